@@ -1,0 +1,3 @@
+nodeLinker: node-modules
+enableScripts: false
+enableTelemetry: false

@@ -1,0 +1,42 @@
+const createConfig = require('@backstage/cli/config/eslint-factory');
+
+const PACKAGES = [
+  'core',
+  'client',
+  'controller',
+  'kubectl-plugin',
+  'devcluster',
+];
+const TESTS = ['*.test.ts', '**/__fixtures__/**', '**/e2e/**'];
+
+/** The lint rules of one workspace. `mayImport` lists the @mcad packages below it. */
+module.exports = (directory, { mayImport, forbiddenImports = [], ...extra }) =>
+  createConfig(directory, {
+    restrictedImportPatterns: [
+      ...PACKAGES.filter(name => !mayImport.includes(name)).map(
+        name => `@mcad/${name}`,
+      ),
+      ...forbiddenImports,
+    ],
+    rules: {
+      complexity: ['error', 15],
+      'max-depth': ['error', 3],
+      'max-params': ['error', 4],
+      'max-lines': ['error', 350],
+      'jest/no-disabled-tests': 'error',
+    },
+    ...extra,
+    overrides: [
+      {
+        files: ['src/**/*.ts'],
+        excludedFiles: TESTS,
+        parserOptions: { project: require.resolve('./tsconfig.json') },
+        rules: {
+          '@typescript-eslint/no-explicit-any': 'error',
+          '@typescript-eslint/no-floating-promises': 'error',
+          '@typescript-eslint/no-misused-promises': 'error',
+        },
+      },
+      { files: TESTS, rules: { 'max-lines': 'off' } },
+    ],
+  });
