@@ -1,0 +1,2 @@
+export * from './kube';
+export * from './placement';

@@ -1,0 +1,86 @@
+// A cache of every pod and node holds only what the rules read. Most of a pod's
+// size is its environment, volumes and managed fields; most of a node's, its images.
+import type {
+  Condition,
+  Container,
+  ContainerStatus,
+  Node,
+  ObjectMeta,
+  Pod,
+} from './objects';
+
+const OUR_ANNOTATIONS = /^([^/]+\.)?(mcad\.dev|datadoghq\.com)\//;
+const POD_CONDITIONS = new Set(['Ready', 'PodScheduled']);
+
+function pick<T extends object, K extends keyof T>(
+  source: T,
+  ...keys: K[]
+): Pick<T, K> {
+  const picked = {} as Pick<T, K>;
+  for (const key of keys) {
+    if (source[key] !== undefined) picked[key] = source[key];
+  }
+  return picked;
+}
+
+/** Metadata without managed fields and without other people's annotations. */
+export function slimMetadata(metadata: ObjectMeta): ObjectMeta {
+  const annotations = Object.entries(metadata.annotations ?? {}).filter(
+    ([key]) => OUR_ANNOTATIONS.test(key),
+  );
+  return {
+    ...pick(metadata, 'name', 'namespace', 'uid', 'resourceVersion', 'labels'),
+    ...pick(metadata, 'ownerReferences', 'creationTimestamp'),
+    ...pick(metadata, 'deletionTimestamp', 'deletionGracePeriodSeconds'),
+    ...(annotations.length && { annotations: Object.fromEntries(annotations) }),
+  };
+}
+
+const slimCondition = (condition: Condition): Condition =>
+  pick(condition, 'type', 'status', 'reason', 'message', 'lastTransitionTime');
+
+const slimContainer = (container: Container): Container =>
+  pick(container, 'name', 'resources', 'restartPolicy');
+
+const slimContainerStatus = (status: ContainerStatus): ContainerStatus =>
+  pick(status, 'name', 'ready', 'restartCount', 'state', 'lastState');
+
+/** A pod with only the fields that mcad reads. */
+export function slimPod({ metadata, spec, status = {} }: Pod): Pod {
+  return {
+    metadata: slimMetadata(metadata),
+    spec: {
+      ...pick(spec, 'nodeName', 'overhead', 'resources'),
+      ...pick(spec, 'priorityClassName', 'activeDeadlineSeconds'),
+      // Until it is bound, only its affinity says which node an agent's pod is for.
+      ...(!spec.nodeName && pick(spec, 'affinity')),
+      containers: spec.containers.map(slimContainer),
+      initContainers: spec.initContainers?.map(slimContainer),
+    },
+    status: {
+      ...pick(status, 'phase', 'reason', 'startTime'),
+      conditions: status.conditions
+        ?.filter(({ type }) => POD_CONDITIONS.has(type))
+        .map(slimCondition),
+      containerStatuses: status.containerStatuses?.map(slimContainerStatus),
+      initContainerStatuses:
+        status.initContainerStatuses?.map(slimContainerStatus),
+      ephemeralContainerStatuses:
+        status.ephemeralContainerStatuses?.map(slimContainerStatus),
+    },
+  };
+}
+
+/** A node with only the fields that mcad reads. A heartbeat changes none but its version. */
+export function slimNode({ metadata, spec = {}, status = {} }: Node): Node {
+  return {
+    metadata: slimMetadata(metadata),
+    spec: pick(spec, 'unschedulable', 'taints'),
+    status: {
+      ...pick(status, 'allocatable'),
+      conditions: status.conditions
+        ?.filter(({ type }) => type === 'Ready')
+        .map(ready => pick(ready, 'type', 'status', 'lastTransitionTime')),
+    },
+  };
+}

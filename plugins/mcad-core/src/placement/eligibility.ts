@@ -1,0 +1,85 @@
+// "May this pod use this node?", for the queue and for roll-outs alike.
+import {
+  matchesSelector,
+  meetsRequirement,
+  trueCondition,
+  type Node,
+  type NodeSelectorTerm,
+  type PodSpec,
+  type Taint,
+  type Toleration,
+} from '../kube';
+
+/** The fields of a pod that decide which nodes it may use. */
+export type NodeRules = Pick<
+  PodSpec,
+  'nodeName' | 'nodeSelector' | 'affinity' | 'tolerations'
+>;
+
+/** Which of a pod's rules keeps it off a node. */
+export type Mismatch = 'selector' | 'affinity' | 'taint';
+
+function tolerates(toleration: Toleration, taint: Taint): boolean {
+  if (toleration.effect && toleration.effect !== taint.effect) return false;
+  if (toleration.key && toleration.key !== taint.key) return false;
+  return (
+    toleration.operator === 'Exists' ||
+    (toleration.value ?? '') === (taint.value ?? '')
+  );
+}
+
+function matchesTerm(node: Node, term: NodeSelectorTerm): boolean {
+  const { labels, name } = node.metadata;
+  const onLabels = term.matchExpressions ?? [];
+  const onFields = term.matchFields ?? [];
+  return (
+    onLabels.length + onFields.length > 0 &&
+    onLabels.every(each => meetsRequirement(labels, each)) &&
+    onFields.every(each => meetsRequirement({ 'metadata.name': name }, each))
+  );
+}
+
+function mismatch(
+  rules: NodeRules,
+  node: Node,
+  barringEffects: string[],
+): Mismatch | undefined {
+  const { labels, name } = node.metadata;
+  if (rules.nodeName && rules.nodeName !== name) return 'selector';
+  if (!matchesSelector(labels, { matchLabels: rules.nodeSelector })) {
+    return 'selector';
+  }
+  const required =
+    rules.affinity?.nodeAffinity
+      ?.requiredDuringSchedulingIgnoredDuringExecution;
+  if (
+    required &&
+    !required.nodeSelectorTerms?.some(t => matchesTerm(node, t))
+  ) {
+    return 'affinity';
+  }
+  const barred = node.spec?.taints?.some(
+    taint =>
+      barringEffects.includes(taint.effect) &&
+      !rules.tolerations?.some(toleration => tolerates(toleration, taint)),
+  );
+  return barred ? 'taint' : undefined;
+}
+
+/** Why a new pod may not start on a node; undefined when it may. */
+export function whyNotStart(
+  rules: NodeRules,
+  node: Node,
+): Mismatch | undefined {
+  return mismatch(rules, node, ['NoSchedule', 'NoExecute']);
+}
+
+/** Whether a pod that already runs on a node may stay: `NoSchedule` evicts nobody. */
+export function mayStay(rules: NodeRules, node: Node): boolean {
+  return mismatch(rules, node, ['NoExecute']) === undefined;
+}
+
+/** Whether the node's kubelet reports it ready. */
+export function isNodeReady(node: Node): boolean {
+  return trueCondition(node.status?.conditions, 'Ready') !== undefined;
+}
