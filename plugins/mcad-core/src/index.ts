@@ -1,2 +1,4 @@
+export * from './appwrapper';
 export * from './kube';
 export * from './placement';
+export * from './queue';

@@ -156,6 +156,7 @@ export interface PodStatus {
   phase?: PodPhase;
   reason?: string;
   startTime?: string;
+  nominatedNodeName?: string;
   conditions?: Condition[];
   containerStatuses?: ContainerStatus[];
   initContainerStatuses?: ContainerStatus[];

@@ -58,7 +58,7 @@ export function slimPod({ metadata, spec, status = {} }: Pod): Pod {
       initContainers: spec.initContainers?.map(slimContainer),
     },
     status: {
-      ...pick(status, 'phase', 'reason', 'startTime'),
+      ...pick(status, 'phase', 'reason', 'startTime', 'nominatedNodeName'),
       conditions: status.conditions
         ?.filter(({ type }) => POD_CONDITIONS.has(type))
         .map(slimCondition),

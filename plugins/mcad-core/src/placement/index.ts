@@ -1,1 +1,3 @@
 export * from './eligibility';
+export * from './podRequests';
+export * from './resources';

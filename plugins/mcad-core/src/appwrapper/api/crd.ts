@@ -1,0 +1,72 @@
+import { z } from 'zod';
+import type { CrdDefinition, KubeObject } from '../../kube';
+import { APP_WRAPPERS } from './names';
+import { wrapperSpecSchema, type AppWrapperSpec } from './specSchema';
+import { wrapperStatusSchema, type AppWrapperStatus } from './statusSchema';
+
+export interface AppWrapper extends KubeObject {
+  spec: AppWrapperSpec;
+  status?: AppWrapperStatus;
+}
+
+const WAS_DEPLOYED =
+  'has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)';
+
+function unchanged(field: string, part = ''): string {
+  const [now, before] = [`self.spec.${field}`, `oldSelf.spec.${field}`];
+  return `has(${now}) == has(${before}) && (!has(${now}) || ${now}${part} == ${before}${part})`;
+}
+
+const frozenWhileDeployed = (rule: string) => ({
+  rule: `!(${WAS_DEPLOYED}) || (${rule})`,
+  message:
+    'the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again',
+});
+
+const validations = [
+  {
+    rule: 'has(self.spec.resources) != has(self.spec.components)',
+    message:
+      'give exactly one of spec.resources (v1beta1) and spec.components (v1beta2)',
+  },
+  { rule: unchanged('managedBy'), message: 'spec.managedBy cannot change' },
+  frozenWhileDeployed(
+    `has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (${unchanged(
+      'resources.GenericItems',
+    )}))`,
+  ),
+  frozenWhileDeployed(unchanged('components', '.map(c, c.template)')),
+];
+
+/** One CRD serves both versions with one schema, so that neither needs converting. */
+export const APP_WRAPPER_CRD: CrdDefinition = {
+  type: APP_WRAPPERS,
+  alsoServed: ['v1beta2'],
+  shortNames: ['aw'],
+  statusSubresource: true,
+  schema: z
+    .object({ spec: wrapperSpecSchema, status: wrapperStatusSchema.optional() })
+    .meta({
+      description:
+        'A whole job: objects that are created together, once there is room for all their pods.',
+      'x-kubernetes-validations': validations,
+    }),
+  // kubectl lists both dialects through one version, so both get the same columns.
+  columns: [
+    { name: 'Status', type: 'string', jsonPath: ".status['state','phase']" },
+    {
+      name: 'Reason',
+      type: 'string',
+      jsonPath: ".status.mcad['waiting','ending'].reason",
+    },
+    { name: 'Priority', type: 'integer', jsonPath: '.spec.priority' },
+    { name: 'Running', type: 'integer', jsonPath: '.status.running' },
+    { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+    {
+      name: 'Message',
+      type: 'string',
+      jsonPath: '.status.message',
+      priority: 1,
+    },
+  ],
+};

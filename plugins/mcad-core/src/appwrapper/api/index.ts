@@ -1,0 +1,5 @@
+export * from './crd';
+export * from './names';
+export * from './recordSchema';
+export * from './specSchema';
+export * from './statusSchema';

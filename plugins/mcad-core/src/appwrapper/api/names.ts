@@ -1,0 +1,34 @@
+import { namespacedType } from '../../kube';
+
+/** Wrappers of both dialects are read and written through the version that is stored. */
+export const APP_WRAPPERS = namespacedType(
+  'workload.codeflare.dev/v1beta1',
+  'AppWrapper',
+  'appwrappers',
+);
+
+/** In the wrapper's namespace, this label makes an item or a pod the wrapper's. */
+export const WRAPPER_UID_LABEL = 'mcad.dev/appwrapper-uid';
+/** Which template a pod was made from, as `<item index>-<template index>`. */
+export const POD_SET_LABEL = 'mcad.dev/pod-set';
+/** For people and for clients of the v1beta1 API. The controller never reads these two. */
+export const WRAPPER_NAME_LABEL = 'appwrapper.mcad.ibm.com';
+export const ITEM_NAME_LABEL = 'resourceName';
+
+/** The values of `status.state`. */
+export const WRAPPER_STATES = [
+  'Completed',
+  'Deleted',
+  'Failed',
+  'Pending',
+  'Running',
+  'RunningHoldCompletion',
+] as const;
+export type WrapperState = (typeof WRAPPER_STATES)[number];
+
+export const WRAPPER_LIMITS = {
+  items: 100,
+  pods: 100_000,
+  nesting: 64,
+  messageLength: 1024,
+} as const;

@@ -1,0 +1,130 @@
+// `status.mcad`: the one lifecycle behind every dialect. Its words are plain strings in the
+// CRD, so that a status stays writable when a later release adds one.
+import { z } from 'zod';
+
+const oneOf = <const Word extends string>(what: string, words: Word[]) =>
+  z
+    .string()
+    .describe(`${what}: ${words.join(', ')}.`) as unknown as z.ZodType<Word>;
+
+export const shortfallSchema = z.object({
+  resource: z.string(),
+  needed: z.string(),
+  available: z.string(),
+});
+
+export const waitingReasonSchema = oneOf('Why the wrapper waits', [
+  'InsufficientResources',
+  'Fragmentation',
+  'NoEligibleNode',
+  'NeverFits',
+  'ResourceQuota',
+  'Unschedulable',
+  'Suspended',
+  'PolicyMissing',
+  'PredatesPolicy',
+  'DialectNotSupported',
+]);
+
+const waitingSchema = z.object({
+  reason: waitingReasonSchema,
+  message: z.string(),
+  shortfalls: z
+    .array(shortfallSchema)
+    .optional()
+    .describe(
+      'The figures when this cause began. QueueStatus has current ones.',
+    ),
+  quota: z.string().optional().describe('The quota that is in the way.'),
+  ruledOut: z
+    .record(z.string(), z.int())
+    .optional()
+    .describe('How many nodes each cause rules out.'),
+  clusterDigest: z
+    .string()
+    .optional()
+    .describe('The state of the cluster in which the last attempt failed.'),
+});
+
+const recordedItemSchema = z.object({
+  apiVersion: z.string(),
+  kind: z.string(),
+  name: z.string(),
+  uid: z.string().optional(),
+  outcome: oneOf('How the item ended', [
+    'Succeeded',
+    'Failed',
+    'Deleted',
+  ]).optional(),
+  message: z.string().optional(),
+  gone: z
+    .boolean()
+    .optional()
+    .describe('It was deleted after it had reached its outcome.'),
+});
+
+const endingSchema = z.object({
+  result: oneOf('Where the attempt leads', ['Succeeded', 'Failed', 'Requeued']),
+  reason: oneOf('Why it ended', [
+    'ItemsCompleted',
+    'PodsFinished',
+    'InvalidItem',
+    'ItemRefused',
+    'ItemFailed',
+    'ItemDeleted',
+    'Suspended',
+    'Unschedulable',
+    'ResourceQuota',
+  ]),
+  message: z.string(),
+});
+
+const setbackSchema = z.object({
+  reason: waitingReasonSchema,
+  message: z.string(),
+  time: z.string(),
+  count: z.int(),
+  generation: z.int().optional(),
+});
+
+export const wrapperRecordSchema = z.object({
+  phase: oneOf('Where the wrapper is in its life', [
+    'Queued',
+    'Creating',
+    'Running',
+    'Removing',
+    'Finished',
+  ]),
+  waiting: waitingSchema.optional(),
+  attempts: z.int().optional().describe('How often it has been admitted.'),
+  queuedAt: z
+    .string()
+    .optional()
+    .describe('When it last came back to the queue.'),
+  admittedAt: z.string().optional(),
+  finishedAt: z.string().optional(),
+  items: z
+    .array(recordedItemSchema)
+    .optional()
+    .describe('The objects of this attempt, recorded before they are created.'),
+  obstacle: z
+    .string()
+    .optional()
+    .describe('What keeps the next item from being created, for now.'),
+  placed: z
+    .boolean()
+    .optional()
+    .describe('Every pod of this attempt has had a node.'),
+  ending: endingSchema.optional(),
+  setback: setbackSchema
+    .optional()
+    .describe('Why the cluster last turned down what the queue had admitted.'),
+  warnings: z.array(z.string()).optional(),
+});
+
+export type WrapperRecord = z.infer<typeof wrapperRecordSchema>;
+export type RecordedItem = z.infer<typeof recordedItemSchema>;
+export type Waiting = z.infer<typeof waitingSchema>;
+export type Shortfall = z.infer<typeof shortfallSchema>;
+export type Ending = z.infer<typeof endingSchema>;
+export type Setback = z.infer<typeof setbackSchema>;

@@ -1,0 +1,24 @@
+export { APP_WRAPPER_CRD, type AppWrapper } from './api/crd';
+export * from './api/names';
+export type {
+  Ending,
+  RecordedItem,
+  Shortfall,
+  Waiting,
+  WrapperRecord,
+} from './api/recordSchema';
+export type { AppWrapperSpec, GenericItem } from './api/specSchema';
+export type { AppWrapperStatus, WrapperCondition } from './api/statusSchema';
+export { nextWrapperStep } from './lifecycle/nextStep';
+export type * from './lifecycle/step';
+export {
+  countByState,
+  isWatchedItem,
+  readWrapper,
+  stateOf,
+  type Item,
+  type ItemObject,
+  type PodSet,
+  type Wrapper,
+} from './model';
+export * from './view/wrapperView';

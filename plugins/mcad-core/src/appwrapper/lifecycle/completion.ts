@@ -1,0 +1,58 @@
+// When an item is done, and which items speak for their wrapper.
+import type { RecordedItem } from '../api';
+import {
+  totalPods,
+  type Item,
+  type ItemObject,
+  type ItemOutcome,
+  type Wrapper,
+} from '../model';
+
+/** How a live item has ended, by its `completionstatus` or else by the rules of its kind. */
+export function outcomeOf(
+  item: Item,
+  object: ItemObject,
+): ItemOutcome | undefined {
+  const conditions = object.status?.conditions;
+  const reached = (Array.isArray(conditions) ? conditions : []).find(
+    ({ type, status }) =>
+      status === 'True' &&
+      item.keywords.some(keyword =>
+        String(type).toLowerCase().includes(keyword),
+      ),
+  );
+  return reached
+    ? { outcome: 'Succeeded', message: `reached ${reached.type}` }
+    : item.adapter.outcome?.(object);
+}
+
+/** Whether an item may yet make pods. A service does, even once it has reached its keyword. */
+export function mayMakePods(item: Item, recorded?: RecordedItem): boolean {
+  const isGone = recorded?.gone || recorded?.outcome === 'Deleted';
+  if (item.podSets.length === 0 || isGone) return false;
+  return !recorded?.outcome || item.adapter.lifetime === 'service';
+}
+
+export interface CompletionRule {
+  /** `pods` ends quietly: its clients know no state after `Running`. */
+  by: 'keywords' | 'jobs' | 'pods' | 'nothing';
+  /** The items that must end for the wrapper to end, or that it cannot do without. */
+  deciding: number[];
+}
+
+export function completionRule({ items }: Wrapper): CompletionRule {
+  const where = (test: (item: Item) => boolean) =>
+    items.flatMap((item, index) => (test(item) ? [index] : []));
+  const tracked = where(item => item.keywords.length > 0);
+  if (tracked.length) return { by: 'keywords', deciding: tracked };
+  const jobs = where(item => item.adapter.lifetime === 'job');
+  if (jobs.length) return { by: 'jobs', deciding: jobs };
+  const pods = where(item => item.adapter.lifetime === 'pod');
+  const withPods = where(item => totalPods(item.inferred) > 0);
+  return pods.length > 0 && pods.length === withPods.length
+    ? { by: 'pods', deciding: pods }
+    : {
+        by: 'nothing',
+        deciding: withPods.filter(index => !pods.includes(index)),
+      };
+}

@@ -1,0 +1,102 @@
+import { controllerOf } from '../../kube';
+import { APP_WRAPPERS, type Ending, type RecordedItem } from '../api';
+import { describeItem, type ItemObject } from '../model';
+import { itemManifest } from './itemManifest';
+import type { WrapperObservation, WrapperStep } from './step';
+import { boundedMessage, startRemoving, SUSPENDED, write } from './transitions';
+
+/** How long an admitted wrapper keeps its room while something that should pass is in its way. */
+const PATIENCE_MS = 5 * 60_000;
+
+// The API server answers these with 403, though no right is missing.
+const OVER_QUOTA = /exceeded quota/;
+const NAMESPACE_NOT_READY =
+  /serviceaccount "default" not found|status unknown for quota/;
+
+/** Whether an object is the wrapper's own. Only the owner's UID proves that. */
+export function isOwnItem(seen: WrapperObservation, object: ItemObject) {
+  return controllerOf(object)?.uid === seen.wrapper.uid;
+}
+
+/** Deleting a wrapper and applying it again races with the collection of its old items. */
+function isOnItsWayOut(seen: WrapperObservation, object: ItemObject): boolean {
+  const owner = controllerOf(object);
+  return (
+    object.metadata.deletionTimestamp !== undefined ||
+    (owner?.kind === APP_WRAPPERS.kind &&
+      owner.apiVersion.startsWith(`${APP_WRAPPERS.group}/`) &&
+      owner.name === seen.wrapper.name)
+  );
+}
+
+const giveUp = (seen: WrapperObservation, ending: Ending) =>
+  startRemoving(seen, seen.wrapper.record, ending);
+
+const fail = (seen: WrapperObservation, message: string) =>
+  giveUp(seen, { result: 'Failed', reason: 'ItemRefused', message });
+
+/** Tries again later, each time after a quarter of the time that has passed. */
+function bePatient(seen: WrapperObservation, obstacle: string): WrapperStep {
+  const { record } = seen.wrapper;
+  const waited = seen.now - Date.parse(record.admittedAt ?? '');
+  if (!(waited < PATIENCE_MS)) return fail(seen, obstacle);
+  return write(
+    seen,
+    { ...record, obstacle: record.obstacle ?? boundedMessage(obstacle) },
+    'coalesce',
+    seen.now + Math.max(200, waited / 4),
+  );
+}
+
+function afterRefusal(
+  seen: WrapperObservation,
+  message: string,
+  passing: boolean,
+): WrapperStep {
+  if (passing) {
+    // However long the API server is away, that is no fault of the wrapper's.
+    const { record } = seen.wrapper;
+    const obstacle = record.obstacle ?? boundedMessage(message);
+    return write(seen, { ...record, obstacle }, 'report');
+  }
+  if (NAMESPACE_NOT_READY.test(message)) return bePatient(seen, message);
+  return OVER_QUOTA.test(message)
+    ? giveUp(seen, { result: 'Requeued', reason: 'ResourceQuota', message })
+    : fail(seen, message);
+}
+
+/** Creates the items in order. Either all come to exist, or those that did are removed. */
+export function stepCreating(seen: WrapperObservation): WrapperStep {
+  const { wrapper, sightings } = seen;
+  if (wrapper.suspended) return giveUp(seen, SUSPENDED);
+  if (wrapper.problem) return fail(seen, wrapper.problem);
+  const items: RecordedItem[] = [];
+  for (const [index, item] of wrapper.items.entries()) {
+    const recorded = wrapper.record.items?.[index];
+    if (!recorded) return fail(seen, 'its items changed after it was admitted');
+    const sighting = sightings[index];
+    const cannot = `${describeItem(index, item.manifest)} cannot be created`;
+    if (sighting?.is === 'absent') {
+      const { name } = recorded;
+      const manifest = itemManifest(wrapper, item, { index, name });
+      return { do: 'create', index, manifest };
+    }
+    if (sighting?.is === 'refused') {
+      const message = `${cannot}: ${sighting.message}`;
+      return afterRefusal(seen, message, sighting.passing);
+    }
+    if (sighting?.is !== 'present') return { do: 'lookUp', index };
+    if (!isOwnItem(seen, sighting.object)) {
+      const taken = `${cannot}: a ${recorded.kind} named "${recorded.name}" already exists`;
+      return isOnItsWayOut(seen, sighting.object)
+        ? bePatient(seen, `${taken}, and is still being deleted.`)
+        : fail(seen, `${taken}, and is not this wrapper's.`);
+    }
+    items.push({ ...recorded, uid: sighting.object.metadata.uid });
+  }
+  return write(
+    seen,
+    { ...wrapper.record, phase: 'Running', items, obstacle: undefined },
+    'dispatch',
+  );
+}

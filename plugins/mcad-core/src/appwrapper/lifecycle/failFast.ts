@@ -1,0 +1,32 @@
+// The queue's fit knows nothing of volumes, ports or rules between pods. Where kube-scheduler
+// disagrees with it at the start, the wrapper gives its room back.
+import type { Pod } from '../../kube';
+import { unschedulableCondition } from './podReport';
+
+/** Long enough for the scheduler to try again after a pod that was just leaving. */
+const UNSCHEDULABLE_GRACE_MS = 5000;
+
+// The pod is waiting for a volume to be provisioned, or for the rest of its gang.
+const WAITS_FOR_SOMETHING_ELSE =
+  /PersistentVolumeClaim|pod ?group|sibling pods|gang/i;
+
+/** The first pod that the scheduler has given up on, and when its wrapper should too. */
+export function firstUnplaceablePod(
+  pods: readonly Pod[],
+): { message: string; giveUpAt: number } | undefined {
+  const unplaceable = pods.flatMap(pod => {
+    const condition = unschedulableCondition(pod);
+    const why = condition?.message ?? '';
+    const isGettingRoom = pod.status?.nominatedNodeName;
+    if (!condition || isGettingRoom || WAITS_FOR_SOMETHING_ELSE.test(why)) {
+      return [];
+    }
+    const since =
+      condition.lastTransitionTime ?? pod.metadata.creationTimestamp;
+    return {
+      message: `The scheduler could not place its pods: ${why.replace(/ (no new claims|preemption:).*/s, '')}`,
+      giveUpAt: Date.parse(since) + UNSCHEDULABLE_GRACE_MS,
+    };
+  });
+  return unplaceable.sort((a, b) => a.giveUpAt - b.giveUpAt)[0];
+}

@@ -1,0 +1,96 @@
+// Turns what a user wrote into what the controller creates.
+import {
+  controllerReference,
+  digest,
+  isRecord,
+  type Manifest,
+} from '../../kube';
+import {
+  APP_WRAPPERS,
+  ITEM_NAME_LABEL,
+  POD_SET_LABEL,
+  WRAPPER_NAME_LABEL,
+  WRAPPER_UID_LABEL,
+  type RecordedItem,
+} from '../api';
+import { podSetId, valueAt, type Item, type Wrapper } from '../model';
+
+// As the API server's own generated names: no vowels, so no words.
+const SUFFIX_LETTERS = 'bcdfghjklmnpqrstvwxz2456789';
+const SUFFIX_LENGTH = 5;
+const LONGEST_PREFIX = 63 - SUFFIX_LENGTH;
+const LABEL_VALUE = /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/;
+
+function generatedName(prefix: string, seed: string): string {
+  const base = SUFFIX_LETTERS.length;
+  const suffix = Array.from(
+    { length: SUFFIX_LENGTH },
+    (_, place) =>
+      SUFFIX_LETTERS[Math.floor(digest(seed) / base ** place) % base],
+  );
+  return prefix.slice(0, LONGEST_PREFIX) + suffix.join('');
+}
+
+/** Names every item before it is created, so that a lost answer can be looked up. */
+export function recordItems(wrapper: Wrapper, attempt: number): RecordedItem[] {
+  return wrapper.items.map(({ manifest }, index) => ({
+    apiVersion: manifest.apiVersion,
+    kind: manifest.kind,
+    name:
+      manifest.metadata?.name ||
+      generatedName(
+        manifest.metadata?.generateName ?? '',
+        `${index}/${attempt}/${wrapper.uid}`,
+      ),
+  }));
+}
+
+function addLabels(
+  target: unknown,
+  unlessSet: Record<string, string>,
+  always: Record<string, string>,
+): void {
+  if (!isRecord(target)) return;
+  const metadata = isRecord(target.metadata) ? target.metadata : {};
+  const own = isRecord(metadata.labels) ? metadata.labels : {};
+  target.metadata = {
+    ...metadata,
+    labels: { ...unlessSet, ...own, ...always },
+  };
+}
+
+/** The object to create for an item: named, owned, and labelled down to each pod template. */
+export function itemManifest(
+  wrapper: Wrapper,
+  item: Item,
+  { index, name }: { index: number; name: string },
+): Manifest {
+  const { status: _, ...written } = item.manifest;
+  const manifest: Manifest = JSON.parse(JSON.stringify(written));
+  const { labels, annotations, finalizers } = manifest.metadata ?? {};
+  // Other owners are left out: the controller's rights would vouch for them, not the user's.
+  manifest.metadata = {
+    name,
+    namespace: wrapper.namespace,
+    labels,
+    annotations,
+    finalizers,
+    ownerReferences: [controllerReference(APP_WRAPPERS, wrapper.object)],
+  };
+  // A user's own value stays, since a selector may depend on it.
+  const names = Object.fromEntries(
+    Object.entries({
+      [WRAPPER_NAME_LABEL]: wrapper.name,
+      [ITEM_NAME_LABEL]: name,
+    }).filter(([, value]) => LABEL_VALUE.test(value)),
+  );
+  const identity = { [WRAPPER_UID_LABEL]: wrapper.uid };
+  addLabels(manifest, names, identity);
+  for (const path of item.templatePaths) {
+    addLabels(valueAt(manifest, path), names, {
+      ...identity,
+      [POD_SET_LABEL]: podSetId(item, index, path),
+    });
+  }
+  return manifest;
+}

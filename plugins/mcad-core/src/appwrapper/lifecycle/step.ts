@@ -1,0 +1,55 @@
+// What the lifecycle is told, and what it answers.
+import type { Manifest, Pod, ResourceType } from '../../kube';
+import type { AppWrapperStatus, Waiting } from '../api';
+import type { ItemObject, Wrapper } from '../model';
+
+/** The queue's answer for one version of a wrapper. */
+export type Verdict = { admit: true } | { admit: false; waiting: Waiting };
+
+/** What is known of the object that has an item's name. */
+export type Sighting =
+  /** `last` is how a watch last saw it. */
+  | { is: 'unknown'; last?: ItemObject }
+  | { is: 'absent' }
+  | { is: 'present'; object: ItemObject }
+  /** We have just asked for its deletion. */
+  | { is: 'leaving' }
+  /** Its watch is still starting, and will wake the wrapper. */
+  | { is: 'awaited' }
+  /** The API server turned down a request for it. */
+  | { is: 'refused'; message: string; passing: boolean };
+
+export interface WrapperObservation {
+  wrapper: Wrapper;
+  /** For each item, how the cluster serves its kind; undefined when it does not. */
+  types: (ResourceType | undefined)[];
+  sightings: Sighting[];
+  /** The pods that carry the wrapper's UID, in its namespace. */
+  pods: readonly Pod[];
+  verdict?: Verdict;
+  /** When the controller first saw the wrapper, as a MicroTime. */
+  firstSeen: string;
+  now: number;
+}
+
+export interface WrapperEvent {
+  type: 'Normal' | 'Warning';
+  reason: string;
+  message: string;
+}
+
+export interface WriteStatus {
+  do: 'write';
+  status: AppWrapperStatus;
+  /** `dispatch` goes before all else, `report` in its turn, `coalesce` after a short delay. */
+  urgency: 'dispatch' | 'report' | 'coalesce';
+  event?: WrapperEvent;
+}
+
+/** The one thing to do next. After it, observe and ask again. */
+export type WrapperStep =
+  | WriteStatus
+  | { do: 'lookUp'; index: number }
+  | { do: 'create'; index: number; manifest: Manifest }
+  | { do: 'delete'; index: number; uid: string }
+  | { do: 'rest'; wakeAt?: number };

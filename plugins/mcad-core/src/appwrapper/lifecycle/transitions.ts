@@ -1,0 +1,110 @@
+// The writes that move a wrapper from one phase to another.
+import { sameJson, toMicroTime } from '../../kube';
+import { WRAPPER_LIMITS, type Ending, type WrapperRecord } from '../api';
+import { dialectStatus } from './dialectStatus';
+import type { WrapperObservation, WrapperStep, WriteStatus } from './step';
+
+/** Keeps a status small, whatever a server or a user put into a message. */
+export function boundedMessage(text: string): string {
+  const { messageLength } = WRAPPER_LIMITS;
+  const sentence = text.charAt(0).toUpperCase() + text.slice(1);
+  return sentence.length > messageLength
+    ? `${sentence.slice(0, messageLength - 1).toWellFormed()}…`
+    : sentence;
+}
+
+/** Writes a record, unless the status would stay as it is. */
+export function write(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+  urgency: WriteStatus['urgency'],
+  wakeAt?: number,
+): WrapperStep {
+  const status = dialectStatus(seen, record);
+  return sameJson(status, seen.wrapper.object.status)
+    ? { do: 'rest', wakeAt }
+    : { do: 'write', status, urgency };
+}
+
+function writeEnding(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+  { result, reason, message }: Ending,
+): WriteStatus {
+  const isExpected = result === 'Succeeded' || reason === 'Suspended';
+  return {
+    do: 'write',
+    status: dialectStatus(seen, record),
+    // It frees room, which the next wrapper waits for.
+    urgency: 'dispatch',
+    event: { type: isExpected ? 'Normal' : 'Warning', reason, message },
+  };
+}
+
+/** Records why an attempt's items must go, before any of them is deleted. */
+export function startRemoving(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+  ending: Ending,
+): WrapperStep {
+  const message = boundedMessage(ending.message);
+  return write(
+    seen,
+    {
+      ...record,
+      phase: 'Removing',
+      obstacle: undefined,
+      ending: { ...ending, message },
+    },
+    'dispatch',
+  );
+}
+
+/** Ends a wrapper for good. */
+export function finish(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+  why: Ending,
+): WriteStatus {
+  const ending = { ...why, message: boundedMessage(why.message) };
+  const finished: WrapperRecord = {
+    ...record,
+    phase: 'Finished',
+    finishedAt: toMicroTime(seen.now),
+    waiting: undefined,
+    obstacle: undefined,
+    ending,
+  };
+  return writeEnding(seen, finished, ending);
+}
+
+/** Puts a wrapper back in the queue, where it has its old place. */
+export function requeue(seen: WrapperObservation, ending: Ending): WriteStatus {
+  const { record, object } = seen.wrapper;
+  const { reason, message } = ending;
+  const time = toMicroTime(seen.now);
+  const isSetback = reason === 'Unschedulable' || reason === 'ResourceQuota';
+  const queued: WrapperRecord = {
+    phase: 'Queued',
+    attempts: record.attempts,
+    queuedAt: time,
+    warnings: record.warnings,
+    ...(isSetback && {
+      waiting: { reason, message },
+      setback: {
+        reason,
+        message,
+        time,
+        count: (record.setback?.count ?? 0) + 1,
+        generation: object.metadata.generation,
+      },
+    }),
+  };
+  return writeEnding(seen, queued, ending);
+}
+
+export const SUSPENDED: Ending = {
+  result: 'Requeued',
+  reason: 'Suspended',
+  message: 'spec.suspend was set, so its items are removed.',
+};

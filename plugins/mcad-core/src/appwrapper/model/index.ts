@@ -1,0 +1,5 @@
+export * from './items';
+export * from './kinds';
+export * from './paths';
+export * from './podSets';
+export * from './wrapper';

@@ -1,0 +1,86 @@
+import type { Manifest } from '../../kube';
+import type { GenericItem } from '../api';
+import { adapterFor, groupKindOf, type KindAdapter } from './kinds';
+import { findPodTemplates, InvalidItem, type Path } from './paths';
+import {
+  declaredPodSets,
+  describeMismatch,
+  inferPodSets,
+  type PodSet,
+} from './podSets';
+
+/** One wrapped object, whatever the dialect. */
+export interface Item {
+  manifest: Manifest;
+  adapter: KindAdapter;
+  /** Every pod template in it, also those that make no pod at the start. */
+  templatePaths: Path[];
+  /** What its templates ask for. */
+  inferred: PodSet[];
+  /** What the queue finds room for: the declaration, if there is one. */
+  podSets: PodSet[];
+  /** From `completionstatus`, in lower case. */
+  keywords: string[];
+  warning?: string;
+}
+
+// These have no status, and the contents of one must never reach a cache.
+const NEVER_WATCHED = new Set(['/Secret', '/ConfigMap']);
+
+function checkIdentity(manifest: Manifest, namespace: string): void {
+  const { name, generateName, namespace: named } = manifest.metadata ?? {};
+  if (manifest.kind === 'AppWrapper') {
+    throw new InvalidItem('a wrapper cannot hold another wrapper');
+  }
+  if (!name && !generateName) {
+    throw new InvalidItem('it needs metadata.name or metadata.generateName');
+  }
+  if (named && named !== namespace) {
+    throw new InvalidItem(
+      `it names the namespace "${named}", but items stay in the wrapper's namespace, "${namespace}"`,
+    );
+  }
+}
+
+/** Reads one entry of a wrapper. Throws `InvalidItem` when it can never be created. */
+export function readItem(entry: GenericItem, namespace: string): Item {
+  const manifest = entry.generictemplate;
+  if (!manifest?.apiVersion || !manifest.kind) {
+    throw new InvalidItem('it has no generictemplate');
+  }
+  checkIdentity(manifest, namespace);
+  const adapter = adapterFor(manifest);
+  const templatePaths = findPodTemplates(manifest);
+  const inferred = inferPodSets(manifest, adapter);
+  const declared = declaredPodSets(entry.custompodresources ?? [], inferred);
+  const hasBoth = declared.length > 0 && inferred.length > 0;
+  return {
+    manifest,
+    adapter,
+    templatePaths,
+    inferred,
+    podSets: declared.length ? declared : inferred,
+    keywords: (entry.completionstatus ?? '')
+      .split(',')
+      .map(keyword => keyword.trim().toLowerCase())
+      .filter(Boolean),
+    warning: hasBoth ? describeMismatch(declared, inferred) : undefined,
+  };
+}
+
+/** Whether what becomes of an item matters to its wrapper. */
+export function isWatchedItem(item: Item): boolean {
+  const matters =
+    item.podSets.length > 0 ||
+    item.keywords.length > 0 ||
+    item.adapter.outcome !== undefined;
+  return matters && !NEVER_WATCHED.has(groupKindOf(item.manifest));
+}
+
+/** The value of `POD_SET_LABEL` for the pods of one template. */
+export function podSetId(item: Item, itemIndex: number, path: Path): string {
+  const position = item.templatePaths.findIndex(
+    each => each.join('.') === path.join('.'),
+  );
+  return `${itemIndex}-${position}`;
+}

@@ -1,0 +1,199 @@
+// One small adapter for each kind that makes pods.
+import {
+  parseApiVersion,
+  trueCondition,
+  type Condition,
+  type KubeObject,
+  type Manifest,
+} from '../../kube';
+import {
+  childrenAt,
+  countAt,
+  findPodTemplates,
+  valueAt,
+  type Path,
+} from './paths';
+
+/** A live item, with the parts of its status that say how it ended. */
+export interface ItemObject extends KubeObject {
+  status?: {
+    conditions?: Condition[];
+    phase?: string;
+    reason?: string;
+    message?: string;
+    jobStatus?: string;
+    jobDeploymentStatus?: string;
+  };
+}
+
+export interface TemplateUse {
+  path: Path;
+  /** How many pods run at once. */
+  count: number;
+  /** How many must succeed before no more are made, where that is more than `count`. */
+  completions?: number;
+}
+
+export interface ItemOutcome {
+  outcome: 'Succeeded' | 'Failed';
+  message?: string;
+}
+
+export interface KindAdapter {
+  /** A job and a pod end by themselves, a service does not, and of others we cannot tell. */
+  lifetime: 'job' | 'pod' | 'service' | 'unknown';
+  templates(manifest: Manifest): TemplateUse[];
+  outcome?(object: ItemObject): ItemOutcome | undefined;
+}
+
+const failure = (why: { reason?: string; message?: string }): ItemOutcome => ({
+  outcome: 'Failed',
+  message: [why.reason, why.message].filter(Boolean).join(': ') || undefined,
+});
+
+const byConditions =
+  (successType: string) =>
+  ({ status }: ItemObject): ItemOutcome | undefined => {
+    if (trueCondition(status?.conditions, successType)) {
+      return { outcome: 'Succeeded' };
+    }
+    const failed = trueCondition(status?.conditions, 'Failed');
+    return failed && failure(failed);
+  };
+
+/** `template` × `replicas`, both below `parent`. */
+const replicated = (manifest: Manifest, parent: Path): TemplateUse => ({
+  path: [...parent, 'template'],
+  count: countAt(manifest, [...parent, 'replicas']),
+});
+
+function jobPods(manifest: Manifest, spec: Path, copies = 1): TemplateUse {
+  const parallelism = countAt(manifest, [...spec, 'parallelism']);
+  const completions = countAt(manifest, [...spec, 'completions'], parallelism);
+  return {
+    path: [...spec, 'template'],
+    count: copies * Math.min(parallelism, completions),
+    completions: copies * completions,
+  };
+}
+
+function rayPods(manifest: Manifest, spec: Path): TemplateUse[] {
+  const workers = childrenAt(manifest, [...spec, 'workerGroupSpecs']).map(
+    group => ({
+      path: [...group, 'template'],
+      count:
+        Math.max(
+          countAt(manifest, [...group, 'replicas']),
+          countAt(manifest, [...group, 'minReplicas'], 0),
+        ) * countAt(manifest, [...group, 'numOfHosts']),
+    }),
+  );
+  return [
+    { path: [...spec, 'headGroupSpec', 'template'], count: 1 },
+    ...workers,
+  ];
+}
+
+function leaderWorkerPods(manifest: Manifest): TemplateUse[] {
+  const group = ['spec', 'leaderWorkerTemplate'];
+  const groups = countAt(manifest, ['spec', 'replicas']);
+  const size = Math.max(1, countAt(manifest, [...group, 'size']));
+  const leader = [...group, 'leaderTemplate'];
+  const leaders = valueAt(manifest, leader) ? groups : 0;
+  return [
+    { path: leader, count: leaders },
+    { path: [...group, 'workerTemplate'], count: groups * size - leaders },
+  ];
+}
+
+const replicatedService: KindAdapter = {
+  lifetime: 'service',
+  templates: manifest => [replicated(manifest, ['spec'])],
+};
+
+const ADAPTERS: Record<string, KindAdapter> = {
+  '/Pod': {
+    lifetime: 'pod',
+    templates: () => [{ path: [], count: 1 }],
+    outcome: ({ status }) => {
+      if (status?.phase === 'Succeeded') return { outcome: 'Succeeded' };
+      return status?.phase === 'Failed' ? failure(status) : undefined;
+    },
+  },
+  '/PodTemplate': { lifetime: 'unknown', templates: () => [] },
+  'apps/Deployment': replicatedService,
+  'apps/ReplicaSet': replicatedService,
+  'apps/StatefulSet': replicatedService,
+  'batch/Job': {
+    lifetime: 'job',
+    templates: manifest => [jobPods(manifest, ['spec'])],
+    outcome: byConditions('Complete'),
+  },
+  'jobset.x-k8s.io/JobSet': {
+    lifetime: 'job',
+    templates: manifest =>
+      childrenAt(manifest, ['spec', 'replicatedJobs']).map(job =>
+        jobPods(
+          manifest,
+          [...job, 'template', 'spec'],
+          countAt(manifest, [...job, 'replicas']),
+        ),
+      ),
+    outcome: byConditions('Completed'),
+  },
+  'kubeflow.org/PyTorchJob': {
+    lifetime: 'job',
+    templates: manifest =>
+      childrenAt(manifest, ['spec', 'pytorchReplicaSpecs']).map(role =>
+        replicated(manifest, role),
+      ),
+    outcome: byConditions('Succeeded'),
+  },
+  'leaderworkerset.x-k8s.io/LeaderWorkerSet': {
+    lifetime: 'service',
+    templates: leaderWorkerPods,
+  },
+  'ray.io/RayCluster': {
+    lifetime: 'service',
+    templates: manifest => rayPods(manifest, ['spec']),
+  },
+  'ray.io/RayJob': {
+    lifetime: 'job',
+    templates: manifest => [
+      ...rayPods(manifest, ['spec', 'rayClusterSpec']),
+      { path: ['spec', 'submitterPodTemplate'], count: 1 },
+    ],
+    // `jobStatus` alone is not final: KubeRay may still retry the job.
+    outcome: ({ status }) => {
+      const stage = status?.jobDeploymentStatus ?? '';
+      if (!status || !/^(Complete|Failed|ValidationFailed)$/.test(stage)) {
+        return undefined;
+      }
+      return stage === 'Complete' && status.jobStatus !== 'FAILED'
+        ? { outcome: 'Succeeded' }
+        : failure(status);
+    },
+  },
+};
+
+/** For kinds that an admin adds: each pod template, times the `replicas` beside it. */
+const ANY_OTHER_KIND: KindAdapter = {
+  lifetime: 'unknown',
+  templates: manifest =>
+    findPodTemplates(manifest).map(path => ({
+      path,
+      count: countAt(manifest, [...path.slice(0, -1), 'replicas']),
+    })),
+};
+
+/** `group/Kind`: a kind in any version of its group. */
+export function groupKindOf(manifest: {
+  apiVersion: string;
+  kind: string;
+}): string {
+  return `${parseApiVersion(manifest.apiVersion).group}/${manifest.kind}`;
+}
+
+export function adapterFor(manifest: Manifest): KindAdapter {
+  return ADAPTERS[groupKindOf(manifest)] ?? ANY_OTHER_KIND;
+}

@@ -1,0 +1,191 @@
+// An item's demand: inferred from its pod templates, or declared.
+import { z } from 'zod';
+import { ONE, parseQuantity, type Manifest, type PodSpec } from '../../kube';
+import {
+  addResources,
+  describeResources,
+  podLimits,
+  podRequests,
+  readResources,
+  type NodeRules,
+  type Resources,
+} from '../../placement';
+import type { DeclaredPods } from '../api';
+import type { KindAdapter } from './kinds';
+import { formatPath, InvalidItem, valueAt, type Path } from './paths';
+
+/** Pods of one size that may use the same nodes. */
+export interface PodSet {
+  count: number;
+  /** How many pods must succeed before no more are made. */
+  completions: number;
+  requests: Resources;
+  limits: Resources;
+  /** A pod may use a node that any of these allow. */
+  rules: NodeRules[];
+  /** Equal for pod sets with equal rules. */
+  rulesKey: string;
+  priorityClassName?: string;
+  hasDeadline: boolean;
+  /** The template that its pods come from, if we can tell. */
+  path?: Path;
+}
+
+// YAML gives null for a key with nothing after it, and the API server reads that as absent.
+const optional = <T extends z.ZodType>(schema: T) =>
+  schema.nullish().transform(value => value ?? undefined);
+
+const amount = z
+  .custom<string | number>(
+    value =>
+      (typeof value === 'string' || typeof value === 'number') &&
+      (parseQuantity(value) ?? -1n) >= 0n,
+    { error: ({ input }) => `${JSON.stringify(input)} is not a quantity` },
+  )
+  .nullable()
+  .transform(value => value ?? 0);
+const amounts = optional(z.record(z.string(), amount));
+const requirements = optional(z.object({ requests: amounts, limits: amounts }));
+const text = optional(z.string());
+const containers = z.array(
+  z.object({ resources: requirements, restartPolicy: text }),
+);
+const expressions = optional(
+  z.array(
+    z.object({
+      key: z.string(),
+      operator: z.string(),
+      values: optional(z.array(z.string())),
+    }),
+  ),
+);
+const terms = z.array(
+  z.object({ matchExpressions: expressions, matchFields: expressions }),
+);
+const nodeAffinity = z.object({
+  requiredDuringSchedulingIgnoredDuringExecution: optional(
+    z.object({ nodeSelectorTerms: optional(terms) }),
+  ),
+});
+const toleration = z.object({
+  key: text,
+  operator: text,
+  value: text,
+  effect: text,
+});
+
+/** Only what demand and fit depend on. The API server judges the rest. */
+const podSpecSchema = z.object({
+  containers,
+  initContainers: optional(containers),
+  overhead: amounts,
+  resources: requirements,
+  nodeName: text,
+  nodeSelector: optional(z.record(z.string(), z.string())),
+  affinity: optional(z.object({ nodeAffinity: optional(nodeAffinity) })),
+  tolerations: optional(z.array(toleration)),
+  priorityClassName: text,
+  activeDeadlineSeconds: optional(z.number()),
+});
+
+function parse<T>(schema: z.ZodType<T>, value: unknown, path: Path): T {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [issue] = result.error.issues;
+  const field = formatPath([...path, ...(issue?.path ?? [])]);
+  throw new InvalidItem(`${field}: ${issue?.message}`);
+}
+
+const withRules = (rules: NodeRules[]) => ({
+  rules,
+  rulesKey: JSON.stringify(rules),
+});
+
+/** The pod sets of an item's templates. One that is absent is the API server's to refuse. */
+export function inferPodSets(
+  manifest: Manifest,
+  adapter: KindAdapter,
+): PodSet[] {
+  return adapter.templates(manifest).flatMap(({ path, count, completions }) => {
+    const specPath = [...path, 'spec'];
+    if (!valueAt(manifest, [...specPath, 'containers'])) return [];
+    const spec = parse(
+      podSpecSchema,
+      valueAt(manifest, specPath),
+      specPath,
+    ) as unknown as PodSpec;
+    const { nodeName, nodeSelector, affinity, tolerations } = spec;
+    return {
+      path,
+      count,
+      completions: completions ?? count,
+      requests: podRequests(spec),
+      limits: podLimits(spec),
+      ...withRules([{ nodeName, nodeSelector, affinity, tolerations }]),
+      priorityClassName: spec.priorityClassName,
+      hasDeadline: spec.activeDeadlineSeconds !== undefined,
+    };
+  });
+}
+
+/**
+ * The pod sets that `custompodresources` declares. A declaration says nothing of nodes, so it
+ * takes the rules of the template in the same position, or else of any of the item's templates.
+ */
+export function declaredPodSets(
+  declarations: DeclaredPods[],
+  inferred: PodSet[],
+): PodSet[] {
+  const paired = declarations.length === inferred.length;
+  const anyRules = inferred.length ? inferred.flatMap(set => set.rules) : [{}];
+  return declarations.map((declared, index) => {
+    const read = parse(requirements, declared, ['custompodresources', index]);
+    const limits = readResources(read?.limits);
+    const requested = [...readResources(read?.requests)].filter(
+      ([, value]) => value > 0n,
+    );
+    const template = paired ? inferred[index] : undefined;
+    const laterPods = template ? template.completions - template.count : 0;
+    return {
+      hasDeadline: false,
+      ...withRules(anyRules),
+      ...template,
+      count: declared.replicas,
+      completions: declared.replicas + laterPods,
+      requests: new Map([...limits, ...requested, ['pods', ONE]]),
+      limits,
+    };
+  });
+}
+
+export function totalRequests(podSets: readonly PodSet[]): Resources {
+  return podSets.reduce(
+    (total, set) => addResources(total, set.requests, set.count),
+    new Map<string, bigint>(),
+  );
+}
+
+export function totalPods(podSets: readonly PodSet[]): number {
+  return podSets.reduce((total, set) => total + set.count, 0);
+}
+
+/** Says how a declaration differs from the templates; undefined when they agree. */
+export function describeMismatch(
+  declared: PodSet[],
+  inferred: PodSet[],
+): string | undefined {
+  const difference = addResources(
+    new Map(totalRequests(declared)),
+    totalRequests(inferred),
+    -1,
+  );
+  if ([...difference.values()].every(value => value === 0n)) return undefined;
+  const describe = (sets: PodSet[]) => {
+    const pods = totalPods(sets);
+    const total = describeResources(totalRequests(sets));
+    return `${total} in ${pods} ${pods === 1 ? 'pod' : 'pods'}`;
+  };
+  return `custompodresources declares ${describe(
+    declared,
+  )}, but the templates ask for ${describe(inferred)}`;
+}

@@ -1,0 +1,150 @@
+import { memoizeByObject } from '../../kube';
+import { toResourceList } from '../../placement';
+import {
+  WRAPPER_LIMITS,
+  WRAPPER_STATES,
+  type AppWrapper,
+  type GenericItem,
+  type WrapperRecord,
+  type WrapperState,
+} from '../api';
+import { readItem, type Item } from './items';
+import { InvalidItem } from './paths';
+import { totalPods, type PodSet } from './podSets';
+
+/** The one model that every dialect is read into. */
+export interface Wrapper {
+  object: AppWrapper;
+  uid: string;
+  name: string;
+  namespace: string;
+  dialect: 'v1beta1' | 'v1beta2';
+  priority: number;
+  createdAt: number;
+  suspended: boolean;
+  /** Another controller has it, or has dispatched it. Its pods count like anyone's. */
+  foreign: boolean;
+  record: WrapperRecord;
+  /** Empty when there is a `problem`. */
+  items: Item[];
+  podSets: PodSet[];
+  /** Equal for wrappers that need the same room. */
+  shape: string;
+  /** Why it can never be dispatched as it is. */
+  problem?: string;
+}
+
+const OUR_MANAGED_BY = 'workload.codeflare.dev/appwrapper-controller';
+
+/** `item 2 (Job "train")`, counting from 1. */
+export function describeItem(
+  index: number,
+  manifest: GenericItem['generictemplate'],
+): string {
+  const name = manifest?.metadata?.name || manifest?.metadata?.generateName;
+  const what = [manifest?.kind, name && `"${name}"`].filter(Boolean).join(' ');
+  return what ? `item ${index + 1} (${what})` : `item ${index + 1}`;
+}
+
+function findDuplicate(items: Item[]): string | undefined {
+  const seen = new Set<string>();
+  for (const [index, { manifest }] of items.entries()) {
+    const name = manifest.metadata?.name;
+    const identity = `${manifest.apiVersion} ${manifest.kind} ${name}`;
+    if (name && seen.has(identity)) {
+      return `${describeItem(index, manifest)} has the name of an earlier item`;
+    }
+    seen.add(identity);
+  }
+  return undefined;
+}
+
+function readItems(object: AppWrapper): { items: Item[]; problem?: string } {
+  const { resources, components = [] } = object.spec;
+  const entries: GenericItem[] = resources
+    ? (resources.GenericItems ?? [])
+    : components.map(({ template }) => ({ generictemplate: template }));
+  const items: Item[] = [];
+  for (const [index, entry] of entries.entries()) {
+    try {
+      items.push(readItem(entry, object.metadata.namespace ?? ''));
+    } catch (error) {
+      if (!(error instanceof InvalidItem)) throw error;
+      const item = describeItem(index, entry.generictemplate);
+      return { items: [], problem: `${item} is invalid: ${error.message}` };
+    }
+  }
+  const pods = totalPods(items.flatMap(item => item.podSets));
+  let problem = items.length ? findDuplicate(items) : 'it has no items';
+  if (pods > WRAPPER_LIMITS.pods) {
+    problem = `it asks for ${pods} pods, and the limit is ${WRAPPER_LIMITS.pods}`;
+  }
+  return problem ? { items: [], problem } : { items };
+}
+
+function isForeign({ spec, status = {} }: AppWrapper): boolean {
+  if ((spec.managedBy ?? OUR_MANAGED_BY) !== OUR_MANAGED_BY) return true;
+  const stage = status.state ?? status.phase ?? '';
+  const hasLeftTheQueue =
+    status.canrun === true || !['', 'Pending', 'Suspended'].includes(stage);
+  return !status.mcad && hasLeftTheQueue;
+}
+
+/** Reads a stored AppWrapper. It never throws on what a user wrote. */
+export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
+  const { metadata, spec, status } = object;
+  const { items, problem } = readItems(object);
+  const podSets = items.flatMap(item => item.podSets);
+  return {
+    object,
+    uid: metadata.uid,
+    name: metadata.name,
+    namespace: metadata.namespace ?? '',
+    dialect: spec.resources ? 'v1beta1' : 'v1beta2',
+    priority: spec.priority ?? 0,
+    createdAt: Date.parse(metadata.creationTimestamp),
+    suspended: spec.suspend === true,
+    foreign: isForeign(object),
+    record: status?.mcad ?? { phase: 'Queued' },
+    items,
+    podSets,
+    shape: JSON.stringify(
+      podSets.map(set => [
+        set.count,
+        toResourceList(set.requests),
+        set.rulesKey,
+      ]),
+    ),
+    problem,
+  };
+});
+
+const STATE_OF_PHASE: Record<string, WrapperState> = {
+  Resuming: 'Running',
+  Running: 'Running',
+  Resetting: 'Running',
+  Suspending: 'Running',
+  Succeeded: 'Completed',
+  Failed: 'Failed',
+  Terminating: 'Deleted',
+};
+
+/** The v1beta1 state that a wrapper of either dialect counts as. */
+export function stateOf({ status }: AppWrapper): WrapperState {
+  return (
+    WRAPPER_STATES.find(state => state === status?.state) ??
+    STATE_OF_PHASE[status?.phase ?? ''] ??
+    'Pending'
+  );
+}
+
+/** How many wrappers are in each of the six states. */
+export function countByState(
+  objects: Iterable<AppWrapper>,
+): Record<WrapperState, number> {
+  const counts = Object.fromEntries(
+    WRAPPER_STATES.map(state => [state, 0]),
+  ) as Record<WrapperState, number>;
+  for (const object of objects) counts[stateOf(object)] += 1;
+  return counts;
+}

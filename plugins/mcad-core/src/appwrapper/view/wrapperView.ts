@@ -1,0 +1,236 @@
+// The one place that turns a wrapper into plain words, for the terminal and the portal.
+import { toResourceList } from '../../placement';
+import type { AppWrapper, Shortfall, WrapperState } from '../api';
+import {
+  readWrapper,
+  stateOf,
+  totalPods,
+  totalRequests,
+  type Wrapper,
+} from '../model';
+
+/** What a wrapper is doing, in a word that does not mislead as `status.state` can. */
+export type WrapperStage =
+  | 'Waiting'
+  | 'On hold'
+  | 'Starting'
+  | 'Running'
+  | 'Finishing'
+  | 'Stopping'
+  | 'Completed'
+  | 'Failed'
+  | 'Deleting';
+
+export interface WrapperItemView {
+  apiVersion?: string;
+  kind?: string;
+  name?: string;
+  state: 'Not created' | 'Created' | 'Succeeded' | 'Failed' | 'Deleted';
+  /** The pods that it needs at once, by size. */
+  podSets: { count: number; requests: Record<string, string> }[];
+}
+
+export interface WrapperView {
+  namespace: string;
+  name: string;
+  uid: string;
+  dialect: 'v1beta1' | 'v1beta2';
+  /** The value on the wire. */
+  state: WrapperState;
+  stage: WrapperStage;
+  /** One word for why it waits or how it ended. */
+  reason?: string;
+  /** The same in sentences. */
+  message: string;
+  /** As they were when the cause began. */
+  shortfalls?: Shortfall[];
+  /** Its place in line, from 1, if it is among the first 500. */
+  position?: number;
+  priority: number;
+  /** The total that it needs, as quantities. */
+  demand: Record<string, string>;
+  pods: {
+    expected: number;
+    pending: number;
+    running: number;
+    succeeded: number;
+    failed: number;
+  };
+  attempts: number;
+  createdAt: string;
+  admittedAt?: string;
+  finishedAt?: string;
+  items: WrapperItemView[];
+  warnings: string[];
+  /** What has happened to it, earliest first. */
+  history: { time?: string; type: string; message?: string }[];
+}
+
+/** A wrapper's entry in `QueueStatus`. */
+export interface PlaceInLine {
+  position: number;
+  reason: string;
+  message?: string;
+}
+
+type Words = Pick<WrapperView, 'stage' | 'reason' | 'message'>;
+
+const STAGE_OF_STATE: Record<WrapperState, WrapperStage> = {
+  Pending: 'Waiting',
+  Running: 'Running',
+  RunningHoldCompletion: 'Finishing',
+  Completed: 'Completed',
+  Failed: 'Failed',
+  Deleted: 'Failed',
+};
+
+function whileQueued(wrapper: Wrapper, place?: PlaceInLine): Words {
+  const { waiting } = wrapper.record;
+  const stage = wrapper.suspended ? 'On hold' : 'Waiting';
+  if (place?.message && !wrapper.suspended) {
+    return { stage, reason: place.reason, message: place.message };
+  }
+  return {
+    stage,
+    reason: waiting?.reason,
+    message: waiting?.message ?? 'The controller has not looked at it yet.',
+  };
+}
+
+function whileRunning({ object }: Wrapper, pods: WrapperView['pods']): Words {
+  if (stateOf(object) === 'RunningHoldCompletion') {
+    return {
+      stage: 'Finishing',
+      message:
+        'Its tracked items are done, but other pods still run and hold their room.',
+    };
+  }
+  const counts = [
+    `${pods.running} of ${pods.expected} pods running`,
+    ...(['pending', 'succeeded', 'failed'] as const)
+      .filter(phase => pods[phase] > 0)
+      .map(phase => `${pods[phase]} ${phase}`),
+  ].join(', ');
+  const stuck =
+    object.status?.pendingpodconditions?.[0]?.conditions[0]?.message;
+  const hasStarted = object.status?.queuejobstate === 'Running';
+  if (pods.expected === 0 && !hasStarted) {
+    return { stage: 'Running', message: 'Its items exist, and need no pods.' };
+  }
+  return {
+    stage: hasStarted ? 'Running' : 'Starting',
+    message: stuck ? `${counts}. The scheduler says: ${stuck}` : `${counts}.`,
+  };
+}
+
+function wordsFor(
+  wrapper: Wrapper,
+  pods: WrapperView['pods'],
+  place?: PlaceInLine,
+): Words {
+  const { object, record, foreign } = wrapper;
+  if (object.metadata.deletionTimestamp) {
+    return { stage: 'Deleting', message: 'Its items are being deleted.' };
+  }
+  if (foreign) {
+    return {
+      stage: STAGE_OF_STATE[stateOf(object)],
+      message: 'Another controller is in charge of it.',
+    };
+  }
+  const { result, reason, message = '' } = record.ending ?? {};
+  switch (record.phase) {
+    case 'Queued':
+      return whileQueued(wrapper, place);
+    case 'Creating':
+      return {
+        stage: 'Starting',
+        message: record.obstacle ?? 'Its items are being created.',
+      };
+    case 'Running':
+      return whileRunning(wrapper, pods);
+    case 'Removing':
+      return { stage: 'Stopping', reason, message };
+    default:
+      return {
+        stage: result === 'Failed' ? 'Failed' : 'Completed',
+        reason,
+        message,
+      };
+  }
+}
+
+function viewItems({ object, items, record }: Wrapper): WrapperItemView[] {
+  const manifests =
+    object.spec.resources?.GenericItems?.map(item => item.generictemplate) ??
+    object.spec.components?.map(component => component.template) ??
+    [];
+  return manifests.map((manifest, index) => {
+    const recorded = record.items?.[index];
+    const { name, generateName } = manifest?.metadata ?? {};
+    return {
+      apiVersion: manifest?.apiVersion,
+      kind: manifest?.kind,
+      name: recorded?.name ?? name ?? generateName,
+      state: recorded?.outcome ?? (recorded?.uid ? 'Created' : 'Not created'),
+      podSets: (items[index]?.podSets ?? []).map(({ count, requests }) => {
+        const { pods: _, ...resources } = toResourceList(requests);
+        return { count, requests: resources };
+      }),
+    };
+  });
+}
+
+function viewPods({ object, items }: Wrapper): WrapperView['pods'] {
+  const {
+    pending = 0,
+    running = 0,
+    failed = 0,
+    Succeeded,
+  } = object.status ?? {};
+  const expected = totalPods(
+    items.flatMap(item =>
+      item.inferred.length ? item.inferred : item.podSets,
+    ),
+  );
+  return { expected, pending, running, succeeded: Succeeded ?? 0, failed };
+}
+
+/** A wrapper as people should see it. `place` brings its position and current figures. */
+export function viewWrapper(
+  object: AppWrapper,
+  place?: PlaceInLine,
+): WrapperView {
+  const wrapper = readWrapper(object);
+  const { namespace, name, uid, dialect, priority, record } = wrapper;
+  const pods = viewPods(wrapper);
+  const words = wordsFor(wrapper, pods, place);
+  const { pods: _, ...demand } = toResourceList(totalRequests(wrapper.podSets));
+  return {
+    namespace,
+    name,
+    uid,
+    dialect,
+    state: stateOf(object),
+    ...words,
+    shortfalls: record.waiting?.shortfalls,
+    position: words.stage === 'Waiting' ? place?.position : undefined,
+    priority,
+    demand,
+    pods,
+    attempts: record.attempts ?? 0,
+    createdAt: object.metadata.creationTimestamp,
+    admittedAt: record.admittedAt,
+    finishedAt: record.finishedAt,
+    items: viewItems(wrapper),
+    warnings: record.warnings ?? [],
+    history: (object.status?.conditions ?? []).map(condition => ({
+      time:
+        condition.lastUpdateMicroTime ??
+        condition.lastTransitionTime ??
+        undefined,
+      type: condition.type,
+      message: condition.message,
+    })),
+  };
+}

@@ -1,0 +1,73 @@
+import {
+  formatAmount,
+  parseQuantity,
+  toQuantity,
+  type ResourceList,
+} from '../kube';
+
+/** Exact amounts by resource name, in thousandths. An absent name means none. */
+export type Resources = ReadonlyMap<string, bigint>;
+
+/** Reads what the API server has already validated; anything else counts as nothing. */
+export function readResources(list: ResourceList = {}): Map<string, bigint> {
+  return new Map(
+    Object.entries(list).map(([name, quantity]) => [
+      name,
+      parseQuantity(quantity) ?? 0n,
+    ]),
+  );
+}
+
+/** Amounts as quantities, in the order of their names and without the zeros. */
+export function toResourceList(resources: Resources): Record<string, string> {
+  return Object.fromEntries(
+    [...resources]
+      .filter(([, amount]) => amount !== 0n)
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([name, amount]) => [name, toQuantity(name, amount)]),
+  );
+}
+
+/** Adds `times` × `amounts` to `total`, in place. */
+export function addResources(
+  total: Map<string, bigint>,
+  amounts: Resources,
+  times = 1,
+): Map<string, bigint> {
+  const factor = BigInt(times);
+  for (const [name, amount] of amounts) {
+    total.set(name, (total.get(name) ?? 0n) + amount * factor);
+  }
+  return total;
+}
+
+/** Raises each amount in `total` to at least that in `amounts`, in place. */
+export function raiseResources(
+  total: Map<string, bigint>,
+  amounts: Resources,
+): Map<string, bigint> {
+  for (const [name, amount] of amounts) {
+    if (amount > (total.get(name) ?? 0n)) total.set(name, amount);
+  }
+  return total;
+}
+
+/** The name that people use for a resource. */
+export function resourceLabel(resource: string): string {
+  if (resource === 'cpu') return 'CPU';
+  return resource === 'nvidia.com/gpu' ? 'GPU' : resource;
+}
+
+/** One amount for people: `2 cpu`, `16Gi memory`, `4 nvidia.com/gpu`. */
+export function describeAmount(resource: string, amount: bigint): string {
+  return `${formatAmount(resource, amount)} ${resource}`;
+}
+
+/** Several amounts for people, without the count of pods that every demand includes. */
+export function describeResources(resources: Resources): string {
+  const amounts = [...resources]
+    .filter(([name, amount]) => name !== 'pods' && amount > 0n)
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .map(([name, amount]) => describeAmount(name, amount));
+  return amounts.join(', ') || 'no resources';
+}

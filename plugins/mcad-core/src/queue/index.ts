@@ -1,0 +1,12 @@
+export {
+  policyInForceSince,
+  WRAPPER_POLICY_NAME,
+  type PolicyBinding,
+  type PolicyGate,
+} from './gates';
+export { planQueue, type QueuePlan, type QueueSnapshot } from './plan';
+export { podKeyOfWrapper, wrapperKeyOfPod } from './promises';
+export * from './queueStatus';
+export { isUsable, Room } from './room';
+export { summarizeQueue, summarizeRoom } from './summary';
+export * from './view';

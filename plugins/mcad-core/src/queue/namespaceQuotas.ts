@@ -1,0 +1,143 @@
+// What each namespace's ResourceQuotas still allow, as one pass hands it out.
+import type { Waiting } from '../appwrapper/api';
+import type { PodSet } from '../appwrapper/model';
+import { hasPodEnded, ONE, type Pod, type ResourceQuota } from '../kube';
+import {
+  addResources,
+  podLimits,
+  raiseResources,
+  readResources,
+  type Resources,
+} from '../placement';
+import { requestsOfPod } from './room';
+import { describeShortfalls, shortfallsOf } from './shortfalls';
+
+type Pods = Pick<
+  PodSet,
+  'count' | 'requests' | 'limits' | 'priorityClassName' | 'hasDeadline'
+>;
+
+interface Account {
+  quota: ResourceQuota;
+  hard: Resources;
+  left: Map<string, bigint>;
+}
+
+function isBestEffort({ requests }: Pods): boolean {
+  return !requests.get('cpu') && !requests.get('memory');
+}
+
+function inPriorityScope(pods: Pods, operator: string, values: string[]) {
+  const name = pods.priorityClassName;
+  if (operator === 'In') return values.includes(name ?? '');
+  if (operator === 'NotIn') return !values.includes(name ?? '');
+  return Boolean(name) === (operator === 'Exists');
+}
+
+function isInScope({ spec }: ResourceQuota, pods: Pods): boolean {
+  const scopes = [
+    ...(spec?.scopes ?? []).map(scopeName => ({
+      scopeName,
+      operator: 'Exists',
+      values: [],
+    })),
+    ...(spec?.scopeSelector?.matchExpressions ?? []),
+  ];
+  return scopes.every(({ scopeName, operator, values = [] }) => {
+    const byScope: Record<string, boolean> = {
+      Terminating: pods.hasDeadline,
+      NotTerminating: !pods.hasDeadline,
+      BestEffort: isBestEffort(pods),
+      NotBestEffort: !isBestEffort(pods),
+      PriorityClass: inPriorityScope(pods, operator, values),
+    };
+    return byScope[scopeName] ?? false;
+  });
+}
+
+function chargeForOne(pods: Pods, key: string): bigint {
+  if (key === 'count/pods') return ONE;
+  const charge = key.startsWith('limits.')
+    ? pods.limits.get(key.slice('limits.'.length))
+    : pods.requests.get(key.replace(/^requests\./, ''));
+  return charge ?? 0n;
+}
+
+/** What pods cost under each of a quota's own keys. */
+function chargeFor(
+  { quota, hard }: Pick<Account, 'quota' | 'hard'>,
+  podSets: readonly Pods[],
+): Resources {
+  const total = new Map<string, bigint>();
+  for (const pods of podSets.filter(each => isInScope(quota, each))) {
+    const one = [...hard.keys()].map(k => [k, chargeForOne(pods, k)] as const);
+    addResources(total, new Map(one), pods.count);
+  }
+  return total;
+}
+
+const asPodSet = (pod: Pod): Pods => ({
+  count: 1,
+  requests: requestsOfPod(pod),
+  limits: podLimits(pod.spec),
+  priorityClassName: pod.spec.priorityClassName,
+  hasDeadline: pod.spec.activeDeadlineSeconds !== undefined,
+});
+
+function openAccount(quota: ResourceQuota, live: readonly Pods[]): Account {
+  const hard = readResources(quota.spec?.hard);
+  // We may hear of a pod before we hear that the quota has counted it.
+  const used = raiseResources(
+    readResources(quota.status?.used),
+    chargeFor({ quota, hard }, live),
+  );
+  return { quota, hard, left: addResources(new Map(hard), used, -1) };
+}
+
+export class NamespaceQuotas {
+  private readonly accounts = new Map<string, Account[]>();
+
+  constructor(quotas: readonly ResourceQuota[], pods: readonly Pod[]) {
+    if (quotas.length === 0) return;
+    const inNamespace = <T extends Pod | ResourceQuota>(all: readonly T[]) =>
+      Map.groupBy(all, ({ metadata }) => metadata.namespace ?? '');
+    const podsIn = inNamespace(pods);
+    for (const [namespace, own] of inNamespace(quotas)) {
+      const live = (podsIn.get(namespace) ?? [])
+        .filter(pod => !hasPodEnded(pod))
+        .map(asPodSet);
+      own.sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
+      this.accounts.set(
+        namespace,
+        own.map(quota => openAccount(quota, live)),
+      );
+    }
+  }
+
+  /** What each quota of a namespace has left. */
+  left(namespace: string): Resources[] {
+    return (this.accounts.get(namespace) ?? []).map(({ left }) => left);
+  }
+
+  charge(namespace: string, podSets: readonly PodSet[]): void {
+    for (const account of this.accounts.get(namespace) ?? []) {
+      addResources(account.left, chargeFor(account, podSets), -1);
+    }
+  }
+
+  /** The first quota that these pods would exceed. */
+  obstacle(namespace: string, podSets: readonly PodSet[]): Waiting | undefined {
+    for (const account of this.accounts.get(namespace) ?? []) {
+      const charge = chargeFor(account, podSets);
+      const shortfalls = shortfallsOf(charge, account.left);
+      if (shortfalls.length === 0) continue;
+      const quota = account.quota.metadata.name;
+      const beyondAll = shortfallsOf(charge, account.hard);
+      const message = beyondAll.length
+        ? `Can never fit ResourceQuota "${quota}": needs ${describeShortfalls(beyondAll, 'allowed')}.`
+        : `ResourceQuota "${quota}" is used up: needs ${describeShortfalls(shortfalls, 'left')}.`;
+      return { reason: 'ResourceQuota', quota, shortfalls, message };
+    }
+    return undefined;
+  }
+}

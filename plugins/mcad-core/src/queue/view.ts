@@ -1,0 +1,137 @@
+// The queue as people should see it, from QueueStatus and the wrappers that they may list.
+import type { AppWrapper } from '../appwrapper/api';
+import { readWrapper, type Wrapper } from '../appwrapper/model';
+import {
+  viewWrapper,
+  type WrapperStage,
+  type WrapperView,
+} from '../appwrapper/view/wrapperView';
+import { formatAmount } from '../kube';
+import { readResources, resourceLabel } from '../placement';
+import { queueOrder } from './order';
+import type { QueueSummary } from './queueStatus';
+
+export interface ResourceUse {
+  resource: string;
+  /** `CPU`, `GPU`, or else the resource's own name. */
+  label: string;
+  /** Quantities. */
+  used: string;
+  capacity: string;
+  /** `6 of 8`, `12Gi of 64Gi`. */
+  words: string;
+  /** From 0 to 1. */
+  fraction: number;
+}
+
+/** Ready, uncordoned nodes with the same taints. Those open to every pod have none. */
+export interface PoolView {
+  taints: string[];
+  nodes: number;
+  resources: ResourceUse[];
+}
+
+export interface QueueView {
+  /** Undefined when there is no QueueStatus to read. */
+  cluster?: {
+    pools: PoolView[];
+    nodes: QueueSummary['nodes'];
+    /** Over all namespaces, by the state on the wire. */
+    counts: Record<string, number>;
+    waiting: number;
+    blocked?: string;
+  };
+  /** Of the wrappers given, by stage. */
+  counts: Partial<Record<WrapperStage, number>>;
+  /** Those that hold room, earliest admitted first. */
+  running: WrapperView[];
+  /** The line in order, and then those that are not in it. */
+  waiting: WrapperView[];
+  /** Latest first. */
+  finished: WrapperView[];
+}
+
+const LEADING_RESOURCES = ['nvidia.com/gpu', 'cpu', 'memory'];
+/** Every node has these, and they are rarely what a job waits for. */
+const SHOWN_ONLY_WHEN_SCARCE = /^(pods|ephemeral-storage|hugepages-.*)$/;
+
+function rank(resource: string): number {
+  const index = LEADING_RESOURCES.indexOf(resource);
+  return index < 0 ? LEADING_RESOURCES.length : index;
+}
+
+function viewUse(pool: Pick<QueueSummary, 'capacity' | 'used'>): ResourceUse[] {
+  const used = readResources(pool.used);
+  return [...readResources(pool.capacity)]
+    .map(([resource, capacity]) => {
+      const taken = used.get(resource) ?? 0n;
+      return {
+        resource,
+        label: resourceLabel(resource),
+        used: pool.used[resource] ?? '0',
+        capacity: pool.capacity[resource] ?? '0',
+        words: `${formatAmount(resource, taken)} of ${formatAmount(resource, capacity)}`,
+        fraction: Number(taken) / Number(capacity),
+      };
+    })
+    .filter(
+      ({ resource, fraction }) =>
+        fraction >= 0.5 || !SHOWN_ONLY_WHEN_SCARCE.test(resource),
+    )
+    .sort((a, b) => rank(a.resource) - rank(b.resource));
+}
+
+function viewCluster(summary: QueueSummary): QueueView['cluster'] {
+  const { nodes, counts, waiting, blocked, taintedPools } = summary;
+  const open = { ...summary, taints: [], nodes: nodes.open };
+  const pools = [open, ...taintedPools]
+    .filter(pool => pool.nodes > 0)
+    .map(pool => ({
+      taints: pool.taints,
+      nodes: pool.nodes,
+      resources: viewUse(pool),
+    }));
+  return { pools, nodes, counts, waiting, blocked };
+}
+
+/** Views of wrappers in the queue's order, with their places in line. */
+export function viewWrappers(
+  wrappers: readonly AppWrapper[],
+  summary: QueueSummary | undefined,
+): WrapperView[] {
+  const places = new Map(summary?.queue.map(place => [place.uid, place]));
+  const firstSeen = ({ object }: Wrapper) =>
+    object.status?.controllerfirsttimestamp ?? '~';
+  return wrappers
+    .map(readWrapper)
+    .sort(queueOrder(firstSeen))
+    .map(({ object, uid }) => viewWrapper(object, places.get(uid)));
+}
+
+/** Everything that one screen says of the queue. */
+export function viewQueue(
+  wrappers: readonly AppWrapper[],
+  summary: QueueSummary | undefined,
+): QueueView {
+  const views = viewWrappers(wrappers, summary);
+  const at = (...stages: WrapperStage[]) =>
+    views.filter(({ stage }) => stages.includes(stage));
+  const byTime = (a = '', b = '') => a.localeCompare(b);
+  const counts: QueueView['counts'] = {};
+  for (const { stage } of views) counts[stage] = (counts[stage] ?? 0) + 1;
+  return {
+    cluster: summary && viewCluster(summary),
+    counts,
+    running: at(
+      'Starting',
+      'Running',
+      'Finishing',
+      'Stopping',
+      'Deleting',
+    ).sort((a, b) => byTime(a.admittedAt, b.admittedAt)),
+    waiting: [...at('Waiting'), ...at('On hold')],
+    finished: at('Completed', 'Failed').sort((a, b) =>
+      byTime(b.finishedAt, a.finishedAt),
+    ),
+  };
+}
