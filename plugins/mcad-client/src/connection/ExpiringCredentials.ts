@@ -1,0 +1,44 @@
+import type { Credentials, CredentialSource } from './Connection';
+
+/** Credentials, and the time until which they may be used. */
+export interface Issued {
+  credentials: Credentials;
+  expiresAt: number;
+}
+
+/** Keeps credentials until they expire or are refused. Concurrent callers share one fetch. */
+export class ExpiringCredentials implements CredentialSource {
+  private issued?: Issued;
+  private fetching?: Promise<Credentials>;
+  private canceller?: AbortController;
+
+  constructor(
+    private readonly issue: (signal: AbortSignal) => Promise<Issued>,
+    readonly interactive = false,
+  ) {}
+
+  async get(): Promise<Credentials> {
+    if (this.issued && Date.now() < this.issued.expiresAt) {
+      return this.issued.credentials;
+    }
+    this.fetching ??= this.renew().finally(() => {
+      this.fetching = undefined;
+    });
+    return this.fetching;
+  }
+
+  refused(credentials: Credentials): void {
+    // A late 401 for the previous credentials says nothing about the present ones.
+    if (this.issued?.credentials === credentials) this.issued = undefined;
+  }
+
+  cancel(): void {
+    this.canceller?.abort();
+  }
+
+  private async renew(): Promise<Credentials> {
+    this.canceller = new AbortController();
+    this.issued = await this.issue(this.canceller.signal);
+    return this.issued.credentials;
+  }
+}

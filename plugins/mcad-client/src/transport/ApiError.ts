@@ -1,0 +1,121 @@
+import { isRecord } from '@mcad/core';
+
+/** What went wrong, in the classes that call for different handling. */
+export type ApiErrorKind =
+  | 'Conflict'
+  | 'AlreadyExists'
+  | 'NotFound'
+  | 'Expired'
+  | 'Invalid'
+  | 'Forbidden'
+  | 'Unauthorized'
+  | 'Throttled'
+  | 'Server'
+  | 'Timeout'
+  | 'Network';
+
+/** One of the causes that the server lists, such as a field that is invalid. */
+export interface StatusCause {
+  reason?: string;
+  message?: string;
+  field?: string;
+}
+
+const PASSING = new Set<ApiErrorKind>([
+  'Unauthorized',
+  'Throttled',
+  'Server',
+  'Timeout',
+  'Network',
+]);
+const KIND_OF_STATUS: Record<number, ApiErrorKind> = {
+  401: 'Unauthorized',
+  403: 'Forbidden',
+  404: 'NotFound',
+  407: 'Network',
+  408: 'Timeout',
+  409: 'Conflict',
+  410: 'Expired',
+  429: 'Throttled',
+  504: 'Timeout',
+};
+const LONGEST_QUOTE = 200;
+
+function kindOf(status: number, reason: unknown): ApiErrorKind {
+  if (status === 409 && reason === 'AlreadyExists') return reason;
+  const refused = status >= 400 && status < 500;
+  return KIND_OF_STATUS[status] ?? (refused ? 'Invalid' : 'Server');
+}
+
+function retryAfter(header: string | undefined, seconds: unknown) {
+  if (header && /^\d+$/.test(header)) return Number(header) * 1000;
+  const date = Date.parse(header ?? '');
+  if (!Number.isNaN(date)) return Math.max(0, date - Date.now());
+  return typeof seconds === 'number' ? seconds * 1000 : undefined;
+}
+
+/** A proxy in front of the server answers in text or HTML, and not with a Status. */
+function describeOtherAnswer(status: number, body: unknown): string {
+  const text = typeof body === 'string' ? body.replace(/\s+/g, ' ').trim() : '';
+  const quote = text && `: ${text.slice(0, LONGEST_QUOTE)}`;
+  return `the server answered with status ${status}${quote}`;
+}
+
+/** A request that failed. Every failure is sorted here. */
+export class ApiError extends Error {
+  /** Sorts a refusal. `body` is its parsed JSON, or else its text. */
+  static fromResponse(
+    status: number,
+    body: unknown,
+    retryAfterHeader?: string,
+  ): ApiError {
+    const { message, reason, details } = isRecord(body) ? body : {};
+    const { causes, retryAfterSeconds } = isRecord(details) ? details : {};
+    return new ApiError(
+      kindOf(status, reason),
+      typeof message === 'string' && message
+        ? message
+        : describeOtherAnswer(status, body),
+      {
+        status,
+        retryAfterMs: retryAfter(retryAfterHeader, retryAfterSeconds),
+        causes: Array.isArray(causes) ? causes.filter(isRecord) : [],
+      },
+    );
+  }
+
+  override readonly name = 'ApiError';
+  /** The HTTP status, if the server answered. */
+  readonly status?: number;
+  readonly retryAfterMs?: number;
+  readonly causes: StatusCause[];
+  /** Whether the same request may succeed later. A write may have been applied all the same. */
+  readonly passing: boolean;
+
+  constructor(
+    readonly kind: ApiErrorKind,
+    message: string,
+    details: {
+      status?: number;
+      retryAfterMs?: number;
+      causes?: StatusCause[];
+      cause?: unknown;
+    } = {},
+  ) {
+    super(message, 'cause' in details ? { cause: details.cause } : undefined);
+    this.status = details.status;
+    this.retryAfterMs = details.retryAfterMs;
+    this.causes = details.causes ?? [];
+    this.passing = PASSING.has(kind);
+  }
+}
+
+/** Whether an error is an `ApiError` of one of these kinds, or of any if none is given. */
+export function isApiError(
+  error: unknown,
+  ...kinds: ApiErrorKind[]
+): error is ApiError {
+  return (
+    error instanceof ApiError && (!kinds.length || kinds.includes(error.kind))
+  );
+}

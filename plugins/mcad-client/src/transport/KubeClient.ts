@@ -1,0 +1,309 @@
+import {
+  apiVersionOf,
+  clusterType,
+  isRecord,
+  type KubeObject,
+  type ResourceType,
+} from '@mcad/core';
+import type { Connection } from '../connection/Connection';
+import { ApiError, isApiError } from './ApiError';
+import type {
+  Access,
+  CallOptions,
+  CreateOptions,
+  DeleteOptions,
+  GetOptions,
+  KubeClientOptions,
+  ListOptions,
+  ObjectList,
+  ObjectRef,
+  PatchOptions,
+  RawRequest,
+  ReplaceOptions,
+  WatchEvent,
+  WatchOptions,
+} from './options';
+import { collectionPath, listPath, objectTarget } from './paths';
+import { Transport } from './Transport';
+import { watchEvents } from './watchEvents';
+
+const METADATA_ONLY =
+  'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
+const PATCH_TYPES = {
+  merge: 'application/merge-patch+json',
+  json: 'application/json-patch+json',
+  strategic: 'application/strategic-merge-patch+json',
+  apply: 'application/apply-patch+yaml',
+};
+const ACCESS_REVIEWS = clusterType(
+  'authorization.k8s.io/v1',
+  'SelfSubjectAccessReview',
+  'selfsubjectaccessreviews',
+);
+
+interface Page<T> {
+  items?: T[] | null;
+  metadata?: { resourceVersion?: string; continue?: string };
+}
+
+const limits = ({ signal, timeoutMs }: CallOptions) => ({ signal, timeoutMs });
+
+const selecting = (type: ResourceType, options: ListOptions) => ({
+  ...limits(options),
+  method: 'GET' as const,
+  path: listPath(type, options.namespace),
+  resource: type.plural,
+  query: {
+    labelSelector: options.labelSelector || undefined,
+    fieldSelector: options.fieldSelector || undefined,
+  },
+});
+
+/**
+ * Reads and writes Kubernetes objects as raw JSON over pooled connections. A failure is an
+ * `ApiError`. It repeats a request only after a 401, once, with new credentials.
+ */
+export class KubeClient {
+  private readonly transport: Transport;
+
+  constructor(
+    readonly connection: Connection,
+    options: KubeClientOptions,
+  ) {
+    this.transport = new Transport(connection, options);
+  }
+
+  /** Sends a request to any path. */
+  async request<T = unknown>(request: RawRequest): Promise<T> {
+    return (await this.transport.request(request)) as T;
+  }
+
+  /** Reads one object, or fails with `NotFound`. */
+  async get<T = KubeObject>(
+    type: ResourceType,
+    ref: ObjectRef,
+    options: GetOptions = {},
+  ): Promise<T> {
+    return this.request({
+      ...limits(options),
+      ...objectTarget(type, ref),
+      method: 'GET',
+      accept: options.metadataOnly ? METADATA_ONLY : undefined,
+    });
+  }
+
+  /** Reads one object, if it is there. */
+  async find<T = KubeObject>(
+    type: ResourceType,
+    ref: ObjectRef,
+    options: GetOptions = {},
+  ): Promise<T | undefined> {
+    try {
+      return await this.get<T>(type, ref, options);
+    } catch (error) {
+      if (isApiError(error, 'NotFound')) return undefined;
+      throw error;
+    }
+  }
+
+  /** Lists the objects as they are now, through all the pages. */
+  list<T = KubeObject>(
+    type: ResourceType,
+    options: ListOptions = {},
+  ): Promise<ObjectList<T>> {
+    return this.listAs(type, options, (item: T) => item);
+  }
+
+  /** As `list`, but converts each page as it arrives, so that only one is held whole. */
+  async listAs<Item, Kept>(
+    type: ResourceType,
+    options: ListOptions,
+    convert: (item: Item) => Kept,
+  ): Promise<ObjectList<Kept>> {
+    const request = selecting(type, options);
+    const identity = { apiVersion: apiVersionOf(type), kind: type.kind };
+    const readAll = async (limit?: number) => {
+      const items: Kept[] = [];
+      let page: Page<Item> | undefined;
+      do {
+        page = await this.request<Page<Item>>({
+          ...request,
+          verb: 'list',
+          query: {
+            ...request.query,
+            limit,
+            continue: page?.metadata?.continue,
+          },
+        });
+        if (page?.items === undefined) {
+          throw new ApiError('Server', `${request.path} did not give a list`);
+        }
+        for (const item of page.items ?? []) {
+          items.push(convert({ ...identity, ...item }));
+        }
+      } while (page.metadata?.continue);
+      return { items, resourceVersion: page.metadata?.resourceVersion ?? '' };
+    };
+    try {
+      return await readAll(options.pageSize ?? 500);
+    } catch (error) {
+      // The snapshot was compacted between two pages. A single page cannot expire.
+      if (isApiError(error, 'Expired')) return readAll();
+      throw error;
+    }
+  }
+
+  /** Opens one watch, which the caller has to iterate. `WatchCache` keeps one going. */
+  async watch<T = KubeObject>(
+    type: ResourceType,
+    options: WatchOptions,
+  ): Promise<AsyncIterable<WatchEvent<T>>> {
+    const request = selecting(type, options);
+    const query = {
+      ...request.query,
+      watch: true,
+      allowWatchBookmarks: true,
+      resourceVersion: options.resourceVersion,
+      timeoutSeconds: options.timeoutSeconds,
+    };
+    return watchEvents<T>(
+      await this.transport.stream(
+        { ...request, verb: 'watch', query },
+        options.silenceMs,
+      ),
+    );
+  }
+
+  /** Creates an object. Without a namespace, the one in its metadata is used. */
+  async create<T = KubeObject>(
+    type: ResourceType,
+    namespace: string | undefined,
+    body: object,
+    options: CreateOptions = {},
+  ): Promise<T> {
+    const { metadata } = body as Partial<KubeObject>;
+    return this.request({
+      ...limits(options),
+      method: 'POST',
+      path: collectionPath(type, namespace ?? metadata?.namespace),
+      resource: type.plural,
+      query: {
+        dryRun: options.dryRun ? 'All' : undefined,
+        fieldValidation: options.fieldValidation,
+      },
+      body: { apiVersion: apiVersionOf(type), kind: type.kind, ...body },
+      accept: options.metadataOnly ? METADATA_ONLY : undefined,
+      readOnly: options.dryRun,
+    });
+  }
+
+  /** Replaces a whole object. Fails with `Conflict` if its `resourceVersion` is stale. */
+  async replace<T extends { metadata: ObjectRef } = KubeObject>(
+    type: ResourceType,
+    object: T,
+    options: ReplaceOptions = {},
+  ): Promise<T> {
+    return this.request({
+      ...limits(options),
+      ...objectTarget(type, object.metadata, options.subresource),
+      method: 'PUT',
+      body: { apiVersion: apiVersionOf(type), kind: type.kind, ...object },
+    });
+  }
+
+  /** Changes part of an object. */
+  async patch<T = KubeObject>(
+    type: ResourceType,
+    ref: ObjectRef,
+    body: unknown,
+    options: PatchOptions = {},
+  ): Promise<T> {
+    const { strategy = 'merge', fieldManager, force } = options;
+    return this.request({
+      ...limits(options),
+      ...objectTarget(type, ref, options.subresource),
+      method: 'PATCH',
+      contentType: PATCH_TYPES[strategy],
+      query:
+        strategy === 'apply'
+          ? { fieldManager: fieldManager ?? 'mcad', force }
+          : { fieldManager },
+      body,
+    });
+  }
+
+  /** Replaces the whole status. Fails with `Conflict` if the object has changed since it was read. */
+  async replaceStatus<T = KubeObject>(
+    type: ResourceType,
+    object: { metadata: ObjectRef & { resourceVersion: string } },
+    status: unknown,
+    options: CallOptions = {},
+  ): Promise<T> {
+    const { resourceVersion } = object.metadata;
+    if (!resourceVersion) {
+      throw new ApiError('Invalid', 'a resourceVersion is needed');
+    }
+    // A failed `test` would be a 422, like an invalid status. A stale version is a 409.
+    const operations = [
+      {
+        op: 'replace',
+        path: '/metadata/resourceVersion',
+        value: resourceVersion,
+      },
+      { op: 'add', path: '/status', value: status },
+    ];
+    return this.patch(type, object.metadata, operations, {
+      ...limits(options),
+      strategy: 'json',
+      subresource: 'status',
+    });
+  }
+
+  /** Asks for an object's deletion, or fails with `NotFound`. The object may linger. */
+  async delete(
+    type: ResourceType,
+    ref: ObjectRef,
+    options: DeleteOptions = {},
+  ): Promise<void> {
+    const { uid, propagation = 'Background', gracePeriodSeconds } = options;
+    await this.request({
+      ...limits(options),
+      ...objectTarget(type, ref),
+      method: 'DELETE',
+      body: {
+        apiVersion: 'v1',
+        kind: 'DeleteOptions',
+        preconditions: uid === undefined ? undefined : { uid },
+        propagationPolicy: propagation,
+        gracePeriodSeconds,
+      },
+    });
+  }
+
+  /** Whether the server would allow us this. */
+  async can(
+    access: Access & CallOptions,
+    options: CallOptions = access,
+  ): Promise<boolean> {
+    const { verb, group, resource, subresource, namespace, name } = access;
+    const attributes = { verb, group, resource, subresource, namespace, name };
+    const { status } = await this.request<{ status?: unknown }>({
+      ...limits(options),
+      method: 'POST',
+      path: collectionPath(ACCESS_REVIEWS),
+      resource: ACCESS_REVIEWS.plural,
+      body: {
+        apiVersion: apiVersionOf(ACCESS_REVIEWS),
+        kind: ACCESS_REVIEWS.kind,
+        spec: { resourceAttributes: attributes },
+      },
+      readOnly: true,
+    });
+    return isRecord(status) && status.allowed === true;
+  }
+
+  /** Ends every request and connection. Stop the caches that use this client first. */
+  close(): Promise<void> {
+    return this.transport.close();
+  }
+}

@@ -1,0 +1,48 @@
+import { isRecord } from '@mcad/core';
+import { StringDecoder } from 'node:string_decoder';
+import { ApiError } from './ApiError';
+import type { WatchEvent } from './options';
+
+const EVENT_TYPES = new Set<unknown>([
+  'ADDED',
+  'MODIFIED',
+  'DELETED',
+  'BOOKMARK',
+]);
+
+const malformed = () =>
+  new ApiError('Server', 'the watch sent something that is not an event');
+
+function parseEvent<T>(line: string): WatchEvent<T> {
+  let event: unknown;
+  try {
+    event = JSON.parse(line);
+  } catch {
+    throw malformed();
+  }
+  if (!isRecord(event) || !isRecord(event.object)) throw malformed();
+  const { type, object } = event;
+  if (type === 'ERROR') {
+    throw ApiError.fromResponse(Number(object.code) || 500, object);
+  }
+  if (!EVENT_TYPES.has(type) || !isRecord(object.metadata)) throw malformed();
+  return { type, object } as WatchEvent<T>;
+}
+
+/** Reads a watch's body, one event to a line. An `ERROR` event is thrown. */
+export async function* watchEvents<T>(
+  chunks: AsyncIterable<Buffer>,
+): AsyncGenerator<WatchEvent<T>> {
+  // A chunk may end in the middle of a character.
+  const decoder = new StringDecoder('utf8');
+  let unfinished = '';
+  for await (const chunk of chunks) {
+    const lines = decoder.write(chunk).split('\n');
+    lines[0] = unfinished + lines[0];
+    unfinished = lines.pop() ?? '';
+    for (const line of lines) {
+      if (line.trim()) yield parseEvent<T>(line);
+    }
+  }
+  if (unfinished.trim()) yield parseEvent<T>(unfinished);
+}
