@@ -1,0 +1,98 @@
+import type { Container } from '@mcad/core';
+
+/** What a container's command comes to. */
+export interface Run {
+  /** `Infinity` for one that never ends. */
+  durationMs: number;
+  exitCode: number;
+}
+
+const SHELL = /^(ba|da|a|z)?sh$/;
+const SLEEP_OPERAND = /^(\d+\.?\d*|\.\d+)([smhd]?)$/;
+const UNIT_SECONDS: Record<string, number> = { m: 60, h: 3600, d: 86_400 };
+const EXIT_CODES = new Map([
+  ['true', 0],
+  [':', 0],
+  ['echo', 0],
+  ['printf', 0],
+  ['set', 0],
+  ['false', 1],
+]);
+
+const baseName = (path = '') => path.slice(path.lastIndexOf('/') + 1);
+
+function sleepMs(operand: string): number {
+  if (/^inf(inity)?$/.test(operand)) return Infinity;
+  const [, amount, unit = ''] = SLEEP_OPERAND.exec(operand) ?? [];
+  return Math.round(Number(amount) * (UNIT_SECONDS[unit] ?? 1) * 1000);
+}
+
+function runProgram([program, ...operands]: string[]): Run | undefined {
+  if (baseName(program) !== 'sleep') {
+    const exitCode = EXIT_CODES.get(baseName(program));
+    return exitCode === undefined ? undefined : { durationMs: 0, exitCode };
+  }
+  const durationMs = operands.reduce((sum, each) => sum + sleepMs(each), 0);
+  return operands.length === 0 || Number.isNaN(durationMs)
+    ? undefined
+    : { durationMs, exitCode: 0 };
+}
+
+/** The simple commands of a script, each with the operator before it. */
+function statementsOf(script: string): { after: string; words: string[] }[] {
+  const tokens = script.match(
+    /#.*|&&|\|\||[;\n|&]|(?:"[^"]*"|'[^']*'|>&|[^\s;&|])+/g,
+  );
+  const statements = [];
+  let current = { after: ';', words: [] as string[] };
+  for (const token of tokens ?? []) {
+    if (token.startsWith('#')) continue;
+    if (!/^[;\n&|]/.test(token)) {
+      current.words.push(token.replace(/["']/g, ''));
+    } else if (current.words.length > 0) {
+      statements.push(current);
+      current = { after: token, words: [] };
+    }
+  }
+  return current.words.length > 0 ? [...statements, current] : statements;
+}
+
+function exitWith(run: Run, operand = String(run.exitCode)): Run | undefined {
+  return /^\d+$/.test(operand)
+    ? { ...run, exitCode: Number(operand) % 256 }
+    : undefined;
+}
+
+function runScript(script: string): Run | undefined {
+  let run: Run = { durationMs: 0, exitCode: 0 };
+  for (const { after, words } of statementsOf(script)) {
+    if (after === '|' || after === '&') return undefined;
+    if (after === (run.exitCode === 0 ? '||' : '&&')) continue;
+    if (words[0] === 'exit') return exitWith(run, words[1]);
+    const step = runProgram(words[0] === 'exec' ? words.slice(1) : words);
+    if (!step) return undefined;
+    run = { ...step, durationMs: run.durationMs + step.durationMs };
+  }
+  return run;
+}
+
+/** The script of `sh -c SCRIPT`, `bash -ec -- SCRIPT` and the like. */
+function scriptOf([program, ...rest]: string[]): string | undefined {
+  if (!SHELL.test(baseName(program))) return undefined;
+  const flag = rest.findIndex(word => /^-[a-z]*c[a-z]*$/.test(word));
+  if (flag < 0) return undefined;
+  return rest.slice(flag + 1).find(word => !word.startsWith('-'));
+}
+
+/**
+ * How long a container's command takes and how it ends, without running anything.
+ * Undefined for a command that holds more than `sleep`, `exit`, `echo` and their like.
+ */
+export function interpretCommand({
+  command = [],
+  args = [],
+}: Pick<Container, 'command' | 'args'>): Run | undefined {
+  const words = [...command, ...args];
+  const script = scriptOf(words);
+  return script === undefined ? runProgram(words) : runScript(script);
+}

@@ -1,0 +1,102 @@
+import {
+  toTimestamp,
+  type Manifest,
+  type Node,
+  type Quantity,
+  type ResourceList,
+  type Taint,
+} from '@mcad/core';
+
+/** A simulated node. Everything in it is allocatable. */
+export interface NodeSpec {
+  name: string;
+  /** 8 by default. */
+  cpu?: Quantity;
+  /** 32Gi by default. */
+  memory?: Quantity;
+  /** Of `nvidia.com/gpu`; none by default. */
+  gpus?: number;
+  /** 110 by default. */
+  pods?: number;
+  /** Any other resources, by name. */
+  resources?: ResourceList;
+  labels?: Record<string, string>;
+  annotations?: Record<string, string>;
+  taints?: Taint[];
+}
+
+/** Marks a node as simulated, and says what it reports: `true` or `false`. */
+export const NODE_READY = 'sim.mcad.dev/ready';
+
+const PRESSURES = [
+  ['MemoryPressure', 'KubeletHasSufficientMemory'],
+  ['DiskPressure', 'KubeletHasNoDiskPressure'],
+  ['PIDPressure', 'KubeletHasSufficientPID'],
+];
+
+/** Whether a node is to report Ready; undefined for one that is not simulated. */
+export function wantsReady(node: Node | undefined): boolean | undefined {
+  const value = node?.metadata.annotations?.[NODE_READY];
+  return value === undefined ? undefined : value !== 'false';
+}
+
+/** Whether a node's status says what its annotation asks for. */
+export function reportsAsWanted(node: Node): boolean {
+  const ready = node.status?.conditions?.find(({ type }) => type === 'Ready');
+  return ready?.status === (wantsReady(node) ? 'True' : 'False');
+}
+
+/** The conditions that a kubelet reports. */
+export function nodeConditions(ready: boolean, now: number) {
+  const time = toTimestamp(now);
+  return [
+    ...PRESSURES.map(([type, reason]) => ({ type, status: 'False', reason })),
+    {
+      type: 'Ready',
+      status: ready ? 'True' : 'False',
+      reason: ready ? 'KubeletReady' : 'KubeletNotReady',
+    },
+  ].map(each => ({
+    ...each,
+    lastHeartbeatTime: time,
+    lastTransitionTime: time,
+  }));
+}
+
+/** A ready Node. It has no address, so that nothing ever dials it. */
+export function nodeManifest(spec: NodeSpec, now: number): Manifest {
+  const { name, cpu = 8, memory = '32Gi', pods = 110, gpus } = spec;
+  const capacity = {
+    cpu,
+    memory,
+    pods,
+    'ephemeral-storage': '1Ti',
+    ...(gpus && { 'nvidia.com/gpu': gpus }),
+    ...spec.resources,
+  };
+  return {
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: {
+      name,
+      labels: {
+        'kubernetes.io/hostname': name,
+        'kubernetes.io/os': 'linux',
+        'kubernetes.io/arch': 'amd64',
+        ...spec.labels,
+      },
+      annotations: { [NODE_READY]: 'true', ...spec.annotations },
+    },
+    spec: { taints: spec.taints },
+    status: {
+      capacity,
+      allocatable: capacity,
+      conditions: nodeConditions(true, now),
+      nodeInfo: {
+        operatingSystem: 'linux',
+        architecture: 'amd64',
+        kubeletVersion: 'simulated',
+      },
+    },
+  };
+}
