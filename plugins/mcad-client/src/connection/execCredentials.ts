@@ -39,7 +39,6 @@ function run(plugin: Plugin, signal: AbortSignal): Promise<string> {
     const child = spawn(plugin.command, plugin.args, {
       env: plugin.env,
       stdio: [plugin.interactive ? 'inherit' : 'ignore', 'pipe', 'pipe'],
-      signal,
     });
     let stdout = '';
     let stderr = '';
@@ -49,13 +48,14 @@ function run(plugin: Plugin, signal: AbortSignal): Promise<string> {
 
     function fail(cause: string, detail = stderr) {
       clearTimeout(timer);
-      child.kill('SIGKILL');
+      if (child.pid) child.kill('SIGKILL');
       // A process that the plugin started may still hold the pipes.
       child.stdout.destroy();
       child.stderr.destroy();
       reject(new Error([cause, detail.trim()].filter(Boolean).join(': ')));
     }
 
+    signal.addEventListener('abort', () => fail('it was cancelled'));
     child.stdout.setEncoding('utf8').on('data', text => (stdout += text));
     child.stderr.setEncoding('utf8').on('data', text => {
       stderr = (stderr + text).slice(-KEPT_STDERR_CHARACTERS);
