@@ -1,0 +1,135 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { eventually, startDevCluster } from '../../src';
+
+const PROGRAM = join(__dirname, '../../bin/mcad-devcluster.mjs');
+
+let temporary: string;
+
+beforeEach(() => {
+  temporary = mkdtempSync(join(tmpdir(), 'mcad-cleanup-'));
+});
+afterEach(() => rmSync(temporary, { recursive: true, force: true }));
+
+/** `PID COMMAND` for each process. Small Linux images have no `ps`, and macOS has no /proc. */
+function allProcesses(): string[] {
+  if (!existsSync('/proc/self')) {
+    const flags = ['-A', '-ww', '-o', 'pid=', '-o', 'args='];
+    return execFileSync('ps', flags, { encoding: 'utf8' }).split('\n');
+  }
+  return readdirSync('/proc').map(pid => {
+    try {
+      return `${pid} ${readFileSync(`/proc/${pid}/cmdline`, 'utf8')}`;
+    } catch {
+      return '';
+    }
+  });
+}
+
+/** Every component, and the watchdog, has the cluster's directory in its arguments. */
+const ourProcesses = () =>
+  allProcesses().filter(line => line.includes(temporary));
+
+function run(...args: string[]) {
+  const child = spawn(process.execPath, [PROGRAM, ...args], {
+    env: { ...process.env, TMPDIR: temporary },
+    detached: true,
+  });
+  let output = '';
+  child.stdout.on('data', chunk => (output += chunk));
+  child.stderr.on('data', chunk => (output += chunk));
+  return {
+    pid: child.pid!,
+    code: once(child, 'close').then(([code]) => code),
+    output: () => output,
+    prints: (text: RegExp) => eventually(() => expect(output).toMatch(text)),
+  };
+}
+
+function expectNothingLeft() {
+  expect(ourProcesses()).toEqual([]);
+  expect(readdirSync(temporary).filter(name => /^mcad/.test(name))).toEqual([]);
+}
+
+describe('mcad-devcluster up', () => {
+  it('serves until Ctrl-C, and leaves nothing', async () => {
+    const up = run('up', '--nodes', '2', '--gpus', '4');
+    let gpus;
+    try {
+      await up.prints(/^export KUBECONFIG=.+\n/m);
+      const [, kubeconfig] = /KUBECONFIG=(.+)/.exec(up.output())!;
+      gpus = execFileSync('kubectl', [
+        ...[
+          '--kubeconfig',
+          kubeconfig,
+          '--cache-dir',
+          join(temporary, 'cache'),
+        ],
+        ...['get', 'nodes', '-o', 'jsonpath={..allocatable.nvidia\\.com/gpu}'],
+      ]);
+      expect(ourProcesses().length).toBeGreaterThanOrEqual(5);
+    } finally {
+      process.kill(-up.pid, 'SIGINT');
+    }
+    expect(String(gpus)).toBe('4 4');
+    expect(await up.code).toBe(0);
+    expectNothingLeft();
+  });
+
+  it('leaves nothing after kill -9 of its whole process group', async () => {
+    const up = run('up');
+    await up.prints(/KUBECONFIG/).finally(() => process.kill(-up.pid, 9));
+    await eventually(expectNothingLeft);
+  });
+
+  it.each(['SIGINT', 'SIGTERM', 'SIGKILL'])(
+    'leaves nothing after a %s while it starts',
+    async signal => {
+      const up = run('up');
+      await up.prints(/API server/).finally(() => process.kill(up.pid, signal));
+      await up.code;
+      await eventually(expectNothingLeft);
+    },
+  );
+
+  it("fails with a component's log when that dies", async () => {
+    const up = run('up', '--nodes', '0');
+    await up.prints(/KUBECONFIG/);
+    const etcd = ourProcesses().find(line => line.includes('--data-dir'))!;
+    process.kill(parseInt(etcd, 10), 'SIGKILL');
+    expect(await up.code).toBe(1);
+    expect(up.output()).toMatch(/etcd died \(SIGKILL\). Its log ends:\n.+/);
+    expectNothingLeft();
+  });
+
+  it.each([
+    [['up', '--nodes', 'many'], '--nodes must be a whole number'],
+    [['up', '--colour'], '--colour'],
+    [['down'], 'Unknown command down'],
+  ])('refuses %j', async (args, message) => {
+    const refused = run(...args);
+    expect(await refused.code).toBe(2);
+    expect(refused.output()).toContain(message);
+  });
+});
+
+describe('startDevCluster', () => {
+  it('stops what it started when it fails, and keeps the logs in a chosen directory', async () => {
+    await expect(
+      startDevCluster({ directory: temporary, manifests: ['absent.yaml'] }),
+    ).rejects.toThrow(/absent\.yaml.* does not exist/);
+    expect(ourProcesses()).toEqual([]);
+    const files = readdirSync(temporary);
+    expect(files).toContain('kube-apiserver.log');
+    expect(files.filter(name => name.startsWith('state-'))).toEqual([]);
+  });
+});
