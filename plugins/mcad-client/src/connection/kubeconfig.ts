@@ -48,9 +48,10 @@ export interface Kubeconfig {
 
 function parseYaml(file: string, text: string): unknown {
   const lineCounter = new LineCounter();
-  // Pretty errors quote the source, which holds secrets.
-  const document = parseDocument(text, {
+  // YAML allows a bare CR as a line break, and this parser does not.
+  const document = parseDocument(text.replace(/\r\n?/g, '\n'), {
     lineCounter,
+    // Pretty errors quote the source, which holds secrets.
     prettyErrors: false,
     merge: true,
     uniqueKeys: false,

@@ -162,6 +162,7 @@ describe('the forms of a file', () => {
 
   it.each<[string, string | Buffer]>([
     ['CRLF and a byte-order mark', `\ufeff${plain.replaceAll('\n', '\r\n')}`],
+    ['CR alone', plain.replaceAll('\n', '\r')],
     ['UTF-16, little-endian', utf16],
     ['UTF-16, big-endian', Buffer.from(utf16).swap16()],
     ['a second document', `---\n${plain}---\ncurrent-context: other\n`],
