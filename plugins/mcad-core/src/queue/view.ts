@@ -49,6 +49,8 @@ export interface QueueView {
   waiting: WrapperView[];
   /** Latest first. */
   finished: WrapperView[];
+  /** How many of the first 500 in line were not given, and are ahead of one that was. */
+  othersAhead: number;
 }
 
 const LEADING_RESOURCES = ['nvidia.com/gpu', 'cpu', 'memory'];
@@ -108,6 +110,20 @@ export function viewWrappers(
     .map(({ object, uid }) => viewWrapper(object, places.get(uid)));
 }
 
+function countOthersAhead(
+  views: WrapperView[],
+  { queue, waiting }: QueueSummary,
+): number {
+  const given = new Set(views.map(({ uid }) => uid));
+  const hasOneFarBack =
+    waiting > queue.length &&
+    views.some(({ stage, position }) => stage === 'Waiting' && !position);
+  const end = hasOneFarBack
+    ? queue.length
+    : queue.findLastIndex(({ uid }) => given.has(uid)) + 1;
+  return queue.slice(0, end).filter(({ uid }) => !given.has(uid)).length;
+}
+
 /** Everything that one screen says of the queue. */
 export function viewQueue(
   wrappers: readonly AppWrapper[],
@@ -117,6 +133,7 @@ export function viewQueue(
   const at = (...stages: WrapperStage[]) =>
     views.filter(({ stage }) => stages.includes(stage));
   const byTime = (a = '', b = '') => a.localeCompare(b);
+  const place = ({ position }: WrapperView) => position ?? Number.MAX_VALUE;
   const counts: QueueView['counts'] = {};
   for (const { stage } of views) counts[stage] = (counts[stage] ?? 0) + 1;
   return {
@@ -129,9 +146,13 @@ export function viewQueue(
       'Stopping',
       'Deleting',
     ).sort((a, b) => byTime(a.admittedAt, b.admittedAt)),
-    waiting: [...at('Waiting'), ...at('On hold')],
+    waiting: [
+      ...at('Waiting').sort((a, b) => place(a) - place(b)),
+      ...at('On hold'),
+    ],
     finished: at('Completed', 'Failed').sort((a, b) =>
       byTime(b.finishedAt, a.finishedAt),
     ),
+    othersAhead: summary ? countOthersAhead(views, summary) : 0,
   };
 }

@@ -1,0 +1,36 @@
+import type { KubeObject, ResourceType } from '@mcad/core';
+import { WatchCache } from '../cache/WatchCache';
+import { isApiError } from '../transport/ApiError';
+import type { KubeClient } from '../transport/KubeClient';
+import type { Selection } from '../transport/options';
+
+/** A running cache that also knows why it is not up to date. */
+export class LiveSource<T extends KubeObject> {
+  readonly cache: WatchCache<T>;
+  /** Resolves when the first list is in, or with the error that it failed with. */
+  readonly firstAttempt: Promise<Error | void>;
+  /** Counts the changes of its objects. */
+  revision = 0;
+  private error?: Error;
+
+  constructor(client: KubeClient, type: ResourceType, selection: Selection) {
+    const failed = Promise.withResolvers<Error>();
+    this.cache = new WatchCache<T>(client, type, {
+      ...selection,
+      onError: error => {
+        this.error = error;
+        failed.resolve(error);
+      },
+    });
+    this.cache.onChange(() => this.revision++);
+    this.firstAttempt = Promise.race([this.cache.whenSynced(), failed.promise]);
+    this.cache.start();
+  }
+
+  /** What keeps it from following the server. Being refused from the start is no outage. */
+  get outage(): Error | undefined {
+    const { connected, synced } = this.cache;
+    const refused = !synced && isApiError(this.error, 'Forbidden', 'NotFound');
+    return connected || refused ? undefined : this.error;
+  }
+}

@@ -1,0 +1,47 @@
+// What the controller leaves for others to read: its summary and its Lease.
+import {
+  LEASES,
+  QUEUE_STATUS_NAME,
+  QUEUE_STATUSES,
+  type KubeObject,
+  type QueueStatus,
+  type QueueSummary,
+} from '@mcad/core';
+import type { KubeClient } from '../transport/KubeClient';
+import { sortRefusal, type Refusal } from './refusals';
+
+export const CONTROLLER_LEASE = {
+  namespace: 'mcad-system',
+  name: 'mcad-controller',
+};
+
+export interface Lease extends KubeObject {
+  spec?: {
+    holderIdentity?: string;
+    renewTime?: string;
+    leaseDurationSeconds?: number;
+  };
+}
+
+/** The summary, or why there is none. */
+export type SummaryRead = QueueSummary | Refusal;
+
+export function summaryIn(read: SummaryRead): QueueSummary | undefined {
+  return typeof read === 'string' ? undefined : read;
+}
+
+export async function readSummary(client: KubeClient): Promise<SummaryRead> {
+  try {
+    const { status } = await client.get<QueueStatus>(QUEUE_STATUSES, {
+      name: QUEUE_STATUS_NAME,
+    });
+    return status ?? 'NotFound';
+  } catch (error) {
+    return sortRefusal(client, QUEUE_STATUSES, error);
+  }
+}
+
+/** Few users may read the Lease, and nothing depends on it, so any failure is silent. */
+export function readLease(client: KubeClient): Promise<Lease | undefined> {
+  return client.get<Lease>(LEASES, CONTROLLER_LEASE).catch(() => undefined);
+}

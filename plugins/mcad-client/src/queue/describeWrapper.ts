@@ -1,0 +1,138 @@
+import {
+  APP_WRAPPERS,
+  EVENTS,
+  PODS,
+  viewWrapper,
+  WRAPPER_UID_LABEL,
+  type AppWrapper,
+  type WrapperView,
+} from '@mcad/core';
+import type { KubeClient } from '../transport/KubeClient';
+import type { ObjectRef } from '../transport/options';
+import { readLease, readSummary, summaryIn } from './controllerState';
+import { viewEvent, type EventView, type KubeEvent } from './eventView';
+import { readWrappers } from './listWrappers';
+import { inScope, leaseNotices, summaryNotices, type Notice } from './notices';
+import { viewPod, type PodView } from './podView';
+import { QueueError } from './QueueError';
+import { sortWrapperRefusal, unlessForbidden } from './refusals';
+
+/** All that is known of one wrapper. */
+export interface WrapperDetails {
+  notices: Notice[];
+  wrapper: WrapperView;
+  /** By name. Undefined when the caller may not list pods. */
+  pods?: PodView[];
+  /**
+   * Its own Events and the warnings about its items and pods, earliest first. Undefined
+   * when the caller may not list Events.
+   */
+  events?: EventView[];
+}
+
+/** Within a namespace it takes only the right to get, and not to list. */
+async function readNamed(client: KubeClient, ref: ObjectRef) {
+  if (!ref.namespace) {
+    const name = ref.name.replace(/[\\,=]/g, '\\$&');
+    return readWrappers(client, { fieldSelector: `metadata.name=${name}` });
+  }
+  try {
+    return [await client.get<AppWrapper>(APP_WRAPPERS, ref)];
+  } catch (error) {
+    if ((await sortWrapperRefusal(client, error)) === 'NotFound') return [];
+    throw error;
+  }
+}
+
+async function findWrapper(client: KubeClient, ref: ObjectRef) {
+  const found = await readNamed(client, ref);
+  const [only] = found;
+  if (!only) {
+    const place = ref.namespace ? inScope(ref.namespace) : 'in any namespace';
+    throw new QueueError(
+      'NotFound',
+      `there is no wrapper "${ref.name}" ${place}`,
+    );
+  }
+  if (found.length === 1) return only;
+  const namespaces = found.map(({ metadata }) => metadata.namespace).join(', ');
+  throw new QueueError(
+    'Ambiguous',
+    `there is a wrapper "${ref.name}" in each of these namespaces: ${namespaces}`,
+  );
+}
+
+async function readPods(client: KubeClient, { metadata }: AppWrapper) {
+  const selection = {
+    namespace: metadata.namespace,
+    labelSelector: `${WRAPPER_UID_LABEL}=${metadata.uid}`,
+  };
+  return (await client.listAs(PODS, selection, viewPod)).items;
+}
+
+/** A selector cannot name several objects, so this has all the namespace's warnings. */
+async function readEvents(client: KubeClient, { metadata }: AppWrapper) {
+  const lists = await Promise.all(
+    [
+      `involvedObject.uid=${metadata.uid}`,
+      `involvedObject.uid!=${metadata.uid},type=Warning`,
+    ].map(fieldSelector =>
+      client.list<KubeEvent>(EVENTS, {
+        namespace: metadata.namespace,
+        fieldSelector,
+      }),
+    ),
+  );
+  return lists.flatMap(({ items }) => items);
+}
+
+function eventsAbout(object: AppWrapper, pods: PodView[], all: KubeEvent[]) {
+  const parts = [
+    object.metadata,
+    ...(object.status?.mcad?.items ?? []),
+    ...pods,
+  ];
+  const uids = new Set(parts.flatMap(({ uid }) => uid ?? []));
+  return all
+    .filter(({ involvedObject }) => uids.has(involvedObject.uid ?? ''))
+    .map(viewEvent)
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+}
+
+/**
+ * One wrapper with its pods and Events. Without a namespace, it is looked for in all.
+ *
+ * @throws QueueError when there is not exactly one of that name, or mcad is not installed.
+ */
+export async function describeWrapper(
+  client: KubeClient,
+  ref: ObjectRef,
+): Promise<WrapperDetails> {
+  const object = await findWrapper(client, ref);
+  const [summary, lease, pods, events] = await Promise.all([
+    readSummary(client),
+    readLease(client),
+    unlessForbidden(readPods(client, object)),
+    unlessForbidden(readEvents(client, object)),
+  ]);
+  const { uid, namespace } = object.metadata;
+  const place = summaryIn(summary)?.queue.find(entry => entry.uid === uid);
+  const wrapper = viewWrapper(object, place);
+
+  const notices = leaseNotices(lease, Date.now());
+  if (wrapper.stage === 'Waiting') notices.push(...summaryNotices(summary));
+  const forbidden = (what: string) =>
+    `You may not list ${what} ${inScope(namespace)}, so none are shown.`;
+  if (!pods) {
+    notices.push({ reason: 'PodsForbidden', message: forbidden('pods') });
+  }
+  if (!events) {
+    notices.push({ reason: 'EventsForbidden', message: forbidden('Events') });
+  }
+  return {
+    notices,
+    wrapper,
+    pods,
+    events: events && eventsAbout(object, pods ?? [], events),
+  };
+}

@@ -1,0 +1,10 @@
+export { describeWrapper } from './describeWrapper';
+export type { WrapperDetails } from './describeWrapper';
+export type { EventView } from './eventView';
+export { listWrappers } from './listWrappers';
+export type { Notice, NoticeReason } from './notices';
+export type { PodView } from './podView';
+export { QueueError } from './QueueError';
+export { readQueue } from './readQueue';
+export type { QueueReport, QueueScope } from './reportQueue';
+export { watchQueue } from './watchQueue';

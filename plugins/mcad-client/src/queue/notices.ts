@@ -1,0 +1,64 @@
+import { keyOf, toTimestamp } from '@mcad/core';
+import type { Lease, SummaryRead } from './controllerState';
+import type { Refusal } from './refusals';
+
+/** What a notice is about, for programs. */
+export type NoticeReason =
+  | 'Disconnected'
+  | 'NoLeader'
+  | 'NoQueueStatus'
+  | 'Blocked'
+  | 'WrappersForbidden'
+  | 'PodsForbidden'
+  | 'EventsForbidden'
+  | 'OthersAhead';
+
+/** Something that a reader has to know so as not to be misled by the rest. */
+export interface Notice {
+  reason: NoticeReason;
+  message: string;
+}
+
+/** A Lease's times are from the controller's clock, and the present is from the reader's. */
+const CLOCK_MARGIN_MS = 10_000;
+
+const WITHOUT_SUMMARY: Record<Refusal, string> = {
+  NotFound:
+    'There is no QueueStatus, so capacity and positions are unknown. Has the controller ever run?',
+  NotInstalled:
+    "mcad's QueueStatus CRD is not installed, so capacity and positions are unknown. An admin can apply its install.yaml or its Helm chart.",
+  Forbidden:
+    'You may not read the QueueStatus, so capacity and positions are unknown.',
+};
+
+export function summaryNotices(summary: SummaryRead): Notice[] {
+  if (typeof summary === 'string') {
+    return [{ reason: 'NoQueueStatus', message: WITHOUT_SUMMARY[summary] }];
+  }
+  return summary.blocked
+    ? [{ reason: 'Blocked', message: summary.blocked }]
+    : [];
+}
+
+export function leaseNotices(lease: Lease | undefined, now: number): Notice[] {
+  if (!lease) return [];
+  const { holderIdentity, renewTime, leaseDurationSeconds } = lease.spec ?? {};
+  const lapsesAt =
+    Date.parse(renewTime ?? '') + (leaseDurationSeconds ?? 0) * 1000;
+  const hasLapsed = now > lapsesAt + CLOCK_MARGIN_MS;
+  if (holderIdentity && !hasLapsed) return [];
+  const sign = holderIdentity
+    ? `its Lease ${keyOf(lease)} lapsed at ${toTimestamp(lapsesAt)}`
+    : `nobody holds its Lease ${keyOf(lease)}`;
+  return [
+    {
+      reason: 'NoLeader',
+      message: `The controller seems to be down: ${sign}. Until it is back, nothing starts and these figures may be old.`,
+    },
+  ];
+}
+
+/** `in namespace team-a`, or `in all namespaces`. */
+export function inScope(namespace: string | undefined): string {
+  return namespace ? `in namespace ${namespace}` : 'in all namespaces';
+}

@@ -1,0 +1,149 @@
+import { summarizeRoom, type QueueSummary } from '@mcad/core';
+import { clientOf, startServer } from '../__fixtures__/servers';
+import { readQueue } from './readQueue';
+import { watchQueue } from './watchQueue';
+
+const metadata = (name: string, namespace?: string) => ({
+  name,
+  namespace,
+  uid: name,
+  resourceVersion: '1',
+  creationTimestamp: '2026-01-01T00:00:00Z',
+});
+
+const wrapper = (name: string) => ({
+  metadata: metadata(name, 'team-a'),
+  spec: { resources: {} },
+});
+
+function queueStatus(line: string[], more: Partial<QueueSummary> = {}) {
+  const queue = line.map((uid, i) => ({
+    uid,
+    position: i + 1,
+    reason: 'NeverFits',
+  }));
+  return {
+    metadata: metadata('default'),
+    status: {
+      ...summarizeRoom([], []),
+      counts: {},
+      waiting: line.length,
+      queue,
+      ...more,
+    },
+  };
+}
+
+const lease = (holderIdentity: string, renewTime: string) => ({
+  metadata: metadata('mcad-controller', 'mcad-system'),
+  spec: { holderIdentity, renewTime, leaseDurationSeconds: 15 },
+});
+
+/** Each resource is its objects, or the status that it is refused with. */
+type Holdings = Record<string, object[] | number>;
+
+async function clusterWith(
+  holdings: Holdings,
+  kinds = ['AppWrapper', 'QueueStatus'],
+) {
+  const all: Holdings = {
+    appwrappers: [],
+    queuestatuses: [queueStatus([])],
+    leases: [],
+    ...holdings,
+  };
+  const { url } = await startServer(exchange => {
+    const parts = exchange.path.split('/');
+    const plural = parts.find(part => part in all);
+    const held = all[plural ?? ''];
+    if (!plural)
+      exchange.json({ resources: kinds.map(kind => ({ kind, name: kind })) });
+    else if (typeof held === 'number') exchange.refuse(held);
+    else if (exchange.query.watch) exchange.open();
+    else if (parts.at(-1) === plural)
+      exchange.json({ items: held, metadata: { resourceVersion: '1' } });
+    else if (held.length) exchange.json(held[0]);
+    else exchange.refuse(404);
+  });
+  return clientOf(url);
+}
+
+const firstOfWatch: typeof readQueue = async (client, scope = {}) => {
+  const reports = watchQueue(client, scope, new AbortController().signal);
+  const { value } = await reports.next();
+  await reports.return();
+  return value!;
+};
+
+describe.each([
+  ['readQueue', readQueue],
+  ['watchQueue', firstOfWatch],
+])('%s', (_, read) => {
+  const noticesOf = async (...args: Parameters<typeof clusterWith>) => {
+    const { notices } = await read(await clusterWith(...args), {
+      namespace: 'team-a',
+    });
+    return notices
+      .map(({ reason, message }) => `${reason}: ${message}`)
+      .join('\n');
+  };
+
+  it.each<[string, Holdings]>([
+    ['there is no Lease', {}],
+    ['the Lease is forbidden', { leases: 403 }],
+    ['the Lease cannot be read', { leases: 500 }],
+    ['the Lease is held', { leases: [lease('me', '2999-01-01T00:00:00Z')] }],
+  ])('has nothing to remark when %s', async (_case, holdings) => {
+    expect(await noticesOf(holdings)).toBe('');
+  });
+
+  it.each<[Holdings, RegExp]>([
+    [
+      { leases: [lease('', '2999-01-01T00:00:00Z')] },
+      /^NoLeader: .*nobody holds/,
+    ],
+    [
+      { leases: [lease('me', '2020-01-01T00:00:00Z')] },
+      /^NoLeader: .*lapsed at 2020-01-01T00:00:15Z/,
+    ],
+    [{ queuestatuses: [] }, /^NoQueueStatus: .*Has the controller ever run/],
+    [{ queuestatuses: 403 }, /^NoQueueStatus: You may not read/],
+    [
+      { queuestatuses: [queueStatus([], { blocked: 'Why.' })] },
+      /^Blocked: Why/,
+    ],
+    [{ appwrappers: 403 }, /^WrappersForbidden: .*in namespace team-a/],
+  ])('gives notice %#', async (holdings, notice) => {
+    expect(await noticesOf(holdings)).toMatch(notice);
+  });
+
+  it('counts the others that are ahead, and not those behind', async () => {
+    const appwrappers = [wrapper('a'), wrapper('b')];
+    const inLine = (...line: string[]) =>
+      noticesOf({ appwrappers, queuestatuses: [queueStatus(line)] });
+    expect(await inLine('x', 'a', 'y', 'b', 'z')).toMatch(/^OthersAhead: 2 /);
+    expect(await inLine('a', 'b', 'z')).toBe('');
+  });
+
+  it('counts them for a wrapper that is too far back to have a position', async () => {
+    const queuestatuses = [queueStatus(['x', 'y', 'z'], { waiting: 4 })];
+    expect(
+      await noticesOf({ appwrappers: [wrapper('a')], queuestatuses }),
+    ).toMatch(/^OthersAhead: 3 /);
+  });
+
+  it.each([404, 403])('knows a missing CRD behind a %i', async status => {
+    await expect(noticesOf({ appwrappers: status }, [])).rejects.toThrow(
+      'mcad is not installed',
+    );
+    expect(
+      await noticesOf({ queuestatuses: status }, ['AppWrapper']),
+    ).toContain('QueueStatus CRD is not installed');
+  });
+
+  it('fails when the server does', async () => {
+    await expect(noticesOf({ appwrappers: 500 })).rejects.toMatchObject({
+      kind: 'Server',
+    });
+  });
+});

@@ -1,0 +1,31 @@
+import type { KubeClient } from '../transport/KubeClient';
+import { readLease, readSummary } from './controllerState';
+import { readWrappers } from './listWrappers';
+import { leaseNotices } from './notices';
+import { unlessForbidden } from './refusals';
+import {
+  reportQueue,
+  withNotices,
+  type QueueReport,
+  type QueueScope,
+} from './reportQueue';
+
+/**
+ * Reads the queue once. What the caller may not see is left out, with a notice.
+ *
+ * @throws QueueError when mcad is not installed.
+ */
+export async function readQueue(
+  client: KubeClient,
+  scope: QueueScope = {},
+): Promise<QueueReport> {
+  const [wrappers, summary, lease] = await Promise.all([
+    unlessForbidden(readWrappers(client, scope)),
+    readSummary(client),
+    readLease(client),
+  ]);
+  return withNotices(
+    reportQueue(scope, wrappers, summary),
+    leaseNotices(lease, Date.now()),
+  );
+}

@@ -1,0 +1,59 @@
+import { viewQueue, type AppWrapper, type QueueView } from '@mcad/core';
+import { summaryIn, type SummaryRead } from './controllerState';
+import { inScope, summaryNotices, type Notice } from './notices';
+
+/** Whose wrappers are meant. Without a namespace, those of all. */
+export interface QueueScope {
+  namespace?: string;
+}
+
+/** The queue as one person may see it. */
+export interface QueueReport extends QueueScope {
+  /** The gravest first. */
+  notices: Notice[];
+  queue: QueueView;
+}
+
+function scopeNotices(
+  { namespace }: QueueScope,
+  wrappers: readonly AppWrapper[] | undefined,
+  { othersAhead }: QueueView,
+): Notice[] {
+  if (!wrappers) {
+    const message = `You may not list wrappers ${inScope(namespace)}, so none are shown.`;
+    return [{ reason: 'WrappersForbidden', message }];
+  }
+  // In the whole cluster, a stranger is a wrapper that was deleted a moment ago.
+  if (!namespace || !othersAhead) return [];
+  const others =
+    othersAhead === 1
+      ? '1 wrapper of another namespace is'
+      : `${othersAhead} wrappers of other namespaces are`;
+  const message = `${others} in line ahead of work here.`;
+  return [{ reason: 'OthersAhead', message }];
+}
+
+/** Puts together what was read. There are no `wrappers` when listing them is forbidden. */
+export function reportQueue(
+  scope: QueueScope,
+  wrappers: readonly AppWrapper[] | undefined,
+  summary: SummaryRead,
+): QueueReport {
+  const queue = viewQueue(wrappers ?? [], summaryIn(summary));
+  return {
+    namespace: scope.namespace,
+    notices: [
+      ...summaryNotices(summary),
+      ...scopeNotices(scope, wrappers, queue),
+    ],
+    queue,
+  };
+}
+
+/** A report with graver notices put first. */
+export function withNotices(
+  report: QueueReport,
+  notices: Notice[],
+): QueueReport {
+  return { ...report, notices: [...notices, ...report.notices] };
+}
