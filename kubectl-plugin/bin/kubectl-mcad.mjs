@@ -2,4 +2,5 @@
 import { enableCompileCache } from 'node:module';
 
 enableCompileCache();
-await import('../dist/main.mjs');
+const { main } = await import('../dist/main.mjs');
+await main(process.argv.slice(2), import.meta.url);

@@ -1,0 +1,72 @@
+// The small pieces that every view of wrappers is made of.
+import type { Notice, NoticeReason } from '@mcad/client';
+import {
+  formatAmount,
+  formatDuration,
+  readResources,
+  resourceLabel,
+  type WrapperStage,
+  type WrapperView,
+} from '@mcad/core';
+import { paint, type Screen, type Style } from '../terminal/screen';
+import { wrap } from '../terminal/text';
+
+export const STAGE_LOOKS: Record<
+  WrapperStage,
+  { glyph: string; style: Style }
+> = {
+  Running: { glyph: '●', style: 'green' },
+  Starting: { glyph: '◐', style: 'cyan' },
+  Finishing: { glyph: '◐', style: 'cyan' },
+  Stopping: { glyph: '◐', style: 'yellow' },
+  Deleting: { glyph: '◐', style: 'yellow' },
+  Waiting: { glyph: '-', style: 'yellow' },
+  'On hold': { glyph: '‖', style: 'dim' },
+  Completed: { glyph: '✓', style: 'green' },
+  Failed: { glyph: '✗', style: 'red' },
+};
+
+const HINTS: Partial<Record<NoticeReason, string>> = {
+  WrappersForbidden: 'Name a namespace of yours with -n.',
+};
+
+export function paintStage(
+  screen: Screen,
+  stage: WrapperStage,
+  text: string = stage,
+): string {
+  return paint(screen, STAGE_LOOKS[stage].style, text);
+}
+
+export function age({ now }: Screen, time: string | undefined): string {
+  const since = Date.parse(time ?? '');
+  return Number.isNaN(since) ? '-' : formatDuration(now - since);
+}
+
+/** `8 GPU, 16 CPU, 64Gi`. What a node has least of comes first, and memory needs no name. */
+export function demandWords(demand: Record<string, string>): string {
+  const rank = (resource: string) => ['cpu', 'memory'].indexOf(resource);
+  const amounts = [...readResources(demand)]
+    .sort(([a], [b]) => rank(a) - rank(b))
+    .map(([resource, amount]) => {
+      const figure = formatAmount(resource, amount);
+      return resource === 'memory' && figure.endsWith('i')
+        ? figure
+        : `${figure} ${resourceLabel(resource)}`;
+    });
+  return amounts.join(', ') || 'none';
+}
+
+/** `2/4`: running, of those that it needs at once. */
+export function podCount({ pods }: WrapperView): string {
+  return `${pods.running}/${pods.expected}`;
+}
+
+export function renderNotices(notices: Notice[], screen: Screen): string[] {
+  return notices.flatMap(({ reason, message }) => {
+    const text = [message, HINTS[reason]].filter(Boolean).join(' ');
+    return reason === 'OthersAhead'
+      ? wrap(text, screen.width)
+      : wrap(paint(screen, 'yellow', text), screen.width, '! ');
+  });
+}

@@ -1,0 +1,106 @@
+import type { PoolView, QueueView, ResourceUse } from '@mcad/core';
+import { paint, type Screen } from '../terminal/screen';
+import { alignRow, COLUMN_GAP, columnWidths } from '../terminal/table';
+import { flow, plural, shorten, wrap } from '../terminal/text';
+
+type Cluster = NonNullable<QueueView['cluster']>;
+
+const BAR_WIDTHS = { least: 5, brief: 8, most: 40 };
+const NEARLY_FULL = 0.9;
+
+/** It is empty only when nothing is used, and full only when nothing is free. */
+function bar(screen: Screen, fraction: number, width: number): string {
+  const cells = Math.round(fraction * width);
+  const filled = Math.min(
+    Math.max(cells, fraction > 0 ? 1 : 0),
+    fraction < 1 ? width - 1 : width,
+  );
+  const style = fraction < NEARLY_FULL ? 'green' : 'yellow';
+  return (
+    paint(screen, style, '█'.repeat(filled)) +
+    paint(screen, 'dim', '░'.repeat(width - filled))
+  );
+}
+
+function heading({ nodes, taints }: PoolView, screen: Screen): string[] {
+  const which = taints.length
+    ? `${plural(nodes, 'node')} tainted ${taints.join(', ')}`
+    : plural(nodes, 'open node');
+  return wrap(`${paint(screen, 'bold', 'CAPACITY')} of ${which}`, screen.width);
+}
+
+function uncounted({ nodes, pools }: Cluster, screen: Screen): string[] {
+  const causes = [
+    nodes.cordoned && `${plural(nodes.cordoned, 'node')} cordoned`,
+    nodes.notReady && `${plural(nodes.notReady, 'node')} not ready`,
+  ].filter(Boolean);
+  const sentences = [
+    !pools.length && 'No node can take work.',
+    causes.length && `Not counted: ${causes.join(', ')}.`,
+  ].filter(Boolean);
+  return sentences.length ? wrap(sentences.join(' '), screen.width) : [];
+}
+
+/** Lays out a resource on a line of its own, in columns that all the pools share. */
+function lineByLine(all: ResourceUse[], screen: Screen) {
+  const [longestLabel = 0, words = 0] = columnWidths(
+    all.map(use => [use.label, use.words]),
+  );
+  const room = screen.width - 3 * COLUMN_GAP - words;
+  const label = Math.min(longestLabel, room - BAR_WIDTHS.least);
+  const barWidth = Math.min(room - label, BAR_WIDTHS.most);
+  return (use: ResourceUse): string[] => {
+    if (label < Math.min(longestLabel, 'memory'.length)) {
+      return wrap(`${use.label} ${use.words}`, screen.width, '  ');
+    }
+    const cells = [
+      shorten(use.label, label),
+      bar(screen, use.fraction, barWidth),
+      use.words,
+    ];
+    return [`  ${alignRow(cells, [label, barWidth, words])}`];
+  };
+}
+
+function sideBySide(resources: ResourceUse[], screen: Screen): string[] {
+  const gauges = resources.map(
+    ({ label, fraction, words }) =>
+      `${label} ${bar(screen, fraction, BAR_WIDTHS.brief)} ${words}`,
+  );
+  return flow(gauges, screen.width, { gap: '  ', indent: '  ' });
+}
+
+/** A bar for each resource of each pool. To stay within `height`, they stand side by side. */
+export function renderCapacity(
+  cluster: Cluster,
+  screen: Screen,
+  height: number,
+): string[] {
+  const { pools } = cluster;
+  const line = lineByLine(
+    pools.flatMap(pool => pool.resources),
+    screen,
+  );
+  const footer = uncounted(cluster, screen);
+  const full = pools
+    .flatMap(pool => [
+      ...heading(pool, screen),
+      ...pool.resources.flatMap(line),
+    ])
+    .concat(footer);
+  if (full.length <= height) return full;
+
+  const lines: string[] = [];
+  for (const [index, pool] of pools.entries()) {
+    const block = heading(pool, screen).concat(
+      sideBySide(pool.resources, screen),
+    );
+    if (index && lines.length + block.length + footer.length > height) {
+      const rest = plural(pools.length - index, 'more tainted pool');
+      lines.push(...wrap(`… and ${rest}: add -o yaml`, screen.width, '  '));
+      break;
+    }
+    lines.push(...block);
+  }
+  return [...lines, ...footer];
+}

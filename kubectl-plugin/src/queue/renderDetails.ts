@@ -1,0 +1,138 @@
+import type { EventView, PodView, WrapperDetails } from '@mcad/client';
+import { WRAPPER_UID_LABEL, type WrapperView } from '@mcad/core';
+import { paint, type Screen } from '../terminal/screen';
+import { table } from '../terminal/table';
+import { pad, paragraphs, plural, widthOf, wrap } from '../terminal/text';
+import { age, demandWords, paintStage, renderNotices } from './cells';
+
+const MOST_PODS = 20;
+const MOST_EVENTS = 20;
+const LABEL_WIDTH = 'Namespace:  '.length;
+
+function section(screen: Screen, title: string, lines: string[]): string[] {
+  return lines.length ? [paint(screen, 'bold', title), ...lines] : [];
+}
+
+function renderFacts(wrapper: WrapperView, screen: Screen): string[] {
+  const { stage, reason, pods, attempts } = wrapper;
+  const when = (time?: string) =>
+    time && `${time.replace(/\.\d+/, '')} (${age(screen, time)} ago)`;
+  const podCounts = Object.entries(pods)
+    .filter(([what, count]) => count > 0 || what === 'expected')
+    .map(([what, count]) => `${count} ${what}`);
+  const facts = {
+    Name: wrapper.name,
+    Namespace: wrapper.namespace,
+    Stage: paintStage(screen, stage) + (reason ? ` (${reason})` : ''),
+    Why: wrapper.message,
+    Position: wrapper.position && `${wrapper.position} in line`,
+    Priority: String(wrapper.priority),
+    Demand: demandWords(wrapper.demand),
+    Pods: podCounts.join(', '),
+    Attempts: attempts > 1 && String(attempts),
+    Created: when(wrapper.createdAt),
+    Admitted: when(wrapper.admittedAt),
+    Finished: when(wrapper.finishedAt),
+  };
+  return Object.entries(facts).flatMap(([label, value]) =>
+    value ? wrap(value, screen.width, pad(`${label}:`, LABEL_WIDTH)) : [],
+  );
+}
+
+function renderItems({ items }: WrapperView, screen: Screen): string[] {
+  return items.flatMap(({ kind = '?', name = '?', state, podSets }) => [
+    ...wrap(`${kind}/${name}: ${state}`, screen.width, '  '),
+    ...podSets.flatMap(({ count, requests }) => {
+      const size = Object.keys(requests).length
+        ? `of ${demandWords(requests)}`
+        : 'with no requests';
+      return wrap(`${plural(count, 'pod')} ${size}`, screen.width, '    ');
+    }),
+  ]);
+}
+
+function renderPods(pods: PodView[], wrapper: WrapperView, screen: Screen) {
+  if (!pods.length) return ['  None.'];
+  // If some are left out, it should be those that are well.
+  const isWell = (pod: PodView) => pod.ready || pod.status === 'Succeeded';
+  const shown = pods
+    .toSorted((a, b) => Number(isWell(a)) - Number(isWell(b)))
+    .slice(0, MOST_PODS);
+  const [heading, ...rows] = table([
+    ['NAME', 'STATUS', 'READY', 'RESTARTS', 'AGE', 'NODE'],
+    ...shown.map(pod => [
+      pod.name,
+      isWell(pod) ? pod.status : paint(screen, 'yellow', pod.status),
+      pod.ready ? 'yes' : 'no',
+      String(pod.restarts),
+      age(screen, pod.createdAt),
+      pod.node ?? '-',
+    ]),
+  ]);
+  const lines = shown.flatMap(({ message }, index) => [
+    `  ${rows[index]}`,
+    ...(message ? wrap(message, screen.width, '    ') : []),
+  ]);
+  if (pods.length > shown.length) {
+    lines.push(
+      `  … ${pods.length - shown.length} more:`,
+      `  kubectl get pods -n ${wrapper.namespace} -l ${WRAPPER_UID_LABEL}=${wrapper.uid}`,
+    );
+  }
+  return [`  ${heading}`, ...lines];
+}
+
+function renderTimeline(
+  entries: { time?: string; text: string }[],
+  screen: Screen,
+): string[] {
+  const ages = entries.map(({ time }) =>
+    time ? `${age(screen, time)} ago` : '-',
+  );
+  const width = Math.max(...ages.map(widthOf));
+  return entries.flatMap(({ text }, index) =>
+    wrap(text, screen.width, `  ${ages[index]?.padStart(width)}  `),
+  );
+}
+
+function renderEvents(events: EventView[], screen: Screen): string[] {
+  if (!events.length) return ['  None.'];
+  const entries = events.slice(-MOST_EVENTS).map(event => {
+    const { type, reason, object, count, message, time } = event;
+    const title = [
+      type === 'Normal' ? reason : paint(screen, 'yellow', `${type} ${reason}`),
+      !object.startsWith('AppWrapper/') && `on ${object}`,
+      count > 1 && `(${count} times)`,
+    ];
+    return { time, text: `${title.filter(Boolean).join(' ')}: ${message}` };
+  });
+  const earlier = events.length - entries.length;
+  return [
+    ...(earlier ? [`  … ${earlier} earlier: add -o yaml`] : []),
+    ...renderTimeline(entries, screen),
+  ];
+}
+
+/** One wrapper in full. Text is wrapped, and no name is cut. */
+export function renderDetails(
+  { wrapper, pods, events, notices }: WrapperDetails,
+  screen: Screen,
+): string[] {
+  const warnings = wrapper.warnings.flatMap(warning =>
+    wrap(paint(screen, 'yellow', warning), screen.width, '  ! '),
+  );
+  const history = wrapper.history.map(({ time, type, message }) => ({
+    time,
+    text: message ? `${type}: ${message}` : type,
+  }));
+  const news = notices.filter(({ message }) => message !== wrapper.message);
+  return paragraphs(
+    renderFacts(wrapper, screen),
+    renderNotices(news, screen),
+    section(screen, 'WARNINGS', warnings),
+    section(screen, 'ITEMS', renderItems(wrapper, screen)),
+    section(screen, 'PODS', pods ? renderPods(pods, wrapper, screen) : []),
+    section(screen, 'HISTORY', renderTimeline(history, screen)),
+    section(screen, 'EVENTS', events ? renderEvents(events, screen) : []),
+  );
+}

@@ -1,0 +1,58 @@
+import type { QueueReport } from '@mcad/client';
+import type { WrapperStage } from '@mcad/core';
+import { paint, type Screen } from '../terminal/screen';
+import { fitSections } from '../terminal/sections';
+import { flow, paragraphs } from '../terminal/text';
+import { renderNotices, STAGE_LOOKS } from './cells';
+import { renderCapacity } from './renderCapacity';
+import { wrapperSections } from './wrapperSections';
+
+/** The most of a full screen that capacity may take from the lists. */
+const CAPACITY_SHARE = 1 / 3;
+
+function renderCounts(report: QueueReport, screen: Screen): string[] {
+  const { namespace, notices, queue } = report;
+  const line = (scope: string, counts: string) =>
+    flow(
+      [paint(screen, 'bold', `${scope}:`), ...counts.split(/(?<=,) /)],
+      screen.width,
+    );
+  const byStage = (Object.keys(STAGE_LOOKS) as WrapperStage[])
+    .filter(stage => queue.counts[stage])
+    .map(stage => `${queue.counts[stage]} ${stage.toLowerCase()}`);
+  const isHidden = notices.some(({ reason }) => reason === 'WrappersForbidden');
+  const lines = isHidden
+    ? []
+    : line(
+        namespace ? `Namespace ${namespace}` : 'All namespaces',
+        byStage.join(', ') || 'no wrappers',
+      );
+  if (queue.cluster && (namespace || isHidden)) {
+    const { counts, waiting } = queue.cluster;
+    const running = (counts.Running ?? 0) + (counts.RunningHoldCompletion ?? 0);
+    lines.push(
+      ...line('All namespaces', `${running} running, ${waiting} in line`),
+    );
+  }
+  return lines;
+}
+
+/** The queue on one screen. */
+export function renderStatus(report: QueueReport, screen: Screen): string[] {
+  const { cluster } = report.queue;
+  const head = [
+    ...renderCounts(report, screen),
+    ...renderNotices(report.notices, screen),
+  ];
+  const sections = wrapperSections(report, screen);
+  const unshortened = fitSections(sections, screen.height).length;
+  const forCapacity = Math.max(
+    screen.height - head.length - 1 - unshortened,
+    screen.height * CAPACITY_SHARE,
+  );
+  const top = paragraphs(
+    head,
+    cluster ? renderCapacity(cluster, screen, forCapacity) : [],
+  );
+  return [...top, ...fitSections(sections, screen.height - top.length)];
+}

@@ -1,0 +1,129 @@
+// The three lists of the status screen. They share their columns.
+import type { QueueReport } from '@mcad/client';
+import type { WrapperView } from '@mcad/core';
+import { paint, type Screen } from '../terminal/screen';
+import type { Section } from '../terminal/sections';
+import { alignRow, columnWidths, totalWidth } from '../terminal/table';
+import { shorten, wrap } from '../terminal/text';
+import { age, demandWords, paintStage, podCount, STAGE_LOOKS } from './cells';
+
+const MOST_FINISHED = 3;
+/** A column is dropped before names are cut to less than this. */
+const LEAST_NAME_WIDTH = 24;
+const MOST_DEMAND_WIDTH = 30;
+
+interface Listing {
+  headings: string[];
+  /** Those that there may be room for. */
+  wrappers: WrapperView[];
+  total: number;
+  cells(wrapper: WrapperView): string[];
+}
+
+/** As many whole amounts as fit. */
+function briefDemand({ demand }: WrapperView): string {
+  const words = demandWords(demand);
+  if (words.length <= MOST_DEMAND_WIDTH) return words;
+  const end = words.lastIndexOf(', ', MOST_DEMAND_WIDTH - ', …'.length);
+  return end > 0
+    ? `${words.slice(0, end)}, …`
+    : shorten(words, MOST_DEMAND_WIDTH);
+}
+
+function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
+  const some = (wrappers: WrapperView[], most = screen.height) => ({
+    wrappers: wrappers.slice(0, most),
+    total: wrappers.length,
+  });
+  const listings: Listing[] = [
+    {
+      headings: ['RUNNING', 'PODS', 'FOR', 'DEMAND'],
+      ...some(queue.running),
+      cells: each => [podCount(each), age(screen, each.admittedAt)],
+    },
+    {
+      headings: ['WAITING', 'PRIORITY', 'AGE', 'DEMAND'],
+      ...some(queue.waiting),
+      cells: each => [String(each.priority), age(screen, each.createdAt)],
+    },
+    {
+      headings: ['FINISHED', 'RESULT', 'AGO', 'DEMAND'],
+      ...some(queue.finished, MOST_FINISHED),
+      cells: each => [each.stage, age(screen, each.finishedAt)],
+    },
+  ];
+  return listings.filter(({ total }) => total > 0);
+}
+
+/** What goes below a wrapper's row. One that runs well or has completed needs nothing. */
+function remarkOn(wrapper: WrapperView, blocked: string | undefined) {
+  const { stage, message, pods } = wrapper;
+  if (message === blocked) return 'Nothing is dispatched: see above.';
+  const isWell = stage === 'Running' && !pods.pending && !pods.failed;
+  if (isWell || stage === 'Completed') return undefined;
+  const isInTransition = ['Starting', 'Stopping'].includes(stage);
+  return isInTransition ? `${stage}: ${message}` : message;
+}
+
+/** Gives the first column what the others leave, and drops them from the right if need be. */
+function fitColumns([first = 0, ...others]: number[], width: number): number[] {
+  const room = () => width - totalWidth([0, ...others]);
+  while (others.length && room() < Math.min(first, LEAST_NAME_WIDTH)) {
+    others.pop();
+  }
+  return [Math.min(first, room()), ...others];
+}
+
+const markOf = ({ position, stage }: WrapperView) =>
+  position ? String(position) : STAGE_LOOKS[stage].glyph;
+
+export function wrapperSections(
+  report: QueueReport,
+  screen: Screen,
+): Section[] {
+  const { namespace, queue } = report;
+  const listings = listingsOf(report, screen);
+  const marks = listings.flatMap(({ wrappers }) => wrappers.map(markOf));
+  const markWidth = Math.max(3, ...marks.map(mark => mark.length));
+  const indent = ' '.repeat(markWidth + 1);
+  const nameOf = (wrapper: WrapperView) =>
+    namespace ? wrapper.name : `${wrapper.namespace}/${wrapper.name}`;
+  const cellsOf = (listing: Listing, wrapper: WrapperView) => [
+    ...listing.cells(wrapper),
+    briefDemand(wrapper),
+  ];
+  const rows = listings.flatMap(listing => [
+    listing.headings,
+    ...listing.wrappers.map(each => [
+      indent + nameOf(each),
+      ...cellsOf(listing, each),
+    ]),
+  ]);
+  const widths = fitColumns(columnWidths(rows), screen.width);
+
+  const entry = (listing: Listing, wrapper: WrapperView) => {
+    const mark = markOf(wrapper).padStart(markWidth);
+    const name = shorten(nameOf(wrapper), (widths[0] ?? 0) - indent.length);
+    const title = `${paintStage(screen, wrapper.stage, mark)} ${name}`;
+    const remark = remarkOn(wrapper, queue.cluster?.blocked);
+    return [
+      alignRow([title, ...cellsOf(listing, wrapper)], widths),
+      ...(remark
+        ? wrap(paintStage(screen, wrapper.stage, remark), screen.width, indent)
+        : []),
+    ];
+  };
+  const command = `kubectl mcad list ${namespace ? `-n ${namespace}` : '-A'}`;
+  return listings.map(listing => ({
+    heading: paint(screen, 'bold', alignRow(listing.headings, widths)),
+    entries: listing.wrappers.map(wrapper => entry(listing, wrapper)),
+    total: listing.total,
+    rest: count =>
+      wrap(
+        paint(screen, 'dim', `${count} more: ${command}`),
+        screen.width,
+        '… '.padStart(indent.length),
+      ),
+    minor: listing.headings[0] === 'FINISHED',
+  }));
+}
