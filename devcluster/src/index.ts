@@ -1,6 +1,5 @@
 export type { AuditEvent, AuditFilter } from './cluster/AuditLog';
-export type { DevCluster } from './cluster/DevCluster';
-export type { KubectlOptions, KubectlResult } from './cluster/runKubectl';
+export type { DevCluster, KubectlOptions } from './cluster/DevCluster';
 export type { NodeUpdate, SimulatedNodes } from './cluster/SimulatedNodes';
 export { startDevCluster } from './cluster/startDevCluster';
 export type { DevClusterOptions } from './cluster/startDevCluster';
@@ -8,6 +7,6 @@ export type { Identity } from './controlPlane/Kubeconfigs';
 export { eventually } from './eventually';
 export type { EventuallyOptions } from './eventually';
 export type { Exit, SupervisedProcess } from './processes/SupervisedProcess';
-export type { SpawnOptions } from './processes/Supervisor';
+export type { CommandResult, SpawnOptions } from './processes/Supervisor';
 export { SIM } from './simulator/behaviour';
 export type { NodeSpec } from './simulator/nodeSpec';

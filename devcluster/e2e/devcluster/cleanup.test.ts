@@ -1,5 +1,4 @@
-import { execFileSync, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFileSync } from 'node:child_process';
 import {
   existsSync,
   mkdtempSync,
@@ -10,10 +9,19 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { eventually, startDevCluster } from '../../src';
+import { Supervisor } from '../../src/processes/Supervisor';
 
 const PROGRAM = join(__dirname, '../../bin/mcad-devcluster.mjs');
 
 let temporary: string;
+// Ends the programs under test if this test is itself killed.
+let supervisor: Supervisor;
+
+beforeAll(() => {
+  const logs = mkdtempSync(join(tmpdir(), 'mcad-logs-'));
+  supervisor = new Supervisor(logs, logs);
+});
+afterAll(() => supervisor.stop());
 
 beforeEach(() => {
   temporary = mkdtempSync(join(tmpdir(), 'mcad-cleanup-'));
@@ -39,21 +47,11 @@ function allProcesses(): string[] {
 const ourProcesses = () =>
   allProcesses().filter(line => line.includes(temporary));
 
-function run(...args: string[]) {
-  const child = spawn(process.execPath, [PROGRAM, ...args], {
-    env: { ...process.env, TMPDIR: temporary },
-    detached: true,
+/** Starts mcad-devcluster in a process group of its own. */
+const run = (...args: string[]) =>
+  supervisor.spawn('cli', process.execPath, [PROGRAM, ...args], {
+    env: { TMPDIR: temporary },
   });
-  let output = '';
-  child.stdout.on('data', chunk => (output += chunk));
-  child.stderr.on('data', chunk => (output += chunk));
-  return {
-    pid: child.pid!,
-    code: once(child, 'close').then(([code]) => code),
-    output: () => output,
-    prints: (text: RegExp) => eventually(() => expect(output).toMatch(text)),
-  };
-}
 
 function expectNothingLeft() {
   expect(ourProcesses()).toEqual([]);
@@ -63,31 +61,26 @@ function expectNothingLeft() {
 describe('mcad-devcluster up', () => {
   it('serves until Ctrl-C, and leaves nothing', async () => {
     const up = run('up', '--nodes', '2', '--gpus', '4');
-    let gpus;
-    try {
-      await up.prints(/^export KUBECONFIG=.+\n/m);
-      const [, kubeconfig] = /KUBECONFIG=(.+)/.exec(up.output())!;
-      gpus = execFileSync('kubectl', [
-        ...[
-          '--kubeconfig',
-          kubeconfig,
-          '--cache-dir',
-          join(temporary, 'cache'),
-        ],
-        ...['get', 'nodes', '-o', 'jsonpath={..allocatable.nvidia\\.com/gpu}'],
-      ]);
-      expect(ourProcesses().length).toBeGreaterThanOrEqual(5);
-    } finally {
-      process.kill(-up.pid, 'SIGINT');
-    }
-    expect(String(gpus)).toBe('4 4');
-    expect(await up.code).toBe(0);
+    const [, kubeconfig] = await up.waitForOutput(/^export KUBECONFIG=(.+)\n/m);
+    const { stdout } = await supervisor.run(
+      'kubectl',
+      ['get', 'nodes', '-o', 'jsonpath={..allocatable.nvidia\\.com/gpu}'],
+      {
+        env: { KUBECONFIG: kubeconfig, KUBECACHEDIR: join(temporary, 'cache') },
+      },
+    );
+    expect(stdout).toBe('4 4');
+    expect(ourProcesses().length).toBeGreaterThanOrEqual(5);
+
+    process.kill(-up.pid, 'SIGINT');
+    expect(await up.exited).toMatchObject({ code: 0 });
     expectNothingLeft();
   });
 
   it('leaves nothing after kill -9 of its whole process group', async () => {
     const up = run('up');
-    await up.prints(/KUBECONFIG/).finally(() => process.kill(-up.pid, 9));
+    await up.waitForOutput(/KUBECONFIG/);
+    process.kill(-up.pid, 'SIGKILL');
     await eventually(expectNothingLeft);
   });
 
@@ -95,18 +88,19 @@ describe('mcad-devcluster up', () => {
     'leaves nothing after a %s while it starts',
     async signal => {
       const up = run('up');
-      await up.prints(/API server/).finally(() => process.kill(up.pid, signal));
-      await up.code;
+      await up.waitForOutput(/API server/);
+      process.kill(up.pid, signal);
+      await up.exited;
       await eventually(expectNothingLeft);
     },
   );
 
   it("fails with a component's log when that dies", async () => {
     const up = run('up', '--nodes', '0');
-    await up.prints(/KUBECONFIG/);
+    await up.waitForOutput(/KUBECONFIG/);
     const etcd = ourProcesses().find(line => line.includes('--data-dir'))!;
     process.kill(parseInt(etcd, 10), 'SIGKILL');
-    expect(await up.code).toBe(1);
+    expect(await up.exited).toMatchObject({ code: 1 });
     expect(up.output()).toMatch(/etcd died \(SIGKILL\). Its log ends:\n.+/);
     expectNothingLeft();
   });
@@ -117,7 +111,7 @@ describe('mcad-devcluster up', () => {
     [['down'], 'Unknown command down'],
   ])('refuses %j', async (args, message) => {
     const refused = run(...args);
-    expect(await refused.code).toBe(2);
+    expect(await refused.exited).toMatchObject({ code: 2 });
     expect(refused.output()).toContain(message);
   });
 });

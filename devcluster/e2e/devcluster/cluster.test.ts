@@ -40,7 +40,7 @@ const createPod = (name: string, options?: PodOptions) =>
 const annotate = (name: string, annotations: Record<string, string | null>) =>
   cluster.client.patch(PODS, ref(name), { metadata: { annotations } });
 
-const reaches = (type: ResourceType, name: string, status: object) =>
+const expectStatus = (type: ResourceType, name: string, status: object) =>
   eventually(async () =>
     expect(await cluster.client.get(type, ref(name))).toMatchObject({ status }),
   );
@@ -49,13 +49,13 @@ const hasCondition = (type: string, status = 'True') => ({
     expect.objectContaining({ type, status }),
   ]),
 });
-const becomesReady = (name: string) =>
-  reaches(PODS, name, hasCondition('Ready'));
-const waitsWith = (name: string, reason: string) =>
-  reaches(PODS, name, {
+const expectReady = (name: string) =>
+  expectStatus(PODS, name, hasCondition('Ready'));
+const expectWaiting = (name: string, reason: string) =>
+  expectStatus(PODS, name, {
     containerStatuses: [{ state: { waiting: { reason } } }],
   });
-const goes = (name: string) =>
+const expectGone = (name: string) =>
   eventually(async () =>
     expect(await cluster.client.find(PODS, ref(name))).toBeUndefined(),
   );
@@ -63,7 +63,7 @@ const goes = (name: string) =>
 /** Returns once the simulator has handled everything that happened before the call. */
 async function simulatorCatchesUp(name: string) {
   await createPod(name, { nodeName: 'cpu' });
-  await becomesReady(name);
+  await expectReady(name);
 }
 
 describe('a new cluster', () => {
@@ -94,7 +94,7 @@ describe('a new cluster', () => {
       metadata: { name: 'owned', ownerReferences },
     });
     await client.delete(WIDGETS, ref('owner'));
-    await goes('owned');
+    await expectGone('owned');
   });
 
   it('says why a manifest is refused', async () => {
@@ -108,7 +108,10 @@ describe('workloads', () => {
     await cluster.apply([
       job('train', options, { completions: 2, parallelism: 2 }),
     ]);
-    await reaches(JOBS, 'train', { succeeded: 2, ...hasCondition('Complete') });
+    await expectStatus(JOBS, 'train', {
+      succeeded: 2,
+      ...hasCondition('Complete'),
+    });
   });
 
   it('fails a Job by its exit code or by annotation', async () => {
@@ -116,8 +119,8 @@ describe('workloads', () => {
       job('exits', { script: 'sleep 0.1; exit 3' }),
       job('marked', { annotations: { [SIM.fail]: '42' } }),
     ]);
-    await reaches(JOBS, 'exits', hasCondition('Failed'));
-    await reaches(JOBS, 'marked', hasCondition('Failed'));
+    await expectStatus(JOBS, 'exits', hasCondition('Failed'));
+    await expectStatus(JOBS, 'marked', hasCondition('Failed'));
     const { stdout } = await cluster.kubectl([
       'get',
       'pods',
@@ -129,7 +132,7 @@ describe('workloads', () => {
 
   it('rolls a Deployment out and removes it', async () => {
     await cluster.apply(deployment('web', 3));
-    await reaches(DEPLOYMENTS, 'web', { availableReplicas: 3 });
+    await expectStatus(DEPLOYMENTS, 'web', { availableReplicas: 3 });
     await cluster.kubectl(['set', 'image', 'deployment/web', 'main=busybox:2']);
     expect(
       await cluster.kubectl(['rollout', 'status', 'deployment/web']),
@@ -153,7 +156,7 @@ describe('workloads', () => {
       ],
     });
     const ended = { state: { terminated: {} } };
-    await reaches(PODS, 'staged', {
+    await expectStatus(PODS, 'staged', {
       phase: 'Succeeded',
       startTime: expect.any(String),
       initContainerStatuses: [ended, ended],
@@ -162,16 +165,16 @@ describe('workloads', () => {
 
   it('rejects a pod that is bound to a node without room', async () => {
     await createPod('huge', { nodeName: 'cpu', requests: { cpu: 9 } });
-    await reaches(PODS, 'huge', { phase: 'Failed', reason: 'OutOfcpu' });
+    await expectStatus(PODS, 'huge', { phase: 'Failed', reason: 'OutOfcpu' });
   });
 
   it('spends three writes on the life of a pod', async () => {
     await createPod('frugal', { nodeName: 'cpu' });
-    await becomesReady('frugal');
+    await expectReady('frugal');
     await annotate('frugal', { unrelated: 'change' });
     await simulatorCatchesUp('after-frugal');
     await cluster.client.delete(PODS, ref('frugal'));
-    await goes('frugal');
+    await expectGone('frugal');
     await eventually(async () => {
       const writes = (await cluster.audit({ user: SIMULATOR }))
         .filter(({ name }) => name === 'frugal')
@@ -184,7 +187,7 @@ describe('workloads', () => {
 describe('annotations', () => {
   it('crash-loop a live pod, and heal it', async () => {
     await createPod('crashy');
-    await becomesReady('crashy');
+    await expectReady('crashy');
     await annotate('crashy', {
       [SIM.crashLoop]: 'true',
       [SIM.restartPeriod]: '100ms',
@@ -200,21 +203,21 @@ describe('annotations', () => {
       });
     });
     await annotate('crashy', { [SIM.crashLoop]: null });
-    await becomesReady('crashy');
+    await expectReady('crashy');
   });
 
   it('restart a pod a number of times', async () => {
     await createPod('twice', {
       annotations: { [SIM.crashLoop]: '2', [SIM.restartPeriod]: '50ms' },
     });
-    await reaches(PODS, 'twice', {
+    await expectStatus(PODS, 'twice', {
       containerStatuses: [{ ready: true, restartCount: 2 }],
     });
   });
 
   it('keep a running pod from becoming Ready', async () => {
     await createPod('unready', { annotations: { [SIM.neverReady]: 'true' } });
-    await reaches(PODS, 'unready', {
+    await expectStatus(PODS, 'unready', {
       phase: 'Running',
       ...hasCondition('Ready', 'False'),
     });
@@ -229,24 +232,24 @@ describe('annotations', () => {
     await createPod(name, {
       annotations: { [key]: value, [SIM.restartPeriod]: '50ms' },
     });
-    await waitsWith(name, reason);
+    await expectWaiting(name, reason);
     await annotate(name, { [key]: null });
-    await becomesReady(name);
+    await expectReady(name);
   });
 
   it('hang pods in Terminating, until released or force-deleted', async () => {
     const annotations = { [SIM.hangTerminating]: 'true' };
     for (const name of ['released', 'forced']) {
       await createPod(name, { annotations });
-      await becomesReady(name);
+      await expectReady(name);
       await cluster.client.delete(PODS, ref(name));
     }
     await simulatorCatchesUp('after-hang');
     expect((await getPod('released')).status?.phase).toBe('Running');
     await annotate('released', { [SIM.hangTerminating]: null });
     await cluster.client.delete(PODS, ref('forced'), { gracePeriodSeconds: 0 });
-    await goes('released');
-    await goes('forced');
+    await expectGone('released');
+    await expectGone('forced');
   });
 });
 
@@ -264,7 +267,7 @@ describe('nodes', () => {
 
     await cluster.nodes.setReady('flaky', true);
     expect(await taintsOf('flaky')).toEqual([]);
-    await becomesReady('stranded');
+    await expectReady('stranded');
   });
 
   it('are cordoned, tainted, relabelled and removed with their pods', async () => {
@@ -277,12 +280,12 @@ describe('nodes', () => {
     });
     expect((await getNode('spare')).metadata.labels).not.toHaveProperty('old');
     await createPod('picky', { nodeSelector: { pool: 'spare' } });
-    await reaches(PODS, 'picky', hasCondition('PodScheduled', 'False'));
+    await expectStatus(PODS, 'picky', hasCondition('PodScheduled', 'False'));
 
     await nodes.cordon('spare', false);
     expect(await taintsOf('spare')).toEqual(['reserved']);
     await nodes.update('spare', { taints: [] });
-    await becomesReady('picky');
+    await expectReady('picky');
 
     await nodes.remove('spare');
     expect(await cluster.client.find(PODS, ref('picky'))).toBeUndefined();
@@ -365,7 +368,7 @@ describe('the API server', () => {
     await cluster.startApiServer();
     const restarted = Date.now();
     await cluster.apply(job('afterwards', { script: 'sleep 0.1' }));
-    await reaches(JOBS, 'afterwards', hasCondition('Complete'));
+    await expectStatus(JOBS, 'afterwards', hasCondition('Complete'));
     await eventually(async () => {
       const { items } = await cluster.client.list<{
         spec: { renewTime: string };

@@ -2,10 +2,15 @@ import type { KubeClient } from '@mcad/client';
 import { NAMESPACES } from '@mcad/core';
 import assert from 'node:assert';
 import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import type { ControlPlane } from '../controlPlane/ControlPlane';
 import type { Identity, Kubeconfigs } from '../controlPlane/Kubeconfigs';
 import type { SupervisedProcess } from '../processes/SupervisedProcess';
-import type { SpawnOptions, Supervisor } from '../processes/Supervisor';
+import type {
+  CommandResult,
+  SpawnOptions,
+  Supervisor,
+} from '../processes/Supervisor';
 import type { Simulator } from '../simulator/Simulator';
 import {
   MARKER,
@@ -18,11 +23,6 @@ import {
   crdsAreEstablished,
   namespaceTakesPods,
 } from './readiness';
-import {
-  runKubectl,
-  type KubectlOptions,
-  type KubectlResult,
-} from './runKubectl';
 import { SimulatedNodes } from './SimulatedNodes';
 
 /** What a cluster is made of. */
@@ -35,6 +35,14 @@ export interface ClusterParts {
   kubeconfigs: Kubeconfigs;
   simulator: Simulator;
   auditLog: AuditLog;
+}
+
+/** What to give kubectl besides its arguments. */
+export interface KubectlOptions {
+  /** Its standard input. */
+  input?: string;
+  /** The admin's by default. */
+  kubeconfig?: string;
 }
 
 const API_SERVER = 'kube-apiserver';
@@ -86,12 +94,18 @@ export class DevCluster {
     return this.parts.kubeconfigs.withToken({ user, namespace }, status.token);
   }
 
-  /** Runs kubectl, or one of its plugins, against this cluster. */
+  /** Runs kubectl, or one of its plugins, without the user's own cache and preferences. */
   kubectl(
     args: readonly string[],
     { input, kubeconfig = this.kubeconfig }: KubectlOptions = {},
-  ): Promise<KubectlResult> {
-    return runKubectl(this.directory, args, { input, kubeconfig });
+  ): Promise<CommandResult> {
+    // Variables and not flags, which kubectl refuses before a plugin's name.
+    const env = {
+      KUBECONFIG: kubeconfig,
+      KUBECACHEDIR: join(this.directory, 'kubectl-cache'),
+      KUBERC: 'off',
+    };
+    return this.parts.supervisor.run('kubectl', args, { env, input });
   }
 
   /** Applies a file or objects server-side as the admin, and waits for any CRDs among them. */

@@ -19,7 +19,7 @@ export interface ControlPlaneOptions {
 }
 
 const API_SERVER_LISTENS = /Serving securely on/;
-// Collecting garbage less often takes a third off the components' start.
+// Collecting garbage less often costs some memory, and shortens the start a little.
 const GO_RUNTIME = { GOGC: '300' };
 
 /** The four real components, and whether any of them has died. */

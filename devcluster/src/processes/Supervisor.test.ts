@@ -44,6 +44,16 @@ describe('Supervisor', () => {
     ).rejects.toThrow(/never printed .*exit code 2.*\nbad flag/);
   });
 
+  it('runs a command with input, and ends one that outlasts the cluster', async () => {
+    const script = 'cat; echo warning >&2; exit 3';
+    expect(await supervisor.run('sh', ['-c', script], { input: 'hi' })).toEqual(
+      { code: 3, stdout: 'hi', stderr: 'warning\n' },
+    );
+    const endless = supervisor.run('sh', ['-c', 'sleep 600 & wait'], {});
+    await supervisor.stop();
+    expect((await endless).code).toBe(1);
+  });
+
   it('names a program that is not there', async () => {
     const absent = supervisor.spawn('server', 'mcad-absent', []);
     await expect(absent.waitForOutput(/ready/)).rejects.toThrow(

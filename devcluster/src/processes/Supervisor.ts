@@ -1,5 +1,8 @@
+import type { ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { SupervisedProcess } from './SupervisedProcess';
 import { Watchdog } from './Watchdog';
 
@@ -7,6 +10,13 @@ import { Watchdog } from './Watchdog';
 export interface SpawnOptions {
   /** Added to this process's environment. `undefined` removes a variable. */
   env?: NodeJS.ProcessEnv;
+}
+
+/** What a command answered. A code other than 0 is a result, and is not thrown. */
+export interface CommandResult {
+  code: number;
+  stdout: string;
+  stderr: string;
 }
 
 /** Owns a cluster's processes and their logs. */
@@ -30,9 +40,7 @@ export class Supervisor {
     args: readonly string[],
     { env }: SpawnOptions = {},
   ): SupervisedProcess {
-    if (this.stopped) {
-      throw new Error(`Cannot start ${name}: the cluster has stopped`);
-    }
+    this.refuseIfStopped(name);
     const logFile = this.nextLogFile(name);
     const output = openSync(logFile, 'w');
     try {
@@ -49,6 +57,27 @@ export class Supervisor {
     }
   }
 
+  /** Runs a command to its end. One that is killed counts as having failed with 1. */
+  async run(
+    command: string,
+    args: readonly string[],
+    { env, input }: SpawnOptions & { input?: string },
+  ): Promise<CommandResult> {
+    this.refuseIfStopped(command);
+    const child = this.watchdog.spawn([command, ...args], {
+      env: { ...process.env, ...env },
+      output: 'pipe',
+    }) as ChildProcessWithoutNullStreams;
+    // It may end without reading its input.
+    child.stdin.on('error', () => {}).end(input);
+    const [[code], stdout, stderr] = await Promise.all([
+      once(child, 'exit'),
+      text(child.stdout),
+      text(child.stderr),
+    ]);
+    return { code: code ?? 1, stdout, stderr };
+  }
+
   /** Kills every program and removes the directory. Their state is of no further use. */
   async stop(): Promise<void> {
     this.stopped = true;
@@ -56,6 +85,12 @@ export class Supervisor {
     for (const each of running) each.kill('SIGKILL');
     await Promise.all(running.map(each => each.exited));
     await this.watchdog.release();
+  }
+
+  private refuseIfStopped(name: string): void {
+    if (this.stopped) {
+      throw new Error(`Cannot start ${name}: the cluster has stopped`);
+    }
   }
 
   private nextLogFile(name: string): string {

@@ -38,18 +38,19 @@ export class Watchdog {
     this.shell.stdin.on('error', () => {});
   }
 
-  /** Starts a program in its own process group, with its output going to a file descriptor. */
+  /** Starts a program in its own process group, with its output in a file descriptor or on pipes. */
   spawn(
     commandLine: readonly string[],
-    { env, output }: { env: NodeJS.ProcessEnv; output: number },
+    { env, output }: { env: NodeJS.ProcessEnv; output: number | 'pipe' },
   ): ChildProcess {
+    const input = output === 'pipe' ? output : 'ignore';
     const child = spawn(
       '/bin/sh',
       ['-c', REPORT_AND_RUN, 'sh', ...commandLine],
       {
         env,
         detached: true,
-        stdio: ['ignore', output, output, this.shell.stdin],
+        stdio: [input, output, output, this.shell.stdin],
       },
     );
     child.once('exit', () => this.forget(child));
