@@ -10,3 +10,14 @@ export type { Exit, SupervisedProcess } from './processes/SupervisedProcess';
 export type { CommandResult, SpawnOptions } from './processes/Supervisor';
 export { SIM } from './simulator/behaviour';
 export type { NodeSpec } from './simulator/nodeSpec';
+export {
+  CONTROLLER_USER,
+  controllerKubeconfig,
+  policyIsInForce,
+  spawnController,
+  startController,
+} from './mcad/startController';
+export type {
+  ControllerOptions,
+  RunningController,
+} from './mcad/startController';

@@ -10,6 +10,7 @@ export type {
 export type { AppWrapperSpec, GenericItem } from './api/specSchema';
 export type { AppWrapperStatus, WrapperCondition } from './api/statusSchema';
 export { nextWrapperStep } from './lifecycle/nextStep';
+export { isSameCause } from './lifecycle/queued';
 export type * from './lifecycle/step';
 export {
   countByState,

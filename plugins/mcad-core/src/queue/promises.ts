@@ -16,8 +16,11 @@ export function wrapperKeyOfPod({ metadata }: Pod): string | undefined {
 }
 
 /** What `wrapperKeyOfPod` gives for this wrapper's pods. */
-export function podKeyOfWrapper({ namespace, uid }: Wrapper): string {
-  return `${namespace}/${uid}`;
+export function podKeyOfWrapper(wrapper: {
+  namespace?: string;
+  uid: string;
+}): string {
+  return `${wrapper.namespace}/${wrapper.uid}`;
 }
 
 type Accounted = (pod: Pod) => boolean;

@@ -1,4 +1,4 @@
-import { toMicroTime } from '../../kube';
+import { memoizeByObject, toMicroTime } from '../../kube';
 import type { Waiting, WrapperRecord } from '../api';
 import { describeItem, type Wrapper } from '../model';
 import { recordItems } from './itemManifest';
@@ -34,23 +34,26 @@ function warningsOf({ items }: Wrapper): string[] | undefined {
   return warnings.length ? warnings.slice(0, MOST_WARNINGS) : undefined;
 }
 
-/** What a wait is about, without its figures. */
-function causeOf(waiting: Waiting | undefined): string {
-  return JSON.stringify([
-    waiting?.reason,
-    waiting?.quota,
-    waiting?.clusterDigest,
-    waiting?.shortfalls?.map(({ resource }) => resource),
-    Object.keys(waiting?.ruledOut ?? {}).sort(),
-  ]);
+const causeOf = memoizeByObject((waiting: Waiting) =>
+  JSON.stringify([
+    waiting.reason,
+    waiting.quota,
+    waiting.clusterDigest,
+    waiting.shortfalls?.map(({ resource }) => resource),
+    Object.keys(waiting.ruledOut ?? {}).sort(),
+  ]),
+);
+
+/** Whether two waits differ at most in their figures. */
+export function isSameCause(a: Waiting, b: Waiting | undefined): boolean {
+  return b !== undefined && causeOf(a) === causeOf(b);
 }
 
 function wait(seen: WrapperObservation, current: Waiting): WrapperStep {
   const { record } = seen.wrapper;
-  const waiting =
-    causeOf(current) === causeOf(record.waiting)
-      ? record.waiting
-      : { ...current, message: boundedMessage(current.message) };
+  const waiting = isSameCause(current, record.waiting)
+    ? record.waiting
+    : { ...current, message: boundedMessage(current.message) };
   const warnings = warningsOf(seen.wrapper);
   return write(seen, { ...record, waiting, warnings }, 'report');
 }

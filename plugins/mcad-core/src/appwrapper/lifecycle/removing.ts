@@ -35,7 +35,9 @@ function remove(
     case 'absent':
       return undefined;
     case 'refused':
-      return { lookAgainIn: LONGEST_POLL_MS };
+      return sighting.passing
+        ? { do: 'rest' }
+        : { lookAgainIn: LONGEST_POLL_MS };
     case 'leaving':
       return { lookAgainIn: SHORTEST_POLL_MS };
     case 'present': {

@@ -1,0 +1,55 @@
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-controller-queue
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [workload.codeflare.dev]
+    resources: [appwrappers]
+    verbs: [get, list, watch]
+  - apiGroups: [workload.codeflare.dev]
+    resources: [appwrappers/status]
+    verbs: [patch]
+  # Some clusters, OpenShift among them, ask for this before they allow blockOwnerDeletion.
+  - apiGroups: [workload.codeflare.dev]
+    resources: [appwrappers/finalizers]
+    verbs: [update]
+  - apiGroups: [mcad.dev]
+    resources: [queuestatuses]
+    verbs: [get, list, watch, create]
+  - apiGroups: [mcad.dev]
+    resources: [queuestatuses/status]
+    verbs: [patch]
+  - apiGroups: ['']
+    resources: [nodes, pods, resourcequotas]
+    verbs: [list, watch]
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [create]
+  - apiGroups: [admissionregistration.k8s.io]
+    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+    resourceNames: [mcad-appwrappers]
+    verbs: [list, watch]
+  {{- range .Values.queue.allowedKinds }}
+  - apiGroups: [{{ .group | quote }}]
+    resources: [{{ .resource }}]
+    {{- if and (not .group) (has .resource (list "secrets" "configmaps")) }}
+    verbs: [create, get, delete]
+    {{- else }}
+    verbs: [create, get, delete, list, watch]
+    {{- end }}
+  {{- end }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcad-controller-queue
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mcad-controller-queue
+subjects:
+  {{- include "mcad.controllerSubject" . | nindent 2 }}

@@ -1,0 +1,53 @@
+{{- /* None of these can write a status: a forged one would pass the queue. */}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-viewer
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+    {{- if .Values.queue.aggregateToView }}
+    rbac.authorization.k8s.io/aggregate-to-view: 'true'
+    {{- end }}
+rules:
+  - apiGroups: [workload.codeflare.dev]
+    resources: [appwrappers]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-submitter
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+    rbac.authorization.k8s.io/aggregate-to-edit: 'true'
+    rbac.authorization.k8s.io/aggregate-to-admin: 'true'
+rules:
+  - apiGroups: [workload.codeflare.dev]
+    resources: [appwrappers]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-queue-status-reader
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [mcad.dev]
+    resources: [queuestatuses]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcad-queue-status-reader
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mcad-queue-status-reader
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated

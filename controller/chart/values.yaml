@@ -1,0 +1,57 @@
+image:
+  repository: mcad-controller
+  # The chart's appVersion when empty.
+  tag: ''
+  pullPolicy: IfNotPresent
+imagePullSecrets: []
+
+replicas: 1
+logLevel: info
+# More flags for the controller. `mcad-controller --help` lists them.
+extraArgs: []
+
+resources:
+  requests:
+    cpu: 100m
+    memory: 256Mi
+nodeSelector: {}
+tolerations: []
+affinity: {}
+priorityClassName: ''
+
+queue:
+  # What a wrapper may hold, in any version of the group. This one list gives the controller
+  # its rights and makes the admission policy demand the same right of each submitter.
+  # List only kinds that live in a namespace.
+  allowedKinds:
+    - { group: '', kind: Pod, resource: pods }
+    - { group: '', kind: PodTemplate, resource: podtemplates }
+    - { group: '', kind: Service, resource: services }
+    - { group: '', kind: ConfigMap, resource: configmaps }
+    - { group: '', kind: Secret, resource: secrets }
+    - group: ''
+      kind: PersistentVolumeClaim
+      resource: persistentvolumeclaims
+    - { group: apps, kind: Deployment, resource: deployments }
+    - { group: apps, kind: StatefulSet, resource: statefulsets }
+    - { group: batch, kind: Job, resource: jobs }
+    - { group: networking.k8s.io, kind: Ingress, resource: ingresses }
+    - { group: route.openshift.io, kind: Route, resource: routes }
+    - { group: scheduling.x-k8s.io, kind: PodGroup, resource: podgroups }
+    - { group: scheduling.sigs.k8s.io, kind: PodGroup, resource: podgroups }
+    - { group: jobset.x-k8s.io, kind: JobSet, resource: jobsets }
+    - group: leaderworkerset.x-k8s.io
+      kind: LeaderWorkerSet
+      resource: leaderworkersets
+    - { group: kubeflow.org, kind: PyTorchJob, resource: pytorchjobs }
+    - { group: ray.io, kind: RayCluster, resource: rayclusters }
+    - { group: ray.io, kind: RayJob, resource: rayjobs }
+
+  # With false there is no admission policy, and whoever may create a wrapper can have the
+  # controller create every allowed kind in that namespace.
+  requirePolicy: true
+  # Also dispatch wrappers that were stored before the policy was, and so were never checked.
+  trustExistingWrappers: false
+
+  # Lets holders of the built-in `view` role read wrappers. A wrapper may hold a Secret.
+  aggregateToView: false

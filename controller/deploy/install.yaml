@@ -1,0 +1,2161 @@
+# Generated from controller/chart by `yarn generate`. Do not edit.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: mcad-system
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: mcad-appwrappers
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+  annotations:
+    mcad.dev/allowed-resources: /pods,/podtemplates,/services,/configmaps,/secrets,/persistentvolumeclaims,apps/deployments,apps/statefulsets,batch/jobs,networking.k8s.io/ingresses,route.openshift.io/routes,scheduling.x-k8s.io/podgroups,scheduling.sigs.k8s.io/podgroups,jobset.x-k8s.io/jobsets,leaderworkerset.x-k8s.io/leaderworkersets,kubeflow.org/pytorchjobs,ray.io/rayclusters,ray.io/rayjobs
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - workload.codeflare.dev
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - appwrappers
+  matchConditions:
+    - name: items-change
+      expression: request.operation == 'CREATE' || object.?spec.?resources.?GenericItems.orValue([]) != oldObject.?spec.?resources.?GenericItems.orValue([]) || object.?spec.?components.orValue([]) != oldObject.?spec.?components.orValue([])
+  variables:
+    - name: manifests
+      expression: object.?spec.?resources.?GenericItems.orValue([]).map(i, has(i.generictemplate), i.generictemplate) + object.?spec.?components.orValue([]).map(c, has(c.template), c.template)
+    - name: kinds
+      expression: "variables.manifests.map(m, (m.apiVersion.contains('/') ? m.apiVersion.split('/')[0] : '') + '/' + m.kind)"
+    - name: unlisted
+      expression: variables.kinds.filter(k, !(k in ["/Pod","/PodTemplate","/Service","/ConfigMap","/Secret","/PersistentVolumeClaim","apps/Deployment","apps/StatefulSet","batch/Job","networking.k8s.io/Ingress","route.openshift.io/Route","scheduling.x-k8s.io/PodGroup","scheduling.sigs.k8s.io/PodGroup","jobset.x-k8s.io/JobSet","leaderworkerset.x-k8s.io/LeaderWorkerSet","kubeflow.org/PyTorchJob","ray.io/RayCluster","ray.io/RayJob"]))
+  validations:
+    - expression: size(variables.unlisted) == 0
+      messageExpression: "'a wrapper cannot hold ' + (variables.unlisted[0].startsWith('/') ? variables.unlisted[0].substring(1) : variables.unlisted[0]) + ': that kind is not in queue.allowedKinds of the mcad chart'"
+      reason: Forbidden
+    - expression: "!('/Pod' in variables.kinds) || authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()"
+      message: you may not create pods in this namespace, so you may not wrap a Pod
+      reason: Forbidden
+    - expression: "!('/PodTemplate' in variables.kinds) || authorizer.group('').resource('podtemplates').namespace(request.namespace).check('create').allowed()"
+      message: you may not create podtemplates in this namespace, so you may not wrap a PodTemplate
+      reason: Forbidden
+    - expression: "!('/Service' in variables.kinds) || authorizer.group('').resource('services').namespace(request.namespace).check('create').allowed()"
+      message: you may not create services in this namespace, so you may not wrap a Service
+      reason: Forbidden
+    - expression: "!('/ConfigMap' in variables.kinds) || authorizer.group('').resource('configmaps').namespace(request.namespace).check('create').allowed()"
+      message: you may not create configmaps in this namespace, so you may not wrap a ConfigMap
+      reason: Forbidden
+    - expression: "!('/Secret' in variables.kinds) || authorizer.group('').resource('secrets').namespace(request.namespace).check('create').allowed()"
+      message: you may not create secrets in this namespace, so you may not wrap a Secret
+      reason: Forbidden
+    - expression: "!('/PersistentVolumeClaim' in variables.kinds) || authorizer.group('').resource('persistentvolumeclaims').namespace(request.namespace).check('create').allowed()"
+      message: you may not create persistentvolumeclaims in this namespace, so you may not wrap a PersistentVolumeClaim
+      reason: Forbidden
+    - expression: "!('apps/Deployment' in variables.kinds) || authorizer.group('apps').resource('deployments').namespace(request.namespace).check('create').allowed()"
+      message: you may not create deployments.apps in this namespace, so you may not wrap a Deployment
+      reason: Forbidden
+    - expression: "!('apps/StatefulSet' in variables.kinds) || authorizer.group('apps').resource('statefulsets').namespace(request.namespace).check('create').allowed()"
+      message: you may not create statefulsets.apps in this namespace, so you may not wrap a StatefulSet
+      reason: Forbidden
+    - expression: "!('batch/Job' in variables.kinds) || authorizer.group('batch').resource('jobs').namespace(request.namespace).check('create').allowed()"
+      message: you may not create jobs.batch in this namespace, so you may not wrap a Job
+      reason: Forbidden
+    - expression: "!('networking.k8s.io/Ingress' in variables.kinds) || authorizer.group('networking.k8s.io').resource('ingresses').namespace(request.namespace).check('create').allowed()"
+      message: you may not create ingresses.networking.k8s.io in this namespace, so you may not wrap a Ingress
+      reason: Forbidden
+    - expression: "!('route.openshift.io/Route' in variables.kinds) || authorizer.group('route.openshift.io').resource('routes').namespace(request.namespace).check('create').allowed()"
+      message: you may not create routes.route.openshift.io in this namespace, so you may not wrap a Route
+      reason: Forbidden
+    - expression: "!('scheduling.x-k8s.io/PodGroup' in variables.kinds) || authorizer.group('scheduling.x-k8s.io').resource('podgroups').namespace(request.namespace).check('create').allowed()"
+      message: you may not create podgroups.scheduling.x-k8s.io in this namespace, so you may not wrap a PodGroup
+      reason: Forbidden
+    - expression: "!('scheduling.sigs.k8s.io/PodGroup' in variables.kinds) || authorizer.group('scheduling.sigs.k8s.io').resource('podgroups').namespace(request.namespace).check('create').allowed()"
+      message: you may not create podgroups.scheduling.sigs.k8s.io in this namespace, so you may not wrap a PodGroup
+      reason: Forbidden
+    - expression: "!('jobset.x-k8s.io/JobSet' in variables.kinds) || authorizer.group('jobset.x-k8s.io').resource('jobsets').namespace(request.namespace).check('create').allowed()"
+      message: you may not create jobsets.jobset.x-k8s.io in this namespace, so you may not wrap a JobSet
+      reason: Forbidden
+    - expression: "!('leaderworkerset.x-k8s.io/LeaderWorkerSet' in variables.kinds) || authorizer.group('leaderworkerset.x-k8s.io').resource('leaderworkersets').namespace(request.namespace).check('create').allowed()"
+      message: you may not create leaderworkersets.leaderworkerset.x-k8s.io in this namespace, so you may not wrap a LeaderWorkerSet
+      reason: Forbidden
+    - expression: "!('kubeflow.org/PyTorchJob' in variables.kinds) || authorizer.group('kubeflow.org').resource('pytorchjobs').namespace(request.namespace).check('create').allowed()"
+      message: you may not create pytorchjobs.kubeflow.org in this namespace, so you may not wrap a PyTorchJob
+      reason: Forbidden
+    - expression: "!('ray.io/RayCluster' in variables.kinds) || authorizer.group('ray.io').resource('rayclusters').namespace(request.namespace).check('create').allowed()"
+      message: you may not create rayclusters.ray.io in this namespace, so you may not wrap a RayCluster
+      reason: Forbidden
+    - expression: "!('ray.io/RayJob' in variables.kinds) || authorizer.group('ray.io').resource('rayjobs').namespace(request.namespace).check('create').allowed()"
+      message: you may not create rayjobs.ray.io in this namespace, so you may not wrap a RayJob
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: mcad-appwrappers
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+spec:
+  policyName: mcad-appwrappers
+  validationActions:
+    - Deny
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: mcad-controller
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: appwrappers.workload.codeflare.dev
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: workload.codeflare.dev
+  scope: Namespaced
+  names:
+    kind: AppWrapper
+    listKind: AppWrapperList
+    plural: appwrappers
+    singular: appwrapper
+    shortNames:
+      - aw
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Status
+          type: string
+          jsonPath: .status['state','phase']
+        - name: Reason
+          type: string
+          jsonPath: .status.mcad['waiting','ending'].reason
+        - name: Priority
+          type: integer
+          jsonPath: .spec.priority
+        - name: Running
+          type: integer
+          jsonPath: .status.running
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          description: "A whole job: objects that are created together, once there is room for all their pods."
+          x-kubernetes-validations:
+            - rule: has(self.spec.resources) != has(self.spec.components)
+              message: give exactly one of spec.resources (v1beta1) and spec.components (v1beta2)
+            - rule: has(self.spec.managedBy) == has(oldSelf.spec.managedBy) && (!has(self.spec.managedBy) || self.spec.managedBy == oldSelf.spec.managedBy)
+              message: spec.managedBy cannot change
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (has(self.spec.resources.GenericItems) == has(oldSelf.spec.resources.GenericItems) && (!has(self.spec.resources.GenericItems) || self.spec.resources.GenericItems == oldSelf.spec.resources.GenericItems))))"
+              message: "the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.template) == oldSelf.spec.components.map(c, c.template)))"
+              message: "the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again"
+          properties:
+            spec:
+              type: object
+              properties:
+                suspend:
+                  description: Holds the wrapper. If it is deployed, its items are removed.
+                  type: boolean
+                priority:
+                  description: Larger goes first. Unrelated to the priority of pods.
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                priorityslope:
+                  description: Accepted and stored; this release does not act on it.
+                  x-kubernetes-preserve-unknown-fields: true
+                resources:
+                  description: The items of a v1beta1 wrapper.
+                  type: object
+                  properties:
+                    GenericItems:
+                      description: The wrapped objects. They are created in this order.
+                      maxItems: 100
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          generictemplate:
+                            type: object
+                            description: A whole manifest. It is created in the wrapper's namespace.
+                            x-kubernetes-embedded-resource: true
+                            x-kubernetes-preserve-unknown-fields: true
+                          custompodresources:
+                            description: The item's demand, in place of what its pod templates say.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - replicas
+                                - requests
+                              properties:
+                                replicas:
+                                  type: integer
+                                  description: How many pods of this size there are.
+                                  minimum: 0
+                                  maximum: 2147483647
+                                requests:
+                                  type: object
+                                  description: What each pod requests.
+                                  additionalProperties:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                limits:
+                                  description: Stands in for a request that is zero or absent.
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-preserve-unknown-fields: true
+                          completionstatus:
+                            description: Keywords, separated by commas. The item is done once the type of a true condition contains one. If any item has this, only such items decide when the wrapper is complete.
+                            type: string
+                          replicas:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          replica:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          minavailable:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          allocated:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          priority:
+                            description: Accepted for older clients, and not used.
+                            type: number
+                          priorityslope:
+                            description: Accepted for older clients, and not used.
+                            x-kubernetes-preserve-unknown-fields: true
+                          apiVersion:
+                            description: Accepted for older clients, and not used.
+                            type: string
+                          kind:
+                            description: Accepted for older clients, and not used.
+                            type: string
+                          metadata:
+                            description: Accepted for older clients, and not used.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                    Items:
+                      description: Accepted only when empty. Use GenericItems.
+                      x-kubernetes-validations:
+                        - rule: self.size() == 0
+                          message: "resources.Items is accepted only when empty: move each entry to GenericItems, and rename its template to generictemplate"
+                      type: array
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    apiVersion:
+                      description: Accepted for older clients, and not used.
+                      type: string
+                    kind:
+                      description: Accepted for older clients, and not used.
+                      type: string
+                    metadata:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                schedulingSpec:
+                  type: object
+                  properties:
+                    minAvailable:
+                      description: Accepted and stored; this release does not act on it.
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    requeuing:
+                      description: Accepted and stored; this release does not act on it.
+                      type: object
+                      properties:
+                        timeInSeconds:
+                          type: integer
+                        initialTimeInSeconds:
+                          type: integer
+                        maxTimeInSeconds:
+                          type: integer
+                        growthType:
+                          type: string
+                        numRequeuings:
+                          type: integer
+                        maxNumRequeuings:
+                          type: integer
+                        forceDeletionTimeInSeconds:
+                          type: integer
+                        pauseTimeInSeconds:
+                          type: integer
+                    dispatchDuration:
+                      description: Accepted and stored; this release does not act on it.
+                      type: object
+                      properties:
+                        limit:
+                          type: integer
+                        expected:
+                          type: integer
+                        overrun:
+                          type: boolean
+                    nodeSelector:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    clusterScheduling:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      properties:
+                        clusters:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                        clusterSelector:
+                          type: object
+                          properties:
+                            matchLabels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - key
+                                  - operator
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                  values:
+                                    type: array
+                                    items:
+                                      type: string
+                    dispatchingWindow:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      properties:
+                        start:
+                          type: object
+                          properties:
+                            minTimestamp:
+                              nullable: true
+                              type: string
+                            desiredTimestamp:
+                              nullable: true
+                              type: string
+                            maxTimestamp:
+                              nullable: true
+                              type: string
+                        end:
+                          type: object
+                          properties:
+                            minTimestamp:
+                              nullable: true
+                              type: string
+                            desiredTimestamp:
+                              nullable: true
+                              type: string
+                            maxTimestamp:
+                              nullable: true
+                              type: string
+                service:
+                  description: Accepted for older clients, and not used.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                selector:
+                  description: Accepted for older clients, and not used.
+                  type: object
+                  properties:
+                    matchLabels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    matchExpressions:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - key
+                          - operator
+                        properties:
+                          key:
+                            type: string
+                          operator:
+                            type: string
+                          values:
+                            type: array
+                            items:
+                              type: string
+                components:
+                  description: The items of a v1beta2 wrapper.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - template
+                    properties:
+                      template:
+                        type: object
+                        description: A whole manifest. It is created in the wrapper's namespace.
+                        x-kubernetes-embedded-resource: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      annotations:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      podSets:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - path
+                          properties:
+                            path:
+                              type: string
+                              description: Where the pod template is, from `template` on.
+                            replicas:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                      podSetInfos:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            labels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            nodeSelector:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            tolerations:
+                              type: array
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            schedulingGates:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                properties:
+                                  name:
+                                    type: string
+                managedBy:
+                  description: Names another controller, which mcad then leaves the wrapper to.
+                  type: string
+                  maxLength: 253
+            status:
+              type: object
+              properties:
+                mcad:
+                  type: object
+                  required:
+                    - phase
+                  properties:
+                    phase:
+                      type: string
+                      description: "Where the wrapper is in its life: Queued, Creating, Running, Removing, Finished."
+                    waiting:
+                      type: object
+                      required:
+                        - reason
+                        - message
+                      properties:
+                        reason:
+                          type: string
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                        message:
+                          type: string
+                        shortfalls:
+                          description: The figures when this cause began. QueueStatus has current ones.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - resource
+                              - needed
+                              - available
+                            properties:
+                              resource:
+                                type: string
+                              needed:
+                                type: string
+                              available:
+                                type: string
+                        quota:
+                          description: The quota that is in the way.
+                          type: string
+                        ruledOut:
+                          description: How many nodes each cause rules out.
+                          type: object
+                          additionalProperties:
+                            type: integer
+                        clusterDigest:
+                          description: The state of the cluster in which the last attempt failed.
+                          type: string
+                    attempts:
+                      description: How often it has been admitted.
+                      type: integer
+                    queuedAt:
+                      description: When it last came back to the queue.
+                      type: string
+                    admittedAt:
+                      type: string
+                    finishedAt:
+                      type: string
+                    items:
+                      description: The objects of this attempt, recorded before they are created.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - apiVersion
+                          - kind
+                          - name
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                          outcome:
+                            type: string
+                            description: "How the item ended: Succeeded, Failed, Deleted."
+                          message:
+                            type: string
+                          gone:
+                            description: It was deleted after it had reached its outcome.
+                            type: boolean
+                    obstacle:
+                      description: What keeps the next item from being created, for now.
+                      type: string
+                    placed:
+                      description: Every pod of this attempt has had a node.
+                      type: boolean
+                    ending:
+                      type: object
+                      required:
+                        - result
+                        - reason
+                        - message
+                      properties:
+                        result:
+                          type: string
+                          description: "Where the attempt leads: Succeeded, Failed, Requeued."
+                        reason:
+                          type: string
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Unschedulable, ResourceQuota."
+                        message:
+                          type: string
+                    setback:
+                      description: Why the cluster last turned down what the queue had admitted.
+                      type: object
+                      required:
+                        - reason
+                        - message
+                        - time
+                        - count
+                      properties:
+                        reason:
+                          type: string
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                        message:
+                          type: string
+                        time:
+                          type: string
+                        count:
+                          type: integer
+                        generation:
+                          type: integer
+                    warnings:
+                      type: array
+                      items:
+                        type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        nullable: true
+                        type: string
+                      lastProbeTime:
+                        nullable: true
+                        type: string
+                      lastUpdateMicroTime:
+                        nullable: true
+                        type: string
+                      lastTransitionMicroTime:
+                        nullable: true
+                        type: string
+                state:
+                  type: string
+                queuejobstate:
+                  type: string
+                message:
+                  type: string
+                canrun:
+                  type: boolean
+                isdispatched:
+                  type: boolean
+                pending:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                running:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                Succeeded:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                failed:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                template:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                systempriority:
+                  type: number
+                controllerfirsttimestamp:
+                  nullable: true
+                  type: string
+                controllerfirstdispatchtimestamp:
+                  nullable: true
+                  type: string
+                pendingpodconditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - podname
+                      - conditions
+                    properties:
+                      podname:
+                        type: string
+                      conditions:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - type
+                            - status
+                          properties:
+                            type:
+                              type: string
+                            status:
+                              type: string
+                            reason:
+                              type: string
+                            message:
+                              type: string
+                            observedGeneration:
+                              type: integer
+                            lastTransitionTime:
+                              nullable: true
+                              type: string
+                            lastProbeTime:
+                              nullable: true
+                              type: string
+                            lastUpdateMicroTime:
+                              nullable: true
+                              type: string
+                            lastTransitionMicroTime:
+                              nullable: true
+                              type: string
+                totalcpu:
+                  type: number
+                totalmemory:
+                  type: number
+                totalgpu:
+                  type: number
+                requeueingTimeInSeconds:
+                  type: integer
+                numberOfRequeueings:
+                  type: integer
+                sender:
+                  type: string
+                filterignore:
+                  type: boolean
+                local:
+                  type: boolean
+                step:
+                  type: string
+                restarts:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                dispatchTimestamp:
+                  nullable: true
+                  type: string
+                requeueTimestamp:
+                  nullable: true
+                  type: string
+                transitionCount:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                transitions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      time:
+                        nullable: true
+                        type: string
+                      state:
+                        type: string
+                      step:
+                        type: string
+                      reason:
+                        type: string
+                      controller:
+                        type: string
+                phase:
+                  type: string
+                resettingCount:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                componentStatus:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      kind:
+                        type: string
+                      apiVersion:
+                        type: string
+                      podSets:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - path
+                          properties:
+                            path:
+                              type: string
+                              description: Where the pod template is, from `template` on.
+                            replicas:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                      conditions:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - type
+                            - status
+                          properties:
+                            type:
+                              type: string
+                            status:
+                              type: string
+                            reason:
+                              type: string
+                            message:
+                              type: string
+                            observedGeneration:
+                              type: integer
+                            lastTransitionTime:
+                              nullable: true
+                              type: string
+                            lastProbeTime:
+                              nullable: true
+                              type: string
+                            lastUpdateMicroTime:
+                              nullable: true
+                              type: string
+                            lastTransitionMicroTime:
+                              nullable: true
+                              type: string
+    - name: v1beta2
+      served: true
+      storage: false
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Status
+          type: string
+          jsonPath: .status['state','phase']
+        - name: Reason
+          type: string
+          jsonPath: .status.mcad['waiting','ending'].reason
+        - name: Priority
+          type: integer
+          jsonPath: .spec.priority
+        - name: Running
+          type: integer
+          jsonPath: .status.running
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          description: "A whole job: objects that are created together, once there is room for all their pods."
+          x-kubernetes-validations:
+            - rule: has(self.spec.resources) != has(self.spec.components)
+              message: give exactly one of spec.resources (v1beta1) and spec.components (v1beta2)
+            - rule: has(self.spec.managedBy) == has(oldSelf.spec.managedBy) && (!has(self.spec.managedBy) || self.spec.managedBy == oldSelf.spec.managedBy)
+              message: spec.managedBy cannot change
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (has(self.spec.resources.GenericItems) == has(oldSelf.spec.resources.GenericItems) && (!has(self.spec.resources.GenericItems) || self.spec.resources.GenericItems == oldSelf.spec.resources.GenericItems))))"
+              message: "the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.template) == oldSelf.spec.components.map(c, c.template)))"
+              message: "the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again"
+          properties:
+            spec:
+              type: object
+              properties:
+                suspend:
+                  description: Holds the wrapper. If it is deployed, its items are removed.
+                  type: boolean
+                priority:
+                  description: Larger goes first. Unrelated to the priority of pods.
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                priorityslope:
+                  description: Accepted and stored; this release does not act on it.
+                  x-kubernetes-preserve-unknown-fields: true
+                resources:
+                  description: The items of a v1beta1 wrapper.
+                  type: object
+                  properties:
+                    GenericItems:
+                      description: The wrapped objects. They are created in this order.
+                      maxItems: 100
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          generictemplate:
+                            type: object
+                            description: A whole manifest. It is created in the wrapper's namespace.
+                            x-kubernetes-embedded-resource: true
+                            x-kubernetes-preserve-unknown-fields: true
+                          custompodresources:
+                            description: The item's demand, in place of what its pod templates say.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - replicas
+                                - requests
+                              properties:
+                                replicas:
+                                  type: integer
+                                  description: How many pods of this size there are.
+                                  minimum: 0
+                                  maximum: 2147483647
+                                requests:
+                                  type: object
+                                  description: What each pod requests.
+                                  additionalProperties:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                limits:
+                                  description: Stands in for a request that is zero or absent.
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-preserve-unknown-fields: true
+                          completionstatus:
+                            description: Keywords, separated by commas. The item is done once the type of a true condition contains one. If any item has this, only such items decide when the wrapper is complete.
+                            type: string
+                          replicas:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          replica:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          minavailable:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          allocated:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          priority:
+                            description: Accepted for older clients, and not used.
+                            type: number
+                          priorityslope:
+                            description: Accepted for older clients, and not used.
+                            x-kubernetes-preserve-unknown-fields: true
+                          apiVersion:
+                            description: Accepted for older clients, and not used.
+                            type: string
+                          kind:
+                            description: Accepted for older clients, and not used.
+                            type: string
+                          metadata:
+                            description: Accepted for older clients, and not used.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                    Items:
+                      description: Accepted only when empty. Use GenericItems.
+                      x-kubernetes-validations:
+                        - rule: self.size() == 0
+                          message: "resources.Items is accepted only when empty: move each entry to GenericItems, and rename its template to generictemplate"
+                      type: array
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    apiVersion:
+                      description: Accepted for older clients, and not used.
+                      type: string
+                    kind:
+                      description: Accepted for older clients, and not used.
+                      type: string
+                    metadata:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                schedulingSpec:
+                  type: object
+                  properties:
+                    minAvailable:
+                      description: Accepted and stored; this release does not act on it.
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    requeuing:
+                      description: Accepted and stored; this release does not act on it.
+                      type: object
+                      properties:
+                        timeInSeconds:
+                          type: integer
+                        initialTimeInSeconds:
+                          type: integer
+                        maxTimeInSeconds:
+                          type: integer
+                        growthType:
+                          type: string
+                        numRequeuings:
+                          type: integer
+                        maxNumRequeuings:
+                          type: integer
+                        forceDeletionTimeInSeconds:
+                          type: integer
+                        pauseTimeInSeconds:
+                          type: integer
+                    dispatchDuration:
+                      description: Accepted and stored; this release does not act on it.
+                      type: object
+                      properties:
+                        limit:
+                          type: integer
+                        expected:
+                          type: integer
+                        overrun:
+                          type: boolean
+                    nodeSelector:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    clusterScheduling:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      properties:
+                        clusters:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                        clusterSelector:
+                          type: object
+                          properties:
+                            matchLabels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - key
+                                  - operator
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                  values:
+                                    type: array
+                                    items:
+                                      type: string
+                    dispatchingWindow:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      properties:
+                        start:
+                          type: object
+                          properties:
+                            minTimestamp:
+                              nullable: true
+                              type: string
+                            desiredTimestamp:
+                              nullable: true
+                              type: string
+                            maxTimestamp:
+                              nullable: true
+                              type: string
+                        end:
+                          type: object
+                          properties:
+                            minTimestamp:
+                              nullable: true
+                              type: string
+                            desiredTimestamp:
+                              nullable: true
+                              type: string
+                            maxTimestamp:
+                              nullable: true
+                              type: string
+                service:
+                  description: Accepted for older clients, and not used.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                selector:
+                  description: Accepted for older clients, and not used.
+                  type: object
+                  properties:
+                    matchLabels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    matchExpressions:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - key
+                          - operator
+                        properties:
+                          key:
+                            type: string
+                          operator:
+                            type: string
+                          values:
+                            type: array
+                            items:
+                              type: string
+                components:
+                  description: The items of a v1beta2 wrapper.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - template
+                    properties:
+                      template:
+                        type: object
+                        description: A whole manifest. It is created in the wrapper's namespace.
+                        x-kubernetes-embedded-resource: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      annotations:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      podSets:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - path
+                          properties:
+                            path:
+                              type: string
+                              description: Where the pod template is, from `template` on.
+                            replicas:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                      podSetInfos:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            labels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            nodeSelector:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            tolerations:
+                              type: array
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            schedulingGates:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                properties:
+                                  name:
+                                    type: string
+                managedBy:
+                  description: Names another controller, which mcad then leaves the wrapper to.
+                  type: string
+                  maxLength: 253
+            status:
+              type: object
+              properties:
+                mcad:
+                  type: object
+                  required:
+                    - phase
+                  properties:
+                    phase:
+                      type: string
+                      description: "Where the wrapper is in its life: Queued, Creating, Running, Removing, Finished."
+                    waiting:
+                      type: object
+                      required:
+                        - reason
+                        - message
+                      properties:
+                        reason:
+                          type: string
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                        message:
+                          type: string
+                        shortfalls:
+                          description: The figures when this cause began. QueueStatus has current ones.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - resource
+                              - needed
+                              - available
+                            properties:
+                              resource:
+                                type: string
+                              needed:
+                                type: string
+                              available:
+                                type: string
+                        quota:
+                          description: The quota that is in the way.
+                          type: string
+                        ruledOut:
+                          description: How many nodes each cause rules out.
+                          type: object
+                          additionalProperties:
+                            type: integer
+                        clusterDigest:
+                          description: The state of the cluster in which the last attempt failed.
+                          type: string
+                    attempts:
+                      description: How often it has been admitted.
+                      type: integer
+                    queuedAt:
+                      description: When it last came back to the queue.
+                      type: string
+                    admittedAt:
+                      type: string
+                    finishedAt:
+                      type: string
+                    items:
+                      description: The objects of this attempt, recorded before they are created.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - apiVersion
+                          - kind
+                          - name
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                          outcome:
+                            type: string
+                            description: "How the item ended: Succeeded, Failed, Deleted."
+                          message:
+                            type: string
+                          gone:
+                            description: It was deleted after it had reached its outcome.
+                            type: boolean
+                    obstacle:
+                      description: What keeps the next item from being created, for now.
+                      type: string
+                    placed:
+                      description: Every pod of this attempt has had a node.
+                      type: boolean
+                    ending:
+                      type: object
+                      required:
+                        - result
+                        - reason
+                        - message
+                      properties:
+                        result:
+                          type: string
+                          description: "Where the attempt leads: Succeeded, Failed, Requeued."
+                        reason:
+                          type: string
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Unschedulable, ResourceQuota."
+                        message:
+                          type: string
+                    setback:
+                      description: Why the cluster last turned down what the queue had admitted.
+                      type: object
+                      required:
+                        - reason
+                        - message
+                        - time
+                        - count
+                      properties:
+                        reason:
+                          type: string
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                        message:
+                          type: string
+                        time:
+                          type: string
+                        count:
+                          type: integer
+                        generation:
+                          type: integer
+                    warnings:
+                      type: array
+                      items:
+                        type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        nullable: true
+                        type: string
+                      lastProbeTime:
+                        nullable: true
+                        type: string
+                      lastUpdateMicroTime:
+                        nullable: true
+                        type: string
+                      lastTransitionMicroTime:
+                        nullable: true
+                        type: string
+                state:
+                  type: string
+                queuejobstate:
+                  type: string
+                message:
+                  type: string
+                canrun:
+                  type: boolean
+                isdispatched:
+                  type: boolean
+                pending:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                running:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                Succeeded:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                failed:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                template:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                systempriority:
+                  type: number
+                controllerfirsttimestamp:
+                  nullable: true
+                  type: string
+                controllerfirstdispatchtimestamp:
+                  nullable: true
+                  type: string
+                pendingpodconditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - podname
+                      - conditions
+                    properties:
+                      podname:
+                        type: string
+                      conditions:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - type
+                            - status
+                          properties:
+                            type:
+                              type: string
+                            status:
+                              type: string
+                            reason:
+                              type: string
+                            message:
+                              type: string
+                            observedGeneration:
+                              type: integer
+                            lastTransitionTime:
+                              nullable: true
+                              type: string
+                            lastProbeTime:
+                              nullable: true
+                              type: string
+                            lastUpdateMicroTime:
+                              nullable: true
+                              type: string
+                            lastTransitionMicroTime:
+                              nullable: true
+                              type: string
+                totalcpu:
+                  type: number
+                totalmemory:
+                  type: number
+                totalgpu:
+                  type: number
+                requeueingTimeInSeconds:
+                  type: integer
+                numberOfRequeueings:
+                  type: integer
+                sender:
+                  type: string
+                filterignore:
+                  type: boolean
+                local:
+                  type: boolean
+                step:
+                  type: string
+                restarts:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                dispatchTimestamp:
+                  nullable: true
+                  type: string
+                requeueTimestamp:
+                  nullable: true
+                  type: string
+                transitionCount:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                transitions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      time:
+                        nullable: true
+                        type: string
+                      state:
+                        type: string
+                      step:
+                        type: string
+                      reason:
+                        type: string
+                      controller:
+                        type: string
+                phase:
+                  type: string
+                resettingCount:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                componentStatus:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      kind:
+                        type: string
+                      apiVersion:
+                        type: string
+                      podSets:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - path
+                          properties:
+                            path:
+                              type: string
+                              description: Where the pod template is, from `template` on.
+                            replicas:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                      conditions:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - type
+                            - status
+                          properties:
+                            type:
+                              type: string
+                            status:
+                              type: string
+                            reason:
+                              type: string
+                            message:
+                              type: string
+                            observedGeneration:
+                              type: integer
+                            lastTransitionTime:
+                              nullable: true
+                              type: string
+                            lastProbeTime:
+                              nullable: true
+                              type: string
+                            lastUpdateMicroTime:
+                              nullable: true
+                              type: string
+                            lastTransitionMicroTime:
+                              nullable: true
+                              type: string
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: queuestatuses.mcad.dev
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: mcad.dev
+  scope: Cluster
+  names:
+    kind: QueueStatus
+    listKind: QueueStatusList
+    plural: queuestatuses
+    singular: queuestatus
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Waiting
+          type: integer
+          jsonPath: .status.waiting
+        - name: Running
+          type: integer
+          jsonPath: .status.counts.Running
+        - name: Open nodes
+          type: integer
+          jsonPath: .status.nodes.open
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: The controller's summary of capacity and of the queue. There is one, named default.
+          properties:
+            status:
+              type: object
+              required:
+                - capacity
+                - used
+                - nodes
+                - taintedPools
+                - shapes
+                - counts
+                - waiting
+                - queue
+              properties:
+                capacity:
+                  type: object
+                  description: The sum of what the nodes can allocate.
+                  additionalProperties:
+                    type: string
+                used:
+                  type: object
+                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                  additionalProperties:
+                    type: string
+                nodes:
+                  type: object
+                  required:
+                    - open
+                    - tainted
+                    - cordoned
+                    - notReady
+                  description: "`capacity` and `used` cover the open nodes."
+                  properties:
+                    open:
+                      type: integer
+                    tainted:
+                      type: integer
+                    cordoned:
+                      type: integer
+                    notReady:
+                      type: integer
+                taintedPools:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - taints
+                      - nodes
+                      - capacity
+                      - used
+                    properties:
+                      taints:
+                        type: array
+                        description: As `key=value:Effect`. Only pods that tolerate them all get in.
+                        items:
+                          type: string
+                      nodes:
+                        type: integer
+                      capacity:
+                        type: object
+                        description: The sum of what the nodes can allocate.
+                        additionalProperties:
+                          type: string
+                      used:
+                        type: object
+                        description: What live pods request, and what is held for admitted pods that have no node yet.
+                        additionalProperties:
+                          type: string
+                shapes:
+                  type: array
+                  description: "Ready, uncordoned nodes by size: the 50 commonest shapes."
+                  items:
+                    type: object
+                    required:
+                      - allocatable
+                      - taints
+                      - nodes
+                      - free
+                      - mostFree
+                    properties:
+                      allocatable:
+                        type: object
+                        description: Of the smallest node of this shape.
+                        additionalProperties:
+                          type: string
+                      taints:
+                        type: array
+                        description: As `key=value:Effect`. Only pods that tolerate them all get in.
+                        items:
+                          type: string
+                      nodes:
+                        type: integer
+                      free:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      mostFree:
+                        type: object
+                        description: The most of each that one node has free.
+                        additionalProperties:
+                          type: string
+                counts:
+                  type: object
+                  description: Wrappers by state.
+                  additionalProperties:
+                    type: integer
+                waiting:
+                  type: integer
+                  description: How many wrappers are in line.
+                queue:
+                  type: array
+                  description: The first 500 in line.
+                  items:
+                    type: object
+                    required:
+                      - uid
+                      - position
+                      - reason
+                    properties:
+                      uid:
+                        type: string
+                      position:
+                        type: integer
+                      reason:
+                        type: string
+                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                      message:
+                        description: With current figures, where it names nothing private.
+                        type: string
+                blocked:
+                  description: Why nothing at all is being dispatched.
+                  type: string
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-controller-queue
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers/status
+    verbs:
+      - patch
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers/finalizers
+    verbs:
+      - update
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - queuestatuses
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - queuestatuses/status
+    verbs:
+      - patch
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+      - pods
+      - resourcequotas
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - events
+    verbs:
+      - create
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
+      - validatingadmissionpolicies
+      - validatingadmissionpolicybindings
+    resourceNames:
+      - mcad-appwrappers
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - podtemplates
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - services
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - configmaps
+    verbs:
+      - create
+      - get
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - create
+      - get
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - persistentvolumeclaims
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - apps
+    resources:
+      - statefulsets
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - batch
+    resources:
+      - jobs
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - networking.k8s.io
+    resources:
+      - ingresses
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - route.openshift.io
+    resources:
+      - routes
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - scheduling.x-k8s.io
+    resources:
+      - podgroups
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - scheduling.sigs.k8s.io
+    resources:
+      - podgroups
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - jobset.x-k8s.io
+    resources:
+      - jobsets
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - leaderworkerset.x-k8s.io
+    resources:
+      - leaderworkersets
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - kubeflow.org
+    resources:
+      - pytorchjobs
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - ray.io
+    resources:
+      - rayclusters
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+  - apiGroups:
+      - ray.io
+    resources:
+      - rayjobs
+    verbs:
+      - create
+      - get
+      - delete
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-viewer
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-submitter
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+rules:
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-queue-status-reader
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - queuestatuses
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcad-controller-queue
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mcad-controller-queue
+subjects:
+  - kind: ServiceAccount
+    name: mcad-controller
+    namespace: mcad-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcad-queue-status-reader
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mcad-queue-status-reader
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcad-controller-lease
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    verbs:
+      - create
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - mcad-controller
+    verbs:
+      - get
+      - update
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcad-controller-lease
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mcad-controller-lease
+subjects:
+  - kind: ServiceAccount
+    name: mcad-controller
+    namespace: mcad-system
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: mcad-controller
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+spec:
+  replicas: 1
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: mcad
+      app.kubernetes.io/component: controller
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: mcad
+        app.kubernetes.io/component: controller
+    spec:
+      serviceAccountName: mcad-controller
+      securityContext:
+        runAsNonRoot: true
+        seccompProfile:
+          type: RuntimeDefault
+      containers:
+        - name: controller
+          image: mcad-controller:0.1.0
+          imagePullPolicy: IfNotPresent
+          args:
+            - --log-level=info
+            - --require-policy=true
+            - --trust-existing-wrappers=false
+          ports:
+            - name: metrics
+              containerPort: 8080
+            - name: health
+              containerPort: 8081
+          livenessProbe:
+            httpGet:
+              path: /healthz
+              port: health
+            timeoutSeconds: 5
+          readinessProbe:
+            httpGet:
+              path: /readyz
+              port: health
+            timeoutSeconds: 5
+          resources:
+            requests:
+              cpu: 100m
+              memory: 256Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            readOnlyRootFilesystem: true
+            capabilities:
+              drop:
+                - ALL
+          terminationMessagePolicy: FallbackToLogsOnError

@@ -1,0 +1,63 @@
+import type { RequestReport } from '@mcad/client';
+import {
+  collectDefaultMetrics,
+  Counter,
+  Gauge,
+  Histogram,
+  Registry,
+} from 'prom-client';
+
+/** Gauges with a counter's suffix, which `promtool check metrics` refuses. */
+const MISNAMED_DEFAULTS = [
+  'nodejs_active_handles_total',
+  'nodejs_active_requests_total',
+  'nodejs_active_resources_total',
+];
+
+export function createRegistry(): Registry {
+  const registry = new Registry();
+  collectDefaultMetrics({
+    register: registry,
+    eventLoopMonitoringPrecision: 100,
+  });
+  for (const name of MISNAMED_DEFAULTS) registry.removeSingleMetric(name);
+  return registry;
+}
+
+/** Returns a client's `onRequest`. */
+export function measureRequests(registry: Registry) {
+  const requests = new Counter({
+    name: 'mcad_api_requests_total',
+    help: 'Requests to the API server, by verb, resource and outcome',
+    labelNames: ['verb', 'resource', 'outcome'],
+    registers: [registry],
+  });
+  const duration = new Histogram({
+    name: 'mcad_api_request_duration_seconds',
+    help: 'Time until the API server answered, by verb',
+    labelNames: ['verb'],
+    registers: [registry],
+  });
+  return ({ verb, resource, outcome, seconds }: RequestReport): void => {
+    requests.inc({ verb, resource, outcome });
+    duration.observe({ verb }, seconds);
+  };
+}
+
+/** A gauge that is 1 while something holds. */
+export function addFlagGauge(
+  registry: Registry,
+  { name, help }: { name: string; help: string },
+  holds: () => boolean,
+): void {
+  registry.registerMetric(
+    new Gauge({
+      name,
+      help,
+      registers: [],
+      collect() {
+        this.set(Number(holds()));
+      },
+    }),
+  );
+}

@@ -1,0 +1,149 @@
+// Flags in the forms that Kubernetes' own programs take. Each is also an MCAD_… variable.
+import { parseDuration } from '@mcad/core';
+
+export class UsageError extends Error {}
+
+export interface Flag<Value> {
+  help: string;
+  /** What the help calls the value. Without it, the flag alone means `true`. */
+  placeholder?: string;
+  fallback?: string;
+  /** Throws what was expected instead. */
+  parse(text: string | undefined): Value;
+}
+
+export type Values<Known> = {
+  [Name in keyof Known]: Known[Name] extends Flag<infer Value> ? Value : never;
+};
+
+export interface BindAddress {
+  /** Every interface when undefined. */
+  host?: string;
+  port: number;
+}
+
+function expected(what: string): never {
+  throw new UsageError(`expected ${what}`);
+}
+
+export const booleanFlag = (
+  fallback: boolean,
+  help: string,
+): Flag<boolean> => ({
+  help,
+  fallback: String(fallback),
+  parse: (text = '') =>
+    /^(true|t|1)$/i.test(text) ||
+    (/^(false|f|0)$/i.test(text) ? false : expected('true or false')),
+});
+
+export const textFlag = (
+  placeholder: string,
+  help: string,
+): Flag<string | undefined> => ({
+  help,
+  placeholder,
+  parse: text => text || undefined,
+});
+
+export const choiceFlag = <const Choice extends string>(
+  choices: Choice[],
+  fallback: Choice,
+  help: string,
+): Flag<Choice> => ({
+  help,
+  placeholder: choices.join('|'),
+  fallback,
+  parse: text =>
+    choices.find(choice => choice === text) ??
+    expected(`one of ${choices.join(', ')}`),
+});
+
+export const durationFlag = (
+  { fallback, least }: { fallback: string; least: string },
+  help: string,
+): Flag<number> => ({
+  help,
+  placeholder: 'DURATION',
+  fallback,
+  parse: (text = '') => {
+    const milliseconds = parseDuration(text) ?? -1;
+    return milliseconds >= (parseDuration(least) ?? 0)
+      ? milliseconds
+      : expected(`a duration such as 90s or 1h30m, of at least ${least}`);
+  },
+});
+
+/** `0` turns the server off. */
+export const addressFlag = (
+  fallback: string,
+  help: string,
+): Flag<BindAddress | undefined> => ({
+  help,
+  placeholder: 'ADDRESS',
+  fallback,
+  parse: (text = '') => {
+    if (text === '0') return undefined;
+    const [, ipv6, host, port] =
+      /^(?:\[(.+)\]|([^:]*)):(\d{1,5})$/.exec(text) ?? [];
+    return Number(port) <= 65_535
+      ? { host: ipv6 || host || undefined, port: Number(port) }
+      : expected('an address such as :8080 or 127.0.0.1:0, or 0 for none');
+  },
+});
+
+const kebab = (name: string) => name.replace(/[A-Z]/g, '-$&').toLowerCase();
+const variableOf = (name: string) =>
+  `MCAD_${kebab(name).replaceAll('-', '_').toUpperCase()}`;
+
+type Flags = Record<string, Flag<unknown>>;
+
+function readArguments(flags: Flags, argv: string[]): Map<string, string> {
+  const given = new Map<string, string>();
+  const rest = [...argv];
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
+    const [, spelt, inline] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
+    if (!spelt) {
+      throw new UsageError(
+        `unexpected argument "${word}"; a switch takes its value as --name=false`,
+      );
+    }
+    const name = Object.keys(flags).find(each => kebab(each) === spelt);
+    if (!name) throw new UsageError(`unknown flag --${spelt}`);
+    const text = inline ?? (flags[name]?.placeholder ? rest.shift() : 'true');
+    if (text === undefined) throw new UsageError(`--${spelt} needs a value`);
+    given.set(name, text);
+  }
+  return given;
+}
+
+/** An argument wins over a variable, and a variable over the default. */
+export function parseFlags<Known extends Flags>(
+  flags: Known,
+  argv: string[],
+  env: Record<string, string | undefined>,
+): Values<Known> {
+  const given = readArguments(flags, argv);
+  const values = Object.entries(flags).map(([name, flag]) => {
+    const text = given.get(name) ?? (env[variableOf(name)] || flag.fallback);
+    try {
+      return [name, flag.parse(text)];
+    } catch (error) {
+      const source = given.has(name) ? `--${kebab(name)}` : variableOf(name);
+      throw new UsageError(
+        `${source} is "${text}": ${(error as Error).message}`,
+      );
+    }
+  });
+  return Object.fromEntries(values);
+}
+
+export function describeFlags(flags: Flags): string {
+  return Object.entries(flags)
+    .map(([name, { placeholder, fallback, help }]) => {
+      const usage = [`--${kebab(name)}`, placeholder].filter(Boolean).join(' ');
+      const byDefault = fallback ? ` (default ${fallback})` : '';
+      return `  ${usage}${byDefault}\n      ${help}`;
+    })
+    .join('\n');
+}

@@ -1,0 +1,65 @@
+import {
+  addressFlag,
+  booleanFlag,
+  choiceFlag,
+  describeFlags,
+  durationFlag,
+  parseFlags,
+  textFlag,
+  type Values,
+} from './flags';
+
+const FLAGS = {
+  kubeconfig: textFlag(
+    'FILE',
+    "Without it: KUBECONFIG, ~/.kube/config, then the pod's own credentials.",
+  ),
+  context: textFlag('NAME', 'The context of the kubeconfig to use.'),
+  metricsBindAddress: addressFlag(':8080', 'Serves /metrics; 0 for none.'),
+  healthProbeBindAddress: addressFlag(
+    ':8081',
+    'Serves /healthz and /readyz; 0 for none.',
+  ),
+  leaderElect: booleanFlag(true, 'Write only while holding the Lease.'),
+  leaderElectResourceNamespace: textFlag(
+    'NAME',
+    "Where the Lease is. Without it: the pod's own namespace, or mcad-system.",
+  ),
+  leaderElectLeaseDuration: durationFlag(
+    { fallback: '15s', least: '2s' },
+    'How long a standby waits for a silent leader.',
+  ),
+  requirePolicy: booleanFlag(
+    true,
+    "Dispatch nothing unless the admission policy checks submitters' rights.",
+  ),
+  trustExistingWrappers: booleanFlag(
+    false,
+    'Also dispatch wrappers that were stored before the policy was in force.',
+  ),
+  logLevel: choiceFlag(
+    ['debug', 'info', 'warn', 'error'],
+    'info',
+    'Logs are lines of JSON on stdout.',
+  ),
+};
+
+export type Options = Values<typeof FLAGS>;
+
+export const HELP = `Usage: mcad-controller [FLAG...]
+
+Queues and dispatches AppWrappers. Each flag is also a variable:
+--leader-elect=false is MCAD_LEADER_ELECT=false.
+
+${describeFlags(FLAGS)}
+  --help
+  --version
+`;
+
+/** Throws a `UsageError` that names the flag or variable at fault. */
+export function readOptions(
+  argv: string[],
+  env: Record<string, string | undefined>,
+): Options {
+  return parseFlags(FLAGS, argv, env);
+}

@@ -1,0 +1,135 @@
+import { isApiError, type ApiError, type KubeClient } from '@mcad/client';
+import {
+  isWatchedItem,
+  type ItemObject,
+  type ResourceType,
+  type Sighting,
+  type Wrapper,
+  type WrapperStep,
+} from '@mcad/core';
+import type { ItemWatches } from './ItemWatches';
+import type { ServedKinds } from './ServedKinds';
+
+export type ItemStep = Extract<WrapperStep, { index: number }>;
+
+type Phase = Wrapper['record']['phase'];
+
+export interface ItemServices {
+  client: KubeClient;
+  watches: ItemWatches;
+  kinds: ServedKinds;
+}
+
+/** The requests of one turn at one wrapper, and what their answers have shown. */
+export class ItemRequests {
+  private readonly answers = new Map<number, Sighting>();
+  /** An item has lost our label, so no watch will tell of it. */
+  mustPoll = false;
+  /** The turn ends with this error, once the lifecycle has had its say. */
+  passingError?: ApiError;
+
+  constructor(
+    private readonly services: ItemServices,
+    readonly types: (ResourceType | undefined)[],
+  ) {}
+
+  /** Keeps only the answers that still hold in the phase that this turn has just written. */
+  afterWrite(from: Phase, to: Phase | undefined): void {
+    if (from === to) return;
+    for (const index of this.types.keys()) {
+      // Right after admission nothing has been created that would need looking up,
+      // and a refusal to create says nothing about what there is to delete.
+      if (to === 'Creating') this.answers.set(index, { is: 'absent' });
+      else if (this.answers.get(index)?.is === 'refused') {
+        this.answers.delete(index);
+      }
+    }
+  }
+
+  sightings(wrapper: Wrapper): Sighting[] {
+    return (wrapper.record.items ?? []).map(
+      ({ name }, index) =>
+        this.answers.get(index) ?? this.withoutAsking(wrapper, index, name),
+    );
+  }
+
+  async perform(wrapper: Wrapper, step: ItemStep): Promise<void> {
+    const sighting = await this.request(wrapper, step).catch(error =>
+      this.afterError(wrapper, step, error),
+    );
+    this.answers.set(step.index, sighting);
+  }
+
+  private withoutAsking(
+    wrapper: Wrapper,
+    index: number,
+    name: string,
+  ): Sighting {
+    const { watches } = this.services;
+    const { phase, admittedAt = '' } = wrapper.record;
+    const [item, type] = [wrapper.items[index], this.types[index]];
+    if (!item || !type || !isWatchedItem(item)) return { is: 'unknown' };
+    if (phase === 'Running') return watches.sight(wrapper, type, name);
+    // A job that ran and went while our status write was failing must not run again.
+    const last = watches.lastState(wrapper, type, name);
+    const isOfThisAttempt =
+      last && last.metadata.creationTimestamp >= admittedAt.slice(0, 19);
+    return phase === 'Creating' && isOfThisAttempt
+      ? { is: 'present', object: last }
+      : { is: 'unknown' };
+  }
+
+  private async request(wrapper: Wrapper, step: ItemStep): Promise<Sighting> {
+    const { client, watches } = this.services;
+    const [item, type] = [wrapper.items[step.index], this.types[step.index]];
+    if (!item || !type) {
+      const message = 'the cluster no longer serves its kind';
+      return step.do === 'create'
+        ? { is: 'refused', message, passing: false }
+        : { is: 'absent' };
+    }
+    const { namespace, record } = wrapper;
+    const ref = { namespace, name: record.items?.[step.index]?.name ?? '' };
+    if (step.do === 'delete') {
+      await client.delete(type, ref, { uid: step.uid });
+      return { is: 'leaving' };
+    }
+    const options = { metadataOnly: !isWatchedItem(item) };
+    const object =
+      step.do === 'create'
+        ? await client.create<ItemObject>(
+            type,
+            namespace,
+            step.manifest,
+            options,
+          )
+        : await client.get<ItemObject>(type, ref, options);
+    if (!options.metadataOnly && !watches.note(type, object)) {
+      this.mustPoll = true;
+    }
+    return { is: 'present', object };
+  }
+
+  private afterError(
+    wrapper: Wrapper,
+    step: ItemStep,
+    error: unknown,
+  ): Sighting {
+    if (!isApiError(error)) throw error;
+    const creating = step.do === 'create';
+    if (error.kind === 'AlreadyExists') return { is: 'unknown' };
+    // A conflict on a delete means that the name is now another object's.
+    if (!creating && isApiError(error, 'NotFound', 'Conflict')) {
+      return { is: 'absent' };
+    }
+    const item = wrapper.items[step.index];
+    if (item && error.kind === 'NotFound') {
+      this.services.kinds.forget(item.manifest);
+    }
+    // On a create, a conflict comes from a ResourceQuota that many are updating at once.
+    const passing = error.passing || error.kind === 'Conflict';
+    if (passing || wrapper.record.phase === 'Running')
+      this.passingError = error;
+    return { is: 'refused', message: error.message, passing };
+  }
+}

@@ -1,0 +1,113 @@
+import type { WatchCache } from '@mcad/client';
+import {
+  APP_WRAPPERS,
+  apiVersionOf,
+  controllerOf,
+  keyOf,
+  PODS,
+  slimMetadata,
+  WRAPPER_UID_LABEL,
+  type ItemObject,
+  type ResourceType,
+  type Sighting,
+  type Wrapper,
+} from '@mcad/core';
+import type { Caches } from '../runtime/Caches';
+
+const keyOfType = (type: ResourceType) => `${apiVersionOf(type)} ${type.kind}`;
+
+function slimItem({ metadata, status }: ItemObject): ItemObject {
+  const { conditions, reason, message, jobStatus, jobDeploymentStatus } =
+    status ?? {};
+  return {
+    metadata: slimMetadata(metadata),
+    status: { conditions, reason, message, jobStatus, jobDeploymentStatus },
+  };
+}
+
+export interface ItemListener {
+  /** The wrapper with this key and UID, if it is following its items. */
+  follows(key: string, uid: string): boolean;
+  wake(key: string): void;
+}
+
+/** Watches the items that wrappers have made. A kind's watch starts when it is first needed. */
+export class ItemWatches {
+  private readonly caches = new Map<string, WatchCache<ItemObject>>();
+  private readonly undo: (() => void | Promise<void>)[] = [];
+  /** A job may finish and be deleted between two looks. By wrapper UID, then kind and name. */
+  private readonly lastStates = new Map<string, Map<string, ItemObject>>();
+  private readonly awaiting = new Set<string>();
+
+  constructor(
+    private readonly shared: Caches,
+    private readonly listener: ItemListener,
+  ) {
+    this.follow(PODS, shared.pods as unknown as WatchCache<ItemObject>);
+  }
+
+  /** What the watch knows of one item. That it holds none proves nothing: it may lag. */
+  sight(wrapper: Wrapper, type: ResourceType, name: string): Sighting {
+    const cache = this.cacheOf(type);
+    const object = cache.get(`${wrapper.namespace}/${name}`);
+    if (object) return { is: 'present', object };
+    if (!cache.synced) {
+      this.awaiting.add(keyOf(wrapper.object));
+      return { is: 'awaited' };
+    }
+    return { is: 'unknown', last: this.lastState(wrapper, type, name) };
+  }
+
+  /** How an item that has been deleted was last seen. */
+  lastState(wrapper: Wrapper, type: ResourceType, name: string) {
+    return this.lastStates.get(wrapper.uid)?.get(`${type.kind}/${name}`);
+  }
+
+  /** Takes in the answer to a create or a look-up. False if the watch does not cover it. */
+  note(type: ResourceType, object: ItemObject): boolean {
+    this.cacheOf(type).noteWrite(object);
+    return object.metadata.labels?.[WRAPPER_UID_LABEL] !== undefined;
+  }
+
+  forget(wrapperUid: string): void {
+    this.lastStates.delete(wrapperUid);
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.undo.map(undo => undo()));
+  }
+
+  private cacheOf(type: ResourceType): WatchCache<ItemObject> {
+    const known = this.caches.get(keyOfType(type));
+    if (known) return known;
+    const cache = this.shared.create(type, {
+      labelSelector: WRAPPER_UID_LABEL,
+      transform: slimItem,
+    });
+    this.follow(type, cache);
+    this.undo.push(() => cache.stop());
+    cache.start();
+    void cache.whenSynced().then(() => {
+      for (const key of this.awaiting) this.listener.wake(key);
+      this.awaiting.clear();
+    });
+    return cache;
+  }
+
+  private follow(type: ResourceType, cache: WatchCache<ItemObject>): void {
+    this.caches.set(keyOfType(type), cache);
+    const unsubscribe = cache.onChange((previous, current) => {
+      const object = current ?? previous;
+      const owner = object && controllerOf(object);
+      if (!object || owner?.kind !== APP_WRAPPERS.kind) return;
+      const key = `${object.metadata.namespace}/${owner.name}`;
+      if (!current && this.listener.follows(key, owner.uid)) {
+        const states = this.lastStates.get(owner.uid) ?? new Map();
+        states.set(`${type.kind}/${object.metadata.name}`, object);
+        this.lastStates.set(owner.uid, states);
+      }
+      this.listener.wake(key);
+    });
+    this.undo.push(unsubscribe);
+  }
+}

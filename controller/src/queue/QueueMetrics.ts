@@ -1,0 +1,85 @@
+import {
+  countByState,
+  isUsable,
+  ONE,
+  readResources,
+  Room,
+  summarizeRoom,
+  type Wrapper,
+} from '@mcad/core';
+import {
+  exponentialBuckets,
+  Gauge,
+  Histogram,
+  type Registry,
+} from 'prom-client';
+import type { QueueCaches } from './queueCaches';
+
+function wrapperCounts({ wrappers }: QueueCaches): Gauge {
+  const gauge = new Gauge({
+    name: 'mcad_appwrappers_count',
+    help: 'AppWrappers count per state',
+    labelNames: ['state'],
+    registers: [],
+    collect() {
+      const counts = countByState(wrappers.list());
+      for (const [state, count] of Object.entries(counts)) {
+        this.set({ state }, count);
+      }
+    },
+  });
+  // Dashboards know this name, but Prometheus keeps the suffix `_count` for histograms and
+  // summaries, and allows it elsewhere only on a metric without a type. Queries are the same.
+  return Object.assign(gauge, { type: 'untyped' });
+}
+
+function allocatableCapacity({ nodes }: QueueCaches): Gauge {
+  return new Gauge({
+    name: 'mcad_allocatable_capacity',
+    help: 'What ready, uncordoned nodes can allocate, in cores, bytes or devices, by their taints',
+    labelNames: ['resource', 'taints'],
+    registers: [],
+    collect() {
+      const all = nodes.list();
+      const summary = summarizeRoom(new Room(all.filter(isUsable)).nodes, all);
+      const pools = [{ ...summary, taints: [] }, ...summary.taintedPools];
+      this.reset();
+      for (const { capacity, taints } of pools) {
+        for (const [resource, amount] of readResources(capacity)) {
+          const labels = { resource, taints: taints.join(',') };
+          this.set(labels, Number(amount) / Number(ONE));
+        }
+      }
+    },
+  });
+}
+
+/** Gauges are read from the caches at each scrape, so they stand still while those do. */
+export class QueueMetrics {
+  readonly passDuration: Histogram;
+  private readonly timeInQueue: Histogram;
+
+  constructor(registry: Registry, caches: QueueCaches) {
+    registry.registerMetric(wrapperCounts(caches));
+    registry.registerMetric(allocatableCapacity(caches));
+    this.passDuration = new Histogram({
+      name: 'mcad_queue_pass_duration_seconds',
+      help: 'Time that one pass over the queue took',
+      buckets: exponentialBuckets(0.00025, 4, 8),
+      registers: [registry],
+    });
+    this.timeInQueue = new Histogram({
+      name: 'mcad_queue_wait_seconds',
+      help: 'Time from entering the queue until admission',
+      buckets: [0.1, 1, 10, 60, 300, 900, 3600, 14_400, 86_400],
+      registers: [registry],
+    });
+  }
+
+  noteAdmission({ record, createdAt }: Wrapper, firstSeen: string): void {
+    // A creation time is rounded down to the second; first sight is late after an outage.
+    const submittedAt = Math.min(Date.parse(firstSeen), createdAt + 1000);
+    const since = record.queuedAt ? Date.parse(record.queuedAt) : submittedAt;
+    this.timeInQueue.observe(Math.max(0, Date.now() - since) / 1000);
+  }
+}

@@ -1,0 +1,100 @@
+import {
+  WatchCache,
+  type KubeClient,
+  type WatchCacheOptions,
+} from '@mcad/client';
+import {
+  NODES,
+  PODS,
+  slimNode,
+  slimPod,
+  wrapperKeyOfPod,
+  type KubeObject,
+  type Node,
+  type Pod,
+  type ResourceType,
+} from '@mcad/core';
+import type { Logger } from 'pino';
+
+/** The caches that the controller cannot decide without. A standby keeps them full too. */
+export class Caches {
+  private readonly all: WatchCache[] = [];
+  readonly pods: WatchCache<Pod>;
+  readonly nodes: WatchCache<Node>;
+
+  constructor(
+    private readonly client: KubeClient,
+    private readonly log: Logger,
+  ) {
+    this.nodes = this.add(NODES, { transform: slimNode });
+    this.pods = this.add(PODS, {
+      transform: slimPod,
+      indexes: { wrapper: wrapperKeyOfPod },
+    });
+  }
+
+  /** Adds a cache that starts, stops and counts towards readiness with the others. */
+  add<T extends KubeObject>(
+    type: ResourceType,
+    options: WatchCacheOptions<T> = {},
+  ): WatchCache<T> {
+    const cache = this.create(type, options);
+    this.all.push(cache as unknown as WatchCache);
+    return cache;
+  }
+
+  /** A cache that its caller starts and stops. */
+  create<T extends KubeObject>(
+    type: ResourceType,
+    options: WatchCacheOptions<T>,
+  ): WatchCache<T> {
+    let lastError: string | undefined;
+    const cache = new WatchCache(this.client, type, {
+      ...options,
+      onError: ({ message }) => {
+        const level = message === lastError ? 'debug' : 'warn';
+        lastError = message;
+        this.log[level](
+          { resource: type.plural, error: message },
+          'watch failed',
+        );
+      },
+    });
+    cache.onConnectionChange(connected => {
+      if (!connected || !lastError) return;
+      lastError = undefined;
+      this.log.info({ resource: type.plural }, 'watching again');
+    });
+    return cache;
+  }
+
+  get synced(): boolean {
+    return this.all.every(cache => cache.synced);
+  }
+
+  /** False while what they hold may be out of date. */
+  get connected(): boolean {
+    return this.all.every(cache => cache.connected);
+  }
+
+  /** Returns the way to unsubscribe. */
+  onConnectionChange(listener: () => void): () => void {
+    const undo = this.all.map(cache => cache.onConnectionChange(listener));
+    return () => undo.forEach(unsubscribe => unsubscribe());
+  }
+
+  /** Resolves when all are full, or stopped. */
+  async start(): Promise<void> {
+    for (const cache of this.all) cache.start();
+    await Promise.all(this.all.map(cache => cache.whenSynced()));
+  }
+
+  /** Catches up with all that another leader may have written. */
+  async refresh(): Promise<void> {
+    await Promise.all(this.all.map(cache => cache.refresh()));
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.all.map(cache => cache.stop()));
+  }
+}

@@ -1,0 +1,29 @@
+import type { Discovery, KubeClient } from '@mcad/client';
+import type { Logger } from 'pino';
+import type { Registry } from 'prom-client';
+import type { Options } from '../options/options';
+import type { Caches } from './Caches';
+import type { EventRecorder } from './EventRecorder';
+import type { Requirements } from './preflight';
+
+/** What the process gives to each of its components. */
+export interface Runtime {
+  options: Options;
+  /** Refuses to write unless this replica leads. */
+  client: KubeClient;
+  discovery: Discovery;
+  caches: Caches;
+  events: EventRecorder;
+  registry: Registry;
+  log: Logger;
+}
+
+/** One half of the product. It adds its caches and metrics when it is constructed. */
+export interface Component {
+  /** The controller does not start without these. */
+  requirements: Requirements;
+  /** Once the caches are full, logs what is amiss without being fatal. */
+  checkSetup(): Promise<void>;
+  /** Runs its loops until `term` aborts. Nothing that it keeps in memory outlives a term. */
+  lead(term: AbortSignal): Promise<void>;
+}

@@ -1,0 +1,85 @@
+import { isApiError, type KubeClient } from '@mcad/client';
+import {
+  apiVersionOf,
+  digest,
+  EVENTS,
+  toTimestamp,
+  type KubeObject,
+  type ResourceType,
+} from '@mcad/core';
+import type { Logger } from 'pino';
+import { WorkQueue } from './WorkQueue';
+
+export interface Occurrence {
+  type: 'Normal' | 'Warning';
+  reason: string;
+  message: string;
+}
+
+const MOST_PENDING = 1000;
+const MOST_TRIES = 3;
+const SAME_EVENT_WITHIN_MS = 60_000;
+const LONGEST_NAME_PREFIX = 200;
+
+/**
+ * Writes Events one at a time, behind the work that matters. They are a courtesy: the status
+ * holds the same facts, so one that cannot be written is dropped.
+ */
+export class EventRecorder {
+  private readonly pending = new Map<string, object>();
+  private readonly queue = new WorkQueue({
+    workers: { urgent: 0, routine: 1 },
+    work: (key, failures) => this.send(key, failures),
+    onError: () => undefined,
+  });
+
+  constructor(
+    private readonly client: KubeClient,
+    private readonly log: Logger,
+  ) {}
+
+  record(type: ResourceType, object: KubeObject, what: Occurrence): void {
+    if (this.pending.size >= MOST_PENDING) return;
+    const { name, namespace, uid } = object.metadata;
+    const now = Date.now();
+    // The name makes a repeat, or a retry after a lost answer, the same Event.
+    const window = Math.floor(now / SAME_EVENT_WITHIN_MS);
+    const id = digest(JSON.stringify([uid, what, window])).toString(16);
+    const prefix = name.slice(0, LONGEST_NAME_PREFIX).replace(/[.-]+$/, '');
+    const key = `${uid}.${id}`;
+    this.pending.set(key, {
+      metadata: { namespace, name: `${prefix}.${id}` },
+      involvedObject: {
+        apiVersion: apiVersionOf(type),
+        kind: type.kind,
+        namespace,
+        name,
+        uid,
+      },
+      ...what,
+      source: { component: 'mcad-controller' },
+      firstTimestamp: toTimestamp(now),
+      lastTimestamp: toTimestamp(now),
+      count: 1,
+    });
+    this.queue.add(key);
+  }
+
+  stop(): Promise<void> {
+    return this.queue.stop();
+  }
+
+  private async send(key: string, failures: number): Promise<undefined> {
+    const event = this.pending.get(key);
+    try {
+      if (event) await this.client.create(EVENTS, undefined, event);
+    } catch (error) {
+      if (isApiError(error) && error.passing && failures + 1 < MOST_TRIES) {
+        throw error;
+      }
+      this.log.debug({ error: (error as Error).message }, 'dropped an Event');
+    }
+    this.pending.delete(key);
+    return undefined;
+  }
+}

@@ -1,0 +1,151 @@
+import { backoffDelay } from '@mcad/client';
+
+export type Urgency = 'urgent' | 'routine';
+
+export interface WorkQueueOptions {
+  /** Resolves to when the key should be worked on again, if it should. */
+  work(key: string, failures: number): Promise<number | undefined>;
+  onError(key: string, error: unknown, retryInMs: number): void;
+  /** Each kind has workers of its own, so urgent work never waits behind routine work. */
+  workers: Record<Urgency, number>;
+}
+
+interface Retry {
+  failures: number;
+  /** Set while the key sits out its back-off. */
+  timer?: NodeJS.Timeout;
+  urgency: Urgency;
+}
+
+const LONGEST_BACKOFF_MS = 15_000;
+/** Node's timers overflow at 2^31 ms. Waking early is harmless. */
+const LONGEST_SLEEP_MS = 3_600_000;
+
+const moreUrgent = (a: Urgency, b: Urgency | undefined): Urgency =>
+  b === 'urgent' ? b : a;
+
+/** Works on each key once however often it was added, and never on one key twice at a time. */
+export class WorkQueue {
+  private readonly ready = {
+    urgent: new Set<string>(),
+    routine: new Set<string>(),
+  };
+  private readonly busy = { urgent: 0, routine: 0 };
+  private readonly running = new Map<string, Promise<void>>();
+  private readonly addedMeanwhile = new Map<string, Urgency>();
+  private readonly retries = new Map<string, Retry>();
+  private readonly alarms = new Map<string, NodeJS.Timeout>();
+  private scheduled = false;
+  private paused = false;
+  private stopped = false;
+
+  constructor(private readonly options: WorkQueueOptions) {}
+
+  /** A key that is backing off keeps waiting: a stream of events must not speed up failures. */
+  add(key: string, urgency: Urgency = 'routine'): void {
+    if (this.stopped) return;
+    const retry = this.retries.get(key);
+    if (retry?.timer) {
+      retry.urgency = moreUrgent(urgency, retry.urgency);
+    } else if (this.running.has(key)) {
+      const before = this.addedMeanwhile.get(key);
+      this.addedMeanwhile.set(key, moreUrgent(urgency, before));
+    } else if (!this.ready.urgent.has(key)) {
+      if (urgency === 'urgent') this.ready.routine.delete(key);
+      this.ready[urgency].add(key);
+      this.schedule();
+    }
+  }
+
+  /** Drops a key's back-off and its alarm, as when its object is gone. */
+  forget(key: string): void {
+    clearTimeout(this.retries.get(key)?.timer);
+    clearTimeout(this.alarms.get(key));
+    this.retries.delete(key);
+    this.alarms.delete(key);
+  }
+
+  /** Pauses while the API server is away. When it is back, what failed is tried at once. */
+  setPaused(paused: boolean): void {
+    const resumes = this.paused && !paused;
+    this.paused = paused;
+    if (!resumes) return;
+    for (const [key, retry] of this.retries) {
+      if (retry.timer) this.endBackoff(key, retry);
+    }
+    this.schedule();
+  }
+
+  /** Starts nothing more, and resolves when what is under way has ended. */
+  async stop(): Promise<void> {
+    this.stopped = true;
+    await Promise.all(this.running.values());
+    for (const key of [...this.retries.keys(), ...this.alarms.keys()]) {
+      this.forget(key);
+    }
+  }
+
+  private schedule(): void {
+    if (this.scheduled) return;
+    this.scheduled = true;
+    // Lets a burst of events come in first, and keeps work from starving I/O.
+    setImmediate(() => {
+      this.scheduled = false;
+      this.startWorkers('urgent');
+      this.startWorkers('routine');
+    });
+  }
+
+  private startWorkers(urgency: Urgency): void {
+    if (this.paused || this.stopped) return;
+    for (const key of this.ready[urgency]) {
+      if (this.busy[urgency] >= this.options.workers[urgency]) return;
+      this.ready[urgency].delete(key);
+      this.busy[urgency] += 1;
+      this.running.set(key, this.run(key, urgency));
+    }
+  }
+
+  private async run(key: string, urgency: Urgency): Promise<void> {
+    const failures = this.retries.get(key)?.failures ?? 0;
+    // The key must be marked as running before its work can add it again.
+    await Promise.resolve();
+    try {
+      const wakeAt = await this.options.work(key, failures);
+      this.forget(key);
+      if (wakeAt !== undefined) this.setAlarm(key, wakeAt);
+    } catch (error) {
+      this.backOff(key, { failures: failures + 1, urgency }, error);
+    }
+    this.busy[urgency] -= 1;
+    this.running.delete(key);
+    const again = this.addedMeanwhile.get(key);
+    this.addedMeanwhile.delete(key);
+    if (again) this.add(key, again);
+    this.schedule();
+  }
+
+  private setAlarm(key: string, wakeAt: number): void {
+    const wait = Math.min(LONGEST_SLEEP_MS, Math.max(0, wakeAt - Date.now()));
+    this.alarms.set(
+      key,
+      setTimeout(() => this.add(key), wait),
+    );
+  }
+
+  private backOff(key: string, retry: Retry, error: unknown): void {
+    if (this.stopped) return;
+    const wait = backoffDelay(retry.failures - 1, error, {
+      maxMs: LONGEST_BACKOFF_MS,
+    });
+    retry.timer = setTimeout(() => this.endBackoff(key, retry), wait);
+    this.retries.set(key, retry);
+    this.options.onError(key, error, wait);
+  }
+
+  private endBackoff(key: string, retry: Retry): void {
+    clearTimeout(retry.timer);
+    retry.timer = undefined;
+    this.add(key, retry.urgency);
+  }
+}

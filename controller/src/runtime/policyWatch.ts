@@ -1,0 +1,58 @@
+import type { Access } from '@mcad/client';
+import {
+  clusterType,
+  policyInForceSince,
+  type KubeObject,
+  type PolicyBinding,
+} from '@mcad/core';
+import type { Caches } from './Caches';
+import { rightsTo } from './preflight';
+
+const API_VERSION = 'admissionregistration.k8s.io/v1';
+const POLICIES = clusterType(
+  API_VERSION,
+  'ValidatingAdmissionPolicy',
+  'validatingadmissionpolicies',
+);
+const BINDINGS = clusterType(
+  API_VERSION,
+  'ValidatingAdmissionPolicyBinding',
+  'validatingadmissionpolicybindings',
+);
+
+/** Follows one admission policy and the binding of the same name. */
+export interface PolicyWatch {
+  /** What it takes to watch them. */
+  rights: Access[];
+  policy(): KubeObject | undefined;
+  inForceSince(): number | undefined;
+  /** Names what keeps it from being in force. */
+  fault(): string | undefined;
+  onChange(listener: () => void): () => void;
+}
+
+export function watchPolicy(caches: Caches, name: string): PolicyWatch {
+  const fieldSelector = `metadata.name=${name}`;
+  const policies = caches.add(POLICIES, { fieldSelector });
+  const bindings = caches.add<PolicyBinding>(BINDINGS, { fieldSelector });
+  const inForceSince = () =>
+    policyInForceSince(policies.get(name), bindings.get(name));
+  return {
+    rights: [POLICIES, BINDINGS].flatMap(type =>
+      rightsTo(['list', 'watch'], type, { name }),
+    ),
+    policy: () => policies.get(name),
+    inForceSince,
+    fault() {
+      if (!policies.get(name)) return `the ${POLICIES.kind} ${name} is missing`;
+      if (!bindings.get(name)) return `the ${BINDINGS.kind} ${name} is missing`;
+      return inForceSince() === undefined
+        ? `the ${BINDINGS.kind} ${name} does not bind that policy with the action Deny`
+        : undefined;
+    },
+    onChange(listener) {
+      const undo = [policies.onChange(listener), bindings.onChange(listener)];
+      return () => undo.forEach(unsubscribe => unsubscribe());
+    },
+  };
+}

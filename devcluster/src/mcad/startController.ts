@@ -1,0 +1,80 @@
+import assert from 'node:assert';
+import {
+  clusterType,
+  policyInForceSince,
+  WRAPPER_POLICY_NAME,
+  type PolicyBinding,
+} from '@mcad/core';
+import type { DevCluster } from '../cluster/DevCluster';
+import { eventually } from '../eventually';
+import type { SupervisedProcess } from '../processes/SupervisedProcess';
+
+export const CONTROLLER_USER =
+  'system:serviceaccount:mcad-system:mcad-controller';
+
+export interface RunningController {
+  process: SupervisedProcess;
+  metricsUrl: string;
+  healthUrl: string;
+}
+
+export interface ControllerOptions {
+  args?: readonly string[];
+  /** By default that of its service account, with only the rights that install.yaml gives. */
+  kubeconfig?: string;
+}
+
+let started = 0;
+
+export function controllerKubeconfig(cluster: DevCluster): Promise<string> {
+  return cluster.kubeconfigForServiceAccount('mcad-system', 'mcad-controller');
+}
+
+/** Starts `mcad-controller` from the PATH, with its servers on free loopback ports. */
+export async function spawnController(
+  cluster: DevCluster,
+  { args = [], kubeconfig }: ControllerOptions = {},
+): Promise<SupervisedProcess> {
+  started += 1;
+  return cluster.spawn(`mcad-controller-${started}`, 'mcad-controller', [
+    `--kubeconfig=${kubeconfig ?? (await controllerKubeconfig(cluster))}`,
+    '--metrics-bind-address=127.0.0.1:0',
+    '--health-probe-bind-address=127.0.0.1:0',
+    ...args,
+  ]);
+}
+
+/** As `spawnController`, and returns when it is ready. */
+export async function startController(
+  cluster: DevCluster,
+  options: ControllerOptions = {},
+): Promise<RunningController> {
+  const process = await spawnController(cluster, options);
+  const urlOf = async (server: string) => {
+    const serving = new RegExp(`"address":"([^"]+)","msg":"serving ${server}"`);
+    return `http://${(await process.waitForOutput(serving))[1]}`;
+  };
+  await process.waitForOutput(/"msg":"ready"/);
+  return {
+    process,
+    metricsUrl: `${await urlOf('metrics')}/metrics`,
+    healthUrl: await urlOf('health'),
+  };
+}
+
+/** Returns when a wrapper created from now on counts as checked by the admission policy. */
+export async function policyIsInForce({ client }: DevCluster): Promise<void> {
+  const read = (kind: string, plural: string) =>
+    client.get<PolicyBinding>(
+      clusterType('admissionregistration.k8s.io/v1', kind, plural),
+      { name: WRAPPER_POLICY_NAME },
+    );
+  const since = policyInForceSince(
+    await read('ValidatingAdmissionPolicy', 'validatingadmissionpolicies'),
+    await read(
+      'ValidatingAdmissionPolicyBinding',
+      'validatingadmissionpolicybindings',
+    ),
+  );
+  await eventually(() => assert(Date.now() >= (since ?? Infinity)));
+}

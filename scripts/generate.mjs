@@ -1,0 +1,75 @@
+// Writes the files that follow from others: CRDs from the zod schemas, and install.yaml from
+// the chart. With --check it changes nothing, and fails if one is stale.
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+import { parseAllDocuments, stringify } from 'yaml';
+
+const NAMESPACE = 'mcad-system';
+const checkOnly = process.argv.includes('--check');
+const inRepository = path =>
+  fileURLToPath(new URL(`../${path}`, import.meta.url));
+
+async function importCore() {
+  const { outputFiles } = await build({
+    entryPoints: [inRepository('plugins/mcad-core/src/index.ts')],
+    bundle: true,
+    format: 'esm',
+    write: false,
+  });
+  const code = Buffer.from(outputFiles[0].contents).toString('base64');
+  return import(`data:text/javascript;base64,${code}`);
+}
+
+function emit(path, source, objects) {
+  // Kubernetes reads YAML 1.1, in which more words need quotes.
+  const options = {
+    version: '1.1',
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+  };
+  const documents = objects.map(object => stringify(object, options));
+  const text = `# Generated from ${source} by \`yarn generate\`. Do not edit.\n${documents.join('---\n')}`;
+  const file = inRepository(path);
+  if (existsSync(file) && readFileSync(file, 'utf8') === text) return;
+  if (checkOnly) {
+    console.error(`${path} is stale: run scripts/env yarn generate`);
+    process.exitCode = 1;
+  } else {
+    writeFileSync(file, text);
+  }
+}
+
+const core = await importCore();
+
+// Deleting a CRD deletes all its objects, and with them everything that they run.
+function keptCrd(definition) {
+  const crd = core.toCrd(definition);
+  crd.metadata.annotations = { 'helm.sh/resource-policy': 'keep' };
+  return crd;
+}
+
+emit(
+  'controller/chart/generated/queue-crds.yaml',
+  "the core's schemas",
+  [core.APP_WRAPPER_CRD, core.QUEUE_STATUS_CRD].map(keptCrd),
+);
+
+const rendered = parseAllDocuments(
+  execFileSync(
+    'helm',
+    ['template', 'mcad', inRepository('controller/chart'), '-n', NAMESPACE],
+    { encoding: 'utf8', maxBuffer: 2 ** 26 },
+  ),
+  { version: '1.1' },
+)
+  .map(document => document.toJS())
+  .filter(Boolean);
+// Policies go before the CRDs, so that nothing can be stored before they check it.
+const isPolicy = ({ kind }) => kind.startsWith('ValidatingAdmissionPolicy');
+emit('controller/deploy/install.yaml', 'controller/chart', [
+  { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } },
+  ...rendered.filter(isPolicy),
+  ...rendered.filter(object => !isPolicy(object)),
+]);
