@@ -13,7 +13,11 @@ export async function writeStatus<T extends KubeObject>(
 ): Promise<boolean> {
   const { type } = cache;
   try {
-    cache.noteWrite(await client.replaceStatus<T>(type, object, status));
+    // Another release's CRD would silently drop our record, and we would write it for ever.
+    const strictly = { fieldValidation: 'Strict' } as const;
+    cache.noteWrite(
+      await client.replaceStatus<T>(type, object, status, strictly),
+    );
     return true;
   } catch (error) {
     if (isApiError(error, 'Conflict')) return false;

@@ -218,7 +218,12 @@ export class KubeClient {
     body: unknown,
     options: PatchOptions = {},
   ): Promise<T> {
-    const { strategy = 'merge', fieldManager, force } = options;
+    const {
+      strategy = 'merge',
+      fieldManager,
+      fieldValidation,
+      force,
+    } = options;
     return this.request({
       ...limits(options),
       ...objectTarget(type, ref, options.subresource),
@@ -226,8 +231,8 @@ export class KubeClient {
       contentType: PATCH_TYPES[strategy],
       query:
         strategy === 'apply'
-          ? { fieldManager: fieldManager ?? 'mcad', force }
-          : { fieldManager },
+          ? { fieldManager: fieldManager ?? 'mcad', fieldValidation, force }
+          : { fieldManager, fieldValidation },
       body,
     });
   }
@@ -237,7 +242,7 @@ export class KubeClient {
     type: ResourceType,
     object: { metadata: ObjectRef & { resourceVersion: string } },
     status: unknown,
-    options: CallOptions = {},
+    options: CallOptions & Pick<PatchOptions, 'fieldValidation'> = {},
   ): Promise<T> {
     const { resourceVersion } = object.metadata;
     if (!resourceVersion) {
@@ -254,6 +259,7 @@ export class KubeClient {
     ];
     return this.patch(type, object.metadata, operations, {
       ...limits(options),
+      fieldValidation: options.fieldValidation,
       strategy: 'json',
       subresource: 'status',
     });

@@ -115,6 +115,7 @@ export interface PatchOptions extends ReplaceOptions {
   fieldManager?: string;
   /** For `apply`: take over the fields that others manage. */
   force?: boolean;
+  fieldValidation?: CreateOptions['fieldValidation'];
 }
 
 /** Options of `delete`. */
