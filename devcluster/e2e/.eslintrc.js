@@ -1,9 +1,13 @@
+// Most end-to-end assertions wait: inside `eventually`, in a helper named `expect…`,
+// or in one of the harness's waits for a status.
+const assertFunctionNames = [
+  ...['expect*', '**.expect*', 'eventually'],
+  ...['mcad.reaches', 'mcad.runs', 'mcad.waits', 'mcad.summaryReaches'],
+];
+
 module.exports = {
   rules: {
-    // Most end-to-end assertions wait, inside `eventually` or a helper named `expect…`.
-    'jest/expect-expect': [
-      'error',
-      { assertFunctionNames: ['expect*', '**.expect*', 'eventually'] },
-    ],
+    'jest/expect-expect': ['error', { assertFunctionNames }],
+    'jest/no-standalone-expect': 'off',
   },
 };
