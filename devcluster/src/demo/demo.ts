@@ -1,0 +1,74 @@
+import { parseArgs } from 'node:util';
+import type { Command } from '../cli/Command';
+import { exportLine, interrupted, showProgress } from '../cli/terminal';
+import type { DevCluster } from '../cluster/DevCluster';
+import { startDevCluster } from '../cluster/startDevCluster';
+import { policyIsInForce, startController } from '../mcad/startController';
+import { tellQueueStory } from './queueStory';
+import { Stage } from './Stage';
+
+const EXIT_INTERRUPTED = 130;
+
+const NODES = ['gpu-1', 'gpu-2'].map(name => ({
+  name,
+  gpus: 4,
+  cpu: 16,
+  memory: '128Gi',
+}));
+
+function showHowToJoin(cluster: DevCluster): void {
+  process.stdout.write(
+    `\nTo look for yourself, in another terminal in this folder:\n  ${exportLine(cluster)}\n  scripts/env kubectl mcad status --watch\n`,
+  );
+}
+
+async function perform(cluster: DevCluster, signal: AbortSignal) {
+  showProgress('Starting mcad-controller');
+  const { process: controller } = await startController(cluster);
+  await policyIsInForce(cluster);
+  showHowToJoin(cluster);
+  try {
+    await tellQueueStory(new Stage(cluster, signal));
+  } catch (error) {
+    throw controller.error(
+      `did not do as the story says: ${(error as Error).message}`,
+    );
+  }
+}
+
+/** `mcad-devcluster demo`, which `scripts/demo` runs from the root of the checkout. */
+export const demo: Command = {
+  usage: `[--once]
+  Runs mcad on a real control plane with simulated GPU nodes, and submits more
+  work than fits. The cluster stays up until Ctrl-C. Start it with scripts/demo.
+  --once  Stop at the end of the story; exit with 0 only if it went as it should`,
+
+  async run(args) {
+    const { once } = parseArgs({
+      args,
+      options: { once: { type: 'boolean' } },
+    }).values;
+    const cluster = await startDevCluster({
+      manifests: ['controller/deploy/install.yaml'],
+      nodes: NODES,
+      onProgress: showProgress,
+    });
+    const stop = new AbortController();
+    const ended = Promise.race([interrupted(), cluster.failed]).then(() =>
+      stop.abort(),
+    );
+    try {
+      await Promise.race([perform(cluster, stop.signal), ended]);
+      if (stop.signal.aborted) return once ? EXIT_INTERRUPTED : 0;
+      process.stderr.write('\n');
+      showProgress('The story ended as it should.');
+      if (once) return 0;
+      showHowToJoin(cluster);
+      showProgress('The cluster stays up. Ctrl-C stops it.');
+      await ended;
+      return 0;
+    } finally {
+      await cluster.stop();
+    }
+  },
+};
