@@ -180,6 +180,17 @@ describe('the status screen', () => {
     },
   );
 
+  it('gives a long failure two lines', () => {
+    const failed = report({
+      finished: [finished('typo', 'Refused. '.repeat(99))],
+    });
+    expect(renderStatus(failed, screen()).slice(-3)).toEqual([
+      expect.stringContaining('✗ typo'),
+      expect.stringMatching(/Refused\.$/),
+      expect.stringMatching(/Refused\. …$/),
+    ]);
+  });
+
   it('does not let many pools push the queue off the screen', () => {
     const pools = [
       pool(),

@@ -4,10 +4,12 @@ import type { WrapperView } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import type { Section } from '../terminal/sections';
 import { alignRow, columnWidths, totalWidth } from '../terminal/table';
-import { shorten, wrap } from '../terminal/text';
+import { clip, shorten, wrap } from '../terminal/text';
 import { age, demandWords, paintStage, podCount, STAGE_LOOKS } from './cells';
 
 const MOST_FINISHED = 3;
+/** The server's refusals can be long, and `describe` has them whole. */
+const MOST_FAILURE_LINES = 2;
 /** A column is dropped before names are cut to less than this. */
 const LEAST_NAME_WIDTH = 24;
 const MOST_DEMAND_WIDTH = 30;
@@ -106,11 +108,13 @@ export function wrapperSections(
     const name = shorten(nameOf(wrapper), (widths[0] ?? 0) - indent.length);
     const title = `${paintStage(screen, wrapper.stage, mark)} ${name}`;
     const remark = remarkOn(wrapper, queue.cluster?.blocked);
+    const most = wrapper.stage === 'Failed' ? MOST_FAILURE_LINES : Infinity;
+    const below = remark
+      ? clip(remark, screen.width - indent.length, most)
+      : [];
     return [
       alignRow([title, ...cellsOf(listing, wrapper)], widths),
-      ...(remark
-        ? wrap(paintStage(screen, wrapper.stage, remark), screen.width, indent)
-        : []),
+      ...below.map(line => indent + paintStage(screen, wrapper.stage, line)),
     ];
   };
   const command = `kubectl mcad list ${namespace ? `-n ${namespace}` : '-A'}`;

@@ -26,6 +26,14 @@ export function wrap(text: string, width: number, prefix = ''): string[] {
     .map((line, index) => ((index ? indent : prefix) + line).trimEnd());
 }
 
+/** Like `wrap`, but ends with an ellipsis after `most` lines. */
+export function clip(text: string, width: number, most: number): string[] {
+  const lines = wrap(text, width);
+  if (lines.length <= most) return lines;
+  const [last] = wrap(lines[most - 1] ?? '', width - 2);
+  return [...lines.slice(0, most - 1), `${last} …`];
+}
+
 /** Like `wrap`, but breaks a line within a phrase only if the phrase is too long for one. */
 export function flow(
   phrases: string[],
