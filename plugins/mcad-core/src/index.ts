@@ -2,3 +2,4 @@ export * from './appwrapper';
 export * from './kube';
 export * from './placement';
 export * from './queue';
+export * from './rollout';

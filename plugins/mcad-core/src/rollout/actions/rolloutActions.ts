@@ -1,0 +1,214 @@
+import type { ExtendedDaemonSet } from '../api/kinds';
+import { MANUALLY_PAUSED, ROLLOUT_ANNOTATIONS as KEYS } from '../api/names';
+import type { RevisionRecord, RolloutStatus } from '../api/statusSchemas';
+import { readRequests, revisionToken, type Requests } from '../requests';
+import { nameRevision } from '../wording';
+
+/** What a person can do with only the right to patch an ExtendedDaemonSet. */
+export const ROLLOUT_ACTIONS = [
+  'pause',
+  'resume',
+  'promote',
+  'fail',
+  'retry',
+  'freeze',
+  'unfreeze',
+] as const;
+/** One of {@link ROLLOUT_ACTIONS}. */
+export type RolloutAction = (typeof ROLLOUT_ACTIONS)[number];
+
+/** Why an action does not apply. */
+export interface RolloutRefusal {
+  applies: false;
+  reason: string;
+  /** The controller has yet to see the latest spec. The action may apply once it has. */
+  stale?: boolean;
+}
+
+/** A merge patch of the ExtendedDaemonSet that takes an action, or why there is none. */
+export type RolloutActionPlan =
+  | RolloutRefusal
+  | {
+      applies: true;
+      patch: { metadata: Record<string, unknown>; spec?: object };
+      /** Undefined only for freezing a roll-out that has no revision yet. */
+      revision?: RevisionRecord;
+      /** What the patch does, in the past tense. */
+      message: string;
+    };
+
+interface Situation {
+  status: RolloutStatus;
+  latest: RevisionRecord;
+  requests: Requests;
+}
+
+/** The annotations to set, or the reason why not. */
+type Outcome =
+  | string
+  | {
+      done: string;
+      annotations: Record<string, string | null>;
+      revision?: RevisionRecord;
+    };
+
+/** A pause that only a person's word lifts, as opposed to one that ends with its annotation. */
+function isPauseLatched({ status, requests }: Situation): boolean {
+  const { canary, reason = MANUALLY_PAUSED } = status;
+  return (
+    Boolean(canary) && reason !== MANUALLY_PAUSED && !requests.canaryResumed
+  );
+}
+
+function isCanaryPaused(situation: Situation): boolean {
+  const { status, requests } = situation;
+  return (
+    Boolean(status.canary && requests.canaryPause) || isPauseLatched(situation)
+  );
+}
+
+function pause(situation: Situation): Outcome {
+  const { status, latest, requests } = situation;
+  const token = revisionToken(latest);
+  const already = `${nameRevision(latest)} is already paused`;
+  if (status.canary) {
+    if (isCanaryPaused(situation)) return already;
+    const annotations = { [KEYS.pauseCanary]: token };
+    return { done: 'Paused the canary of', annotations };
+  }
+  if (latest.failure ? requests.rollbackPaused : requests.updatePaused) {
+    return already;
+  }
+  return {
+    done: `Paused the ${latest.failure ? 'roll-back' : 'roll-out'} of`,
+    annotations: { [KEYS.pauseUpdate]: token },
+  };
+}
+
+function resume(situation: Situation): Outcome {
+  const { status, latest, requests } = situation;
+  if (isCanaryPaused(situation)) {
+    const annotations = {
+      [KEYS.pauseCanary]: null,
+      [KEYS.canaryPaused]: null,
+      [KEYS.canaryPausedReason]: null,
+    };
+    const isLatching =
+      isPauseLatched(situation) ||
+      requests.canaryPause?.reason !== MANUALLY_PAUSED;
+    if (!isLatching) return { done: 'Resumed the canary of', annotations };
+    return {
+      done: 'Turned off automatic pauses, and resumed the canary of',
+      annotations: {
+        ...annotations,
+        [KEYS.resumeCanary]: revisionToken(latest),
+      },
+    };
+  }
+  if (requests.rollbackPaused) {
+    const annotations = { [KEYS.pauseUpdate]: null };
+    return { done: 'Resumed the roll-back of', annotations };
+  }
+  if (!requests.updatePaused) return `${nameRevision(latest)} is not paused`;
+  return {
+    done: 'Resumed the roll-out of',
+    annotations: { [KEYS.pauseUpdate]: null, [KEYS.rollingUpdatePaused]: null },
+    revision: status.revisions?.find(
+      ({ replicaSet }) => replicaSet === status.activeReplicaSet,
+    ),
+  };
+}
+
+function endCanary(
+  { status, latest, requests }: Situation,
+  key: string,
+  done: string,
+): Outcome {
+  const name = nameRevision(latest);
+  if (latest.failure) {
+    return `the canary of ${name} has failed; retry it, or apply another template`;
+  }
+  if (!status.canary) return `no canary is running: ${name} is the active one`;
+  if (requests.fail) return `the canary of ${name} is already being failed`;
+  if (requests.promote) return `${name} is already being promoted`;
+  return { done, annotations: { [key]: revisionToken(latest) } };
+}
+
+function retry({ latest, requests }: Situation): Outcome {
+  if (!latest.failure) return `${nameRevision(latest)} has not failed`;
+  if (requests.retry) return `${nameRevision(latest)} is already being retried`;
+  const annotations = { [KEYS.retry]: revisionToken(latest) };
+  return { done: 'Retried', annotations };
+}
+
+const ON_A_REVISION = {
+  pause,
+  resume,
+  retry,
+  promote: (at: Situation) => endCanary(at, KEYS.promote, 'Promoted'),
+  fail: (at: Situation) => endCanary(at, KEYS.fail, 'Failed the canary of'),
+};
+
+/** Whether the status is about the present spec. */
+export function isStatusCurrent({ metadata, status }: ExtendedDaemonSet) {
+  return status?.observedGeneration === (metadata.generation ?? 0);
+}
+
+/** The answer to any action that depends on a status that is not current. */
+export const STALE: RolloutRefusal = {
+  applies: false,
+  stale: true,
+  reason: 'the controller has not yet seen the latest change',
+};
+
+/** A freeze holds for every revision until it is lifted, so it needs no status. */
+function setFrozen(
+  daemonSet: ExtendedDaemonSet,
+  frozen: boolean,
+): RolloutActionPlan {
+  if (readRequests(daemonSet).frozen === frozen) {
+    const reason = `it is ${frozen ? 'already' : 'not'} frozen`;
+    return { applies: false, reason };
+  }
+  const revision = daemonSet.status?.revisions?.at(-1);
+  const at = revision ? ` at ${nameRevision(revision)}` : '';
+  const annotations = { [KEYS.frozen]: frozen ? 'true' : null };
+  return {
+    applies: true,
+    patch: { metadata: { uid: daemonSet.metadata.uid, annotations } },
+    revision,
+    message: `${frozen ? 'Froze' : 'Unfroze'} the roll-out${at}`,
+  };
+}
+
+/**
+ * Decides an action from the ExtendedDaemonSet alone. With `seenRevision`, the number that the
+ * person had before them, it is refused if a newer revision has come since.
+ */
+export function planRolloutAction(
+  daemonSet: ExtendedDaemonSet,
+  action: RolloutAction,
+  seenRevision?: number,
+): RolloutActionPlan {
+  if (action === 'freeze' || action === 'unfreeze') {
+    return setFrozen(daemonSet, action === 'freeze');
+  }
+  const { status, metadata } = daemonSet;
+  if (!status || !isStatusCurrent(daemonSet)) return STALE;
+  const latest = status.revisions?.at(-1);
+  if (!latest) return { applies: false, reason: 'it has no revision yet' };
+  if ((seenRevision ?? latest.number) !== latest.number) {
+    const reason = `revision ${seenRevision} is not the latest, which is ${nameRevision(latest)}`;
+    return { applies: false, reason };
+  }
+  const requests = readRequests(daemonSet);
+  const outcome = ON_A_REVISION[action]({ status, latest, requests });
+  if (typeof outcome === 'string') return { applies: false, reason: outcome };
+  const { done, annotations, revision = latest } = outcome;
+  return {
+    applies: true,
+    patch: { metadata: { uid: metadata.uid, annotations } },
+    revision,
+    message: `${done} ${nameRevision(revision)}`,
+  };
+}

@@ -1,0 +1,191 @@
+import { z } from 'zod';
+import { parseDuration } from '../../kube';
+import { podTemplateSchema, resourcesSchema } from './podTemplateSchema';
+import {
+  celRules,
+  countOrPercentage,
+  duration,
+  keyedBy,
+  nodeSelectorSchema,
+  stringSet,
+} from './schemaParts';
+
+/**
+ * The defaults of automatic validation. They stay out of the CRD, where they would also land in
+ * manual canaries. They are spelt as DataDog's controller wrote them into specs, and in that
+ * spelling a manual canary may keep them.
+ */
+export const AUTO_DEFAULTS = { duration: '10m0s', noRestartsDuration: '5m0s' };
+
+const canaryFields = z.object({
+  replicas: countOrPercentage(0)
+    .default(1)
+    .describe('How many nodes try a new template first.'),
+  validationMode: z
+    .enum(['auto', 'manual'])
+    .default('auto')
+    .describe('Whether healthy time or a person promotes the canary.'),
+  duration: duration()
+    .optional()
+    .describe('The healthy, unpaused time before promotion. 10m if unset.'),
+  noRestartsDuration: duration()
+    .optional()
+    .describe('The quiet time needed after a restart. 5m if unset.'),
+  nodeSelector: nodeSelectorSchema
+    .prefault({})
+    .describe('The nodes that canaries are drawn from.'),
+  nodeAntiAffinityKeys: stringSet
+    .optional()
+    .describe('Node labels to spread the canaries over.'),
+  autoPause: z
+    .object({
+      enabled: z.boolean().default(true),
+      maxRestarts: z.int32().min(0).default(2),
+      maxSlowStartDuration: duration()
+        .optional()
+        .describe('How long a pod may take to start.'),
+    })
+    .prefault({})
+    .describe('When a canary pauses by itself.'),
+  autoFail: z
+    .object({
+      enabled: z.boolean().default(true),
+      maxRestarts: z.int32().min(0).default(5),
+      maxRestartsDuration: duration()
+        .optional()
+        .describe('The longest span from the first restart to the latest.'),
+      canaryTimeout: duration()
+        .optional()
+        .describe('The longest time as a canary, pauses included.'),
+    })
+    .prefault({})
+    .describe('When a canary fails and rolls back by itself.'),
+});
+
+/** A rule over several fields, once for the CRD and once for specs that the CRD never saw. */
+interface CanaryRule {
+  field: string;
+  message: string;
+  cel: string;
+  holds(canary: z.output<typeof canaryFields>): boolean;
+}
+
+const CANARY_RULES: CanaryRule[] = [
+  {
+    field: 'autoFail.maxRestarts',
+    message: 'must not be below autoPause.maxRestarts',
+    cel: '!self.autoFail.enabled || !self.autoPause.enabled || self.autoFail.maxRestarts >= self.autoPause.maxRestarts',
+    holds: ({ autoFail, autoPause }) =>
+      !autoFail.enabled ||
+      !autoPause.enabled ||
+      autoFail.maxRestarts >= autoPause.maxRestarts,
+  },
+  {
+    field: 'autoFail.canaryTimeout',
+    message: 'must be longer than duration, which is 10m if unset',
+    cel: `self.validationMode == 'manual' || !self.autoFail.enabled || !has(self.autoFail.canaryTimeout) || duration(self.autoFail.canaryTimeout) > duration(has(self.duration) ? self.duration : '${AUTO_DEFAULTS.duration}')`,
+    holds: ({ validationMode, autoFail, ...canary }) =>
+      validationMode === 'manual' ||
+      !autoFail.enabled ||
+      autoFail.canaryTimeout === undefined ||
+      Number(parseDuration(autoFail.canaryTimeout)) >
+        Number(parseDuration(canary.duration ?? AUTO_DEFAULTS.duration)),
+  },
+  ...(['duration', 'noRestartsDuration'] as const).map((field): CanaryRule => ({
+    field,
+    message: 'must not be set when validationMode is manual',
+    cel: `self.validationMode != 'manual' || !has(self.${field}) || self.${field} == '${AUTO_DEFAULTS[field]}'`,
+    holds: canary =>
+      canary.validationMode !== 'manual' ||
+      [undefined, AUTO_DEFAULTS[field]].includes(canary[field]),
+  })),
+];
+
+const canarySchema = canaryFields
+  .superRefine((canary, context) => {
+    for (const { field, message, holds } of CANARY_RULES) {
+      if (holds(canary)) continue;
+      context.addIssue({ code: 'custom', path: field.split('.'), message });
+    }
+  })
+  .meta(
+    celRules(
+      ...CANARY_RULES.map(({ field, message, cel }) => ({
+        rule: cel,
+        message,
+        fieldPath: `.${field}`,
+      })),
+    ),
+  );
+
+const rollingUpdateSchema = z.object({
+  maxUnavailable: countOrPercentage(0)
+    .default(1)
+    .describe('How many nodes may lack a ready pod, canaries included.'),
+  maxPodSchedulerFailure: countOrPercentage(0)
+    .default(0)
+    .describe('How many nodes with a stuck pod do not count against that.'),
+  maxParallelPodCreation: z
+    .int32()
+    .min(1)
+    .default(250)
+    .describe('The most pods of a revision created per reconcileFrequency.'),
+  slowStartIntervalDuration: duration('>')
+    .default('1m')
+    .describe('The length of one step of the slow start.'),
+  slowStartAdditiveIncrease: countOrPercentage(1)
+    .default(1)
+    .describe('What each step adds to the creation allowance.'),
+});
+
+/** An ExtendedDaemonSet's spec. Parsing it fills in the same defaults as the CRD. */
+export const daemonSetSpecSchema = z.object({
+  selector: nodeSelectorSchema
+    .optional()
+    .describe('The nodes that run the pod. A change applies at once.'),
+  template: podTemplateSchema,
+  strategy: z
+    .object({
+      reconcileFrequency: duration()
+        .default('10s')
+        .describe('The period of the creation allowance.'),
+      rollingUpdate: rollingUpdateSchema.prefault({}),
+      canary: canarySchema
+        .optional()
+        .describe('Tries each new template on a few nodes first.'),
+    })
+    .prefault({}),
+  revisionHistoryLimit: z
+    .int32()
+    .min(0)
+    .max(100)
+    .default(10)
+    .describe('How many earlier revisions are kept to go back to.'),
+});
+
+/** A replica set's spec, which never changes. */
+export const replicaSetSpecSchema = z.object({
+  selector: nodeSelectorSchema.optional(),
+  template: podTemplateSchema,
+  templateGeneration: z
+    .string()
+    .optional()
+    .describe('The name by which pods refer to this template.'),
+});
+
+/** A Setting's spec. */
+export const settingSpecSchema = z.object({
+  reference: z
+    .object({
+      apiVersion: z.string().optional(),
+      kind: z.string().optional(),
+      name: z.string().min(1),
+    })
+    .describe('The ExtendedDaemonSet, in the same namespace.'),
+  nodeSelector: nodeSelectorSchema.describe('The nodes to apply it on.'),
+  containers: z
+    .array(z.object({ name: z.string(), resources: resourcesSchema }))
+    .meta(keyedBy('name'))
+    .optional()
+    .describe("Each entry replaces that container's resources whole."),
+});

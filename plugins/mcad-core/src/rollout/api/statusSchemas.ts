@@ -1,0 +1,115 @@
+import { z } from 'zod';
+import { keyedBy, stringSet } from './schemaParts';
+
+const time = z.string().meta({ format: 'date-time' });
+const count = z.int32().default(0);
+
+const conditionSchema = z.object({
+  type: z.string(),
+  status: z.string(),
+  lastTransitionTime: time.optional(),
+  lastUpdateTime: time.optional(),
+  reason: z.string().optional(),
+  message: z.string().optional(),
+});
+/** A condition of an ExtendedDaemonSet or of a replica set. */
+export type RolloutCondition = z.output<typeof conditionSchema>;
+
+const common = {
+  observedGeneration: z.int().optional(),
+  desired: count,
+  current: count,
+  ready: count,
+  available: count,
+  ignoredUnresponsiveNodes: count,
+  conditions: z.array(conditionSchema).meta(keyedBy('type')).optional(),
+};
+
+const revisionSchema = z.object({
+  number: z.int().describe('New each time a template is applied or retried.'),
+  replicaSet: z.string(),
+  startedAt: time,
+  completedAt: time.optional(),
+  wasActive: z.boolean().optional(),
+  failure: z
+    .object({ reason: z.string(), message: z.string(), time })
+    .optional(),
+});
+/** One entry of an ExtendedDaemonSet's history. */
+export type RevisionRecord = z.output<typeof revisionSchema>;
+
+const canaryStatusSchema = z.object({
+  replicaSet: z.string(),
+  nodes: stringSet.optional(),
+  revision: z.int().optional(),
+  wantedNodes: z.int32().optional(),
+  healthyMilliseconds: z
+    .int()
+    .optional()
+    .describe('Healthy, unpaused time before healthySince.'),
+  healthySince: time.optional().describe('Unset while the clock is stopped.'),
+  healthyPods: z
+    .string()
+    .optional()
+    .describe('A digest of the pods that have been ready since then.'),
+  quietUntil: time.optional().describe('When noRestartsDuration ends.'),
+});
+/** The canary that is running or paused. */
+export type CanaryStatus = z.output<typeof canaryStatusSchema>;
+
+/** An ExtendedDaemonSet's status. */
+export const daemonSetStatusSchema = z.object({
+  ...common,
+  upToDate: count,
+  activeReplicaSet: z.string().default(''),
+  state: z.string().optional(),
+  reason: z.string().optional(),
+  canary: canaryStatusSchema.optional(),
+  revisions: z
+    .array(revisionSchema)
+    .optional()
+    .describe('Oldest first. The last is that of the present template.'),
+  boundAnnotations: z
+    .array(z.object({ name: z.string(), value: z.string(), revision: z.int() }))
+    .optional()
+    .describe('The one revision that each canary annotation applies to.'),
+});
+/** An ExtendedDaemonSet's status. */
+export type RolloutStatus = z.output<typeof daemonSetStatusSchema>;
+
+/** A replica set's status. */
+export const replicaSetStatusSchema = z.object({
+  ...common,
+  status: z.string(),
+  canaryRevision: z
+    .int()
+    .optional()
+    .describe('The revision that the canary conditions are about.'),
+  updatingSince: time
+    .optional()
+    .describe('When it began to replace pods. Unset once all are ready.'),
+  waitingForBudget: z.boolean().optional(),
+  allowance: z
+    .object({ since: time, created: z.int32(), deleted: z.int32() })
+    .optional()
+    .describe('What was used of the latest period of creation.'),
+  takingDown: z
+    .array(z.string())
+    .optional()
+    .describe('UIDs of ready pods that are about to be deleted.'),
+  backoffs: z
+    .array(z.object({ node: z.string(), failures: z.int32(), until: time }))
+    .optional()
+    .describe('Nodes whose pods keep ending, and when to try again.'),
+});
+/** A replica set's status. */
+export type RevisionStatus = z.output<typeof replicaSetStatusSchema>;
+
+/** A Setting's status. */
+export const settingStatusSchema = z.object({
+  observedGeneration: z.int().optional(),
+  status: z.string(),
+  error: z.string().optional(),
+});
+/** A Setting's status. */
+export type RolloutSettingStatus = z.output<typeof settingStatusSchema>;

@@ -1,0 +1,114 @@
+import { matchesSelector, type Node } from '../../kube';
+import {
+  assignRevision,
+  mayStartOn,
+  type Roles,
+} from '../fleet/assignRevision';
+import { budgetFor } from '../fleet/budget';
+import type { Observed } from '../fleet/observe';
+import { nodeReadiness, runsTemplate, surveyFleet } from '../fleet/surveyFleet';
+import { orderBy } from '../ordering';
+import { isServing, restartsOf } from '../pods/podState';
+import { resolveCount, type CanaryStrategy } from '../strategy';
+
+type CanaryRoles = Required<Roles>;
+
+interface Candidate {
+  node: Node;
+  wasChosen: boolean;
+  runsCanary: boolean;
+  serving: boolean;
+  /** It has a pod that is not ready, which costs no budget to replace. */
+  broken: boolean;
+  restarts: number;
+}
+
+/**
+ * A node that went down under the canary stays a canary node, and so blocks the promotion. To move
+ * on would let an agent that kills nodes walk through the fleet.
+ */
+function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
+  const { replicaSet, nodes } = roles.canary;
+  return observed.nodes.flatMap(node => {
+    const { name } = node.metadata;
+    const pods = observed.podsByNode.get(name) ?? [];
+    const wasChosen = nodes.has(name);
+    const runsCanary = pods.some(pod => runsTemplate(pod, replicaSet));
+    const isEligible =
+      wasChosen && runsCanary
+        ? assignRevision(observed, roles, node)?.replicaSet === replicaSet
+        : nodeReadiness(node) === 'True' &&
+          mayStartOn(observed, replicaSet, node);
+    if (!isEligible) return [];
+    const serving = pods.some(p => isServing(p) && !observed.isLeaving(p));
+    const restarts = pods.reduce((sum, pod) => sum + restartsOf(pod), 0);
+    const broken = pods.length > 0 && !serving;
+    return [{ node, wasChosen, runsCanary, serving, broken, restarts }];
+  });
+}
+
+/** Whether the other nodes use up the budget, so that no serving pod could give way to a canary. */
+function isBudgetSpentElsewhere(observed: Observed, roles: CanaryRoles) {
+  const { replicaSet } = roles.canary;
+  const { slots } = surveyFleet(observed, roles);
+  const budget = budgetFor(replicaSet, slots, observed.strategy);
+  const elsewhere = budget.unavailable.filter(s => s.replicaSet !== replicaSet);
+  return elsewhere.length >= budget.limit;
+}
+
+/** Each candidate's turn within its group. Sorting by it deals the canaries out round the groups. */
+function turnsOf(candidates: Candidate[], spreadKeys: string[]) {
+  const dealt = new Map<string, number>();
+  const turns = new Map<Candidate, number>();
+  for (const candidate of candidates) {
+    const { labels } = candidate.node.metadata;
+    const group = spreadKeys.map(key => labels?.[key] ?? '').join('$');
+    const turn = dealt.get(group) ?? 0;
+    dealt.set(group, turn + 1);
+    turns.set(candidate, turn);
+  }
+  return turns;
+}
+
+/**
+ * Checks the canary's nodes again and fills their number. `roles` holds the nodes so far, which
+ * stay while they can. There may be fewer nodes than are wanted.
+ */
+export function chooseCanaryNodes(
+  observed: Observed,
+  strategy: CanaryStrategy,
+  roles: CanaryRoles,
+): { nodes: string[]; wanted: number } {
+  const { replicas, nodeSelector, spreadKeys } = strategy;
+  const eligible = findEligible(observed, roles);
+  const count = resolveCount(replicas, eligible.length);
+  const wanted =
+    typeof replicas === 'number'
+      ? count
+      : Math.max(1, Math.min(count, eligible.length));
+
+  const isSpent = isBudgetSpentElsewhere(observed, roles);
+  const claim = (each: Candidate) => [
+    !(each.wasChosen && each.runsCanary),
+    !(each.wasChosen && !each.serving),
+    !(isSpent && each.broken),
+    !each.wasChosen,
+  ];
+  const preferred = orderBy(
+    eligible.filter(({ node }) =>
+      matchesSelector(node.metadata.labels, nodeSelector),
+    ),
+    each => [
+      ...claim(each),
+      each.node.spec?.unschedulable === true,
+      each.broken,
+      each.restarts,
+      each.node.metadata.name,
+    ],
+  );
+  const turns = turnsOf(preferred, spreadKeys);
+  const nodes = orderBy(preferred, c => [...claim(c), turns.get(c) ?? 0])
+    .slice(0, wanted)
+    .map(({ node }) => node.metadata.name);
+  return { nodes: nodes.sort(), wanted };
+}

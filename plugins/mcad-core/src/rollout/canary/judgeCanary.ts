@@ -1,0 +1,154 @@
+import { formatDuration, trueCondition } from '../../kube';
+import { CANARY_FAILED, CANARY_PAUSED, MANUALLY_PAUSED } from '../api/names';
+import type { RolloutCondition } from '../api/statusSchemas';
+import { causeOf, putCondition, setFlags, type Cause } from '../conditions';
+import type { Slot } from '../fleet/surveyFleet';
+import { orderBy } from '../ordering';
+import type { Requests } from '../requests';
+import { nextDeadline } from '../snapshot';
+import type { CanaryStrategy } from '../strategy';
+import { symptomsOf, type Symptoms } from './podSymptoms';
+
+/** Timestamps drop their fractions. Adding this to one keeps a limit from striking early. */
+export const ROUNDING = 1000;
+
+/** What there is to know about a canary. */
+export interface Evidence {
+  strategy: CanaryStrategy;
+  requests: Requests;
+  /** The replica set's conditions so far. */
+  conditions: RolloutCondition[];
+  /** The canary's nodes. */
+  slots: readonly Slot[];
+  now: number;
+}
+
+/** Whether a canary is paused or has failed, and the conditions that say so. */
+export interface Verdict {
+  failure?: Cause;
+  pause?: Cause;
+  conditions: RolloutCondition[];
+  /** When time alone could change the verdict. */
+  deadline?: number;
+}
+
+/** `PodRestarting` spans from the first restart that was noticed to the latest. */
+function noteRestarts(conditions: RolloutCondition[], pods: Symptoms[]) {
+  const restarted = orderBy(
+    pods.filter(each => each.restartedAt),
+    each => [each.restartedAt ?? ''],
+  );
+  const latest = restarted.at(-1);
+  const stored = trueCondition(conditions, 'PodRestarting');
+  if (!latest?.restartedAt) return conditions;
+  if (latest.restartedAt <= (stored?.lastUpdateTime ?? '')) return conditions;
+  return putCondition(conditions, {
+    type: 'PodRestarting',
+    status: 'True',
+    lastTransitionTime: stored?.lastTransitionTime ?? restarted[0]?.restartedAt,
+    lastUpdateTime: latest.restartedAt,
+    reason: latest.restartReason,
+    message: `Pod ${latest.pod} restarting with reason: ${latest.restartReason}`,
+  });
+}
+
+function tooManyRestarts(pods: Symptoms[], limit: number): Cause | undefined {
+  const pod = pods.find(({ restarts }) => restarts > limit);
+  return (
+    pod && {
+      reason: pod.restartReason,
+      message: `Pod ${pod.where} restarted more often than the limit of ${limit}`,
+    }
+  );
+}
+
+function timeoutAt({ conditions, strategy }: Evidence): number {
+  const since = trueCondition(conditions, 'Canary')?.lastTransitionTime;
+  return Date.parse(since ?? '') + ROUNDING + strategy.autoFail.timeout;
+}
+
+function findFailure(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
+  const { maxRestarts, maxRestartsSpan, timeout } = evidence.strategy.autoFail;
+  if (evidence.requests.fail) {
+    return { reason: 'Manually failed', message: 'Failed on request' };
+  }
+  const restarts = tooManyRestarts(pods, maxRestarts);
+  if (restarts) return restarts;
+  const { lastTransitionTime: first = '', lastUpdateTime: latest = '' } =
+    trueCondition(evidence.conditions, 'PodRestarting') ?? {};
+  if (Date.parse(latest) - Date.parse(first) > maxRestartsSpan) {
+    return {
+      reason: 'RestartsTimeoutExceeded',
+      message: `Pods kept restarting for over ${formatDuration(maxRestartsSpan)}`,
+    };
+  }
+  const timedOut = {
+    reason: 'TimeoutExceeded',
+    message: `It was not promoted within ${formatDuration(timeout)}`,
+  };
+  return evidence.now >= timeoutAt(evidence) ? timedOut : undefined;
+}
+
+/** When a pod that is not starting has had its time. */
+function graceEndsAt(pod: Symptoms, { autoPause }: CanaryStrategy): number {
+  if (!pod.startError && !pod.isBeingCreated) return Infinity;
+  if (autoPause.maxSlowStart === undefined) {
+    return pod.startError ? -Infinity : Infinity;
+  }
+  return pod.startedAt + ROUNDING + autoPause.maxSlowStart;
+}
+
+function findStartFailure({ strategy, now }: Evidence, pods: Symptoms[]) {
+  const pod = pods.find(each => now >= graceEndsAt(each, strategy));
+  if (!pod) return undefined;
+  const reason = pod.startError ?? 'SlowStartTimeoutExceeded';
+  return {
+    reason,
+    message: `Pod ${pod.pod} cannot start with reason: ${reason}`,
+  };
+}
+
+/** A pause outlasts its cause: a pod that recovers does not resume the canary. */
+function findPause(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
+  const { requests, conditions, strategy } = evidence;
+  if (requests.canaryResumed) return requests.canaryPause;
+  const stored = causeOf(conditions, CANARY_PAUSED);
+  if (stored && stored.reason !== MANUALLY_PAUSED) return stored;
+  if (!strategy.autoPause.enabled) return requests.canaryPause;
+  return (
+    findStartFailure(evidence, pods) ??
+    tooManyRestarts(pods, strategy.autoPause.maxRestarts) ??
+    requests.canaryPause
+  );
+}
+
+/** Applies every auto-pause and auto-fail rule. Those that need no pod also hold without one. */
+export function judgeCanary(given: Evidence): Verdict {
+  const { strategy, requests, slots, now } = given;
+  const pods = orderBy(
+    slots.flatMap(({ pod, content }) =>
+      pod && content === 'current' ? [symptomsOf(pod)] : [],
+    ),
+    each => [each.pod],
+  );
+  // A frozen canary cannot start its pods, so its time-out begins with the thaw.
+  const running = setFlags(given.conditions, { Canary: !requests.frozen }, now);
+  const evidence = { ...given, conditions: noteRestarts(running, pods) };
+  const failure =
+    causeOf(evidence.conditions, CANARY_FAILED) ?? findFailure(evidence, pods);
+  const pause = findPause(evidence, pods);
+  const flags = {
+    [CANARY_PAUSED]: pause,
+    [CANARY_FAILED]: failure,
+    PodCannotStart: findStartFailure(evidence, pods),
+  };
+  return {
+    failure,
+    pause,
+    conditions: setFlags(evidence.conditions, flags, now),
+    deadline: nextDeadline(
+      [timeoutAt(evidence), ...pods.map(pod => graceEndsAt(pod, strategy))],
+      now,
+    ),
+  };
+}

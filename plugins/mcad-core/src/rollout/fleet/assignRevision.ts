@@ -1,0 +1,74 @@
+import {
+  controllerOf,
+  hasPodEnded,
+  matchesSelector,
+  type Node,
+  type Pod,
+} from '../../kube';
+import { mayStay, whyNotStart } from '../../placement';
+import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { RevisionRecord } from '../api/statusSchemas';
+import type { Observed } from './observe';
+
+/** The revisions that are in use. */
+export interface Roles {
+  active?: ReplicaSet;
+  canary?: {
+    replicaSet: ReplicaSet;
+    revision: RevisionRecord;
+    nodes: ReadonlySet<string>;
+  };
+}
+
+/** The revision that a node should run. */
+export interface Assignment {
+  replicaSet: ReplicaSet;
+  /** False when a taint lets the pod that is there stay, and no other start. */
+  canStart: boolean;
+}
+
+/** Whether a revision's pod may start on a node. */
+export function mayStartOn(
+  observed: Observed,
+  replicaSet: ReplicaSet,
+  node: Node,
+): boolean {
+  return (
+    matchesSelector(node.metadata.labels, observed.strategy.selector) &&
+    whyNotStart(observed.rulesOf(replicaSet), node) === undefined
+  );
+}
+
+/** Whether a pod runs on a node that was tainted later, as opposed to one that a new template gave up. */
+function outlastsTaint(observed: Observed, node: Node, pod: Pod): boolean {
+  if (!pod.spec.nodeName || hasPodEnded(pod) || observed.isLeaving(pod)) {
+    return false;
+  }
+  const owner = controllerOf(pod)?.uid;
+  const revision = observed.replicaSets.find(r => r.metadata.uid === owner);
+  return !revision || !mayStartOn(observed, revision, node);
+}
+
+/** Gives a node its revision, or none if it should run no pod. Only that revision's rules judge it. */
+export function assignRevision(
+  observed: Observed,
+  { active, canary }: Roles,
+  node: Node,
+): Assignment | undefined {
+  const { name, labels } = node.metadata;
+  const candidates = [canary?.nodes.has(name) && canary.replicaSet, active];
+  for (const replicaSet of candidates) {
+    if (!replicaSet) continue;
+    if (mayStartOn(observed, replicaSet, node)) {
+      return { replicaSet, canStart: true };
+    }
+    const staysOn =
+      matchesSelector(labels, observed.strategy.selector) &&
+      mayStay(observed.rulesOf(replicaSet), node) &&
+      observed.podsByNode
+        .get(name)
+        ?.some(pod => outlastsTaint(observed, node, pod));
+    if (staysOn) return { replicaSet, canStart: false };
+  }
+  return undefined;
+}

@@ -1,0 +1,72 @@
+export {
+  NATIVE_DAEMON_SETS,
+  planRolloutAdoption,
+  podsToAdopt,
+  type NativeDaemonSet,
+  type RolloutAdoptionPlan,
+  type RolloutAdoptionStep,
+} from './actions/planRolloutAdoption';
+export { planRolloutUndo } from './actions/planRolloutUndo';
+export {
+  planRolloutAction,
+  ROLLOUT_ACTIONS,
+  type RolloutAction,
+  type RolloutActionPlan,
+  type RolloutRefusal,
+} from './actions/rolloutActions';
+export {
+  EXTENDED_DAEMON_SETS,
+  ROLLOUT_CRDS,
+  ROLLOUT_POD_TEMPLATES,
+  ROLLOUT_REPLICA_SETS,
+  ROLLOUT_SETTINGS,
+  type ExtendedDaemonSet,
+  type ExtendedDaemonSetReplicaSet,
+  type ExtendedDaemonsetSetting,
+} from './api/kinds';
+export {
+  ROLLOUT_ANNOTATIONS,
+  ROLLOUT_LABELS,
+  ROLLOUT_STATES,
+} from './api/names';
+export type {
+  CanaryStatus,
+  RevisionRecord,
+  RevisionStatus,
+  RolloutCondition,
+  RolloutSettingStatus,
+  RolloutStatus,
+} from './api/statusSchemas';
+export {
+  validateRollout,
+  validateRolloutSetting,
+  type RolloutProblem,
+} from './api/validation';
+export { nodeChangeAffectsRollouts } from './fleet/nodeChanges';
+export { decideRollout, type RolloutDecision } from './parent/decideRollout';
+export type { RolloutPodManifest } from './pods/newPod';
+export { decideRolloutSettings } from './pods/settings';
+export {
+  decideRolloutPods,
+  type RolloutPodsDecision,
+} from './replicaSet/decideRolloutPods';
+export type { RolloutEvent, RolloutSnapshot } from './snapshot';
+export {
+  rolloutDiff,
+  rolloutHistory,
+  type RevisionView,
+  type RolloutDiffSide,
+} from './views/rolloutHistory';
+export { rolloutMetrics, type RolloutGauge } from './views/rolloutMetrics';
+export {
+  viewRolloutPods,
+  type RolloutDetails,
+  type RolloutPodView,
+} from './views/rolloutPods';
+export {
+  viewRollout,
+  type CanaryView,
+  type RolloutState,
+  type RolloutVerdict,
+  type RolloutView,
+} from './views/viewRollout';

@@ -1,0 +1,79 @@
+import { ROLLOUT_STATES } from '../api/names';
+import type { RolloutStatus } from '../api/statusSchemas';
+import { causeOf } from '../conditions';
+import type { RolloutEvent } from '../snapshot';
+import { listNames, nameRevision } from '../wording';
+import { explain } from './progress';
+import type { Stage } from './stage';
+
+type Stored = Partial<RolloutStatus> | undefined;
+
+const normal = (reason: string, message: string): RolloutEvent => ({
+  type: 'Normal',
+  reason,
+  message,
+});
+
+function canaryEvents(before: Stored, { latest, canary }: Stage) {
+  if (!canary) return [];
+  const name = nameRevision(latest);
+  const isNew = before?.canary?.revision !== latest.number;
+  const wasPaused = !isNew && before?.state === ROLLOUT_STATES.canaryPaused;
+  const events: RolloutEvent[] = [];
+  if (isNew) {
+    const nodes = listNames(canary.status.nodes ?? []) || 'no node';
+    events.push(normal('CanaryStarted', `Trying ${name} on ${nodes}`));
+  }
+  if (canary.pause && !wasPaused) {
+    const message = `Paused the canary of ${name} ${explain(canary.pause)}`;
+    events.push({ type: 'Warning', reason: 'CanaryPaused', message });
+  }
+  if (!canary.pause && wasPaused) {
+    events.push(normal('CanaryResumed', `Resumed the canary of ${name}`));
+  }
+  return events;
+}
+
+function updateEvents(before: Stored, after: RolloutStatus, stage: Stage) {
+  const name = nameRevision(stage.latest);
+  const previous = before?.revisions?.at(-1);
+  const isNew =
+    previous?.number !== stage.latest.number ||
+    before?.activeReplicaSet !== after.activeReplicaSet;
+  const events: RolloutEvent[] = [];
+  if (stage.promoted) {
+    events.push(normal('CanaryPromoted', `Promoted ${name} to every node`));
+  } else if (isNew && stage.active === stage.target) {
+    events.push(normal('RolloutStarted', `Rolling out ${name}`));
+  }
+  if (!stage.latest.completedAt && after.revisions?.at(-1)?.completedAt) {
+    events.push(normal('RolloutComplete', `Rolled out ${name}`));
+  }
+  return events;
+}
+
+/** A warning when a roll-out stalls, or its reason changes. A pause has an Event of its own. */
+export function stallEvents(
+  before: Stored,
+  after: RolloutStatus,
+): RolloutEvent[] {
+  const cause = causeOf(after.conditions, 'Stalled');
+  const isKnown =
+    cause?.reason === causeOf(before?.conditions, 'Stalled')?.reason &&
+    before?.observedGeneration === after.observedGeneration;
+  if (!cause || isKnown || cause.reason === 'CanaryPaused') return [];
+  return [{ type: 'Warning', ...cause }];
+}
+
+/** The Events for what changes between two statuses. */
+export function parentEvents(
+  before: Stored,
+  after: RolloutStatus,
+  stage: Stage,
+): RolloutEvent[] {
+  return [
+    ...canaryEvents(before, stage),
+    ...updateEvents(before, after, stage),
+    ...stallEvents(before, after),
+  ];
+}

@@ -1,0 +1,121 @@
+import { toTimestamp } from '../../kube';
+import type { ExtendedDaemonSet } from '../api/kinds';
+import {
+  CANARY_FAILED,
+  CANARY_PAUSED,
+  RECONCILE_ERROR,
+  ROLLOUT_STATES,
+} from '../api/names';
+import {
+  daemonSetStatusSchema,
+  type RolloutCondition,
+  type RolloutStatus,
+} from '../api/statusSchemas';
+import { stopClock } from '../canary/healthyClock';
+import { setCondition, setFlags, type Cause } from '../conditions';
+import { countIgnored } from '../fleet/budget';
+import type { Observed } from '../fleet/observe';
+import { isServing } from '../pods/podState';
+import { bindAnnotations } from '../requests';
+import { explain, findRefusal, stalled, type Progress } from './progress';
+import type { Stage } from './stage';
+
+/** `Ready` always says why, since it is the one that people and tools read. */
+function withProgress(
+  stored: RolloutCondition[],
+  { type: holding, reason, message }: Progress,
+  now: number,
+): RolloutCondition[] {
+  return ['Ready', 'Reconciling', 'Stalled'].reduce((conditions, type) => {
+    const status = type === holding ? 'True' : 'False';
+    const text = [holding, 'Ready'].includes(type) && { reason, message };
+    return setCondition(conditions, { type, status, ...text }, now);
+  }, stored);
+}
+
+function stateOf({ latest, canary, requests }: Stage): string {
+  if (latest.failure) return ROLLOUT_STATES.canaryFailed;
+  if (canary?.pause) return ROLLOUT_STATES.canaryPaused;
+  if (canary) return ROLLOUT_STATES.canary;
+  if (requests.frozen) return ROLLOUT_STATES.frozen;
+  if (requests.updatePaused) return ROLLOUT_STATES.updatePaused;
+  return ROLLOUT_STATES.running;
+}
+
+function countsOf({ fleet: { slots }, canary }: Stage) {
+  const pods = slots.flatMap(({ pod, content }) =>
+    pod && ['current', 'outdated'].includes(content) ? [pod] : [],
+  );
+  const ready = pods.filter(isServing).length;
+  const newest = canary?.slots ?? slots;
+  return {
+    desired: slots.length,
+    current: pods.length,
+    ready,
+    available: ready,
+    upToDate: newest.filter(({ content }) => content === 'current').length,
+    ignoredUnresponsiveNodes: countIgnored(slots),
+  };
+}
+
+function mirroredFlags({ latest, canary, target }: Stage) {
+  const { failure, replicaSet } = latest;
+  return {
+    [CANARY_PAUSED]: canary?.pause && {
+      reason: canary.pause.reason,
+      message: `canary paused with ers: ${replicaSet} ${explain(canary.pause)}`,
+    },
+    [CANARY_FAILED]: failure && {
+      reason: 'CanaryFailed',
+      message: `canary failed with ers: ${replicaSet} ${explain(failure)}`,
+    },
+    [RECONCILE_ERROR]: findRefusal([target]),
+  };
+}
+
+/** The status that tells of this stage. */
+export function parentStatus(
+  { daemonSet, now }: Observed,
+  stage: Stage,
+  progress: Progress,
+): RolloutStatus {
+  const { earlier, latest, active, canary } = stage;
+  const stored = daemonSet.status;
+  const completedAt =
+    latest.completedAt ??
+    (progress.type === 'Ready' ? toTimestamp(now) : undefined);
+  const revisions = [...earlier, { ...latest, completedAt }];
+  const bound = bindAnnotations(daemonSet, { ...stored, revisions });
+  const flags = setFlags(stored?.conditions ?? [], mirroredFlags(stage), now);
+  return {
+    observedGeneration: daemonSet.metadata.generation,
+    ...countsOf(stage),
+    state: stateOf(stage),
+    reason: (latest.failure ?? canary?.pause)?.reason,
+    activeReplicaSet: active?.metadata.name ?? '',
+    canary: canary?.status,
+    revisions,
+    boundAnnotations: bound.length ? bound : undefined,
+    conditions: withProgress(flags, progress, now),
+  };
+}
+
+/** The status of a roll-out that cannot go on: as it was, with the cause and a stopped clock. */
+export function haltedStatus(
+  { metadata, status }: ExtendedDaemonSet,
+  cause: Cause,
+  now: number,
+): RolloutStatus {
+  const stored = status ?? daemonSetStatusSchema.parse({});
+  const { canary, conditions = [] } = stored;
+  return {
+    ...stored,
+    observedGeneration: metadata.generation,
+    canary: canary && { ...canary, ...stopClock(canary, now) },
+    conditions: withProgress(
+      setFlags(conditions, { [RECONCILE_ERROR]: cause }, now),
+      stalled(cause.reason, cause.message),
+      now,
+    ),
+  };
+}

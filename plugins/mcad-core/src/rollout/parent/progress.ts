@@ -1,0 +1,155 @@
+// The messages hold no times, so that a roll-out that only waits is never written.
+import { formatDuration } from '../../kube';
+import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import { INVALID_SPEC, MANUALLY_PAUSED, RECONCILE_ERROR } from '../api/names';
+import type { RevisionRecord } from '../api/statusSchemas';
+import { causeOf, type Cause } from '../conditions';
+import { budgetFor } from '../fleet/budget';
+import type { Observed } from '../fleet/observe';
+import { isSettled, nodeNames, type Slot } from '../fleet/surveyFleet';
+import { readinessChangedAt } from '../pods/podState';
+import { nextDeadline } from '../snapshot';
+import { countNodes, listNames, nameRevision } from '../wording';
+import type { CanaryRun } from './runCanary';
+import type { Stage } from './stage';
+
+const PATIENCE = 10 * 60_000;
+
+/** The one of the three standard conditions that holds, and why. */
+export interface Progress extends Cause {
+  type: 'Ready' | 'Reconciling' | 'Stalled';
+  /** When time alone would make it `Stalled`. */
+  deadline?: number;
+}
+
+const reconciling = (reason: string, message: string): Progress => ({
+  type: 'Reconciling',
+  reason,
+  message,
+});
+
+/** Progress that needs a person. */
+export const stalled = (reason: string, message: string): Progress => ({
+  type: 'Stalled',
+  reason,
+  message,
+});
+
+/** `(OOMKilled): Pod … restarted …`, to follow a sentence. */
+export function explain({ reason, message }: Cause): string {
+  return message ? `(${reason}): ${message}` : `(${reason})`;
+}
+
+/** What the other loop was refused. Its report of an invalid spec is stale once the spec is valid. */
+export function findRefusal(replicaSets: ReplicaSet[]): Cause | undefined {
+  return replicaSets
+    .map(({ status }) => causeOf(status?.conditions, RECONCILE_ERROR))
+    .find(cause => cause && ![INVALID_SPEC, 'Unknown'].includes(cause.reason));
+}
+
+/** Progress that waits for some nodes, and stalls once one of them has kept it waiting too long. */
+function waitingFor(slots: Slot[], progress: Progress, now: number): Progress {
+  if (slots.length === 0) return progress;
+  const overdueAt = slots.map(({ pod }) => {
+    if (!pod) return Infinity;
+    const since = pod.metadata.deletionTimestamp ?? readinessChangedAt(pod);
+    return Date.parse(since) + PATIENCE;
+  });
+  const nodes = listNames(nodeNames(slots));
+  const message = `${progress.message}; no ready pod on ${nodes}`;
+  return overdueAt.some(time => now >= time)
+    ? stalled('NoProgress', message)
+    : { ...progress, message, deadline: nextDeadline(overdueAt, now) };
+}
+
+function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
+  const { strategy, now } = observed;
+  const unsettled = run.slots.filter(slot => !isSettled(slot));
+  const [first] = unsettled;
+  if (!first) return undefined;
+  const unready = unsettled.filter(({ health }) => health !== 'serving');
+  const budget = budgetFor(first.replicaSet, run.fleet.slots, strategy);
+  if (unready.length === 0 && budget.room === 0) {
+    const message = `${name} waits for room in maxUnavailable (${budget.limit})`;
+    const progress = reconciling('WaitingForBudget', message);
+    return waitingFor(budget.unavailable, progress, now);
+  }
+  const ready = run.slots.length - unsettled.length;
+  const message = `${name} is ready on ${ready} of ${countNodes(run.slots.length)}`;
+  return waitingFor(unready, reconciling('CanaryStarting', message), now);
+}
+
+function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
+  const name = `The canary of ${nameRevision(stage.latest)}`;
+  const { wantedNodes = 0 } = run.status;
+  if (run.pause) {
+    const message = `${name} is paused ${explain(run.pause)}`;
+    const { canaryPause, canaryResumed } = stage.requests;
+    const isAttended =
+      canaryPause || canaryResumed || run.pause.reason === MANUALLY_PAUSED;
+    return (isAttended ? reconciling : stalled)('CanaryPaused', message);
+  }
+  if (stage.requests.frozen) return reconciling('Frozen', `${name} is frozen`);
+  if (run.slots.length < wantedNodes) {
+    return stalled(
+      'CanaryNodeShortage',
+      `${name} needs ${countNodes(wantedNodes)}, and found ${run.slots.length} that are ready and fit its selectors and tolerations`,
+    );
+  }
+  const healthy = `${name} is ready on ${countNodes(wantedNodes)}`;
+  const duration = observed.strategy.canary?.promotion?.duration;
+  return (
+    canaryStartProgress(observed, run, name) ??
+    (duration === undefined
+      ? reconciling('AwaitingPromotion', `${healthy}, and waits to be promoted`)
+      : reconciling(
+          'CanaryRunning',
+          `${healthy}, and must stay so for ${formatDuration(duration)}`,
+        ))
+  );
+}
+
+function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
+  const { requests, fleet, latest } = stage;
+  const { slots, surplus } = fleet;
+  const { unavailable } = budgetFor(active, slots, observed.strategy);
+  const updated = slots.filter(isSettled).length;
+  const message = `${updated} of ${countNodes(slots.length)} ready with ${nameRevision(latest)}`;
+  const isDone =
+    unavailable.length + surplus.length === 0 &&
+    slots.every(slot => slot.health !== 'serving' || isSettled(slot)) &&
+    (updated > 0 || slots.length === 0);
+  if (isDone) {
+    const ignored = nodeNames(slots.filter(slot => !isSettled(slot)));
+    const but = ignored.length ? `; not waiting for ${listNames(ignored)}` : '';
+    return {
+      type: 'Ready',
+      reason: 'Complete',
+      message: message + but,
+    } as const;
+  }
+  if (requests.frozen) return reconciling('Frozen', `Frozen at ${message}`);
+  if (requests.updatePaused) {
+    return reconciling('UpdatePaused', `Paused at ${message}`);
+  }
+  const progress = reconciling('RollingUpdate', message);
+  return waitingFor(unavailable, progress, observed.now);
+}
+
+/** Says that a revision's canary failed, and why. */
+export function describeFailure(revision: RevisionRecord, failure: Cause) {
+  return `The canary of ${nameRevision(revision)} failed ${explain(failure)}`;
+}
+
+/** Says how far the roll-out has come, and what it waits for. */
+export function judgeProgress(observed: Observed, stage: Stage): Progress {
+  const { latest, target, canary } = stage;
+  if (latest.failure) {
+    return stalled('CanaryFailed', describeFailure(latest, latest.failure));
+  }
+  const refusal = findRefusal([target]);
+  if (refusal) return stalled(refusal.reason, refusal.message);
+  return canary
+    ? canaryProgress(observed, stage, canary)
+    : updateProgress(observed, stage, target);
+}

@@ -1,0 +1,121 @@
+// A container's resources on one node: the template's, then a Setting's, then the node's annotation.
+import {
+  parseQuantity,
+  type Node,
+  type Pod,
+  type ResourceRequirements,
+} from '../../kube';
+import type {
+  ExtendedDaemonSet,
+  ExtendedDaemonSetReplicaSet as ReplicaSet,
+  ExtendedDaemonsetSetting as Setting,
+} from '../api/kinds';
+import { NODE_RESOURCES_PREFIX, ROLLOUT_LABELS, STAMPS } from '../api/names';
+import { resourcesSchema } from '../api/podTemplateSchema';
+import { quantityProblems } from '../api/validation';
+import { canonicalForm } from '../revisions/canonicalForm';
+import { md5Hex } from '../revisions/naming';
+import { rankSettings, settingsOn } from './settings';
+
+/** How one revision's pod differs from its template on one node. */
+export interface Overrides {
+  /** By container. Only those that differ from the template. */
+  resources: Map<string, ResourceRequirements>;
+  /** A digest of `resources`. */
+  hash: string;
+  /** A digest of the node's annotations as they are written, for DataDog's pods and tools. */
+  nodeHash?: string;
+  setting?: Setting;
+  /** A Setting that cannot be read selects the node, so what is wanted there is not known. */
+  uncertain: boolean;
+}
+
+function parseResources(json: string | undefined) {
+  if (json === undefined) return undefined;
+  try {
+    const resources = resourcesSchema.parse(JSON.parse(json));
+    return quantityProblems('', resources).length ? undefined : resources;
+  } catch {
+    return undefined;
+  }
+}
+
+function effectiveResources(
+  replicaSet: ReplicaSet,
+  setting: Setting | undefined,
+  annotationFor: (container: string) => string | undefined,
+): Pick<Overrides, 'resources' | 'hash'> {
+  const resources = new Map<string, ResourceRequirements>();
+  for (const container of replicaSet.spec.template.spec.containers) {
+    const { name } = container;
+    const override =
+      parseResources(annotationFor(name)) ??
+      setting?.spec.containers?.find(each => each.name === name)?.resources;
+    const own = container.resources ?? {};
+    if (override && canonicalForm(override) !== canonicalForm(own)) {
+      resources.set(name, override);
+    }
+  }
+  return { resources, hash: md5Hex(canonicalForm([...resources])) };
+}
+
+/** Returns the function that gives a revision's overrides on a node. Alike nodes share the work. */
+export function overridesReader(
+  daemonSet: ExtendedDaemonSet,
+  settings: readonly Setting[],
+): (replicaSet: ReplicaSet, node: Node) => Overrides {
+  const { namespace, name } = daemonSet.metadata;
+  const prefix = `${NODE_RESOURCES_PREFIX}${namespace}.${name}.`;
+  const ranked = rankSettings(
+    settings.filter(
+      ({ metadata, spec }) =>
+        metadata.namespace === namespace && spec?.reference?.name === name,
+    ),
+  );
+  const known = new Map<string, Overrides>();
+  return (replicaSet, node) => {
+    const { annotations = {} } = node.metadata;
+    const written = Object.entries(annotations)
+      .filter(([key]) => key.startsWith(prefix))
+      .map(([key, value]) => `${key}=${value}`)
+      .sort()
+      .join('');
+    const selecting = settingsOn(node, ranked);
+    const setting = selecting.find(({ invalid }) => !invalid)?.setting;
+    const uncertain = selecting[0]?.invalid !== undefined;
+    const key = `${replicaSet.metadata.uid} ${setting?.metadata.uid} ${uncertain} ${written}`;
+    const overrides = known.get(key) ?? {
+      ...effectiveResources(replicaSet, setting, c => annotations[prefix + c]),
+      nodeHash: written ? md5Hex(written) : undefined,
+      setting,
+      uncertain,
+    };
+    known.set(key, overrides);
+    return overrides;
+  };
+}
+
+function holdsResources(pod: Pod, name: string, wanted: ResourceRequirements) {
+  const actual = pod.spec.containers.find(c => c.name === name)?.resources;
+  return (['requests', 'limits'] as const).every(list =>
+    Object.entries(wanted[list] ?? {}).every(
+      ([resource, quantity]) =>
+        parseQuantity(actual?.[list]?.[resource] ?? '') ===
+        parseQuantity(quantity),
+    ),
+  );
+}
+
+/** Whether a pod was made with these overrides. Admission may have changed its resources since. */
+export function hasOverrides(pod: Pod, overrides: Overrides): boolean {
+  if (overrides.uncertain) return true;
+  const { annotations = {}, labels = {} } = pod.metadata;
+  const stamp = annotations[STAMPS.overridesHash];
+  if (stamp !== undefined) return stamp === overrides.hash;
+  // DataDog's controller made it, and left only these traces.
+  if (annotations[STAMPS.nodeHash] !== overrides.nodeHash) return false;
+  if (!overrides.setting) return !labels[ROLLOUT_LABELS.settingName];
+  return [...overrides.resources].every(([name, wanted]) =>
+    holdsResources(pod, name, wanted),
+  );
+}

@@ -1,0 +1,141 @@
+// What each replica set is to do in its role: canary, active, or neither.
+import { controllerOf, type Pod } from '../../kube';
+import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import { CANARY_FAILED, CANARY_PAUSED } from '../api/names';
+import type { RolloutCondition } from '../api/statusSchemas';
+import { conditionsFor } from '../canary/canaryConditions';
+import { judgeCanary } from '../canary/judgeCanary';
+import { setFlags } from '../conditions';
+import type { Roles } from '../fleet/assignRevision';
+import { budgetFor } from '../fleet/budget';
+import type { Observed } from '../fleet/observe';
+import type { Fleet, Slot } from '../fleet/surveyFleet';
+import type { Requests } from '../requests';
+import { nextDeadline } from '../snapshot';
+import type { CanaryStrategy } from '../strategy';
+import { slowStartPace } from './allowance';
+import { planRevision, type Plan } from './planRevision';
+
+/** What all of a parent's replica sets decide from. */
+export interface Pass {
+  observed: Observed;
+  roles: Roles;
+  fleet: Fleet;
+  requests: Requests;
+  /** The parent's status is about an earlier spec, so the roles may be about to change. */
+  isStale: boolean;
+}
+
+/** One replica set's part in a pass. */
+export interface Duty {
+  replicaSet: ReplicaSet;
+  role: 'active' | 'canary' | 'canary-failed' | 'unknown';
+  slots: Slot[];
+  conditions: RolloutCondition[];
+  /** Set while it is a canary. */
+  canaryRevision?: number;
+  plan?: Plan;
+}
+
+const NOT_ACTIVE = {
+  Active: false,
+  RollingUpdatePaused: false,
+  RolloutFrozen: false,
+};
+const NOT_CANARY = { Canary: false, PodCannotStart: false };
+
+/** The canary is judged, then takes its nodes. It keeps to the budget but has no slow start. */
+export function canaryDuty(
+  { observed, fleet, requests, isStale }: Pass,
+  { replicaSet, revision }: NonNullable<Roles['canary']>,
+  strategy: CanaryStrategy,
+): Duty {
+  const { now } = observed;
+  const slots = fleet.slots.filter(slot => slot.replicaSet === replicaSet);
+  const conditions = conditionsFor(replicaSet, revision);
+  const verdict = judgeCanary({ strategy, requests, conditions, slots, now });
+  const plan = planRevision(observed, {
+    replicaSet,
+    slots,
+    surplus: [],
+    pace: { limit: observed.strategy.maxCreations },
+    room: budgetFor(replicaSet, fleet.slots, observed.strategy).room,
+    isStopped: requests.frozen || verdict.failure !== undefined,
+    isHeld: () => isStale || verdict.pause !== undefined,
+  });
+  const deadline = nextDeadline([plan.deadline, verdict.deadline], now);
+  return {
+    replicaSet,
+    role: verdict.failure ? 'canary-failed' : 'canary',
+    slots,
+    conditions: setFlags(verdict.conditions, NOT_ACTIVE, now),
+    canaryRevision: revision.number,
+    plan: { ...plan, deadline },
+  };
+}
+
+/** A failed canary's pods roll back through any pause but one of the roll-back itself. */
+function holdOf({ observed, roles, requests, isStale }: Pass) {
+  const failed = new Set<string | undefined>(
+    observed.daemonSet.status?.revisions
+      ?.filter(({ failure }) => failure)
+      .map(({ replicaSet }) => replicaSet),
+  );
+  const isPaused =
+    requests.updatePaused || Boolean(roles.canary && requests.canaryPause);
+  return (pod: Pod) =>
+    isStale ||
+    requests.rollbackPaused ||
+    (isPaused && !failed.has(controllerOf(pod)?.name));
+}
+
+/** The active revision takes all other nodes, with what the canary left of the budget. */
+export function activeDuty(
+  pass: Pass,
+  replicaSet: ReplicaSet,
+  spent: number,
+): Duty {
+  const { observed, fleet, requests, isStale } = pass;
+  const { strategy, now } = observed;
+  const slots = fleet.slots.filter(slot => slot.replicaSet === replicaSet);
+  const isPaused = requests.updatePaused || requests.rollbackPaused;
+  const flags = {
+    Active: !isPaused && !requests.frozen,
+    RollingUpdatePaused: isPaused,
+    RolloutFrozen: requests.frozen,
+    ...NOT_CANARY,
+    [CANARY_PAUSED]: false,
+    [CANARY_FAILED]: false,
+  };
+  const conditions = setFlags(replicaSet.status?.conditions ?? [], flags, now);
+  const { room } = budgetFor(replicaSet, fleet.slots, strategy);
+  const plan = planRevision(observed, {
+    replicaSet,
+    slots,
+    surplus: isStale ? [] : fleet.surplus,
+    pace: slowStartPace(strategy, { conditions, nodes: slots.length }, now),
+    room: Math.max(0, room - spent),
+    isStopped: requests.frozen,
+    isHeld: holdOf(pass),
+  });
+  return { replicaSet, role: 'active', slots, conditions, plan };
+}
+
+/** A revision without a role touches no pod. It keeps the conditions of its last canary. */
+export function idleDuty({ observed }: Pass, replicaSet: ReplicaSet): Duty {
+  const latest = observed.daemonSet.status?.revisions?.at(-1);
+  const hasFailed =
+    latest?.failure && latest.replicaSet === replicaSet.metadata.name;
+  const flags = {
+    ...NOT_ACTIVE,
+    ...NOT_CANARY,
+    ...(hasFailed && { [CANARY_FAILED]: latest.failure }),
+  };
+  const stored = replicaSet.status?.conditions ?? [];
+  return {
+    replicaSet,
+    role: hasFailed ? 'canary-failed' : 'unknown',
+    slots: [],
+    conditions: setFlags(stored, flags, observed.now),
+  };
+}

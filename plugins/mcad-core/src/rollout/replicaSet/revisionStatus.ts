@@ -1,0 +1,97 @@
+import { toTimestamp, trueCondition, type Pod } from '../../kube';
+import { RECONCILE_ERROR } from '../api/names';
+import type { RevisionStatus, RolloutCondition } from '../api/statusSchemas';
+import { putCondition, setFlags } from '../conditions';
+import { countIgnored } from '../fleet/budget';
+import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
+import { isServing } from '../pods/podState';
+import type { Duty, Pass } from './duties';
+
+const MOST_UNSCHEDULABLE_NAMES = 20;
+
+/** Notes that something happened in this pass, in a condition that never turns false. */
+export function noteActivity(
+  conditions: RolloutCondition[],
+  { type, message }: { type: string; message: string },
+  now: number,
+): RolloutCondition[] {
+  const lastUpdateTime = toTimestamp(now);
+  const { lastTransitionTime = lastUpdateTime } =
+    trueCondition(conditions, type) ?? {};
+  const times = { lastTransitionTime, lastUpdateTime };
+  return putCondition(conditions, { type, status: 'True', message, ...times });
+}
+
+function unschedulable(slots: Slot[]) {
+  const nodes = nodeNames(
+    slots.filter(({ pod }) =>
+      pod?.status?.conditions?.some(({ reason }) => reason === 'Unschedulable'),
+    ),
+  );
+  const listed = nodes.sort().slice(0, MOST_UNSCHEDULABLE_NAMES).join(';');
+  return nodes.length > 0 && { message: `nodes:${listed}` };
+}
+
+function conditionsOf(duty: Duty, refusal: string | undefined, now: number) {
+  const { slots, plan } = duty;
+  // A refusal matters only while there is a pod to create or delete.
+  const hasWork =
+    slots.some(({ content }) => content !== 'current') ||
+    Boolean(plan?.remove.length);
+  const flags = {
+    Unschedule: unschedulable(slots),
+    [RECONCILE_ERROR]:
+      refusal && hasWork ? { reason: 'PodRefused', message: refusal } : false,
+  };
+  let conditions = setFlags(duty.conditions, flags, now);
+  if (plan?.create.length) {
+    const activity = { type: 'PodCreation', message: 'pods created' };
+    conditions = noteActivity(conditions, activity, now);
+  }
+  if (plan?.remove.length) {
+    const activity = { type: 'PodDeletion', message: 'pods deleted' };
+    conditions = noteActivity(conditions, activity, now);
+  }
+  return conditions;
+}
+
+/** With a role, its up-to-date pods. Without, those that have yet to be replaced. */
+function countedPods({ fleet }: Pass, { replicaSet, slots, plan }: Duty) {
+  return (plan ? slots : fleet.slots).flatMap(({ pod, content }) =>
+    pod &&
+    content === (plan ? 'current' : 'outdated') &&
+    runsTemplate(pod, replicaSet)
+      ? [pod]
+      : [],
+  );
+}
+
+/** The status that tells of a replica set's part in a pass. `undeleted` are the pods whose deletion is on record. */
+export function revisionStatus(
+  pass: Pass,
+  duty: Duty,
+  outside: { undeleted: Pod[]; refusal?: string },
+): RevisionStatus {
+  const { replicaSet, slots, plan } = duty;
+  const stored = replicaSet.status;
+  const pods = countedPods(pass, duty);
+  const ready = pods.filter(isServing).length;
+  const recorded = new Set(stored?.takingDown);
+  const takingDown = [
+    ...outside.undeleted.filter(({ metadata }) => recorded.has(metadata.uid)),
+    ...(plan?.remove.filter(isServing) ?? []),
+  ].map(({ metadata }) => metadata.uid);
+  return {
+    observedGeneration: replicaSet.metadata.generation,
+    status: duty.role,
+    desired: slots.length,
+    current: pods.length,
+    ready,
+    available: ready,
+    ignoredUnresponsiveNodes: countIgnored(slots),
+    canaryRevision: duty.canaryRevision ?? stored?.canaryRevision,
+    ...plan?.memory,
+    takingDown: takingDown.length ? takingDown.sort() : undefined,
+    conditions: conditionsOf(duty, outside.refusal, pass.observed.now),
+  };
+}

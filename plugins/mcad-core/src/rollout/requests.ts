@@ -1,0 +1,95 @@
+// What people have asked for through annotations. The controller never removes one, so each
+// request about a canary applies to a single revision and lapses with it.
+import type { ExtendedDaemonSet } from './api/kinds';
+import { MANUALLY_PAUSED, ROLLOUT_ANNOTATIONS } from './api/names';
+import type { RevisionRecord, RolloutStatus } from './api/statusSchemas';
+import type { Cause } from './conditions';
+
+const { canaryValid, canaryPaused, canaryUnpaused, ...KEYS } =
+  ROLLOUT_ANNOTATIONS;
+const LONGEST_REASON = 200;
+
+/** The part of the status that says which revision a request is about. */
+export type Standing = Partial<
+  Pick<RolloutStatus, 'revisions' | 'activeReplicaSet' | 'boundAnnotations'>
+>;
+
+/** The requests that are in force. */
+export interface Requests {
+  frozen: boolean;
+  updatePaused: boolean;
+  rollbackPaused: boolean;
+  canaryPause?: Cause;
+  /** Lifts an automatic pause, and allows no other for this revision. */
+  canaryResumed: boolean;
+  promote: boolean;
+  fail: boolean;
+  retry: boolean;
+}
+
+/** The value by which an annotation names a revision. */
+export function revisionToken({ replicaSet, number }: RevisionRecord): string {
+  return `${replicaSet}#${number}`;
+}
+
+/**
+ * DataDog's canary annotations name no revision, or only its replica set. Each belongs to the
+ * revision that was the latest when its value was first seen.
+ */
+export function bindAnnotations(
+  daemonSet: ExtendedDaemonSet,
+  { revisions, boundAnnotations }: Standing,
+): NonNullable<RolloutStatus['boundAnnotations']> {
+  const latest = revisions?.at(-1);
+  if (!latest) return [];
+  const effective = {
+    [canaryValid]: latest.replicaSet,
+    [canaryPaused]: 'true',
+    [canaryUnpaused]: 'true',
+  };
+  return Object.entries(effective).flatMap(([name, wanted]) => {
+    const value = daemonSet.metadata.annotations?.[name];
+    const bound = boundAnnotations?.find(
+      each => each.name === name && each.value === value,
+    );
+    if (bound) return [bound];
+    return value === wanted ? [{ name, value, revision: latest.number }] : [];
+  });
+}
+
+/** Reads the requests that apply to the revisions in `standing`. */
+export function readRequests(
+  daemonSet: ExtendedDaemonSet,
+  standing: Standing = daemonSet.status ?? {},
+): Requests {
+  const { annotations = {} } = daemonSet.metadata;
+  const latest = standing.revisions?.at(-1);
+  const active = standing.revisions?.find(
+    each => each.replicaSet === standing.activeReplicaSet,
+  );
+  const bound = bindAnnotations(daemonSet, standing);
+  const isBound = (key: string) =>
+    bound.some(each => each.name === key && each.revision === latest?.number);
+  const names = (key: string, revision: RevisionRecord | undefined) =>
+    revision !== undefined && annotations[key] === revisionToken(revision);
+
+  const givenReason = annotations[KEYS.canaryPausedReason] || 'Unknown';
+  const pauseReason = isBound(canaryPaused)
+    ? givenReason.slice(0, LONGEST_REASON)
+    : names(KEYS.pauseCanary, latest) && MANUALLY_PAUSED;
+  const hasFailed = latest?.failure !== undefined;
+  return {
+    frozen: annotations[KEYS.frozen] === 'true',
+    updatePaused:
+      annotations[KEYS.rollingUpdatePaused] === 'true' ||
+      names(KEYS.pauseUpdate, active),
+    rollbackPaused: hasFailed && names(KEYS.pauseUpdate, latest),
+    canaryPause: pauseReason
+      ? { reason: pauseReason, message: 'Paused on request' }
+      : undefined,
+    canaryResumed: isBound(canaryUnpaused) || names(KEYS.resumeCanary, latest),
+    promote: isBound(canaryValid) || names(KEYS.promote, latest),
+    fail: names(KEYS.fail, latest),
+    retry: hasFailed && names(KEYS.retry, latest),
+  };
+}

@@ -1,0 +1,93 @@
+// Two templates are one revision when they differ only in what a Go client or a CRD's defaults
+// add or drop. The lists name what is known to mean nothing. Anything else counts as a change:
+// a needless roll-out does less harm than a missed one.
+import { isRecord, parseQuantity, type PodTemplateSpec } from '../../kube';
+
+const words = (text: string) => new Set(text.trim().split(/\s+/));
+
+const STRING_MAPS = words(
+  'labels annotations nodeSelector matchLabels volumeAttributes options',
+);
+const QUANTITY_MAPS = words('requests limits overhead');
+const QUANTITIES = words('sizeLimit divisor');
+const NOTHING_WHEN_EMPTY = words(`
+  metadata resources securityContext capabilities lifecycle
+  affinity nodeAffinity podAffinity podAntiAffinity`);
+const NOTHING_WHEN_ZERO = words(`
+  hostNetwork hostPID hostIPC readOnly stdin stdinOnce tty hostPort divisor
+  initialDelaySeconds timeoutSeconds periodSeconds successThreshold failureThreshold`);
+const CRD_DEFAULTS = new Map([
+  ['ports.protocol', 'TCP'],
+  ['azureDisk.cachingMode', 'ReadWrite'],
+  ['azureDisk.fsType', 'ext4'],
+  ['azureDisk.kind', 'Shared'],
+  ['iscsi.iscsiInterface', 'default'],
+  ['rbd.keyring', '/etc/ceph/keyring'],
+  ['rbd.pool', 'rbd'],
+  ['rbd.user', 'admin'],
+  ['scaleIO.fsType', 'xfs'],
+  ['scaleIO.storageMode', 'ThinProvisioned'],
+]);
+
+const isDataMap = (field: string) =>
+  STRING_MAPS.has(field) || QUANTITY_MAPS.has(field);
+
+function meansNothing(parent: string, field: string, value: unknown): boolean {
+  if (value === null || value === undefined) return true;
+  if (isDataMap(parent)) return false;
+  if (Array.isArray(value)) return value.length === 0;
+  if (isRecord(value)) {
+    const isOptional = NOTHING_WHEN_EMPTY.has(field) || isDataMap(field);
+    return isOptional && Object.keys(value).length === 0;
+  }
+  // An empty class asks for no class, and an absent one for the default.
+  if (value === '') return field !== 'storageClassName';
+  if (NOTHING_WHEN_ZERO.has(field)) return Number(value) === 0;
+  return CRD_DEFAULTS.get(`${parent}.${field}`) === value;
+}
+
+type Spelling = (quantity: string) => unknown;
+
+function normalize(
+  parent: string,
+  field: string,
+  value: unknown,
+  spell: Spelling,
+): unknown {
+  if (Array.isArray(value)) {
+    return value.map(each => normalize(parent, field, each, spell));
+  }
+  if (isRecord(value)) {
+    return Object.fromEntries(
+      Object.keys(value)
+        .sort()
+        .map(key => [key, normalize(field, key, value[key], spell)] as const)
+        .filter(([key, each]) => !meansNothing(field, key, each)),
+    );
+  }
+  if (value === null || value === undefined) return value;
+  const isQuantity =
+    QUANTITY_MAPS.has(parent) || (QUANTITIES.has(field) && !isDataMap(parent));
+  return isQuantity ? spell(String(value)) : value;
+}
+
+const byValue: Spelling = text => parseQuantity(text)?.toString() ?? text;
+
+/** A text that is the same for all spellings of a part of a pod. */
+export function canonicalForm(part: object): string {
+  return JSON.stringify(normalize('', '', part, byValue));
+}
+
+function unnamed(template: PodTemplateSpec): PodTemplateSpec {
+  return { ...template, metadata: { ...template.metadata, name: undefined } };
+}
+
+/** A text that is the same for all templates of one revision. */
+export function canonicalTemplate(template: PodTemplateSpec): string {
+  return canonicalForm(unnamed(template));
+}
+
+/** A template for people to compare: in order, without what means nothing, its quantities as written. */
+export function tidyTemplate(template: PodTemplateSpec): PodTemplateSpec {
+  return normalize('', '', unnamed(template), text => text) as PodTemplateSpec;
+}

@@ -1,0 +1,119 @@
+import {
+  apiVersionOf,
+  controllerOf,
+  controllerReference,
+  type KubeObject,
+  type Manifest,
+} from '../../kube';
+import {
+  EXTENDED_DAEMON_SETS,
+  ROLLOUT_REPLICA_SETS,
+  type ExtendedDaemonSet,
+  type ExtendedDaemonSetReplicaSet as ReplicaSet,
+} from '../api/kinds';
+import { ROLLOUT_LABELS, STAMPS } from '../api/names';
+import { orderBy } from '../ordering';
+import { canonicalTemplate } from './canonicalForm';
+import { md5Hex, suffixedName } from './naming';
+
+const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+/** Whether an object carries the label that names this ExtendedDaemonSet. */
+export function isLabelledFor(daemonSet: KubeObject, object: KubeObject) {
+  const label = object.metadata.labels?.[ROLLOUT_LABELS.daemonSet];
+  return label === daemonSet.metadata.name;
+}
+
+/** The replica sets that it owns, and the orphans of an earlier one of its name. Oldest first. */
+export function replicaSetsOf(
+  daemonSet: ExtendedDaemonSet,
+  candidates: readonly ReplicaSet[],
+): ReplicaSet[] {
+  const { namespace, uid } = daemonSet.metadata;
+  const own = candidates.filter(each => {
+    const { metadata } = each;
+    if (metadata.namespace !== namespace || metadata.deletionTimestamp) {
+      return false;
+    }
+    const owner = controllerOf(each);
+    return owner ? owner.uid === uid : isLabelledFor(daemonSet, each);
+  });
+  return orderBy(own, ({ metadata }) => [
+    metadata.creationTimestamp,
+    metadata.name,
+  ]);
+}
+
+/** The replica set of this name. */
+export function replicaSetNamed(
+  replicaSets: readonly ReplicaSet[],
+  name: string | undefined,
+): ReplicaSet | undefined {
+  return replicaSets.find(({ metadata }) => metadata.name === name);
+}
+
+/** The opaque name by which pods refer to a replica set's template. */
+export function templateHashOf({ metadata, spec }: ReplicaSet): string {
+  return spec.templateGeneration ?? metadata.uid;
+}
+
+/** The replica set of the present template. Of several, one that is in use. */
+export function findTarget(
+  daemonSet: ExtendedDaemonSet,
+  replicaSets: readonly ReplicaSet[],
+): ReplicaSet | undefined {
+  const wanted = canonicalTemplate(daemonSet.spec.template);
+  const { activeReplicaSet, canary } = daemonSet.status ?? {};
+  return orderBy(replicaSets, ({ metadata: { name } }) => [
+    name !== activeReplicaSet,
+    name !== canary?.replicaSet,
+  ]).find(({ spec }) => canonicalTemplate(spec.template) === wanted);
+}
+
+/** The metadata of an object that an ExtendedDaemonSet owns, which takes on its labels and annotations. */
+export function childMetadata(
+  daemonSet: ExtendedDaemonSet,
+  child: { name: string; hash: string; labels: Record<string, string> },
+) {
+  const { namespace, labels, annotations = {} } = daemonSet.metadata;
+  const inherited = Object.entries(annotations).filter(
+    ([key]) => key !== LAST_APPLIED,
+  );
+  return {
+    name: child.name,
+    namespace,
+    labels: { ...labels, ...child.labels },
+    annotations: {
+      ...Object.fromEntries(inherited),
+      [STAMPS.templateHash]: child.hash,
+    },
+    ownerReferences: [controllerReference(EXTENDED_DAEMON_SETS, daemonSet)],
+  };
+}
+
+/** The replica set for the present template. Its name is fixed, so creating it twice makes one. */
+export function newReplicaSet(
+  daemonSet: ExtendedDaemonSet,
+  existing: readonly ReplicaSet[],
+): Manifest {
+  const { name, namespace, uid } = daemonSet.metadata;
+  const { template, selector } = daemonSet.spec;
+  const taken = new Set(
+    existing
+      .filter(({ metadata }) => metadata.namespace === namespace)
+      .map(({ metadata }) => metadata.name),
+  );
+  const nameFor = (hash: string) => suffixedName(name, hash.slice(0, 10));
+  let hash = md5Hex(`${uid}${canonicalTemplate(template)}`);
+  while (taken.has(nameFor(hash))) hash = md5Hex(hash);
+  return {
+    apiVersion: apiVersionOf(ROLLOUT_REPLICA_SETS),
+    kind: ROLLOUT_REPLICA_SETS.kind,
+    metadata: childMetadata(daemonSet, {
+      name: nameFor(hash),
+      hash,
+      labels: { [ROLLOUT_LABELS.daemonSet]: name },
+    }),
+    spec: { selector, template, templateGeneration: hash },
+  };
+}

@@ -1,0 +1,40 @@
+import type { KubeObject, Node, Pod } from '../kube';
+import type {
+  ExtendedDaemonSet,
+  ExtendedDaemonSetReplicaSet,
+  ExtendedDaemonsetSetting,
+} from './api/kinds';
+
+/** What both loops observe of one roll-out. The lists may hold objects of others, which are ignored. */
+export interface RolloutSnapshot {
+  daemonSet: ExtendedDaemonSet;
+  replicaSets: readonly ExtendedDaemonSetReplicaSet[];
+  pods: readonly Pod[];
+  nodes: readonly Node[];
+  settings: readonly ExtendedDaemonsetSetting[];
+  /** Its metadata is enough. */
+  podTemplate?: KubeObject;
+  /** The API server's latest refusal to create a replica set. */
+  replicaSetRefusal?: string;
+  /** Its latest refusal to create or delete a pod, by the name of the replica set. */
+  podRefusals?: ReadonlyMap<string, string>;
+}
+
+/** An Event to record once the status that it tells of is written. */
+export interface RolloutEvent {
+  type: 'Normal' | 'Warning';
+  reason: string;
+  message: string;
+}
+
+/** The earliest of these times that is still to come. */
+export function nextDeadline(
+  times: Iterable<number | undefined>,
+  now: number,
+): number | undefined {
+  let next = Infinity;
+  for (const time of times) {
+    if (time !== undefined && time > now && time < next) next = time;
+  }
+  return next === Infinity ? undefined : Math.ceil(next);
+}

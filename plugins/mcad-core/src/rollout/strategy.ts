@@ -1,0 +1,99 @@
+import type { z } from 'zod';
+import { parseDuration, type LabelSelector } from '../kube';
+import { AUTO_DEFAULTS, type daemonSetSpecSchema } from './api/specSchemas';
+import {
+  checkDaemonSet,
+  describeProblems,
+  type Unchecked,
+} from './api/validation';
+
+type Spec = z.output<typeof daemonSetSpecSchema>;
+type CountOrPercentage = number | string;
+
+/** How a template is tried, with times in milliseconds. A rule that is off has an infinite limit. */
+export interface CanaryStrategy {
+  replicas: CountOrPercentage;
+  nodeSelector: LabelSelector;
+  spreadKeys: string[];
+  /** Undefined when a person promotes. */
+  promotion?: { duration: number; noRestartsDuration: number };
+  autoPause: { enabled: boolean; maxRestarts: number; maxSlowStart?: number };
+  autoFail: { maxRestarts: number; maxRestartsSpan: number; timeout: number };
+}
+
+/** All of a spec but its template, with every default in place and times in milliseconds. */
+export interface Strategy {
+  selector?: LabelSelector;
+  historyLimit: number;
+  period: number;
+  maxUnavailable: CountOrPercentage;
+  maxStuck: CountOrPercentage;
+  maxCreations: number;
+  slowStart: { interval: number; increase: CountOrPercentage };
+  canary?: CanaryStrategy;
+}
+
+const lengthOf = (text: string | undefined) =>
+  parseDuration(text ?? '') ?? Infinity;
+
+function toCanaryStrategy(
+  canary: NonNullable<Spec['strategy']['canary']>,
+): CanaryStrategy {
+  const { autoPause } = canary;
+  const autoFail = canary.autoFail.enabled ? canary.autoFail : undefined;
+  const promotion = {
+    duration: lengthOf(canary.duration ?? AUTO_DEFAULTS.duration),
+    noRestartsDuration: lengthOf(
+      canary.noRestartsDuration ?? AUTO_DEFAULTS.noRestartsDuration,
+    ),
+  };
+  return {
+    replicas: canary.replicas,
+    nodeSelector: canary.nodeSelector,
+    spreadKeys: canary.nodeAntiAffinityKeys ?? [],
+    promotion: canary.validationMode === 'auto' ? promotion : undefined,
+    autoPause: {
+      enabled: autoPause.enabled,
+      maxRestarts: autoPause.maxRestarts,
+      maxSlowStart: parseDuration(autoPause.maxSlowStartDuration ?? ''),
+    },
+    autoFail: {
+      maxRestarts: autoFail?.maxRestarts ?? Infinity,
+      maxRestartsSpan: lengthOf(autoFail?.maxRestartsDuration),
+      timeout: lengthOf(autoFail?.canaryTimeout),
+    },
+  };
+}
+
+/** The strategy with its defaults, or a line that names the fields that are wrong. */
+export function readStrategy(
+  daemonSet: Unchecked,
+):
+  | { strategy: Strategy; invalid?: never }
+  | { strategy?: never; invalid: string } {
+  const { spec, problems } = checkDaemonSet(daemonSet);
+  if (!spec) return { invalid: describeProblems(problems) };
+  const { reconcileFrequency, rollingUpdate, canary } = spec.strategy;
+  return {
+    strategy: {
+      selector: spec.selector,
+      historyLimit: spec.revisionHistoryLimit,
+      period: lengthOf(reconcileFrequency),
+      maxUnavailable: rollingUpdate.maxUnavailable,
+      maxStuck: rollingUpdate.maxPodSchedulerFailure,
+      maxCreations: rollingUpdate.maxParallelPodCreation,
+      slowStart: {
+        interval: lengthOf(rollingUpdate.slowStartIntervalDuration),
+        increase: rollingUpdate.slowStartAdditiveIncrease,
+      },
+      canary: canary && toCanaryStrategy(canary),
+    },
+  };
+}
+
+/** A count as it is, or a percentage of `total` rounded up. */
+export function resolveCount(value: CountOrPercentage, total: number): number {
+  return typeof value === 'number'
+    ? value
+    : Math.ceil((parseInt(value, 10) * total) / 100);
+}

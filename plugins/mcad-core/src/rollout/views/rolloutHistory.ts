@@ -1,0 +1,93 @@
+import type { PodTemplateSpec } from '../../kube';
+import { findEarlierRevision } from '../actions/planRolloutUndo';
+import type { RolloutRefusal } from '../actions/rolloutActions';
+import type {
+  ExtendedDaemonSet,
+  ExtendedDaemonSetReplicaSet as ReplicaSet,
+} from '../api/kinds';
+import type { RevisionRecord } from '../api/statusSchemas';
+import { tidyTemplate } from '../revisions/canonicalForm';
+import {
+  findTarget,
+  replicaSetNamed,
+  replicaSetsOf,
+} from '../revisions/replicaSets';
+import { nameRevision } from '../wording';
+
+/** A revision for people. The optional fields need its replica set. */
+export interface RevisionView extends RevisionRecord {
+  /** `abandoned` is a canary that another template replaced. */
+  role: 'active' | 'canary' | 'failed' | 'superseded' | 'abandoned';
+  images?: string[];
+  changeCause?: string;
+  pods?: { desired: number; current: number; ready: number };
+}
+
+function roleOf(
+  { status }: ExtendedDaemonSet,
+  { replicaSet, failure, wasActive }: RevisionRecord,
+): RevisionView['role'] {
+  if (replicaSet === status?.activeReplicaSet) return 'active';
+  if (replicaSet === status?.canary?.replicaSet) return 'canary';
+  if (failure) return 'failed';
+  return wasActive ? 'superseded' : 'abandoned';
+}
+
+function detailsOf({ metadata, spec, status }: ReplicaSet) {
+  const { desired = 0, current = 0, ready = 0 } = status ?? {};
+  return {
+    images: spec.template.spec.containers.flatMap(each => each.image ?? []),
+    changeCause: metadata.annotations?.['kubernetes.io/change-cause'],
+    pods: { desired, current, ready },
+  };
+}
+
+/** A roll-out's revisions, oldest first. */
+export function rolloutHistory(
+  daemonSet: ExtendedDaemonSet,
+  replicaSets: readonly ReplicaSet[] = [],
+): RevisionView[] {
+  const own = replicaSetsOf(daemonSet, replicaSets);
+  return (daemonSet.status?.revisions ?? []).map(record => {
+    const replicaSet = replicaSetNamed(own, record.replicaSet);
+    return {
+      ...record,
+      role: roleOf(daemonSet, record),
+      ...(replicaSet && detailsOf(replicaSet)),
+    };
+  });
+}
+
+/** One side of a diff, with its keys in order and without fields that mean nothing. */
+export interface RolloutDiffSide {
+  title: string;
+  template: PodTemplateSpec;
+}
+
+/** The template that `undo` would go back to, or that of `fromRevision`, beside the one in the spec. */
+export function rolloutDiff(
+  daemonSet: ExtendedDaemonSet,
+  replicaSets: readonly ReplicaSet[],
+  fromRevision?: number,
+):
+  | RolloutRefusal
+  | { applies: true; from: RolloutDiffSide; to: RolloutDiffSide } {
+  const found = findEarlierRevision(daemonSet, replicaSets, fromRevision);
+  if (typeof found === 'string') return { applies: false, reason: found };
+  const { template } = daemonSet.spec;
+  const target = findTarget(daemonSet, replicaSetsOf(daemonSet, replicaSets));
+  const record = daemonSet.status?.revisions?.find(
+    ({ replicaSet }) => replicaSet === target?.metadata.name,
+  );
+  return {
+    applies: true,
+    from: {
+      title: nameRevision(found.revision),
+      template: tidyTemplate(found.replicaSet.spec.template),
+    },
+    to: {
+      title: record ? nameRevision(record) : 'the spec',
+      template: tidyTemplate(template),
+    },
+  };
+}

@@ -1,0 +1,175 @@
+import {
+  isStatusCurrent,
+  planRolloutAction,
+  ROLLOUT_ACTIONS,
+  type RolloutAction,
+} from '../actions/rolloutActions';
+import type { ExtendedDaemonSet } from '../api/kinds';
+import { CANARY_PAUSED, INVALID_SPEC } from '../api/names';
+import type { CanaryStatus } from '../api/statusSchemas';
+import { healthyTime, timeToPromotion } from '../canary/healthyClock';
+import { causeOf, type Cause } from '../conditions';
+import { readRequests } from '../requests';
+import { readStrategy } from '../strategy';
+import { nameRevision } from '../wording';
+import { rolloutHistory, type RevisionView } from './rolloutHistory';
+import {
+  viewRolloutPods,
+  type RolloutDetails,
+  type RolloutPodView,
+} from './rolloutPods';
+
+/** What a gate should conclude. `failed` also covers an invalid spec. */
+export type RolloutVerdict = 'done' | 'in progress' | 'failed';
+
+const STATE_BY_REASON = {
+  Complete: 'Up to date',
+  RollingUpdate: 'Updating',
+  UpdatePaused: 'Paused',
+  Frozen: 'Frozen',
+  CanaryStarting: 'Canary starting',
+  WaitingForBudget: 'Canary starting',
+  CanaryRunning: 'Canary running',
+  AwaitingPromotion: 'Awaiting promotion',
+  CanaryPaused: 'Canary paused',
+  CanaryFailed: 'Canary failed',
+  [INVALID_SPEC]: 'Invalid',
+  Pending: 'Pending',
+  Stalled: 'Stalled',
+} as const;
+
+/** Where a roll-out stands, in plain words. */
+export type RolloutState =
+  (typeof STATE_BY_REASON)[keyof typeof STATE_BY_REASON];
+
+/** The canary that is running or paused. Times are in milliseconds. */
+export interface CanaryView {
+  nodes: { name: string; pod?: RolloutPodView }[];
+  wantedNodes: number;
+  healthyFor: number;
+  /** The healthy time that it still needs. Undefined when a person promotes. */
+  timeLeft?: number;
+  /** False while it is paused, frozen or not ready. */
+  clockRunning: boolean;
+}
+
+/** A roll-out for the terminal and the portal. */
+export interface RolloutView {
+  namespace: string;
+  name: string;
+  createdAt: string;
+  state: RolloutState;
+  verdict: RolloutVerdict;
+  /** One sentence on what it does or waits for. */
+  summary: string;
+  /** Why it is paused, stalled, invalid or failed. */
+  cause?: Cause;
+  frozen: boolean;
+  counts: Record<
+    'desired' | 'current' | 'ready' | 'upToDate' | 'ignored',
+    number
+  >;
+  /** The number to pass back with an action. */
+  latestRevision?: number;
+  /** The revisions that have a role or pods, oldest first. */
+  revisions: RevisionView[];
+  canary?: CanaryView;
+  /** The actions that apply now. */
+  actions: RolloutAction[];
+}
+
+/** The reason and message of `Ready`, unless the spec or a retry has overtaken them. */
+function headlineOf(daemonSet: ExtendedDaemonSet): Cause {
+  const { conditions, revisions } = daemonSet.status ?? {};
+  const ready = conditions?.find(({ type }) => type === 'Ready');
+  const latest = revisions?.at(-1);
+  if (!ready || !isStatusCurrent(daemonSet)) {
+    const message = 'The controller has not yet seen the latest change';
+    return { reason: 'Pending', message };
+  }
+  const { reason = 'Pending', message = '' } = ready;
+  if (latest && reason === 'CanaryFailed' && readRequests(daemonSet).retry) {
+    const retrying = `A retry of ${nameRevision(latest)} is about to start`;
+    return { reason: 'Pending', message: retrying };
+  }
+  return { reason, message };
+}
+
+function causeBehind({ status }: ExtendedDaemonSet, headline: Cause) {
+  if (headline.reason === 'Pending') return undefined;
+  const failure = status?.revisions?.at(-1)?.failure;
+  if (headline.reason === 'CanaryFailed' && failure) {
+    return { reason: failure.reason, message: failure.message };
+  }
+  const pause = causeOf(status?.conditions, CANARY_PAUSED);
+  if (headline.reason === 'CanaryPaused' && pause) {
+    return { reason: pause.reason, message: headline.message };
+  }
+  return causeOf(status?.conditions, 'Stalled');
+}
+
+function viewCanary(
+  daemonSet: ExtendedDaemonSet,
+  canary: CanaryStatus,
+  details: RolloutDetails,
+  now: number,
+): CanaryView {
+  const { nodes = [], wantedNodes = nodes.length } = canary;
+  const pods = new Map(
+    viewRolloutPods(daemonSet, details).map(p => [p.node, p]),
+  );
+  const promotion = readStrategy(daemonSet).strategy?.canary?.promotion;
+  return {
+    nodes: nodes.map(name => ({ name, pod: pods.get(name) })),
+    wantedNodes,
+    healthyFor: healthyTime(canary, now),
+    timeLeft: promotion && timeToPromotion(canary, promotion.duration, now),
+    clockRunning: canary.healthySince !== undefined,
+  };
+}
+
+function countsOf({ status }: ExtendedDaemonSet): RolloutView['counts'] {
+  const { desired = 0, current = 0, ready = 0, upToDate = 0 } = status ?? {};
+  const ignored = status?.ignoredUnresponsiveNodes ?? 0;
+  return { desired, current, ready, upToDate, ignored };
+}
+
+const STATES = new Map<string, RolloutState>(Object.entries(STATE_BY_REASON));
+const VERDICTS: Partial<Record<RolloutState, RolloutVerdict>> = {
+  'Up to date': 'done',
+  'Canary failed': 'failed',
+  Invalid: 'failed',
+};
+
+/** Puts a roll-out in plain words. The ExtendedDaemonSet is enough; `details` add images and pods. */
+export function viewRollout(
+  daemonSet: ExtendedDaemonSet,
+  now: number,
+  details: RolloutDetails = {},
+): RolloutView {
+  const { metadata, status } = daemonSet;
+  const headline = headlineOf(daemonSet);
+  const state = STATES.get(headline.reason) ?? 'Stalled';
+  const latestRevision = status?.revisions?.at(-1)?.number;
+  return {
+    namespace: metadata.namespace ?? '',
+    name: metadata.name,
+    createdAt: metadata.creationTimestamp,
+    state,
+    verdict: VERDICTS[state] ?? 'in progress',
+    summary: headline.message,
+    cause: causeBehind(daemonSet, headline),
+    frozen: readRequests(daemonSet).frozen,
+    counts: countsOf(daemonSet),
+    latestRevision,
+    revisions: rolloutHistory(daemonSet, details.replicaSets).filter(
+      ({ number, role, pods }) =>
+        number === latestRevision || role === 'active' || pods?.current,
+    ),
+    canary:
+      status?.canary && viewCanary(daemonSet, status.canary, details, now),
+    actions: ROLLOUT_ACTIONS.filter(
+      action => planRolloutAction(daemonSet, action).applies,
+    ),
+  };
+}
