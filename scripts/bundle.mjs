@@ -19,6 +19,8 @@ await Promise.all(
       format: 'esm',
       platform: 'node',
       target: 'node24',
+      // oclif would load the compiler only to run commands from source.
+      external: ['typescript'],
       banner: { js: provideRequire },
       logLevel: 'warning',
     }),

@@ -3,7 +3,7 @@ import { randomUUID } from 'node:crypto';
 import type { Server } from 'node:http';
 import { hostname } from 'node:os';
 import { Discovery, KubeClient, loadConnection } from '@mcad/client';
-import { LEASES } from '@mcad/core';
+import { CONTROLLER_LEASE, LEASES } from '@mcad/core';
 import type { Logger } from 'pino';
 import {
   addFlagGauge,
@@ -17,7 +17,7 @@ import type { Component, Runtime } from './runtime/Component';
 import { EventRecorder } from './runtime/EventRecorder';
 import { addressOf, serve, type Routes } from './runtime/httpServer';
 import { Leadership } from './runtime/Leadership';
-import { Lease, LEASE_NAME } from './runtime/Lease';
+import { Lease } from './runtime/Lease';
 import { preflight, rightsTo, type Requirements } from './runtime/preflight';
 import { whenAborted } from './runtime/signals';
 import { VERSION } from './version';
@@ -42,7 +42,9 @@ async function assemble(options: Options, log: Logger) {
     ? new Lease(leaseClient, {
         namespace:
           options.leaderElectResourceNamespace ??
-          (connection.inCluster ? connection.namespace : 'mcad-system'),
+          (connection.inCluster
+            ? connection.namespace
+            : CONTROLLER_LEASE.namespace),
         identity: `${hostname()}_${randomUUID()}`,
         durationMs,
       })
@@ -111,7 +113,10 @@ function requirementsOf(components: Component[], lease?: Lease): Requirements {
   const namespace = lease?.options.namespace;
   const leaseRights = [
     ...rightsTo(['create'], LEASES, { namespace }),
-    ...rightsTo(['get', 'update'], LEASES, { namespace, name: LEASE_NAME }),
+    ...rightsTo(['get', 'update'], LEASES, {
+      namespace,
+      name: CONTROLLER_LEASE.name,
+    }),
   ];
   return {
     crds: components.flatMap(({ requirements }) => requirements.crds),

@@ -461,7 +461,7 @@ spec:
                             description: It was deleted after it had reached its outcome.
                             type: boolean
                     obstacle:
-                      description: What keeps the next item from being created, for now.
+                      description: What keeps the next item from being created, or a pod from starting.
                       type: string
                     placed:
                       description: Every pod of this attempt has had a node.
@@ -1171,7 +1171,7 @@ spec:
                             description: It was deleted after it had reached its outcome.
                             type: boolean
                     obstacle:
-                      description: What keeps the next item from being created, for now.
+                      description: What keeps the next item from being created, or a pod from starting.
                       type: string
                     placed:
                       description: Every pod of this attempt has had a node.

@@ -1,17 +1,10 @@
 import { isApiError, type KubeClient } from '@mcad/client';
-import { LEASES, toMicroTime, type KubeObject } from '@mcad/core';
-
-export const LEASE_NAME = 'mcad-controller';
-
-interface LeaseObject extends KubeObject {
-  spec?: {
-    holderIdentity?: string;
-    leaseDurationSeconds?: number;
-    acquireTime?: string;
-    renewTime?: string;
-    leaseTransitions?: number;
-  };
-}
+import {
+  CONTROLLER_LEASE,
+  LEASES,
+  toMicroTime,
+  type LeaseObject,
+} from '@mcad/core';
 
 export interface LeaseOptions {
   namespace: string;
@@ -35,7 +28,7 @@ export class Lease {
     // A write whose answer was lost makes our copy stale, so a conflict earns a second look.
     if (this.isOurs() && (await this.tryWrite())) return true;
     const { namespace } = this.options;
-    const ref = { namespace, name: LEASE_NAME };
+    const ref = { namespace, name: CONTROLLER_LEASE.name };
     this.observe(await this.client.find<LeaseObject>(LEASES, ref));
     return this.isFree() && this.tryWrite();
   }
@@ -93,7 +86,7 @@ export class Lease {
         this.known
           ? await this.client.replace(LEASES, { ...this.known, spec })
           : await this.client.create(LEASES, this.options.namespace, {
-              metadata: { name: LEASE_NAME },
+              metadata: { name: CONTROLLER_LEASE.name },
               spec,
             }),
       );

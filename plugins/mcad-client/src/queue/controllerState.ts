@@ -1,27 +1,15 @@
 // What the controller leaves for others to read: its summary and its Lease.
 import {
+  CONTROLLER_LEASE,
   LEASES,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
-  type KubeObject,
+  type LeaseObject,
   type QueueStatus,
   type QueueSummary,
 } from '@mcad/core';
 import type { KubeClient } from '../transport/KubeClient';
 import { sortRefusal, type Refusal } from './refusals';
-
-export const CONTROLLER_LEASE = {
-  namespace: 'mcad-system',
-  name: 'mcad-controller',
-};
-
-export interface Lease extends KubeObject {
-  spec?: {
-    holderIdentity?: string;
-    renewTime?: string;
-    leaseDurationSeconds?: number;
-  };
-}
 
 /** The summary, or why there is none. */
 export type SummaryRead = QueueSummary | Refusal;
@@ -42,6 +30,10 @@ export async function readSummary(client: KubeClient): Promise<SummaryRead> {
 }
 
 /** Few users may read the Lease, and nothing depends on it, so any failure is silent. */
-export function readLease(client: KubeClient): Promise<Lease | undefined> {
-  return client.get<Lease>(LEASES, CONTROLLER_LEASE).catch(() => undefined);
+export function readLease(
+  client: KubeClient,
+): Promise<LeaseObject | undefined> {
+  return client
+    .get<LeaseObject>(LEASES, CONTROLLER_LEASE)
+    .catch(() => undefined);
 }

@@ -1,5 +1,5 @@
-import { keyOf, toTimestamp } from '@mcad/core';
-import type { Lease, SummaryRead } from './controllerState';
+import { keyOf, toTimestamp, type LeaseObject } from '@mcad/core';
+import type { SummaryRead } from './controllerState';
 import type { Refusal } from './refusals';
 
 /** What a notice is about, for programs. */
@@ -40,7 +40,10 @@ export function summaryNotices(summary: SummaryRead): Notice[] {
     : [];
 }
 
-export function leaseNotices(lease: Lease | undefined, now: number): Notice[] {
+export function leaseNotices(
+  lease: LeaseObject | undefined,
+  now: number,
+): Notice[] {
   if (!lease) return [];
   const { holderIdentity, renewTime, leaseDurationSeconds } = lease.spec ?? {};
   const lapsesAt =

@@ -1,15 +1,16 @@
 import {
   APP_WRAPPERS,
+  CONTROLLER_LEASE,
   LEASES,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
   type AppWrapper,
+  type LeaseObject,
   type QueueStatus,
 } from '@mcad/core';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
-import { CONTROLLER_LEASE, type Lease } from './controllerState';
 import { LiveSource } from './LiveSource';
 import { leaseNotices, type Notice } from './notices';
 import { sortRefusal, sortWrapperRefusal, type Refusal } from './refusals';
@@ -36,7 +37,7 @@ function outageNotice(error: Error): Notice {
 class LiveQueue {
   private readonly wrappers: LiveSource<AppWrapper>;
   private readonly status: LiveSource<QueueStatus>;
-  private readonly lease: LiveSource<Lease>;
+  private readonly lease: LiveSource<LeaseObject>;
   private statusRefusal: Refusal = 'NotFound';
   private last = { fingerprint: '', text: '' };
 

@@ -1,6 +1,7 @@
 export * from './crd';
 export * from './digest';
 export * from './json';
+export * from './lease';
 export * from './memoize';
 export * from './metadata';
 export * from './objects';

@@ -8,7 +8,13 @@ import {
   whyNotStart,
   type Resources,
 } from '../placement';
-import { Room, type Misfit, type NodeRoom } from './room';
+import {
+  allocatableOf,
+  Room,
+  slotsFor,
+  type Misfit,
+  type NodeRoom,
+} from './room';
 import { describeShortfalls, shortfallsOf } from './shortfalls';
 
 const CAUSE_WORDS = {
@@ -112,7 +118,11 @@ export class Diagnosis {
     const homeless = podSets.find(set => !this.room.eligible(set).length);
     if (homeless) return this.noEligibleNode(homeless);
     const waiting = this.neverFits(podSets) ?? this.doesNotFitNow(podSets);
-    const ruledOut = countRuledOut(podSets, this.allNodes);
+    // A node that could not hold one of these pods anyway is not worth a mention.
+    const largeEnough = this.allNodes.filter(node =>
+      podSets.some(set => slotsFor(allocatableOf(node), set.requests) > 0),
+    );
+    const ruledOut = countRuledOut(podSets, largeEnough);
     if (!ruledOut) return waiting;
     const message = `${waiting.message} Nodes ruled out: ${describeRuledOut(ruledOut)}.`;
     return { ...waiting, message, ruledOut };

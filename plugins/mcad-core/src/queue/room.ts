@@ -26,7 +26,7 @@ interface Assignment {
 export const requestsOfPod = memoizeByObject((pod: Pod) =>
   podRequests(pod.spec),
 );
-const allocatableOf = memoizeByObject((node: Node) =>
+export const allocatableOf = memoizeByObject((node: Node) =>
   readResources(node.status?.allocatable),
 );
 
@@ -69,11 +69,20 @@ function sortedBy(rooms: NodeRoom[], key: (room: NodeRoom) => number) {
 const spread: Strategy = (rooms, set) =>
   sortedBy(rooms, room => -emptiness(room, set)).map(room => [room, 1]);
 
-const pack: Strategy = (rooms, set) =>
-  sortedBy(rooms, room => slotsFor(room.free, set.requests)).map(room => [
-    room,
-    slotsFor(room.free, set.requests),
-  ]);
+const filling =
+  (order: 1 | -1): Strategy =>
+  (rooms, set) =>
+    sortedBy(rooms, room => order * slotsFor(room.free, set.requests)).map(
+      room => [room, slotsFor(room.free, set.requests)],
+    );
+
+/**
+ * Spreading comes first, since that is what kube-scheduler will do. For pods of one size it
+ * finds room if there is any. A mix may need the tightest nodes filled first, or the roomiest.
+ */
+function strategiesFor(podSets: readonly PodSet[]): Strategy[] {
+  return podSets.length > 1 ? [spread, filling(1), filling(-1)] : [spread];
+}
 
 const placedBy = (assignments: Assignment[]) =>
   assignments.reduce((sum, { count }) => sum + count, 0);
@@ -118,13 +127,9 @@ export class Room {
     return rooms;
   }
 
-  /**
-   * Takes room for all these pods, or for none. Spreading comes first, since that is what
-   * kube-scheduler will do; packing finds the mixes of sizes that spreading misses.
-   */
+  /** Takes room for all these pods, or for none. */
   take(podSets: readonly PodSet[]): boolean {
-    const strategies = podSets.length > 1 ? [spread, pack] : [spread];
-    return strategies.some(strategy => {
+    return strategiesFor(podSets).some(strategy => {
       const { assignments, misfit } = this.assignAll(podSets, strategy);
       if (misfit) this.release(assignments);
       return !misfit;
@@ -133,12 +138,12 @@ export class Room {
 
   /** Where these pods stop fitting; undefined when they fit. It takes nothing. */
   probe(podSets: readonly PodSet[]): Misfit | undefined {
-    const misfits = [spread, pack].map(strategy => {
+    const misfits = strategiesFor(podSets).map(strategy => {
       const { assignments, misfit } = this.assignAll(podSets, strategy);
       this.release(assignments);
       return misfit;
     });
-    return misfits[0] && misfits[1];
+    return misfits.includes(undefined) ? undefined : misfits[0];
   }
 
   /**

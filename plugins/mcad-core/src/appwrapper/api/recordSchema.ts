@@ -110,7 +110,9 @@ export const wrapperRecordSchema = z.object({
   obstacle: z
     .string()
     .optional()
-    .describe('What keeps the next item from being created, for now.'),
+    .describe(
+      'What keeps the next item from being created, or a pod from starting.',
+    ),
   placed: z
     .boolean()
     .optional()

@@ -166,7 +166,11 @@ function v1beta1Status(
       before.controllerfirstdispatchtimestamp ??
       (hasRun ? toMicroTime(now) : undefined),
     ...report,
-    conditions: v1beta1Conditions(seen, record, { ...current, message }),
+    conditions: v1beta1Conditions(seen, record, {
+      ...current,
+      // An ending's words belong to the condition that it leads to.
+      message: record.phase === 'Removing' ? undefined : message,
+    }),
     mcad: record,
   };
 }

@@ -64,3 +64,25 @@ export function reportPods(pods: readonly Pod[]): PodReport {
     pendingpodconditions: unschedulable.length ? unschedulable : undefined,
   };
 }
+
+const WAITING_WORDS: [RegExp, string][] = [
+  [/Image|^RegistryUnavailable$/, 'cannot get its image'],
+  [/^CreateContainerConfigError$/, 'has a faulty configuration'],
+  [/Error$/, 'cannot be started'],
+];
+
+/** Why a container does not start, in words that stay the same while the kubelet retries. */
+export function startObstacle(pods: readonly Pod[]): string | undefined {
+  const obstacles = pods
+    .filter(({ status }) => status?.phase === 'Pending')
+    .flatMap(({ status }) => [
+      ...(status?.initContainerStatuses ?? []),
+      ...(status?.containerStatuses ?? []),
+    ])
+    .flatMap(({ name, state }) => {
+      const reason = state?.waiting?.reason ?? '';
+      const [, words] = WAITING_WORDS.find(([test]) => test.test(reason)) ?? [];
+      return words ? `The container "${name}" ${words}.` : [];
+    });
+  return obstacles.sort()[0];
+}

@@ -9,6 +9,7 @@ import {
 } from '../model';
 import { completionRule, mayMakePods, outcomeOf } from './completion';
 import { firstUnplaceablePod } from './failFast';
+import { startObstacle } from './podReport';
 import type { Sighting, WrapperObservation, WrapperStep } from './step';
 import {
   boundedMessage,
@@ -148,7 +149,11 @@ function reportProgress(
   const expected = totalPods(wrapper.items.flatMap(item => item.inferred));
   const bound = pods.filter(pod => pod.spec.nodeName).length;
   const placed = updated.placed || (bound > 0 && bound >= expected);
-  const record = placed ? { ...updated, placed, setback: undefined } : updated;
+  const record = {
+    ...updated,
+    ...(placed && { placed, setback: undefined }),
+    obstacle: startObstacle(pods),
+  };
   const stuck = placed ? undefined : firstUnplaceablePod(pods);
   if (stuck && stuck.giveUpAt <= now) {
     return startRemoving(seen, record, {

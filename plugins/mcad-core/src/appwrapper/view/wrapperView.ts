@@ -97,7 +97,10 @@ function whileQueued(wrapper: Wrapper, place?: PlaceInLine): Words {
   };
 }
 
-function whileRunning({ object }: Wrapper, pods: WrapperView['pods']): Words {
+function whileRunning(
+  { object, record }: Wrapper,
+  pods: WrapperView['pods'],
+): Words {
   if (stateOf(object) === 'RunningHoldCompletion') {
     return {
       stage: 'Finishing',
@@ -119,7 +122,13 @@ function whileRunning({ object }: Wrapper, pods: WrapperView['pods']): Words {
   }
   return {
     stage: hasStarted ? 'Running' : 'Starting',
-    message: stuck ? `${counts}. The scheduler says: ${stuck}` : `${counts}.`,
+    message: [
+      `${counts}.`,
+      stuck && `The scheduler says: ${stuck}`,
+      record.obstacle,
+    ]
+      .filter(Boolean)
+      .join(' '),
   };
 }
 
