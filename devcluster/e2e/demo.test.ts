@@ -1,0 +1,22 @@
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { REPOSITORY } from './__fixtures__/useMcad';
+
+const STORY_TIMEOUT_MS = 300_000;
+
+it(
+  'tells its story to the end with --once',
+  async () => {
+    const { stdout, stderr } = await promisify(execFile)(
+      'mcad-devcluster',
+      ['demo', '--once'],
+      { cwd: REPOSITORY },
+    );
+
+    expect(stdout).toMatch(/export KUBECONFIG=\S+/);
+    expect(stdout).toContain('Needs 8 nvidia.com/gpu, with 2 free (6 short).');
+    expect(stdout).toContain('5 completed');
+    expect(stderr).toContain('The story ended as it should.');
+  },
+  STORY_TIMEOUT_MS,
+);
