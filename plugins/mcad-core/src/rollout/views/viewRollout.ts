@@ -64,6 +64,8 @@ export interface RolloutView {
   summary: string;
   /** Why it is paused, stalled, invalid or failed. */
   cause?: Cause;
+  /** These two also hold for a roll-out that has nothing left to do. */
+  paused: boolean;
   frozen: boolean;
   counts: Record<
     'desired' | 'current' | 'ready' | 'upToDate' | 'ignored',
@@ -150,6 +152,7 @@ export function viewRollout(
   const { metadata, status } = daemonSet;
   const headline = headlineOf(daemonSet);
   const state = STATES.get(headline.reason) ?? 'Stalled';
+  const { updatePaused, rollbackPaused, frozen } = readRequests(daemonSet);
   const latestRevision = status?.revisions?.at(-1)?.number;
   return {
     namespace: metadata.namespace ?? '',
@@ -159,7 +162,8 @@ export function viewRollout(
     verdict: VERDICTS[state] ?? 'in progress',
     summary: headline.message,
     cause: causeBehind(daemonSet, headline),
-    frozen: readRequests(daemonSet).frozen,
+    paused: state === 'Canary paused' || updatePaused || rollbackPaused,
+    frozen,
     counts: countsOf(daemonSet),
     latestRevision,
     revisions: rolloutHistory(daemonSet, details.replicaSets).filter(
