@@ -595,7 +595,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Unschedulable, ResourceQuota."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota."
                         message:
                           type: string
                     setback:
@@ -618,6 +618,9 @@ spec:
                           type: integer
                         generation:
                           type: integer
+                    requeueSeen:
+                      description: The last value of mcad.dev/requeue that was acted on.
+                      type: string
                     warnings:
                       type: array
                       items:
@@ -1305,7 +1308,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Unschedulable, ResourceQuota."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota."
                         message:
                           type: string
                     setback:
@@ -1328,6 +1331,9 @@ spec:
                           type: integer
                         generation:
                           type: integer
+                    requeueSeen:
+                      description: The last value of mcad.dev/requeue that was acted on.
+                      type: string
                     warnings:
                       type: array
                       items:

@@ -478,7 +478,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Unschedulable, ResourceQuota."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota."
                         message:
                           type: string
                     setback:
@@ -501,6 +501,9 @@ spec:
                           type: integer
                         generation:
                           type: integer
+                    requeueSeen:
+                      description: The last value of mcad.dev/requeue that was acted on.
+                      type: string
                     warnings:
                       type: array
                       items:
@@ -1188,7 +1191,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Unschedulable, ResourceQuota."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota."
                         message:
                           type: string
                     setback:
@@ -1211,6 +1214,9 @@ spec:
                           type: integer
                         generation:
                           type: integer
+                    requeueSeen:
+                      description: The last value of mcad.dev/requeue that was acted on.
+                      type: string
                     warnings:
                       type: array
                       items:

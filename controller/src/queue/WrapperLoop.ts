@@ -65,40 +65,49 @@ export class WrapperLoop {
     const { caches, kinds, watches } = this.parts;
     const first = caches.wrappers.get(key);
     if (!first) return undefined;
-    const needsTypes = ({ foreign, record, dialect }: Wrapper) =>
-      !foreign && record.phase !== 'Finished' && dialect === 'v1beta1';
-    const wrapperAtFirst = readWrapper(first);
+    const hasTypes = dealsWithItems(readWrapper(first));
     const items = new ItemRequests(
       { client: this.runtime.client, watches, kinds },
-      needsTypes(wrapperAtFirst) ? await kinds.typesOf(wrapperAtFirst) : [],
+      hasTypes ? await kinds.typesOf(readWrapper(first)) : [],
     );
     for (;;) {
       const object = caches.wrappers.get(key);
       // Whatever changed its spec has also queued another turn.
       if (!object || !hasSameSpec(object, first)) return undefined;
       const wrapper = readWrapper(object);
-      const step = this.decide(wrapper, items);
-      if (items.passingError) {
-        const isWorthTelling = failures >= FAILURES_WORTH_TELLING;
-        if (step.do === 'write' && isWorthTelling)
-          await this.write(wrapper, step);
-        throw items.passingError;
-      }
-      if (step.do === 'rest') {
-        this.unwrittenSince.delete(wrapper.uid);
-        return (
-          step.wakeAt ?? (items.mustPoll ? Date.now() + POLL_MS : undefined)
-        );
-      }
-      if (step.do !== 'write') {
-        await items.perform(wrapper, step);
-        continue;
-      }
-      const dueAt = this.dueTime(wrapper, step);
-      if (dueAt > Date.now()) return dueAt;
-      if (!(await this.write(wrapper, step))) return undefined;
-      items.afterWrite(wrapper.record.phase, step.status.mcad?.phase);
+      if (!hasTypes && dealsWithItems(wrapper)) return Date.now();
+      const end = await this.takeStep(wrapper, items, failures);
+      if (end) return end.wakeAt;
     }
+  }
+
+  /** Resolves to undefined when the turn goes on. */
+  private async takeStep(
+    wrapper: Wrapper,
+    items: ItemRequests,
+    failures: number,
+  ): Promise<{ wakeAt?: number } | undefined> {
+    const step = this.decide(wrapper, items);
+    if (items.passingError) {
+      const isWorthTelling = failures >= FAILURES_WORTH_TELLING;
+      if (step.do === 'write' && isWorthTelling)
+        await this.write(wrapper, step);
+      throw items.passingError;
+    }
+    if (step.do === 'rest') {
+      this.unwrittenSince.delete(wrapper.uid);
+      const pollAt = items.mustPoll ? Date.now() + POLL_MS : undefined;
+      return { wakeAt: step.wakeAt ?? pollAt };
+    }
+    if (step.do !== 'write') {
+      await items.perform(wrapper, step);
+      return undefined;
+    }
+    const dueAt = this.dueTime(wrapper, step);
+    if (dueAt > Date.now()) return { wakeAt: dueAt };
+    if (!(await this.write(wrapper, step))) return {};
+    items.afterWrite(wrapper.record.phase, step.status.mcad?.phase);
+    return undefined;
   }
 
   private decide(wrapper: Wrapper, items: ItemRequests) {
@@ -174,4 +183,9 @@ export class WrapperLoop {
 
 function hasSameSpec({ metadata: a }: AppWrapper, { metadata: b }: AppWrapper) {
   return a.uid === b.uid && a.generation === b.generation;
+}
+
+/** The others need no answer from discovery, and must not wait for one. */
+function dealsWithItems({ foreign, record, dialect }: Wrapper): boolean {
+  return !foreign && record.phase !== 'Finished' && dialect === 'v1beta1';
 }

@@ -1,3 +1,4 @@
+import { actOnWrapper } from '@mcad/client';
 import {
   EVENTS,
   JOBS,
@@ -310,6 +311,64 @@ describe('items', () => {
     await mcad.client.delete(PODS, ref, { gracePeriodSeconds: 0 });
 
     await mcad.runs('again');
+  });
+});
+
+describe('actions', () => {
+  const act = (name, action, options = {}) =>
+    actOnWrapper(mcad.client, { namespace: 'default', name }, action, options);
+
+  it('requeue runs a wrapper once more, whether it is running or has finished', async () => {
+    await mcad.submit(wrappedJob('endless'));
+    await mcad.submit(wrappedJob('brief', { seconds: 0 }));
+    await mcad.runs('endless');
+    const first = await mcad.reaches('brief', { state: 'Completed' });
+
+    await act('endless', { action: 'requeue' });
+    await act('brief', { action: 'requeue' });
+
+    await mcad.reaches('endless', { running: 1, mcad: { attempts: 2 } });
+    const second = await mcad.reaches('brief', {
+      state: 'Completed',
+      mcad: { attempts: 2 },
+    });
+    expect(second.mcad.items[0].uid).not.toBe(first.mcad.items[0].uid);
+  });
+
+  it('requeue starts a failed wrapper whose item has been mended', async () => {
+    await mcad.submit(wrappedJob('mended', { restartPolicy: 'Sometimes' }));
+    await mcad.reaches('mended', { state: 'Failed' });
+    await mcad.patch('mended', { spec: wrappedJob('mended').spec });
+
+    await act('mended', { action: 'requeue' });
+
+    const { conditions } = await mcad.runs('mended');
+    expect(conditions.map(({ type }) => type)).not.toContain('Failed');
+  });
+
+  it('hold, release, reprioritise and delete, and say why not', async () => {
+    await mcad.submit(wrappedJob('steered', { gpus: 99 }));
+
+    await act('steered', { action: 'hold' }, { author: 'user:default/guest' });
+    await mcad.waits('steered', 'Suspended');
+    expect((await mcad.get('steered')).metadata.annotations).toEqual({
+      'mcad.dev/last-action': expect.stringContaining('user:default/guest'),
+    });
+    await expect(act('steered', { action: 'hold' })).rejects.toMatchObject({
+      kind: 'NotApplicable',
+      message: 'It is already on hold.',
+    });
+    await act('steered', { action: 'priority', priority: 7 });
+    await act('steered', { action: 'release' });
+    await mcad.waits('steered', 'NeverFits');
+    await mcad.reaches('steered', { systempriority: 7 });
+    await expect(
+      act('steered', { action: 'delete' }, { uid: 'an-earlier-one' }),
+    ).rejects.toMatchObject({ kind: 'Changed' });
+    await act('steered', { action: 'delete' });
+    await expect(mcad.get('steered')).rejects.toMatchObject({
+      kind: 'NotFound',
+    });
   });
 });
 

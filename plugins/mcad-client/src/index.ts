@@ -1,3 +1,6 @@
+export { ActionRefused } from './actions/ActionRefused';
+export { actOnWrapper } from './actions/actOnWrapper';
+export type { WrapperActionOptions } from './actions/actOnWrapper';
 export { WatchCache } from './cache/WatchCache';
 export type { WatchCacheOptions } from './cache/WatchCache';
 export type { ChangeListener } from './cache/ObjectStore';

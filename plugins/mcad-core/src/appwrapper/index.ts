@@ -22,4 +22,12 @@ export {
   type PodSet,
   type Wrapper,
 } from './model';
+export {
+  planWrapperAction,
+  WRAPPER_ACTIONS,
+  type WrapperAction,
+  type WrapperActionName,
+  type WrapperActionPlan,
+  type WrapperActionView,
+} from './view/wrapperActions';
 export * from './view/wrapperView';

@@ -1,3 +1,4 @@
+export * from './actionRecord';
 export * from './crd';
 export * from './digest';
 export * from './json';

@@ -31,7 +31,7 @@ export function digestOfCluster(room: number, quotas: Resources[]): string {
 
 /** Holds a wrapper back until a pause has passed and something has changed. */
 export function pauseAfterSetback(
-  { record, object }: Wrapper,
+  { record, object, requeueRequested }: Wrapper,
   currentDigest: () => string,
   now: number,
 ): { waiting: Waiting; until: number } | undefined {
@@ -41,7 +41,7 @@ export function pauseAfterSetback(
     waiting?.reason === setback.reason &&
     waiting.shortfalls === undefined &&
     setback.generation === object.metadata.generation;
-  if (!isStillTheCause) return undefined;
+  if (!isStillTheCause || requeueRequested) return undefined;
   const clusterDigest = waiting.clusterDigest ?? currentDigest();
   const pause =
     clusterDigest === currentDigest()

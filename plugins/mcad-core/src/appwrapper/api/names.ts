@@ -15,6 +15,9 @@ export const POD_SET_LABEL = 'mcad.dev/pod-set';
 export const WRAPPER_NAME_LABEL = 'appwrapper.mcad.ibm.com';
 export const ITEM_NAME_LABEL = 'resourceName';
 
+/** Each new value sends the wrapper back to the queue, also when it has finished. */
+export const REQUEUE_ANNOTATION = 'mcad.dev/requeue';
+
 /** The values of `status.state`. */
 export const WRAPPER_STATES = [
   'Completed',

@@ -73,6 +73,7 @@ const endingSchema = z.object({
     'ItemFailed',
     'ItemDeleted',
     'Suspended',
+    'Requested',
     'Unschedulable',
     'ResourceQuota',
   ]),
@@ -121,6 +122,10 @@ export const wrapperRecordSchema = z.object({
   setback: setbackSchema
     .optional()
     .describe('Why the cluster last turned down what the queue had admitted.'),
+  requeueSeen: z
+    .string()
+    .optional()
+    .describe('The last value of mcad.dev/requeue that was acted on.'),
   warnings: z.array(z.string()).optional(),
 });
 

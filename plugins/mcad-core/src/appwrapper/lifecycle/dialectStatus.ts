@@ -50,7 +50,9 @@ const STAGE_OF_WAIT: Record<string, Stage> = {
 
 /** Conditions that would be untrue of a wrapper that is back in the queue. */
 const OF_ONE_ATTEMPT = new Set(
-  [HEAD_OF_LINE, DISPATCHED, PODS_RUNNING, HOLDING].map(({ type }) => type),
+  [HEAD_OF_LINE, DISPATCHED, PODS_RUNNING, HOLDING, COMPLETED, NOT_CREATED].map(
+    ({ type }) => type,
+  ),
 );
 
 function finalStage(ending: Ending | undefined): Stage {

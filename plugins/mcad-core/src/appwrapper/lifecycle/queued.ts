@@ -3,7 +3,7 @@ import type { Waiting, WrapperRecord } from '../api';
 import { describeItem, type Wrapper } from '../model';
 import { recordItems } from './itemManifest';
 import type { WrapperObservation, WrapperStep } from './step';
-import { boundedMessage, finish, write } from './transitions';
+import { boundedMessage, finish, requeueSeenBy, write } from './transitions';
 
 const MOST_WARNINGS = 5;
 
@@ -55,7 +55,8 @@ function wait(seen: WrapperObservation, current: Waiting): WrapperStep {
     ? record.waiting
     : { ...current, message: boundedMessage(current.message) };
   const warnings = warningsOf(seen.wrapper);
-  return write(seen, { ...record, waiting, warnings }, 'report');
+  const requeueSeen = requeueSeenBy(seen.wrapper);
+  return write(seen, { ...record, waiting, warnings, requeueSeen }, 'report');
 }
 
 function admit(seen: WrapperObservation): WrapperStep {
@@ -65,6 +66,7 @@ function admit(seen: WrapperObservation): WrapperStep {
     ...wrapper.record,
     phase: 'Creating',
     waiting: undefined,
+    requeueSeen: requeueSeenBy(wrapper),
     attempts,
     admittedAt: toMicroTime(now),
     items: recordItems(wrapper, attempts),
@@ -79,7 +81,8 @@ export function stepQueued(seen: WrapperObservation): WrapperStep {
   if (wrapper.dialect === 'v1beta2') return wait(seen, DIALECT_NOT_SUPPORTED);
   const problem = wrapper.problem ?? unusableKind(seen);
   if (problem) {
-    return finish(seen, wrapper.record, {
+    const record = { ...wrapper.record, requeueSeen: requeueSeenBy(wrapper) };
+    return finish(seen, record, {
       result: 'Failed',
       reason: 'InvalidItem',
       message: `${problem}.`,

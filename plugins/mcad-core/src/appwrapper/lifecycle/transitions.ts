@@ -1,6 +1,7 @@
 // The writes that move a wrapper from one phase to another.
 import { sameJson, toMicroTime } from '../../kube';
 import { WRAPPER_LIMITS, type Ending, type WrapperRecord } from '../api';
+import type { Wrapper } from '../model';
 import { dialectStatus } from './dialectStatus';
 import type { WrapperObservation, WrapperStep, WriteStatus } from './step';
 
@@ -31,7 +32,8 @@ function writeEnding(
   record: WrapperRecord,
   { result, reason, message }: Ending,
 ): WriteStatus {
-  const isExpected = result === 'Succeeded' || reason === 'Suspended';
+  const isExpected =
+    result === 'Succeeded' || reason === 'Suspended' || reason === 'Requested';
   return {
     do: 'write',
     status: dialectStatus(seen, record),
@@ -53,6 +55,7 @@ export function startRemoving(
     {
       ...record,
       phase: 'Removing',
+      finishedAt: undefined,
       obstacle: undefined,
       ending: { ...ending, message },
     },
@@ -78,6 +81,11 @@ export function finish(
   return writeEnding(seen, finished, ending);
 }
 
+/** Being in the queue meets every request to requeue that has been made so far. */
+export function requeueSeenBy(wrapper: Wrapper): string | undefined {
+  return wrapper.requeueRequested ?? wrapper.record.requeueSeen;
+}
+
 /** Puts a wrapper back in the queue, where it has its old place. */
 export function requeue(seen: WrapperObservation, ending: Ending): WriteStatus {
   const { record, object } = seen.wrapper;
@@ -88,6 +96,7 @@ export function requeue(seen: WrapperObservation, ending: Ending): WriteStatus {
     phase: 'Queued',
     attempts: record.attempts,
     queuedAt: time,
+    requeueSeen: requeueSeenBy(seen.wrapper),
     warnings: record.warnings,
     ...(isSetback && {
       waiting: { reason, message },
@@ -107,4 +116,10 @@ export const SUSPENDED: Ending = {
   result: 'Requeued',
   reason: 'Suspended',
   message: 'spec.suspend was set, so its items are removed.',
+};
+
+export const REQUESTED: Ending = {
+  result: 'Requeued',
+  reason: 'Requested',
+  message: 'It was sent back to the queue, so its items are removed.',
 };

@@ -1,6 +1,7 @@
 import { memoizeByObject } from '../../kube';
 import { toResourceList } from '../../placement';
 import {
+  REQUEUE_ANNOTATION,
   WRAPPER_LIMITS,
   WRAPPER_STATES,
   type AppWrapper,
@@ -22,6 +23,8 @@ export interface Wrapper {
   priority: number;
   createdAt: number;
   suspended: boolean;
+  /** The value of a request to requeue that has not been acted on yet. */
+  requeueRequested?: string;
   /** Another controller has it, or has dispatched it. Its pods count like anyone's. */
   foreign: boolean;
   record: WrapperRecord;
@@ -90,6 +93,15 @@ function isForeign({ spec, status = {} }: AppWrapper): boolean {
   return !status.mcad && hasLeftTheQueue;
 }
 
+function openRequeueRequest({ metadata, status }: AppWrapper) {
+  // A long value is known by its start, which keeps the status small.
+  const request = metadata.annotations?.[REQUEUE_ANNOTATION]?.slice(
+    0,
+    100,
+  ).toWellFormed();
+  return request && request !== status?.mcad?.requeueSeen ? request : undefined;
+}
+
 /** Reads a stored AppWrapper. It never throws on what a user wrote. */
 export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
   const { metadata, spec, status } = object;
@@ -104,6 +116,7 @@ export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
     priority: spec.priority ?? 0,
     createdAt: Date.parse(metadata.creationTimestamp),
     suspended: spec.suspend === true,
+    requeueRequested: openRequeueRequest(object),
     foreign: isForeign(object),
     record: status?.mcad ?? { phase: 'Queued' },
     items,

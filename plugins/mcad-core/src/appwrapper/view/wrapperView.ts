@@ -1,4 +1,5 @@
 // The one place that turns a wrapper into plain words, for the terminal and the portal.
+import { lastActionOn, type LastAction } from '../../kube';
 import { toResourceList } from '../../placement';
 import type { AppWrapper, Shortfall, WrapperState } from '../api';
 import {
@@ -8,6 +9,11 @@ import {
   totalRequests,
   type Wrapper,
 } from '../model';
+import {
+  viewWrapperActions,
+  type WrapperActionName,
+  type WrapperActionView,
+} from './wrapperActions';
 
 /** What a wrapper is doing, in a word that does not mislead as `status.state` can. */
 export type WrapperStage =
@@ -62,6 +68,8 @@ export interface WrapperView {
   finishedAt?: string;
   items: WrapperItemView[];
   warnings: string[];
+  actions: Record<WrapperActionName, WrapperActionView>;
+  lastAction?: LastAction;
   /** What has happened to it, earliest first. */
   history: { time?: string; type: string; message?: string }[];
 }
@@ -233,6 +241,8 @@ export function viewWrapper(
     finishedAt: record.finishedAt,
     items: viewItems(wrapper),
     warnings: record.warnings ?? [],
+    actions: viewWrapperActions(wrapper),
+    lastAction: lastActionOn(object),
     history: (object.status?.conditions ?? []).map(condition => ({
       time:
         condition.lastUpdateMicroTime ??

@@ -1,0 +1,71 @@
+import {
+  actionRecord,
+  APP_WRAPPERS,
+  planWrapperAction,
+  type AppWrapper,
+  type WrapperAction,
+} from '@mcad/core';
+import { isApiError } from '../transport/ApiError';
+import type { KubeClient } from '../transport/KubeClient';
+import type { ObjectRef } from '../transport/options';
+import { ActionRefused } from './ActionRefused';
+
+/** The controller's own writes to a status make conflicts routine. */
+const MOST_TRIES = 5;
+
+/** Options of `actOnWrapper`. */
+export interface WrapperActionOptions {
+  /** Recorded on the wrapper, for a client that acts under a shared account. */
+  author?: string;
+  /** The wrapper that the person saw. Another of the same name is left alone. */
+  uid?: string;
+}
+
+async function tryOnce(
+  client: KubeClient,
+  ref: ObjectRef,
+  request: WrapperAction,
+  { author, uid }: WrapperActionOptions,
+): Promise<string> {
+  const object = await client.get<AppWrapper>(APP_WRAPPERS, ref);
+  const { metadata } = object;
+  if (uid !== undefined && uid !== metadata.uid) {
+    throw new ActionRefused(
+      'Changed',
+      'It has been deleted, and another wrapper has its name.',
+    );
+  }
+  const plan = planWrapperAction(object, request);
+  if (!plan.applies) throw new ActionRefused('NotApplicable', plan.reason);
+  if (!plan.patch) {
+    await client.delete(APP_WRAPPERS, ref, { uid: metadata.uid });
+    return plan.message;
+  }
+  await client.patch(APP_WRAPPERS, ref, {
+    ...plan.patch,
+    metadata: {
+      resourceVersion: metadata.resourceVersion,
+      annotations: {
+        ...plan.patch.metadata?.annotations,
+        ...actionRecord(request.action, author, Date.now()),
+      },
+    },
+  });
+  return plan.message;
+}
+
+/** Holds, releases, reprioritises, requeues or deletes a wrapper. Throws `ActionRefused`. */
+export async function actOnWrapper(
+  client: KubeClient,
+  ref: ObjectRef,
+  request: WrapperAction,
+  options: WrapperActionOptions = {},
+): Promise<{ message: string }> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return { message: await tryOnce(client, ref, request, options) };
+    } catch (error) {
+      if (!isApiError(error, 'Conflict') || tries === MOST_TRIES) throw error;
+    }
+  }
+}

@@ -1,0 +1,54 @@
+import { deployed, job, NOW, wrapper } from '../../__fixtures__/queueObjects';
+import { actionRecord } from '../../kube';
+import { planWrapperAction } from './wrapperActions';
+import { viewWrapper } from './wrapperView';
+
+const queued = (fields = {}) => wrapper('w', [job('j', {})], fields);
+const applying = object =>
+  Object.entries(viewWrapper(object).actions)
+    .filter(([, { applies }]) => applies)
+    .map(([name, { warning }]) => (warning ? `${name}!` : name));
+
+it.each([
+  ['waiting', queued(), ['hold', 'priority', 'delete!']],
+  ['on hold', queued({ suspend: true }), ['release', 'priority', 'delete!']],
+  ['running', deployed(queued()), ['hold!', 'priority', 'requeue!', 'delete!']],
+  [
+    'finished',
+    deployed(queued(), { phase: 'Finished' }),
+    ['requeue!', 'delete!'],
+  ],
+  [
+    "another controller's",
+    queued({ status: { state: 'Running' } }),
+    ['delete!'],
+  ],
+  ['being deleted', queued({ metadata: { deletionTimestamp: 'now' } }), []],
+])(
+  'offers a wrapper that is %s what applies, and marks what loses work',
+  (_, object, actions) => {
+    expect(applying(object)).toEqual(actions);
+  },
+);
+
+it.each([1.5, NaN, 2 ** 31])('refuses the priority %d', priority => {
+  expect(planWrapperAction(queued(), { action: 'priority', priority })).toEqual(
+    {
+      applies: false,
+      reason: expect.stringContaining('whole number'),
+    },
+  );
+});
+
+it('shows who acted last, unless the note is unreadable', () => {
+  const shown = annotations =>
+    viewWrapper(queued({ metadata: { annotations } })).lastAction;
+
+  expect(shown(actionRecord('hold', 'user:default/guest', NOW))).toEqual({
+    action: 'hold',
+    author: 'user:default/guest',
+    time: '2026-03-01T12:00:00Z',
+  });
+  expect(shown({ 'mcad.dev/last-action': '{"author":' })).toBeUndefined();
+  expect(shown({ 'mcad.dev/last-action': '{"author":{}}' })).toBeUndefined();
+});

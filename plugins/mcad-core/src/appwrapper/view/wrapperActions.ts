@@ -1,0 +1,122 @@
+// What a person can do to a wrapper, and when.
+import { REQUEUE_ANNOTATION, type AppWrapper } from '../api';
+import { readWrapper, type Wrapper } from '../model';
+
+export const WRAPPER_ACTIONS = [
+  'hold',
+  'release',
+  'priority',
+  'requeue',
+  'delete',
+] as const;
+export type WrapperActionName = (typeof WRAPPER_ACTIONS)[number];
+
+export type WrapperAction =
+  | { action: Exclude<WrapperActionName, 'priority'> }
+  | { action: 'priority'; priority: number };
+
+export interface WrapperActionView {
+  applies: boolean;
+  /** Why it does not apply. */
+  reason?: string;
+  /** What would be lost. Ask before doing an action that has this. */
+  warning?: string;
+}
+
+export type WrapperActionPlan =
+  | { applies: false; reason: string }
+  /** Without a merge patch, the wrapper is to be deleted. */
+  | { applies: true; message: string; patch?: WrapperPatch };
+
+interface WrapperPatch {
+  spec?: { suspend?: boolean | null; priority?: number };
+  metadata?: { annotations: Record<string, string> };
+}
+
+const HAS_FINISHED = 'It has finished.';
+const LARGEST_PRIORITY = 2 ** 31 - 1;
+
+function whyNotRequeue({ record, requeueRequested }: Wrapper) {
+  if (requeueRequested || record.ending?.result === 'Requeued') {
+    return 'It is already on its way back to the queue.';
+  }
+  const isPaused = record.waiting?.reason === 'Unschedulable';
+  return record.phase === 'Queued' && !isPaused
+    ? 'It is already in the queue.'
+    : undefined;
+}
+
+function whyNot(wrapper: Wrapper, action: WrapperActionName) {
+  const { object, foreign, suspended, record, dialect } = wrapper;
+  if (object.metadata.deletionTimestamp) return 'It is being deleted.';
+  if (action === 'delete') return undefined;
+  if (foreign) return 'Another controller is in charge of it.';
+  if (action === 'requeue') return whyNotRequeue(wrapper);
+  if (action === 'release') return suspended ? undefined : 'It is not on hold.';
+  if (record.phase === 'Finished') return HAS_FINISHED;
+  if (action === 'hold')
+    return suspended ? 'It is already on hold.' : undefined;
+  return dialect === 'v1beta1'
+    ? undefined
+    : 'A v1beta2 wrapper has no priority.';
+}
+
+function whatIsLost({ record }: Wrapper, action: WrapperActionName) {
+  const items = record.items
+    ? 'Its items and their pods are deleted, with their logs and any unsaved work.'
+    : undefined;
+  if (action === 'delete') return items ?? 'The wrapper is deleted.';
+  return action === 'hold' || action === 'requeue' ? items : undefined;
+}
+
+/** Each action, with whether it applies now. */
+export function viewWrapperActions(wrapper: Wrapper) {
+  const views = WRAPPER_ACTIONS.map(action => {
+    const reason = whyNot(wrapper, action);
+    const warning = reason ? undefined : whatIsLost(wrapper, action);
+    return [action, { applies: !reason, reason, warning }];
+  });
+  return Object.fromEntries(views) as Record<
+    WrapperActionName,
+    WrapperActionView
+  >;
+}
+
+function planPriority(priority: number): WrapperActionPlan {
+  if (!Number.isInteger(priority) || Math.abs(priority) > LARGEST_PRIORITY) {
+    const reason = `A priority is a whole number from -${LARGEST_PRIORITY} to ${LARGEST_PRIORITY}.`;
+    return { applies: false, reason };
+  }
+  const message = `Its priority is now ${priority}.`;
+  return { applies: true, message, patch: { spec: { priority } } };
+}
+
+/** The change that carries an action out, or why there is none. */
+export function planWrapperAction(
+  object: AppWrapper,
+  request: WrapperAction,
+): WrapperActionPlan {
+  const reason = whyNot(readWrapper(object), request.action);
+  if (reason) return { applies: false, reason };
+  const change = (message: string, patch?: WrapperPatch) =>
+    ({ applies: true, message, patch }) as const;
+  switch (request.action) {
+    case 'hold':
+      return change('It is on hold.', { spec: { suspend: true } });
+    case 'release':
+      return change('It is no longer on hold.', { spec: { suspend: null } });
+    case 'priority':
+      return planPriority(request.priority);
+    case 'requeue': {
+      // Any value that it has not had before will do.
+      const annotations = {
+        [REQUEUE_ANNOTATION]: object.metadata.resourceVersion,
+      };
+      return change('It goes back to the queue.', {
+        metadata: { annotations },
+      });
+    }
+    default:
+      return change('It is deleted.');
+  }
+}
