@@ -1,0 +1,66 @@
+import { z } from 'zod';
+
+/** What the portal can do to a wrapper. */
+export const WRAPPER_ACTION_NAMES = [
+  'hold',
+  'release',
+  'priority',
+  'requeue',
+  'delete',
+] as const;
+/** One of {@link WRAPPER_ACTION_NAMES}. */
+export type WrapperActionName = (typeof WRAPPER_ACTION_NAMES)[number];
+
+/** What the portal can do to a roll-out. */
+export const ROLLOUT_ACTION_NAMES = [
+  'pause',
+  'resume',
+  'promote',
+  'fail',
+  'retry',
+] as const;
+/** One of {@link ROLLOUT_ACTION_NAMES}. */
+export type RolloutActionName = (typeof ROLLOUT_ACTION_NAMES)[number];
+
+/** Whether this user may do something. */
+export interface Access {
+  allowed: boolean;
+  /** A sentence on why not. */
+  reason?: string;
+}
+
+/** A button. It is enabled when the action both applies and is allowed. */
+export interface ActionOffer<Name extends string> extends Access {
+  action: Name;
+  applies: boolean;
+}
+
+/** The UID that the user had before them. Another object of that name gives 409. */
+const uid = z.string().min(1).max(128).optional();
+
+/** The body of a POST to `apiPaths.wrapperActions`. */
+export const wrapperActionSchema = z.discriminatedUnion('action', [
+  z.strictObject({
+    action: z.enum(WRAPPER_ACTION_NAMES).exclude(['priority']),
+    uid,
+  }),
+  z.strictObject({ action: z.literal('priority'), priority: z.int32(), uid }),
+]);
+/** See {@link wrapperActionSchema}. */
+export type WrapperActionRequest = z.infer<typeof wrapperActionSchema>;
+
+/** The body of a POST to `apiPaths.rolloutActions`. */
+export const rolloutActionSchema = z.strictObject({
+  action: z.enum(ROLLOUT_ACTION_NAMES),
+  /** The `latestRevision` that the user had before them. A newer one gives 409. */
+  revision: z.int().min(1),
+  uid,
+});
+/** See {@link rolloutActionSchema}. */
+export type RolloutActionRequest = z.infer<typeof rolloutActionSchema>;
+
+/** The answer to an action. */
+export interface ActionResponse {
+  /** What was done, in the past tense. */
+  message: string;
+}

@@ -1,0 +1,64 @@
+import type { PoolView, QueueSummary } from '@mcad/core';
+
+/** Something that a reader has to know so as not to be misled by the rest. */
+export interface PortalNotice {
+  cluster?: string;
+  /** One word, for programs. */
+  reason: string;
+  message: string;
+}
+
+/**
+ * How the backend's watches fare. While a cluster is `Unreachable`, lists keep its last
+ * known state, with a notice. `Forbidden` is about the backend's own credentials.
+ */
+export type HealthState =
+  'Ready' | 'Connecting' | 'Unreachable' | 'Forbidden' | 'NotInstalled';
+
+/** A state, and unless it is `Ready`, what to do about it. */
+export interface Health {
+  state: HealthState;
+  message?: string;
+}
+
+/** One cluster on the overview. */
+export interface ClusterView {
+  name: string;
+  title?: string;
+  source: 'config' | 'kubernetes';
+  /** `Ready` when one half is, and the other is too or is not installed. */
+  health: Health;
+  queue: Health;
+  rollouts: Health;
+  /** From the controller's public summary. Undefined when there is none. */
+  capacity?: { pools: PoolView[]; nodes: QueueSummary['nodes'] };
+  /** Such as that the controller is down, or dispatches nothing. */
+  notices: PortalNotice[];
+}
+
+/** The clusters that this user may read, by name. */
+export interface ClusterList {
+  clusters: ClusterView[];
+  /** Such as that the Kubernetes plugin does not answer, or no cluster is configured. */
+  notices: PortalNotice[];
+}
+
+/** One page of a list. Every figure covers only what this user may read. */
+export interface Page<Row> {
+  items: Row[];
+  /** How many rows match, on all pages. */
+  total: number;
+  offset: number;
+  limit: number;
+  /** What the filters can be set to. */
+  facets: { clusters: string[]; namespaces: string[]; owners: string[] };
+  /** Clusters whose rows are missing or old. */
+  notices: PortalNotice[];
+}
+
+/** What the backend adds to the view of an object. */
+export interface Placed {
+  cluster: string;
+  /** The entity references of the groups that own its namespace. */
+  owners: string[];
+}

@@ -1,0 +1,16 @@
+/** The body of every refusal, in Backstage's usual form. */
+export interface ErrorBody {
+  error: {
+    /**
+     * `InputError` 400, `AuthenticationError` 401, `NotAllowedError` 403, `NotFoundError`
+     * 404, `ConflictError` 409, `ServiceUnavailableError` 503.
+     */
+    name: string;
+    /** For people. */
+    message: string;
+    /** With 400: the parameter or the field of the body that is wrong. */
+    field?: string;
+    /** With 409: the object is no longer the one seen, or the action does not apply. */
+    kind?: 'Changed' | 'NotApplicable';
+  };
+}

@@ -1,0 +1,39 @@
+/** Where a wrapper or a roll-out is. */
+export interface ObjectAddress {
+  cluster: string;
+  namespace: string;
+  name: string;
+}
+
+const part = encodeURIComponent;
+const addressed = ({ cluster, namespace, name }: ObjectAddress) =>
+  `${part(cluster)}/${part(namespace)}/${part(name)}`;
+
+/** The routes under `/api/mcad`. All are GET but the two for actions, which are POST. */
+export const apiPaths = {
+  /** Gives a `ClusterList`. */
+  clusters: () => '/clusters',
+  /** Takes a `WrapperQuery`, and gives a `WrapperList`. */
+  wrappers: () => '/wrappers',
+  /** Gives a `WrapperPage`. */
+  wrapper: (at: ObjectAddress) => `/wrappers/${addressed(at)}`,
+  /** Takes a `LogQuery`, and gives a `PodLog`. */
+  podLog: (at: ObjectAddress, pod: string) =>
+    `/wrappers/${addressed(at)}/pods/${part(pod)}/log`,
+  /** Takes a `WrapperActionRequest`, and gives an `ActionResponse`. */
+  wrapperActions: (at: ObjectAddress) => `/wrappers/${addressed(at)}/actions`,
+  /** Takes a `RolloutQuery`, and gives a `RolloutList`. */
+  rollouts: () => '/rollouts',
+  /** Gives a `RolloutPage`. */
+  rollout: (at: ObjectAddress) => `/rollouts/${addressed(at)}`,
+  /** Takes a `DiffQuery`, and gives a `TemplateDiff`. */
+  rolloutDiff: (at: ObjectAddress) => `/rollouts/${addressed(at)}/diff`,
+  /** Takes a `RolloutActionRequest`, and gives an `ActionResponse`. */
+  rolloutActions: (at: ObjectAddress) => `/rollouts/${addressed(at)}/actions`,
+};
+
+/** The frontend's pages below its root, which notifications link to. */
+export const pagePaths = {
+  wrapper: (at: ObjectAddress) => `/wrappers/${addressed(at)}`,
+  rollout: (at: ObjectAddress) => `/rollouts/${addressed(at)}`,
+};

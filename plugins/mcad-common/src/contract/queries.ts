@@ -1,0 +1,132 @@
+// Query strings. A parameter that is not listed here gives 400, and an empty one is ignored.
+import type { RolloutState, WrapperStage } from '@mcad/core';
+import { z } from 'zod';
+
+/** The parts of the overview, and the stages that each holds. */
+export const WRAPPER_SECTIONS = {
+  waiting: ['Waiting', 'On hold'],
+  running: ['Starting', 'Running', 'Finishing', 'Stopping', 'Deleting'],
+  finished: ['Completed', 'Failed'],
+} as const satisfies Record<string, WrapperStage[]>;
+/** A key of {@link WRAPPER_SECTIONS}. */
+export type WrapperSection = keyof typeof WRAPPER_SECTIONS;
+
+/** The states of a roll-out, those that most need a person first. */
+export const ROLLOUT_STATE_NAMES = [
+  'Canary failed',
+  'Invalid',
+  'Stalled',
+  'Canary paused',
+  'Awaiting promotion',
+  'Canary running',
+  'Canary starting',
+  'Updating',
+  'Paused',
+  'Frozen',
+  'Pending',
+  'Up to date',
+] as const satisfies RolloutState[];
+
+/** The most rows that one page holds. */
+export const MAX_PAGE_SIZE = 200;
+
+const KEY = String.raw`(?:[a-z0-9][a-z0-9.-]*/)?[A-Za-z0-9][\w.-]*`;
+const VALUE = String.raw`[\w.-]*`;
+const SELECTOR_TERM = new RegExp(
+  String.raw`^(?:!\s*${KEY}|${KEY}(?:\s*(?:==?|!=)\s*${VALUE}|\s*[<>]\s*\d+|\s+(?:in|notin)\s*\([\w\s.,-]+\))?)$`,
+);
+
+const labelSelector = z
+  .string()
+  .max(1000)
+  .refine(
+    text =>
+      text.split(/,(?![^(]*\))/).every(term => SELECTOR_TERM.test(term.trim())),
+    'expected a label selector, such as "app=web,tier in (a,b)"',
+  );
+const label = z
+  .string()
+  .max(63)
+  .regex(/^[a-z0-9]([a-z0-9-]*[a-z0-9])?$/, 'expected a DNS label');
+const objectName = z
+  .string()
+  .max(253)
+  .regex(/^[a-z0-9]([a-z0-9.-]*[a-z0-9])?$/, 'expected a DNS subdomain name');
+const cluster = z.string().min(1).max(253);
+const integer = () => z.coerce.number<number>().int();
+
+/** The parameters in the path of one object. */
+export const addressSchema = z.object({
+  cluster,
+  namespace: label,
+  name: objectName,
+});
+/** The parameters in the path of one of a wrapper's pods. */
+export const podAddressSchema = addressSchema.extend({ pod: objectName });
+
+const listFields = {
+  cluster: cluster.optional(),
+  namespace: label.optional(),
+  /** A group's entity reference, as in a row's `owners`. */
+  owner: z.string().max(253).optional(),
+  /** Part of the name or the namespace, in any case. */
+  search: z.string().max(253).optional(),
+  /** Matched against the object's own labels. */
+  labelSelector: labelSelector.optional(),
+  order: z.enum(['asc', 'desc']).default('asc'),
+  offset: integer().min(0).default(0),
+  /** 0 gives only the counts. */
+  limit: integer().min(0).max(MAX_PAGE_SIZE).default(50),
+};
+
+/** The query of `apiPaths.wrappers`. */
+export const wrapperQuerySchema = z.strictObject({
+  ...listFields,
+  section: z.enum(['waiting', 'running', 'finished']).optional(),
+  stage: z.enum(Object.values(WRAPPER_SECTIONS).flat()).optional(),
+  /** `queue` is the line in order, then what runs, then the latest to finish. */
+  sort: z
+    .enum([
+      'queue',
+      'name',
+      'namespace',
+      'cluster',
+      'stage',
+      'priority',
+      'createdAt',
+    ])
+    .default('queue'),
+});
+/** See {@link wrapperQuerySchema}. */
+export type WrapperQuery = z.input<typeof wrapperQuerySchema>;
+
+/** The query of `apiPaths.rollouts`. */
+export const rolloutQuerySchema = z.strictObject({
+  ...listFields,
+  state: z.enum(ROLLOUT_STATE_NAMES).optional(),
+  /** `state` follows {@link ROLLOUT_STATE_NAMES}. */
+  sort: z
+    .enum(['state', 'name', 'namespace', 'cluster', 'createdAt'])
+    .default('state'),
+});
+/** See {@link rolloutQuerySchema}. */
+export type RolloutQuery = z.input<typeof rolloutQuerySchema>;
+
+/** The query of `apiPaths.podLog`. */
+export const logQuerySchema = z.strictObject({
+  /** By default, the first of the pod's `containers`. */
+  container: label.optional(),
+  tailLines: integer().min(1).max(10_000).default(500),
+  /** The log of the container's run before its last restart. */
+  previous: z.enum(['true', 'false']).default('false'),
+});
+/** See {@link logQuerySchema}. */
+export type LogQuery = z.input<typeof logQuerySchema>;
+
+/** The query of `apiPaths.rolloutDiff`. */
+export const diffQuerySchema = z.strictObject({
+  /** The revision to compare the spec with. By default, the one that `undo` would go back to. */
+  from: integer().min(1).optional(),
+});
+/** See {@link diffQuerySchema}. */
+export type DiffQuery = z.input<typeof diffQuerySchema>;

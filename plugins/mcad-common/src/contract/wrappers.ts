@@ -1,0 +1,64 @@
+import type { WrapperStage, WrapperView } from '@mcad/core';
+import type { Access, ActionOffer, WrapperActionName } from './actions';
+import type { Page, Placed, PortalNotice } from './clusters';
+import type { WrapperSection } from './queries';
+
+/** A wrapper in a list. */
+export type WrapperRow = Placed &
+  Omit<WrapperView, 'items' | 'history' | 'actions'>;
+
+/** A page of wrappers. The counts follow every filter but `section` and `stage`. */
+export interface WrapperList extends Page<WrapperRow> {
+  sections: Record<WrapperSection, number>;
+  stages: Partial<Record<WrapperStage, number>>;
+}
+
+/** One of a wrapper's pods. */
+export interface WrapperPod {
+  name: string;
+  uid: string;
+  /** Its phase, or what is wrong: `Terminating`, `CrashLoopBackOff`, `Unschedulable`. */
+  status: string;
+  message?: string;
+  ready: boolean;
+  restarts: number;
+  node?: string;
+  createdAt: string;
+  /** Those that have a log. Init containers come last. */
+  containers: string[];
+}
+
+/** A condition of the wrapper, or an Event about it, its items or its pods. */
+export interface TimelineEntry {
+  time?: string;
+  /** One word. */
+  reason: string;
+  message?: string;
+  warning: boolean;
+  /** What it is about, as `Kind/name`. */
+  object: string;
+  count: number;
+}
+
+/** All that the wrapper's page shows. */
+export interface WrapperPage extends Placed {
+  wrapper: WrapperView;
+  /** YAML with secrets redacted, one for each of `wrapper.items`. */
+  manifests: string[];
+  /** By name. */
+  pods: WrapperPod[];
+  /** Earliest first. */
+  timeline: TimelineEntry[];
+  /** Every action, always in the same order. */
+  actions: ActionOffer<WrapperActionName>[];
+  logs: Access;
+  notices: PortalNotice[];
+}
+
+/** The end of one container's log. */
+export interface PodLog {
+  container: string;
+  text: string;
+  /** The lines asked for were over the size limit, so some are missing. */
+  truncated: boolean;
+}

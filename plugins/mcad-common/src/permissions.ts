@@ -1,0 +1,62 @@
+import { createPermission } from '@backstage/plugin-permission-common';
+import type { RolloutActionName, WrapperActionName } from './contract/actions';
+
+/** The id of both plugins. The API is under `/api/mcad`. */
+export const MCAD_PLUGIN_ID = 'mcad';
+
+/** The resource type of every permission: a cluster, or a namespace in one. */
+export const MCAD_RESOURCE_TYPE = 'mcad-scope';
+
+function permission(name: string, action: 'read' | 'update' | 'delete') {
+  return createPermission({
+    name: `mcad.${name}`,
+    attributes: { action },
+    resourceType: MCAD_RESOURCE_TYPE,
+  });
+}
+
+/** Any of mcad's permissions. */
+export type McadPermission = ReturnType<typeof permission>;
+
+/** To see a cluster's health and capacity. */
+export const clusterReadPermission = permission('cluster.read', 'read');
+/** To list and open wrappers, with their pods, Events and redacted manifests. */
+export const wrapperReadPermission = permission('wrapper.read', 'read');
+/** To read the logs of a wrapper's pods. */
+export const wrapperLogsPermission = permission('wrapper.logs', 'read');
+/** To list and open roll-outs, with their nodes and redacted templates. */
+export const rolloutReadPermission = permission('rollout.read', 'read');
+
+/** The permission for each action on a wrapper. */
+export const wrapperActionPermissions: Record<
+  WrapperActionName,
+  McadPermission
+> = {
+  hold: permission('wrapper.hold', 'update'),
+  release: permission('wrapper.release', 'update'),
+  priority: permission('wrapper.priority', 'update'),
+  requeue: permission('wrapper.requeue', 'update'),
+  delete: permission('wrapper.delete', 'delete'),
+};
+
+/** The permission for each action on a roll-out. */
+export const rolloutActionPermissions: Record<
+  RolloutActionName,
+  McadPermission
+> = {
+  pause: permission('rollout.pause', 'update'),
+  resume: permission('rollout.resume', 'update'),
+  promote: permission('rollout.promote', 'update'),
+  fail: permission('rollout.fail', 'update'),
+  retry: permission('rollout.retry', 'update'),
+};
+
+/** Every permission of the plugin. */
+export const mcadPermissions: McadPermission[] = [
+  clusterReadPermission,
+  wrapperReadPermission,
+  wrapperLogsPermission,
+  rolloutReadPermission,
+  ...Object.values(wrapperActionPermissions),
+  ...Object.values(rolloutActionPermissions),
+];
