@@ -16,6 +16,7 @@ export { loadConnection } from './connection/loadConnection';
 export type { ConnectionOptions } from './connection/loadConnection';
 export { Discovery } from './discovery/Discovery';
 export * from './queue';
+export * from './rollout';
 export { ApiError, isApiError } from './transport/ApiError';
 export type { ApiErrorKind, StatusCause } from './transport/ApiError';
 export { backoffDelay } from './transport/backoffDelay';

@@ -87,7 +87,8 @@ export function planRolloutUndo(
   const name = nameRevision(revision);
   const present = daemonSet.spec.template;
   if (canonicalTemplate(template) === canonicalTemplate(present)) {
-    return { applies: false, reason: `the spec already holds ${name}` };
+    const reason = `the spec already holds ${name}`;
+    return { applies: false, reason, already: true, revision };
   }
   const caveat = revision.failure ? ', which has failed and needs a retry' : '';
   return {

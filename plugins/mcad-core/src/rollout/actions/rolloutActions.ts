@@ -23,6 +23,10 @@ export interface RolloutRefusal {
   reason: string;
   /** The controller has yet to see the latest spec. The action may apply once it has. */
   stale?: boolean;
+  /** What it asks for is already so, which callers take as success. */
+  already?: boolean;
+  /** The revision that `already` is about. */
+  revision?: RevisionRecord;
 }
 
 /** A merge patch of the ExtendedDaemonSet that takes an action, or why there is none. */
@@ -30,7 +34,14 @@ export type RolloutActionPlan =
   | RolloutRefusal
   | {
       applies: true;
-      patch: { metadata: Record<string, unknown>; spec?: object };
+      patch: {
+        metadata: {
+          uid?: string;
+          resourceVersion?: string;
+          annotations?: Record<string, string | null>;
+        };
+        spec?: object;
+      };
       /** Undefined only for freezing a roll-out that has no revision yet. */
       revision?: RevisionRecord;
       /** What the patch does, in the past tense. */
@@ -46,11 +57,17 @@ interface Situation {
 /** The annotations to set, or the reason why not. */
 type Outcome =
   | string
+  | { already: string }
   | {
       done: string;
       annotations: Record<string, string | null>;
       revision?: RevisionRecord;
     };
+
+const hasFailed = (name: string) =>
+  `the canary of ${name} has failed; retry it, or apply another template`;
+const noCanary = (name: string) =>
+  `no canary is running: ${name} is the active one`;
 
 /** A pause that only a person's word lifts, as opposed to one that ends with its annotation. */
 function isPauseLatched({ status, requests }: Situation): boolean {
@@ -70,7 +87,7 @@ function isCanaryPaused(situation: Situation): boolean {
 function pause(situation: Situation): Outcome {
   const { status, latest, requests } = situation;
   const token = revisionToken(latest);
-  const already = `${nameRevision(latest)} is already paused`;
+  const already = { already: `${nameRevision(latest)} is already paused` };
   if (status.canary) {
     if (isCanaryPaused(situation)) return already;
     const annotations = { [KEYS.pauseCanary]: token };
@@ -109,7 +126,13 @@ function resume(situation: Situation): Outcome {
     const annotations = { [KEYS.pauseUpdate]: null };
     return { done: 'Resumed the roll-back of', annotations };
   }
-  if (!requests.updatePaused) return `${nameRevision(latest)} is not paused`;
+  if (!requests.updatePaused) {
+    const name = nameRevision(latest);
+    if (latest.failure) return hasFailed(name);
+    return requests.frozen
+      ? `${name} is not paused, but frozen; unfreeze it`
+      : { already: `${name} is not paused` };
+  }
   return {
     done: 'Resumed the roll-out of',
     annotations: { [KEYS.pauseUpdate]: null, [KEYS.rollingUpdatePaused]: null },
@@ -119,35 +142,43 @@ function resume(situation: Situation): Outcome {
   };
 }
 
-function endCanary(
-  { status, latest, requests }: Situation,
-  key: string,
-  done: string,
-): Outcome {
+function promote({ status, latest, requests }: Situation): Outcome {
+  const name = nameRevision(latest);
+  if (latest.failure) return hasFailed(name);
+  if (!status.canary) {
+    // The first revision was never promoted: it had no canary.
+    return latest.number > 1 ? { already: noCanary(name) } : noCanary(name);
+  }
+  if (requests.fail) return `the canary of ${name} is already being failed`;
+  if (requests.promote) return { already: `${name} is already being promoted` };
+  const annotations = { [KEYS.promote]: revisionToken(latest) };
+  return { done: 'Promoted', annotations };
+}
+
+function fail({ status, latest, requests }: Situation): Outcome {
   const name = nameRevision(latest);
   if (latest.failure) {
-    return `the canary of ${name} has failed; retry it, or apply another template`;
+    return { already: `the canary of ${name} has already failed` };
   }
-  if (!status.canary) return `no canary is running: ${name} is the active one`;
-  if (requests.fail) return `the canary of ${name} is already being failed`;
+  if (!status.canary) return noCanary(name);
+  if (requests.fail) {
+    return { already: `the canary of ${name} is already being failed` };
+  }
   if (requests.promote) return `${name} is already being promoted`;
-  return { done, annotations: { [key]: revisionToken(latest) } };
+  const annotations = { [KEYS.fail]: revisionToken(latest) };
+  return { done: 'Failed the canary of', annotations };
 }
 
 function retry({ latest, requests }: Situation): Outcome {
   if (!latest.failure) return `${nameRevision(latest)} has not failed`;
-  if (requests.retry) return `${nameRevision(latest)} is already being retried`;
+  if (requests.retry) {
+    return { already: `${nameRevision(latest)} is already being retried` };
+  }
   const annotations = { [KEYS.retry]: revisionToken(latest) };
   return { done: 'Retried', annotations };
 }
 
-const ON_A_REVISION = {
-  pause,
-  resume,
-  retry,
-  promote: (at: Situation) => endCanary(at, KEYS.promote, 'Promoted'),
-  fail: (at: Situation) => endCanary(at, KEYS.fail, 'Failed the canary of'),
-};
+const ON_A_REVISION = { pause, resume, retry, promote, fail };
 
 /** Whether the status is about the present spec. */
 export function isStatusCurrent({ metadata, status }: ExtendedDaemonSet) {
@@ -166,12 +197,12 @@ function setFrozen(
   daemonSet: ExtendedDaemonSet,
   frozen: boolean,
 ): RolloutActionPlan {
-  if (readRequests(daemonSet).frozen === frozen) {
-    const reason = `it is ${frozen ? 'already' : 'not'} frozen`;
-    return { applies: false, reason };
-  }
   const revision = daemonSet.status?.revisions?.at(-1);
   const at = revision ? ` at ${nameRevision(revision)}` : '';
+  if (readRequests(daemonSet).frozen === frozen) {
+    const reason = `it is ${frozen ? 'already' : 'not'} frozen${at}`;
+    return { applies: false, reason, already: true, revision };
+  }
   const annotations = { [KEYS.frozen]: frozen ? 'true' : null };
   return {
     applies: true,
@@ -204,6 +235,10 @@ export function planRolloutAction(
   const requests = readRequests(daemonSet);
   const outcome = ON_A_REVISION[action]({ status, latest, requests });
   if (typeof outcome === 'string') return { applies: false, reason: outcome };
+  if ('already' in outcome) {
+    const reason = outcome.already;
+    return { applies: false, reason, already: true, revision: latest };
+  }
   const { done, annotations, revision = latest } = outcome;
   return {
     applies: true,

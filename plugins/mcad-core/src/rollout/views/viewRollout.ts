@@ -49,6 +49,8 @@ export interface CanaryView {
   healthyFor: number;
   /** The healthy time that it still needs. Undefined when a person promotes. */
   timeLeft?: number;
+  /** When it is promoted if it stays healthy. Undefined while the clock stands still. */
+  promotesAt?: string;
   /** False while it is paused, frozen or not ready. */
   clockRunning: boolean;
 }
@@ -57,6 +59,7 @@ export interface CanaryView {
 export interface RolloutView {
   namespace: string;
   name: string;
+  uid: string;
   createdAt: string;
   state: RolloutState;
   verdict: RolloutVerdict;
@@ -110,6 +113,13 @@ function causeBehind({ status }: ExtendedDaemonSet, headline: Cause) {
   return causeOf(status?.conditions, 'Stalled');
 }
 
+function promotionTime(canary: CanaryStatus, duration: number) {
+  if (!canary.healthySince) return undefined;
+  const since = Date.parse(canary.healthySince);
+  const left = timeToPromotion(canary, duration, since);
+  return new Date(since + left).toISOString();
+}
+
 function viewCanary(
   daemonSet: ExtendedDaemonSet,
   canary: CanaryStatus,
@@ -126,6 +136,7 @@ function viewCanary(
     wantedNodes,
     healthyFor: healthyTime(canary, now),
     timeLeft: promotion && timeToPromotion(canary, promotion.duration, now),
+    promotesAt: promotion && promotionTime(canary, promotion.duration),
     clockRunning: canary.healthySince !== undefined,
   };
 }
@@ -157,6 +168,7 @@ export function viewRollout(
   return {
     namespace: metadata.namespace ?? '',
     name: metadata.name,
+    uid: metadata.uid,
     createdAt: metadata.creationTimestamp,
     state,
     verdict: VERDICTS[state] ?? 'in progress',

@@ -137,7 +137,7 @@ describe('an action', () => {
       'Failed the canary of revision 2',
       'revision 2 has not failed',
       'Froze the roll-out at revision 2',
-      'it is not frozen',
+      'it is not frozen at revision 2',
     ]);
     expect(answer(installed(1), 'promote')).toBe(
       'no canary is running: revision 1 is the active one',

@@ -1,0 +1,169 @@
+import {
+  actionRecord,
+  EXTENDED_DAEMON_SETS,
+  planRolloutAction,
+  planRolloutUndo,
+  type ExtendedDaemonSet,
+  type RolloutAction,
+  type RolloutActionPlan,
+} from '@mcad/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ActionRefused } from '../actions/ActionRefused';
+import { isApiError } from '../transport/ApiError';
+import { backoffDelay } from '../transport/backoffDelay';
+import type { KubeClient } from '../transport/KubeClient';
+import type { ObjectRef } from '../transport/options';
+import { findRollout } from './findRollout';
+import { nameOf, type RolloutName } from './readRollouts';
+import { partsOf, readReplicaSets } from './rolloutParts';
+
+const PATIENCE_MS = 15_000;
+const PACE = { baseMs: 25, maxMs: 500 };
+
+/** Who acts, and what they had before them. */
+export interface RolloutActionOptions {
+  /** For the record that is left on the ExtendedDaemonSet. */
+  author?: string;
+  /** The view's `latestRevision`. */
+  seenRevision?: number;
+  /** The view's `uid`. */
+  uid?: string;
+  /** How long to wait for the controller to see a new spec. 15 s by default. */
+  patienceMs?: number;
+}
+
+/** What an action did. */
+export interface RolloutActionResult extends RolloutName {
+  action: RolloutAction | 'undo';
+  /** False if it was already so, and nothing was written. */
+  changed: boolean;
+  /** The revision that it applied to. For `undo`, the one whose template came back. */
+  revision?: number;
+  replicaSet?: string;
+  message: string;
+}
+
+interface Intent extends RolloutActionOptions {
+  action: RolloutActionResult['action'];
+  plan(daemonSet: ExtendedDaemonSet): Promise<RolloutActionPlan>;
+}
+
+const latestOf = ({ status }: ExtendedDaemonSet) =>
+  status?.revisions?.at(-1)?.number;
+
+function assertUnchanged(
+  daemonSet: ExtendedDaemonSet,
+  { action, uid, seenRevision }: Intent,
+) {
+  const refuse = (reason: string) =>
+    new ActionRefused(
+      'Changed',
+      `cannot ${action} ${daemonSet.metadata.name}: ${reason}`,
+    );
+  if (uid !== undefined && uid !== daemonSet.metadata.uid) {
+    throw refuse('it was deleted, and another has its name');
+  }
+  const latest = latestOf(daemonSet);
+  if (seenRevision !== undefined && seenRevision !== latest) {
+    throw refuse(
+      `the latest revision is ${latest ?? 'not known'}, and not ${seenRevision}`,
+    );
+  }
+}
+
+async function carryOut(
+  client: KubeClient,
+  daemonSet: ExtendedDaemonSet,
+  plan: RolloutActionPlan,
+  { action, author }: Intent,
+): Promise<RolloutActionResult> {
+  const { name, resourceVersion } = daemonSet.metadata;
+  if (plan.applies) {
+    const annotations = {
+      ...plan.patch.metadata.annotations,
+      ...actionRecord(action, author, Date.now()),
+    };
+    await client.patch(EXTENDED_DAEMON_SETS, daemonSet.metadata, {
+      ...plan.patch,
+      metadata: { resourceVersion, annotations },
+    });
+  } else if (!plan.already) {
+    const message = `cannot ${action} ${name}: ${plan.reason}`;
+    throw new ActionRefused('NotApplicable', message);
+  }
+  return {
+    ...nameOf(daemonSet),
+    action,
+    changed: plan.applies,
+    revision: plan.revision?.number,
+    replicaSet: plan.revision?.replicaSet,
+    message: plan.applies ? plan.message : `Nothing to do: ${plan.reason}`,
+  };
+}
+
+/** Reads, plans and writes. The write holds the version that was read, so a change means planning again. */
+async function act(client: KubeClient, ref: ObjectRef, given: Intent) {
+  const deadline = Date.now() + (given.patienceMs ?? PATIENCE_MS);
+  const intent = { ...given };
+  let daemonSet = await findRollout(client, ref);
+  intent.uid ??= daemonSet.metadata.uid;
+  for (let attempt = 0; ; attempt++) {
+    assertUnchanged(daemonSet, intent);
+    const plan = await intent.plan(daemonSet);
+    const isLast = attempt > 0 && Date.now() >= deadline;
+    if (plan.applies || !plan.stale || isLast) {
+      // A freeze is meant for whatever revision comes.
+      if (intent.action !== 'freeze') intent.seenRevision = latestOf(daemonSet);
+      try {
+        return await carryOut(client, daemonSet, plan, intent);
+      } catch (error) {
+        if (isLast || !isApiError(error, 'Conflict')) throw error;
+      }
+    }
+    await sleep(backoffDelay(attempt, undefined, PACE));
+    daemonSet = await findRollout(client, nameOf(daemonSet));
+  }
+}
+
+/**
+ * Takes an action on the latest revision, with only the rights to get and patch the
+ * ExtendedDaemonSet. If it is already so, that is success.
+ *
+ * @throws ActionRefused when it does not apply, or the revision or UID is no longer the one seen.
+ */
+export function actOnRollout(
+  client: KubeClient,
+  ref: ObjectRef,
+  action: RolloutAction,
+  options: RolloutActionOptions = {},
+): Promise<RolloutActionResult> {
+  return act(client, ref, {
+    ...options,
+    action,
+    plan: async daemonSet => planRolloutAction(daemonSet, action),
+  });
+}
+
+/**
+ * Puts an earlier revision's template back in the spec. It also takes the rights to list replica
+ * sets and, as any change of the spec does, to create pods.
+ *
+ * @throws ActionRefused as `actOnRollout` does.
+ */
+export function undoRollout(
+  client: KubeClient,
+  ref: ObjectRef,
+  {
+    toRevision,
+    ...options
+  }: RolloutActionOptions & { toRevision?: number } = {},
+): Promise<RolloutActionResult> {
+  return act(client, ref, {
+    ...options,
+    action: 'undo',
+    async plan(daemonSet) {
+      const replicaSets = await readReplicaSets(client, partsOf(daemonSet));
+      return planRolloutUndo(daemonSet, replicaSets, toRevision);
+    },
+  });
+}

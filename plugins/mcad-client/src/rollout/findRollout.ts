@@ -1,0 +1,70 @@
+import {
+  apiVersionOf,
+  EXTENDED_DAEMON_SETS,
+  type ExtendedDaemonSet,
+} from '@mcad/core';
+import { inScope } from '../queue/notices';
+import { QueueError } from '../queue/QueueError';
+import { sortRefusal, type Refusal } from '../queue/refusals';
+import type { KubeClient } from '../transport/KubeClient';
+import type { ObjectRef, Selection } from '../transport/options';
+
+/** Sorts a failed read of ExtendedDaemonSets, and throws if the cluster does not serve them. */
+async function sortRolloutRefusal(
+  client: KubeClient,
+  error: unknown,
+): Promise<Refusal> {
+  const refusal = await sortRefusal(client, EXTENDED_DAEMON_SETS, error);
+  if (refusal !== 'NotInstalled') return refusal;
+  throw new QueueError(
+    refusal,
+    `roll-outs are not installed at ${client.connection.server}: the cluster does not serve ExtendedDaemonSets (${apiVersionOf(EXTENDED_DAEMON_SETS)}). An admin can apply mcad's install.yaml or its Helm chart.`,
+  );
+}
+
+/** The stored objects. */
+export async function readDaemonSets(
+  client: KubeClient,
+  selection: Selection,
+): Promise<ExtendedDaemonSet[]> {
+  const { items } = await client
+    .list<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS, selection)
+    .catch(async error => {
+      await sortRolloutRefusal(client, error);
+      throw error;
+    });
+  return items;
+}
+
+/** The stored object, if it is there. It takes only the right to get. */
+export function getDaemonSet(
+  client: KubeClient,
+  ref: ObjectRef,
+): Promise<ExtendedDaemonSet | undefined> {
+  return client
+    .get<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS, ref)
+    .catch(async error => {
+      if ((await sortRolloutRefusal(client, error)) !== 'NotFound') throw error;
+      return undefined;
+    });
+}
+
+/** The one ExtendedDaemonSet of this name. Without a namespace, it is looked for in all. */
+export async function findRollout(
+  client: KubeClient,
+  { namespace, name }: ObjectRef,
+): Promise<ExtendedDaemonSet> {
+  const candidates = namespace
+    ? [await getDaemonSet(client, { namespace, name })]
+    : await readDaemonSets(client, {});
+  const found = candidates.filter(each => each?.metadata.name === name);
+  if (found.length > 1) {
+    const namespaces = found.map(each => each?.metadata.namespace).join(', ');
+    const message = `there is an ExtendedDaemonSet "${name}" in each of these namespaces: ${namespaces}`;
+    throw new QueueError('Ambiguous', message);
+  }
+  if (found[0]) return found[0];
+  const place = namespace ? inScope(namespace) : 'in any namespace';
+  const message = `there is no ExtendedDaemonSet "${name}" ${place}`;
+  throw new QueueError('NotFound', message);
+}

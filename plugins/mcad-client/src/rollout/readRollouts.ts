@@ -1,0 +1,139 @@
+// Each read throws a QueueError when roll-outs are not installed, or when there is not exactly one
+// of the name. Without a namespace, a name is looked for in all.
+import {
+  NODES,
+  rolloutDiff,
+  rolloutHistory,
+  slimNode,
+  viewRollout,
+  viewRolloutPods,
+  type ExtendedDaemonSet,
+  type RevisionView,
+  type RolloutDiffSide,
+  type RolloutPodView,
+  type RolloutView,
+} from '@mcad/core';
+import { ActionRefused } from '../actions/ActionRefused';
+import { readLease } from '../queue/controllerState';
+import { leaseNotices } from '../queue/notices';
+import { unlessForbidden } from '../queue/refusals';
+import type { KubeClient } from '../transport/KubeClient';
+import type { ObjectRef, Selection } from '../transport/options';
+import { findRollout, readDaemonSets } from './findRollout';
+import {
+  forbiddenNotices,
+  reportRollout,
+  type RolloutNotice,
+  type RolloutReport,
+} from './reportRollout';
+import { partsOf, readPods, readReplicaSets } from './rolloutParts';
+
+/** The roll-out that a result is about. */
+export interface RolloutName {
+  namespace: string;
+  name: string;
+}
+
+/** A roll-out's pods, by node. */
+export interface RolloutPods extends RolloutName {
+  items: RolloutPodView[];
+}
+
+/** A roll-out's revisions, oldest first. */
+export interface RolloutHistory extends RolloutName {
+  notices: RolloutNotice[];
+  items: RevisionView[];
+}
+
+/** An earlier template, and the one in the spec. */
+export interface RolloutDiff extends RolloutName {
+  from: RolloutDiffSide;
+  to: RolloutDiffSide;
+}
+
+export function nameOf({ metadata }: ExtendedDaemonSet): RolloutName {
+  return { namespace: metadata.namespace ?? '', name: metadata.name };
+}
+
+/** Roll-outs by namespace and name, without pods, and with images if replica sets may be listed. */
+export async function listRollouts(
+  client: KubeClient,
+  selection: Selection = {},
+): Promise<RolloutView[]> {
+  const daemonSets = await readDaemonSets(client, selection);
+  if (!daemonSets.length) return [];
+  const { namespace } = selection;
+  const replicaSets = await unlessForbidden(
+    readReplicaSets(client, { namespace }),
+  );
+  const now = Date.now();
+  return daemonSets.map(each => viewRollout(each, now, { replicaSets }));
+}
+
+/** One roll-out. It takes only the right to get it; what else is forbidden is left out, with a notice. */
+export async function readRollout(
+  client: KubeClient,
+  ref: ObjectRef,
+): Promise<RolloutReport> {
+  const daemonSet = await findRollout(client, ref);
+  const parts = partsOf(daemonSet);
+  const [replicaSets, pods, lease] = await Promise.all([
+    unlessForbidden(readReplicaSets(client, parts)),
+    daemonSet.status?.canary && unlessForbidden(readPods(client, parts)),
+    readLease(client),
+  ]);
+  const now = Date.now();
+  const notices = leaseNotices(lease, now);
+  return reportRollout(daemonSet, { replicaSets, pods }, notices, now);
+}
+
+/** All the pods of a roll-out. It takes the right to list pods; that to list nodes adds `nodeReady`. */
+export async function listRolloutPods(
+  client: KubeClient,
+  ref: ObjectRef,
+): Promise<RolloutPods> {
+  const daemonSet = await findRollout(client, ref);
+  const [pods, nodes] = await Promise.all([
+    readPods(client, partsOf(daemonSet)),
+    unlessForbidden(client.listAs(NODES, {}, slimNode)),
+  ]);
+  const items = viewRolloutPods(daemonSet, { pods, nodes: nodes?.items });
+  return { ...nameOf(daemonSet), items };
+}
+
+/** The revisions that are kept. The right to list replica sets adds their images and pods. */
+export async function readRolloutHistory(
+  client: KubeClient,
+  ref: ObjectRef,
+): Promise<RolloutHistory> {
+  const daemonSet = await findRollout(client, ref);
+  const replicaSets = await unlessForbidden(
+    readReplicaSets(client, partsOf(daemonSet)),
+  );
+  return {
+    ...nameOf(daemonSet),
+    notices: forbiddenNotices(daemonSet, { replicaSets, pods: [] }),
+    items: rolloutHistory(daemonSet, replicaSets),
+  };
+}
+
+/**
+ * The template that `undoRollout` would go back to, or that of `fromRevision`, and the one in the
+ * spec. It takes the right to list replica sets.
+ *
+ * @throws ActionRefused when there is no such revision.
+ */
+export async function diffRollout(
+  client: KubeClient,
+  ref: ObjectRef,
+  fromRevision?: number,
+): Promise<RolloutDiff> {
+  const daemonSet = await findRollout(client, ref);
+  const replicaSets = await readReplicaSets(client, partsOf(daemonSet));
+  const diff = rolloutDiff(daemonSet, replicaSets, fromRevision);
+  if (!diff.applies) {
+    const message = `cannot compare ${ref.name}: ${diff.reason}`;
+    throw new ActionRefused('NotApplicable', message);
+  }
+  return { ...nameOf(daemonSet), from: diff.from, to: diff.to };
+}
