@@ -55,6 +55,11 @@ emit(
   "the core's schemas",
   [core.APP_WRAPPER_CRD, core.QUEUE_STATUS_CRD].map(keptCrd),
 );
+emit(
+  'controller/chart/generated/rollout-crds.yaml',
+  "the core's schemas",
+  core.ROLLOUT_CRDS.map(keptCrd),
+);
 
 const rendered = parseAllDocuments(
   execFileSync(
@@ -68,8 +73,12 @@ const rendered = parseAllDocuments(
   .filter(Boolean);
 // Policies go before the CRDs, so that nothing can be stored before they check it.
 const isPolicy = ({ kind }) => kind.startsWith('ValidatingAdmissionPolicy');
+// The queue's goes last of them: once it is in force, so are all.
+const isQueues = ({ metadata }) => metadata.name === core.WRAPPER_POLICY_NAME;
+const policies = rendered.filter(isPolicy);
 emit('controller/deploy/install.yaml', 'controller/chart', [
   { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } },
-  ...rendered.filter(isPolicy),
+  ...policies.filter(policy => !isQueues(policy)),
+  ...policies.filter(isQueues),
   ...rendered.filter(object => !isPolicy(object)),
 ]);

@@ -1,6 +1,6 @@
 apiVersion: v2
 name: mcad
-description: A job queue for shared Kubernetes clusters
+description: A job queue and canary roll-outs of node agents for shared Kubernetes clusters
 type: application
 version: 0.1.0
 appVersion: 0.1.0

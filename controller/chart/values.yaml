@@ -20,6 +20,10 @@ affinity: {}
 priorityClassName: ''
 
 queue:
+  # With false, the queue's loops, rights, policy and roles are left out. Its CRDs stay if they
+  # were installed.
+  enabled: true
+
   # What a wrapper may hold, in any version of the group. This one list gives the controller
   # its rights and makes the admission policy demand the same right of each submitter.
   # List only kinds that live in a namespace.
@@ -55,3 +59,17 @@ queue:
 
   # Lets holders of the built-in `view` role read wrappers. A wrapper may hold a Secret.
   aggregateToView: false
+
+rollouts:
+  # With false, the same goes for ExtendedDaemonSets. Their pods run on.
+  enabled: true
+
+  # With false there is no admission policy, and whoever may write an ExtendedDaemonSet can have
+  # the controller run any pod on every node. If either half does without its policy, the
+  # controller no longer stops when the other's goes missing.
+  requirePolicy: true
+  # Also roll out templates that were stored before the policy was, and are not yet deployed.
+  trustExistingRollouts: false
+
+  # Lets holders of the built-in `view` role read roll-outs, as they can DaemonSets.
+  aggregateToView: true

@@ -7,6 +7,78 @@ metadata:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: mcad-rollouts
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    resourceRules:
+      - apiGroups:
+          - datadoghq.com
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+        resources:
+          - extendeddaemonsets
+          - extendeddaemonsetreplicasets
+      - apiGroups:
+          - datadoghq.com
+        apiVersions:
+          - "*"
+        operations:
+          - CREATE
+          - UPDATE
+          - DELETE
+        resources:
+          - extendeddaemonsetsettings
+  variables:
+    - name: pods
+      expression: authorizer.group('').resource('pods').namespace(request.namespace)
+    - name: isUpdate
+      expression: request.operation == 'UPDATE'
+    - name: writesSpec
+      expression: request.operation == 'CREATE' || (variables.isUpdate && object.?spec != oldObject.?spec)
+    - name: gainsOwner
+      expression: variables.isUpdate && object.metadata.?ownerReferences.orValue([]).exists(owner, !oldObject.metadata.?ownerReferences.orValue([]).exists(old, old.uid == owner.uid && old.?controller == owner.?controller))
+    - name: relabelsReplicaSet
+      expression: variables.isUpdate && request.resource.resource == 'extendeddaemonsetreplicasets' && object.metadata.?labels != oldObject.metadata.?labels
+    - name: replaces
+      expression: "request.resource.resource != 'extendeddaemonsets' ? '' : object.metadata.?annotations[?'extendeddaemonset.datadoghq.com/old-daemonset'].orValue('')"
+    - name: migrates
+      expression: variables.replaces != '' && (!variables.isUpdate || variables.replaces != oldObject.metadata.?annotations[?'extendeddaemonset.datadoghq.com/old-daemonset'].orValue(''))
+  validations:
+    - expression: "!(variables.writesSpec || variables.migrates) || variables.pods.check('create').allowed()"
+      message: you may not create pods in this namespace, so you may not write this spec or start a migration
+      reason: Forbidden
+    - expression: "!(variables.gainsOwner || variables.relabelsReplicaSet) || variables.pods.check('create').allowed()"
+      message: you may not create pods in this namespace, so you may not change what this object belongs to
+      reason: Forbidden
+    - expression: request.resource.resource != 'extendeddaemonsetsettings' || (variables.isUpdate && !variables.writesSpec) || variables.pods.check('delete').allowed()
+      message: you may not delete pods in this namespace, so you may not change the Settings that replace them
+      reason: Forbidden
+    - expression: "!variables.migrates || variables.pods.check('delete').allowed()"
+      message: you may not delete pods in this namespace, so you may not take over those of a DaemonSet
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: mcad-rollouts
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+spec:
+  policyName: mcad-rollouts
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: mcad-appwrappers
   labels:
     app.kubernetes.io/name: mcad
@@ -1729,6 +1801,1132 @@ spec:
                   description: Why nothing at all is being dispatched.
                   type: string
 ---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: extendeddaemonsets.datadoghq.com
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: datadoghq.com
+  scope: Namespaced
+  names:
+    kind: ExtendedDaemonSet
+    listKind: ExtendedDaemonSetList
+    plural: extendeddaemonsets
+    singular: extendeddaemonset
+    shortNames:
+      - eds
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: desired
+          type: integer
+          jsonPath: .status.desired
+        - name: current
+          type: integer
+          jsonPath: .status.current
+        - name: ready
+          type: integer
+          jsonPath: .status.ready
+        - name: up-to-date
+          type: integer
+          jsonPath: .status.upToDate
+        - name: available
+          type: integer
+          jsonPath: .status.available
+        - name: ignored unresponsive nodes
+          type: integer
+          jsonPath: .status.ignoredUnresponsiveNodes
+        - name: status
+          type: string
+          jsonPath: .status.state
+        - name: reason
+          type: string
+          jsonPath: .status.reason
+        - name: active rs
+          type: string
+          jsonPath: .status.activeReplicaSet
+        - name: canary rs
+          type: string
+          jsonPath: .status.canary.replicaSet
+        - name: age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          properties:
+            metadata:
+              type: object
+              properties:
+                name:
+                  type: string
+                  maxLength: 63
+            spec:
+              type: object
+              required:
+                - template
+              properties:
+                selector:
+                  description: The nodes that run the pod. A change applies at once.
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  properties:
+                    matchLabels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    matchExpressions:
+                      maxItems: 256
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - key
+                          - operator
+                        x-kubernetes-validations:
+                          - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                            message: In and NotIn need values; Exists and DoesNotExist take none
+                        properties:
+                          key:
+                            type: string
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                          values:
+                            type: array
+                            items:
+                              type: string
+                template:
+                  type: object
+                  required:
+                    - spec
+                  description: The pod that runs on each node.
+                  properties:
+                    metadata:
+                      type: object
+                      properties:
+                        labels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        annotations:
+                          type: object
+                          additionalProperties:
+                            type: string
+                      x-kubernetes-preserve-unknown-fields: true
+                    spec:
+                      type: object
+                      required:
+                        - containers
+                      properties:
+                        containers:
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                            - name
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - image
+                            properties:
+                              name:
+                                type: string
+                                minLength: 1
+                              image:
+                                type: string
+                                minLength: 1
+                              resources:
+                                type: object
+                                properties:
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
+                            x-kubernetes-preserve-unknown-fields: true
+                        initContainers:
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                            - name
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - image
+                            properties:
+                              name:
+                                type: string
+                                minLength: 1
+                              image:
+                                type: string
+                                minLength: 1
+                              resources:
+                                type: object
+                                properties:
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
+                            x-kubernetes-preserve-unknown-fields: true
+                        nodeName:
+                          type: string
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        affinity:
+                          type: object
+                          properties:
+                            nodeAffinity:
+                              type: object
+                              properties:
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  type: object
+                                  required:
+                                    - nodeSelectorTerms
+                                  properties:
+                                    nodeSelectorTerms:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          matchFields:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                              x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-preserve-unknown-fields: true
+                              x-kubernetes-preserve-unknown-fields: true
+                          x-kubernetes-preserve-unknown-fields: true
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                              operator:
+                                type: string
+                              value:
+                                type: string
+                              effect:
+                                type: string
+                            x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-preserve-unknown-fields: true
+                  x-kubernetes-preserve-unknown-fields: true
+                strategy:
+                  default: {}
+                  type: object
+                  properties:
+                    reconcileFrequency:
+                      default: 10s
+                      description: The period of the creation allowance.
+                      type: string
+                      maxLength: 64
+                      pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                      x-kubernetes-validations:
+                        - rule: duration(self) >= duration('0s')
+                          message: must be a duration, such as 90s or 10m
+                    rollingUpdate:
+                      default: {}
+                      type: object
+                      properties:
+                        maxUnavailable:
+                          description: How many nodes may lack a ready pod, canaries included.
+                          default: 1
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
+                              message: must be a whole number from 0 up, or a percentage such as "10%"
+                        maxPodSchedulerFailure:
+                          description: How many nodes with a stuck pod do not count against that.
+                          default: 0
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
+                              message: must be a whole number from 0 up, or a percentage such as "10%"
+                        maxParallelPodCreation:
+                          default: 250
+                          description: The most pods of a revision created per reconcileFrequency.
+                          type: integer
+                          minimum: 1
+                          maximum: 2147483647
+                        slowStartIntervalDuration:
+                          default: 1m
+                          description: The length of one step of the slow start.
+                          type: string
+                          maxLength: 64
+                          pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                          x-kubernetes-validations:
+                            - rule: duration(self) > duration('0s')
+                              message: must be a duration above zero, such as 90s or 10m
+                        slowStartAdditiveIncrease:
+                          description: What each step adds to the creation allowance.
+                          default: 1
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - rule: "type(self) == int ? self >= 1 : self.matches('^0*[1-9][0-9]*%$')"
+                              message: must be a whole number from 1 up, or a percentage such as "10%"
+                    canary:
+                      description: Tries each new template on a few nodes first.
+                      type: object
+                      x-kubernetes-validations:
+                        - rule: "!self.autoFail.enabled || !self.autoPause.enabled || self.autoFail.maxRestarts >= self.autoPause.maxRestarts"
+                          message: must not be below autoPause.maxRestarts
+                          fieldPath: .autoFail.maxRestarts
+                        - rule: "self.validationMode == 'manual' || !self.autoFail.enabled || !has(self.autoFail.canaryTimeout) || duration(self.autoFail.canaryTimeout) > duration(has(self.duration) ? self.duration : '10m0s')"
+                          message: must be longer than duration, which is 10m if unset
+                          fieldPath: .autoFail.canaryTimeout
+                        - rule: self.validationMode != 'manual' || !has(self.duration) || self.duration == '10m0s'
+                          message: must not be set when validationMode is manual
+                          fieldPath: .duration
+                        - rule: self.validationMode != 'manual' || !has(self.noRestartsDuration) || self.noRestartsDuration == '5m0s'
+                          message: must not be set when validationMode is manual
+                          fieldPath: .noRestartsDuration
+                      properties:
+                        replicas:
+                          description: How many nodes try a new template first.
+                          default: 1
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
+                              message: must be a whole number from 0 up, or a percentage such as "10%"
+                        validationMode:
+                          default: auto
+                          description: Whether healthy time or a person promotes the canary.
+                          type: string
+                          enum:
+                            - auto
+                            - manual
+                        duration:
+                          description: The healthy, unpaused time before promotion. 10m if unset.
+                          type: string
+                          maxLength: 64
+                          pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                          x-kubernetes-validations:
+                            - rule: duration(self) >= duration('0s')
+                              message: must be a duration, such as 90s or 10m
+                        noRestartsDuration:
+                          description: The quiet time needed after a restart. 5m if unset.
+                          type: string
+                          maxLength: 64
+                          pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                          x-kubernetes-validations:
+                            - rule: duration(self) >= duration('0s')
+                              message: must be a duration, such as 90s or 10m
+                        nodeSelector:
+                          description: The nodes that canaries are drawn from.
+                          default: {}
+                          type: object
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchLabels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              maxItems: 256
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - key
+                                  - operator
+                                x-kubernetes-validations:
+                                  - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                    message: In and NotIn need values; Exists and DoesNotExist take none
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                  values:
+                                    type: array
+                                    items:
+                                      type: string
+                        nodeAntiAffinityKeys:
+                          description: Node labels to spread the canaries over.
+                          type: array
+                          x-kubernetes-list-type: set
+                          items:
+                            type: string
+                        autoPause:
+                          description: When a canary pauses by itself.
+                          default: {}
+                          type: object
+                          properties:
+                            enabled:
+                              default: true
+                              type: boolean
+                            maxRestarts:
+                              default: 2
+                              type: integer
+                              minimum: 0
+                              maximum: 2147483647
+                            maxSlowStartDuration:
+                              description: How long a pod may take to start.
+                              type: string
+                              maxLength: 64
+                              pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                              x-kubernetes-validations:
+                                - rule: duration(self) >= duration('0s')
+                                  message: must be a duration, such as 90s or 10m
+                        autoFail:
+                          description: When a canary fails and rolls back by itself.
+                          default: {}
+                          type: object
+                          properties:
+                            enabled:
+                              default: true
+                              type: boolean
+                            maxRestarts:
+                              default: 5
+                              type: integer
+                              minimum: 0
+                              maximum: 2147483647
+                            maxRestartsDuration:
+                              description: The longest span from the first restart to the latest.
+                              type: string
+                              maxLength: 64
+                              pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                              x-kubernetes-validations:
+                                - rule: duration(self) >= duration('0s')
+                                  message: must be a duration, such as 90s or 10m
+                            canaryTimeout:
+                              description: The longest time as a canary, pauses included.
+                              type: string
+                              maxLength: 64
+                              pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                              x-kubernetes-validations:
+                                - rule: duration(self) >= duration('0s')
+                                  message: must be a duration, such as 90s or 10m
+                revisionHistoryLimit:
+                  default: 10
+                  description: How many earlier revisions are kept to go back to.
+                  type: integer
+                  minimum: 0
+                  maximum: 100
+            status:
+              default:
+                observedGeneration: -1
+              type: object
+              properties:
+                observedGeneration:
+                  type: integer
+                desired:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                current:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                ready:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                available:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                ignoredUnresponsiveNodes:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                conditions:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                      lastUpdateTime:
+                        type: string
+                        format: date-time
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                upToDate:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                activeReplicaSet:
+                  default: ""
+                  type: string
+                state:
+                  type: string
+                reason:
+                  type: string
+                canary:
+                  type: object
+                  required:
+                    - replicaSet
+                  properties:
+                    replicaSet:
+                      type: string
+                    nodes:
+                      type: array
+                      x-kubernetes-list-type: set
+                      items:
+                        type: string
+                    revision:
+                      type: integer
+                    wantedNodes:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    healthyMilliseconds:
+                      description: Healthy, unpaused time before healthySince.
+                      type: integer
+                    healthySince:
+                      description: Unset while the clock is stopped.
+                      type: string
+                      format: date-time
+                    healthyPods:
+                      description: A digest of the pods that have been ready since then.
+                      type: string
+                    quietUntil:
+                      description: When noRestartsDuration ends.
+                      type: string
+                      format: date-time
+                revisions:
+                  description: Oldest first. The last is that of the present template.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - number
+                      - replicaSet
+                      - startedAt
+                    properties:
+                      number:
+                        type: integer
+                        description: New each time a template is applied or retried.
+                      replicaSet:
+                        type: string
+                      startedAt:
+                        type: string
+                        format: date-time
+                      completedAt:
+                        type: string
+                        format: date-time
+                      wasActive:
+                        type: boolean
+                      failure:
+                        type: object
+                        required:
+                          - reason
+                          - message
+                          - time
+                        properties:
+                          reason:
+                            type: string
+                          message:
+                            type: string
+                          time:
+                            type: string
+                            format: date-time
+                boundAnnotations:
+                  description: The one revision that each canary annotation applies to.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - value
+                      - revision
+                    properties:
+                      name:
+                        type: string
+                      value:
+                        type: string
+                      revision:
+                        type: integer
+                policy:
+                  description: Set if it is older than the admission policy of that time.
+                  type: object
+                  required:
+                    - since
+                  properties:
+                    since:
+                      type: string
+                      format: date-time
+                    uncheckedGeneration:
+                      type: integer
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: extendeddaemonsetreplicasets.datadoghq.com
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: datadoghq.com
+  scope: Namespaced
+  names:
+    kind: ExtendedDaemonSetReplicaSet
+    listKind: ExtendedDaemonSetReplicaSetList
+    plural: extendeddaemonsetreplicasets
+    singular: extendeddaemonsetreplicaset
+    shortNames:
+      - ers
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: status
+          type: string
+          jsonPath: .status.status
+        - name: desired
+          type: integer
+          jsonPath: .status.desired
+        - name: current
+          type: integer
+          jsonPath: .status.current
+        - name: ready
+          type: integer
+          jsonPath: .status.ready
+        - name: available
+          type: integer
+          jsonPath: .status.available
+        - name: ignored unresponsive nodes
+          type: integer
+          jsonPath: .status.ignoredUnresponsiveNodes
+        - name: node selector
+          type: string
+          jsonPath: .spec.selector
+        - name: age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              required:
+                - template
+              properties:
+                selector:
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  properties:
+                    matchLabels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    matchExpressions:
+                      maxItems: 256
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - key
+                          - operator
+                        x-kubernetes-validations:
+                          - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                            message: In and NotIn need values; Exists and DoesNotExist take none
+                        properties:
+                          key:
+                            type: string
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                          values:
+                            type: array
+                            items:
+                              type: string
+                template:
+                  type: object
+                  required:
+                    - spec
+                  description: The pod that runs on each node.
+                  properties:
+                    metadata:
+                      type: object
+                      properties:
+                        labels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        annotations:
+                          type: object
+                          additionalProperties:
+                            type: string
+                      x-kubernetes-preserve-unknown-fields: true
+                    spec:
+                      type: object
+                      required:
+                        - containers
+                      properties:
+                        containers:
+                          minItems: 1
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                            - name
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - image
+                            properties:
+                              name:
+                                type: string
+                                minLength: 1
+                              image:
+                                type: string
+                                minLength: 1
+                              resources:
+                                type: object
+                                properties:
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
+                            x-kubernetes-preserve-unknown-fields: true
+                        initContainers:
+                          type: array
+                          x-kubernetes-list-type: map
+                          x-kubernetes-list-map-keys:
+                            - name
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - image
+                            properties:
+                              name:
+                                type: string
+                                minLength: 1
+                              image:
+                                type: string
+                                minLength: 1
+                              resources:
+                                type: object
+                                properties:
+                                  requests:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                  limits:
+                                    type: object
+                                    additionalProperties:
+                                      x-kubernetes-preserve-unknown-fields: true
+                                x-kubernetes-preserve-unknown-fields: true
+                            x-kubernetes-preserve-unknown-fields: true
+                        nodeName:
+                          type: string
+                        nodeSelector:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        affinity:
+                          type: object
+                          properties:
+                            nodeAffinity:
+                              type: object
+                              properties:
+                                requiredDuringSchedulingIgnoredDuringExecution:
+                                  type: object
+                                  required:
+                                    - nodeSelectorTerms
+                                  properties:
+                                    nodeSelectorTerms:
+                                      type: array
+                                      items:
+                                        type: object
+                                        properties:
+                                          matchExpressions:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                              x-kubernetes-preserve-unknown-fields: true
+                                          matchFields:
+                                            type: array
+                                            items:
+                                              type: object
+                                              required:
+                                                - key
+                                                - operator
+                                              properties:
+                                                key:
+                                                  type: string
+                                                operator:
+                                                  type: string
+                                                values:
+                                                  type: array
+                                                  items:
+                                                    type: string
+                                              x-kubernetes-preserve-unknown-fields: true
+                                        x-kubernetes-preserve-unknown-fields: true
+                                  x-kubernetes-preserve-unknown-fields: true
+                              x-kubernetes-preserve-unknown-fields: true
+                          x-kubernetes-preserve-unknown-fields: true
+                        tolerations:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              key:
+                                type: string
+                              operator:
+                                type: string
+                              value:
+                                type: string
+                              effect:
+                                type: string
+                            x-kubernetes-preserve-unknown-fields: true
+                      x-kubernetes-preserve-unknown-fields: true
+                  x-kubernetes-preserve-unknown-fields: true
+                templateGeneration:
+                  description: The name by which pods refer to this template.
+                  type: string
+            status:
+              type: object
+              required:
+                - status
+              properties:
+                observedGeneration:
+                  type: integer
+                desired:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                current:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                ready:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                available:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                ignoredUnresponsiveNodes:
+                  default: 0
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                conditions:
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - type
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                      lastUpdateTime:
+                        type: string
+                        format: date-time
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                status:
+                  type: string
+                canaryRevision:
+                  description: The revision that the canary conditions are about.
+                  type: integer
+                updatingSince:
+                  description: When it began to replace pods. Unset once all are ready.
+                  type: string
+                  format: date-time
+                waitingForBudget:
+                  type: boolean
+                allowance:
+                  description: What was used of the latest period of creation.
+                  type: object
+                  required:
+                    - since
+                    - created
+                    - deleted
+                  properties:
+                    since:
+                      type: string
+                      format: date-time
+                    created:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    deleted:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                takingDown:
+                  description: UIDs of ready pods that are about to be deleted.
+                  type: array
+                  items:
+                    type: string
+                backoffs:
+                  description: Nodes whose pods keep ending, and when to try again.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - node
+                      - failures
+                      - until
+                    properties:
+                      node:
+                        type: string
+                      failures:
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                      until:
+                        type: string
+                        format: date-time
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: extendeddaemonsetsettings.datadoghq.com
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: datadoghq.com
+  scope: Namespaced
+  names:
+    kind: ExtendedDaemonsetSetting
+    listKind: ExtendedDaemonsetSettingList
+    plural: extendeddaemonsetsettings
+    singular: extendeddaemonsetsetting
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: status
+          type: string
+          jsonPath: .status.status
+        - name: node selector
+          type: string
+          jsonPath: .spec.nodeSelector
+        - name: error
+          type: string
+          jsonPath: .status.error
+        - name: age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          properties:
+            spec:
+              type: object
+              required:
+                - reference
+                - nodeSelector
+              properties:
+                reference:
+                  type: object
+                  required:
+                    - name
+                  description: The ExtendedDaemonSet, in the same namespace.
+                  properties:
+                    apiVersion:
+                      type: string
+                    kind:
+                      type: string
+                    name:
+                      type: string
+                      minLength: 1
+                nodeSelector:
+                  type: object
+                  x-kubernetes-map-type: atomic
+                  description: The nodes to apply it on.
+                  properties:
+                    matchLabels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    matchExpressions:
+                      maxItems: 256
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - key
+                          - operator
+                        x-kubernetes-validations:
+                          - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                            message: In and NotIn need values; Exists and DoesNotExist take none
+                        properties:
+                          key:
+                            type: string
+                          operator:
+                            type: string
+                            enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                          values:
+                            type: array
+                            items:
+                              type: string
+                containers:
+                  description: Each entry replaces that container's resources whole.
+                  type: array
+                  x-kubernetes-list-type: map
+                  x-kubernetes-list-map-keys:
+                    - name
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - resources
+                    properties:
+                      name:
+                        type: string
+                      resources:
+                        type: object
+                        properties:
+                          requests:
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          limits:
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                        x-kubernetes-preserve-unknown-fields: true
+            status:
+              type: object
+              required:
+                - status
+              properties:
+                observedGeneration:
+                  type: integer
+                status:
+                  type: string
+                error:
+                  type: string
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -2033,6 +3231,171 @@ rules:
       - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-controller-rollouts
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetsettings
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsetreplicasets
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets/status
+      - extendeddaemonsetreplicasets/status
+      - extendeddaemonsetsettings/status
+    verbs:
+      - patch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets/finalizers
+      - extendeddaemonsetreplicasets/finalizers
+    verbs:
+      - update
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - patch
+      - delete
+  - apiGroups:
+      - ""
+    resources:
+      - podtemplates
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - events
+    verbs:
+      - create
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
+      - validatingadmissionpolicies
+      - validatingadmissionpolicybindings
+    resourceNames:
+      - mcad-rollouts
+    verbs:
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-rollout-viewer
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetreplicasets
+      - extendeddaemonsetsettings
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-rollout-operator
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetreplicasets
+      - extendeddaemonsetsettings
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+    verbs:
+      - patch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-rollout-editor
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+rules:
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetreplicasets
+      - extendeddaemonsetsettings
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetsettings
+    verbs:
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata:
   name: mcad-controller-queue
@@ -2063,6 +3426,22 @@ subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group
     name: system:authenticated
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcad-controller-rollouts
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mcad-controller-rollouts
+subjects:
+  - kind: ServiceAccount
+    name: mcad-controller
+    namespace: mcad-system
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
@@ -2137,8 +3516,11 @@ spec:
           imagePullPolicy: IfNotPresent
           args:
             - --log-level=info
+            - --enable-queue=true
+            - --enable-rollouts=true
             - --require-policy=true
             - --trust-existing-wrappers=false
+            - --trust-existing-rollouts=false
           ports:
             - name: metrics
               containerPort: 8080

@@ -12,10 +12,16 @@ import {
 } from './metrics/processMetrics';
 import type { Options } from './options/options';
 import { QueueComponent } from './queue/QueueComponent';
+import { RolloutComponent } from './rollout/RolloutComponent';
 import { Caches } from './runtime/Caches';
 import type { Component, Runtime } from './runtime/Component';
 import { EventRecorder } from './runtime/EventRecorder';
-import { addressOf, serve, type Routes } from './runtime/httpServer';
+import {
+  addressOf,
+  metricsRoute,
+  serve,
+  type Routes,
+} from './runtime/httpServer';
 import { Leadership } from './runtime/Leadership';
 import { Lease } from './runtime/Lease';
 import { preflight, rightsTo, type Requirements } from './runtime/preflight';
@@ -62,11 +68,12 @@ async function assemble(options: Options, log: Logger) {
     events: new EventRecorder(client, log),
     registry,
     log,
+    isLeading: () => leadership.isLeading,
   };
   addFlagGauge(
     registry,
     { name: 'mcad_leader', help: '1 on the replica that may write' },
-    () => leadership.isLeading,
+    runtime.isLeading,
   );
   addFlagGauge(
     registry,
@@ -79,17 +86,16 @@ async function assemble(options: Options, log: Logger) {
   return { runtime, lease, leaseClient, leadership };
 }
 
-async function startServers(runtime: Runtime): Promise<Server[]> {
+async function startServers(
+  runtime: Runtime,
+  components: Component[],
+): Promise<Server[]> {
   const { options, registry, caches, log } = runtime;
   const ok = { status: 200, body: 'ok\n' };
   const notReady = { status: 503, body: 'the caches are not full yet\n' };
-  const metrics: Routes = {
-    '/metrics': async () => ({
-      status: 200,
-      body: await registry.metrics(),
-      contentType: registry.contentType,
-    }),
-  };
+  const metrics: Routes = { '/metrics': metricsRoute(registry) };
+  for (const { metricsRoutes } of components)
+    Object.assign(metrics, metricsRoutes);
   const health: Routes = {
     '/healthz': () => ok,
     '/readyz': () => (caches.synced ? ok : notReady),
@@ -138,7 +144,7 @@ async function prepare(
   const missing = await preflight(runtime, requirements, stop);
   if (missing.length) {
     throw new StartupError(
-      `${missing.join('; ')}. Applying install.yaml or the Helm chart provides all that the controller needs.`,
+      `${missing.join('; ')}. Applying install.yaml or the Helm chart provides all that the controller needs; --enable-queue=false or --enable-rollouts=false leaves a half out.`,
     );
   }
   if (stop.aborted) return;
@@ -164,8 +170,11 @@ export async function runController(
   );
   const { client, caches, events } = runtime;
   log.info({ version: VERSION, server: client.connection.server }, 'starting');
-  const components: Component[] = [new QueueComponent(runtime)];
-  const servers = await startServers(runtime);
+  const components: Component[] = [
+    ...(options.enableQueue ? [new QueueComponent(runtime)] : []),
+    ...(options.enableRollouts ? [new RolloutComponent(runtime)] : []),
+  ];
+  const servers = await startServers(runtime, components);
   try {
     await Promise.race([
       prepare(runtime, components, { lease, stop }),

@@ -1,3 +1,12 @@
+{{- if not (or .Values.queue.enabled .Values.rollouts.enabled) }}
+{{- fail "queue.enabled and rollouts.enabled are both false, which leaves nothing to install" }}
+{{- end }}
+{{- $requirePolicy := true }}
+{{- range list .Values.queue .Values.rollouts }}
+{{- if and .enabled (not .requirePolicy) }}
+{{- $requirePolicy = false }}
+{{- end }}
+{{- end }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -64,8 +73,11 @@ spec:
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - --log-level={{ .Values.logLevel }}
-            - --require-policy={{ .Values.queue.requirePolicy }}
+            - --enable-queue={{ .Values.queue.enabled }}
+            - --enable-rollouts={{ .Values.rollouts.enabled }}
+            - --require-policy={{ $requirePolicy }}
             - --trust-existing-wrappers={{ .Values.queue.trustExistingWrappers }}
+            - --trust-existing-rollouts={{ .Values.rollouts.trustExistingRollouts }}
             {{- range .Values.extraArgs }}
             - {{ . | quote }}
             {{- end }}

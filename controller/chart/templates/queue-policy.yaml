@@ -1,4 +1,4 @@
-{{- if .Values.queue.requirePolicy }}
+{{- if and .Values.queue.enabled .Values.queue.requirePolicy }}
 {{- $kinds := list }}
 {{- $resources := list }}
 {{- range .Values.queue.allowedKinds }}

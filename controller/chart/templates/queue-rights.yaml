@@ -1,3 +1,4 @@
+{{- if .Values.queue.enabled }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -53,3 +54,4 @@ roleRef:
   name: mcad-controller-queue
 subjects:
   {{- include "mcad.controllerSubject" . | nindent 2 }}
+{{- end }}

@@ -1,3 +1,4 @@
+{{- if .Values.queue.enabled }}
 {{- /* None of these can write a status: a forged one would pass the queue. */}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -51,3 +52,4 @@ subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group
     name: system:authenticated
+{{- end }}

@@ -4,6 +4,8 @@ it('has the documented defaults', () => {
   expect(readOptions([], {})).toMatchObject({
     metricsBindAddress: { host: undefined, port: 8080 },
     healthProbeBindAddress: { host: undefined, port: 8081 },
+    enableQueue: true,
+    enableRollouts: true,
     leaderElect: true,
     leaderElectLeaseDuration: 15_000,
     requirePolicy: true,
@@ -51,6 +53,11 @@ it('takes a variable for a flag that is not given', () => {
 it.each([
   [['--leader'], {}, 'unknown flag --leader'],
   [['--leader-elect', 'false'], {}, 'a switch takes its value as --name=false'],
+  [
+    ['--enable-queue=false'],
+    { MCAD_ENABLE_ROLLOUTS: 'false' },
+    'are both false',
+  ],
   [['--kubeconfig'], {}, '--kubeconfig needs a value'],
   [['--leader-elect=no'], {}, '--leader-elect is "no": expected true or false'],
   [['--metrics-bind-address=8080'], {}, 'expected an address such as :8080'],

@@ -6,6 +6,7 @@ import {
   durationFlag,
   parseFlags,
   textFlag,
+  UsageError,
   type Values,
 } from './flags';
 
@@ -15,6 +16,8 @@ const FLAGS = {
     "Without it: KUBECONFIG, ~/.kube/config, then the pod's own credentials.",
   ),
   context: textFlag('NAME', 'The context of the kubeconfig to use.'),
+  enableQueue: booleanFlag(true, 'Queue and dispatch AppWrappers.'),
+  enableRollouts: booleanFlag(true, 'Roll out ExtendedDaemonSets.'),
   metricsBindAddress: addressFlag(':8080', 'Serves /metrics; 0 for none.'),
   healthProbeBindAddress: addressFlag(
     ':8081',
@@ -31,11 +34,15 @@ const FLAGS = {
   ),
   requirePolicy: booleanFlag(
     true,
-    "Dispatch nothing unless the admission policy checks submitters' rights.",
+    "Dispatch and roll out nothing unless an admission policy checks authors' rights.",
   ),
   trustExistingWrappers: booleanFlag(
     false,
     'Also dispatch wrappers that were stored before the policy was in force.',
+  ),
+  trustExistingRollouts: booleanFlag(
+    false,
+    'Also roll out templates that were stored before the policy was in force.',
   ),
   logLevel: choiceFlag(
     ['debug', 'info', 'warn', 'error'],
@@ -48,8 +55,8 @@ export type Options = Values<typeof FLAGS>;
 
 export const HELP = `Usage: mcad-controller [FLAG...]
 
-Queues and dispatches AppWrappers. Each flag is also a variable:
---leader-elect=false is MCAD_LEADER_ELECT=false.
+Queues AppWrappers and rolls out ExtendedDaemonSets. Each flag is also a
+variable: --leader-elect=false is MCAD_LEADER_ELECT=false.
 
 ${describeFlags(FLAGS)}
   --help
@@ -61,5 +68,11 @@ export function readOptions(
   argv: string[],
   env: Record<string, string | undefined>,
 ): Options {
-  return parseFlags(FLAGS, argv, env);
+  const options = parseFlags(FLAGS, argv, env);
+  if (!options.enableQueue && !options.enableRollouts) {
+    throw new UsageError(
+      '--enable-queue and --enable-rollouts are both false, which leaves nothing to do',
+    );
+  }
+  return options;
 }

@@ -4,8 +4,11 @@ import {
   type WatchCacheOptions,
 } from '@mcad/client';
 import {
+  controllerOf,
   NODES,
   PODS,
+  ROLLOUT_LABELS,
+  ROLLOUT_REPLICA_SETS,
   slimNode,
   slimPod,
   wrapperKeyOfPod,
@@ -15,6 +18,19 @@ import {
   type ResourceType,
 } from '@mcad/core';
 import type { Logger } from 'pino';
+
+/** `namespace/name` of the ExtendedDaemonSet that an object's label names. */
+export function labelledRollout({ metadata }: KubeObject): string | undefined {
+  const name = metadata.labels?.[ROLLOUT_LABELS.daemonSet];
+  return name && `${metadata.namespace}/${name}`;
+}
+
+/** `namespace/name` of an object's controller, if that is of this kind. */
+export function ownerKey(object: KubeObject, kind: string): string | undefined {
+  const owner = controllerOf(object);
+  if (owner?.kind !== kind) return undefined;
+  return `${object.metadata.namespace}/${owner.name}`;
+}
 
 /** The caches that the controller cannot decide without. A standby keeps them full too. */
 export class Caches {
@@ -29,7 +45,12 @@ export class Caches {
     this.nodes = this.add(NODES, { transform: slimNode });
     this.pods = this.add(PODS, {
       transform: slimPod,
-      indexes: { wrapper: wrapperKeyOfPod },
+      indexes: {
+        wrapper: wrapperKeyOfPod,
+        rollout: labelledRollout,
+        replicaSet: pod => ownerKey(pod, ROLLOUT_REPLICA_SETS.kind),
+        nativeDaemonSet: pod => ownerKey(pod, 'DaemonSet'),
+      },
     });
   }
 

@@ -4,6 +4,7 @@ import type { Registry } from 'prom-client';
 import type { Options } from '../options/options';
 import type { Caches } from './Caches';
 import type { EventRecorder } from './EventRecorder';
+import type { Routes } from './httpServer';
 import type { Requirements } from './preflight';
 
 /** What the process gives to each of its components. */
@@ -16,12 +17,15 @@ export interface Runtime {
   events: EventRecorder;
   registry: Registry;
   log: Logger;
+  isLeading(): boolean;
 }
 
 /** One half of the product. It adds its caches and metrics when it is constructed. */
 export interface Component {
   /** The controller does not start without these. */
   requirements: Requirements;
+  /** What it serves beside /metrics. */
+  metricsRoutes?: Routes;
   /** Once the caches are full, logs what is amiss without being fatal. */
   checkSetup(): Promise<void>;
   /** Runs its loops until `term` aborts. Nothing that it keeps in memory outlives a term. */

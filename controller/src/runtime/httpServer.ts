@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type Server } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { Registry } from 'prom-client';
 import type { BindAddress } from '../options/flags';
 
 export interface Answer {
@@ -10,6 +11,13 @@ export interface Answer {
 }
 
 export type Routes = Record<string, () => Answer | Promise<Answer>>;
+
+export const metricsRoute =
+  (registry: Registry) => async (): Promise<Answer> => ({
+    status: 200,
+    body: await registry.metrics(),
+    contentType: registry.contentType,
+  });
 
 async function answer(routes: Routes, url = ''): Promise<Answer> {
   const [path = ''] = url.split('?');

@@ -5,6 +5,7 @@ import {
   type KubeObject,
   type PolicyBinding,
 } from '@mcad/core';
+import type { Logger } from 'pino';
 import type { Caches } from './Caches';
 import { rightsTo } from './preflight';
 
@@ -29,6 +30,28 @@ export interface PolicyWatch {
   /** Names what keeps it from being in force. */
   fault(): string | undefined;
   onChange(listener: () => void): () => void;
+}
+
+/** Logs what keeps a policy from being in force, now and whenever that changes. */
+export function reportPolicy(
+  policy: PolicyWatch,
+  log: Logger,
+  consequence: string,
+): void {
+  let reported: string | undefined;
+  const report = () => {
+    const fault = policy.fault();
+    if (fault === reported) return;
+    reported = fault;
+    if (fault) log.error(`${consequence}: ${fault}`);
+    else
+      log.info(
+        { policy: policy.policy()?.metadata.name },
+        'the admission policy is in force',
+      );
+  };
+  policy.onChange(report);
+  report();
 }
 
 export function watchPolicy(caches: Caches, name: string): PolicyWatch {

@@ -265,25 +265,32 @@ export class KubeClient {
     });
   }
 
-  /** Asks for an object's deletion, or fails with `NotFound`. The object may linger. */
-  async delete(
+  /**
+   * Asks for an object's deletion, or fails with `NotFound`. The object may linger.
+   * Returns its latest state, for kinds such as Pod whose answer holds it.
+   */
+  async delete<T = KubeObject>(
     type: ResourceType,
     ref: ObjectRef,
     options: DeleteOptions = {},
-  ): Promise<void> {
-    const { uid, propagation = 'Background', gracePeriodSeconds } = options;
-    await this.request({
+  ): Promise<T | undefined> {
+    const { uid, resourceVersion, gracePeriodSeconds } = options;
+    const { propagation = 'Background' } = options;
+    const isConditional = (uid ?? resourceVersion) !== undefined;
+    const answer = await this.request({
       ...limits(options),
       ...objectTarget(type, ref),
       method: 'DELETE',
       body: {
         apiVersion: 'v1',
         kind: 'DeleteOptions',
-        preconditions: uid === undefined ? undefined : { uid },
+        preconditions: isConditional ? { uid, resourceVersion } : undefined,
         propagationPolicy: propagation,
         gracePeriodSeconds,
       },
     });
+    const isObject = isRecord(answer) && answer.kind === type.kind;
+    return isObject ? (answer as T) : undefined;
   }
 
   /** Whether the server would allow us this. */

@@ -122,6 +122,8 @@ export interface PatchOptions extends ReplaceOptions {
 export interface DeleteOptions extends CallOptions {
   /** Fail with `Conflict` if the name is now another object's. */
   uid?: string;
+  /** Fail with `Conflict` if the object has changed since this version. */
+  resourceVersion?: string;
   /** `Background` by default, as in kubectl; the server's default would orphan a Job's pods. */
   propagation?: 'Background' | 'Foreground' | 'Orphan';
   gracePeriodSeconds?: number;

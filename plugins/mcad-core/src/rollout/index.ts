@@ -1,5 +1,6 @@
 export {
   NATIVE_DAEMON_SETS,
+  planAdoptionEnd,
   planRolloutAdoption,
   podsToAdopt,
   type NativeDaemonSet,
@@ -43,6 +44,7 @@ export {
   type RolloutProblem,
 } from './api/validation';
 export { nodeChangeAffectsRollouts } from './fleet/nodeChanges';
+export { ROLLOUT_POLICY_NAME } from './guard';
 export { decideRollout, type RolloutDecision } from './parent/decideRollout';
 export type { RolloutPodManifest } from './pods/newPod';
 export { decideRolloutSettings } from './pods/settings';

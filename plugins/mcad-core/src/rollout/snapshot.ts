@@ -1,4 +1,5 @@
 import type { KubeObject, Node, Pod } from '../kube';
+import type { PolicyGate } from '../queue/gates';
 import type {
   ExtendedDaemonSet,
   ExtendedDaemonSetReplicaSet,
@@ -18,6 +19,10 @@ export interface RolloutSnapshot {
   replicaSetRefusal?: string;
   /** Its latest refusal to create or delete a pod, by the name of the replica set. */
   podRefusals?: ReadonlyMap<string, string>;
+  /** When each of those replica sets may try again. Until then it touches no pod. */
+  podRetries?: ReadonlyMap<string, number>;
+  /** Without it, every spec counts as checked. */
+  policy?: PolicyGate;
 }
 
 /** An Event to record once the status that it tells of is written. */

@@ -73,6 +73,10 @@ export const daemonSetStatusSchema = z.object({
     .array(z.object({ name: z.string(), value: z.string(), revision: z.int() }))
     .optional()
     .describe('The one revision that each canary annotation applies to.'),
+  policy: z
+    .object({ since: time, uncheckedGeneration: z.int().optional() })
+    .optional()
+    .describe('Set if it is older than the admission policy of that time.'),
 });
 /** An ExtendedDaemonSet's status. */
 export type RolloutStatus = z.output<typeof daemonSetStatusSchema>;

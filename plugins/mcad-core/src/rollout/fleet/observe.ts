@@ -23,6 +23,8 @@ export interface Observed {
   foreignByNode: Map<string, Pod[]>;
   /** Whether a pod is terminating, or its deletion is on record and may already have happened. */
   isLeaving(pod: Pod): boolean;
+  /** When its back-off after a refusal ends. */
+  retryAt(replicaSet: ReplicaSet): number;
   rulesOf(replicaSet: ReplicaSet): PodSpec;
   overridesOn(replicaSet: ReplicaSet, node: Node): Overrides;
 }
@@ -51,6 +53,7 @@ export function observe(
     foreignByNode: groupBy(foreign, nodeNameOf),
     isLeaving: ({ metadata }) =>
       metadata.deletionTimestamp !== undefined || takingDown.has(metadata.uid),
+    retryAt: ({ metadata }) => snapshot.podRetries?.get(metadata.name) ?? 0,
     rulesOf: replicaSet => rules.get(replicaSet) ?? agentSpec(replicaSet),
     overridesOn: overridesReader(daemonSet, snapshot.settings),
   };

@@ -14,6 +14,7 @@ import { INVALID_SPEC } from '../api/names';
 import type { RolloutStatus } from '../api/statusSchemas';
 import type { Cause } from '../conditions';
 import { observe, type Observed } from '../fleet/observe';
+import { judgeGuard } from '../guard';
 import { expiredReplicaSets } from '../revisions/history';
 import {
   podTemplateWrite,
@@ -56,8 +57,7 @@ const nothing = (): RolloutDecision => ({
   deleteReplicaSets: [],
 });
 
-function halt(daemonSet: ExtendedDaemonSet, cause: Cause, now: number) {
-  const status = haltedStatus(daemonSet, cause, now);
+function halted(daemonSet: ExtendedDaemonSet, status: RolloutStatus) {
   if (sameJson(status, daemonSet.status)) return nothing();
   return {
     ...nothing(),
@@ -88,22 +88,25 @@ export function decideRollout(
 ): RolloutDecision {
   const { daemonSet, replicaSetRefusal } = snapshot;
   if (daemonSet.metadata.deletionTimestamp) return nothing();
+  const { hold, waitUntil, policy } = judgeGuard(snapshot, now);
+  if (waitUntil) return { ...nothing(), deadline: waitUntil };
+  const halt = (cause: Cause) =>
+    halted(daemonSet, { ...haltedStatus(daemonSet, cause, now), policy });
   const { strategy, invalid } = readStrategy(daemonSet);
-  if (!strategy) {
-    return halt(daemonSet, { reason: INVALID_SPEC, message: invalid }, now);
-  }
+  if (!strategy) return halt({ reason: INVALID_SPEC, message: invalid });
+  if (hold) return halt(hold);
   const observed = observe(snapshot, strategy, now);
   const target = findTarget(daemonSet, observed.replicaSets);
   if (!target) {
     const createReplicaSet = newReplicaSet(daemonSet, snapshot.replicaSets);
     if (!replicaSetRefusal) return { ...nothing(), createReplicaSet };
     const cause = { reason: 'ReplicaSetRefused', message: replicaSetRefusal };
-    return { ...halt(daemonSet, cause, now), createReplicaSet };
+    return { ...halt(cause), createReplicaSet };
   }
 
   const stage = decideStage(observed, target);
   const progress = judgeProgress(observed, stage);
-  const status = parentStatus(observed, stage, progress);
+  const status = { ...parentStatus(observed, stage, progress), policy };
   const stuckAt = stage.fleet.slots.map(slot => slot.stuckAt);
   return {
     status: sameJson(status, daemonSet.status) ? undefined : status,

@@ -15,6 +15,7 @@ import { causeOf, setFlags } from '../conditions';
 import type { Roles } from '../fleet/assignRevision';
 import { observe, type Observed } from '../fleet/observe';
 import { nodeReadiness, surveyFleet } from '../fleet/surveyFleet';
+import { judgeGuard } from '../guard';
 import { newPod, type RolloutPodManifest } from '../pods/newPod';
 import { readRequests } from '../requests';
 import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
@@ -171,6 +172,8 @@ export function decideRolloutPods(
   if (deletionTimestamp) return nothing();
   const { strategy, invalid } = readStrategy(daemonSet);
   if (!strategy) return reportInvalid(snapshot, invalid, now);
+  const guard = judgeGuard(snapshot, now);
+  if (guard.hold || guard.waitUntil) return nothing();
   const observed = observe(snapshot, strategy, now);
   const roles = readRoles(observed);
   if (!roles) return nothing();

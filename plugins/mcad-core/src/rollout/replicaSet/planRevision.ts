@@ -92,14 +92,18 @@ function findReplacements(task: Task, now: number) {
  * Serves empty nodes first, then replaces pods within the budget. A pod is deleted only if what is
  * left of the allowance can create its successor.
  */
-export function planRevision({ strategy, now }: Observed, task: Task): Plan {
+export function planRevision(observed: Observed, task: Task): Plan {
+  const { strategy, now } = observed;
   const { allowance, backoffs } = task.replicaSet.status ?? {};
   const memory = {
     allowance,
     backoffs,
     updatingSince: updatingSince(task, now),
   };
-  if (task.isStopped) return { create: [], remove: [], spent: 0, memory };
+  const idle = { create: [], remove: [], spent: 0, memory };
+  if (task.isStopped) return idle;
+  const retryAt = observed.retryAt(task.replicaSet);
+  if (now < retryAt) return { ...idle, deadline: retryAt };
 
   const { limit, growsAt } = task.pace;
   const period = currentPeriod(allowance, strategy.period, now);

@@ -1,0 +1,100 @@
+import {
+  decideRollout,
+  keyOf,
+  type KubeObject,
+  type RolloutDecision,
+  type RolloutSnapshot,
+} from '@mcad/core';
+import { isRefusal, type CachedWrites } from './CachedWrites';
+import { RolloutLoop, type Memory } from './RolloutLoop';
+
+/** Owns revisions, canary nodes and promotion. It touches no pod. */
+export class ParentLoop extends RolloutLoop {
+  protected async pass(snapshot: RolloutSnapshot, memory: Memory) {
+    const { daemonSet } = snapshot;
+    const { writes, refusals } = memory;
+    // A refusal is about one spec, so a new spec is tried at once.
+    const spec = `${daemonSet.metadata.generation}:`;
+    refusals.keepOnly(subject => subject.startsWith(spec));
+    const creation = `${spec}replica set`;
+    const replicaSetRefusal = refusals.get(creation)?.message;
+    const decision = decideRollout(
+      { ...snapshot, replicaSetRefusal },
+      Date.now(),
+    );
+    if (!(await this.report(this.caches.daemonSets, daemonSet, decision))) {
+      return undefined;
+    }
+
+    const { createReplicaSet: manifest } = decision;
+    const { namespace } = daemonSet.metadata;
+    const steps = {
+      [creation]: async () => {
+        if (manifest)
+          await writes.create(this.caches.replicaSets, namespace, manifest);
+      },
+      [`${spec}history`]: () => this.keepHistory(daemonSet, decision, writes),
+      [`${spec}template`]: () =>
+        this.keepPodTemplate(snapshot, decision, writes),
+    };
+    for (const [subject, step] of Object.entries(steps)) {
+      if (Date.now() < (refusals.get(subject)?.retryAt ?? 0)) continue;
+      try {
+        await step();
+        refusals.clear(subject);
+      } catch (error) {
+        if (!isRefusal(error)) throw error;
+        refusals.note(subject, error.message);
+        if (subject === creation) this.queue.add(keyOf(daemonSet));
+        else this.warn(daemonSet, error);
+      }
+    }
+    const retries = refusals.all('retryAt').values();
+    const next = Math.min(decision.deadline ?? Infinity, ...retries);
+    return next === Infinity ? undefined : next;
+  }
+
+  /** The roll-out goes on without this write, so it is no reason to stall. */
+  private warn(daemonSet: KubeObject, { message }: Error): void {
+    const event = { type: 'Warning', reason: 'WriteRefused', message } as const;
+    this.runtime.events.record(this.caches.daemonSets.type, daemonSet, event);
+  }
+
+  private async keepHistory(
+    daemonSet: KubeObject,
+    { adoptReplicaSets, deleteReplicaSets }: RolloutDecision,
+    writes: CachedWrites,
+  ): Promise<void> {
+    const { daemonSets, replicaSets } = this.caches;
+    if (adoptReplicaSets.length) {
+      // An orphan may be news of the parent's deletion. To adopt it then would delete its pods.
+      await writes.lookUp(daemonSets, daemonSet.metadata);
+      const { metadata } = daemonSets.get(keyOf(daemonSet)) ?? {};
+      const isAlive =
+        metadata?.uid === daemonSet.metadata.uid && !metadata.deletionTimestamp;
+      if (!isAlive) return;
+    }
+    for (const { replicaSet, patch } of adoptReplicaSets) {
+      await writes.patch(replicaSets, replicaSet, patch);
+    }
+    for (const replicaSet of deleteReplicaSets) {
+      await writes.delete(replicaSets, replicaSet);
+    }
+  }
+
+  private async keepPodTemplate(
+    { daemonSet, podTemplate: stored }: RolloutSnapshot,
+    { podTemplate }: RolloutDecision,
+    writes: CachedWrites,
+  ): Promise<void> {
+    if (!podTemplate) return;
+    const { podTemplates } = this.caches;
+    const { manifest } = podTemplate;
+    if (stored) {
+      const metadata = { ...stored.metadata, ...manifest.metadata };
+      await writes.replace(podTemplates, { ...manifest, metadata });
+    } else {
+      await writes.create(podTemplates, daemonSet.metadata.namespace, manifest);
+    }
+  }
+}

@@ -1,0 +1,115 @@
+import type { WatchCache } from '@mcad/client';
+import {
+  EXTENDED_DAEMON_SETS,
+  keyOf,
+  ROLLOUT_ANNOTATIONS,
+  ROLLOUT_POD_TEMPLATES,
+  ROLLOUT_POLICY_NAME,
+  ROLLOUT_REPLICA_SETS,
+  ROLLOUT_SETTINGS,
+  slimMetadata,
+  type ExtendedDaemonSet,
+  type ExtendedDaemonSetReplicaSet as ReplicaSet,
+  type ExtendedDaemonsetSetting as Setting,
+  type KubeObject,
+  type Node,
+  type Pod,
+  type RolloutSnapshot,
+} from '@mcad/core';
+import type { Options } from '../options/options';
+import { labelledRollout, ownerKey } from '../runtime/Caches';
+import type { Runtime } from '../runtime/Component';
+import { watchPolicy, type PolicyWatch } from '../runtime/policyWatch';
+
+/** The key of a replica set's parent, or for an orphan, of the one that would adopt it. */
+export function parentOfReplicaSet(replicaSet: ReplicaSet): string | undefined {
+  return (
+    ownerKey(replicaSet, EXTENDED_DAEMON_SETS.kind) ??
+    labelledRollout(replicaSet)
+  );
+}
+
+export function parentOfSetting({ metadata, spec }: Setting): string {
+  return `${metadata.namespace}/${spec?.reference?.name}`;
+}
+
+function replacedDaemonSet({ metadata }: KubeObject): string | undefined {
+  const name = metadata.annotations?.[ROLLOUT_ANNOTATIONS.oldDaemonSet];
+  return name && `${metadata.namespace}/${name}`;
+}
+
+/** What the roll-outs' loops observe. Every key is that of an ExtendedDaemonSet. */
+export class RolloutCaches {
+  readonly daemonSets: WatchCache<ExtendedDaemonSet>;
+  readonly replicaSets: WatchCache<ReplicaSet>;
+  readonly settings: WatchCache<Setting>;
+  readonly podTemplates: WatchCache;
+  readonly pods: WatchCache<Pod>;
+  readonly nodes: WatchCache<Node>;
+  /** Undefined when an admin has chosen to do without it. */
+  readonly policy?: PolicyWatch;
+  private readonly options: Options;
+
+  constructor({ caches, options }: Runtime) {
+    this.options = options;
+    this.daemonSets = caches.add(EXTENDED_DAEMON_SETS, {
+      indexes: { replaces: replacedDaemonSet },
+    });
+    this.replicaSets = caches.add(ROLLOUT_REPLICA_SETS, {
+      indexes: { namespace: ({ metadata }) => metadata.namespace },
+    });
+    this.settings = caches.add(ROLLOUT_SETTINGS, {
+      indexes: { parent: parentOfSetting },
+    });
+    this.podTemplates = caches.add(ROLLOUT_POD_TEMPLATES, {
+      transform: ({ metadata }) => ({ metadata: slimMetadata(metadata) }),
+    });
+    this.pods = caches.pods;
+    this.nodes = caches.nodes;
+    if (options.requirePolicy) {
+      this.policy = watchPolicy(caches, ROLLOUT_POLICY_NAME);
+    }
+  }
+
+  /** The roll-outs that may count a pod as theirs. */
+  parentsOfPod(pod: Pod): (string | undefined)[] {
+    const owner = ownerKey(pod, ROLLOUT_REPLICA_SETS.kind);
+    const replicaSet = owner ? this.replicaSets.get(owner) : undefined;
+    const native = ownerKey(pod, 'DaemonSet');
+    const heirs = native ? this.daemonSets.byIndex('replaces', native) : [];
+    return [
+      labelledRollout(pod),
+      replicaSet && parentOfReplicaSet(replicaSet),
+      ...heirs.map(keyOf),
+    ];
+  }
+
+  snapshot(key: string): RolloutSnapshot | undefined {
+    const daemonSet = this.daemonSets.get(key);
+    if (!daemonSet) return undefined;
+    const { namespace = '' } = daemonSet.metadata;
+    // Those of other parents too, since a new one must not take their names.
+    const replicaSets = this.replicaSets.byIndex('namespace', namespace);
+    const native = replacedDaemonSet(daemonSet);
+    const pods = new Set([
+      ...this.pods.byIndex('rollout', key),
+      ...replicaSets
+        .filter(each => parentOfReplicaSet(each) === key)
+        .flatMap(each => this.pods.byIndex('replicaSet', keyOf(each))),
+      ...(native ? this.pods.byIndex('nativeDaemonSet', native) : []),
+    ]);
+    return {
+      daemonSet,
+      replicaSets,
+      pods: [...pods],
+      nodes: this.nodes.list(),
+      settings: this.settings.byIndex('parent', key),
+      podTemplate: this.podTemplates.get(key),
+      policy: {
+        required: this.options.requirePolicy,
+        trustEarlier: this.options.trustExistingRollouts,
+        inForceSince: this.policy?.inForceSince(),
+      },
+    };
+  }
+}

@@ -1,0 +1,66 @@
+import {
+  EVENTS,
+  EXTENDED_DAEMON_SETS,
+  NODES,
+  PODS,
+  ROLLOUT_POD_TEMPLATES,
+  ROLLOUT_REPLICA_SETS,
+  ROLLOUT_SETTINGS,
+} from '@mcad/core';
+import type { Component, Runtime } from '../runtime/Component';
+import { metricsRoute, type Routes } from '../runtime/httpServer';
+import { reportPolicy } from '../runtime/policyWatch';
+import { rightsTo, type Requirements } from '../runtime/preflight';
+import { RolloutCaches } from './RolloutCaches';
+import { addRolloutGauges } from './rolloutGauges';
+import { RolloutTerm } from './RolloutTerm';
+
+const OWNERS = [EXTENDED_DAEMON_SETS, ROLLOUT_REPLICA_SETS];
+const CRDS = [...OWNERS, ROLLOUT_SETTINGS];
+
+const RIGHTS = [
+  ...[...CRDS, PODS, ROLLOUT_POD_TEMPLATES].flatMap(type =>
+    rightsTo(['get', 'list', 'watch'], type),
+  ),
+  ...CRDS.flatMap(type => rightsTo(['patch'], type, { subresource: 'status' })),
+  ...OWNERS.flatMap(type =>
+    rightsTo(['update'], type, { subresource: 'finalizers' }),
+  ),
+  ...[ROLLOUT_REPLICA_SETS, PODS].flatMap(type =>
+    rightsTo(['create', 'patch', 'delete'], type),
+  ),
+  ...rightsTo(['create', 'update'], ROLLOUT_POD_TEMPLATES),
+  ...rightsTo(['list', 'watch'], NODES),
+  ...rightsTo(['create'], EVENTS),
+];
+
+/** Roll-outs of node agents through canaries. */
+export class RolloutComponent implements Component {
+  readonly requirements: Requirements;
+  readonly metricsRoutes: Routes;
+  private readonly caches: RolloutCaches;
+
+  constructor(private readonly runtime: Runtime) {
+    this.caches = new RolloutCaches(runtime);
+    const gauges = addRolloutGauges(runtime, this.caches);
+    this.metricsRoutes = { '/ksmetrics': metricsRoute(gauges) };
+    const rights = [...RIGHTS, ...(this.caches.policy?.rights ?? [])];
+    this.requirements = { crds: CRDS, rights };
+  }
+
+  async checkSetup(): Promise<void> {
+    const { policy } = this.caches;
+    const { log } = this.runtime;
+    if (policy) {
+      reportPolicy(policy, log, 'nothing will be rolled out');
+    } else {
+      log.warn(
+        '--require-policy=false: without the policy, whoever may write an ExtendedDaemonSet can run any pod on every node',
+      );
+    }
+  }
+
+  lead(term: AbortSignal): Promise<void> {
+    return new RolloutTerm(this.runtime, this.caches).run(term);
+  }
+}

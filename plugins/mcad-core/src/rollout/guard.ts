@@ -1,0 +1,65 @@
+// Pods are made with the controller's rights, so a template counts only if the admission policy
+// saw who wrote it, or if a controller has already deployed it.
+import { toTimestamp } from '../kube';
+import type { RolloutStatus } from './api/statusSchemas';
+import type { Cause } from './conditions';
+import { findTarget, replicaSetsOf } from './revisions/replicaSets';
+import type { RolloutSnapshot } from './snapshot';
+import { readStrategy } from './strategy';
+
+/** The name of both the ValidatingAdmissionPolicy and its binding. */
+export const ROLLOUT_POLICY_NAME = 'mcad-rollouts';
+
+const POLICY_MISSING: Cause = {
+  reason: 'PolicyMissing',
+  message: `No pod is created or deleted, because the admission policy ${ROLLOUT_POLICY_NAME} or its binding is missing. An admin can restore it by applying install.yaml or the Helm chart again.`,
+};
+
+const PREDATES_POLICY: Cause = {
+  reason: 'PredatesPolicy',
+  message: `No pod is created or deleted, because this template may have been stored before the admission policy ${ROLLOUT_POLICY_NAME} was in force, and its author's rights never checked. Review the spec and change any field of it, or have an admin pass --trust-existing-rollouts to the controller.`,
+};
+
+/** Whether the loops may act on a spec. */
+export interface Guard {
+  /** Why they may not. */
+  hold?: Cause;
+  /** The policy is too young to tell. */
+  waitUntil?: number;
+  /** What the parent's status must remember. */
+  policy?: RolloutStatus['policy'];
+}
+
+/** Only a controller writes a status, so a user cannot make a template look deployed. */
+function isDeployed({ daemonSet, replicaSets }: RolloutSnapshot): boolean {
+  if (!readStrategy(daemonSet).strategy) return false;
+  const { activeReplicaSet, canary, revisions } = daemonSet.status ?? {};
+  const latest = revisions?.at(-1)?.replicaSet;
+  const target = findTarget(daemonSet, replicaSetsOf(daemonSet, replicaSets));
+  const named = [activeReplicaSet, canary?.replicaSet, latest];
+  return target !== undefined && named.includes(target.metadata.name);
+}
+
+/**
+ * An object that is older than the policy is judged once, when it is first seen under that policy.
+ * Every later generation has passed the policy.
+ */
+export function judgeGuard(snapshot: RolloutSnapshot, now: number): Guard {
+  if (!snapshot.policy?.required) return {};
+  const { inForceSince, trustEarlier } = snapshot.policy;
+  if (inForceSince === undefined) return { hold: POLICY_MISSING };
+  const { metadata, status } = snapshot.daemonSet;
+  const isYounger = Date.parse(metadata.creationTimestamp) >= inForceSince;
+  if (isYounger || trustEarlier) return {};
+  if (now < inForceSince) return { waitUntil: inForceSince };
+
+  const since = toTimestamp(inForceSince);
+  const { generation } = metadata;
+  const isChecked =
+    status?.policy?.since === since
+      ? status.policy.uncheckedGeneration !== generation
+      : isDeployed(snapshot);
+  if (isChecked) return { policy: { since } };
+  const policy = { since, uncheckedGeneration: generation };
+  return { hold: PREDATES_POLICY, policy };
+}
