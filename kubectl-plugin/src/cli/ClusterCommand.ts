@@ -1,6 +1,7 @@
 import type * as ClientApi from '@mcad/client';
 import { Command } from '@oclif/core';
 import { present, type Presentation } from '../terminal/present';
+import { printable } from '../terminal/printable';
 import { screenOf } from '../terminal/screen';
 import { spellFlags } from './argv';
 import { CLUSTER_FLAGS, type ClusterFlags } from './flags';
@@ -51,6 +52,16 @@ export abstract class ClusterCommand extends Command {
     const screen = screenOf(process.stdout);
     process.stdout.write(await present(result, presentation, screen));
     return result;
+  }
+
+  /** Says so on stderr if a list is empty, as kubectl does. */
+  protected noteIfEmpty(
+    { namespace, items }: { namespace?: string; items: unknown[] },
+    what: string,
+  ): void {
+    if (items.length) return;
+    const place = namespace ? ` in namespace ${printable(namespace)}` : '';
+    process.stderr.write(`No ${what} found${place}.\n`);
   }
 
   protected async finally(): Promise<void> {

@@ -57,6 +57,7 @@ describe('flags', () => {
   it.each([
     ['-n foo describe train', 'describe -n foo train'],
     ['-A canary pause agent', 'canary pause -A agent'],
+    ['canary -n ops pause agent', 'canary pause -n ops agent'],
     ['describe train -A', 'describe train -A'],
     ['help describe', 'describe --help'],
     ['--version', '--version'],

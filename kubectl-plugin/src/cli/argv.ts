@@ -31,17 +31,20 @@ export function commandFirst(
   commandIds: string[],
 ): string[] {
   if (argv[0] === 'help') return [...argv.slice(1), '--help'];
-  const start = tokenize(argv, globalFlags).find(
-    ({ kind }) => kind === 'positional',
-  )?.index;
-  if (!start) return argv;
-  const words = argv.slice(start);
+  const places = tokenize(argv, globalFlags)
+    .filter(({ kind }) => kind === 'positional')
+    .map(({ index }) => index);
+  const words = places.map(place => argv[place] ?? '');
   const length =
     commandIds
       .map(id => id.split(':'))
       .find(id => id.every((word, index) => word === words[index]))?.length ??
     1;
-  return words.toSpliced(length, 0, ...argv.slice(0, start));
+  const moved = places.slice(0, length);
+  return [
+    ...words.slice(0, length),
+    ...argv.filter((_, index) => !moved.includes(index)),
+  ];
 }
 
 function spellBoolean(name: string, value = 'true'): string[] {

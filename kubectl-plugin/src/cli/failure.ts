@@ -3,11 +3,15 @@ import { Errors } from '@oclif/core';
 import { stripVTControlCharacters } from 'node:util';
 import { COMMANDS } from '../commands';
 import { printable } from '../terminal/printable';
-
-export const EXIT_CODES = { error: 1, usage: 2 };
+import { EXIT_CODES } from './exitCodes';
 
 /** Known by name, because their classes are loaded only with the client. */
-const EXPECTED_ERRORS = ['ApiError', 'ConfigError', 'QueueError'];
+const EXPECTED_ERRORS = [
+  'ActionRefused',
+  'ApiError',
+  'ConfigError',
+  'QueueError',
+];
 
 function explain(error: Error): string {
   const { kind, reason } = error as Partial<ApiError & QueueError>;

@@ -35,4 +35,10 @@ export const CLUSTER_FLAGS = {
   })(),
 };
 
+export const SELECTOR_FLAG = Flags.string({
+  char: 'l',
+  helpValue: 'SELECTOR',
+  summary: 'Only those whose labels match, as in kubectl.',
+});
+
 export type ClusterFlags = Interfaces.InferredFlags<typeof CLUSTER_FLAGS>;

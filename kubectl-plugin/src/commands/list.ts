@@ -1,7 +1,6 @@
-import { Flags } from '@oclif/core';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { SELECTOR_FLAG } from '../cli/flags';
 import { renderList, type WrapperList } from '../queue/renderList';
-import { printable } from '../terminal/printable';
 
 export class List extends ClusterCommand {
   static summary = "List wrappers in the queue's order.";
@@ -17,23 +16,14 @@ export class List extends ClusterCommand {
     },
   ];
 
-  static flags = {
-    selector: Flags.string({
-      char: 'l',
-      helpValue: 'SELECTOR',
-      summary: 'Only those whose labels match, as in kubectl.',
-    }),
-  };
+  static flags = { selector: SELECTOR_FLAG };
 
   async run(): Promise<WrapperList> {
     const { flags } = await this.parse(List);
     const { api, client, scope } = await this.connect(flags);
     const labelSelector = flags.selector;
     const items = await api.listWrappers(client, { ...scope, labelSelector });
-    if (!items.length && !flags.output) {
-      const place = scope.namespace ? ` in namespace ${scope.namespace}` : '';
-      process.stderr.write(`No wrappers found${printable(place)}.\n`);
-    }
+    if (!flags.output) this.noteIfEmpty({ ...scope, items }, 'wrappers');
     return this.print({ ...scope, items }, flags.output ?? renderList);
   }
 }

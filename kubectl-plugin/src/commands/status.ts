@@ -1,11 +1,12 @@
-import type { QueueReport } from '@mcad/client';
+import type { Overview } from '@mcad/client';
 import { Flags } from '@oclif/core';
 import { ClusterCommand } from '../cli/ClusterCommand';
-import { renderStatus } from '../queue/renderStatus';
+import { renderOverview } from '../rollout/renderOverview';
 import { follow } from '../terminal/follow';
 
 export class Status extends ClusterCommand {
-  static summary = 'Show capacity, what runs, and what waits and why.';
+  static summary =
+    'Show capacity, what runs, what waits and why, and roll-outs.';
 
   static examples = [
     {
@@ -25,16 +26,16 @@ export class Status extends ClusterCommand {
     }),
   };
 
-  async run(): Promise<QueueReport | undefined> {
+  async run(): Promise<Overview | undefined> {
     const { flags } = await this.parse(Status);
     const { api, client, scope } = await this.connect(flags);
     if (flags.watch) {
       return follow(
-        signal => api.watchQueue(client, scope, signal),
-        flags.output ?? renderStatus,
+        signal => api.watchOverview(client, scope, signal),
+        flags.output ?? renderOverview,
       );
     }
-    const report = await api.readQueue(client, scope);
-    return this.print(report, flags.output ?? renderStatus);
+    const report = await api.readOverview(client, scope);
+    return this.print(report, flags.output ?? renderOverview);
   }
 }

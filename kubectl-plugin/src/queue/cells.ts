@@ -1,5 +1,5 @@
 // The small pieces that every view of wrappers is made of.
-import type { Notice, NoticeReason } from '@mcad/client';
+import type { RolloutNotice as Notice } from '@mcad/client';
 import {
   formatAmount,
   formatDuration,
@@ -26,7 +26,7 @@ export const STAGE_LOOKS: Record<
   Failed: { glyph: '✗', style: 'red' },
 };
 
-const HINTS: Partial<Record<NoticeReason, string>> = {
+const HINTS: Partial<Record<Notice['reason'], string>> = {
   WrappersForbidden: 'Name a namespace of yours with -n.',
 };
 

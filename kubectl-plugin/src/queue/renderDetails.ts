@@ -2,12 +2,11 @@ import type { EventView, PodView, WrapperDetails } from '@mcad/client';
 import { WRAPPER_UID_LABEL, type WrapperView } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import { table } from '../terminal/table';
-import { pad, paragraphs, plural, widthOf, wrap } from '../terminal/text';
+import { labelled, paragraphs, plural, widthOf, wrap } from '../terminal/text';
 import { age, demandWords, paintStage, renderNotices } from './cells';
 
 const MOST_PODS = 20;
 const MOST_EVENTS = 20;
-const LABEL_WIDTH = 'Namespace:  '.length;
 
 function section(screen: Screen, title: string, lines: string[]): string[] {
   return lines.length ? [paint(screen, 'bold', title), ...lines] : [];
@@ -34,9 +33,7 @@ function renderFacts(wrapper: WrapperView, screen: Screen): string[] {
     Admitted: when(wrapper.admittedAt),
     Finished: when(wrapper.finishedAt),
   };
-  return Object.entries(facts).flatMap(([label, value]) =>
-    value ? wrap(value, screen.width, pad(`${label}:`, LABEL_WIDTH)) : [],
-  );
+  return labelled(facts, screen.width);
 }
 
 function renderItems({ items }: WrapperView, screen: Screen): string[] {

@@ -1,7 +1,7 @@
 import type { QueueReport } from '@mcad/client';
 import type { WrapperStage } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
-import { fitSections } from '../terminal/sections';
+import { fitSections, type Section } from '../terminal/sections';
 import { flow, paragraphs } from '../terminal/text';
 import { renderNotices, STAGE_LOOKS } from './cells';
 import { renderCapacity } from './renderCapacity';
@@ -37,14 +37,18 @@ function renderCounts(report: QueueReport, screen: Screen): string[] {
   return lines;
 }
 
-/** The queue on one screen. */
-export function renderStatus(report: QueueReport, screen: Screen): string[] {
+/** The queue on one screen, which it shares with the sections `below`. */
+export function renderStatus(
+  report: QueueReport,
+  screen: Screen,
+  below: Section[] = [],
+): string[] {
   const { cluster } = report.queue;
   const head = [
     ...renderCounts(report, screen),
     ...renderNotices(report.notices, screen),
   ];
-  const sections = wrapperSections(report, screen);
+  const sections = [...wrapperSections(report, screen), ...below];
   const unshortened = fitSections(sections, screen.height).length;
   const forCapacity = Math.max(
     screen.height - head.length - 1 - unshortened,

@@ -1,6 +1,8 @@
 import stringWidth from 'string-width';
 import wrapAnsi from 'wrap-ansi';
 
+const LABEL_WIDTH = 'Namespace:  '.length;
+
 /** How many columns text takes. Colours take none. */
 export function widthOf(text: string): number {
   return /^[ -~]*$/.test(text) ? text.length : stringWidth(text);
@@ -47,6 +49,16 @@ export function flow(
     else lines.push(...wrap(phrase, width, indent));
   }
   return lines;
+}
+
+/** `Label:  value` lines with the values aligned. Those without a value are left out. */
+export function labelled(
+  facts: Record<string, string | false | 0 | undefined>,
+  width: number,
+): string[] {
+  return Object.entries(facts).flatMap(([label, value]) =>
+    value ? wrap(value, width, pad(`${label}:`, LABEL_WIDTH)) : [],
+  );
 }
 
 /** `1 node`, `2 nodes`. */

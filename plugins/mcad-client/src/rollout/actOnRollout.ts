@@ -114,11 +114,12 @@ async function act(client: KubeClient, ref: ObjectRef, given: Intent) {
     if (plan.applies || !plan.stale || isLast) {
       // A freeze is meant for whatever revision comes.
       if (intent.action !== 'freeze') intent.seenRevision = latestOf(daemonSet);
-      try {
-        return await carryOut(client, daemonSet, plan, intent);
-      } catch (error) {
-        if (isLast || !isApiError(error, 'Conflict')) throw error;
-      }
+      const result = await carryOut(client, daemonSet, plan, intent).catch(
+        error => {
+          if (isLast || !isApiError(error, 'Conflict')) throw error;
+        },
+      );
+      if (result) return result;
     }
     await sleep(backoffDelay(attempt, undefined, PACE));
     daemonSet = await findRollout(client, nameOf(daemonSet));

@@ -14,3 +14,8 @@ export type {
   RolloutPods,
 } from './readRollouts';
 export type { RolloutNotice, RolloutReport } from './reportRollout';
+export { adoptDaemonSet } from './adoptDaemonSet';
+export type { Adoption, AdoptionOptions } from './adoptDaemonSet';
+export { readOverview, watchOverview } from './overview';
+export type { Overview } from './overview';
+export { watchRollout } from './watchRollout';

@@ -91,6 +91,30 @@ function whyNotAdopt(native: NativeDaemonSet, existing?: ExtendedDaemonSet) {
   return describeProblems(validateRollout(successorOf(native)));
 }
 
+function unfreezing(name: string): RolloutAdoptionStep {
+  return {
+    action: 'patchRollout',
+    description: `Unfreeze ExtendedDaemonSet ${name}, which replaces the pods within its budget`,
+    patch: {
+      metadata: { annotations: { [ROLLOUT_ANNOTATIONS.frozen]: null } },
+    },
+  };
+}
+
+/** The steps that are left once the DaemonSet is gone. Undefined if this is not its successor. */
+export function planAdoptionEnd({
+  metadata: { name, annotations = {} },
+  status,
+}: ExtendedDaemonSet): RolloutAdoptionStep[] | undefined {
+  if (annotations[ROLLOUT_ANNOTATIONS.oldDaemonSet] !== name) return undefined;
+  // A freeze of a roll-out that has got further is someone's own, and stays.
+  const hasGoneOn = status?.revisions?.some(
+    ({ number, completedAt }) => number > 1 || completedAt,
+  );
+  const isFrozen = annotations[ROLLOUT_ANNOTATIONS.frozen] === 'true';
+  return isFrozen && !hasGoneOn ? [unfreezing(name)] : [];
+}
+
 /**
  * Plans the move from a DaemonSet to an ExtendedDaemonSet of the same name. No step stops a pod: the
  * controller then replaces them within the budget. With the `existing` one, a broken-off move goes on.
@@ -126,11 +150,7 @@ export function planRolloutAdoption(
       description: `Delete DaemonSet ${name}, and leave its pods running`,
       uid,
     },
-    {
-      action: 'patchRollout',
-      description: `Unfreeze ExtendedDaemonSet ${name}, which replaces the pods within its budget`,
-      patch: { metadata: { annotations: { [frozen]: null } } },
-    },
+    unfreezing(name),
   ];
   const steps = existing ? handOver : [create, ...handOver];
   return { applies: true, manifest, steps };

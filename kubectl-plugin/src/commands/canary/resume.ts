@@ -1,0 +1,13 @@
+import { ActionCommand } from '../../rollout/ActionCommand';
+import { example } from '../../rollout/arguments';
+
+export class CanaryResume extends ActionCommand {
+  static action = 'resume' as const;
+
+  static summary =
+    'Lift a pause. After an automatic one, only failure rules apply.';
+
+  static examples = [
+    example('Let a paused canary go on:', 'resume agent -n monitoring'),
+  ];
+}

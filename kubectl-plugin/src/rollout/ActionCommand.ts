@@ -1,0 +1,32 @@
+import type { RolloutActionResult } from '@mcad/client';
+import type { RolloutAction } from '@mcad/core';
+import { ClusterCommand } from '../cli/ClusterCommand';
+import { revisionFlag, ROLLOUT_ARGS } from './arguments';
+
+export function renderAction({ name, message }: RolloutActionResult): string[] {
+  return [`${name}: ${message}.`];
+}
+
+/** A command that takes one action on a roll-out. */
+export class ActionCommand extends ClusterCommand {
+  static action: RolloutAction;
+
+  static args = ROLLOUT_ARGS;
+
+  static flags = {
+    revision: revisionFlag('Refuse unless this is the latest revision.'),
+  };
+
+  async run(): Promise<RolloutActionResult> {
+    const { action } = this.constructor as typeof ActionCommand;
+    const { args, flags } = await this.parse(ActionCommand);
+    const { api, client, scope } = await this.connect(flags);
+    const result = await api.actOnRollout(
+      client,
+      { ...scope, ...args },
+      action,
+      { seenRevision: flags.revision },
+    );
+    return this.print(result, flags.output ?? renderAction);
+  }
+}

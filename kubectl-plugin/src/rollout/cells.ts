@@ -1,0 +1,84 @@
+// The small pieces that every view of roll-outs is made of.
+import type {
+  CanaryView,
+  RevisionView,
+  RolloutPodView,
+  RolloutState,
+  RolloutView,
+} from '@mcad/core';
+import { formatDuration } from '@mcad/core';
+import { paint, type Screen, type Style } from '../terminal/screen';
+
+const STATE_LOOKS: Record<RolloutState, { glyph: string; style: Style }> = {
+  'Up to date': { glyph: '✓', style: 'green' },
+  Pending: { glyph: '◐', style: 'cyan' },
+  Updating: { glyph: '◐', style: 'cyan' },
+  'Canary starting': { glyph: '◐', style: 'cyan' },
+  'Canary running': { glyph: '●', style: 'cyan' },
+  'Awaiting promotion': { glyph: '●', style: 'yellow' },
+  'Canary paused': { glyph: '‖', style: 'yellow' },
+  Paused: { glyph: '‖', style: 'yellow' },
+  Frozen: { glyph: '‖', style: 'yellow' },
+  Stalled: { glyph: '!', style: 'red' },
+  'Canary failed': { glyph: '✗', style: 'red' },
+  Invalid: { glyph: '✗', style: 'red' },
+};
+
+const ROLE_STYLES: Record<RevisionView['role'], Style> = {
+  active: 'green',
+  canary: 'cyan',
+  failed: 'red',
+  superseded: 'dim',
+  abandoned: 'dim',
+};
+
+export function stateGlyph({ state }: RolloutView, screen: Screen): string {
+  const { glyph, style } = STATE_LOOKS[state];
+  return paint(screen, style, glyph);
+}
+
+/** The state, and any hold that it does not tell of. */
+export function stateWords(rollout: RolloutView, screen: Screen): string {
+  const { state, frozen, paused } = rollout;
+  const holds = [
+    paused && !/paused/i.test(state) && 'paused',
+    frozen && state !== 'Frozen' && 'frozen',
+  ].filter(Boolean);
+  const words = paint(screen, STATE_LOOKS[state].style, state);
+  return holds.length ? `${words} (${holds.join(', ')})` : words;
+}
+
+export function readyCount({ counts }: RolloutView): string {
+  return `${counts.ready}/${counts.desired}`;
+}
+
+/** Counts down by the screen's clock, since no new report comes while a canary is healthy. */
+export function timeLeft(
+  { promotesAt, timeLeft: standing }: CanaryView,
+  { now }: Screen,
+): string | undefined {
+  const left = promotesAt ? Date.parse(promotesAt) - now : standing;
+  return left === undefined
+    ? undefined
+    : formatDuration(Math.ceil(left / 1000) * 1000);
+}
+
+/** `REVISION`, `ROLE`, `READY`, and `IMAGES`. */
+export function revisionCells(revision: RevisionView, screen: Screen) {
+  const { number, role, pods, images } = revision;
+  return {
+    number: String(number),
+    role: paint(screen, ROLE_STYLES[role], role),
+    ready: pods ? `${pods.ready}/${pods.current}` : '-',
+    images: images?.join(', ') ?? '-',
+  };
+}
+
+export function podState(pod: RolloutPodView, screen: Screen): string {
+  return pod.ready ? pod.state : paint(screen, 'yellow', pod.state);
+}
+
+/** `1/2`: the containers that are ready. */
+export function readyContainers(pod: RolloutPodView): string {
+  return `${pod.containers - pod.unreadyContainers.length}/${pod.containers}`;
+}

@@ -1,0 +1,155 @@
+import {
+  EXTENDED_DAEMON_SETS,
+  NATIVE_DAEMON_SETS,
+  planAdoptionEnd,
+  planRolloutAdoption,
+  PODS,
+  podsToAdopt,
+  type Manifest,
+  type NativeDaemonSet,
+  type RolloutAdoptionStep,
+} from '@mcad/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { ActionRefused } from '../actions/ActionRefused';
+import { inScope } from '../queue/notices';
+import { QueueError } from '../queue/QueueError';
+import { isApiError } from '../transport/ApiError';
+import type { KubeClient } from '../transport/KubeClient';
+import { assertMayAdopt } from './adoptionRights';
+import { findRollout, getDaemonSet } from './findRollout';
+import type { RolloutName } from './readRollouts';
+import { readPods } from './rolloutParts';
+
+const PATIENCE_MS = 30_000;
+const POLL_MS = 200;
+const PARALLEL_PATCHES = 16;
+
+/** Options of `adoptDaemonSet`. */
+export interface AdoptionOptions {
+  /** Checks the rights, has the server check the new object, and changes nothing. */
+  dryRun?: boolean;
+  /** Told of each step once it is done. */
+  onStep?: (description: string) => void;
+  /** How long to wait for the controller to take up the new object. 30 s by default. */
+  patienceMs?: number;
+}
+
+/** What an adoption did, or would do. */
+export interface Adoption extends RolloutName {
+  dryRun: boolean;
+  /** None if it was already adopted. */
+  steps: string[];
+  /** The ExtendedDaemonSet as it ends up, unless it was there before. */
+  manifest?: Manifest;
+}
+
+const refusal = (name: string, reason: string) =>
+  new ActionRefused('NotApplicable', `cannot adopt ${name}: ${reason}`);
+
+function ignoreGone(error: unknown) {
+  if (!isApiError(error, 'NotFound')) throw error;
+}
+
+async function plan(client: KubeClient, ref: RolloutName) {
+  const [native, existing] = await Promise.all([
+    client.find<NativeDaemonSet>(NATIVE_DAEMON_SETS, ref),
+    getDaemonSet(client, ref),
+  ]);
+  if (!native) {
+    const steps = existing && planAdoptionEnd(existing);
+    if (steps) return { steps };
+    const message = `there is no DaemonSet "${ref.name}" ${inScope(ref.namespace)}`;
+    throw new QueueError('NotFound', message);
+  }
+  const planned = planRolloutAdoption(native, existing);
+  if (!planned.applies) throw refusal(ref.name, planned.reason);
+  const manifest = existing ? undefined : planned.manifest;
+  return { native, steps: planned.steps, manifest };
+}
+
+/** Without a controller that accepts the successor, the pods would be left to nobody. */
+async function awaitController(
+  client: KubeClient,
+  ref: RolloutName,
+  patienceMs: number,
+) {
+  const deadline = Date.now() + patienceMs;
+  while (!(await findRollout(client, ref)).status?.activeReplicaSet) {
+    if (Date.now() >= deadline) {
+      throw refusal(
+        ref.name,
+        'no controller has taken up the new ExtendedDaemonSet. The DaemonSet is as it was; adopt it again to go on.',
+      );
+    }
+    await sleep(POLL_MS);
+  }
+}
+
+async function labelPods(
+  client: KubeClient,
+  native: NativeDaemonSet,
+  patch: object,
+) {
+  const { namespace } = native.metadata;
+  const waiting = podsToAdopt(native, await readPods(client, { namespace }));
+  const work = async () => {
+    for (let pod = waiting.pop(); pod; pod = waiting.pop()) {
+      await client.patch(PODS, pod.metadata, patch).catch(ignoreGone);
+    }
+  };
+  await Promise.all(Array.from({ length: PARALLEL_PATCHES }, work));
+}
+
+async function take(
+  client: KubeClient,
+  step: RolloutAdoptionStep,
+  context: { ref: RolloutName; native?: NativeDaemonSet; patienceMs: number },
+): Promise<unknown> {
+  const { ref, native, patienceMs } = context;
+  switch (step.action) {
+    case 'createRollout':
+      return client.create(EXTENDED_DAEMON_SETS, ref.namespace, step.manifest);
+    case 'patchDaemonSet':
+      await awaitController(client, ref, patienceMs);
+      return client
+        .patch(NATIVE_DAEMON_SETS, ref, step.patch)
+        .catch(ignoreGone);
+    case 'labelPods':
+      return native && labelPods(client, native, step.patch);
+    case 'orphanDaemonSet':
+      return client
+        .delete(NATIVE_DAEMON_SETS, ref, {
+          uid: step.uid,
+          propagation: 'Orphan',
+        })
+        .catch(ignoreGone);
+    default:
+      return client.patch(EXTENDED_DAEMON_SETS, ref, step.patch);
+  }
+}
+
+/**
+ * Moves a DaemonSet's pods to an ExtendedDaemonSet of the same name. It checks the caller's rights
+ * before it changes anything. After a break, another call goes on from where it was.
+ *
+ * @throws ActionRefused when the DaemonSet cannot be adopted, or no controller runs.
+ */
+export async function adoptDaemonSet(
+  client: KubeClient,
+  ref: RolloutName,
+  { dryRun = false, onStep, patienceMs = PATIENCE_MS }: AdoptionOptions = {},
+): Promise<Adoption> {
+  await assertMayAdopt(client, ref);
+  const { native, steps, manifest } = await plan(client, ref);
+  if (dryRun && manifest) {
+    await client.create(EXTENDED_DAEMON_SETS, ref.namespace, manifest, {
+      dryRun,
+    });
+  }
+  for (const step of dryRun ? [] : steps) {
+    await take(client, step, { ref, native, patienceMs });
+    onStep?.(step.description);
+  }
+  const descriptions = steps.map(({ description }) => description);
+  return { ...ref, dryRun, steps: descriptions, manifest };
+}
