@@ -16,6 +16,7 @@ it(
     expect(stdout).toMatch(/export KUBECONFIG=\S+/);
     expect(stdout).toContain('Needs 8 nvidia.com/gpu, with 2 free (6 short).');
     expect(stdout).toContain('5 completed');
+    expect(stdout).toMatch(/Canary failed.*5 of 5 nodes ready with revision 3/s);
     expect(stderr).toContain('The story ended as it should.');
   },
   STORY_TIMEOUT_MS,

@@ -4,6 +4,7 @@ import { exportLine, interrupted, showProgress } from '../cli/terminal';
 import type { DevCluster } from '../cluster/DevCluster';
 import { startDevCluster } from '../cluster/startDevCluster';
 import { policyIsInForce, startController } from '../mcad/startController';
+import { tellCanaryStory } from './canaryStory';
 import { tellQueueStory } from './queueStory';
 import { Stage } from './Stage';
 
@@ -29,6 +30,7 @@ async function perform(cluster: DevCluster, signal: AbortSignal) {
   showHowToJoin(cluster);
   try {
     await tellQueueStory(new Stage(cluster, signal));
+    await tellCanaryStory(new Stage(cluster, signal));
   } catch (error) {
     throw controller.error(
       `did not do as the story says: ${(error as Error).message}`,
