@@ -52,7 +52,7 @@ describe('renderRollout', () => {
       expect.arrayContaining([
         'State:      ‖ Canary paused (frozen)',
         'Time left:  10m (the clock is stopped)',
-        'Next:       kubectl mcad canary resume|promote|fail agent -n ops',
+        'Next:       kubectl mcad canary resume agent -n ops (or promote, or fail)',
       ]),
     );
   });

@@ -35,7 +35,8 @@ function promotionWords(canary: CanaryView, screen: Screen): string {
 function renderFacts(rollout: RolloutView, screen: Screen): string[] {
   const { counts, canary, state } = rollout;
   const ignored = counts.ignored ? `, ${counts.ignored} not waited for` : '';
-  const next = WAYS_ON[state]?.join('|');
+  const [next, ...others] = WAYS_ON[state] ?? [];
+  const choices = others.length ? ` (or ${others.join(', or ')})` : '';
   const facts = {
     Name: rollout.name,
     Namespace: rollout.namespace,
@@ -43,7 +44,7 @@ function renderFacts(rollout: RolloutView, screen: Screen): string[] {
     Why: rollout.summary,
     Nodes: `${counts.ready} of ${counts.desired} ready${ignored}`,
     'Time left': canary && promotionWords(canary, screen),
-    Next: next && commandFor(next, rollout),
+    Next: next && commandFor(next, rollout) + choices,
   };
   return labelled(facts, screen.width);
 }

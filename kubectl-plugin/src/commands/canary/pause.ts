@@ -4,8 +4,7 @@ import { example } from '../../rollout/arguments';
 export class CanaryPause extends ActionCommand {
   static action = 'pause' as const;
 
-  static summary =
-    'Pause the canary, or the rolling update, of the latest revision.';
+  static summary = "Pause the latest revision's canary or rolling update.";
 
   static examples = [
     example(

@@ -5,6 +5,7 @@ import {
   planRolloutAdoption,
   PODS,
   podsToAdopt,
+  viewRollout,
   type Manifest,
   type NativeDaemonSet,
   type RolloutAdoptionStep,
@@ -74,11 +75,14 @@ async function awaitController(
   patienceMs: number,
 ) {
   const deadline = Date.now() + patienceMs;
-  while (!(await findRollout(client, ref)).status?.activeReplicaSet) {
+  for (;;) {
+    const successor = await findRollout(client, ref);
+    if (successor.status?.activeReplicaSet) return;
     if (Date.now() >= deadline) {
+      const { summary } = viewRollout(successor, Date.now());
       throw refusal(
         ref.name,
-        'no controller has taken up the new ExtendedDaemonSet. The DaemonSet is as it was; adopt it again to go on.',
+        `no controller has taken up the new ExtendedDaemonSet (${summary}). The DaemonSet is as it was; adopt it again to go on.`,
       );
     }
     await sleep(POLL_MS);

@@ -148,6 +148,28 @@ describe('an action', () => {
     expect(answer(agent.wait(0), 'promote')).toMatch(/has failed; retry it/);
   });
 
+  it.each<[string, () => Agent, string]>([
+    ['at rest', () => installed(1), 'resume unfreeze'],
+    ['when frozen', () => installed(1).act('freeze'), 'freeze'],
+    [
+      'after a promotion',
+      () => inCanary().act('promote').wait(0),
+      'resume promote unfreeze',
+    ],
+    [
+      'after a failure',
+      () => inCanary('crash', 'Canary failed'),
+      'fail unfreeze',
+    ],
+  ])('knows when it is already so: %s', (_, setUp, actions) => {
+    const { object } = setUp();
+    const done = ROLLOUT_ACTIONS.filter(action => {
+      const plan = planRolloutAction(object, action);
+      return !plan.applies && plan.already;
+    });
+    expect(done.join(' ')).toBe(actions);
+  });
+
   it('is refused when a newer revision has come since the person looked', () => {
     const agent = inCanary().update('v3').wait(0);
     expect(answer(agent, 'promote', 2)).toBe(
