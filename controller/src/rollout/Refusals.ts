@@ -1,6 +1,6 @@
 import { backoffDelay } from '@mcad/client';
 
-const LONGEST_BACKOFF_MS = 60_000;
+const LONGEST_BACKOFF_MS = 30_000;
 
 interface Refusal {
   message: string;

@@ -56,7 +56,7 @@ export const holding = (type, fields = {}) => ({
 
 const watches = [];
 
-/** One ExtendedDaemonSet in the cluster of `useMcad`. */
+/** One ExtendedDaemonSet. `mcad` is what `useMcad` gives, or a cluster. */
 export class Agent {
   ref;
 
@@ -207,3 +207,15 @@ export const nodesThatRan = (history, image) => [
       .flatMap(pod => (imageOf(pod) === image && pod.spec.nodeName) || []),
   ),
 ];
+
+/** A Setting that gives an agent's container this much CPU on the nodes with these labels. */
+export const setting = (name, agent, matchLabels, cpu) => ({
+  apiVersion: API_VERSION,
+  kind: 'ExtendedDaemonsetSetting',
+  metadata: { name, namespace: 'default' },
+  spec: {
+    reference: { kind: 'ExtendedDaemonSet', name: agent },
+    nodeSelector: { matchLabels },
+    containers: [{ name: 'agent', resources: { requests: { cpu } } }],
+  },
+});

@@ -50,7 +50,7 @@ export function judgeGuard(snapshot: RolloutSnapshot, now: number): Guard {
   if (inForceSince === undefined) return { hold: POLICY_MISSING };
   const { metadata, status } = snapshot.daemonSet;
   const isYounger = Date.parse(metadata.creationTimestamp) >= inForceSince;
-  if (isYounger || trustEarlier) return {};
+  if (isYounger) return {};
   if (now < inForceSince) return { waitUntil: inForceSince };
 
   const since = toTimestamp(inForceSince);
@@ -59,7 +59,7 @@ export function judgeGuard(snapshot: RolloutSnapshot, now: number): Guard {
     status?.policy?.since === since
       ? status.policy.uncheckedGeneration !== generation
       : isDeployed(snapshot);
-  if (isChecked) return { policy: { since } };
+  if (isChecked || trustEarlier) return { policy: { since } };
   const policy = { since, uncheckedGeneration: generation };
   return { hold: PREDATES_POLICY, policy };
 }

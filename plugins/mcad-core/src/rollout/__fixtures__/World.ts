@@ -50,7 +50,11 @@ export class World {
   readonly mishaps = new Map<string, Mishap>();
   /** Called after each change that the controller or a kubelet makes. */
   readonly watchers: (() => void)[] = [];
-  refusals: Pick<RolloutSnapshot, 'replicaSetRefusal' | 'podRefusals'> = {};
+  refusals: Pick<
+    RolloutSnapshot,
+    'replicaSetRefusal' | 'podRefusals' | 'podRetries'
+  > = {};
+  policy: RolloutSnapshot['policy'];
   isControllerRunning = true;
   private deadlines = new Map<string, number | undefined>();
   private decidedAt = -1;
@@ -82,6 +86,7 @@ export class World {
       nodes: cache.list<Node>('Node').map(slimNode),
       settings: cache.list('ExtendedDaemonsetSetting'),
       podTemplate: cache.current({ ...daemonSet, kind: 'PodTemplate' }),
+      policy: this.policy,
       ...this.refusals,
     };
   }

@@ -187,6 +187,7 @@ export function decideRolloutPods(
   const undeleted = observed.pods.filter(
     pod => observed.isLeaving(pod) && !pod.metadata.deletionTimestamp,
   );
+  const mustWait = requests.frozen || now < observed.retryAt(roles.active);
   const deletions = (replicaSet: ReplicaSet, pods: Pod[] = []) =>
     pods.map(pod => ({ replicaSet: replicaSet.metadata.name, pod }));
   return {
@@ -197,7 +198,7 @@ export function decideRolloutPods(
     }),
     createPods: duties.flatMap(duty => creations(pass, duty)),
     deletePods: [
-      ...deletions(roles.active, requests.frozen ? [] : undeleted),
+      ...deletions(roles.active, mustWait ? [] : undeleted),
       ...duties.flatMap(duty => deletions(duty.replicaSet, duty.plan?.remove)),
     ],
     labelPods: duties.flatMap(relabellings),

@@ -32,12 +32,22 @@ function unschedulable(slots: Slot[]) {
   return nodes.length > 0 && { message: `nodes:${listed}` };
 }
 
-function conditionsOf(duty: Duty, refusal: string | undefined, now: number) {
-  const { slots, plan } = duty;
+/** `undeleted` are the pods whose deletion is on record. */
+interface Outside {
+  undeleted: Pod[];
+  refusal?: string;
+}
+
+function conditionsOf({ observed }: Pass, duty: Duty, outside: Outside) {
+  const { replicaSet, role, slots, plan } = duty;
+  const { undeleted, refusal } = outside;
+  const { now } = observed;
   // A refusal matters only while there is a pod to create or delete.
   const hasWork =
     slots.some(({ content }) => content !== 'current') ||
-    Boolean(plan?.remove.length);
+    Boolean(plan?.remove.length) ||
+    (role === 'active' && undeleted.length > 0) ||
+    now < observed.retryAt(replicaSet);
   const flags = {
     Unschedule: unschedulable(slots),
     [RECONCILE_ERROR]:
@@ -66,11 +76,11 @@ function countedPods({ fleet }: Pass, { replicaSet, slots, plan }: Duty) {
   );
 }
 
-/** The status that tells of a replica set's part in a pass. `undeleted` are the pods whose deletion is on record. */
+/** The status that tells of a replica set's part in a pass. */
 export function revisionStatus(
   pass: Pass,
   duty: Duty,
-  outside: { undeleted: Pod[]; refusal?: string },
+  outside: Outside,
 ): RevisionStatus {
   const { replicaSet, slots, plan } = duty;
   const stored = replicaSet.status;
@@ -92,6 +102,6 @@ export function revisionStatus(
     canaryRevision: duty.canaryRevision ?? stored?.canaryRevision,
     ...plan?.memory,
     takingDown: takingDown.length ? takingDown.sort() : undefined,
-    conditions: conditionsOf(duty, outside.refusal, pass.observed.now),
+    conditions: conditionsOf(pass, duty, outside),
   };
 }
