@@ -1,1 +1,7 @@
-export {};
+export {
+  createMcadConditionalDecision,
+  mcadConditions,
+  mcadResourceRef,
+} from './access/rules';
+export type { Scope } from './access/rules';
+export { mcadPlugin as default } from './plugin';

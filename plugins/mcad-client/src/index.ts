@@ -17,6 +17,7 @@ export type { ConnectionOptions } from './connection/loadConnection';
 export { Discovery } from './discovery/Discovery';
 export * from './queue';
 export * from './rollout';
+export * from './serving';
 export { ApiError, isApiError } from './transport/ApiError';
 export type { ApiErrorKind, StatusCause } from './transport/ApiError';
 export { backoffDelay } from './transport/backoffDelay';

@@ -1,0 +1,128 @@
+import type { LoggerService } from '@backstage/backend-plugin-api';
+import { backoffDelay, type KubeClient } from '@mcad/client';
+import type {
+  ClusterView,
+  Health,
+  HealthState,
+  PortalNotice,
+} from '@mcad/common';
+import { viewQueue } from '@mcad/core';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { RolloutMirror } from '../rollouts/RolloutMirror';
+import { QueueMirror } from '../wrappers/QueueMirror';
+import type { ClusterSource } from './ClusterSource';
+import type { Observer } from './Observer';
+
+/** One of the two things that mcad does. A cluster may have the CRDs of either. */
+export type Half = 'queue' | 'rollouts';
+
+/** A cluster's one client and one set of caches, which all viewers share. */
+export interface Link {
+  client: KubeClient;
+  queue: QueueMirror;
+  rollouts: RolloutMirror;
+}
+
+const GRAVEST_FIRST: HealthState[] = [
+  'Unreachable',
+  'Forbidden',
+  'Connecting',
+  'Ready',
+  'NotInstalled',
+];
+
+const TROUBLES: Partial<Record<HealthState, string>> = {
+  Connecting: 'is still being read',
+  Unreachable: 'cannot be reached',
+  Forbidden: "refuses the portal's account",
+};
+
+/** One cluster, from when it is found until it is no longer listed. */
+export class Cluster {
+  /** Undefined until there are credentials. */
+  link?: Link;
+  private unlinked: Health = {
+    state: 'Connecting',
+    message: 'Its credentials are being read.',
+  };
+  private readonly stopper = new AbortController();
+  private readonly connecting: Promise<void>;
+
+  constructor(
+    private readonly source: ClusterSource,
+    private readonly logger: LoggerService,
+    private readonly observer: Observer,
+  ) {
+    this.connecting = this.connect();
+  }
+
+  get name(): string {
+    return this.source.name;
+  }
+
+  healthOf(half: Half): Health {
+    return this.link?.[half].health ?? this.unlinked;
+  }
+
+  /** Says so if a half's objects are missing or old. It holds no address, unlike the health. */
+  outage(half: Half): PortalNotice[] {
+    const { state } = this.healthOf(half);
+    const trouble = TROUBLES[state];
+    if (!trouble) return [];
+    const message = `The cluster ${this.name} ${trouble}, so what is shown of it may be old or incomplete.`;
+    return [{ cluster: this.name, reason: state, message }];
+  }
+
+  view(): ClusterView {
+    const { name, title, source } = this.source;
+    const [queue, rollouts] = [
+      this.healthOf('queue'),
+      this.healthOf('rollouts'),
+    ];
+    const gravity = ({ state }: Health) => GRAVEST_FIRST.indexOf(state);
+    const health = gravity(queue) <= gravity(rollouts) ? queue : rollouts;
+    const summary = viewQueue([], this.link?.queue.summary).cluster;
+    return {
+      ...{ name, title, source, health, queue, rollouts },
+      capacity: summary && { pools: summary.pools, nodes: summary.nodes },
+      notices: this.link
+        ? [...this.link.queue.notices, ...this.link.rollouts.gaps]
+        : [],
+    };
+  }
+
+  async stop(): Promise<void> {
+    this.stopper.abort();
+    await this.connecting;
+    await Promise.all([this.link?.queue.stop(), this.link?.rollouts.stop()]);
+    await this.link?.client.close();
+  }
+
+  /** A kubeconfig or a token file may appear after the backend has started. */
+  private async connect() {
+    const { name: cluster, logger, observer } = this;
+    const { signal } = this.stopper;
+    for (let attempt = 0; !this.link && !signal.aborted; attempt++) {
+      try {
+        const client = await this.source.connect();
+        const context = { cluster, client, logger, observer };
+        this.link = {
+          client,
+          queue: new QueueMirror(context),
+          rollouts: new RolloutMirror(context),
+        };
+        this.link.queue.start();
+        this.link.rollouts.start();
+      } catch (error) {
+        const message = `The portal has no credentials for it: ${(error as Error).message}`;
+        if (message !== this.unlinked.message) {
+          logger.warn(message, { cluster });
+          this.unlinked = { state: 'Unreachable', message };
+          observer.changed({ topic: 'clusters', cluster });
+        }
+        const delay = backoffDelay(attempt, undefined, { maxMs: 5000 });
+        await sleep(delay, undefined, { signal }).catch(() => undefined);
+      }
+    }
+  }
+}

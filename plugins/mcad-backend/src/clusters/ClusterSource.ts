@@ -1,0 +1,13 @@
+import type { KubeClient } from '@mcad/client';
+
+/** How every client of the plugin introduces itself to a cluster. */
+export const CLIENT_OPTIONS = { userAgent: 'mcad-backstage' };
+
+/** A cluster that was found, and the way to it. */
+export interface ClusterSource {
+  name: string;
+  title?: string;
+  source: 'config' | 'kubernetes';
+  /** Makes no request to the cluster. It throws while there are no usable credentials. */
+  connect(): Promise<KubeClient>;
+}

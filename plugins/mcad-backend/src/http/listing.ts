@@ -1,0 +1,152 @@
+// What the two lists share: whose rows count, the common filters, sorting and paging.
+import { selectionMatcher } from '@mcad/client';
+import type { Page, Placed } from '@mcad/common';
+import type { KubeObject } from '@mcad/core';
+import type { Grant } from '../access/Grant';
+import type { Owners } from '../access/Owners';
+import type { Link } from '../clusters/Cluster';
+import type { Clusters } from '../clusters/Clusters';
+import type { Kind } from './locate';
+
+/** The parameters of either list. */
+export interface ListQuery {
+  cluster?: string;
+  namespace?: string;
+  owner?: string;
+  search?: string;
+  labelSelector?: string;
+  order: 'asc' | 'desc';
+  offset: number;
+  limit: number;
+}
+
+/** Who asks for a list, and what there is to list. */
+export interface ListContext {
+  clusters: Clusters;
+  owners: Owners;
+  grant: Grant;
+}
+
+/** An object that the caller may read. */
+export interface Entry<T> extends Placed {
+  object: T;
+  link: Link;
+}
+
+/** The entries that match, and the parts of a page that do not depend on its rows. */
+export type Selected<T> = Pick<Page<never>, 'facets' | 'notices'> & {
+  entries: Entry<T>[];
+};
+
+/** What rows are sorted by, most significant first. */
+export type SortKey = (string | number)[];
+
+function readable<T extends KubeObject>(
+  { clusters, owners, grant }: ListContext,
+  kind: Kind<T>,
+): Entry<T>[] {
+  return clusters.list().flatMap(({ name: cluster, link }) => {
+    if (!link) return [];
+    const all = kind.cacheOf(link).list();
+    return [...Map.groupBy(all, ({ metadata }) => metadata.namespace ?? '')]
+      .filter(([namespace]) => grant.covers({ cluster, namespace }))
+      .flatMap(([namespace, objects]) => {
+        const groups = owners.of(cluster, namespace);
+        return objects.map(object => ({
+          cluster,
+          owners: groups,
+          object,
+          link,
+        }));
+      });
+  });
+}
+
+function matcher<T extends KubeObject>(kind: Kind<T>, query: ListQuery) {
+  const { cluster, namespace, labelSelector } = query;
+  const owner = query.owner?.toLowerCase();
+  const search = query.search?.trim().toLowerCase();
+  const selects = selectionMatcher(kind.type, { namespace, labelSelector });
+  return ({ object, ...entry }: Entry<T>) =>
+    (!cluster || entry.cluster === cluster) &&
+    (!owner || entry.owners.includes(owner)) &&
+    (!search ||
+      `${object.metadata.namespace}/${object.metadata.name}`.includes(
+        search,
+      )) &&
+    selects(object);
+}
+
+const distinct = (values: string[]) => [...new Set(values)].sort();
+
+/** The objects of a kind that the grant covers and the filters keep. A filter only ever narrows. */
+export function select<T extends KubeObject>(
+  context: ListContext,
+  kind: Kind<T>,
+  query: ListQuery,
+): Selected<T> {
+  const all = readable(context, kind);
+  const inReach = context.clusters
+    .list()
+    .filter(({ name }) => context.grant.reaches(name));
+  return {
+    entries: all.filter(matcher(kind, query)),
+    facets: {
+      clusters: distinct([
+        ...inReach.map(({ name }) => name),
+        ...all.map(({ cluster }) => cluster),
+      ]),
+      namespaces: distinct(
+        all.map(({ object }) => object.metadata.namespace ?? ''),
+      ),
+      owners: distinct(all.flatMap(({ owners }) => owners)),
+    },
+    notices: inReach
+      .filter(({ name }) => name === (query.cluster ?? name))
+      .flatMap(cluster => cluster.outage(kind.half)),
+  };
+}
+
+/** The sort keys that both kinds have. */
+export function commonKey(
+  sort: 'name' | 'namespace' | 'cluster' | 'createdAt',
+  { cluster, object: { metadata } }: Entry<KubeObject>,
+): SortKey {
+  const { name, namespace = '', creationTimestamp: createdAt } = metadata;
+  return [{ name, namespace, cluster, createdAt }[sort]];
+}
+
+function compareKeys(a: SortKey, b: SortKey): number {
+  for (let index = 0; index < a.length; index++) {
+    const [left = '', right = ''] = [a[index], b[index]];
+    if (left !== right) return left < right ? -1 : 1;
+  }
+  return 0;
+}
+
+/** One page of entries. Ties go by address, so that no row is on two pages. */
+export function pageOf<T extends KubeObject>(
+  entries: Entry<T>[],
+  keyOf: (entry: Entry<T>) => SortKey,
+  { order, offset, limit }: ListQuery,
+): Omit<Page<Entry<T>>, 'facets' | 'notices'> {
+  const sign = order === 'asc' ? 1 : -1;
+  const items = (limit ? entries : [])
+    .map(entry => {
+      const { name, namespace = '' } = entry.object.metadata;
+      return { entry, key: [...keyOf(entry), name, namespace, entry.cluster] };
+    })
+    .sort((a, b) => sign * compareKeys(a.key, b.key))
+    .slice(offset, offset + limit)
+    .map(({ entry }) => entry);
+  return { items, total: entries.length, offset, limit };
+}
+
+/** How often each word occurs. */
+export function tally<Word extends string>(
+  words: Word[],
+): Partial<Record<Word, number>> {
+  const counts: Partial<Record<Word, number>> = {};
+  for (const word of words) counts[word] = (counts[word] ?? 0) + 1;
+  return counts;
+}

@@ -1,0 +1,69 @@
+import { NotFoundError, ServiceUnavailableError } from '@backstage/errors';
+import type { WatchCache } from '@mcad/client';
+import type { ObjectAddress } from '@mcad/common';
+import { keyOf, type KubeObject, type ResourceType } from '@mcad/core';
+import type { Cluster, Half, Link } from '../clusters/Cluster';
+import type { Clusters } from '../clusters/Clusters';
+
+/** An object in the caches, and its cluster. */
+export interface Located<T> {
+  cluster: Cluster;
+  link: Link;
+  object: T;
+}
+
+/** One of the two kinds that the portal serves. */
+export interface Kind<T extends KubeObject> {
+  noun: string;
+  type: ResourceType;
+  half: Half;
+  cacheOf(link: Link): WatchCache<T>;
+}
+
+/** The way to a cluster. Authorise first: the errors tell what exists. */
+export function linkTo(
+  clusters: Clusters,
+  name: string,
+): Omit<Located<never>, 'object'> {
+  const cluster = clusters.get(name);
+  if (!cluster) throw new NotFoundError(`There is no cluster "${name}".`);
+  if (cluster.link) return { cluster, link: cluster.link };
+  throw new ServiceUnavailableError(
+    `The portal has no credentials for the cluster ${name}.`,
+  );
+}
+
+/** Finds an object. While its cluster is away, that it is not in the cache says nothing. */
+export function locate<T extends KubeObject>(
+  clusters: Clusters,
+  kind: Kind<T>,
+  at: ObjectAddress,
+): Located<T> {
+  const { cluster, link } = linkTo(clusters, at.cluster);
+  const object = kind.cacheOf(link).get(keyOf({ metadata: at }));
+  if (object) return { cluster, link, object };
+  const [outage] = cluster.outage(kind.half);
+  if (outage) throw new ServiceUnavailableError(outage.message);
+  throw new NotFoundError(
+    `There is no ${kind.noun} "${at.name}" in the namespace ${at.namespace} of ${at.cluster}.`,
+  );
+}
+
+/** Lets the caller's next read show its own action, which the watch may not have brought yet. */
+export async function catchUp<T extends KubeObject>(
+  link: Link,
+  kind: Kind<T>,
+  at: ObjectAddress,
+): Promise<void> {
+  const cache = kind.cacheOf(link);
+  const cached = cache.get(keyOf({ metadata: at }));
+  try {
+    const object = await link.client.find<T>(kind.type, at, {
+      timeoutMs: 2000,
+    });
+    if (object) cache.noteWrite(object);
+    else if (cached) cache.noteDelete(cached);
+  } catch {
+    // The action is done, and the watch will tell of it.
+  }
+}

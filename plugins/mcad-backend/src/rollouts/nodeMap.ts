@@ -1,0 +1,90 @@
+import type { NodeGroup, NodeHealth } from '@mcad/common';
+import {
+  isNodeReady,
+  matchesSelector,
+  viewRolloutPods,
+  whyNotStart,
+  type ExtendedDaemonSet,
+  type Node,
+  type RolloutDetails,
+  type RolloutPodView,
+} from '@mcad/core';
+
+const ON_ITS_WAY = new Set([
+  'Pending',
+  'ContainerCreating',
+  'PodInitializing',
+  'Running',
+]);
+/** Taints that tell how a node fares, and not what it is for. */
+const CONDITION_TAINT = 'node.kubernetes.io/';
+
+function healthOf(
+  pod: RolloutPodView | undefined,
+  node: Node | undefined,
+): NodeHealth {
+  if (node && !isNodeReady(node)) return 'NodeDown';
+  if (!pod) return 'Missing';
+  if (pod.ready) return 'Ready';
+  if (pod.state === 'Terminating') return 'Terminating';
+  return ON_ITS_WAY.has(pod.state) && !pod.restarts ? 'Starting' : 'Failing';
+}
+
+/** The nodes that are meant to have a pod: the canary's, and those that the active revision fits. */
+function wantedNodes(
+  { spec, status }: ExtendedDaemonSet,
+  { replicaSets, nodes }: Required<RolloutDetails>,
+) {
+  const active = replicaSets.find(
+    ({ metadata }) => metadata.name === status?.activeReplicaSet,
+  );
+  const rules = (active?.spec ?? spec).template.spec;
+  const fitting = nodes.filter(node => {
+    const taints = node.spec?.taints?.filter(
+      ({ key }) => !key.startsWith(CONDITION_TAINT),
+    );
+    return (
+      matchesSelector(node.metadata.labels, spec.selector) &&
+      whyNotStart(rules, { ...node, spec: { taints } }) === undefined
+    );
+  });
+  return [
+    ...fitting.map(({ metadata }) => metadata.name),
+    ...(status?.canary?.nodes ?? []),
+  ];
+}
+
+/** A roll-out's nodes, grouped by revision and health. The groups keep their order as nodes move. */
+export function nodeMap(
+  rollout: ExtendedDaemonSet,
+  details: Required<RolloutDetails>,
+): NodeGroup[] {
+  const nodes = new Map(details.nodes.map(node => [node.metadata.name, node]));
+  const canaryNodes = new Set(rollout.status?.canary?.nodes);
+  const pods = new Map<string, RolloutPodView | undefined>(
+    wantedNodes(rollout, details).map(name => [name, undefined]),
+  );
+  for (const pod of viewRolloutPods(rollout, details)) {
+    // A pod on its way out speaks for its node only until there is another.
+    const isHidden = pod.state === 'Terminating' && pods.get(pod.node ?? '');
+    if (pod.node && !isHidden) pods.set(pod.node, pod);
+  }
+
+  const groups = new Map<string, NodeGroup>();
+  for (const name of [...pods.keys()].sort()) {
+    const pod = pods.get(name);
+    const look = {
+      revision: pod?.revision,
+      health: healthOf(pod, nodes.get(name)),
+      canary: canaryNodes.has(name),
+      podState: pod?.state,
+    };
+    const key = JSON.stringify(look);
+    const group = groups.get(key) ?? { ...look, nodes: [] };
+    group.nodes.push(name);
+    groups.set(key, group);
+  }
+  return [...groups]
+    .sort(([a], [b]) => a.localeCompare(b))
+    .map(([, group]) => group);
+}

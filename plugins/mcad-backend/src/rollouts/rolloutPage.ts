@@ -1,0 +1,53 @@
+import {
+  ROLLOUT_ACTION_NAMES,
+  type ObjectAddress,
+  type RolloutActionName,
+  type RolloutPage,
+} from '@mcad/common';
+import {
+  planRolloutAction,
+  rolloutHistory,
+  viewRollout,
+  type ExtendedDaemonSet,
+} from '@mcad/core';
+import type { Grant } from '../access/Grant';
+import type { Located } from '../http/locate';
+import { clusterObstacle, offer } from '../http/offers';
+import { scrub } from '../redaction/scrub';
+import { asSentence } from './asSentence';
+import { nodeMap } from './nodeMap';
+import { rolloutSecrets } from './rolloutKind';
+
+function obstacleTo(action: RolloutActionName, rollout: ExtendedDaemonSet) {
+  const plan = planRolloutAction(rollout, action);
+  return plan.applies ? undefined : asSentence(plan.reason);
+}
+
+/** All that a roll-out's page shows this caller, from the caches. */
+export function rolloutPage(
+  { cluster, link: { rollouts }, object }: Located<ExtendedDaemonSet>,
+  at: ObjectAddress & { owners: string[] },
+  grants: Record<RolloutActionName, Grant>,
+): RolloutPage {
+  const details = rollouts.detailsOf(object);
+  const away = clusterObstacle(cluster, 'rollouts');
+  const words = {
+    rollout: viewRollout(object, Date.now(), details),
+    history: rolloutHistory(object, details.replicaSets),
+  };
+  return {
+    cluster: at.cluster,
+    owners: at.owners,
+    uid: object.metadata.uid,
+    ...scrub(words, rolloutSecrets(object, ...details.replicaSets)),
+    nodeMap: nodeMap(object, details),
+    actions: ROLLOUT_ACTION_NAMES.map(action =>
+      offer(
+        action,
+        grants[action].access(at),
+        away ?? obstacleTo(action, object),
+      ),
+    ),
+    notices: [...cluster.outage('rollouts'), ...rollouts.gaps],
+  };
+}

@@ -1,0 +1,177 @@
+import { leaseNotices, summaryNotices, type KubeEvent } from '@mcad/client';
+import type { PortalNotice } from '@mcad/common';
+import {
+  APP_WRAPPERS,
+  CONTROLLER_LEASE,
+  EVENTS,
+  LEASES,
+  memoizeByObject,
+  PODS,
+  QUEUE_STATUS_NAME,
+  QUEUE_STATUSES,
+  sameJson,
+  slimMetadata,
+  slimPod,
+  WRAPPER_UID_LABEL,
+  type AppWrapper,
+  type LeaseObject,
+  type PlaceInLine,
+  type Pod,
+  type QueueStatus,
+  type QueueSummary,
+} from '@mcad/core';
+import { Mirror, type MirrorContext } from '../clusters/Mirror';
+
+const NO_PLACES = new Map<string, PlaceInLine>();
+const byUid = memoizeByObject(
+  ({ queue }: QueueSummary) =>
+    new Map<string, PlaceInLine>(queue.map(place => [place.uid, place])),
+);
+const placesIn = (summary?: QueueSummary) =>
+  summary ? byUid(summary) : NO_PLACES;
+
+/** A UID can be copied into another namespace, so it counts only together with its own. */
+const inNamespace = (namespace?: string, uid?: string) => `${namespace}/${uid}`;
+
+/** A cluster's wrappers, with their pods and Events and the controller's summary. */
+export class QueueMirror extends Mirror {
+  protected readonly main = this.feed<AppWrapper>(APP_WRAPPERS, {
+    indexes: {
+      uid: ({ metadata }) => metadata.uid,
+    },
+  });
+  private readonly status = this.feed<QueueStatus>(QUEUE_STATUSES, {
+    fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
+  });
+  private readonly lease = this.feed<LeaseObject>(LEASES, {
+    fieldSelector: `metadata.name=${CONTROLLER_LEASE.name}`,
+    namespace: CONTROLLER_LEASE.namespace,
+  });
+  private readonly pods = this.feed<Pod>(PODS, {
+    labelSelector: WRAPPER_UID_LABEL,
+    transform: slimPod,
+    indexes: {
+      wrapper: ({ metadata }) =>
+        inNamespace(metadata.namespace, metadata.labels?.[WRAPPER_UID_LABEL]),
+      uid: ({ metadata }) => inNamespace(metadata.namespace, metadata.uid),
+    },
+  });
+  private readonly events = [
+    `involvedObject.kind=${APP_WRAPPERS.kind}`,
+    `involvedObject.kind!=${APP_WRAPPERS.kind},type=Warning`,
+  ].map(fieldSelector =>
+    this.feed<KubeEvent>(EVENTS, {
+      fieldSelector,
+      transform: event => ({
+        ...event,
+        metadata: slimMetadata(event.metadata),
+      }),
+      indexes: {
+        about: ({ metadata, involvedObject }) =>
+          inNamespace(metadata.namespace, involvedObject.uid),
+      },
+    }),
+  );
+  protected readonly details = [
+    this.status,
+    this.lease,
+    this.pods,
+    ...this.events,
+  ];
+
+  readonly wrappers = this.main.cache;
+
+  constructor(context: MirrorContext) {
+    super(context, 'wrappers');
+    for (const { cache } of [this.main, this.pods]) {
+      cache.onChange((was, is) =>
+        this.changed((is ?? was)?.metadata.namespace),
+      );
+    }
+    this.wrappers.onChange((_, wrapper) => {
+      if (wrapper) context.observer.saw(context.cluster, { wrapper });
+    });
+    for (const { cache } of this.events) {
+      cache.onChange((_, event) => {
+        if (event && this.concernsWork(event))
+          this.changed(event.metadata.namespace);
+      });
+    }
+    this.status.cache.onChange((was, is) =>
+      this.summaryChanged(was?.status, is?.status),
+    );
+    this.lease.cache.onChange((was, is) => {
+      if (was?.spec?.holderIdentity === is?.spec?.holderIdentity) return;
+      this.changed(undefined, 'clusters');
+    });
+  }
+
+  get summary(): QueueSummary | undefined {
+    return this.status.cache.get(QUEUE_STATUS_NAME)?.status;
+  }
+
+  /** Whether the controller is down or dispatches nothing, and which details are missing. */
+  get notices(): PortalNotice[] {
+    const { lease, status, context } = this;
+    // What we cannot follow would seem to have lapsed.
+    const notices = [
+      ...(lease.cache.connected
+        ? leaseNotices(lease.cache.list()[0], Date.now())
+        : []),
+      ...(status.cache.connected
+        ? summaryNotices(this.summary ?? 'NotFound')
+        : []),
+    ];
+    return [
+      ...notices.map(notice => ({ cluster: context.cluster, ...notice })),
+      ...this.gaps,
+    ];
+  }
+
+  /** The places of the first in line, by UID. */
+  get places(): ReadonlyMap<string, PlaceInLine> {
+    return placesIn(this.summary);
+  }
+
+  podsOf({ metadata }: AppWrapper): Pod[] {
+    return this.pods.cache.byIndex(
+      'wrapper',
+      inNamespace(metadata.namespace, metadata.uid),
+    );
+  }
+
+  /** A wrapper's own Events, and the warnings about its items and pods. */
+  eventsOf(wrapper: AppWrapper): KubeEvent[] {
+    const { metadata, status } = wrapper;
+    const parts = [
+      metadata,
+      ...(status?.mcad?.items ?? []),
+      ...this.podsOf(wrapper).map(pod => pod.metadata),
+    ];
+    return [...new Set(parts.flatMap(({ uid }) => uid ?? []))].flatMap(uid =>
+      this.events.flatMap(({ cache }) =>
+        cache.byIndex('about', inNamespace(metadata.namespace, uid)),
+      ),
+    );
+  }
+
+  /** Most warnings in a cluster are about other pods. Those about items are few, so all count. */
+  private concernsWork({ involvedObject, metadata }: KubeEvent): boolean {
+    const key = inNamespace(metadata.namespace, involvedObject.uid);
+    return (
+      involvedObject.kind !== PODS.kind ||
+      this.pods.cache.byIndex('uid', key).length > 0
+    );
+  }
+
+  /** Only those whose own place has moved hear of another namespace's work. */
+  private summaryChanged(was?: QueueSummary, is?: QueueSummary) {
+    this.changed(undefined, 'clusters');
+    const [before, after] = [placesIn(was), placesIn(is)];
+    for (const uid of new Set([...before.keys(), ...after.keys()])) {
+      if (sameJson(before.get(uid), after.get(uid))) continue;
+      const [wrapper] = this.wrappers.byIndex('uid', uid);
+      if (wrapper) this.changed(wrapper.metadata.namespace);
+    }
+  }
+}

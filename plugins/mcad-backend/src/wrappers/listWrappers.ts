@@ -1,0 +1,101 @@
+import {
+  WRAPPER_SECTIONS,
+  type WrapperList,
+  type wrapperQuerySchema,
+  type WrapperRow,
+  type WrapperSection,
+} from '@mcad/common';
+import {
+  memoizeByObject,
+  viewWrapper,
+  type AppWrapper,
+  type WrapperStage,
+} from '@mcad/core';
+import type { z } from 'zod';
+import {
+  commonKey,
+  pageOf,
+  select,
+  tally,
+  type Entry,
+  type ListContext,
+  type SortKey,
+} from '../http/listing';
+import { scrub } from '../redaction/scrub';
+import { WRAPPER, wrapperSecrets } from './wrapperKind';
+
+type Query = z.output<typeof wrapperQuerySchema>;
+
+const STAGES: WrapperStage[] = Object.values(WRAPPER_SECTIONS).flat();
+const SECTIONS = Object.keys(WRAPPER_SECTIONS) as WrapperSection[];
+
+/** What counting and sorting need. A request pays only for the wrappers that have changed. */
+const factsOf = memoizeByObject((object: AppWrapper) => {
+  const { stage, priority, admittedAt = '', finishedAt } = viewWrapper(object);
+  const section =
+    SECTIONS.find(name =>
+      WRAPPER_SECTIONS[name].some(each => each === stage),
+    ) ?? 'running';
+  return { stage, section, priority, admittedAt, finishedAt };
+});
+
+/** The order of the core's `viewQueue`, over several clusters. */
+function queueKey({ object, link }: Entry<AppWrapper>): SortKey {
+  const { stage, section, priority, admittedAt, finishedAt } = factsOf(object);
+  if (section === 'running') return [2, admittedAt];
+  if (section === 'finished')
+    return [3, finishedAt ? -Date.parse(finishedAt) : 0];
+  const { uid, creationTimestamp } = object.metadata;
+  const inLine = stage === 'Waiting';
+  return [
+    inLine ? 0 : 1,
+    (inLine && link.queue.places.get(uid)?.position) || Infinity,
+    -priority,
+    creationTimestamp,
+    object.status?.controllerfirsttimestamp ?? '~',
+    uid,
+  ];
+}
+
+function sortKey(sort: Query['sort'], entry: Entry<AppWrapper>): SortKey {
+  if (sort === 'queue') return queueKey(entry);
+  if (sort === 'stage') return [STAGES.indexOf(factsOf(entry.object).stage)];
+  if (sort === 'priority') return [factsOf(entry.object).priority];
+  return commonKey(sort, entry);
+}
+
+function rowOf({
+  object,
+  link,
+  cluster,
+  owners,
+}: Entry<AppWrapper>): WrapperRow {
+  const place = link.queue.places.get(object.metadata.uid);
+  const { items, history, actions, ...view } = viewWrapper(object, place);
+  return scrub({ ...view, cluster, owners }, wrapperSecrets(object));
+}
+
+/** One page of the wrappers that the caller may read, from the caches. */
+export function listWrappers(context: ListContext, query: Query): WrapperList {
+  const { entries, ...rest } = select(context, WRAPPER, query);
+  const facts = entries.map(({ object }) => factsOf(object));
+  const wanted = entries.filter(({ object }) => {
+    const { section, stage } = factsOf(object);
+    return (
+      section === (query.section ?? section) && stage === (query.stage ?? stage)
+    );
+  });
+  const page = pageOf(wanted, entry => sortKey(query.sort, entry), query);
+  return {
+    ...page,
+    ...rest,
+    items: page.items.map(rowOf),
+    sections: {
+      waiting: 0,
+      running: 0,
+      finished: 0,
+      ...tally(facts.map(({ section }) => section)),
+    },
+    stages: tally(facts.map(({ stage }) => stage)),
+  };
+}

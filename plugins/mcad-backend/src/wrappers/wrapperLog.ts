@@ -1,0 +1,38 @@
+import { NotFoundError } from '@backstage/errors';
+import { readPodLog } from '@mcad/client';
+import type { logQuerySchema, PodLog } from '@mcad/common';
+import { PODS, WRAPPER_UID_LABEL, type AppWrapper, type Pod } from '@mcad/core';
+import type { z } from 'zod';
+import { badInput } from '../http/errors';
+import type { Located } from '../http/locate';
+import { containersOf } from './wrapperPage';
+
+const LIMIT_BYTES = 1024 * 1024;
+
+/** The log of a pod, if it is this wrapper's. */
+export async function wrapperLog(
+  { link: { client }, object: { metadata } }: Located<AppWrapper>,
+  name: string,
+  query: z.output<typeof logQuerySchema>,
+): Promise<PodLog> {
+  const ref = { namespace: metadata.namespace, name };
+  // From the cluster: in a cache that lags, the name may still be that of an earlier pod.
+  const pod = await client.find<Pod>(PODS, ref);
+  if (!pod || pod.metadata.labels?.[WRAPPER_UID_LABEL] !== metadata.uid) {
+    throw new NotFoundError(
+      `The wrapper "${metadata.name}" has no pod "${name}".`,
+    );
+  }
+  const containers = containersOf(pod);
+  const container = query.container ?? containers[0] ?? '';
+  if (!containers.includes(container)) {
+    throw badInput('container', `expected one of ${containers.join(', ')}`);
+  }
+  const log = await readPodLog(client, ref, {
+    container,
+    tailLines: query.tailLines,
+    previous: query.previous === 'true',
+    limitBytes: LIMIT_BYTES,
+  });
+  return { container, ...log };
+}

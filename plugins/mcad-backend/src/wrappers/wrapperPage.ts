@@ -1,0 +1,105 @@
+import { viewEvent, viewPod, type KubeEvent } from '@mcad/client';
+import {
+  WRAPPER_ACTION_NAMES,
+  type ObjectAddress,
+  type TimelineEntry,
+  type WrapperActionName,
+  type WrapperPage,
+} from '@mcad/common';
+import {
+  APP_WRAPPERS,
+  viewWrapper,
+  type AppWrapper,
+  type Pod,
+  type WrapperView,
+} from '@mcad/core';
+import type { Grant } from '../access/Grant';
+import type { Located } from '../http/locate';
+import { clusterObstacle, offer } from '../http/offers';
+import { redact } from '../redaction/redact';
+import { scrub } from '../redaction/scrub';
+import { toYaml } from '../redaction/toYaml';
+import { manifestsOf, wrapperSecrets } from './wrapperKind';
+
+/** The containers that have a log, init containers last. */
+export function containersOf({ spec }: Pod): string[] {
+  return [...spec.containers, ...(spec.initContainers ?? [])].map(
+    ({ name }) => name,
+  );
+}
+
+function timelineOf(
+  { name, history, createdAt, lastAction }: WrapperView,
+  events: KubeEvent[],
+): TimelineEntry[] {
+  const own = {
+    object: `${APP_WRAPPERS.kind}/${name}`,
+    count: 1,
+    warning: false,
+  };
+  const told = events
+    .map(viewEvent)
+    .map(({ type, ...event }) => ({ ...event, warning: type === 'Warning' }));
+  // Events expire and conditions stay, but while both are there they say the same.
+  const said = new Set(
+    told.map(({ object, message }) => `${object} ${message}`),
+  );
+  const entries: TimelineEntry[] = [
+    { ...own, time: createdAt, reason: 'Created' },
+    ...history
+      .filter(({ message }) => !said.has(`${own.object} ${message}`))
+      .map(({ time, type, message }) => ({
+        ...own,
+        time,
+        reason: type,
+        message,
+        warning: type === 'Failed',
+      })),
+    ...told,
+  ];
+  if (lastAction) {
+    const { time, action, author } = lastAction;
+    entries.push({
+      ...own,
+      time,
+      reason: 'Action',
+      message: `${author}: ${action}`,
+    });
+  }
+  const when = ({ time }: TimelineEntry) =>
+    Date.parse(time ?? '') || Date.parse(createdAt);
+  return entries.sort((a, b) => when(a) - when(b));
+}
+
+/** All that a wrapper's page shows this caller, from the caches. */
+export function wrapperPage(
+  { cluster, link: { queue }, object }: Located<AppWrapper>,
+  at: ObjectAddress & { owners: string[] },
+  grants: Record<WrapperActionName | 'logs', Grant>,
+): WrapperPage {
+  const wrapper = viewWrapper(object, queue.places.get(object.metadata.uid));
+  const away = clusterObstacle(cluster, 'queue');
+  const page: WrapperPage = {
+    cluster: at.cluster,
+    owners: at.owners,
+    wrapper,
+    manifests: manifestsOf(object).map(manifest =>
+      toYaml(redact(manifest ?? {})),
+    ),
+    pods: queue
+      .podsOf(object)
+      .map(pod => ({ ...viewPod(pod), containers: containersOf(pod) }))
+      .sort((a, b) => a.name.localeCompare(b.name)),
+    timeline: timelineOf(wrapper, queue.eventsOf(object)),
+    actions: WRAPPER_ACTION_NAMES.map(action =>
+      offer(
+        action,
+        grants[action].access(at),
+        away ?? wrapper.actions[action].reason,
+      ),
+    ),
+    logs: grants.logs.access(at),
+    notices: [...cluster.outage('queue'), ...queue.notices],
+  };
+  return scrub(page, wrapperSecrets(object));
+}

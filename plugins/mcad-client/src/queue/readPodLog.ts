@@ -1,0 +1,36 @@
+import { PODS } from '@mcad/core';
+import type { KubeClient } from '../transport/KubeClient';
+import type { CallOptions, ObjectRef } from '../transport/options';
+import { objectTarget } from '../transport/paths';
+
+const TIMESTAMP = /(?<=^|\n)\d{4}-\d\d-\d\dT[\d:.]*(?:Z|[+-][\d:]+) /g;
+
+/** Which part of a pod's log to read. */
+export interface PodLogOptions extends CallOptions {
+  container: string;
+  tailLines: number;
+  limitBytes: number;
+  previous?: boolean;
+}
+
+/** The last lines of a container's log. If they are over the limit, the latest are cut off. */
+export async function readPodLog(
+  client: KubeClient,
+  pod: ObjectRef,
+  { signal, timeoutMs, ...query }: PodLogOptions,
+): Promise<{ text: string; truncated: boolean }> {
+  const answer = await client.request<string | undefined>({
+    ...objectTarget(PODS, pod, 'log'),
+    method: 'GET',
+    accept: '*/*',
+    // With timestamps, a log that is one JSON value is not taken for the API's own answer.
+    query: { ...query, timestamps: true },
+    signal,
+    timeoutMs,
+  });
+  const stamped = String(answer ?? '');
+  return {
+    text: stamped.replace(TIMESTAMP, ''),
+    truncated: Buffer.byteLength(stamped) >= query.limitBytes,
+  };
+}
