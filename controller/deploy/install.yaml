@@ -242,9 +242,9 @@ spec:
             - rule: has(self.spec.managedBy) == has(oldSelf.spec.managedBy) && (!has(self.spec.managedBy) || self.spec.managedBy == oldSelf.spec.managedBy)
               message: spec.managedBy cannot change
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (has(self.spec.resources.GenericItems) == has(oldSelf.spec.resources.GenericItems) && (!has(self.spec.resources.GenericItems) || self.spec.resources.GenericItems == oldSelf.spec.resources.GenericItems))))"
-              message: "the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.template) == oldSelf.spec.components.map(c, c.template)))"
-              message: "the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
           properties:
             spec:
               type: object
@@ -610,9 +610,6 @@ spec:
                           type: object
                           additionalProperties:
                             type: integer
-                        clusterDigest:
-                          description: The state of the cluster in which the last attempt failed.
-                          type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -690,6 +687,12 @@ spec:
                           type: integer
                         generation:
                           type: integer
+                        clusterDigest:
+                          description: Stands for the state of the cluster at that moment.
+                          type: string
+                    itemsDigest:
+                      description: Stands for the items that could not be created.
+                      type: string
                     requeueSeen:
                       description: The last value of mcad.dev/requeue that was acted on.
                       type: string
@@ -955,9 +958,9 @@ spec:
             - rule: has(self.spec.managedBy) == has(oldSelf.spec.managedBy) && (!has(self.spec.managedBy) || self.spec.managedBy == oldSelf.spec.managedBy)
               message: spec.managedBy cannot change
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (has(self.spec.resources.GenericItems) == has(oldSelf.spec.resources.GenericItems) && (!has(self.spec.resources.GenericItems) || self.spec.resources.GenericItems == oldSelf.spec.resources.GenericItems))))"
-              message: "the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.template) == oldSelf.spec.components.map(c, c.template)))"
-              message: "the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
           properties:
             spec:
               type: object
@@ -1323,9 +1326,6 @@ spec:
                           type: object
                           additionalProperties:
                             type: integer
-                        clusterDigest:
-                          description: The state of the cluster in which the last attempt failed.
-                          type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -1403,6 +1403,12 @@ spec:
                           type: integer
                         generation:
                           type: integer
+                        clusterDigest:
+                          description: Stands for the state of the cluster at that moment.
+                          type: string
+                    itemsDigest:
+                      description: Stands for the items that could not be created.
+                      type: string
                     requeueSeen:
                       description: The last value of mcad.dev/requeue that was acted on.
                       type: string
@@ -2926,6 +2932,79 @@ spec:
                   type: string
                 error:
                   type: string
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-portal
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+      - delete
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - queuestatuses
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - mcad-controller
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsetreplicasets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - pods/log
+    verbs:
+      - get
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+      - events
+    verbs:
+      - list
+      - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -71,7 +71,7 @@ export class ItemRequests {
     if (!item || !type || !isWatchedItem(item)) return { is: 'unknown' };
     if (phase === 'Running') return watches.sight(wrapper, type, name);
     // A job that ran and went while our status write was failing must not run again.
-    const last = watches.lastState(wrapper, type, name);
+    const last = watches.lastState(wrapper, type, name)?.object;
     const isOfThisAttempt =
       last && last.metadata.creationTimestamp >= admittedAt.slice(0, 19);
     return phase === 'Creating' && isOfThisAttempt
@@ -84,7 +84,7 @@ export class ItemRequests {
     const [item, type] = [wrapper.items[step.index], this.types[step.index]];
     if (!item || !type) {
       const message = 'the cluster no longer serves its kind';
-      return step.do === 'create'
+      return 'manifest' in step
         ? { is: 'refused', message, passing: false }
         : { is: 'absent' };
     }
@@ -93,6 +93,11 @@ export class ItemRequests {
     if (step.do === 'delete') {
       await client.delete(type, ref, { uid: step.uid });
       return { is: 'leaving' };
+    }
+    if (step.do === 'rehearse') {
+      const dryRun = { dryRun: true, metadataOnly: true };
+      await client.create(type, namespace, step.manifest, dryRun);
+      return { is: 'absent', rehearsed: true };
     }
     const options = { metadataOnly: !isWatchedItem(item) };
     const object =
@@ -110,17 +115,27 @@ export class ItemRequests {
     return { is: 'present', object };
   }
 
+  private absence(wrapper: Wrapper, index: number): Sighting {
+    const type = this.types[index];
+    const name = wrapper.record.items?.[index]?.name ?? '';
+    const last = type && this.services.watches.lastState(wrapper, type, name);
+    return { is: 'absent', deletionWatched: last?.watched };
+  }
+
   private afterError(
     wrapper: Wrapper,
     step: ItemStep,
     error: unknown,
   ): Sighting {
     if (!isApiError(error)) throw error;
-    const creating = step.do === 'create';
     if (error.kind === 'AlreadyExists') return { is: 'unknown' };
+    // Any other refusal of a dry run may be for want of an earlier item.
+    if (step.do === 'rehearse' && !error.passing && error.status !== 422) {
+      return { is: 'absent', rehearsed: true };
+    }
     // A conflict on a delete means that the name is now another object's.
-    if (!creating && isApiError(error, 'NotFound', 'Conflict')) {
-      return { is: 'absent' };
+    if (step.do !== 'create' && isApiError(error, 'NotFound', 'Conflict')) {
+      return this.absence(wrapper, step.index);
     }
     const item = wrapper.items[step.index];
     if (item && error.kind === 'NotFound') {

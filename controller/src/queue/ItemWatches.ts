@@ -25,6 +25,12 @@ function slimItem({ metadata, status }: ItemObject): ItemObject {
   };
 }
 
+interface LastState {
+  object: ItemObject;
+  /** False when only a fresh list showed that it had gone, so that `object` may be old. */
+  watched: boolean;
+}
+
 export interface ItemListener {
   /** The wrapper with this key and UID, if it is following its items. */
   follows(key: string, uid: string): boolean;
@@ -36,7 +42,7 @@ export class ItemWatches {
   private readonly caches = new Map<string, WatchCache<ItemObject>>();
   private readonly undo: (() => void | Promise<void>)[] = [];
   /** A job may finish and be deleted between two looks. By wrapper UID, then kind and name. */
-  private readonly lastStates = new Map<string, Map<string, ItemObject>>();
+  private readonly lastStates = new Map<string, Map<string, LastState>>();
   private readonly awaiting = new Set<string>();
 
   constructor(
@@ -55,7 +61,7 @@ export class ItemWatches {
       this.awaiting.add(keyOf(wrapper.object));
       return { is: 'awaited' };
     }
-    return { is: 'unknown', last: this.lastState(wrapper, type, name) };
+    return { is: 'unknown', last: this.lastState(wrapper, type, name)?.object };
   }
 
   /** How an item that has been deleted was last seen. */
@@ -103,7 +109,10 @@ export class ItemWatches {
       const key = `${object.metadata.namespace}/${owner.name}`;
       if (!current && this.listener.follows(key, owner.uid)) {
         const states = this.lastStates.get(owner.uid) ?? new Map();
-        states.set(`${type.kind}/${object.metadata.name}`, object);
+        states.set(`${type.kind}/${object.metadata.name}`, {
+          object,
+          watched: cache.connected,
+        });
         this.lastStates.set(owner.uid, states);
       }
       this.listener.wake(key);

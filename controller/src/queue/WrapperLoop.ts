@@ -2,6 +2,7 @@
 import { isApiError } from '@mcad/client';
 import {
   APP_WRAPPERS,
+  digestOfCluster,
   keyOf,
   nextWrapperStep,
   podKeyOfWrapper,
@@ -119,6 +120,11 @@ export class WrapperLoop {
       pods: caches.pods.byIndex('wrapper', podKeyOfWrapper(wrapper)),
       verdict: admissions.verdictOn(wrapper),
       firstSeen: firstSightings.of(wrapper),
+      clusterDigest: () =>
+        digestOfCluster(
+          { nodes: caches.nodes.list(), pods: caches.pods.list() },
+          wrapper,
+        ),
       now: Date.now(),
     });
   }

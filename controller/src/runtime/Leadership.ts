@@ -21,6 +21,7 @@ export class NotLeading extends Error {
 export class Leadership {
   private fence?: AbortController;
   private validUntil = 0;
+  private lastNews?: string;
 
   constructor(
     private readonly lease: Lease | undefined,
@@ -65,12 +66,19 @@ export class Leadership {
       // The last third is the margin for a write that is already on its way.
       const safeFor = (this.lease.options.durationMs * 2) / 3;
       this.validUntil = isOurs ? askedAt + safeFor : 0;
+      this.tell('info', isOurs ? undefined : 'another replica leads');
       return isOurs;
     } catch (error) {
       const { message } = error as Error;
-      this.log.warn({ error: message }, 'could not read or write the Lease');
+      this.tell('warn', `could not read or write the Lease: ${message}`);
       return undefined;
     }
+  }
+
+  /** Says once what each attempt would say again. */
+  private tell(level: 'info' | 'warn', news: string | undefined): void {
+    if (news && news !== this.lastNews) this.log[level](news);
+    this.lastNews = news;
   }
 
   private async serveTerm(lead: Lead, stop: AbortSignal): Promise<void> {

@@ -92,6 +92,11 @@ export class Lease {
       );
       return true;
     } catch (error) {
+      if (isApiError(error, 'NotFound') && !this.known) {
+        throw new Error(
+          `${error.message}: choose another with --leader-elect-resource-namespace`,
+        );
+      }
       if (isApiError(error, 'Conflict', 'AlreadyExists', 'NotFound')) {
         return false;
       }

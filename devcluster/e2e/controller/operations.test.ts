@@ -168,6 +168,19 @@ describe('at start', () => {
     expect(message).toContain('may not watch nodes');
   });
 
+  it('says when the namespace of its Lease does not exist', async () => {
+    const process = await spawnController(mcad.cluster, {
+      kubeconfig: mcad.cluster.kubeconfig,
+      args: ['--leader-elect-resource-namespace=nowhere'],
+    });
+
+    const [line] = await process.waitForOutput(/.*nowhere.*/);
+
+    expect(line).toContain('--leader-elect-resource-namespace');
+    process.kill();
+    await process.exited;
+  });
+
   it('names a CRD without its status subresource, and one that is missing', async () => {
     await mcad.cluster.kubectl([
       ...['patch', 'crd', 'appwrappers.workload.codeflare.dev', '--type=json'],

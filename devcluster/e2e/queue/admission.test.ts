@@ -1,7 +1,13 @@
 import { JOBS, PODS, RESOURCE_QUOTAS } from '@mcad/core';
 import { eventually, SIM } from '../../src';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
-import { barePod, job, wrappedJob, wrapper } from '../__fixtures__/wrappers';
+import {
+  barePod,
+  deployment,
+  job,
+  wrappedJob,
+  wrapper,
+} from '../__fixtures__/wrappers';
 
 const GPU = 'nvidia.com/gpu';
 const mcad = useMcad({ nodes: gpuNodes(2, 4) });
@@ -227,6 +233,30 @@ describe('fit', () => {
     expect((await mcad.get('overstated')).status.mcad.warnings).toEqual([
       'Item 1 (Job "overstated"): custompodresources declares 12 nvidia.com/gpu in 3 pods, but the templates ask for 1 nvidia.com/gpu in 1 pod.',
     ]);
+  });
+
+  it('keeps later work off the nodes that a slow StatefulSet still needs', async () => {
+    await mcad.cluster.nodes.add({ name: 'third', gpus: 4 });
+    const annotations = { [SIM.neverReady]: 'true' };
+    const ordered = {
+      ...deployment('ordered', { pods: 2, gpus: 4, annotations }),
+      kind: 'StatefulSet',
+    };
+    await mcad.submit(wrapper('ordered', [ordered]));
+    await mcad.runs('ordered', 1);
+
+    await mcad.submit(wrappedJob('later', { pods: 2, gpus: 2 }));
+
+    await mcad.waits('later', 'Fragmentation');
+    await mcad.client.patch(
+      PODS,
+      { namespace: 'default', name: 'ordered-0' },
+      { metadata: { annotations: { [SIM.neverReady]: null } } },
+    );
+    await mcad.runs('later', 2);
+    expect((await mcad.runs('ordered', 2)).mcad.attempts).toBe(1);
+    await mcad.deleteAllWrappers();
+    await mcad.cluster.nodes.remove('third');
   });
 
   it('gives the room back when the scheduler cannot place the pods', async () => {

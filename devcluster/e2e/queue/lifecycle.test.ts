@@ -75,6 +75,7 @@ describe('a bad item', () => {
       const whole = { pods: 2, gpus: 4 };
       const items = [configMap(name), job(`${name}-good`, whole), badItem];
 
+      const since = Date.now();
       const bad = await mcad.submit(wrapper(name, items, { priority: 9 }));
       await mcad.submit(wrappedJob(`after-${name}`, whole));
 
@@ -88,7 +89,10 @@ describe('a bad item', () => {
       expect(await mcad.find(CONFIG_MAPS, name)).toBeUndefined();
       expect(await mcad.find(JOBS, `${name}-good`)).toBeUndefined();
       await mcad.runs(`after-${name}`, 2);
-      await eventually(async () => expect(await mcad.podsOf(bad)).toEqual([]));
+      expect(await mcad.podsOf(bad)).toEqual([]);
+      expect((await mcad.writes(since)).map(write => write.name)).not.toContain(
+        `${name}-good`,
+      );
     },
   );
 
@@ -187,8 +191,9 @@ describe('completion', () => {
     });
   });
 
-  it('fails when someone deletes its Job', async () => {
-    await mcad.submit(wrappedJob('robbed'));
+  it('fails when someone deletes its Job, even one that would have deleted itself', async () => {
+    const jobSpec = { ttlSecondsAfterFinished: 0 };
+    await mcad.submit(wrappedJob('robbed', { jobSpec }));
     await mcad.runs('robbed');
 
     await mcad.client.delete(JOBS, { namespace: 'default', name: 'robbed' });
@@ -335,12 +340,11 @@ describe('actions', () => {
     expect(second.mcad.items[0].uid).not.toBe(first.mcad.items[0].uid);
   });
 
-  it('requeue starts a failed wrapper whose item has been mended', async () => {
+  it('are not needed to start a failed wrapper whose item has been mended', async () => {
     await mcad.submit(wrappedJob('mended', { restartPolicy: 'Sometimes' }));
     await mcad.reaches('mended', { state: 'Failed' });
-    await mcad.patch('mended', { spec: wrappedJob('mended').spec });
 
-    await act('mended', { action: 'requeue' });
+    await mcad.patch('mended', { spec: wrappedJob('mended').spec });
 
     const { conditions } = await mcad.runs('mended');
     expect(conditions.map(({ type }) => type)).not.toContain('Failed');

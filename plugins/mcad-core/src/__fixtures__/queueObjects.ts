@@ -74,7 +74,8 @@ export function deployed(object, record = {}) {
       uid: `uid-item-${generictemplate.metadata.name}`,
     }),
   );
-  const mcad = { phase: 'Running', attempts: 1, items, ...record };
+  const admittedAt = new Date(NOW).toISOString();
+  const mcad = { phase: 'Running', attempts: 1, admittedAt, items, ...record };
   return { ...object, status: { state: 'Running', mcad } };
 }
 

@@ -170,7 +170,11 @@ export class Diagnosis {
     const misfit = this.room.probe(podSets);
     const { shortfalls, words } = misfit
       ? onNoSingleNode(misfit, 'free')
-      : { shortfalls: undefined, words: 'it is scattered over the nodes' };
+      : {
+          shortfalls: undefined,
+          words:
+            'its pods would take the nodes that a wrapper ahead of it is still starting on',
+        };
     return {
       reason: 'Fragmentation',
       shortfalls,

@@ -8,5 +8,6 @@ export { planQueue, type QueuePlan, type QueueSnapshot } from './plan';
 export { podKeyOfWrapper, wrapperKeyOfPod } from './promises';
 export * from './queueStatus';
 export { isUsable, Room } from './room';
+export { digestOfCluster } from './setbacks';
 export { summarizeQueue, summarizeRoom } from './summary';
 export * from './view';

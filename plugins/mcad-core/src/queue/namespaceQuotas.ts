@@ -1,6 +1,6 @@
 // What each namespace's ResourceQuotas still allow, as one pass hands it out.
 import type { Waiting } from '../appwrapper/api';
-import type { PodSet } from '../appwrapper/model';
+import type { PodSet, Wrapper } from '../appwrapper/model';
 import { hasPodEnded, ONE, type Pod, type ResourceQuota } from '../kube';
 import {
   addResources,
@@ -16,6 +16,8 @@ type Pods = Pick<
   PodSet,
   'count' | 'requests' | 'limits' | 'priorityClassName' | 'hasDeadline'
 >;
+
+type Demand = Pick<Wrapper, 'namespace' | 'podSets' | 'inferred'>;
 
 interface Account {
   quota: ResourceQuota;
@@ -76,6 +78,14 @@ function chargeFor(
   return total;
 }
 
+/** The larger of what is declared and what the templates ask for, which the API server will charge. */
+function chargeForWrapper(account: Account, demand: Demand): Resources {
+  return raiseResources(
+    new Map(chargeFor(account, demand.podSets)),
+    chargeFor(account, demand.inferred),
+  );
+}
+
 const asPodSet = (pod: Pod): Pods => ({
   count: 1,
   requests: requestsOfPod(pod),
@@ -114,29 +124,27 @@ export class NamespaceQuotas {
     }
   }
 
-  /** What each quota of a namespace has left. */
-  left(namespace: string): Resources[] {
-    return (this.accounts.get(namespace) ?? []).map(({ left }) => left);
-  }
-
-  charge(namespace: string, podSets: readonly PodSet[]): void {
-    for (const account of this.accounts.get(namespace) ?? []) {
-      addResources(account.left, chargeFor(account, podSets), -1);
+  charge(demand: Demand): void {
+    for (const account of this.accounts.get(demand.namespace) ?? []) {
+      addResources(account.left, chargeForWrapper(account, demand), -1);
     }
   }
 
   /** The first quota that these pods would exceed. */
-  obstacle(namespace: string, podSets: readonly PodSet[]): Waiting | undefined {
-    for (const account of this.accounts.get(namespace) ?? []) {
-      const charge = chargeFor(account, podSets);
-      const shortfalls = shortfallsOf(charge, account.left);
-      if (shortfalls.length === 0) continue;
+  obstacle(demand: Demand): Waiting | undefined {
+    for (const account of this.accounts.get(demand.namespace) ?? []) {
+      const charge = chargeForWrapper(account, demand);
       const quota = account.quota.metadata.name;
-      const beyondAll = shortfallsOf(charge, account.hard);
-      const message = beyondAll.length
-        ? `Can never fit ResourceQuota "${quota}": needs ${describeShortfalls(beyondAll, 'allowed')}.`
-        : `ResourceQuota "${quota}" is used up: needs ${describeShortfalls(shortfalls, 'left')}.`;
-      return { reason: 'ResourceQuota', quota, shortfalls, message };
+      const never = shortfallsOf(charge, account.hard);
+      if (never.length) {
+        const message = `Can never fit ResourceQuota "${quota}": needs ${describeShortfalls(never, 'allowed')}.`;
+        return { reason: 'NeverFits', quota, shortfalls: never, message };
+      }
+      const shortfalls = shortfallsOf(charge, account.left);
+      if (shortfalls.length) {
+        const message = `ResourceQuota "${quota}" is used up: needs ${describeShortfalls(shortfalls, 'left')}.`;
+        return { reason: 'ResourceQuota', quota, shortfalls, message };
+      }
     }
     return undefined;
   }

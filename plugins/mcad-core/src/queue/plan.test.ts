@@ -3,15 +3,19 @@ import {
   deployed,
   GPU,
   job,
+  manifest,
   meta,
   node,
   NOW,
   pod,
+  template,
   wrapper,
 } from '../__fixtures__/queueObjects';
+import { readWrapper } from '../appwrapper';
 import { toMicroTime } from '../kube';
 import { policyInForceSince } from './gates';
 import { planQueue } from './plan';
+import { digestOfCluster } from './setbacks';
 import { summarizeQueue } from './summary';
 
 const gpuNodes = (...sizes) =>
@@ -369,6 +373,21 @@ describe('a ResourceQuota', () => {
     );
   });
 
+  it('is charged the templates where less is declared, and is not named in the summary', () => {
+    const generictemplate = job('w', { [GPU]: 2 }, { parallelism: 2 });
+    const custompodresources = [{ replicas: 2, requests: {} }];
+    const wrappers = [wrapper('w', [{ generictemplate, custompodresources }])];
+    const snapshot = snapshotOf({ wrappers, resourceQuotas: [quota(twoGpus)] });
+
+    expect(plan(snapshot).waiting.w).toMatchObject({
+      reason: 'NeverFits',
+      quota: 'cap',
+    });
+    expect(summarizeQueue(snapshot, planQueue(snapshot, NOW)).queue).toEqual([
+      { uid: 'uid-w', position: 1, reason: 'NeverFits' },
+    ]);
+  });
+
   it('counts a pod that its status has not caught up with', () => {
     const wrappers = [deployed(gpuJob('a', 2)), gpuJob('b', 2)];
     const pods = [pod('p', { [GPU]: 2 }, { of: 'a', phase: 'Pending' })];
@@ -378,11 +397,11 @@ describe('a ResourceQuota', () => {
   });
 
   it.each([
-    [{ pods: 1 }, {}, 'ResourceQuota'],
+    [{ pods: 1 }, {}, 'NeverFits'],
     [{ 'count/pods': 2 }, { used: { 'count/pods': 1 } }, 'ResourceQuota'],
     [{ services: 0 }, { used: { services: 3 } }, undefined],
     [{ pods: 0 }, { scopes: ['Terminating'] }, undefined],
-    [{ pods: 0 }, { scopes: ['BestEffort'] }, 'ResourceQuota'],
+    [{ pods: 0 }, { scopes: ['BestEffort'] }, 'NeverFits'],
     [
       { pods: 0 },
       {
@@ -431,26 +450,28 @@ describe('the admission policy', () => {
 });
 
 describe('after the scheduler turned it down, a wrapper', () => {
-  const turnedDown = (waiting, { count = 1, generation = 1 } = {}) => {
+  const cluster = { nodes: gpuNodes(4, 4), pods: [] };
+  const ownPod = pod('p', { [GPU]: 1 }, { of: 'w', on: 'n1' });
+  const blocker = pod('blocker', {}, { on: 'n2' });
+  const turnedDown = ({ count = 1, generation = 1, pods = [ownPod] } = {}) => {
+    const reason = 'Unschedulable';
+    const clusterDigest = digestOfCluster(
+      { ...cluster, pods },
+      readWrapper(gpuJob('w', 1)),
+    );
     const setback = {
-      reason: 'Unschedulable',
+      reason,
       time: toMicroTime(NOW),
       count,
       generation,
+      clusterDigest,
     };
-    return [
-      gpuJob('w', 1, {
-        status: { mcad: { phase: 'Queued', waiting, setback } },
-      }),
-    ];
+    const mcad = { phase: 'Queued', waiting: { reason }, setback };
+    return [gpuJob('w', 1, { status: { mcad } })];
   };
-  const { w: stored } = plan({
-    wrappers: turnedDown({ reason: 'Unschedulable' }),
-  }).waiting;
-  const changed = { nodes: gpuNodes(4, 4, 4) };
 
-  it('is not tried again while nothing changes, for ten minutes', () => {
-    const wrappers = turnedDown(stored);
+  it('is not tried again for ten minutes while nothing changes but its own pods', () => {
+    const wrappers = turnedDown();
     expect(plan({ wrappers }, NOW + 599_000)).toMatchObject({
       admitted: [],
       wakeAt: NOW + 600_000,
@@ -458,15 +479,13 @@ describe('after the scheduler turned it down, a wrapper', () => {
     expect(plan({ wrappers }, NOW + 600_000).admitted).toEqual(['w']);
   });
 
-  it('is tried after a change, and after a pause that doubles', () => {
+  it('is tried after a pause that doubles, if what blocked it left even while it was being removed', () => {
+    const pods = [ownPod, blocker];
     expect(
-      plan({ wrappers: turnedDown(stored), ...changed }, NOW + 5000).admitted,
+      plan({ wrappers: turnedDown({ pods }) }, NOW + 5000).admitted,
     ).toEqual(['w']);
     expect(
-      plan(
-        { wrappers: turnedDown(stored, { count: 3 }), ...changed },
-        NOW + 5000,
-      ),
+      plan({ wrappers: turnedDown({ pods, count: 3 }) }, NOW + 5000),
     ).toMatchObject({
       admitted: [],
       wakeAt: NOW + 20_000,
@@ -474,9 +493,44 @@ describe('after the scheduler turned it down, a wrapper', () => {
   });
 
   it('is tried at once when its spec has been edited', () => {
+    expect(plan({ wrappers: turnedDown({ generation: 0 }) }).admitted).toEqual([
+      'w',
+    ]);
+  });
+});
+
+describe('beside a wrapper whose pods come late', () => {
+  const four = { [GPU]: 4 };
+  const statefulSet = manifest('apps/v1', 'StatefulSet', 's', {
+    spec: { replicas: 2, template: template(four) },
+  });
+  const starting = deployed(wrapper('s', [statefulSet]), {
+    admittedAt: toMicroTime(NOW),
+  });
+  const first = pod('s-0', four, { of: 's', on: 'n1' });
+  const beside = (newcomer, pods = [first], now = NOW) =>
+    plan(
+      { nodes: gpuNodes(4, 4, 4), wrappers: [starting, newcomer], pods },
+      now,
+    );
+  const spreading = gpuJob('w', 2, { parallelism: 2 });
+
+  it('work waits that the scheduler would spread over their room', () => {
+    expect(beside(spreading).waiting.w.message).toContain(
+      'a wrapper ahead of it is still starting',
+    );
+  });
+
+  it('that work starts once they are bound, or are overdue', () => {
+    const second = pod('s-1', four, { of: 's', on: 'n2' });
+    expect(beside(spreading, [first, second]).admitted).toEqual(['w']);
     expect(
-      plan({ wrappers: turnedDown(stored, { generation: 0 }) }).admitted,
+      beside(spreading, [first], beside(spreading).wakeAt).admitted,
     ).toEqual(['w']);
+  });
+
+  it('work starts that leaves them a whole node', () => {
+    expect(beside(gpuJob('w', 2)).admitted).toEqual(['w']);
   });
 });
 

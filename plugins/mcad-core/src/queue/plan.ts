@@ -1,5 +1,5 @@
 import type { AppWrapper, Waiting } from '../appwrapper/api';
-import type { Verdict } from '../appwrapper/lifecycle';
+import { endOfStart, type Verdict } from '../appwrapper/lifecycle';
 import { readWrapper, type Wrapper } from '../appwrapper/model';
 import type { Manifest, Node, Pod, ResourceQuota } from '../kube';
 import { Diagnosis } from './diagnosis';
@@ -14,7 +14,7 @@ import {
   wrapperKeyOfPod,
 } from './promises';
 import { isUsable, Room } from './room';
-import { digestOfCluster, digestOfRoom, pauseAfterSetback } from './setbacks';
+import { digestOfCluster, pauseAfterSetback } from './setbacks';
 
 export interface QueueSnapshot {
   wrappers: readonly AppWrapper[];
@@ -81,27 +81,34 @@ class Pass {
 
   /** Returns those that may be tried now. */
   applyPauses(line: Wrapper[]): Wrapper[] {
-    let roomDigest: number | undefined;
+    // Their own pods are gone by now, so all of them see the same cluster.
+    let known: string | undefined;
     return line.filter(wrapper => {
       const currentDigest = () =>
-        digestOfCluster(
-          (roomDigest ??= digestOfRoom(this.room)),
-          this.quotas.left(wrapper.namespace),
-        );
+        (known ??= digestOfCluster(this.snapshot, wrapper));
       const pause = pauseAfterSetback(wrapper, currentDigest, this.now);
       if (!pause) return true;
       this.reasons.set(wrapper, pause.waiting);
-      this.wakeAt = Math.min(this.wakeAt ?? Infinity, pause.until);
+      this.wakeBy(pause.until);
       return false;
     });
   }
 
   keepPromises(holders: Wrapper[]): void {
     const podsOf = Map.groupBy(this.snapshot.pods, wrapperKeyOfPod);
-    for (const wrapper of holders) {
+    const lateLast = holders.toSorted(
+      (a, b) => Number(this.comesLate(a)) - Number(this.comesLate(b)),
+    );
+    for (const wrapper of lateLast) {
       const pods = podsOf.get(podKeyOfWrapper(wrapper)) ?? [];
-      this.room.hold(podsToCome(wrapper, pods, isBound));
-      this.quotas.charge(wrapper.namespace, podsToCome(wrapper, pods, exists));
+      const late = this.comesLate(wrapper);
+      if (late) this.wakeBy(endOfStart(wrapper.record));
+      this.room.hold(podsToCome(wrapper, pods, isBound), late);
+      this.quotas.charge({
+        namespace: wrapper.namespace,
+        podSets: podsToCome(wrapper, pods, exists),
+        inferred: podsToCome(wrapper, pods, exists, 'inferred'),
+      });
     }
   }
 
@@ -109,15 +116,13 @@ class Pass {
   admit(candidates: Wrapper[]): Wrapper[] {
     const tooLarge = new Set<string>();
     return candidates.filter(wrapper => {
-      const { namespace, podSets, shape } = wrapper;
-      if (tooLarge.has(shape) || this.quotas.obstacle(namespace, podSets)) {
-        return true;
-      }
-      if (!this.room.take(podSets)) {
+      const { podSets, shape } = wrapper;
+      if (tooLarge.has(shape) || this.quotas.obstacle(wrapper)) return true;
+      if (!this.room.take(podSets, this.comesLate(wrapper))) {
         tooLarge.add(shape);
         return true;
       }
-      this.quotas.charge(namespace, podSets);
+      this.quotas.charge(wrapper);
       this.admitted.push(wrapper);
       return false;
     });
@@ -128,15 +133,28 @@ class Pass {
     const diagnosis = new Diagnosis(this.room, this.snapshot.nodes);
     const byShape = new Map<string, Waiting>();
     for (const wrapper of misfits) {
-      const { namespace, podSets, shape } = wrapper;
-      let waiting =
-        this.quotas.obstacle(namespace, podSets) ?? byShape.get(shape);
+      const { podSets, shape } = wrapper;
+      let waiting = this.quotas.obstacle(wrapper) ?? byShape.get(shape);
       if (!waiting) {
         waiting = diagnosis.explain(podSets);
         byShape.set(shape, waiting);
       }
       this.reasons.set(wrapper, waiting);
     }
+  }
+
+  /** A StatefulSet or an operator may make its pods after those of later admissions. */
+  private comesLate({ items, record }: Wrapper): boolean {
+    const isStarting =
+      record.phase === 'Queued' || this.now < endOfStart(record);
+    return (
+      isStarting &&
+      items.some(item => item.inferred.length > 0 && !item.adapter.prompt)
+    );
+  }
+
+  private wakeBy(time: number): void {
+    if (time > this.now && time < (this.wakeAt ?? Infinity)) this.wakeAt = time;
   }
 }
 

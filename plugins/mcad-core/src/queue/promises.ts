@@ -38,8 +38,7 @@ function tally(pods: readonly Pod[], accounted: Accounted) {
 }
 
 function podsToComeOfItem(
-  item: Item,
-  index: number,
+  { item, index, sets }: { item: Item; index: number; sets: PodSet[] },
   pods: readonly Pod[],
   accounted: Accounted,
 ): PodSet[] {
@@ -50,7 +49,7 @@ function podsToComeOfItem(
     labelled(id => id.startsWith(`${index}-`)),
     accounted,
   );
-  return item.podSets.map(set => {
+  return sets.map(set => {
     const ownId = set.path && podSetId(item, index, set.path);
     const own = ownId ? labelled(id => id === ownId) : undefined;
     const seen = own ? tally(own, accounted) : shared;
@@ -68,11 +67,12 @@ export function podsToCome(
   wrapper: Wrapper,
   pods: readonly Pod[],
   accounted: Accounted,
+  by: 'podSets' | 'inferred' = 'podSets',
 ): PodSet[] {
   return wrapper.items
     .flatMap((item, index) =>
       mayMakePods(item, wrapper.record.items?.[index])
-        ? podsToComeOfItem(item, index, pods, accounted)
+        ? podsToComeOfItem({ item, index, sets: item[by] }, pods, accounted)
         : [],
     )
     .filter(set => set.count > 0);

@@ -97,6 +97,10 @@ export interface Misfit {
 export class Room {
   readonly nodes: NodeRoom[];
   private readonly eligibleByRules = new Map<string, NodeRoom[]>();
+  private latecomers: {
+    podSets: readonly PodSet[];
+    assignments: Assignment[];
+  }[] = [];
 
   /** The room on these nodes, less the pods that are bound to them. */
   constructor(nodes: readonly Node[], pods: Iterable<Pod> = []) {
@@ -127,13 +131,12 @@ export class Room {
     return rooms;
   }
 
-  /** Takes room for all these pods, or for none. */
-  take(podSets: readonly PodSet[]): boolean {
-    return strategiesFor(podSets).some(strategy => {
-      const { assignments, misfit } = this.assignAll(podSets, strategy);
-      if (misfit) this.release(assignments);
-      return !misfit;
-    });
+  /** Takes room for all these pods, or for none. `late` pods may come after those taken later. */
+  take(podSets: readonly PodSet[], late = false): boolean {
+    const around = this.fit(podSets);
+    const assignments = around && this.overtakeLatePods(podSets, around);
+    if (assignments && late) this.latecomers.push({ podSets, assignments });
+    return assignments !== undefined;
   }
 
   /** Where these pods stop fitting; undefined when they fit. It takes nothing. */
@@ -150,8 +153,11 @@ export class Room {
    * Holds room that is already promised. Pods that no longer fit claim the emptiest nodes
    * all the same, so that nothing new is admitted into the room that they wait for.
    */
-  hold(podSets: readonly PodSet[]): void {
-    if (this.take(podSets)) return;
+  hold(podSets: readonly PodSet[], late = false): void {
+    const assignments = this.fit(podSets);
+    if (assignments?.length && late)
+      this.latecomers.push({ podSets, assignments });
+    if (assignments) return;
     for (const set of this.hardestFirst(podSets)) {
       const unplaced = set.count - placedBy(this.assign(set, spread));
       const largeEnough = this.eligible(set).filter(
@@ -161,6 +167,41 @@ export class Room {
         addResources(room.free, set.requests, -1);
       }
     }
+  }
+
+  /** Takes room by the first strategy that finds it. */
+  private fit(podSets: readonly PodSet[]): Assignment[] | undefined {
+    for (const strategy of strategiesFor(podSets)) {
+      const { assignments, misfit } = this.assignAll(podSets, strategy);
+      if (!misfit) return assignments;
+      this.release(assignments);
+    }
+    return undefined;
+  }
+
+  /**
+   * kube-scheduler knows nothing of held room, and will spread a newcomer over it. So the
+   * newcomer is placed again as it would be, and is let in only if the late pods still fit.
+   */
+  private overtakeLatePods(
+    podSets: readonly PodSet[],
+    around: Assignment[],
+  ): Assignment[] | undefined {
+    if (this.latecomers.length === 0) return around;
+    const held = this.latecomers.flatMap(({ assignments }) => assignments);
+    this.release([...around, ...held]);
+    const first = this.fit(podSets);
+    const moved = this.latecomers.flatMap(late => {
+      const assignments = this.fit(late.podSets);
+      return assignments ? { ...late, assignments } : [];
+    });
+    if (first && moved.length === this.latecomers.length) {
+      this.latecomers = moved;
+      return first;
+    }
+    this.release([...(first ?? []), ...moved.flatMap(m => m.assignments)]);
+    this.release(held.map(each => ({ ...each, count: -each.count })));
+    return undefined;
   }
 
   private hardestFirst(podSets: readonly PodSet[]): readonly PodSet[] {

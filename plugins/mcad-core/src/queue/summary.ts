@@ -136,7 +136,10 @@ export function summarizeQueue(
       uid: wrapper.uid,
       position: i + 1,
       reason: waiting.reason,
-      message: PUBLIC_REASONS.has(waiting.reason) ? waiting.message : undefined,
+      message:
+        PUBLIC_REASONS.has(waiting.reason) && !waiting.quota
+          ? waiting.message
+          : undefined,
     })),
     blocked:
       required && inForceSince === undefined

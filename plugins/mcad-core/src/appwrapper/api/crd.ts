@@ -20,7 +20,7 @@ function unchanged(field: string, part = ''): string {
 const frozenWhileDeployed = (rule: string) => ({
   rule: `!(${WAS_DEPLOYED}) || (${rule})`,
   message:
-    'the items cannot change while they are deployed: set spec.suspend and wait until the wrapper is Pending, or delete it and submit it again',
+    'the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending',
 });
 
 const validations = [

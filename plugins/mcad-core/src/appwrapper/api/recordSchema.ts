@@ -40,10 +40,6 @@ const waitingSchema = z.object({
     .record(z.string(), z.int())
     .optional()
     .describe('How many nodes each cause rules out.'),
-  clusterDigest: z
-    .string()
-    .optional()
-    .describe('The state of the cluster in which the last attempt failed.'),
 });
 
 const recordedItemSchema = z.object({
@@ -86,6 +82,10 @@ const setbackSchema = z.object({
   time: z.string(),
   count: z.int(),
   generation: z.int().optional(),
+  clusterDigest: z
+    .string()
+    .optional()
+    .describe('Stands for the state of the cluster at that moment.'),
 });
 
 export const wrapperRecordSchema = z.object({
@@ -122,6 +122,10 @@ export const wrapperRecordSchema = z.object({
   setback: setbackSchema
     .optional()
     .describe('Why the cluster last turned down what the queue had admitted.'),
+  itemsDigest: z
+    .string()
+    .optional()
+    .describe('Stands for the items that could not be created.'),
   requeueSeen: z
     .string()
     .optional()

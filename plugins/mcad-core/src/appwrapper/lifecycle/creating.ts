@@ -65,38 +65,78 @@ function afterRefusal(
     : fail(seen, message);
 }
 
+/** What must be settled about one item before any is created; undefined when nothing. */
+function clearTheWay(
+  seen: WrapperObservation,
+  index: number,
+  { kind, name }: RecordedItem,
+): WrapperStep | undefined {
+  const sighting = seen.sightings[index];
+  const manifest = seen.wrapper.items[index]?.manifest;
+  const cannot = `${describeItem(index, manifest)} cannot be created`;
+  if (sighting?.is === 'absent') return undefined;
+  if (sighting?.is === 'refused') {
+    return afterRefusal(
+      seen,
+      `${cannot}: ${sighting.message}`,
+      sighting.passing,
+    );
+  }
+  if (sighting?.is !== 'present') return { do: 'lookUp', index };
+  if (isOwnItem(seen, sighting.object)) return undefined;
+  const taken = `${cannot}: a ${kind} named "${name}" already exists`;
+  return isOnItsWayOut(seen, sighting.object)
+    ? bePatient(seen, `${taken}, and is still being deleted.`)
+    : fail(seen, `${taken}, and is not this wrapper's.`);
+}
+
+/**
+ * Creates the next item. Before the first that makes pods, each later one gets a dry run, so
+ * that no pod starts for a wrapper that is bound to fail.
+ */
+function createNext(seen: WrapperObservation): WrapperStep | undefined {
+  const { wrapper, sightings } = seen;
+  const absent = wrapper.items.flatMap((item, index) => {
+    const sighting = sightings[index];
+    return sighting?.is === 'absent' ? { item, index, ...sighting } : [];
+  });
+  const [next, ...later] = absent;
+  if (!next) return undefined;
+  const untried = next.item.podSets.length
+    ? later.find(({ rehearsed }) => !rehearsed)
+    : undefined;
+  const { item, index } = untried ?? next;
+  const name = wrapper.record.items?.[index]?.name ?? '';
+  const manifest = itemManifest(wrapper, item, { index, name });
+  return { do: untried ? 'rehearse' : 'create', index, manifest };
+}
+
 /** Creates the items in order. Either all come to exist, or those that did are removed. */
 export function stepCreating(seen: WrapperObservation): WrapperStep {
   const { wrapper, sightings } = seen;
+  const recorded = wrapper.record.items ?? [];
   if (wrapper.suspended) return giveUp(seen, SUSPENDED);
-  if (wrapper.problem) return fail(seen, wrapper.problem);
-  const items: RecordedItem[] = [];
-  for (const [index, item] of wrapper.items.entries()) {
-    const recorded = wrapper.record.items?.[index];
-    if (!recorded) return fail(seen, 'its items changed after it was admitted');
-    const sighting = sightings[index];
-    const cannot = `${describeItem(index, item.manifest)} cannot be created`;
-    if (sighting?.is === 'absent') {
-      const { name } = recorded;
-      const manifest = itemManifest(wrapper, item, { index, name });
-      return { do: 'create', index, manifest };
-    }
-    if (sighting?.is === 'refused') {
-      const message = `${cannot}: ${sighting.message}`;
-      return afterRefusal(seen, message, sighting.passing);
-    }
-    if (sighting?.is !== 'present') return { do: 'lookUp', index };
-    if (!isOwnItem(seen, sighting.object)) {
-      const taken = `${cannot}: a ${recorded.kind} named "${recorded.name}" already exists`;
-      return isOnItsWayOut(seen, sighting.object)
-        ? bePatient(seen, `${taken}, and is still being deleted.`)
-        : fail(seen, `${taken}, and is not this wrapper's.`);
-    }
-    items.push({ ...recorded, uid: sighting.object.metadata.uid });
+  if (wrapper.problem || recorded.length !== wrapper.items.length) {
+    return fail(
+      seen,
+      wrapper.problem ?? 'its items changed after it was admitted',
+    );
   }
-  return write(
-    seen,
-    { ...wrapper.record, phase: 'Running', items, obstacle: undefined },
-    'dispatch',
+  for (const [index, item] of recorded.entries()) {
+    const step = clearTheWay(seen, index, item);
+    if (step) return step;
+  }
+  const items = recorded.map((item, index) => {
+    const sighting = sightings[index];
+    const object = sighting?.is === 'present' ? sighting.object : undefined;
+    return { ...item, uid: object?.metadata.uid };
+  });
+  return (
+    createNext(seen) ??
+    write(
+      seen,
+      { ...wrapper.record, phase: 'Running', items, obstacle: undefined },
+      'dispatch',
+    )
   );
 }

@@ -1,6 +1,7 @@
 // The queue's fit knows nothing of volumes, ports or rules between pods. Where kube-scheduler
 // disagrees with it at the start, the wrapper gives its room back.
 import type { Pod } from '../../kube';
+import type { WrapperRecord } from '../api';
 import { unschedulableCondition } from './podReport';
 
 /** Long enough for the scheduler to try again after a pod that was just leaving. */
@@ -8,7 +9,16 @@ const UNSCHEDULABLE_GRACE_MS = 5000;
 
 // The pod is waiting for a volume to be provisioned, or for the rest of its gang.
 const WAITS_FOR_SOMETHING_ELSE =
-  /PersistentVolumeClaim|pod ?group|sibling pods|gang/i;
+  /unbound immediate|ephemeral volume|pod ?group|sibling pods|gang/i;
+
+/** Whatever became of its other pods, a wrapper this old may have work to lose. */
+const LONGEST_START_MS = 15 * 60_000;
+
+/** Until when an admitted wrapper counts as starting. That ends once every pod has had a node. */
+export function endOfStart({ placed, admittedAt }: WrapperRecord): number {
+  if (placed) return 0;
+  return admittedAt ? Date.parse(admittedAt) + LONGEST_START_MS : Infinity;
+}
 
 /** The first pod that the scheduler has given up on, and when its wrapper should too. */
 export function firstUnplaceablePod(

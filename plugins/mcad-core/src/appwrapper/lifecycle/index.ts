@@ -1,3 +1,4 @@
 export * from './completion';
+export { endOfStart } from './failFast';
 export * from './nextStep';
 export * from './step';

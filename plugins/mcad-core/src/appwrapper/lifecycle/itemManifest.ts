@@ -87,10 +87,18 @@ export function itemManifest(
   const identity = { [WRAPPER_UID_LABEL]: wrapper.uid };
   addLabels(manifest, names, identity);
   for (const path of item.templatePaths) {
-    addLabels(valueAt(manifest, path), names, {
-      ...identity,
-      [POD_SET_LABEL]: podSetId(item, index, path),
-    });
+    // In v1beta1, a spec.template that has labels gets the item's own too.
+    const inherits =
+      path.join('.') === 'spec.template' &&
+      valueAt(manifest, [...path, 'metadata', 'labels']);
+    addLabels(
+      valueAt(manifest, path),
+      inherits ? { ...names, ...labels } : names,
+      {
+        ...identity,
+        [POD_SET_LABEL]: podSetId(item, index, path),
+      },
+    );
   }
   return manifest;
 }

@@ -20,6 +20,7 @@ function step(object, seen = {}) {
     sightings: [],
     pods: [],
     firstSeen: toMicroTime(NOW),
+    clusterDigest: () => 'digest',
     now: NOW,
     ...seen,
   });
@@ -152,6 +153,41 @@ describe('creating', () => {
       'mcad.dev/pod-set': '0-1',
     });
     expect(JSON.stringify(ray)).toBe(written);
+  });
+
+  it('tries later items in a dry run before it makes any pod', () => {
+    const service = name => manifest('v1', 'Service', name);
+    const object = admitted(
+      wrapper('w', [service('before'), job('j', {}), service('after')]),
+    );
+    const next = (...sightings) => step(object, { sightings });
+
+    expect(next(ABSENT, ABSENT, ABSENT)).toMatchObject({
+      do: 'create',
+      index: 0,
+    });
+    expect(next(live('before'), ABSENT, ABSENT)).toMatchObject({
+      do: 'rehearse',
+      index: 2,
+    });
+    expect(
+      next(live('before'), ABSENT, { ...ABSENT, rehearsed: true }),
+    ).toMatchObject({ do: 'create', index: 1 });
+  });
+
+  it("passes an item's labels on to a spec.template that has labels", () => {
+    const labelled = job('j', {});
+    labelled.metadata.labels = { team: 'lab', app: 'outer' };
+    labelled.spec.template.metadata = { labels: { app: 'inner' } };
+
+    const { manifest: created } = step(admitted(wrapper('w', [labelled])), {
+      sightings: [ABSENT],
+    });
+
+    expect(created.spec.template.metadata.labels).toMatchObject({
+      team: 'lab',
+      app: 'inner',
+    });
   });
 
   it('leaves out the name label where the name is too long for one', () => {
@@ -387,7 +423,16 @@ describe('a pod that the scheduler cannot place', () => {
     ],
     ['room is being made for it', { nominatedNodeName: 'n' }],
   ])('does not when %s', (_, situation) => {
-    expect(after(3600, situation).mcad.phase).toBe('Running');
+    expect(after(600, situation).mcad.phase).toBe('Running');
+  });
+
+  it('does not when its wrapper has been deployed for long', () => {
+    expect(after(900).mcad.phase).toBe('Running');
+  });
+
+  it('does when its volume does not exist', () => {
+    const message = 'persistentvolumeclaim "typo" not found';
+    expect(after(5, { message }).mcad.phase).toBe('Removing');
   });
 });
 
@@ -407,6 +452,53 @@ it('says once that an image cannot be pulled, while the kubelet goes on trying',
     'The container "main" cannot get its image.',
   );
   expect(step(told, seen('ImagePullBackOff')).do).toBe('rest');
+});
+
+it('counts as placed although the pods of a finished item are gone', () => {
+  const object = deployed(wrapper('w', [job('j', {}), deployment]));
+  const sightings = [withCondition('j', 'Complete'), live('d')];
+  const pods = [pod('p', {}, { of: 'w', on: 'n', set: '1-0' })];
+
+  expect(step(object, { sightings, pods }).status.mcad.placed).toBe(true);
+});
+
+it('says so when no pod has come', () => {
+  const sightings = [live('j')];
+  const dispatched = stored(oneJob, step(deployed(oneJob), { sightings }));
+  const { wakeAt } = step(dispatched, { sightings });
+
+  const { status } = step(dispatched, { sightings, now: wakeAt });
+
+  expect(status.message).toContain('None of its pods has been created');
+});
+
+it.each([
+  ['in plain sight', { deletionWatched: true }, 3600, 'Failed'],
+  ['sooner than it would go by itself', {}, 59, 'Failed'],
+  ['unseen, after time enough to finish', {}, 61, 'Completed'],
+])(
+  'judges a Job with a time to live that went %s',
+  (_, how, seconds, state) => {
+    const fleeting = job('j', {});
+    fleeting.spec.ttlSecondsAfterFinished = 60;
+    const seen = {
+      sightings: [{ is: 'absent', ...how }],
+      now: NOW + seconds * 1000,
+    };
+
+    expect(step(deployed(wrapper('w', [fleeting])), seen).status.state).toBe(
+      state,
+    );
+  },
+);
+
+it('gives a wrapper that could not be created another try when its items are edited, and only then', () => {
+  const failed = stored(oneJob, step(wrapper('w', [{}])));
+
+  expect(
+    step({ ...wrapper('w', [{}], { priority: 1 }), status: failed.status }).do,
+  ).toBe('rest');
+  expect(step(failed).status.state).toBe('Pending');
 });
 
 describe('removing', () => {

@@ -3,13 +3,26 @@ import { stepQueued } from './queued';
 import { stepRemoving } from './removing';
 import { stepRunning } from './running';
 import type { WrapperObservation, WrapperStep } from './step';
-import { REQUESTED, startRemoving, write } from './transitions';
+import {
+  digestOfItems,
+  MENDED,
+  requeue,
+  REQUESTED,
+  startRemoving,
+  write,
+} from './transitions';
 
 const OUT_OF_THE_QUEUE = ['Creating', 'Running', 'Finished'];
 
-/** Follows pods that were still leaving at the end; after that, the counts are history. */
 function stepFinished(seen: WrapperObservation): WrapperStep {
   const { record, object } = seen.wrapper;
+  if (
+    record.itemsDigest &&
+    record.itemsDigest !== digestOfItems(seen.wrapper)
+  ) {
+    return requeue(seen, MENDED);
+  }
+  // Pods that were still leaving at the end are followed; after that, the counts are history.
   const countedLivePods = object.status?.pending || object.status?.running;
   return countedLivePods ? write(seen, record, 'coalesce') : { do: 'rest' };
 }

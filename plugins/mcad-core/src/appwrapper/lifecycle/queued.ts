@@ -38,13 +38,12 @@ const causeOf = memoizeByObject((waiting: Waiting) =>
   JSON.stringify([
     waiting.reason,
     waiting.quota,
-    waiting.clusterDigest,
-    waiting.shortfalls?.map(({ resource }) => resource),
+    waiting.shortfalls?.map(({ resource, needed }) => [resource, needed]),
     Object.keys(waiting.ruledOut ?? {}).sort(),
   ]),
 );
 
-/** Whether two waits differ at most in their figures. */
+/** Whether two waits differ at most in how much is available. */
 export function isSameCause(a: Waiting, b: Waiting | undefined): boolean {
   return b !== undefined && causeOf(a) === causeOf(b);
 }

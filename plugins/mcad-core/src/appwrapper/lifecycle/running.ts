@@ -1,4 +1,4 @@
-import { hasPodEnded, sameJson } from '../../kube';
+import { hasPodEnded } from '../../kube';
 import type { Ending, RecordedItem, WrapperRecord } from '../api';
 import {
   isWatchedItem,
@@ -8,21 +8,23 @@ import {
   type ItemObject,
 } from '../model';
 import { completionRule, mayMakePods, outcomeOf } from './completion';
-import { firstUnplaceablePod } from './failFast';
-import { startObstacle } from './podReport';
+import { reportProgress } from './progress';
 import type { Sighting, WrapperObservation, WrapperStep } from './step';
 import {
   boundedMessage,
   finish,
   startRemoving,
   SUSPENDED,
-  write,
 } from './transitions';
 
-function afterDeletion(item: Item, recorded: RecordedItem): RecordedItem {
+function afterDeletion(
+  item: Item,
+  recorded: RecordedItem,
+  unwatchedFor: number,
+): RecordedItem {
   // Such a job removes itself once it has ended, perhaps while the controller was away.
   const ttl = valueAt(item.manifest, ['spec', 'ttlSecondsAfterFinished']);
-  return typeof ttl === 'number'
+  return typeof ttl === 'number' && unwatchedFor > ttl * 1000
     ? {
         ...recorded,
         outcome: 'Succeeded',
@@ -43,27 +45,29 @@ function withOutcome(item: Item, recorded: RecordedItem, object?: ItemObject) {
 function updateItem(
   item: Item,
   recorded: RecordedItem,
-  sighting: Sighting = { is: 'unknown' },
+  sighting: Sighting,
+  sinceAdmission: number,
 ): RecordedItem | undefined {
   const isSettled = recorded.outcome && !mayMakePods(item, recorded);
   if (isSettled || !isWatchedItem(item)) return recorded;
-  if (sighting.is === 'unknown') {
-    return recorded.outcome
-      ? undefined
-      : withOutcome(item, recorded, sighting.last);
-  }
-  const live = sighting.is === 'present' ? sighting.object : undefined;
-  if (
-    sighting.is === 'absent' ||
-    (live && live.metadata.uid !== recorded.uid)
-  ) {
-    return recorded.outcome
+  const gone = (unwatchedFor: number) =>
+    recorded.outcome
       ? { ...recorded, gone: true }
-      : afterDeletion(item, recorded);
+      : afterDeletion(item, recorded, unwatchedFor);
+  const ended = (object?: ItemObject) =>
+    recorded.outcome ? undefined : withOutcome(item, recorded, object);
+  switch (sighting.is) {
+    case 'unknown':
+      return ended(sighting.last);
+    case 'absent':
+      return gone(sighting.deletionWatched ? 0 : sinceAdmission);
+    case 'present':
+      return sighting.object.metadata.uid === recorded.uid
+        ? (ended(sighting.object) ?? recorded)
+        : gone(0);
+    default:
+      return recorded;
   }
-  return recorded.outcome
-    ? recorded
-    : (withOutcome(item, recorded, live) ?? recorded);
 }
 
 const named = ({ kind, name }: RecordedItem) => `${kind} "${name}"`;
@@ -141,45 +145,20 @@ function end(
     : finish(seen, record, ending);
 }
 
-function reportProgress(
-  seen: WrapperObservation,
-  updated: WrapperRecord,
-): WrapperStep {
-  const { wrapper, pods, now } = seen;
-  const expected = totalPods(wrapper.items.flatMap(item => item.inferred));
-  const bound = pods.filter(pod => pod.spec.nodeName).length;
-  const placed = updated.placed || (bound > 0 && bound >= expected);
-  const record = {
-    ...updated,
-    ...(placed && { placed, setback: undefined }),
-    obstacle: startObstacle(pods),
-  };
-  const stuck = placed ? undefined : firstUnplaceablePod(pods);
-  if (stuck && stuck.giveUpAt <= now) {
-    return startRemoving(seen, record, {
-      result: 'Requeued',
-      reason: 'Unschedulable',
-      message: stuck.message,
-    });
-  }
-  // Counts on their way somewhere wait a moment, so that only where they settle is written.
-  const running = pods.filter(pod => pod.status?.phase === 'Running').length;
-  const hasJustStarted =
-    running >= Math.max(expected, 1) &&
-    running > (wrapper.object.status?.running ?? 0) &&
-    sameJson(record.items, wrapper.record.items);
-  const urgency = hasJustStarted ? 'report' : 'coalesce';
-  return write(seen, record, urgency, stuck?.giveUpAt);
-}
-
 /** Follows a deployed wrapper's items and pods until it ends or goes back to the queue. */
 export function stepRunning(seen: WrapperObservation): WrapperStep {
   const { wrapper, sightings } = seen;
+  const sinceAdmission = seen.now - Date.parse(wrapper.record.admittedAt ?? '');
   const items: RecordedItem[] = [];
   for (const [index, recorded] of (wrapper.record.items ?? []).entries()) {
     const item = wrapper.items[index];
     const updated = item
-      ? updateItem(item, recorded, sightings[index])
+      ? updateItem(
+          item,
+          recorded,
+          sightings[index] ?? { is: 'unknown' },
+          sinceAdmission,
+        )
       : recorded;
     if (!updated) return { do: 'lookUp', index };
     items.push(updated);

@@ -10,7 +10,13 @@ export type Verdict = { admit: true } | { admit: false; waiting: Waiting };
 export type Sighting =
   /** `last` is how a watch last saw it. */
   | { is: 'unknown'; last?: ItemObject }
-  | { is: 'absent' }
+  | {
+      is: 'absent';
+      /** A dry run of its creation found nothing invalid. */
+      rehearsed?: boolean;
+      /** A watch saw its deletion happen, so no ending of it was missed. */
+      deletionWatched?: boolean;
+    }
   | { is: 'present'; object: ItemObject }
   /** We have just asked for its deletion. */
   | { is: 'leaving' }
@@ -29,6 +35,8 @@ export interface WrapperObservation {
   verdict?: Verdict;
   /** When the controller first saw the wrapper, as a MicroTime. */
   firstSeen: string;
+  /** `digestOfCluster` for this wrapper. It is asked for only on a setback. */
+  clusterDigest(): string;
   now: number;
 }
 
@@ -50,6 +58,6 @@ export interface WriteStatus {
 export type WrapperStep =
   | WriteStatus
   | { do: 'lookUp'; index: number }
-  | { do: 'create'; index: number; manifest: Manifest }
+  | { do: 'create' | 'rehearse'; index: number; manifest: Manifest }
   | { do: 'delete'; index: number; uid: string }
   | { do: 'rest'; wakeAt?: number };

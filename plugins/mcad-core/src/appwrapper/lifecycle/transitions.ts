@@ -1,6 +1,11 @@
 // The writes that move a wrapper from one phase to another.
-import { sameJson, toMicroTime } from '../../kube';
-import { WRAPPER_LIMITS, type Ending, type WrapperRecord } from '../api';
+import { digest, sameJson, toMicroTime } from '../../kube';
+import {
+  WRAPPER_LIMITS,
+  type Ending,
+  type Setback,
+  type WrapperRecord,
+} from '../api';
 import type { Wrapper } from '../model';
 import { dialectStatus } from './dialectStatus';
 import type { WrapperObservation, WrapperStep, WriteStatus } from './step';
@@ -43,6 +48,24 @@ function writeEnding(
   };
 }
 
+/** Noted at the refusal itself, since its cause may be gone by the time the items are. */
+function setbackOf(
+  seen: WrapperObservation,
+  { reason, message }: Ending,
+): Setback | undefined {
+  if (reason !== 'Unschedulable' && reason !== 'ResourceQuota')
+    return undefined;
+  const { record, object } = seen.wrapper;
+  return {
+    reason,
+    message,
+    time: toMicroTime(seen.now),
+    count: (record.setback?.count ?? 0) + 1,
+    generation: object.metadata.generation,
+    clusterDigest: seen.clusterDigest(),
+  };
+}
+
 /** Records why an attempt's items must go, before any of them is deleted. */
 export function startRemoving(
   seen: WrapperObservation,
@@ -58,12 +81,17 @@ export function startRemoving(
       finishedAt: undefined,
       obstacle: undefined,
       ending: { ...ending, message },
+      setback: setbackOf(seen, { ...ending, message }),
     },
     'dispatch',
   );
 }
 
-/** Ends a wrapper for good. */
+export function digestOfItems({ object }: Wrapper): string {
+  return digest(JSON.stringify(object.spec.resources ?? null)).toString(36);
+}
+
+/** Ends a wrapper. One that never got its items remembers which they were. */
 export function finish(
   seen: WrapperObservation,
   record: WrapperRecord,
@@ -76,6 +104,7 @@ export function finish(
     finishedAt: toMicroTime(seen.now),
     waiting: undefined,
     obstacle: undefined,
+    itemsDigest: record.items ? undefined : digestOfItems(seen.wrapper),
     ending,
   };
   return writeEnding(seen, finished, ending);
@@ -88,26 +117,16 @@ export function requeueSeenBy(wrapper: Wrapper): string | undefined {
 
 /** Puts a wrapper back in the queue, where it has its old place. */
 export function requeue(seen: WrapperObservation, ending: Ending): WriteStatus {
-  const { record, object } = seen.wrapper;
-  const { reason, message } = ending;
-  const time = toMicroTime(seen.now);
-  const isSetback = reason === 'Unschedulable' || reason === 'ResourceQuota';
+  const { record, requeueRequested } = seen.wrapper;
+  const setback = requeueRequested ? undefined : record.setback;
   const queued: WrapperRecord = {
     phase: 'Queued',
     attempts: record.attempts,
-    queuedAt: time,
+    queuedAt: toMicroTime(seen.now),
     requeueSeen: requeueSeenBy(seen.wrapper),
     warnings: record.warnings,
-    ...(isSetback && {
-      waiting: { reason, message },
-      setback: {
-        reason,
-        message,
-        time,
-        count: (record.setback?.count ?? 0) + 1,
-        generation: object.metadata.generation,
-      },
-    }),
+    setback,
+    waiting: setback && { reason: setback.reason, message: setback.message },
   };
   return writeEnding(seen, queued, ending);
 }
@@ -122,4 +141,10 @@ export const REQUESTED: Ending = {
   result: 'Requeued',
   reason: 'Requested',
   message: 'It was sent back to the queue, so its items are removed.',
+};
+
+export const MENDED: Ending = {
+  result: 'Requeued',
+  reason: 'Requested',
+  message: 'Its items were edited, so it gets another try.',
 };

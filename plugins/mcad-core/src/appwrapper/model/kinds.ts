@@ -42,6 +42,8 @@ export interface ItemOutcome {
 export interface KindAdapter {
   /** A job and a pod end by themselves, a service does not, and of others we cannot tell. */
   lifetime: 'job' | 'pod' | 'service' | 'unknown';
+  /** All its pods reach the scheduler within moments of its creation. */
+  prompt?: boolean;
   templates(manifest: Manifest): TemplateUse[];
   outcome?(object: ItemObject): ItemOutcome | undefined;
 }
@@ -114,6 +116,7 @@ const replicatedService: KindAdapter = {
 const ADAPTERS: Record<string, KindAdapter> = {
   '/Pod': {
     lifetime: 'pod',
+    prompt: true,
     templates: () => [{ path: [], count: 1 }],
     outcome: ({ status }) => {
       if (status?.phase === 'Succeeded') return { outcome: 'Succeeded' };
@@ -121,11 +124,12 @@ const ADAPTERS: Record<string, KindAdapter> = {
     },
   },
   '/PodTemplate': { lifetime: 'unknown', templates: () => [] },
-  'apps/Deployment': replicatedService,
-  'apps/ReplicaSet': replicatedService,
+  'apps/Deployment': { ...replicatedService, prompt: true },
+  'apps/ReplicaSet': { ...replicatedService, prompt: true },
   'apps/StatefulSet': replicatedService,
   'batch/Job': {
     lifetime: 'job',
+    prompt: true,
     templates: manifest => [jobPods(manifest, ['spec'])],
     outcome: byConditions('Complete'),
   },

@@ -31,6 +31,8 @@ export interface Wrapper {
   /** Empty when there is a `problem`. */
   items: Item[];
   podSets: PodSet[];
+  /** What the templates ask for, whatever is declared. */
+  inferred: PodSet[];
   /** Equal for wrappers that need the same room. */
   shape: string;
   /** Why it can never be dispatched as it is. */
@@ -121,6 +123,7 @@ export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
     record: status?.mcad ?? { phase: 'Queued' },
     items,
     podSets,
+    inferred: items.flatMap(item => item.inferred),
     shape: JSON.stringify(
       podSets.map(set => [
         set.count,
