@@ -7,6 +7,7 @@ import {
   RESOURCE_QUOTAS,
 } from '@mcad/core';
 import type { Component, Runtime } from '../runtime/Component';
+import { reportPolicy } from '../runtime/policyWatch';
 import {
   missingRights,
   rightsTo,
@@ -55,16 +56,7 @@ export class QueueComponent implements Component {
       );
       return;
     }
-    let reported: string | undefined;
-    const reportPolicy = () => {
-      const fault = policy.fault();
-      if (fault === reported) return;
-      reported = fault;
-      if (fault) log.error(`nothing will be dispatched: ${fault}`);
-      else log.info('the admission policy is in force');
-    };
-    policy.onChange(reportPolicy);
-    reportPolicy();
+    reportPolicy(policy, log, 'nothing will be dispatched');
     await this.checkRightsToItems();
   }
 
