@@ -13,4 +13,10 @@ config.overrides.push({
   },
 });
 
+// Fixtures are test code, and may import devDependencies.
+config.overrides.push({
+  files: ['src/__fixtures__/**'],
+  rules: { '@backstage/no-undeclared-imports': 'off' },
+});
+
 module.exports = config;

@@ -1,7 +1,7 @@
 // What the two lists share: whose rows count, the common filters, sorting and paging.
 import { selectionMatcher } from '@mcad/client';
 import type { Page, Placed } from '@mcad/common';
-import type { KubeObject } from '@mcad/core';
+import { keyOf, type KubeObject } from '@mcad/core';
 import type { Grant } from '../access/Grant';
 import type { Owners } from '../access/Owners';
 import type { Link } from '../clusters/Cluster';
@@ -41,24 +41,29 @@ export type Selected<T> = Pick<Page<never>, 'facets' | 'notices'> & {
 /** What rows are sorted by, most significant first. */
 export type SortKey = (string | number)[];
 
+/** The objects of one namespace that the caller may read. */
+interface Shelf<T> extends Placed {
+  namespace: string;
+  objects: T[];
+  link: Link;
+}
+
 function readable<T extends KubeObject>(
   { clusters, owners, grant }: ListContext,
   kind: Kind<T>,
-): Entry<T>[] {
+): Shelf<T>[] {
   return clusters.list().flatMap(({ name: cluster, link }) => {
     if (!link) return [];
     const all = kind.cacheOf(link).list();
     return [...Map.groupBy(all, ({ metadata }) => metadata.namespace ?? '')]
       .filter(([namespace]) => grant.covers({ cluster, namespace }))
-      .flatMap(([namespace, objects]) => {
-        const groups = owners.of(cluster, namespace);
-        return objects.map(object => ({
-          cluster,
-          owners: groups,
-          object,
-          link,
-        }));
-      });
+      .map(([namespace, objects]) => ({
+        cluster,
+        namespace,
+        owners: owners.of(cluster, namespace),
+        objects,
+        link,
+      }));
   });
 }
 
@@ -67,13 +72,10 @@ function matcher<T extends KubeObject>(kind: Kind<T>, query: ListQuery) {
   const owner = query.owner?.toLowerCase();
   const search = query.search?.trim().toLowerCase();
   const selects = selectionMatcher(kind.type, { namespace, labelSelector });
-  return ({ object, ...entry }: Entry<T>) =>
-    (!cluster || entry.cluster === cluster) &&
-    (!owner || entry.owners.includes(owner)) &&
-    (!search ||
-      `${object.metadata.namespace}/${object.metadata.name}`.includes(
-        search,
-      )) &&
+  return ({ object, cluster: within, owners }: Entry<T>) =>
+    (!cluster || within === cluster) &&
+    (!owner || owners.includes(owner)) &&
+    (!search || keyOf(object).includes(search)) &&
     selects(object);
 }
 
@@ -90,15 +92,17 @@ export function select<T extends KubeObject>(
     .list()
     .filter(({ name }) => context.grant.reaches(name));
   return {
-    entries: all.filter(matcher(kind, query)),
+    entries: all
+      .flatMap(({ cluster, owners, link, objects }) =>
+        objects.map(object => ({ cluster, owners, link, object })),
+      )
+      .filter(matcher(kind, query)),
     facets: {
       clusters: distinct([
         ...inReach.map(({ name }) => name),
         ...all.map(({ cluster }) => cluster),
       ]),
-      namespaces: distinct(
-        all.map(({ object }) => object.metadata.namespace ?? ''),
-      ),
+      namespaces: distinct(all.map(({ namespace }) => namespace)),
       owners: distinct(all.flatMap(({ owners }) => owners)),
     },
     notices: inReach
@@ -118,7 +122,8 @@ export function commonKey(
 
 function compareKeys(a: SortKey, b: SortKey): number {
   for (let index = 0; index < a.length; index++) {
-    const [left = '', right = ''] = [a[index], b[index]];
+    const left = a[index] ?? '';
+    const right = b[index] ?? '';
     if (left !== right) return left < right ? -1 : 1;
   }
   return 0;
@@ -127,14 +132,17 @@ function compareKeys(a: SortKey, b: SortKey): number {
 /** One page of entries. Ties go by address, so that no row is on two pages. */
 export function pageOf<T extends KubeObject>(
   entries: Entry<T>[],
-  keyOf: (entry: Entry<T>) => SortKey,
+  sortKeyOf: (entry: Entry<T>) => SortKey,
   { order, offset, limit }: ListQuery,
 ): Omit<Page<Entry<T>>, 'facets' | 'notices'> {
   const sign = order === 'asc' ? 1 : -1;
   const items = (limit ? entries : [])
     .map(entry => {
       const { name, namespace = '' } = entry.object.metadata;
-      return { entry, key: [...keyOf(entry), name, namespace, entry.cluster] };
+      return {
+        entry,
+        key: [...sortKeyOf(entry), name, namespace, entry.cluster],
+      };
     })
     .sort((a, b) => sign * compareKeys(a.key, b.key))
     .slice(offset, offset + limit)

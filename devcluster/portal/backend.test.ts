@@ -1,0 +1,533 @@
+// One real control plane and Backstage for all of these. The tests run in order.
+import { apiPaths, entityFilter, MCAD_SIGNAL_CHANNEL } from '@mcad/common';
+import { APP_WRAPPERS, lastActionOn } from '@mcad/core';
+import { once } from 'node:events';
+import { Agent, agentNodes, MANUAL } from '../e2e/__fixtures__/rollouts';
+import { INSTALL_YAML } from '../e2e/__fixtures__/useMcad';
+import { job, wrappedJob, wrapper } from '../e2e/__fixtures__/wrappers';
+import {
+  eventually,
+  policyIsInForce,
+  startController,
+  startDevCluster,
+} from '../src';
+import {
+  bundleBackend,
+  portalAccount,
+  startBackend,
+} from './__fixtures__/backend/startBackend';
+
+const SECRET = 'hunter2-in-the-clear';
+const WAYS = ['by-kubeconfig', 'by-url', 'proxied'];
+
+let cluster;
+let account;
+let setup;
+let portal;
+let replica;
+let agents: Record<string, Agent>;
+
+const at = (namespace, name, where = 'proxied') => ({
+  cluster: where,
+  namespace,
+  name,
+});
+const OURS = at('team-a', 'ours');
+const THEIRS = at('team-b', 'theirs');
+const submit = object => cluster.client.create(APP_WRAPPERS, undefined, object);
+const stored = ref => cluster.client.get(APP_WRAPPERS, ref);
+const read = async (user, path) => {
+  const { status, body } = await portal.mcad(user, path);
+  expect({ status, error: body.error }).toEqual({ status: 200 });
+  return body;
+};
+const agentWith = password => ({
+  canary: MANUAL,
+  spec: {
+    containers: [
+      {
+        name: 'agent',
+        image: 'agent:1',
+        env: [{ name: 'PASSWORD', value: password }],
+      },
+    ],
+  },
+});
+
+/** Every route that is about one namespace's objects, with its body. */
+function routesTo(wrapperAt, pod = 'any') {
+  const rolloutAt = { ...wrapperAt, name: 'agent' };
+  return [
+    [apiPaths.wrapper(wrapperAt)],
+    [apiPaths.podLog(wrapperAt, pod)],
+    ...['hold', 'release', 'requeue', 'delete'].map(action => [
+      apiPaths.wrapperActions(wrapperAt),
+      { action },
+    ]),
+    [apiPaths.wrapperActions(wrapperAt), { action: 'priority', priority: 9 }],
+    [apiPaths.rollout(rolloutAt)],
+    [apiPaths.rolloutDiff(rolloutAt)],
+    ...['pause', 'resume', 'promote', 'fail', 'retry'].map(action => [
+      apiPaths.rolloutActions(rolloutAt),
+      { action, revision: 1 },
+    ]),
+  ];
+}
+const EVERY_ROUTE = [
+  ['/clusters'],
+  ['/wrappers'],
+  ['/rollouts'],
+  ...routesTo(OURS),
+];
+
+async function expectRefused(user, routes, status) {
+  const since = Date.now();
+  for (const [path, body] of routes) {
+    const answer = await portal.mcad(user, path, body);
+    expect([path, body, answer.status]).toEqual([path, body, status]);
+  }
+  const requests = await cluster.audit({ user: account.user, since });
+  expect(
+    requests.filter(
+      ({ verb, name }) => name && !['list', 'watch'].includes(verb),
+    ),
+  ).toEqual([]);
+}
+
+function expectHealth(fields, backend = portal) {
+  return eventually(async () => {
+    const { body } = await backend.mcad('allowed', '/clusters');
+    expect(body.error).toBeUndefined();
+    expect(
+      body.clusters.filter(({ name }) => WAYS.includes(name)),
+    ).toMatchObject(WAYS.map(name => ({ name, ...fields })));
+  });
+}
+const READY = {
+  queue: { state: 'Ready' },
+  rollouts: { state: 'Ready' },
+  notices: [],
+};
+
+beforeAll(async () => {
+  cluster = await startDevCluster({
+    manifests: [INSTALL_YAML],
+    nodes: agentNodes(2),
+  });
+  account = await portalAccount(cluster);
+  const { kubeconfig, url, token, caData } = account;
+  const inPlugin = { url, caData, authProvider: 'serviceAccount' };
+  const clusters = [
+    { ...inPlugin, name: 'expired', serviceAccountToken: 'no-longer-valid' },
+    { ...inPlugin, name: 'proxied', serviceAccountToken: token },
+  ];
+  const config = {
+    catalog: {
+      rules: [{ allow: ['Component', 'Group', 'User'] }],
+      locations: [
+        {
+          type: 'file',
+          target: `${__dirname}/__fixtures__/backend/catalog.yaml`,
+        },
+      ],
+    },
+    kubernetes: {
+      serviceLocatorMethod: { type: 'multiTenant' },
+      clusterLocatorMethods: [{ type: 'config', clusters }],
+    },
+    mcad: {
+      clusters: [
+        { name: 'by-kubeconfig', kubeconfig },
+        { name: 'by-url', url, token, caData },
+      ],
+      useKubernetesPlugin: true,
+      owners: [
+        { group: 'team-a', namespaces: ['team-a'] },
+        { group: 'team-b', namespaces: ['team-b'] },
+      ],
+    },
+  };
+  setup = { bundle: bundleBackend('backend-test'), config };
+  [portal] = await Promise.all([
+    startBackend(cluster, setup),
+    policyIsInForce(cluster).then(() => startController(cluster)),
+    cluster.createNamespace('team-a'),
+    cluster.createNamespace('team-b'),
+  ]);
+
+  const holder = job('ours');
+  holder.spec.template.spec.containers[0].env = [
+    { name: 'PASSWORD', value: SECRET },
+  ];
+  const secret = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { name: 'key' },
+    stringData: { key: SECRET },
+  };
+  const input = JSON.stringify(
+    wrapper('ours', [secret, holder], { namespace: 'team-a' }),
+  );
+  const theirs = wrappedJob('theirs', { namespace: 'team-b' });
+  theirs.metadata.labels = { 'backstage.io/kubernetes-id': 'theirs' };
+  agents = {
+    ours: new Agent(cluster, 'agent', 'team-a'),
+    theirs: new Agent(cluster, 'agent', 'team-b'),
+  };
+  [replica] = await Promise.all([
+    startBackend(cluster, { ...setup, main: portal }),
+    // A client-side apply leaves a copy of it all in an annotation.
+    cluster.kubectl(['apply', '--filename', '-'], { input }),
+    submit(theirs),
+    agents.ours.install('', agentWith(SECRET)),
+    agents.theirs.install('agent:1'),
+  ]);
+  await Promise.all([expectHealth(READY), expectHealth(READY, replica)]);
+  await eventually(async () => {
+    expect((await read('allowed', '/wrappers')).stages).toEqual({ Running: 6 });
+  });
+});
+afterAll(() => cluster?.stop());
+
+describe('finding clusters', () => {
+  it('reads by every way with only the role mcad-portal, beside a cluster that refuses', async () => {
+    const { clusters } = await read('allowed', '/clusters');
+    expect(
+      clusters.map(({ name, source, health }) => [name, source, health.state]),
+    ).toEqual([
+      ['by-kubeconfig', 'config', 'Ready'],
+      ['by-url', 'config', 'Ready'],
+      ['expired', 'kubernetes', 'Forbidden'],
+      ['proxied', 'kubernetes', 'Ready'],
+    ]);
+    expect(clusters[3].capacity.nodes.open).toBe(2);
+    const requests = await cluster.audit({ user: account.user });
+    expect(requests.filter(({ code }) => code === 403)).toEqual([]);
+  });
+
+  it('asks nothing of the cluster for its viewers', async () => {
+    const since = Date.now();
+    const paths = [
+      '/clusters',
+      '/wrappers',
+      '/rollouts',
+      apiPaths.wrapper(OURS),
+      apiPaths.rollout(at('team-a', 'agent')),
+    ];
+    for (const user of ['allowed', 'owner', 'one-namespace']) {
+      await Promise.all(paths.map(path => read(user, path)));
+    }
+    const requests = await cluster.audit({ user: account.user, since });
+    expect(
+      requests.filter(({ verb, resource }) => resource && verb !== 'watch'),
+    ).toEqual([]);
+  });
+});
+
+describe('permissions', () => {
+  it('gives a stranger 401 on every route', () =>
+    expectRefused(undefined, EVERY_ROUTE, 401));
+
+  it('gives 403 on every route under a policy that denies', () =>
+    expectRefused('denied', EVERY_ROUTE, 403));
+
+  it.each(['one-namespace', 'owner'])(
+    'keeps the policy %s to its namespace',
+    async user => {
+      for (const path of ['/wrappers', '/rollouts']) {
+        const list = await read(user, path);
+        expect(list.total).toBe(WAYS.length);
+        expect(JSON.stringify(list)).not.toMatch(/team-b|theirs/);
+        expect((await read(user, `${path}?namespace=team-b`)).total).toBe(0);
+      }
+      expect((await read(user, '/wrappers')).sections).toEqual({
+        waiting: 0,
+        running: 3,
+        finished: 0,
+      });
+
+      const [{ name: pod }] = (await read('allowed', apiPaths.wrapper(THEIRS)))
+        .pods;
+      await expectRefused(
+        user,
+        [...routesTo(THEIRS, pod), ...routesTo(at('team-b', 'absent'))],
+        403,
+      );
+      expect((await portal.mcad(user, apiPaths.podLog(OURS, pod))).status).toBe(
+        404,
+      );
+    },
+  );
+
+  it('keeps a policy to its cluster', async () => {
+    const { clusters } = await read('one-cluster', '/clusters');
+    expect(clusters.map(({ name }) => name)).toEqual(['proxied']);
+    expect(await read('one-cluster', '/wrappers')).toMatchObject({
+      total: 2,
+      facets: { clusters: ['proxied'] },
+      notices: [],
+    });
+    await expectRefused(
+      'one-cluster',
+      routesTo(at('team-a', 'ours', 'by-url')),
+      403,
+    );
+  });
+
+  it("grants nothing through an entity that points at another team's work", async () => {
+    const entity = await eventually(async () => {
+      const { status, body } = await portal.api(
+        'owner',
+        '/catalog/entities/by-name/component/default/pretender',
+      );
+      expect(status).toBe(200);
+      return body;
+    });
+    const path = `/wrappers?${new URLSearchParams({ ...entityFilter(entity.metadata.annotations) })}`;
+    expect((await read('allowed', path)).total).toBe(WAYS.length);
+    expect(await read('owner', path)).toMatchObject({
+      total: 0,
+      items: [],
+      stages: {},
+    });
+  });
+
+  it("gives no log of a pod that is in the wrapper's namespace and is not its own", async () => {
+    const [{ metadata }] = await agents.ours.pods();
+    expect(
+      (await portal.mcad('owner', apiPaths.podLog(OURS, metadata.name))).status,
+    ).toBe(404);
+  });
+
+  it('signals a change to those who may read it, and without a name', async () => {
+    const listen = async user => {
+      const socket = new WebSocket(
+        `${portal.url.replace('http', 'ws')}/api/signals`,
+        await portal.token(user),
+      );
+      const heard = [];
+      socket.onmessage = ({ data }) => heard.push(JSON.parse(data).message);
+      await once(socket, 'open');
+      socket.send(
+        JSON.stringify({ action: 'subscribe', channel: MCAD_SIGNAL_CHANNEL }),
+      );
+      await portal.mcad(user, '/wrappers');
+      return { socket, heard };
+    };
+    const [allowed, denied] = await Promise.all(
+      ['allowed', 'denied'].map(listen),
+    );
+    await cluster.client.patch(APP_WRAPPERS, THEIRS, {
+      metadata: { labels: { touched: 'yes' } },
+    });
+    await eventually(() =>
+      expect(allowed.heard).toContainEqual({
+        topics: expect.arrayContaining(['wrappers']),
+      }),
+    );
+    expect(JSON.stringify(allowed.heard)).not.toMatch(/team|theirs|proxied/);
+    expect(denied.heard).toEqual([]);
+    for (const { socket } of [allowed, denied]) socket.close();
+  });
+});
+
+describe('secrets', () => {
+  it('stay in the backend', async () => {
+    expect(JSON.stringify((await stored(OURS)).metadata.annotations)).toContain(
+      SECRET,
+    );
+    await agents.ours.apply('', agentWith(`${SECRET}-2`));
+    const agent = at('team-a', 'agent');
+    await eventually(async () => {
+      expect((await read('owner', apiPaths.rollout(agent))).rollout.state).toBe(
+        'Awaiting promotion',
+      );
+    });
+
+    const paths = [
+      apiPaths.wrapper(OURS),
+      apiPaths.rolloutDiff(agent),
+      apiPaths.rollout(agent),
+      '/wrappers',
+      '/rollouts',
+    ];
+    const answers = await Promise.all(paths.map(path => read('allowed', path)));
+    expect(JSON.stringify(answers)).not.toContain(SECRET);
+    const [page, diff] = answers;
+    expect(page.manifests).toEqual([
+      expect.stringContaining('key: <redacted>'),
+      expect.stringContaining('value: <redacted>'),
+    ]);
+    expect(
+      diff.lines
+        .filter(({ change }) => change !== 'same')
+        .map(({ change, text }) => [change, text.trim()]),
+    ).toEqual([
+      ['removed', 'value: <redacted>'],
+      ['added', 'value: <redacted>'],
+    ]);
+  });
+});
+
+describe('actions', () => {
+  it('name the field of bad input', async () => {
+    const { status, body } = await portal.mcad(
+      'owner',
+      apiPaths.wrapperActions(OURS),
+      { action: 'priority', priority: 'high' },
+    );
+    expect([status, body.error.field]).toEqual([400, 'priority']);
+  });
+
+  it.each(WAYS)(
+    'change the cluster %s, and record their author',
+    async where => {
+      const priority = WAYS.indexOf(where) + 1;
+      const path = apiPaths.wrapperActions(at('team-a', 'ours', where));
+      expect(
+        (await portal.mcad('owner', path, { action: 'priority', priority }))
+          .status,
+      ).toBe(200);
+      const object = await stored(OURS);
+      expect(object.spec.priority).toBe(priority);
+      expect(lastActionOn(object)).toMatchObject({
+        author: 'user:default/owner',
+      });
+      await eventually(() =>
+        expect(portal.logged()).toContainEqual(
+          expect.objectContaining({
+            eventId: 'wrapper-action',
+            status: 'succeeded',
+            actor: expect.objectContaining({ actorId: 'user:default/owner' }),
+            meta: {
+              ...at('team-a', 'ours', where),
+              actionType: 'priority',
+              priority,
+            },
+          }),
+        ),
+      );
+    },
+  );
+
+  it('give 409 on a revision that has since changed', async () => {
+    const path = apiPaths.rolloutActions(at('team-a', 'agent'));
+    const { status, body } = await portal.mcad('owner', path, {
+      action: 'promote',
+      revision: 1,
+    });
+    expect([status, body.error.kind]).toEqual([409, 'Changed']);
+    expect((await agents.ours.get()).metadata.annotations).toBeUndefined();
+  });
+
+  it('delete a wrapper through the proxy', async () => {
+    const { metadata } = await submit(
+      wrappedJob('spare', { namespace: 'team-a', suspend: true }),
+    );
+    const spare = at('team-a', 'spare');
+    const path = apiPaths.wrapperActions(spare);
+    expect(
+      (await portal.mcad('owner', path, { action: 'delete', uid: 'another' }))
+        .status,
+    ).toBe(409);
+    expect(
+      (
+        await portal.mcad('owner', path, {
+          action: 'delete',
+          uid: metadata.uid,
+        })
+      ).status,
+    ).toBe(200);
+    expect(await cluster.client.find(APP_WRAPPERS, spare)).toBeUndefined();
+  });
+});
+
+describe('notifications', () => {
+  const failing = name =>
+    wrappedJob(name, {
+      namespace: 'team-a',
+      annotations: { 'sim.mcad.dev/fail': 'true' },
+    });
+  const expectInbox = (...topics) =>
+    eventually(async () => {
+      const { body } = await portal.api(
+        'owner',
+        '/notifications/notifications',
+      );
+      expect(
+        body.notifications.map(({ payload }) => payload.topic).sort(),
+      ).toEqual(topics);
+      expect(
+        portal
+          .logged()
+          .filter(({ message }) => message === 'A notification came'),
+      ).toHaveLength(topics.length);
+    });
+
+  it('reach the owners once from two replicas, also after a restart', async () => {
+    const act = action =>
+      portal.mcad('owner', apiPaths.rolloutActions(at('team-a', 'agent')), {
+        action,
+        revision: 2,
+      });
+    await Promise.all([submit(failing('first')), act('pause')]);
+    await expectInbox('canary-paused', 'wrapper-failed');
+    await act('fail');
+    await expectInbox('canary-failed', 'canary-paused', 'wrapper-failed');
+
+    replica.process.kill('SIGKILL');
+    replica = await startBackend(cluster, { ...setup, main: portal });
+    await expectHealth(READY, replica);
+    await submit(failing('second'));
+    await expectInbox(
+      'canary-failed',
+      'canary-paused',
+      'wrapper-failed',
+      'wrapper-failed',
+    );
+    replica.process.kill('SIGKILL');
+  });
+});
+
+describe('a cluster in trouble', () => {
+  it('is shown as away, keeps its last state, and comes back without a restart', async () => {
+    await cluster.stopApiServer();
+    await expectHealth({ health: { state: 'Unreachable' } });
+    expect(
+      await read('owner', '/wrappers?cluster=proxied&search=ours'),
+    ).toMatchObject({
+      total: 1,
+      notices: [{ cluster: 'proxied', reason: 'Unreachable' }],
+    });
+    expect(
+      (
+        await portal.mcad('owner', apiPaths.wrapperActions(OURS), {
+          action: 'hold',
+        })
+      ).status,
+    ).toBe(503);
+
+    await cluster.startApiServer();
+    await submit(wrappedJob('later', { namespace: 'team-a' }));
+    await expectHealth({ health: { state: 'Ready' } });
+    await eventually(async () =>
+      expect((await read('owner', '/wrappers?search=later')).total).toBe(
+        WAYS.length,
+      ),
+    );
+  });
+
+  it("serves one half when the other's CRD is gone", async () => {
+    await cluster.kubectl([
+      'delete',
+      'crd',
+      'extendeddaemonsets.datadoghq.com',
+    ]);
+    await expectHealth({
+      health: { state: 'Ready' },
+      queue: { state: 'Ready' },
+      rollouts: { state: 'NotInstalled' },
+    });
+    expect((await read('owner', '/rollouts')).total).toBe(0);
+  });
+});

@@ -1,0 +1,76 @@
+import {
+  mockCredentials,
+  mockErrorHandler,
+  mockServices,
+} from '@backstage/backend-test-utils';
+import express from 'express';
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
+import { Gate } from '../access/Gate';
+import { Owners } from '../access/Owners';
+import { Clusters } from '../clusters/Clusters';
+import { createRouter } from '../http/router';
+import { Signaller } from '../signals/Signaller';
+
+/** The router on mock services whose policy allows everything, once no cluster is still connecting. */
+export async function startPortal(data: any) {
+  const audited: object[] = [];
+  const services = {
+    auditor: {
+      createEvent: async ({ eventId, meta }: any) => ({
+        success: async () => void audited.push({ eventId, meta }),
+        fail: async ({ error }: any) =>
+          void audited.push({ eventId, meta, error: error.name }),
+      }),
+    },
+    auth: mockServices.auth(),
+    config: mockServices.rootConfig({ data }),
+    discovery: mockServices.discovery.mock(),
+    httpAuth: mockServices.httpAuth({
+      defaultCredentials: mockCredentials.none(),
+    }),
+    logger: mockServices.logger.mock(),
+    permissions: mockServices.permissions(),
+    signals: { publish: async () => {} },
+  };
+  const owners = Owners.fromConfig(services.config);
+  const gate = new Gate({
+    ...services,
+    owners,
+    ruleset: { getRuleByName: jest.fn() },
+  });
+  const clusters = Clusters.fromConfig(services, { changed() {}, saw() {} });
+  const signaller = new Signaller(services);
+  const server = express()
+    .use(createRouter({ ...services, clusters, gate, owners, signaller }))
+    .use(mockErrorHandler())
+    .listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  clusters.start();
+
+  /** A GET, or with a body a POST. A string is sent as it is. */
+  async function call(
+    path: string,
+    body?: object | string,
+    authorization = mockCredentials.user.header(),
+  ) {
+    const { port } = server.address() as AddressInfo;
+    const response = await fetch(`http://127.0.0.1:${port}${path}`, {
+      method: body ? 'POST' : 'GET',
+      body: typeof body === 'string' ? body : JSON.stringify(body),
+      headers: {
+        'content-type': 'application/json',
+        ...(authorization && { authorization }),
+      },
+    });
+    return { status: response.status, body: await response.json() };
+  }
+
+  async function stop() {
+    server.close().closeAllConnections();
+    await clusters.stop();
+  }
+
+  while (JSON.stringify(await call('/clusters')).includes('Connecting'));
+  return { call, audited, stop };
+}

@@ -1,0 +1,79 @@
+import { mockServices } from '@backstage/backend-test-utils';
+import { wrapperReadPermission } from '@mcad/common';
+import { Grant } from './Grant';
+import { Owners } from './Owners';
+import {
+  createMcadConditionalDecision,
+  mcadConditions,
+  registerPermissions,
+} from './rules';
+
+const ownersOf = (owners: any[]) =>
+  Owners.fromConfig(mockServices.rootConfig({ data: { mcad: { owners } } }));
+const owners = ownersOf([
+  { group: 'Research', namespaces: ['lab', 'lab-*'], clusters: ['east'] },
+]);
+
+function grantOf(conditions: any) {
+  let rules: any[];
+  const registry: any = {
+    addResourceType: options => ({ rules } = options),
+    getPermissionRuleset: () => ({
+      getRuleByName: name => rules.find(rule => rule.name === name),
+    }),
+  };
+  const ruleset = registerPermissions(registry, owners);
+  return new Grant(
+    { owners, ruleset },
+    createMcadConditionalDecision(wrapperReadPermission, conditions),
+    'No.',
+  );
+}
+
+const { inCluster, inNamespace, isOwner } = mcadConditions;
+const PLACES = ['east/lab', 'east/lab-1', 'east/label', 'west/lab'];
+
+describe('a grant', () => {
+  it.each([
+    [
+      isOwner({ claims: ['group:default/RESEARCH'] }),
+      'east/lab east/lab-1',
+      'east',
+    ],
+    [isOwner({ claims: ['user:default/research'] }), '', ''],
+    [inNamespace({ namespaces: ['lab'] }), 'east/lab west/lab', 'east west'],
+    [
+      {
+        allOf: [
+          inCluster({ clusters: ['west'] }),
+          inNamespace({ namespaces: ['lab'] }),
+        ],
+      },
+      'west/lab',
+      'west',
+    ],
+    [
+      { not: inNamespace({ namespaces: ['lab'] }) },
+      'east/lab-1 east/label',
+      'east west',
+    ],
+  ])('of %j covers "%s" and reaches "%s"', (conditions, places, clusters) => {
+    const grant = grantOf(conditions);
+    const covered = PLACES.filter(place => {
+      const [cluster, namespace] = place.split('/');
+      return grant.covers({ cluster, namespace });
+    });
+    expect(covered.join(' ')).toBe(places);
+    expect(['east', 'west'].filter(name => grant.reaches(name)).join(' ')).toBe(
+      clusters,
+    );
+  });
+});
+
+describe('mcad.owners', () => {
+  it('takes no regular expression', () => {
+    expect(() => ownersOf([{ group: 'a', namespaces: ['team.+'] }])).toThrow(
+      'mcad.owners[0].namespaces',
+    );
+  });
+});
