@@ -5,9 +5,12 @@ const PACKAGES = [
   'client',
   'controller',
   'kubectl-plugin',
+  'common',
+  'backend',
+  'plugin',
   'devcluster',
 ];
-const TESTS = ['*.test.ts', '**/__fixtures__/**', '**/e2e/**'];
+const TESTS = ['*.test.ts', '*.test.tsx', '**/__fixtures__/**', '**/e2e/**'];
 
 /** The lint rules of one workspace. `mayImport` lists the @mcad packages below it. */
 module.exports = (directory, { mayImport, forbiddenImports = [], ...extra }) =>
@@ -28,7 +31,7 @@ module.exports = (directory, { mayImport, forbiddenImports = [], ...extra }) =>
     ...extra,
     overrides: [
       {
-        files: ['src/**/*.ts'],
+        files: ['src/**/*.ts', 'src/**/*.tsx'],
         excludedFiles: TESTS,
         parserOptions: { project: require.resolve('./tsconfig.json') },
         rules: {
@@ -38,5 +41,10 @@ module.exports = (directory, { mayImport, forbiddenImports = [], ...extra }) =>
         },
       },
       { files: TESTS, rules: { 'max-lines': 'off' } },
+      {
+        // The rule takes them for shipped code, which may not use devDependencies.
+        files: ['src/**/__fixtures__/**'],
+        rules: { '@backstage/no-undeclared-imports': 'off' },
+      },
     ],
   });

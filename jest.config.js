@@ -23,8 +23,42 @@ module.exports = {
     },
     {
       ...shared,
+      displayName: 'components',
+      testMatch: ['<rootDir>/**/src/**/*.test.tsx'],
+      testEnvironment: 'jsdom',
+      transform: {
+        '\\.(tsx?|m?js)$': [
+          '@swc/jest',
+          {
+            jsc: {
+              parser: { syntax: 'typescript', tsx: true },
+              transform: { react: { runtime: 'automatic' } },
+              target: 'es2022',
+            },
+            module: { type: 'commonjs' },
+          },
+        ],
+      },
+      // Backstage's frontend packages, and a few that they use, come only as ES modules.
+      transformIgnorePatterns: [
+        '/node_modules/(?:@material-ui|@remixicon|@testing-library|lodash|react|react-dom|zod)/',
+        '\\.cjs(?:\\.js)?$',
+      ],
+      moduleNameMapper: {
+        '\\.(css|css\\.esm\\.js|svg|png)$':
+          '<rootDir>/plugins/mcad/src/__fixtures__/asset.ts',
+      },
+      setupFilesAfterEnv: ['<rootDir>/plugins/mcad/src/__fixtures__/setup.ts'],
+    },
+    {
+      ...shared,
       displayName: 'e2e',
       testMatch: ['<rootDir>/devcluster/e2e/**/*.test.ts'],
+    },
+    {
+      ...shared,
+      displayName: 'portal',
+      testMatch: ['<rootDir>/devcluster/portal/**/*.test.ts'],
     },
   ],
 };

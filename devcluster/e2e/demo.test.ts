@@ -9,14 +9,17 @@ it(
   async () => {
     const { stdout, stderr } = await promisify(execFile)(
       'mcad-devcluster',
-      ['demo', '--once'],
+      ['demo', '--once', '--no-portal'],
       { cwd: REPOSITORY },
     );
 
     expect(stdout).toMatch(/export KUBECONFIG=\S+/);
     expect(stdout).toContain('Needs 8 nvidia.com/gpu, with 2 free (6 short).');
+    expect(stdout).not.toContain('Portal:');
     expect(stdout).toContain('5 completed');
-    expect(stdout).toMatch(/Canary failed.*5 of 5 nodes ready with revision 3/s);
+    expect(stdout).toMatch(
+      /Canary failed.*5 of 5 nodes ready with revision 3/s,
+    );
     expect(stderr).toContain('The story ended as it should.');
   },
   STORY_TIMEOUT_MS,

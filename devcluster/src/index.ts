@@ -21,3 +21,5 @@ export type {
   ControllerOptions,
   RunningController,
 } from './mcad/startController';
+export { startPortal } from './portal/startPortal';
+export type { PortalOptions, RunningPortal } from './portal/startPortal';

@@ -3,6 +3,8 @@ apiVersion: workload.codeflare.dev/v1beta1
 kind: AppWrapper
 metadata:
   name: embed
+  labels:
+    app.kubernetes.io/part-of: search
 spec:
   resources:
     GenericItems:

@@ -3,6 +3,8 @@ apiVersion: workload.codeflare.dev/v1beta1
 kind: AppWrapper
 metadata:
   name: finetune
+  labels:
+    backstage.io/kubernetes-id: language-model
 spec:
   resources:
     GenericItems:

@@ -3,6 +3,8 @@ apiVersion: workload.codeflare.dev/v1beta1
 kind: AppWrapper
 metadata:
   name: hotfix
+  labels:
+    backstage.io/kubernetes-id: language-model
 spec:
   priority: 10
   resources:

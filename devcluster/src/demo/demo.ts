@@ -4,6 +4,7 @@ import { exportLine, interrupted, showProgress } from '../cli/terminal';
 import type { DevCluster } from '../cluster/DevCluster';
 import { startDevCluster } from '../cluster/startDevCluster';
 import { policyIsInForce, startController } from '../mcad/startController';
+import { startPortal } from '../portal/startPortal';
 import { tellCanaryStory } from './canaryStory';
 import { tellQueueStory } from './queueStory';
 import { Stage } from './Stage';
@@ -17,17 +18,25 @@ const NODES = ['gpu-1', 'gpu-2'].map(name => ({
   memory: '128Gi',
 }));
 
-function showHowToJoin(cluster: DevCluster): void {
+function showHowToJoin(cluster: DevCluster, portalUrl?: string): void {
   process.stdout.write(
     `\nTo look for yourself, in another terminal in this folder:\n  ${exportLine(cluster)}\n  scripts/env kubectl mcad status --watch\n`,
   );
+  if (portalUrl) process.stdout.write(`Portal: ${portalUrl}\n`);
 }
 
-async function perform(cluster: DevCluster, signal: AbortSignal) {
+/** Resolves with the portal's address, if it has one. */
+async function perform(
+  cluster: DevCluster,
+  signal: AbortSignal,
+  withPortal: boolean,
+) {
   showProgress('Starting mcad-controller');
   const { process: controller } = await startController(cluster);
+  if (withPortal) showProgress('Starting the portal');
+  const portal = withPortal ? await startPortal(cluster) : undefined;
   await policyIsInForce(cluster);
-  showHowToJoin(cluster);
+  showHowToJoin(cluster, portal?.url);
   try {
     await tellQueueStory(new Stage(cluster, signal));
     await tellCanaryStory(new Stage(cluster, signal));
@@ -36,19 +45,21 @@ async function perform(cluster: DevCluster, signal: AbortSignal) {
       `did not do as the story says: ${(error as Error).message}`,
     );
   }
+  return portal?.url;
 }
 
 /** `mcad-devcluster demo`, which `scripts/demo` runs from the root of the checkout. */
 export const demo: Command = {
-  usage: `[--once]
+  usage: `[--once] [--no-portal]
   Runs mcad on a real control plane with simulated GPU nodes, and submits more
   work than fits. The cluster stays up until Ctrl-C. Start it with scripts/demo.
-  --once  Stop at the end of the story; exit with 0 only if it went as it should`,
+  --once       Stop at the end of the story; exit with 0 only if it went as it should
+  --no-portal  Leave out the Backstage portal`,
 
   async run(args) {
-    const { once } = parseArgs({
+    const { once, 'no-portal': noPortal } = parseArgs({
       args,
-      options: { once: { type: 'boolean' } },
+      options: { once: { type: 'boolean' }, 'no-portal': { type: 'boolean' } },
     }).values;
     const cluster = await startDevCluster({
       manifests: ['controller/deploy/install.yaml'],
@@ -60,12 +71,15 @@ export const demo: Command = {
       stop.abort(),
     );
     try {
-      await Promise.race([perform(cluster, stop.signal), ended]);
+      const portalUrl = await Promise.race([
+        perform(cluster, stop.signal, !noPortal),
+        ended,
+      ]);
       if (stop.signal.aborted) return once ? EXIT_INTERRUPTED : 0;
       process.stderr.write('\n');
       showProgress('The story ended as it should.');
       if (once) return 0;
-      showHowToJoin(cluster);
+      showHowToJoin(cluster, portalUrl ?? undefined);
       showProgress('The cluster stays up. Ctrl-C stops it.');
       await ended;
       return 0;

@@ -1,0 +1,115 @@
+import { SIM } from '../../simulator/behaviour';
+
+/** A training or batch job, in the terms in which the screenshots differ. */
+export interface Job {
+  namespace: string;
+  name: string;
+  /** The catalog entity that it belongs to. */
+  entity?: string;
+  pods: number;
+  gpus: number;
+  priority?: number;
+  suspend?: boolean;
+  /** Without one, it runs until the cluster stops. */
+  ending?: 'succeeds' | 'runs out of memory';
+}
+
+const labelsOf = (entity?: string) =>
+  entity ? { 'backstage.io/kubernetes-id': entity } : {};
+
+function podTemplate({ name, gpus, ending }: Job) {
+  const failure = { [SIM.fail]: '137', [SIM.failReason]: 'OOMKilled' };
+  const container = {
+    name: 'main',
+    image: 'registry.example.com/ml/trainer:4.2',
+    command: ending ? ['sleep', '1'] : ['torchrun', `${name}.py`],
+    resources: {
+      requests: { cpu: gpus * 7 || 12, memory: `${gpus * 64 || 48}Gi` },
+      limits: gpus ? { 'nvidia.com/gpu': gpus } : {},
+    },
+  };
+  return {
+    metadata: { annotations: ending === 'runs out of memory' ? failure : {} },
+    spec: {
+      restartPolicy: 'Never',
+      nodeSelector: { pool: gpus ? 'gpu' : 'cpu' },
+      containers: [container],
+    },
+  };
+}
+
+/** The AppWrapper of a job: a Job and its settings. */
+export function wrapperOf(job: Job): object {
+  const { namespace, name, entity, pods, priority, suspend } = job;
+  const settings = {
+    apiVersion: 'v1',
+    kind: 'ConfigMap',
+    metadata: { name: `${name}-settings` },
+    data: { epochs: '3' },
+  };
+  const batch = {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name },
+    spec: {
+      parallelism: pods,
+      completions: pods,
+      backoffLimit: 0,
+      template: podTemplate(job),
+    },
+  };
+  const GenericItems = [batch, settings].map(each => ({
+    generictemplate: each,
+  }));
+  return {
+    apiVersion: 'workload.codeflare.dev/v1beta1',
+    kind: 'AppWrapper',
+    metadata: { namespace, name, labels: labelsOf(entity) },
+    spec: { priority, suspend, resources: { GenericItems } },
+  };
+}
+
+/** One version of a node agent. */
+export interface Agent {
+  name: string;
+  version: string;
+  change: string;
+  canaries: number;
+  pool?: string;
+  memory?: string;
+}
+
+/** The ExtendedDaemonSet of an agent, in the namespace `monitoring`. */
+export function daemonSetOf(agent: Agent): object {
+  const { name, version, change, canaries, pool, memory = '256Mi' } = agent;
+  const container = {
+    name: 'agent',
+    image: `registry.example.com/ops/${name}:${version}`,
+    resources: { limits: { memory } },
+  };
+  return {
+    apiVersion: 'datadoghq.com/v1alpha1',
+    kind: 'ExtendedDaemonSet',
+    metadata: {
+      namespace: 'monitoring',
+      name,
+      labels: labelsOf(name),
+      annotations: { 'kubernetes.io/change-cause': change },
+    },
+    spec: {
+      strategy: {
+        reconcileFrequency: '1s',
+        rollingUpdate: { slowStartAdditiveIncrease: '100%' },
+        canary: {
+          replicas: canaries,
+          duration: '5m',
+          autoPause: { maxRestarts: 1 },
+          autoFail: { enabled: false },
+        },
+      },
+      template: {
+        spec: { nodeSelector: pool && { pool }, containers: [container] },
+      },
+    },
+  };
+}

@@ -1,0 +1,145 @@
+import assert from 'node:assert';
+import {
+  APP_WRAPPERS,
+  EXTENDED_DAEMON_SETS,
+  PODS,
+  ROLLOUT_LABELS,
+  viewRollout,
+  viewWrapper,
+  type AppWrapper,
+  type ExtendedDaemonSet,
+  type Pod,
+  type RolloutState,
+  type WrapperStage,
+} from '@mcad/core';
+import type { DevCluster } from '../../cluster/DevCluster';
+import { eventually } from '../../eventually';
+import { SIM } from '../../simulator/behaviour';
+import type { NodeSpec } from '../../simulator/nodeSpec';
+import { daemonSetOf, wrapperOf, type Agent, type Job } from './manifests';
+
+const pool = (name: string, size: number, spec: Partial<NodeSpec>) =>
+  Array.from({ length: size }, (_, index) => ({
+    name: `${name}-${String(index + 1).padStart(2, '0')}`,
+    labels: { pool: name },
+    ...spec,
+  }));
+
+/** A mid-sized cluster with 96 GPUs. */
+export const NODES: NodeSpec[] = [
+  ...pool('gpu', 12, { gpus: 8, cpu: 64, memory: '768Gi' }),
+  ...pool('cpu', 96, { cpu: 16, memory: '64Gi' }),
+];
+
+const MODEL = { namespace: 'research', entity: 'language-model' };
+const VISION = { namespace: 'research-vision' };
+
+/** In the order of their submission, each with the stage that it comes to. */
+const JOBS: [WrapperStage, Job][] = [
+  [
+    'Completed',
+    { ...MODEL, name: 'tokenize-corpus', pods: 4, gpus: 0, ending: 'succeeds' },
+  ],
+  [
+    'Failed',
+    {
+      ...MODEL,
+      name: 'long-context-probe',
+      pods: 1,
+      gpus: 8,
+      ending: 'runs out of memory',
+    },
+  ],
+  [
+    'Running',
+    { ...MODEL, name: 'pretrain-13b', pods: 8, gpus: 8, priority: 5 },
+  ],
+  ['Running', { ...VISION, name: 'segment-scans', pods: 4, gpus: 5 }],
+  ['Running', { ...VISION, name: 'resize-images', pods: 24, gpus: 0 }],
+  [
+    'Waiting',
+    { ...MODEL, name: 'finetune-support', pods: 4, gpus: 8, priority: 10 },
+  ],
+  ['Waiting', { ...VISION, name: 'detector-sweep', pods: 2, gpus: 4 }],
+  [
+    'On hold',
+    { ...MODEL, name: 'distill-3b', pods: 2, gpus: 8, suspend: true },
+  ],
+];
+
+const FIRST = { change: 'First install', canaries: 3 };
+const NODE_AGENT: Agent = {
+  ...FIRST,
+  name: 'node-agent',
+  version: '7.41.2',
+  canaries: 12,
+};
+const EXPORTER: Agent = {
+  ...FIRST,
+  name: 'gpu-exporter',
+  version: '3.3.0',
+  pool: 'gpu',
+};
+
+async function submit(cluster: DevCluster, stage: WrapperStage, job: Job) {
+  await cluster.apply(wrapperOf(job));
+  await eventually(async () => {
+    const view = viewWrapper(
+      await cluster.client.get<AppWrapper>(APP_WRAPPERS, job),
+    );
+    assert.equal(view.stage, stage, `${job.name}: ${view.message}`);
+  });
+}
+
+function reaches({ client }: DevCluster, { name }: Agent, state: RolloutState) {
+  return eventually(async () => {
+    const object = await client.get<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS, {
+      namespace: 'monitoring',
+      name,
+    });
+    const view = viewRollout(object, Date.now());
+    assert.equal(view.state, state, `${name}: ${view.summary}`);
+    return object;
+  });
+}
+
+async function startCanary(
+  cluster: DevCluster,
+  agent: Agent,
+  update: Partial<Agent>,
+) {
+  await cluster.apply(daemonSetOf(agent));
+  await reaches(cluster, agent, 'Up to date');
+  await cluster.apply(daemonSetOf({ ...agent, ...update }));
+  return reaches(cluster, agent, 'Canary running');
+}
+
+/** A full cluster with a queue, a healthy canary, and one that is in trouble on two nodes. */
+export async function setScene(cluster: DevCluster): Promise<void> {
+  for (const name of [MODEL.namespace, VISION.namespace, 'monitoring']) {
+    await cluster.createNamespace(name);
+  }
+  await startCanary(cluster, EXPORTER, {
+    version: '3.4.1',
+    change: 'Report NVLink errors',
+  });
+  const { status } = await startCanary(cluster, NODE_AGENT, {
+    version: '7.42.0',
+    memory: '192Mi',
+    change: 'Update to 7.42, with a lower memory limit',
+  });
+  for (const [stage, job] of JOBS) await submit(cluster, stage, job);
+
+  const { items } = await cluster.client.list<Pod>(PODS, {
+    labelSelector: `${ROLLOUT_LABELS.replicaSet}=${status?.canary?.replicaSet}`,
+  });
+  const annotations = {
+    [SIM.crashLoop]: 'true',
+    [SIM.failReason]: 'OOMKilled',
+    [SIM.restartPeriod]: '3s',
+  };
+  for (const { metadata } of items.slice(0, 2)) {
+    await cluster.client.patch(PODS, metadata, { metadata: { annotations } });
+  }
+  await reaches(cluster, NODE_AGENT, 'Canary paused');
+}

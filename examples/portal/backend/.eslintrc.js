@@ -1,0 +1,3 @@
+module.exports = require('../../../eslint.shared')(__dirname, {
+  mayImport: ['backend'],
+});

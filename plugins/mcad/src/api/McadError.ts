@@ -1,0 +1,19 @@
+import type { ErrorBody } from '@mcad/common';
+
+/** A refusal by the backend, or by something in front of it. */
+export class McadError extends Error {
+  override readonly name = 'McadError';
+
+  constructor(
+    readonly status: number,
+    /** Undefined when the answer was not the backend's own. */
+    readonly detail?: ErrorBody['error'],
+  ) {
+    super(detail?.message ?? `The server answered with status ${status}.`);
+  }
+}
+
+/** The HTTP status behind an error, or undefined if no answer came. */
+export function statusOf(error: Error): number | undefined {
+  return error instanceof McadError ? error.status : undefined;
+}

@@ -1,0 +1,117 @@
+import { useEntity } from '@backstage/plugin-catalog-react';
+import {
+  entityFilter,
+  type EntityFilter,
+  type RolloutList,
+  type RolloutRow,
+  type WrapperList,
+  type WrapperRow,
+} from '@mcad/common';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import { Facts } from '../layout/Facts';
+import layout from '../layout/layout.module.css';
+import { Loading } from '../layout/Loaded';
+import { Notices } from '../layout/Notices';
+import { Section } from '../layout/Section';
+import { WorkStatus } from '../layout/Status';
+import { asSentence } from '../layout/wording';
+import { ListFailures } from '../lists/ListFailures';
+import { WorkName } from '../lists/WorkName';
+import { useLive } from '../live/useLive';
+import { PLUGIN_TITLE } from '../navigation/routes';
+import { ADD_ANNOTATION, howToAppear, MEND_ANNOTATIONS } from './wording';
+
+/** Of each kind. The backend's own order puts what waits or is in trouble first. */
+const MOST_ROWS = 4;
+
+const COLUMNS: TableColumn<WrapperRow | RolloutRow>[] = [
+  {
+    title: 'Name',
+    width: 11,
+    namesRow: true,
+    cell: row => <WorkName row={row} />,
+  },
+  {
+    title: 'State',
+    width: 10.5,
+    cell: row => <WorkStatus state={'stage' in row ? row.stage : row.state} />,
+  },
+  {
+    title: 'Details',
+    cell: row => asSentence('stage' in row ? row.message : row.summary),
+  },
+];
+
+function countsOf(wrappers?: WrapperList, rollouts?: RolloutList) {
+  const ofWrappers = wrappers?.total && {
+    'In the queue': wrappers.sections.waiting,
+    Running: wrappers.sections.running,
+    Completed: wrappers.stages.Completed ?? 0,
+    Failed: wrappers.stages.Failed ?? 0,
+  };
+  return { ...(ofWrappers || {}), 'Roll-outs': rollouts?.total || undefined };
+}
+
+function Rows(props: { wrappers?: WrapperList; rollouts?: RolloutList }) {
+  const { wrappers, rollouts } = props;
+  const lists = [wrappers, rollouts].flatMap(list => list ?? []);
+  const rows = lists.flatMap<WrapperRow | RolloutRow>(list => list.items);
+  const more = lists.reduce((sum, list) => sum + list.total, 0) - rows.length;
+  return (
+    <>
+      <Notices notices={lists.flatMap(list => list.notices)} />
+      {rows.length > 0 && (
+        <>
+          <Facts facts={countsOf(wrappers, rollouts)} />
+          <DataTable
+            label={PLUGIN_TITLE}
+            columns={COLUMNS}
+            rows={rows}
+            keyOf={row => `${row.cluster}/${row.uid}`}
+          />
+        </>
+      )}
+      {more > 0 && (
+        <p className={layout.quiet}>
+          The {PLUGIN_TITLE} tab has {more} more.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Summary({ scope }: { scope: EntityFilter }) {
+  const query = { ...scope, limit: MOST_ROWS };
+  const wrappers = useLive('wrappers', query, api => api.wrappers(query));
+  const rollouts = useLive('rollouts', query, api => api.rollouts(query));
+  if (wrappers.superseded || rollouts.superseded) {
+    return <Loading what="wrappers and roll-outs" />;
+  }
+  return (
+    <>
+      <ListFailures
+        wrappers={[wrappers]}
+        rollouts={rollouts}
+        ifInvalid={MEND_ANNOTATIONS}
+      />
+      <Rows wrappers={wrappers.data} rollouts={rollouts.data} />
+      {wrappers.data?.total === 0 && rollouts.data?.total === 0 && (
+        <p className={layout.quiet}>None yet. {howToAppear(scope)}</p>
+      )}
+    </>
+  );
+}
+
+/** How much work an entity has, and the part that most needs a look. */
+export function EntityCard() {
+  const scope = entityFilter(useEntity().entity.metadata.annotations);
+  return (
+    <Section title={PLUGIN_TITLE}>
+      {scope ? (
+        <Summary scope={scope} />
+      ) : (
+        <p className={layout.quiet}>{ADD_ANNOTATION}</p>
+      )}
+    </Section>
+  );
+}

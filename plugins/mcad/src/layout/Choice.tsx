@@ -1,0 +1,20 @@
+import { Select } from '@backstage/ui';
+
+/** A drop-down list of strings, whose options say what it is for. Only a screen reader gets `label`. */
+export function Choice(props: {
+  label: string;
+  value: string;
+  options: { id: string; label: string }[];
+  onChange(value: string): void;
+}) {
+  const { label, value, options, onChange } = props;
+  return (
+    <Select
+      aria-label={label}
+      style={{ flex: 'none', width: '12rem' }}
+      options={options}
+      value={value}
+      onChange={key => onChange(String(key))}
+    />
+  );
+}

@@ -1,0 +1,22 @@
+import { forwardRef, type ReactNode, type UIEventHandler } from 'react';
+import styles from './layout.module.css';
+
+interface Props {
+  label: string;
+  children: ReactNode;
+  onScroll?: UIEventHandler<HTMLElement>;
+}
+
+/** Preformatted text. It takes the focus, so that the keyboard can scroll it. */
+export const CodeBlock = forwardRef<HTMLPreElement, Props>(
+  ({ label, ...rest }, ref) => (
+    <pre
+      ref={ref}
+      role="region"
+      aria-label={label}
+      tabIndex={0}
+      className={styles.code}
+      {...rest}
+    />
+  ),
+);

@@ -1,0 +1,18 @@
+import type { ReactNode } from 'react';
+import styles from './layout.module.css';
+
+/** A line of labelled values. Those that are undefined are left out. */
+export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
+  return (
+    <dl className={styles.facts}>
+      {Object.entries(facts)
+        .filter(([, value]) => value !== undefined)
+        .map(([label, value]) => (
+          <div key={label}>
+            <dt className={styles.small}>{label}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
+    </dl>
+  );
+}

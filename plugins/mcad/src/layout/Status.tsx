@@ -1,0 +1,63 @@
+import type { RolloutState, WrapperStage } from '@mcad/core';
+import {
+  RiCheckLine,
+  RiCloseCircleLine,
+  RiPauseLine,
+  RiPlayLine,
+  RiSubtractLine,
+  RiTimeLine,
+} from '@remixicon/react';
+import styles from './layout.module.css';
+
+const ICONS = {
+  good: RiCheckLine,
+  busy: RiPlayLine,
+  waiting: RiTimeLine,
+  paused: RiPauseLine,
+  bad: RiCloseCircleLine,
+  neutral: RiSubtractLine,
+};
+
+/** The colour and the icon of a state. */
+export type Tone = keyof typeof ICONS;
+
+const TONES: Record<WrapperStage | RolloutState, Tone> = {
+  Waiting: 'waiting',
+  'On hold': 'paused',
+  Starting: 'busy',
+  Running: 'busy',
+  Finishing: 'busy',
+  Stopping: 'neutral',
+  Deleting: 'neutral',
+  Completed: 'good',
+  Failed: 'bad',
+  'Up to date': 'good',
+  Updating: 'busy',
+  'Canary starting': 'busy',
+  'Canary running': 'busy',
+  'Awaiting promotion': 'waiting',
+  Pending: 'waiting',
+  Paused: 'paused',
+  Frozen: 'paused',
+  'Canary paused': 'paused',
+  'Canary failed': 'bad',
+  Invalid: 'bad',
+  Stalled: 'bad',
+};
+
+/** A state as a word and an icon, so that its colour is never needed. */
+export function Status({ tone, children }: { tone: Tone; children: string }) {
+  const Icon = ICONS[tone];
+  return (
+    <span className={styles.status} data-tone={tone}>
+      <Icon size={14} aria-hidden />
+      {children}
+    </span>
+  );
+}
+
+/** The stage of a wrapper, or the state of a roll-out. */
+export function WorkStatus({ state }: { state: WrapperStage | RolloutState }) {
+  // A newer backend may know more states.
+  return <Status tone={TONES[state] ?? 'neutral'}>{state}</Status>;
+}

@@ -1,0 +1,54 @@
+import { useEffect } from 'react';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import styles from '../layout/layout.module.css';
+import { lastOffset, Pager } from '../layout/Pager';
+import { Section } from '../layout/Section';
+import { count } from '../layout/wording';
+import type { WorkList } from './useWork';
+
+/** One page of one list, in a card. */
+export function ListSection<
+  Row extends { cluster: string; uid: string },
+>(props: {
+  title: string;
+  /** What one row is. */
+  noun: string;
+  list: WorkList<Row>;
+  columns: readonly TableColumn<Row>[];
+  /** What to say when it is empty. Without that, the card is left out. */
+  ifEmpty?: string;
+}) {
+  const { title, noun, list, columns, ifEmpty } = props;
+  const { data, superseded } = list.live;
+  const { query, sorting, goTo } = list.view;
+  const { offset, limit } = query;
+  const total = data?.total ?? 0;
+
+  // A list shrinks as work moves on, and may leave the reader beyond its end.
+  const last = lastOffset(total, limit);
+  const isBeyondEnd = data !== undefined && !superseded && offset > last;
+  useEffect(() => {
+    if (isBeyondEnd) goTo(last, { replace: true });
+  });
+
+  if (!data || list.ruledOut || (total === 0 && !ifEmpty)) return null;
+  if (total === 0) {
+    return (
+      <Section title={title}>
+        <p className={styles.quiet}>{ifEmpty}</p>
+      </Section>
+    );
+  }
+  return (
+    <Section title={title} note={count(total, noun)}>
+      <DataTable
+        label={title}
+        rows={data.items}
+        keyOf={row => `${row.cluster}/${row.uid}`}
+        busy={superseded}
+        {...{ columns, sorting }}
+      />
+      <Pager {...{ offset, total }} size={limit} onChange={goTo} />
+    </Section>
+  );
+}

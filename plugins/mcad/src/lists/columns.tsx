@@ -1,0 +1,96 @@
+import type { RolloutRow, WrapperRow, WrapperSection } from '@mcad/common';
+import { Ago } from '../layout/Ago';
+import type { TableColumn } from '../layout/DataTable';
+import { WorkStatus } from '../layout/Status';
+import { asSentence, describeAmounts, outOf } from '../layout/wording';
+import { WorkName } from './WorkName';
+
+type WrapperColumn = TableColumn<WrapperRow>;
+
+const name: TableColumn<WrapperRow | RolloutRow> = {
+  title: 'Name',
+  width: 14,
+  sort: 'name',
+  namesRow: true,
+  cell: row => <WorkName row={row} />,
+};
+const stage: WrapperColumn = {
+  title: 'State',
+  width: 7.5,
+  sort: 'stage',
+  cell: row => <WorkStatus state={row.stage} />,
+};
+const message = (title: string): WrapperColumn => ({
+  title,
+  cell: row => asSentence(row.message),
+});
+const demand: WrapperColumn = {
+  title: 'Demand',
+  width: 15.5,
+  cell: row => describeAmounts(row.demand),
+};
+const priority: WrapperColumn = {
+  title: 'Priority',
+  width: 5.5,
+  sort: 'priority',
+  cell: row => row.priority,
+};
+const time = (
+  title: string,
+  field: 'createdAt' | 'admittedAt' | 'finishedAt',
+): WrapperColumn => ({
+  title,
+  width: 7,
+  sort: field === 'createdAt' ? field : undefined,
+  cell: row => <Ago time={row[field]} />,
+});
+
+/** The columns of each list of wrappers. They line up from one list to the next. */
+export const WRAPPER_COLUMNS: Record<WrapperSection, WrapperColumn[]> = {
+  waiting: [
+    { title: '#', width: 3, sort: 'queue', cell: row => row.position ?? '–' },
+    { ...name, width: 11 },
+    stage,
+    message('Why it waits'),
+    demand,
+    priority,
+    time('Submitted', 'createdAt'),
+  ],
+  running: [
+    name,
+    stage,
+    message('Progress'),
+    demand,
+    priority,
+    time('Started', 'admittedAt'),
+  ],
+  finished: [
+    name,
+    stage,
+    message('How it ended'),
+    demand,
+    priority,
+    time('Finished', 'finishedAt'),
+  ],
+};
+
+const ofDesired = (title: string, field: 'ready' | 'upToDate') => ({
+  title,
+  width: 8,
+  cell: ({ counts }: RolloutRow) => outOf(counts[field], counts.desired),
+});
+
+/** The columns of the list of roll-outs. */
+export const ROLLOUT_COLUMNS: TableColumn<RolloutRow>[] = [
+  name,
+  {
+    title: 'State',
+    width: 11,
+    sort: 'state',
+    cell: row => <WorkStatus state={row.state} />,
+  },
+  { title: 'Progress', cell: row => asSentence(row.summary) },
+  { title: 'Revision', width: 5.5, cell: row => row.latestRevision ?? '–' },
+  ofDesired('Up to date', 'upToDate'),
+  { ...ofDesired('Ready', 'ready'), width: 7 },
+];

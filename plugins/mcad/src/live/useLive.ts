@@ -1,0 +1,90 @@
+import { useApi, useApiHolder } from '@backstage/core-plugin-api';
+import { signalApiRef } from '@backstage/plugin-signals-react';
+import {
+  MCAD_SIGNAL_CHANNEL,
+  type McadSignal,
+  type SignalTopic,
+} from '@mcad/common';
+import { useCallback, useEffect, useRef, useState } from 'react';
+import { mcadApiRef, type McadApi } from '../api/McadApi';
+import { statusOf } from '../api/McadError';
+import { Refresher } from './Refresher';
+
+/** An answer that is kept up to date. With both `data` and `error`, the data is old. */
+export interface Live<T> {
+  data?: T;
+  error?: Error;
+  /** When `data` came, by the browser's clock. */
+  receivedAt: number;
+  /** What is here answers an earlier question, such as the previous filter. */
+  superseded: boolean;
+  refresh(): void;
+}
+
+type Answer<T> = Pick<Live<T>, 'data' | 'error' | 'receivedAt'> & {
+  key?: string;
+};
+
+/** After these, what was shown is gone or is no longer the user's to see. */
+const isFinal = (error: Error) =>
+  [400, 401, 403, 404].includes(statusOf(error) ?? 0);
+
+/**
+ * Loads something, and again whenever `question` changes, a signal names `topic`, or it is
+ * time to poll. `question` is compared by value, and must hold all that `load` depends on.
+ */
+export function useLive<T>(
+  topic: SignalTopic | undefined,
+  question: unknown,
+  load: (api: McadApi) => Promise<T>,
+): Live<T> {
+  const api = useApi(mcadApiRef);
+  const signals = useApiHolder().get(signalApiRef);
+  const key = JSON.stringify(question);
+  const [answer, setAnswer] = useState<Answer<T>>({ receivedAt: 0 });
+  const refresher = useRef<Refresher>();
+  const latestLoad = useRef(load);
+  useEffect(() => {
+    latestLoad.current = load;
+  });
+
+  useEffect(() => {
+    let isCurrent = true;
+    const started = new Refresher(async () => {
+      try {
+        const data = await latestLoad.current(api);
+        if (isCurrent) setAnswer({ key, data, receivedAt: Date.now() });
+        return true;
+      } catch (thrown) {
+        const error = thrown as Error;
+        if (!isCurrent) return false;
+        setAnswer(last =>
+          last.key === key && !isFinal(error)
+            ? { ...last, error }
+            : { key, error, receivedAt: 0 },
+        );
+        return false;
+      }
+    });
+    refresher.current = started;
+    return () => {
+      isCurrent = false;
+      started.stop();
+    };
+  }, [api, key]);
+
+  useEffect(() => {
+    if (!signals || !topic) return undefined;
+    const subscription = signals.subscribe<McadSignal>(
+      MCAD_SIGNAL_CHANNEL,
+      ({ topics }) => {
+        if (topics.includes(topic)) refresher.current?.signal();
+      },
+    );
+    return () => subscription.unsubscribe();
+  }, [signals, topic]);
+
+  const refresh = useCallback(() => refresher.current?.refresh(), []);
+  const { data, error, receivedAt } = answer;
+  return { data, error, receivedAt, superseded: answer.key !== key, refresh };
+}

@@ -1,0 +1,6 @@
+import { RiStackLine } from '@remixicon/react';
+
+/** The plugin's icon, for a sidebar item. */
+export function McadIcon() {
+  return <RiStackLine aria-hidden />;
+}

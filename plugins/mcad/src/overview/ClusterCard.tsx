@@ -1,0 +1,86 @@
+import type { ClusterView, HealthState } from '@mcad/common';
+import type { PoolView } from '@mcad/core';
+import layout from '../layout/layout.module.css';
+import { Meter } from '../layout/Meter';
+import { Notices } from '../layout/Notices';
+import { Section } from '../layout/Section';
+import { Status, type Tone } from '../layout/Status';
+import { asSentence, count, titleOfResource } from '../layout/wording';
+import styles from './overview.module.css';
+
+const HEALTH: Record<HealthState, { tone: Tone; words: string }> = {
+  Ready: { tone: 'good', words: 'Ready' },
+  Connecting: { tone: 'waiting', words: 'Connecting' },
+  Unreachable: { tone: 'bad', words: 'Unreachable' },
+  Forbidden: { tone: 'bad', words: 'Access refused' },
+  NotInstalled: { tone: 'neutral', words: 'Not installed' },
+};
+
+function describeNodes({ capacity }: ClusterView): string | undefined {
+  if (!capacity) return undefined;
+  const { open, tainted, cordoned, notReady } = capacity.nodes;
+  return [
+    count(open + tainted + cordoned + notReady, 'node'),
+    cordoned > 0 && `${cordoned} cordoned`,
+    notReady > 0 && `${notReady} not ready`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+function Pool({ pool, named }: { pool: PoolView; named: boolean }) {
+  const { nodes, taints, resources } = pool;
+  const kind = taints.length ? `tainted ${taints.join(', ')}` : 'open to all';
+  return (
+    <div>
+      {named && (
+        <p className={layout.small}>
+          {count(nodes, 'node')} {kind}
+        </p>
+      )}
+      <div className={styles.meters}>
+        {resources.map(({ resource, label, words, fraction }) => (
+          <Meter
+            key={resource}
+            label={titleOfResource(label)}
+            {...{ words, fraction }}
+          />
+        ))}
+      </div>
+    </div>
+  );
+}
+
+/** One cluster's health, capacity and use. */
+export function ClusterCard({ cluster }: { cluster: ClusterView }) {
+  const { name, title, health, queue, rollouts, capacity, notices } = cluster;
+  const { tone, words } = HEALTH[health.state];
+  const pools = capacity?.pools ?? [];
+  const remarks = health.message
+    ? [health.message]
+    : [queue.message, rollouts.message].flatMap(message => message ?? []);
+  return (
+    <Section
+      title={title ?? name}
+      note={describeNodes(cluster)}
+      controls={<Status tone={tone}>{words}</Status>}
+    >
+      {pools.map(pool => (
+        <Pool
+          key={pool.taints.join()}
+          pool={pool}
+          named={pools.length > 1 || pool.taints.length > 0}
+        />
+      ))}
+      {capacity && pools.length === 0 && (
+        <p className={layout.quiet}>No node is ready to take work.</p>
+      )}
+      {remarks.map(remark => (
+        <p key={remark} className={layout.quiet}>
+          {asSentence(remark)}
+        </p>
+      ))}
+      <Notices notices={notices.map(n => ({ ...n, cluster: undefined }))} />
+    </Section>
+  );
+}

@@ -1,0 +1,173 @@
+import { screen, waitFor } from '@testing-library/react';
+import {
+  cluster,
+  lists,
+  LONG_NAME,
+  MARKUP,
+  rollout,
+  wrapper,
+} from '../__fixtures__/answers';
+import { button, card, refusal, show } from '../__fixtures__/show';
+
+const WORK = lists(
+  [
+    wrapper('pretrain'),
+    wrapper('embed', { stage: 'Running', message: '1 of 1 pods running.' }),
+  ],
+  [rollout('agent')],
+);
+const everyRoute = route => ({
+  clusters: route,
+  wrappers: route,
+  rollouts: route,
+});
+
+it('shows capacity, the queue with its reasons, what runs and the roll-outs', async () => {
+  await show('/mcad', WORK);
+
+  const queue = await card('Queue');
+  expect(queue.getByRole('row', { name: /pretrain/ })).toHaveTextContent(
+    /^1pretrain.*Waiting.*with 2 free \(6 short\)\.8 GPU, 8 CPU, 64Gi memory/,
+  );
+  expect(queue.getByRole('link')).toHaveAttribute(
+    'href',
+    '/mcad/wrappers/east/ml/pretrain',
+  );
+  expect((await card('Running')).getByText('embed')).toBeVisible();
+  expect((await card('Roll-outs')).getByText('Canary running')).toBeVisible();
+  const east = await card('east');
+  expect(east.getByText('3 nodes, 1 cordoned')).toBeVisible();
+  expect(east.getByRole('meter', { name: 'GPU' })).toHaveAttribute(
+    'aria-valuetext',
+    '6 of 8',
+  );
+});
+
+it('says that it is loading', async () => {
+  await show(
+    '/mcad',
+    everyRoute(() => new Promise(() => {})),
+  );
+  expect(
+    screen.getByText('Loading wrappers and roll-outs…'),
+  ).toBeInTheDocument();
+});
+
+it('says how to submit work when there is none', async () => {
+  await show('/mcad');
+  expect(await screen.findByText(/with kubectl apply/)).toBeVisible();
+});
+
+it('tells of a failure once, and recovers on request', async () => {
+  const { api, user } = await show(
+    '/mcad',
+    everyRoute(refusal(500, 'It broke')),
+  );
+  expect(await screen.findByRole('alert')).toHaveTextContent(
+    /It broke\. This page keeps trying/,
+  );
+
+  api.wrappers.mockImplementation(WORK.wrappers);
+  await user.click(await button('Try again'));
+  expect((await card('Queue')).getByText('pretrain')).toBeVisible();
+});
+
+it('names the permission for what is forbidden, and shows the rest', async () => {
+  await show('/mcad', { ...WORK, wrappers: refusal(403, 'Denied') });
+  expect(await screen.findByRole('alert')).toHaveTextContent(
+    /You may not see wrappers.*mcad\.wrapper\.read/,
+  );
+  expect((await card('Roll-outs')).getByText('agent')).toBeVisible();
+});
+
+it('shows a cluster that is down beside one that works', async () => {
+  const health = { state: 'Unreachable', message: 'It does not answer.' };
+  const clusters = [
+    cluster(),
+    cluster({ name: 'west', health, capacity: undefined }),
+  ];
+  await show('/mcad', { clusters: async () => ({ clusters, notices: [] }) });
+
+  expect((await card('west')).getByText('It does not answer.')).toBeVisible();
+  expect((await card('east')).getByText('Ready')).toBeVisible();
+});
+
+it('shows long names whole, and markup as text', async () => {
+  await show('/mcad', lists([wrapper(LONG_NAME, { message: MARKUP })]));
+  const queue = await card('Queue');
+  expect(queue.getByRole('link')).toHaveTextContent(LONG_NAME);
+  expect(queue.getByText(`${MARKUP}.`)).toBeVisible();
+});
+
+it('keeps what it has through an outage, but not once it is forbidden', async () => {
+  const { api, signal } = await show('/mcad', WORK);
+  await card('Queue');
+
+  api.wrappers.mockImplementation(refusal(503, 'Down'));
+  signal('wrappers');
+  expect(await screen.findByRole('alert')).toHaveTextContent('out of date');
+  expect(screen.getByText('pretrain')).toBeVisible();
+
+  api.wrappers.mockImplementation(refusal(403, 'Denied'));
+  signal('wrappers');
+  await waitFor(() => expect(screen.queryByText('pretrain')).toBeNull());
+});
+
+describe('the URL', () => {
+  it('gives the filters', async () => {
+    const { api } = await show(
+      '/mcad?cluster=east&namespace=ml&state=Waiting',
+      WORK,
+    );
+    await card('Queue');
+    expect(api.wrappers).toHaveBeenCalledWith(
+      expect.objectContaining({
+        cluster: 'east',
+        namespace: 'ml',
+        section: 'waiting',
+        stage: 'Waiting',
+      }),
+    );
+    expect(screen.queryByRole('region', { name: 'Running' })).toBeNull();
+  });
+
+  it('takes the filters, and loses them when they are cleared', async () => {
+    const { user, query } = await show('/mcad', WORK);
+    await card('Queue');
+    await user.click(await button(/Namespace/));
+    await user.click(await screen.findByRole('option', { name: 'ml' }));
+    await user.type(screen.getByRole('searchbox'), 'xy');
+
+    await screen.findByText('Nothing matches these filters');
+    await waitFor(() => expect(query()).toBe('?namespace=ml&search=xy'));
+    await user.click(await button('Clear filters'));
+    await card('Queue');
+    expect(query()).toBe('');
+    expect(screen.getByRole('searchbox')).toHaveValue('');
+  });
+
+  it('holds the page and the order, and leaves a page that is gone', async () => {
+    const many = Array.from({ length: 23 }, (_, i) => wrapper(`job-${i}`));
+    const { api, user, query } = await show(
+      '/mcad?waiting.page=9',
+      lists(many),
+    );
+    await screen.findByText('job-22');
+    expect(query()).toBe('?waiting.page=2');
+
+    await user.click(screen.getByText('Priority'));
+    await user.click(screen.getByText('Priority'));
+    expect(query()).toBe('?waiting.sort=-priority');
+    expect(api.wrappers).toHaveBeenLastCalledWith(
+      expect.objectContaining({ sort: 'priority', order: 'desc', offset: 0 }),
+    );
+  });
+
+  it.each(['/mcad/nonsense', '/mcad/wrappers/east/ml'])(
+    '%s leads back to the overview',
+    async path => {
+      await show(path);
+      expect(screen.getByRole('link')).toHaveAttribute('href', '/mcad');
+    },
+  );
+});

@@ -1,0 +1,62 @@
+import { formatDuration, type CanaryView } from '@mcad/core';
+import { Facts } from '../layout/Facts';
+import styles from '../layout/layout.module.css';
+import { Meter } from '../layout/Meter';
+import { Section } from '../layout/Section';
+import { Status } from '../layout/Status';
+import { outOf } from '../layout/wording';
+import { useNow } from '../live/useNow';
+
+/** Rounded up, so that the time gone and the time left add up. */
+const describeLeft = (ms: number) =>
+  formatDuration(Math.ceil(ms / 1000) * 1000);
+
+function promotionOf(left: number | undefined, isRunning: boolean) {
+  if (left === undefined) return 'When a person promotes it';
+  if (!isRunning) return `After ${describeLeft(left)} more of healthy time`;
+  return left > 0 ? `In ${describeLeft(left)}, if it stays healthy` : 'Due now';
+}
+
+/** The canary's healthy time. It ticks on from `receivedAt`, so the browser's clock may be wrong. */
+export function CanaryClock(props: { canary: CanaryView; receivedAt: number }) {
+  const { nodes, wantedNodes, healthyFor, timeLeft, clockRunning } =
+    props.canary;
+  const now = useNow();
+  const since = clockRunning ? Math.max(0, now - props.receivedAt) : 0;
+  const healthy = healthyFor + since;
+  const left =
+    timeLeft === undefined ? undefined : Math.max(0, timeLeft - since);
+  const needed = healthyFor + (timeLeft ?? 0);
+  const ready = nodes.filter(({ pod }) => pod?.ready).length;
+  return (
+    <Section
+      title="Canary"
+      controls={
+        <Status tone={clockRunning ? 'busy' : 'paused'}>
+          {clockRunning ? 'Clock running' : 'Clock stopped'}
+        </Status>
+      }
+    >
+      {left !== undefined && (
+        <Meter
+          label="Healthy time"
+          words={`${formatDuration(healthy)} of ${formatDuration(Math.round(needed / 1000) * 1000)}`}
+          fraction={healthy / needed}
+        />
+      )}
+      <Facts
+        facts={{
+          'Pods ready': outOf(ready, wantedNodes),
+          'Healthy time':
+            left === undefined ? formatDuration(healthy) : undefined,
+          Promotion: promotionOf(left, clockRunning),
+        }}
+      />
+      {!clockRunning && (
+        <p className={styles.small}>
+          The clock runs while every canary pod is ready and nothing is paused.
+        </p>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,84 @@
+import { Button, Dialog, DialogBody, DialogHeader } from '@backstage/ui';
+import type { WrapperPage } from '@mcad/common';
+import type { WrapperItemView } from '@mcad/core';
+import { useState } from 'react';
+import { CodeBlock } from '../layout/CodeBlock';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import styles from '../layout/layout.module.css';
+import { usePaged } from '../layout/Pager';
+import { Section } from '../layout/Section';
+import { Status, type Tone } from '../layout/Status';
+import { count, describeAmounts } from '../layout/wording';
+
+type Row = WrapperItemView & { title: string; manifest?: string };
+
+const TONES: Record<WrapperItemView['state'], Tone> = {
+  'Not created': 'neutral',
+  Created: 'busy',
+  Succeeded: 'good',
+  Failed: 'bad',
+  Deleted: 'neutral',
+};
+
+const describePods = ({ podSets }: Row) =>
+  podSets
+    .map(
+      set => `${count(set.count, 'pod')} of ${describeAmounts(set.requests)}`,
+    )
+    .join('; ') || 'No pods';
+
+/** The objects that a wrapper holds, each with its manifest. */
+export function Items({ page }: { page: WrapperPage }) {
+  const [opened, setOpened] = useState<Row>();
+  const items = page.wrapper.items.map((item, index) => ({
+    ...item,
+    title: `${item.kind ?? 'Unknown'}/${item.name ?? 'unnamed'}`,
+    manifest: page.manifests[index],
+  }));
+  const { rows, pager } = usePaged(items, 10);
+  const columns: TableColumn<Row>[] = [
+    { title: 'Item', width: 18, namesRow: true, cell: row => row.title },
+    {
+      title: 'State',
+      width: 11,
+      cell: row => <Status tone={TONES[row.state]}>{row.state}</Status>,
+    },
+    { title: 'Needs', cell: describePods },
+    {
+      title: 'Manifest',
+      width: 7,
+      cell: row => (
+        <Button
+          variant="secondary"
+          aria-label={`View the manifest of ${row.title}`}
+          onPress={() => setOpened(row)}
+        >
+          View
+        </Button>
+      ),
+    },
+  ];
+  return (
+    <Section title="Items" note={count(items.length, 'item')}>
+      {items.length > 0 ? (
+        <DataTable label="Items" {...{ columns, rows }} keyOf={(_, i) => i} />
+      ) : (
+        <p className={styles.quiet}>It wraps nothing.</p>
+      )}
+      {pager}
+      {opened && (
+        <Dialog isOpen onOpenChange={() => setOpened(undefined)} width={800}>
+          <DialogHeader>
+            <span className={styles.prose}>{opened.title}</span>
+          </DialogHeader>
+          <DialogBody className={styles.stack}>
+            <CodeBlock label="Manifest">{opened.manifest}</CodeBlock>
+            <p className={styles.small}>
+              Secret data and literal environment values are not shown.
+            </p>
+          </DialogBody>
+        </Dialog>
+      )}
+    </Section>
+  );
+}

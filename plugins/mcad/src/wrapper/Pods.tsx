@@ -1,0 +1,88 @@
+import type { ObjectAddress, WrapperPage, WrapperPod } from '@mcad/common';
+import { useState } from 'react';
+import { ActionButton } from '../actions/ActionButton';
+import { Ago } from '../layout/Ago';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import styles from '../layout/layout.module.css';
+import { usePaged } from '../layout/Pager';
+import { Section } from '../layout/Section';
+import { Status, type Tone } from '../layout/Status';
+import { count } from '../layout/wording';
+import { LogDialog } from './LogDialog';
+
+/** Any other status names something that is wrong. */
+const TONES: Record<string, Tone> = {
+  Pending: 'waiting',
+  ContainerCreating: 'waiting',
+  PodInitializing: 'waiting',
+  SchedulingGated: 'waiting',
+  Running: 'busy',
+  Succeeded: 'good',
+  Completed: 'good',
+  Terminating: 'neutral',
+};
+const toneOf = ({ status }: WrapperPod) => TONES[status] ?? 'bad';
+
+function whyNoLog({ logs }: WrapperPage, pod: WrapperPod) {
+  if (!logs.allowed) return logs.reason ?? 'You may not read logs.';
+  return pod.containers.length > 0 ? undefined : 'No container has a log yet.';
+}
+
+/** A wrapper's pods, those in trouble first, each with its log. */
+export function Pods({ at, page }: { at: ObjectAddress; page: WrapperPage }) {
+  const [opened, setOpened] = useState<WrapperPod>();
+  const isFine = (pod: WrapperPod) => Number(toneOf(pod) !== 'bad');
+  const pods = [...page.pods].sort((a, b) => isFine(a) - isFine(b));
+  const { rows, pager } = usePaged(pods, 10);
+  const columns: TableColumn<WrapperPod>[] = [
+    { title: 'Pod', width: 18, namesRow: true, cell: pod => pod.name },
+    {
+      title: 'State',
+      cell: pod => (
+        <>
+          <Status tone={toneOf(pod)}>{pod.status}</Status>
+          <span className={styles.small}>{pod.message}</span>
+        </>
+      ),
+    },
+    { title: 'Node', cell: pod => pod.node ?? '–' },
+    { title: 'Ready', width: 5, cell: pod => (pod.ready ? 'Yes' : 'No') },
+    { title: 'Restarts', width: 6, cell: pod => pod.restarts },
+    { title: 'Created', width: 8, cell: pod => <Ago time={pod.createdAt} /> },
+    {
+      title: 'Log',
+      width: 7,
+      cell: pod => (
+        <ActionButton
+          aria-label={`View the log of ${pod.name}`}
+          whyNot={whyNoLog(page, pod)}
+          onPress={() => setOpened(pod)}
+        >
+          View
+        </ActionButton>
+      ),
+    },
+  ];
+  const { stage } = page.wrapper;
+  return (
+    <Section title="Pods" note={pods.length > 0 && count(pods.length, 'pod')}>
+      {pods.length > 0 ? (
+        <DataTable label="Pods" {...{ columns, rows }} keyOf={pod => pod.uid} />
+      ) : (
+        <p className={styles.quiet}>
+          {stage === 'Waiting' || stage === 'On hold'
+            ? 'None yet. They appear here, with their logs, when it starts.'
+            : 'It has no pods now. The timeline says what has happened.'}
+        </p>
+      )}
+      {pager}
+      {opened && (
+        <LogDialog
+          at={at}
+          pod={pods.find(({ uid }) => uid === opened.uid) ?? opened}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
+    </Section>
+  );
+}

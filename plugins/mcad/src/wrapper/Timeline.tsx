@@ -1,0 +1,48 @@
+import type { TimelineEntry } from '@mcad/common';
+import { Ago } from '../layout/Ago';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import styles from '../layout/layout.module.css';
+import { usePaged } from '../layout/Pager';
+import { Section } from '../layout/Section';
+import { Status } from '../layout/Status';
+
+const COLUMNS: TableColumn<TimelineEntry>[] = [
+  { title: 'When', width: 7, cell: ({ time }) => <Ago time={time} /> },
+  {
+    title: 'What',
+    width: 13,
+    namesRow: true,
+    cell: ({ reason, warning }) =>
+      warning ? <Status tone="bad">{reason}</Status> : reason,
+  },
+  {
+    title: 'Details',
+    cell: ({ message = '', count }) =>
+      count > 1 ? `${message} (${count} times)` : message,
+  },
+  {
+    title: 'About',
+    width: 16,
+    cell: ({ object }) => <span className={styles.quiet}>{object}</span>,
+  },
+];
+
+/** What has happened to a wrapper, its items and its pods. */
+export function Timeline({ entries }: { entries: TimelineEntry[] }) {
+  const { rows, pager } = usePaged([...entries].reverse(), 10);
+  return (
+    <Section title="Timeline" note={entries.length > 1 && 'Latest first'}>
+      {entries.length > 0 ? (
+        <DataTable
+          label="Timeline"
+          columns={COLUMNS}
+          rows={rows}
+          keyOf={(_, index) => index}
+        />
+      ) : (
+        <p className={styles.quiet}>Nothing has happened to it yet.</p>
+      )}
+      {pager}
+    </Section>
+  );
+}

@@ -1,0 +1,171 @@
+import { screen } from '@testing-library/react';
+import {
+  LONG_NAME,
+  MARKUP,
+  pod,
+  wrapper,
+  wrapperPage,
+} from '../__fixtures__/answers';
+import { button, card, dialog, refusal, show } from '../__fixtures__/show';
+
+const PATH = '/mcad/wrappers/east/ml/train';
+const AT = { cluster: 'east', namespace: 'ml', name: 'train' };
+
+const open = (view = {}, page = {}, routes = {}) =>
+  show(PATH, {
+    wrapper: async () => wrapperPage(wrapper('train', view), page),
+    ...routes,
+  });
+
+it('says why a wrapper waits, and what its empty parts mean', async () => {
+  await open();
+  expect(
+    (await card('Why it waits')).getByText(/with 2 free \(6 short\)/),
+  ).toBeVisible();
+  expect((await card('Demand')).getByText('64Gi')).toBeVisible();
+  expect((await card('Items')).getByText('It wraps nothing.')).toBeVisible();
+  expect((await card('Pods')).getByText(/when it starts/)).toBeVisible();
+  expect((await card('Timeline')).getByText(/Nothing has/)).toBeVisible();
+});
+
+it.each([
+  [401, /not signed in.*Reload/],
+  [403, /may not see this wrapper.*mcad\.wrapper\.read/],
+  [404, /may have been deleted/],
+  [503, /keeps trying/],
+])('says what to do after a %d', async (status, advice) => {
+  await show(PATH, { wrapper: refusal(status, 'No') });
+  expect(await screen.findByRole('alert')).toHaveTextContent(advice);
+  expect(screen.queryByRole('group', { name: 'Actions' })).toBeNull();
+});
+
+it('shows long names whole, and markup as text', async () => {
+  const item = { kind: 'Job', name: LONG_NAME, state: 'Created', podSets: [] };
+  const { user } = await open(
+    { message: MARKUP, warnings: [MARKUP], items: [item] },
+    {
+      manifests: [MARKUP],
+      pods: [pod(LONG_NAME, { message: MARKUP })],
+      timeline: [
+        {
+          reason: 'Failed',
+          message: MARKUP,
+          warning: true,
+          object: 'Pod/a',
+          count: 1,
+        },
+      ],
+    },
+  );
+  expect((await card('Pods')).getByText(LONG_NAME)).toBeVisible();
+  expect(screen.getAllByText(MARKUP, { exact: false })).toHaveLength(4);
+
+  await user.click(await button(`View the manifest of Job/${LONG_NAME}`));
+  expect((await dialog()).getByText(MARKUP)).toBeVisible();
+  expect(screen.queryByAltText('injected')).toBeNull();
+});
+
+describe('logs', () => {
+  it('are shown as text, of the container and the run chosen', async () => {
+    const podLog = async (_at, _pod, { container, previous }) => ({
+      text: `\u001b[31m${container} ${previous}\u001b[0m ${MARKUP}`,
+    });
+    const pods = [
+      pod('train-0', { containers: ['main', 'init'], restarts: 1 }),
+    ];
+    const { user } = await open({}, { pods }, { podLog });
+
+    await user.click(await button('View the log of train-0'));
+    expect(await screen.findByText(`main false ${MARKUP}`)).toBeVisible();
+    await user.click(await button(/Container/));
+    await user.click(await screen.findByRole('option', { name: 'init' }));
+    await user.click(await screen.findByRole('switch'));
+    expect(await screen.findByText(`init true ${MARKUP}`)).toBeVisible();
+  });
+
+  it('are disabled with the reason when they are forbidden', async () => {
+    const logs = { allowed: false, reason: 'Logs are off.' };
+    await open({}, { pods: [pod('train-0')], logs });
+    expect(await button(/View the log/)).toHaveAccessibleDescription(
+      'Logs are off.',
+    );
+  });
+});
+
+describe('an action', () => {
+  it('that loses nothing takes one click', async () => {
+    const { api, user } = await open();
+    await user.click(await button('Hold'));
+    expect(await screen.findByRole('alert')).toHaveTextContent('Done.');
+    expect(api.actOnWrapper).toHaveBeenCalledWith(AT, {
+      action: 'hold',
+      uid: 'uid-train',
+    });
+  });
+
+  it('that loses work asks first, and can be called off', async () => {
+    const { api, user } = await open({
+      actions: { hold: { warning: 'Its pods are deleted.' } },
+    });
+    await user.click(await button('Hold'));
+    expect((await dialog()).getByText(/Its pods are deleted/)).toBeVisible();
+    await user.keyboard('{Enter}');
+    await user.click(await button('Cancel'));
+    expect(api.actOnWrapper).not.toHaveBeenCalled();
+  });
+
+  it('that does not apply, or is forbidden, is disabled with the reason', async () => {
+    const refused = {
+      release: { applies: false, reason: 'It is not on hold.' },
+      delete: { allowed: false, reason: 'You may not delete it.' },
+    };
+    const { api, user } = await open({}, { refused });
+    for (const [name, { reason }] of [
+      ['Release', refused.release],
+      ['Delete', refused.delete],
+    ]) {
+      const disabled = await button(name);
+      expect(disabled).toHaveAttribute('aria-disabled', 'true');
+      expect(disabled).toHaveAccessibleDescription(reason);
+      await user.click(disabled);
+    }
+    expect(screen.queryByRole('dialog')).toBeNull();
+    expect(api.actOnWrapper).not.toHaveBeenCalled();
+  });
+
+  it('changes the priority to what was typed', async () => {
+    const { api, user } = await open();
+    await user.click(await button('Change priority'));
+    const form = await dialog();
+    await user.clear(form.getByRole('textbox'));
+    await user.keyboard('-25');
+    await user.click(form.getByRole('button', { name: 'Change priority' }));
+    expect(api.actOnWrapper).toHaveBeenCalledWith(AT, {
+      action: 'priority',
+      priority: -25,
+      uid: 'uid-train',
+    });
+  });
+
+  it('deletes, and then leads back to the overview', async () => {
+    const { api, user } = await open();
+    await user.click(await button('Delete'));
+    const form = await dialog();
+    api.wrapper.mockImplementation(refusal(404, 'Not found'));
+    await user.click(form.getByRole('button', { name: 'Delete' }));
+    expect(await screen.findByText('Back to the overview')).toBeVisible();
+  });
+
+  it.each([
+    [409, 'Nothing was changed'],
+    [503, 'may not have been taken'],
+  ])('that gets a %d says whether anything changed', async (status, words) => {
+    const { user } = await open(
+      {},
+      {},
+      { actOnWrapper: refusal(status, 'No') },
+    );
+    await user.click(await button('Hold'));
+    expect(await screen.findByRole('alert')).toHaveTextContent(words);
+  });
+});

@@ -1,0 +1,72 @@
+import {
+  wrapperReadPermission,
+  type ObjectAddress,
+  type WrapperActionName,
+} from '@mcad/common';
+import { statusOf } from '../api/McadError';
+import { useActions } from '../actions/useActions';
+import { Empty } from '../layout/Empty';
+import styles from '../layout/layout.module.css';
+import { Loaded } from '../layout/Loaded';
+import { Notices } from '../layout/Notices';
+import { ObjectHeader } from '../layout/ObjectHeader';
+import { PageBody } from '../layout/PageBody';
+import { WorkStatus } from '../layout/Status';
+import { TextLink } from '../layout/TextLink';
+import { useLive } from '../live/useLive';
+import { useLinks } from '../navigation/useLinks';
+import { Demand } from './Demand';
+import { Items } from './Items';
+import { Pods } from './Pods';
+import { Timeline } from './Timeline';
+import { WrapperActions } from './WrapperActions';
+import { WrapperSummary } from './WrapperSummary';
+
+const WRAPPER = {
+  what: 'this wrapper',
+  permission: wrapperReadPermission.name,
+};
+
+/** One wrapper: its state and why, what it needs and holds, and what can be done to it. */
+export function WrapperPage({ at }: { at: ObjectAddress }) {
+  const live = useLive('wrappers', at, api => api.wrapper(at));
+  const actions = useActions<WrapperActionName>(live.refresh);
+  const overview = useLinks().overview();
+  const { data, error } = live;
+
+  if (actions.done === 'delete' && error && statusOf(error) === 404) {
+    return (
+      <PageBody>
+        <ObjectHeader at={at} kind="AppWrapper" />
+        <Empty title="The wrapper has been deleted">
+          <TextLink href={overview}>Back to the overview</TextLink>
+        </Empty>
+      </PageBody>
+    );
+  }
+  return (
+    <PageBody>
+      <ObjectHeader
+        at={at}
+        kind="AppWrapper"
+        status={data && <WorkStatus state={data.wrapper.stage} />}
+        actions={data && <WrapperActions {...{ at, actions }} page={data} />}
+      />
+      {actions.outcome}
+      <Loaded live={live} subject={WRAPPER}>
+        {page => (
+          <>
+            <Notices notices={page.notices} />
+            <div className={styles.mainAndSide}>
+              <WrapperSummary page={page} />
+              <Demand wrapper={page.wrapper} />
+            </div>
+            <Items page={page} />
+            <Pods at={at} page={page} />
+            <Timeline entries={page.timeline} />
+          </>
+        )}
+      </Loaded>
+    </PageBody>
+  );
+}

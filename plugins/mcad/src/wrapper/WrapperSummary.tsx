@@ -1,0 +1,47 @@
+import { Alert } from '@backstage/ui';
+import type { WrapperPage } from '@mcad/common';
+import type { WrapperView } from '@mcad/core';
+import { Ago } from '../layout/Ago';
+import { Facts } from '../layout/Facts';
+import styles from '../layout/layout.module.css';
+import { Owners } from '../layout/Owners';
+import { Section } from '../layout/Section';
+import { asSentence } from '../layout/wording';
+import { LastActionNote } from '../actions/LastActionNote';
+
+const TITLES: Partial<Record<WrapperView['stage'], string>> = {
+  Waiting: 'Why it waits',
+  'On hold': 'Why it waits',
+  Stopping: 'Why it stops',
+  Failed: 'Why it failed',
+  Completed: 'How it ended',
+};
+
+const ago = (time?: string) => time && <Ago time={time} />;
+
+/** A wrapper's state in plain words, and its main facts. */
+export function WrapperSummary({ page }: { page: WrapperPage }) {
+  const { wrapper, owners } = page;
+  return (
+    <Section title={TITLES[wrapper.stage] ?? 'Progress'} note={wrapper.reason}>
+      <p className={styles.lead}>{asSentence(wrapper.message)}</p>
+      {wrapper.warnings.map(warning => (
+        <Alert key={warning} status="warning" icon title={warning} />
+      ))}
+      <Facts
+        facts={{
+          'Place in line': wrapper.position,
+          Priority: wrapper.priority,
+          Attempts: wrapper.attempts || undefined,
+          Submitted: ago(wrapper.createdAt),
+          Started: ago(wrapper.admittedAt),
+          Finished: ago(wrapper.finishedAt),
+          Owner: <Owners owners={owners} />,
+          'Last action': wrapper.lastAction && (
+            <LastActionNote {...wrapper.lastAction} />
+          ),
+        }}
+      />
+    </Section>
+  );
+}
