@@ -5,6 +5,7 @@ import { ApiError, isApiError } from './ApiError';
 import { KubeClient } from './KubeClient';
 import { networkError } from './networkError';
 import type {
+  CallOptions,
   KubeClientOptions,
   RawRequest,
   WatchEvent,
@@ -16,6 +17,8 @@ import { watchEvents } from './watchEvents';
 const TIMEOUT_MS = 30_000;
 /** How long a watch has to be refused before its silence is looked into. */
 const REFUSAL_MS = 1000;
+/** How often the cluster is asked whether it is still there. */
+const HEARTBEAT_MS = 5000;
 
 /** A service that passes requests on to a cluster, with credentials of its own. */
 export interface Relay {
@@ -51,6 +54,7 @@ function refusal(status: number, body: unknown): ApiError {
 export class RelayedClient extends KubeClient {
   private readonly agent = new Agent({ allowH2: false });
   private outage = new AbortController();
+  private heartbeat?: NodeJS.Timeout;
 
   constructor(
     private readonly relay: Relay,
@@ -88,6 +92,11 @@ export class RelayedClient extends KubeClient {
         [this.outage.signal, options.signal ?? []].flat(),
       ),
     };
+    // Its failure ends the watches, which report it.
+    this.heartbeat ??= setInterval(
+      () => void this.ping({}).catch(() => undefined),
+      HEARTBEAT_MS,
+    ).unref();
     const opening = this.send(request, options.silenceMs);
     const settled = new AbortController();
     try {
@@ -99,13 +108,18 @@ export class RelayedClient extends KubeClient {
   }
 
   override async close(): Promise<void> {
+    clearInterval(this.heartbeat);
     await Promise.all([this.agent.destroy(), super.close()]);
   }
 
   /** A watch that is not refused, at a cluster that answers, is taken to be open. */
   private async vouch({ timeoutMs }: WatchOptions, signal: AbortSignal) {
     await sleep(REFUSAL_MS, undefined, { signal });
-    await this.request({ method: 'GET', path: '/version', timeoutMs, signal });
+    await this.ping({ timeoutMs, signal });
+  }
+
+  private ping(options: CallOptions) {
+    return this.request({ ...options, method: 'GET', path: '/version' });
   }
 
   private async *chunks(
