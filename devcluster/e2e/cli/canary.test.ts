@@ -229,6 +229,10 @@ describe('kubectl mcad canary', () => {
       expect(await mcad.find(NATIVE_DAEMON_SETS, 'logs')).toBeUndefined();
       expect((await logs.pods()).filter(isReady)).toHaveLength(3);
     });
+    // With old-daemonset still set, a DaemonSet that came back would lose its pods in a loop.
+    expect((await logs.get()).metadata.annotations).toEqual({
+      'mcad.dev/adopted-from': 'logs',
+    });
     await succeeds('adopt logs', 'already adopted');
   });
 });

@@ -20,6 +20,9 @@ export const NATIVE_DAEMON_SETS = namespacedType(
   'daemonsets',
 );
 
+/** Marks the successor of a DaemonSet once the move is over. */
+const ADOPTED_FROM = 'mcad.dev/adopted-from';
+
 /** The parts of Kubernetes' own DaemonSet that a migration reads. */
 export interface NativeDaemonSet extends KubeObject {
   spec: {
@@ -96,7 +99,14 @@ function unfreezing(name: string): RolloutAdoptionStep {
     action: 'patchRollout',
     description: `Unfreeze ExtendedDaemonSet ${name}, which replaces the pods within its budget`,
     patch: {
-      metadata: { annotations: { [ROLLOUT_ANNOTATIONS.frozen]: null } },
+      metadata: {
+        annotations: {
+          [ROLLOUT_ANNOTATIONS.frozen]: null,
+          // Left in place, it would delete the pods of a DaemonSet that came back, for ever.
+          [ROLLOUT_ANNOTATIONS.oldDaemonSet]: null,
+          [ADOPTED_FROM]: name,
+        },
+      },
     },
   };
 }
@@ -106,6 +116,7 @@ export function planAdoptionEnd({
   metadata: { name, annotations = {} },
   status,
 }: ExtendedDaemonSet): RolloutAdoptionStep[] | undefined {
+  if (annotations[ADOPTED_FROM] === name) return [];
   if (annotations[ROLLOUT_ANNOTATIONS.oldDaemonSet] !== name) return undefined;
   // A freeze of a roll-out that has got further is someone's own, and stays.
   const hasGoneOn = status?.revisions?.some(
