@@ -50,14 +50,15 @@ spec:
   lifecycle: production
   owner: research
 ---
-# The ExtendedDaemonSet in examples/canary.
+# Found as what the other two leave: the ExtendedDaemonSet in examples/canary has no labels.
 apiVersion: backstage.io/v1alpha1
 kind: Component
 metadata:
   name: node-agent
   description: The agent that runs on every node.
   annotations:
-    backstage.io/kubernetes-id: node-agent
+    backstage.io/kubernetes-namespace: default
+    backstage.io/kubernetes-label-selector: '!backstage.io/kubernetes-id,!app.kubernetes.io/part-of'
 spec:
   type: service
   lifecycle: production

@@ -54,9 +54,12 @@ async function assertAnswers(url: string): Promise<void> {
   await get(`${url}/.backstage/health/v1/readiness`);
   await get(url);
   const session = JSON.parse(await get(`${url}/api/auth/guest/refresh`));
-  await get(`${url}/api/mcad/clusters`, {
+  const headers = {
     Authorization: `Bearer ${session.backstageIdentity.token}`,
-  });
+  };
+  await get(`${url}/api/mcad/clusters`, headers);
+  // The catalog reads its file some seconds after it has started.
+  await get(`${url}/api/catalog/entities/by-name/user/default/guest`, headers);
 }
 
 /**

@@ -57,11 +57,10 @@ async function main(browser: Browser): Promise<void> {
   try {
     await startController(cluster);
     await policyIsInForce(cluster);
-    showProgress('Starting the portal, and submitting the work');
-    const [{ url }] = await Promise.all([
-      startPortal(cluster),
-      setScene(cluster),
-    ]);
+    showProgress('Starting the portal');
+    const { url } = await startPortal(cluster);
+    showProgress('Submitting the work');
+    await setScene(cluster);
     for (const colorScheme of ['light', 'dark'] as const) {
       const page = await signInAsGuest(browser, url, { colorScheme });
       await photograph(page, colorScheme);

@@ -24,7 +24,7 @@ function podTemplate({ name, gpus, ending }: Job) {
     image: 'registry.example.com/ml/trainer:4.2',
     command: ending ? ['sleep', '1'] : ['torchrun', `${name}.py`],
     resources: {
-      requests: { cpu: gpus * 7 || 12, memory: `${gpus * 64 || 48}Gi` },
+      requests: { cpu: gpus * 4 || 12, memory: `${gpus * 64 || 48}Gi` },
       limits: gpus ? { 'nvidia.com/gpu': gpus } : {},
     },
   };

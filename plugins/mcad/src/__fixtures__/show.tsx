@@ -22,7 +22,7 @@ export function fakeApi(routes = {}) {
     ...lists(),
     rolloutDiff: async () => ({
       available: false,
-      reason: 'it has one revision',
+      reason: 'There is no earlier revision.',
     }),
     actOnWrapper: async () => ({ message: 'Done' }),
     actOnRollout: async () => ({ message: 'Done' }),

@@ -15,7 +15,7 @@ export function ObjectHeader(props: {
   const { cluster, namespace, name } = props.at;
   const { overview } = useLinks();
   return (
-    <header className={styles.pageHeader}>
+    <header className={styles.spread}>
       <div>
         <nav aria-label="Breadcrumb" className={styles.quiet}>
           <TextLink href={overview()}>Overview</TextLink>

@@ -1,21 +1,21 @@
 import type { RolloutState, WrapperStage } from '@mcad/core';
 import {
-  RiCheckLine,
+  RiCheckboxCircleLine,
   RiCloseCircleLine,
-  RiPauseLine,
-  RiPlayLine,
-  RiSubtractLine,
+  RiPauseCircleLine,
+  RiPlayCircleLine,
+  RiIndeterminateCircleLine,
   RiTimeLine,
 } from '@remixicon/react';
 import styles from './layout.module.css';
 
 const ICONS = {
-  good: RiCheckLine,
-  busy: RiPlayLine,
+  good: RiCheckboxCircleLine,
+  busy: RiPlayCircleLine,
   waiting: RiTimeLine,
-  paused: RiPauseLine,
+  paused: RiPauseCircleLine,
   bad: RiCloseCircleLine,
-  neutral: RiSubtractLine,
+  neutral: RiIndeterminateCircleLine,
 };
 
 /** The colour and the icon of a state. */

@@ -3,7 +3,6 @@ import { DataTable, type TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
 import { lastOffset, Pager } from '../layout/Pager';
 import { Section } from '../layout/Section';
-import { count } from '../layout/wording';
 import type { WorkList } from './useWork';
 
 /** One page of one list, in a card. */
@@ -11,14 +10,12 @@ export function ListSection<
   Row extends { cluster: string; uid: string },
 >(props: {
   title: string;
-  /** What one row is. */
-  noun: string;
   list: WorkList<Row>;
   columns: readonly TableColumn<Row>[];
   /** What to say when it is empty. Without that, the card is left out. */
   ifEmpty?: string;
 }) {
-  const { title, noun, list, columns, ifEmpty } = props;
+  const { title, list, columns, ifEmpty } = props;
   const { data, superseded } = list.live;
   const { query, sorting, goTo } = list.view;
   const { offset, limit } = query;
@@ -40,7 +37,7 @@ export function ListSection<
     );
   }
   return (
-    <Section title={title} note={count(total, noun)}>
+    <Section title={title} note={total.toLocaleString('en')}>
       <DataTable
         label={title}
         rows={data.items}

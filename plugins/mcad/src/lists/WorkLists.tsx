@@ -40,27 +40,23 @@ export function WorkLists(props: {
       <ListFailures {...{ wrappers, ifInvalid }} rollouts={rollouts.live} />
       <ListSection
         title="Queue"
-        noun="wrapper"
         list={waiting}
         columns={WRAPPER_COLUMNS.waiting}
         ifEmpty={isNews ? 'Nothing is waiting.' : undefined}
       />
       <ListSection
         title="Running"
-        noun="wrapper"
         list={running}
         columns={WRAPPER_COLUMNS.running}
         ifEmpty={isNews ? 'Nothing is running.' : undefined}
       />
       <ListSection
         title="Roll-outs"
-        noun="roll-out"
         list={rollouts}
         columns={ROLLOUT_COLUMNS}
       />
       <ListSection
         title="Finished"
-        noun="wrapper"
         list={finished}
         columns={WRAPPER_COLUMNS.finished}
       />

@@ -16,7 +16,7 @@ const name: TableColumn<WrapperRow | RolloutRow> = {
 };
 const stage: WrapperColumn = {
   title: 'State',
-  width: 7.5,
+  width: 10,
   sort: 'stage',
   cell: row => <WorkStatus state={row.stage} />,
 };
@@ -26,7 +26,7 @@ const message = (title: string): WrapperColumn => ({
 });
 const demand: WrapperColumn = {
   title: 'Demand',
-  width: 15.5,
+  width: 11,
   cell: row => describeAmounts(row.demand),
 };
 const priority: WrapperColumn = {
@@ -74,23 +74,26 @@ export const WRAPPER_COLUMNS: Record<WrapperSection, WrapperColumn[]> = {
   ],
 };
 
-const ofDesired = (title: string, field: 'ready' | 'upToDate') => ({
-  title,
-  width: 8,
-  cell: ({ counts }: RolloutRow) => outOf(counts[field], counts.desired),
-});
-
 /** The columns of the list of roll-outs. */
 export const ROLLOUT_COLUMNS: TableColumn<RolloutRow>[] = [
   name,
   {
     title: 'State',
-    width: 11,
+    width: 10,
     sort: 'state',
     cell: row => <WorkStatus state={row.state} />,
   },
   { title: 'Progress', cell: row => asSentence(row.summary) },
+  {
+    title: 'Nodes',
+    width: 11,
+    cell: ({ counts }) => (
+      <>
+        <div>{outOf(counts.upToDate, counts.desired)} up to date</div>
+        <div>{outOf(counts.ready, counts.desired)} ready</div>
+      </>
+    ),
+  },
   { title: 'Revision', width: 5.5, cell: row => row.latestRevision ?? '–' },
-  ofDesired('Up to date', 'upToDate'),
-  { ...ofDesired('Ready', 'ready'), width: 7 },
+  { title: 'Created', width: 7, cell: row => <Ago time={row.createdAt} /> },
 ];

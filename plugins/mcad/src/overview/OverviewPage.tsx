@@ -11,7 +11,6 @@ import { useWork } from '../lists/useWork';
 import { noticesOf, WorkLists } from '../lists/WorkLists';
 import { useLive } from '../live/useLive';
 import { ClusterCard } from './ClusterCard';
-import styles from './overview.module.css';
 
 const CLUSTERS = { what: 'clusters', permission: clusterReadPermission.name };
 
@@ -37,9 +36,8 @@ export function OverviewPage() {
 
   return (
     <PageBody>
-      <div className={styles.top}>
-        <FilterBar {...{ filters, work }} />
-      </div>
+      <FilterBar {...{ filters, work }} />
+
       <Notices notices={notices} />
       {(clusters.data || !listsSaySo) && (
         <Loaded

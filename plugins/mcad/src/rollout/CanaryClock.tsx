@@ -40,7 +40,7 @@ export function CanaryClock(props: { canary: CanaryView; receivedAt: number }) {
       {left !== undefined && (
         <Meter
           label="Healthy time"
-          words={`${formatDuration(healthy)} of ${formatDuration(Math.round(needed / 1000) * 1000)}`}
+          words={`${formatDuration(healthy)} of ${formatDuration(needed)}`}
           fraction={healthy / needed}
         />
       )}
@@ -54,7 +54,7 @@ export function CanaryClock(props: { canary: CanaryView; receivedAt: number }) {
       />
       {!clockRunning && (
         <p className={styles.small}>
-          The clock runs while every canary pod is ready and nothing is paused.
+          It runs while every canary pod is ready, unless paused.
         </p>
       )}
     </Section>

@@ -107,7 +107,7 @@ it('narrows the nodes by the legend and by name, also as a table', async () => {
   await user.click(
     nodes.getByRole('button', { name: /Revision 1 \(active\)/ }),
   );
-  expect(nodes.getByText('2 of 3 nodes')).toBeVisible();
+  expect(nodes.getByText('2 of 3')).toBeVisible();
 
   await user.type(nodes.getByRole('searchbox'), 'E-3');
   await user.click(nodes.getByRole('button', { name: /View/ }));

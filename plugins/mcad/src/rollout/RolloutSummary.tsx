@@ -23,7 +23,9 @@ export function RolloutSummary({ page }: { page: RolloutPage }) {
           icon
           status={verdict === 'failed' ? 'danger' : 'warning'}
           title={asSentence(cause.message)}
-          description={`Cause: ${cause.reason}`}
+          description={
+            !cause.message.includes(cause.reason) && `Cause: ${cause.reason}`
+          }
         />
       )}
       {isHeldBack && (

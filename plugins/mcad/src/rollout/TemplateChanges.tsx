@@ -114,7 +114,7 @@ export function TemplateChanges(props: {
             </>
           ) : (
             <p className={layout.quiet}>
-              Nothing to compare: {asSentence(answer.reason)}
+              Nothing to compare. {asSentence(answer.reason)}
             </p>
           )
         }

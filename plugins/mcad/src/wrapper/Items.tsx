@@ -59,7 +59,7 @@ export function Items({ page }: { page: WrapperPage }) {
     },
   ];
   return (
-    <Section title="Items" note={count(items.length, 'item')}>
+    <Section title="Items" note={items.length > 0 && items.length}>
       {items.length > 0 ? (
         <DataTable label="Items" {...{ columns, rows }} keyOf={(_, i) => i} />
       ) : (

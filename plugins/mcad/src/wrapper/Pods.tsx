@@ -7,7 +7,6 @@ import styles from '../layout/layout.module.css';
 import { usePaged } from '../layout/Pager';
 import { Section } from '../layout/Section';
 import { Status, type Tone } from '../layout/Status';
-import { count } from '../layout/wording';
 import { LogDialog } from './LogDialog';
 
 /** Any other status names something that is wrong. */
@@ -65,7 +64,7 @@ export function Pods({ at, page }: { at: ObjectAddress; page: WrapperPage }) {
   ];
   const { stage } = page.wrapper;
   return (
-    <Section title="Pods" note={pods.length > 0 && count(pods.length, 'pod')}>
+    <Section title="Pods" note={pods.length > 0 && pods.length}>
       {pods.length > 0 ? (
         <DataTable label="Pods" {...{ columns, rows }} keyOf={pod => pod.uid} />
       ) : (

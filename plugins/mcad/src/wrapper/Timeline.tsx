@@ -17,7 +17,7 @@ const COLUMNS: TableColumn<TimelineEntry>[] = [
   },
   {
     title: 'Details',
-    cell: ({ message = '', count }) =>
+    cell: ({ message = '–', count }) =>
       count > 1 ? `${message} (${count} times)` : message,
   },
   {

@@ -7,7 +7,7 @@ import { DataTable, type TableColumn } from '../../layout/DataTable';
 import layout from '../../layout/layout.module.css';
 import { usePaged } from '../../layout/Pager';
 import { Section } from '../../layout/Section';
-import { count } from '../../layout/wording';
+import { outOf } from '../../layout/wording';
 import {
   byName,
   describeNode,
@@ -106,7 +106,7 @@ export function Nodes(props: { groups: NodeGroup[]; history: RevisionView[] }) {
       </Section>
     );
   }
-  const total = count(nodes.length, 'node');
+  const total = nodes.length.toLocaleString('en');
   const View = view === 'table' ? NodeTable : NodeMap;
   return (
     <Section
@@ -114,7 +114,7 @@ export function Nodes(props: { groups: NodeGroup[]; history: RevisionView[] }) {
       note={
         <span role="status">
           {shown.length < nodes.length
-            ? `${shown.length.toLocaleString('en')} of ${total}`
+            ? outOf(shown.length, nodes.length)
             : total}
         </span>
       }

@@ -1,0 +1,238 @@
+import { Agent, MANUAL } from '../e2e/__fixtures__/rollouts';
+import { gpuNodes, REPOSITORY, useMcad } from '../e2e/__fixtures__/useMcad';
+import { wrappedJob } from '../e2e/__fixtures__/wrappers';
+import { eventually, SIM } from '../src';
+import {
+  button,
+  card,
+  expectText,
+  tabTo,
+  usePortal,
+} from './__fixtures__/usePortal';
+
+const mcad = useMcad({ nodes: gpuNodes(2, 4) });
+const portal = usePortal(mcad);
+
+const MARKUP = '<img src=x alt=injected><b>bold</b>';
+const wrapperPage = name => `/mcad/wrappers/demo/default/${name}`;
+const rolloutPage = name => `/mcad/rollouts/demo/default/${name}`;
+
+async function submitOneThatWaits() {
+  await mcad.submit(wrappedJob('first', { pods: 2, gpus: 3 }));
+  await mcad.runs('first', 2);
+  await mcad.submit(wrappedJob('second', { gpus: 4 }));
+  await mcad.waits('second', 'InsufficientResources');
+}
+
+it('shows why a wrapper waits, and by a signal that it has started', async () => {
+  const { page } = portal;
+  await submitOneThatWaits();
+  const frames = [];
+  page.on('websocket', socket =>
+    socket.on('framereceived', ({ payload }) => frames.push(String(payload))),
+  );
+  const subscribed = page
+    .waitForEvent('websocket')
+    .then(socket =>
+      socket.waitForEvent('framesent', ({ payload }) =>
+        payload.includes('mcad'),
+      ),
+    );
+  await page.goto('/');
+  let loads = 0;
+  page.on('load', () => loads++);
+
+  await expectText(card(page, 'Queue'), 'Needs 4 nvidia.com/gpu, with 2 free');
+  await expectText(card(page, 'demo'), '6 of 8');
+  await page.getByRole('link', { name: 'second' }).click();
+  await expectText(card(page, 'Why it waits'), 'with 2 free (2 short)');
+  await subscribed;
+  await mcad.delete('first');
+
+  await expectText(card(page, 'Progress'), '1 of 1 pods running');
+  await expectText(card(page, 'Pods'), /^second-/);
+  expect(loads).toBe(0);
+  await eventually(() => expect(frames.join()).toContain('"wrappers"'));
+});
+
+it('holds a running wrapper, after asking', async () => {
+  const { page } = portal;
+  const wrapper = await mcad.submit(wrappedJob('train', { gpus: 1 }));
+  await page.goto(wrapperPage('train'));
+  await expectText(page, '1 of 1 pods running');
+
+  await button(page, 'Hold').click();
+  await button(page.getByRole('dialog'), 'Hold').click();
+
+  await mcad.waits('train', 'Suspended');
+  await eventually(async () => expect(await mcad.podsOf(wrapper)).toEqual([]));
+  await expectText(page, 'hold by guest');
+});
+
+it('promotes a canary', async () => {
+  const { page } = portal;
+  const agent = new Agent(mcad, 'promoted');
+  await agent.install('agent:1', { canary: MANUAL });
+  await page.goto(rolloutPage('promoted'));
+  await expectText(card(page, 'Nodes'), 'Revision 1 (active): ready 2');
+
+  await agent.apply('agent:2', { canary: MANUAL });
+  await expectText(card(page, 'Nodes'), 'Revision 2 (canary): ready 1');
+  await expectText(page.getByRole('insertion'), 'agent:2');
+  await button(page, 'Promote').click();
+  await button(page.getByRole('dialog'), 'Promote').click();
+
+  await agent.expectImages('agent:2', 'agent:2');
+  await expectText(card(page, 'Nodes'), 'Revision 2 (active): ready 2');
+});
+
+it("shows on an entity's tab and card only that entity's work", async () => {
+  const { page } = portal;
+  for (const name of ['finetune', 'pretrain', 'embed']) {
+    await mcad.cluster.apply(`${REPOSITORY}/examples/queue/${name}.yaml`);
+  }
+  const listed = names =>
+    eventually(async () => {
+      const links = page.locator('th a[href^="/mcad/"]');
+      expect((await links.allTextContents()).sort()).toEqual(names);
+    });
+
+  await page.goto('/catalog/default/component/language-model');
+  await listed(['finetune', 'pretrain']);
+  await page.locator('a[href$="/language-model/mcad"]').click();
+  await page.getByRole('search').waitFor();
+  await listed(['finetune', 'pretrain']);
+
+  await page.goto('/catalog/default/component/search-index/mcad');
+  await listed(['embed']);
+});
+
+it('shows markup in names, messages and logs as text', async () => {
+  const { page } = portal;
+  const annotations = { [SIM.waiting]: MARKUP, [SIM.container]: 'stuck' };
+  const containers = ['main', 'stuck'].map(name => ({ name, image: 'work' }));
+  await mcad.submit(wrappedJob('marked', { annotations, containers }));
+  // Simulated nodes serve no logs.
+  await page.route('**/log?*', route =>
+    route.fulfill({
+      json: { container: 'main', text: MARKUP, truncated: false },
+    }),
+  );
+  const injected = page.locator('img[alt=injected], b');
+
+  await page.goto(wrapperPage('marked'));
+  await expectText(card(page, 'Pods'), MARKUP);
+  await page.getByRole('button', { name: /View the log/ }).click();
+  await expectText(card(page, 'Log'), MARKUP);
+  expect(await injected.count()).toBe(0);
+  await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: /View the manifest/ }).click();
+  await expectText(card(page, 'Manifest'), MARKUP);
+  expect(await injected.count()).toBe(0);
+
+  await page.goto(
+    `/mcad/wrappers/${encodeURIComponent('<b>x')}/default/marked`,
+  );
+  await expectText(page.getByRole('alert'), 'Could not find');
+  await expectText(
+    page.getByRole('navigation', { name: 'Breadcrumb' }),
+    '<b>x',
+  );
+  expect(await injected.count()).toBe(0);
+});
+
+it('can be used with the keyboard alone', async () => {
+  const { page } = portal;
+  const { keyboard } = page;
+  await submitOneThatWaits();
+  await page.goto('/mcad');
+
+  await tabTo(page, page.getByRole('searchbox'));
+  await keyboard.type('seco');
+  await page.waitForURL(/search=seco$/);
+  await tabTo(page, page.getByRole('link', { name: 'second' }));
+  await keyboard.press('Enter');
+
+  await tabTo(page, button(page, 'Release'));
+  await expectText(page.getByRole('tooltip'), 'It is not on hold.');
+  await tabTo(page, button(page, 'Change priority'));
+  await keyboard.press('Enter');
+  await page.getByRole('dialog').waitFor();
+  await keyboard.type('12');
+  await keyboard.press('Enter');
+  await eventually(async () =>
+    expect((await mcad.get('second')).spec.priority).toBe(12),
+  );
+  await page.getByRole('alert').waitFor();
+
+  await tabTo(page, button(page, 'Delete'));
+  await keyboard.press('Enter');
+  await page.getByRole('dialog').waitFor();
+  await keyboard.press('Escape');
+  await expectText(page.locator('button:focus'), 'Delete');
+  await keyboard.press('Enter');
+  await tabTo(page, button(page.getByRole('dialog'), 'Delete'));
+  await keyboard.press('Enter');
+  await expectText(page, 'The wrapper has been deleted');
+});
+
+it('maps 5,000 nodes, by shape as well as by colour', async () => {
+  const { page } = portal;
+  await new Agent(mcad, 'large').install('agent:1');
+  const names = Array.from({ length: 5000 }, (_, i) => `node-${i + 1}`);
+  const group = (revision, health, from, to) => ({
+    revision,
+    health,
+    canary: false,
+    nodes: names.slice(from, to),
+  });
+  // So many pods would take minutes to simulate, so they are put into the real answer.
+  const nodeMap = [
+    group(1, 'Ready', 0, 3800),
+    group(1, 'NodeDown', 3800, 3810),
+    group(1, 'Terminating', 3810, 3850),
+    group(undefined, 'Missing', 3850, 3870),
+    group(2, 'Starting', 3870, 3950),
+    group(2, 'Ready', 3950, 4998),
+    { ...group(2, 'Failing', 4998, 5000), podState: 'CrashLoopBackOff' },
+  ];
+  await page.route(`**/api${rolloutPage('large')}`, async route => {
+    const json = await (await route.fetch()).json();
+    await route.fulfill({ json: { ...json, nodeMap } });
+  });
+  await page.goto(rolloutPage('large'));
+  const nodes = card(page, 'Nodes');
+  const map = nodes.getByRole('listbox');
+  const expectCursorAt = name => map.getByRole('option', { name }).waitFor();
+
+  await expectText(nodes, /^5,000$/);
+  expect(await map.locator('*').count()).toBeLessThan(50);
+  const { width, height } = await map.boundingBox();
+  expect(width).toBeLessThan(page.viewportSize().width);
+  expect(height).toBeLessThan(page.viewportSize().height);
+  const looksWithoutColour = await nodes
+    .locator('button g')
+    .evaluateAll(marks =>
+      marks.map(
+        mark => `${getComputedStyle(mark).fill === 'none'} ${mark.innerHTML}`,
+      ),
+    );
+  expect(new Set(looksWithoutColour).size).toBe(nodeMap.length);
+
+  await tabTo(page, map);
+  await expectCursorAt(/^node-4999, .*failing, CrashLoopBackOff/);
+  await page.keyboard.press('ArrowRight');
+  await expectCursorAt(/^node-5000,/);
+  await page.keyboard.press('End');
+  await expectCursorAt(/^node-3800, .*ready/);
+  await page.keyboard.press('n');
+  await expectCursorAt(/^node-4999,/);
+  await map.hover({ position: { x: 30, y: 6 } });
+  await expectText(nodes, 'node-3871');
+
+  await nodes.getByRole('button', { name: /node down/ }).click();
+  await expectText(nodes, '10 of 5,000');
+  await nodes.getByRole('searchbox').fill('3807');
+  await expectCursorAt(/^node-3807, .*node down/);
+  await page.unrouteAll({ behavior: 'ignoreErrors' });
+});
