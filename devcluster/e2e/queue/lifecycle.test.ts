@@ -329,6 +329,9 @@ describe('actions', () => {
     await mcad.runs('endless');
     const first = await mcad.reaches('brief', { state: 'Completed' });
 
+    await expect(
+      act('endless', { action: 'hold' }, { onlyIfHarmless: true }),
+    ).rejects.toMatchObject({ kind: 'Changed' });
     await act('endless', { action: 'requeue' });
     await act('brief', { action: 'requeue' });
 

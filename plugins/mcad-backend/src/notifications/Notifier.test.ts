@@ -9,6 +9,7 @@ const config = mockServices.rootConfig({
   data: { mcad: { owners: [{ group: 'team', namespaces: ['a'] }] } },
 });
 const send = jest.fn();
+const getEntitiesByRefs = jest.fn();
 const failure = (key: string, ago = 0) => ({
   wrapper: wrapper(key, {
     env: [{ name: 'KEY', value: 'very-secret' }],
@@ -22,6 +23,8 @@ let database;
 
 const replica = async () =>
   (await Notifier.create({
+    auth: mockServices.auth(),
+    catalog: { getEntitiesByRefs },
     config,
     database,
     logger: mockServices.logger.mock(),
@@ -38,6 +41,9 @@ async function show(sightings, ...notifiers: Notifier[]) {
 
 beforeEach(async () => {
   send.mockReset();
+  getEntitiesByRefs
+    .mockReset()
+    .mockResolvedValue({ items: [{ relations: [{ type: 'hasMember' }] }] });
   database = mockServices.database({ knex: await databases.init('SQLITE_3') });
 });
 
@@ -70,6 +76,19 @@ describe('Notifier', () => {
       await replica(),
     );
     expect(send).not.toHaveBeenCalled();
+  });
+
+  it('waits until the catalog knows the group', async () => {
+    const sent = Promise.withResolvers<void>();
+    send.mockImplementation(sent.resolve);
+    getEntitiesByRefs.mockResolvedValueOnce({ items: [undefined] });
+    const notifier = await replica();
+    notifier.saw('east', failure('a/job'));
+    await notifier.settled();
+    expect(send).not.toHaveBeenCalled();
+    await sent.promise;
+    await notifier.stop();
+    expect(send).toHaveBeenCalledTimes(1);
   });
 
   it('tries again when sending fails', async () => {

@@ -1,8 +1,14 @@
 import type {
+  AuthService,
   DatabaseService,
   LoggerService,
   RootConfigService,
 } from '@backstage/backend-plugin-api';
+import {
+  RELATION_HAS_MEMBER,
+  RELATION_PARENT_OF,
+} from '@backstage/catalog-model';
+import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { NotificationService } from '@backstage/plugin-notifications-node';
 import { backoffDelay } from '@mcad/client';
 import type { Owners } from '../access/Owners';
@@ -15,9 +21,13 @@ const HOUR_MS = 3_600_000;
 const NEWS_MS = 24 * HOUR_MS;
 /** Well beyond that, so that nothing is forgotten while it is still news. */
 const MEMORY_MS = 7 * NEWS_MS;
+/** The width of its column in Backstage's database. */
+const LONGEST_TITLE = 255;
 const RETRY = { baseMs: 500, maxMs: 5 * 60_000 };
 
 interface NotifierOptions {
+  auth: AuthService;
+  catalog: Pick<CatalogService, 'getEntitiesByRefs'>;
   config: RootConfigService;
   database: DatabaseService;
   logger: LoggerService;
@@ -110,6 +120,7 @@ export class Notifier {
 
   private async deliver({ id, groups, topic, title, message, path }: Letter) {
     const { config, notifications } = this.options;
+    await this.checkRecipients(groups);
     const claim = await this.ledger.claim(id, Date.now());
     if (claim !== 'ours') return claim;
     const root =
@@ -119,7 +130,7 @@ export class Notifier {
       await notifications.send({
         recipients: { type: 'entity', entityRef: groups },
         payload: {
-          title,
+          title: title.slice(0, LONGEST_TITLE),
           description: message,
           link: root.replace(/\/$/, '') + path,
           severity: topic === 'canary-paused' ? 'normal' : 'high',
@@ -133,6 +144,23 @@ export class Notifier {
       await this.ledger.settle(id, sent);
     }
     return 'sent';
+  }
+
+  /** Backstage accepts a notification for a group that it has not read yet, and drops it. */
+  private async checkRecipients(groups: string[]) {
+    const { auth, catalog } = this.options;
+    const { items } = await catalog.getEntitiesByRefs(
+      { entityRefs: groups, fields: ['relations'] },
+      { credentials: await auth.getOwnServiceCredentials() },
+    );
+    const reachesSomeone = items
+      .flatMap(group => group?.relations ?? [])
+      .some(({ type }) =>
+        [RELATION_HAS_MEMBER, RELATION_PARENT_OF].includes(type),
+      );
+    if (!reachesSomeone) {
+      throw new Error(`the catalog knows no member of ${groups.join(' or ')}`);
+    }
   }
 
   private async tidy() {

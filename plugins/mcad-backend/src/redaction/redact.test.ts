@@ -1,5 +1,5 @@
 import { redact, REDACTED } from './redact';
-import { scrub, secretsIn } from './scrub';
+import { rethrowScrubbed, scrub, secretsIn } from './scrub';
 
 const S = 'top-secret-value';
 
@@ -76,5 +76,46 @@ describe('scrub', () => {
     ).toEqual({
       warnings: [`1 the-long-name ${REDACTED} ${REDACTED}`],
     });
+  });
+
+  const inEnv = value => ({ env: [{ value }] });
+  it.each([
+    [
+      'without its last new line',
+      { kind: 'Secret', data: { a: btoa(`${S}\n`) } },
+      S,
+    ],
+    ["in Go's JSON", inEnv('a=11111&b="2"'), 'a=11111\\u0026b=\\"2\\"'],
+    [
+      'from inside a document',
+      { runtimeEnvYAML: `env_vars:\n  TOKEN: "${S}"\n` },
+      S,
+    ],
+    ['that was a number', inEnv(12345678901), '12345678901'],
+  ])('finds a secret that is quoted %s', (_, manifest, quoted) => {
+    expect(scrub({ message: `got ${quoted}!` }, secretsIn([manifest]))).toEqual(
+      {
+        message: `got ${REDACTED}!`,
+      },
+    );
+  });
+
+  it('finds the start of a secret in a message that was cut short', () => {
+    expect(
+      scrub({ message: 'got top-secret-v…' }, secretsIn([inEnv(S)])),
+    ).toEqual({
+      message: `got ${REDACTED}…`,
+    });
+  });
+
+  it('takes a secret out of an error and its stack', () => {
+    const refuse = () =>
+      rethrowScrubbed(secretsIn([inEnv(S)]))(new Error(`denied ${S}`));
+    expect(refuse).toThrow(
+      expect.objectContaining({
+        message: `denied ${REDACTED}`,
+        stack: expect.not.stringContaining(S),
+      }),
+    );
   });
 });

@@ -4,37 +4,97 @@ import { redact, REDACTED } from './redact';
 /** Shorter values are mostly words and numbers, which messages hold by chance. */
 const SHORTEST_SECRET = 8;
 /** The fields of our answers that hold text from outside. */
-const PROSE = new Set(['message', 'summary', 'warnings', 'changeCause']);
+const PROSE = new Set([
+  'message',
+  'summary',
+  'warnings',
+  'changeCause',
+  'text',
+]);
+/** Bounds the work for one text, which may be a whole log. */
+const MOST_CHARACTERS_SEARCHED = 200_000_000;
+/** Ends a message that the controller has shortened. */
+const CUT = '…';
 
-/** The values that `redact` takes out of manifests and that appear nowhere else in them. */
-export function secretsIn(manifests: unknown[]): string[] {
-  const found = new Set<string>();
+/** What `redact` takes out of some manifests. */
+export interface Secrets {
+  /** Each value, in every form in which a message may quote it. */
+  forms: string[];
+  /** What is left of the manifests. A value that is also in here is no secret. */
+  shown: string;
+}
+
+/** Go's JSON encoder also escapes these. */
+const escapeAsGo = (json: string) =>
+  json.replace(/[<>&]/g, sign => `\\u00${sign.charCodeAt(0).toString(16)}`);
+
+/** A document in a string, such as Ray's environment, is quoted a line or a value at a time. */
+function partsOf(text: string): string[] {
+  const lines = text.split('\n').map(line => line.trim());
+  const values = text.matchAll(/[:=]\s*(?:"([^"\n]*)"|'([^'\n]*)'|(\S+)$)/gm);
+  return [
+    text,
+    ...lines,
+    ...[...values].map(([, a, b, c]) => a ?? b ?? c ?? ''),
+  ];
+}
+
+function formsOf(secret: string): string[] {
+  const decoded = Buffer.from(secret, 'base64');
+  const isBase64 = decoded.toString('base64') === secret;
+  return [secret, ...(isBase64 ? [decoded.toString()] : [])]
+    .flatMap(partsOf)
+    .filter(part => part.length >= SHORTEST_SECRET)
+    .flatMap(part => {
+      const json = JSON.stringify(part).slice(1, -1);
+      return [part, json, escapeAsGo(json)];
+    });
+}
+
+/** The secrets of these manifests. Pass along whatever else the page shows, such as a namespace. */
+export function secretsIn(manifests: unknown[]): Secrets {
+  const values = new Set<string>();
   const shown = JSON.stringify(
     redact(manifests, secret => {
-      if (typeof secret === 'string') {
-        const decoded = Buffer.from(secret, 'base64');
-        found.add(secret).add(JSON.stringify(secret).slice(1, -1));
-        if (decoded.toString('base64') === secret)
-          found.add(decoded.toString());
+      if (typeof secret === 'string' || typeof secret === 'number') {
+        values.add(String(secret));
       }
       return '';
     }),
   );
-  return [...found]
-    .filter(
-      secret => secret.length >= SHORTEST_SECRET && !shown.includes(secret),
-    )
-    .sort((a, b) => b.length - a.length);
+  const forms = [...new Set([...values].flatMap(formsOf))];
+  return { forms: forms.sort((a, b) => b.length - a.length), shown };
+}
+
+/** Where a shortened text ends in the start of a secret; -1 when it does not. */
+function startOfCutSecret(text: string, secret: string): number {
+  if (!text.endsWith(CUT)) return -1;
+  const head = secret.slice(0, SHORTEST_SECRET);
+  let at = text.indexOf(head);
+  while (at >= 0 && !secret.startsWith(text.slice(at, -CUT.length))) {
+    at = text.indexOf(head, at + 1);
+  }
+  return at;
+}
+
+function scrubText(original: string, { forms, shown }: Secrets): string {
+  if (original.length * forms.length > MOST_CHARACTERS_SEARCHED)
+    return REDACTED;
+  return forms.reduce((text, secret) => {
+    const cutAt = startOfCutSecret(text, secret);
+    const isQuoted = cutAt >= 0 || text.includes(secret);
+    if (!isQuoted || shown.includes(secret)) return text;
+    const uncut = cutAt < 0 ? text : text.slice(0, cutAt) + REDACTED + CUT;
+    return uncut.replaceAll(secret, REDACTED);
+  }, original);
 }
 
 /** A copy of an answer without these secrets in its messages: a webhook's refusal may quote one. */
-export function scrub<T>(answer: T, secrets: readonly string[]): T {
+export function scrub<T>(answer: T, secrets: Secrets | Secrets[]): T {
+  const all = [secrets].flat().filter(({ forms }) => forms.length > 0);
   const walk = (value: unknown, key: string): unknown => {
     if (typeof value === 'string' && PROSE.has(key)) {
-      return secrets.reduce(
-        (text, secret) => text.replaceAll(secret, REDACTED),
-        value,
-      );
+      return all.reduce(scrubText, value);
     }
     if (Array.isArray(value)) return value.map(each => walk(each, key));
     if (!isRecord(value)) return value;
@@ -42,5 +102,14 @@ export function scrub<T>(answer: T, secrets: readonly string[]): T {
       Object.entries(value).map(([name, each]) => [name, walk(each, name)]),
     );
   };
-  return secrets.length ? (walk(answer, '') as T) : answer;
+  return all.length ? (walk(answer, '') as T) : answer;
+}
+
+/** For a `catch`: a webhook that denies a change may quote the object. */
+export function rethrowScrubbed(secrets: Secrets | Secrets[]) {
+  return (error: Error): never => {
+    const { message } = scrub({ message: error.message }, secrets);
+    const stack = error.stack?.replace(error.message, () => message);
+    throw Object.assign(error, { message, stack, causes: [] });
+  };
 }

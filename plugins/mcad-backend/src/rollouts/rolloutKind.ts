@@ -2,9 +2,10 @@ import {
   EXTENDED_DAEMON_SETS,
   memoizeByObject,
   type ExtendedDaemonSet,
+  type ObjectMeta,
 } from '@mcad/core';
 import type { Kind } from '../http/locate';
-import { secretsIn } from '../redaction/scrub';
+import { secretsIn, type Secrets } from '../redaction/scrub';
 
 /** Where roll-outs are kept. */
 export const ROLLOUT: Kind<ExtendedDaemonSet> = {
@@ -14,15 +15,13 @@ export const ROLLOUT: Kind<ExtendedDaemonSet> = {
   cacheOf: link => link.rollouts.rollouts,
 };
 
-type Templated = { spec: { template: unknown } };
+type Templated = { metadata: ObjectMeta; spec: { template: unknown } };
 
-const templateSecrets = memoizeByObject(({ spec }: Templated) =>
-  secretsIn([spec.template]),
+const templateSecrets = memoizeByObject(({ metadata, spec }: Templated) =>
+  secretsIn([spec.template, metadata.namespace, metadata.name]),
 );
 
 /** What no message about a roll-out may hold: the secrets of its template and its revisions'. */
-export function rolloutSecrets(...objects: Templated[]): string[] {
-  return [...new Set(objects.flatMap(templateSecrets))].sort(
-    (a, b) => b.length - a.length,
-  );
+export function rolloutSecrets(...objects: Templated[]): Secrets[] {
+  return objects.map(templateSecrets);
 }

@@ -8,13 +8,15 @@ import {
   rolloutReadPermission,
   type ActionResponse,
 } from '@mcad/common';
+import { keyOf } from '@mcad/core';
 import type { Router } from 'express';
 import type { Desk, RouterOptions } from '../http/Desk';
 import { parseInput, parseQuery } from '../http/errors';
 import { catchUp, linkTo, locate } from '../http/locate';
+import { rethrowScrubbed } from '../redaction/scrub';
 import { asSentence } from './asSentence';
 import { listRollouts } from './listRollouts';
-import { ROLLOUT } from './rolloutKind';
+import { ROLLOUT, rolloutSecrets } from './rolloutKind';
 import { rolloutPage } from './rolloutPage';
 import { templateDiff } from './templateDiff';
 
@@ -72,12 +74,13 @@ export function addRolloutRoutes(
           at,
         );
         const { link } = linkTo(clusters, at.cluster);
+        const cached = ROLLOUT.cacheOf(link).get(keyOf({ metadata: at }));
         const result = await actOnRollout(link.client, at, action, {
           author: await desk.author(request),
           seenRevision: revision,
           uid,
           patienceMs: PATIENCE_MS,
-        });
+        }).catch(rethrowScrubbed(cached ? rolloutSecrets(cached) : []));
         await catchUp(link, ROLLOUT, at);
         return result;
       },

@@ -10,12 +10,14 @@ import {
   wrapperReadPermission,
   type ActionResponse,
 } from '@mcad/common';
+import { keyOf } from '@mcad/core';
 import type { Router } from 'express';
 import type { Desk, RouterOptions } from '../http/Desk';
 import { parseInput, parseQuery } from '../http/errors';
 import { catchUp, linkTo, locate } from '../http/locate';
+import { rethrowScrubbed } from '../redaction/scrub';
 import { listWrappers } from './listWrappers';
-import { WRAPPER } from './wrapperKind';
+import { WRAPPER, wrapperSecrets } from './wrapperKind';
 import { wrapperLog } from './wrapperLog';
 import { wrapperPage } from './wrapperPage';
 
@@ -64,7 +66,7 @@ export function addWrapperRoutes(
       'wrapper-action',
       async () => {
         const at = parseInput(addressSchema, request.params);
-        const { uid, ...action } = parseInput(
+        const { uid, onlyIfHarmless, ...action } = parseInput(
           wrapperActionSchema,
           request.body,
         );
@@ -73,10 +75,12 @@ export function addWrapperRoutes(
         ).demand(at);
         const { link } = linkTo(clusters, at.cluster);
         const author = await desk.author(request);
+        const cached = WRAPPER.cacheOf(link).get(keyOf({ metadata: at }));
         const result = await actOnWrapper(link.client, at, action, {
           author,
           uid,
-        });
+          onlyIfHarmless,
+        }).catch(rethrowScrubbed(cached ? wrapperSecrets(cached) : []));
         await catchUp(link, WRAPPER, at);
         return result;
       },

@@ -21,5 +21,9 @@ export function manifestsOf({ spec }: AppWrapper): unknown[] {
 
 /** What no message about a wrapper may hold. */
 export const wrapperSecrets = memoizeByObject((wrapper: AppWrapper) =>
-  secretsIn(manifestsOf(wrapper)),
+  secretsIn([
+    ...manifestsOf(wrapper),
+    wrapper.metadata.namespace,
+    wrapper.metadata.name,
+  ]),
 );

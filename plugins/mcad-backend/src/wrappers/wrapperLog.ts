@@ -5,16 +5,19 @@ import { PODS, WRAPPER_UID_LABEL, type AppWrapper, type Pod } from '@mcad/core';
 import type { z } from 'zod';
 import { badInput } from '../http/errors';
 import type { Located } from '../http/locate';
+import { scrub } from '../redaction/scrub';
+import { wrapperSecrets } from './wrapperKind';
 import { containersOf } from './wrapperPage';
 
 const LIMIT_BYTES = 1024 * 1024;
 
 /** The log of a pod, if it is this wrapper's. */
 export async function wrapperLog(
-  { link: { client }, object: { metadata } }: Located<AppWrapper>,
+  { link: { client }, object }: Located<AppWrapper>,
   name: string,
   query: z.output<typeof logQuerySchema>,
 ): Promise<PodLog> {
+  const { metadata } = object;
   const ref = { namespace: metadata.namespace, name };
   // From the cluster: in a cache that lags, the name may still be that of an earlier pod.
   const pod = await client.find<Pod>(PODS, ref);
@@ -34,5 +37,5 @@ export async function wrapperLog(
     previous: query.previous === 'true',
     limitBytes: LIMIT_BYTES,
   });
-  return { container, ...log };
+  return scrub({ container, ...log }, wrapperSecrets(object));
 }

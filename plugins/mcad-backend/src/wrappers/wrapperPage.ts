@@ -28,6 +28,15 @@ export function containersOf({ spec }: Pod): string[] {
   );
 }
 
+/** v1beta1's names for these would mislead: a wrapper that is first in line is in `Backoff`. */
+const CONDITION_WORDS: Record<string, string> = {
+  Queueing: 'Queued',
+  Backoff: 'Waiting',
+  HeadOfLine: 'Admitted',
+  PreemptCandidate: 'Sent back',
+  RunningHoldCompletion: 'Finishing',
+};
+
 function timelineOf(
   { name, history, createdAt, lastAction }: WrapperView,
   events: KubeEvent[],
@@ -47,11 +56,12 @@ function timelineOf(
   const entries: TimelineEntry[] = [
     { ...own, time: createdAt, reason: 'Created' },
     ...history
+      .filter(({ type }) => type !== 'Init')
       .filter(({ message }) => !said.has(`${own.object} ${message}`))
       .map(({ time, type, message }) => ({
         ...own,
         time,
-        reason: type,
+        reason: CONDITION_WORDS[type] ?? type,
         message,
         warning: type === 'Failed',
       })),

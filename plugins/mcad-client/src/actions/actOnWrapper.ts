@@ -2,6 +2,7 @@ import {
   actionRecord,
   APP_WRAPPERS,
   planWrapperAction,
+  viewWrapper,
   type AppWrapper,
   type WrapperAction,
 } from '@mcad/core';
@@ -19,13 +20,15 @@ export interface WrapperActionOptions {
   author?: string;
   /** The wrapper that the person saw. Another of the same name is left alone. */
   uid?: string;
+  /** Refuse if work would be lost, as when a wrapper has started since the person looked. */
+  onlyIfHarmless?: boolean;
 }
 
 async function tryOnce(
   client: KubeClient,
   ref: ObjectRef,
   request: WrapperAction,
-  { author, uid }: WrapperActionOptions,
+  { author, uid, onlyIfHarmless }: WrapperActionOptions,
 ): Promise<string> {
   const object = await client.get<AppWrapper>(APP_WRAPPERS, ref);
   const { metadata } = object;
@@ -37,6 +40,13 @@ async function tryOnce(
   }
   const plan = planWrapperAction(object, request);
   if (!plan.applies) throw new ActionRefused('NotApplicable', plan.reason);
+  const { warning } = viewWrapper(object).actions[request.action];
+  if (onlyIfHarmless && warning) {
+    throw new ActionRefused(
+      'Changed',
+      `Nothing was done, because work would be lost by now: ${warning}`,
+    );
+  }
   if (!plan.patch) {
     await client.delete(APP_WRAPPERS, ref, { uid: metadata.uid });
     return plan.message;

@@ -38,13 +38,22 @@ export interface ActionOffer<Name extends string> extends Access {
 /** The UID that the user had before them. Another object of that name gives 409. */
 const uid = z.string().min(1).max(128).optional();
 
+/** The user was not asked. If the action would lose work by now, it gives 409. */
+const onlyIfHarmless = z.boolean().optional();
+
 /** The body of a POST to `apiPaths.wrapperActions`. */
 export const wrapperActionSchema = z.discriminatedUnion('action', [
   z.strictObject({
     action: z.enum(WRAPPER_ACTION_NAMES).exclude(['priority']),
     uid,
+    onlyIfHarmless,
   }),
-  z.strictObject({ action: z.literal('priority'), priority: z.int32(), uid }),
+  z.strictObject({
+    action: z.literal('priority'),
+    priority: z.int32(),
+    uid,
+    onlyIfHarmless,
+  }),
 ]);
 /** See {@link wrapperActionSchema}. */
 export type WrapperActionRequest = z.infer<typeof wrapperActionSchema>;

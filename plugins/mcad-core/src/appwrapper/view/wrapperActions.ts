@@ -34,6 +34,7 @@ interface WrapperPatch {
 }
 
 const HAS_FINISHED = 'It has finished.';
+const SMALLEST_PRIORITY = -(2 ** 31);
 const LARGEST_PRIORITY = 2 ** 31 - 1;
 
 function whyNotRequeue({ record, requeueRequested }: Wrapper) {
@@ -83,8 +84,12 @@ export function viewWrapperActions(wrapper: Wrapper) {
 }
 
 function planPriority(priority: number): WrapperActionPlan {
-  if (!Number.isInteger(priority) || Math.abs(priority) > LARGEST_PRIORITY) {
-    const reason = `A priority is a whole number from -${LARGEST_PRIORITY} to ${LARGEST_PRIORITY}.`;
+  if (
+    !Number.isInteger(priority) ||
+    priority > LARGEST_PRIORITY ||
+    priority < SMALLEST_PRIORITY
+  ) {
+    const reason = `A priority is a whole number from ${SMALLEST_PRIORITY} to ${LARGEST_PRIORITY}.`;
     return { applies: false, reason };
   }
   const message = `Its priority is now ${priority}.`;
