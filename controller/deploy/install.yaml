@@ -2783,6 +2783,48 @@ spec:
                   type: array
                   items:
                     type: string
+                vacated:
+                  description: Nodes whose pod it took down, until a successor is ready.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - node
+                      - since
+                    properties:
+                      node:
+                        type: string
+                      since:
+                        type: string
+                        format: date-time
+                endedPods:
+                  description: The last canary pod to end on each node, and the restarts so far.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - node
+                      - pod
+                      - uid
+                      - restarts
+                      - reason
+                      - time
+                    properties:
+                      node:
+                        type: string
+                      pod:
+                        type: string
+                      uid:
+                        type: string
+                      restarts:
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
+                      reason:
+                        type: string
+                      time:
+                        type: string
+                        format: date-time
                 backoffs:
                   description: Nodes whose pods keep ending, and when to try again.
                   type: array

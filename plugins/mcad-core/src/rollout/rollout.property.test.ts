@@ -111,6 +111,18 @@ const mishaps = [
     },
   ),
   step(
+    'die without a pod',
+    fc.constantFrom('False', 'Unknown'),
+    (agent, ready) => {
+      const { world } = agent.wait(0);
+      for (const { metadata, spec } of agent.pods) {
+        if (metadata.deletionTimestamp && spec.nodeName)
+          world.putNode(spec.nodeName, { ready });
+      }
+      agent.wait(2000);
+    },
+  ),
+  step(
     'pod',
     fc.tuple(fc.nat(5), fc.constantFrom('unready', 'evicted', 'deleted')),
     ({ world, pods }, [index, what]) => {
@@ -153,10 +165,15 @@ function start({
   return agent;
 }
 
-/** Throws when the controller resolves to take a serving pod from a sound node beyond the budget. */
+/**
+ * Throws when the controller resolves to take a serving pod from a sound node beyond the budget.
+ * Nodes that died after that same revision took their pod down count too.
+ */
 function guardBudget(agent: Agent, maxUnavailable: number) {
   const { world } = agent;
   const condemned = new Set<string>();
+  /** By node, the replica set that took its pod down. */
+  const takenBy = new Map<string, string>();
   world.watchers.push(() => {
     const sound = world.api
       .list<Node>('Node')
@@ -173,9 +190,27 @@ function guardBudget(agent: Agent, maxUnavailable: number) {
     ))
       condemned.add(uid);
     const left = serving.filter(pod => !condemned.has(pod.metadata.uid));
+    const nodes = world.api.list<Node>('Node');
+    const dead = nodes.filter(n => !isNodeReady(n)).map(n => n.metadata.name);
+    const working = world.replicaSets.filter(({ status }) => status?.desired);
+    for (const [node, name] of takenBy) {
+      const isWaiting =
+        [...sound, ...dead].includes(node) &&
+        !left.some(pod => nodeNameOf(pod) === node);
+      if (!isWaiting || !working.some(each => each.metadata.name === name))
+        takenBy.delete(node);
+    }
+    let lost = 0;
+    for (const pod of serving.filter(each => !left.includes(each))) {
+      const { name } = world.replicaSets.find(({ status }) =>
+        status?.takingDown?.includes(pod.metadata.uid),
+      )!.metadata;
+      takenBy.set(nodeNameOf(pod)!, name);
+      lost = dead.filter(node => takenBy.get(node) === name).length;
+    }
     if (
       left.length < serving.length &&
-      sound.length - left.length > maxUnavailable
+      sound.length - left.length + lost > maxUnavailable
     ) {
       throw new Error(
         `Only ${left.length} of ${sound.length} nodes are left serving`,

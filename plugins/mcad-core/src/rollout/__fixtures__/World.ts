@@ -48,6 +48,8 @@ export class World {
   readonly writes: string[] = [];
   readonly events: (RolloutEvent & { on: string })[] = [];
   readonly mishaps = new Map<string, Mishap>();
+  /** Nodes on which no new pod fits. */
+  readonly fullNodes = new Set<string>();
   /** Called after each change that the controller or a kubelet makes. */
   readonly watchers: (() => void)[] = [];
   refusals: Pick<
@@ -211,7 +213,10 @@ export class World {
     const isSilent = on?.status?.conditions?.[0]?.status === 'Unknown';
     if (deletionTimestamp && (!isSilent || !pod.spec.nodeName)) {
       if (behaviourOf(pod) !== 'undying') this.api.remove(pod);
-    } else if (behaviourOf(pod) === 'unschedulable') {
+    } else if (
+      behaviourOf(pod) === 'unschedulable' ||
+      (!pod.spec.nodeName && this.fullNodes.has(nodeNameOf(pod) ?? ''))
+    ) {
       this.api.update({ ...pod, status: UNSCHEDULABLE });
     } else if (on) {
       const mishap = { ...this.mishaps.get(uid) };

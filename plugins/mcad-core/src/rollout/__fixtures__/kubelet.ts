@@ -60,6 +60,7 @@ export function runningStatus(
   ) ?? { type: 'Ready', status, lastTransitionTime: toTimestamp(now) };
   return {
     phase: mishap.evicted ? 'Failed' : 'Running',
+    reason: mishap.evicted ? 'Evicted' : undefined,
     startTime: pod.metadata.creationTimestamp,
     conditions: [ready],
     containerStatuses: [container],

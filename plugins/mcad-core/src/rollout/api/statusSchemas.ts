@@ -101,6 +101,25 @@ export const replicaSetStatusSchema = z.object({
     .array(z.string())
     .optional()
     .describe('UIDs of ready pods that are about to be deleted.'),
+  vacated: z
+    .array(z.object({ node: z.string(), since: time }))
+    .optional()
+    .describe('Nodes whose pod it took down, until a successor is ready.'),
+  endedPods: z
+    .array(
+      z.object({
+        node: z.string(),
+        pod: z.string(),
+        uid: z.string(),
+        restarts: z.int32(),
+        reason: z.string(),
+        time,
+      }),
+    )
+    .optional()
+    .describe(
+      'The last canary pod to end on each node, and the restarts so far.',
+    ),
   backoffs: z
     .array(z.object({ node: z.string(), failures: z.int32(), until: time }))
     .optional()

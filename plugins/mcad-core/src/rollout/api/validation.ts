@@ -115,11 +115,18 @@ export function checkDaemonSet({ metadata, spec }: Unchecked) {
     field: 'metadata.name',
     message: `must be at most ${LONGEST_NAME} characters`,
   };
+  const mayEnd = {
+    field: 'spec.template.spec.restartPolicy',
+    message: 'must be Always',
+  };
   return check(
     daemonSetSpecSchema,
     spec,
     ({ selector, strategy, template }) => [
       ...((metadata?.name ?? '').length > LONGEST_NAME ? [tooLong] : []),
+      ...((template.spec.restartPolicy || 'Always') === 'Always'
+        ? []
+        : [mayEnd]),
       ...selectorProblems('spec.selector', selector),
       ...selectorProblems(
         'spec.strategy.canary.nodeSelector',

@@ -1,14 +1,15 @@
-import { matchesSelector, type Node } from '../../kube';
+import { controllerOf, matchesSelector, type Node } from '../../kube';
 import {
   assignRevision,
   mayStartOn,
   type Roles,
 } from '../fleet/assignRevision';
 import { budgetFor } from '../fleet/budget';
+import { nodeReadiness } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
-import { nodeReadiness, runsTemplate, surveyFleet } from '../fleet/surveyFleet';
+import { runsTemplate, surveyFleet } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
-import { isServing, restartsOf } from '../pods/podState';
+import { isServing, isUnschedulable, restartsOf } from '../pods/podState';
 import { resolveCount, type CanaryStrategy } from '../strategy';
 
 type CanaryRoles = Required<Roles>;
@@ -16,10 +17,13 @@ type CanaryRoles = Required<Roles>;
 interface Candidate {
   node: Node;
   wasChosen: boolean;
+  /** It has the canary's pod, or has given up its own for it. */
   runsCanary: boolean;
   serving: boolean;
   /** It has a pod that is not ready, which costs no budget to replace. */
   broken: boolean;
+  /** A pod that fits other nodes does not fit here, so a canary would fail for the node's reasons. */
+  unfit: boolean;
   restarts: number;
 }
 
@@ -29,11 +33,16 @@ interface Candidate {
  */
 function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
   const { replicaSet, nodes } = roles.canary;
+  const fitting = new Set(
+    observed.pods.filter(p => p.spec.nodeName).map(p => controllerOf(p)?.uid),
+  );
   return observed.nodes.flatMap(node => {
     const { name } = node.metadata;
     const pods = observed.podsByNode.get(name) ?? [];
     const wasChosen = nodes.has(name);
-    const runsCanary = pods.some(pod => runsTemplate(pod, replicaSet));
+    const runsCanary =
+      observed.vacatedAt(replicaSet, node) !== undefined ||
+      pods.some(pod => runsTemplate(pod, replicaSet));
     const isEligible =
       wasChosen && runsCanary
         ? assignRevision(observed, roles, node)?.replicaSet === replicaSet
@@ -43,7 +52,10 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
     const serving = pods.some(p => isServing(p) && !observed.isLeaving(p));
     const restarts = pods.reduce((sum, pod) => sum + restartsOf(pod), 0);
     const broken = pods.length > 0 && !serving;
-    return [{ node, wasChosen, runsCanary, serving, broken, restarts }];
+    const unfit = pods.some(
+      pod => isUnschedulable(pod) && fitting.has(controllerOf(pod)?.uid),
+    );
+    return [{ node, wasChosen, runsCanary, serving, broken, unfit, restarts }];
   });
 }
 
@@ -90,6 +102,7 @@ export function chooseCanaryNodes(
   const isSpent = isBudgetSpentElsewhere(observed, roles);
   const claim = (each: Candidate) => [
     !(each.wasChosen && each.runsCanary),
+    each.unfit,
     !(each.wasChosen && !each.serving),
     !(isSpent && each.broken),
     !each.wasChosen,

@@ -7,7 +7,8 @@ import { orderBy } from '../ordering';
 import type { Requests } from '../requests';
 import { nextDeadline } from '../snapshot';
 import type { CanaryStrategy } from '../strategy';
-import { symptomsOf, type Symptoms } from './podSymptoms';
+import { symptomsOn, type EndedPod } from './endedPods';
+import type { Symptoms } from './podSymptoms';
 
 /** Timestamps drop their fractions. Adding this to one keeps a limit from striking early. */
 export const ROUNDING = 1000;
@@ -20,6 +21,7 @@ export interface Evidence {
   conditions: RolloutCondition[];
   /** The canary's nodes. */
   slots: readonly Slot[];
+  ended: readonly EndedPod[];
   now: number;
 }
 
@@ -126,9 +128,7 @@ function findPause(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
 export function judgeCanary(given: Evidence): Verdict {
   const { strategy, requests, slots, now } = given;
   const pods = orderBy(
-    slots.flatMap(({ pod, content }) =>
-      pod && content === 'current' ? [symptomsOf(pod)] : [],
-    ),
+    slots.flatMap(slot => symptomsOn(slot, given.ended) ?? []),
     each => [each.pod],
   );
   // A frozen canary cannot start its pods, so its time-out begins with the thaw.

@@ -8,6 +8,7 @@ import {
 import { mayStay, whyNotStart } from '../../placement';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
+import { isNodeDown } from './nodeState';
 import type { Observed } from './observe';
 
 /** The revisions that are in use. */
@@ -23,7 +24,7 @@ export interface Roles {
 /** The revision that a node should run. */
 export interface Assignment {
   replicaSet: ReplicaSet;
-  /** False when a taint lets the pod that is there stay, and no other start. */
+  /** False when a taint lets no pod start, though one that is there may stay. */
   canStart: boolean;
 }
 
@@ -62,12 +63,15 @@ export function assignRevision(
     if (mayStartOn(observed, replicaSet, node)) {
       return { replicaSet, canStart: true };
     }
+    // A node that died for want of its pod must go on counting against the budget.
+    const isLost = observed.vacatedAt(replicaSet, node) && isNodeDown(node);
     const staysOn =
       matchesSelector(labels, observed.strategy.selector) &&
       mayStay(observed.rulesOf(replicaSet), node) &&
-      observed.podsByNode
-        .get(name)
-        ?.some(pod => outlastsTaint(observed, node, pod));
+      (isLost ||
+        observed.podsByNode
+          .get(name)
+          ?.some(pod => outlastsTaint(observed, node, pod)));
     if (staysOn) return { replicaSet, canStart: false };
   }
   return undefined;

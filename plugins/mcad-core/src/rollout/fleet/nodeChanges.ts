@@ -1,6 +1,6 @@
 import { sameJson, type Node } from '../../kube';
 import { NODE_RESOURCES_PREFIX } from '../api/names';
-import { nodeReadiness } from './surveyFleet';
+import { nodeReadiness } from './nodeState';
 
 function whatMatters(node: Node) {
   const { uid, labels, annotations = {} } = node.metadata;

@@ -1,8 +1,10 @@
-import type { Node, Pod, PodSpec } from '../../kube';
+import { controllerOf, type Node, type Pod, type PodSpec } from '../../kube';
 import type {
   ExtendedDaemonSet,
   ExtendedDaemonSetReplicaSet as ReplicaSet,
 } from '../api/kinds';
+import { ROLLOUT_LABELS } from '../api/names';
+import type { RevisionRecord } from '../api/statusSchemas';
 import { groupBy } from '../ordering';
 import { agentSpec } from '../pods/newPod';
 import { overridesReader, type Overrides } from '../pods/overrides';
@@ -23,6 +25,12 @@ export interface Observed {
   foreignByNode: Map<string, Pod[]>;
   /** Whether a pod is terminating, or its deletion is on record and may already have happened. */
   isLeaving(pod: Pod): boolean;
+  /** The record of the revision that made a pod. */
+  revisionOf(pod: Pod): RevisionRecord | undefined;
+  /** Whether a pod is of a failed canary, and not from a time when its revision was active. */
+  hasFailed(pod: Pod): boolean;
+  /** When it took the node's pod down, if no successor has been ready since. */
+  vacatedAt(replicaSet: ReplicaSet, node: Node): string | undefined;
   /** When its back-off after a refusal ends. */
   retryAt(replicaSet: ReplicaSet): number;
   rulesOf(replicaSet: ReplicaSet): PodSpec;
@@ -42,6 +50,16 @@ export function observe(
     replicaSets.flatMap(({ status }) => status?.takingDown ?? []),
   );
   const rules = new Map(replicaSets.map(each => [each, agentSpec(each)]));
+  const vacated = new Map(
+    replicaSets.map(each => [
+      each,
+      new Map(each.status?.vacated?.map(({ node, since }) => [node, since])),
+    ]),
+  );
+  const revisionOf = (pod: Pod) =>
+    daemonSet.status?.revisions?.find(
+      ({ replicaSet }) => replicaSet === controllerOf(pod)?.name,
+    );
   return {
     daemonSet,
     strategy,
@@ -53,6 +71,14 @@ export function observe(
     foreignByNode: groupBy(foreign, nodeNameOf),
     isLeaving: ({ metadata }) =>
       metadata.deletionTimestamp !== undefined || takingDown.has(metadata.uid),
+    revisionOf,
+    hasFailed: pod => {
+      const { failure, wasActive } = revisionOf(pod) ?? {};
+      const isCanary = pod.metadata.labels?.[ROLLOUT_LABELS.canary];
+      return Boolean(failure && (isCanary || !wasActive));
+    },
+    vacatedAt: (replicaSet, { metadata }) =>
+      vacated.get(replicaSet)?.get(metadata.name),
     retryAt: ({ metadata }) => snapshot.podRetries?.get(metadata.name) ?? 0,
     rulesOf: replicaSet => rules.get(replicaSet) ?? agentSpec(replicaSet),
     overridesOn: overridesReader(daemonSet, snapshot.settings),

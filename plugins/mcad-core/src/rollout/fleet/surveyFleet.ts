@@ -7,6 +7,7 @@ import { hasOverrides } from '../pods/overrides';
 import { isNativePod, isServing, restartsOf } from '../pods/podState';
 import { templateHashOf } from '../revisions/replicaSets';
 import { assignRevision, type Assignment, type Roles } from './assignRevision';
+import { isNodeDown, nodeReadiness } from './nodeState';
 import type { Observed } from './observe';
 
 const UNSCHEDULED_PATIENCE = 10 * 60_000;
@@ -19,7 +20,7 @@ export type Content =
  * What a node means to the budget:
  * - `down` lacks a ready pod, and counts;
  * - `stuck` has a pod that cannot be scheduled or removed, and counts beyond `maxPodSchedulerFailure`;
- * - `lost` went down after its update, and counts against that revision;
+ * - `lost` went down after its old pod was taken down, and counts against that revision;
  * - `excused` was down before its update, or cannot take a new pod.
  */
 export type Health = 'serving' | 'down' | 'stuck' | 'lost' | 'excused';
@@ -32,18 +33,14 @@ export interface Slot extends Assignment {
   health: Health;
   /** When it will be stuck if nothing changes. */
   stuckAt?: number;
+  /** When its revision took its pod down, if no successor has been ready since. */
+  vacatedAt?: string;
 }
 
 /** Every node that should run a pod, and the pods that should not run. */
 export interface Fleet {
   slots: Slot[];
   surplus: Pod[];
-}
-
-/** `False` comes from a kubelet that still answers, `Unknown` from one that does not. */
-export function nodeReadiness({ status }: Node): string {
-  const ready = status?.conditions?.find(({ type }) => type === 'Ready');
-  return ready?.status ?? 'True';
 }
 
 /** Whether a pod was made from a replica set's template. */
@@ -53,7 +50,7 @@ export function runsTemplate(pod: Pod, replicaSet: ReplicaSet): boolean {
 }
 
 /** Trouble from a pod's earlier life, such as before a retry, must not decide this canary. */
-function bringsOldTrouble(pod: Pod, revision: RevisionRecord): boolean {
+export function bringsOldTrouble(pod: Pod, revision: RevisionRecord): boolean {
   const { annotations, creationTimestamp } = pod.metadata;
   const madeFor = annotations?.[STAMPS.canaryRevision];
   const isEarlier = madeFor
@@ -93,6 +90,7 @@ function stuckTime({ metadata, spec }: Pod): number | undefined {
 
 function healthOf(slot: Omit<Slot, 'health'>, now: number): Health {
   const { node, pod, content, replicaSet, stuckAt = Infinity } = slot;
+  if (slot.vacatedAt && isNodeDown(node)) return 'lost';
   if (nodeReadiness(node) !== 'True') {
     const update = pod?.metadata.annotations?.[STAMPS.update];
     const isBlamed = update && update === replicaSet.status?.updatingSince;
@@ -132,9 +130,19 @@ export function surveyFleet(observed: Observed, roles: Roles): Fleet {
         ? contentOf(observed, roles, { node, replicaSet, pod })
         : 'occupied';
     const stuckAt = pod && stuckTime(pod);
-    const slot = { node, replicaSet, canStart, pod, content, stuckAt };
+    const vacatedAt = observed.vacatedAt(replicaSet, node);
+    const slot = {
+      node,
+      replicaSet,
+      canStart,
+      pod,
+      content,
+      stuckAt,
+      vacatedAt,
+    };
     slots.push({ ...slot, health: healthOf(slot, observed.now) });
-    kept.add(own);
+    // A failed canary's pod goes even where no successor may start.
+    if (canStart || !own || !observed.hasFailed(own)) kept.add(own);
   }
   const placed = [...observed.podsByNode.values()].flat();
   return {

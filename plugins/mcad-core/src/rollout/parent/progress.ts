@@ -50,8 +50,8 @@ export function findRefusal(replicaSets: ReplicaSet[]): Cause | undefined {
 /** Progress that waits for some nodes, and stalls once one of them has kept it waiting too long. */
 function waitingFor(slots: Slot[], progress: Progress, now: number): Progress {
   if (slots.length === 0) return progress;
-  const overdueAt = slots.map(({ pod }) => {
-    if (!pod) return Infinity;
+  const overdueAt = slots.map(({ pod, vacatedAt }) => {
+    if (!pod) return vacatedAt ? Date.parse(vacatedAt) + PATIENCE : Infinity;
     const since = pod.metadata.deletionTimestamp ?? readinessChangedAt(pod);
     return Date.parse(since) + PATIENCE;
   });

@@ -4,6 +4,7 @@ import { CANARY_PAUSED } from '../api/names';
 import type { CanaryStatus, RevisionRecord } from '../api/statusSchemas';
 import { conditionsFor } from '../canary/canaryConditions';
 import { chooseCanaryNodes } from '../canary/chooseCanaryNodes';
+import { noteEndedPods } from '../canary/endedPods';
 import { advanceClock, timeToPromotion } from '../canary/healthyClock';
 import { judgeCanary, ROUNDING, type Verdict } from '../canary/judgeCanary';
 import { causeOf, type Cause } from '../conditions';
@@ -60,7 +61,15 @@ export function runCanary(observed: Observed, trial: Trial): CanaryRun {
 
   // The other loop gives the verdict. One that it is about to give already bars the promotion.
   const conditions = conditionsFor(replicaSet, revision);
-  const coming = judgeCanary({ strategy, requests, conditions, slots, now });
+  const ended = noteEndedPods(replicaSet, revision, slots, now);
+  const coming = judgeCanary({
+    strategy,
+    requests,
+    conditions,
+    slots,
+    ended,
+    now,
+  });
   const pause = causeOf(conditions, CANARY_PAUSED) ?? requests.canaryPause;
   const isHeld =
     Boolean(pause ?? coming.pause ?? coming.failure) ||

@@ -33,6 +33,11 @@ export function isServing(pod: Pod): boolean {
   );
 }
 
+/** Whether the scheduler has found no room for a pod. */
+export function isUnschedulable({ status }: Pod): boolean {
+  return Boolean(status?.conditions?.some(c => c.reason === 'Unschedulable'));
+}
+
 /** When a pod last became ready or ceased to be. */
 export function readinessChangedAt({ metadata, status }: Pod): string {
   const ready = status?.conditions?.find(({ type }) => type === 'Ready');

@@ -13,8 +13,9 @@ import {
 } from '../api/statusSchemas';
 import { causeOf, setFlags } from '../conditions';
 import type { Roles } from '../fleet/assignRevision';
+import { nodeReadiness } from '../fleet/nodeState';
 import { observe, type Observed } from '../fleet/observe';
-import { nodeReadiness, surveyFleet } from '../fleet/surveyFleet';
+import { surveyFleet } from '../fleet/surveyFleet';
 import { judgeGuard } from '../guard';
 import { newPod, type RolloutPodManifest } from '../pods/newPod';
 import { readRequests } from '../requests';

@@ -1,16 +1,19 @@
 // What each replica set is to do in its role: canary, active, or neither.
-import { controllerOf, type Pod } from '../../kube';
+import type { Pod } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED, CANARY_PAUSED } from '../api/names';
 import type { RolloutCondition } from '../api/statusSchemas';
 import { conditionsFor } from '../canary/canaryConditions';
+import { noteEndedPods, type EndedPod } from '../canary/endedPods';
 import { judgeCanary } from '../canary/judgeCanary';
 import { setFlags } from '../conditions';
 import type { Roles } from '../fleet/assignRevision';
 import { budgetFor } from '../fleet/budget';
 import type { Observed } from '../fleet/observe';
-import type { Fleet, Slot } from '../fleet/surveyFleet';
+import { runsTemplate, type Fleet, type Slot } from '../fleet/surveyFleet';
+import { isServing } from '../pods/podState';
 import type { Requests } from '../requests';
+import { findTarget } from '../revisions/replicaSets';
 import { nextDeadline } from '../snapshot';
 import type { CanaryStrategy } from '../strategy';
 import { slowStartPace } from './allowance';
@@ -34,6 +37,7 @@ export interface Duty {
   conditions: RolloutCondition[];
   /** Set while it is a canary. */
   canaryRevision?: number;
+  endedPods?: EndedPod[];
   plan?: Plan;
 }
 
@@ -53,7 +57,15 @@ export function canaryDuty(
   const { now } = observed;
   const slots = fleet.slots.filter(slot => slot.replicaSet === replicaSet);
   const conditions = conditionsFor(replicaSet, revision);
-  const verdict = judgeCanary({ strategy, requests, conditions, slots, now });
+  const ended = noteEndedPods(replicaSet, revision, slots, now);
+  const verdict = judgeCanary({
+    strategy,
+    requests,
+    conditions,
+    slots,
+    ended,
+    now,
+  });
   const plan = planRevision(observed, {
     replicaSet,
     slots,
@@ -70,23 +82,44 @@ export function canaryDuty(
     slots,
     conditions: setFlags(verdict.conditions, NOT_ACTIVE, now),
     canaryRevision: revision.number,
+    endedPods: ended.length ? ended : undefined,
     plan: { ...plan, deadline },
   };
 }
 
-/** A failed canary's pods roll back through any pause but one of the roll-back itself. */
-function holdOf({ observed, roles, requests, isStale }: Pass) {
-  const failed = new Set<string | undefined>(
-    observed.daemonSet.status?.revisions
-      ?.filter(({ failure }) => failure)
-      .map(({ replicaSet }) => replicaSet),
-  );
+/** Whether the spec holds another template than the active one, and that has not failed. */
+function isSuperseded(
+  { daemonSet, replicaSets }: Observed,
+  active: ReplicaSet,
+) {
+  const target = findTarget(daemonSet, replicaSets);
+  const latest = daemonSet.status?.revisions?.at(-1);
+  const hasFailed =
+    latest?.failure && latest.replicaSet === target?.metadata.name;
+  return target !== active && !hasFailed;
+}
+
+/**
+ * A failed canary's pods roll back through any pause but one of the roll-back itself. A superseded
+ * revision may be the very thing that is being undone, so it spreads no further.
+ */
+function holdOf(
+  { observed, roles, requests, isStale }: Pass,
+  active: ReplicaSet,
+) {
   const isPaused =
     requests.updatePaused || Boolean(roles.canary && requests.canaryPause);
+  const mustNotSpread = isSuperseded(observed, active);
+  const servesEarlier = (pod: Pod) => {
+    const revision = observed.revisionOf(pod);
+    const wasOnlyCanary = revision && !revision.wasActive;
+    return isServing(pod) && !runsTemplate(pod, active) && !wasOnlyCanary;
+  };
   return (pod: Pod) =>
     isStale ||
     requests.rollbackPaused ||
-    (isPaused && !failed.has(controllerOf(pod)?.name));
+    ((isPaused || (mustNotSpread && servesEarlier(pod))) &&
+      !observed.hasFailed(pod));
 }
 
 /** The active revision takes all other nodes, with what the canary left of the budget. */
@@ -116,7 +149,7 @@ export function activeDuty(
     pace: slowStartPace(strategy, { conditions, nodes: slots.length }, now),
     room: Math.max(0, room - spent),
     isStopped: requests.frozen,
-    isHeld: holdOf(pass),
+    isHeld: holdOf(pass, replicaSet),
   });
   return { replicaSet, role: 'active', slots, conditions, plan };
 }

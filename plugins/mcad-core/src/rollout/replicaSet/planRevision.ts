@@ -1,13 +1,15 @@
 import type { Pod } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import type { RevisionStatus } from '../api/statusSchemas';
+import { nodeReadiness } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
-import { nodeNames, nodeReadiness, type Slot } from '../fleet/surveyFleet';
+import { nodeNames, type Slot } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
 import { isNativePod, isServing } from '../pods/podState';
 import { nextDeadline } from '../snapshot';
 import { currentPeriod, type Pace } from './allowance';
 import { backoffEnds, extendBackoffs } from './backoff';
+import { MOST_VACATED } from './vacated';
 
 /** A pass stays short, and the next one removes more. */
 const MOST_REMOVALS = 250;
@@ -31,6 +33,8 @@ export interface Task {
 export interface Plan {
   create: Slot[];
   remove: Pod[];
+  /** The slots whose pods are among those removed, to make way for successors. */
+  replace: Slot[];
   /** How much of the budget it takes. */
   spent: number;
   memory: Pick<
@@ -81,8 +85,10 @@ function findReplacements(task: Task, now: number) {
     ),
   );
   const broken = due.filter(({ pod }) => !isServing(pod)).length;
+  const recorded = task.replicaSet.status?.vacated?.length ?? 0;
+  const room = Math.min(task.room, MOST_VACATED - recorded);
   return {
-    affordable: due.slice(0, broken + task.room),
+    affordable: due.slice(0, broken + room),
     waitingForBudget: (due.length > broken && task.room === 0) || undefined,
     retries: replaceable.filter(s => s.content === 'ended').map(retryAt),
   };
@@ -100,7 +106,7 @@ export function planRevision(observed: Observed, task: Task): Plan {
     backoffs,
     updatingSince: updatingSince(task, now),
   };
-  const idle = { create: [], remove: [], spent: 0, memory };
+  const idle = { create: [], remove: [], replace: [], spent: 0, memory };
   if (task.isStopped) return idle;
   const retryAt = observed.retryAt(task.replicaSet);
   if (now < retryAt) return { ...idle, deadline: retryAt };
@@ -108,7 +114,9 @@ export function planRevision(observed: Observed, task: Task): Plan {
   const { limit, growsAt } = task.pace;
   const period = currentPeriod(allowance, strategy.period, now);
   const empty = orderBy(
-    task.slots.filter(({ content }) => content === 'empty'),
+    task.slots.filter(
+      ({ content, canStart }) => content === 'empty' && canStart,
+    ),
     ({ health, node }) => [health === 'excused', node.metadata.name],
   );
   const create = empty.slice(0, Math.max(0, limit - period.created));
@@ -139,6 +147,7 @@ export function planRevision(observed: Observed, task: Task): Plan {
   return {
     create,
     remove: [...paced, ...unpaced.slice(0, MOST_REMOVALS)],
+    replace,
     spent: replace.filter(({ pod }) => isServing(pod)).length,
     memory: {
       ...memory,

@@ -4,8 +4,9 @@ import type { RevisionStatus, RolloutCondition } from '../api/statusSchemas';
 import { putCondition, setFlags } from '../conditions';
 import { countIgnored } from '../fleet/budget';
 import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
-import { isServing } from '../pods/podState';
+import { isServing, isUnschedulable } from '../pods/podState';
 import type { Duty, Pass } from './duties';
+import { recordVacated } from './vacated';
 
 const MOST_UNSCHEDULABLE_NAMES = 20;
 
@@ -24,9 +25,7 @@ export function noteActivity(
 
 function unschedulable(slots: Slot[]) {
   const nodes = nodeNames(
-    slots.filter(({ pod }) =>
-      pod?.status?.conditions?.some(({ reason }) => reason === 'Unschedulable'),
-    ),
+    slots.filter(({ pod }) => pod && isUnschedulable(pod)),
   );
   const listed = nodes.sort().slice(0, MOST_UNSCHEDULABLE_NAMES).join(';');
   return nodes.length > 0 && { message: `nodes:${listed}` };
@@ -101,6 +100,10 @@ export function revisionStatus(
     ignoredUnresponsiveNodes: countIgnored(slots),
     canaryRevision: duty.canaryRevision ?? stored?.canaryRevision,
     ...plan?.memory,
+    vacated:
+      plan &&
+      recordVacated(pass.observed, pass.fleet, stored?.vacated, plan.replace),
+    endedPods: duty.endedPods,
     takingDown: takingDown.length ? takingDown.sort() : undefined,
     conditions: conditionsOf(pass, duty, outside),
   };
