@@ -14,6 +14,10 @@ app:
           redirects:
             - from: /
               to: /mcad
+    # The example entities have no such relations, and the empty cards would push mcad's down.
+    - entity-card:catalog/depends-on-components: false
+    - entity-card:catalog/depends-on-resources: false
+    - entity-card:catalog/has-subcomponents: false
 
 organization:
   name: Example
