@@ -1,9 +1,8 @@
 import '@testing-library/jest-dom';
 import { configure } from '@testing-library/react';
-import { TextEncoder } from 'util';
 
 // Every browser has it, and the core uses it, but jsdom leaves it out.
-globalThis.TextEncoder ??= TextEncoder;
+globalThis.TextEncoder ??= jest.requireActual('node:util').TextEncoder;
 
 // A bound on a wait that fails. The first render of a file loads much of Backstage.
 configure({ asyncUtilTimeout: 20_000 });
