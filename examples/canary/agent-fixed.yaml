@@ -3,6 +3,8 @@ apiVersion: datadoghq.com/v1alpha1
 kind: ExtendedDaemonSet
 metadata:
   name: agent
+  labels:
+    backstage.io/kubernetes-id: node-agent
   annotations:
     kubernetes.io/change-cause: Update to 1.37, with the right options
 spec:

@@ -50,15 +50,14 @@ spec:
   lifecycle: production
   owner: research
 ---
-# Found as what the other two leave: the ExtendedDaemonSet in examples/canary has no labels.
+# Found by its id: the ExtendedDaemonSet in examples/canary.
 apiVersion: backstage.io/v1alpha1
 kind: Component
 metadata:
   name: node-agent
   description: The agent that runs on every node.
   annotations:
-    backstage.io/kubernetes-namespace: default
-    backstage.io/kubernetes-label-selector: '!backstage.io/kubernetes-id,!app.kubernetes.io/part-of'
+    backstage.io/kubernetes-id: node-agent
 spec:
   type: service
   lifecycle: production

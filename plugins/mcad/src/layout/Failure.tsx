@@ -10,10 +10,14 @@ export interface Subject {
   permission: string;
   /** What to do if the backend finds fault with the request. */
   ifInvalid?: string;
+  /** What to do if it is not there to be read yet. */
+  ifTooEarly?: string;
 }
 
-function explain(error: Error, { what, permission, ifInvalid }: Subject) {
+function explain(error: Error, subject: Subject) {
+  const { what, permission, ifInvalid, ifTooEarly } = subject;
   const couldNot = `Could not load ${what}`;
+  if (statusOf(error) === 409 && ifTooEarly) return [couldNot, ifTooEarly];
   switch (statusOf(error)) {
     case 400:
       return [couldNot, ifInvalid ?? 'Check the address of this page.'];

@@ -32,11 +32,13 @@ const isFinal = (error: Error) =>
 /**
  * Loads something, and again whenever `question` changes, a signal names `topic`, or it is
  * time to poll. `question` is compared by value, and must hold all that `load` depends on.
+ * With `outlivesSource`, the last answer stays when what it came from is deleted.
  */
 export function useLive<T>(
   topic: SignalTopic | undefined,
   question: unknown,
   load: (api: McadApi) => Promise<T>,
+  { outlivesSource = false } = {},
 ): Live<T> {
   const api = useApi(mcadApiRef);
   const signals = useApiHolder().get(signalApiRef);
@@ -58,8 +60,10 @@ export function useLive<T>(
       } catch (thrown) {
         const error = thrown as Error;
         if (!isCurrent) return false;
+        const stays =
+          !isFinal(error) || (outlivesSource && statusOf(error) === 404);
         setAnswer(last =>
-          last.key === key && !isFinal(error)
+          last.key === key && stays
             ? { ...last, error }
             : { key, error, receivedAt: 0 },
         );
@@ -71,7 +75,7 @@ export function useLive<T>(
       isCurrent = false;
       started.stop();
     };
-  }, [api, key]);
+  }, [api, key, outlivesSource]);
 
   useEffect(() => {
     if (!signals || !topic) return undefined;

@@ -26,12 +26,15 @@ function consequenceOf(action: RolloutActionName, { rollout }: RolloutPage) {
   if (action === 'fail') {
     return 'The canary ends, and its nodes go back to the active revision. The spec stays as it is, and Retry starts the canary again.';
   }
+  if (action === 'resume' && rollout.canary && rollout.cause) {
+    return 'The canary goes on. If it was paused automatically, that will not happen again for this revision; it can still fail.';
+  }
   if (action !== 'promote') return undefined;
   const isHealthy = rollout.canary?.clockRunning;
   return `The canary ends, and this revision replaces the agent on ${count(rollout.counts.desired, 'node')}.${isHealthy ? '' : ' The canary is paused or not ready.'}`;
 }
 
-/** Pause, resume, promote, fail and retry. Pause takes one click, and promote and fail ask first. */
+/** Pause, resume, promote, fail and retry. Pause takes one click, and what cannot be taken back asks first. */
 export function RolloutActions(props: {
   at: ObjectAddress;
   page: RolloutPage;

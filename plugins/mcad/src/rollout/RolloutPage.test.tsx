@@ -145,3 +145,17 @@ it.each(['Promote', 'Fail'])(
     ]);
   },
 );
+
+it('warns that resuming a canary turns its automatic pauses off', async () => {
+  const cause = { reason: 'OOMKilled', message: 'It restarted 3 times' };
+  const actions = [{ action: 'resume', allowed: true, applies: true }];
+  const { api, user } = await open(
+    { state: 'Canary paused', cause, canary: CANARY },
+    { actions },
+  );
+
+  await user.click(await button('Resume'));
+
+  expect((await dialog()).getByText(/will not happen again/)).toBeVisible();
+  expect(api.actOnRollout).not.toHaveBeenCalled();
+});

@@ -22,6 +22,7 @@ const LOG = {
   what: 'the log',
   permission: wrapperLogsPermission.name,
   ifInvalid: 'Choose another container or run.',
+  ifTooEarly: 'It appears here once the container has started.',
 };
 const COLOUR_CODES = new RegExp(
   `${String.fromCharCode(27)}\\[[0-9;]*[A-Za-z]`,
@@ -59,8 +60,8 @@ function LogText({ log }: { log: PodLog }) {
       </CodeBlock>
       {log.truncated && (
         <p className={styles.small}>
-          Some lines are missing, because of the log's size. Ask for fewer, or
-          use kubectl logs.
+          The newest lines are missing, because of the log's size. Ask for
+          fewer, or use kubectl logs.
         </p>
       )}
     </>
@@ -82,8 +83,11 @@ export function LogDialog(props: {
     tailLines: Number(lines),
     previous: previous ? 'true' : 'false',
   };
-  const live = useLive(undefined, [at, pod.name, query], api =>
-    api.podLog(at, pod.name, query),
+  const live = useLive(
+    undefined,
+    [at, pod.name, query],
+    api => api.podLog(at, pod.name, query),
+    { outlivesSource: true },
   );
   return (
     <Dialog isOpen onOpenChange={onClose} width={960}>

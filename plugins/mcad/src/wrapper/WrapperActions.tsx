@@ -79,7 +79,7 @@ export function WrapperActions(props: {
     const { wrapper } = page;
     if (action === 'priority' || wrapper.actions[action].warning) {
       setAsking({ action, wrapper });
-    } else send({ action, uid: wrapper.uid });
+    } else send({ action, uid: wrapper.uid, onlyIfHarmless: true });
   }
 
   function dialog({ action, wrapper }: NonNullable<typeof asking>) {

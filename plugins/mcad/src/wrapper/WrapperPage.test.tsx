@@ -83,6 +83,17 @@ describe('logs', () => {
     expect(await screen.findByText(`init true ${MARKUP}`)).toBeVisible();
   });
 
+  it('say that a container has not started yet', async () => {
+    const podLog = refusal(409, 'It is waiting to start');
+    const { user } = await open({}, { pods: [pod('train-0')] }, { podLog });
+
+    await user.click(await button('View the log of train-0'));
+
+    expect(await screen.findByRole('alert')).toHaveTextContent(
+      'once the container has started',
+    );
+  });
+
   it('are disabled with the reason when they are forbidden', async () => {
     const logs = { allowed: false, reason: 'Logs are off.' };
     await open({}, { pods: [pod('train-0')], logs });
@@ -100,6 +111,7 @@ describe('an action', () => {
     expect(api.actOnWrapper).toHaveBeenCalledWith(AT, {
       action: 'hold',
       uid: 'uid-train',
+      onlyIfHarmless: true,
     });
   });
 
