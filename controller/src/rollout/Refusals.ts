@@ -19,6 +19,10 @@ export class Refusals {
     return this.bySubject.get(subject);
   }
 
+  get current(): ReadonlyMap<string, Refusal> {
+    return this.bySubject;
+  }
+
   /** One field of each. */
   all<Field extends keyof Refusal>(field: Field): Map<string, Refusal[Field]> {
     const entries = [...this.bySubject];

@@ -2,51 +2,78 @@ import { ApiError, isApiError } from '@mcad/client';
 import {
   decideRolloutPods,
   keyOf,
-  trueCondition,
   type RolloutPodManifest,
   type RolloutPodsDecision,
   type RolloutSnapshot,
 } from '@mcad/core';
 import { labelledRollout } from '../runtime/Caches';
 import { isRefusal, type CachedWrites } from './CachedWrites';
+import type { Refusals } from './Refusals';
 import { RolloutLoop, type Memory } from './RolloutLoop';
 
 const PARALLEL_WRITES = 16;
 
+/** Enough for a pod with overrides, and then its bare template. */
+const REHEARSAL_ROUNDS = 2;
+
 interface PodWrite {
-  /** The one to report a refusal on. */
-  replicaSet?: string;
+  /** What to remember a refusal by. */
+  subject?: string;
   send(): Promise<unknown>;
 }
 
-/** Sends them all, a few at a time, and returns those that failed. */
-async function sendAll(writes: PodWrite[]) {
-  const failures: { replicaSet?: string; error: unknown }[] = [];
+/** Sends them all, a few at a time. Notes what is refused, and returns the other errors. */
+async function sendAll(writes: PodWrite[], refusals: Refusals) {
+  const errors: unknown[] = [];
+  let wasRefused = false;
   const waiting = writes.values();
   const work = async () => {
-    for (const { replicaSet, send } of waiting) {
-      await send().catch(error => failures.push({ replicaSet, error }));
+    for (const { subject, send } of waiting) {
+      try {
+        await send();
+        if (subject) refusals.clear(subject);
+      } catch (error) {
+        if (subject && isRefusal(error)) {
+          refusals.note(subject, error.message);
+          wasRefused = true;
+        } else {
+          errors.push(error);
+        }
+      }
       // A server that asks for less must not get the rest of the batch.
-      if (isApiError(failures.at(-1)?.error, 'Throttled')) return;
+      if (isApiError(errors.at(-1), 'Throttled')) return;
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_WRITES }, work));
-  return failures;
+  return { errors, wasRefused };
+}
+
+function decide(snapshot: RolloutSnapshot, { refusals, rehearsals }: Memory) {
+  rehearsals.keepFor(snapshot.daemonSet.metadata.generation);
+  const answers = {
+    podRefusals: refusals.current,
+    acceptedPods: rehearsals.accepted,
+  };
+  return decideRolloutPods({ ...snapshot, ...answers }, Date.now());
 }
 
 /** Owns pods and the canary's verdict. It never writes to the parent. */
 export class ReplicaSetLoop extends RolloutLoop {
-  protected async pass(snapshot: RolloutSnapshot, memory: Memory) {
-    const { writes, refusals } = memory;
-    const { daemonSet } = snapshot;
-    const decision = decideRolloutPods(
-      {
-        ...snapshot,
-        podRefusals: refusals.all('message'),
-        podRetries: refusals.all('retryAt'),
-      },
-      Date.now(),
-    );
+  protected async pass(first: RolloutSnapshot, memory: Memory) {
+    const { writes, refusals, rehearsals } = memory;
+    const key = keyOf(first.daemonSet);
+    let snapshot = first;
+    let decision = decide(snapshot, memory);
+    let unanswered: unknown[] = [];
+    // Dry runs come before the statuses, so that a new leader does not clear an error that stands.
+    for (let round = 0; round < REHEARSAL_ROUNDS; round++) {
+      if (!decision.rehearsePods.length || unanswered.length) break;
+      unanswered = await rehearsals.run(decision.rehearsePods);
+      const latest = this.caches.snapshot(key);
+      if (!latest) return undefined;
+      snapshot = latest;
+      decision = decide(snapshot, memory);
+    }
     // The statuses record the pod writes, so all must be stored first.
     for (const { replicaSet, ...news } of decision.statuses) {
       const isStored = await this.report(
@@ -56,39 +83,17 @@ export class ReplicaSetLoop extends RolloutLoop {
       );
       if (!isStored) return undefined;
     }
-    refusals.keepOnly(name => this.reportsError(snapshot, name));
+    const open = new Set(decision.openRefusals);
+    refusals.keepOnly(subject => open.has(subject));
 
     const podWrites = this.podWrites(snapshot, decision, writes);
-    const failures = await sendAll(podWrites);
-    for (const name of new Set(podWrites.map(each => each.replicaSet))) {
-      if (name === undefined) continue;
-      const errors = failures.filter(each => each.replicaSet === name);
-      // The least message, so that the order of the answers changes no status.
-      const [refusal] = errors
-        .flatMap(({ error }) => (isRefusal(error) ? [error.message] : []))
-        .sort();
-      const known = refusals.get(name)?.message;
-      if (refusal) refusals.note(name, refusal);
-      else if (!errors.length) refusals.clear(name);
-      if (refusals.get(name)?.message !== known)
-        this.queue.add(keyOf(daemonSet));
-    }
-    const failure = failures.find(
-      each => !each.replicaSet || !isRefusal(each.error),
-    );
-    if (failure) throw failure.error;
-    const retries = [...refusals.all('retryAt').values()].filter(
-      at => at > Date.now(),
-    );
-    const next = Math.min(decision.deadline ?? Infinity, ...retries);
-    return next === Infinity ? undefined : next;
-  }
-
-  /** Once a replica set has nothing left to write, its refusal is history. */
-  private reportsError({ daemonSet }: RolloutSnapshot, name: string): boolean {
-    const key = `${daemonSet.metadata.namespace}/${name}`;
-    const { conditions } = this.caches.replicaSets.get(key)?.status ?? {};
-    return trueCondition(conditions, 'ReconcileError') !== undefined;
+    const { errors, wasRefused } = await sendAll(podWrites, refusals);
+    // The server's rules may have changed since the dry runs.
+    if (wasRefused) rehearsals.accepted.clear();
+    const failures = [...errors, ...unanswered];
+    if (failures.length) throw failures[0];
+    if (wasRefused || decision.rehearsePods.length) this.queue.add(key);
+    return decision.deadline;
   }
 
   private podWrites(
@@ -98,12 +103,12 @@ export class ReplicaSetLoop extends RolloutLoop {
   ): PodWrite[] {
     const { pods } = this.caches;
     return [
-      ...createPods.map(({ replicaSet, pod }) => ({
-        replicaSet,
+      ...createPods.map(({ subject, pod }) => ({
+        subject,
         send: () => this.createPod(snapshot, pod, writes),
       })),
-      ...deletePods.map(({ replicaSet, pod }) => ({
-        replicaSet,
+      ...deletePods.map(({ subject, pod }) => ({
+        subject,
         send: () => writes.delete(pods, pod),
       })),
       ...labelPods.map(({ pod, patch }) => ({

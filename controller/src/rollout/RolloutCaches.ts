@@ -52,7 +52,7 @@ export class RolloutCaches {
 
   constructor({ caches, options }: Runtime) {
     this.options = options;
-    this.daemonSets = caches.add(EXTENDED_DAEMON_SETS, {
+    this.daemonSets = caches.add<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS, {
       indexes: { replaces: replacedDaemonSet },
     });
     this.replicaSets = caches.add(ROLLOUT_REPLICA_SETS, {

@@ -7,6 +7,7 @@ import { writeStatus } from '../runtime/writeStatus';
 import { CachedWrites } from './CachedWrites';
 import type { RolloutCaches } from './RolloutCaches';
 import { Refusals } from './Refusals';
+import { Rehearsals } from './Rehearsals';
 
 const WORKERS = { urgent: 0, routine: 8 };
 /** After a write that met a newer object, the next pass waits no longer than this for a watch. */
@@ -16,6 +17,7 @@ const DOUBT_DELAY_MS = 250;
 export interface Memory {
   writes: CachedWrites;
   refusals: Refusals;
+  rehearsals: Rehearsals;
 }
 
 /** What both loops share: each works on one ExtendedDaemonSet at a time. */
@@ -63,12 +65,16 @@ export abstract class RolloutLoop {
     return true;
   }
 
+  private newMemory(): Memory {
+    const { client } = this.runtime;
+    const refusals = new Refusals();
+    const rehearsals = new Rehearsals(client, refusals);
+    return { writes: new CachedWrites(client), refusals, rehearsals };
+  }
+
   private async work(key: string): Promise<number | undefined> {
     if (!this.caches.daemonSets.get(key)) return undefined;
-    const memory = this.memories.get(key) ?? {
-      writes: new CachedWrites(this.runtime.client),
-      refusals: new Refusals(),
-    };
+    const memory = this.memories.get(key) ?? this.newMemory();
     this.memories.set(key, memory);
     await memory.writes.settleDoubts();
     const snapshot = this.caches.snapshot(key);

@@ -258,6 +258,31 @@ describe('a parent that is undefaulted or invalid', () => {
     await agent.install('v2');
   });
 
+  it('touches no pod for a template that only the API server refuses', async () => {
+    const agent = new Agent(mcad, 'typo');
+    await agent.install('v1');
+    const uids = await agent.uids();
+    const faults = {
+      'env.value': { env: [{ name: 'PORT', value: 8125 }] },
+      'volumeMounts[0].name': {
+        volumeMounts: [{ name: 'no', mountPath: '/x' }],
+      },
+    };
+
+    for (const [field, fault] of Object.entries(faults)) {
+      const containers = [{ name: 'agent', image: 'v2', ...fault }];
+      await agent.apply('v2', { canary: MANUAL, spec: { containers } });
+      const error = holding('ReconcileError', {
+        reason: 'TemplateRefused',
+        message: expect.stringContaining(field),
+      });
+      const { canary } = await agent.expectStatus(error);
+      await agent.expectReplicaSet(canary.replicaSet, error);
+      expect(await agent.uids()).toEqual(uids);
+    }
+    await agent.install('v2');
+  });
+
   it("hears of the other loop's ReconcileError, with no pod or spec to wake it", async () => {
     await mcad.cluster.createNamespace('strict');
     const enforce = level =>
@@ -283,7 +308,7 @@ describe('a parent that is undefaulted or invalid', () => {
     await agent.apply('v1');
 
     const error = holding('ReconcileError', {
-      reason: 'PodRefused',
+      reason: 'TemplateRefused',
       message: expect.stringContaining('PodSecurity'),
     });
     const { activeReplicaSet } = await agent.expectStatus(error);

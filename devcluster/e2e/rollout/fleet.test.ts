@@ -285,7 +285,7 @@ it('repeats no write whose answer was lost', async () => {
   }
 
   const writes = (await mcad.writes()).filter(
-    ({ namespace }) => namespace === 'lossy',
+    ({ namespace, uri }) => namespace === 'lossy' && !uri.includes('dryRun'),
   );
   const count = (verb, { plural }) =>
     writes.filter(

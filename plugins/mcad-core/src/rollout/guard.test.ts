@@ -84,17 +84,15 @@ describe('the admission policy', () => {
   });
 });
 
-it('touches no pod during the back-off after a refusal, and goes on reporting it', () => {
+it('leaves a node alone during the back-off after a refusal, and goes on reporting it', () => {
   const agent = deployed();
-  const { world, uids, status } = agent;
-  const name = status.activeReplicaSet;
-  world.refusals = {
-    podRefusals: new Map([[name, 'denied']]),
-    podRetries: new Map([[name, world.now + MINUTE]]),
-  };
+  const { world, uids } = agent;
+  world.refuse = () => 'denied';
   world.putNode('n2', { taints: [{ key: 'gone', effect: 'NoExecute' }] });
 
-  expect(agent.wait(30 * SECOND).uids).toEqual(uids);
+  agent.wait(0);
+  world.refuse = () => undefined;
+  expect(agent.wait(20 * SECOND).uids).toEqual(uids);
   expect(agent.condition('ReconcileError')).toMatchObject({
     status: 'True',
     message: 'denied',

@@ -6,6 +6,12 @@ import type {
   ExtendedDaemonsetSetting,
 } from './api/kinds';
 
+/** What the API server said, and when to ask again. */
+export interface PodRefusal {
+  message: string;
+  retryAt: number;
+}
+
 /** What both loops observe of one roll-out. The lists may hold objects of others, which are ignored. */
 export interface RolloutSnapshot {
   daemonSet: ExtendedDaemonSet;
@@ -17,10 +23,10 @@ export interface RolloutSnapshot {
   podTemplate?: KubeObject;
   /** The API server's latest refusal to create a replica set. */
   replicaSetRefusal?: string;
-  /** Its latest refusal to create or delete a pod, by the name of the replica set. */
-  podRefusals?: ReadonlyMap<string, string>;
-  /** When each of those replica sets may try again. Until then it touches no pod. */
-  podRetries?: ReadonlyMap<string, number>;
+  /** Its latest refusals of pod writes and dry runs, by the `subject` that each came with. */
+  podRefusals?: ReadonlyMap<string, PodRefusal>;
+  /** The subjects of the dry runs that it accepted. Without it, none is needed. */
+  acceptedPods?: ReadonlySet<string>;
   /** Without it, every spec counts as checked. */
   policy?: PolicyGate;
 }

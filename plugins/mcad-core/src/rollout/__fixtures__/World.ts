@@ -18,7 +18,7 @@ import {
 import { decideRollout } from '../parent/decideRollout';
 import { nodeNameOf } from '../pods/podState';
 import { decideRolloutPods } from '../replicaSet/decideRolloutPods';
-import type { RolloutEvent, RolloutSnapshot } from '../snapshot';
+import type { PodRefusal, RolloutEvent, RolloutSnapshot } from '../snapshot';
 import {
   behaviourOf,
   runningStatus,
@@ -36,9 +36,14 @@ export interface Faults {
   loseAnswers?: boolean;
 }
 
+interface Answers {
+  podRefusals: Map<string, PodRefusal>;
+  acceptedPods: Set<string>;
+}
+
 /**
  * An API server, a scheduler, kubelets and a controller that runs both loops. The loops run only
- * when something changed or a deadline of theirs came, and remember nothing.
+ * when something changed or a deadline of theirs came, and remember only the API server's answers.
  */
 export class World {
   now = Date.parse('2026-03-01T00:00:00Z');
@@ -52,10 +57,13 @@ export class World {
   readonly fullNodes = new Set<string>();
   /** Called after each change that the controller or a kubelet makes. */
   readonly watchers: (() => void)[] = [];
-  refusals: Pick<
-    RolloutSnapshot,
-    'replicaSetRefusal' | 'podRefusals' | 'podRetries'
-  > = {};
+  refusals: Pick<RolloutSnapshot, 'replicaSetRefusal'> = {};
+  /** What the API server has against a pod write, if anything. */
+  refuse: (
+    verb: 'rehearse' | 'create' | 'delete',
+    pod: Pod,
+  ) => string | undefined = () => undefined;
+  private answers = new Map<string, Answers>();
   policy: RolloutSnapshot['policy'];
   isControllerRunning = true;
   private deadlines = new Map<string, number | undefined>();
@@ -125,6 +133,31 @@ export class World {
     this.wrote('delete', pod, isAnswered);
   }
 
+  private admits(
+    verb: Parameters<World['refuse']>[0],
+    { subject, pod }: { subject: string; pod: unknown },
+    { podRefusals }: Answers,
+  ) {
+    const message = this.refuse(verb, pod as Pod);
+    if (!message) podRefusals.delete(subject);
+    else podRefusals.set(subject, { message, retryAt: this.now + 30 * SECOND });
+    // As a change does, a refusal brings another pass.
+    if (message) this.decidedAt = -1;
+    return !message;
+  }
+
+  private decidePods(daemonSet: ExtendedDaemonSet, answers: Answers) {
+    const snapshot = { ...this.snapshot(daemonSet), ...answers };
+    for (;;) {
+      const decision = decideRolloutPods(snapshot, this.now);
+      if (decision.rehearsePods.length === 0) return decision;
+      for (const each of decision.rehearsePods) {
+        if (this.admits('rehearse', each, answers))
+          answers.acceptedPods.add(each.subject);
+      }
+    }
+  }
+
   /** One pass of the parent's loop, over the cache as it is. */
   runParent(daemonSet: ExtendedDaemonSet) {
     const decision = decideRollout(this.snapshot(daemonSet), this.now);
@@ -158,7 +191,17 @@ export class World {
   /** One pass of the replica sets' loop, over the cache as it is. */
   runReplicaSets(daemonSet: ExtendedDaemonSet, faults: Faults = {}) {
     const { dieAfter = Infinity, loseAnswers = false } = faults;
-    const decision = decideRolloutPods(this.snapshot(daemonSet), this.now);
+    const { uid } = daemonSet.metadata;
+    const answers = this.answers.get(uid) ?? {
+      podRefusals: new Map(),
+      acceptedPods: new Set(),
+    };
+    this.answers.set(uid, answers);
+    const decision = this.decidePods(daemonSet, answers);
+    for (const subject of answers.podRefusals.keys()) {
+      if (!decision.openRefusals.includes(subject))
+        answers.podRefusals.delete(subject);
+    }
     this.deadlines.set(`pods ${daemonSet.metadata.uid}`, decision.deadline);
     const steps: (() => boolean | void)[] = [
       ...decision.statuses.map(
@@ -170,25 +213,23 @@ export class World {
               events,
             ),
       ),
-      ...decision.createPods
-        .filter(({ replicaSet }) => !this.refusals.podRefusals?.has(replicaSet))
-        .map(
-          ({ pod }) =>
-            () =>
-              this.create(pod, !loseAnswers),
-        ),
-      ...decision.deletePods.map(
-        ({ pod }) =>
-          () =>
-            this.deletePod(pod, !loseAnswers),
-      ),
+      ...decision.createPods.map(each => () => {
+        if (this.admits('create', each, answers))
+          this.create(each.pod, !loseAnswers);
+      }),
+      ...decision.deletePods.map(each => () => {
+        if (this.admits('delete', each, answers))
+          this.deletePod(each.pod, !loseAnswers);
+      }),
       ...decision.labelPods.map(({ pod, patch }) => () => {
         if (this.api.current(pod)?.metadata.uid !== patch.metadata.uid) return;
         this.wrote('patch', this.api.patch(pod, patch));
       }),
     ];
     steps.slice(0, dieAfter).every(step => step() !== false);
-    if (dieAfter < Infinity) this.sync();
+    if (dieAfter === Infinity) return;
+    this.answers.clear();
+    this.sync();
   }
 
   /** Runs both loops until neither has more to do at this moment. */

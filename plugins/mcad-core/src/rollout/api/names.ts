@@ -63,3 +63,7 @@ export const RECONCILE_ERROR = 'ReconcileError';
 export const MANUALLY_PAUSED = 'ManuallyPaused';
 /** The reason on both kinds while the parent's spec cannot be used. */
 export const INVALID_SPEC = 'InvalidSpec';
+/** The reason on both kinds while the API server refuses the template's pod itself. */
+export const TEMPLATE_REFUSED = 'TemplateRefused';
+/** The parent's reason while another template waits to take the place of a deleted active one. */
+export const ACTIVE_DELETED = 'ActiveRevisionDeleted';

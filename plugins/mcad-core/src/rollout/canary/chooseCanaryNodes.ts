@@ -12,7 +12,7 @@ import { orderBy } from '../ordering';
 import { isServing, isUnschedulable, restartsOf } from '../pods/podState';
 import { resolveCount, type CanaryStrategy } from '../strategy';
 
-type CanaryRoles = Required<Roles>;
+type CanaryRoles = Roles & Required<Pick<Roles, 'canary'>>;
 
 interface Candidate {
   node: Node;

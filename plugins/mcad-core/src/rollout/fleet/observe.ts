@@ -10,7 +10,7 @@ import { agentSpec } from '../pods/newPod';
 import { overridesReader, type Overrides } from '../pods/overrides';
 import { nodeNameOf, podsOf } from '../pods/podState';
 import { replicaSetsOf } from '../revisions/replicaSets';
-import type { RolloutSnapshot } from '../snapshot';
+import type { PodRefusal, RolloutSnapshot } from '../snapshot';
 import type { Strategy } from '../strategy';
 
 /** A snapshot narrowed to one roll-out and indexed, for one pass of either loop. */
@@ -31,8 +31,8 @@ export interface Observed {
   hasFailed(pod: Pod): boolean;
   /** When it took the node's pod down, if no successor has been ready since. */
   vacatedAt(replicaSet: ReplicaSet, node: Node): string | undefined;
-  /** When its back-off after a refusal ends. */
-  retryAt(replicaSet: ReplicaSet): number;
+  refusalOf(subject: string): PodRefusal | undefined;
+  isAccepted(subject: string): boolean;
   rulesOf(replicaSet: ReplicaSet): PodSpec;
   overridesOn(replicaSet: ReplicaSet, node: Node): Overrides;
 }
@@ -79,7 +79,8 @@ export function observe(
     },
     vacatedAt: (replicaSet, { metadata }) =>
       vacated.get(replicaSet)?.get(metadata.name),
-    retryAt: ({ metadata }) => snapshot.podRetries?.get(metadata.name) ?? 0,
+    refusalOf: subject => snapshot.podRefusals?.get(subject),
+    isAccepted: subject => snapshot.acceptedPods?.has(subject) ?? true,
     rulesOf: replicaSet => rules.get(replicaSet) ?? agentSpec(replicaSet),
     overridesOn: overridesReader(daemonSet, snapshot.settings),
   };

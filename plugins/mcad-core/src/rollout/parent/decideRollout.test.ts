@@ -87,22 +87,19 @@ describe('an invalid spec', () => {
 });
 
 describe('a refusal by the API server', () => {
-  it('is reported for a pod, on both kinds', () => {
-    const agent = installed(2).update('v2').wait(0);
-    const podRefusals = new Map([
-      [agent.replicaSet('v2').metadata.name, 'exceeded quota'],
-    ]);
-    agent.world.refusals = { podRefusals };
-    agent.wait(MINUTE);
-    expect(agent.condition('ReconcileError', 'v2')?.message).toBe(
-      'exceeded quota',
-    );
+  it('is reported for a template, on both kinds, and costs no pod', () => {
+    const agent = installed(2);
+    const { uids } = agent;
+    const message = 'spec.containers[0].volumeMounts[0].name: Not found';
+    agent.world.refuse = () => message;
+    agent.update('v2').wait(MINUTE);
+    expect(agent.condition('ReconcileError', 'v2')?.message).toBe(message);
     expect(agent.view).toMatchObject({
-      state: 'Stalled',
-      cause: { reason: 'PodRefused' },
+      verdict: 'failed',
+      cause: { reason: 'TemplateRefused', message },
     });
-    expect(agent.serving).toBe(1);
-    agent.world.refusals = {};
+    expect(agent.uids).toEqual(uids);
+    agent.world.refuse = () => undefined;
     agent.until('Up to date');
   });
 

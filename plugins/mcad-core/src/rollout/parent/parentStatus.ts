@@ -92,7 +92,8 @@ export function parentStatus(
     ...countsOf(stage),
     state: stateOf(stage),
     reason: (latest.failure ?? canary?.pause)?.reason,
-    activeReplicaSet: active?.metadata.name ?? '',
+    // A deleted one keeps its title, so that its template is active again as soon as it is applied.
+    activeReplicaSet: active?.metadata.name ?? stored?.activeReplicaSet ?? '',
     canary: canary?.status,
     revisions,
     boundAnnotations: bound.length ? bound : undefined,

@@ -1,7 +1,13 @@
 // The messages hold no times, so that a roll-out that only waits is never written.
 import { formatDuration } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
-import { INVALID_SPEC, MANUALLY_PAUSED, RECONCILE_ERROR } from '../api/names';
+import {
+  ACTIVE_DELETED,
+  INVALID_SPEC,
+  MANUALLY_PAUSED,
+  RECONCILE_ERROR,
+  TEMPLATE_REFUSED,
+} from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { causeOf, type Cause } from '../conditions';
 import { budgetFor } from '../fleet/budget';
@@ -141,8 +147,7 @@ export function describeFailure(revision: RevisionRecord, failure: Cause) {
   return `The canary of ${nameRevision(revision)} failed ${explain(failure)}`;
 }
 
-/** Says how far the roll-out has come, and what it waits for. */
-export function judgeProgress(observed: Observed, stage: Stage): Progress {
+function stageProgress(observed: Observed, stage: Stage): Progress {
   const { latest, target, canary } = stage;
   if (latest.failure) {
     return stalled('CanaryFailed', describeFailure(latest, latest.failure));
@@ -152,4 +157,16 @@ export function judgeProgress(observed: Observed, stage: Stage): Progress {
   return canary
     ? canaryProgress(observed, stage, canary)
     : updateProgress(observed, stage, target);
+}
+
+/** Says how far the roll-out has come, and what it waits for. */
+export function judgeProgress(observed: Observed, stage: Stage): Progress {
+  const progress = stageProgress(observed, stage);
+  if (stage.active) return progress;
+  const name = observed.daemonSet.status?.activeReplicaSet;
+  const remedy = stage.latest.failure ? 'retry' : 'promote';
+  const message = `The active replica set ${name} was deleted, so only canary nodes get a pod: apply its template again or another, or ${remedy} the canary. ${progress.message}`;
+  const isRefused = progress.reason === TEMPLATE_REFUSED;
+  const reason = isRefused ? TEMPLATE_REFUSED : ACTIVE_DELETED;
+  return { ...stalled(reason, message), deadline: progress.deadline };
 }

@@ -17,7 +17,7 @@ import type { CanaryStrategy } from '../strategy';
 export interface Trial {
   strategy: CanaryStrategy;
   requests: Requests;
-  active: ReplicaSet;
+  active?: ReplicaSet;
   replicaSet: ReplicaSet;
   revision: RevisionRecord;
 }

@@ -1,4 +1,7 @@
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type {
+  ExtendedDaemonSet,
+  ExtendedDaemonSetReplicaSet as ReplicaSet,
+} from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import type { Observed } from '../fleet/observe';
 import { surveyFleet, type Fleet } from '../fleet/surveyFleet';
@@ -13,13 +16,26 @@ export interface Stage {
   /** The record and the replica set of the present template. */
   latest: RevisionRecord;
   target: ReplicaSet;
-  /** Undefined only if it was deleted and the present template has failed. */
+  /** Undefined only if it was deleted, and the present template is a canary or has failed. */
   active?: ReplicaSet;
   canary?: CanaryRun;
   /** Whether this pass ended a canary by promoting it. */
   promoted: boolean;
   requests: Requests;
   fleet: Fleet;
+}
+
+/**
+ * Deleting the active replica set promotes nothing. Only the first template, or the deleted one
+ * itself made again under another name, needs no canary.
+ */
+function mustEarnItsPlace({ metadata, status }: ExtendedDaemonSet): boolean {
+  const last = status?.revisions?.at(-1);
+  if (!last || !status?.activeReplicaSet) return false;
+  return (
+    last.replicaSet !== status.activeReplicaSet ||
+    status.observedGeneration !== metadata.generation
+  );
 }
 
 /** Decides whether the present template is the active one, a canary, or one that has failed. */
@@ -46,7 +62,8 @@ export function decideStage(observed: Observed, target: ReplicaSet): Stage {
 
   const active = replicaSetNamed(replicaSets, status?.activeReplicaSet);
   if (latest.failure) return withoutCanary(active);
-  if (!active || active === target || !strategy.canary) {
+  const isFirst = !active && !mustEarnItsPlace(daemonSet);
+  if (isFirst || active === target || !strategy.canary) {
     return withoutCanary(target);
   }
   const requests = requestsWith(active);

@@ -30,6 +30,13 @@ export interface Overrides {
   uncertain: boolean;
 }
 
+/** The template as it is. */
+export const NO_OVERRIDES: Overrides = {
+  resources: new Map(),
+  hash: md5Hex(canonicalForm([])),
+  uncertain: false,
+};
+
 function parseResources(json: string | undefined) {
   if (json === undefined) return undefined;
   try {

@@ -18,7 +18,9 @@ import { observe, type Observed } from '../fleet/observe';
 import { surveyFleet } from '../fleet/surveyFleet';
 import { judgeGuard } from '../guard';
 import { newPod, type RolloutPodManifest } from '../pods/newPod';
+import { nodeNameOf } from '../pods/podState';
 import { readRequests } from '../requests';
+import { suffixedName } from '../revisions/naming';
 import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
 import {
   nextDeadline,
@@ -33,6 +35,12 @@ import {
   type Duty,
   type Pass,
 } from './duties';
+import {
+  isBackingOff,
+  reviewRefusals,
+  writeSubject,
+  type Rehearsal,
+} from './refusals';
 import { noteActivity, revisionStatus } from './revisionStatus';
 
 /** The writes of one pass of the replica sets' loop, in their order. */
@@ -46,10 +54,17 @@ export interface RolloutPodsDecision {
     status: RevisionStatus;
     events: RolloutEvent[];
   }[];
-  /** `replicaSet` is the name under which to report a refusal. */
-  createPods: { replicaSet: string; pod: RolloutPodManifest }[];
+  /** A refusal comes back in `podRefusals` under its `subject`. */
+  createPods: { subject: string; pod: RolloutPodManifest }[];
   /** To be deleted with their UID and `resourceVersion` as preconditions. */
-  deletePods: { replicaSet: string; pod: Pod }[];
+  deletePods: { subject: string; pod: Pod }[];
+  /**
+   * To be created in a dry run, which needs no status first. The answer comes back in
+   * `acceptedPods` or `podRefusals`, and deletes wait for it.
+   */
+  rehearsePods: { subject: string; pod: RolloutPodManifest }[];
+  /** The subjects in `podRefusals` that still matter. The others are to be forgotten. */
+  openRefusals: string[];
   /** Each with a merge patch. */
   labelPods: {
     pod: Pod;
@@ -69,6 +84,8 @@ const nothing = (): RolloutPodsDecision => ({
   statuses: [],
   createPods: [],
   deletePods: [],
+  rehearsePods: [],
+  openRefusals: [],
   labelPods: [],
 });
 
@@ -108,12 +125,12 @@ function reportInvalid(
   return { ...nothing(), statuses };
 }
 
-/** The roles that the parent's loop gave out. Undefined until all that they name is in sight. */
+/** The roles that the parent's loop gave out. Undefined until the canary is in sight. The active one may have been deleted. */
 function readRoles({ daemonSet, replicaSets, strategy }: Observed) {
   const { activeReplicaSet, canary, revisions } = daemonSet.status ?? {};
   const revision = revisions?.at(-1);
   const active = replicaSetNamed(replicaSets, activeReplicaSet);
-  if (!revision || !active) return undefined;
+  if (!revision) return undefined;
   if (!canary) return { active };
   const replicaSet = replicaSetNamed(replicaSets, canary.replicaSet);
   if (!replicaSet || !strategy.canary) return undefined;
@@ -121,14 +138,14 @@ function readRoles({ daemonSet, replicaSets, strategy }: Observed) {
   return { active, canary: { replicaSet, revision, nodes } } satisfies Roles;
 }
 
-function assignDuties(pass: Pass, active: ReplicaSet): Duty[] {
+function assignDuties(pass: Pass): Duty[] {
   const { strategy, replicaSets } = pass.observed;
-  const { canary } = pass.roles;
+  const { active, canary } = pass.roles;
   const trial =
     canary && strategy.canary && canaryDuty(pass, canary, strategy.canary);
   return [
     ...(trial ? [trial] : []),
-    activeDuty(pass, active, trial?.plan?.spent ?? 0),
+    ...(active ? [activeDuty(pass, active, trial?.plan?.spent ?? 0)] : []),
     ...replicaSets
       .filter(each => each !== active && each !== canary?.replicaSet)
       .map(each => idleDuty(pass, each)),
@@ -138,7 +155,7 @@ function assignDuties(pass: Pass, active: ReplicaSet): Duty[] {
 function creations({ observed }: Pass, duty: Duty) {
   const { replicaSet, canaryRevision, plan } = duty;
   return (plan?.create ?? []).map(({ node }) => ({
-    replicaSet: replicaSet.metadata.name,
+    subject: writeSubject(replicaSet, node.metadata.name),
     pod: newPod(observed.daemonSet, replicaSet, {
       node: node.metadata.name,
       overrides: observed.overridesOn(replicaSet, node),
@@ -147,6 +164,21 @@ function creations({ observed }: Pass, duty: Duty) {
         nodeReadiness(node) === 'True' ? plan?.memory.updatingSince : undefined,
     }),
   }));
+}
+
+/** It stands for many nodes, so it names none. The pod that it would replace still holds its name. */
+function dryRun(
+  { observed: { daemonSet } }: Pass,
+  { replicaSet, canaryRevision }: Duty,
+  { subject, overrides }: Rehearsal,
+) {
+  const pod = newPod(daemonSet, replicaSet, {
+    node: 'any-node',
+    overrides,
+    canaryRevision,
+  });
+  const name = suffixedName(daemonSet.metadata.name, 'dry-run');
+  return { subject, pod: { ...pod, metadata: { ...pod.metadata, name } } };
 }
 
 function relabellings({ slots, canaryRevision }: Duty) {
@@ -168,7 +200,7 @@ export function decideRolloutPods(
   snapshot: RolloutSnapshot,
   now: number,
 ): RolloutPodsDecision {
-  const { daemonSet, podRefusals } = snapshot;
+  const { daemonSet } = snapshot;
   const { deletionTimestamp, generation } = daemonSet.metadata;
   if (deletionTimestamp) return nothing();
   const { strategy, invalid } = readStrategy(daemonSet);
@@ -183,29 +215,47 @@ export function decideRolloutPods(
   const requests = readRequests(daemonSet);
   const isStale = daemonSet.status?.observedGeneration !== generation;
   const pass = { observed, roles, fleet, requests, isStale };
-  const duties = assignDuties(pass, roles.active);
+  const duties = assignDuties(pass);
   // Whether these deletes were made is not known, so they count as made and are sent again.
   const undeleted = observed.pods.filter(
     pod => observed.isLeaving(pod) && !pod.metadata.deletionTimestamp,
   );
-  const mustWait = requests.frozen || now < observed.retryAt(roles.active);
+  const leftovers = [...fleet.surplus, ...undeleted];
+  const reviewed = duties.map(duty => {
+    const work = {
+      slots: duty.slots,
+      leftovers,
+      awaited: duty.plan?.awaited ?? [],
+    };
+    return { duty, ...reviewRefusals(observed, duty.replicaSet, work) };
+  });
   const deletions = (replicaSet: ReplicaSet, pods: Pod[] = []) =>
-    pods.map(pod => ({ replicaSet: replicaSet.metadata.name, pod }));
+    pods
+      .filter(pod => !isBackingOff(observed, replicaSet, nodeNameOf(pod)))
+      .map(pod => ({
+        subject: writeSubject(replicaSet, nodeNameOf(pod)),
+        pod,
+      }));
+  const sweeper = roles.active ?? duties[0]?.replicaSet;
   return {
-    statuses: duties.flatMap(duty => {
-      const refusal = podRefusals?.get(duty.replicaSet.metadata.name);
+    statuses: reviewed.flatMap(({ duty, cause: refusal }) => {
       const status = revisionStatus(pass, duty, { undeleted, refusal });
       return ifChanged(duty.replicaSet, status, now);
     }),
     createPods: duties.flatMap(duty => creations(pass, duty)),
     deletePods: [
-      ...deletions(roles.active, mustWait ? [] : undeleted),
+      ...(sweeper && !requests.frozen ? deletions(sweeper, undeleted) : []),
       ...duties.flatMap(duty => deletions(duty.replicaSet, duty.plan?.remove)),
     ],
+    rehearsePods: reviewed.flatMap(({ duty, rehearse }) =>
+      rehearse.map(each => dryRun(pass, duty, each)),
+    ),
+    openRefusals: reviewed.flatMap(({ subjects }) => subjects),
     labelPods: duties.flatMap(relabellings),
     deadline: nextDeadline(
       [
         ...duties.map(({ plan }) => plan?.deadline),
+        ...reviewed.map(({ deadline }) => deadline),
         ...fleet.slots.map(({ stuckAt }) => stuckAt),
       ],
       now,

@@ -154,8 +154,30 @@ export function activeDuty(
   return { replicaSet, role: 'active', slots, conditions, plan };
 }
 
-/** A revision without a role touches no pod. It keeps the conditions of its last canary. */
-export function idleDuty({ observed }: Pass, replicaSet: ReplicaSet): Duty {
+/** With no active revision to roll them back, a failed canary removes its own pods. */
+function withdrawal(
+  { observed, roles, fleet, requests, isStale }: Pass,
+  replicaSet: ReplicaSet,
+) {
+  if (roles.active) return undefined;
+  const surplus = fleet.surplus.filter(
+    pod => runsTemplate(pod, replicaSet) && observed.hasFailed(pod),
+  );
+  if (surplus.length === 0) return undefined;
+  return planRevision(observed, {
+    replicaSet,
+    slots: [],
+    surplus,
+    pace: { limit: observed.strategy.maxCreations },
+    room: 0,
+    isStopped: isStale || requests.frozen || requests.rollbackPaused,
+    isHeld: () => true,
+  });
+}
+
+/** A revision without a role creates no pod. It keeps the conditions of its last canary. */
+export function idleDuty(pass: Pass, replicaSet: ReplicaSet): Duty {
+  const { observed } = pass;
   const latest = observed.daemonSet.status?.revisions?.at(-1);
   const hasFailed =
     latest?.failure && latest.replicaSet === replicaSet.metadata.name;
@@ -170,5 +192,6 @@ export function idleDuty({ observed }: Pass, replicaSet: ReplicaSet): Duty {
     role: hasFailed ? 'canary-failed' : 'unknown',
     slots: [],
     conditions: setFlags(stored, flags, observed.now),
+    plan: withdrawal(pass, replicaSet),
   };
 }

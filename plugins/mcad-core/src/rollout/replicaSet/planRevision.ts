@@ -3,12 +3,19 @@ import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import type { RevisionStatus } from '../api/statusSchemas';
 import { nodeReadiness } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
-import { nodeNames, type Slot } from '../fleet/surveyFleet';
+import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
-import { isNativePod, isServing } from '../pods/podState';
+import { isNativePod, isServing, nodeNameOf } from '../pods/podState';
 import { nextDeadline } from '../snapshot';
 import { currentPeriod, type Pace } from './allowance';
 import { backoffEnds, extendBackoffs } from './backoff';
+import {
+  isBackingOff,
+  rehearsalFor,
+  templateRehearsal,
+  writeSubject,
+  type Rehearsal,
+} from './refusals';
 import { MOST_VACATED } from './vacated';
 
 /** A pass stays short, and the next one removes more. */
@@ -35,6 +42,8 @@ export interface Plan {
   remove: Pod[];
   /** The slots whose pods are among those removed, to make way for successors. */
   replace: Slot[];
+  /** The dry runs that further deletes wait for. */
+  awaited: Rehearsal[];
   /** How much of the budget it takes. */
   spent: number;
   memory: Pick<
@@ -55,12 +64,9 @@ function isReplaceable(slot: Slot): slot is Filled {
   );
 }
 
-/** Broken pods go first, since replacing one costs no budget. */
-function inReplacementOrder(slots: Filled[]): Filled[] {
-  return orderBy(slots, ({ pod, node }) => [
-    isServing(pod),
-    node.metadata.name,
-  ]);
+function wasRefused(observed: Observed, { replicaSet, node }: Slot): boolean {
+  const subject = writeSubject(replicaSet, node.metadata.name);
+  return observed.refusalOf(subject) !== undefined;
 }
 
 /** An update lasts from the first outdated pod until every node that it reached is well. */
@@ -75,28 +81,81 @@ function updatingSince({ replicaSet, slots }: Task, now: number) {
   return isWell ? undefined : stored;
 }
 
-function findReplacements(task: Task, now: number) {
-  const ends = backoffEnds(task.replicaSet.status?.backoffs);
+function findReplacements(observed: Observed, task: Task) {
+  const { now, refusalOf, isAccepted } = observed;
+  const { backoffs, vacated = [] } = task.replicaSet.status ?? {};
+  const ends = backoffEnds(backoffs);
   const retryAt = ({ node }: Slot) => ends.get(node.metadata.name) ?? now;
+  // A pod that has ended, or is of a failed canary, is no loss even if no successor comes.
+  const proofFor = (slot: Filled) =>
+    slot.content === 'ended' || observed.hasFailed(slot.pod)
+      ? []
+      : [rehearsalFor(observed, slot)].filter(e => !isAccepted(e.subject));
   const replaceable = task.slots.filter(isReplaceable);
-  const due = inReplacementOrder(
-    replaceable.filter(slot =>
-      slot.content === 'ended' ? now >= retryAt(slot) : !task.isHeld(slot.pod),
+  // Broken pods go first, since replacing one costs no budget.
+  const due = orderBy(
+    replaceable.filter(
+      slot =>
+        (slot.content === 'ended'
+          ? now >= retryAt(slot)
+          : !task.isHeld(slot.pod)) &&
+        !isBackingOff(observed, task.replicaSet, slot.node.metadata.name) &&
+        !proofFor(slot).some(({ subject }) => refusalOf(subject)),
     ),
+    slot => [
+      isServing(slot.pod),
+      wasRefused(observed, slot),
+      slot.node.metadata.name,
+    ],
   );
   const broken = due.filter(({ pod }) => !isServing(pod)).length;
-  const recorded = task.replicaSet.status?.vacated?.length ?? 0;
-  const room = Math.min(task.room, MOST_VACATED - recorded);
+  const count = broken + Math.min(task.room, MOST_VACATED - vacated.length);
   return {
-    affordable: due.slice(0, broken + room),
+    affordable: due.slice(0, count).filter(s => proofFor(s).length === 0),
+    // One more, so that a refused template is known while the budget is spent.
+    awaited: due.slice(0, count + 1).flatMap(proofFor),
     waitingForBudget: (due.length > broken && task.room === 0) || undefined,
     retries: replaceable.filter(s => s.content === 'ended').map(retryAt),
   };
 }
 
+/** A template that can make no pod must not clear the nodes that it gives up, either. */
+function findSurplus(observed: Observed, { replicaSet, slots, surplus }: Task) {
+  const due = surplus.filter(
+    pod => !isBackingOff(observed, replicaSet, nodeNameOf(pod)),
+  );
+  const isExpendable = (pod: Pod) =>
+    runsTemplate(pod, replicaSet) || observed.hasFailed(pod);
+  const proof = templateRehearsal(replicaSet);
+  const mayGo =
+    due.every(isExpendable) ||
+    observed.isAccepted(proof.subject) ||
+    slots.some(
+      slot =>
+        slot.content === 'current' ||
+        observed.isAccepted(rehearsalFor(observed, slot).subject),
+    );
+  return mayGo
+    ? { pods: due, awaited: [] }
+    : { pods: due.filter(isExpendable), awaited: [proof] };
+}
+
+function findEmpty(observed: Observed, { replicaSet, slots }: Task): Slot[] {
+  return orderBy(
+    slots.filter(
+      slot =>
+        slot.content === 'empty' &&
+        slot.canStart &&
+        !isBackingOff(observed, replicaSet, slot.node.metadata.name) &&
+        !observed.refusalOf(rehearsalFor(observed, slot).subject),
+    ),
+    ({ health, node }) => [health === 'excused', node.metadata.name],
+  );
+}
+
 /**
- * Serves empty nodes first, then replaces pods within the budget. A pod is deleted only if what is
- * left of the allowance can create its successor.
+ * Serves empty nodes first, then replaces pods within the budget, and last tries nodes whose pod was
+ * refused. A pod is deleted only if its successor passed a dry run and fits in the allowance.
  */
 export function planRevision(observed: Observed, task: Task): Plan {
   const { strategy, now } = observed;
@@ -106,38 +165,45 @@ export function planRevision(observed: Observed, task: Task): Plan {
     backoffs,
     updatingSince: updatingSince(task, now),
   };
-  const idle = { create: [], remove: [], replace: [], spent: 0, memory };
+  const idle = {
+    create: [],
+    remove: [],
+    replace: [],
+    awaited: [],
+    spent: 0,
+    memory,
+  };
   if (task.isStopped) return idle;
-  const retryAt = observed.retryAt(task.replicaSet);
-  if (now < retryAt) return { ...idle, deadline: retryAt };
 
   const { limit, growsAt } = task.pace;
   const period = currentPeriod(allowance, strategy.period, now);
-  const empty = orderBy(
-    task.slots.filter(
-      ({ content, canStart }) => content === 'empty' && canStart,
-    ),
-    ({ health, node }) => [health === 'excused', node.metadata.name],
-  );
-  const create = empty.slice(0, Math.max(0, limit - period.created));
-  const created = period.created + create.length;
+  const empty = findEmpty(observed, task);
+  const fresh = empty.filter(slot => !wasRefused(observed, slot));
+  const creations = Math.max(0, limit - period.created);
   const promised = task.slots.filter(
     ({ content, health }) => content === 'leaving' && health === 'down',
   ).length;
 
-  const { affordable, waitingForBudget, retries } = findReplacements(task, now);
-  const deletions = Math.max(0, limit - period.deleted);
-  const replace = affordable.slice(
-    0,
-    Math.max(0, Math.min(deletions, limit - created - promised)),
+  const { affordable, awaited, waitingForBudget, retries } = findReplacements(
+    observed,
+    task,
   );
+  const spare = creations - fresh.length - promised;
+  const deletions = Math.max(0, limit - period.deleted);
+  const replace = affordable.slice(0, Math.max(0, Math.min(deletions, spare)));
+  const again = empty
+    .filter(slot => wasRefused(observed, slot))
+    .slice(0, Math.max(0, spare - replace.length));
+  const create = [...fresh.slice(0, creations), ...again];
+  const created = period.created + create.length;
+  const surplus = findSurplus(observed, task);
   // A DaemonSet that is still running puts its pods back, so these too are removed at the pace.
-  const natives = task.surplus.filter(isNativePod);
+  const natives = surplus.pods.filter(isNativePod);
   const paced = [...replace.map(({ pod }) => pod), ...natives].slice(
     0,
     deletions,
   );
-  const unpaced = task.surplus.filter(pod => !isNativePod(pod));
+  const unpaced = surplus.pods.filter(pod => !isNativePod(pod));
 
   const done = create.length + paced.length;
   const isWaiting = done < empty.length + affordable.length + natives.length;
@@ -148,6 +214,7 @@ export function planRevision(observed: Observed, task: Task): Plan {
     create,
     remove: [...paced, ...unpaced.slice(0, MOST_REMOVALS)],
     replace,
+    awaited: [...awaited, ...surplus.awaited],
     spent: replace.filter(({ pod }) => isServing(pod)).length,
     memory: {
       ...memory,

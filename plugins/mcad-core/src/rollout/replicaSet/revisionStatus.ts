@@ -1,7 +1,7 @@
 import { toTimestamp, trueCondition, type Pod } from '../../kube';
 import { RECONCILE_ERROR } from '../api/names';
 import type { RevisionStatus, RolloutCondition } from '../api/statusSchemas';
-import { putCondition, setFlags } from '../conditions';
+import { putCondition, setFlags, type Cause } from '../conditions';
 import { countIgnored } from '../fleet/budget';
 import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
 import { isServing, isUnschedulable } from '../pods/podState';
@@ -34,23 +34,15 @@ function unschedulable(slots: Slot[]) {
 /** `undeleted` are the pods whose deletion is on record. */
 interface Outside {
   undeleted: Pod[];
-  refusal?: string;
+  refusal?: Cause;
 }
 
-function conditionsOf({ observed }: Pass, duty: Duty, outside: Outside) {
-  const { replicaSet, role, slots, plan } = duty;
-  const { undeleted, refusal } = outside;
+function conditionsOf({ observed }: Pass, duty: Duty, { refusal }: Outside) {
+  const { slots, plan } = duty;
   const { now } = observed;
-  // A refusal matters only while there is a pod to create or delete.
-  const hasWork =
-    slots.some(({ content }) => content !== 'current') ||
-    Boolean(plan?.remove.length) ||
-    (role === 'active' && undeleted.length > 0) ||
-    now < observed.retryAt(replicaSet);
   const flags = {
     Unschedule: unschedulable(slots),
-    [RECONCILE_ERROR]:
-      refusal && hasWork ? { reason: 'PodRefused', message: refusal } : false,
+    [RECONCILE_ERROR]: refusal,
   };
   let conditions = setFlags(duty.conditions, flags, now);
   if (plan?.create.length) {

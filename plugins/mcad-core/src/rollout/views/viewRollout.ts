@@ -5,7 +5,12 @@ import {
   type RolloutAction,
 } from '../actions/rolloutActions';
 import type { ExtendedDaemonSet } from '../api/kinds';
-import { CANARY_PAUSED, INVALID_SPEC } from '../api/names';
+import {
+  ACTIVE_DELETED,
+  CANARY_PAUSED,
+  INVALID_SPEC,
+  TEMPLATE_REFUSED,
+} from '../api/names';
 import type { CanaryStatus } from '../api/statusSchemas';
 import { healthyTime, timeToPromotion } from '../canary/healthyClock';
 import { causeOf, type Cause } from '../conditions';
@@ -19,7 +24,7 @@ import {
   type RolloutPodView,
 } from './rolloutPods';
 
-/** What a gate should conclude. `failed` also covers an invalid spec. */
+/** What a gate should conclude. `failed` also covers an invalid spec and a refused template. */
 export type RolloutVerdict = 'done' | 'in progress' | 'failed';
 
 const STATE_BY_REASON = {
@@ -34,6 +39,7 @@ const STATE_BY_REASON = {
   CanaryPaused: 'Canary paused',
   CanaryFailed: 'Canary failed',
   [INVALID_SPEC]: 'Invalid',
+  [TEMPLATE_REFUSED]: 'Invalid',
   Pending: 'Pending',
   Stalled: 'Stalled',
 } as const;
@@ -93,7 +99,8 @@ function headlineOf(daemonSet: ExtendedDaemonSet): Cause {
     return { reason: 'Pending', message };
   }
   const { reason = 'Pending', message = '' } = ready;
-  if (latest && reason === 'CanaryFailed' && readRequests(daemonSet).retry) {
+  const isAboutCanary = ['CanaryFailed', ACTIVE_DELETED].includes(reason);
+  if (latest && isAboutCanary && readRequests(daemonSet).retry) {
     const retrying = `A retry of ${nameRevision(latest)} is about to start`;
     return { reason: 'Pending', message: retrying };
   }
@@ -165,16 +172,21 @@ export function viewRollout(
   const state = STATES.get(headline.reason) ?? 'Stalled';
   const { updatePaused, rollbackPaused, frozen } = readRequests(daemonSet);
   const latestRevision = status?.revisions?.at(-1)?.number;
+  const isBereft = headline.reason === ACTIVE_DELETED;
+  const hasFailed = isBereft && status?.revisions?.at(-1)?.failure;
+  const isCanaryPaused =
+    state === 'Canary paused' ||
+    (isBereft && causeOf(status?.conditions, CANARY_PAUSED) !== undefined);
   return {
     namespace: metadata.namespace ?? '',
     name: metadata.name,
     uid: metadata.uid,
     createdAt: metadata.creationTimestamp,
     state,
-    verdict: VERDICTS[state] ?? 'in progress',
+    verdict: hasFailed ? 'failed' : (VERDICTS[state] ?? 'in progress'),
     summary: headline.message,
     cause: causeBehind(daemonSet, headline),
-    paused: state === 'Canary paused' || updatePaused || rollbackPaused,
+    paused: isCanaryPaused || updatePaused || rollbackPaused,
     frozen,
     counts: countsOf(daemonSet),
     latestRevision,
