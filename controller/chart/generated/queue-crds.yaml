@@ -394,7 +394,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
                         message:
                           type: string
                         shortfalls:
@@ -414,7 +414,10 @@ spec:
                               available:
                                 type: string
                         quota:
-                          description: The quota that is in the way.
+                          description: The ResourceQuota, or the node of `tree`, that is in the way.
+                          type: string
+                        tree:
+                          description: The quota tree that is in the way.
                           type: string
                         ruledOut:
                           description: How many nodes each cause rules out.
@@ -431,6 +434,47 @@ spec:
                       type: string
                     finishedAt:
                       type: string
+                    retryAt:
+                      description: When the pause after a failed attempt ends.
+                      type: string
+                    quota:
+                      description: For each quota tree, the leaf that this attempt is charged to.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    ageing:
+                      description: The priority that it had gained by waiting, when admitted.
+                      type: integer
+                    priorityCap:
+                      description: Its namespace's cap, where that lowers its priority.
+                      type: integer
+                    preemptionCount:
+                      type: integer
+                    preemptions:
+                      description: The latest ten times that it was preempted, earliest first.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - cause
+                          - by
+                          - priority
+                          - message
+                          - time
+                        properties:
+                          cause:
+                            type: string
+                            description: "What gave the other wrapper the right: Priority, Reclaim."
+                          by:
+                            type: string
+                            description: The UID of the wrapper that got the room.
+                          priority:
+                            type: integer
+                            description: This wrapper's own priority at that moment.
+                          message:
+                            type: string
+                          time:
+                            type: string
                     items:
                       description: The objects of this attempt, recorded before they are created.
                       type: array
@@ -475,7 +519,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted."
                         message:
                           type: string
                     setback:
@@ -489,7 +533,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
                         message:
                           type: string
                         time:
@@ -1110,7 +1154,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
                         message:
                           type: string
                         shortfalls:
@@ -1130,7 +1174,10 @@ spec:
                               available:
                                 type: string
                         quota:
-                          description: The quota that is in the way.
+                          description: The ResourceQuota, or the node of `tree`, that is in the way.
+                          type: string
+                        tree:
+                          description: The quota tree that is in the way.
                           type: string
                         ruledOut:
                           description: How many nodes each cause rules out.
@@ -1147,6 +1194,47 @@ spec:
                       type: string
                     finishedAt:
                       type: string
+                    retryAt:
+                      description: When the pause after a failed attempt ends.
+                      type: string
+                    quota:
+                      description: For each quota tree, the leaf that this attempt is charged to.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    ageing:
+                      description: The priority that it had gained by waiting, when admitted.
+                      type: integer
+                    priorityCap:
+                      description: Its namespace's cap, where that lowers its priority.
+                      type: integer
+                    preemptionCount:
+                      type: integer
+                    preemptions:
+                      description: The latest ten times that it was preempted, earliest first.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - cause
+                          - by
+                          - priority
+                          - message
+                          - time
+                        properties:
+                          cause:
+                            type: string
+                            description: "What gave the other wrapper the right: Priority, Reclaim."
+                          by:
+                            type: string
+                            description: The UID of the wrapper that got the room.
+                          priority:
+                            type: integer
+                            description: This wrapper's own priority at that moment.
+                          message:
+                            type: string
+                          time:
+                            type: string
                     items:
                       description: The objects of this attempt, recorded before they are created.
                       type: array
@@ -1191,7 +1279,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted."
                         message:
                           type: string
                     setback:
@@ -1205,7 +1293,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
                         message:
                           type: string
                         time:
@@ -1452,6 +1540,166 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  name: quotasubtrees.quota.codeflare.dev
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: quota.codeflare.dev
+  scope: Namespaced
+  names:
+    kind: QuotaSubtree
+    listKind: QuotaSubtreeList
+    plural: quotasubtrees
+    singular: quotasubtree
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Tree
+          type: string
+          jsonPath: .metadata.labels.tree
+        - name: Parent
+          type: string
+          jsonPath: .spec.parent
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: Nodes of the quota tree that the label `tree` names. It counts only in the namespaces that the controller is told to trust.
+          properties:
+            spec:
+              type: object
+              properties:
+                parent:
+                  description: The node that the children hang from. Without it, the child is the root.
+                  type: string
+                parentNamespace:
+                  description: Accepted for older clients, and not used.
+                  type: string
+                children:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        description: The name of the node, unique within its tree.
+                      quotas:
+                        type: object
+                        properties:
+                          requests:
+                            description: What the node is owed. Of a resource that only other nodes of the tree name, it is owed none.
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          hardLimit:
+                            description: Work below this node never uses more than `requests`.
+                            type: boolean
+                          disabled:
+                            description: Accepted for older clients, and not used.
+                            type: boolean
+                      namespaces:
+                        description: "Binds a leaf: wrappers in these namespaces are charged to it without a label, and no others may name it."
+                        type: array
+                        items:
+                          type: string
+                      namespace:
+                        description: Accepted for older clients, and not used.
+                        type: string
+                      path:
+                        description: Accepted for older clients, and not used.
+                        type: string
+            status:
+              type: object
+              properties:
+                totalAllocation:
+                  type: object
+                  description: The sum over the children.
+                  properties:
+                    name:
+                      type: string
+                    namespace:
+                      type: string
+                    path:
+                      type: string
+                      description: From the root, with slashes.
+                    allocated:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            type: string
+                    borrowed:
+                      type: object
+                      description: What it uses beyond its quota.
+                      additionalProperties:
+                        type: string
+                children:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      path:
+                        type: string
+                        description: From the root, with slashes.
+                      allocated:
+                        type: object
+                        properties:
+                          requests:
+                            type: object
+                            additionalProperties:
+                              type: string
+                      borrowed:
+                        type: object
+                        description: What it uses beyond its quota.
+                        additionalProperties:
+                          type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        type: string
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
   name: queuestatuses.mcad.dev
   annotations:
     helm.sh/resource-policy: keep
@@ -1610,10 +1858,82 @@ spec:
                         type: integer
                       reason:
                         type: string
-                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
                       message:
                         description: With current figures, where it names nothing private.
                         type: string
+                quotas:
+                  description: The quota trees. Without any, quota is off.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - resources
+                      - nodes
+                    properties:
+                      name:
+                        type: string
+                      resources:
+                        type: array
+                        description: Others are unlimited.
+                        items:
+                          type: string
+                      nodes:
+                        type: array
+                        description: "Each before its children: the first 1,000."
+                        items:
+                          type: object
+                          required:
+                            - name
+                            - quota
+                            - used
+                            - admitted
+                            - waiting
+                          properties:
+                            name:
+                              type: string
+                            parent:
+                              type: string
+                            quota:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            used:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            hard:
+                              description: The root always is.
+                              type: boolean
+                            bound:
+                              description: Only its namespaces may use it.
+                              type: boolean
+                            admitted:
+                              type: integer
+                              description: How many wrappers are charged to it.
+                            waiting:
+                              type: integer
+                              description: How many wrappers wait to be.
+                      problems:
+                        type: array
+                        items:
+                          type: string
+                settings:
+                  description: How the controller decides.
+                  type: object
+                  required:
+                    - admitBy
+                    - preemption
+                    - dynamicPriority
+                  properties:
+                    admitBy:
+                      type: string
+                      description: capacity, quota or external.
+                    preemption:
+                      type: boolean
+                    dynamicPriority:
+                      type: boolean
                 blocked:
                   description: Why nothing at all is being dispatched.
                   type: string

@@ -40,10 +40,35 @@ export const booleanFlag = (
 export const textFlag = (
   placeholder: string,
   help: string,
+  fallback?: string,
 ): Flag<string | undefined> => ({
   help,
   placeholder,
+  fallback,
   parse: text => text || undefined,
+});
+
+/** Names with commas between them. `--name=` gives none. */
+export const listFlag = (fallback: string, help: string): Flag<string[]> => ({
+  help,
+  placeholder: 'NAME,...',
+  fallback,
+  parse: (text = '') =>
+    text
+      .split(',')
+      .map(name => name.trim())
+      .filter(Boolean),
+});
+
+export const integerFlag = (help: string): Flag<number | undefined> => ({
+  help,
+  placeholder: 'NUMBER',
+  parse: text => {
+    if (!text) return undefined;
+    return /^-?\d{1,10}$/.test(text)
+      ? Number(text)
+      : expected('a whole number');
+  },
 });
 
 export const choiceFlag = <const Choice extends string>(

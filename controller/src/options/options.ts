@@ -4,6 +4,8 @@ import {
   choiceFlag,
   describeFlags,
   durationFlag,
+  integerFlag,
+  listFlag,
   parseFlags,
   textFlag,
   UsageError,
@@ -18,6 +20,47 @@ const FLAGS = {
   context: textFlag('NAME', 'The context of the kubeconfig to use.'),
   enableQueue: booleanFlag(true, 'Queue and dispatch AppWrappers.'),
   enableRollouts: booleanFlag(true, 'Roll out ExtendedDaemonSets.'),
+  enableLegacyGroup: booleanFlag(
+    false,
+    'Also queue the wrappers of mcad.ibm.com, and read the quotas of ibm.com.',
+  ),
+  quotaNamespaces: listFlag(
+    'kube-system,mcad-system',
+    'The namespaces in which a QuotaSubtree counts.',
+  ),
+  preemption: booleanFlag(
+    false,
+    'Evict work of lower priority, or that borrows, to make room.',
+  ),
+  dynamicPriority: booleanFlag(
+    false,
+    'Raise the priority of waiting work by its priorityslope.',
+  ),
+  maxPriority: integerFlag(
+    'Caps priority in namespaces without the annotation mcad.dev/max-priority.',
+  ),
+  admitBy: choiceFlag(
+    ['capacity', 'quota'],
+    'capacity',
+    'With an autoscaler, use quota: wrappers then start before their nodes exist.',
+  ),
+  nodeWait: durationFlag(
+    { fallback: '15m', least: '1s' },
+    'With --admit-by=quota, how long new pods get to find their nodes.',
+  ),
+  externalQueue: booleanFlag(
+    false,
+    'Admit nothing, and follow spec.suspend, so that Kueue can decide.',
+  ),
+  nodeHealthLabel: textFlag(
+    'KEY',
+    'The label by which nodes report unhealthy GPUs; empty for none.',
+    'autopilot.ibm.com/gpuhealth',
+  ),
+  lookOnly: booleanFlag(
+    false,
+    'Write nothing, and log what would be admitted and evicted.',
+  ),
   metricsBindAddress: addressFlag(':8080', 'Serves /metrics; 0 for none.'),
   healthProbeBindAddress: addressFlag(
     ':8081',

@@ -2,6 +2,7 @@ export { APP_WRAPPER_CRD, type AppWrapper } from './api/crd';
 export * from './api/names';
 export type {
   Ending,
+  Preemption,
   RecordedItem,
   Shortfall,
   Waiting,

@@ -3,6 +3,7 @@
 import { z } from 'zod';
 import { waitingReasonSchema } from '../appwrapper/api';
 import { clusterType, type CrdDefinition, type KubeObject } from '../kube';
+import { quotaSummarySchema } from '../quota/summarySchema';
 
 export const QUEUE_STATUSES = clusterType(
   'mcad.dev/v1alpha1',
@@ -60,6 +61,18 @@ const queueSummarySchema = z.object({
       }),
     )
     .describe('The first 500 in line.'),
+  quotas: z
+    .array(quotaSummarySchema)
+    .optional()
+    .describe('The quota trees. Without any, quota is off.'),
+  settings: z
+    .object({
+      admitBy: z.string().describe('capacity, quota or external.'),
+      preemption: z.boolean(),
+      dynamicPriority: z.boolean(),
+    })
+    .optional()
+    .describe('How the controller decides.'),
   blocked: z
     .string()
     .optional()

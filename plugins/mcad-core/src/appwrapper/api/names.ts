@@ -7,6 +7,20 @@ export const APP_WRAPPERS = namespacedType(
   'appwrappers',
 );
 
+/** The group of MCAD before v1.34.1. It is a CRD of its own, which the chart installs on request. */
+export const LEGACY_APP_WRAPPERS = namespacedType(
+  'mcad.ibm.com/v1beta1',
+  'AppWrapper',
+  'appwrappers',
+);
+
+/** The type through which a stored wrapper is written. */
+export function typeOfWrapper({ apiVersion }: { apiVersion?: string }) {
+  return apiVersion?.startsWith(`${LEGACY_APP_WRAPPERS.group}/`)
+    ? LEGACY_APP_WRAPPERS
+    : APP_WRAPPERS;
+}
+
 /** In the wrapper's namespace, this label makes an item or a pod the wrapper's. */
 export const WRAPPER_UID_LABEL = 'mcad.dev/appwrapper-uid';
 /** Which template a pod was made from, as `<item index>-<template index>`. */
@@ -17,6 +31,13 @@ export const ITEM_NAME_LABEL = 'resourceName';
 
 /** Each new value sends the wrapper back to the queue, also when it has finished. */
 export const REQUEUE_ANNOTATION = 'mcad.dev/requeue';
+
+/** The priority of a v1beta2 wrapper, which has no field for it. */
+export const PRIORITY_ANNOTATION = 'mcad.dev/priority';
+/** The run-time limit of a v1beta2 wrapper, as a Go duration. */
+export const TIME_LIMIT_ANNOTATION = 'mcad.dev/time-limit';
+/** On pod templates: `tree=leaf,…`, so that a pod that outlives its wrapper is still charged. */
+export const QUOTA_ANNOTATION = 'mcad.dev/quota';
 
 /** The values of `status.state`. */
 export const WRAPPER_STATES = [

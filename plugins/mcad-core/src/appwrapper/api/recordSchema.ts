@@ -19,6 +19,11 @@ export const waitingReasonSchema = oneOf('Why the wrapper waits', [
   'NoEligibleNode',
   'NeverFits',
   'ResourceQuota',
+  'QuotaExceeded',
+  'NoQuotaLeaf',
+  'QuotaTreeBroken',
+  'Preempting',
+  'RetryPause',
   'Unschedulable',
   'Suspended',
   'PolicyMissing',
@@ -35,7 +40,11 @@ const waitingSchema = z.object({
     .describe(
       'The figures when this cause began. QueueStatus has current ones.',
     ),
-  quota: z.string().optional().describe('The quota that is in the way.'),
+  quota: z
+    .string()
+    .optional()
+    .describe('The ResourceQuota, or the node of `tree`, that is in the way.'),
+  tree: z.string().optional().describe('The quota tree that is in the way.'),
   ruledOut: z
     .record(z.string(), z.int())
     .optional()
@@ -72,6 +81,7 @@ const endingSchema = z.object({
     'Requested',
     'Unschedulable',
     'ResourceQuota',
+    'Preempted',
   ]),
   message: z.string(),
 });
@@ -86,6 +96,17 @@ const setbackSchema = z.object({
     .string()
     .optional()
     .describe('Stands for the state of the cluster at that moment.'),
+});
+
+const preemptionSchema = z.object({
+  cause: oneOf('What gave the other wrapper the right', [
+    'Priority',
+    'Reclaim',
+  ]),
+  by: z.string().describe('The UID of the wrapper that got the room.'),
+  priority: z.int().describe("This wrapper's own priority at that moment."),
+  message: z.string(),
+  time: z.string(),
 });
 
 export const wrapperRecordSchema = z.object({
@@ -104,6 +125,27 @@ export const wrapperRecordSchema = z.object({
     .describe('When it last came back to the queue.'),
   admittedAt: z.string().optional(),
   finishedAt: z.string().optional(),
+  retryAt: z
+    .string()
+    .optional()
+    .describe('When the pause after a failed attempt ends.'),
+  quota: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('For each quota tree, the leaf that this attempt is charged to.'),
+  ageing: z
+    .int()
+    .optional()
+    .describe('The priority that it had gained by waiting, when admitted.'),
+  priorityCap: z
+    .int()
+    .optional()
+    .describe("Its namespace's cap, where that lowers its priority."),
+  preemptionCount: z.int().optional(),
+  preemptions: z
+    .array(preemptionSchema)
+    .optional()
+    .describe('The latest ten times that it was preempted, earliest first.'),
   items: z
     .array(recordedItemSchema)
     .optional()
@@ -138,4 +180,5 @@ export type RecordedItem = z.infer<typeof recordedItemSchema>;
 export type Waiting = z.infer<typeof waitingSchema>;
 export type Shortfall = z.infer<typeof shortfallSchema>;
 export type Ending = z.infer<typeof endingSchema>;
+export type Preemption = z.infer<typeof preemptionSchema>;
 export type Setback = z.infer<typeof setbackSchema>;

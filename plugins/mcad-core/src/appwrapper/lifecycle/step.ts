@@ -1,10 +1,21 @@
 // What the lifecycle is told, and what it answers.
 import type { Manifest, Pod, ResourceType } from '../../kube';
-import type { AppWrapperStatus, Waiting } from '../api';
+import type { AppWrapperStatus, Preemption, Waiting } from '../api';
 import type { ItemObject, Wrapper } from '../model';
 
 /** The queue's answer for one version of a wrapper. */
-export type Verdict = { admit: true } | { admit: false; waiting: Waiting };
+export type Verdict =
+  | { admit: true; quota?: Record<string, string>; ageing?: number }
+  | { admit: false; waiting: Waiting };
+
+/** The queue's order that an admitted wrapper give its room up. */
+export type Eviction = Omit<Preemption, 'time'>;
+
+/**
+ * What a wrapper must fit to be admitted: the nodes and its quota, its quota alone since an
+ * autoscaler brings nodes, or nothing since another queue decides through `spec.suspend`.
+ */
+export type AdmitBy = 'capacity' | 'quota' | 'external';
 
 /** What is known of the object that has an item's name. */
 export type Sighting =
@@ -33,6 +44,9 @@ export interface WrapperObservation {
   /** The pods that carry the wrapper's UID, in its namespace. */
   pods: readonly Pod[];
   verdict?: Verdict;
+  eviction?: Eviction;
+  /** The cap of its namespace, where that lowers its priority or could lower its ageing. */
+  priorityCap?: number;
   /** When the controller first saw the wrapper, as a MicroTime. */
   firstSeen: string;
   /** `digestOfCluster` for this wrapper. It is asked for only on a setback. */

@@ -1,4 +1,4 @@
-import { memoizeByObject } from '../../kube';
+import { memoizeByObject, ONE, parseQuantity } from '../../kube';
 import { toResourceList } from '../../placement';
 import {
   REQUEUE_ANNOTATION,
@@ -21,6 +21,8 @@ export interface Wrapper {
   namespace: string;
   dialect: 'v1beta1' | 'v1beta2';
   priority: number;
+  /** The priority that it gains for each second of waiting, with dynamic priority on. */
+  prioritySlope: number;
   createdAt: number;
   suspended: boolean;
   /** The value of a request to requeue that has not been acted on yet. */
@@ -104,6 +106,14 @@ function openRequeueRequest({ metadata, status }: AppWrapper) {
   return request && request !== status?.mcad?.requeueSeen ? request : undefined;
 }
 
+function readSlope(slope: string | number = 0): number {
+  // A quantity has only thousandths, and a slope of one point an hour is less than that.
+  const plain = Number(slope);
+  return Number.isFinite(plain)
+    ? plain
+    : Number(parseQuantity(slope) ?? 0n) / Number(ONE);
+}
+
 /** Reads a stored AppWrapper. It never throws on what a user wrote. */
 export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
   const { metadata, spec, status } = object;
@@ -116,6 +126,7 @@ export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
     namespace: metadata.namespace ?? '',
     dialect: spec.resources ? 'v1beta1' : 'v1beta2',
     priority: spec.priority ?? 0,
+    prioritySlope: readSlope(spec.priorityslope),
     createdAt: Date.parse(metadata.creationTimestamp),
     suspended: spec.suspend === true,
     requeueRequested: openRequeueRequest(object),

@@ -1,0 +1,3 @@
+export * from './api';
+export * from './forest';
+export type { QuotaSummary } from './summarySchema';

@@ -1,0 +1,27 @@
+// Quota use as `QueueStatus` publishes it. The names of trees and nodes are public; those of
+// the namespaces that a leaf binds are not.
+import { z } from 'zod';
+
+const amounts = z.record(z.string(), z.string());
+
+const nodeSummarySchema = z.object({
+  name: z.string(),
+  parent: z.string().optional(),
+  quota: amounts,
+  used: amounts,
+  hard: z.boolean().optional().describe('The root always is.'),
+  bound: z.boolean().optional().describe('Only its namespaces may use it.'),
+  admitted: z.int().describe('How many wrappers are charged to it.'),
+  waiting: z.int().describe('How many wrappers wait to be.'),
+});
+
+export const quotaSummarySchema = z.object({
+  name: z.string(),
+  resources: z.array(z.string()).describe('Others are unlimited.'),
+  nodes: z
+    .array(nodeSummarySchema)
+    .describe('Each before its children: the first 1,000.'),
+  problems: z.array(z.string()).optional(),
+});
+
+export type QuotaSummary = z.infer<typeof quotaSummarySchema>;
