@@ -58,6 +58,19 @@ emit(
   ),
 );
 emit(
+  'controller/chart/generated/legacy-crds.yaml',
+  "the core's schemas",
+  [
+    {
+      ...core.APP_WRAPPER_CRD,
+      type: core.LEGACY_APP_WRAPPERS,
+      alsoServed: [],
+      shortNames: undefined,
+    },
+    core.LEGACY_QUOTA_SUBTREE_CRD,
+  ].map(keptCrd),
+);
+emit(
   'controller/chart/generated/rollout-crds.yaml',
   "the core's schemas",
   core.ROLLOUT_CRDS.map(keptCrd),

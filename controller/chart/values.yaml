@@ -5,6 +5,10 @@ image:
   pullPolicy: IfNotPresent
 imagePullSecrets: []
 
+# Try the queue beside another controller: it logs what it would admit and evict, and writes
+# nothing. Only one replica and a role that reads are installed, so the CRDs must be there.
+lookOnly: false
+
 replicas: 1
 logLevel: info
 # More flags for the controller. `mcad-controller --help` lists them.
@@ -23,6 +27,32 @@ queue:
   # With false, the queue's loops, rights, policy and roles are left out. Its CRDs stay if they
   # were installed.
   enabled: true
+
+  # Also queue the wrappers of mcad.ibm.com, and read the quotas of ibm.com. With their CRDs
+  # installed, `kubectl get appwrapper` means the old group; `kubectl get aw` does not.
+  legacyGroup: false
+
+  # Where a QuotaSubtree counts; with none, quota is off. List only namespaces that exist, since
+  # whoever creates a missing one could set everyone's quota. Each entry is a template.
+  quotaNamespaces: [kube-system, '{{ .Release.Namespace }}']
+  # Evict work of lower priority, or that borrows, to make room.
+  preemption: false
+  # Raise the priority of waiting work by its priorityslope.
+  dynamicPriority: false
+  # Caps priority in namespaces without the annotation mcad.dev/max-priority.
+  maxPriority: null
+  # `capacity`, or with an autoscaler `quota`: wrappers then start before their nodes exist.
+  admitBy: capacity
+  # With `admitBy: quota`, how long new pods get to find their nodes.
+  nodeWait: 15m
+  # The label by which nodes report unhealthy GPUs; empty for none.
+  nodeHealthLabel: autopilot.ibm.com/gpuhealth
+
+  # Admit nothing, and follow spec.suspend, so that Kueue can decide.
+  externalQueue: false
+  # The RBAC subjects that may write podSetInfos, such as
+  # { kind: ServiceAccount, name: kueue-controller-manager, namespace: kueue-system }
+  podSetInfosWriters: []
 
   # What a wrapper may hold, in any version of the group. This one list gives the controller
   # its rights and makes the admission policy demand the same right of each submitter.

@@ -3314,6 +3314,13 @@ rules:
       - patch
       - delete
   - apiGroups:
+      - quota.codeflare.dev
+    resources:
+      - quotasubtrees
+    verbs:
+      - list
+      - watch
+  - apiGroups:
       - mcad.dev
     resources:
       - queuestatuses
@@ -3960,8 +3967,16 @@ spec:
             - --enable-queue=true
             - --enable-rollouts=true
             - --require-policy=true
-            - --trust-existing-wrappers=false
             - --trust-existing-rollouts=false
+            - --enable-legacy-group=false
+            - --quota-namespaces=kube-system,mcad-system
+            - --preemption=false
+            - --dynamic-priority=false
+            - --admit-by=capacity
+            - --node-wait=15m
+            - --node-health-label=autopilot.ibm.com/gpuhealth
+            - --external-queue=false
+            - --trust-existing-wrappers=false
           ports:
             - name: metrics
               containerPort: 8080

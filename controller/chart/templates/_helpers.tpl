@@ -14,3 +14,12 @@ app.kubernetes.io/component: controller
   name: mcad-controller
   namespace: {{ .Release.Namespace }}
 {{- end }}
+
+{{/* The API groups that the queue serves, each as a YAML list on one line. */}}
+{{- define "mcad.wrapperGroups" -}}
+[workload.codeflare.dev{{ if .Values.queue.legacyGroup }}, mcad.ibm.com{{ end }}]
+{{- end }}
+
+{{- define "mcad.quotaGroups" -}}
+[quota.codeflare.dev{{ if .Values.queue.legacyGroup }}, ibm.com{{ end }}]
+{{- end }}

@@ -1,11 +1,8 @@
 {{- if not (or .Values.queue.enabled .Values.rollouts.enabled) }}
 {{- fail "queue.enabled and rollouts.enabled are both false, which leaves nothing to install" }}
 {{- end }}
-{{- $requirePolicy := true }}
-{{- range list .Values.queue .Values.rollouts }}
-{{- if and .enabled (not .requirePolicy) }}
-{{- $requirePolicy = false }}
-{{- end }}
+{{- if and .Values.lookOnly (not .Values.queue.enabled) }}
+{{- fail "lookOnly watches the queue, so it needs queue.enabled" }}
 {{- end }}
 apiVersion: v1
 kind: ServiceAccount
@@ -15,36 +12,6 @@ metadata:
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
 ---
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: mcad-controller-lease
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "mcad.labels" . | nindent 4 }}
-rules:
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    verbs: [create]
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    resourceNames: [mcad-controller]
-    verbs: [get, update]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: RoleBinding
-metadata:
-  name: mcad-controller-lease
-  namespace: {{ .Release.Namespace }}
-  labels:
-    {{- include "mcad.labels" . | nindent 4 }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: Role
-  name: mcad-controller-lease
-subjects:
-  {{- include "mcad.controllerSubject" . | nindent 2 }}
----
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -53,7 +20,7 @@ metadata:
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
 spec:
-  replicas: {{ .Values.replicas }}
+  replicas: {{ ternary 1 .Values.replicas .Values.lookOnly }}
   selector:
     matchLabels:
       {{- include "mcad.selector" . | nindent 6 }}
@@ -72,15 +39,7 @@ spec:
           image: {{ .Values.image.repository }}:{{ .Values.image.tag | default .Chart.AppVersion }}
           imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
-            - --log-level={{ .Values.logLevel }}
-            - --enable-queue={{ .Values.queue.enabled }}
-            - --enable-rollouts={{ .Values.rollouts.enabled }}
-            - --require-policy={{ $requirePolicy }}
-            - --trust-existing-wrappers={{ .Values.queue.trustExistingWrappers }}
-            - --trust-existing-rollouts={{ .Values.rollouts.trustExistingRollouts }}
-            {{- range .Values.extraArgs }}
-            - {{ . | quote }}
-            {{- end }}
+            {{- include "mcad.flags" . | nindent 12 }}
           ports:
             - name: metrics
               containerPort: 8080

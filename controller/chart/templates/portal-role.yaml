@@ -1,3 +1,4 @@
+{{- if not .Values.lookOnly }}
 {{- /* Bound to nobody. It cannot create a wrapper, write a status or read a Secret. */}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -6,9 +7,12 @@ metadata:
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
 rules:
-  - apiGroups: [workload.codeflare.dev]
+  - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers]
     verbs: [get, list, watch, patch, delete]
+  - apiGroups: {{ include "mcad.quotaGroups" . }}
+    resources: [quotasubtrees]
+    verbs: [list, watch]
   - apiGroups: [mcad.dev]
     resources: [queuestatuses]
     verbs: [list, watch]
@@ -31,3 +35,4 @@ rules:
   - apiGroups: ['']
     resources: [nodes, events]
     verbs: [list, watch]
+{{- end }}

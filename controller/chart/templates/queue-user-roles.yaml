@@ -1,4 +1,4 @@
-{{- if .Values.queue.enabled }}
+{{- if and .Values.queue.enabled (not .Values.lookOnly) }}
 {{- /* None of these can write a status: a forged one would pass the queue. */}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -10,7 +10,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-view: 'true'
     {{- end }}
 rules:
-  - apiGroups: [workload.codeflare.dev]
+  - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers]
     verbs: [get, list, watch]
 ---
@@ -23,7 +23,7 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-edit: 'true'
     rbac.authorization.k8s.io/aggregate-to-admin: 'true'
 rules:
-  - apiGroups: [workload.codeflare.dev]
+  - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 ---

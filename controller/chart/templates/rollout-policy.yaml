@@ -1,4 +1,4 @@
-{{- if and .Values.rollouts.enabled .Values.rollouts.requirePolicy }}
+{{- if and .Values.rollouts.enabled .Values.rollouts.requirePolicy (not .Values.lookOnly) }}
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:

@@ -1,4 +1,4 @@
-{{- if .Values.rollouts.enabled }}
+{{- if and .Values.rollouts.enabled (not .Values.lookOnly) }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:

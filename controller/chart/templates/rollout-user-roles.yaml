@@ -6,7 +6,7 @@
     - extendeddaemonsetsettings
   verbs: [get, list, watch]
 {{- end }}
-{{- if .Values.rollouts.enabled }}
+{{- if and .Values.rollouts.enabled (not .Values.lookOnly) }}
 {{- /* None of these can write a status or a replica set: either would get round a canary. */}}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

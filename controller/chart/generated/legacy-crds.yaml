@@ -1,0 +1,936 @@
+# Generated from the core's schemas by `yarn generate`. Do not edit.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: appwrappers.mcad.ibm.com
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: mcad.ibm.com
+  scope: Namespaced
+  names:
+    kind: AppWrapper
+    listKind: AppWrapperList
+    plural: appwrappers
+    singular: appwrapper
+  versions:
+    - name: v1beta1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Status
+          type: string
+          jsonPath: .status['state','phase']
+        - name: Reason
+          type: string
+          jsonPath: .status.mcad['waiting','ending'].reason
+        - name: Priority
+          type: integer
+          jsonPath: .spec.priority
+        - name: Running
+          type: integer
+          jsonPath: .status.running
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          description: "A whole job: objects that are created together, once there is room for all their pods."
+          x-kubernetes-validations:
+            - rule: has(self.spec.resources) != has(self.spec.components)
+              message: give exactly one of spec.resources (v1beta1) and spec.components (v1beta2)
+            - rule: has(self.spec.managedBy) == has(oldSelf.spec.managedBy) && (!has(self.spec.managedBy) || self.spec.managedBy == oldSelf.spec.managedBy)
+              message: spec.managedBy cannot change
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (has(self.spec.resources.GenericItems) == has(oldSelf.spec.resources.GenericItems) && (!has(self.spec.resources.GenericItems) || self.spec.resources.GenericItems == oldSelf.spec.resources.GenericItems))))"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.template) == oldSelf.spec.components.map(c, c.template)))"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
+          properties:
+            spec:
+              type: object
+              properties:
+                suspend:
+                  description: Holds the wrapper. If it is deployed, its items are removed.
+                  type: boolean
+                priority:
+                  description: Larger goes first. Unrelated to the priority of pods.
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                priorityslope:
+                  description: Accepted and stored; this release does not act on it.
+                  x-kubernetes-preserve-unknown-fields: true
+                resources:
+                  description: The items of a v1beta1 wrapper.
+                  type: object
+                  properties:
+                    GenericItems:
+                      description: The wrapped objects. They are created in this order.
+                      maxItems: 100
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          generictemplate:
+                            type: object
+                            description: A whole manifest. It is created in the wrapper's namespace.
+                            x-kubernetes-embedded-resource: true
+                            x-kubernetes-preserve-unknown-fields: true
+                          custompodresources:
+                            description: The item's demand, in place of what its pod templates say.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - replicas
+                                - requests
+                              properties:
+                                replicas:
+                                  type: integer
+                                  description: How many pods of this size there are.
+                                  minimum: 0
+                                  maximum: 2147483647
+                                requests:
+                                  type: object
+                                  description: What each pod requests.
+                                  additionalProperties:
+                                    x-kubernetes-preserve-unknown-fields: true
+                                limits:
+                                  description: Stands in for a request that is zero or absent.
+                                  type: object
+                                  additionalProperties:
+                                    x-kubernetes-preserve-unknown-fields: true
+                          completionstatus:
+                            description: Keywords, separated by commas. The item is done once the type of a true condition contains one. If any item has this, only such items decide when the wrapper is complete.
+                            type: string
+                          replicas:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          replica:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          minavailable:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          allocated:
+                            description: Accepted for older clients, and not used.
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          priority:
+                            description: Accepted for older clients, and not used.
+                            type: number
+                          priorityslope:
+                            description: Accepted for older clients, and not used.
+                            x-kubernetes-preserve-unknown-fields: true
+                          apiVersion:
+                            description: Accepted for older clients, and not used.
+                            type: string
+                          kind:
+                            description: Accepted for older clients, and not used.
+                            type: string
+                          metadata:
+                            description: Accepted for older clients, and not used.
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                    Items:
+                      description: Accepted only when empty. Use GenericItems.
+                      x-kubernetes-validations:
+                        - rule: self.size() == 0
+                          message: "resources.Items is accepted only when empty: move each entry to GenericItems, and rename its template to generictemplate"
+                      type: array
+                      items:
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    apiVersion:
+                      description: Accepted for older clients, and not used.
+                      type: string
+                    kind:
+                      description: Accepted for older clients, and not used.
+                      type: string
+                    metadata:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      x-kubernetes-preserve-unknown-fields: true
+                schedulingSpec:
+                  type: object
+                  properties:
+                    minAvailable:
+                      description: Accepted and stored; this release does not act on it.
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    requeuing:
+                      description: Accepted and stored; this release does not act on it.
+                      type: object
+                      properties:
+                        timeInSeconds:
+                          type: integer
+                        initialTimeInSeconds:
+                          type: integer
+                        maxTimeInSeconds:
+                          type: integer
+                        growthType:
+                          type: string
+                        numRequeuings:
+                          type: integer
+                        maxNumRequeuings:
+                          type: integer
+                        forceDeletionTimeInSeconds:
+                          type: integer
+                        pauseTimeInSeconds:
+                          type: integer
+                    dispatchDuration:
+                      description: Accepted and stored; this release does not act on it.
+                      type: object
+                      properties:
+                        limit:
+                          type: integer
+                        expected:
+                          type: integer
+                        overrun:
+                          type: boolean
+                    nodeSelector:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    clusterScheduling:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      properties:
+                        clusters:
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                            properties:
+                              name:
+                                type: string
+                        clusterSelector:
+                          type: object
+                          properties:
+                            matchLabels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - key
+                                  - operator
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                  values:
+                                    type: array
+                                    items:
+                                      type: string
+                    dispatchingWindow:
+                      description: Accepted for older clients, and not used.
+                      type: object
+                      properties:
+                        start:
+                          type: object
+                          properties:
+                            minTimestamp:
+                              nullable: true
+                              type: string
+                            desiredTimestamp:
+                              nullable: true
+                              type: string
+                            maxTimestamp:
+                              nullable: true
+                              type: string
+                        end:
+                          type: object
+                          properties:
+                            minTimestamp:
+                              nullable: true
+                              type: string
+                            desiredTimestamp:
+                              nullable: true
+                              type: string
+                            maxTimestamp:
+                              nullable: true
+                              type: string
+                service:
+                  description: Accepted for older clients, and not used.
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                selector:
+                  description: Accepted for older clients, and not used.
+                  type: object
+                  properties:
+                    matchLabels:
+                      type: object
+                      additionalProperties:
+                        type: string
+                    matchExpressions:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - key
+                          - operator
+                        properties:
+                          key:
+                            type: string
+                          operator:
+                            type: string
+                          values:
+                            type: array
+                            items:
+                              type: string
+                components:
+                  description: The items of a v1beta2 wrapper.
+                  maxItems: 100
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - template
+                    properties:
+                      template:
+                        type: object
+                        description: A whole manifest. It is created in the wrapper's namespace.
+                        x-kubernetes-embedded-resource: true
+                        x-kubernetes-preserve-unknown-fields: true
+                      annotations:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      podSets:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - path
+                          properties:
+                            path:
+                              type: string
+                              description: Where the pod template is, from `template` on.
+                            replicas:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                      podSetInfos:
+                        type: array
+                        items:
+                          type: object
+                          properties:
+                            labels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            nodeSelector:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            tolerations:
+                              type: array
+                              items:
+                                type: object
+                                x-kubernetes-preserve-unknown-fields: true
+                            schedulingGates:
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                properties:
+                                  name:
+                                    type: string
+                managedBy:
+                  description: Names another controller, which mcad then leaves the wrapper to.
+                  type: string
+                  maxLength: 253
+            status:
+              type: object
+              properties:
+                mcad:
+                  type: object
+                  required:
+                    - phase
+                  properties:
+                    phase:
+                      type: string
+                      description: "Where the wrapper is in its life: Queued, Creating, Running, Removing, Finished."
+                    waiting:
+                      type: object
+                      required:
+                        - reason
+                        - message
+                      properties:
+                        reason:
+                          type: string
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                        message:
+                          type: string
+                        shortfalls:
+                          description: The figures when this cause began. QueueStatus has current ones.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - resource
+                              - needed
+                              - available
+                            properties:
+                              resource:
+                                type: string
+                              needed:
+                                type: string
+                              available:
+                                type: string
+                        quota:
+                          description: The ResourceQuota, or the node of `tree`, that is in the way.
+                          type: string
+                        tree:
+                          description: The quota tree that is in the way.
+                          type: string
+                        ruledOut:
+                          description: How many nodes each cause rules out.
+                          type: object
+                          additionalProperties:
+                            type: integer
+                    attempts:
+                      description: How often it has been admitted.
+                      type: integer
+                    queuedAt:
+                      description: When it last came back to the queue.
+                      type: string
+                    admittedAt:
+                      type: string
+                    finishedAt:
+                      type: string
+                    retryAt:
+                      description: When the pause after a failed attempt ends.
+                      type: string
+                    quota:
+                      description: For each quota tree, the leaf that this attempt is charged to.
+                      type: object
+                      additionalProperties:
+                        type: string
+                    ageing:
+                      description: The priority that it had gained by waiting, when admitted.
+                      type: integer
+                    priorityCap:
+                      description: Its namespace's cap, where that lowers its priority.
+                      type: integer
+                    preemptionCount:
+                      type: integer
+                    preemptions:
+                      description: The latest ten times that it was preempted, earliest first.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - cause
+                          - by
+                          - priority
+                          - message
+                          - time
+                        properties:
+                          cause:
+                            type: string
+                            description: "What gave the other wrapper the right: Priority, Reclaim."
+                          by:
+                            type: string
+                            description: The UID of the wrapper that got the room.
+                          priority:
+                            type: integer
+                            description: This wrapper's own priority at that moment.
+                          message:
+                            type: string
+                          time:
+                            type: string
+                    items:
+                      description: The objects of this attempt, recorded before they are created.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - apiVersion
+                          - kind
+                          - name
+                        properties:
+                          apiVersion:
+                            type: string
+                          kind:
+                            type: string
+                          name:
+                            type: string
+                          uid:
+                            type: string
+                          outcome:
+                            type: string
+                            description: "How the item ended: Succeeded, Failed, Deleted."
+                          message:
+                            type: string
+                          gone:
+                            description: It was deleted after it had reached its outcome.
+                            type: boolean
+                    obstacle:
+                      description: What keeps the next item from being created, or a pod from starting.
+                      type: string
+                    placed:
+                      description: Every pod of this attempt has had a node.
+                      type: boolean
+                    ending:
+                      type: object
+                      required:
+                        - result
+                        - reason
+                        - message
+                      properties:
+                        result:
+                          type: string
+                          description: "Where the attempt leads: Succeeded, Failed, Requeued."
+                        reason:
+                          type: string
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted."
+                        message:
+                          type: string
+                    setback:
+                      description: Why the cluster last turned down what the queue had admitted.
+                      type: object
+                      required:
+                        - reason
+                        - message
+                        - time
+                        - count
+                      properties:
+                        reason:
+                          type: string
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                        message:
+                          type: string
+                        time:
+                          type: string
+                        count:
+                          type: integer
+                        generation:
+                          type: integer
+                        clusterDigest:
+                          description: Stands for the state of the cluster at that moment.
+                          type: string
+                    itemsDigest:
+                      description: Stands for the items that could not be created.
+                      type: string
+                    requeueSeen:
+                      description: The last value of mcad.dev/requeue that was acted on.
+                      type: string
+                    warnings:
+                      type: array
+                      items:
+                        type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        nullable: true
+                        type: string
+                      lastProbeTime:
+                        nullable: true
+                        type: string
+                      lastUpdateMicroTime:
+                        nullable: true
+                        type: string
+                      lastTransitionMicroTime:
+                        nullable: true
+                        type: string
+                state:
+                  type: string
+                queuejobstate:
+                  type: string
+                message:
+                  type: string
+                canrun:
+                  type: boolean
+                isdispatched:
+                  type: boolean
+                pending:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                running:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                Succeeded:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                failed:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                template:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                systempriority:
+                  type: number
+                controllerfirsttimestamp:
+                  nullable: true
+                  type: string
+                controllerfirstdispatchtimestamp:
+                  nullable: true
+                  type: string
+                pendingpodconditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - podname
+                      - conditions
+                    properties:
+                      podname:
+                        type: string
+                      conditions:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - type
+                            - status
+                          properties:
+                            type:
+                              type: string
+                            status:
+                              type: string
+                            reason:
+                              type: string
+                            message:
+                              type: string
+                            observedGeneration:
+                              type: integer
+                            lastTransitionTime:
+                              nullable: true
+                              type: string
+                            lastProbeTime:
+                              nullable: true
+                              type: string
+                            lastUpdateMicroTime:
+                              nullable: true
+                              type: string
+                            lastTransitionMicroTime:
+                              nullable: true
+                              type: string
+                totalcpu:
+                  type: number
+                totalmemory:
+                  type: number
+                totalgpu:
+                  type: number
+                requeueingTimeInSeconds:
+                  type: integer
+                numberOfRequeueings:
+                  type: integer
+                sender:
+                  type: string
+                filterignore:
+                  type: boolean
+                local:
+                  type: boolean
+                step:
+                  type: string
+                restarts:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                dispatchTimestamp:
+                  nullable: true
+                  type: string
+                requeueTimestamp:
+                  nullable: true
+                  type: string
+                transitionCount:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                transitions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      time:
+                        nullable: true
+                        type: string
+                      state:
+                        type: string
+                      step:
+                        type: string
+                      reason:
+                        type: string
+                      controller:
+                        type: string
+                phase:
+                  type: string
+                resettingCount:
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+                componentStatus:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      kind:
+                        type: string
+                      apiVersion:
+                        type: string
+                      podSets:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - path
+                          properties:
+                            path:
+                              type: string
+                              description: Where the pod template is, from `template` on.
+                            replicas:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                            annotations:
+                              type: object
+                              additionalProperties:
+                                type: string
+                      conditions:
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - type
+                            - status
+                          properties:
+                            type:
+                              type: string
+                            status:
+                              type: string
+                            reason:
+                              type: string
+                            message:
+                              type: string
+                            observedGeneration:
+                              type: integer
+                            lastTransitionTime:
+                              nullable: true
+                              type: string
+                            lastProbeTime:
+                              nullable: true
+                              type: string
+                            lastUpdateMicroTime:
+                              nullable: true
+                              type: string
+                            lastTransitionMicroTime:
+                              nullable: true
+                              type: string
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: quotasubtrees.ibm.com
+  annotations:
+    helm.sh/resource-policy: keep
+spec:
+  group: ibm.com
+  scope: Namespaced
+  names:
+    kind: QuotaSubtree
+    listKind: QuotaSubtreeList
+    plural: quotasubtrees
+    singular: quotasubtree
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Tree
+          type: string
+          jsonPath: .metadata.labels.tree
+        - name: Parent
+          type: string
+          jsonPath: .spec.parent
+        - name: Ready
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].status
+        - name: Reason
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].reason
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.conditions[?(@.type=="Ready")].message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: Nodes of the quota tree that the label `tree` names. It counts only in the namespaces that the controller is told to trust.
+          properties:
+            spec:
+              type: object
+              properties:
+                parent:
+                  description: The node that the children hang from. Without it, the child is the root.
+                  type: string
+                parentNamespace:
+                  description: Accepted for older clients, and not used.
+                  type: string
+                children:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                    properties:
+                      name:
+                        type: string
+                        description: The name of the node, unique within its tree.
+                      quotas:
+                        type: object
+                        properties:
+                          requests:
+                            description: What the node is owed. Of a resource that only other nodes of the tree name, it is owed none.
+                            type: object
+                            additionalProperties:
+                              x-kubernetes-preserve-unknown-fields: true
+                          hardLimit:
+                            description: Work below this node never uses more than `requests`.
+                            type: boolean
+                          disabled:
+                            description: Accepted for older clients, and not used.
+                            type: boolean
+                      namespaces:
+                        description: "Binds a leaf: wrappers in these namespaces are charged to it without a label, and no others may name it."
+                        type: array
+                        items:
+                          type: string
+                      namespace:
+                        description: Accepted for older clients, and not used.
+                        type: string
+                      path:
+                        description: Accepted for older clients, and not used.
+                        type: string
+            status:
+              type: object
+              properties:
+                totalAllocation:
+                  type: object
+                  description: The sum over the children.
+                  properties:
+                    name:
+                      type: string
+                    namespace:
+                      type: string
+                    path:
+                      type: string
+                      description: From the root, with slashes.
+                    allocated:
+                      type: object
+                      properties:
+                        requests:
+                          type: object
+                          additionalProperties:
+                            type: string
+                    borrowed:
+                      type: object
+                      description: What it uses beyond its quota.
+                      additionalProperties:
+                        type: string
+                children:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      namespace:
+                        type: string
+                      path:
+                        type: string
+                        description: From the root, with slashes.
+                      allocated:
+                        type: object
+                        properties:
+                          requests:
+                            type: object
+                            additionalProperties:
+                              type: string
+                      borrowed:
+                        type: object
+                        description: What it uses beyond its quota.
+                        additionalProperties:
+                          type: string
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      observedGeneration:
+                        type: integer
+                      lastTransitionTime:
+                        type: string

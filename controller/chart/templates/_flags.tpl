@@ -1,0 +1,48 @@
+{{- define "mcad.queueFlags" -}}
+{{- $namespaces := list }}
+{{- range .Values.queue.quotaNamespaces }}
+{{- $namespaces = append $namespaces (tpl . $) }}
+{{- end }}
+{{- with .Values.queue -}}
+- --enable-legacy-group={{ .legacyGroup }}
+- --quota-namespaces={{ uniq $namespaces | join "," }}
+- --preemption={{ .preemption }}
+- --dynamic-priority={{ .dynamicPriority }}
+{{- /* 0 is a cap too, and Helm would print a large number as 1e+06. */}}
+{{- if not (kindIs "invalid" .maxPriority) }}
+- --max-priority={{ int64 .maxPriority }}
+{{- end }}
+- --admit-by={{ .admitBy }}
+- --node-wait={{ .nodeWait }}
+- --node-health-label={{ .nodeHealthLabel }}
+- --external-queue={{ .externalQueue }}
+- --trust-existing-wrappers={{ .trustExistingWrappers }}
+{{- end }}
+{{- end }}
+
+{{- define "mcad.flags" -}}
+{{- $requirePolicy := true }}
+{{- range list .Values.queue .Values.rollouts }}
+{{- if and .enabled (not .requirePolicy) }}
+{{- $requirePolicy = false }}
+{{- end }}
+{{- end -}}
+- --log-level={{ .Values.logLevel }}
+- --enable-queue={{ .Values.queue.enabled }}
+{{- if .Values.lookOnly }}
+- --look-only
+- --enable-rollouts=false
+- --require-policy=false
+- --leader-elect=false
+{{- else }}
+- --enable-rollouts={{ .Values.rollouts.enabled }}
+- --require-policy={{ $requirePolicy }}
+- --trust-existing-rollouts={{ .Values.rollouts.trustExistingRollouts }}
+{{- end }}
+{{- if .Values.queue.enabled }}
+{{ include "mcad.queueFlags" . }}
+{{- end }}
+{{- range .Values.extraArgs }}
+- {{ . | quote }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,31 @@
+{{- if not .Values.lookOnly }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcad-controller-lease
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [mcad-controller]
+    verbs: [get, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcad-controller-lease
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mcad-controller-lease
+subjects:
+  {{- include "mcad.controllerSubject" . | nindent 2 }}
+{{- end }}

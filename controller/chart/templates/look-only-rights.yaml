@@ -1,0 +1,31 @@
+{{- if .Values.lookOnly }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-controller-look-only
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [workload.codeflare.dev, mcad.ibm.com]
+    resources: [appwrappers]
+    verbs: [list, watch]
+  - apiGroups: [quota.codeflare.dev, ibm.com]
+    resources: [quotasubtrees]
+    verbs: [list, watch]
+  - apiGroups: ['']
+    resources: [nodes, pods, namespaces, resourcequotas]
+    verbs: [list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcad-controller-look-only
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mcad-controller-look-only
+subjects:
+  {{- include "mcad.controllerSubject" . | nindent 2 }}
+{{- end }}
