@@ -1,6 +1,9 @@
 import { resolve } from 'node:path';
+import { isApiError } from '@mcad/client';
 import {
   APP_WRAPPERS,
+  keyOf,
+  LEGACY_APP_WRAPPERS,
   parseApiVersion,
   PODS,
   QUEUE_STATUSES,
@@ -13,6 +16,7 @@ import {
   startController,
   startDevCluster,
 } from '../../src';
+import { renderChart } from './renderChart';
 
 export const REPOSITORY = resolve(__dirname, '../../..');
 export const INSTALL_YAML = `${REPOSITORY}/controller/deploy/install.yaml`;
@@ -25,9 +29,17 @@ function refOf(key) {
   return { namespace, name };
 }
 
+function ignoreNotFound(error) {
+  if (!isApiError(error, 'NotFound')) throw error;
+}
+
 class Mcad {
   cluster;
   controller;
+  /** The flags that the chart's values give the controller. */
+  chartArgs = [];
+  /** The group to which each key was last submitted. */
+  #groups = new Map();
 
   get client() {
     return this.cluster.client;
@@ -35,12 +47,21 @@ class Mcad {
 
   submit(wrapper) {
     const type = { ...APP_WRAPPERS, ...parseApiVersion(wrapper.apiVersion) };
+    const { namespace = 'default', name } = wrapper.metadata;
+    this.#groups.set(keyOf({ metadata: { namespace, name } }), type.group);
     return this.client.create(type, undefined, wrapper);
   }
 
-  get = key => this.client.get(APP_WRAPPERS, refOf(key));
-  patch = (key, body) => this.client.patch(APP_WRAPPERS, refOf(key), body);
-  delete = key => this.client.delete(APP_WRAPPERS, refOf(key));
+  #typeOf(key) {
+    const group = this.#groups.get(keyOf({ metadata: refOf(key) }));
+    return group === LEGACY_APP_WRAPPERS.group
+      ? LEGACY_APP_WRAPPERS
+      : APP_WRAPPERS;
+  }
+
+  get = key => this.client.get(this.#typeOf(key), refOf(key));
+  patch = (key, body) => this.client.patch(this.#typeOf(key), refOf(key), body);
+  delete = key => this.client.delete(this.#typeOf(key), refOf(key));
   find = (type, key) => this.client.find(type, refOf(key));
 
   /** Waits until a wrapper's status has these fields, and returns all of it. */
@@ -96,7 +117,10 @@ class Mcad {
   }
 
   async startController(options = {}) {
-    this.controller = await startController(this.cluster, options);
+    this.controller = await startController(this.cluster, {
+      ...options,
+      args: [...this.chartArgs, ...(options.args ?? [])],
+    });
     return this.controller;
   }
 
@@ -106,9 +130,13 @@ class Mcad {
   }
 
   async deleteAllWrappers() {
-    for (const { metadata } of (await this.client.list(APP_WRAPPERS)).items) {
-      await this.client.delete(APP_WRAPPERS, metadata);
+    for (const type of [APP_WRAPPERS, LEGACY_APP_WRAPPERS]) {
+      const listed = await this.client.list(type).catch(ignoreNotFound);
+      for (const { metadata } of listed?.items ?? []) {
+        await this.client.delete(type, metadata).catch(ignoreNotFound);
+      }
     }
+    this.#groups.clear();
     await eventually(async () => {
       const { items } = await this.client.list(PODS, {
         labelSelector: WRAPPER_UID_LABEL,
@@ -120,19 +148,31 @@ class Mcad {
 
 /**
  * Gives a test file one real cluster with install.yaml applied, and unless `controller` is
- * false, the controller under its own service account. Each test starts with no wrappers.
+ * false, the controller under its own service account.
+ * With `values`, the chart stands in for install.yaml and gives the controller its flags.
+ * Each test starts with no wrappers, unless the tests are `concurrent`.
+ * Other options are those of `startDevCluster`.
  */
-export function useMcad({ nodes, controller = {}, manifests = [] }) {
+export function useMcad({
+  controller = {},
+  manifests = [],
+  values = undefined,
+  concurrent = false,
+  ...options
+}) {
   const mcad = new Mcad();
   beforeAll(async () => {
+    const chart = values && renderChart(values);
+    mcad.chartArgs = chart?.args ?? [];
     mcad.cluster = await startDevCluster({
-      manifests: [INSTALL_YAML, ...manifests],
-      nodes,
+      ...options,
+      manifests: [chart?.objects ?? INSTALL_YAML, ...manifests],
     });
-    await policyIsInForce(mcad.cluster);
+    const { enabled = true, requirePolicy = true } = values?.queue ?? {};
+    if (enabled && requirePolicy) await policyIsInForce(mcad.cluster);
     if (controller) await mcad.startController(controller);
   });
-  afterEach(() => mcad.deleteAllWrappers());
+  if (!concurrent) afterEach(() => mcad.deleteAllWrappers());
   afterAll(() => mcad.cluster?.stop());
   return mcad;
 }

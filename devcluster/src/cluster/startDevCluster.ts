@@ -23,8 +23,8 @@ import {
 export interface DevClusterOptions {
   /** For logs and kubeconfigs, which then outlast the cluster. By default a temporary one. */
   directory?: string;
-  /** Files to apply, in order, before the controller manager starts. */
-  manifests?: readonly string[];
+  /** Files, or lists of objects, to apply in order before the controller manager starts. */
+  manifests?: readonly (string | readonly object[])[];
   /** None by default. */
   nodes?: readonly NodeSpec[];
   /** Told of each step as it begins. */
@@ -103,7 +103,7 @@ async function startTheRest(
 
   // The garbage collector looks for new kinds only twice a minute.
   for (const manifest of manifests) {
-    progress(`Applying ${manifest}`);
+    if (typeof manifest === 'string') progress(`Applying ${manifest}`);
     await cluster.apply(manifest);
   }
   progress('Starting the controller manager and the scheduler');
