@@ -3404,6 +3404,20 @@ rules:
     verbs:
       - update
   - apiGroups:
+      - quota.codeflare.dev
+    resources:
+      - quotasubtrees
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - quota.codeflare.dev
+    resources:
+      - quotasubtrees/status
+    verbs:
+      - patch
+  - apiGroups:
       - mcad.dev
     resources:
       - queuestatuses
@@ -3421,6 +3435,7 @@ rules:
   - apiGroups:
       - ""
     resources:
+      - namespaces
       - nodes
       - pods
       - resourcequotas

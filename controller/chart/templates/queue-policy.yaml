@@ -1,4 +1,4 @@
-{{- if and .Values.queue.enabled .Values.queue.requirePolicy }}
+{{- if and .Values.queue.enabled .Values.queue.requirePolicy (not .Values.lookOnly) }}
 {{- $kinds := list }}
 {{- $resources := list }}
 {{- range .Values.queue.allowedKinds }}
@@ -18,7 +18,7 @@ spec:
   failurePolicy: Fail
   matchConstraints:
     resourceRules:
-      - apiGroups: [workload.codeflare.dev]
+      - apiGroups: {{ include "mcad.wrapperGroups" . }}
         apiVersions: ['*']
         operations: [CREATE, UPDATE]
         resources: [appwrappers]

@@ -1,4 +1,4 @@
-{{- if .Values.queue.enabled }}
+{{- if and .Values.queue.enabled (not .Values.lookOnly) }}
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
@@ -6,16 +6,22 @@ metadata:
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
 rules:
-  - apiGroups: [workload.codeflare.dev]
+  - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers]
     verbs: [get, list, watch]
-  - apiGroups: [workload.codeflare.dev]
+  - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers/status]
     verbs: [patch]
   # Some clusters, OpenShift among them, ask for this before they allow blockOwnerDeletion.
-  - apiGroups: [workload.codeflare.dev]
+  - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers/finalizers]
     verbs: [update]
+  - apiGroups: {{ include "mcad.quotaGroups" . }}
+    resources: [quotasubtrees]
+    verbs: [get, list, watch]
+  - apiGroups: {{ include "mcad.quotaGroups" . }}
+    resources: [quotasubtrees/status]
+    verbs: [patch]
   - apiGroups: [mcad.dev]
     resources: [queuestatuses]
     verbs: [get, list, watch, create]
@@ -23,7 +29,7 @@ rules:
     resources: [queuestatuses/status]
     verbs: [patch]
   - apiGroups: ['']
-    resources: [nodes, pods, resourcequotas]
+    resources: [namespaces, nodes, pods, resourcequotas]
     verbs: [list, watch]
   - apiGroups: ['']
     resources: [events]

@@ -3,10 +3,10 @@ import {
   APP_WRAPPERS,
   apiVersionOf,
   controllerOf,
-  keyOf,
   PODS,
   slimMetadata,
   WRAPPER_UID_LABEL,
+  wrapperKey,
   type ItemObject,
   type ResourceType,
   type Sighting,
@@ -58,7 +58,7 @@ export class ItemWatches {
     const object = cache.get(`${wrapper.namespace}/${name}`);
     if (object) return { is: 'present', object };
     if (!cache.synced) {
-      this.awaiting.add(keyOf(wrapper.object));
+      this.awaiting.add(wrapperKey(wrapper.object));
       return { is: 'awaited' };
     }
     return { is: 'unknown', last: this.lastState(wrapper, type, name)?.object };
@@ -106,7 +106,10 @@ export class ItemWatches {
       const object = current ?? previous;
       const owner = object && controllerOf(object);
       if (!object || owner?.kind !== APP_WRAPPERS.kind) return;
-      const key = `${object.metadata.namespace}/${owner.name}`;
+      const key = wrapperKey({
+        apiVersion: owner.apiVersion,
+        metadata: { namespace: object.metadata.namespace, name: owner.name },
+      });
       if (!current && this.listener.follows(key, owner.uid)) {
         const states = this.lastStates.get(owner.uid) ?? new Map();
         states.set(`${type.kind}/${object.metadata.name}`, {

@@ -1,12 +1,12 @@
 // Takes each wrapper through its lifecycle. It is the only writer of a wrapper's status.
 import { isApiError } from '@mcad/client';
 import {
-  APP_WRAPPERS,
   digestOfCluster,
-  keyOf,
   nextWrapperStep,
   podKeyOfWrapper,
   readWrapper,
+  typeOfWrapper,
+  wrapperKey,
   type AppWrapper,
   type Wrapper,
   type WriteStatus,
@@ -55,7 +55,7 @@ export class WrapperLoop {
 
   /** Drops all that is kept for a wrapper that is gone. */
   forget(object: AppWrapper): void {
-    this.queue.forget(keyOf(object));
+    this.queue.forget(wrapperKey(object));
     this.unwrittenSince.delete(object.metadata.uid);
     this.parts.watches.forget(object.metadata.uid);
     this.parts.firstSightings.forget(object);
@@ -148,7 +148,7 @@ export class WrapperLoop {
     } catch (error) {
       if (isApiError(error, 'Invalid', 'Forbidden')) {
         admissions.withdraw(wrapper);
-        events.record(APP_WRAPPERS, object, {
+        events.record(typeOfWrapper(object), object, {
           type: 'Warning',
           reason: 'StatusRefused',
           message: `The API server refuses its status: ${error.message}`,
@@ -157,17 +157,17 @@ export class WrapperLoop {
       throw error;
     }
     this.unwrittenSince.delete(wrapper.uid);
-    if (step.event) events.record(APP_WRAPPERS, object, step.event);
+    if (step.event) events.record(typeOfWrapper(object), object, step.event);
     this.report(wrapper, step);
     // Should the server have stored something else, writing again would never end.
-    return caches.wrappers.get(keyOf(object)) !== object;
+    return caches.wrappers.get(wrapperKey(object)) !== object;
   }
 
   private report(wrapper: Wrapper, { status }: WriteStatus): void {
     const { phase, waiting, ending } = status.mcad ?? {};
     const before = wrapper.record;
     const fields = {
-      wrapper: keyOf(wrapper.object),
+      wrapper: wrapperKey(wrapper.object),
       phase,
       reason: waiting?.reason ?? ending?.reason,
       detail: status.message,

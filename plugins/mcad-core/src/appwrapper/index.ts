@@ -10,6 +10,7 @@ export type {
 } from './api/recordSchema';
 export type { AppWrapperSpec, GenericItem } from './api/specSchema';
 export type { AppWrapperStatus, WrapperCondition } from './api/statusSchema';
+export { wrapperKey } from './api/wrapperKey';
 export { nextWrapperStep } from './lifecycle/nextStep';
 export { isSameCause } from './lifecycle/queued';
 export type * from './lifecycle/step';

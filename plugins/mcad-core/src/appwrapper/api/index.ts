@@ -3,3 +3,4 @@ export * from './names';
 export * from './recordSchema';
 export * from './specSchema';
 export * from './statusSchema';
+export * from './wrapperKey';

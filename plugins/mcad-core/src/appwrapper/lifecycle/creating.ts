@@ -1,6 +1,7 @@
 import { controllerOf } from '../../kube';
-import { APP_WRAPPERS, type Ending, type RecordedItem } from '../api';
+import { typeOfWrapper, type Ending, type RecordedItem } from '../api';
 import { describeItem, type ItemObject } from '../model';
+import { evict } from './eviction';
 import { itemManifest } from './itemManifest';
 import type { WrapperObservation, WrapperStep } from './step';
 import { boundedMessage, startRemoving, SUSPENDED, write } from './transitions';
@@ -21,10 +22,11 @@ export function isOwnItem(seen: WrapperObservation, object: ItemObject) {
 /** Deleting a wrapper and applying it again races with the collection of its old items. */
 function isOnItsWayOut(seen: WrapperObservation, object: ItemObject): boolean {
   const owner = controllerOf(object);
+  const { kind, group } = typeOfWrapper(seen.wrapper.object);
   return (
     object.metadata.deletionTimestamp !== undefined ||
-    (owner?.kind === APP_WRAPPERS.kind &&
-      owner.apiVersion.startsWith(`${APP_WRAPPERS.group}/`) &&
+    (owner?.kind === kind &&
+      owner.apiVersion.startsWith(`${group}/`) &&
       owner.name === seen.wrapper.name)
   );
 }
@@ -116,6 +118,7 @@ export function stepCreating(seen: WrapperObservation): WrapperStep {
   const { wrapper, sightings } = seen;
   const recorded = wrapper.record.items ?? [];
   if (wrapper.suspended) return giveUp(seen, SUSPENDED);
+  if (seen.eviction) return evict(seen, wrapper.record, seen.eviction);
   if (wrapper.problem || recorded.length !== wrapper.items.length) {
     return fail(
       seen,

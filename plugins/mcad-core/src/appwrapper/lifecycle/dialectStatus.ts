@@ -45,7 +45,12 @@ const STAGE_OF_WAIT: Record<string, Stage> = {
   NoEligibleNode: NOT_RUNNABLE,
   NeverFits: NOT_RUNNABLE,
   Unschedulable: GIVING_WAY,
+  Preempting: NOT_RUNNABLE,
+  RetryPause: GIVING_WAY,
   ResourceQuota: OVER_QUOTA,
+  QuotaExceeded: OVER_QUOTA,
+  NoQuotaLeaf: OVER_QUOTA,
+  QuotaTreeBroken: OVER_QUOTA,
 };
 
 /** Conditions that would be untrue of a wrapper that is back in the queue. */
@@ -127,6 +132,7 @@ function v1beta1Conditions(
     ({ type }) => record.phase !== 'Queued' || !OF_ONE_ATTEMPT.has(type),
   );
   const hasAllItems = record.phase === 'Running';
+  const preemption = record.preemptions?.at(-1);
   const notPlaced = record.ending?.reason === 'Unschedulable';
   return withConditions(
     history,
@@ -137,6 +143,15 @@ function v1beta1Conditions(
       ...(hasAllItems && current.type !== DISPATCHED.type ? [DISPATCHED] : []),
       ...(notPlaced
         ? [{ type: 'PreemptCandidate', reason: 'PodsFailedScheduling' }]
+        : []),
+      ...(preemption
+        ? [
+            {
+              type: 'Preempted',
+              reason: preemption.cause,
+              message: preemption.message,
+            },
+          ]
         : []),
       current,
     ],
@@ -162,7 +177,11 @@ function v1beta1Status(
     queuejobstate: current.type,
     message,
     canrun: ['Creating', 'Running'].includes(record.phase) || undefined,
-    systempriority: wrapper.priority || undefined,
+    systempriority:
+      Math.min(
+        record.priorityCap ?? Infinity,
+        wrapper.priority + (record.ageing ?? 0),
+      ) || undefined,
     controllerfirsttimestamp: before.controllerfirsttimestamp ?? firstSeen,
     controllerfirstdispatchtimestamp:
       before.controllerfirstdispatchtimestamp ??
@@ -204,8 +223,9 @@ function v1beta2Status(
 /** The whole status of a wrapper whose record is `record`. */
 export function dialectStatus(
   seen: WrapperObservation,
-  record: WrapperRecord,
+  decided: WrapperRecord,
 ): AppWrapperStatus {
+  const record = { ...decided, priorityCap: seen.priorityCap };
   return seen.wrapper.dialect === 'v1beta1'
     ? v1beta1Status(seen, record)
     : v1beta2Status(seen, record);

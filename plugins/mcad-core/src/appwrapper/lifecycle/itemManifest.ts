@@ -6,9 +6,10 @@ import {
   type Manifest,
 } from '../../kube';
 import {
-  APP_WRAPPERS,
   ITEM_NAME_LABEL,
   POD_SET_LABEL,
+  QUOTA_ANNOTATION,
+  typeOfWrapper,
   WRAPPER_NAME_LABEL,
   WRAPPER_UID_LABEL,
   type RecordedItem,
@@ -59,6 +60,18 @@ function addLabels(
   };
 }
 
+/** Only the queue says what a pod is charged to. */
+function setQuota(template: unknown, quota: Record<string, string> = {}) {
+  if (!isRecord(template) || !isRecord(template.metadata)) return;
+  const { annotations } = template.metadata;
+  const { [QUOTA_ANNOTATION]: _, ...kept } = isRecord(annotations)
+    ? annotations
+    : {};
+  const leaves = Object.entries(quota).map(([tree, leaf]) => `${tree}=${leaf}`);
+  if (leaves.length) kept[QUOTA_ANNOTATION] = leaves.sort().join(',');
+  template.metadata.annotations = Object.keys(kept).length ? kept : undefined;
+}
+
 /** The object to create for an item: named, owned, and labelled down to each pod template. */
 export function itemManifest(
   wrapper: Wrapper,
@@ -75,7 +88,9 @@ export function itemManifest(
     labels,
     annotations,
     finalizers,
-    ownerReferences: [controllerReference(APP_WRAPPERS, wrapper.object)],
+    ownerReferences: [
+      controllerReference(typeOfWrapper(wrapper.object), wrapper.object),
+    ],
   };
   // A user's own value stays, since a selector may depend on it.
   const names = Object.fromEntries(
@@ -99,6 +114,7 @@ export function itemManifest(
         [POD_SET_LABEL]: podSetId(item, index, path),
       },
     );
+    setQuota(valueAt(manifest, path), wrapper.record.quota);
   }
   return manifest;
 }

@@ -2,7 +2,7 @@ import { memoizeByObject, toMicroTime } from '../../kube';
 import type { Waiting, WrapperRecord } from '../api';
 import { describeItem, type Wrapper } from '../model';
 import { recordItems } from './itemManifest';
-import type { WrapperObservation, WrapperStep } from './step';
+import type { Verdict, WrapperObservation, WrapperStep } from './step';
 import { boundedMessage, finish, requeueSeenBy, write } from './transitions';
 
 const MOST_WARNINGS = 5;
@@ -34,10 +34,15 @@ function warningsOf({ items }: Wrapper): string[] | undefined {
   return warnings.length ? warnings.slice(0, MOST_WARNINGS) : undefined;
 }
 
+/** These have no figures, so only their words tell one cause from another. */
+const TOLD_BY_MESSAGE = ['NoQuotaLeaf', 'QuotaTreeBroken', 'Preempting'];
+
 const causeOf = memoizeByObject((waiting: Waiting) =>
   JSON.stringify([
     waiting.reason,
     waiting.quota,
+    waiting.tree,
+    TOLD_BY_MESSAGE.includes(waiting.reason) && boundedMessage(waiting.message),
     waiting.shortfalls?.map(({ resource, needed }) => [resource, needed]),
     Object.keys(waiting.ruledOut ?? {}).sort(),
   ]),
@@ -58,7 +63,10 @@ function wait(seen: WrapperObservation, current: Waiting): WrapperStep {
   return write(seen, { ...record, waiting, warnings, requeueSeen }, 'report');
 }
 
-function admit(seen: WrapperObservation): WrapperStep {
+function admit(
+  seen: WrapperObservation,
+  { quota, ageing }: Extract<Verdict, { admit: true }>,
+): WrapperStep {
   const { wrapper, now } = seen;
   const attempts = (wrapper.record.attempts ?? 0) + 1;
   const record: WrapperRecord = {
@@ -67,6 +75,8 @@ function admit(seen: WrapperObservation): WrapperStep {
     waiting: undefined,
     requeueSeen: requeueSeenBy(wrapper),
     attempts,
+    quota: quota && Object.keys(quota).length ? quota : undefined,
+    ageing: Math.trunc(ageing ?? 0) || undefined,
     admittedAt: toMicroTime(now),
     items: recordItems(wrapper, attempts),
     warnings: warningsOf(wrapper),
@@ -88,5 +98,5 @@ export function stepQueued(seen: WrapperObservation): WrapperStep {
     });
   }
   if (!verdict) return { do: 'rest' };
-  return verdict.admit ? admit(seen) : wait(seen, verdict.waiting);
+  return verdict.admit ? admit(seen, verdict) : wait(seen, verdict.waiting);
 }

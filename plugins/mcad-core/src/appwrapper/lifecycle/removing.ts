@@ -10,7 +10,9 @@ const LONGEST_POLL_MS = 30_000;
 
 /** After a failure at work, what has ended stays for its logs, and only the rest must go. */
 const keepsEvidence = ({ reason }: Ending) =>
-  ['ItemFailed', 'ItemDeleted', 'PodsFinished'].includes(reason);
+  ['ItemFailed', 'ItemDeleted', 'PodsFinished', 'ItemsCompleted'].includes(
+    reason,
+  );
 
 /** The indexes of the items that must go, last made first. */
 function itemsToRemove(seen: WrapperObservation, ending: Ending): number[] {

@@ -6,8 +6,10 @@ import {
   valueAt,
   type Item,
   type ItemObject,
+  type Wrapper,
 } from '../model';
 import { completionRule, mayMakePods, outcomeOf } from './completion';
+import { evict } from './eviction';
 import { reportProgress } from './progress';
 import type { Sighting, WrapperObservation, WrapperStep } from './step';
 import {
@@ -132,6 +134,20 @@ function endingOf(
   return failureOf(deciding) ?? (isComplete ? completed(deciding) : undefined);
 }
 
+/** Its work is done though other pods still run, so it must never be run again. */
+function finishedWork(
+  wrapper: Wrapper,
+  items: RecordedItem[],
+): Ending | undefined {
+  const { by, deciding } = completionRule(wrapper);
+  const isDone = (index: number) =>
+    items[index]?.outcome &&
+    wrapper.items[index]?.adapter.lifetime !== 'service';
+  return by !== 'nothing' && deciding.every(isDone)
+    ? completed(deciding.flatMap(index => items[index] ?? []))
+    : undefined;
+}
+
 function end(
   seen: WrapperObservation,
   record: WrapperRecord,
@@ -167,5 +183,9 @@ export function stepRunning(seen: WrapperObservation): WrapperStep {
   const ending = endingOf(seen, items);
   if (ending) return end(seen, record, ending);
   if (wrapper.suspended) return startRemoving(seen, record, SUSPENDED);
-  return reportProgress(seen, record);
+  if (!seen.eviction) return reportProgress(seen, record);
+  const done = finishedWork(wrapper, items);
+  return done
+    ? startRemoving(seen, record, done)
+    : evict(seen, record, seen.eviction);
 }

@@ -70,21 +70,21 @@ function setbackOf(
 export function startRemoving(
   seen: WrapperObservation,
   record: WrapperRecord,
-  ending: Ending,
+  why: Ending,
 ): WrapperStep {
-  const message = boundedMessage(ending.message);
-  return write(
-    seen,
-    {
-      ...record,
-      phase: 'Removing',
-      finishedAt: undefined,
-      obstacle: undefined,
-      ending: { ...ending, message },
-      setback: setbackOf(seen, { ...ending, message }),
-    },
-    'dispatch',
-  );
+  const ending = { ...why, message: boundedMessage(why.message) };
+  const removing: WrapperRecord = {
+    ...record,
+    phase: 'Removing',
+    finishedAt: undefined,
+    obstacle: undefined,
+    ending,
+    setback: setbackOf(seen, ending),
+  };
+  // Pods may take long to go, and their owner should hear why at once.
+  return ending.result === 'Requeued'
+    ? writeEnding(seen, removing, ending)
+    : write(seen, removing, 'dispatch');
 }
 
 export function digestOfItems({ object }: Wrapper): string {
@@ -125,10 +125,13 @@ export function requeue(seen: WrapperObservation, ending: Ending): WriteStatus {
     queuedAt: toMicroTime(seen.now),
     requeueSeen: requeueSeenBy(seen.wrapper),
     warnings: record.warnings,
+    preemptions: record.preemptions,
+    preemptionCount: record.preemptionCount,
     setback,
     waiting: setback && { reason: setback.reason, message: setback.message },
   };
-  return writeEnding(seen, queued, ending);
+  const step = writeEnding(seen, queued, ending);
+  return record.phase === 'Removing' ? { ...step, event: undefined } : step;
 }
 
 export const SUSPENDED: Ending = {

@@ -1,6 +1,7 @@
 import { memoizeByObject, ONE, parseQuantity } from '../../kube';
 import { toResourceList } from '../../placement';
 import {
+  PRIORITY_ANNOTATION,
   REQUEUE_ANNOTATION,
   WRAPPER_LIMITS,
   WRAPPER_STATES,
@@ -114,6 +115,15 @@ function readSlope(slope: string | number = 0): number {
     : Number(parseQuantity(slope) ?? 0n) / Number(ONE);
 }
 
+/** Undefined when the annotation is no 32-bit whole number. */
+export function annotatedPriority({
+  metadata,
+}: AppWrapper): number | undefined {
+  const text = metadata.annotations?.[PRIORITY_ANNOTATION]?.trim() ?? '0';
+  const priority = /^[+-]?\d+$/.test(text) ? Number(text) : NaN;
+  return priority >= -(2 ** 31) && priority < 2 ** 31 ? priority : undefined;
+}
+
 /** Reads a stored AppWrapper. It never throws on what a user wrote. */
 export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
   const { metadata, spec, status } = object;
@@ -125,7 +135,9 @@ export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
     name: metadata.name,
     namespace: metadata.namespace ?? '',
     dialect: spec.resources ? 'v1beta1' : 'v1beta2',
-    priority: spec.priority ?? 0,
+    priority: spec.resources
+      ? (spec.priority ?? 0)
+      : (annotatedPriority(object) ?? 0),
     prioritySlope: readSlope(spec.priorityslope),
     createdAt: Date.parse(metadata.creationTimestamp),
     suspended: spec.suspend === true,

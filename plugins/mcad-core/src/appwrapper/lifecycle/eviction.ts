@@ -1,0 +1,28 @@
+import { toMicroTime } from '../../kube';
+import type { WrapperRecord } from '../api';
+import type { Eviction, WrapperObservation, WrapperStep } from './step';
+import { boundedMessage, startRemoving } from './transitions';
+
+const PREEMPTIONS_KEPT = 10;
+
+/** Gives a wrapper's room up for another. It keeps its place, and uses no retry. */
+export function evict(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+  eviction: Eviction,
+): WrapperStep {
+  const message = boundedMessage(eviction.message);
+  const preemptions = [
+    ...(record.preemptions ?? []),
+    { ...eviction, message, time: toMicroTime(seen.now) },
+  ];
+  return startRemoving(
+    seen,
+    {
+      ...record,
+      preemptions: preemptions.slice(-PREEMPTIONS_KEPT),
+      preemptionCount: (record.preemptionCount ?? 0) + 1,
+    },
+    { result: 'Requeued', reason: 'Preempted', message },
+  );
+}
