@@ -1,12 +1,25 @@
 // The forms of a command line that kubectl takes and oclif does not.
-import { Errors } from '@oclif/core';
 import { parseArgs } from 'node:util';
+import { UsageError } from './UsageError';
 
-type FlagShapes = Record<string, { type: 'boolean' | 'option'; char?: string }>;
+export type FlagShapes = Record<
+  string,
+  { type: 'boolean' | 'option'; char?: string; multiple?: boolean }
+>;
 
 const BOOLEANS = { true: /^(1|t|true)$/i, false: /^(0|f|false)$/i };
 
-function tokenize(argv: string[], flags: FlagShapes) {
+const NEGATIVE_NUMBER = /^-\d[\d.]*$/;
+
+/** Values that stand for other flags, since an oclif flag either takes a value or does not. */
+const STANDS_FOR: Record<string, string[]> = {
+  'output=wide': ['wide'],
+  'dry-run=none': [],
+  'dry-run=client': ['dry-run'],
+  'dry-run=server': ['dry-run', 'server-dry-run'],
+};
+
+export function tokenize(argv: string[], flags: FlagShapes) {
   const entries = Object.entries(flags);
   const options = Object.fromEntries(
     entries.map(([name, { type, char }]) => [
@@ -18,10 +31,16 @@ function tokenize(argv: string[], flags: FlagShapes) {
     ]),
   );
   const args = argv.map(arg => {
+    // Hidden from the parser, which would take it for flags.
+    if (NEGATIVE_NUMBER.test(arg)) return `\0${arg}`;
     const short = entries.find(([, { char }]) => arg.startsWith(`-${char}=`));
     return short ? `--${short[0]}${arg.slice(2)}` : arg;
   });
-  return parseArgs({ args, options, strict: false, tokens: true }).tokens;
+  const { tokens } = parseArgs({ args, options, strict: false, tokens: true });
+  for (const token of tokens) {
+    if ('value' in token) token.value &&= token.value.replace(/^\0/, '');
+  }
+  return tokens;
 }
 
 /** Turns `-n foo status` into `status -n foo`, and `help status` into `status --help`. */
@@ -50,27 +69,36 @@ export function commandFirst(
 function spellBoolean(name: string, value = 'true'): string[] {
   if (BOOLEANS.true.test(value)) return [`--${name}`];
   if (BOOLEANS.false.test(value)) return [];
-  throw new Errors.CLIError(`--${name} is true or false, not "${value}"`);
+  throw new UsageError(`--${name} is true or false, not "${value}"`);
 }
 
-/** Spells flags as oclif wants them: `--watch=false` is none, and the last of a kind wins. */
+function spellFlag(
+  flags: FlagShapes,
+  { name, rawName, value }: { name: string; rawName: string; value?: string },
+): string[] {
+  if (!Object.hasOwn(flags, name)) {
+    throw new UsageError(`unknown flag ${rawName}`);
+  }
+  const others = STANDS_FOR[`${name}=${value}`];
+  if (others)
+    return others.filter(each => flags[each]).map(each => `--${each}`);
+  if (flags[name]?.type === 'boolean') return spellBoolean(name, value);
+  if (value === undefined) throw new UsageError(`${rawName} needs a value`);
+  return [`--${name}=${value}`];
+}
+
+/**
+ * Spells flags as oclif wants them: `--watch=false` is none, and the last of a kind wins unless
+ * the flag is `multiple`.
+ */
 export function spellFlags(argv: string[], flags: FlagShapes): string[] {
   const spelt = new Map<string, string[]>();
   const positionals = [];
   for (const token of tokenize(argv, flags)) {
     if (token.kind === 'positional') positionals.push(token.value);
     if (token.kind !== 'option') continue;
-    const { name, rawName, value } = token;
-    if (!Object.hasOwn(flags, name)) {
-      throw new Errors.CLIError(`unknown flag ${rawName}`);
-    }
-    if (flags[name]?.type === 'boolean') {
-      spelt.set(name, spellBoolean(name, value));
-    } else if (value === undefined) {
-      throw new Errors.CLIError(`${rawName} needs a value`);
-    } else {
-      spelt.set(name, [`--${name}=${value}`]);
-    }
+    const earlier = flags[token.name]?.multiple && spelt.get(token.name);
+    spelt.set(token.name, [...(earlier || []), ...spellFlag(flags, token)]);
   }
   return [...[...spelt.values()].flat(), '--', ...positionals];
 }

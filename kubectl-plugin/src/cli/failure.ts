@@ -4,12 +4,14 @@ import { stripVTControlCharacters } from 'node:util';
 import { COMMANDS } from '../commands';
 import { printable } from '../terminal/printable';
 import { EXIT_CODES } from './exitCodes';
+import { UsageError } from './UsageError';
 
 /** Known by name, because their classes are loaded only with the client. */
 const EXPECTED_ERRORS = [
   'ActionRefused',
   'ApiError',
   'ConfigError',
+  'ManifestError',
   'QueueError',
 ];
 
@@ -48,7 +50,8 @@ export function describeFailure(thrown: unknown): {
   exitCode: number;
 } {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-  const isUsage = error instanceof Errors.CLIError;
+  const isUsage =
+    error instanceof Errors.CLIError || error instanceof UsageError;
   const message = isUsage ? explainUsage(error) : explain(error);
   return {
     text: `error: ${message.split('\n').map(printable).join('\n')}\n`,

@@ -1,7 +1,51 @@
+import { parseDuration } from '@mcad/core';
 import { Flags, type Interfaces } from '@oclif/core';
-import { DATA_FORMATS } from '../terminal/serialize';
+import { joinLines } from '../terminal/present';
+import { printable } from '../terminal/printable';
+import type { DataFormat } from '../terminal/serialize';
+import { UsageError } from './UsageError';
 
 const helpGroup = 'GLOBAL';
+const FORMATS = ['wide', 'name', 'json', 'yaml', 'jsonpath=TEMPLATE'];
+const JSONPATH = 'jsonpath=';
+
+/** Read with the flags, so that a mistake in it stops a command before it has acted. */
+async function readFormat(text: string, command: object): Promise<DataFormat> {
+  if (text === 'json' || text === 'yaml') return text;
+  if (text.startsWith(JSONPATH)) {
+    const { jsonPathTemplate } = await import('../terminal/jsonPathTemplate');
+    return jsonPathTemplate(text.slice(JSONPATH.length));
+  }
+  if (text !== 'name') {
+    throw new UsageError(`-o is one of ${FORMATS.join(', ')}, not "${text}"`);
+  }
+  const { names } = command.constructor as {
+    names?: (result: unknown) => string[];
+  };
+  if (!names) throw new UsageError('this command has no names for -o name');
+  return { fill: result => joinLines(names(result).map(printable)) };
+}
+
+/** A flag that takes a duration such as `90s`, and gives milliseconds. */
+export const durationFlag = Flags.custom<number>({
+  helpValue: 'DURATION',
+  async parse(text) {
+    const duration = parseDuration(text);
+    if (duration !== undefined && duration >= 0) return duration;
+    throw new UsageError(`"${text}" is not a duration such as 90s or 1h30m`);
+  },
+});
+
+/** What every command takes. For `-o wide`, `output` is undefined and `wide` is true. */
+export const OUTPUT_FLAGS = {
+  output: Flags.custom<DataFormat>({ parse: readFormat })({
+    char: 'o',
+    helpGroup,
+    helpValue: FORMATS.join('|'),
+    summary: 'More columns, only names, or data for programs.',
+  }),
+  wide: Flags.boolean({ hidden: true }),
+};
 
 /** What every command that talks to a cluster takes. */
 export const CLUSTER_FLAGS = {
@@ -26,13 +70,22 @@ export const CLUSTER_FLAGS = {
     helpValue: 'FILE',
     summary: 'In place of KUBECONFIG and ~/.kube/config.',
   }),
-  output: Flags.option({
-    char: 'o',
+  as: Flags.string({
     helpGroup,
-    helpValue: DATA_FORMATS.join('|'),
-    options: DATA_FORMATS,
-    summary: 'Print data for programs.',
-  })(),
+    helpValue: 'USER',
+    summary: 'Act as this user or service account.',
+  }),
+  'as-group': Flags.string({
+    helpGroup,
+    helpValue: 'GROUP',
+    multiple: true,
+    summary: 'With --as, act as a member of this group.',
+  }),
+  'request-timeout': durationFlag({
+    helpGroup,
+    summary: 'The longest wait for one answer of the server. By default 30s.',
+  }),
+  ...OUTPUT_FLAGS,
 };
 
 export const SELECTOR_FLAG = Flags.string({
@@ -40,5 +93,25 @@ export const SELECTOR_FLAG = Flags.string({
   helpValue: 'SELECTOR',
   summary: 'Only those whose labels match, as in kubectl.',
 });
+
+export const WATCH_FLAG = Flags.boolean({
+  char: 'w',
+  summary: 'Keep it up to date until Ctrl-C.',
+});
+
+/** For `readManifests(flags.filename, { stdin: process.stdin, recursive: flags.recursive })`. */
+export const FILE_FLAGS = {
+  filename: Flags.string({
+    char: 'f',
+    helpValue: 'FILE|DIR|-',
+    multiple: true,
+    required: true,
+    summary: 'A file of manifests, a folder of them, or - for stdin.',
+  }),
+  recursive: Flags.boolean({
+    char: 'R',
+    summary: 'Also read the folders within a folder.',
+  }),
+};
 
 export type ClusterFlags = Interfaces.InferredFlags<typeof CLUSTER_FLAGS>;

@@ -1,6 +1,6 @@
 import type { WrapperDetails } from '@mcad/client';
-import { Args } from '@oclif/core';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { WRAPPER_ARGS, wrapperName } from '../cli/objectNames';
 import { renderDetails } from '../queue/renderDetails';
 
 export class Describe extends ClusterCommand {
@@ -17,13 +17,9 @@ export class Describe extends ClusterCommand {
     },
   ];
 
-  static args = {
-    name: Args.string({
-      description: "The wrapper's name.",
-      required: true,
-      ignoreStdin: true,
-    }),
-  };
+  static args = WRAPPER_ARGS;
+
+  static names = ({ wrapper }: WrapperDetails) => [wrapperName(wrapper)];
 
   async run(): Promise<WrapperDetails> {
     const { args, flags } = await this.parse(Describe);

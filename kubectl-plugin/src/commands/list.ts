@@ -1,5 +1,6 @@
 import { ClusterCommand } from '../cli/ClusterCommand';
 import { SELECTOR_FLAG } from '../cli/flags';
+import { wrapperName } from '../cli/objectNames';
 import { renderList, type WrapperList } from '../queue/renderList';
 
 export class List extends ClusterCommand {
@@ -17,6 +18,8 @@ export class List extends ClusterCommand {
   ];
 
   static flags = { selector: SELECTOR_FLAG };
+
+  static names = ({ items }: WrapperList) => items.map(wrapperName);
 
   async run(): Promise<WrapperList> {
     const { flags } = await this.parse(List);

@@ -1,6 +1,7 @@
 import type { Overview } from '@mcad/client';
 import { Flags } from '@oclif/core';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { rolloutName, wrapperName } from '../cli/objectNames';
 import { renderOverview } from '../rollout/renderOverview';
 import { follow } from '../terminal/follow';
 
@@ -25,6 +26,14 @@ export class Status extends ClusterCommand {
       summary: 'Keep it up to date until Ctrl-C.',
     }),
   };
+
+  static names = ({ queue, rollouts = [] }: Overview) => [
+    ...(queue
+      ? [...queue.running, ...queue.waiting, ...queue.finished]
+      : []
+    ).map(wrapperName),
+    ...rollouts.map(rolloutName),
+  ];
 
   async run(): Promise<Overview | undefined> {
     const { flags } = await this.parse(Status);

@@ -1,6 +1,7 @@
 import type { RolloutActionResult } from '@mcad/client';
 import type { RolloutAction } from '@mcad/core';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { rolloutName } from '../cli/objectNames';
 import { revisionFlag, ROLLOUT_ARGS } from './arguments';
 
 export function renderAction({ name, message }: RolloutActionResult): string[] {
@@ -16,6 +17,8 @@ export class ActionCommand extends ClusterCommand {
   static flags = {
     revision: revisionFlag('Refuse unless this is the latest revision.'),
   };
+
+  static names = (result: RolloutActionResult) => [rolloutName(result)];
 
   async run(): Promise<RolloutActionResult> {
     const { action } = this.constructor as typeof ActionCommand;

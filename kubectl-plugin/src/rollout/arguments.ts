@@ -1,4 +1,5 @@
 import { Args, Flags } from '@oclif/core';
+import { bareRolloutName } from '../cli/objectNames';
 
 /** The argument of every command that is about one roll-out. */
 export const ROLLOUT_ARGS = {
@@ -6,6 +7,7 @@ export const ROLLOUT_ARGS = {
     description: "The ExtendedDaemonSet's name.",
     required: true,
     ignoreStdin: true,
+    parse: async text => bareRolloutName(text),
   }),
 };
 

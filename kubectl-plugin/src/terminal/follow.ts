@@ -59,7 +59,8 @@ function displayFor<Result>(
   presentation: Presentation<Result>,
   output: Output,
 ): Display<Result> {
-  if (typeof presentation === 'string') return documents(presentation, output);
+  if (typeof presentation !== 'function')
+    return documents(presentation, output);
   return (isTerminal(output) ? inPlace : frames)(presentation, output);
 }
 

@@ -18,7 +18,7 @@ export async function present<Result>(
   presentation: Presentation<Result>,
   screen: Screen,
 ): Promise<string> {
-  return typeof presentation === 'string'
+  return typeof presentation !== 'function'
     ? serialize(result, presentation)
     : joinLines(presentation(printableCopy(result), screen));
 }

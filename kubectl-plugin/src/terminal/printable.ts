@@ -13,6 +13,13 @@ export function printable(text: string): string {
   return text.replace(/[\t\r\n]+/g, ' ').replace(UNPRINTABLE, escapeCharacter);
 }
 
+/** As `printable`, but it keeps tabs and the breaks between lines. */
+export function printableLines(text: string): string {
+  return text.replace(UNPRINTABLE, character =>
+    '\n\t'.includes(character) ? character : escapeCharacter(character),
+  );
+}
+
 /** A copy of plain data in which every string and key is `printable`. */
 export function printableCopy<T>(data: T): T {
   if (typeof data === 'string') return printable(data) as T;

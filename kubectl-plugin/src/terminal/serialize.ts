@@ -1,18 +1,21 @@
-import { escapeCharacter, UNPRINTABLE } from './printable';
+import { printableLines } from './printable';
 
-export const DATA_FORMATS = ['json', 'yaml'] as const;
-export type DataFormat = (typeof DATA_FORMATS)[number];
+/** A format that the command line defines. What it gives is safe to print. */
+export interface Template {
+  fill(result: unknown): string;
+}
 
-/** Data as one document that reads back exactly, and is safe to show on a terminal. */
+export type DataFormat = 'json' | 'yaml' | Template;
+
+/** Data as text for programs, which is also safe to show. JSON and YAML read back exactly. */
 export async function serialize(
   data: unknown,
   format: DataFormat,
 ): Promise<string> {
-  const text =
+  if (typeof format === 'object') return format.fill(data);
+  return printableLines(
     format === 'json'
       ? `${JSON.stringify(data, null, 2)}\n`
-      : (await import('./toYaml')).toYaml(data);
-  return text.replace(UNPRINTABLE, character =>
-    character === '\n' ? character : escapeCharacter(character),
+      : (await import('./toYaml')).toYaml(data),
   );
 }

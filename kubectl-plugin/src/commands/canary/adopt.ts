@@ -1,6 +1,7 @@
 import type { Adoption } from '@mcad/client';
 import { Args, Errors, Flags } from '@oclif/core';
 import { ClusterCommand } from '../../cli/ClusterCommand';
+import { rolloutName } from '../../cli/objectNames';
 import { example } from '../../rollout/arguments';
 import { printable } from '../../terminal/printable';
 
@@ -48,6 +49,8 @@ export class CanaryAdopt extends ClusterCommand {
       summary: 'Check the rights and show the steps, but change nothing.',
     }),
   };
+
+  static names = (adoption: Adoption) => [rolloutName(adoption)];
 
   async run(): Promise<Adoption> {
     const { args, flags } = await this.parse(CanaryAdopt);

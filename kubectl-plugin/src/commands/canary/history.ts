@@ -12,6 +12,12 @@ export class CanaryHistory extends ClusterCommand {
 
   static args = ROLLOUT_ARGS;
 
+  static names = ({ items }: RolloutHistory) =>
+    items.map(
+      ({ replicaSet }) =>
+        `extendeddaemonsetreplicaset.datadoghq.com/${replicaSet}`,
+    );
+
   async run(): Promise<RolloutHistory> {
     const { args, flags } = await this.parse(CanaryHistory);
     const { api, client, scope } = await this.connect(flags);

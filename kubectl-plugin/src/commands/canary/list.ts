@@ -1,5 +1,6 @@
 import { ClusterCommand } from '../../cli/ClusterCommand';
 import { SELECTOR_FLAG } from '../../cli/flags';
+import { rolloutName } from '../../cli/objectNames';
 import { example } from '../../rollout/arguments';
 import { renderRollouts, type RolloutList } from '../../rollout/renderTables';
 
@@ -9,6 +10,8 @@ export class CanaryList extends ClusterCommand {
   static examples = [example('Those of all namespaces:', 'list -A')];
 
   static flags = { selector: SELECTOR_FLAG };
+
+  static names = ({ items }: RolloutList) => items.map(rolloutName);
 
   async run(): Promise<RolloutList> {
     const { flags } = await this.parse(CanaryList);

@@ -22,6 +22,9 @@ export class CanaryPods extends ClusterCommand {
     })(),
   };
 
+  static names = ({ items }: RolloutPods) =>
+    items.map(({ name }) => `pod/${name}`);
+
   async run(): Promise<RolloutPods> {
     const { args, flags } = await this.parse(CanaryPods);
     const { api, client, scope } = await this.connect(flags);

@@ -3,6 +3,7 @@ import { parseDuration } from '@mcad/core';
 import { Errors, Flags } from '@oclif/core';
 import { ClusterCommand } from '../../cli/ClusterCommand';
 import { EXIT_CODES } from '../../cli/exitCodes';
+import { rolloutName } from '../../cli/objectNames';
 import { example, ROLLOUT_ARGS } from '../../rollout/arguments';
 import { awaitVerdict } from '../../rollout/awaitVerdict';
 import { renderRollout } from '../../rollout/renderRollout';
@@ -54,6 +55,8 @@ export class CanaryStatus extends ClusterCommand {
       summary: 'The longest wait, such as 30m. By default there is no limit.',
     }),
   };
+
+  static names = ({ rollout }: RolloutReport) => [rolloutName(rollout)];
 
   async run(): Promise<RolloutReport | undefined> {
     const { args, flags } = await this.parse(CanaryStatus);

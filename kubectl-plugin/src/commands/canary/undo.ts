@@ -18,6 +18,8 @@ export class CanaryUndo extends ClusterCommand {
     'to-revision': revisionFlag('The revision to go back to.'),
   };
 
+  static names = ActionCommand.names;
+
   async run(): Promise<RolloutActionResult> {
     const { args, flags } = await this.parse(CanaryUndo);
     const { api, client, scope } = await this.connect(flags);

@@ -1,0 +1,46 @@
+import { Command } from '@oclif/core';
+import { present, type Presentation } from '../terminal/present';
+import { printable } from '../terminal/printable';
+import { screenOf } from '../terminal/screen';
+import { spellFlags } from './argv';
+import { OUTPUT_FLAGS } from './flags';
+
+/** A command that reads its flags and prints its result as kubectl would. */
+export abstract class McadCommand extends Command {
+  static baseFlags = OUTPUT_FLAGS;
+
+  /** The lines of `-o name`. A command without this refuses that format. */
+  static names?: (result: never) => string[];
+
+  protected async init(): Promise<void> {
+    await super.init();
+    const { baseFlags, flags } = this.ctor;
+    this.argv = spellFlags(this.argv, { ...baseFlags, ...flags });
+  }
+
+  /** Writes a result to stdout, and hands it back for `run` to return. */
+  protected async print<Result>(
+    result: Result,
+    presentation: Presentation<Result>,
+  ): Promise<Result> {
+    const screen = screenOf(process.stdout);
+    process.stdout.write(await present(result, presentation, screen));
+    return result;
+  }
+
+  /** Writes a line for people to stderr. */
+  protected note(message: string): void {
+    process.stderr.write(`${printable(message)}\n`);
+  }
+
+  /** Says so on stderr if a list is empty, as kubectl does. */
+  protected noteIfEmpty(
+    { namespace, items }: { namespace?: string; items: unknown[] },
+    what: string,
+  ): void {
+    if (items.length) return;
+    this.note(
+      `No ${what} found${namespace ? ` in namespace ${namespace}` : ''}.`,
+    );
+  }
+}

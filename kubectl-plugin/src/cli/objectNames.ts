@@ -1,0 +1,40 @@
+// Names as `-o name` prints them, and as commands take them back.
+import { Args } from '@oclif/core';
+import { UsageError } from './UsageError';
+
+const WRAPPER_PREFIX = /^(aw|appwrappers?)(\.[a-z0-9.]+)?\//i;
+const ROLLOUT_PREFIX = /^(eds|extendeddaemonsets?)(\.[a-z0-9.]+)?\//i;
+
+type Named = { name: string };
+
+export const wrapperName = ({ name }: Named) =>
+  `appwrapper.workload.codeflare.dev/${name}`;
+
+export const rolloutName = ({ name }: Named) =>
+  `extendeddaemonset.datadoghq.com/${name}`;
+
+function bareName(text: string, prefix: RegExp, kind: string): string {
+  const name = text.replace(prefix, '');
+  if (name && !name.includes('/')) return name;
+  throw new UsageError(
+    `"${text}" is not the name of ${kind}. A namespace is given with -n`,
+  );
+}
+
+/** `train`, also from `aw/train`. */
+export const bareWrapperName = (text: string) =>
+  bareName(text, WRAPPER_PREFIX, 'a wrapper');
+
+/** `agent`, also from `eds/agent`. */
+export const bareRolloutName = (text: string) =>
+  bareName(text, ROLLOUT_PREFIX, 'an ExtendedDaemonSet');
+
+/** The argument of a command that is about one wrapper. */
+export const WRAPPER_ARGS = {
+  name: Args.string({
+    description: "The wrapper's name.",
+    required: true,
+    ignoreStdin: true,
+    parse: async text => bareWrapperName(text),
+  }),
+};
