@@ -1,3 +1,5 @@
 nodeLinker: node-modules
 enableScripts: false
 enableTelemetry: false
+plugins:
+  - scripts/yarn-pack-bundled.js

@@ -1,28 +1,75 @@
 // Bundles each named workspace's src/main.ts into its dist/. A bundle starts in
 // less than half the time that the same code takes to load from node_modules.
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename, join } from 'node:path';
 import { build } from 'esbuild';
-import { fileURLToPath } from 'node:url';
+import { inRepository } from './repository.mjs';
 
 // Bundled CommonJS dependencies still call require() for Node's own modules.
 const provideRequire = `import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(import.meta.url);`;
 
-await Promise.all(
-  process.argv.slice(2).map(workspace =>
-    build({
-      absWorkingDir: fileURLToPath(new URL(`../${workspace}`, import.meta.url)),
-      entryPoints: ['src/main.ts'],
-      outdir: 'dist',
-      outExtension: { '.js': '.mjs' },
-      bundle: true,
-      splitting: true,
-      format: 'esm',
-      platform: 'node',
-      target: 'node24',
-      // oclif would load the compiler only to run commands from source.
-      external: ['typescript'],
-      banner: { js: provideRequire },
-      logLevel: 'warning',
-    }),
-  ),
-);
+function licenceOf(directory) {
+  const { name, version, license } = JSON.parse(
+    readFileSync(join(directory, 'package.json'), 'utf8'),
+  );
+  const texts = readdirSync(directory)
+    .filter(file => /^(licen[cs]e|notice)/i.test(file))
+    .map(file => readFileSync(join(directory, file), 'utf8'));
+  return [`==== ${name} ${version} (${license})\n`, ...texts].join('\n');
+}
+
+/** Ours, and those of the libraries in the bundle, which ask to be passed on with it. */
+function licences(workspace, inputs) {
+  const libraries = Object.keys(inputs)
+    .map(path => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0])
+    .filter(Boolean)
+    .map(path => join(workspace, path));
+  const all = [inRepository('.'), ...new Set(libraries.sort())];
+  return all.map(licenceOf).join('\n');
+}
+
+/** Old chunks must not be packed, and a file that is the same may be in use. */
+function replaceContents(directory, files) {
+  mkdirSync(directory, { recursive: true });
+  for (const [name, text] of files) {
+    const path = join(directory, name);
+    const isSame = existsSync(path) && readFileSync(path, 'utf8') === text;
+    if (!isSame) writeFileSync(path, text);
+  }
+  for (const name of readdirSync(directory)) {
+    if (!files.has(name)) rmSync(join(directory, name), { recursive: true });
+  }
+}
+
+async function bundle(workspace) {
+  const { outputFiles, metafile } = await build({
+    absWorkingDir: workspace,
+    entryPoints: ['src/main.ts'],
+    outdir: 'dist',
+    outExtension: { '.js': '.mjs' },
+    bundle: true,
+    splitting: true,
+    format: 'esm',
+    platform: 'node',
+    target: 'node24',
+    // oclif would load the compiler only to run commands from source.
+    external: ['typescript'],
+    banner: { js: provideRequire },
+    logLevel: 'warning',
+    metafile: true,
+    write: false,
+  });
+  const files = new Map(outputFiles.map(f => [basename(f.path), f.text]));
+  files.set('LICENSES.txt', licences(workspace, metafile.inputs));
+  replaceContents(join(workspace, 'dist'), files);
+}
+
+await Promise.all(process.argv.slice(2).map(inRepository).map(bundle));

@@ -2,14 +2,12 @@
 // the chart. With --check it changes nothing, and fails if one is stale.
 import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { parseAllDocuments, stringify } from 'yaml';
+import { inRepository } from './repository.mjs';
 
 const NAMESPACE = 'mcad-system';
 const checkOnly = process.argv.includes('--check');
-const inRepository = path =>
-  fileURLToPath(new URL(`../${path}`, import.meta.url));
 
 async function importCore() {
   const { outputFiles } = await build({
