@@ -15,6 +15,7 @@ export type {
 export { loadConnection } from './connection/loadConnection';
 export type { ConnectionOptions } from './connection/loadConnection';
 export { Discovery } from './discovery/Discovery';
+export * from './files';
 export * from './queue';
 export * from './rollout';
 export * from './serving';

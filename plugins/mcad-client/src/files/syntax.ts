@@ -1,0 +1,179 @@
+import {
+  Composer,
+  type CST,
+  Lexer,
+  LineCounter,
+  Parser,
+  type Document,
+  type ParsedNode,
+  type YAMLError,
+} from 'yaml';
+import { lineBreaksIn, type DocumentText } from './documents';
+import { MANIFEST_LIMITS, TOO_DEEP } from './limits';
+import { ManifestError, type FileFault } from './ManifestError';
+
+/** A document's syntax tree, in which every scalar is still text. */
+export interface SyntaxTree {
+  root: ParsedNode | null;
+  lineAt(offset: number): number;
+}
+
+export const UNFILLED_TEMPLATE = {
+  cause: 'a {{ … }} placeholder is not filled in',
+  fix: 'Render the template first, or put the value in quotes.',
+};
+
+const TAB = {
+  cause: 'the line is indented with a tab',
+  fix: 'Indent with spaces.',
+};
+
+const QUOTE_IT = 'put the value in quotes if it contains ": " or " #"';
+const FIXES: Partial<Record<YAMLError['code'], string>> = {
+  BAD_INDENT: 'Check the indentation, and that every [ and { above is closed.',
+  BAD_DQ_ESCAPE: 'Double the backslash, or use single quotes.',
+  BAD_SCALAR_START: 'Put the value in quotes.',
+  MISSING_CHAR: 'Check the quotes, commas, dashes and indentation here.',
+};
+
+// eslint-disable-next-line no-control-regex
+const CONTROL_CHARACTER = /[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f]/;
+
+/** How many lines of one document may be indented afresh. Each costs another parse. */
+const REINDENT_BUDGET = { lines: 200, characters: 2 ** 20 };
+
+function controlCharacterIn(text: string): FileFault | undefined {
+  const found = CONTROL_CHARACTER.exec(text);
+  if (!found) return undefined;
+  const line = 1 + lineBreaksIn(text.slice(0, found.index));
+  const code = found[0].charCodeAt(0).toString(16).toUpperCase();
+  return {
+    line,
+    cause: `there is a control character (U+${code.padStart(4, '0')})`,
+    fix:
+      code === '0'
+        ? 'Save the file as UTF-8 text. UTF-16 needs a byte-order mark.'
+        : 'Delete it, or write it as an escape inside double quotes.',
+  };
+}
+
+interface Parse {
+  documents: Document.Parsed[];
+  lines: LineCounter;
+  error?: YAMLError;
+}
+
+const isInFlow = ({ stack }: Parser) =>
+  stack.some(({ type }) => type === 'flow-collection');
+
+function parse(text: string, refuse: (fault: FileFault) => never): Parse {
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  const parser = new Parser(lines.addNewLine);
+  const tokens: CST.Token[] = [];
+  let previous = '\n';
+  for (const lexeme of new Lexer().lex(text)) {
+    // The standard allows these tabs, on a blank line for one, but kubectl does not.
+    if (lexeme[0] === '\t' && /^[\n-]$/.test(previous) && !isInFlow(parser)) {
+      refuse({ ...TAB, line: lines.lineStarts.length });
+    }
+    previous = lexeme;
+    for (const token of parser.next(lexeme)) tokens.push(token);
+    // Before the composer, which recurses. The stack also holds the document and a scalar.
+    if (parser.stack.length > MANIFEST_LIMITS.nesting + 2) {
+      refuse({ ...TOO_DEEP, line: lines.lineStarts.length });
+    }
+  }
+  const composer = new Composer({
+    schema: 'failsafe',
+    resolveKnownTags: false,
+    uniqueKeys: false,
+    // kubectl, too, takes a comment with no space before it.
+    strict: false,
+  });
+  const documents = [...composer.compose([...tokens, ...parser.end()], true)];
+  const error = documents[0]?.errors.sort((a, b) => a.pos[0] - b.pos[0])[0];
+  return { documents, lines, error };
+}
+
+const isCutShort = (error?: YAMLError): error is YAMLError =>
+  /sufficiently indented|Missing closing .quote/.test(error?.message ?? '');
+
+/**
+ * Unlike the YAML standard, kubectl lets the later lines of a `[…]`, `{…}` or quoted text start in
+ * any column. Space at their start means nothing, so this adds what the standard asks for.
+ */
+function parseLeniently(
+  text: string,
+  refuse: (fault: FileFault) => never,
+): Parse {
+  const first = parse(text, refuse);
+  const { lines, characters } = REINDENT_BUDGET;
+  let attempts = Math.min(lines, characters / text.length);
+  let [latest, indented] = [first, text];
+  while (isCutShort(latest.error) && attempts-- >= 1) {
+    const at = latest.error.pos[0];
+    const next = /\n(?=[ \t]*\S)/g;
+    next.lastIndex = indented.lastIndexOf('\n', at);
+    if (latest.error.code === 'MISSING_CHAR') next.lastIndex = at;
+    if (!next.test(indented)) break;
+    const cut = next.lastIndex;
+    const padding = ' '.repeat(2 * MANIFEST_LIMITS.nesting);
+    indented = indented.slice(0, cut) + padding + indented.slice(cut);
+    latest = parse(indented, refuse);
+  }
+  return latest.error ? first : latest;
+}
+
+function explain(error: YAMLError, lineText: string): FileFault {
+  if (/^\s*\{\{|[:-] \{\{/.test(lineText)) return UNFILLED_TEMPLATE;
+  if (error.code === 'TAB_AS_INDENT') return TAB;
+  if (lineText.startsWith('%')) {
+    return { cause: 'kubectl takes no % directive', fix: 'Delete this line.' };
+  }
+  if (/^ *[\u00a0\u2000-\u200b\u3000]/.test(lineText)) {
+    return {
+      cause: 'the line is indented with no-break or other special spaces',
+      fix: 'Retype the indentation with plain spaces.',
+    };
+  }
+  return {
+    cause: `this is not valid YAML or JSON: ${error.message.slice(0, 200)}`,
+    fix:
+      FIXES[error.code] ??
+      `Check the indentation of this line and the next, and ${QUOTE_IT}.`,
+  };
+}
+
+/** Parses one document, or throws for its first mistake. */
+export function parseSyntax(file: string, document: DocumentText): SyntaxTree {
+  const refuse = ({ line = 1, ...fault }: FileFault): never => {
+    const inFile = document.firstLine + line - 1;
+    throw new ManifestError(file, { ...fault, line: inFile });
+  };
+  let text = document.text.replace(/\r\n?/g, '\n');
+  if (!document.isJson) {
+    const control = controlCharacterIn(text);
+    if (control) refuse(control);
+    // kubectl ends the last line, which shows in a block of text.
+    if (!text.endsWith('\n')) text += '\n';
+  }
+  const { documents, lines, error } = parseLeniently(text, refuse);
+  const lineOf = (offset: number) => lines.linePos(offset).line;
+  if (error) {
+    const line = lineOf(Math.max(0, Math.min(error.pos[0], text.length - 1)));
+    refuse({ ...explain(error, text.split('\n')[line - 1] ?? ''), line });
+  }
+  const lost = documents.slice(1).find(each => each.contents?.range);
+  if (lost?.contents && lost.contents.range[0] < lost.contents.range[1]) {
+    refuse({
+      line: lineOf(lost.contents.range[0]),
+      cause: 'kubectl would silently skip the document that starts here',
+      fix: 'Put a --- line before it, and end lines with LF or CRLF.',
+    });
+  }
+  return {
+    root: documents[0]?.contents ?? null,
+    lineAt: offset => document.firstLine + lineOf(offset) - 1,
+  };
+}
