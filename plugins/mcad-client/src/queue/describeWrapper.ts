@@ -1,5 +1,4 @@
 import {
-  APP_WRAPPERS,
   EVENTS,
   PODS,
   viewWrapper,
@@ -11,11 +10,10 @@ import type { KubeClient } from '../transport/KubeClient';
 import type { ObjectRef } from '../transport/options';
 import { readLease, readSummary, summaryIn } from './controllerState';
 import { viewEvent, type EventView, type KubeEvent } from './eventView';
-import { readWrappers } from './listWrappers';
+import { findWrapper } from './findWrapper';
 import { inScope, leaseNotices, summaryNotices, type Notice } from './notices';
 import { viewPod, type PodView } from './podView';
-import { QueueError } from './QueueError';
-import { sortWrapperRefusal, unlessForbidden } from './refusals';
+import { unlessForbidden } from './refusals';
 
 /** All that is known of one wrapper. */
 export interface WrapperDetails {
@@ -28,38 +26,6 @@ export interface WrapperDetails {
    * when the caller may not list Events.
    */
   events?: EventView[];
-}
-
-/** Within a namespace it takes only the right to get, and not to list. */
-async function readNamed(client: KubeClient, ref: ObjectRef) {
-  if (!ref.namespace) {
-    const name = ref.name.replace(/[\\,=]/g, '\\$&');
-    return readWrappers(client, { fieldSelector: `metadata.name=${name}` });
-  }
-  try {
-    return [await client.get<AppWrapper>(APP_WRAPPERS, ref)];
-  } catch (error) {
-    if ((await sortWrapperRefusal(client, error)) === 'NotFound') return [];
-    throw error;
-  }
-}
-
-async function findWrapper(client: KubeClient, ref: ObjectRef) {
-  const found = await readNamed(client, ref);
-  const [only] = found;
-  if (!only) {
-    const place = ref.namespace ? inScope(ref.namespace) : 'in any namespace';
-    throw new QueueError(
-      'NotFound',
-      `there is no wrapper "${ref.name}" ${place}`,
-    );
-  }
-  if (found.length === 1) return only;
-  const namespaces = found.map(({ metadata }) => metadata.namespace).join(', ');
-  throw new QueueError(
-    'Ambiguous',
-    `there is a wrapper "${ref.name}" in each of these namespaces: ${namespaces}`,
-  );
 }
 
 async function readPods(client: KubeClient, { metadata }: AppWrapper) {

@@ -1,6 +1,7 @@
 export { describeWrapper } from './describeWrapper';
 export type { WrapperDetails } from './describeWrapper';
 export type { EventView } from './eventView';
+export { findWrapper } from './findWrapper';
 export { listWrappers } from './listWrappers';
 export type { Notice, NoticeReason } from './notices';
 export type { PodView } from './podView';

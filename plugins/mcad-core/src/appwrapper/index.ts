@@ -32,4 +32,5 @@ export {
   type WrapperActionPlan,
   type WrapperActionView,
 } from './view/wrapperActions';
+export * from './submit';
 export * from './view/wrapperView';

@@ -1,0 +1,60 @@
+import type { QuotaSummary } from '../../quota/summarySchema';
+import { InvalidSubmission } from './InvalidSubmission';
+
+/** A leaf to charge. Without a tree, it is looked for in all. */
+export interface QuotaChoice {
+  tree?: string;
+  leaf: string;
+}
+
+function leavesOf({ nodes }: QuotaSummary): string[] {
+  const parents = new Set(nodes.map(({ parent }) => parent));
+  return nodes.map(({ name }) => name).filter(name => !parents.has(name));
+}
+
+const names = (trees: QuotaSummary[]) =>
+  trees.map(({ name }) => name).join(', ');
+
+function treeOf(leaf: string, trees: QuotaSummary[]): string {
+  const holders = trees.filter(tree => leavesOf(tree).includes(leaf));
+  const [only, ...others] = trees.length === 1 ? trees : holders;
+  if (only && !others.length) return only.name;
+  const known = trees.length
+    ? `The trees are: ${names(trees)}`
+    : 'The cluster shows no quota tree';
+  throw new InvalidSubmission(
+    `cannot tell which tree the quota "${leaf}" is in: give it as TREE=${leaf}. ${known}`,
+  );
+}
+
+function doubtAbout(tree: string, leaf: string, trees: QuotaSummary[]) {
+  const found = trees.find(({ name }) => name === tree);
+  if (!found) {
+    return `The cluster shows no quota tree "${tree}", so the label ${tree}=${leaf} picks nothing. Its trees: ${names(trees) || 'none'}.`;
+  }
+  const leaves = leavesOf(found);
+  return leaves.includes(leaf)
+    ? []
+    : `The quota tree "${tree}" has no leaf "${leaf}". Its leaves: ${leaves.join(', ')}.`;
+}
+
+/**
+ * The labels that pick these leaves. A name that `trees` lacks is only a warning, since the
+ * summary may be a moment old.
+ *
+ * @throws InvalidSubmission when the tree of a bare leaf is in doubt.
+ */
+export function chooseQuota(
+  choices: QuotaChoice[],
+  trees?: QuotaSummary[],
+): { quota: Record<string, string>; warnings: string[] } {
+  const picked = new Map(
+    choices.map(({ tree, leaf }) => [tree ?? treeOf(leaf, trees ?? []), leaf]),
+  );
+  return {
+    quota: Object.fromEntries(picked),
+    warnings: [...picked].flatMap(([tree, leaf]) =>
+      trees ? doubtAbout(tree, leaf, trees) : [],
+    ),
+  };
+}
