@@ -23,3 +23,10 @@ export type {
 } from './mcad/startController';
 export { startPortal } from './portal/startPortal';
 export type { PortalOptions, RunningPortal } from './portal/startPortal';
+export {
+  JOB_SETS,
+  LEADER_WORKER_SETS,
+  PYTORCH_JOBS,
+  RAY_CLUSTERS,
+  RAY_JOBS,
+} from './operators/types';

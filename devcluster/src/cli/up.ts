@@ -12,11 +12,13 @@ function count(flag: string, value: string): number {
 
 /** `mcad-devcluster up`. */
 export const up: Command = {
-  usage: `[--nodes N] [--gpus N] [--manifest FILE]... [--directory DIR]
+  usage: `[--nodes N] [--gpus N] [--operators] [--logs] [--manifest FILE]... [--directory DIR]
   Runs a real control plane with simulated nodes until Ctrl-C.
 
   --nodes N        How many nodes, each with 8 CPUs and 32Gi (default 3)
   --gpus N         GPUs on each node (default 0)
+  --operators      Run stand-ins for Ray, PyTorchJob, JobSet and LeaderWorkerSet
+  --logs           Serve what containers would echo to kubectl logs
   --manifest FILE  Apply this before the controller manager starts
   --directory DIR  Keep the logs and kubeconfigs here`,
 
@@ -26,6 +28,8 @@ export const up: Command = {
       options: {
         nodes: { type: 'string', default: '3' },
         gpus: { type: 'string', default: '0' },
+        operators: { type: 'boolean' },
+        logs: { type: 'boolean' },
         manifest: { type: 'string', multiple: true },
         directory: { type: 'string' },
       },
@@ -35,6 +39,8 @@ export const up: Command = {
     // Until it is up, Ctrl-C ends this process at once, and the watchdog clears up.
     const cluster = await startDevCluster({
       directory: values.directory,
+      operators: values.operators,
+      logs: values.logs,
       manifests: values.manifest,
       nodes: Array.from({ length }, (_, i) => ({
         name: `node-${i + 1}`,

@@ -5,6 +5,7 @@ import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { ControlPlane } from '../controlPlane/ControlPlane';
 import type { Identity, Kubeconfigs } from '../controlPlane/Kubeconfigs';
+import type { Operators } from '../operators/Operators';
 import type { SupervisedProcess } from '../processes/SupervisedProcess';
 import type {
   CommandResult,
@@ -34,6 +35,7 @@ export interface ClusterParts {
   controlPlane: ControlPlane;
   kubeconfigs: Kubeconfigs;
   simulator: Simulator;
+  operators?: Operators;
   auditLog: AuditLog;
 }
 
@@ -69,7 +71,7 @@ export class DevCluster {
     this.kubeconfig = parts.kubeconfig;
     this.server = controlPlane.server;
     this.client = client;
-    this.nodes = new SimulatedNodes(client, simulator.nodes, controlPlane);
+    this.nodes = new SimulatedNodes(client, simulator, controlPlane);
     this.failed = controlPlane.failed;
   }
 
@@ -180,10 +182,14 @@ export class DevCluster {
   }
 
   private async stopOnce(): Promise<void> {
-    const { controlPlane, simulator, supervisor } = this.parts;
+    const { controlPlane, simulator, operators, supervisor } = this.parts;
     controlPlane.expectExits();
     try {
-      await Promise.all([simulator.stop(), this.client.close()]);
+      await Promise.all([
+        simulator.stop(),
+        operators?.stop(),
+        this.client.close(),
+      ]);
     } finally {
       await supervisor.stop();
     }

@@ -1,4 +1,4 @@
-import { isApiError, type KubeClient, type WatchCache } from '@mcad/client';
+import { isApiError, type KubeClient } from '@mcad/client';
 import { NODES, PODS, type Node, type Pod, type Taint } from '@mcad/core';
 import assert from 'node:assert';
 import type { ControlPlane } from '../controlPlane/ControlPlane';
@@ -9,6 +9,7 @@ import {
   wantsReady,
   type NodeSpec,
 } from '../simulator/nodeSpec';
+import type { Simulator } from '../simulator/Simulator';
 
 /** A change to a node. */
 export interface NodeUpdate {
@@ -22,6 +23,12 @@ export interface NodeUpdate {
 
 const NOT_READY = 'node.kubernetes.io/not-ready';
 const UNSCHEDULABLE = 'node.kubernetes.io/unschedulable';
+const ORPHANED = {
+  type: 'DisruptionTarget',
+  status: 'True',
+  reason: 'DeletionByPodGC',
+  message: 'PodGC: node no longer exists',
+};
 
 /** Whether the node's status and the controller manager's taints have caught up with it. */
 function isSettled(node: Node): boolean {
@@ -34,45 +41,39 @@ function isSettled(node: Node): boolean {
   );
 }
 
-function ignoreNotFound(error: unknown): void {
-  if (!isApiError(error, 'NotFound')) throw error;
+function ignoreGone(error: unknown): void {
+  if (!isApiError(error, 'NotFound', 'Conflict')) throw error;
 }
 
 /** Changes the cluster's nodes. Each call returns once the node's taints reflect the change. */
 export class SimulatedNodes {
   constructor(
     private readonly client: KubeClient,
-    private readonly cache: WatchCache<Node>,
+    private readonly simulator: Simulator,
     private readonly controlPlane: ControlPlane,
   ) {}
 
   /** Adds a ready node. */
   async add(spec: NodeSpec): Promise<void> {
-    const manifest = nodeManifest(spec, Date.now());
+    const manifest = nodeManifest(spec, Date.now(), this.simulator.logPort);
     await this.settle(
       await this.client.create<Node>(NODES, undefined, manifest),
     );
   }
 
   /**
-   * Deletes a node and force-deletes its pods. With `keepPods` they are left
+   * Deletes a node, then fails and force-deletes its pods. With `keepPods` they are left
    * to the controller manager, which does the same about a minute later.
    */
   async remove(name: string, { keepPods = false } = {}): Promise<void> {
     const node = await this.client.get<Node>(NODES, { name });
     await this.client.delete(NODES, { name });
-    this.cache.noteDelete(node);
+    this.simulator.nodes.noteDelete(node);
     if (keepPods) return;
     const { items } = await this.client.list<Pod>(PODS, {
       fieldSelector: `spec.nodeName=${name}`,
     });
-    await Promise.all(
-      items.map(({ metadata }) =>
-        this.client
-          .delete(PODS, metadata, { gracePeriodSeconds: 0 })
-          .catch(ignoreNotFound),
-      ),
-    );
+    await Promise.all(items.map(pod => this.collect(pod).catch(ignoreGone)));
   }
 
   /** A node that is not ready does nothing for its pods until it is ready again. */
@@ -93,6 +94,22 @@ export class SimulatedNodes {
         ? await this.replaceTaints(name, taints, metadata)
         : await this.patch(name, { metadata }),
     );
+  }
+
+  /** What the controller manager does with a pod whose node is gone. */
+  private async collect({ metadata, status }: Pod): Promise<void> {
+    if (status?.phase !== 'Succeeded' && status?.phase !== 'Failed') {
+      await this.client.patch(
+        PODS,
+        metadata,
+        { status: { phase: 'Failed', conditions: [ORPHANED] } },
+        { subresource: 'status', strategy: 'strategic' },
+      );
+    }
+    await this.client.delete(PODS, metadata, {
+      uid: metadata.uid,
+      gracePeriodSeconds: 0,
+    });
   }
 
   private patch(name: string, body: object): Promise<Node> {
@@ -124,12 +141,12 @@ export class SimulatedNodes {
   private async settle(written: Node): Promise<void> {
     const { name } = written.metadata;
     if (wantsReady(written) === undefined) return;
-    this.cache.noteWrite(written);
+    this.simulator.nodes.noteWrite(written);
     await this.controlPlane.waitFor(
       'kube-controller-manager',
       `update the taints of ${name}`,
       () => {
-        const node = this.cache.get(name);
+        const node = this.simulator.nodes.get(name);
         assert(!node || isSettled(node), JSON.stringify(node?.spec?.taints));
       },
     );

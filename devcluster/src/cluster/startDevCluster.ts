@@ -8,6 +8,8 @@ import { ControlPlane } from '../controlPlane/ControlPlane';
 import { writeFiles } from '../controlPlane/files';
 import { Kubeconfigs } from '../controlPlane/Kubeconfigs';
 import { MASTERS, USERS } from '../controlPlane/users';
+import { Operators } from '../operators/Operators';
+import { OPERATOR_CRDS } from '../operators/types';
 import { Supervisor } from '../processes/Supervisor';
 import type { NodeSpec } from '../simulator/nodeSpec';
 import { Simulator } from '../simulator/Simulator';
@@ -27,6 +29,10 @@ export interface DevClusterOptions {
   manifests?: readonly (string | readonly object[])[];
   /** None by default. */
   nodes?: readonly NodeSpec[];
+  /** Serves the kinds of Ray, PyTorch, JobSet and LeaderWorkerSet, with stand-ins for their operators. */
+  operators?: boolean;
+  /** Lets `kubectl logs` show what each container's command would `echo`. */
+  logs?: boolean;
   /** Told of each step as it begins. */
   onProgress?: (step: string) => void;
 }
@@ -61,6 +67,7 @@ function errorLog(path: string) {
 async function startStorageAndApi(
   supervisor: Supervisor,
   { directory, scratch }: ReturnType<typeof makeDirectories>,
+  { operators, logs }: DevClusterOptions,
   progress: Progress,
 ): Promise<ClusterParts> {
   const authority = await CertificateAuthority.create();
@@ -74,6 +81,10 @@ async function startStorageAndApi(
   const { server } = controlPlane;
   const kubeconfigs = new Kubeconfigs(directory, server, authority);
   const kubeconfig = await signIn(kubeconfigs, USERS.admin);
+  const simulated = await signIn(kubeconfigs, USERS.simulator);
+  const onError = errorLog(join(directory, 'simulator.log'));
+  const simulator = new Simulator(await connect(simulated), onError);
+  if (logs) await simulator.serveLogs(await authority.issueServer('kubelet'));
   return {
     directory,
     supervisor,
@@ -81,17 +92,17 @@ async function startStorageAndApi(
     kubeconfigs,
     kubeconfig,
     client: await connect(kubeconfig),
-    simulator: new Simulator(
-      await connect(await signIn(kubeconfigs, USERS.simulator)),
-      errorLog(join(directory, 'simulator.log')),
-    ),
+    simulator,
+    operators: operators
+      ? new Operators(await connect(simulated), onError)
+      : undefined,
     auditLog: new AuditLog(files.auditLog),
   };
 }
 
 async function startTheRest(
   cluster: DevCluster,
-  { controlPlane, kubeconfigs, simulator, client }: ClusterParts,
+  { controlPlane, kubeconfigs, simulator, operators, client }: ClusterParts,
   { manifests = [], nodes = [] }: DevClusterOptions,
   progress: Progress,
 ): Promise<void> {
@@ -106,6 +117,11 @@ async function startTheRest(
     if (typeof manifest === 'string') progress(`Applying ${manifest}`);
     await cluster.apply(manifest);
   }
+  if (operators) {
+    progress('Starting the stand-ins for operators');
+    await cluster.apply(OPERATOR_CRDS);
+    operators.start();
+  }
   progress('Starting the controller manager and the scheduler');
   controlPlane.startControllerManager(
     await signIn(kubeconfigs, USERS.controllerManager),
@@ -114,6 +130,7 @@ async function startTheRest(
     await namespaceTakesPods(client, 'default');
     await rolesAreAggregated(client);
     assert(simulator.connected, 'the nodes cannot watch the API server');
+    assert(operators?.connected ?? true, 'the stand-ins cannot watch it');
   });
 
   if (nodes.length > 0) {
@@ -134,7 +151,12 @@ export async function startDevCluster(
   const supervisor = new Supervisor(directories.directory, directories.scratch);
   let cluster: DevCluster | undefined;
   try {
-    const parts = await startStorageAndApi(supervisor, directories, onProgress);
+    const parts = await startStorageAndApi(
+      supervisor,
+      directories,
+      options,
+      onProgress,
+    );
     cluster = new DevCluster(parts);
     await startTheRest(cluster, parts, options, onProgress);
     return cluster;

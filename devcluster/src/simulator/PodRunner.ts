@@ -30,7 +30,7 @@ export class PodRunner {
       if (previous && previous.metadata.uid !== current?.metadata.uid) {
         this.forget(previous);
       }
-      if (current && isOver(current)) this.forget(current);
+      if (current && isOver(current)) this.vacate(current);
     });
   }
 
@@ -47,6 +47,11 @@ export class PodRunner {
       if (!isApiError(error, 'Conflict', 'NotFound')) throw error;
     }
     return Infinity;
+  }
+
+  /** What its node remembers of a pod, until the pod is gone. */
+  lifeOf({ metadata }: BoundPod): PodLife | undefined {
+    return this.lives.get(metadata.uid);
   }
 
   private async advance(pod: BoundPod, node: Node): Promise<number> {

@@ -1,21 +1,28 @@
 import { WatchCache, type KubeClient } from '@mcad/client';
-import { keyOf, NODES, PODS, type KubeObject, type Node } from '@mcad/core';
+import { keyOf, NODES, PODS, type Node } from '@mcad/core';
+import type { KeyPair } from '../controlPlane/CertificateAuthority';
+import { follow } from './follow';
+import { LogServer, type LogSource } from './LogServer';
 import { NodeReporter } from './NodeReporter';
 import { wantsReady } from './nodeSpec';
 import { PodRunner } from './PodRunner';
 import type { BoundPod } from './podStatus';
-import { WorkQueue, type Work } from './WorkQueue';
+import type { WorkQueue } from './WorkQueue';
 
 /** Stands in for the kubelets of all the nodes that carry its annotation. */
 export class Simulator {
   /** Every node of the cluster, as the simulator knows it. */
   readonly nodes: WatchCache<Node>;
+  /** Where the nodes serve logs, if they do. */
+  logPort?: number;
+  private logServer?: LogServer;
+  private readonly runner: PodRunner;
   private readonly pods: WatchCache<BoundPod>;
-  private readonly queues: WorkQueue[] = [];
+  private readonly queues: WorkQueue[];
 
   constructor(
     private readonly client: KubeClient,
-    private readonly onError: (error: unknown) => void,
+    onError: (error: unknown) => void,
   ) {
     this.nodes = new WatchCache<Node>(client, NODES, { onError });
     this.pods = new WatchCache<BoundPod>(client, PODS, {
@@ -23,9 +30,12 @@ export class Simulator {
       indexes: { node: pod => pod.spec.nodeName },
     });
     const reporter = new NodeReporter(client, this.nodes);
-    const runner = new PodRunner(client, this.pods, this.nodes);
-    this.follow(this.nodes, name => reporter.sync(name));
-    const podQueue = this.follow(this.pods, key => runner.sync(key));
+    this.runner = new PodRunner(client, this.pods, this.nodes);
+    const podQueue = follow(this.pods, key => this.runner.sync(key), onError);
+    this.queues = [
+      follow(this.nodes, name => reporter.sync(name), onError),
+      podQueue,
+    ];
     this.nodes.onChange((previous, node) => {
       if (!node || wantsReady(previous) || !wantsReady(node)) return;
       for (const pod of this.pods.byIndex('node', node.metadata.name)) {
@@ -44,23 +54,31 @@ export class Simulator {
     this.pods.start();
   }
 
+  /** Serves the logs of the nodes that are added from now on. */
+  async serveLogs(keyPair: KeyPair): Promise<void> {
+    this.logServer = new LogServer(keyPair, (pod, name) =>
+      this.logSource(pod, name),
+    );
+    this.logPort = await this.logServer.listen();
+  }
+
   async stop(): Promise<void> {
+    this.logServer?.close();
     for (const queue of this.queues) queue.stop();
     await Promise.all([this.nodes.stop(), this.pods.stop()]);
     await this.client.close();
   }
 
-  /** Works on each object when it changes, and rests while the API server is away. */
-  private follow<T extends KubeObject>(cache: WatchCache<T>, work: Work) {
-    const queue = new WorkQueue(
-      async key => (cache.connected ? work(key) : Infinity),
-      this.onError,
+  private logSource(key: string, name: string): LogSource | undefined {
+    const pod = this.pods.get(key);
+    const isUp = () => wantsReady(this.nodes.get(pod?.spec.nodeName ?? ''));
+    if (!pod || !isUp()) return undefined;
+    const { initContainers = [], containers } = pod.spec;
+    const container = [...initContainers, ...containers].find(
+      each => each.name === name,
     );
-    cache.onChange((_, current) => current && queue.add(keyOf(current)));
-    cache.onConnectionChange(connected => {
-      if (connected) cache.list().forEach(each => queue.add(keyOf(each)));
-    });
-    this.queues.push(queue);
-    return queue;
+    const life = () =>
+      isUp() ? this.runner.lifeOf(pod)?.containers.get(name) : undefined;
+    return container && { container, life };
   }
 }

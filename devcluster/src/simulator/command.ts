@@ -7,6 +7,15 @@ export interface Run {
   exitCode: number;
 }
 
+/** A line that a command prints, and how long after its start. */
+export interface Line {
+  afterMs: number;
+  text: string;
+}
+
+/** Told of each simple command as it is reached. */
+type Observer = (words: string[], afterMs: number) => void;
+
 const SHELL = /^(ba|da|a|z)?sh$/;
 const SLEEP_OPERAND = /^(\d+\.?\d*|\.\d+)([smhd]?)$/;
 const UNIT_SECONDS: Record<string, number> = { m: 60, h: 3600, d: 86_400 };
@@ -48,7 +57,7 @@ function statementsOf(script: string): { after: string; words: string[] }[] {
   for (const token of tokens ?? []) {
     if (token.startsWith('#')) continue;
     if (!/^[;\n&|]/.test(token)) {
-      current.words.push(token.replace(/["']/g, ''));
+      current.words.push(token.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
     } else if (current.words.length > 0) {
       statements.push(current);
       current = { after: token, words: [] };
@@ -63,12 +72,13 @@ function exitWith(run: Run, operand = String(run.exitCode)): Run | undefined {
     : undefined;
 }
 
-function runScript(script: string): Run | undefined {
+function runScript(script: string, observe?: Observer): Run | undefined {
   let run: Run = { durationMs: 0, exitCode: 0 };
   for (const { after, words } of statementsOf(script)) {
     if (after === '|' || after === '&') return undefined;
     if (after === (run.exitCode === 0 ? '||' : '&&')) continue;
     if (words[0] === 'exit') return exitWith(run, words[1]);
+    observe?.(words, run.durationMs);
     const step = runProgram(words[0] === 'exec' ? words.slice(1) : words);
     if (!step) return undefined;
     run = { ...step, durationMs: run.durationMs + step.durationMs };
@@ -95,4 +105,22 @@ export function interpretCommand({
   const words = [...command, ...args];
   const script = scriptOf(words);
   return script === undefined ? runProgram(words) : runScript(script);
+}
+
+/** What the `echo`s of a container's command print, up to the first program that we cannot read. */
+export function outputOf({
+  command = [],
+  args = [],
+}: Pick<Container, 'command' | 'args'>): Line[] {
+  const lines: Line[] = [];
+  const observe: Observer = ([program, ...operands], afterMs) => {
+    if (baseName(program) !== 'echo') return;
+    const text = operands.filter(word => !/^\d?>&\d$/.test(word)).join(' ');
+    lines.push({ afterMs, text });
+  };
+  const words = [...command, ...args];
+  const script = scriptOf(words);
+  if (script === undefined) observe(words, 0);
+  else runScript(script, observe);
+  return lines;
 }

@@ -6,6 +6,7 @@ import {
   type ResourceList,
   type Taint,
 } from '@mcad/core';
+import { LOOPBACK } from '../processes/ports';
 
 /** A simulated node. Everything in it is allocatable. */
 export interface NodeSpec {
@@ -63,8 +64,12 @@ export function nodeConditions(ready: boolean, now: number) {
   }));
 }
 
-/** A ready Node. It has no address, so that nothing ever dials it. */
-export function nodeManifest(spec: NodeSpec, now: number): Manifest {
+/** A ready Node. Without a port for logs it has no address, so that nothing ever dials it. */
+export function nodeManifest(
+  spec: NodeSpec,
+  now: number,
+  logPort?: number,
+): Manifest {
   const { name, cpu = 8, memory = '32Gi', pods = 110, gpus } = spec;
   const capacity = {
     cpu,
@@ -92,6 +97,10 @@ export function nodeManifest(spec: NodeSpec, now: number): Manifest {
       capacity,
       allocatable: capacity,
       conditions: nodeConditions(true, now),
+      ...(logPort && {
+        addresses: [{ type: 'InternalIP', address: LOOPBACK }],
+        daemonEndpoints: { kubeletEndpoint: { Port: logPort } },
+      }),
       nodeInfo: {
         operatingSystem: 'linux',
         architecture: 'amd64',

@@ -1,0 +1,162 @@
+import type {
+  Condition,
+  KubeObject,
+  Manifest,
+  ManifestMeta,
+  PodTemplateSpec,
+} from '@mcad/core';
+import { byName, indexes, metadataFrom, withLabel } from './children';
+import {
+  condition,
+  conditionsWith,
+  holds,
+  type Conditioned,
+} from './conditions';
+import type { StandIn } from './StandIn';
+import { JOB_SETS } from './types';
+
+interface ReplicatedJob {
+  name: string;
+  replicas?: number;
+  template: { metadata?: ManifestMeta; spec: { template: PodTemplateSpec } };
+}
+
+interface JobSet extends KubeObject {
+  spec: {
+    replicatedJobs: ReplicatedJob[];
+    suspend?: boolean;
+    failurePolicy?: { maxRestarts?: number };
+    successPolicy?: { operator?: string; targetReplicatedJobs?: string[] };
+  };
+  status?: Conditioned['status'] & { restarts?: number };
+}
+
+type Job = KubeObject & Conditioned & { spec: { suspend?: boolean } };
+
+const LABEL = 'jobset.sigs.k8s.io';
+const GROUP = `${LABEL}/replicatedjob-name`;
+const ATTEMPT = `${LABEL}/restart-attempt`;
+
+const isComplete = (job: Job) => holds(job, 'Complete');
+const hasFailed = (job: Job) => holds(job, 'Failed');
+const isActive = (job: Job) => !isComplete(job) && !hasFailed(job);
+
+function jobsOf(
+  { metadata, spec, status }: JobSet,
+  group: ReplicatedJob,
+): Manifest[] {
+  const { template: pod, ...jobSpec } = group.template.spec;
+  return indexes(group.replicas ?? 1).map(index => {
+    const labels = {
+      [`${LABEL}/jobset-name`]: metadata.name,
+      [`${LABEL}/job-index`]: String(index),
+      [GROUP]: group.name,
+      [ATTEMPT]: String(status?.restarts ?? 0),
+    };
+    const name = `${metadata.name}-${group.name}-${index}`;
+    return {
+      apiVersion: 'batch/v1',
+      kind: 'Job',
+      metadata: metadataFrom(group.template, { name, labels }),
+      spec: {
+        completionMode: 'Indexed',
+        ...jobSpec,
+        suspend: spec.suspend ?? false,
+        template: {
+          metadata: metadataFrom(pod, { labels }),
+          spec: { restartPolicy: 'OnFailure', ...pod.spec },
+        },
+      },
+    };
+  });
+}
+
+function hasSucceeded({ spec }: JobSet, jobs: Job[]): boolean {
+  const { operator, targetReplicatedJobs: targets } = spec.successPolicy ?? {};
+  const groups = spec.replicatedJobs.filter(
+    ({ name }) => !targets?.length || targets.includes(name),
+  );
+  const done = groups
+    .flatMap(({ name }) => withLabel(jobs, GROUP, name))
+    .filter(isComplete);
+  const all = groups.reduce((sum, { replicas = 1 }) => sum + replicas, 0);
+  return done.length >= (operator === 'Any' ? 1 : all);
+}
+
+function endOf(set: JobSet, jobs: Job[]): Condition | undefined {
+  const failed = jobs.find(hasFailed);
+  if (failed) {
+    const reason = set.spec.failurePolicy ? 'ReachedMaxRestarts' : 'FailedJobs';
+    return condition(
+      'Failed',
+      true,
+      reason,
+      `Job ${failed.metadata.name} failed`,
+    );
+  }
+  return hasSucceeded(set, jobs)
+    ? condition('Completed', true, 'AllJobsCompleted')
+    : undefined;
+}
+
+function statusOf(
+  set: JobSet,
+  jobs: Job[],
+  end: Condition | undefined,
+  now: number,
+) {
+  const { suspend = false, replicatedJobs } = set.spec;
+  const changes = end ? [end] : [];
+  if (suspend || holds(set, 'Suspended')) {
+    changes.push(
+      condition('Suspended', suspend, suspend ? 'SuspendedJobs' : 'ResumeJobs'),
+    );
+  }
+  return {
+    restarts: set.status?.restarts ?? 0,
+    ...(end && { terminalState: end.type }),
+    conditions: conditionsWith(set, changes, now),
+    replicatedJobsStatus: replicatedJobs.map(({ name }) => {
+      const count = (test: (job: Job) => boolean) =>
+        withLabel(jobs, GROUP, name).filter(test).length;
+      return {
+        name,
+        active: count(isActive),
+        succeeded: count(isComplete),
+        failed: count(hasFailed),
+      };
+    }),
+  };
+}
+
+/** JobSet: groups of Jobs that succeed, fail and restart together. */
+export const jobSet: StandIn<JobSet, Job> = {
+  type: JOB_SETS,
+  decide(set, children, now) {
+    if (holds(set, 'Completed') || holds(set, 'Failed'))
+      return { remove: children.filter(isActive) };
+    const { replicatedJobs, failurePolicy, suspend = false } = set.spec;
+    const restarts = set.status?.restarts ?? 0;
+    const jobs = withLabel(children, ATTEMPT, String(restarts));
+    if (jobs.some(hasFailed) && restarts < (failurePolicy?.maxRestarts ?? 0)) {
+      return { status: { ...set.status, restarts: restarts + 1 } };
+    }
+    const end = endOf(set, jobs);
+    const status = statusOf(set, jobs, end, now);
+    if (end) return { status };
+    const { create, remove } = byName(
+      replicatedJobs.flatMap(group => jobsOf(set, group)),
+      children,
+    );
+    return {
+      status,
+      create,
+      remove: children.filter(
+        job => remove.includes(job) || !jobs.includes(job),
+      ),
+      patch: jobs
+        .filter(job => job.spec.suspend !== suspend)
+        .map(child => ({ child, body: { spec: { suspend } } })),
+    };
+  },
+};
