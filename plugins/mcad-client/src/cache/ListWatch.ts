@@ -1,6 +1,6 @@
 import type { KubeObject, ResourceType } from '@mcad/core';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isApiError } from '../transport/ApiError';
+import { ApiError, isApiError } from '../transport/ApiError';
 import { backoffDelay } from '../transport/backoffDelay';
 import type { KubeClient } from '../transport/KubeClient';
 import type { ObjectList, Selection, WatchEvent } from '../transport/options';
@@ -13,6 +13,9 @@ const OPEN_TIMEOUT_MS = 10_000;
 const SHORTEST_SOUND_WATCH_MS = 1000;
 /** Knocking at a server that is down costs it nothing, and its return is seen at once. */
 const LONGEST_WAIT_MS = { unreachable: 1000, refusing: 5000 };
+
+/** How long a watch may say nothing although we know of a change that it has to bring. */
+const OVERDUE_MS = 5000;
 
 /** What to follow, and at what pace. */
 export interface ListWatchOptions extends Selection {
@@ -48,6 +51,8 @@ export class ListWatch<Raw extends KubeObject, Kept> {
   /** Where to watch from. Without it, the next step is a list. */
   private version?: string;
   private readonly awaitingList: (() => void)[] = [];
+  private isWatching = false;
+  private overdue?: NodeJS.Timeout;
   private streak = { cause: '', length: 0 };
 
   constructor(
@@ -75,6 +80,23 @@ export class ListWatch<Raw extends KubeObject, Kept> {
       this.awaitingList.push(resolve);
       this.watchAborter?.abort();
     });
+  }
+
+  /** An answer has shown a change that the watch has yet to bring, so silence is now a fault. */
+  expectEvent(): void {
+    if (!this.isWatching || this.overdue) return;
+    const { watchAborter } = this;
+    const giveUp = () => {
+      const message = `the watch of ${this.type.plural} has fallen silent`;
+      watchAborter?.abort(new ApiError('Timeout', message));
+    };
+    const { silenceMs = OVERDUE_MS } = this.options;
+    this.overdue = setTimeout(giveUp, Math.min(silenceMs, OVERDUE_MS));
+  }
+
+  private expectNothing() {
+    clearTimeout(this.overdue);
+    this.overdue = undefined;
   }
 
   private async run() {
@@ -110,17 +132,21 @@ export class ListWatch<Raw extends KubeObject, Kept> {
     let sound = false;
     try {
       const events = await this.open(resourceVersion, signal);
+      this.isWatching = true;
       this.receiver.watching();
       for await (const event of events) {
         signal.throwIfAborted();
+        this.expectNothing();
         this.receiver.changed(event);
         this.version = event.object.metadata.resourceVersion;
         sound = true;
       }
     } catch (error) {
-      if (signal.aborted) return;
+      if (signal.aborted && !isApiError(signal.reason)) return;
       throw error;
     } finally {
+      this.isWatching = false;
+      this.expectNothing();
       sound ||= performance.now() - started > SHORTEST_SOUND_WATCH_MS;
       if (sound) this.streak = { cause: '', length: 0 };
     }

@@ -63,9 +63,11 @@ export class ObjectStore<T> {
     this.announce();
   }
 
-  notedUpdate(entry: Entry<T>): void {
-    // Otherwise the history has already told of this version, and of any deletion since.
-    if (entry.version > this.position) this.putIfNewer(entry);
+  /** False if the history has already told of this version, and of any deletion since. */
+  notedUpdate(entry: Entry<T>): boolean {
+    if (entry.version <= this.position) return false;
+    this.putIfNewer(entry);
+    return true;
   }
 
   /** The object is gone, or with a `version`, was outside the selection at that version. */

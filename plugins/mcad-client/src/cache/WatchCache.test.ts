@@ -224,6 +224,23 @@ describe('recovering', () => {
     expect(errors).toMatchObject([{ kind: 'Timeout' }]);
   });
 
+  it('gives up sooner on a watch that does not bring our own write', async () => {
+    const { server, list, errors, cache } = await started();
+    const watch = await list(5);
+    const told = new Promise(resolve => cache.onChange(resolve));
+    watch.response.write(
+      `${JSON.stringify({ type: 'ADDED', object: pod('a@6') })}\n`,
+    );
+    await told;
+
+    cache.noteWrite(pod('a@7'));
+
+    expect((await server.next()).query.resourceVersion).toBe('6');
+    expect(errors).toMatchObject([
+      { message: 'the watch of pods has fallen silent' },
+    ]);
+  });
+
   it('keeps trying while it is forbidden or the type is not served', async () => {
     const { server, list, errors, cache } = await started();
     (await server.next()).refuse(403);

@@ -150,7 +150,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
       return;
     }
     const entry = this.toEntry(object);
-    if (entry) this.store.notedUpdate(entry);
+    if (entry && this.store.notedUpdate(entry)) this.source.expectEvent();
   }
 
   /** The object with this UID is gone, and not merely terminating. */
