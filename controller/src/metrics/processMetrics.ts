@@ -1,4 +1,5 @@
-import type { RequestReport } from '@mcad/client';
+import { WriteBrake, type RequestReport } from '@mcad/client';
+import { LEASES } from '@mcad/core';
 import {
   collectDefaultMetrics,
   Counter,
@@ -38,7 +39,19 @@ export function measureRequests(registry: Registry) {
     labelNames: ['verb'],
     registers: [registry],
   });
-  return ({ verb, resource, outcome, seconds }: RequestReport): void => {
+  // Apart, so that a Lease that is renewed does not hide that nothing else gets through.
+  const [lease, others] = [new WriteBrake(), new WriteBrake()];
+  addFlagGauge(
+    registry,
+    {
+      name: 'mcad_api_writes_failing',
+      help: '1 from ten failed writes in a row until one succeeds',
+    },
+    () => lease.engaged || others.engaged,
+  );
+  return (report: RequestReport): void => {
+    const { verb, resource, outcome, seconds } = report;
+    (resource === LEASES.plural ? lease : others).note(report);
     requests.inc({ verb, resource, outcome });
     duration.observe({ verb }, seconds);
   };

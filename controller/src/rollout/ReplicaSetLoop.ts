@@ -1,4 +1,4 @@
-import { ApiError, isApiError } from '@mcad/client';
+import { ApiError, isApiError, type WriteBrake } from '@mcad/client';
 import {
   decideRolloutPods,
   keyOf,
@@ -23,7 +23,11 @@ interface PodWrite {
 }
 
 /** Sends them all, a few at a time. Notes what is refused, and returns the other errors. */
-async function sendAll(writes: PodWrite[], refusals: Refusals) {
+async function sendAll(
+  writes: PodWrite[],
+  refusals: Refusals,
+  brake: WriteBrake,
+) {
   const errors: unknown[] = [];
   let wasRefused = false;
   const waiting = writes.values();
@@ -40,8 +44,9 @@ async function sendAll(writes: PodWrite[], refusals: Refusals) {
           errors.push(error);
         }
       }
-      // A server that asks for less must not get the rest of the batch.
+      // A server that asks for less, or fails at everything, must not get the rest of the batch.
       if (isApiError(errors.at(-1), 'Throttled')) return;
+      if (errors.length && brake.engaged) return;
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_WRITES }, work));
@@ -87,7 +92,11 @@ export class ReplicaSetLoop extends RolloutLoop {
     refusals.keepOnly(subject => open.has(subject));
 
     const podWrites = this.podWrites(snapshot, decision, writes);
-    const { errors, wasRefused } = await sendAll(podWrites, refusals);
+    const { errors, wasRefused } = await sendAll(
+      podWrites,
+      refusals,
+      this.runtime.client.brake,
+    );
     // The server's rules may have changed since the dry runs.
     if (wasRefused) rehearsals.accepted.clear();
     const failures = [...errors, ...unanswered];

@@ -31,6 +31,7 @@ export abstract class RolloutLoop {
   ) {
     this.queue = new WorkQueue({
       workers: WORKERS,
+      brake: runtime.client.brake,
       work: key => this.work(key),
       onError: logFailure(runtime.log, 'rollout'),
     });

@@ -12,6 +12,7 @@ export function settingsLoop(
 ): WorkQueue {
   return new WorkQueue({
     workers: { urgent: 0, routine: 2 },
+    brake: client.brake,
     onError: logFailure(log, 'settingsOf'),
     async work(key) {
       const rivals = settings.byIndex('parent', key);

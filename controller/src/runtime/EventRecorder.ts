@@ -27,16 +27,19 @@ const LONGEST_NAME_PREFIX = 200;
  */
 export class EventRecorder {
   private readonly pending = new Map<string, object>();
-  private readonly queue = new WorkQueue({
-    workers: { urgent: 0, routine: 1 },
-    work: (key, failures) => this.send(key, failures),
-    onError: () => undefined,
-  });
+  private readonly queue: WorkQueue;
 
   constructor(
     private readonly client: KubeClient,
     private readonly log: Logger,
-  ) {}
+  ) {
+    this.queue = new WorkQueue({
+      workers: { urgent: 0, routine: 1 },
+      brake: client.brake,
+      work: (key, failures) => this.send(key, failures),
+      onError: () => undefined,
+    });
+  }
 
   record(type: ResourceType, object: KubeObject, what: Occurrence): void {
     if (this.pending.size >= MOST_PENDING) return;

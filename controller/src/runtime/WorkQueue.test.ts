@@ -1,4 +1,4 @@
-import { ApiError } from '@mcad/client';
+import { ApiError, WriteBrake } from '@mcad/client';
 import { WorkQueue } from './WorkQueue';
 
 beforeEach(() => jest.useFakeTimers());
@@ -101,4 +101,71 @@ it('leaves no timer when it stops', async () => {
   await queue.stop();
 
   expect(jest.getTimerCount()).toBe(0);
+});
+
+it('lets the namespaces take turns', async () => {
+  const { queue, keys } = queueOf();
+  for (const key of ['flood/1', 'flood/2', 'flood/3', 'quiet/1'])
+    queue.add(key);
+
+  await pass();
+
+  expect(keys()).toEqual(['flood/1', 'quiet/1', 'flood/2', 'flood/3']);
+});
+
+it('starts a new key while the retry of another hangs', async () => {
+  const { queue, work, keys } = queueOf(() => new Promise(() => {}));
+  work.mockRejectedValueOnce(new ApiError('Timeout', 'no answer'));
+  queue.add('hanging');
+  await pass(1000);
+
+  queue.add('new');
+  await pass();
+
+  expect(keys()).toEqual(['hanging', 'hanging', 'new']);
+});
+
+describe('with a brake', () => {
+  function brakedQueue(count, fails) {
+    const brake = new WriteBrake();
+    const work = jest.fn(async key => {
+      brake.note({ isWrite: true, outcome: fails(key) ? 'Server' : 'ok' });
+      if (fails(key)) throw new ApiError('Server', 'no space');
+    });
+    const workers = { urgent: 0, routine: 4 };
+    const queue = new WorkQueue({ work, workers, brake, onError: () => {} });
+    for (let index = 0; index < count; index++) queue.add(`bad/${index}`);
+    return { queue, work, brake };
+  }
+
+  it.each([20, 5000])(
+    'tries about one of %d failing keys a second, and all when one succeeds',
+    async count => {
+      let failing = true;
+      const { work, brake } = brakedQueue(count, () => failing);
+      await pass(10_000);
+      work.mockClear();
+
+      await pass(60_000);
+      expect(work.mock.calls.length).toBeGreaterThanOrEqual(25);
+      expect(work.mock.calls.length).toBeLessThanOrEqual(62);
+      expect(brake.engaged).toBe(true);
+
+      failing = false;
+      work.mockClear();
+      await pass(20_000);
+      expect(new Set(work.mock.calls.map(([key]) => key)).size).toBe(count);
+      expect(brake.engaged).toBe(false);
+    },
+  );
+
+  it('does not keep a sound key behind the failing ones', async () => {
+    const { queue, work } = brakedQueue(5000, key => key.startsWith('bad/'));
+    await pass(10_000);
+
+    queue.add('good/1');
+    await pass(4100);
+
+    expect(work).toHaveBeenCalledWith('good/1', 0);
+  });
 });

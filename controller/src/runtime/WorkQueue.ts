@@ -1,4 +1,5 @@
-import { backoffDelay } from '@mcad/client';
+import { backoffDelay, type WriteBrake } from '@mcad/client';
+import { FairLine } from './FairLine';
 
 export type Urgency = 'urgent' | 'routine';
 
@@ -8,6 +9,16 @@ export interface WorkQueueOptions {
   onError(key: string, error: unknown, retryInMs: number): void;
   /** Each kind has workers of its own, so urgent work never waits behind routine work. */
   workers: Record<Urgency, number>;
+  /** For work that writes. While it is engaged, keys go one by one, with a pause after a failure. */
+  brake?: Pick<WriteBrake, 'engaged' | 'holdMs'>;
+}
+
+/** Keys that are ready, and the workers that serve them. */
+interface Lane {
+  urgency: Urgency;
+  line: FairLine;
+  workers: number;
+  busy: number;
 }
 
 interface Retry {
@@ -24,22 +35,30 @@ const LONGEST_SLEEP_MS = 3_600_000;
 const moreUrgent = (a: Urgency, b: Urgency | undefined): Urgency =>
   b === 'urgent' ? b : a;
 
+/** Keys that have failed have workers of their own, so that they hold up no others. */
+function lanesFor(urgency: Urgency, workers: number) {
+  const lane = () => ({ urgency, line: new FairLine(), workers, busy: 0 });
+  return { fresh: lane(), failed: lane() };
+}
+
 /** Works on each key once however often it was added, and never on one key twice at a time. */
 export class WorkQueue {
-  private readonly ready = {
-    urgent: new Set<string>(),
-    routine: new Set<string>(),
-  };
-  private readonly busy = { urgent: 0, routine: 0 };
+  private readonly lanes: Record<Urgency, { fresh: Lane; failed: Lane }>;
   private readonly running = new Map<string, Promise<void>>();
   private readonly addedMeanwhile = new Map<string, Urgency>();
   private readonly retries = new Map<string, Retry>();
   private readonly alarms = new Map<string, NodeJS.Timeout>();
+  private braking?: NodeJS.Timeout;
   private scheduled = false;
   private paused = false;
   private stopped = false;
 
-  constructor(private readonly options: WorkQueueOptions) {}
+  constructor(private readonly options: WorkQueueOptions) {
+    this.lanes = {
+      urgent: lanesFor('urgent', options.workers.urgent),
+      routine: lanesFor('routine', options.workers.routine),
+    };
+  }
 
   /** A key that is backing off keeps waiting: a stream of events must not speed up failures. */
   add(key: string, urgency: Urgency = 'routine'): void {
@@ -50,9 +69,11 @@ export class WorkQueue {
     } else if (this.running.has(key)) {
       const before = this.addedMeanwhile.get(key);
       this.addedMeanwhile.set(key, moreUrgent(urgency, before));
-    } else if (!this.ready.urgent.has(key)) {
-      if (urgency === 'urgent') this.ready.routine.delete(key);
-      this.ready[urgency].add(key);
+    } else {
+      const waitsIn = this.allLanes().find(({ line }) => line.has(key));
+      if (waitsIn?.urgency === 'urgent' || waitsIn?.urgency === urgency) return;
+      waitsIn?.line.delete(key);
+      this.lanes[urgency][retry ? 'failed' : 'fresh'].line.add(key);
       this.schedule();
     }
   }
@@ -79,10 +100,16 @@ export class WorkQueue {
   /** Starts nothing more, and resolves when what is under way has ended. */
   async stop(): Promise<void> {
     this.stopped = true;
+    clearTimeout(this.braking);
     await Promise.all(this.running.values());
     for (const key of [...this.retries.keys(), ...this.alarms.keys()]) {
       this.forget(key);
     }
+  }
+
+  private allLanes(): Lane[] {
+    const { urgent, routine } = this.lanes;
+    return [urgent.fresh, urgent.failed, routine.fresh, routine.failed];
   }
 
   private schedule(): void {
@@ -91,22 +118,37 @@ export class WorkQueue {
     // Lets a burst of events come in first, and keeps work from starving I/O.
     setImmediate(() => {
       this.scheduled = false;
-      this.startWorkers('urgent');
-      this.startWorkers('routine');
+      if (this.paused || this.stopped || this.isHeldBack()) return;
+      for (const lane of this.allLanes()) this.startWorkers(lane);
     });
   }
 
-  private startWorkers(urgency: Urgency): void {
-    if (this.paused || this.stopped) return;
-    for (const key of this.ready[urgency]) {
-      if (this.busy[urgency] >= this.options.workers[urgency]) return;
-      this.ready[urgency].delete(key);
-      this.busy[urgency] += 1;
-      this.running.set(key, this.run(key, urgency));
+  /** Waits out the pause that it first met, so that a busier queue cannot keep this one waiting. */
+  private isHeldBack(): boolean {
+    const holdMs = this.options.brake?.holdMs ?? 0;
+    if (!holdMs || this.allLanes().every(({ line }) => line.isEmpty)) {
+      return false;
+    }
+    this.braking ??= setTimeout(() => {
+      this.braking = undefined;
+      if (this.paused) return;
+      for (const lane of this.allLanes()) this.startWorkers(lane);
+    }, holdMs);
+    return true;
+  }
+
+  private startWorkers(lane: Lane): void {
+    const most = this.options.brake?.engaged ? 1 : Infinity;
+    while (lane.busy < Math.min(most, lane.workers)) {
+      const key = lane.line.take();
+      if (key === undefined) return;
+      lane.busy += 1;
+      this.running.set(key, this.run(key, lane));
     }
   }
 
-  private async run(key: string, urgency: Urgency): Promise<void> {
+  private async run(key: string, lane: Lane): Promise<void> {
+    const { urgency } = lane;
     const failures = this.retries.get(key)?.failures ?? 0;
     // The key must be marked as running before its work can add it again.
     await Promise.resolve();
@@ -117,7 +159,7 @@ export class WorkQueue {
     } catch (error) {
       this.backOff(key, { failures: failures + 1, urgency }, error);
     }
-    this.busy[urgency] -= 1;
+    lane.busy -= 1;
     this.running.delete(key);
     const again = this.addedMeanwhile.get(key);
     this.addedMeanwhile.delete(key);

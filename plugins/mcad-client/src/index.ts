@@ -24,3 +24,4 @@ export type { ApiErrorKind, StatusCause } from './transport/ApiError';
 export { backoffDelay } from './transport/backoffDelay';
 export { KubeClient } from './transport/KubeClient';
 export type * from './transport/options';
+export { WriteBrake } from './transport/WriteBrake';

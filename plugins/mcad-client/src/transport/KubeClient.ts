@@ -26,6 +26,7 @@ import type {
 import { collectionPath, listPath, objectTarget } from './paths';
 import { Transport } from './Transport';
 import { watchEvents } from './watchEvents';
+import { WriteBrake } from './WriteBrake';
 
 const METADATA_ONLY =
   'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
@@ -64,13 +65,21 @@ const selecting = (type: ResourceType, options: ListOptions) => ({
  * `ApiError`. It repeats a request only after a 401, once, with new credentials.
  */
 export class KubeClient {
+  /** Follows this client's writes, for loops that slow down while all of them fail. */
+  readonly brake = new WriteBrake();
   private readonly transport: Transport;
 
   constructor(
     readonly connection: Connection,
     options: KubeClientOptions,
   ) {
-    this.transport = new Transport(connection, options);
+    this.transport = new Transport(connection, {
+      ...options,
+      onRequest: report => {
+        this.brake.note(report);
+        options.onRequest?.(report);
+      },
+    });
   }
 
   /** Sends a request to any path. */

@@ -99,11 +99,20 @@ describe('a request', () => {
     await client.patch(PODS, ref, {}, { subresource: 'status' }).catch(String);
     const seconds = expect.any(Number);
     expect(onRequest.mock.calls).toEqual([
-      [{ verb: 'list', resource: 'pods', outcome: 'ok', seconds }],
+      [
+        {
+          verb: 'list',
+          resource: 'pods',
+          isWrite: false,
+          outcome: 'ok',
+          seconds,
+        },
+      ],
       [
         {
           verb: 'patch',
           resource: 'pods/status',
+          isWrite: true,
           outcome: 'Conflict',
           seconds,
         },

@@ -28,6 +28,9 @@ interface Call {
   silenceMs?: number;
 }
 
+const isWrite = ({ method, readOnly }: RawRequest) =>
+  method !== 'GET' && !readOnly;
+
 function jsonOrText(text: string): unknown {
   try {
     return JSON.parse(text);
@@ -99,6 +102,7 @@ export class Transport {
       this.options.onRequest?.({
         verb: request.verb ?? VERBS[request.method],
         resource: request.resource ?? 'other',
+        isWrite: isWrite(request),
         outcome,
         seconds: (performance.now() - started) / 1000,
       });
@@ -162,9 +166,7 @@ export class Transport {
     const { method, accept, contentType = 'application/json' } = request;
     const body = JSON.stringify(request.body) as string | undefined;
     const path = this.pathPrefix + withQuery(request);
-    if (method !== 'GET' && !request.readOnly) {
-      cancellation.follow(this.options.beforeWrite?.());
-    }
+    if (isWrite(request)) cancellation.follow(this.options.beforeWrite?.());
     const response = await this.overNetwork(call, async () =>
       this.pools.get(silenceMs ? 'watches' : 'requests', credentials).request({
         origin: this.origin,

@@ -16,6 +16,8 @@ export interface RequestReport {
   verb: Verb;
   /** Such as `pods` or `appwrappers/status`. */
   resource: string;
+  /** False for reads, dry runs and access reviews. */
+  isWrite: boolean;
   outcome: 'ok' | ApiErrorKind;
   seconds: number;
 }
