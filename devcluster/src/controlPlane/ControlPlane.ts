@@ -8,6 +8,8 @@ import {
   controllerManagerFlags,
   etcdFlags,
   schedulerFlags,
+  type EtcdUrls,
+  type StorageOptions,
 } from './flags';
 
 /** What the components run on. */
@@ -16,6 +18,7 @@ export interface ControlPlaneOptions {
   files: ControlPlaneFiles;
   /** A directory for state that goes with the cluster. */
   scratch: string;
+  storage?: StorageOptions;
 }
 
 const API_SERVER_LISTENS = /Serving securely on/;
@@ -28,7 +31,7 @@ export class ControlPlane {
   readonly failed: Promise<Error>;
   private readonly health = new AbortController();
   private readonly components = new Map<string, SupervisedProcess>();
-  private etcdUrl = '';
+  private etcdUrls?: EtcdUrls;
   private port?: number;
 
   constructor(private readonly options: ControlPlaneOptions) {
@@ -43,19 +46,44 @@ export class ControlPlane {
     return `https://${LOOPBACK}:${this.port}`;
   }
 
+  /** etcd's URL for clients. */
+  get etcdUrl(): string {
+    return this.etcdUrls?.clientUrl ?? '';
+  }
+
+  get storage(): StorageOptions {
+    return this.options.storage ?? {};
+  }
+
   /** Whether a component has been started and not stopped. */
   runs(name: string): boolean {
     return this.components.has(name);
   }
 
+  /** Returns when it serves. It keeps its data, and the ports that it first got. */
   async startEtcd(): Promise<void> {
+    const kept = this.etcdUrls;
     const url = async () => `http://${LOOPBACK}:${await freePort()}`;
     const etcd = await startListening(async () => {
-      this.etcdUrl = await url();
-      const flags = etcdFlags(this.options.scratch, this.etcdUrl, await url());
+      this.etcdUrls = kept ?? { clientUrl: await url(), peerUrl: await url() };
+      const flags = etcdFlags(
+        this.options.scratch,
+        this.etcdUrls,
+        this.storage,
+      );
       return this.spawn('etcd', flags);
     }, /serving client traffic/);
     this.watch(etcd);
+  }
+
+  /** Kills etcd under the running API server, and returns when the process has gone. */
+  async stopEtcd(): Promise<void> {
+    if (!this.storage.durable) {
+      throw new Error(
+        'etcd would lose writes: start the cluster with storage: { durable: true }',
+      );
+    }
+    await this.stop('etcd', 'SIGKILL');
   }
 
   /** Returns when it listens. It keeps the port that it first got. */
@@ -63,18 +91,20 @@ export class ControlPlane {
     const kept = this.port;
     const apiServer = await startListening(async () => {
       this.port = kept ?? (await freePort());
-      const flags = apiServerFlags(this.options.files, this.etcdUrl, this.port);
+      const flags = apiServerFlags(
+        this.options.files,
+        this.etcdUrl,
+        this.port,
+        this.storage,
+      );
       return this.spawn('kube-apiserver', flags);
     }, API_SERVER_LISTENS);
     this.watch(apiServer);
   }
 
   /** Returns when the process has gone. */
-  async stopApiServer(signal: NodeJS.Signals): Promise<void> {
-    const apiServer = this.components.get('kube-apiserver');
-    this.components.delete('kube-apiserver');
-    apiServer?.kill(signal);
-    await apiServer?.exited;
+  stopApiServer(signal: NodeJS.Signals): Promise<void> {
+    return this.stop('kube-apiserver', signal);
   }
 
   startScheduler(kubeconfig: string): void {
@@ -111,6 +141,13 @@ export class ControlPlane {
   /** From here on it is no failure when a component ends. */
   expectExits(): void {
     this.components.clear();
+  }
+
+  private async stop(name: string, signal: NodeJS.Signals): Promise<void> {
+    const component = this.components.get(name);
+    this.components.delete(name);
+    component?.kill(signal);
+    await component?.exited;
   }
 
   private spawn(name: string, flags: string[]): SupervisedProcess {

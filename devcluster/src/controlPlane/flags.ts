@@ -3,11 +3,25 @@ import { join } from 'node:path';
 import { LOOPBACK } from '../processes/ports';
 import type { ControlPlaneFiles } from './files';
 
-/** etcd as a cluster of one that elects itself at once and never waits for the disk. */
+/** How the cluster stores its objects. By default, as fast as it can. */
+export interface StorageOptions {
+  /** etcd waits for the disk, as in production. Without it, a killed etcd loses writes. */
+  durable?: boolean;
+  /** etcd keeps every version of every object, as JSON, for the checker. */
+  history?: boolean;
+}
+
+/** Where etcd listens. */
+export interface EtcdUrls {
+  clientUrl: string;
+  peerUrl: string;
+}
+
+/** etcd as a cluster of one that elects itself at once. */
 export function etcdFlags(
   scratch: string,
-  clientUrl: string,
-  peerUrl: string,
+  { clientUrl, peerUrl }: EtcdUrls,
+  { durable }: StorageOptions,
 ): string[] {
   return [
     `--data-dir=${join(scratch, 'etcd')}`,
@@ -18,7 +32,7 @@ export function etcdFlags(
     `--initial-cluster=default=${peerUrl}`,
     '--heartbeat-interval=20',
     '--election-timeout=100',
-    '--unsafe-no-fsync',
+    ...(durable ? [] : ['--unsafe-no-fsync']),
     '--logger=zap',
   ];
 }
@@ -28,9 +42,16 @@ export function apiServerFlags(
   files: ControlPlaneFiles,
   etcdUrl: string,
   port: number,
+  { history }: StorageOptions,
 ): string[] {
   return [
     `--etcd-servers=${etcdUrl}`,
+    ...(history
+      ? [
+          '--storage-media-type=application/json',
+          '--etcd-compaction-interval=0',
+        ]
+      : []),
     `--bind-address=${LOOPBACK}`,
     `--advertise-address=${LOOPBACK}`,
     `--secure-port=${port}`,

@@ -22,6 +22,8 @@ export interface ControllerOptions {
   args?: readonly string[];
   /** By default that of its service account, with only the rights that install.yaml gives. */
   kubeconfig?: string;
+  /** Added to its environment. */
+  env?: NodeJS.ProcessEnv;
 }
 
 let started = 0;
@@ -33,15 +35,20 @@ export function controllerKubeconfig(cluster: DevCluster): Promise<string> {
 /** Starts `mcad-controller` from the PATH, with its servers on free loopback ports. */
 export async function spawnController(
   cluster: DevCluster,
-  { args = [], kubeconfig }: ControllerOptions = {},
+  { args = [], kubeconfig, env }: ControllerOptions = {},
 ): Promise<SupervisedProcess> {
   started += 1;
-  return cluster.spawn(`mcad-controller-${started}`, 'mcad-controller', [
-    `--kubeconfig=${kubeconfig ?? (await controllerKubeconfig(cluster))}`,
-    '--metrics-bind-address=127.0.0.1:0',
-    '--health-probe-bind-address=127.0.0.1:0',
-    ...args,
-  ]);
+  return cluster.spawn(
+    `mcad-controller-${started}`,
+    'mcad-controller',
+    [
+      `--kubeconfig=${kubeconfig ?? (await controllerKubeconfig(cluster))}`,
+      '--metrics-bind-address=127.0.0.1:0',
+      '--health-probe-bind-address=127.0.0.1:0',
+      ...args,
+    ],
+    { env },
+  );
 }
 
 /** As `spawnController`, and returns when it is ready. */
