@@ -1,8 +1,8 @@
 // The queue's loops for one term as leader, and which change wakes which of them.
 import {
-  keyOf,
   readWrapper,
   sameJson,
+  wrapperKey,
   wrapperKeyOfPod,
   type AppWrapper,
   type Pod,
@@ -60,7 +60,7 @@ export class QueueTerm {
     this.admissions = new AdmissionLoop(runtime, {
       ...shared,
       wake: ({ object }, urgency) =>
-        this.wrappers.queue.add(keyOf(object), urgency),
+        this.wrappers.queue.add(wrapperKey(object), urgency),
       afterPass: () => this.summary.request(),
     });
     const { admissions } = this;
@@ -130,7 +130,10 @@ export class QueueTerm {
       record.phase === 'Removing' ||
       (record.phase === 'Queued' &&
         !items.every(({ manifest }) => this.kinds.isServed(manifest)));
-    this.wrappers.queue.add(keyOf(current), isOnItsWay ? 'urgent' : 'routine');
+    this.wrappers.queue.add(
+      wrapperKey(current),
+      isOnItsWay ? 'urgent' : 'routine',
+    );
   }
 
   private onPod(previous?: Pod, current?: Pod): void {
@@ -139,8 +142,8 @@ export class QueueTerm {
     }
     for (const pod of [previous, current]) {
       const podKey = pod && wrapperKeyOfPod(pod);
-      const owners = podKey ? this.caches.wrappers.byIndex('pods', podKey) : [];
-      for (const owner of owners) this.wrappers.queue.add(keyOf(owner));
+      const owners = podKey ? this.caches.wrappers.ownersOf(podKey) : [];
+      for (const owner of owners) this.wrappers.queue.add(wrapperKey(owner));
     }
   }
 }

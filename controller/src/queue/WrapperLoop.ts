@@ -14,7 +14,6 @@ import {
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
-import { writeStatus } from '../runtime/writeStatus';
 import type { AdmissionLoop } from './AdmissionLoop';
 import type { FirstSightings } from './FirstSightings';
 import { ItemRequests } from './ItemRequests';
@@ -138,11 +137,11 @@ export class WrapperLoop {
 
   /** False when the turn should end: the wrapper has changed or gone. */
   private async write(wrapper: Wrapper, step: WriteStatus): Promise<boolean> {
-    const { client, events } = this.runtime;
+    const { events } = this.runtime;
     const { caches, admissions } = this.parts;
     const { object } = wrapper;
     try {
-      if (!(await writeStatus(client, caches.wrappers, object, step.status))) {
+      if (!(await caches.wrappers.write(object, step.status))) {
         return false;
       }
     } catch (error) {

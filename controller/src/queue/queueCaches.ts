@@ -1,12 +1,11 @@
 import type { WatchCache } from '@mcad/client';
 import {
   APP_WRAPPERS,
-  podKeyOfWrapper,
+  LEGACY_APP_WRAPPERS,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
   RESOURCE_QUOTAS,
   WRAPPER_POLICY_NAME,
-  type AppWrapper,
   type Node,
   type Pod,
   type QueueStatus,
@@ -14,9 +13,10 @@ import {
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import { watchPolicy, type PolicyWatch } from '../runtime/policyWatch';
+import { WrapperCache } from './WrapperCache';
 
 export interface QueueCaches {
-  wrappers: WatchCache<AppWrapper>;
+  wrappers: WrapperCache;
   pods: WatchCache<Pod>;
   nodes: WatchCache<Node>;
   resourceQuotas: WatchCache<ResourceQuota>;
@@ -25,19 +25,13 @@ export interface QueueCaches {
   policy?: PolicyWatch;
 }
 
-/** kubectl's annotation is a second copy of the whole spec. */
-function withoutLastApplied(wrapper: AppWrapper): AppWrapper {
-  const { 'kubectl.kubernetes.io/last-applied-configuration': _, ...kept } =
-    wrapper.metadata.annotations ?? {};
-  return { ...wrapper, metadata: { ...wrapper.metadata, annotations: kept } };
-}
-
-export function addQueueCaches({ caches, options }: Runtime): QueueCaches {
+export function addQueueCaches(runtime: Runtime): QueueCaches {
+  const { caches, options } = runtime;
   return {
-    wrappers: caches.add(APP_WRAPPERS, {
-      transform: withoutLastApplied,
-      indexes: { pods: ({ metadata }) => podKeyOfWrapper(metadata) },
-    }),
+    wrappers: new WrapperCache(runtime, [
+      APP_WRAPPERS,
+      ...(options.enableLegacyGroup ? [LEGACY_APP_WRAPPERS] : []),
+    ]),
     pods: caches.pods,
     nodes: caches.nodes,
     resourceQuotas: caches.add(RESOURCE_QUOTAS),

@@ -48,7 +48,6 @@ const holdsRoom = (wrapper: Wrapper, snapshot: QueueSnapshot) =>
 /** The others are told by the lifecycle why they cannot be dispatched. */
 const isJudged = (wrapper: Wrapper, snapshot: QueueSnapshot) =>
   wrapper.record.phase === 'Queued' &&
-  wrapper.dialect === 'v1beta1' &&
   !wrapper.problem &&
   !snapshot.isBeingAdmitted(wrapper) &&
   wrapper.items.every(item => snapshot.isServed(item.manifest));
