@@ -10,6 +10,7 @@ import {
   SIM,
   startDevCluster,
 } from '../../src';
+import { withCondition } from '../__fixtures__/conditions';
 import {
   jobSet,
   leaderWorkerSet,
@@ -42,11 +43,6 @@ const annotate = (pod, annotations) =>
   patch(PODS, pod, { metadata: { annotations } });
 const uidOf = async pod =>
   (await cluster.client.get(PODS, ref(pod))).metadata.uid;
-const isTrue = (type, reason) => ({
-  conditions: expect.arrayContaining([
-    expect.objectContaining({ type, reason, status: 'True' }),
-  ]),
-});
 
 const expectStatus = (type, name, fields) =>
   eventually(async () => {
@@ -82,7 +78,10 @@ describe('a RayCluster', () => {
 
       const owner = await expectStatus(RAY_CLUSTERS, 'old', {
         state: 'ready',
-        ...isTrue('RayClusterProvisioned', 'AllPodRunningAndReadyFirstTime'),
+        ...withCondition(
+          'RayClusterProvisioned',
+          'AllPodRunningAndReadyFirstTime',
+        ),
       });
       for (const pod of await expectRunning('old', 3)) {
         expect(pod.metadata).toMatchObject({
@@ -165,7 +164,7 @@ describe('a PyTorchJob', () => {
       await expectStatus(
         PYTORCH_JOBS,
         'torch',
-        isTrue('Succeeded', 'PyTorchJobSucceeded'),
+        withCondition('Succeeded', 'PyTorchJobSucceeded'),
       );
       await expectRunning('torch-worker', 2);
     },
@@ -189,7 +188,7 @@ describe('a PyTorchJob', () => {
       await expectStatus(
         PYTORCH_JOBS,
         'coded',
-        isTrue('Failed', 'PyTorchJobFailed'),
+        withCondition('Failed', 'PyTorchJobFailed'),
       );
       await expectRunning('coded', 0);
     },
@@ -214,14 +213,14 @@ describe('a PyTorchJob', () => {
       await expectStatus(
         PYTORCH_JOBS,
         'elastic',
-        isTrue('Running', 'PyTorchJobRunning'),
+        withCondition('Running', 'PyTorchJobRunning'),
       );
 
       await annotate('elastic-worker-0', { [SIM.fail]: 'true' });
       await expectStatus(
         PYTORCH_JOBS,
         'elastic',
-        isTrue('Failed', 'PyTorchJobFailed'),
+        withCondition('Failed', 'PyTorchJobFailed'),
       );
     },
   );
@@ -239,14 +238,14 @@ describe('a JobSet', () => {
       await expectStatus(
         JOBS,
         'set-workers-1',
-        isTrue('Suspended', 'JobSuspended'),
+        withCondition('Suspended', 'JobSuspended'),
       );
       await patch(JOB_SETS, 'set', { spec: { suspend: false } });
 
       await expectStatus(
         JOB_SETS,
         'set',
-        isTrue('Completed', 'AllJobsCompleted'),
+        withCondition('Completed', 'AllJobsCompleted'),
       );
       await expectStatus(JOBS, 'set-workers-1', { succeeded: 2 });
     },
@@ -262,7 +261,7 @@ describe('a JobSet', () => {
     );
     await expectStatus(JOB_SETS, 'doomed', {
       restarts: 1,
-      ...isTrue('Failed', 'ReachedMaxRestarts'),
+      ...withCondition('Failed', 'ReachedMaxRestarts'),
     });
   });
 });
@@ -274,7 +273,7 @@ it.concurrent(
     await expectStatus(
       LEADER_WORKER_SETS,
       'lws',
-      isTrue('Available', 'AllGroupsReady'),
+      withCondition('Available', 'AllGroupsReady'),
     );
     const [first, second] = [await uidOf('lws-0'), await uidOf('lws-1')];
 
@@ -362,7 +361,7 @@ describe('a pod', () => {
       await expectStatus(PODS, pod, {
         phase: 'Failed',
         containerStatuses: [{ state: { terminated: { exitCode: 143 } } }],
-        ...isTrue('DisruptionTarget', 'EvictionByEvictionAPI'),
+        ...withCondition('DisruptionTarget', 'EvictionByEvictionAPI'),
       });
     },
   );
@@ -372,7 +371,7 @@ describe('a pod', () => {
     await cluster.nodes.remove('removed');
     await expectStatus(PODS, pod, {
       phase: 'Failed',
-      ...isTrue('DisruptionTarget', 'DeletionByPodGC'),
+      ...withCondition('DisruptionTarget', 'DeletionByPodGC'),
     });
   });
 
@@ -392,7 +391,7 @@ describe('a pod', () => {
       await cluster.nodes.setReady('dead', false);
       await expectStatus(PODS, 'stranded', {
         phase: 'Running',
-        ...isTrue('DisruptionTarget', 'DeletionByTaintManager'),
+        ...withCondition('DisruptionTarget', 'DeletionByTaintManager'),
       });
       await cluster.nodes.setReady('dead', true);
       await eventually(async () =>
