@@ -131,7 +131,7 @@ describe('declared demand', () => {
         'Insufficient cpu',
       );
       expect((await mcad.get('low')).status.mcad.warnings).toEqual([
-        expect.stringMatching(/declares 850m cpu.*ask for 852m cpu/),
+        expect.stringMatching(/declares 0.85 cpu.*ask for 0.852 cpu/),
       ]);
       await expectRuns('low-first');
     },
@@ -146,7 +146,7 @@ describe('declared demand', () => {
 
       await expectNeverStarted(high, 'NeverFits');
       expect((await mcad.get('high')).status.mcad.warnings).toEqual([
-        expect.stringMatching(/declares 8540m cpu.*ask for 850m cpu/),
+        expect.stringMatching(/declares 8.54 cpu.*ask for 0.85 cpu/),
       ]);
     },
   );
