@@ -61,6 +61,8 @@ export class DevCluster {
   /** The admin's client. */
   readonly client: KubeClient;
   readonly nodes: SimulatedNodes;
+  /** For what reaches below the API server: restarts of etcd, and its history. */
+  readonly controlPlane: ControlPlane;
   /** Resolves, with the end of its log, if a component dies. */
   readonly failed: Promise<Error>;
   private stopping?: Promise<void>;
@@ -72,6 +74,7 @@ export class DevCluster {
     this.server = controlPlane.server;
     this.client = client;
     this.nodes = new SimulatedNodes(client, simulator, controlPlane);
+    this.controlPlane = controlPlane;
     this.failed = controlPlane.failed;
   }
 

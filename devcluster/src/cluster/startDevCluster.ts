@@ -6,6 +6,7 @@ import { join, resolve } from 'node:path';
 import { CertificateAuthority } from '../controlPlane/CertificateAuthority';
 import { ControlPlane } from '../controlPlane/ControlPlane';
 import { writeFiles } from '../controlPlane/files';
+import type { StorageOptions } from '../controlPlane/flags';
 import { Kubeconfigs } from '../controlPlane/Kubeconfigs';
 import { MASTERS, USERS } from '../controlPlane/users';
 import { Operators } from '../operators/Operators';
@@ -33,6 +34,8 @@ export interface DevClusterOptions {
   operators?: boolean;
   /** Lets `kubectl logs` show what each container's command would `echo`. */
   logs?: boolean;
+  /** Whether etcd waits for the disk, and keeps its history. Neither by default. */
+  storage?: StorageOptions;
   /** Told of each step as it begins. */
   onProgress?: (step: string) => void;
 }
@@ -67,12 +70,17 @@ function errorLog(path: string) {
 async function startStorageAndApi(
   supervisor: Supervisor,
   { directory, scratch }: ReturnType<typeof makeDirectories>,
-  { operators, logs }: DevClusterOptions,
+  { operators, logs, storage }: DevClusterOptions,
   progress: Progress,
 ): Promise<ClusterParts> {
   const authority = await CertificateAuthority.create();
   const files = await writeFiles(directory, authority);
-  const controlPlane = new ControlPlane({ supervisor, files, scratch });
+  const controlPlane = new ControlPlane({
+    supervisor,
+    files,
+    scratch,
+    storage,
+  });
   progress('Starting etcd');
   await controlPlane.startEtcd();
   progress('Starting the API server');
