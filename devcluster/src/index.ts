@@ -30,3 +30,11 @@ export {
   RAY_CLUSTERS,
   RAY_JOBS,
 } from './operators/types';
+export { checkRun } from './checker/checkRun';
+export type { Findings } from './checker/checkRun';
+export type { Rule, Violation } from './checker/Rule';
+export { DISASTERS } from './faults/disasters';
+export { FaultPlan } from './faults/FaultPlan';
+export { FaultProxy } from './faults/FaultProxy';
+export { Replicas } from './faults/Replicas';
+export { pick, seededRandom } from './faults/seededRandom';

@@ -1,0 +1,28 @@
+import type { Change } from './history';
+import type { World } from './World';
+
+/** A promise that a run has broken. */
+export interface Violation {
+  rule:
+    | 'CreatedTwice'
+    | 'CreatedUnadmitted'
+    | 'OverCapacity'
+    | 'OverQuota'
+    | 'ForeignDeleted'
+    | 'Orphan'
+    | 'NeverEnded'
+    | 'OverBudget'
+    | 'TwoPodsOnNode';
+  /** As in `Job default/train`. */
+  subject: string;
+  message: string;
+  /** etcd's revision, which is also the `resourceVersion`. Absent for the final state. */
+  revision?: number;
+}
+
+/** Follows a history. */
+export interface Rule {
+  /** `world` already has the change. */
+  onChange?(change: Change, world: World): Violation[];
+  atEnd?(world: World): Violation[];
+}

@@ -1,0 +1,38 @@
+import {
+  attemptOf,
+  itemsOf,
+  nameOf,
+  ownerOf,
+  phaseOf,
+  WRAPPER,
+  type StoredWrapper,
+} from './objects';
+import type { Rule } from './Rule';
+
+/** An attempt creates each of its objects once, and only after its admission is on record. */
+export function createdOnce(): Rule {
+  const created = new Map<string, string[]>();
+  return {
+    onChange({ before, after }, world) {
+      if (before || !after) return [];
+      // The wrapper may have been deleted meanwhile. The object must then not remain.
+      const wrapper = world.get<StoredWrapper>(ownerOf(after, WRAPPER)?.uid);
+      if (!wrapper) return [];
+      const subject = nameOf(after);
+      if (phaseOf(wrapper) !== 'Creating') {
+        const message = `${nameOf(wrapper)} was ${phaseOf(wrapper)} then`;
+        return [{ rule: 'CreatedUnadmitted', subject, message }];
+      }
+      const attempt = attemptOf(wrapper);
+      const key = `${wrapper.metadata.uid}/${attempt}/${after.kind}`;
+      const earlier = created.get(key) ?? [];
+      created.set(key, [...earlier, subject]);
+      // Counted too, since a second object may get another generated name.
+      const wanted = itemsOf(wrapper).filter(({ kind }) => kind === after.kind);
+      if (earlier.length < wanted.length && !earlier.includes(subject))
+        return [];
+      const message = `attempt ${attempt} of ${nameOf(wrapper)} had already created ${earlier.join(', ')}`;
+      return [{ rule: 'CreatedTwice', subject, message }];
+    },
+  };
+}

@@ -1,0 +1,51 @@
+// What must hold once a run has come to rest.
+import type { KubeObject } from '@mcad/core';
+import {
+  labelledWrapper,
+  nameOf,
+  ownerOf,
+  phaseOf,
+  REVISION,
+  ROLLOUT,
+  WRAPPER,
+  type StoredWrapper,
+} from './objects';
+import type { Rule } from './Rule';
+import type { World } from './World';
+
+function whyOrphaned(object: KubeObject, world: World): string | undefined {
+  const owner = ownerOf(object, WRAPPER, ROLLOUT, REVISION);
+  if (owner && !world.get(owner.uid))
+    return `its ${owner.kind} ${owner.name} is gone`;
+  const uid = labelledWrapper(object);
+  if (!uid) return undefined;
+  const wrapper = world.get<StoredWrapper>(uid);
+  if (!wrapper) return 'the wrapper that its label names is gone';
+  if (!object.metadata.ownerReferences?.length)
+    return 'it has no owner to go with';
+  return phaseOf(wrapper) === 'Queued'
+    ? `${nameOf(wrapper)} is back in the queue`
+    : undefined;
+}
+
+export const noOrphans: Rule = {
+  atEnd: world =>
+    world.list().flatMap(object => {
+      const message = whyOrphaned(object, world);
+      return message
+        ? [{ rule: 'Orphan', subject: nameOf(object), message }]
+        : [];
+    }),
+};
+
+export const everyWrapperEnds: Rule = {
+  atEnd: world =>
+    world
+      .list<StoredWrapper>('appwrappers')
+      .filter(wrapper => phaseOf(wrapper) !== 'Finished')
+      .map(wrapper => ({
+        rule: 'NeverEnded',
+        subject: nameOf(wrapper),
+        message: `its record is ${JSON.stringify(wrapper.status?.mcad)}`,
+      })),
+};

@@ -1,0 +1,61 @@
+// The checker reads objects by itself, so that a mistake in the core cannot hide its own effects.
+import type {
+  Condition,
+  KubeObject,
+  Manifest,
+  OwnerReference,
+  Pod,
+} from '@mcad/core';
+
+/** A wrapper of any dialect. */
+export interface StoredWrapper extends KubeObject {
+  spec?: {
+    suspend?: boolean;
+    resources?: { GenericItems?: { generictemplate?: Manifest }[] };
+    components?: { template?: Manifest }[];
+  };
+  status?: { mcad?: { phase?: string; attempts?: number } };
+}
+
+export const phaseOf = (wrapper?: StoredWrapper) =>
+  wrapper?.status?.mcad?.phase ?? 'Queued';
+
+export const attemptOf = (wrapper?: StoredWrapper) =>
+  wrapper?.status?.mcad?.attempts ?? 0;
+
+export function itemsOf({ spec }: StoredWrapper): Manifest[] {
+  return [
+    ...(spec?.resources?.GenericItems ?? []).map(item => item.generictemplate),
+    ...(spec?.components ?? []).map(component => component.template),
+  ].filter(manifest => manifest !== undefined);
+}
+
+export const nameOf = ({ kind, metadata }: KubeObject) =>
+  `${kind} ${metadata.namespace}/${metadata.name}`;
+
+export const labelledWrapper = ({ metadata }: KubeObject) =>
+  metadata.labels?.['mcad.dev/appwrapper-uid'];
+
+/** Its controlling owner, if that is of one of these kinds. */
+export function ownerOf(
+  { metadata }: KubeObject,
+  ...kinds: string[]
+): OwnerReference | undefined {
+  return metadata.ownerReferences?.find(
+    ({ controller, kind }) => controller && kinds.includes(kind),
+  );
+}
+
+export const ROLLOUT = 'ExtendedDaemonSet';
+export const REVISION = 'ExtendedDaemonSetReplicaSet';
+export const WRAPPER = 'AppWrapper';
+
+export const isTrue = (conditions: Condition[] | undefined, type: string) =>
+  conditions?.some(each => each.type === type && each.status === 'True') ??
+  false;
+
+export const isStaying = (object?: KubeObject) =>
+  object !== undefined && !object.metadata.deletionTimestamp;
+
+export const hasEnded = ({ status }: Pod) =>
+  status?.phase === 'Succeeded' || status?.phase === 'Failed';

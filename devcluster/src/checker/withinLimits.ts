@@ -1,0 +1,129 @@
+import type { Node, Pod } from '@mcad/core';
+import {
+  addTo,
+  amountsOf,
+  demandOf,
+  requestsOf,
+  type Amounts,
+} from './amounts';
+import { hardLimits } from './hardLimits';
+import type { Change } from './history';
+import {
+  attemptOf,
+  hasEnded,
+  isStaying,
+  itemsOf,
+  nameOf,
+  phaseOf,
+  type StoredWrapper,
+} from './objects';
+import type { Rule, Violation } from './Rule';
+import type { World } from './World';
+
+/** Pods of no wrapper are under `undefined`. */
+type Holdings = Map<StoredWrapper | undefined, Amounts>;
+
+const sum = (all: Amounts[]) =>
+  all.reduce((total, each) => addTo(total, each), new Map());
+
+const demandOfWrapper = (wrapper: StoredWrapper) =>
+  sum(itemsOf(wrapper).map(demandOf));
+
+/** Names each resource that the newcomer asks for, and of which more is held than there is. */
+function excesses(demand: Amounts, held: Amounts, limit: Amounts): string[] {
+  return [...limit]
+    .filter(([name, most]) => demand.get(name) && (held.get(name) ?? 0) > most)
+    .map(
+      ([name, most]) =>
+        `${(held.get(name) ?? 0) / 1000} ${name} of ${most / 1000}`,
+    );
+}
+
+/**
+ * No admission exceeds the nodes' total or a hard quota. What is held is counted from below: live
+ * pods, and the whole demand of an admitted wrapper until the first of its pods ends.
+ */
+export class WithinLimits implements Rule {
+  private readonly promised = new Set<string>();
+
+  onChange(change: Change, world: World): Violation[] {
+    if (change.resource === 'pods') this.notePod(change as Change<Pod>, world);
+    if (change.resource !== 'appwrappers') return [];
+    const { before, after } = change as Change<StoredWrapper>;
+    const isActive =
+      ['Creating', 'Running'].includes(phaseOf(after)) && isStaying(after);
+    if (!after || !isActive || after.spec?.suspend) {
+      this.promised.delete((after ?? before)?.metadata.uid ?? '');
+      return [];
+    }
+    if (attemptOf(after) <= attemptOf(before)) return [];
+    this.promised.add(after.metadata.uid);
+    return this.judge(after, world);
+  }
+
+  private notePod({ before, after }: Change<Pod>, world: World): void {
+    const stops = before && !hasEnded(before) && (!after || hasEnded(after));
+    if (stops)
+      this.promised.delete(world.wrapperOf(before)?.metadata.uid ?? '');
+  }
+
+  private holdings(world: World): Holdings {
+    const holdings: Holdings = new Map();
+    for (const pod of world.pods()) {
+      if (hasEnded(pod) || !pod.spec.nodeName) continue;
+      const wrapper = world.wrapperOf(pod);
+      holdings.set(
+        wrapper,
+        addTo(holdings.get(wrapper) ?? new Map(), requestsOf(pod.spec)),
+      );
+    }
+    for (const uid of this.promised) {
+      const wrapper = world.get<StoredWrapper>(uid);
+      if (!wrapper) continue;
+      const held = holdings.get(wrapper) ?? new Map();
+      for (const [resource, amount] of demandOfWrapper(wrapper)) {
+        held.set(resource, Math.max(amount, held.get(resource) ?? 0));
+      }
+      holdings.set(wrapper, held);
+    }
+    return holdings;
+  }
+
+  private judge(admitted: StoredWrapper, world: World): Violation[] {
+    const holdings = [...this.holdings(world)];
+    const demand = demandOfWrapper(admitted);
+    const capacity = sum([
+      addTo(new Map(), demand, 0),
+      ...world
+        .list<Node>('nodes')
+        .map(({ status }) => amountsOf(status?.allocatable)),
+    ]);
+    const subject = nameOf(admitted);
+    const overCapacity = excesses(
+      demand,
+      sum(holdings.map(([, held]) => held)),
+      capacity,
+    ).map((excess): Violation => ({
+      rule: 'OverCapacity',
+      subject,
+      message: `with it, the nodes hold ${excess}`,
+    }));
+    const overQuota = hardLimits(world.list('quotasubtrees'))
+      .filter(limit => limit.covers(admitted))
+      .flatMap(({ name, amounts, covers }) => {
+        const below = holdings.filter(
+          ([wrapper]) => wrapper && covers(wrapper),
+        );
+        return excesses(
+          demand,
+          sum(below.map(([, held]) => held)),
+          amounts,
+        ).map((excess): Violation => ({
+          rule: 'OverQuota',
+          subject,
+          message: `with it, ${name} holds ${excess}`,
+        }));
+      });
+    return [...overCapacity, ...overQuota];
+  }
+}
