@@ -9,9 +9,8 @@ import {
   unlinkSync,
 } from 'node:fs';
 import { basename, join } from 'node:path';
-import { inRepository, manifestOf } from './repository.mjs';
+import { inRepository, manifestOf, PROGRAMS } from './repository.mjs';
 
-const PROGRAMS = ['controller', 'kubectl-plugin'];
 const root = realpathSync(inRepository('.'));
 const { name, engines, packageManager } = manifestOf('.');
 

@@ -44,7 +44,10 @@ const core = await importCore();
 // Deleting a CRD deletes all its objects, and with them everything that they run.
 function keptCrd(definition) {
   const crd = core.toCrd(definition);
-  crd.metadata.annotations = { 'helm.sh/resource-policy': 'keep' };
+  crd.metadata.annotations = {
+    'helm.sh/resource-policy': 'keep',
+    'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
+  };
   return crd;
 }
 
@@ -73,6 +76,22 @@ emit(
   "the core's schemas",
   core.ROLLOUT_CRDS.map(keptCrd),
 );
+
+const healthCheck = ({ group, kind }) => [
+  `resource.customizations.health.${group}_${kind}`,
+  readFileSync(
+    inRepository(`controller/argocd/${kind.toLowerCase()}.lua`),
+    'utf8',
+  ),
+];
+const checkedTypes = [
+  core.APP_WRAPPERS,
+  core.LEGACY_APP_WRAPPERS,
+  core.EXTENDED_DAEMON_SETS,
+];
+emit('controller/argocd/argocd-cm.patch.yaml', 'the Lua files beside it', [
+  { data: Object.fromEntries(checkedTypes.map(healthCheck)) },
+]);
 
 const rendered = parseAllDocuments(
   execFileSync(

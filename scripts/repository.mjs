@@ -1,6 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 
+/** The workspaces that are published. */
+export const PROGRAMS = ['controller', 'kubectl-plugin'];
+export const LIBRARIES = [
+  'plugins/mcad-core',
+  'plugins/mcad-client',
+  'plugins/mcad-common',
+  'plugins/mcad-backend',
+  'plugins/mcad',
+];
+
 export const inRepository = path =>
   fileURLToPath(new URL(`../${path}`, import.meta.url));
 

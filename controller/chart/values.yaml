@@ -9,7 +9,8 @@ imagePullSecrets: []
 # nothing. Only one replica and a role that reads are installed, so the CRDs must be there.
 lookOnly: false
 
-replicas: 1
+# One leads and the others stand by. More than one get a disruption budget.
+replicas: 2
 logLevel: info
 # More flags for the controller. `mcad-controller --help` lists them.
 extraArgs: []
@@ -21,7 +22,30 @@ resources:
 nodeSelector: {}
 tolerations: []
 affinity: {}
+# When empty, the replicas prefer different nodes and zones.
+topologySpreadConstraints: []
 priorityClassName: ''
+podAnnotations: {}
+
+monitoring:
+  # The first two need the CRDs of the Prometheus Operator. Give them the labels that your
+  # Prometheus selects by.
+  serviceMonitor:
+    enabled: false
+    interval: 30s
+    labels: {}
+  alerts:
+    enabled: false
+    labels: {}
+    # The names of alerts to leave out.
+    disabled: []
+    # Where you keep docs/alerts.md. Each alert then links to its own section.
+    runbookUrl: ''
+  # A ConfigMap, labelled for Grafana's dashboard sidecar.
+  dashboard:
+    enabled: false
+    labels:
+      grafana_dashboard: '1'
 
 queue:
   # With false, the queue's loops, rights, policy and roles are left out. Its CRDs stay if they

@@ -179,6 +179,22 @@ spec:
   validationActions:
     - Deny
 ---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: mcad-controller
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+spec:
+  maxUnavailable: 1
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: mcad
+      app.kubernetes.io/component: controller
+---
 apiVersion: v1
 kind: ServiceAccount
 metadata:
@@ -194,6 +210,7 @@ metadata:
   name: appwrappers.workload.codeflare.dev
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: workload.codeflare.dev
   scope: Namespaced
@@ -1732,6 +1749,7 @@ metadata:
   name: quotasubtrees.quota.codeflare.dev
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: quota.codeflare.dev
   scope: Namespaced
@@ -1892,6 +1910,7 @@ metadata:
   name: queuestatuses.mcad.dev
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: mcad.dev
   scope: Cluster
@@ -2133,6 +2152,7 @@ metadata:
   name: extendeddaemonsets.datadoghq.com
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: datadoghq.com
   scope: Namespaced
@@ -2763,6 +2783,7 @@ metadata:
   name: extendeddaemonsetreplicasets.datadoghq.com
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: datadoghq.com
   scope: Namespaced
@@ -3171,6 +3192,7 @@ metadata:
   name: extendeddaemonsetsettings.datadoghq.com
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: datadoghq.com
   scope: Namespaced
@@ -3294,6 +3316,116 @@ spec:
                   type: string
                 error:
                   type: string
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-admin
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+aggregationRule:
+  clusterRoleSelectors:
+    - matchLabels:
+        mcad.dev/aggregate-to-admin: "true"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-cluster-reader
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+    mcad.dev/aggregate-to-admin: "true"
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+      - pods
+      - namespaces
+      - resourcequotas
+      - events
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apiextensions.k8s.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
+      - validatingadmissionpolicies
+      - validatingadmissionpolicybindings
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - mcad-controller
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
+    resourceNames:
+      - mcad-controller
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-quota-editor
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+    mcad.dev/aggregate-to-admin: "true"
+rules:
+  - apiGroups:
+      - quota.codeflare.dev
+    resources:
+      - quotasubtrees
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-adopter
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+    mcad.dev/aggregate-to-admin: "true"
+rules:
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers/finalizers
+    verbs:
+      - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -3661,6 +3793,7 @@ metadata:
     app.kubernetes.io/version: 0.1.0
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
+    mcad.dev/aggregate-to-admin: "true"
 rules:
   - apiGroups:
       - workload.codeflare.dev
@@ -3835,6 +3968,7 @@ metadata:
     app.kubernetes.io/version: 0.1.0
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
+    mcad.dev/aggregate-to-admin: "true"
 rules:
   - apiGroups:
       - datadoghq.com
@@ -3948,6 +4082,26 @@ subjects:
     name: mcad-controller
     namespace: mcad-system
 ---
+apiVersion: v1
+kind: Service
+metadata:
+  name: mcad-controller-metrics
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+    app.kubernetes.io/component: controller
+spec:
+  clusterIP: None
+  publishNotReadyAddresses: true
+  selector:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/component: controller
+  ports:
+    - name: metrics
+      port: 8080
+      targetPort: metrics
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
@@ -3957,7 +4111,7 @@ metadata:
     app.kubernetes.io/name: mcad
     app.kubernetes.io/version: 0.1.0
 spec:
-  replicas: 1
+  replicas: 2
   selector:
     matchLabels:
       app.kubernetes.io/name: mcad
@@ -4018,3 +4172,18 @@ spec:
               drop:
                 - ALL
           terminationMessagePolicy: FallbackToLogsOnError
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: mcad
+              app.kubernetes.io/component: controller
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: mcad
+              app.kubernetes.io/component: controller

@@ -5,6 +5,7 @@ metadata:
   name: appwrappers.mcad.ibm.com
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: mcad.ibm.com
   scope: Namespaced
@@ -781,6 +782,7 @@ metadata:
   name: quotasubtrees.ibm.com
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: ibm.com
   scope: Namespaced

@@ -5,6 +5,7 @@ metadata:
   name: appwrappers.workload.codeflare.dev
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: workload.codeflare.dev
   scope: Namespaced
@@ -1543,6 +1544,7 @@ metadata:
   name: quotasubtrees.quota.codeflare.dev
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: quota.codeflare.dev
   scope: Namespaced
@@ -1703,6 +1705,7 @@ metadata:
   name: queuestatuses.mcad.dev
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: mcad.dev
   scope: Cluster

@@ -5,6 +5,7 @@ metadata:
   name: extendeddaemonsets.datadoghq.com
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: datadoghq.com
   scope: Namespaced
@@ -635,6 +636,7 @@ metadata:
   name: extendeddaemonsetreplicasets.datadoghq.com
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: datadoghq.com
   scope: Namespaced
@@ -1043,6 +1045,7 @@ metadata:
   name: extendeddaemonsetsettings.datadoghq.com
   annotations:
     helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 spec:
   group: datadoghq.com
   scope: Namespaced

@@ -28,8 +28,13 @@ spec:
     metadata:
       labels:
         {{- include "mcad.selector" . | nindent 8 }}
+      {{- with .Values.podAnnotations }}
+      annotations:
+        {{- toYaml . | nindent 8 }}
+      {{- end }}
     spec:
       serviceAccountName: mcad-controller
+      # The image names its user, so that OpenShift can choose another.
       securityContext:
         runAsNonRoot: true
         seccompProfile:
@@ -63,6 +68,19 @@ spec:
             capabilities:
               drop: [ALL]
           terminationMessagePolicy: FallbackToLogsOnError
+      topologySpreadConstraints:
+        {{- with .Values.topologySpreadConstraints }}
+        {{- toYaml . | nindent 8 }}
+        {{- else }}
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              {{- include "mcad.selector" $ | nindent 14 }}
+        {{- end }}
+        {{- end }}
       {{- range $field := list "imagePullSecrets" "nodeSelector" "tolerations" "affinity" "priorityClassName" }}
       {{- with index $.Values $field }}
       {{- dict $field . | toYaml | nindent 6 }}

@@ -22,6 +22,7 @@ metadata:
     {{- include "mcad.labels" . | nindent 4 }}
     rbac.authorization.k8s.io/aggregate-to-edit: 'true'
     rbac.authorization.k8s.io/aggregate-to-admin: 'true'
+    mcad.dev/aggregate-to-admin: 'true'
 rules:
   - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers]

@@ -1,0 +1,72 @@
+-- Argo CD gives a check Lua 5.1 with no `string` or `math`.
+local status = obj.status or {}
+local record = status.mcad
+
+local function health(word, message)
+  return { status = word, message = message or status.message }
+end
+
+-- No amount of waiting ends these.
+local NEEDS_A_PERSON = {
+  NeverFits = true,
+  NoQuotaLeaf = true,
+  QuotaTreeBroken = true,
+  PolicyMissing = true,
+  PredatesPolicy = true,
+}
+local RUNS_TO_AN_END = { Job = true, JobSet = true, PyTorchJob = true, RayJob = true }
+local OF_ANOTHER_CONTROLLER = {
+  Suspended = "Suspended",
+  Succeeded = "Healthy",
+  Completed = "Healthy",
+  Failed = "Degraded",
+}
+
+local function whileQueued()
+  local waiting = record.waiting or {}
+  if waiting.reason == "Suspended" then
+    return health("Suspended", waiting.message)
+  elseif NEEDS_A_PERSON[waiting.reason or ""] then
+    return health("Degraded", waiting.message)
+  end
+  return health("Progressing", waiting.message)
+end
+
+local function podsAreStarting()
+  for _, condition in ipairs(status.conditions or {}) do
+    if condition.type == "PodsReady" then
+      return condition.status ~= "True"
+    end
+  end
+  return not record.placed or (status.pending or 0) > 0
+end
+
+local function whileRunning()
+  if record.obstacle or podsAreStarting() then
+    return health("Progressing", record.obstacle or "Its pods are starting.")
+  end
+  -- As with a plain Job, the next sync wave waits until the work is done.
+  for _, item in ipairs(record.items or {}) do
+    if RUNS_TO_AN_END[item.kind] and not item.outcome then
+      return health("Progressing", item.kind .. " " .. item.name .. " is running.")
+    end
+  end
+  return health("Healthy", "It is running.")
+end
+
+if not record then
+  local word = OF_ANOTHER_CONTROLLER[status.phase or status.state or ""]
+  return health(word or "Progressing", status.message or "mcad has not looked at it.")
+elseif record.phase == "Queued" then
+  return whileQueued()
+elseif record.phase == "Running" then
+  return whileRunning()
+end
+
+local ending = record.ending or {}
+if ending.result == "Failed" then
+  return health("Degraded", ending.message)
+elseif record.phase == "Finished" then
+  return health("Healthy", ending.message)
+end
+return health("Progressing", ending.message)

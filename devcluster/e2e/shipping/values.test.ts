@@ -1,0 +1,99 @@
+import { spawnSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { parse } from 'yaml';
+import { renderChart } from '../__fixtures__/renderChart';
+import { REPOSITORY } from '../__fixtures__/useMcad';
+import { CHART } from './__fixtures__/helm';
+
+const kindsOf = values => renderChart(values).objects.map(({ kind }) => kind);
+const alertsOf = ({ groups }) => groups.flatMap(({ rules }) => rules);
+const ALERTS = alertsOf(
+  parse(readFileSync(`${CHART}/monitoring/alerts.yaml`, 'utf8')),
+).map(({ alert }) => alert);
+
+describe('the values', () => {
+  it.each([
+    ['queue.premption=true', /additional properties 'premption' not allowed/],
+    ['queue.admitBy=nodes', /admitBy.*one of 'capacity', 'quota'/],
+    ['queue.nodeWait=soon', /nodeWait.*does not match/],
+    ['queue.maxPriority=high', /maxPriority.*got string/],
+    ['replicas=-1', /replicas.*minimum/],
+    [
+      'queue.podSetInfosWriters[0].kind=ServiceAccount,queue.podSetInfosWriters[0].name=kueue',
+      /missing property 'namespace'/,
+    ],
+    [
+      'monitoring.alerts.enabled=true,monitoring.alerts.disabled={McadNoLeeder}',
+      /there is no alert McadNoLeeder/,
+    ],
+    ['lookOnly=true,queue.enabled=false', /needs queue.enabled/],
+  ])('refuse %s', (setting, cause) => {
+    const { status, stderr } = spawnSync(
+      'helm',
+      ['template', CHART, `--set=${setting}`],
+      { encoding: 'utf8' },
+    );
+
+    expect(stderr).toMatch(cause);
+    expect(status).toBe(1);
+  });
+
+  it.each([0, 2_000_000])('pass a priority cap of %d', maxPriority => {
+    expect(renderChart({ queue: { maxPriority } }).args).toContain(
+      `--max-priority=${maxPriority}`,
+    );
+  });
+
+  it("trust quotas in the release's own namespace, and not in an mcad-system that may not exist", () => {
+    const { stdout } = spawnSync(
+      'helm',
+      ['template', CHART, '--namespace=batch', '-s=templates/controller.yaml'],
+      { encoding: 'utf8' },
+    );
+
+    expect(stdout).toContain('--quota-namespaces=kube-system,batch\n');
+  });
+
+  it('give one replica no disruption budget', () => {
+    expect(kindsOf({})).toContain('PodDisruptionBudget');
+    expect(kindsOf({ replicas: 1 })).not.toContain('PodDisruptionBudget');
+  });
+});
+
+describe('the alerts', () => {
+  it('each have a test that promtool passes', () => {
+    const tests = `${CHART}/monitoring/alerts.test.yaml`;
+
+    const { status, stdout, stderr } = spawnSync(
+      'promtool',
+      ['test', 'rules', tests],
+      { encoding: 'utf8' },
+    );
+
+    expect(stdout + stderr).toContain('SUCCESS');
+    expect(status).toBe(0);
+    const tested = readFileSync(tests, 'utf8').match(/(?<=alertname: )\w+/g);
+    expect([...new Set(tested)]).toEqual(ALERTS);
+  });
+
+  it('each have a section in docs/alerts.md', () => {
+    const page = readFileSync(`${REPOSITORY}/docs/alerts.md`, 'utf8');
+
+    expect(page.match(/(?<=^### )Mcad\w+/gm)).toEqual(ALERTS);
+  });
+
+  it('can be left out, and link to their sections', () => {
+    const alerts = {
+      enabled: true,
+      disabled: ALERTS.slice(1),
+      runbookUrl: 'https://example.test/alerts.md',
+    };
+
+    const { objects } = renderChart({ monitoring: { alerts } });
+
+    const { spec } = objects.find(({ kind }) => kind === 'PrometheusRule');
+    expect(alertsOf(spec).map(rule => rule.annotations.runbook_url)).toEqual([
+      'https://example.test/alerts.md#mcadnoleader',
+    ]);
+  });
+});
