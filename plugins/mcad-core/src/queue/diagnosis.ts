@@ -1,21 +1,13 @@
 // "Why am I waiting?", for a wrapper that does not fit the nodes.
 import type { Shortfall, Waiting } from '../appwrapper/api';
 import { totalRequests, type PodSet } from '../appwrapper/model';
-import type { Node } from '../kube';
-import {
-  addResources,
-  isNodeReady,
-  whyNotStart,
-  type Resources,
-} from '../placement';
-import {
-  allocatableOf,
-  Room,
-  slotsFor,
-  type Misfit,
-  type NodeRoom,
-} from './room';
+import { memoizeByObject, sameJson, type Node } from '../kube';
+import { isNodeReady, whyNotStart } from '../placement';
+import { RecentCache } from './RecentCache';
+import { Nodes, Room, slotsFor, type Misfit, type NodeRoom } from './room';
 import { describeShortfalls, shortfallsOf } from './shortfalls';
+
+const MOST_SHAPES_REMEMBERED = 100_000;
 
 const CAUSE_WORDS = {
   selector: 'not matching its node selector',
@@ -27,12 +19,17 @@ const CAUSE_WORDS = {
 type Cause = keyof typeof CAUSE_WORDS;
 
 /** A node as it will be once it is ready and uncordoned again. */
-function recovered(node: Node): Node {
+const recovered = memoizeByObject((node: Node): Node => {
   const taints = node.spec?.taints?.filter(
     ({ key }) => !key.startsWith('node.kubernetes.io/'),
   );
-  return { ...node, spec: { taints } };
-}
+  const conditions = [{ type: 'Ready', status: 'True' }];
+  return {
+    metadata: { ...node.metadata, resourceVersion: '' },
+    spec: { taints: taints ?? [] },
+    status: { allocatable: node.status?.allocatable, conditions },
+  };
+});
 
 function causeOfExclusion(set: PodSet, node: Node): Cause | undefined {
   const whyNot = (candidate: Node) => {
@@ -45,12 +42,17 @@ function causeOfExclusion(set: PodSet, node: Node): Cause | undefined {
   return node.spec?.unschedulable ? 'cordoned' : whyNot(node);
 }
 
-/** How many nodes each cause rules out for all of these pods. */
-function countRuledOut(podSets: readonly PodSet[], nodes: readonly Node[]) {
+/** Remembers the causes for each node and set of rules, which many shapes share. */
+const causesOn = memoizeByObject((_: Node) => new Map<string, Cause | undefined>());
+
+/** How many of these nodes, which none of the pods may use, each cause rules out. */
+function countRuledOut(set: PodSet, rooms: Iterable<NodeRoom>) {
   const counts: Partial<Record<Cause, number>> = {};
-  for (const node of nodes) {
-    const causes = podSets.map(set => causeOfExclusion(set, node));
-    const cause = causes.includes(undefined) ? undefined : causes[0];
+  for (const { node } of rooms) {
+    if (!node) continue;
+    const known = causesOn(node);
+    const cause = known.get(set.rulesKey) ?? causeOfExclusion(set, node);
+    if (known.size < 32) known.set(set.rulesKey, cause);
     if (cause) counts[cause] = (counts[cause] ?? 0) + 1;
   }
   return Object.keys(counts).length ? counts : undefined;
@@ -63,39 +65,19 @@ function describeRuledOut(ruledOut: Record<string, number>): string {
     .join(', ');
 }
 
-function totalFree(rooms: Iterable<NodeRoom>): Resources {
-  const total = new Map<string, bigint>();
-  for (const { free } of rooms) {
-    addResources(total, new Map([...free].filter(([, amount]) => amount > 0n)));
-  }
-  return total;
-}
-
 /** What is short in total: for all the pods together, or else for one set on its own nodes. */
-function shortInTotal(room: Room, podSets: readonly PodSet[]): Shortfall[] {
-  const groups = [podSets, ...podSets.map(set => [set])];
-  for (const group of groups) {
-    const nodes = new Set(group.flatMap(set => room.eligible(set)));
-    const shortfalls = shortfallsOf(totalRequests(group), totalFree(nodes));
+function shortInTotal(nodes: Nodes, podSets: readonly PodSet[]): Shortfall[] {
+  const singly = podSets.length > 1 ? podSets.map(set => [set]) : [];
+  for (const group of [podSets, ...singly]) {
+    const { free } = nodes.poolOf(group);
+    const shortfalls = shortfallsOf(totalRequests(group), free);
     if (shortfalls.length) return shortfalls;
   }
   return [];
 }
 
-/** What the next pod lacks on the node that comes closest to holding it. */
-function shortOnClosestNode({ set, left }: Misfit): Shortfall[] {
-  const distance = (free: Resources) =>
-    [...set.requests].reduce((sum, [resource, amount]) => {
-      const missing = Number(amount - (free.get(resource) ?? 0n));
-      return missing > 0 && amount > 0n ? sum + missing / Number(amount) : sum;
-    }, 0);
-  const closest = left.reduce((a, b) => (distance(b) < distance(a) ? b : a));
-  return shortfallsOf(set.requests, closest);
-}
-
-function onNoSingleNode(misfit: Misfit, free: string) {
-  const shortfalls = shortOnClosestNode(misfit);
-  const { placed, set } = misfit;
+function onNoSingleNode({ set, placed, left }: Misfit, free: string) {
+  const shortfalls = shortfallsOf(set.requests, left);
   const pod = placed ? `pod ${placed + 1} of ${set.count}` : 'a pod';
   const gap = describeShortfalls(shortfalls, `${free} on the best node`);
   return {
@@ -104,47 +86,86 @@ function onNoSingleNode(misfit: Misfit, free: string) {
   };
 }
 
-/** Explains misfits against one pass's final room. */
+/** True as soon as enough nodes have been seen for each set to have some to itself. */
+function fitsApart(nodes: Nodes, podSets: readonly PodSet[]): boolean {
+  const used = new Set<NodeRoom>();
+  return podSets.every(set => {
+    let wanted = set.count;
+    for (const room of nodes.poolOf([set]).members.keys()) {
+      const slots = used.has(room) ? 0 : slotsFor(room.free, set.requests);
+      if (slots > 0) used.add(room);
+      wanted -= slots;
+      if (wanted <= 0) return true;
+    }
+    return false;
+  });
+}
+
+const newCache = <Value>() =>
+  new RecentCache<Value>(() => MOST_SHAPES_REMEMBERED);
+
+/** Explains misfits. What depends on the nodes alone, and not on their use, is remembered. */
 export class Diagnosis {
-  private emptyCluster?: Room;
+  private readonly emptyCluster = new Room(new Nodes());
+  private never = newCache<Waiting | false>();
+  private ruledOut = newCache<Waiting['ruledOut'] | false>();
 
-  constructor(
-    private readonly room: Room,
-    private readonly allNodes: readonly Node[],
-  ) {}
+  constructor(private readonly room: Room) {}
 
-  explain(allSets: readonly PodSet[]): Waiting {
-    const podSets = allSets.filter(set => set.count > 0);
-    const homeless = podSets.find(set => !this.room.eligible(set).length);
-    if (homeless) return this.noEligibleNode(homeless);
-    const waiting = this.neverFits(podSets) ?? this.doesNotFitNow(podSets);
-    // A node that could not hold one of these pods anyway is not worth a mention.
-    const largeEnough = this.allNodes.filter(node =>
-      podSets.some(set => slotsFor(allocatableOf(node), set.requests) > 0),
-    );
-    const ruledOut = countRuledOut(podSets, largeEnough);
+  noteNode(name: string, node: Node | undefined): void {
+    const { nodes } = this.emptyCluster;
+    this.ruledOut = newCache();
+    if (sameJson(nodes.nodeNamed(name), node && recovered(node))) return;
+    nodes.setNode(name, node && recovered(node));
+    this.never = newCache();
+  }
+
+  sweep(): void {
+    for (const cache of [this.never, this.ruledOut, this.emptyCluster.nodes]) {
+      cache.sweep();
+    }
+  }
+
+  explain(demand: { podSets: readonly PodSet[]; shape: string }): Waiting {
+    const { nodes } = this.room;
+    const podSets = demand.podSets.filter(set => set.count > 0);
+    const homeless = podSets.find(set => !nodes.poolOf([set]).members.size);
+    const ruledOut =
+      this.ruledOut.get(
+        demand.shape,
+        () => this.countRuledOut(podSets, homeless) ?? false,
+      ) || undefined;
+    const causes = ruledOut && describeRuledOut(ruledOut);
+    if (homeless) {
+      const message = `No node can take its pods: ${causes ?? 'the cluster has no nodes'}.`;
+      return { reason: 'NoEligibleNode', ruledOut, message };
+    }
+    const waiting =
+      this.never.get(demand.shape, () => this.neverFits(podSets) ?? false) ||
+      this.doesNotFitNow(podSets);
     if (!ruledOut) return waiting;
-    const message = `${waiting.message} Nodes ruled out: ${describeRuledOut(ruledOut)}.`;
+    const message = `${waiting.message} Nodes ruled out: ${causes}.`;
     return { ...waiting, message, ruledOut };
   }
 
-  private noEligibleNode(set: PodSet): Waiting {
-    const ruledOut = countRuledOut([set], this.allNodes);
-    const why = ruledOut
-      ? describeRuledOut(ruledOut)
-      : 'the cluster has no nodes';
-    return {
-      reason: 'NoEligibleNode',
-      ruledOut,
-      message: `No node can take its pods: ${why}.`,
-    };
+  private countRuledOut(podSets: readonly PodSet[], homeless?: PodSet) {
+    const { nodes } = this.room;
+    if (homeless) {
+      return countRuledOut(homeless, nodes.poolOf([homeless]).ruledOut);
+    }
+    // A node that could not hold one of these pods anyway is not worth a mention.
+    const largeEnough = [...nodes.poolOf(podSets).ruledOut].filter(room =>
+      podSets.some(set => slotsFor(room.allocatable, set.requests) > 0),
+    );
+    return podSets[0] && countRuledOut(podSets[0], largeEnough);
   }
 
   private neverFits(podSets: readonly PodSet[]): Waiting | undefined {
-    this.emptyCluster ??= new Room(this.allNodes.map(recovered));
-    const misfit = this.emptyCluster.probe(podSets);
+    const { nodes } = this.emptyCluster;
+    const misfit =
+      !fitsApart(nodes, podSets) && this.emptyCluster.probe(podSets);
     if (!misfit) return undefined;
-    const inTotal = shortInTotal(this.emptyCluster, podSets);
+    const inTotal = shortInTotal(nodes, podSets);
     const { shortfalls, words } = inTotal.length
       ? {
           shortfalls: inTotal,
@@ -159,7 +180,7 @@ export class Diagnosis {
   }
 
   private doesNotFitNow(podSets: readonly PodSet[]): Waiting {
-    const inTotal = shortInTotal(this.room, podSets);
+    const inTotal = shortInTotal(this.room.nodes, podSets);
     if (inTotal.length) {
       return {
         reason: 'InsufficientResources',

@@ -1,3 +1,4 @@
+export type { QueueContext, QueueSettings } from './context';
 export {
   policyInForceSince,
   WRAPPER_POLICY_NAME,
@@ -7,7 +8,8 @@ export {
 export { planQueue, type QueuePlan, type QueueSnapshot } from './plan';
 export { podKeyOfWrapper, wrapperKeyOfPod } from './promises';
 export * from './queueStatus';
-export { isUsable, Room } from './room';
+export { bindingCap, QueuePlanner, type QueueDecisions } from './QueuePlanner';
+export { Nodes } from './room';
 export { digestOfCluster } from './setbacks';
 export { summarizeQueue, summarizeRoom } from './summary';
 export * from './view';

@@ -1,7 +1,7 @@
 // What each namespace's ResourceQuotas still allow, as one pass hands it out.
 import type { Waiting } from '../appwrapper/api';
 import type { PodSet, Wrapper } from '../appwrapper/model';
-import { hasPodEnded, ONE, type Pod, type ResourceQuota } from '../kube';
+import { memoizeByObject, ONE, type Pod, type ResourceQuota } from '../kube';
 import {
   addResources,
   podLimits,
@@ -86,13 +86,13 @@ function chargeForWrapper(account: Account, demand: Demand): Resources {
   );
 }
 
-const asPodSet = (pod: Pod): Pods => ({
+const asPodSet = memoizeByObject((pod: Pod): Pods => ({
   count: 1,
   requests: requestsOfPod(pod),
   limits: podLimits(pod.spec),
   priorityClassName: pod.spec.priorityClassName,
   hasDeadline: pod.spec.activeDeadlineSeconds !== undefined,
-});
+}));
 
 function openAccount(quota: ResourceQuota, live: readonly Pods[]): Account {
   const hard = readResources(quota.spec?.hard);
@@ -104,35 +104,51 @@ function openAccount(quota: ResourceQuota, live: readonly Pods[]): Account {
   return { quota, hard, left: addResources(new Map(hard), used, -1) };
 }
 
+/** What each ResourceQuota has left, remembered until it or a pod of its namespace changes. */
+export class NamespaceUse {
+  private readonly known = new Map<string, WeakMap<ResourceQuota, Account>>();
+
+  constructor(private readonly livePods: { get(namespace: string): Pod[] }) {}
+
+  forget(namespace: string): void {
+    this.known.delete(namespace);
+  }
+
+  accountOf(quota: ResourceQuota): Account {
+    const { namespace = '' } = quota.metadata;
+    const known = this.known.get(namespace) ?? new WeakMap();
+    const account: Account =
+      known.get(quota) ??
+      openAccount(quota, this.livePods.get(namespace).map(asPodSet));
+    this.known.set(namespace, known.set(quota, account));
+    return { ...account, left: new Map(account.left) };
+  }
+}
+
 export class NamespaceQuotas {
+  private readonly quotas: Map<string, ResourceQuota[]>;
   private readonly accounts = new Map<string, Account[]>();
 
-  constructor(quotas: readonly ResourceQuota[], pods: readonly Pod[]) {
-    if (quotas.length === 0) return;
-    const inNamespace = <T extends Pod | ResourceQuota>(all: readonly T[]) =>
-      Map.groupBy(all, ({ metadata }) => metadata.namespace ?? '');
-    const podsIn = inNamespace(pods);
-    for (const [namespace, own] of inNamespace(quotas)) {
-      const live = (podsIn.get(namespace) ?? [])
-        .filter(pod => !hasPodEnded(pod))
-        .map(asPodSet);
-      own.sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1));
-      this.accounts.set(
-        namespace,
-        own.map(quota => openAccount(quota, live)),
-      );
-    }
+  constructor(
+    quotas: readonly ResourceQuota[],
+    private readonly use: NamespaceUse,
+  ) {
+    this.quotas = Map.groupBy(quotas, q => q.metadata.namespace ?? '');
+  }
+
+  limits(namespace: string): boolean {
+    return this.quotas.has(namespace);
   }
 
   charge(demand: Demand): void {
-    for (const account of this.accounts.get(demand.namespace) ?? []) {
+    for (const account of this.accountsOf(demand.namespace)) {
       addResources(account.left, chargeForWrapper(account, demand), -1);
     }
   }
 
   /** The first quota that these pods would exceed. */
   obstacle(demand: Demand): Waiting | undefined {
-    for (const account of this.accounts.get(demand.namespace) ?? []) {
+    for (const account of this.accountsOf(demand.namespace)) {
       const charge = chargeForWrapper(account, demand);
       const quota = account.quota.metadata.name;
       const never = shortfallsOf(charge, account.hard);
@@ -147,5 +163,17 @@ export class NamespaceQuotas {
       }
     }
     return undefined;
+  }
+
+  private accountsOf(namespace: string): Account[] {
+    const quotas = this.quotas.get(namespace);
+    if (!quotas) return [];
+    const accounts =
+      this.accounts.get(namespace) ??
+      quotas
+        .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1))
+        .map(quota => this.use.accountOf(quota));
+    this.accounts.set(namespace, accounts);
+    return accounts;
   }
 }

@@ -36,11 +36,15 @@ const snapshotOf = parts => ({
   pods: [],
   resourceQuotas: [],
   policy: { required: true, trustEarlier: false, inForceSince: 0 },
-  isBeingAdmitted: () => false,
   isServed: () => true,
   firstSeen: ({ object }) => object.status?.controllerfirsttimestamp ?? '',
   ...parts,
 });
+
+function summarize(snapshot) {
+  const decided = planQueue(snapshot, NOW);
+  return summarizeQueue(decided.planner, decided);
+}
 
 function plan(parts, now = NOW) {
   const { verdicts, wakeAt } = planQueue(snapshotOf(parts), now);
@@ -224,12 +228,13 @@ describe('room that is promised', () => {
   });
 
   it('is held while the write that admits is under way', () => {
-    const wrappers = [
-      gpuJob('first', 4, { parallelism: 2 }),
-      gpuJob('urgent', 4, { priority: 9 }),
-    ];
-    const isBeingAdmitted = ({ name }) => name === 'first';
-    expect(plan({ wrappers, isBeingAdmitted }).admitted).toEqual([]);
+    const wrappers = [gpuJob('first', 4, { parallelism: 2 })];
+    const { planner } = planQueue(snapshotOf({ wrappers }), NOW);
+    planner.noteWrapper('uid-urgent', gpuJob('urgent', 4, { priority: 9 }));
+    const { admitted, line } = planner.plan(planner.state.context, NOW);
+
+    expect(admitted).toEqual([]);
+    expect(line[0].waiting.reason).toBe('InsufficientResources');
   });
 
   it('is freed pod by pod at the end of a Job, but not between its completions', () => {
@@ -383,7 +388,7 @@ describe('a ResourceQuota', () => {
       reason: 'NeverFits',
       quota: 'cap',
     });
-    expect(summarizeQueue(snapshot, planQueue(snapshot, NOW)).queue).toEqual([
+    expect(summarize(snapshot).queue).toEqual([
       { uid: 'uid-w', position: 1, reason: 'NeverFits' },
     ]);
   });
@@ -537,7 +542,7 @@ describe('beside a wrapper whose pods come late', () => {
 describe('the summary', () => {
   const summaryOf = parts => {
     const snapshot = snapshotOf(parts);
-    return summarizeQueue(snapshot, planQueue(snapshot, NOW));
+    return summarize(snapshot);
   };
 
   it('groups nodes by shape and taints, and counts held room as used', () => {

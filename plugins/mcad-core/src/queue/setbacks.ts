@@ -1,10 +1,14 @@
 // A wrapper that the cluster has just turned down would only be turned down again.
 import type { Waiting } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
-import { digest, type Node, type Pod } from '../kube';
-import { toResourceList } from '../placement';
+import { toTimestamp, type Node, type Pod } from '../kube';
 import { podKeyOfWrapper, wrapperKeyOfPod } from './promises';
-import { isUsable, Room } from './room';
+import { Nodes } from './room';
+
+interface Pause {
+  waiting: Waiting;
+  until: number;
+}
 
 const FIRST_PAUSE_MS = 5000;
 const LONGEST_PAUSE_MS = 5 * 60_000;
@@ -18,18 +22,15 @@ export function digestOfCluster(
 ): string {
   const own = podKeyOfWrapper(wrapper);
   const others = cluster.pods.filter(pod => wrapperKeyOfPod(pod) !== own);
-  const nodes = new Room(cluster.nodes.filter(isUsable), others).nodes.map(
-    ({ node, free }) => [node.metadata.labels, node.spec, toResourceList(free)],
-  );
-  return digest(JSON.stringify(nodes)).toString(36);
+  return new Nodes(cluster.nodes, others).fingerprint.value;
 }
 
 /** Holds a wrapper back until a pause has passed and something has changed. */
-export function pauseAfterSetback(
+function pauseAfterSetback(
   { record, object, requeueRequested }: Wrapper,
   currentDigest: () => string,
   now: number,
-): { waiting: Waiting; until: number } | undefined {
+): Pause | undefined {
   const { setback, waiting } = record;
   const isStillTheCause =
     setback &&
@@ -47,4 +48,32 @@ export function pauseAfterSetback(
     setback.clusterDigest === currentDigest();
   const until = since + RETRY_ANYWAY_MS;
   return isUnchanged && now < until ? { waiting, until } : undefined;
+}
+
+function pauseBeforeRetry(
+  { record, requeueRequested }: Wrapper,
+  now: number,
+): Pause | undefined {
+  const until = Date.parse(record.retryAt ?? '');
+  if (!(now < until) || requeueRequested) return undefined;
+  const waiting: Waiting =
+    record.waiting?.reason === 'RetryPause'
+      ? record.waiting
+      : {
+          reason: 'RetryPause',
+          message: `Its last attempt failed, and it waits out a pause until ${toTimestamp(until)}.`,
+        };
+  return { waiting, until };
+}
+
+/** Why a wrapper in line may not be tried yet, and until when at most. */
+export function pauseOf(
+  wrapper: Wrapper,
+  currentDigest: () => string,
+  now: number,
+): Pause | undefined {
+  return (
+    pauseBeforeRetry(wrapper, now) ??
+    pauseAfterSetback(wrapper, currentDigest, now)
+  );
 }

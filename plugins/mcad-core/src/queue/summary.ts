@@ -1,16 +1,21 @@
+import type { Waiting } from '../appwrapper/api';
 import { countByState } from '../appwrapper/model';
-import { formatAmount, type Node } from '../kube';
+import { formatAmount, memoizeByObject, type Node } from '../kube';
 import {
   addResources,
   isNodeReady,
   raiseResources,
+  readResources,
   toResourceList,
   type Resources,
 } from '../placement';
+import type { QuotaNode } from '../quota/forest';
+import { summarizeForest, type Census } from '../quota/summary';
 import { POLICY_MISSING } from './gates';
-import type { QueuePlan, QueueSnapshot } from './plan';
+import type { QueueDecisions, QueuePlanner } from './QueuePlanner';
 import type { QueueSummary } from './queueStatus';
-import type { NodeRoom } from './room';
+import type { Nodes, PresentNode as NodeRoom } from './room';
+import type { QueueState } from './state/QueueState';
 
 const MOST_WAITERS = 500;
 const MOST_GROUPS = 50;
@@ -21,7 +26,13 @@ const PUBLIC_REASONS = new Set([
   'Fragmentation',
   'NoEligibleNode',
   'NeverFits',
+  'QuotaExceeded',
+  'Preempting',
 ]);
+
+/** The nodes of a quota tree are public, and a ResourceQuota is not. */
+const isPublic = ({ reason, quota, tree }: Waiting) =>
+  PUBLIC_REASONS.has(reason) && (!quota || !!tree);
 
 function barringTaints(node: Node): string[] {
   return (node.spec?.taints ?? [])
@@ -52,8 +63,8 @@ function pool(rooms: NodeRoom[]) {
 }
 
 /** The largest groups first. */
-function grouped(rooms: NodeRoom[], keyOf: (room: NodeRoom) => unknown) {
-  return [...Map.groupBy(rooms, room => JSON.stringify(keyOf(room)))]
+function grouped(rooms: NodeRoom[], keyOf: (node: Node) => string) {
+  return [...Map.groupBy(rooms, room => keyOf(room.node))]
     .sort(([a, inA], [b, inB]) => inB.length - inA.length || (a < b ? -1 : 1))
     .slice(0, MOST_GROUPS)
     .flatMap(([, members]) =>
@@ -62,13 +73,13 @@ function grouped(rooms: NodeRoom[], keyOf: (room: NodeRoom) => unknown) {
 }
 
 /** Machines of one type differ by a few kilobytes, which rounding hides. */
-const shapeKey = ({ node, allocatable }: NodeRoom) => [
+const shapeKey = memoizeByObject((node: Node) => JSON.stringify([
   barringTaints(node),
-  [...allocatable]
+  [...readResources(node.status?.allocatable)]
     .filter(([, amount]) => amount > 0n)
     .map(([resource, amount]) => resource + formatAmount(resource, amount))
     .sort(),
-];
+]));
 
 function smallestAllocatable(rooms: NodeRoom[]): Resources {
   const smallest = new Map<string, bigint>();
@@ -82,12 +93,13 @@ function smallestAllocatable(rooms: NodeRoom[]): Resources {
 
 /** The capacity half of the summary. */
 export function summarizeRoom(
-  rooms: NodeRoom[],
-  allNodes: readonly Node[],
+  nodes: Nodes,
 ): Pick<
   QueueSummary,
   'capacity' | 'used' | 'nodes' | 'taintedPools' | 'shapes'
 > {
+  const rooms = nodes.usable();
+  const allNodes = nodes.all().map(({ node }) => node);
   const { open = [], tainted = [] } = Object.groupBy(rooms, ({ node }) =>
     barringTaints(node).length ? 'tainted' : 'open',
   );
@@ -100,7 +112,7 @@ export function summarizeRoom(
       cordoned: ready - rooms.length,
       notReady: allNodes.length - ready,
     },
-    taintedPools: grouped(tainted, ({ node }) => barringTaints(node)).map(
+    taintedPools: grouped(tainted, node => barringTaints(node).join()).map(
       ({ members, taints }) => ({
         taints,
         nodes: members.length,
@@ -122,27 +134,53 @@ export function summarizeRoom(
   };
 }
 
-/** What `QueueStatus` says after a pass. */
+function takeCensus({ tenants }: QueueState, line: QueueDecisions['line']): Census {
+  const counts = new Map<QuotaNode, ReturnType<Census>>();
+  const of: Census = node => {
+    const known = counts.get(node) ?? { admitted: 0, waiting: 0 };
+    counts.set(node, known);
+    return known;
+  };
+  const above = (leaves: readonly QuotaNode[] = []) =>
+    leaves.flatMap(({ path }) => path).map(of);
+  for (const lane of tenants.holders.values()) {
+    for (const peers of lane.values()) {
+      const [first] = peers;
+      for (const each of above(first?.charge.leaves)) each.admitted += peers.size;
+    }
+  }
+  for (const [kin, members] of Map.groupBy(line, waiter => waiter.kin)) {
+    for (const each of above(kin?.charge.leaves)) each.waiting += members.length;
+  }
+  return of;
+}
+
+/** What `QueueStatus` says after a planner's latest pass. */
 export function summarizeQueue(
-  snapshot: QueueSnapshot,
-  plan: QueuePlan,
+  { state }: QueuePlanner,
+  { line }: QueueDecisions,
 ): QueueSummary {
-  const { required, inForceSince } = snapshot.policy;
+  const { policy, forest, settings } = state.context;
+  const objects = [...state.wrappers.values()].map(({ object }) => object);
+  const census = takeCensus(state, line);
   return {
-    ...summarizeRoom(plan.room.nodes, snapshot.nodes),
-    counts: countByState(snapshot.wrappers),
-    waiting: plan.line.length,
-    queue: plan.line.slice(0, MOST_WAITERS).map(({ wrapper, waiting }, i) => ({
-      uid: wrapper.uid,
-      position: i + 1,
-      reason: waiting.reason,
-      message:
-        PUBLIC_REASONS.has(waiting.reason) && !waiting.quota
-          ? waiting.message
-          : undefined,
-    })),
+    ...summarizeRoom(state.nodes),
+    counts: countByState(objects),
+    waiting: line.length,
+    queue: line.slice(0, MOST_WAITERS).flatMap(({ uid, waiting }, i) =>
+      waiting
+        ? {
+            uid,
+            position: i + 1,
+            reason: waiting.reason,
+            message: isPublic(waiting) ? waiting.message : undefined,
+          }
+        : [],
+    ),
+    quotas: summarizeForest(forest, state.tenants.ledger, census),
+    settings,
     blocked:
-      required && inForceSince === undefined
+      policy.required && policy.inForceSince === undefined
         ? POLICY_MISSING.message
         : undefined,
   };

@@ -1,0 +1,216 @@
+// One pass over the queue: named steps, in the order that `run` calls them.
+import type { Waiting } from '../appwrapper/api';
+import type { Wrapper } from '../appwrapper/model';
+import { Ledger } from '../quota/Ledger';
+import { NamespaceQuotas } from './namespaceQuotas';
+import { Departures } from './preemption/Departures';
+import { Preemptor, type Victim } from './preemption/Preemptor';
+import { comesLate, Promised } from './Promised';
+import { exists, podsToCome } from './promises';
+import { quotaObstacle } from './quotaDiagnosis';
+import { pauseOf } from './setbacks';
+import type { Kin, Waiter } from './state/Line';
+import type { QueueState } from './state/QueueState';
+import { takeTurns, type Contender, type Referee } from './turns';
+
+/** Ageing changes places in line even when nothing else does. */
+const AGEING_PERIOD_MS = 10_000;
+
+const PREEMPTING: Waiting = {
+  reason: 'Preempting',
+  message:
+    'Other work is being stopped to make room. That room is held for it, and it starts when their pods are gone.',
+};
+
+export class Pass implements Referee {
+  readonly admitted: Contender[] = [];
+  readonly preemptions: { winner: Waiter; victims: Victim[] }[] = [];
+  /** The state's, with this pass's admissions and claims. */
+  readonly ledger: Ledger;
+  wakeAt = Infinity;
+  /** For those that wait for a reason of their own, and not their kin's. */
+  private readonly reasons = new Map<Waiter, Waiting | undefined>();
+  private readonly byShape = new Map<string, Waiting>();
+  private readonly tooLarge = new Set<string>();
+  private readonly quotas: NamespaceQuotas;
+  private promised?: Promised;
+  private preemptor?: Preemptor;
+
+  constructor(
+    private readonly state: QueueState,
+    private readonly now: number,
+  ) {
+    const { context, namespaceUse, tenants } = state;
+    const isOurs = context.settings.admitBy !== 'external';
+    this.ledger = new Ledger(tenants.ledger);
+    this.quotas = new NamespaceQuotas(
+      isOurs ? context.resourceQuotas : [],
+      namespaceUse,
+    );
+  }
+
+  /** Calls `tell` for each wrapper that goes on waiting, in order. */
+  run(tell: (waiter: Waiter, waiting: Waiting) => void): void {
+    const waiters = this.state.line.inOrder(this.now);
+    if (this.state.line.hasAgeing) this.wakeBy(this.now + AGEING_PERIOD_MS);
+    const contenders = waiters.filter(waiter => this.contends(waiter));
+    this.keepPromises();
+    takeTurns(contenders, this);
+    // Comes last, so that the next pass over the same cluster finds the same causes.
+    for (const waiter of waiters) {
+      const waiting = waiter.isServed && this.reasonFor(waiter);
+      if (waiting) tell(waiter, waiting);
+    }
+  }
+
+  hasChance(contender: Contender): boolean {
+    if (this.isRefused(contender)) return false;
+    const { wrapper, kin } = contender;
+    const fits =
+      this.isWithinQuotas(kin) && this.state.room.fits(this.podSetsOf(wrapper));
+    return fits || this.findVictims(contender) !== undefined;
+  }
+
+  judge(contender: Contender): void {
+    if (this.isRefused(contender) || this.admit(contender)) return;
+    const victims = this.findVictims(contender);
+    if (victims) this.claim(contender, victims);
+  }
+
+  private contends(waiter: Waiter): waiter is Contender {
+    if (!waiter.kin || !waiter.isServed) return false;
+    if (!waiter.mayBePaused) return true;
+    // Their own pods are gone by now, so all of them see the same cluster.
+    const digest = () => this.state.nodes.fingerprint.value;
+    const pause = pauseOf(waiter.wrapper, digest, this.now);
+    if (!pause) return true;
+    this.reasons.set(waiter, pause.waiting);
+    this.wakeBy(pause.until);
+    return false;
+  }
+
+  private keepPromises(): void {
+    const { room, tenants } = this.state;
+    this.promised = new Promised(room, tenants.starting, this.now);
+    this.wakeBy(this.promised.wakeAt);
+    for (const { wrapper, pods } of tenants.starting) {
+      if (!this.quotas.limits(wrapper.namespace)) continue;
+      this.quotas.charge({
+        namespace: wrapper.namespace,
+        podSets: podsToCome(wrapper, pods, exists),
+        inferred: podsToCome(wrapper, pods, exists, 'inferred'),
+      });
+    }
+  }
+
+  /** The pods that must find a node before their wrapper is admitted. */
+  private podSetsOf({ podSets }: Wrapper) {
+    return this.state.context.settings.admitBy === 'capacity' ? podSets : [];
+  }
+
+  /** Room only shrinks during a pass, so a misfit's kin are skipped. */
+  private isRefused({ kin, ownPriority, hasClaim }: Contender): boolean {
+    if (kin.pass !== this.state.passes) {
+      kin.pass = this.state.passes;
+      kin.refusedUpTo = -Infinity;
+      kin.waiting = undefined;
+    }
+    return ownPriority <= kin.refusedUpTo && !hasClaim;
+  }
+
+  private isWithinQuotas({ example, charge }: Kin): boolean {
+    return (
+      this.ledger.limitsExceeded(charge).length === 0 &&
+      !this.quotas.obstacle(example)
+    );
+  }
+
+  private admit(contender: Contender): boolean {
+    const { wrapper, kin } = contender;
+    if (this.tooLarge.has(wrapper.shape) || !this.isWithinQuotas(kin)) {
+      return false;
+    }
+    const late = comesLate(wrapper, this.now);
+    if (!this.state.room.take(this.podSetsOf(wrapper), late)) {
+      this.tooLarge.add(wrapper.shape);
+      return false;
+    }
+    this.charge(contender, undefined);
+    this.admitted.push(contender);
+    return true;
+  }
+
+  private charge(contender: Contender, reason: Waiting | undefined): void {
+    this.ledger.add(contender.kin.charge, 1);
+    this.quotas.charge(contender.wrapper);
+    this.reasons.set(contender, reason);
+  }
+
+  /** Notes a failure with the kin. Nobody is evicted for room in a ResourceQuota. */
+  private findVictims(contender: Contender): Victim[] | undefined {
+    const { wrapper, kin } = contender;
+    if (!this.state.context.settings.preemption || this.quotas.obstacle(wrapper)) {
+      kin.refusedUpTo = Infinity;
+      return undefined;
+    }
+    const { victims, isPersonal } = this.preemption().find(
+      contender,
+      kin,
+      this.podSetsOf(wrapper),
+    );
+    if (!victims && !isPersonal) {
+      kin.refusedUpTo = Math.max(kin.refusedUpTo, contender.ownPriority);
+    }
+    return victims;
+  }
+
+  private preemption(): Preemptor {
+    const { state, ledger, promised, now } = this;
+    this.preemptor ??= new Preemptor(
+      state,
+      ledger,
+      new Departures(state, holder => promised?.sharesOf(holder) ?? [], now),
+    );
+    return this.preemptor;
+  }
+
+  /** Holds the room that the victims, and the pods that are leaving anyway, will free. */
+  private claim(winner: Contender, victims: Victim[]): void {
+    const { room } = this.state;
+    const { departures } = this.preemption();
+    const isPreempting = victims.length > 0 || winner.hasClaim;
+    const reason = isPreempting ? PREEMPTING : this.obstacleOf(winner.kin);
+    for (const { holder } of victims) departures.add(holder);
+    const podSets = this.podSetsOf(winner.wrapper);
+    room.without(departures.shares, () => room.hold(podSets));
+    this.charge(winner, reason);
+    this.wakeBy(departures.until);
+    if (victims.length > 0) this.preemptions.push({ winner, victims });
+  }
+
+  private reasonFor(waiter: Waiter): Waiting | undefined {
+    const { kin } = waiter;
+    if (!kin) return waiter.barred;
+    if (this.reasons.has(waiter)) return this.reasons.get(waiter);
+    return (kin.waiting ??= this.obstacleOf(kin, this.byShape));
+  }
+
+  /** What can never be mended is said first. */
+  private obstacleOf(
+    { example, charge }: Kin,
+    byShape = new Map<string, Waiting>(),
+  ): Waiting {
+    const quota =
+      this.quotas.obstacle(example) ?? quotaObstacle(this.ledger, charge);
+    const needsNodes = this.podSetsOf(example).length > 0;
+    if (quota && (quota.reason === 'NeverFits' || !needsNodes)) return quota;
+    const nodes = byShape.get(example.shape) ?? this.state.diagnosis.explain(example);
+    byShape.set(example.shape, nodes);
+    const isLasting = ['NeverFits', 'NoEligibleNode'].includes(nodes.reason);
+    return isLasting ? nodes : (quota ?? nodes);
+  }
+
+  private wakeBy(time: number): void {
+    if (time > this.now) this.wakeAt = Math.min(this.wakeAt, time);
+  }
+}

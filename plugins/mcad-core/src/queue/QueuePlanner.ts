@@ -1,0 +1,140 @@
+import type { AppWrapper, Waiting } from '../appwrapper/api';
+import type { Eviction, Verdict } from '../appwrapper/lifecycle';
+import { isSameCause } from '../appwrapper/lifecycle/queued';
+import type { Wrapper } from '../appwrapper/model';
+import type { Node, Pod } from '../kube';
+import { namesOfLeaves } from '../quota/leaves';
+import { capOf } from '../quota/priorityCaps';
+import type { QueueContext } from './context';
+import { Pass } from './Pass';
+import type { Waiter } from './state/Line';
+import { Changes, QueueState } from './state/QueueState';
+
+/** What one pass has decided. */
+export interface QueueDecisions {
+  admitted: Wrapper[];
+  /** Those that wait for another cause than they last heard of. */
+  retold: Wrapper[];
+  /** The victims go only once the winner's status says `Preempting`, so that a crash loses neither. */
+  preemptions: {
+    winner: Wrapper;
+    isRecorded: boolean;
+    victims: { wrapper: Wrapper; eviction: Eviction }[];
+  }[];
+  /** Those in line, in order. */
+  line: readonly Waiter[];
+  /** When the answers may change although the cluster has not. */
+  wakeAt?: number;
+}
+
+/**
+ * Decides which wrappers start, which give way, and why each of the others waits. Tell it of
+ * each change; a pass then reads only those. It has no clock, and writes nothing.
+ */
+export class QueuePlanner {
+  readonly state = new QueueState();
+  private changes = new Changes();
+
+  /** Without `current`, the object with that UID is gone. */
+  noteWrapper(uid: string, current: AppWrapper | undefined): void {
+    this.changes.wrappers.set(uid, current);
+  }
+
+  notePod(uid: string, current: Pod | undefined): void {
+    this.changes.pods.set(uid, current);
+  }
+
+  noteNode(name: string, current: Node | undefined): void {
+    this.changes.nodes.set(name, current);
+  }
+
+  plan(context: QueueContext, now: number): QueueDecisions {
+    const { state } = this;
+    state.update(this.changes, context, now);
+    this.changes = new Changes();
+    const pass = new Pass(state, now);
+    const line: Waiter[] = [];
+    const retold: Wrapper[] = [];
+    pass.run((waiter, waiting) => {
+      const before = waiter.waiting;
+      waiter.waiting = waiting;
+      if (waiter.kin) line.push(waiter);
+      if (waiting !== before && !isSameCause(waiting, before)) {
+        retold.push(waiter.wrapper);
+      }
+    });
+    for (const waiter of pass.admitted) this.promise(waiter);
+    const wakeAt = [...state.sidelined.values()].reduce(
+      (a, b) => Math.min(a, b),
+      pass.wakeAt,
+    );
+    return {
+      admitted: pass.admitted.map(({ wrapper }) => wrapper),
+      retold,
+      preemptions: pass.preemptions.map(each => this.order(each)),
+      line,
+      wakeAt: wakeAt === Infinity ? undefined : wakeAt,
+    };
+  }
+
+  /** Undefined for a version that no pass has judged. */
+  verdictOn({ uid, object }: Wrapper): Verdict | undefined {
+    const promise = this.state.promises.get(uid);
+    if (promise?.object === object) {
+      return { admit: true, quota: promise.quota, ageing: promise.ageing };
+    }
+    const waiter = this.state.line?.get(uid);
+    const waiting: Waiting | undefined = waiter?.waiting;
+    return waiting && waiter?.wrapper.object === object
+      ? { admit: false, waiting }
+      : undefined;
+  }
+
+  evictionOf({ uid }: Wrapper): Eviction | undefined {
+    return this.state.evictions.get(uid);
+  }
+
+  /** Takes back what was decided for a wrapper whose status cannot be written. */
+  sideline({ uid }: Wrapper, until: number): boolean {
+    const { promises, evictions, sidelined, line } = this.state;
+    const hadClaim = line?.get(uid)?.waiting?.reason === 'Preempting';
+    const taken = [promises.delete(uid), evictions.delete(uid), hadClaim];
+    if (!taken.includes(true)) return false;
+    sidelined.set(uid, until);
+    this.state.touch(uid);
+    return true;
+  }
+
+  private promise({ wrapper, kin, priority, ownPriority }: Waiter): void {
+    this.state.promises.set(wrapper.uid, {
+      object: wrapper.object,
+      quota: namesOfLeaves(kin?.charge.leaves ?? []),
+      ageing: Math.floor(Math.max(0, priority - ownPriority)) || undefined,
+    });
+    this.state.touch(wrapper.uid);
+  }
+
+  private order({ winner, victims }: Pass['preemptions'][number]) {
+    for (const { holder, eviction } of winner.hasClaim ? victims : []) {
+      this.state.evictions.set(holder.uid, eviction);
+    }
+    return {
+      winner: winner.wrapper,
+      isRecorded: winner.hasClaim,
+      victims: victims.map(({ holder, eviction }) => ({
+        wrapper: holder.wrapper,
+        eviction,
+      })),
+    };
+  }
+}
+
+/** The cap of a wrapper's namespace, where that lowers its priority or could lower its ageing. */
+export function bindingCap(
+  { namespace, priority, prioritySlope }: Wrapper,
+  { caps, settings }: Pick<QueueContext, 'caps' | 'settings'>,
+): number | undefined {
+  const cap = capOf(caps, namespace);
+  const mayRise = settings.dynamicPriority && prioritySlope > 0;
+  return cap < priority || (mayRise && cap < Infinity) ? cap : undefined;
+}

@@ -1,0 +1,32 @@
+// What a pass needs to know besides wrappers, pods and nodes.
+import type { AdmitBy } from '../appwrapper/lifecycle';
+import type { Manifest, ResourceQuota } from '../kube';
+import type { QuotaForest } from '../quota/forest';
+import type { PriorityCaps } from '../quota/priorityCaps';
+import type { PolicyGate } from './gates';
+import type { FirstSeen } from './order';
+
+export interface QueueSettings {
+  admitBy: AdmitBy;
+  preemption: boolean;
+  dynamicPriority: boolean;
+}
+
+/** Give the same `forest` and `caps` for as long as they hold: new ones make a pass start afresh. */
+export interface QueueContext {
+  settings: QueueSettings;
+  forest: QuotaForest;
+  caps: PriorityCaps;
+  resourceQuotas: readonly ResourceQuota[];
+  policy: PolicyGate;
+  /** Whether the cluster is known to serve an item's kind, in namespaces. */
+  isServed(manifest: Manifest): boolean;
+  firstSeen: FirstSeen;
+}
+
+/** A queue with no quota and no flags. */
+export const PLAIN_QUEUE: Pick<QueueContext, 'settings' | 'forest' | 'caps'> = {
+  settings: { admitBy: 'capacity', preemption: false, dynamicPriority: false },
+  forest: { trees: [], problems: [] },
+  caps: { byNamespace: new Map(), malformed: [] },
+};

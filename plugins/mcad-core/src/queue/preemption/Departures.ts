@@ -1,0 +1,77 @@
+import type { Pod } from '../../kube';
+import type { Charge } from '../../quota/Ledger';
+import type { Share } from '../room';
+import type { QueueState } from '../state/QueueState';
+import type { Holder, Tenant } from '../state/tenant';
+
+/** How long past its grace period a pod still counts as going. We force our own sooner. */
+const PATIENCE_MS = { removed: 15 * 60_000, orphaned: 60_000 };
+
+/** The room and quota that will be free without any further eviction. */
+export class Departures {
+  readonly shares: Share[] = [];
+  readonly charges: Charge[] = [];
+  /** When one of them stops counting as going. */
+  until = Infinity;
+  private readonly pods = new Set<Pod>();
+  private readonly holders = new Set<Holder>();
+
+  /** `heldFor` gives the room that this pass has set aside for a holder's pods to come. */
+  constructor(
+    private readonly state: QueueState,
+    private readonly heldFor: (holder: Holder) => readonly Share[],
+    private readonly now: number,
+  ) {
+    const { tenants, pods, evictions } = state;
+    for (const tenant of tenants.going) this.addIfGoing(tenant);
+    for (const pod of pods.terminating) {
+      if (this.isDue(pod, 0, PATIENCE_MS.orphaned)) this.addPod(pod);
+    }
+    for (const uid of evictions.keys()) {
+      const holder = tenants.holder(uid);
+      if (holder) this.add(holder);
+    }
+  }
+
+  get isEmpty(): boolean {
+    return this.shares.length + this.charges.length === 0;
+  }
+
+  has(holder: Holder): boolean {
+    return this.holders.has(holder);
+  }
+
+  /** The room that evicting a holder would add to these. */
+  sharesOf(holder: Holder): Share[] {
+    const bound = holder.livePods
+      .filter(pod => !this.pods.has(pod))
+      .flatMap(pod => this.state.nodes.shareOf(pod) ?? []);
+    return [...bound, ...this.heldFor(holder)];
+  }
+
+  add(victim: Holder): void {
+    this.holders.add(victim);
+    this.charges.push(victim.charge);
+    for (const pod of victim.livePods) this.addPod(pod);
+    for (const share of this.heldFor(victim)) this.shares.push(share);
+  }
+
+  private addIfGoing({ going = 'orphaned', livePods, charge, since }: Tenant) {
+    const due = livePods.filter(p => this.isDue(p, since, PATIENCE_MS[going]));
+    for (const pod of due) this.addPod(pod);
+    if (due.length === livePods.length) this.charges.push(charge);
+  }
+
+  private isDue({ metadata }: Pod, since: number, patience: number): boolean {
+    const until = (Date.parse(metadata.deletionTimestamp ?? '') || since) + patience;
+    if (until <= this.now) return false;
+    this.until = Math.min(this.until, until);
+    return true;
+  }
+
+  private addPod(pod: Pod): void {
+    const share = !this.pods.has(pod) && this.state.nodes.shareOf(pod);
+    this.pods.add(pod);
+    if (share) this.shares.push(share);
+  }
+}

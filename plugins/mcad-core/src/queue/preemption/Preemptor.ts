@@ -1,0 +1,119 @@
+// Finds what would have to give way for a wrapper that does not fit.
+import type { Eviction } from '../../appwrapper/lifecycle';
+import type { PodSet } from '../../appwrapper/model';
+import type { QuotaNode } from '../../quota/forest';
+import { Ledger } from '../../quota/Ledger';
+import { Rights, type Ground } from '../../quota/rights';
+import { Vacancy } from '../room';
+import type { Kin, Waiter } from '../state/Line';
+import type { QueueState } from '../state/QueueState';
+import type { Holder } from '../state/tenant';
+import { chooseVictims } from './chooseVictims';
+import type { Departures } from './Departures';
+import { Trial, type Candidate } from './Trial';
+
+export interface Victim {
+  holder: Holder;
+  eviction: Eviction;
+}
+
+/** Without `victims` no set makes room. With none, the pods that are leaving anyway do. */
+export interface Finding {
+  victims?: Victim[];
+  /** The answer rests on this wrapper's own past, and says nothing of its kin. */
+  isPersonal?: boolean;
+}
+
+/** Another team learns the priority or the quota node, and never a name. */
+function describeGround(ground: Ground, winner: Waiter, victim: Holder): string {
+  const { wrapper, ownPriority } = winner;
+  const whom =
+    wrapper.namespace === victim.wrapper.namespace
+      ? `"${wrapper.name}"`
+      : 'a wrapper in another namespace';
+  const { owner } = ground;
+  return owner
+    ? `Preempted for ${whom}: it ran on borrowed quota, which "${owner.name}" in the quota tree "${owner.tree.name}" needs back.`
+    : `Preempted for ${whom}, whose priority is ${ownPriority} against its own ${victim.priority}.`;
+}
+
+/** Those that it has made room for are safe from it, unless its priority has risen since. */
+function benefactorsOf({ wrapper, ownPriority }: Waiter): Set<string> {
+  const past = wrapper.record.preemptions ?? [];
+  return new Set(past.filter(p => ownPriority <= p.priority).map(p => p.by));
+}
+
+const isChargedTo = ({ charge }: Holder, limits: QuotaNode[]) =>
+  charge.leaves.some(({ path }) => limits.some(node => path.includes(node)));
+
+export class Preemptor {
+  /** `ledger` is the pass's own, with its admissions and claims. */
+  constructor(
+    private readonly state: QueueState,
+    private readonly ledger: Ledger,
+    readonly departures: Departures,
+  ) {}
+
+  find(winner: Waiter, kin: Kin, podSets: readonly PodSet[]): Finding {
+    const { departures } = this;
+    const ledger = new Ledger(this.ledger);
+    for (const charge of departures.charges) ledger.add(charge, -1);
+    const rights = new Rights(ledger, kin.charge, winner.ownPriority);
+    const holders = this.evictable(rights, ledger);
+    if (holders.length === 0 && departures.isEmpty) return {};
+
+    const vacancy = new Vacancy(this.state.room, podSets);
+    vacancy.vacate(departures.shares);
+    const trial = new Trial(vacancy, ledger, rights, kin.charge);
+    if (trial.fits()) return { victims: [] };
+
+    const safe = benefactorsOf(winner);
+    const allowed = holders.filter(({ uid }) => !safe.has(uid));
+    const chosen = chooseVictims(trial, this.useful(allowed, trial));
+    return {
+      victims: chosen?.flatMap(each => this.evict(each, winner, trial)),
+      isPersonal: allowed.length < holders.length,
+    };
+  }
+
+  private evictable(rights: Rights, ledger: Ledger): Holder[] {
+    const { tenants, sidelined } = this.state;
+    const found: Holder[] = [];
+    for (const lane of tenants.holders.values()) {
+      for (const [priority, peers] of lane) {
+        for (const holder of rights.mayReach(peers, priority, ledger)) {
+          const isAtHand = !this.departures.has(holder) && !sidelined.has(holder.uid);
+          if (isAtHand) found.push(holder);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Those on a node that the winner may use, or under a limit that it exceeds. */
+  private useful(holders: Holder[], trial: Trial): Candidate[] {
+    const { limitsExceeded, vacancy } = trial;
+    const lacksNodes = !vacancy.fits();
+    return holders
+      .map(holder => ({ holder, shares: this.departures.sharesOf(holder) }))
+      .filter(
+        ({ holder, shares }) =>
+          isChargedTo(holder, limitsExceeded) ||
+          (lacksNodes && shares.some(({ room }) => vacancy.mayUse(room))),
+      );
+  }
+
+  private evict(candidate: Candidate, winner: Waiter, trial: Trial) {
+    const { holder } = candidate;
+    const ground = trial.groundAgainst(holder);
+    trial.takeOut(candidate);
+    if (!ground) return [];
+    const eviction: Eviction = {
+      cause: ground.cause,
+      by: winner.uid,
+      priority: holder.priority,
+      message: describeGround(ground, winner, holder),
+    };
+    return { holder, eviction };
+  }
+}

@@ -1,0 +1,133 @@
+import type { PodSet } from '../../appwrapper/model';
+import { hasPodEnded, type Node, type Pod } from '../../kube';
+import { addResources, type Resources } from '../../placement';
+import { RecentCache } from '../RecentCache';
+import { Fingerprint } from './Fingerprint';
+import { Journal } from './Journal';
+import {
+  allocatableOf,
+  byName,
+  isUsable,
+  keyOfAmounts,
+  requestsOfPod,
+  type NodeRoom,
+  type Share,
+} from './nodeRoom';
+import { Openings } from './Openings';
+import { Pool } from './Pool';
+
+const NOTHING: Resources = new Map();
+/** Bounds on memory, in nodes times distinct rules, and in nodes times distinct pods. */
+const MOST_POOL_ENTRIES = 400_000;
+const MOST_OPENING_ENTRIES = 4_000_000;
+
+export type PresentNode = NodeRoom & { node: Node };
+
+/** What is free on every node, kept current one change at a time. */
+export class Nodes {
+  /** Counts the changes to nodes themselves, and not those to their use. */
+  version = 0;
+  private readonly rooms = new Map<string, NodeRoom>();
+  private readonly journal = new Journal(this.rooms);
+  readonly fingerprint = new Fingerprint(this.journal);
+  private readonly pools = new RecentCache<Pool>(
+    () => MOST_POOL_ENTRIES / (this.rooms.size + 20),
+  );
+  private readonly openings = new RecentCache<Openings>(
+    () => MOST_OPENING_ENTRIES / (this.rooms.size + 100),
+  );
+
+  constructor(nodes: Iterable<Node> = [], pods: Iterable<Pod> = []) {
+    for (const node of nodes) this.setNode(node.metadata.name, node);
+    for (const pod of pods) this.countPod(pod, 1);
+  }
+
+  all(): PresentNode[] {
+    return [...this.rooms.values()].filter((r): r is PresentNode => !!r.node);
+  }
+
+  /** Those that take new pods, by name. */
+  usable(): PresentNode[] {
+    return this.all()
+      .filter(({ node }) => isUsable(node))
+      .sort(byName);
+  }
+
+  nodeNamed(name: string): Node | undefined {
+    return this.rooms.get(name)?.node;
+  }
+
+  setNode(name: string, node: Node | undefined): void {
+    const room = this.roomNamed(name);
+    const allocatable = node ? allocatableOf(node) : NOTHING;
+    const free = addResources(new Map(room.free), room.allocatable, -1);
+    room.free = addResources(free, allocatable);
+    Object.assign(room, { node, allocatable });
+    this.version += 1;
+    this.changed(room);
+  }
+
+  /** The room that a pod takes; undefined when it has no node or has ended. */
+  shareOf(pod: Pod): Share | undefined {
+    const name = pod.spec.nodeName;
+    if (!name || hasPodEnded(pod)) return undefined;
+    const room = this.roomNamed(name);
+    return { room, requests: requestsOfPod(pod), count: 1 };
+  }
+
+  /** With -1, takes back a pod that was counted. */
+  countPod(pod: Pod, sign: 1 | -1): void {
+    const share = this.shareOf(pod);
+    if (share) this.occupy([share], sign);
+  }
+
+  /** With -1, gives the room back. */
+  occupy(shares: readonly Share[], sign: 1 | -1): void {
+    const changes = new Map<NodeRoom, Map<string, bigint>>();
+    for (const { room, requests, count } of shares) {
+      const free = changes.get(room) ?? new Map(room.free);
+      changes.set(room, addResources(free, requests, -sign * count));
+    }
+    for (const [room, free] of changes) {
+      room.free = free;
+      this.changed(room);
+    }
+  }
+
+  /** The nodes that the selectors, affinity and tolerations of any of these pods allow. */
+  poolOf(podSets: readonly PodSet[]): Pool {
+    const [first] = podSets;
+    const key = podSets.every(set => set.rulesKey === first?.rulesKey)
+      ? (first?.rulesKey ?? '')
+      : [...new Set(podSets.map(set => set.rulesKey))].join();
+    const rules = () => podSets.flatMap(set => set.rules);
+    return this.pools.get(key, () => new Pool(this.journal, rules())).catchUp();
+  }
+
+  openingsOf(set: PodSet): Openings {
+    const key = keyOfAmounts(set.requests) + set.rulesKey;
+    const make = () =>
+      new Openings(this.journal, this.poolOf([set]), set.requests);
+    return this.openings.get(key, make).catchUp();
+  }
+
+  /** Forgets the kinds of pod that nobody has asked about lately. */
+  sweep(): void {
+    this.pools.sweep();
+    this.openings.sweep();
+  }
+
+  private roomNamed(name: string): NodeRoom {
+    let room = this.rooms.get(name);
+    if (!room) {
+      room = { name, allocatable: NOTHING, free: NOTHING };
+      this.rooms.set(name, room);
+    }
+    return room;
+  }
+
+  private changed(room: NodeRoom): void {
+    this.journal.note(room);
+    if (!room.node && !room.free.get('pods')) this.rooms.delete(room.name);
+  }
+}

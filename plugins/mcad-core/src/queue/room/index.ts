@@ -1,0 +1,4 @@
+export * from './nodeRoom';
+export * from './Nodes';
+export * from './Room';
+export * from './Vacancy';

@@ -1,0 +1,71 @@
+import { memoizeByObject, type Node, type Pod } from '../../kube';
+import {
+  isNodeReady,
+  podRequests,
+  readResources,
+  type Resources,
+} from '../../placement';
+
+/** One node's room. It outlives the node while pods are bound to its name. */
+export interface NodeRoom {
+  name: string;
+  node?: Node;
+  allocatable: Resources;
+  /** Below zero where more is promised than there is. It is replaced, and never changed. */
+  free: Resources;
+}
+
+/** Some pods of one size on one node. */
+export interface Share {
+  room: NodeRoom;
+  requests: Resources;
+  count: number;
+}
+
+export const requestsOfPod = memoizeByObject((pod: Pod) =>
+  podRequests(pod.spec),
+);
+export const allocatableOf = memoizeByObject((node: Node) =>
+  readResources(node.status?.allocatable),
+);
+
+/** Equal for equal amounts. */
+export const keyOfAmounts = memoizeByObject((amounts: Resources) =>
+  [...amounts]
+    .filter(([, amount]) => amount !== 0n)
+    .map(([name, amount]) => `${name}=${amount}`)
+    .sort()
+    .join(),
+);
+
+/** Whether a node takes new pods at all. */
+export function isUsable(node: Node): boolean {
+  return isNodeReady(node) && !node.spec?.unschedulable;
+}
+
+/** How many more pods of one size a node has room for. */
+export function slotsFor(free: Resources, requests: Resources): number {
+  let slots = Infinity;
+  for (const [resource, amount] of requests) {
+    if (amount <= 0n) continue;
+    const available = free.get(resource) ?? 0n;
+    if (available < amount) return 0;
+    slots = Math.min(slots, Number(available / amount));
+  }
+  return slots;
+}
+
+/** kube-scheduler's default score looks at CPU and memory. The rest only breaks ties. */
+export function emptiness(room: NodeRoom, requests: Resources): number {
+  const share = (resource: string) =>
+    Number(room.free.get(resource) ?? 0n) /
+    Number(room.allocatable.get(resource) || 1n);
+  let score = share('cpu') + share('memory');
+  for (const resource of requests.keys()) score += share(resource) / 1000;
+  return score;
+}
+
+export const byName = (a: NodeRoom, b: NodeRoom) => (a.name < b.name ? -1 : 1);
+
+export const podsIn = (shares: readonly Share[]) =>
+  shares.reduce((sum, { count }) => sum + count, 0);

@@ -1,0 +1,177 @@
+// The queued wrappers in order, each with what a pass needs to know of it.
+import type { Waiting } from '../../appwrapper/api';
+import { totalRequests, type Wrapper } from '../../appwrapper/model';
+import { memoizeByObject } from '../../kube';
+import { raiseResources } from '../../placement';
+import { laneOf, leavesFor } from '../../quota/leaves';
+import type { Charge } from '../../quota/Ledger';
+import { capOf } from '../../quota/priorityCaps';
+import type { QueueContext } from '../context';
+import { gateOf } from '../gates';
+import { agedPriority, compareRanks, type Rank } from '../order';
+import { keyOfAmounts } from '../room';
+
+/** Wrappers that need the same room under the same quotas. What holds for one holds for all. */
+export interface Kin {
+  example: Wrapper;
+  charge: Charge;
+  lane: string;
+  /** What the pass with this number has found out. */
+  pass: number;
+  /** None of them with this priority or less can start. */
+  refusedUpTo: number;
+  waiting?: Waiting;
+}
+
+export interface Waiter extends Rank {
+  wrapper: Wrapper;
+  /** Under its cap, and without ageing. It is what the wrapper preempts with. */
+  ownPriority: number;
+  /** Undefined when it is `barred`. */
+  kin?: Kin;
+  /** Why it is not in line at all. */
+  barred?: Waiting;
+  isServed: boolean;
+  ages: boolean;
+  mayBePaused: boolean;
+  /** Its status says that others are being evicted for it. */
+  hasClaim: boolean;
+  /** The latest verdict on it. */
+  waiting?: Waiting;
+  isGone: boolean;
+}
+
+/** A ResourceQuota also reads limits and scopes. */
+const quotaShapeOf = memoizeByObject(({ podSets, inferred }: Wrapper) =>
+  JSON.stringify(
+    [...podSets, ...inferred].map(set => [
+      set.count,
+      keyOfAmounts(set.requests),
+      keyOfAmounts(set.limits),
+      set.priorityClassName,
+      set.hasDeadline,
+    ]),
+  ),
+);
+
+const declaresDemand = ({ items }: Wrapper) =>
+  items.some(item => item.podSets !== item.inferred);
+
+export class Line {
+  private waiters: Waiter[] = [];
+  private readonly byUid = new Map<string, Waiter>();
+  private readonly unserved = new Set<Waiter>();
+  private readonly ageing = new Set<Waiter>();
+  private readonly kins = new Map<string, Kin>();
+  private newcomers: Waiter[] = [];
+  private hasGaps = false;
+
+  /** `limited` are the namespaces that have a ResourceQuota. */
+  constructor(
+    private readonly context: () => QueueContext,
+    private readonly limited: ReadonlySet<string>,
+  ) {}
+
+  get hasAgeing(): boolean {
+    return this.ageing.size > 0;
+  }
+
+  get(uid: string): Waiter | undefined {
+    return this.byUid.get(uid);
+  }
+
+  add(wrapper: Wrapper): void {
+    const { caps, firstSeen, settings } = this.context();
+    const { record, namespace } = wrapper;
+    const priority = Math.min(wrapper.priority, capOf(caps, namespace));
+    const place = this.placeOf(wrapper);
+    const waiter: Waiter = {
+      wrapper,
+      priority,
+      createdAt: wrapper.createdAt,
+      firstSeen: firstSeen(wrapper),
+      uid: wrapper.uid,
+      ownPriority: priority,
+      kin: 'reason' in place ? undefined : place,
+      barred: 'reason' in place ? place : undefined,
+      isServed: this.isServed(wrapper),
+      ages: settings.dynamicPriority && wrapper.prioritySlope !== 0,
+      mayBePaused: !!(record.setback ?? record.retryAt),
+      hasClaim: settings.preemption && record.waiting?.reason === 'Preempting',
+      waiting: undefined,
+      isGone: false,
+    };
+    this.byUid.set(wrapper.uid, waiter);
+    this.newcomers.push(waiter);
+    if (!waiter.isServed) this.unserved.add(waiter);
+    if (waiter.ages) this.ageing.add(waiter);
+  }
+
+  remove(uid: string): void {
+    const waiter = this.byUid.get(uid);
+    if (!waiter) return;
+    waiter.isGone = true;
+    this.hasGaps = true;
+    this.byUid.delete(uid);
+    this.unserved.delete(waiter);
+    this.ageing.delete(waiter);
+  }
+
+  inOrder(now: number): readonly Waiter[] {
+    const { caps } = this.context();
+    for (const waiter of this.unserved) {
+      waiter.isServed = this.isServed(waiter.wrapper);
+      if (waiter.isServed) this.unserved.delete(waiter);
+    }
+    for (const waiter of this.ageing) {
+      const { wrapper } = waiter;
+      waiter.priority = agedPriority(wrapper, capOf(caps, wrapper.namespace), now);
+    }
+    const isUnsorted = this.newcomers.length > 0 || this.hasAgeing;
+    if (isUnsorted || this.hasGaps) {
+      this.waiters = this.waiters.concat(this.newcomers).filter(w => !w.isGone);
+    }
+    // The engine's sort takes one look at each element of a list that is nearly in order.
+    if (isUnsorted) this.waiters.sort(compareRanks);
+    this.newcomers = [];
+    this.hasGaps = false;
+    return this.waiters;
+  }
+
+  /** Forgets the kins that have no member left. */
+  sweep(): void {
+    const inUse = new Set([...this.byUid.values()].map(({ kin }) => kin));
+    for (const [key, kin] of this.kins) {
+      if (!inUse.has(kin)) this.kins.delete(key);
+    }
+  }
+
+  private isServed({ items }: Wrapper): boolean {
+    return items.every(item => this.context().isServed(item.manifest));
+  }
+
+  private placeOf(wrapper: Wrapper): Kin | Waiting {
+    const { forest, policy, settings } = this.context();
+    const { namespace, object, podSets, inferred, shape } = wrapper;
+    const leaves =
+      gateOf(wrapper, policy) ??
+      (settings.admitBy === 'external'
+        ? []
+        : leavesFor(forest, { namespace, labels: object.metadata.labels }));
+    if (!Array.isArray(leaves)) return leaves;
+    const lane = laneOf(leaves);
+    const isLimited = this.limited.has(namespace);
+    const details =
+      isLimited || declaresDemand(wrapper) ? quotaShapeOf(wrapper) : '';
+    const key = [shape, lane, isLimited && namespace, details].join('|');
+    let kin = this.kins.get(key);
+    if (!kin) {
+      const declared = new Map(totalRequests(podSets));
+      const amounts = raiseResources(declared, totalRequests(inferred));
+      const charge = { leaves, amounts };
+      kin = { example: wrapper, charge, lane, pass: 0, refusedUpTo: 0 };
+      this.kins.set(key, kin);
+    }
+    return kin;
+  }
+}

@@ -1,0 +1,71 @@
+// Who is tried when. Without quota it is the queue's order, but for those with a claim.
+import type { Ledger } from '../quota/Ledger';
+import { compareRanks } from './order';
+import type { Kin, Waiter } from './state/Line';
+
+export type Contender = Waiter & { kin: Kin };
+
+export interface Referee {
+  ledger: Ledger;
+  /** False when it is plain that it cannot start. */
+  hasChance(contender: Contender): boolean;
+  judge(contender: Contender): void;
+}
+
+/**
+ * One for which others were evicted goes first, or they would take their room back. Only
+ * those go before it who could evict it anyway.
+ */
+function splitOffClaims(contenders: Contender[]): [Contender[], Contender[]] {
+  const lowest = new Map<string, number>();
+  for (const { hasClaim, kin, ownPriority } of contenders) {
+    if (!hasClaim) continue;
+    lowest.set(kin.lane, Math.min(lowest.get(kin.lane) ?? Infinity, ownPriority));
+  }
+  if (lowest.size === 0) return [[], contenders];
+  const goesFirst = ({ hasClaim, kin, ownPriority }: Contender) =>
+    hasClaim || ownPriority > (lowest.get(kin.lane) ?? Infinity);
+  return [contenders.filter(goesFirst), contenders.filter(c => !goesFirst(c))];
+}
+
+/** A lane whose next wrapper would borrow, and all that is behind it in that lane. */
+interface Backlog {
+  waiting: Contender[];
+  next: number;
+}
+
+/**
+ * Work within its quota goes before work that borrows, and work that borrows from a sibling
+ * before work that borrows from further away. Each lane keeps its own order.
+ */
+export function takeTurns(contenders: Contender[], referee: Referee): void {
+  const { ledger } = referee;
+  const wouldBorrow = (each: Contender) =>
+    ledger.borrowing(each.kin.charge) > 0 && referee.hasChance(each);
+  const [claimants, others] = splitOffClaims(contenders);
+  for (const claimant of claimants) referee.judge(claimant);
+
+  const backlogs = new Map<string, Backlog>();
+  for (const contender of others) {
+    const backlog = backlogs.get(contender.kin.lane);
+    if (backlog) backlog.waiting.push(contender);
+    else if (!wouldBorrow(contender)) referee.judge(contender);
+    else backlogs.set(contender.kin.lane, { waiting: [contender], next: 0 });
+  }
+
+  for (;;) {
+    const [first] = [...backlogs.values()]
+      .flatMap(backlog => {
+        const head = backlog.waiting[backlog.next];
+        return head ? { backlog, head, level: ledger.borrowing(head.kin.charge) } : [];
+      })
+      .sort((a, b) => a.level - b.level || compareRanks(a.head, b.head));
+    if (!first) return;
+    const { backlog } = first;
+    let head: Contender | undefined = first.head;
+    do {
+      referee.judge(head);
+      head = backlog.waiting[++backlog.next];
+    } while (head && !wouldBorrow(head));
+  }
+}

@@ -1,0 +1,62 @@
+// What is charged to each node of the quota trees.
+import { addResources, type Resources } from '../placement';
+import type { QuotaNode } from './forest';
+
+/** One wrapper's demand, and its leaf in each tree. */
+export interface Charge {
+  leaves: readonly QuotaNode[];
+  amounts: Resources;
+}
+
+const NOTHING: Resources = new Map();
+
+export class Ledger {
+  private readonly accounts = new Map<QuotaNode, Resources>();
+
+  /** With a `base`, it starts from that ledger's figures and leaves them alone. */
+  constructor(private readonly base?: Ledger) {}
+
+  /** Of everything below the node. A change gives a new map. */
+  used(node: QuotaNode): Resources {
+    return this.accounts.get(node) ?? this.base?.used(node) ?? NOTHING;
+  }
+
+  /** With -1, takes the charge back. */
+  add({ leaves, amounts }: Charge, sign: 1 | -1): void {
+    for (const { path } of leaves) {
+      for (const node of path) {
+        const used = new Map(this.used(node));
+        this.accounts.set(node, addResources(used, amounts, sign));
+      }
+    }
+  }
+
+  /** Below zero where it uses more than its quota. */
+  left(node: QuotaNode, resource: string): bigint {
+    const used = this.used(node).get(resource) ?? 0n;
+    return (node.quota.get(resource) ?? 0n) - used;
+  }
+
+  /** Only what is asked for counts: being over in GPUs holds up no job that needs none. */
+  hasRoom(node: QuotaNode, amounts: Resources): boolean {
+    return node.tree.resources.every(resource => {
+      const amount = amounts.get(resource);
+      return !amount || amount <= this.left(node, resource);
+    });
+  }
+
+  /** The hard nodes that a charge would take past their quota, from the leaves up. */
+  limitsExceeded({ leaves, amounts }: Charge): QuotaNode[] {
+    return leaves.flatMap(({ path }) =>
+      path.filter(node => node.hard && !this.hasRoom(node, amounts)),
+    );
+  }
+
+  /** How far above its leaf a charge has to go for room, in the worst tree. 0 borrows nothing. */
+  borrowing({ leaves, amounts }: Charge): number {
+    return leaves.reduce((worst, { path }) => {
+      const level = path.findIndex(node => this.hasRoom(node, amounts));
+      return Math.max(worst, level < 0 ? path.length - 1 : level);
+    }, 0);
+  }
+}

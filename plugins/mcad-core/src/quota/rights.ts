@@ -1,0 +1,104 @@
+// Whose work may give way to whose.
+import type { Preemption } from '../appwrapper/api';
+import type { Resources } from '../placement';
+import type { QuotaNode } from './forest';
+import type { Charge, Ledger } from './Ledger';
+
+export interface Ground {
+  cause: Preemption['cause'];
+  /** For a reclaim, the node whose quota comes back. */
+  owner?: QuotaNode;
+}
+
+type Vote =
+  /** The same leaf, or the other borrows but the winner has no claim to that. */
+  | { is: 'neutral' }
+  | { is: 'reclaim'; owner: QuotaNode }
+  /** The other is within its quota. With `firmly`, it could reclaim from the winner. */
+  | { is: 'protected'; firmly: boolean };
+
+const NEUTRAL: Vote = { is: 'neutral' };
+
+/** The part of a leaf's path that another leaf does not share. */
+const sideOf = (leaf: QuotaNode, other: QuotaNode) =>
+  leaf.path.filter(node => !other.path.includes(node));
+
+/** What a winner may take from others, judged by the use before any of them is evicted. */
+export class Rights {
+  private readonly roomy: Set<QuotaNode>;
+
+  constructor(
+    ledger: Ledger,
+    private readonly winner: Charge,
+    private readonly priority: number,
+  ) {
+    const nodes = winner.leaves.flatMap(({ path }) => path);
+    this.roomy = new Set(nodes.filter(n => ledger.hasRoom(n, winner.amounts)));
+  }
+
+  /**
+   * Why the winner may evict work with this charge and priority; undefined when it may not.
+   * `ledger` is without the victims so far, so that nobody loses more than they had borrowed.
+   */
+  groundAgainst(
+    other: Charge,
+    priority: number,
+    ledger: Ledger,
+  ): Ground | undefined {
+    let owner: QuotaNode | undefined;
+    let isProtected = false;
+    for (const leaf of this.winner.leaves) {
+      const theirs = other.leaves.find(({ tree }) => tree === leaf.tree);
+      const vote = this.vote(leaf, theirs ?? leaf, other.amounts, ledger);
+      if (vote.is === 'reclaim') owner ??= vote.owner;
+      if (vote.is !== 'protected') continue;
+      if (vote.firmly) return undefined;
+      isProtected = true;
+    }
+    if (owner) return { cause: 'Reclaim', owner };
+    return !isProtected && priority < this.priority
+      ? { cause: 'Priority' }
+      : undefined;
+  }
+
+  /** Those that it may evict, of some work with the same leaves and the same priority. */
+  mayReach<Work extends { charge: Charge }>(
+    peers: ReadonlySet<Work>,
+    priority: number,
+    ledger: Ledger,
+  ): Work[] {
+    const [first] = peers;
+    // Without a lower priority it takes a reclaim, and so a leaf that is over its quota.
+    const mayBorrow = first?.charge.leaves.some(
+      leaf =>
+        !this.winner.leaves.includes(leaf) &&
+        (leaf.children.length > 0 ||
+          leaf.tree.resources.some(each => ledger.left(leaf, each) < 0n)),
+    );
+    return priority < this.priority || mayBorrow
+      ? [...peers].filter(w => this.groundAgainst(w.charge, priority, ledger))
+      : [];
+  }
+
+  private vote(
+    ours: QuotaNode,
+    theirs: QuotaNode,
+    amounts: Resources,
+    ledger: Ledger,
+  ): Vote {
+    const { resources, problems } = ours.tree;
+    const used = resources.filter(resource => amounts.get(resource));
+    if (ours === theirs || used.length === 0) return NEUTRAL;
+    // Who borrows cannot be told from a tree that has lost nodes or figures.
+    if (problems.length > 0) return { is: 'protected', firmly: true };
+    const owner = sideOf(ours, theirs).find(node => this.roomy.has(node));
+    const theirSide = sideOf(theirs, ours);
+    const borrowed = used.filter(resource =>
+      theirSide.every(node => ledger.left(node, resource) < 0n),
+    );
+    if (borrowed.length === 0) return { is: 'protected', firmly: !owner };
+    return owner && borrowed.some(each => this.winner.amounts.get(each))
+      ? { is: 'reclaim', owner }
+      : NEUTRAL;
+  }
+}

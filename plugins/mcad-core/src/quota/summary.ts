@@ -1,0 +1,96 @@
+// Quota use, for QueueStatus and for the status of each QuotaSubtree.
+import { toTimestamp } from '../kube';
+import {
+  addResources,
+  raiseResources,
+  readResources,
+  toResourceList,
+  type Resources,
+} from '../placement';
+import type { QuotaSubtree, QuotaSubtreeStatus } from './api';
+import type { QuotaForest, QuotaNode, QuotaTree } from './forest';
+import type { Ledger } from './Ledger';
+import type { QuotaSummary } from './summarySchema';
+
+const MOST_NODES = 1000;
+const MOST_PROBLEMS = 10;
+const LONGEST_MESSAGE = 2000;
+
+/** How many wrappers are charged to a node, and how many wait to be. */
+export type Census = (node: QuotaNode) => { admitted: number; waiting: number };
+
+const governed = ({ resources }: QuotaTree, amounts: Resources): Resources =>
+  new Map([...amounts].filter(([resource]) => resources.includes(resource)));
+
+export function summarizeForest(
+  { trees }: QuotaForest,
+  ledger: Ledger,
+  census: Census,
+): QuotaSummary[] | undefined {
+  if (trees.length === 0) return undefined;
+  return trees.map(tree => ({
+    name: tree.name,
+    resources: tree.resources,
+    nodes: [...tree.nodes.values()].slice(0, MOST_NODES).map(node => ({
+      name: node.name,
+      parent: node.path[1]?.name,
+      quota: toResourceList(node.quota),
+      used: toResourceList(governed(tree, ledger.used(node))),
+      hard: node.hard || undefined,
+      bound: node.namespaces.length > 0 || undefined,
+      ...census(node),
+    })),
+    problems: tree.problems.length
+      ? tree.problems.slice(0, MOST_PROBLEMS).map(({ message }) => message)
+      : undefined,
+  }));
+}
+
+function allocationOf(node: QuotaNode, ledger: Ledger) {
+  const used = governed(node.tree, ledger.used(node));
+  const excess = addResources(new Map(used), node.quota, -1);
+  const borrowed = toResourceList(raiseResources(new Map(), excess));
+  return {
+    name: node.name,
+    path: node.path.map(({ name }) => name).reverse().join('/'),
+    allocated: { requests: toResourceList(used) },
+    borrowed: Object.keys(borrowed).length ? borrowed : undefined,
+  };
+}
+
+/** The status that a QuotaSubtree should have. */
+export function statusOfSubtree(
+  object: QuotaSubtree,
+  { forest, ledger }: { forest: QuotaForest; ledger: Ledger },
+  now: number,
+): QuotaSubtreeStatus {
+  const isOwn = ({ source }: { source: QuotaSubtree }) =>
+    source.metadata.uid === object.metadata.uid;
+  const children = forest.trees
+    .flatMap(({ nodes }) => [...nodes.values()].filter(isOwn))
+    .map(node => allocationOf(node, ledger));
+  const total = children.reduce(
+    (sum, { allocated }) => addResources(sum, readResources(allocated.requests)),
+    new Map<string, bigint>(),
+  );
+  const problems = forest.problems.filter(isOwn);
+  const status = problems.length ? 'False' : 'True';
+  const before = object.status?.conditions?.find(
+    each => each.type === 'Ready' && each.status === status,
+  );
+  const message = problems.map(each => each.message).join(' ');
+  const ready = {
+    type: 'Ready',
+    status,
+    reason: problems[0]?.reason ?? 'InForce',
+    message: message.slice(0, LONGEST_MESSAGE).toWellFormed() || 'All its nodes count.',
+    observedGeneration: object.metadata.generation,
+    lastTransitionTime: before?.lastTransitionTime ?? toTimestamp(now),
+  };
+  if (children.length === 0) return { conditions: [ready] };
+  const totalAllocation = {
+    name: object.metadata.name,
+    allocated: { requests: toResourceList(total) },
+  };
+  return { totalAllocation, children, conditions: [ready] };
+}
