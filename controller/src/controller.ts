@@ -11,6 +11,7 @@ import {
   measureRequests,
 } from './metrics/processMetrics';
 import type { Options } from './options/options';
+import { LookOnlyComponent } from './queue/LookOnlyComponent';
 import { QueueComponent } from './queue/QueueComponent';
 import { RolloutComponent } from './rollout/RolloutComponent';
 import { Caches } from './runtime/Caches';
@@ -44,21 +45,25 @@ async function assemble(options: Options, log: Logger) {
     ...common,
     timeoutMs: durationMs / 3,
   });
-  const lease = options.leaderElect
-    ? new Lease(leaseClient, {
-        namespace:
-          options.leaderElectResourceNamespace ??
-          (connection.inCluster
-            ? connection.namespace
-            : CONTROLLER_LEASE.namespace),
-        identity: `${hostname()}_${randomUUID()}`,
-        durationMs,
-      })
-    : undefined;
+  const lease =
+    options.leaderElect && !options.lookOnly
+      ? new Lease(leaseClient, {
+          namespace:
+            options.leaderElectResourceNamespace ??
+            (connection.inCluster
+              ? connection.namespace
+              : CONTROLLER_LEASE.namespace),
+          identity: `${hostname()}_${randomUUID()}`,
+          durationMs,
+        })
+      : undefined;
   const leadership = new Leadership(lease, log);
   const client = new KubeClient(connection, {
     ...common,
-    beforeWrite: () => leadership.permitWrite(),
+    beforeWrite: () => {
+      if (options.lookOnly) throw new Error('--look-only allows no write');
+      return leadership.permitWrite();
+    },
   });
   const runtime: Runtime = {
     options,
@@ -158,6 +163,27 @@ async function prepare(
   }
 }
 
+async function createComponents(runtime: Runtime): Promise<Component[]> {
+  const { enableQueue, enableRollouts, lookOnly } = runtime.options;
+  if (!lookOnly) {
+    return [
+      ...(enableQueue ? [new QueueComponent(runtime)] : []),
+      ...(enableRollouts ? [new RolloutComponent(runtime)] : []),
+    ];
+  }
+  const component = await LookOnlyComponent.create(runtime).catch(
+    ({ message }) => {
+      throw new StartupError(
+        `cannot learn which CRDs the cluster serves: ${message}`,
+      );
+    },
+  );
+  if (component) return [component];
+  throw new StartupError(
+    '--look-only has nothing to look at: the cluster serves no AppWrapper of workload.codeflare.dev or mcad.ibm.com',
+  );
+}
+
 /** Runs the controller until `stop` aborts. */
 export async function runController(
   options: Options,
@@ -170,10 +196,10 @@ export async function runController(
   );
   const { client, caches, events } = runtime;
   log.info({ version: VERSION, server: client.connection.server }, 'starting');
-  const components: Component[] = [
-    ...(options.enableQueue ? [new QueueComponent(runtime)] : []),
-    ...(options.enableRollouts ? [new RolloutComponent(runtime)] : []),
-  ];
+  const components = await createComponents(runtime).catch(async error => {
+    await Promise.all([client.close(), leaseClient.close()]);
+    throw error;
+  });
   const servers = await startServers(runtime, components);
   try {
     await Promise.race([

@@ -117,5 +117,20 @@ export function readOptions(
       '--enable-queue and --enable-rollouts are both false, which leaves nothing to do',
     );
   }
+  if (options.lookOnly && !options.enableQueue) {
+    throw new UsageError(
+      '--look-only looks at the queue, and --enable-queue is false',
+    );
+  }
+  const ownRules = [
+    options.preemption && '--preemption',
+    options.dynamicPriority && '--dynamic-priority',
+    options.admitBy === 'quota' && '--admit-by=quota',
+  ].find(Boolean);
+  if (options.externalQueue && ownRules) {
+    throw new UsageError(
+      `${ownRules} has no effect with --external-queue, where the other queue decides`,
+    );
+  }
   return options;
 }

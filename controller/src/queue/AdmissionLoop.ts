@@ -1,22 +1,27 @@
-// Runs a pass whenever something has changed, and keeps its verdicts. It writes nothing.
+// Tells the planner of each change, and runs a pass after it. It writes nothing.
 import {
-  isSameCause,
-  planQueue,
+  bindingCap,
+  QueuePlanner,
+  sameJson,
   summarizeQueue,
+  wrapperKeyOfPod,
   type AppWrapper,
-  type QueuePlan,
-  type QueueSnapshot,
+  type Eviction,
+  type Pod,
+  type QueueContext,
+  type QueueDecisions,
+  type QueueSettings,
   type QueueSummary,
   type Verdict,
   type Wrapper,
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
-import { WorkQueue, type Urgency } from '../runtime/WorkQueue';
+import { nodeChanged } from '../runtime/nodeChanged';
+import { WorkQueue } from '../runtime/WorkQueue';
 import type { FirstSightings } from './FirstSightings';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
-import type { ServedKinds } from './ServedKinds';
 
 /** How long a wrapper whose status cannot be written stays out of the way of the others. */
 const SIDELINED_MS = 60_000;
@@ -24,35 +29,38 @@ const SIDELINED_MS = 60_000;
 export interface AdmissionLoopParts {
   caches: QueueCaches;
   firstSightings: FirstSightings;
-  kinds: ServedKinds;
   metrics: QueueMetrics;
-  /** This wrapper has a new verdict. */
-  wake(wrapper: Wrapper, urgency: Urgency): void;
-  afterPass(): void;
+  isServed: QueueContext['isServed'];
+  /** Gives the planner another reading of a stored wrapper. */
+  reinterpret?(object: AppWrapper): AppWrapper;
+  afterPass(decisions: QueueDecisions): void;
 }
 
-function isNews(verdict: Verdict, before: Verdict | undefined): boolean {
-  return (
-    verdict.admit ||
-    before?.admit !== false ||
-    !isSameCause(verdict.waiting, before.waiting)
-  );
-}
+const bearingOnRoom = (pod: Pod | undefined) =>
+  pod && [
+    pod.spec,
+    pod.status?.phase,
+    pod.metadata.deletionTimestamp,
+    wrapperKeyOfPod(pod),
+  ];
 
 export class AdmissionLoop {
   readonly queue: WorkQueue;
-  /**
-   * The very objects that were admitted. Such a promise holds room until the cache has a newer
-   * version: ours, which holds the room itself, or another's, which is judged afresh.
-   */
-  private readonly promised = new WeakSet<AppWrapper>();
-  private readonly sidelinedUntil = new Map<string, number>();
-  private latest?: { snapshot: QueueSnapshot; plan: QueuePlan };
+  private readonly settings: QueueSettings;
+  private planner = new QueuePlanner();
+  private latest?: QueueDecisions;
 
   constructor(
     private readonly runtime: Runtime,
     private readonly parts: AdmissionLoopParts,
   ) {
+    const { admitBy, externalQueue, preemption, dynamicPriority } =
+      runtime.options;
+    this.settings = {
+      admitBy: externalQueue ? 'external' : admitBy,
+      preemption,
+      dynamicPriority,
+    };
     this.queue = new WorkQueue({
       workers: { urgent: 1, routine: 1 },
       work: async () => this.pass(),
@@ -63,68 +71,114 @@ export class AdmissionLoop {
   /** Asks for a pass. Many requests in a row get one. */
   readonly request = (): void => this.queue.add('admission');
 
-  verdictOn(wrapper: Wrapper): Verdict | undefined {
-    if (this.promised.has(wrapper.object)) return { admit: true };
-    const verdict = this.latest?.plan.verdicts.get(wrapper);
-    return verdict?.admit ? undefined : verdict;
-  }
-
-  /** Takes back a promise that cannot be recorded, so that others may have the room. */
-  withdraw(wrapper: Wrapper): void {
-    if (!this.promised.delete(wrapper.object)) return;
-    this.sidelinedUntil.set(wrapper.uid, Date.now() + SIDELINED_MS);
+  /** Reads the caches, and follows them until the function that it returns is called. */
+  start(): () => void {
+    const { caches } = this.parts;
+    const subscriptions = [
+      caches.wrappers.onChange((was, is) => {
+        this.noteWrapper((is ?? was)?.metadata.uid ?? '', is);
+        this.request();
+      }),
+      caches.pods.onChange((was, is) => {
+        // The planner would otherwise keep a version that the cache has dropped.
+        this.planner.notePod((is ?? was)?.metadata.uid ?? '', is);
+        if (!sameJson(bearingOnRoom(was), bearingOnRoom(is))) this.request();
+      }),
+      caches.nodes.onChange((was, is) => {
+        if (!nodeChanged(was, is)) return;
+        this.planner.noteNode((is ?? was)?.metadata.name ?? '', is);
+        this.request();
+      }),
+      caches.resourceQuotas.onChange(this.request),
+      caches.quotas.onChange(this.request),
+      caches.priorityCaps.onChange(this.request),
+      caches.policy?.onChange(this.request),
+    ];
+    this.readAll();
     this.request();
+    return () => subscriptions.forEach(unsubscribe => unsubscribe?.());
   }
 
+  verdictOn(wrapper: Wrapper): Verdict | undefined {
+    return this.planner.verdictOn(wrapper);
+  }
+
+  evictionOf(wrapper: Wrapper): Eviction | undefined {
+    return this.planner.evictionOf(wrapper);
+  }
+
+  priorityCapOf(wrapper: Wrapper): number | undefined {
+    const caps = this.parts.caches.priorityCaps.caps();
+    return bindingCap(wrapper, { caps, settings: this.settings });
+  }
+
+  /** Takes back a decision that cannot be recorded, so that others may have the room. */
+  withdraw(wrapper: Wrapper): void {
+    if (this.planner.sideline(wrapper, Date.now() + SIDELINED_MS)) {
+      this.request();
+    }
+  }
+
+  /** As of the latest pass, like the two below. */
   summary(): QueueSummary | undefined {
-    return (
-      this.latest && summarizeQueue(this.latest.snapshot, this.latest.plan)
-    );
+    return this.latest && summarizeQueue(this.planner, this.latest);
   }
 
-  private observe(): QueueSnapshot {
-    const { caches, kinds, firstSightings } = this.parts;
-    const { requirePolicy, trustExistingWrappers } = this.runtime.options;
+  line(): QueueDecisions['line'] {
+    return this.latest?.line ?? [];
+  }
+
+  quotaUse() {
+    const { context, tenants } = this.planner.state;
+    return this.latest && { forest: context.forest, ledger: tenants.ledger };
+  }
+
+  private noteWrapper(uid: string, object: AppWrapper | undefined): void {
+    const { firstSightings, reinterpret } = this.parts;
+    if (object) firstSightings.note(object);
+    this.planner.noteWrapper(uid, object && (reinterpret?.(object) ?? object));
+  }
+
+  private readAll(): void {
+    const { wrappers, pods, nodes } = this.parts.caches;
+    for (const each of wrappers.list())
+      this.noteWrapper(each.metadata.uid, each);
+    for (const pod of pods.list()) this.planner.notePod(pod.metadata.uid, pod);
+    for (const node of nodes.list())
+      this.planner.noteNode(node.metadata.name, node);
+  }
+
+  private context(): QueueContext {
+    const { caches, isServed, firstSightings } = this.parts;
     return {
-      wrappers: caches.wrappers.list(),
-      nodes: caches.nodes.list(),
-      pods: caches.pods.list(),
+      settings: this.settings,
+      forest: caches.quotas.forest(),
+      caps: caches.priorityCaps.caps(),
       resourceQuotas: caches.resourceQuotas.list(),
       policy: {
         inForceSince: caches.policy?.inForceSince(),
-        required: requirePolicy,
-        trustEarlier: trustExistingWrappers,
+        required: caches.policy !== undefined,
+        trustEarlier: this.runtime.options.trustExistingWrappers,
       },
-      isBeingAdmitted: wrapper => this.promised.has(wrapper.object),
-      isServed: kinds.isServed,
+      isServed,
       firstSeen: firstSightings.of,
     };
   }
 
   /** Returns when the next pass is due even if nothing changes. */
   private pass(): number | undefined {
-    const now = Date.now();
-    for (const [uid, until] of this.sidelinedUntil) {
-      if (until <= now) this.sidelinedUntil.delete(uid);
-    }
     const endTimer = this.parts.metrics.passDuration.startTimer();
-    const snapshot = this.observe();
-    const wrappers = snapshot.wrappers.filter(
-      ({ metadata }) => !this.sidelinedUntil.has(metadata.uid),
-    );
-    const plan = planQueue({ ...snapshot, wrappers }, now);
-    const before = this.latest?.plan.verdicts;
-    this.latest = { snapshot, plan };
-    for (const [wrapper, verdict] of plan.verdicts) {
-      if (verdict.admit) this.promised.add(wrapper.object);
-      if (isNews(verdict, before?.get(wrapper))) {
-        this.parts.wake(wrapper, verdict.admit ? 'urgent' : 'routine');
-      }
+    try {
+      this.latest = this.planner.plan(this.context(), Date.now());
+    } catch (error) {
+      // A pass that was cut short has left the planner's sums half changed.
+      this.planner = this.planner.afresh();
+      this.latest = undefined;
+      this.readAll();
+      throw error;
     }
     endTimer();
-    this.parts.afterPass();
-    const next = [plan.wakeAt ?? Infinity, ...this.sidelinedUntil.values()];
-    const wakeAt = next.reduce((a, b) => Math.min(a, b));
-    return wakeAt === Infinity ? undefined : wakeAt;
+    this.parts.afterPass(this.latest);
+    return this.latest.wakeAt;
   }
 }

@@ -1,13 +1,21 @@
+import type { WatchCache } from '@mcad/client';
 import {
   APP_WRAPPERS,
   EVENTS,
+  LEGACY_APP_WRAPPERS,
+  LEGACY_QUOTA_SUBTREES,
+  NAMESPACES,
   NODES,
   PODS,
+  QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
+  QUOTA_SUBTREES,
   RESOURCE_QUOTAS,
+  WRAPPER_POLICY_NAME,
+  type QueueStatus,
 } from '@mcad/core';
 import type { Component, Runtime } from '../runtime/Component';
-import { reportPolicy } from '../runtime/policyWatch';
+import { reportPolicy, watchPolicy } from '../runtime/policyWatch';
 import {
   missingRights,
   rightsTo,
@@ -23,22 +31,40 @@ const NEVER_LISTED = ['/secrets', '/configmaps'];
 /** The job queue. */
 export class QueueComponent implements Component {
   readonly requirements: Requirements;
-  private readonly caches: QueueCaches;
+  private readonly caches: QueueCaches & {
+    queueStatus: WatchCache<QueueStatus>;
+  };
   private readonly metrics: QueueMetrics;
 
   constructor(private readonly runtime: Runtime) {
-    this.caches = addQueueCaches(runtime);
+    const { caches, options } = runtime;
+    const groups = options.enableLegacyGroup ? 2 : 1;
+    const wrappers = [APP_WRAPPERS, LEGACY_APP_WRAPPERS].slice(0, groups);
+    const quotas = [QUOTA_SUBTREES, LEGACY_QUOTA_SUBTREES].slice(0, groups);
+    this.caches = {
+      ...addQueueCaches(runtime, { wrappers, quotas }),
+      queueStatus: caches.add(QUEUE_STATUSES, {
+        fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
+      }),
+      policy: options.requirePolicy
+        ? watchPolicy(caches, WRAPPER_POLICY_NAME)
+        : undefined,
+    };
     this.metrics = new QueueMetrics(runtime.registry, this.caches);
     const status = { subresource: 'status' };
     this.requirements = {
-      crds: [APP_WRAPPERS, QUEUE_STATUSES],
+      crds: [...wrappers, ...quotas, QUEUE_STATUSES],
       rights: [
-        ...rightsTo(['get', 'list', 'watch'], APP_WRAPPERS),
-        ...rightsTo(['patch'], APP_WRAPPERS, status),
-        ...rightsTo(['update'], APP_WRAPPERS, { subresource: 'finalizers' }),
+        ...[...wrappers, ...quotas].flatMap(type => [
+          ...rightsTo(['get', 'list', 'watch'], type),
+          ...rightsTo(['patch'], type, status),
+        ]),
+        ...wrappers.flatMap(type =>
+          rightsTo(['update'], type, { subresource: 'finalizers' }),
+        ),
         ...rightsTo(['get', 'list', 'watch', 'create'], QUEUE_STATUSES),
         ...rightsTo(['patch'], QUEUE_STATUSES, status),
-        ...[NODES, PODS, RESOURCE_QUOTAS].flatMap(type =>
+        ...[NODES, PODS, NAMESPACES, RESOURCE_QUOTAS].flatMap(type =>
           rightsTo(['list', 'watch'], type),
         ),
         ...rightsTo(['create'], EVENTS),
@@ -49,7 +75,15 @@ export class QueueComponent implements Component {
 
   async checkSetup(): Promise<void> {
     const { policy } = this.caches;
-    const { log } = this.runtime;
+    const { log, options } = this.runtime;
+    if (
+      options.admitBy === 'quota' &&
+      !this.caches.quotas.forest().trees.length
+    ) {
+      log.warn(
+        '--admit-by=quota, and there is no quota tree: every wrapper is admitted',
+      );
+    }
     if (!policy) {
       log.warn(
         "--require-policy=false: whoever may create a wrapper can use the controller's rights in that namespace",

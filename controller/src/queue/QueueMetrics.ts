@@ -1,18 +1,19 @@
 import {
   countByState,
-  isUsable,
+  Nodes,
   ONE,
   readResources,
-  Room,
   summarizeRoom,
   type Wrapper,
 } from '@mcad/core';
 import {
+  Counter,
   exponentialBuckets,
   Gauge,
   Histogram,
   type Registry,
 } from 'prom-client';
+import { addPassGauges, type PassResults } from './passGauges';
 import type { QueueCaches } from './queueCaches';
 
 function wrapperCounts({ wrappers }: QueueCaches): Gauge {
@@ -40,8 +41,7 @@ function allocatableCapacity({ nodes }: QueueCaches): Gauge {
     labelNames: ['resource', 'taints'],
     registers: [],
     collect() {
-      const all = nodes.list();
-      const summary = summarizeRoom(new Room(all.filter(isUsable)).nodes, all);
+      const summary = summarizeRoom(new Nodes(nodes.list()));
       const pools = [{ ...summary, taints: [] }, ...summary.taintedPools];
       this.reset();
       for (const { capacity, taints } of pools) {
@@ -58,10 +58,23 @@ function allocatableCapacity({ nodes }: QueueCaches): Gauge {
 export class QueueMetrics {
   readonly passDuration: Histogram;
   private readonly timeInQueue: Histogram;
+  private readonly preemptions: Counter;
+  private readonly wrappers: QueueCaches['wrappers'];
+  private passes?: PassResults;
 
   constructor(registry: Registry, caches: QueueCaches) {
     registry.registerMetric(wrapperCounts(caches));
     registry.registerMetric(allocatableCapacity(caches));
+    addPassGauges(registry, () => this.passes);
+    this.preemptions = new Counter({
+      name: 'mcad_preemptions_total',
+      help: 'Wrappers evicted to make room, by what gave the winner the right',
+      labelNames: ['cause'],
+      registers: [registry],
+    });
+    for (const cause of ['Priority', 'Reclaim'])
+      this.preemptions.inc({ cause }, 0);
+    this.wrappers = caches.wrappers;
     this.passDuration = new Histogram({
       name: 'mcad_queue_pass_duration_seconds',
       help: 'Time that one pass over the queue took',
@@ -74,6 +87,22 @@ export class QueueMetrics {
       buckets: [0.1, 1, 10, 60, 300, 900, 3600, 14_400, 86_400],
       registers: [registry],
     });
+  }
+
+  /** Reports a leader's passes and evictions, until the function that it returns is called. */
+  follow(passes: PassResults): () => void {
+    this.passes = passes;
+    const unsubscribe = this.wrappers.onChange((previous, current) => {
+      const { preemptionCount = 0, preemptions } = current?.status?.mcad ?? {};
+      const cause = preemptions?.at(-1)?.cause;
+      const before = previous?.status?.mcad?.preemptionCount ?? 0;
+      if (previous && cause && preemptionCount > before)
+        this.preemptions.inc({ cause });
+    });
+    return () => {
+      this.passes = undefined;
+      unsubscribe();
+    };
   }
 
   noteAdmission({ record, createdAt }: Wrapper, firstSeen: string): void {

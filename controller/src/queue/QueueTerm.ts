@@ -1,14 +1,16 @@
 // The queue's loops for one term as leader, and which change wakes which of them.
+import type { WatchCache } from '@mcad/client';
 import {
   readWrapper,
-  sameJson,
   wrapperKey,
   wrapperKeyOfPod,
   type AppWrapper,
+  type Node,
   type Pod,
+  type QueueDecisions,
+  type QueueStatus,
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
-import { nodeChanged } from '../runtime/nodeChanged';
 import { pause, whenAborted } from '../runtime/signals';
 import { AdmissionLoop } from './AdmissionLoop';
 import { FirstSightings } from './FirstSightings';
@@ -16,19 +18,12 @@ import { ItemWatches } from './ItemWatches';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
 import { QueueStatusWriter } from './QueueStatusWriter';
+import { QuotaStatusWriter } from './QuotaStatusWriter';
 import { ServedKinds } from './ServedKinds';
 import { WrapperLoop } from './WrapperLoop';
 
 /** One API group that does not answer must not keep the others' wrappers waiting. */
 const DISCOVERY_PATIENCE_MS = 3000;
-
-const bearingOnRoom = (pod: Pod | undefined) =>
-  pod && [
-    pod.spec,
-    pod.status?.phase,
-    pod.metadata.deletionTimestamp,
-    wrapperKeyOfPod(pod),
-  ];
 
 export class QueueTerm {
   private readonly firstSightings: FirstSightings;
@@ -37,11 +32,14 @@ export class QueueTerm {
   private readonly admissions: AdmissionLoop;
   private readonly wrappers: WrapperLoop;
   private readonly summary: QueueStatusWriter;
+  private readonly quotaStatuses: QuotaStatusWriter;
 
   constructor(
     private readonly runtime: Runtime,
-    private readonly caches: QueueCaches,
-    metrics: QueueMetrics,
+    private readonly caches: QueueCaches & {
+      queueStatus: WatchCache<QueueStatus>;
+    },
+    private readonly metrics: QueueMetrics,
   ) {
     this.firstSightings = new FirstSightings(caches.wrappers.list());
     this.kinds = new ServedKinds(runtime.discovery, () =>
@@ -59,9 +57,8 @@ export class QueueTerm {
     const shared = { caches, firstSightings, kinds, metrics };
     this.admissions = new AdmissionLoop(runtime, {
       ...shared,
-      wake: ({ object }, urgency) =>
-        this.wrappers.queue.add(wrapperKey(object), urgency),
-      afterPass: () => this.summary.request(),
+      isServed: kinds.isServed,
+      afterPass: decisions => this.actOn(decisions),
     });
     const { admissions } = this;
     this.wrappers = new WrapperLoop(runtime, {
@@ -72,12 +69,22 @@ export class QueueTerm {
     this.summary = new QueueStatusWriter(runtime, caches.queueStatus, () =>
       admissions.summary(),
     );
+    this.quotaStatuses = new QuotaStatusWriter(
+      runtime,
+      caches.quotas,
+      admissions,
+    );
   }
 
   async run(term: AbortSignal): Promise<void> {
     const { caches, admissions, runtime } = this;
     await this.learnQueuedKinds(term);
-    const queues = [admissions.queue, this.wrappers.queue, this.summary.queue];
+    const queues = [
+      admissions.queue,
+      this.wrappers.queue,
+      this.summary.queue,
+      this.quotaStatuses.queue,
+    ];
     // Nothing is decided from caches that may be out of date.
     const followConnection = () => {
       for (const queue of queues) queue.setPaused(!runtime.caches.connected);
@@ -86,20 +93,17 @@ export class QueueTerm {
       runtime.caches.onConnectionChange(followConnection),
       caches.wrappers.onChange((was, is) => this.onWrapper(was, is)),
       caches.pods.onChange((was, is) => this.onPod(was, is)),
-      caches.nodes.onChange((was, is) => {
-        if (nodeChanged(was, is)) admissions.request();
-      }),
-      caches.resourceQuotas.onChange(admissions.request),
-      caches.policy?.onChange(admissions.request),
+      caches.nodes.onChange((was, is) => this.onNode(was, is)),
+      caches.priorityCaps.onChange(() => this.wakeAll()),
+      admissions.start(),
+      this.metrics.follow(admissions),
       caches.queueStatus.onChange(this.summary.request),
     ];
     followConnection();
-    for (const object of caches.wrappers.list())
-      this.onWrapper(undefined, object);
-    admissions.request();
+    this.wakeAll();
 
     await whenAborted(term);
-    for (const unsubscribe of subscriptions) unsubscribe?.();
+    for (const unsubscribe of subscriptions) unsubscribe();
     await Promise.all(queues.map(queue => queue.stop()));
     await this.watches.stop();
   }
@@ -117,13 +121,30 @@ export class QueueTerm {
     ]);
   }
 
+  private actOn({ admitted, retold, preemptions }: QueueDecisions): void {
+    const first = preemptions.flatMap(({ winner, isRecorded, victims }) =>
+      isRecorded ? victims.map(({ wrapper }) => wrapper) : [winner],
+    );
+    for (const { object } of [...admitted, ...first]) {
+      this.wrappers.queue.add(wrapperKey(object), 'urgent');
+    }
+    for (const { object } of retold)
+      this.wrappers.queue.add(wrapperKey(object));
+    this.summary.request();
+    this.quotaStatuses.request();
+  }
+
+  private wakeAll(): void {
+    for (const object of this.caches.wrappers.list()) {
+      this.onWrapper(undefined, object);
+    }
+  }
+
   private onWrapper(previous?: AppWrapper, current?: AppWrapper): void {
-    this.admissions.request();
     if (!current) {
       if (previous) this.wrappers.forget(previous);
       return;
     }
-    this.firstSightings.note(current);
     const { record, items } = readWrapper(current);
     const isOnItsWay =
       record.phase === 'Creating' ||
@@ -136,10 +157,19 @@ export class QueueTerm {
     );
   }
 
-  private onPod(previous?: Pod, current?: Pod): void {
-    if (!sameJson(bearingOnRoom(previous), bearingOnRoom(current))) {
-      this.admissions.request();
+  /** Work may have to leave a node that reports its GPUs as unhealthy. */
+  private onNode(previous?: Node, current?: Node): void {
+    const { nodeHealthLabel = '' } = this.runtime.options;
+    const health = current?.metadata.labels?.[nodeHealthLabel];
+    if (!health || health === previous?.metadata.labels?.[nodeHealthLabel])
+      return;
+    for (const pod of this.caches.pods.list()) {
+      if (pod.spec.nodeName === current?.metadata.name)
+        this.onPod(undefined, pod);
     }
+  }
+
+  private onPod(previous?: Pod, current?: Pod): void {
     for (const pod of [previous, current]) {
       const podKey = pod && wrapperKeyOfPod(pod);
       const owners = podKey ? this.caches.wrappers.ownersOf(podKey) : [];

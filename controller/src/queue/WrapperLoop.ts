@@ -118,6 +118,8 @@ export class WrapperLoop {
       sightings: items.sightings(wrapper),
       pods: caches.pods.byIndex('wrapper', podKeyOfWrapper(wrapper)),
       verdict: admissions.verdictOn(wrapper),
+      eviction: admissions.evictionOf(wrapper),
+      priorityCap: admissions.priorityCapOf(wrapper),
       firstSeen: firstSightings.of(wrapper),
       clusterDigest: () =>
         digestOfCluster(

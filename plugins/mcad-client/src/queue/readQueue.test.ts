@@ -1,4 +1,4 @@
-import { summarizeRoom, type QueueSummary } from '@mcad/core';
+import { Nodes, summarizeRoom, type QueueSummary } from '@mcad/core';
 import { clientOf, startServer } from '../__fixtures__/servers';
 import { readQueue } from './readQueue';
 import { watchQueue } from './watchQueue';
@@ -25,7 +25,7 @@ function queueStatus(line: string[], more: Partial<QueueSummary> = {}) {
   return {
     metadata: metadata('default'),
     status: {
-      ...summarizeRoom([], []),
+      ...summarizeRoom(new Nodes()),
       counts: {},
       waiting: line.length,
       queue,

@@ -149,7 +149,10 @@ export class Pass implements Referee {
   /** Notes a failure with the kin. Nobody is evicted for room in a ResourceQuota. */
   private findVictims(contender: Contender): Victim[] | undefined {
     const { wrapper, kin } = contender;
-    if (!this.state.context.settings.preemption || this.quotas.obstacle(wrapper)) {
+    if (
+      !this.state.context.settings.preemption ||
+      this.quotas.obstacle(wrapper)
+    ) {
       kin.refusedUpTo = Infinity;
       return undefined;
     }
@@ -204,7 +207,8 @@ export class Pass implements Referee {
       this.quotas.obstacle(example) ?? quotaObstacle(this.ledger, charge);
     const needsNodes = this.podSetsOf(example).length > 0;
     if (quota && (quota.reason === 'NeverFits' || !needsNodes)) return quota;
-    const nodes = byShape.get(example.shape) ?? this.state.diagnosis.explain(example);
+    const nodes =
+      byShape.get(example.shape) ?? this.state.diagnosis.explain(example);
     byShape.set(example.shape, nodes);
     const isLasting = ['NeverFits', 'NoEligibleNode'].includes(nodes.reason);
     return isLasting ? nodes : (quota ?? nodes);

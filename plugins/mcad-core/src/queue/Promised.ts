@@ -25,7 +25,9 @@ function inRuns(holders: Holder[]): Holder[][] {
     const run = runs.at(-1);
     const [ours, theirs] = [holder.unbound, run?.[0]?.unbound ?? []];
     const joins =
-      ours.length === 1 && theirs.length === 1 && areAlike(ours[0] as PodSet, theirs[0] as PodSet);
+      ours.length === 1 &&
+      theirs.length === 1 &&
+      areAlike(ours[0] as PodSet, theirs[0] as PodSet);
     if (run && joins) run.push(holder);
     else runs.push([holder]);
   }
@@ -58,12 +60,16 @@ export class Promised {
     const count = sets.reduce((sum, set) => sum + set.count, 0);
     const isAlone = run.length === 1;
     // Pods of one size are spread one by one, so each has a share of its own.
-    const { shares } = room.hold(isAlone ? sets : [{ ...(sets[0] as PodSet), count }]);
+    const { shares } = room.hold(
+      isAlone ? sets : [{ ...(sets[0] as PodSet), count }],
+    );
     let end = 0;
     for (const holder of run) {
       const start = end;
       const stop = (end += holder.unbound[0]?.count ?? 0);
-      this.held.set(holder, () => (isAlone ? shares : shares.slice(start, stop)));
+      this.held.set(holder, () =>
+        isAlone ? shares : shares.slice(start, stop),
+      );
     }
   }
 }

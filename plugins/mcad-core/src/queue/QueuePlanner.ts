@@ -77,6 +77,15 @@ export class QueuePlanner {
     };
   }
 
+  /** A planner that knows nothing but the admissions whose writes may be under way. */
+  afresh(): QueuePlanner {
+    const planner = new QueuePlanner();
+    for (const [uid, promise] of this.state.promises) {
+      planner.state.promises.set(uid, promise);
+    }
+    return planner;
+  }
+
   /** Undefined for a version that no pass has judged. */
   verdictOn({ uid, object }: Wrapper): Verdict | undefined {
     const promise = this.state.promises.get(uid);

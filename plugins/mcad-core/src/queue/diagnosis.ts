@@ -43,7 +43,9 @@ function causeOfExclusion(set: PodSet, node: Node): Cause | undefined {
 }
 
 /** Remembers the causes for each node and set of rules, which many shapes share. */
-const causesOn = memoizeByObject((_: Node) => new Map<string, Cause | undefined>());
+const causesOn = memoizeByObject(
+  (_: Node) => new Map<string, Cause | undefined>(),
+);
 
 /** How many of these nodes, which none of the pods may use, each cause rules out. */
 function countRuledOut(set: PodSet, rooms: Iterable<NodeRoom>) {

@@ -34,7 +34,10 @@ export function compareRanks(a: Rank, b: Rank): number {
 /** The order as far as the wrappers themselves tell it: with their caps, and without ageing. */
 export function queueOrder(firstSeen: FirstSeen) {
   const rankOf = (wrapper: Wrapper): Rank => ({
-    priority: Math.min(wrapper.priority, wrapper.record.priorityCap ?? Infinity),
+    priority: Math.min(
+      wrapper.priority,
+      wrapper.record.priorityCap ?? Infinity,
+    ),
     createdAt: wrapper.createdAt,
     firstSeen: firstSeen(wrapper),
     uid: wrapper.uid,

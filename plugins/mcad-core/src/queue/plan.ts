@@ -9,8 +9,7 @@ type Optional = keyof typeof PLAIN_QUEUE;
 
 /** Without `settings`, `forest` and `caps`, it is a queue with no quota and no flags. */
 export interface QueueSnapshot
-  extends Omit<QueueContext, Optional>,
-    Partial<Pick<QueueContext, Optional>> {
+  extends Omit<QueueContext, Optional>, Partial<Pick<QueueContext, Optional>> {
   wrappers: readonly AppWrapper[];
   nodes: readonly Node[];
   pods: readonly Pod[];

@@ -9,7 +9,9 @@ import { describeShortfalls, shortfallsOf } from './shortfalls';
 
 function explainAt(node: QuotaNode, amounts: Resources, used: Resources) {
   const { name: quota, tree } = node;
-  const asked = new Map([...amounts].filter(([r]) => tree.resources.includes(r)));
+  const asked = new Map(
+    [...amounts].filter(([r]) => tree.resources.includes(r)),
+  );
   const limit =
     node === tree.root
       ? `quota tree "${tree.name}"`

@@ -73,13 +73,15 @@ function grouped(rooms: NodeRoom[], keyOf: (node: Node) => string) {
 }
 
 /** Machines of one type differ by a few kilobytes, which rounding hides. */
-const shapeKey = memoizeByObject((node: Node) => JSON.stringify([
-  barringTaints(node),
-  [...readResources(node.status?.allocatable)]
-    .filter(([, amount]) => amount > 0n)
-    .map(([resource, amount]) => resource + formatAmount(resource, amount))
-    .sort(),
-]));
+const shapeKey = memoizeByObject((node: Node) =>
+  JSON.stringify([
+    barringTaints(node),
+    [...readResources(node.status?.allocatable)]
+      .filter(([, amount]) => amount > 0n)
+      .map(([resource, amount]) => resource + formatAmount(resource, amount))
+      .sort(),
+  ]),
+);
 
 function smallestAllocatable(rooms: NodeRoom[]): Resources {
   const smallest = new Map<string, bigint>();
@@ -134,7 +136,10 @@ export function summarizeRoom(
   };
 }
 
-function takeCensus({ tenants }: QueueState, line: QueueDecisions['line']): Census {
+function takeCensus(
+  { tenants }: QueueState,
+  line: QueueDecisions['line'],
+): Census {
   const counts = new Map<QuotaNode, ReturnType<Census>>();
   const of: Census = node => {
     const known = counts.get(node) ?? { admitted: 0, waiting: 0 };
@@ -146,11 +151,13 @@ function takeCensus({ tenants }: QueueState, line: QueueDecisions['line']): Cens
   for (const lane of tenants.holders.values()) {
     for (const peers of lane.values()) {
       const [first] = peers;
-      for (const each of above(first?.charge.leaves)) each.admitted += peers.size;
+      for (const each of above(first?.charge.leaves))
+        each.admitted += peers.size;
     }
   }
   for (const [kin, members] of Map.groupBy(line, waiter => waiter.kin)) {
-    for (const each of above(kin?.charge.leaves)) each.waiting += members.length;
+    for (const each of above(kin?.charge.leaves))
+      each.waiting += members.length;
   }
   return of;
 }

@@ -20,7 +20,10 @@ function splitOffClaims(contenders: Contender[]): [Contender[], Contender[]] {
   const lowest = new Map<string, number>();
   for (const { hasClaim, kin, ownPriority } of contenders) {
     if (!hasClaim) continue;
-    lowest.set(kin.lane, Math.min(lowest.get(kin.lane) ?? Infinity, ownPriority));
+    lowest.set(
+      kin.lane,
+      Math.min(lowest.get(kin.lane) ?? Infinity, ownPriority),
+    );
   }
   if (lowest.size === 0) return [[], contenders];
   const goesFirst = ({ hasClaim, kin, ownPriority }: Contender) =>
@@ -57,7 +60,9 @@ export function takeTurns(contenders: Contender[], referee: Referee): void {
     const [first] = [...backlogs.values()]
       .flatMap(backlog => {
         const head = backlog.waiting[backlog.next];
-        return head ? { backlog, head, level: ledger.borrowing(head.kin.charge) } : [];
+        return head
+          ? { backlog, head, level: ledger.borrowing(head.kin.charge) }
+          : [];
       })
       .sort((a, b) => a.level - b.level || compareRanks(a.head, b.head));
     if (!first) return;

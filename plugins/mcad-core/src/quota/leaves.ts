@@ -17,7 +17,9 @@ const isLeaf = (node: QuotaNode) => node.children.length === 0;
 /** The names of the nodes that bind each namespace, those that were left out included. */
 const bindingsOf = memoizeByObject((tree: QuotaTree) => {
   const bindings = new Map<string, string[]>();
-  const attached = [...tree.nodes].map(([n, node]) => [n, node.namespaces] as const);
+  const attached = [...tree.nodes].map(
+    ([n, node]) => [n, node.namespaces] as const,
+  );
   for (const [name, namespaces] of [...attached, ...tree.lost]) {
     for (const namespace of namespaces) {
       bindings.set(namespace, [...(bindings.get(namespace) ?? []), name]);
@@ -55,10 +57,13 @@ function broken(tree: QuotaTree, what: string): Waiting {
 
 /** The name that a claimant asks for, or is given. */
 function wishOf(tree: QuotaTree, { namespace, labels = {} }: Claimant) {
-  const label = Object.hasOwn(labels, tree.name) ? labels[tree.name] : undefined;
+  const label = Object.hasOwn(labels, tree.name)
+    ? labels[tree.name]
+    : undefined;
   const bound = bindingsOf(tree).get(namespace);
   // MCAD wrote "default" onto every wrapper that had no label.
-  const isSilent = !label || (label === DEFAULT_LEAF && !bound?.includes(label));
+  const isSilent =
+    !label || (label === DEFAULT_LEAF && !bound?.includes(label));
   const name = isSilent ? (bound?.[0] ?? DEFAULT_LEAF) : label;
   return { name, label, bound };
 }
@@ -70,7 +75,9 @@ function leafIn(tree: QuotaTree, claimant: Claimant): QuotaNode | Waiting {
   const refuse = (why: string) => noLeaf(tree, claimant.namespace, why);
   const of = `"${name}" of the quota tree "${tree.name}"`;
   if (bound && !bound.includes(name)) {
-    return refuse(`This namespace has a leaf of its own, and may not use ${of}.`);
+    return refuse(
+      `This namespace has a leaf of its own, and may not use ${of}.`,
+    );
   }
   if (tree.lost.has(name) || (bound && node && !isLeaf(node))) {
     return broken(tree, `"${name}" is not one of its leaves`);

@@ -52,7 +52,10 @@ function allocationOf(node: QuotaNode, ledger: Ledger) {
   const borrowed = toResourceList(raiseResources(new Map(), excess));
   return {
     name: node.name,
-    path: node.path.map(({ name }) => name).reverse().join('/'),
+    path: node.path
+      .map(({ name }) => name)
+      .reverse()
+      .join('/'),
     allocated: { requests: toResourceList(used) },
     borrowed: Object.keys(borrowed).length ? borrowed : undefined,
   };
@@ -70,7 +73,8 @@ export function statusOfSubtree(
     .flatMap(({ nodes }) => [...nodes.values()].filter(isOwn))
     .map(node => allocationOf(node, ledger));
   const total = children.reduce(
-    (sum, { allocated }) => addResources(sum, readResources(allocated.requests)),
+    (sum, { allocated }) =>
+      addResources(sum, readResources(allocated.requests)),
     new Map<string, bigint>(),
   );
   const problems = forest.problems.filter(isOwn);
@@ -83,7 +87,9 @@ export function statusOfSubtree(
     type: 'Ready',
     status,
     reason: problems[0]?.reason ?? 'InForce',
-    message: message.slice(0, LONGEST_MESSAGE).toWellFormed() || 'All its nodes count.',
+    message:
+      message.slice(0, LONGEST_MESSAGE).toWellFormed() ||
+      'All its nodes count.',
     observedGeneration: object.metadata.generation,
     lastTransitionTime: before?.lastTransitionTime ?? toTimestamp(now),
   };

@@ -63,7 +63,8 @@ export class Departures {
   }
 
   private isDue({ metadata }: Pod, since: number, patience: number): boolean {
-    const until = (Date.parse(metadata.deletionTimestamp ?? '') || since) + patience;
+    const until =
+      (Date.parse(metadata.deletionTimestamp ?? '') || since) + patience;
     if (until <= this.now) return false;
     this.until = Math.min(this.until, until);
     return true;

@@ -25,7 +25,11 @@ export interface Finding {
 }
 
 /** Another team learns the priority or the quota node, and never a name. */
-function describeGround(ground: Ground, winner: Waiter, victim: Holder): string {
+function describeGround(
+  ground: Ground,
+  winner: Waiter,
+  victim: Holder,
+): string {
   const { wrapper, ownPriority } = winner;
   const whom =
     wrapper.namespace === victim.wrapper.namespace
@@ -82,7 +86,8 @@ export class Preemptor {
     for (const lane of tenants.holders.values()) {
       for (const [priority, peers] of lane) {
         for (const holder of rights.mayReach(peers, priority, ledger)) {
-          const isAtHand = !this.departures.has(holder) && !sidelined.has(holder.uid);
+          const isAtHand =
+            !this.departures.has(holder) && !sidelined.has(holder.uid);
           if (isAtHand) found.push(holder);
         }
       }

@@ -9,7 +9,10 @@ const MOST_SETS_TRIED = 1500;
 /** With pods of several sizes each step takes a packing, so only the best order is tried. */
 const MOST_CANDIDATES_FOR_A_MIX = 200;
 
-const leastImportantFirst = ({ holder: a }: Candidate, { holder: b }: Candidate) =>
+const leastImportantFirst = (
+  { holder: a }: Candidate,
+  { holder: b }: Candidate,
+) =>
   a.priority - b.priority ||
   b.admittedAt - a.admittedAt ||
   b.createdAt - a.createdAt ||
@@ -64,7 +67,10 @@ class Search {
     const { pool, trial } = this;
     const isCostly =
       trial.vacancy.isMixed && pool.length > MOST_CANDIDATES_FOR_A_MIX;
-    const orders = [this.nodeByNode(), ...(isCostly ? [] : [pool, this.largestFirst])];
+    const orders = [
+      this.nodeByNode(),
+      ...(isCostly ? [] : [pool, this.largestFirst]),
+    ];
     const found = orders.flatMap(order => {
       const victims = this.takeUntilItFits(order);
       return victims ? [victims] : [];
@@ -89,7 +95,9 @@ class Search {
     return { taken, isEnough: false };
   }
 
-  private takeUntilItFits(order: readonly Candidate[]): Candidate[] | undefined {
+  private takeUntilItFits(
+    order: readonly Candidate[],
+  ): Candidate[] | undefined {
     const { trial } = this;
     const { taken, isEnough } = this.takeUntil(order, () => trial.fits());
     const spared = new Set<Candidate>();

@@ -60,7 +60,10 @@ export class Openings extends Follower {
       this.byRoom.delete(room);
     }
     const { closest } = this;
-    if (closest?.room === room && (!isMember || this.gapOf(room) > closest.gap)) {
+    if (
+      closest?.room === room &&
+      (!isMember || this.gapOf(room) > closest.gap)
+    ) {
       this.closest = undefined;
     } else if (closest && isMember) {
       this.compare(room);
@@ -70,7 +73,11 @@ export class Openings extends Follower {
   private compare(room: NodeRoom): void {
     const gap = this.gapOf(room);
     const best = this.closest;
-    if (!best || gap < best.gap || (gap === best.gap && room.name < best.room.name)) {
+    if (
+      !best ||
+      gap < best.gap ||
+      (gap === best.gap && room.name < best.room.name)
+    ) {
       this.closest = { room, gap };
     }
   }

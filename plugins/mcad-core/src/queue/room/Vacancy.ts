@@ -64,8 +64,10 @@ export class Vacancy {
     if (affected.length === 0) return;
     const free = this.free.get(room) ?? new Map(room.free);
     this.free.set(room, free);
-    for (const each of affected) each.slots -= slotsFor(free, each.set.requests);
+    for (const each of affected)
+      each.slots -= slotsFor(free, each.set.requests);
     addResources(free, requests, sign * count);
-    for (const each of affected) each.slots += slotsFor(free, each.set.requests);
+    for (const each of affected)
+      each.slots += slotsFor(free, each.set.requests);
   }
 }

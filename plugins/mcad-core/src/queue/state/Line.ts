@@ -125,7 +125,11 @@ export class Line {
     }
     for (const waiter of this.ageing) {
       const { wrapper } = waiter;
-      waiter.priority = agedPriority(wrapper, capOf(caps, wrapper.namespace), now);
+      waiter.priority = agedPriority(
+        wrapper,
+        capOf(caps, wrapper.namespace),
+        now,
+      );
     }
     const isUnsorted = this.newcomers.length > 0 || this.hasAgeing;
     if (isUnsorted || this.hasGaps) {

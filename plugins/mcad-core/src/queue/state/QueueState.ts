@@ -108,7 +108,9 @@ export class QueueState {
 
   private setContext(context: QueueContext): void {
     const { forest, caps, policy, settings, resourceQuotas } = context;
-    const limited = new Set(resourceQuotas.map(q => q.metadata.namespace ?? ''));
+    const limited = new Set(
+      resourceQuotas.map(q => q.metadata.namespace ?? ''),
+    );
     const rules = JSON.stringify([policy, settings, [...limited].sort()]);
     const holds =
       rules === this.rules &&

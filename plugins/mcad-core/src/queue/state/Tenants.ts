@@ -32,7 +32,8 @@ export class Tenants {
     if (tenant.going) this.going.add(tenant);
     if (!isHolder(tenant)) return;
     if (tenant.unbound.length > 0) this.starting.add(tenant);
-    const lane = this.holders.get(tenant.lane) ?? new Map<number, Set<Holder>>();
+    const lane =
+      this.holders.get(tenant.lane) ?? new Map<number, Set<Holder>>();
     const peers = lane.get(tenant.priority) ?? new Set();
     this.holders.set(tenant.lane, lane.set(tenant.priority, peers.add(tenant)));
   }

@@ -89,7 +89,9 @@ export function holderOf(
     firstSeen: context.firstSeen(wrapper),
     uid,
     admittedAt:
-      record.phase === 'Queued' ? now : Date.parse(record.admittedAt ?? '') || createdAt,
+      record.phase === 'Queued'
+        ? now
+        : Date.parse(record.admittedAt ?? '') || createdAt,
     since: now,
   };
 }

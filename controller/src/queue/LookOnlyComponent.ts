@@ -1,0 +1,163 @@
+// The queue beside another controller: it reads, decides and logs, and writes nothing.
+import {
+  APP_WRAPPERS,
+  apiVersionOf,
+  LEGACY_APP_WRAPPERS,
+  LEGACY_QUOTA_SUBTREES,
+  NAMESPACES,
+  NODES,
+  PODS,
+  QUOTA_SUBTREES,
+  RESOURCE_QUOTAS,
+  wrapperKey,
+  type AppWrapper,
+  type QueueDecisions,
+  type ResourceType,
+} from '@mcad/core';
+import type { Component, Runtime } from '../runtime/Component';
+import { rightsTo, type Requirements } from '../runtime/preflight';
+import { whenAborted } from '../runtime/signals';
+import { AdmissionLoop } from './AdmissionLoop';
+import { FirstSightings } from './FirstSightings';
+import {
+  addQueueCaches,
+  type QueueCaches,
+  type QueueTypes,
+} from './queueCaches';
+import { QueueMetrics } from './QueueMetrics';
+
+const KUEUE_LABEL = 'kueue.x-k8s.io/queue-name';
+
+/** Under Kueue, `suspend` means that a wrapper waits, and not that someone has held it. */
+function asIfOurs(object: AppWrapper): AppWrapper {
+  return object.spec.suspend && object.metadata.labels?.[KUEUE_LABEL]
+    ? { ...object, spec: { ...object.spec, suspend: false } }
+    : object;
+}
+
+/** The other controller's CRDs may serve either version, either group, and no quotas. */
+async function servedTypes({ discovery }: Runtime): Promise<QueueTypes> {
+  const served = async (...versions: ResourceType[]) => {
+    const found = await Promise.all(
+      versions.map(type => discovery.resolve(apiVersionOf(type), type.kind)),
+    );
+    return found.filter(type => type !== undefined).slice(0, 1);
+  };
+  return {
+    wrappers: [
+      ...(await served(APP_WRAPPERS, { ...APP_WRAPPERS, version: 'v1beta2' })),
+      ...(await served(LEGACY_APP_WRAPPERS)),
+    ],
+    quotas: [
+      ...(await served(QUOTA_SUBTREES)),
+      ...(await served(LEGACY_QUOTA_SUBTREES)),
+    ],
+  };
+}
+
+export class LookOnlyComponent implements Component {
+  readonly requirements: Requirements;
+  private readonly caches: QueueCaches;
+  private readonly metrics: QueueMetrics;
+  /** What was last logged of each wrapper, by UID. */
+  private readonly said = new Map<string, string>();
+
+  /** Undefined when the cluster serves no kind of AppWrapper. */
+  static async create(
+    runtime: Runtime,
+  ): Promise<LookOnlyComponent | undefined> {
+    const types = await servedTypes(runtime);
+    return types.wrappers.length
+      ? new LookOnlyComponent(runtime, types)
+      : undefined;
+  }
+
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly types: QueueTypes,
+  ) {
+    this.caches = addQueueCaches(runtime, types);
+    this.metrics = new QueueMetrics(runtime.registry, this.caches);
+    const read = [
+      NODES,
+      PODS,
+      NAMESPACES,
+      RESOURCE_QUOTAS,
+      ...types.wrappers,
+      ...types.quotas,
+    ];
+    this.requirements = {
+      crds: [],
+      rights: read.flatMap(type => rightsTo(['list', 'watch'], type)),
+    };
+  }
+
+  async checkSetup(): Promise<void> {
+    const reads = [...this.types.wrappers, ...this.types.quotas].map(
+      type => `${type.plural}.${apiVersionOf(type)}`,
+    );
+    this.runtime.log.info({ reads }, 'only looking: nothing will be written');
+  }
+
+  async lead(term: AbortSignal): Promise<void> {
+    const { runtime, caches, metrics } = this;
+    const firstSightings = new FirstSightings(caches.wrappers.list());
+    const admissions = new AdmissionLoop(runtime, {
+      caches,
+      metrics,
+      firstSightings,
+      isServed: () => true,
+      reinterpret: asIfOurs,
+      afterPass: decisions => this.tell(decisions, admissions),
+    });
+    const subscriptions = [
+      admissions.start(),
+      metrics.follow(admissions),
+      caches.wrappers.onChange((previous, current) => {
+        if (current || !previous) return;
+        firstSightings.forget(previous);
+        this.said.delete(previous.metadata.uid);
+      }),
+    ];
+    await whenAborted(term);
+    for (const unsubscribe of subscriptions) unsubscribe();
+    await admissions.queue.stop();
+  }
+
+  private tell(decisions: QueueDecisions, admissions: AdmissionLoop): void {
+    for (const { object } of decisions.admitted)
+      this.say(object, 'would admit');
+    // No write will follow, which would have asked for the pass that counts them.
+    if (decisions.admitted.length > 0) admissions.request();
+    for (const wrapper of decisions.retold) {
+      const verdict = admissions.verdictOn(wrapper);
+      if (verdict?.admit !== false) continue;
+      const { reason, message } = verdict.waiting;
+      this.say(wrapper.object, 'would keep waiting', {
+        reason,
+        detail: message,
+      });
+    }
+    for (const { winner, victims } of decisions.preemptions) {
+      for (const { wrapper, eviction } of victims) {
+        const fields = {
+          reason: eviction.cause,
+          for: wrapperKey(winner.object),
+        };
+        this.say(wrapper.object, 'would evict', fields);
+      }
+    }
+  }
+
+  /** Once, however often the other controller rewrites the wrapper. */
+  private say(
+    object: AppWrapper,
+    what: string,
+    fields: { reason?: string; detail?: string; for?: string } = {},
+  ): void {
+    const news = [what, fields.reason, fields.for].join();
+    if (this.said.get(object.metadata.uid) === news) return;
+    this.said.set(object.metadata.uid, news);
+    this.runtime.log.info({ wrapper: wrapperKey(object), ...fields }, what);
+  }
+}

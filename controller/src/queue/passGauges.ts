@@ -1,0 +1,75 @@
+// Gauges of what the latest pass found. Only the leader makes passes, so only it has them.
+import { ONE } from '@mcad/core';
+import { Gauge, type Registry } from 'prom-client';
+import type { AdmissionLoop } from './AdmissionLoop';
+
+export type PassResults = Pick<AdmissionLoop, 'line' | 'quotaUse'>;
+
+type Sample = [labels: Record<string, string>, value: number];
+
+function quotaSamples(passes: PassResults, of: 'quota' | 'used'): Sample[] {
+  const use = passes.quotaUse();
+  const nodes =
+    use?.forest.trees.flatMap(tree => [...tree.nodes.values()]) ?? [];
+  return nodes.flatMap(node => {
+    const amounts = of === 'quota' ? node.quota : use?.ledger.used(node);
+    return node.tree.resources.map((resource): Sample => [
+      { tree: node.tree.name, node: node.name, resource },
+      Number(amounts?.get(resource) ?? 0n) / Number(ONE),
+    ]);
+  });
+}
+
+const GAUGES: Record<
+  string,
+  { help: string; labelNames: string[]; read(passes: PassResults): Sample[] }
+> = {
+  mcad_quota_limit: {
+    help: 'What a node of a quota tree is owed, in cores, bytes or devices',
+    labelNames: ['tree', 'node', 'resource'],
+    read: passes => quotaSamples(passes, 'quota'),
+  },
+  mcad_quota_used: {
+    help: 'What is charged to a node of a quota tree, in cores, bytes or devices',
+    labelNames: ['tree', 'node', 'resource'],
+    read: passes => quotaSamples(passes, 'used'),
+  },
+  mcad_quota_problems: {
+    help: 'How many things are wrong with a quota tree',
+    labelNames: ['tree'],
+    read: passes =>
+      (passes.quotaUse()?.forest.trees ?? []).map(({ name, problems }) => [
+        { tree: name },
+        problems.length,
+      ]),
+  },
+  mcad_queue_waiting: {
+    help: 'Wrappers in line, by why they wait',
+    labelNames: ['reason'],
+    read: passes =>
+      [
+        ...Map.groupBy(passes.line(), ({ waiting }) => waiting?.reason ?? ''),
+      ].map(([reason, waiters]) => [{ reason }, waiters.length]),
+  },
+};
+
+export function addPassGauges(
+  registry: Registry,
+  source: () => PassResults | undefined,
+): void {
+  for (const [name, { read, ...described }] of Object.entries(GAUGES)) {
+    const gauge = new Gauge({
+      name,
+      ...described,
+      registers: [],
+      collect() {
+        const passes = source();
+        this.reset();
+        for (const [labels, value] of passes ? read(passes) : []) {
+          this.set(labels, value);
+        }
+      },
+    });
+    registry.registerMetric(gauge);
+  }
+}
