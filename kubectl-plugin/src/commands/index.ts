@@ -13,6 +13,7 @@ import { CanaryStatus } from './canary/status';
 import { CanaryUndo } from './canary/undo';
 import { CanaryUnfreeze } from './canary/unfreeze';
 import { Describe } from './describe';
+import { Lint } from './lint';
 import { List } from './list';
 import { Status } from './status';
 
@@ -33,6 +34,7 @@ export const COMMANDS = {
   'canary:undo': CanaryUndo,
   'canary:unfreeze': CanaryUnfreeze,
   describe: Describe,
+  lint: Lint,
   list: List,
   status: Status,
 };

@@ -1,5 +1,6 @@
 export * from './appwrapper';
 export * from './kube';
+export * from './lint';
 export * from './placement';
 export * from './queue';
 export * from './quota';

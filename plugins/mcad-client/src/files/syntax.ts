@@ -4,6 +4,7 @@ import {
   Lexer,
   LineCounter,
   Parser,
+  visit,
   type Document,
   type ParsedNode,
   type YAMLError,
@@ -125,6 +126,18 @@ function parseLeniently(
   return latest.error ? first : latest;
 }
 
+/** The parser notices a missing quote where the text ends, but it is mended where that starts. */
+function offsetOf(error: YAMLError, document?: Document.Parsed): number {
+  let offset = error.pos[0];
+  if (!document || !/Missing closing .quote/.test(error.message)) return offset;
+  visit(document, {
+    Scalar(_, { range }) {
+      if (range?.[1] === error.pos[0]) offset = range[0];
+    },
+  });
+  return offset;
+}
+
 function explain(error: YAMLError, lineText: string): FileFault {
   if (/^\s*\{\{|[:-] \{\{/.test(lineText)) return UNFILLED_TEMPLATE;
   if (error.code === 'TAB_AS_INDENT') return TAB;
@@ -161,7 +174,9 @@ export function parseSyntax(file: string, document: DocumentText): SyntaxTree {
   const { documents, lines, error } = parseLeniently(text, refuse);
   const lineOf = (offset: number) => lines.linePos(offset).line;
   if (error) {
-    const line = lineOf(Math.max(0, Math.min(error.pos[0], text.length - 1)));
+    const line = lineOf(
+      Math.max(0, Math.min(offsetOf(error, documents[0]), text.length - 1)),
+    );
     refuse({ ...explain(error, text.split('\n')[line - 1] ?? ''), line });
   }
   const lost = documents.slice(1).find(each => each.contents?.range);

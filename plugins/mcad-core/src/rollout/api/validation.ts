@@ -23,13 +23,13 @@ export interface Checked<Spec> {
 }
 
 const LABEL_NAME = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
-const LABEL_KEY = new RegExp(
+export const LABEL_KEY = new RegExp(
   `^([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?${LABEL_NAME}$`,
 );
-const LABEL_VALUE = new RegExp(`^(${LABEL_NAME})?$`);
+export const LABEL_VALUE = new RegExp(`^(${LABEL_NAME})?$`);
 
 /** The API server drops a null field, so a manifest may hold one anywhere. */
-function withoutNulls(value: unknown): unknown {
+export function withoutNulls(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(withoutNulls);
   if (!isRecord(value)) return value;
   return Object.fromEntries(

@@ -1,0 +1,48 @@
+import { Flags } from '@oclif/core';
+import { example } from '../cli/example';
+import { EXIT_CODES } from '../cli/exitCodes';
+import { FILE_FLAGS } from '../cli/flags';
+import { McadCommand } from '../cli/McadCommand';
+import type { LintReport } from '../lint/LintReport';
+import { renderLint } from '../lint/renderLint';
+
+export class Lint extends McadCommand {
+  static summary = 'Check manifests for mistakes, without a cluster.';
+
+  static description =
+    'Checks wrappers and what they hold, quota trees, ExtendedDaemonSets, their Settings, and plain manifests. Each finding has its file, line, cause and fix. It exits with 3 if there is an error.';
+
+  static examples = [
+    example('One file:', 'lint -f train.yaml'),
+    example(
+      'A whole folder, as a check in CI:',
+      'lint -R -f deploy --warnings-as-errors',
+    ),
+  ];
+
+  static flags = {
+    ...FILE_FLAGS,
+    namespace: Flags.string({
+      char: 'n',
+      helpValue: 'NAME',
+      summary: 'Where objects that name no namespace will go.',
+    }),
+    'warnings-as-errors': Flags.boolean({
+      summary: 'Exit with 3 for a warning too.',
+    }),
+  };
+
+  async run(): Promise<LintReport> {
+    const { flags } = await this.parse(Lint);
+    // No other command should pay for loading the rules and the table of kinds.
+    const { lintFiles } = await import('../lint/lintFiles');
+    const report = await lintFiles(flags.filename, {
+      stdin: process.stdin,
+      recursive: flags.recursive,
+      namespace: flags.namespace,
+      warningsAsErrors: flags['warnings-as-errors'],
+    });
+    if (!report.valid) process.exitCode = EXIT_CODES.failed;
+    return this.print(report, flags.output ?? renderLint);
+  }
+}

@@ -1,0 +1,24 @@
+import type { LintRule } from '@mcad/core';
+
+export interface LintFinding {
+  severity: 'error' | 'warning';
+  /** `file` is for how the file is written, whatever its objects mean. */
+  rule: LintRule | 'file';
+  file: string;
+  line?: number;
+  /** `Kind/name`. */
+  object?: string;
+  /** Such as `spec.components[0].template.kind`. */
+  field?: string;
+  cause: string;
+  fix: string;
+}
+
+export interface LintReport {
+  valid: boolean;
+  errors: number;
+  warnings: number;
+  /** `checked` is false for a kind that lint does not know. */
+  objects: { file: string; line: number; object: string; checked: boolean }[];
+  findings: LintFinding[];
+}

@@ -1,0 +1,105 @@
+import {
+  readManifests,
+  type FileFault,
+  type ReadManifestsOptions,
+  type SourcedManifest,
+} from '@mcad/client';
+import { lintManifests, type Manifest } from '@mcad/core';
+import builtIn from './builtInKinds.json';
+import type { LintFinding, LintReport } from './LintReport';
+
+export interface LintFilesOptions extends ReadManifestsOptions {
+  namespace?: string;
+  warningsAsErrors?: boolean;
+}
+
+function nameOf({ manifest }: SourcedManifest): string {
+  const { metadata } = manifest as Manifest;
+  const name = metadata?.name || metadata?.generateName;
+  return typeof name === 'string' ? `${manifest.kind}/${name}` : manifest.kind;
+}
+
+/** Within one file, a second object of the same name is a copy whose name was not changed. */
+function findTwins(sourced: SourcedManifest[]) {
+  const first = new Map<string, SourcedManifest>();
+  const twins = new Map<SourcedManifest, FileFault[]>();
+  for (const each of sourced) {
+    const { apiVersion, kind, metadata } = each.manifest as Manifest;
+    const { name, namespace } = metadata ?? {};
+    const group = apiVersion.split('/')[0];
+    const key = JSON.stringify([each.file, group, kind, namespace, name]);
+    const earlier = first.get(key) ?? each;
+    first.set(key, earlier);
+    if (!name || earlier.line === each.line) continue;
+    const cause = `it has the name of the object on line ${earlier.line}, and would replace it`;
+    const line = each.lineOf(['metadata', 'name']);
+    twins.set(each, [{ line, cause, fix: 'Rename one of them.' }]);
+  }
+  return twins;
+}
+
+function inReadingOrder(findings: LintFinding[]): LintFinding[] {
+  return [...Map.groupBy(findings, each => each.file).values()].flatMap(group =>
+    group.sort((a, b) => (a.line ?? 0) - (b.line ?? 0)),
+  );
+}
+
+/** Reads and checks files. A file that cannot be read is a finding like any other. */
+export async function lintFiles(
+  sources: string[],
+  { namespace, warningsAsErrors, ...reading }: LintFilesOptions,
+): Promise<LintReport> {
+  const unreadable: LintFinding[] = [];
+  const sourced = await readManifests(sources, {
+    ...reading,
+    onError: ({ file, line, cause, fix }) =>
+      unreadable.push({
+        severity: 'error',
+        rule: 'file',
+        file,
+        line,
+        cause,
+        fix,
+      }),
+  });
+  const manifests = sourced.map(each => each.manifest);
+  const reports = lintManifests(manifests, { builtIn, namespace });
+  const twins = findTwins(sourced);
+  const found = sourced.flatMap((each, index): LintFinding[] => {
+    const place = { file: each.file, object: nameOf(each) };
+    const ofFile = [...each.warnings, ...(twins.get(each) ?? [])];
+    return [
+      ...ofFile.map((fault): LintFinding => ({
+        severity: 'warning',
+        rule: 'file',
+        ...place,
+        ...fault,
+      })),
+      ...(reports[index]?.findings ?? []).map(
+        ({ severity, rule, path, field, cause, fix }) => ({
+          severity,
+          rule,
+          ...place,
+          line: each.lineOf(path),
+          field: field || undefined,
+          cause,
+          fix,
+        }),
+      ),
+    ];
+  });
+  const findings = inReadingOrder([...unreadable, ...found]);
+  const errors = findings.filter(each => each.severity === 'error').length;
+  return {
+    valid: (warningsAsErrors ? findings.length : errors) === 0,
+    errors,
+    warnings: findings.length - errors,
+    objects: sourced.map((each, index) => ({
+      file: each.file,
+      line: each.line,
+      object: nameOf(each),
+      checked: reports[index]?.checked ?? false,
+    })),
+    findings,
+  };
+}

@@ -1,0 +1,39 @@
+import { paint, type Screen } from '../terminal/screen';
+import { paragraphs, plural } from '../terminal/text';
+import type { LintFinding, LintReport } from './LintReport';
+
+/** The first line is never wrapped, and has the form that editors and CI systems link from. */
+function renderFinding(finding: LintFinding, screen: Screen): string[] {
+  const { file, line, severity, object, field, cause, fix } = finding;
+  const place = paint(screen, 'bold', line ? `${file}:${line}` : file);
+  const colour = severity === 'error' ? 'red' : 'yellow';
+  const subject = [object, field].filter(Boolean).join(' ');
+  return [
+    `${place}: ${paint(screen, colour, severity)}: ${cause}`,
+    ...(subject ? [paint(screen, 'dim', `  at:  ${subject}`)] : []),
+    `  fix: ${fix}`,
+  ];
+}
+
+function renderSummary({ objects, errors, warnings }: LintReport): string[] {
+  const checked = objects.filter(each => each.checked).length;
+  const others = objects
+    .filter(each => !each.checked)
+    .map(({ object }) => object.split('/')[0]);
+  const outcome =
+    errors + warnings
+      ? `${plural(errors, 'error')}, ${plural(warnings, 'warning')}`
+      : 'no problems';
+  const kinds = [...new Set(others)].join(', ');
+  return [
+    `Checked ${plural(checked, 'object')}: ${outcome}.`,
+    ...(kinds ? [`Skipped ${others.length} of other kinds: ${kinds}.`] : []),
+  ];
+}
+
+export function renderLint(report: LintReport, screen: Screen): string[] {
+  return paragraphs(
+    ...report.findings.map(each => renderFinding(each, screen)),
+    renderSummary(report),
+  );
+}

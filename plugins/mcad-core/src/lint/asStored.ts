@@ -1,0 +1,22 @@
+import type { KubeObject, Manifest } from '../kube';
+import { withoutNulls } from '../rollout/api/validation';
+
+/** A well-formed manifest as the API server would store it. `order` stands for its age. */
+export function asStored<T extends KubeObject>(
+  manifest: Manifest,
+  namespace = 'default',
+  order = 0,
+): T {
+  const { status: _, metadata, ...rest } = withoutNulls(manifest) as Manifest;
+  return {
+    ...rest,
+    metadata: {
+      name: metadata?.generateName ?? '',
+      ...metadata,
+      namespace: metadata?.namespace || namespace,
+      uid: String(order),
+      resourceVersion: '1',
+      creationTimestamp: new Date(order * 1000).toISOString(),
+    },
+  } as unknown as T;
+}

@@ -1,0 +1,42 @@
+import { valueAt, type Path } from '../appwrapper/model';
+import { error, type Finding } from './finding';
+import type { Schema } from './schema';
+
+const has = (self: unknown, ...path: Path) =>
+  (valueAt(self, path) ?? undefined) !== undefined;
+
+/**
+ * The wrappers' CEL rules that apply to a new object, by their text. A test fails if the CRD gains
+ * one that is not here. The roll-outs' schemas state theirs in zod as well.
+ */
+export const CEL_RULES: Record<
+  string,
+  { holds(self: unknown): boolean; at: Path; fix: string }
+> = {
+  'has(self.spec.resources) != has(self.spec.components)': {
+    holds: self =>
+      !has(self, 'spec') ||
+      has(self, 'spec', 'resources') !== has(self, 'spec', 'components'),
+    at: ['spec'],
+    fix: 'List the objects under spec.resources.GenericItems or under spec.components.',
+  },
+  'self.size() == 0': {
+    holds: self => !has(self, 0),
+    at: [],
+    fix: 'Rename Items to GenericItems and template to generictemplate, and delete each type.',
+  },
+};
+
+export function checkCelRules(
+  value: unknown,
+  schema: Schema,
+  path: Path,
+): Finding[] {
+  const rules = schema['x-kubernetes-validations'] ?? [];
+  return rules.flatMap(({ rule, message }) => {
+    const known = CEL_RULES[rule];
+    return known && !known.holds(value)
+      ? error('invalid-value', [...path, ...known.at], message, known.fix)
+      : [];
+  });
+}

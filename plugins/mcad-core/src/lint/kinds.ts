@@ -1,0 +1,66 @@
+// Which kinds exist, as far as can be told without a cluster.
+import { APP_WRAPPER_CRD, LEGACY_APP_WRAPPERS } from '../appwrapper/api';
+import { parseApiVersion, type CrdDefinition, type Manifest } from '../kube';
+import { LEGACY_QUOTA_SUBTREES, QUOTA_SUBTREE_CRD } from '../quota';
+import { ROLLOUT_CRDS } from '../rollout';
+import type { BuiltInKinds } from './builtInKinds';
+import { error, quoted, type Finding } from './finding';
+import { typeIdOf } from './objects';
+import { closest } from './spelling';
+
+/** By `apiVersion Kind`. The old groups have the schemas of the new. */
+function ourKinds(): [string, CrdDefinition][] {
+  const served = [APP_WRAPPER_CRD, QUOTA_SUBTREE_CRD, ...ROLLOUT_CRDS].flatMap(
+    crd =>
+      [crd.type.version, ...(crd.alsoServed ?? [])].map(version => ({
+        type: { ...crd.type, version },
+        crd,
+      })),
+  );
+  return [
+    ...served,
+    { type: LEGACY_APP_WRAPPERS, crd: APP_WRAPPER_CRD },
+    { type: LEGACY_QUOTA_SUBTREES, crd: QUOTA_SUBTREE_CRD },
+  ].map(({ type, crd }) => [`${type.group}/${type.version} ${type.kind}`, crd]);
+}
+
+export function crdOf(manifest: Manifest): CrdDefinition | undefined {
+  return ourKinds().find(([id]) => id === typeIdOf(manifest))?.[1];
+}
+
+/** Nobody can add kinds to these groups, and their versions have long been settled. */
+const SETTLED_GROUPS = ['', 'apps', 'batch', 'extensions'];
+
+/** Finds a kind that cannot exist, or is a slip for one that does. Others may be anyone's CRDs. */
+export function checkKind(
+  manifest: Manifest,
+  builtIn: BuiltInKinds,
+): Finding[] {
+  const ours = ourKinds().map(([id]) => id);
+  const ids = [...ours, ...Object.keys(builtIn.kinds)];
+  if (ids.includes(typeIdOf(manifest))) return [];
+  const { apiVersion, kind } = manifest;
+  const known = ids.map(id => id.split(' ') as [string, string]);
+  const { group } = parseApiVersion(apiVersion);
+  const isSettled = SETTLED_GROUPS.includes(group);
+  const report = (field: string, fix: string) => [
+    error(
+      'unknown-kind',
+      [field],
+      `there is no kind ${quoted(kind)} in ${quoted(apiVersion)}`,
+      fix,
+    ),
+  ];
+  const versions = known.filter(id => id[1] === kind).map(id => id[0]);
+  const isOurs = ours.some(id => id.endsWith(` ${kind}`));
+  const isSlip = !group.includes('.') || isOurs;
+  if (versions.length && isSlip) {
+    const near = closest(apiVersion, versions);
+    const choices = near ? [near] : versions;
+    return report('apiVersion', `Use apiVersion ${choices.join(' or ')}.`);
+  }
+  const kinds = known.filter(id => id[0] === apiVersion).map(id => id[1]);
+  const meant = closest(kind, kinds);
+  if (meant) return report('kind', `Did you mean "${meant}"?`);
+  return isSettled ? report('kind', 'Check its kind and its apiVersion.') : [];
+}

@@ -1,0 +1,127 @@
+import { APP_WRAPPERS } from '../appwrapper/api';
+import { formatPath, type Path } from '../appwrapper/model';
+import type { Manifest, ResourceType } from '../kube';
+import { QUOTA_SUBTREES } from '../quota';
+import { EXTENDED_DAEMON_SETS, ROLLOUT_SETTINGS } from '../rollout';
+import { checkShape } from './checkShape';
+import {
+  isWellFormed,
+  isWithin,
+  type Finding,
+  type LintOptions,
+} from './finding';
+import { checkKind, crdOf } from './kinds';
+import { checkMetadata } from './metadata';
+import { asWholeObject, checkObject, isUnderstood } from './objects';
+import { checkForest, checkQuotaLabels } from './quotas';
+import { checkRollout, checkSettingTargets } from './rollouts';
+import { schemaOfCrd } from './schema';
+import { checkWrapper } from './wrappers';
+
+/** What lint has to say about one object. */
+export interface ManifestReport {
+  /** False for a kind that lint does not know. */
+  checked: boolean;
+  /** `field` is the path as people write it. */
+  findings: (Finding & { field: string })[];
+}
+
+function checkAlone(manifest: Manifest, options: LintOptions) {
+  const { builtIn } = options;
+  const crd = crdOf(manifest);
+  if (!crd) {
+    const unknown = checkKind(manifest, builtIn);
+    if (unknown.length) return unknown;
+    return isUnderstood(manifest, builtIn)
+      ? checkObject(manifest, builtIn)
+      : undefined;
+  }
+  const shape = checkShape(manifest, asWholeObject(schemaOfCrd(crd), builtIn));
+  const common = [...shape, ...checkMetadata(manifest)];
+  switch (manifest.kind) {
+    case APP_WRAPPERS.kind:
+      return [...common, ...checkWrapper(manifest, shape, options)];
+    case EXTENDED_DAEMON_SETS.kind:
+    case ROLLOUT_SETTINGS.kind:
+      return [...common, ...checkRollout(manifest, shape, builtIn)];
+    default:
+      return common;
+  }
+}
+
+/** One mistake is told once: a misspelt or misplaced field is not missing as well. */
+function withoutEchoes(findings: Finding[]): Finding[] {
+  const placeOf = (path?: Path) => JSON.stringify(path);
+  const meant = new Set(findings.map(each => placeOf(each.meant)));
+  const isEcho = ({ rule, path }: Finding) =>
+    rule !== 'unknown-field' && meant.has(placeOf(path));
+  const missed = new Set(
+    findings
+      .filter(each => each.severity === 'error' && isEcho(each))
+      .map(each => placeOf(each.path)),
+  );
+  const told = new Set<string>();
+  return findings
+    .filter(each => !isEcho(each))
+    .map((each): Finding =>
+      missed.has(placeOf(each.meant)) ? { ...each, severity: 'error' } : each,
+    )
+    .filter(({ severity, path, cause }) => {
+      // Two rules may find one fault, but an object as a whole can have several.
+      const key = `${severity} ${placeOf(path)} ${path.length > 1 ? '' : cause}`;
+      return !told.has(key) && told.add(key);
+    });
+}
+
+/** Whether an object can be relied on to say what its author meant it to. */
+const isLegible = (findings: Finding[]) =>
+  isWellFormed(findings) &&
+  !findings.some(
+    ({ rule, path }) =>
+      ['unknown-field', 'unknown-kind'].includes(rule) && path.length <= 2,
+  );
+
+/** Checks objects, each alone and then together. There is one report for each, in their order. */
+export function lintManifests(
+  manifests: readonly Manifest[],
+  options: LintOptions,
+): ManifestReport[] {
+  const objects = manifests.map(manifest => {
+    const found = checkAlone(manifest, options);
+    const isOurs = crdOf(manifest) !== undefined;
+    return { manifest, found, legible: isOurs && isLegible(found ?? []) };
+  });
+  const ofKind = ({ kind }: ResourceType) =>
+    objects.filter(({ manifest }) => manifest.kind === kind);
+  // With a part of a tree unread, nodes would seem to be missing.
+  const subtrees = ofKind(QUOTA_SUBTREES);
+  const quotas = checkForest(
+    subtrees.every(each => each.legible)
+      ? subtrees.map(each => each.manifest)
+      : [],
+    options.namespace,
+  );
+  const daemonSets = ofKind(EXTENDED_DAEMON_SETS)
+    .filter(each => each.legible)
+    .map(each => each.manifest);
+  const together = (manifest: Manifest): Finding[] => {
+    if (manifest.kind === ROLLOUT_SETTINGS.kind) {
+      return checkSettingTargets(manifest, daemonSets);
+    }
+    return manifest.kind === APP_WRAPPERS.kind
+      ? checkQuotaLabels(manifest, quotas.forest)
+      : quotas.findingsOf(manifest);
+  };
+  return objects.map(({ manifest, found, legible }) => {
+    const further = (legible ? together(manifest) : []).filter(
+      ({ path }) => !found?.some(each => isWithin(each.path, path)),
+    );
+    return {
+      checked: found !== undefined,
+      findings: withoutEchoes([...(found ?? []), ...further]).map(each => ({
+        ...each,
+        field: formatPath(each.path),
+      })),
+    };
+  });
+}

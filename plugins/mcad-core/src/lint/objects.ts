@@ -1,0 +1,151 @@
+// Objects that are not ours, whether a wrapper holds them or they stand alone.
+import {
+  adapterFor,
+  childrenAt,
+  findPodTemplates,
+  InvalidItem,
+  valueAt,
+  type Path,
+} from '../appwrapper/model';
+import type { Manifest } from '../kube';
+import { withoutNulls } from '../rollout/api/validation';
+import { builtInSchema, type BuiltInKinds } from './builtInKinds';
+import { checkShape } from './checkShape';
+import { error, isWellFormed, under, type Finding } from './finding';
+import { checkMetadata } from './metadata';
+import { checkPodTemplate, checkWorkload, type PodTemplate } from './pods';
+import { ANYTHING, type Schema } from './schema';
+
+export const typeIdOf = ({ apiVersion, kind }: Manifest) =>
+  `${apiVersion} ${kind}`;
+
+function schemaOfBuiltIn(manifest: Manifest, builtIn: BuiltInKinds) {
+  const type = builtIn.kinds[typeIdOf(manifest)] ?? 'any';
+  const schema = builtInSchema(builtIn, type);
+  return schema === ANYTHING ? undefined : schema;
+}
+
+/** Whether we know this kind's fields, or at least where its pod templates are. */
+export function isUnderstood(manifest: Manifest, builtIn: BuiltInKinds) {
+  return (
+    schemaOfBuiltIn(manifest, builtIn) !== undefined ||
+    adapterFor(manifest).lifetime !== 'unknown'
+  );
+}
+
+/** A schema with the fields that every object has. A status in a file is ignored. */
+export function asWholeObject(schema: Schema, builtIn: BuiltInKinds): Schema {
+  const metadata = builtInSchema(builtIn, 'meta.ObjectMeta');
+  return {
+    ...schema,
+    properties: {
+      ...schema.properties,
+      apiVersion: { type: 'string' },
+      kind: { type: 'string' },
+      metadata: { ...metadata, isBuiltIn: false },
+      status: ANYTHING,
+    },
+  };
+}
+
+/** The adapter's too, so that a template is found although its `containers` is misspelt. */
+function templatePathsOf(manifest: Manifest): Path[] {
+  const expected = adapterFor(manifest)
+    .templates(manifest)
+    .map(({ path }) => path)
+    .filter(path => valueAt(manifest, path));
+  const paths = [...findPodTemplates(manifest), ...expected];
+  return [...new Map(paths.map(path => [path.join('.'), path])).values()];
+}
+
+function checkPods(manifest: Manifest, path: Path): Finding[] {
+  const claims = childrenAt(manifest, ['spec', 'volumeClaimTemplates'])
+    .map(claim => valueAt(manifest, [...claim, 'metadata', 'name']))
+    .filter(name => typeof name === 'string');
+  return checkPodTemplate(valueAt(manifest, path) as PodTemplate, claims);
+}
+
+/** An operator may complete a template, so only its shape is certain to matter. */
+function checkOperatorTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
+  const schema = builtInSchema(builtIn, 'core.PodTemplateSpec');
+  const isKnownKind = adapterFor(manifest).lifetime !== 'unknown';
+  return templatePathsOf(manifest).flatMap(path => {
+    const template = valueAt(manifest, path);
+    const shape = checkShape(
+      path.length ? template : { spec: manifest.spec },
+      schema,
+    );
+    const pods = isWellFormed(shape)
+      ? checkPods(withoutNulls(manifest) as Manifest, path)
+      : [];
+    const doubts = (findings: Finding[]) =>
+      findings.map((each): Finding => ({ ...each, severity: 'warning' }));
+    return under(path, [
+      ...(isKnownKind ? shape : doubts(shape)),
+      ...doubts(pods),
+    ]);
+  });
+}
+
+function checkContents(manifest: Manifest, builtIn: BuiltInKinds): Finding[] {
+  const schema = schemaOfBuiltIn(manifest, builtIn);
+  if (!schema) {
+    const open = { 'x-kubernetes-preserve-unknown-fields': true };
+    const whole = asWholeObject({ type: 'object', ...open }, builtIn);
+    return [
+      ...checkShape(manifest, whole),
+      ...checkOperatorTemplates(manifest, builtIn),
+    ];
+  }
+  // Without its spec a workload is refused, though OpenAPI does not say so.
+  const needsSpec = adapterFor(manifest).lifetime !== 'unknown';
+  const shape = checkShape(
+    manifest,
+    needsSpec ? { ...schema, required: ['spec'] } : schema,
+  );
+  if (!isWellFormed(shape)) return shape;
+  const pruned = withoutNulls(manifest) as Manifest;
+  return [
+    ...shape,
+    ...(needsSpec ? checkWorkload(pruned) : []),
+    ...templatePathsOf(pruned).flatMap(path =>
+      under(path, checkPods(pruned, path)),
+    ),
+  ];
+}
+
+/** Where a message of the model starts with a field, its path. */
+export function pathIn(message: string, root: unknown): Path {
+  const path: (string | number)[] = [];
+  let rest = message;
+  for (;;) {
+    // Keys may hold dots, so the object itself says where a step ends.
+    const text = rest;
+    const step = childrenAt(root, path)
+      .map(child => child.at(-1) ?? '')
+      .map(key => ({
+        key,
+        written: typeof key === 'number' ? `[${key}]` : key,
+      }))
+      .filter(({ written }) => text.startsWith(written))
+      .find(({ written }) => /^($|[.[: ])/.test(text.slice(written.length)));
+    if (!step) return path;
+    path.push(step.key);
+    rest = rest.slice(step.written.length).replace(/^\./, '');
+  }
+}
+
+export function checkObject(
+  manifest: Manifest,
+  builtIn: BuiltInKinds,
+): Finding[] {
+  const metadata = checkMetadata(manifest);
+  try {
+    return [...checkContents(manifest, builtIn), ...metadata];
+  } catch (thrown) {
+    if (!(thrown instanceof InvalidItem)) throw thrown;
+    const { message } = thrown;
+    const path = pathIn(message, manifest);
+    return [error('invalid-value', path, message, 'Correct it.'), ...metadata];
+  }
+}

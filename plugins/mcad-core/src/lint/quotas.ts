@@ -1,0 +1,133 @@
+// Quota trees, which several objects and files make up together.
+import type { Path } from '../appwrapper/model';
+import { keyOf, type Manifest } from '../kube';
+import { describeAmount } from '../placement';
+import {
+  readForest,
+  TREE_LABEL,
+  type QuotaForest,
+  type QuotaNode,
+  type QuotaProblem,
+  type QuotaSubtree,
+} from '../quota';
+import { asStored } from './asStored';
+import { error, quoted, warning, type Finding } from './finding';
+import { closest, suggest } from './spelling';
+
+/** Where the chart has quotas count unless it is told otherwise. */
+const USUAL_NAMESPACES = ['kube-system', 'mcad-system'];
+
+function explain(problem: QuotaProblem, forest: QuotaForest): [Path, string] {
+  const { source, reason, child = 0 } = problem;
+  const node = ['spec', 'children', child];
+  switch (reason) {
+    case 'NoTreeLabel':
+      return [['metadata', 'labels'], `Add the label "${TREE_LABEL}: NAME".`];
+    case 'DuplicateNode':
+      return [[...node, 'name'], 'Rename or delete one of them.'];
+    case 'SecondRoot':
+      return [
+        [...node, 'name'],
+        'Hang it from a node, or give it another tree.',
+      ];
+    case 'InvalidQuantity':
+      return [[...node, 'quotas', 'requests'], 'Use 0 or more.'];
+    case 'BoundInnerNode':
+      return [[...node, 'namespaces'], 'Move namespaces to one of its leaves.'];
+    case 'UnknownParent': {
+      const tree = forest.trees.find(each => each.problems.includes(problem));
+      const meant = closest(
+        source.spec?.parent ?? '',
+        tree?.nodes.keys() ?? [],
+      );
+      const fix = meant
+        ? `Did you mean "${meant}"?`
+        : 'Name a node that leads to the root, and lint all the files of a tree together.';
+      return [['spec', 'parent'], fix];
+    }
+    default:
+      return [node, 'Correct it.'];
+  }
+}
+
+/** Children may be owed more than their parent together, but one alone can never have it. */
+function checkShare({ name, quota, path, source }: QuotaNode): Finding[] {
+  const index = source.spec?.children?.findIndex(each => each.name === name);
+  const ceilings = path.slice(1).filter(each => each.hard);
+  return [...quota].flatMap(([resource, amount]) => {
+    const has = (node: QuotaNode) => node.quota.get(resource) ?? 0n;
+    const ceiling = ceilings.find(node => has(node) < amount);
+    if (!ceiling) return [];
+    return warning(
+      'quota-tree',
+      ['spec', 'children', index ?? 0, 'quotas', 'requests', resource],
+      `${quoted(name)} is owed ${describeAmount(resource, amount)}, but ${quoted(ceiling.name)} above it is limited to ${describeAmount(resource, has(ceiling))}`,
+      `Lower it, or raise the ${resource} of ${quoted(ceiling.name)}.`,
+    );
+  });
+}
+
+function checkNamespace({ metadata }: Manifest, given?: string): Finding[] {
+  const namespace = metadata?.namespace || given;
+  if (!namespace || USUAL_NAMESPACES.includes(namespace)) return [];
+  const cause = `by default quotas count only in ${USUAL_NAMESPACES.join(' and ')}`;
+  const fix = `Move it, unless the chart's queue.quotaNamespaces has ${quoted(namespace)}.`;
+  return [warning('quota-tree', ['metadata', 'namespace'], cause, fix)];
+}
+
+/** The trees that well-formed QuotaSubtrees make, and the findings of each object. */
+export function checkForest(manifests: Manifest[], namespace?: string) {
+  const sources = new Map(
+    manifests.map((manifest, order) => [
+      manifest,
+      asStored<QuotaSubtree>(manifest, namespace, order),
+    ]),
+  );
+  // Applied in turn, a later object replaces an earlier one of its name.
+  const byKey = new Map(
+    [...sources.values()].map(s => [`${s.apiVersion} ${keyOf(s)}`, s]),
+  );
+  const stored = [...byKey.values()];
+  const namespaces = stored.map(({ metadata }) => metadata.namespace ?? '');
+  const forest = readForest(stored, [...new Set(namespaces)]);
+  const problems = Map.groupBy(forest.problems, each => each.source);
+  const nodes = Map.groupBy(
+    forest.trees.flatMap(tree => [...tree.nodes.values()]),
+    node => node.source,
+  );
+  const findingsOf = (manifest: Manifest): Finding[] => {
+    const source = sources.get(manifest);
+    if (!source) return [];
+    return [
+      ...checkNamespace(manifest, namespace),
+      ...(problems.get(source) ?? []).map(problem => {
+        const [path, fix] = explain(problem, forest);
+        return error('quota-tree', path, problem.message, fix);
+      }),
+      ...(nodes.get(source) ?? []).flatMap(checkShare),
+    ];
+  };
+  return { forest, findingsOf };
+}
+
+/** A wrapper's quota labels against the trees that were given with it. */
+export function checkQuotaLabels(
+  { metadata }: Manifest,
+  { trees }: QuotaForest,
+): Finding[] {
+  return trees.flatMap(({ name, nodes, problems }) => {
+    const leaf = metadata?.labels?.[name];
+    const leaves = [...nodes.values()]
+      .filter(node => !node.children.length)
+      .map(node => node.name);
+    if (typeof leaf !== 'string' || problems.length || leaves.includes(leaf)) {
+      return [];
+    }
+    return warning(
+      'quota-tree',
+      ['metadata', 'labels', name],
+      `${quoted(leaf)} is no leaf of the tree ${quoted(name)}, so the wrapper would wait`,
+      suggest(leaf, leaves),
+    );
+  });
+}

@@ -1,0 +1,35 @@
+import leven from 'leven';
+
+const bare = (word: string) => word.toLowerCase().replace(/[-_\s]/g, '');
+const letters = (word: string) => [...word].sort().join('');
+
+function distance(written: string, known: string): number {
+  if (Math.abs(written.length - known.length) > 3) return Infinity;
+  const edits = leven(written, known);
+  // Two letters that have changed places are one slip.
+  return edits === 2 && letters(written) === letters(known) ? 1 : edits;
+}
+
+/** The known word that a written one is most likely a slip for. */
+export function closest(
+  written: string,
+  known: Iterable<string>,
+): string | undefined {
+  const word = bare(written);
+  let best: string | undefined;
+  let allowed = Math.min(3, Math.max(1, Math.floor(word.length / 4)));
+  for (const candidate of known) {
+    const edits = distance(word, bare(candidate));
+    if (edits <= allowed) [best, allowed] = [candidate, edits - 1];
+  }
+  return best;
+}
+
+/** Suggests the closest known word, or else lists them. */
+export function suggest(written: unknown, known: readonly string[]): string {
+  const meant = closest(String(written), known);
+  const more = known.length > 12 ? ', …' : '.';
+  return meant
+    ? `Did you mean "${meant}"?`
+    : `Use one of: ${known.slice(0, 12).join(', ')}${more}`;
+}
