@@ -89,11 +89,7 @@ describe('a file as people save it', () => {
 
   it.each([
     ['tabs', text.replaceAll('  ', '\t'), 'Indent with spaces.'],
-    [
-      'no-break spaces',
-      text.replaceAll('  ', '\u00a0\u00a0'),
-      'Retype the indentation',
-    ],
+    ['no-break spaces', text.replaceAll('  ', '\u00a0\u00a0'), 'special space'],
     [
       'curly quotes',
       text
@@ -102,6 +98,29 @@ describe('a file as people save it', () => {
         .replace('name: web', 'name: “web”'),
       'not a valid name',
     ],
+    [
+      'a no-break space after a key',
+      text.replace(': ', ':\u00a0'),
+      'special space',
+    ],
+    [
+      'no space after a key',
+      text.replace(': ', ':'),
+      'no space after the colon',
+    ],
+    ['a Markdown fence', `\`\`\`yaml\n${text}\`\`\`\n`, 'Markdown code fence'],
+    [
+      'a comment before JSON',
+      `// Mine\n${JSON.stringify(object, null, 2)}`,
+      '// or /* comments',
+    ],
+    ['a merge conflict', `<<<<<<< HEAD\n${text}`, 'merge conflict'],
+    [
+      'full-width letters',
+      text.replace('AppWrapper', 'ＡｐｐＷｒａｐｐｅｒ'),
+      'Did you mean "AppWrapper"?',
+    ],
+    ['nothing', '', 'there is no object'],
     ['an end-of-file mark', `${text}\x1a`, 'control character'],
     ['cut short', text.slice(0, -4), 'closed'],
   ])('names the cause: %s', async (_, variant, says) => {

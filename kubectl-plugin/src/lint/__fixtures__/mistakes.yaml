@@ -187,6 +187,23 @@ v1beta1:
   - change: ['labels: { app: web }', 'labels: { app: api }']
     finds: [error, invalid-value, 29]
     says: "does not match the template's labels"
+  - change: ['minAvailable: 2', 'minAvailable: 3']
+    finds: [warning, doubtful, 12]
+    says: 'runs only 2 at once'
+  - change: ['minAvailable: 2', 'requeuing: { growthType: Linear }']
+    finds: [warning, doubtful, 12]
+    says: 'Did you mean "linear"?'
+  - change:
+      ['  labels:', "  annotations: { mcad.dev/priority: \"1\" }\n  labels:"]
+    finds: [warning, doubtful, 6]
+    says: 'Use spec.priority.'
+  - change:
+      [
+        '- replica: 1',
+        "- completionstatus: Completed\n        generictemplate: { apiVersion: batch/v1, kind: Job, metadata: { name: a }, spec: { template: { spec: { restartPolicy: Never, containers: [{ name: a, image: b }] } } } }\n      - replica: 1",
+      ]
+    finds: [warning, doubtful, 17]
+    says: 'would not complete'
   - change: ['aGk=', 'hello']
     finds: [error, invalid-value, 44]
     says: 'not base64'
@@ -224,6 +241,15 @@ v1beta2:
     finds: [error, wrong-type, 6]
     says: 'Put it in quotes.'
     refused: true
+  - change: ["'5'", 'high']
+    finds: [warning, doubtful, 6]
+    says: 'counts as 0'
+  - change: ['dev/priority', 'dev/priorty']
+    finds: [warning, doubtful, 6]
+    says: 'Did you mean "mcad.dev/priority"?'
+  - change: ['  components:', "  priority: 5\n  components:"]
+    finds: [warning, doubtful, 9]
+    says: 'Use the annotation mcad.dev/priority.'
   - change: ['containers:', 'container:']
     finds: [error, unknown-field, 24]
     says: 'Did you mean "containers"?'

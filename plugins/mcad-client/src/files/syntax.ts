@@ -138,18 +138,49 @@ function offsetOf(error: YAMLError, document?: Document.Parsed): number {
   return offset;
 }
 
+/** What a line that does not parse often has, most telling first. */
+const SYMPTOMS: [RegExp, FileFault][] = [
+  [/^\s*\{\{|[:-] \{\{/, UNFILLED_TEMPLATE],
+  [/^%/, { cause: 'kubectl takes no % directive', fix: 'Delete this line.' }],
+  [
+    /^\s*```/,
+    { cause: 'there is a Markdown code fence', fix: 'Delete the ``` lines.' },
+  ],
+  [
+    /^\s*\/[/*]/,
+    {
+      cause: 'neither YAML nor JSON has // or /* comments',
+      fix: 'Delete it, or in YAML start it with #.',
+    },
+  ],
+  [
+    /^(<{7}|={7}|>{7})/,
+    {
+      cause: 'there is a merge conflict',
+      fix: 'Resolve it, and delete its markers.',
+    },
+  ],
+  [
+    /[\u00a0\u2000-\u200b\u3000\ufeff]/,
+    {
+      cause: 'the line has a no-break or other special space',
+      fix: 'Retype it with plain spaces.',
+    },
+  ],
+  [
+    /^\s*[\w./-]+\uff1a/,
+    { cause: 'the colon is a full-width one', fix: 'Retype it as ": ".' },
+  ],
+  [
+    /^\s*(- )?[\w./-]+:[^\s:]+$/,
+    { cause: 'there is no space after the colon', fix: 'Write "key: value".' },
+  ],
+];
+
 function explain(error: YAMLError, lineText: string): FileFault {
-  if (/^\s*\{\{|[:-] \{\{/.test(lineText)) return UNFILLED_TEMPLATE;
   if (error.code === 'TAB_AS_INDENT') return TAB;
-  if (lineText.startsWith('%')) {
-    return { cause: 'kubectl takes no % directive', fix: 'Delete this line.' };
-  }
-  if (/^ *[\u00a0\u2000-\u200b\u3000]/.test(lineText)) {
-    return {
-      cause: 'the line is indented with no-break or other special spaces',
-      fix: 'Retype the indentation with plain spaces.',
-    };
-  }
+  const symptom = SYMPTOMS.find(([pattern]) => pattern.test(lineText));
+  if (symptom) return symptom[1];
   return {
     cause: `this is not valid YAML or JSON: ${error.message.slice(0, 200)}`,
     fix:

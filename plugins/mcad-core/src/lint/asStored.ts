@@ -11,8 +11,8 @@ export function asStored<T extends KubeObject>(
   return {
     ...rest,
     metadata: {
-      name: metadata?.generateName ?? '',
       ...metadata,
+      name: metadata?.name || `${metadata?.generateName ?? ''}${order}`,
       namespace: metadata?.namespace || namespace,
       uid: String(order),
       resourceVersion: '1',

@@ -62,5 +62,7 @@ export function checkKind(
   const kinds = known.filter(id => id[0] === apiVersion).map(id => id[1]);
   const meant = closest(kind, kinds);
   if (meant) return report('kind', `Did you mean "${meant}"?`);
-  return isSettled ? report('kind', 'Check its kind and its apiVersion.') : [];
+  return isSettled || !/^[a-z][-a-z\d]*$/i.test(kind)
+    ? report('kind', 'Check its kind and its apiVersion.')
+    : [];
 }

@@ -1,6 +1,10 @@
 import leven from 'leven';
 
-const bare = (word: string) => word.toLowerCase().replace(/[-_\s]/g, '');
+const bare = (word: string) =>
+  word
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[-_\s]/g, '');
 const letters = (word: string) => [...word].sort().join('');
 
 function distance(written: string, known: string): number {

@@ -24,6 +24,7 @@ import {
 import { checkKind } from './kinds';
 import { checkObject, pathIn, typeIdOf } from './objects';
 import type { Schema } from './schema';
+import { checkSettings } from './settings';
 import { closest } from './spelling';
 
 const TEXT: Schema = { type: 'string' };
@@ -114,12 +115,12 @@ function checkProblem({ problem }: Wrapper, manifest: Manifest): Finding[] {
   return [error('invalid-wrapper', path, problem, fix)];
 }
 
-function checkDemand({ items }: Wrapper, paths: Path[]): Finding[] {
+function checkDemand({ items }: Wrapper, entries: Path[]): Finding[] {
   return items.flatMap(({ warning: mismatch }, index) =>
     mismatch
       ? warning(
           'demand-mismatch',
-          [...(paths[index] ?? []).slice(0, -1), 'custompodresources'],
+          [...(entries[index] ?? []), 'custompodresources'],
           mismatch,
           'Make the two agree, or delete custompodresources so that the templates count.',
         )
@@ -171,5 +172,12 @@ export function checkWrapper(
     const item = paths.find(each => isWithin(path, each.slice(0, -1)));
     return !errors.some(each => isWithin(each.path, item?.slice(0, -1) ?? []));
   });
-  return [...inItems, ...doubts, ...problems, ...checkDemand(wrapper, paths)];
+  const entries = paths.map(path => path.slice(0, -1));
+  return [
+    ...inItems,
+    ...doubts,
+    ...problems,
+    ...checkDemand(wrapper, entries),
+    ...checkSettings(wrapper, entries),
+  ];
 }

@@ -1,0 +1,100 @@
+// A wrapper's settings that are accepted, and then do not do what they seem to.
+import { PRIORITY_ANNOTATION, TIME_LIMIT_ANNOTATION } from '../appwrapper/api';
+import {
+  annotatedPriority,
+  groupKindOf,
+  totalPods,
+  type Item,
+  type Path,
+  type Wrapper,
+} from '../appwrapper/model';
+import { quoted, warning, type Finding } from './finding';
+import { closest, suggest } from './spelling';
+
+const ANNOTATIONS = ['metadata', 'annotations'];
+const SCHEDULING = ['spec', 'schedulingSpec'];
+const GROWTH_TYPES = ['exponential', 'linear', 'none'];
+const JOB_CONDITIONS = [
+  'Complete',
+  'Failed',
+  'FailureTarget',
+  'SuccessCriteriaMet',
+  'Suspended',
+];
+
+const doubt = (path: Path, cause: string, fix: string) =>
+  warning('doubtful', path, cause, fix);
+
+function checkAnnotations({ object }: Wrapper): Finding[] {
+  const known = [PRIORITY_ANNOTATION, TIME_LIMIT_ANNOTATION];
+  return Object.keys(object.metadata.annotations ?? {}).flatMap(key => {
+    const meant = closest(key, known);
+    if (!meant || meant === key) return [];
+    const cause = `the annotation ${quoted(key)} means nothing`;
+    return doubt([...ANNOTATIONS, key], cause, `Did you mean "${meant}"?`);
+  });
+}
+
+function checkV1beta2({ object }: Wrapper): Finding[] {
+  const instead = {
+    priority: `Use the annotation ${PRIORITY_ANNOTATION}.`,
+    schedulingSpec: `Use annotations, such as ${TIME_LIMIT_ANNOTATION}.`,
+  };
+  const findings = Object.entries(instead)
+    .filter(([field]) => field in object.spec)
+    .map(([field, fix]) =>
+      doubt(['spec', field], `${field} is ignored beside components`, fix),
+    );
+  if (annotatedPriority(object) === undefined) {
+    const cause = 'the priority is not a whole number, and counts as 0';
+    const fix = 'Write one in quotes, such as "10".';
+    findings.push(doubt([...ANNOTATIONS, PRIORITY_ANNOTATION], cause, fix));
+  }
+  return findings;
+}
+
+function checkV1beta1({ object, podSets }: Wrapper): Finding[] {
+  const { minAvailable = 0, requeuing } = object.spec.schedulingSpec ?? {};
+  const findings: Finding[] = [];
+  if (PRIORITY_ANNOTATION in (object.metadata.annotations ?? {})) {
+    const path = [...ANNOTATIONS, PRIORITY_ANNOTATION];
+    const cause = 'this annotation is ignored beside spec.resources';
+    findings.push(doubt(path, cause, 'Use spec.priority.'));
+  }
+  const pods = totalPods(podSets);
+  if (pods > 0 && minAvailable > pods) {
+    const cause = `minAvailable is ${minAvailable}, but the wrapper runs only ${pods} at once`;
+    const fix = `Lower it to ${pods}, or the wrapper may be requeued again and again.`;
+    findings.push(doubt([...SCHEDULING, 'minAvailable'], cause, fix));
+  }
+  const growth = requeuing?.growthType;
+  if (growth && !GROWTH_TYPES.includes(growth)) {
+    const path = [...SCHEDULING, 'requeuing', 'growthType'];
+    const cause = `${quoted(growth)} counts as "none"`;
+    findings.push(doubt(path, cause, suggest(growth, GROWTH_TYPES)));
+  }
+  return findings;
+}
+
+/** Of the kinds that end, only a Job's conditions are known for certain. */
+function checkKeywords({ manifest, keywords }: Item, entry: Path): Finding[] {
+  const isMet = (keyword: string) =>
+    JOB_CONDITIONS.some(type => type.toLowerCase().includes(keyword));
+  const stray = keywords.find(keyword => !isMet(keyword));
+  const canSucceed = keywords.some(keyword => 'complete'.includes(keyword));
+  if (groupKindOf(manifest) !== 'batch/Job' || !stray || canSucceed) return [];
+  const cause = `no condition of a Job contains ${quoted(stray)}, so the wrapper would not complete`;
+  const fix = 'Write "Complete", or delete completionstatus.';
+  return [doubt([...entry, 'completionstatus'], cause, fix)];
+}
+
+/** `entries` are the paths of the list entries that hold the items. */
+export function checkSettings(wrapper: Wrapper, entries: Path[]): Finding[] {
+  return [
+    ...checkAnnotations(wrapper),
+    ...(wrapper.dialect === 'v1beta1' ? checkV1beta1 : checkV1beta2)(wrapper),
+    ...wrapper.items.flatMap((item, index) =>
+      checkKeywords(item, entries[index] ?? []),
+    ),
+  ];
+}
