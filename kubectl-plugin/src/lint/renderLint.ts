@@ -1,5 +1,5 @@
 import { paint, type Screen } from '../terminal/screen';
-import { paragraphs, plural } from '../terminal/text';
+import { plural } from '../terminal/text';
 import type { LintFinding, LintReport } from './LintReport';
 
 /** The first line is never wrapped, and has the form that editors and CI systems link from. */
@@ -32,8 +32,8 @@ function renderSummary({ objects, errors, warnings }: LintReport): string[] {
 }
 
 export function renderLint(report: LintReport, screen: Screen): string[] {
-  return paragraphs(
-    ...report.findings.map(each => renderFinding(each, screen)),
-    renderSummary(report),
-  );
+  return [
+    ...report.findings.flatMap(each => [...renderFinding(each, screen), '']),
+    ...renderSummary(report),
+  ];
 }

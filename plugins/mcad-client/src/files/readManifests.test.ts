@@ -119,6 +119,7 @@ it.each([
   [`${HEAD}---\n${HEAD}`.replaceAll('\n', '\r'), 5, 'would silently skip'],
   [`%YAML 1.2\n---\n${HEAD}`, 1, 'no % directive'],
   ['apiVersion: v1\nKind: Pod', 2, 'has no kind'],
+  ['error: at: "line\n'.repeat(1000), 1, 'not valid YAML or JSON'],
   ['kind: Pod', 1, 'has no apiVersion'],
   ['- apiVersion: v1\n  kind: Pod', 1, 'a list, not a Kubernetes object'],
 ])('refuses %j', async (text, line, cause) => {
@@ -157,6 +158,7 @@ describe('limits', () => {
     ['one level more', `${HEAD}v: ${nested(100)}`],
     ['a million levels', `${HEAD}v: ${nested(1e6)}`],
     ['the same in JSON', `{"v": ${nested(1e6)}}`],
+    ['the same over many lines', `{"v": ${'[\n'.repeat(1e5)}`],
     ['the same in dashes', `${HEAD}v:\n${'- '.repeat(1e6)}a`],
     ['depth by alias', `${HEAD}a: &a ${nested(99)}\nb: [*a]`],
   ])('refuses %s', async (_, text) => {

@@ -72,6 +72,7 @@ function parse(text: string, refuse: (fault: FileFault) => never): Parse {
   lines.addNewLine(0);
   const parser = new Parser(lines.addNewLine);
   const tokens: CST.Token[] = [];
+  let isTooDeep = false;
   let previous = '\n';
   for (const lexeme of new Lexer().lex(text)) {
     // The standard allows these tabs, on a blank line for one, but kubectl does not.
@@ -81,9 +82,8 @@ function parse(text: string, refuse: (fault: FileFault) => never): Parse {
     previous = lexeme;
     for (const token of parser.next(lexeme)) tokens.push(token);
     // Before the composer, which recurses. The stack also holds the document and a scalar.
-    if (parser.stack.length > MANIFEST_LIMITS.nesting + 2) {
-      refuse({ ...TOO_DEEP, line: lines.lineStarts.length });
-    }
+    isTooDeep = parser.stack.length > MANIFEST_LIMITS.nesting + 2;
+    if (isTooDeep || tokens.at(-1)?.type === 'error') break;
   }
   const composer = new Composer({
     schema: 'failsafe',
@@ -94,6 +94,10 @@ function parse(text: string, refuse: (fault: FileFault) => never): Parse {
   });
   const documents = [...composer.compose([...tokens, ...parser.end()], true)];
   const error = documents[0]?.errors.sort((a, b) => a.pos[0] - b.pos[0])[0];
+  // Text that is no YAML at all can look nested, and then its first mistake says more.
+  const isEarlier = error && error.pos[0] < (lines.lineStarts.at(-1) ?? 0);
+  if (isTooDeep && !isEarlier)
+    refuse({ ...TOO_DEEP, line: lines.lineStarts.length });
   return { documents, lines, error };
 }
 
