@@ -1,26 +1,53 @@
-import { run, settings } from '@oclif/core';
-import { commandFirst } from './cli/argv';
-import { describeFailure } from './cli/failure';
+import type { Command } from '@oclif/core';
+import { findCommand } from './cli/argv';
+import { reportFailure } from './cli/failure';
 import { COMMANDS } from './commands';
-import { CLUSTER_FLAGS } from './cli/flags';
+import { CATALOGUE } from './help/catalogue';
 
-// oclif imports this bundle to find them, as package.json tells it to.
-export { COMMANDS };
+const HELP_FLAGS = ['--help', '-h'];
+
+function endOnClosedPipe(error: NodeJS.ErrnoException) {
+  if (error.code !== 'EPIPE') throw error;
+  process.exit();
+}
+
+async function loadConfig(root: string) {
+  const { Config, settings } = await import('./cli/oclif');
+  settings.enableAutoTranspile = false;
+  return Config.load(root);
+}
+
+function asksForHelp(argv: string[]): boolean {
+  const end = argv.indexOf('--');
+  const flags = end < 0 ? argv : argv.slice(0, end);
+  return argv[0] === 'help' || flags.some(flag => HELP_FLAGS.includes(flag));
+}
 
 /** Runs one command line and sets the exit code. `root` is any file in this package. */
 export async function main(argv: string[], root: string): Promise<void> {
-  settings.enableAutoTranspile = false;
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'EPIPE') throw error;
-      process.exit();
-    });
-  }
+  process.stdout.on('error', endOnClosedPipe);
+  process.stderr.on('error', endOnClosedPipe);
+  const [first = '', ...others] = argv;
+  const line = findCommand(
+    first === 'help' ? others : argv,
+    CATALOGUE.globalFlags,
+    Object.keys(COMMANDS),
+  );
   try {
-    await run(commandFirst(argv, CLUSTER_FLAGS, Object.keys(COMMANDS)), root);
+    if (first === '__complete') {
+      const { complete } = await import('./completion/complete');
+      process.stdout.write(await complete(others));
+    } else if (['--version', 'version'].includes(first)) {
+      process.stdout.write(`${(await loadConfig(root)).userAgent}\n`);
+    } else if (line.id && !asksForHelp(argv)) {
+      const command: Command.Class =
+        await COMMANDS[line.id as keyof typeof COMMANDS]();
+      await command.run(line.rest, await loadConfig(root));
+    } else {
+      const { helpFor } = await import('./help/helpFor');
+      process.stdout.write(helpFor(line, asksForHelp(argv)));
+    }
   } catch (error) {
-    const { text, exitCode } = describeFailure(error);
-    process.stderr.write(text);
-    process.exitCode = exitCode;
+    reportFailure(error, line.id);
   }
 }

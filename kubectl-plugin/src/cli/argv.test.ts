@@ -1,16 +1,17 @@
 import { Parser } from '@oclif/core';
 import { COMMANDS } from '../commands';
-import { commandFirst, spellFlags } from './argv';
+import { findCommand, spellFlags } from './argv';
 import { describeFailure } from './failure';
 import { CLUSTER_FLAGS } from './flags';
 
 async function parse(line: string) {
   const [id, ...argv] = line.split(' ');
-  const command = COMMANDS[id as keyof typeof COMMANDS];
+  const command = await COMMANDS[id]();
   const flags = { ...CLUSTER_FLAGS, ...command.flags };
   const parsed = await Parser.parse(spellFlags(argv, flags), {
     flags,
     args: command.args,
+    strict: command.strict,
   });
   return { ...parsed.flags, ...parsed.args };
 }
@@ -32,6 +33,19 @@ describe('flags', () => {
     ['list -A -A=false', {}],
     ['list -o json -o wide', { wide: true }],
     ['list --as-group a --as-group=b', { 'as-group': ['a', 'b'] }],
+    ['priority train -10', { name: 'train', number: '-10' }],
+    ['submit -f a -f - --priority -1', { filename: ['a', '-'], priority: -1 }],
+    [
+      'submit -fa --dry-run=server',
+      { filename: ['a'], 'dry-run': true, 'server-dry-run': true },
+    ],
+    [
+      'submit -fa --quota a=b --quota c',
+      { filename: ['a'], quota: [{ tree: 'a', leaf: 'b' }, { leaf: 'c' }] },
+    ],
+    ['hold --all --dry-run=client', { all: true, 'dry-run': true }],
+    ['logs --all --prefix=false', { all: true, prefix: false }],
+    ['wait a --for=condition=Complete', { name: 'a', for: 'completed' }],
     ['list -l -5', { selector: '-5' }],
     ['describe --as-group a aw/train', { 'as-group': ['a'], name: 'train' }],
     [
@@ -45,11 +59,14 @@ describe('flags', () => {
   });
 
   it.each([
-    ['list --watch', 'unknown flag --watch'],
+    ['list --follow', 'unknown flag --follow'],
+    ['submit -fa --priority 1.5', '--priority: a priority is a whole number'],
+    ['submit -fa --quota a=', 'not TREE=LEAF'],
+    ['submit', 'filename'],
     ['list -n', '-n needs a value'],
     ['list -o xml', 'json, yaml'],
     ['list -o jsonpath={.a', 'unclosed'],
-    ['list --request-timeout soon', 'not a duration'],
+    ['list --request-timeout soon', 'is a duration'],
     ['describe team-a/train', 'given with -n'],
     ['list -A=maybe', 'true or false'],
     ['describe', 'Missing 1 required arg'],
@@ -62,20 +79,15 @@ describe('flags', () => {
   });
 
   it.each([
-    ['-n foo describe train', 'describe -n foo train'],
-    ['-A canary pause agent', 'canary pause -A agent'],
-    ['canary -n ops pause agent', 'canary pause -n ops agent'],
-    ['describe train -A', 'describe train -A'],
-    ['help describe', 'describe --help'],
-    ['--version', '--version'],
-  ])('puts the command first in %s', (line, expected) => {
+    ['-n foo describe train', 'describe', '-n foo train'],
+    ['-A canary pause agent', 'canary:pause', '-A agent'],
+    ['canary -n ops pause agent', 'canary:pause', '-n ops agent'],
+    ['-n describe canary', undefined, '-n describe'],
+  ])('finds the command in %s', (line, id, rest) => {
     const ids = ['describe', 'canary:pause'];
-    expect(commandFirst(line.split(' '), CLUSTER_FLAGS, ids).join(' ')).toBe(
-      expected,
-    );
+    expect(findCommand(line.split(' '), CLUSTER_FLAGS, ids)).toMatchObject({
+      id,
+      rest: rest.split(' '),
+    });
   });
-});
-
-it.each(Object.entries(COMMANDS))('%s has an example', (id, { examples }) => {
-  expect(JSON.stringify(examples)).toContain(`%> ${id.replaceAll(':', ' ')}`);
 });

@@ -4,7 +4,12 @@ import { UsageError } from './UsageError';
 
 export type FlagShapes = Record<
   string,
-  { type: 'boolean' | 'option'; char?: string; multiple?: boolean }
+  {
+    type: 'boolean' | 'option';
+    char?: string;
+    multiple?: boolean;
+    allowNo?: boolean;
+  }
 >;
 
 const BOOLEANS = { true: /^(1|t|true)$/i, false: /^(0|f|false)$/i };
@@ -43,32 +48,39 @@ export function tokenize(argv: string[], flags: FlagShapes) {
   return tokens;
 }
 
-/** Turns `-n foo status` into `status -n foo`, and `help status` into `status --help`. */
-export function commandFirst(
+/** A command line, split into the words that name the command and all the rest. */
+export interface CommandLine {
+  /** Undefined when the words name no command. */
+  id?: string;
+  /** Those of the command, or else all that are not flags. */
+  words: string[];
+  rest: string[];
+}
+
+/** Finds the command, which global flags may come before, as in `-n foo status`. */
+export function findCommand(
   argv: string[],
   globalFlags: FlagShapes,
   commandIds: string[],
-): string[] {
-  if (argv[0] === 'help') return [...argv.slice(1), '--help'];
+): CommandLine {
   const places = tokenize(argv, globalFlags)
     .filter(({ kind }) => kind === 'positional')
     .map(({ index }) => index);
   const words = places.map(place => argv[place] ?? '');
-  const length =
-    commandIds
-      .map(id => id.split(':'))
-      .find(id => id.every((word, index) => word === words[index]))?.length ??
-    1;
-  const moved = places.slice(0, length);
-  return [
-    ...words.slice(0, length),
-    ...argv.filter((_, index) => !moved.includes(index)),
-  ];
+  const id = commandIds.find(each =>
+    each.split(':').every((word, index) => word === words[index]),
+  );
+  const own = places.slice(0, id?.split(':').length);
+  return {
+    id,
+    words: words.slice(0, own.length),
+    rest: argv.filter((_, index) => !own.includes(index)),
+  };
 }
 
-function spellBoolean(name: string, value = 'true'): string[] {
+function spellBoolean(name: string, value = 'true', allowNo = false): string[] {
   if (BOOLEANS.true.test(value)) return [`--${name}`];
-  if (BOOLEANS.false.test(value)) return [];
+  if (BOOLEANS.false.test(value)) return allowNo ? [`--no-${name}`] : [];
   throw new UsageError(`--${name} is true or false, not "${value}"`);
 }
 
@@ -82,7 +94,8 @@ function spellFlag(
   const others = STANDS_FOR[`${name}=${value}`];
   if (others)
     return others.filter(each => flags[each]).map(each => `--${each}`);
-  if (flags[name]?.type === 'boolean') return spellBoolean(name, value);
+  const { type, allowNo } = flags[name] ?? {};
+  if (type === 'boolean') return spellBoolean(name, value, allowNo);
   if (value === undefined) throw new UsageError(`${rawName} needs a value`);
   return [`--${name}=${value}`];
 }

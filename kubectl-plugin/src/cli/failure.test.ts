@@ -1,4 +1,5 @@
 import { ApiError, ConfigError, QueueError } from '@mcad/client';
+import { InvalidSubmission } from '@mcad/core';
 import { Errors } from '@oclif/core';
 import { describeFailure } from './failure';
 
@@ -18,15 +19,16 @@ describe('a failure', () => {
     });
   });
 
-  it.each([
-    ['sattus', 'unknown command "sattus"'],
-    ['status:train', 'status takes no arguments, but was given "train"'],
-    ['-A', 'a command is needed'],
-  ])('is one of usage for the command %s', (id, words) => {
-    expect(
-      describeFailure(new Errors.CLIError(`command ${id} not found`)),
-    ).toEqual({
-      text: expect.stringContaining(words),
+  it('exits with 3 for input that is invalid', () => {
+    expect(describeFailure(new InvalidSubmission('no name'))).toEqual({
+      text: 'error: no name\n',
+      exitCode: 3,
+    });
+  });
+
+  it('points to the help of the command for a mistake in usage', () => {
+    expect(describeFailure(new Errors.CLIError('bad'), 'canary:undo')).toEqual({
+      text: 'error: bad\nSee "kubectl mcad canary undo --help".\n',
       exitCode: 2,
     });
   });

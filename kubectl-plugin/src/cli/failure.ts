@@ -1,7 +1,5 @@
 import type { ApiError, QueueError } from '@mcad/client';
-import { Errors } from '@oclif/core';
 import { stripVTControlCharacters } from 'node:util';
-import { COMMANDS } from '../commands';
 import { printable } from '../terminal/printable';
 import { EXIT_CODES } from './exitCodes';
 import { UsageError } from './UsageError';
@@ -11,6 +9,7 @@ const EXPECTED_ERRORS = [
   'ActionRefused',
   'ApiError',
   'ConfigError',
+  'InvalidSubmission',
   'ManifestError',
   'QueueError',
 ];
@@ -27,34 +26,37 @@ function explain(error: Error): string {
     : (error.stack ?? error.message);
 }
 
-/** oclif takes every word after a command that has no arguments for part of its ID. */
-function explainUnknown(id: string): string {
-  if (id.startsWith('-')) return 'a command is needed';
-  const words = (text: string) => text.replaceAll(':', ' ');
-  const known = Object.keys(COMMANDS).find(each => id.startsWith(`${each}:`));
-  return known
-    ? `${words(known)} takes no arguments, but was given "${words(id.slice(known.length + 1))}"`
-    : `unknown command "${words(id)}"`;
+function explainUsage({ message }: Error, commandId?: string): string {
+  const mistake = stripVTControlCharacters(message)
+    .replace(/\nSee more help with --help/g, '')
+    .replace(/^The following errors? occurred:\s+/, '')
+    .replace(/^Parsing (\S+)\s+/, '$1: ');
+  const words = ['kubectl mcad', ...(commandId?.split(':') ?? []), '--help'];
+  return `${mistake}\nSee "${words.join(' ')}".`;
 }
 
-function explainUsage({ message }: Error): string {
-  const mistake = stripVTControlCharacters(message)
-    .replace('\nSee more help with --help', '')
-    .replace(/^command (.*) not found\.?$/i, (_, id) => explainUnknown(id));
-  return `${mistake}\nSee "kubectl mcad --help", or add --help to a command.`;
-}
+/** A file that cannot be opened has no line: nothing is known to be wrong with what it holds. */
+const isInvalidInput = ({ name, line }: Error & { line?: number }) =>
+  name === 'InvalidSubmission' || (name === 'ManifestError' && Boolean(line));
 
 /** What to write to stderr for whatever a command threw, and how to exit. */
-export function describeFailure(thrown: unknown): {
-  text: string;
-  exitCode: number;
-} {
+export function describeFailure(
+  thrown: unknown,
+  commandId?: string,
+): { text: string; exitCode: number } {
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
-  const isUsage =
-    error instanceof Errors.CLIError || error instanceof UsageError;
-  const message = isUsage ? explainUsage(error) : explain(error);
+  const isUsage = error instanceof UsageError || 'oclif' in error;
+  const message = isUsage ? explainUsage(error, commandId) : explain(error);
+  const otherwise = isInvalidInput(error) ? 'failed' : 'error';
   return {
     text: `error: ${message.split('\n').map(printable).join('\n')}\n`,
-    exitCode: isUsage ? EXIT_CODES.usage : EXIT_CODES.error,
+    exitCode: EXIT_CODES[isUsage ? 'usage' : otherwise],
   };
+}
+
+/** Says what went wrong and sets the exit code. The caller may go on. */
+export function reportFailure(thrown: unknown, commandId?: string): void {
+  const { text, exitCode } = describeFailure(thrown, commandId);
+  process.stderr.write(text);
+  process.exitCode = exitCode;
 }

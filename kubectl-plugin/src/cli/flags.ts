@@ -32,7 +32,9 @@ export const durationFlag = Flags.custom<number>({
   async parse(text) {
     const duration = parseDuration(text);
     if (duration !== undefined && duration >= 0) return duration;
-    throw new UsageError(`"${text}" is not a duration such as 90s or 1h30m`);
+    throw new UsageError(
+      `it is a duration such as 90s or 1h30m, not "${text}"`,
+    );
   },
 });
 

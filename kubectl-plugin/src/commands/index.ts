@@ -1,40 +1,36 @@
-import { CanaryAdopt } from './canary/adopt';
-import { CanaryDiff } from './canary/diff';
-import { CanaryFail } from './canary/fail';
-import { CanaryFreeze } from './canary/freeze';
-import { CanaryHistory } from './canary/history';
-import { CanaryList } from './canary/list';
-import { CanaryPause } from './canary/pause';
-import { CanaryPods } from './canary/pods';
-import { CanaryPromote } from './canary/promote';
-import { CanaryResume } from './canary/resume';
-import { CanaryRetry } from './canary/retry';
-import { CanaryStatus } from './canary/status';
-import { CanaryUndo } from './canary/undo';
-import { CanaryUnfreeze } from './canary/unfreeze';
-import { Describe } from './describe';
-import { Lint } from './lint';
-import { List } from './list';
-import { Status } from './status';
-
-/** By ID. `'canary:pause'` lives in canary/pause.ts and is typed `canary pause`. */
+/**
+ * By ID. `'canary:pause'` lives in canary/pause.ts and is typed `canary pause`. Each is loaded only
+ * to be run: help and completion read the catalogue that `yarn generate` makes of them.
+ */
 export const COMMANDS = {
-  'canary:adopt': CanaryAdopt,
-  'canary:diff': CanaryDiff,
-  'canary:fail': CanaryFail,
-  'canary:freeze': CanaryFreeze,
-  'canary:history': CanaryHistory,
-  'canary:list': CanaryList,
-  'canary:pause': CanaryPause,
-  'canary:pods': CanaryPods,
-  'canary:promote': CanaryPromote,
-  'canary:resume': CanaryResume,
-  'canary:retry': CanaryRetry,
-  'canary:status': CanaryStatus,
-  'canary:undo': CanaryUndo,
-  'canary:unfreeze': CanaryUnfreeze,
-  describe: Describe,
-  lint: Lint,
-  list: List,
-  status: Status,
+  'canary:adopt': async () => (await import('./canary/adopt')).CanaryAdopt,
+  'canary:diff': async () => (await import('./canary/diff')).CanaryDiff,
+  'canary:fail': async () => (await import('./canary/fail')).CanaryFail,
+  'canary:freeze': async () => (await import('./canary/freeze')).CanaryFreeze,
+  'canary:history': async () =>
+    (await import('./canary/history')).CanaryHistory,
+  'canary:list': async () => (await import('./canary/list')).CanaryList,
+  'canary:pause': async () => (await import('./canary/pause')).CanaryPause,
+  'canary:pods': async () => (await import('./canary/pods')).CanaryPods,
+  'canary:promote': async () =>
+    (await import('./canary/promote')).CanaryPromote,
+  'canary:resume': async () => (await import('./canary/resume')).CanaryResume,
+  'canary:retry': async () => (await import('./canary/retry')).CanaryRetry,
+  'canary:status': async () => (await import('./canary/status')).CanaryStatus,
+  'canary:undo': async () => (await import('./canary/undo')).CanaryUndo,
+  'canary:unfreeze': async () =>
+    (await import('./canary/unfreeze')).CanaryUnfreeze,
+  delete: async () => (await import('./delete')).Delete,
+  describe: async () => (await import('./describe')).Describe,
+  doctor: async () => (await import('./doctor')).Doctor,
+  hold: async () => (await import('./hold')).Hold,
+  lint: async () => (await import('./lint')).Lint,
+  list: async () => (await import('./list')).List,
+  logs: async () => (await import('./logs')).Logs,
+  priority: async () => (await import('./priority')).Priority,
+  release: async () => (await import('./release')).Release,
+  requeue: async () => (await import('./requeue')).Requeue,
+  status: async () => (await import('./status')).Status,
+  submit: async () => (await import('./submit')).Submit,
+  wait: async () => (await import('./wait')).Wait,
 };

@@ -1,7 +1,12 @@
 import { ClusterCommand } from '../cli/ClusterCommand';
-import { SELECTOR_FLAG } from '../cli/flags';
+import { SELECTOR_FLAG, WATCH_FLAG } from '../cli/flags';
 import { wrapperName } from '../cli/objectNames';
-import { renderList, type WrapperList } from '../queue/renderList';
+import {
+  renderList,
+  renderWideList,
+  type WrapperList,
+} from '../queue/renderList';
+import { followList } from '../terminal/follow';
 
 export class List extends ClusterCommand {
   static summary = "List wrappers in the queue's order.";
@@ -17,16 +22,25 @@ export class List extends ClusterCommand {
     },
   ];
 
-  static flags = { selector: SELECTOR_FLAG };
+  static flags = { selector: SELECTOR_FLAG, watch: WATCH_FLAG };
 
   static names = ({ items }: WrapperList) => items.map(wrapperName);
 
-  async run(): Promise<WrapperList> {
+  async run(): Promise<WrapperList | undefined> {
     const { flags } = await this.parse(List);
     const { api, client, scope } = await this.connect(flags);
-    const labelSelector = flags.selector;
-    const items = await api.listWrappers(client, { ...scope, labelSelector });
+    const selection = { ...scope, labelSelector: flags.selector };
+    const presentation =
+      flags.output ?? (flags.wide ? renderWideList : renderList);
+    if (flags.watch) {
+      return followList(
+        stop => api.watchWrappers(client, selection, stop),
+        scope,
+        presentation,
+      );
+    }
+    const items = await api.listWrappers(client, selection);
     if (!flags.output) this.noteIfEmpty({ ...scope, items }, 'wrappers');
-    return this.print({ ...scope, items }, flags.output ?? renderList);
+    return this.print({ ...scope, items }, presentation);
   }
 }

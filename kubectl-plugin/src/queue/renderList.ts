@@ -2,17 +2,19 @@ import type { QueueScope } from '@mcad/client';
 import type { WrapperView } from '@mcad/core';
 import type { Screen } from '../terminal/screen';
 import { table } from '../terminal/table';
-import { age, paintStage, podCount } from './cells';
+import { age, demandWords, paintStage, podCount } from './cells';
 
 export interface WrapperList extends QueueScope {
   items: WrapperView[];
 }
 
 /** One line for each wrapper, as in `kubectl get`: nothing is cut or left out. */
-export function renderList(list: WrapperList, screen: Screen): string[] {
+function renderRows(list: WrapperList, screen: Screen, columns?: number) {
   if (!list.items.length) return [];
   const rows = [
-    'NAMESPACE NAME STAGE POSITION PRIORITY PODS AGE REASON'.split(' '),
+    'NAMESPACE NAME STAGE POSITION PRIORITY PODS AGE REASON ATTEMPTS DEMAND MESSAGE'.split(
+      ' ',
+    ),
     ...list.items.map(wrapper => [
       wrapper.namespace,
       wrapper.name,
@@ -22,7 +24,18 @@ export function renderList(list: WrapperList, screen: Screen): string[] {
       podCount(wrapper),
       age(screen, wrapper.createdAt),
       wrapper.reason ?? '-',
+      String(wrapper.attempts),
+      demandWords(wrapper.demand),
+      wrapper.message,
     ]),
   ];
-  return table(list.namespace ? rows.map(row => row.slice(1)) : rows);
+  return table(rows.map(row => row.slice(list.namespace ? 1 : 0, columns)));
 }
+
+const WIDE_COLUMNS = 3;
+
+export const renderList = (list: WrapperList, screen: Screen) =>
+  renderRows(list, screen, -WIDE_COLUMNS);
+
+export const renderWideList = (list: WrapperList, screen: Screen) =>
+  renderRows(list, screen);

@@ -22,7 +22,7 @@ function numberOf({ revisions }: RolloutView, role: RevisionView['role']) {
   return String(revisions.find(each => each.role === role)?.number ?? '-');
 }
 
-export function renderRollouts(list: RolloutList, screen: Screen): string[] {
+function rolloutRows(list: RolloutList, screen: Screen, columns?: number) {
   const rows = list.items.map(rollout => [
     rollout.namespace,
     rollout.name,
@@ -33,12 +33,22 @@ export function renderRollouts(list: RolloutList, screen: Screen): string[] {
     (rollout.canary && timeLeft(rollout.canary, screen)) ?? '-',
     age(screen, rollout.createdAt),
     rollout.cause?.reason ?? '-',
+    rollout.summary,
   ]);
   if (!rows.length) return [];
-  const heading = 'NAMESPACE NAME STATE READY ACTIVE CANARY LEFT AGE REASON';
+  const heading =
+    'NAMESPACE NAME STATE READY ACTIVE CANARY LEFT AGE REASON MESSAGE';
   const from = list.namespace ? 1 : 0;
-  return table([heading.split(' '), ...rows].map(row => row.slice(from)));
+  return table(
+    [heading.split(' '), ...rows].map(row => row.slice(from, columns)),
+  );
 }
+
+export const renderRollouts = (list: RolloutList, screen: Screen) =>
+  rolloutRows(list, screen, -1);
+
+export const renderWideRollouts = (list: RolloutList, screen: Screen) =>
+  rolloutRows(list, screen);
 
 export function renderPods({ items }: RolloutPods, screen: Screen): string[] {
   if (!items.length) return [];

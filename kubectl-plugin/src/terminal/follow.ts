@@ -2,7 +2,7 @@ import { LiveScreen } from './LiveScreen';
 import { joinLines, type Presentation, type Renderer } from './present';
 import { printableCopy } from './printable';
 import { isTerminal, screenOf, type Output, type Screen } from './screen';
-import { serialize, type DataFormat } from './serialize';
+import { documentWriter, type DataFormat } from './serialize';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM'];
 
@@ -14,8 +14,7 @@ interface Display<Result> {
 function documents(format: DataFormat, output: Output): Display<unknown> {
   return {
     async show(result) {
-      const marker = format === 'yaml' ? '---\n' : '';
-      output.write(marker + (await serialize(result, format)));
+      output.write((await documentWriter(format))(result));
     },
   };
 }
@@ -64,13 +63,34 @@ function displayFor<Result>(
   return (isTerminal(output) ? inPlace : frames)(presentation, output);
 }
 
-/** Shows each result until they end or the user interrupts, and returns the last. */
-export async function follow<Result>(
-  watch: (signal: AbortSignal) => AsyncIterable<Result>,
-  presentation: Presentation<Result>,
-  output: Output = process.stdout,
-): Promise<Result | undefined> {
-  const display = displayFor(presentation, output);
+/** As `kubectl get -w`: the whole table, and from then on each row that is new or has changed. */
+function rows<Result>(
+  render: Renderer<Result>,
+  output: Output,
+): Display<Result> {
+  const unaligned = (line: string) => line.replace(/ +/g, ' ');
+  let last: Result | undefined;
+  let hasHeading = false;
+  return {
+    show(result) {
+      const screen = screenOf(output);
+      const shown = new Set(last ? render(last, screen).map(unaligned) : []);
+      last = printableCopy(result);
+      const lines = render(last, screen).slice(hasHeading ? 1 : 0);
+      hasHeading ||= lines.length > 0;
+      output.write(
+        joinLines(lines.filter(line => !shown.has(unaligned(line)))),
+      );
+    },
+  };
+}
+
+type Watch<Result> = (signal: AbortSignal) => AsyncIterable<Result>;
+
+async function showEach<Result>(
+  watch: Watch<Result>,
+  display: Display<Result>,
+) {
   const stopper = new AbortController();
   const stop = () => stopper.abort();
   for (const signal of STOP_SIGNALS) process.once(signal, stop);
@@ -82,4 +102,28 @@ export async function follow<Result>(
     for (const signal of STOP_SIGNALS) process.off(signal, stop);
     display.close?.();
   }
+}
+
+/** Shows each result until they end or the user interrupts, and returns the last. */
+export function follow<Result>(
+  watch: Watch<Result>,
+  presentation: Presentation<Result>,
+  output: Output = process.stdout,
+): Promise<Result | undefined> {
+  return showEach(watch, displayFor(presentation, output));
+}
+
+/** As `follow`, for a list that is rendered as a heading and a line for each item. */
+export function followList<Item, Scope extends object>(
+  watch: Watch<Item[]>,
+  scope: Scope,
+  presentation: Presentation<Scope & { items: Item[] }>,
+  output: Output = process.stdout,
+): Promise<(Scope & { items: Item[] }) | undefined> {
+  async function* lists(signal: AbortSignal) {
+    for await (const items of watch(signal)) yield { ...scope, items };
+  }
+  return typeof presentation === 'function'
+    ? showEach(lists, rows(presentation, output))
+    : follow(lists, presentation, output);
 }

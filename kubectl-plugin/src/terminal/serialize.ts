@@ -7,15 +7,27 @@ export interface Template {
 
 export type DataFormat = 'json' | 'yaml' | Template;
 
+async function writerFor(format: DataFormat): Promise<Template['fill']> {
+  if (typeof format === 'object') return format.fill;
+  const write =
+    format === 'json'
+      ? (data: unknown) => `${JSON.stringify(data, null, 2)}\n`
+      : (await import('./toYaml')).toYaml;
+  return data => printableLines(write(data));
+}
+
 /** Data as text for programs, which is also safe to show. JSON and YAML read back exactly. */
 export async function serialize(
   data: unknown,
   format: DataFormat,
 ): Promise<string> {
-  if (typeof format === 'object') return format.fill(data);
-  return printableLines(
-    format === 'json'
-      ? `${JSON.stringify(data, null, 2)}\n`
-      : (await import('./toYaml')).toYaml(data),
-  );
+  return (await writerFor(format))(data);
+}
+
+/** As `serialize`, for documents that follow one another. */
+export async function documentWriter(
+  format: DataFormat,
+): Promise<Template['fill']> {
+  const write = await writerFor(format);
+  return data => (format === 'yaml' ? '---\n' : '') + write(data);
 }

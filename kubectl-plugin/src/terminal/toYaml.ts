@@ -11,7 +11,8 @@ export function toYaml(data: unknown): string {
   visit(document, {
     Scalar(_, node) {
       // Only double quotes allow escapes.
-      if (String(node.value).match(UNPRINTABLE)) node.type = 'QUOTE_DOUBLE';
+      const text = String(node.value).replaceAll('\n', '');
+      if (text.match(UNPRINTABLE)) node.type = 'QUOTE_DOUBLE';
     },
   });
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true });

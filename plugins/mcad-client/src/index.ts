@@ -1,6 +1,15 @@
 export { ActionRefused } from './actions/ActionRefused';
 export { actOnWrapper } from './actions/actOnWrapper';
 export type { WrapperActionOptions } from './actions/actOnWrapper';
+export { actOnWrappers } from './actions/actOnWrappers';
+export type { WrapperOutcome } from './actions/actOnWrappers';
+export { prepareSubmission } from './actions/prepareSubmission';
+export type {
+  Submission,
+  SubmissionOptions,
+} from './actions/prepareSubmission';
+export { submitWrappers } from './actions/submitWrappers';
+export type { StoredWrapper } from './actions/submitWrappers';
 export { WatchCache } from './cache/WatchCache';
 export type { WatchCacheOptions } from './cache/WatchCache';
 export type { ChangeListener } from './cache/ObjectStore';
@@ -12,10 +21,16 @@ export type {
   Impersonation,
   ServerTrust,
 } from './connection/Connection';
-export { loadConnection } from './connection/loadConnection';
+export { listContexts, loadConnection } from './connection/loadConnection';
 export type { ConnectionOptions } from './connection/loadConnection';
 export { Discovery } from './discovery/Discovery';
 export * from './files';
+export type { Check } from './doctor/Check';
+export { diagnose } from './doctor/diagnose';
+export type { Diagnosis } from './doctor/diagnose';
+export type { LogLine, LogRange } from './logs/ContainerLog';
+export { WrapperLogs } from './logs/WrapperLogs';
+export type { WrapperLogOptions } from './logs/WrapperLogs';
 export * from './queue';
 export * from './rollout';
 export * from './serving';

@@ -1,28 +1,16 @@
 import type { RolloutReport } from '@mcad/client';
-import { parseDuration } from '@mcad/core';
-import { Errors, Flags } from '@oclif/core';
+import { formatDuration } from '@mcad/core';
+import { Flags } from '@oclif/core';
 import { ClusterCommand } from '../../cli/ClusterCommand';
 import { EXIT_CODES } from '../../cli/exitCodes';
+import { durationFlag } from '../../cli/flags';
 import { rolloutName } from '../../cli/objectNames';
+import { timeLimit } from '../../cli/timeLimit';
 import { example, ROLLOUT_ARGS } from '../../rollout/arguments';
 import { awaitVerdict } from '../../rollout/awaitVerdict';
 import { renderRollout } from '../../rollout/renderRollout';
 import { follow } from '../../terminal/follow';
 import type { DataFormat } from '../../terminal/serialize';
-
-/** A timer that is longer fires at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
-function timeLimit(text = '0'): AbortSignal {
-  const limit = parseDuration(text);
-  if (limit === undefined || limit < 0) {
-    const message = `--timeout is a duration such as 90s or 1h30m, not "${text}"`;
-    throw new Errors.CLIError(message);
-  }
-  return limit
-    ? AbortSignal.timeout(Math.min(Math.ceil(limit), LONGEST_TIMER_MS))
-    : new AbortController().signal;
-}
 
 export class CanaryStatus extends ClusterCommand {
   static summary = 'Show where a roll-out stands, or wait for its end.';
@@ -49,9 +37,8 @@ export class CanaryStatus extends ClusterCommand {
     wait: Flags.boolean({
       summary: 'Print each change until it is done or has failed.',
     }),
-    timeout: Flags.string({
+    timeout: durationFlag({
       dependsOn: ['wait'],
-      helpValue: 'DURATION',
       summary: 'The longest wait, such as 30m. By default there is no limit.',
     }),
   };
@@ -60,7 +47,7 @@ export class CanaryStatus extends ClusterCommand {
 
   async run(): Promise<RolloutReport | undefined> {
     const { args, flags } = await this.parse(CanaryStatus);
-    const limit = timeLimit(flags.timeout);
+    const limit = timeLimit(flags.timeout || undefined);
     const { api, client, scope } = await this.connect(flags);
     const ref = { ...scope, ...args };
     const presentation = flags.output ?? renderRollout;
@@ -81,14 +68,16 @@ export class CanaryStatus extends ClusterCommand {
   /** It takes no signals, so that a gate that is interrupted does not exit with 0. */
   private async wait(
     reports: AsyncIterable<RolloutReport>,
-    { output, timeout }: { output?: DataFormat; timeout?: string },
+    { output, timeout = 0 }: { output?: DataFormat; timeout?: number },
   ) {
     const progress = output ? process.stderr : process.stdout;
     const report = await awaitVerdict(reports, progress);
     const verdict = report?.rollout.verdict ?? 'in progress';
     if (verdict === 'failed') process.exitCode = EXIT_CODES.failed;
     if (verdict === 'in progress') {
-      process.stderr.write(`error: it was not done within ${timeout}\n`);
+      process.stderr.write(
+        `error: it was not done within ${formatDuration(timeout)}\n`,
+      );
       process.exitCode = EXIT_CODES.timedOut;
     }
     return report && output ? this.print(report, output) : report;

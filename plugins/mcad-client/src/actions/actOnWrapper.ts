@@ -4,6 +4,7 @@ import {
   planWrapperAction,
   viewWrapper,
   type AppWrapper,
+  type ResourceType,
   type WrapperAction,
 } from '@mcad/core';
 import { isApiError } from '../transport/ApiError';
@@ -22,15 +23,17 @@ export interface WrapperActionOptions {
   uid?: string;
   /** Refuse if work would be lost, as when a wrapper has started since the person looked. */
   onlyIfHarmless?: boolean;
+  /** From `typeOfWrapper`, for one that may be of the legacy group. */
+  type?: ResourceType;
 }
 
 async function tryOnce(
   client: KubeClient,
   ref: ObjectRef,
   request: WrapperAction,
-  { author, uid, onlyIfHarmless }: WrapperActionOptions,
+  { author, uid, onlyIfHarmless, type = APP_WRAPPERS }: WrapperActionOptions,
 ): Promise<string> {
-  const object = await client.get<AppWrapper>(APP_WRAPPERS, ref);
+  const object = await client.get<AppWrapper>(type, ref);
   const { metadata } = object;
   if (uid !== undefined && uid !== metadata.uid) {
     throw new ActionRefused(
@@ -48,10 +51,10 @@ async function tryOnce(
     );
   }
   if (!plan.patch) {
-    await client.delete(APP_WRAPPERS, ref, { uid: metadata.uid });
+    await client.delete(type, ref, { uid: metadata.uid });
     return plan.message;
   }
-  await client.patch(APP_WRAPPERS, ref, {
+  await client.patch(type, ref, {
     ...plan.patch,
     metadata: {
       resourceVersion: metadata.resourceVersion,

@@ -127,6 +127,14 @@ async function fromContext(
   };
 }
 
+/** The names of the contexts that `loadConnection` could use. */
+export async function listContexts({
+  kubeconfig,
+  env = process.env,
+}: ConnectionOptions = {}): Promise<string[]> {
+  return [...(await readKubeconfig(kubeconfig, env)).contexts.keys()];
+}
+
 /**
  * Finds the cluster as kubectl does: the given file, else `KUBECONFIG`, else
  * `~/.kube/config`, else the pod's service account. Makes no request.

@@ -19,3 +19,4 @@ export type { Adoption, AdoptionOptions } from './adoptDaemonSet';
 export { readOverview, watchOverview } from './overview';
 export type { Overview } from './overview';
 export { watchRollout } from './watchRollout';
+export { watchRollouts } from './watchRollouts';

@@ -1,5 +1,9 @@
 // What a person can do to a wrapper, and when.
-import { REQUEUE_ANNOTATION, type AppWrapper } from '../api';
+import {
+  PRIORITY_ANNOTATION,
+  REQUEUE_ANNOTATION,
+  type AppWrapper,
+} from '../api';
 import { readWrapper, type Wrapper } from '../model';
 
 export const WRAPPER_ACTIONS = [
@@ -48,18 +52,14 @@ function whyNotRequeue({ record, requeueRequested }: Wrapper) {
 }
 
 function whyNot(wrapper: Wrapper, action: WrapperActionName) {
-  const { object, foreign, suspended, record, dialect } = wrapper;
+  const { object, foreign, suspended, record } = wrapper;
   if (object.metadata.deletionTimestamp) return 'It is being deleted.';
   if (action === 'delete') return undefined;
   if (foreign) return 'Another controller is in charge of it.';
   if (action === 'requeue') return whyNotRequeue(wrapper);
   if (action === 'release') return suspended ? undefined : 'It is not on hold.';
   if (record.phase === 'Finished') return HAS_FINISHED;
-  if (action === 'hold')
-    return suspended ? 'It is already on hold.' : undefined;
-  return dialect === 'v1beta1'
-    ? undefined
-    : 'A v1beta2 wrapper has no priority.';
+  return action === 'hold' && suspended ? 'It is already on hold.' : undefined;
 }
 
 function whatIsLost({ record }: Wrapper, action: WrapperActionName) {
@@ -83,7 +83,10 @@ export function viewWrapperActions(wrapper: Wrapper) {
   >;
 }
 
-function planPriority(priority: number): WrapperActionPlan {
+function planPriority(
+  { spec }: AppWrapper,
+  priority: number,
+): WrapperActionPlan {
   if (
     !Number.isInteger(priority) ||
     priority > LARGEST_PRIORITY ||
@@ -93,7 +96,11 @@ function planPriority(priority: number): WrapperActionPlan {
     return { applies: false, reason };
   }
   const message = `Its priority is now ${priority}.`;
-  return { applies: true, message, patch: { spec: { priority } } };
+  const annotations = { [PRIORITY_ANNOTATION]: String(priority) };
+  const patch = spec.resources
+    ? { spec: { priority } }
+    : { metadata: { annotations } };
+  return { applies: true, message, patch };
 }
 
 /** The change that carries an action out, or why there is none. */
@@ -111,7 +118,7 @@ export function planWrapperAction(
     case 'release':
       return change('It is no longer on hold.', { spec: { suspend: null } });
     case 'priority':
-      return planPriority(request.priority);
+      return planPriority(object, request.priority);
     case 'requeue': {
       // Any value that it has not had before will do.
       const annotations = {

@@ -1,0 +1,24 @@
+import { Flags } from '@oclif/core';
+import { example } from '../cli/example';
+import { STEERING_FLAGS, SteeringCommand } from '../steering/SteeringCommand';
+
+export class Delete extends SteeringCommand {
+  static action = 'delete' as const;
+
+  static summary = 'Delete wrappers, with their items and pods.';
+
+  static examples = [
+    example('Two by name:', 'delete train evaluate'),
+    example(
+      'See what a selector would delete:',
+      'delete -l sweep=lr --dry-run',
+    ),
+  ];
+
+  static flags = {
+    ...STEERING_FLAGS,
+    'ignore-not-found': Flags.boolean({
+      summary: 'Take a name that is missing for a success.',
+    }),
+  };
+}

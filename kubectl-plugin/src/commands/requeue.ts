@@ -1,0 +1,13 @@
+import { example } from '../cli/example';
+import { SteeringCommand } from '../steering/SteeringCommand';
+
+export class Requeue extends SteeringCommand {
+  static action = 'requeue' as const;
+
+  static summary = 'Send wrappers back to the queue, to run afresh.';
+
+  static description =
+    'It stops one that is running, and also applies to one that has finished.';
+
+  static examples = [example('Try a failed job again:', 'requeue train')];
+}

@@ -1,0 +1,32 @@
+/** A page of help that lists commands. */
+export interface Topic {
+  summary: string;
+  examples: string[];
+}
+
+/** By the word that their commands begin with. */
+export const TOPICS: Record<string, Topic> = {
+  canary: {
+    summary:
+      'Follow and steer the roll-outs of node agents (ExtendedDaemonSets).',
+    examples: ['canary list -A', 'canary status agent --watch'],
+  },
+};
+
+export const ROOT_TOPIC: Topic = {
+  summary:
+    'Queue jobs, see what runs, what waits and why, and steer the roll-outs of node agents.',
+  examples: [
+    'submit -f job.yaml --wait',
+    'status -A --watch',
+    'logs train -f',
+    'canary status agent --wait',
+  ],
+};
+
+/** In the order of a day's work. A command that is in none is listed last. */
+export const SECTIONS: Record<string, string[]> = {
+  'RUN A JOB': ['lint', 'fit', 'submit', 'wait', 'logs'],
+  'SEE THE QUEUE': ['status', 'list', 'describe', 'explain', 'quota'],
+  'STEER IT': ['hold', 'release', 'priority', 'requeue', 'delete'],
+};

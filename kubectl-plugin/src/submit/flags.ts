@@ -1,0 +1,55 @@
+import type { SubmissionOptions } from '@mcad/client';
+import type { QuotaChoice } from '@mcad/core';
+import { Flags, type Interfaces } from '@oclif/core';
+import { durationFlag, FILE_FLAGS, type ClusterFlags } from '../cli/flags';
+import { UsageError } from '../cli/UsageError';
+
+const PRIORITY_LIMIT = 2 ** 31;
+
+export function parsePriority(text: string): number {
+  const priority = /^[+-]?\d+$/.test(text) ? Number(text) : NaN;
+  if (priority >= -PRIORITY_LIMIT && priority < PRIORITY_LIMIT) return priority;
+  throw new UsageError(
+    `a priority is a whole number from ${-PRIORITY_LIMIT} to ${PRIORITY_LIMIT - 1}, not "${text}"`,
+  );
+}
+
+async function parseQuota(text: string): Promise<QuotaChoice> {
+  const [, tree, leaf] = /^(?:([^=,\s]+)=)?([^=,\s]+)$/.exec(text) ?? [];
+  if (!leaf) throw new UsageError(`"${text}" is not TREE=LEAF or LEAF`);
+  return { tree, leaf };
+}
+
+/** What says which wrapper to make of some files. */
+export const WRAP_FLAGS = {
+  ...FILE_FLAGS,
+  name: Flags.string({
+    helpValue: 'NAME',
+    summary: "The wrapper's name, if not that of the first object.",
+  }),
+  priority: Flags.custom<number>({ parse: async text => parsePriority(text) })({
+    helpValue: 'NUMBER',
+    summary: 'Larger goes first. By default 0.',
+  }),
+  quota: Flags.custom<QuotaChoice>({ parse: parseQuota })({
+    helpValue: '[TREE=]LEAF',
+    multiple: true,
+    summary: 'The quota to charge, once for each tree.',
+  }),
+  'time-limit': durationFlag({
+    summary: 'How long it may run once it is admitted, such as 2h.',
+  }),
+};
+
+/** The options of `prepareSubmission`, but for the context's namespace. */
+export function submissionOptions(
+  flags: Interfaces.InferredFlags<typeof WRAP_FLAGS> & ClusterFlags,
+): SubmissionOptions {
+  const { name, namespace, priority, quota, 'time-limit': limit } = flags;
+  if (flags['all-namespaces']) {
+    throw new UsageError('a wrapper goes into one namespace: use -n, not -A');
+  }
+  if (limit === 0) throw new UsageError('--time-limit must be more than 0');
+  const timeLimitSeconds = limit && Math.ceil(limit / 1000);
+  return { name, namespace, priority, quota, timeLimitSeconds };
+}

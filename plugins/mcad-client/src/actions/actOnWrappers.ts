@@ -1,0 +1,85 @@
+import {
+  planWrapperAction,
+  readWrapper,
+  typeOfWrapper,
+  viewWrapper,
+  type AppWrapper,
+  type WrapperAction,
+} from '@mcad/core';
+import { isApiError } from '../transport/ApiError';
+import type { KubeClient } from '../transport/KubeClient';
+import { ActionRefused } from './ActionRefused';
+import { actOnWrapper } from './actOnWrapper';
+
+/** What an action did to one wrapper, or in a dry run would do. */
+export interface WrapperOutcome {
+  namespace: string;
+  name: string;
+  /** `unchanged` was already so. `refused` is for an action that does not apply to it. */
+  outcome: 'changed' | 'unchanged' | 'refused' | 'failed';
+  message: string;
+  /** What is lost by it. */
+  warning?: string;
+}
+
+type Verdict = Omit<WrapperOutcome, 'namespace' | 'name'>;
+
+function isAlreadySo(object: AppWrapper, { action }: WrapperAction): boolean {
+  if (object.metadata.deletionTimestamp) return action === 'delete';
+  const { suspended, foreign } = readWrapper(object);
+  if (foreign) return false;
+  return action === 'hold' ? suspended : action !== 'priority';
+}
+
+function foresee(object: AppWrapper, request: WrapperAction): Verdict {
+  const plan = planWrapperAction(object, request);
+  if (!plan.applies) {
+    const outcome = isAlreadySo(object, request) ? 'unchanged' : 'refused';
+    return { outcome, message: plan.reason };
+  }
+  const { actions, attempts } = viewWrapper(object);
+  const warning = attempts ? actions[request.action].warning : undefined;
+  return { outcome: 'changed', message: plan.message, warning };
+}
+
+async function carryOut(
+  client: KubeClient,
+  object: AppWrapper,
+  request: WrapperAction,
+  foreseen: Verdict,
+): Promise<Verdict> {
+  const { metadata } = object;
+  const options = { uid: metadata.uid, type: typeOfWrapper(object) };
+  try {
+    await actOnWrapper(client, metadata, request, options);
+    return foreseen;
+  } catch (error) {
+    if (error instanceof ActionRefused) {
+      return { outcome: 'refused', message: error.message };
+    }
+    if (!isApiError(error) || error.passing) throw error;
+    if (error.kind !== 'NotFound') {
+      return { outcome: 'failed', message: error.message };
+    }
+    const outcome = request.action === 'delete' ? 'unchanged' : 'refused';
+    return { outcome, message: 'It is gone.' };
+  }
+}
+
+/** Takes one action on each of these wrappers in turn, and goes on after one that refuses. */
+export async function* actOnWrappers(
+  client: KubeClient,
+  objects: AppWrapper[],
+  request: WrapperAction,
+  { dryRun = false } = {},
+): AsyncGenerator<WrapperOutcome, void> {
+  for (const object of objects) {
+    const { namespace = '', name } = object.metadata;
+    const foreseen = foresee(object, request);
+    const verdict =
+      dryRun || foreseen.outcome !== 'changed'
+        ? foreseen
+        : await carryOut(client, object, request, foreseen);
+    yield { namespace, name, ...verdict };
+  }
+}

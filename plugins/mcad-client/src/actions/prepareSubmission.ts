@@ -1,0 +1,72 @@
+import {
+  chooseQuota,
+  InvalidSubmission,
+  isWrapperManifest,
+  wrapManifests,
+  type Manifest,
+  type QuotaChoice,
+  type SubmitOptions,
+  type WrapperManifest,
+} from '@mcad/core';
+import type { SourcedManifest } from '../files';
+import { readSummary, summaryIn } from '../queue/controllerState';
+import type { KubeClient } from '../transport/KubeClient';
+
+/** What a person may say beside the manifests. */
+export interface SubmissionOptions extends Omit<SubmitOptions, 'quota'> {
+  quota?: QuotaChoice[];
+}
+
+/** What is about to be submitted. */
+export interface Submission {
+  wrappers: WrapperManifest[];
+  /** The wrapper was made around plain manifests. */
+  wrapped: boolean;
+  warnings: string[];
+}
+
+function warningsAbout({ manifest, file, line, warnings }: SourcedManifest) {
+  const { spec } = manifest as { spec?: { suspend?: unknown } };
+  const isStuck = spec?.suspend === true && !isWrapperManifest(manifest);
+  const stuck = `${file}:${line}: The ${manifest.kind} has spec.suspend set, so it will take room and start no pod. Remove that field: the queue does the waiting.`;
+  return [
+    ...warnings.map(each => `${file}:${each.line ?? line}: ${each.cause}`),
+    ...(isStuck ? [stuck] : []),
+  ];
+}
+
+function wrapSourced(sources: SourcedManifest[], options: SubmitOptions) {
+  const manifests: Manifest[] = sources.map(({ manifest }) => manifest);
+  try {
+    return wrapManifests(manifests, options);
+  } catch (error) {
+    if (!(error instanceof InvalidSubmission)) throw error;
+    const source = sources.find(({ manifest }) => manifest === error.manifest);
+    if (!source) throw error;
+    throw new InvalidSubmission(
+      `${source.file}:${source.line}: ${error.message}`,
+    );
+  }
+}
+
+/**
+ * Turns what was read from files into wrappers, and changes nothing. The client is only asked for
+ * the names of the quota trees.
+ *
+ * @throws InvalidSubmission
+ */
+export async function prepareSubmission(
+  client: KubeClient | undefined,
+  sources: SourcedManifest[],
+  { quota: choices = [], ...options }: SubmissionOptions = {},
+): Promise<Submission> {
+  const summary =
+    client && choices.length ? summaryIn(await readSummary(client)) : undefined;
+  const trees = summary && (summary.quotas ?? []);
+  const { quota, warnings } = chooseQuota(choices, trees);
+  return {
+    wrappers: wrapSourced(sources, { ...options, quota }),
+    wrapped: !sources.some(({ manifest }) => isWrapperManifest(manifest)),
+    warnings: [...sources.flatMap(warningsAbout), ...warnings],
+  };
+}

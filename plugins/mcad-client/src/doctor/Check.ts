@@ -1,0 +1,21 @@
+/** One finding of `diagnose`. `unknown` is for what the caller has no right to see. */
+export interface Check {
+  name: string;
+  status: 'ok' | 'warning' | 'failed' | 'unknown';
+  message: string;
+  fix?: string;
+}
+
+/** A check without its name. */
+export type Finding = Omit<Check, 'name'>;
+
+export const ok = (message: string): Finding => ({ status: 'ok', message });
+
+export const unknown = (what: string): Finding => ({
+  status: 'unknown',
+  message: `You may not read ${what}.`,
+  fix: 'If work does not start, ask an admin to run this too.',
+});
+
+export const REINSTALL =
+  "An admin can apply mcad's install.yaml with --server-side, or upgrade its Helm chart.";

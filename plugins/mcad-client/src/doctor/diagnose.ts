@@ -1,0 +1,143 @@
+import {
+  clusterType,
+  ROLLOUT_POLICY_NAME,
+  WRAPPER_POLICY_NAME,
+} from '@mcad/core';
+import { isApiError } from '../transport/ApiError';
+import type { KubeClient } from '../transport/KubeClient';
+import { ok, REINSTALL, unknown, type Check, type Finding } from './Check';
+import { checkLease, checkSummary, checkVersions } from './controller';
+import {
+  checkCrds,
+  checkDispatch,
+  checkPolicy,
+  QUEUE_TYPES,
+  ROLLOUT_TYPES,
+} from './installation';
+import { checkNeed, QUEUE_NEEDS, ROLLOUT_NEED } from './rights';
+
+/** ValidatingAdmissionPolicy is stable from 1.30 on. */
+const OLDEST_MINOR = 30;
+const SELF_REVIEWS = clusterType(
+  'authentication.k8s.io/v1',
+  'SelfSubjectReview',
+  'selfsubjectreviews',
+);
+
+/** What `diagnose` found. `healthy` is false if any check has failed. */
+export interface Diagnosis {
+  healthy: boolean;
+  /** False if the server could not be asked anything. */
+  reachable: boolean;
+  checks: Check[];
+}
+
+async function whoAmI(client: KubeClient): Promise<string | undefined> {
+  type Review = { status?: { userInfo?: { username?: string } } };
+  const review = await client
+    .create<Review>(SELF_REVIEWS, undefined, {})
+    .catch(() => undefined);
+  return review?.status?.userInfo?.username;
+}
+
+function serverFinding(
+  server: string,
+  version: string,
+  user?: string,
+): Finding {
+  const message = `Kubernetes ${version} at ${server}${user ? `, as ${user}` : ''}.`;
+  if (!(Number(version.split('.')[1]) < OLDEST_MINOR)) return ok(message);
+  const fix = `mcad needs Kubernetes 1.${OLDEST_MINOR} or later.`;
+  return { status: 'failed', message, fix };
+}
+
+function unreachable(error: unknown): Diagnosis {
+  if (!isApiError(error)) throw error;
+  const fix = isApiError(error, 'Unauthorized', 'Forbidden')
+    ? 'Sign in again, and check --as and the user of your context.'
+    : 'Check your network, and that --context or KUBECONFIG names the right cluster.';
+  const { message } = error;
+  const checks: Check[] = [{ name: 'Server', status: 'failed', message, fix }];
+  return { healthy: false, reachable: false, checks };
+}
+
+/** One check that cannot be made does not hide the others. */
+async function named(
+  name: string,
+  finding: Finding | Promise<Finding>,
+): Promise<Check> {
+  try {
+    return { name, ...(await finding) };
+  } catch (error) {
+    if (!isApiError(error)) throw error;
+    return {
+      name,
+      status: 'failed',
+      message: error.message,
+      fix: 'Try again.',
+    };
+  }
+}
+
+/** Checks the installation, and the caller's own rights in a namespace or in all. */
+export async function diagnose(
+  client: KubeClient,
+  { namespace, version }: { namespace?: string; version: string },
+): Promise<Diagnosis> {
+  let server, user, queue, rollouts;
+  try {
+    [server, user, queue, rollouts] = await Promise.all([
+      client.request<{ gitVersion?: string }>({
+        method: 'GET',
+        path: '/version',
+      }),
+      whoAmI(client),
+      checkCrds(client, QUEUE_TYPES),
+      checkCrds(client, ROLLOUT_TYPES),
+    ]);
+  } catch (error) {
+    return unreachable(error);
+  }
+  const isInstalled = Boolean(queue ?? rollouts);
+  const absent: Finding = {
+    status: isInstalled ? 'warning' : 'failed',
+    message: 'They are not installed.',
+    fix: REINSTALL,
+  };
+  const caller = { namespace, user: user ?? 'USER' };
+  const needs = queue ? QUEUE_NEEDS : [ROLLOUT_NEED];
+  const checks = await Promise.all(
+    [
+      named(
+        'Server',
+        serverFinding(client.connection.server, server.gitVersion ?? '', user),
+      ),
+      named('Queue CRDs', queue ?? absent),
+      queue &&
+        named(
+          'Queue policy',
+          checkPolicy(client, WRAPPER_POLICY_NAME).then(
+            found => found ?? checkDispatch(client),
+          ),
+        ),
+      named('Roll-out CRDs', rollouts ?? absent),
+      rollouts &&
+        named(
+          'Roll-out policy',
+          checkPolicy(client, ROLLOUT_POLICY_NAME).then(
+            found => found ?? unknown('the policy'),
+          ),
+        ),
+      queue && named('QueueStatus', checkSummary(client)),
+      ...(isInstalled
+        ? [
+            named('Controller', checkLease(client)),
+            named('Versions', checkVersions(client, version)),
+            ...needs.map(need => checkNeed(client, need, caller)),
+          ]
+        : []),
+    ].filter(check => check !== undefined),
+  );
+  const healthy = checks.every(({ status }) => status !== 'failed');
+  return { healthy, reachable: true, checks };
+}

@@ -1,0 +1,94 @@
+import {
+  APP_WRAPPERS,
+  apiVersionOf,
+  clusterType,
+  EXTENDED_DAEMON_SETS,
+  policyInForceSince,
+  QUEUE_STATUSES,
+  QUOTA_SUBTREES,
+  ROLLOUT_REPLICA_SETS,
+  ROLLOUT_SETTINGS,
+  type PolicyBinding,
+  type ResourceType,
+} from '@mcad/core';
+import { Discovery } from '../discovery/Discovery';
+import { readSummary, summaryIn } from '../queue/controllerState';
+import { unlessForbidden } from '../queue/refusals';
+import type { KubeClient } from '../transport/KubeClient';
+import { ok, REINSTALL, unknown, type Finding } from './Check';
+
+const ADMISSION = 'admissionregistration.k8s.io/v1';
+const POLICIES = clusterType(
+  ADMISSION,
+  'ValidatingAdmissionPolicy',
+  'validatingadmissionpolicies',
+);
+const BINDINGS = clusterType(
+  ADMISSION,
+  'ValidatingAdmissionPolicyBinding',
+  'validatingadmissionpolicybindings',
+);
+
+export const QUEUE_TYPES = [
+  APP_WRAPPERS,
+  { ...APP_WRAPPERS, version: 'v1beta2' },
+  QUOTA_SUBTREES,
+  QUEUE_STATUSES,
+];
+export const ROLLOUT_TYPES = [
+  EXTENDED_DAEMON_SETS,
+  ROLLOUT_REPLICA_SETS,
+  ROLLOUT_SETTINGS,
+];
+
+/** How the CRDs of one half of mcad stand. Undefined when none of them is there. */
+export async function checkCrds(
+  client: KubeClient,
+  types: ResourceType[],
+): Promise<Finding | undefined> {
+  const discovery = new Discovery(client);
+  const served = await Promise.all(
+    types.map(type => discovery.resolve(apiVersionOf(type), type.kind)),
+  );
+  const missing = types.filter((_, index) => !served[index]);
+  if (missing.length === types.length) return undefined;
+  if (!missing.length) {
+    const kinds = new Set(types.map(({ kind }) => kind));
+    return ok(`${[...kinds].join(', ')} are served.`);
+  }
+  const names = missing.map(type => `${type.kind} in ${apiVersionOf(type)}`);
+  const message = `The cluster does not serve ${names.join(', ')}.`;
+  return { status: 'failed', message, fix: REINSTALL };
+}
+
+/** Undefined when the caller may not read it. */
+export async function checkPolicy(
+  client: KubeClient,
+  name: string,
+): Promise<Finding | undefined> {
+  const found = await unlessForbidden(
+    Promise.all([
+      client.find(POLICIES, { name }),
+      client.find<PolicyBinding>(BINDINGS, { name }),
+    ]),
+  );
+  if (!found) return undefined;
+  if (policyInForceSince(...found) !== undefined) {
+    return ok(`${name} is in force.`);
+  }
+  const [policy, binding] = found;
+  const message =
+    policy && binding
+      ? `The ${BINDINGS.kind} ${name} does not bind its policy with the action Deny.`
+      : `The ${(policy ? BINDINGS : POLICIES).kind} ${name} is missing.`;
+  return { status: 'failed', message, fix: REINSTALL };
+}
+
+/** What anyone can learn of the queue's policy, from the controller's summary. */
+export async function checkDispatch(client: KubeClient): Promise<Finding> {
+  const summary = summaryIn(await readSummary(client));
+  if (!summary) return unknown('the policy');
+  return summary.blocked
+    ? { status: 'failed', message: summary.blocked, fix: REINSTALL }
+    : ok('The controller reports that no missing policy holds it up.');
+}

@@ -1,0 +1,42 @@
+import {
+  APP_WRAPPERS,
+  QUEUE_STATUSES,
+  viewWrappers,
+  type AppWrapper,
+  type QueueStatus,
+  type WrapperView,
+} from '@mcad/core';
+import { glance } from '../rollout/glance';
+import type { KubeClient } from '../transport/KubeClient';
+import type { Selection } from '../transport/options';
+import { LiveSource } from './LiveSource';
+import { sortWrapperRefusal } from './refusals';
+
+/** Gives what `listWrappers` would, now and after each change, until `signal` aborts. */
+export function watchWrappers(
+  client: KubeClient,
+  selection: Selection,
+  signal: AbortSignal,
+): AsyncGenerator<WrapperView[], void> {
+  const wrappers = new LiveSource<AppWrapper>(client, APP_WRAPPERS, selection);
+  const status = new LiveSource<QueueStatus>(client, QUEUE_STATUSES, {});
+  return glance(
+    {
+      async open() {
+        const error = await wrappers.firstAttempt;
+        if (error) {
+          await sortWrapperRefusal(client, error);
+          throw error;
+        }
+        await status.firstAttempt;
+      },
+      inputs: async () => [wrappers.revision, status.revision],
+      report: () =>
+        viewWrappers(wrappers.cache.list(), status.cache.list()[0]?.status),
+      async close() {
+        await Promise.all([wrappers.cache.stop(), status.cache.stop()]);
+      },
+    },
+    signal,
+  );
+}
