@@ -2,7 +2,11 @@ import type { Shortfall } from '../appwrapper/api';
 import { formatAmount, parseQuantity, toQuantity } from '../kube';
 import { describeAmount, type Resources } from '../placement';
 
-/** Each resource of which there is less than is needed, in the order of their names. */
+/** Keeps a status small, however many resources a wrapper names. */
+const MOST_SHORTFALLS = 8;
+const LONGEST_NAME = 320;
+
+/** The first resources of which there is less than is needed, in the order of their names. */
 export function shortfallsOf(
   needed: Resources,
   available: Resources,
@@ -13,12 +17,13 @@ export function shortfallsOf(
       const there = signed > 0n ? signed : 0n;
       if (amount <= there) return [];
       return {
-        resource,
+        resource: resource.slice(0, LONGEST_NAME).toWellFormed(),
         needed: toQuantity(resource, amount),
         available: toQuantity(resource, there),
       };
     })
-    .sort((a, b) => (a.resource < b.resource ? -1 : 1));
+    .sort((a, b) => (a.resource < b.resource ? -1 : 1))
+    .slice(0, MOST_SHORTFALLS);
 }
 
 /** `8 nvidia.com/gpu, with 2 free (6 short)`, where `free` is the word after the amount. */

@@ -18,6 +18,7 @@ import type { Nodes, PresentNode as NodeRoom } from './room';
 import type { QueueState } from './state/QueueState';
 
 const MOST_WAITERS = 500;
+const LONGEST_MESSAGE = 512;
 const MOST_GROUPS = 50;
 
 /** The scheduler's and the API server's own messages may name things in a namespace. */
@@ -180,7 +181,9 @@ export function summarizeQueue(
             uid,
             position: i + 1,
             reason: waiting.reason,
-            message: isPublic(waiting) ? waiting.message : undefined,
+            message: isPublic(waiting)
+              ? waiting.message.slice(0, LONGEST_MESSAGE).toWellFormed()
+              : undefined,
           }
         : [],
     ),

@@ -1,0 +1,280 @@
+import {
+  GPU,
+  job,
+  node,
+  NOW,
+  pod,
+  wrapper,
+} from '../__fixtures__/queueObjects';
+import {
+  decide,
+  flatTree,
+  nodesOf,
+  runner,
+  subtree,
+  waiter,
+} from '../__fixtures__/quotaObjects';
+import { summarizeQueue } from './summary';
+
+const halves = flatTree(8, { a: 4, b: 4 });
+const hardHalves = flatTree(8, { a: { gpus: 4, hard: true }, b: 4 });
+const roomy = { nodes: nodesOf(32) };
+
+describe('a quota tree', () => {
+  it('lends what another leaf does not use, and records the leaf', () => {
+    const { verdict } = decide({
+      trees: halves,
+      waiting: [waiter('w', 8, { leaf: 'a' })],
+    });
+
+    expect(verdict.w).toEqual({ admit: true, quota: { teams: 'a' } });
+  });
+
+  it('stops at the root, though the nodes have room', () => {
+    const { why } = decide({
+      ...roomy,
+      trees: halves,
+      running: [runner('r', 6, 'n1', { leaf: 'b' })],
+      waiting: [waiter('w', 4, { leaf: 'a' })],
+    });
+
+    expect(why.w).toMatchObject({
+      reason: 'QuotaExceeded',
+      tree: 'teams',
+      quota: 'root',
+      message:
+        'The quota tree "teams" has too little left: needs 4 nvidia.com/gpu, with 2 left (2 short).',
+    });
+  });
+
+  it('stops at a hard limit, and says when that can never be met', () => {
+    const { admitted, why } = decide({
+      trees: hardHalves,
+      waiting: [
+        waiter('1', 3, { leaf: 'a' }),
+        waiter('2', 2, { leaf: 'a' }),
+        waiter('3', 5, { leaf: 'a' }),
+      ],
+    });
+
+    expect(admitted).toEqual(['1']);
+    expect(why[2]).toMatchObject({ reason: 'QuotaExceeded', quota: 'a' });
+    expect(why[3]).toMatchObject({ reason: 'NeverFits', quota: 'a' });
+  });
+
+  it('governs any resource that it names, and no other', () => {
+    const TPU = 'example.test/tpu';
+    const trees = [subtree(undefined, { default: { requests: { [TPU]: 1 } } })];
+    const asks = (name, requests) => wrapper(name, [job(name, requests)]);
+
+    const { admitted, why } = decide({
+      trees,
+      nodes: [node('n', { cpu: 64, [TPU]: 8 })],
+      waiting: [asks('cpus', { cpu: 64 }), asks('tpus', { [TPU]: 2 })],
+    });
+
+    expect(admitted).toEqual(['cpus']);
+    expect(why.tpus.shortfalls).toEqual([
+      { resource: TPU, needed: '2', available: '1' },
+    ]);
+  });
+
+  it('must have room together with every other tree', () => {
+    const trees = [...halves, ...flatTree(2, { default: 2 }, { tree: 'site' })];
+
+    const { admitted, why } = decide({
+      trees,
+      waiting: [waiter('1', 2, { leaf: 'a' }), waiter('2', 2, { leaf: 'b' })],
+    });
+
+    expect(admitted).toEqual(['1']);
+    expect(why[2]).toMatchObject({ reason: 'QuotaExceeded', tree: 'site' });
+  });
+
+  it('serves an owner before a borrower of higher priority', () => {
+    const { admitted } = decide({
+      trees: halves,
+      waiting: [
+        waiter('borrower', 6, { leaf: 'a', priority: 9 }),
+        waiter('owner', 4, { leaf: 'b' }),
+      ],
+    });
+
+    expect(admitted).toEqual(['owner']);
+  });
+
+  it("keeps a team's own order, also where its first must borrow", () => {
+    const { admitted } = decide({
+      trees: halves,
+      waiting: [
+        waiter('high', 8, { leaf: 'a', priority: 9 }),
+        waiter('low', 1, { leaf: 'a' }),
+      ],
+    });
+
+    expect(admitted).toEqual(['high']);
+  });
+
+  it("does not let a team's hopeless first cost its others their turn", () => {
+    const { admitted } = decide({
+      trees: halves,
+      waiting: [
+        waiter('hopeless', 9, { leaf: 'b', priority: 1 }),
+        waiter('owner', 4, { leaf: 'b' }),
+        waiter('borrower', 6, { leaf: 'a', priority: 9 }),
+      ],
+    });
+
+    expect(admitted).toEqual(['owner']);
+  });
+});
+
+describe('a leaf is charged', () => {
+  const usedOf = parts => {
+    const { plan } = decide({ ...roomy, trees: halves, ...parts });
+    const [{ nodes }] = summarizeQueue(plan.planner, plan).quotas;
+    return Object.fromEntries(nodes.map(({ name, used }) => [name, used[GPU]]));
+  };
+
+  it('the templates, where less is declared', () => {
+    const item = {
+      generictemplate: job('w', { [GPU]: 6 }),
+      custompodresources: [{ replicas: 1, requests: { [GPU]: 1 } }],
+    };
+    const modest = wrapper('w', [item], {
+      metadata: { labels: { teams: 'a' } },
+    });
+
+    expect(
+      decide({ trees: hardHalves, waiting: [modest] }).why.w,
+    ).toMatchObject({
+      reason: 'NeverFits',
+      shortfalls: [{ needed: '6' }],
+    });
+  });
+
+  it('the live pods of a wrapper that has grown', () => {
+    const pods = [pod('more', { [GPU]: 5 }, { on: 'n1', of: 'r' })];
+
+    expect(
+      usedOf({ running: [runner('r', 1, 'n1', { leaf: 'a' })], pods }),
+    ).toEqual({ root: '6', a: '6' });
+  });
+
+  it('for what was admitted to it, whatever the label says now', () => {
+    const record = { quota: { teams: 'a' } };
+
+    expect(
+      usedOf({ running: [runner('r', 2, 'n1', { leaf: 'b', record })] }),
+    ).toEqual({ root: '2', a: '2' });
+  });
+
+  it('the pods that outlive their wrapper, if their namespace may use it', () => {
+    const annotations = { 'mcad.dev/quota': 'teams=a' };
+    const orphan = (name, namespace) =>
+      pod(name, { [GPU]: 1 }, { on: 'n1', of: name, namespace, annotations });
+    const trees = flatTree(8, { a: { gpus: 4, namespaces: ['team'] } });
+
+    expect(
+      usedOf({
+        trees,
+        pods: [orphan('own', 'team'), orphan('forged', 'other')],
+      }),
+    ).toEqual({ root: '2', a: '1' });
+  });
+
+  it('nothing for work whose leaf is gone, which the root bears', () => {
+    const record = { quota: { teams: 'gone' } };
+
+    expect(usedOf({ running: [runner('r', 12, 'n1', { record })] })).toEqual({
+      root: '12',
+    });
+  });
+});
+
+describe('priority', () => {
+  const caps = { byNamespace: new Map([['team', 5]]), malformed: [] };
+  const other = waiter('other', 8, { priority: 6, namespace: 'other' });
+  const old = waiter('old', 8, { age: 100, priorityslope: 0.1 });
+
+  it("counts only up to the namespace's cap", () => {
+    expect(
+      decide({ caps, waiting: [waiter('eager', 8, { priority: 1000 }), other] })
+        .admitted,
+    ).toEqual(['other']);
+  });
+
+  it('rises with waiting only when that is turned on, and is recorded', () => {
+    expect(decide({ waiting: [old, other] }).admitted).toEqual(['other']);
+    expect(
+      decide({ waiting: [old, other], dynamicPriority: true }).verdict.old,
+    ).toEqual({ admit: true, ageing: 10 });
+  });
+
+  it('does not rise past the cap', () => {
+    expect(
+      decide({ caps, waiting: [old, other], dynamicPriority: true }).admitted,
+    ).toEqual(['other']);
+  });
+});
+
+describe('a pause after a failed attempt', () => {
+  it('lets others pass, and ends by itself', () => {
+    const retryAt = new Date(NOW + 9000).toISOString();
+    const waiting = [
+      waiter('w', 1, { status: { mcad: { phase: 'Queued', retryAt } } }),
+      waiter('x', 1),
+    ];
+
+    expect(decide({ waiting })).toMatchObject({
+      admitted: ['x'],
+      why: { w: { reason: 'RetryPause' } },
+      plan: { wakeAt: NOW + 9000 },
+    });
+    expect(decide({ waiting, now: NOW + 9000 }).admitted).toEqual(['w', 'x']);
+  });
+});
+
+describe('without nodes', () => {
+  const waiting = [
+    waiter('1', 4, { leaf: 'a' }),
+    waiter('2', 4, { leaf: 'a' }),
+  ];
+
+  it('admission by quota goes on up to the limit', () => {
+    expect(
+      decide({ nodes: [], trees: hardHalves, waiting, admitBy: 'quota' }),
+    ).toMatchObject({
+      admitted: ['1'],
+      why: { 2: { reason: 'QuotaExceeded' } },
+    });
+  });
+
+  it('an external queue is obeyed, whatever the trees say', () => {
+    const held = waiter('held', 1, { suspend: true });
+
+    expect(
+      decide({
+        nodes: [],
+        trees: hardHalves,
+        waiting: [...waiting, held],
+        admitBy: 'external',
+      }),
+    ).toMatchObject({
+      admitted: ['1', '2'],
+      why: { held: { reason: 'Suspended' } },
+    });
+  });
+});
+
+describe('a reason', () => {
+  it('stays small, however many resources are short', () => {
+    const requests = Object.fromEntries(
+      Array.from({ length: 500 }, (_, i) => [`example.test/r${i}`, 1]),
+    );
+
+    const { why } = decide({ waiting: [wrapper('w', [job('w', requests)])] });
+
+    expect(why.w.shortfalls).toHaveLength(8);
+  });
+});
