@@ -44,24 +44,8 @@ function inReadingOrder(findings: LintFinding[]): LintFinding[] {
   );
 }
 
-/** Reads and checks files. A file that cannot be read is a finding like any other. */
-export async function lintFiles(
-  sources: string[],
-  { namespace, warningsAsErrors, ...reading }: LintFilesOptions,
-): Promise<LintReport> {
-  const unreadable: LintFinding[] = [];
-  const sourced = await readManifests(sources, {
-    ...reading,
-    onError: ({ file, line, cause, fix }) =>
-      unreadable.push({
-        severity: 'error',
-        rule: 'file',
-        file,
-        line,
-        cause,
-        fix,
-      }),
-  });
+/** Checks objects that have been read. `reports` has one entry for each. */
+export function lintObjects(sourced: SourcedManifest[], namespace?: string) {
   const manifests = sourced.map(each => each.manifest);
   const reports = lintManifests(manifests, { builtIn, namespace });
   const twins = findTwins(sourced);
@@ -88,6 +72,28 @@ export async function lintFiles(
       ),
     ];
   });
+  return { found, reports };
+}
+
+/** Reads and checks files. A file that cannot be read is a finding like any other. */
+export async function lintFiles(
+  sources: string[],
+  { namespace, warningsAsErrors, ...reading }: LintFilesOptions,
+): Promise<LintReport> {
+  const unreadable: LintFinding[] = [];
+  const sourced = await readManifests(sources, {
+    ...reading,
+    onError: ({ file, line, cause, fix }) =>
+      unreadable.push({
+        severity: 'error',
+        rule: 'file',
+        file,
+        line,
+        cause,
+        fix,
+      }),
+  });
+  const { found, reports } = lintObjects(sourced, namespace);
   const findings = inReadingOrder([...unreadable, ...found]);
   const errors = findings.filter(each => each.severity === 'error').length;
   return {
