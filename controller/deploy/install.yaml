@@ -99,16 +99,29 @@ spec:
         resources:
           - appwrappers
   matchConditions:
-    - name: items-change
+    - name: items-or-infos-change
       expression: request.operation == 'CREATE' || object.?spec.?resources.?GenericItems.orValue([]) != oldObject.?spec.?resources.?GenericItems.orValue([]) || object.?spec.?components.orValue([]) != oldObject.?spec.?components.orValue([])
   variables:
+    - name: components
+      expression: object.?spec.?components.orValue([])
+    - name: oldComponents
+      expression: "request.operation == 'CREATE' ? [] : oldObject.?spec.?components.orValue([])"
+    - name: itemsChange
+      expression: request.operation == 'CREATE' || object.?spec.?resources.?GenericItems.orValue([]) != oldObject.?spec.?resources.?GenericItems.orValue([]) || variables.components.map(c, c.?template) != variables.oldComponents.map(c, c.?template) || variables.components.map(c, c.?podSets.orValue([])) != variables.oldComponents.map(c, c.?podSets.orValue([]))
+    - name: infos
+      expression: variables.components.map(c, c.?podSetInfos.orValue([]))
+    - name: oldInfos
+      expression: variables.oldComponents.map(c, c.?podSetInfos.orValue([]))
     - name: manifests
-      expression: object.?spec.?resources.?GenericItems.orValue([]).map(i, has(i.generictemplate), i.generictemplate) + object.?spec.?components.orValue([]).map(c, has(c.template), c.template)
+      expression: "!variables.itemsChange ? [] : object.?spec.?resources.?GenericItems.orValue([]).map(i, has(i.generictemplate), i.generictemplate) + object.?spec.?components.orValue([]).map(c, has(c.template), c.template)"
     - name: kinds
       expression: "variables.manifests.map(m, (m.apiVersion.contains('/') ? m.apiVersion.split('/')[0] : '') + '/' + m.kind)"
     - name: unlisted
       expression: variables.kinds.filter(k, !(k in ["/Pod","/PodTemplate","/Service","/ConfigMap","/Secret","/PersistentVolumeClaim","apps/Deployment","apps/StatefulSet","batch/Job","networking.k8s.io/Ingress","route.openshift.io/Route","scheduling.x-k8s.io/PodGroup","scheduling.sigs.k8s.io/PodGroup","jobset.x-k8s.io/JobSet","leaderworkerset.x-k8s.io/LeaderWorkerSet","kubeflow.org/PyTorchJob","ray.io/RayCluster","ray.io/RayJob"]))
   validations:
+    - expression: variables.infos == variables.oldInfos || (variables.infos + variables.oldInfos).all(list, size(list) == 0) || authorizer.group(request.resource.group).resource('appwrappers').subresource('podsetinfos').namespace(request.namespace).check('update').allowed()
+      message: "you may not set or change podSetInfos: that takes the right to update appwrappers/podsetinfos, which the mcad chart gives to queue.podSetInfosWriters"
+      reason: Forbidden
     - expression: size(variables.unlisted) == 0
       messageExpression: "'a wrapper cannot hold ' + (variables.unlisted[0].startsWith('/') ? variables.unlisted[0].substring(1) : variables.unlisted[0]) + ': that kind is not in queue.allowedKinds of the mcad chart'"
       reason: Forbidden
@@ -236,7 +249,7 @@ spec:
           jsonPath: .status.mcad['waiting','ending'].reason
         - name: Priority
           type: integer
-          jsonPath: .spec.priority
+          jsonPath: .status.systempriority
         - name: Running
           type: integer
           jsonPath: .status.running
@@ -259,9 +272,11 @@ spec:
             - rule: has(self.spec.managedBy) == has(oldSelf.spec.managedBy) && (!has(self.spec.managedBy) || self.spec.managedBy == oldSelf.spec.managedBy)
               message: spec.managedBy cannot change
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (has(self.spec.resources.GenericItems) == has(oldSelf.spec.resources.GenericItems) && (!has(self.spec.resources.GenericItems) || self.spec.resources.GenericItems == oldSelf.spec.resources.GenericItems))))"
-              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.template) == oldSelf.spec.components.map(c, c.template)))"
-              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
           properties:
             spec:
               type: object
@@ -275,7 +290,7 @@ spec:
                   minimum: -2147483648
                   maximum: 2147483647
                 priorityslope:
-                  description: Accepted and stored; this release does not act on it.
+                  description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
                   description: The items of a v1beta1 wrapper.
@@ -379,40 +394,50 @@ spec:
                   type: object
                   properties:
                     minAvailable:
-                      description: Accepted and stored; this release does not act on it.
+                      description: How many pods must be running or have succeeded once the grace has passed. With 0, one must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
                     requeuing:
-                      description: Accepted and stored; this release does not act on it.
+                      description: What happens when it has too few pods.
                       type: object
                       properties:
                         timeInSeconds:
                           type: integer
+                          description: The first grace. 300 by default.
                         initialTimeInSeconds:
                           type: integer
+                          description: Written by early releases of MCAD. Leave it out.
                         maxTimeInSeconds:
                           type: integer
+                          description: Caps the grace. 0 for no cap.
                         growthType:
                           type: string
+                          description: "How the grace grows with each retry: exponential (the default), linear or none."
                         numRequeuings:
                           type: integer
+                          description: Written by early releases of MCAD. Leave it out.
                         maxNumRequeuings:
                           type: integer
+                          description: How many retries it gets. 0 for any number, and -1 for none.
                         forceDeletionTimeInSeconds:
                           type: integer
+                          description: How long its pods get to go before they are forced. 570 by default, and 0 for ever.
                         pauseTimeInSeconds:
                           type: integer
+                          description: The pause before a retry. 90 by default.
                     dispatchDuration:
-                      description: Accepted and stored; this release does not act on it.
                       type: object
                       properties:
                         limit:
                           type: integer
+                          description: For how many seconds it may be deployed, over all its attempts.
                         expected:
                           type: integer
+                          description: Accepted for older clients, and not used.
                         overrun:
                           type: boolean
+                          description: Accepted for older clients, and not used.
                     nodeSelector:
                       description: Accepted for older clients, and not used.
                       type: object
@@ -529,6 +554,8 @@ spec:
                         additionalProperties:
                           type: string
                       podSets:
+                        description: Where its pod templates are. Known kinds need none.
+                        maxItems: 8
                         type: array
                         items:
                           type: object
@@ -547,6 +574,7 @@ spec:
                               additionalProperties:
                                 type: string
                       podSetInfos:
+                        description: Merged into the pod sets, by position. Writing it takes a right of its own.
                         type: array
                         items:
                           type: object
@@ -591,7 +619,7 @@ spec:
                   properties:
                     phase:
                       type: string
-                      description: "Where the wrapper is in its life: Queued, Creating, Running, Removing, Finished."
+                      description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
                       type: object
                       required:
@@ -600,7 +628,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
                         message:
                           type: string
                         shortfalls:
@@ -638,8 +666,48 @@ spec:
                       type: string
                     admittedAt:
                       type: string
+                    startedAt:
+                      description: When the clocks of this attempt started.
+                      type: string
+                    shortSince:
+                      description: Since when it has had too few pods, after enough.
+                      type: string
+                    failingSince:
+                      description: Since when it has had a failed pod.
+                      type: string
+                    removingSince:
+                      description: Since when its items have been on their way out.
+                      type: string
                     finishedAt:
                       type: string
+                    retries:
+                      description: How many retries it has used.
+                      type: integer
+                    ranSeconds:
+                      description: What earlier attempts have used of its run-time limit.
+                      type: number
+                    earlierAttempts:
+                      description: The latest ten that were followed by another try, earliest first.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - endedAt
+                          - reason
+                          - message
+                        properties:
+                          admittedAt:
+                            type: string
+                          endedAt:
+                            type: string
+                          reason:
+                            type: string
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                          message:
+                            type: string
+                    inherited:
+                      type: string
+                      description: "The controller that started this attempt: MCADv1, MCADv2, AppWrapper."
                     retryAt:
                       description: When the pause after a failed attempt ends.
                       type: string
@@ -707,12 +775,21 @@ spec:
                           gone:
                             description: It was deleted after it had reached its outcome.
                             type: boolean
+                          unowned:
+                            description: Another controller made it with no owner, so it is never deleted.
+                            type: boolean
                     obstacle:
                       description: What keeps the next item from being created, or a pod from starting.
                       type: string
                     placed:
                       description: Every pod of this attempt has had a node.
                       type: boolean
+                    ready:
+                      description: This attempt has had enough pods running.
+                      type: boolean
+                    disruption:
+                      description: How the cluster took a pod that has not been replaced yet.
+                      type: string
                     ending:
                       type: object
                       required:
@@ -725,7 +802,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
                         message:
                           type: string
                     setback:
@@ -739,7 +816,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
                         message:
                           type: string
                         time:
@@ -996,7 +1073,7 @@ spec:
           jsonPath: .status.mcad['waiting','ending'].reason
         - name: Priority
           type: integer
-          jsonPath: .spec.priority
+          jsonPath: .status.systempriority
         - name: Running
           type: integer
           jsonPath: .status.running
@@ -1019,9 +1096,11 @@ spec:
             - rule: has(self.spec.managedBy) == has(oldSelf.spec.managedBy) && (!has(self.spec.managedBy) || self.spec.managedBy == oldSelf.spec.managedBy)
               message: spec.managedBy cannot change
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (has(self.spec.resources.GenericItems) == has(oldSelf.spec.resources.GenericItems) && (!has(self.spec.resources.GenericItems) || self.spec.resources.GenericItems == oldSelf.spec.resources.GenericItems))))"
-              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.template) == oldSelf.spec.components.map(c, c.template)))"
-              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
           properties:
             spec:
               type: object
@@ -1035,7 +1114,7 @@ spec:
                   minimum: -2147483648
                   maximum: 2147483647
                 priorityslope:
-                  description: Accepted and stored; this release does not act on it.
+                  description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
                   description: The items of a v1beta1 wrapper.
@@ -1139,40 +1218,50 @@ spec:
                   type: object
                   properties:
                     minAvailable:
-                      description: Accepted and stored; this release does not act on it.
+                      description: How many pods must be running or have succeeded once the grace has passed. With 0, one must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
                     requeuing:
-                      description: Accepted and stored; this release does not act on it.
+                      description: What happens when it has too few pods.
                       type: object
                       properties:
                         timeInSeconds:
                           type: integer
+                          description: The first grace. 300 by default.
                         initialTimeInSeconds:
                           type: integer
+                          description: Written by early releases of MCAD. Leave it out.
                         maxTimeInSeconds:
                           type: integer
+                          description: Caps the grace. 0 for no cap.
                         growthType:
                           type: string
+                          description: "How the grace grows with each retry: exponential (the default), linear or none."
                         numRequeuings:
                           type: integer
+                          description: Written by early releases of MCAD. Leave it out.
                         maxNumRequeuings:
                           type: integer
+                          description: How many retries it gets. 0 for any number, and -1 for none.
                         forceDeletionTimeInSeconds:
                           type: integer
+                          description: How long its pods get to go before they are forced. 570 by default, and 0 for ever.
                         pauseTimeInSeconds:
                           type: integer
+                          description: The pause before a retry. 90 by default.
                     dispatchDuration:
-                      description: Accepted and stored; this release does not act on it.
                       type: object
                       properties:
                         limit:
                           type: integer
+                          description: For how many seconds it may be deployed, over all its attempts.
                         expected:
                           type: integer
+                          description: Accepted for older clients, and not used.
                         overrun:
                           type: boolean
+                          description: Accepted for older clients, and not used.
                     nodeSelector:
                       description: Accepted for older clients, and not used.
                       type: object
@@ -1289,6 +1378,8 @@ spec:
                         additionalProperties:
                           type: string
                       podSets:
+                        description: Where its pod templates are. Known kinds need none.
+                        maxItems: 8
                         type: array
                         items:
                           type: object
@@ -1307,6 +1398,7 @@ spec:
                               additionalProperties:
                                 type: string
                       podSetInfos:
+                        description: Merged into the pod sets, by position. Writing it takes a right of its own.
                         type: array
                         items:
                           type: object
@@ -1351,7 +1443,7 @@ spec:
                   properties:
                     phase:
                       type: string
-                      description: "Where the wrapper is in its life: Queued, Creating, Running, Removing, Finished."
+                      description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
                       type: object
                       required:
@@ -1360,7 +1452,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
                         message:
                           type: string
                         shortfalls:
@@ -1398,8 +1490,48 @@ spec:
                       type: string
                     admittedAt:
                       type: string
+                    startedAt:
+                      description: When the clocks of this attempt started.
+                      type: string
+                    shortSince:
+                      description: Since when it has had too few pods, after enough.
+                      type: string
+                    failingSince:
+                      description: Since when it has had a failed pod.
+                      type: string
+                    removingSince:
+                      description: Since when its items have been on their way out.
+                      type: string
                     finishedAt:
                       type: string
+                    retries:
+                      description: How many retries it has used.
+                      type: integer
+                    ranSeconds:
+                      description: What earlier attempts have used of its run-time limit.
+                      type: number
+                    earlierAttempts:
+                      description: The latest ten that were followed by another try, earliest first.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - endedAt
+                          - reason
+                          - message
+                        properties:
+                          admittedAt:
+                            type: string
+                          endedAt:
+                            type: string
+                          reason:
+                            type: string
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                          message:
+                            type: string
+                    inherited:
+                      type: string
+                      description: "The controller that started this attempt: MCADv1, MCADv2, AppWrapper."
                     retryAt:
                       description: When the pause after a failed attempt ends.
                       type: string
@@ -1467,12 +1599,21 @@ spec:
                           gone:
                             description: It was deleted after it had reached its outcome.
                             type: boolean
+                          unowned:
+                            description: Another controller made it with no owner, so it is never deleted.
+                            type: boolean
                     obstacle:
                       description: What keeps the next item from being created, or a pod from starting.
                       type: string
                     placed:
                       description: Every pod of this attempt has had a node.
                       type: boolean
+                    ready:
+                      description: This attempt has had enough pods running.
+                      type: boolean
+                    disruption:
+                      description: How the cluster took a pod that has not been replaced yet.
+                      type: string
                     ending:
                       type: object
                       required:
@@ -1485,7 +1626,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
                         message:
                           type: string
                     setback:
@@ -1499,7 +1640,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
                         message:
                           type: string
                         time:
@@ -2066,7 +2207,7 @@ spec:
                         type: integer
                       reason:
                         type: string
-                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
                       message:
                         description: With current figures, where it names nothing private.
                         type: string
@@ -3523,6 +3664,7 @@ rules:
       - get
       - list
       - watch
+      - patch
   - apiGroups:
       - workload.codeflare.dev
     resources:
@@ -3574,6 +3716,12 @@ rules:
     verbs:
       - list
       - watch
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - delete
   - apiGroups:
       - ""
     resources:
@@ -3766,6 +3914,21 @@ rules:
       - delete
       - list
       - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-podsetinfos-writer
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers/podsetinfos
+    verbs:
+      - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -29,7 +29,7 @@ spec:
           jsonPath: .status.mcad['waiting','ending'].reason
         - name: Priority
           type: integer
-          jsonPath: .spec.priority
+          jsonPath: .status.systempriority
         - name: Running
           type: integer
           jsonPath: .status.running
@@ -52,9 +52,11 @@ spec:
             - rule: has(self.spec.managedBy) == has(oldSelf.spec.managedBy) && (!has(self.spec.managedBy) || self.spec.managedBy == oldSelf.spec.managedBy)
               message: spec.managedBy cannot change
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.resources) == has(oldSelf.spec.resources) && (!has(self.spec.resources) || (has(self.spec.resources.GenericItems) == has(oldSelf.spec.resources.GenericItems) && (!has(self.spec.resources.GenericItems) || self.spec.resources.GenericItems == oldSelf.spec.resources.GenericItems))))"
-              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.template) == oldSelf.spec.components.map(c, c.template)))"
-              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
+              message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
           properties:
             spec:
               type: object
@@ -68,7 +70,7 @@ spec:
                   minimum: -2147483648
                   maximum: 2147483647
                 priorityslope:
-                  description: Accepted and stored; this release does not act on it.
+                  description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
                   description: The items of a v1beta1 wrapper.
@@ -172,40 +174,50 @@ spec:
                   type: object
                   properties:
                     minAvailable:
-                      description: Accepted and stored; this release does not act on it.
+                      description: How many pods must be running or have succeeded once the grace has passed. With 0, one must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
                     requeuing:
-                      description: Accepted and stored; this release does not act on it.
+                      description: What happens when it has too few pods.
                       type: object
                       properties:
                         timeInSeconds:
                           type: integer
+                          description: The first grace. 300 by default.
                         initialTimeInSeconds:
                           type: integer
+                          description: Written by early releases of MCAD. Leave it out.
                         maxTimeInSeconds:
                           type: integer
+                          description: Caps the grace. 0 for no cap.
                         growthType:
                           type: string
+                          description: "How the grace grows with each retry: exponential (the default), linear or none."
                         numRequeuings:
                           type: integer
+                          description: Written by early releases of MCAD. Leave it out.
                         maxNumRequeuings:
                           type: integer
+                          description: How many retries it gets. 0 for any number, and -1 for none.
                         forceDeletionTimeInSeconds:
                           type: integer
+                          description: How long its pods get to go before they are forced. 570 by default, and 0 for ever.
                         pauseTimeInSeconds:
                           type: integer
+                          description: The pause before a retry. 90 by default.
                     dispatchDuration:
-                      description: Accepted and stored; this release does not act on it.
                       type: object
                       properties:
                         limit:
                           type: integer
+                          description: For how many seconds it may be deployed, over all its attempts.
                         expected:
                           type: integer
+                          description: Accepted for older clients, and not used.
                         overrun:
                           type: boolean
+                          description: Accepted for older clients, and not used.
                     nodeSelector:
                       description: Accepted for older clients, and not used.
                       type: object
@@ -322,6 +334,8 @@ spec:
                         additionalProperties:
                           type: string
                       podSets:
+                        description: Where its pod templates are. Known kinds need none.
+                        maxItems: 8
                         type: array
                         items:
                           type: object
@@ -340,6 +354,7 @@ spec:
                               additionalProperties:
                                 type: string
                       podSetInfos:
+                        description: Merged into the pod sets, by position. Writing it takes a right of its own.
                         type: array
                         items:
                           type: object
@@ -384,7 +399,7 @@ spec:
                   properties:
                     phase:
                       type: string
-                      description: "Where the wrapper is in its life: Queued, Creating, Running, Removing, Finished."
+                      description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
                       type: object
                       required:
@@ -393,7 +408,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
                         message:
                           type: string
                         shortfalls:
@@ -431,8 +446,48 @@ spec:
                       type: string
                     admittedAt:
                       type: string
+                    startedAt:
+                      description: When the clocks of this attempt started.
+                      type: string
+                    shortSince:
+                      description: Since when it has had too few pods, after enough.
+                      type: string
+                    failingSince:
+                      description: Since when it has had a failed pod.
+                      type: string
+                    removingSince:
+                      description: Since when its items have been on their way out.
+                      type: string
                     finishedAt:
                       type: string
+                    retries:
+                      description: How many retries it has used.
+                      type: integer
+                    ranSeconds:
+                      description: What earlier attempts have used of its run-time limit.
+                      type: number
+                    earlierAttempts:
+                      description: The latest ten that were followed by another try, earliest first.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - endedAt
+                          - reason
+                          - message
+                        properties:
+                          admittedAt:
+                            type: string
+                          endedAt:
+                            type: string
+                          reason:
+                            type: string
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                          message:
+                            type: string
+                    inherited:
+                      type: string
+                      description: "The controller that started this attempt: MCADv1, MCADv2, AppWrapper."
                     retryAt:
                       description: When the pause after a failed attempt ends.
                       type: string
@@ -500,12 +555,21 @@ spec:
                           gone:
                             description: It was deleted after it had reached its outcome.
                             type: boolean
+                          unowned:
+                            description: Another controller made it with no owner, so it is never deleted.
+                            type: boolean
                     obstacle:
                       description: What keeps the next item from being created, or a pod from starting.
                       type: string
                     placed:
                       description: Every pod of this attempt has had a node.
                       type: boolean
+                    ready:
+                      description: This attempt has had enough pods running.
+                      type: boolean
+                    disruption:
+                      description: How the cluster took a pod that has not been replaced yet.
+                      type: string
                     ending:
                       type: object
                       required:
@@ -518,7 +582,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
                         message:
                           type: string
                     setback:
@@ -532,7 +596,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, DialectNotSupported."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
                         message:
                           type: string
                         time:

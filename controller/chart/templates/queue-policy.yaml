@@ -23,14 +23,29 @@ spec:
         operations: [CREATE, UPDATE]
         resources: [appwrappers]
   matchConditions:
-    - name: items-change
+    - name: items-or-infos-change
       expression: >-
         request.operation == 'CREATE' ||
         object.?spec.?resources.?GenericItems.orValue([]) != oldObject.?spec.?resources.?GenericItems.orValue([]) ||
         object.?spec.?components.orValue([]) != oldObject.?spec.?components.orValue([])
   variables:
+    - name: components
+      expression: object.?spec.?components.orValue([])
+    - name: oldComponents
+      expression: "request.operation == 'CREATE' ? [] : oldObject.?spec.?components.orValue([])"
+    - name: itemsChange
+      expression: >-
+        request.operation == 'CREATE' ||
+        object.?spec.?resources.?GenericItems.orValue([]) != oldObject.?spec.?resources.?GenericItems.orValue([]) ||
+        variables.components.map(c, c.?template) != variables.oldComponents.map(c, c.?template) ||
+        variables.components.map(c, c.?podSets.orValue([])) != variables.oldComponents.map(c, c.?podSets.orValue([]))
+    - name: infos
+      expression: variables.components.map(c, c.?podSetInfos.orValue([]))
+    - name: oldInfos
+      expression: variables.oldComponents.map(c, c.?podSetInfos.orValue([]))
     - name: manifests
       expression: >-
+        !variables.itemsChange ? [] :
         object.?spec.?resources.?GenericItems.orValue([]).map(i, has(i.generictemplate), i.generictemplate) +
         object.?spec.?components.orValue([]).map(c, has(c.template), c.template)
     - name: kinds
@@ -39,6 +54,15 @@ spec:
     - name: unlisted
       expression: {{ printf "variables.kinds.filter(k, !(k in %s))" (toJson $kinds) | quote }}
   validations:
+    # They reach into pods that their writer may have no right to create.
+    - expression: >-
+        variables.infos == variables.oldInfos ||
+        (variables.infos + variables.oldInfos).all(list, size(list) == 0) ||
+        authorizer.group(request.resource.group).resource('appwrappers').subresource('podsetinfos').namespace(request.namespace).check('update').allowed()
+      message: >-
+        you may not set or change podSetInfos: that takes the right to update appwrappers/podsetinfos,
+        which the mcad chart gives to queue.podSetInfosWriters
+      reason: Forbidden
     - expression: size(variables.unlisted) == 0
       messageExpression: >-
         'a wrapper cannot hold ' + (variables.unlisted[0].startsWith('/') ? variables.unlisted[0].substring(1) : variables.unlisted[0]) +

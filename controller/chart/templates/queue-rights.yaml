@@ -8,7 +8,8 @@ metadata:
 rules:
   - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers]
-    verbs: [get, list, watch]
+    # It patches one only to remove the finalizers of an earlier controller.
+    verbs: [get, list, watch, patch]
   - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers/status]
     verbs: [patch]
@@ -31,6 +32,10 @@ rules:
   - apiGroups: ['']
     resources: [namespaces, nodes, pods, resourcequotas]
     verbs: [list, watch]
+  # To force those that are stuck, whichever item made them.
+  - apiGroups: ['']
+    resources: [pods]
+    verbs: [delete]
   - apiGroups: ['']
     resources: [events]
     verbs: [create]
@@ -60,4 +65,31 @@ roleRef:
   name: mcad-controller-queue
 subjects:
   {{- include "mcad.controllerSubject" . | nindent 2 }}
+---
+# No such subresource is served. The admission policy asks for it.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: mcad-podsetinfos-writer
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+rules:
+  - apiGroups: {{ include "mcad.wrapperGroups" . }}
+    resources: [appwrappers/podsetinfos]
+    verbs: [update]
+{{- if .Values.queue.podSetInfosWriters }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: mcad-podsetinfos-writer
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: mcad-podsetinfos-writer
+subjects:
+  {{- toYaml .Values.queue.podSetInfosWriters | nindent 2 }}
+{{- end }}
 {{- end }}

@@ -23,7 +23,7 @@ export interface ItemServices {
 /** The requests of one turn at one wrapper, and what their answers have shown. */
 export class ItemRequests {
   private readonly answers = new Map<number, Sighting>();
-  /** An item has lost our label, so no watch will tell of it. */
+  /** An item lacks our label, so no watch will tell of it. */
   mustPoll = false;
   /** The turn ends with this error, once the lifecycle has had its say. */
   passingError?: ApiError;
@@ -91,7 +91,10 @@ export class ItemRequests {
     const { namespace, record } = wrapper;
     const ref = { namespace, name: record.items?.[step.index]?.name ?? '' };
     if (step.do === 'delete') {
-      await client.delete(type, ref, { uid: step.uid });
+      await client.delete(type, ref, {
+        uid: step.uid,
+        gracePeriodSeconds: step.force ? 0 : undefined,
+      });
       return { is: 'leaving' };
     }
     if (step.do === 'rehearse') {
@@ -133,18 +136,23 @@ export class ItemRequests {
     if (step.do === 'rehearse' && !error.passing && error.status !== 422) {
       return { is: 'absent', rehearsed: true };
     }
-    // A conflict on a delete means that the name is now another object's.
-    if (step.do !== 'create' && isApiError(error, 'NotFound', 'Conflict')) {
+    if (step.do !== 'create' && error.kind === 'NotFound') {
       return this.absence(wrapper, step.index);
     }
     const item = wrapper.items[step.index];
     if (item && error.kind === 'NotFound') {
       this.services.kinds.forget(item.manifest);
     }
-    // On a create, a conflict comes from a ResourceQuota that many are updating at once.
+    // On a create, a conflict comes from a ResourceQuota that many are updating at once. After
+    // one on a delete, the next turn looks up whose object has the name now.
     const passing = error.passing || error.kind === 'Conflict';
     if (passing || wrapper.record.phase === 'Running')
       this.passingError = error;
-    return { is: 'refused', message: error.message, passing };
+    return {
+      is: 'refused',
+      message: error.message,
+      passing,
+      forbidden: error.kind === 'Forbidden',
+    };
   }
 }

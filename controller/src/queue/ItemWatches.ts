@@ -79,6 +79,11 @@ export class ItemWatches {
     this.lastStates.delete(wrapperUid);
   }
 
+  /** Ends another subscription along with these. */
+  endOnStop(unsubscribe: () => void): void {
+    this.undo.push(unsubscribe);
+  }
+
   async stop(): Promise<void> {
     await Promise.all(this.undo.map(undo => undo()));
   }

@@ -2,6 +2,8 @@
 import { isApiError } from '@mcad/client';
 import {
   digestOfCluster,
+  earliest,
+  hasPodEnded,
   nextWrapperStep,
   podKeyOfWrapper,
   readWrapper,
@@ -9,6 +11,8 @@ import {
   wrapperKey,
   type AppWrapper,
   type Wrapper,
+  type WrapperObservation,
+  type WrapperStep,
   type WriteStatus,
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
@@ -16,14 +20,17 @@ import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
 import type { AdmissionLoop } from './AdmissionLoop';
 import type { FirstSightings } from './FirstSightings';
+import { forcePods } from './forcePods';
 import { ItemRequests } from './ItemRequests';
 import type { ItemWatches } from './ItemWatches';
+import { PodLosses } from './PodLosses';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
 import type { ServedKinds } from './ServedKinds';
 
 const COALESCE_MS = 1000;
 const POLL_MS = 30_000;
+const POLL_NEAR_THE_END_MS = 2000;
 /** One failure is routine. After this many, the wrapper's status says what is in its way. */
 const FAILURES_WORTH_TELLING = 2;
 
@@ -38,6 +45,7 @@ export interface WrapperLoopParts {
 
 export class WrapperLoop {
   readonly queue: WorkQueue;
+  private readonly losses: PodLosses;
   /** Since when each wrapper has had a change that can wait. */
   private readonly unwrittenSince = new Map<string, number>();
 
@@ -49,12 +57,21 @@ export class WrapperLoop {
       workers: { urgent: 16, routine: 4 },
       work: (key, failures) => this.takeTurn(key, failures),
       onError: logFailure(runtime.log, 'wrapper'),
+      brake: runtime.client.brake,
     });
+    this.losses = new PodLosses(
+      parts.caches,
+      runtime.options.nodeHealthLabel ?? '',
+      key => this.queue.add(key),
+    );
+    parts.watches.endOnStop(this.losses.subscribe());
   }
 
   /** Drops all that is kept for a wrapper that is gone. */
   forget(object: AppWrapper): void {
-    this.queue.forget(wrapperKey(object));
+    const key = wrapperKey(object);
+    this.queue.forget(key);
+    this.losses.forget(key, this.losses.of(key));
     this.unwrittenSince.delete(object.metadata.uid);
     this.parts.watches.forget(object.metadata.uid);
     this.parts.firstSightings.forget(object);
@@ -87,7 +104,9 @@ export class WrapperLoop {
     items: ItemRequests,
     failures: number,
   ): Promise<{ wakeAt?: number } | undefined> {
-    const step = this.decide(wrapper, items);
+    const key = wrapperKey(wrapper.object);
+    const seen = this.observe(wrapper, items);
+    const step = nextWrapperStep(seen);
     if (items.passingError) {
       const isWorthTelling = failures >= FAILURES_WORTH_TELLING;
       if (step.do === 'write' && isWorthTelling)
@@ -96,27 +115,61 @@ export class WrapperLoop {
     }
     if (step.do === 'rest') {
       this.unwrittenSince.delete(wrapper.uid);
-      const pollAt = items.mustPoll ? Date.now() + POLL_MS : undefined;
-      return { wakeAt: step.wakeAt ?? pollAt };
+      this.losses.forget(key, seen.disruption);
+      const pollAt = items.mustPoll ? pollTime(seen) : undefined;
+      return { wakeAt: earliest(step.wakeAt, pollAt) };
     }
-    if (step.do !== 'write') {
-      await items.perform(wrapper, step);
-      return undefined;
-    }
+    if (step.do !== 'write') return this.perform(wrapper, items, step);
     const dueAt = this.dueTime(wrapper, step);
     if (dueAt > Date.now()) return { wakeAt: dueAt };
     if (!(await this.write(wrapper, step))) return {};
+    this.losses.forget(key, seen.disruption);
     items.afterWrite(wrapper.record.phase, step.status.mcad?.phase);
     return undefined;
   }
 
-  private decide(wrapper: Wrapper, items: ItemRequests) {
+  private async perform(
+    wrapper: Wrapper,
+    items: ItemRequests,
+    step: Exclude<WrapperStep, { do: 'write' | 'rest' }>,
+  ): Promise<{ wakeAt?: number } | undefined> {
+    const { client, events } = this.runtime;
+    const { caches } = this.parts;
+    const { object } = wrapper;
+    if (step.do === 'setFinalizers') {
+      const { resourceVersion } = object.metadata;
+      const metadata = { resourceVersion, finalizers: step.finalizers };
+      await caches.wrappers.patch(object, { metadata }).catch(error => {
+        if (!isApiError(error, 'Conflict', 'NotFound')) throw error;
+      });
+      // If that has let it go, only the watch will say so.
+      return { wakeAt: Date.now() + COALESCE_MS };
+    }
+    if (step.do === 'forcePods') {
+      await forcePods(client, caches.pods, step.pods);
+      events.record(typeOfWrapper(object), object, step.event);
+    } else {
+      await items.perform(wrapper, step);
+    }
+    return undefined;
+  }
+
+  private observe(wrapper: Wrapper, items: ItemRequests): WrapperObservation {
     const { caches, admissions, firstSightings } = this.parts;
-    return nextWrapperStep({
+    const { externalQueue, admitBy, nodeWait, nodeHealthLabel } =
+      this.runtime.options;
+    return {
+      settings: {
+        admitBy: externalQueue ? 'external' : admitBy,
+        nodeWait,
+        nodeHealthLabel: nodeHealthLabel ?? '',
+      },
       wrapper,
       types: items.types,
       sightings: items.sightings(wrapper),
       pods: caches.pods.byIndex('wrapper', podKeyOfWrapper(wrapper)),
+      nodeOf: name => caches.nodes.get(name),
+      disruption: this.losses.of(wrapperKey(wrapper.object)),
       verdict: admissions.verdictOn(wrapper),
       eviction: admissions.evictionOf(wrapper),
       priorityCap: admissions.priorityCapOf(wrapper),
@@ -127,7 +180,7 @@ export class WrapperLoop {
           wrapper,
         ),
       now: Date.now(),
-    });
+    };
   }
 
   private dueTime({ uid }: Wrapper, { urgency }: WriteStatus): number {
@@ -178,7 +231,7 @@ export class WrapperLoop {
       return;
     }
     this.runtime.log.info(fields, 'changed phase');
-    if (phase === 'Creating') {
+    if (phase === 'Creating' && before.phase === 'Queued') {
       this.parts.metrics.noteAdmission(
         wrapper,
         this.parts.firstSightings.of(wrapper),
@@ -188,11 +241,17 @@ export class WrapperLoop {
   }
 }
 
+/** When to look again at items that no watch covers. A job ends soon after its pods. */
+function pollTime({ pods, now }: WrapperObservation): number {
+  const isNearTheEnd = pods.length > 0 && pods.every(hasPodEnded);
+  return now + (isNearTheEnd ? POLL_NEAR_THE_END_MS : POLL_MS);
+}
+
 function hasSameSpec({ metadata: a }: AppWrapper, { metadata: b }: AppWrapper) {
   return a.uid === b.uid && a.generation === b.generation;
 }
 
 /** The others need no answer from discovery, and must not wait for one. */
-function dealsWithItems({ foreign, record, dialect }: Wrapper): boolean {
-  return !foreign && record.phase !== 'Finished' && dialect === 'v1beta1';
+function dealsWithItems({ foreign, record }: Wrapper): boolean {
+  return !foreign && record.phase !== 'Finished';
 }

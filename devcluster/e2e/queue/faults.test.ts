@@ -1,6 +1,12 @@
-import { JOBS } from '@mcad/core';
+import { APP_WRAPPERS, JOBS } from '@mcad/core';
 import { CONTROLLER_USER, eventually } from '../../src';
 import { InterceptingProxy } from '../__fixtures__/InterceptingProxy';
+import {
+  failsWith,
+  HANGS,
+  secondsBetween,
+  watchedJob,
+} from '../__fixtures__/lifecycle';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import { configMap, job, wrappedJob, wrapper } from '../__fixtures__/wrappers';
 
@@ -178,4 +184,86 @@ describe('a Job is created once', () => {
     await mcad.runs('killed');
     expect(await jobsCreatedSince(since)).toMatchObject([{ code: 201 }]);
   });
+});
+
+describe('after kill -9', () => {
+  const deletesSince = async (since, resource) =>
+    (await mcad.writes(since)).filter(
+      write =>
+        write.verb === 'delete' &&
+        write.resource === resource &&
+        write.code < 300,
+    );
+  const dieAt = pattern =>
+    proxy.intercept(pattern, {
+      before: () => mcad.stopController('SIGKILL'),
+      failWith: 500,
+    });
+
+  it('in the middle of a requeue, it finishes once, with its count and its pause', async () => {
+    const since = Date.now();
+    dieAt(/^DELETE .*jobs\/retried/);
+    const requeuing = { maxNumRequeuings: 1, pauseTimeInSeconds: 8 };
+    await mcad.submit(watchedJob('retried', failsWith(1), requeuing));
+    await mcad.controller.process.exited;
+    const { mcad: before } = (await mcad.get('retried')).status;
+    expect(before).toMatchObject({ phase: 'Removing', retries: 1 });
+
+    await startController();
+
+    const { mcad: after } = await mcad.reaches('retried', {
+      state: 'Failed',
+      numberOfRequeueings: 1,
+    });
+    expect(
+      secondsBetween(before.retryAt, after.admittedAt),
+    ).toBeGreaterThanOrEqual(0);
+    expect(await jobsCreatedSince(since)).toHaveLength(2);
+    expect(await deletesSince(since, 'jobs')).toHaveLength(1);
+  });
+
+  it('in the middle of a forced deletion, it finishes once, from the stored time', async () => {
+    const since = Date.now();
+    const object = await mcad.submit(
+      watchedJob('forced', HANGS, { forceDeletionTimeInSeconds: 2 }),
+    );
+    await mcad.runs('forced');
+    dieAt(/^DELETE .*pods\/forced/);
+    await mcad.patch('forced', { spec: { suspend: true } });
+    await mcad.controller.process.exited;
+    const { mcad: before } = (await mcad.get('forced')).status;
+    // Counted from the restart, this delay would never pass. Counted from the record, it has.
+    const removingSince = new Date(
+      Date.parse(before.removingSince) - 3_600_000,
+    ).toISOString();
+    await mcad.patch('forced', {
+      spec: {
+        schedulingSpec: { requeuing: { forceDeletionTimeInSeconds: 3600 } },
+      },
+    });
+    await mcad.client.patch(
+      APP_WRAPPERS,
+      object.metadata,
+      { status: { mcad: { removingSince } } },
+      { subresource: 'status' },
+    );
+
+    await startController();
+
+    await mcad.waits('forced', 'Suspended');
+    expect(await mcad.podsOf(object)).toEqual([]);
+    expect(await deletesSince(since, 'pods')).toHaveLength(1);
+  });
+});
+
+it('does not take a conflict on a delete to mean that the item is gone', async () => {
+  await mcad.submit(wrappedJob('contested'));
+  await mcad.runs('contested');
+  const rule = proxy.intercept(/^DELETE .*jobs\/contested/, { failWith: 409 });
+
+  await mcad.patch('contested', { spec: { suspend: true } });
+
+  await mcad.waits('contested', 'Suspended');
+  expect(rule.hits).toBe(1);
+  expect(await mcad.find(JOBS, 'contested')).toBeUndefined();
 });

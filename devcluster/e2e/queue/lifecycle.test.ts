@@ -112,33 +112,41 @@ describe('a bad item', () => {
 });
 
 describe('writes', () => {
-  it('takes 3 to dispatch a Job, at most 5 until its pod counts, and none at rest', async () => {
-    await mcad.summaryReaches({
-      counts: { Failed: 0, Running: 0, Pending: 0 },
-    });
-    await mcad.leaseIsRenewed(2);
-    const since = Date.now();
+  it.each([
+    ['v1beta1', wrapper],
+    ['v1beta2', v1beta2Wrapper],
+  ])(
+    'takes 3 to dispatch a %s Job, at most 5 until its pod counts, and none at rest',
+    async (_, wrap) => {
+      await mcad.summaryReaches({
+        counts: { Failed: 0, Running: 0, Pending: 0 },
+      });
+      await mcad.leaseIsRenewed(2);
+      const since = Date.now();
 
-    await mcad.submit(wrappedJob('frugal', { gpus: 1 }));
-    await mcad.runs('frugal');
-    await mcad.summaryReaches({ counts: { Running: 1 } });
+      await mcad.submit(wrap('frugal', [job('frugal', { gpus: 1 })]));
+      await mcad.reaches('frugal', { running: 1 });
+      await mcad.summaryReaches({ counts: { Running: 1 } });
 
-    const targets = (await mcad.writes(since)).map(({ resource }) => resource);
-    const ofWrapper = targets.filter(target => target !== 'queuestatuses');
-    expect(ofWrapper.slice(0, 3)).toEqual([
-      'appwrappers',
-      'jobs',
-      'appwrappers',
-    ]);
-    expect(ofWrapper.length).toBeLessThanOrEqual(5);
+      const targets = (await mcad.writes(since)).map(
+        ({ resource }) => resource,
+      );
+      const ofWrapper = targets.filter(target => target !== 'queuestatuses');
+      expect(ofWrapper.slice(0, 3)).toEqual([
+        'appwrappers',
+        'jobs',
+        'appwrappers',
+      ]);
+      expect(ofWrapper.length).toBeLessThanOrEqual(5);
 
-    await mcad.submit(wrappedJob('oversized', { gpus: 99 }));
-    await mcad.waits('oversized', 'NeverFits');
-    await mcad.summaryReaches({ waiting: 1 });
-    const restingSince = Date.now();
-    await mcad.leaseIsRenewed(3);
-    expect(await mcad.writes(restingSince)).toEqual([]);
-  });
+      await mcad.submit(wrappedJob('oversized', { gpus: 99 }));
+      await mcad.waits('oversized', 'NeverFits');
+      await mcad.summaryReaches({ waiting: 1 });
+      const restingSince = Date.now();
+      await mcad.leaseIsRenewed(3);
+      expect(await mcad.writes(restingSince)).toEqual([]);
+    },
+  );
 
   it('rewrites a wait when its cause changes, and not when its figures do', async () => {
     await mcad.submit(wrappedJob('some', { gpus: 1 }));
@@ -380,23 +388,15 @@ describe('actions', () => {
 });
 
 describe('the CRD', () => {
-  it('tells a v1beta2 wrapper that it is not dispatched, and shows both dialects in one table', async () => {
-    await mcad.submit(v1beta2Wrapper('newer', [job('newer')]));
+  it('shows both dialects in one table', async () => {
+    await mcad.submit(v1beta2Wrapper('newer', [job('newer', { gpus: 99 })]));
     await mcad.submit(wrappedJob('older', { priority: 3, seconds: 0 }));
 
-    const status = await mcad.reaches('newer', { phase: 'Suspended' });
-    expect(status.conditions).toMatchObject([
-      {
-        type: 'QuotaReserved',
-        status: 'False',
-        reason: 'DialectNotSupported',
-        message: expect.stringContaining('v1beta2'),
-      },
-    ]);
+    await mcad.reaches('newer', { phase: 'Suspended' });
     await mcad.reaches('older', { state: 'Completed' });
     const { stdout } = await mcad.cluster.kubectl(['get', 'aw']);
     expect(stdout).toMatch(/NAME +STATUS +REASON +PRIORITY +RUNNING +AGE/);
-    expect(stdout).toMatch(/newer +Suspended +DialectNotSupported/);
+    expect(stdout).toMatch(/newer +Suspended +NeverFits/);
     expect(stdout).toMatch(/older +Completed +ItemsCompleted +3/);
   });
 

@@ -3,6 +3,7 @@
  * to be run: help and completion read the catalogue that `yarn generate` makes of them.
  */
 export const COMMANDS = {
+  adopt: async () => (await import('./adopt')).Adopt,
   'canary:adopt': async () => (await import('./canary/adopt')).CanaryAdopt,
   'canary:diff': async () => (await import('./canary/diff')).CanaryDiff,
   'canary:fail': async () => (await import('./canary/fail')).CanaryFail,

@@ -10,6 +10,7 @@ export type {
 } from './actions/prepareSubmission';
 export { submitWrappers } from './actions/submitWrappers';
 export type { StoredWrapper } from './actions/submitWrappers';
+export * from './actions/adoptWrapperItems';
 export { WatchCache } from './cache/WatchCache';
 export type { WatchCacheOptions } from './cache/WatchCache';
 export type { ChangeListener } from './cache/ObjectStore';

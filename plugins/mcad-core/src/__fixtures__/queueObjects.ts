@@ -66,14 +66,15 @@ export function wrapper(
 
 /** The same wrapper once all its items exist. */
 export function deployed(object, record = {}) {
-  const items = object.spec.resources.GenericItems.map(
-    ({ generictemplate }) => ({
-      apiVersion: generictemplate.apiVersion,
-      kind: generictemplate.kind,
-      name: generictemplate.metadata.name,
-      uid: `uid-item-${generictemplate.metadata.name}`,
-    }),
-  );
+  const { resources, components } = object.spec;
+  const items = (resources?.GenericItems ?? components)
+    .map(entry => entry.generictemplate ?? entry.template)
+    .map(({ apiVersion, kind, metadata: { name } }) => ({
+      apiVersion,
+      kind,
+      name,
+      uid: `uid-item-${name}`,
+    }));
   const admittedAt = new Date(NOW).toISOString();
   const mcad = { phase: 'Running', attempts: 1, admittedAt, items, ...record };
   return { ...object, status: { state: 'Running', mcad } };
@@ -98,5 +99,21 @@ export function pod(
     metadata: meta(name, { labels, ...metadata }),
     spec: template(requests, { nodeName: on }).spec,
     status: { phase },
+  };
+}
+
+/** A v1beta2 wrapper. An entry is a manifest, or a whole component. */
+export function v1beta2(
+  name,
+  entries,
+  { status = undefined, annotations = {}, ...spec } = {},
+) {
+  const components = entries.map(each =>
+    each.kind ? { template: each } : each,
+  );
+  return {
+    metadata: meta(name, { annotations }),
+    spec: { components, ...spec },
+    status,
   };
 }

@@ -1,6 +1,7 @@
 export { APP_WRAPPER_CRD, type AppWrapper } from './api/crd';
 export * from './api/names';
 export type {
+  Attempt,
   Ending,
   Preemption,
   RecordedItem,
@@ -11,14 +12,19 @@ export type {
 export type { AppWrapperSpec, GenericItem } from './api/specSchema';
 export type { AppWrapperStatus, WrapperCondition } from './api/statusSchema';
 export { wrapperKey } from './api/wrapperKey';
+export { planItemAdoption, type ItemAdoption } from './lifecycle/adoption';
+export { earliest } from './lifecycle/clocks';
 export { nextWrapperStep } from './lifecycle/nextStep';
+export { disruptionOf } from './lifecycle/podCensus';
 export { isSameCause } from './lifecycle/queued';
 export type * from './lifecycle/step';
 export {
   countByState,
+  healthReadFrom,
   isWatchedItem,
   readWrapper,
   stateOf,
+  type FailurePolicy,
   type Item,
   type ItemObject,
   type PodSet,

@@ -79,6 +79,10 @@ export interface Affinity {
     requiredDuringSchedulingIgnoredDuringExecution?: {
       nodeSelectorTerms?: NodeSelectorTerm[];
     };
+    preferredDuringSchedulingIgnoredDuringExecution?: {
+      weight: number;
+      preference: NodeSelectorTerm;
+    }[];
   };
 }
 

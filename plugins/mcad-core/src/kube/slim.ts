@@ -10,7 +10,7 @@ import type {
 } from './objects';
 
 const OUR_ANNOTATIONS = /^([^/]+\.)?(mcad\.dev|datadoghq\.com)\//;
-const POD_CONDITIONS = new Set(['Ready', 'PodScheduled']);
+const POD_CONDITIONS = new Set(['Ready', 'PodScheduled', 'DisruptionTarget']);
 
 function pick<T extends object, K extends keyof T>(
   source: T,

@@ -1,27 +1,16 @@
 // Room that an admitted wrapper has been promised, and that no pod stands for yet.
-import { POD_SET_LABEL, WRAPPER_UID_LABEL } from '../appwrapper/api';
 import { mayMakePods } from '../appwrapper/lifecycle';
 import {
+  hasUntraceablePods,
   podSetId,
+  podSetIdsOf,
   type Item,
   type PodSet,
   type Wrapper,
 } from '../appwrapper/model';
 import { hasPodEnded, type Pod } from '../kube';
 
-/** `namespace/uid` of the wrapper that a pod belongs to. */
-export function wrapperKeyOfPod({ metadata }: Pod): string | undefined {
-  const uid = metadata.labels?.[WRAPPER_UID_LABEL];
-  return uid && `${metadata.namespace}/${uid}`;
-}
-
-/** What `wrapperKeyOfPod` gives for this wrapper's pods. */
-export function podKeyOfWrapper(wrapper: {
-  namespace?: string;
-  uid: string;
-}): string {
-  return `${wrapper.namespace}/${wrapper.uid}`;
-}
+export { podKeyOfWrapper, wrapperKeyOfPod } from '../appwrapper/model';
 
 type Accounted = (pod: Pod) => boolean;
 
@@ -29,6 +18,13 @@ type Accounted = (pod: Pod) => boolean;
 export const exists: Accounted = pod =>
   !hasPodEnded(pod) && !pod.metadata.deletionTimestamp;
 export const isBound: Accounted = pod => exists(pod) && !!pod.spec.nodeName;
+
+/** What we take pods to be that we cannot find, since they already count as someone's. */
+const AT_WORK = {
+  metadata: {},
+  spec: { nodeName: 'unknown' },
+  status: { phase: 'Running' },
+} as Pod;
 
 function tally(pods: readonly Pod[], accounted: Accounted) {
   return {
@@ -39,11 +35,9 @@ function tally(pods: readonly Pod[], accounted: Accounted) {
 
 function podsToComeOfItem(
   { item, index, sets }: { item: Item; index: number; sets: PodSet[] },
-  pods: readonly Pod[],
+  labelled: (test: (id: string) => boolean) => Pod[],
   accounted: Accounted,
 ): PodSet[] {
-  const labelled = (test: (id: string) => boolean) =>
-    pods.filter(pod => test(pod.metadata.labels?.[POD_SET_LABEL] ?? ''));
   // Declared sets that match no template share the item's pods, in order.
   const shared = tally(
     labelled(id => id.startsWith(`${index}-`)),
@@ -69,11 +63,20 @@ export function podsToCome(
   accounted: Accounted,
   by: 'podSets' | 'inferred' = 'podSets',
 ): PodSet[] {
+  const { phase, items } = wrapper.record;
+  // Between two attempts, and on a hold for debugging, it keeps all its room.
+  const keepsAll = phase === 'Resetting' || phase === 'Kept';
+  const standing = keepsAll ? pods.filter(pod => !hasPodEnded(pod)) : pods;
+  const idOf = podSetIdsOf(wrapper, standing);
+  const labelled = (test: (id: string) => boolean) =>
+    standing.filter(pod => test(idOf(pod)));
   return wrapper.items
-    .flatMap((item, index) =>
-      mayMakePods(item, wrapper.record.items?.[index])
-        ? podsToComeOfItem({ item, index, sets: item[by] }, pods, accounted)
-        : [],
-    )
+    .flatMap((item, index) => {
+      const isExpected = keepsAll || mayMakePods(item, items?.[index]);
+      const isThere = hasUntraceablePods(wrapper, item) && accounted(AT_WORK);
+      return isExpected && !isThere
+        ? podsToComeOfItem({ item, index, sets: item[by] }, labelled, accounted)
+        : [];
+    })
     .filter(set => set.count > 0);
 }

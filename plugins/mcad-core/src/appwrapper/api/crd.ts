@@ -20,7 +20,7 @@ function unchanged(field: string, part = ''): string {
 const frozenWhileDeployed = (rule: string) => ({
   rule: `!(${WAS_DEPLOYED}) || (${rule})`,
   message:
-    'the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until it is Pending',
+    'the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone',
 });
 
 const validations = [
@@ -36,6 +36,7 @@ const validations = [
     )}))`,
   ),
   frozenWhileDeployed(unchanged('components', '.map(c, c.template)')),
+  frozenWhileDeployed(unchanged('components', '.map(c, c.?podSets)')),
 ];
 
 /** One CRD serves both versions with one schema, so that neither needs converting. */
@@ -59,7 +60,7 @@ export const APP_WRAPPER_CRD: CrdDefinition = {
       type: 'string',
       jsonPath: ".status.mcad['waiting','ending'].reason",
     },
-    { name: 'Priority', type: 'integer', jsonPath: '.spec.priority' },
+    { name: 'Priority', type: 'integer', jsonPath: '.status.systempriority' },
     { name: 'Running', type: 'integer', jsonPath: '.status.running' },
     { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
     {

@@ -7,6 +7,9 @@ export const APP_WRAPPERS = namespacedType(
   'appwrappers',
 );
 
+/** Kueue knows wrappers by this version only, also as the owners of their items. */
+export const V1BETA2_APP_WRAPPERS = { ...APP_WRAPPERS, version: 'v1beta2' };
+
 /** The group of MCAD before v1.34.1. It is a CRD of its own, which the chart installs on request. */
 export const LEGACY_APP_WRAPPERS = namespacedType(
   'mcad.ibm.com/v1beta1',
@@ -25,8 +28,9 @@ export function typeOfWrapper({ apiVersion }: { apiVersion?: string }) {
 export const WRAPPER_UID_LABEL = 'mcad.dev/appwrapper-uid';
 /** Which template a pod was made from, as `<item index>-<template index>`. */
 export const POD_SET_LABEL = 'mcad.dev/pod-set';
-/** For people and for clients of the v1beta1 API. The controller never reads these two. */
+/** The wrapper's name, in each dialect. It ties only a pod that another controller started. */
 export const WRAPPER_NAME_LABEL = 'appwrapper.mcad.ibm.com';
+export const V1BETA2_NAME_LABEL = 'workload.codeflare.dev/appwrapper';
 export const ITEM_NAME_LABEL = 'resourceName';
 
 /** Each new value sends the wrapper back to the queue, also when it has finished. */
@@ -38,6 +42,9 @@ export const PRIORITY_ANNOTATION = 'mcad.dev/priority';
 export const TIME_LIMIT_ANNOTATION = 'mcad.dev/time-limit';
 /** On pod templates: `tree=leaf,…`, so that a pod that outlives its wrapper is still charged. */
 export const QUOTA_ANNOTATION = 'mcad.dev/quota';
+
+/** Before the name of each setting that v1beta2 takes as an annotation. */
+export const SETTING_PREFIX = 'workload.codeflare.dev.appwrapper/';
 
 /** The values of `status.state`. */
 export const WRAPPER_STATES = [
@@ -53,6 +60,7 @@ export type WrapperState = (typeof WRAPPER_STATES)[number];
 export const WRAPPER_LIMITS = {
   items: 100,
   pods: 100_000,
+  v1beta2PodSets: 8,
   nesting: 64,
   messageLength: 1024,
 } as const;

@@ -28,7 +28,6 @@ export const waitingReasonSchema = oneOf('Why the wrapper waits', [
   'Suspended',
   'PolicyMissing',
   'PredatesPolicy',
-  'DialectNotSupported',
 ]);
 
 const waitingSchema = z.object({
@@ -66,6 +65,12 @@ const recordedItemSchema = z.object({
     .boolean()
     .optional()
     .describe('It was deleted after it had reached its outcome.'),
+  unowned: z
+    .boolean()
+    .optional()
+    .describe(
+      'Another controller made it with no owner, so it is never deleted.',
+    ),
 });
 
 const endingSchema = z.object({
@@ -82,6 +87,12 @@ const endingSchema = z.object({
     'Unschedulable',
     'ResourceQuota',
     'Preempted',
+    'TooFewPods',
+    'PodsFailed',
+    'PodsLost',
+    'NodeUnhealthy',
+    'TimeLimit',
+    'TakenOver',
   ]),
   message: z.string(),
 });
@@ -109,11 +120,22 @@ const preemptionSchema = z.object({
   time: z.string(),
 });
 
+const attemptSchema = z.object({
+  admittedAt: z.string().optional(),
+  endedAt: z.string(),
+  reason: endingSchema.shape.reason,
+  message: z.string(),
+});
+
+const optionalTime = (what: string) => z.string().optional().describe(what);
+
 export const wrapperRecordSchema = z.object({
   phase: oneOf('Where the wrapper is in its life', [
     'Queued',
     'Creating',
     'Running',
+    'Resetting',
+    'Kept',
     'Removing',
     'Finished',
   ]),
@@ -124,7 +146,29 @@ export const wrapperRecordSchema = z.object({
     .optional()
     .describe('When it last came back to the queue.'),
   admittedAt: z.string().optional(),
+  startedAt: optionalTime('When the clocks of this attempt started.'),
+  shortSince: optionalTime('Since when it has had too few pods, after enough.'),
+  failingSince: optionalTime('Since when it has had a failed pod.'),
+  removingSince: optionalTime(
+    'Since when its items have been on their way out.',
+  ),
   finishedAt: z.string().optional(),
+  retries: z.int().optional().describe('How many retries it has used.'),
+  ranSeconds: z
+    .number()
+    .optional()
+    .describe('What earlier attempts have used of its run-time limit.'),
+  earlierAttempts: z
+    .array(attemptSchema)
+    .optional()
+    .describe(
+      'The latest ten that were followed by another try, earliest first.',
+    ),
+  inherited: oneOf('The controller that started this attempt', [
+    'MCADv1',
+    'MCADv2',
+    'AppWrapper',
+  ]).optional(),
   retryAt: z
     .string()
     .optional()
@@ -160,6 +204,14 @@ export const wrapperRecordSchema = z.object({
     .boolean()
     .optional()
     .describe('Every pod of this attempt has had a node.'),
+  ready: z
+    .boolean()
+    .optional()
+    .describe('This attempt has had enough pods running.'),
+  disruption: z
+    .string()
+    .optional()
+    .describe('How the cluster took a pod that has not been replaced yet.'),
   ending: endingSchema.optional(),
   setback: setbackSchema
     .optional()
@@ -181,4 +233,5 @@ export type Waiting = z.infer<typeof waitingSchema>;
 export type Shortfall = z.infer<typeof shortfallSchema>;
 export type Ending = z.infer<typeof endingSchema>;
 export type Preemption = z.infer<typeof preemptionSchema>;
+export type Attempt = z.infer<typeof attemptSchema>;
 export type Setback = z.infer<typeof setbackSchema>;

@@ -11,7 +11,7 @@ import {
 import { WRAPPER_LIMITS } from './names';
 
 const UNUSED = 'Accepted for older clients, and not used.';
-const NOT_ENFORCED = 'Accepted and stored; this release does not act on it.';
+const OLD_COUNTER = 'Written by early releases of MCAD. Leave it out.';
 
 const anyObject = z.looseObject({});
 const unused = <T extends z.ZodType>(schema: T) =>
@@ -89,26 +89,52 @@ const timeWindowSchema = z
   .partial();
 
 const schedulingSpecSchema = z.object({
-  minAvailable: z.int32().optional().describe(NOT_ENFORCED),
+  minAvailable: z
+    .int32()
+    .optional()
+    .describe(
+      'How many pods must be running or have succeeded once the grace has passed. With 0, one must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.',
+    ),
   requeuing: z
     .object({
-      timeInSeconds: z.int(),
-      initialTimeInSeconds: z.int(),
-      maxTimeInSeconds: z.int(),
-      growthType: z.string(),
-      numRequeuings: z.int(),
-      maxNumRequeuings: z.int(),
-      forceDeletionTimeInSeconds: z.int(),
-      pauseTimeInSeconds: z.int(),
+      timeInSeconds: z.int().describe('The first grace. 300 by default.'),
+      initialTimeInSeconds: z.int().describe(OLD_COUNTER),
+      maxTimeInSeconds: z.int().describe('Caps the grace. 0 for no cap.'),
+      growthType: z
+        .string()
+        .describe(
+          'How the grace grows with each retry: exponential (the default), linear or none.',
+        ),
+      numRequeuings: z.int().describe(OLD_COUNTER),
+      maxNumRequeuings: z
+        .int()
+        .describe(
+          'How many retries it gets. 0 for any number, and -1 for none.',
+        ),
+      forceDeletionTimeInSeconds: z
+        .int()
+        .describe(
+          'How long its pods get to go before they are forced. 570 by default, and 0 for ever.',
+        ),
+      pauseTimeInSeconds: z
+        .int()
+        .describe('The pause before a retry. 90 by default.'),
     })
     .partial()
     .optional()
-    .describe(NOT_ENFORCED),
+    .describe('What happens when it has too few pods.'),
   dispatchDuration: z
-    .object({ limit: z.int(), expected: z.int(), overrun: z.boolean() })
+    .object({
+      limit: z
+        .int()
+        .describe(
+          'For how many seconds it may be deployed, over all its attempts.',
+        ),
+      expected: z.int().describe(UNUSED),
+      overrun: z.boolean().describe(UNUSED),
+    })
     .partial()
-    .optional()
-    .describe(NOT_ENFORCED),
+    .optional(),
   nodeSelector: unused(stringMap),
   clusterScheduling: unused(
     z
@@ -132,7 +158,11 @@ export const componentPodSetSchema = z.object({
 const componentSchema = z.object({
   template: manifestSchema,
   annotations: stringMap.optional(),
-  podSets: z.array(componentPodSetSchema).optional(),
+  podSets: z
+    .array(componentPodSetSchema)
+    .max(WRAPPER_LIMITS.v1beta2PodSets)
+    .optional()
+    .describe('Where its pod templates are. Known kinds need none.'),
   podSetInfos: z
     .array(
       z
@@ -145,7 +175,10 @@ const componentSchema = z.object({
         })
         .partial(),
     )
-    .optional(),
+    .optional()
+    .describe(
+      'Merged into the pod sets, by position. Writing it takes a right of its own.',
+    ),
 });
 
 export const wrapperSpecSchema = z.object({
@@ -158,7 +191,8 @@ export const wrapperSpecSchema = z.object({
     .optional()
     .describe('Larger goes first. Unrelated to the priority of pods.'),
   priorityslope: quantitySchema.optional().meta({
-    description: NOT_ENFORCED,
+    description:
+      'The priority that it gains for each second of waiting, where the controller has --dynamic-priority.',
     ...replaceWith({ 'x-kubernetes-preserve-unknown-fields': true }),
   }),
   resources: resourcesSchema
@@ -182,5 +216,7 @@ export const wrapperSpecSchema = z.object({
 });
 
 export type AppWrapperSpec = z.infer<typeof wrapperSpecSchema>;
+export type Component = z.infer<typeof componentSchema>;
+export type ComponentPodSet = z.infer<typeof componentPodSetSchema>;
 export type GenericItem = z.infer<typeof genericItemSchema>;
 export type DeclaredPods = z.infer<typeof declaredPodsSchema>;

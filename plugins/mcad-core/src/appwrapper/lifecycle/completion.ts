@@ -1,6 +1,8 @@
 // When an item is done, and which items speak for their wrapper.
-import type { RecordedItem } from '../api';
+import { hasPodEnded, type Pod } from '../../kube';
+import type { RecordedItem, WrapperRecord } from '../api';
 import {
+  podsByItem,
   totalPods,
   type Item,
   type ItemObject,
@@ -55,4 +57,23 @@ export function completionRule({ items }: Wrapper): CompletionRule {
         by: 'nothing',
         deciding: withPods.filter(index => !pods.includes(index)),
       };
+}
+
+/**
+ * The indexes of the items whose pods would go on running if they stayed. Kubeflow and KubeRay
+ * leave the pods of a job that has ended as they are.
+ */
+export function itemsAtWork(
+  wrapper: Wrapper,
+  { items }: WrapperRecord,
+  pods: readonly Pod[],
+): number[] {
+  const live = pods.filter(
+    pod => !hasPodEnded(pod) && !pod.metadata.deletionTimestamp,
+  );
+  const liveByItem = podsByItem(wrapper, live);
+  return wrapper.items.flatMap((item, index) => {
+    const leavesPods = !item.adapter.prompt && liveByItem[index]?.length;
+    return leavesPods || mayMakePods(item, items?.[index]) ? index : [];
+  });
 }

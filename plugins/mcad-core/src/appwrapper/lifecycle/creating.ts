@@ -1,10 +1,14 @@
-import { controllerOf } from '../../kube';
-import { typeOfWrapper, type Ending, type RecordedItem } from '../api';
+import { controllerOf, toMicroTime } from '../../kube';
+import { typeOfWrapper, type RecordedItem } from '../api';
 import { describeItem, type ItemObject } from '../model';
 import { evict } from './eviction';
+import { fail, retryOrFail } from './failures';
 import { itemManifest } from './itemManifest';
-import type { WrapperObservation, WrapperStep } from './step';
-import { boundedMessage, startRemoving, SUSPENDED, write } from './transitions';
+import { isOwnItem } from './itemOutcomes';
+import { boundedMessage } from './messages';
+import { infoConflict } from './queued';
+import type { Sighting, WrapperObservation, WrapperStep } from './step';
+import { startRemoving, SUSPENDED, write } from './transitions';
 
 /** How long an admitted wrapper keeps its room while something that should pass is in its way. */
 const PATIENCE_MS = 5 * 60_000;
@@ -13,11 +17,6 @@ const PATIENCE_MS = 5 * 60_000;
 const OVER_QUOTA = /exceeded quota/;
 const NAMESPACE_NOT_READY =
   /serviceaccount "default" not found|status unknown for quota/;
-
-/** Whether an object is the wrapper's own. Only the owner's UID proves that. */
-export function isOwnItem(seen: WrapperObservation, object: ItemObject) {
-  return controllerOf(object)?.uid === seen.wrapper.uid;
-}
 
 /** Deleting a wrapper and applying it again races with the collection of its old items. */
 function isOnItsWayOut(seen: WrapperObservation, object: ItemObject): boolean {
@@ -31,17 +30,27 @@ function isOnItsWayOut(seen: WrapperObservation, object: ItemObject): boolean {
   );
 }
 
-const giveUp = (seen: WrapperObservation, ending: Ending) =>
-  startRemoving(seen, seen.wrapper.record, ending);
+const refuse = (seen: WrapperObservation, message: string) =>
+  fail(seen, seen.wrapper.record, { reason: 'ItemRefused', message });
 
-const fail = (seen: WrapperObservation, message: string) =>
-  giveUp(seen, { result: 'Failed', reason: 'ItemRefused', message });
+const waitedFor = ({ wrapper, now }: WrapperObservation) =>
+  now - Date.parse(wrapper.record.admittedAt ?? '');
+
+/** Where creation has a grace of its own, running out of it costs a retry. */
+function afterCreationGrace(seen: WrapperObservation, message: string) {
+  const { record, policy } = seen.wrapper;
+  return waitedFor(seen) >= (policy.creationGrace ?? Infinity)
+    ? retryOrFail(seen, record, { reason: 'ItemRefused', message })
+    : undefined;
+}
 
 /** Tries again later, each time after a quarter of the time that has passed. */
 function bePatient(seen: WrapperObservation, obstacle: string): WrapperStep {
-  const { record } = seen.wrapper;
-  const waited = seen.now - Date.parse(record.admittedAt ?? '');
-  if (!(waited < PATIENCE_MS)) return fail(seen, obstacle);
+  const { record, policy } = seen.wrapper;
+  const waited = waitedFor(seen);
+  if (!(waited < (policy.creationGrace ?? PATIENCE_MS))) {
+    return afterCreationGrace(seen, obstacle) ?? refuse(seen, obstacle);
+  }
   return write(
     seen,
     { ...record, obstacle: record.obstacle ?? boundedMessage(obstacle) },
@@ -53,18 +62,31 @@ function bePatient(seen: WrapperObservation, obstacle: string): WrapperStep {
 function afterRefusal(
   seen: WrapperObservation,
   message: string,
-  passing: boolean,
+  { passing, forbidden }: Extract<Sighting, { is: 'refused' }>,
 ): WrapperStep {
+  const { record, policy } = seen.wrapper;
   if (passing) {
-    // However long the API server is away, that is no fault of the wrapper's.
-    const { record } = seen.wrapper;
     const obstacle = record.obstacle ?? boundedMessage(message);
-    return write(seen, { ...record, obstacle }, 'report');
+    return (
+      afterCreationGrace(seen, message) ??
+      write(seen, { ...record, obstacle }, 'report')
+    );
   }
-  if (NAMESPACE_NOT_READY.test(message)) return bePatient(seen, message);
-  return OVER_QUOTA.test(message)
-    ? giveUp(seen, { result: 'Requeued', reason: 'ResourceQuota', message })
-    : fail(seen, message);
+  // Under another queue, a wrapper may not leave the room that it was given.
+  const canQueueAgain = !(
+    policy.retriesInPlace && seen.settings.admitBy === 'external'
+  );
+  if (OVER_QUOTA.test(message) && canQueueAgain) {
+    return startRemoving(seen, record, {
+      result: 'Requeued',
+      reason: 'ResourceQuota',
+      message,
+    });
+  }
+  const mayPass =
+    NAMESPACE_NOT_READY.test(message) ||
+    (forbidden && policy.creationGrace !== undefined);
+  return mayPass ? bePatient(seen, message) : refuse(seen, message);
 }
 
 /** What must be settled about one item before any is created; undefined when nothing. */
@@ -78,18 +100,14 @@ function clearTheWay(
   const cannot = `${describeItem(index, manifest)} cannot be created`;
   if (sighting?.is === 'absent') return undefined;
   if (sighting?.is === 'refused') {
-    return afterRefusal(
-      seen,
-      `${cannot}: ${sighting.message}`,
-      sighting.passing,
-    );
+    return afterRefusal(seen, `${cannot}: ${sighting.message}`, sighting);
   }
   if (sighting?.is !== 'present') return { do: 'lookUp', index };
   if (isOwnItem(seen, sighting.object)) return undefined;
   const taken = `${cannot}: a ${kind} named "${name}" already exists`;
   return isOnItsWayOut(seen, sighting.object)
     ? bePatient(seen, `${taken}, and is still being deleted.`)
-    : fail(seen, `${taken}, and is not this wrapper's.`);
+    : refuse(seen, `${taken}, and is not this wrapper's.`);
 }
 
 /**
@@ -109,7 +127,11 @@ function createNext(seen: WrapperObservation): WrapperStep | undefined {
     : undefined;
   const { item, index } = untried ?? next;
   const name = wrapper.record.items?.[index]?.name ?? '';
-  const manifest = itemManifest(wrapper, item, { index, name });
+  const manifest = itemManifest(wrapper, item, {
+    index,
+    name,
+    nodeHealthLabel: seen.settings.nodeHealthLabel,
+  });
   return { do: untried ? 'rehearse' : 'create', index, manifest };
 }
 
@@ -117,14 +139,16 @@ function createNext(seen: WrapperObservation): WrapperStep | undefined {
 export function stepCreating(seen: WrapperObservation): WrapperStep {
   const { wrapper, sightings } = seen;
   const recorded = wrapper.record.items ?? [];
-  if (wrapper.suspended) return giveUp(seen, SUSPENDED);
+  if (wrapper.suspended) return startRemoving(seen, wrapper.record, SUSPENDED);
   if (seen.eviction) return evict(seen, wrapper.record, seen.eviction);
   if (wrapper.problem || recorded.length !== wrapper.items.length) {
-    return fail(
+    return refuse(
       seen,
       wrapper.problem ?? 'its items changed after it was admitted',
     );
   }
+  const conflict = infoConflict(seen);
+  if (conflict) return refuse(seen, `${conflict}.`);
   for (const [index, item] of recorded.entries()) {
     const step = clearTheWay(seen, index, item);
     if (step) return step;
@@ -138,7 +162,13 @@ export function stepCreating(seen: WrapperObservation): WrapperStep {
     createNext(seen) ??
     write(
       seen,
-      { ...wrapper.record, phase: 'Running', items, obstacle: undefined },
+      {
+        ...wrapper.record,
+        phase: 'Running',
+        items,
+        obstacle: undefined,
+        startedAt: toMicroTime(seen.now),
+      },
       'dispatch',
     )
   );

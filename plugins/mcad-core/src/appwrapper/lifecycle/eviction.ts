@@ -1,15 +1,17 @@
 import { toMicroTime } from '../../kube';
-import type { WrapperRecord } from '../api';
+import type { Ending, WrapperRecord } from '../api';
+import { boundedMessage } from './messages';
 import type { Eviction, WrapperObservation, WrapperStep } from './step';
-import { boundedMessage, startRemoving } from './transitions';
+import { startRemoving } from './transitions';
 
 const PREEMPTIONS_KEPT = 10;
 
-/** Gives a wrapper's room up for another. It keeps its place, and uses no retry. */
+/** Gives a wrapper's room up for another. It keeps its place, and uses no retry. One that has failed keeps its `ending`. */
 export function evict(
   seen: WrapperObservation,
   record: WrapperRecord,
   eviction: Eviction,
+  ending?: Ending,
 ): WrapperStep {
   const message = boundedMessage(eviction.message);
   const preemptions = [
@@ -23,6 +25,6 @@ export function evict(
       preemptions: preemptions.slice(-PREEMPTIONS_KEPT),
       preemptionCount: (record.preemptionCount ?? 0) + 1,
     },
-    { result: 'Requeued', reason: 'Preempted', message },
+    ending ?? { result: 'Requeued', reason: 'Preempted', message },
   );
 }

@@ -4,17 +4,27 @@ import {
   digest,
   isRecord,
   type Manifest,
+  type PodSpec,
 } from '../../kube';
 import {
+  APP_WRAPPERS,
   ITEM_NAME_LABEL,
   POD_SET_LABEL,
   QUOTA_ANNOTATION,
   typeOfWrapper,
+  V1BETA2_APP_WRAPPERS,
+  V1BETA2_NAME_LABEL,
   WRAPPER_NAME_LABEL,
   WRAPPER_UID_LABEL,
   type RecordedItem,
 } from '../api';
-import { podSetId, valueAt, type Item, type Wrapper } from '../model';
+import {
+  podSetId,
+  valueAt,
+  withHealthyNodes,
+  type Item,
+  type Wrapper,
+} from '../model';
 
 // As the API server's own generated names: no vowels, so no words.
 const SUFFIX_LETTERS = 'bcdfghjklmnpqrstvwxz2456789';
@@ -72,11 +82,39 @@ function setQuota(template: unknown, quota: Record<string, string> = {}) {
   template.metadata.annotations = Object.keys(kept).length ? kept : undefined;
 }
 
+export function ownerOf({ object, dialect }: Wrapper) {
+  const type = typeOfWrapper(object);
+  const isV1beta2 = dialect === 'v1beta2' && type === APP_WRAPPERS;
+  return controllerReference(isV1beta2 ? V1BETA2_APP_WRAPPERS : type, object);
+}
+
+function nameLabels(wrapper: Wrapper, itemName: string) {
+  const labels =
+    wrapper.dialect === 'v1beta2'
+      ? { [V1BETA2_NAME_LABEL]: wrapper.name }
+      : { [WRAPPER_NAME_LABEL]: wrapper.name, [ITEM_NAME_LABEL]: itemName };
+  return Object.fromEntries(
+    Object.entries(labels).filter(([, value]) => LABEL_VALUE.test(value)),
+  );
+}
+
+function keepOffUnhealthyNodes(manifest: Manifest, item: Item, label: string) {
+  for (const { path = [], needsHealthyNodes } of item.inferred) {
+    if (!needsHealthyNodes) continue;
+    const spec = valueAt(manifest, [...path, 'spec']) as PodSpec;
+    spec.affinity = withHealthyNodes(spec.affinity, label);
+  }
+}
+
 /** The object to create for an item: named, owned, and labelled down to each pod template. */
 export function itemManifest(
   wrapper: Wrapper,
   item: Item,
-  { index, name }: { index: number; name: string },
+  {
+    index,
+    name,
+    nodeHealthLabel,
+  }: { index: number; name: string; nodeHealthLabel: string },
 ): Manifest {
   const { status: _, ...written } = item.manifest;
   const manifest: Manifest = JSON.parse(JSON.stringify(written));
@@ -88,22 +126,16 @@ export function itemManifest(
     labels,
     annotations,
     finalizers,
-    ownerReferences: [
-      controllerReference(typeOfWrapper(wrapper.object), wrapper.object),
-    ],
+    ownerReferences: [ownerOf(wrapper)],
   };
   // A user's own value stays, since a selector may depend on it.
-  const names = Object.fromEntries(
-    Object.entries({
-      [WRAPPER_NAME_LABEL]: wrapper.name,
-      [ITEM_NAME_LABEL]: name,
-    }).filter(([, value]) => LABEL_VALUE.test(value)),
-  );
+  const names = nameLabels(wrapper, name);
   const identity = { [WRAPPER_UID_LABEL]: wrapper.uid };
   addLabels(manifest, names, identity);
   for (const path of item.templatePaths) {
     // In v1beta1, a spec.template that has labels gets the item's own too.
     const inherits =
+      wrapper.dialect === 'v1beta1' &&
       path.join('.') === 'spec.template' &&
       valueAt(manifest, [...path, 'metadata', 'labels']);
     addLabels(
@@ -116,5 +148,6 @@ export function itemManifest(
     );
     setQuota(valueAt(manifest, path), wrapper.record.quota);
   }
+  if (nodeHealthLabel) keepOffUnhealthyNodes(manifest, item, nodeHealthLabel);
   return manifest;
 }

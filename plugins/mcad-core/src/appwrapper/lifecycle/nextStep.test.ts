@@ -2,52 +2,22 @@ import {
   deployed,
   job,
   manifest,
-  meta,
   NOW,
   pod,
   template,
   wrapper,
 } from '../../__fixtures__/queueObjects';
-import { toMicroTime, toTimestamp } from '../../kube';
-import { readWrapper } from '../model';
-import { nextWrapperStep } from './nextStep';
+import {
+  ABSENT,
+  admitted,
+  live,
+  refused,
+  step,
+  stored,
+  withCondition,
+} from '../../__fixtures__/wrapperSteps';
+import { toTimestamp } from '../../kube';
 
-function step(object, seen = {}) {
-  const read = readWrapper(object);
-  return nextWrapperStep({
-    wrapper: read,
-    types: read.items.map(() => ({ namespaced: true })),
-    sightings: [],
-    pods: [],
-    firstSeen: toMicroTime(NOW),
-    clusterDigest: () => 'digest',
-    now: NOW,
-    ...seen,
-  });
-}
-
-const stored = (object, { status }) => ({
-  ...object,
-  status: JSON.parse(JSON.stringify(status)),
-});
-const admitted = object =>
-  stored(object, step(object, { verdict: { admit: true } }));
-const ownerReferences = [{ uid: 'uid-w', controller: true }];
-const live = (name, status = {}, metadata = {}) => ({
-  is: 'present',
-  object: {
-    metadata: meta(name, {
-      uid: `uid-item-${name}`,
-      ownerReferences,
-      ...metadata,
-    }),
-    status,
-  },
-});
-const withCondition = (name, type, status = 'True') =>
-  live(name, { conditions: [{ type, status }] });
-const refused = message => ({ is: 'refused', message, passing: false });
-const ABSENT = { is: 'absent' };
 const oneJob = wrapper('w', [job('j', {})]);
 const deployment = manifest('apps/v1', 'Deployment', 'd', {
   spec: { template: template() },
@@ -101,7 +71,7 @@ describe('in the queue', () => {
 
   it.each([
     ['is being deleted', { metadata: { deletionTimestamp: 'now' } }],
-    ['another controller dispatched', { status: { state: 'Running' } }],
+    ['another controller manages', { managedBy: 'example.test/other' }],
     ['a later release moved on', { status: { mcad: { phase: 'Migrating' } } }],
   ])('leaves alone a wrapper that %s', (_, fields) => {
     expect(

@@ -1,53 +1,48 @@
 import { stepCreating } from './creating';
 import { stepQueued } from './queued';
-import { stepRemoving } from './removing';
+import {
+  mayRunAgain,
+  stepFinished,
+  stepKept,
+  stepRemoving,
+  stepResetting,
+} from './removing';
 import { stepRunning } from './running';
 import type { WrapperObservation, WrapperStep } from './step';
-import {
-  digestOfItems,
-  MENDED,
-  requeue,
-  REQUESTED,
-  startRemoving,
-  write,
-} from './transitions';
+import { dropOldFinalizers, stepTakingOver } from './takeover';
+import { REQUESTED, startRemoving, write } from './transitions';
 
-const OUT_OF_THE_QUEUE = ['Creating', 'Running', 'Finished'];
+const STEP_OF_PHASE = {
+  Queued: stepQueued,
+  Creating: stepCreating,
+  Running: stepRunning,
+  Resetting: stepResetting,
+  Kept: stepKept,
+  Removing: stepRemoving,
+  Finished: stepFinished,
+};
 
-function stepFinished(seen: WrapperObservation): WrapperStep {
-  const { record, object } = seen.wrapper;
-  if (
-    record.itemsDigest &&
-    record.itemsDigest !== digestOfItems(seen.wrapper)
-  ) {
-    return requeue(seen, MENDED);
-  }
-  // Pods that were still leaving at the end are followed; after that, the counts are history.
-  const countedLivePods = object.status?.pending || object.status?.running;
-  return countedLivePods ? write(seen, record, 'coalesce') : { do: 'rest' };
+function afterRequest(seen: WrapperObservation): WrapperStep {
+  const { record, requeueRequested: requeueSeen } = seen.wrapper;
+  return record.finishedAt && !mayRunAgain(seen)
+    ? write(seen, { ...record, requeueSeen }, 'report')
+    : startRemoving(seen, record, REQUESTED);
 }
 
 /** Decides the one thing to do next for a wrapper. */
 export function nextWrapperStep(seen: WrapperObservation): WrapperStep {
   const { foreign, object, record, requeueRequested } = seen.wrapper;
+  // A later release may have written a phase that this one does not know.
+  if (foreign || !Object.hasOwn(STEP_OF_PHASE, record.phase))
+    return { do: 'rest' };
+  const tidying = dropOldFinalizers(seen.wrapper);
+  if (tidying) return tidying;
   // Deletion is garbage collection's work.
-  if (foreign || object.metadata.deletionTimestamp) return { do: 'rest' };
-  if (requeueRequested && OUT_OF_THE_QUEUE.includes(record.phase)) {
-    return startRemoving(seen, record, REQUESTED);
+  if (object.metadata.deletionTimestamp) return { do: 'rest' };
+  const isUnrecorded = record.inherited && !object.status?.mcad;
+  if (isUnrecorded && record.phase !== 'Finished') return stepTakingOver(seen);
+  if (requeueRequested && !['Queued', 'Removing'].includes(record.phase)) {
+    return afterRequest(seen);
   }
-  switch (record.phase) {
-    case 'Queued':
-      return stepQueued(seen);
-    case 'Creating':
-      return stepCreating(seen);
-    case 'Running':
-      return stepRunning(seen);
-    case 'Removing':
-      return stepRemoving(seen);
-    case 'Finished':
-      return stepFinished(seen);
-    default:
-      // A later release wrote this phase.
-      return { do: 'rest' };
-  }
+  return STEP_OF_PHASE[record.phase](seen);
 }

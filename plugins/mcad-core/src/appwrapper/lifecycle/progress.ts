@@ -1,11 +1,11 @@
-// What a deployed wrapper says while it has not ended, and whether its start has gone wrong.
-import { sameJson } from '../../kube';
-import { POD_SET_LABEL, type WrapperRecord } from '../api';
-import { totalPods } from '../model';
-import { endOfStart, firstUnplaceablePod } from './failFast';
+// What a deployed wrapper says while it has not ended.
+import { sameJson, toMicroTime } from '../../kube';
+import type { WrapperRecord } from '../api';
+import { podsByItem, totalPods } from '../model';
+import { earliest } from './clocks';
 import { startObstacle } from './podReport';
 import type { WrapperObservation, WrapperStep } from './step';
-import { startRemoving, write } from './transitions';
+import { write } from './transitions';
 
 const PODS_EXPECTED_WITHIN_MS = 15_000;
 const NO_PODS =
@@ -17,16 +17,13 @@ function isPlaced(
   record: WrapperRecord,
 ): boolean {
   const bound = pods.filter(pod => pod.spec.nodeName);
-  const boundOf = (index: number) =>
-    bound.filter(pod =>
-      pod.metadata.labels?.[POD_SET_LABEL]?.startsWith(`${index}-`),
-    ).length;
+  const byItem = podsByItem(wrapper, bound);
   return (
     bound.length > 0 &&
     wrapper.items.every(
       (item, index) =>
         record.items?.[index]?.outcome ||
-        boundOf(index) >= totalPods(item.inferred),
+        (byItem[index]?.length ?? 0) >= totalPods(item.inferred),
     )
   );
 }
@@ -53,30 +50,34 @@ function urgencyOf(
     running >= Math.max(totalPods(wrapper.inferred), 1) &&
     running > (wrapper.object.status?.running ?? 0) &&
     sameJson(record.items, wrapper.record.items);
-  return hasJustStarted ? 'report' : 'coalesce';
+  // Its pod may be gone in a moment, and with it the only sign of whose fault this is.
+  const hasJustLostOne = record.disruption && !wrapper.record.disruption;
+  return hasJustStarted || hasJustLostOne ? 'report' : 'coalesce';
+}
+
+/** Notes when every pod has had a node. With an autoscaler, its clocks start only then. */
+export function withPlacement(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+): WrapperRecord {
+  if (record.placed || !isPlaced(seen, record)) return record;
+  const startedAt =
+    seen.settings.admitBy === 'quota'
+      ? toMicroTime(seen.now)
+      : record.startedAt;
+  return { ...record, placed: true, setback: undefined, startedAt };
 }
 
 export function reportProgress(
   seen: WrapperObservation,
-  updated: WrapperRecord,
+  record: WrapperRecord,
+  deadline: number | undefined,
 ): WrapperStep {
-  const { pods, now } = seen;
-  const record =
-    updated.placed || isPlaced(seen, updated)
-      ? { ...updated, placed: true, setback: undefined }
-      : updated;
-  const stuck =
-    now < endOfStart(record) ? firstUnplaceablePod(pods) : undefined;
-  if (stuck && stuck.giveUpAt <= now) {
-    return startRemoving(seen, record, {
-      result: 'Requeued',
-      reason: 'Unschedulable',
-      message: stuck.message,
-    });
-  }
   const overdueAt = podsOverdueAt(seen, record);
-  const isOverdue = overdueAt !== undefined && overdueAt <= now;
-  const obstacle = isOverdue ? NO_PODS : startObstacle(pods);
-  const wakeAt = isOverdue ? undefined : (overdueAt ?? stuck?.giveUpAt);
+  const isOverdue = overdueAt !== undefined && overdueAt <= seen.now;
+  const obstacle = isOverdue
+    ? NO_PODS
+    : (record.disruption ?? startObstacle(seen.pods));
+  const wakeAt = earliest(isOverdue ? undefined : overdueAt, deadline);
   return write(seen, { ...record, obstacle }, urgencyOf(seen, record), wakeAt);
 }

@@ -1,17 +1,9 @@
-import { memoizeByObject, toMicroTime } from '../../kube';
-import type { Waiting, WrapperRecord } from '../api';
-import { describeItem, type Wrapper } from '../model';
-import { recordItems } from './itemManifest';
-import type { Verdict, WrapperObservation, WrapperStep } from './step';
-import { boundedMessage, finish, requeueSeenBy, write } from './transitions';
-
-const MOST_WARNINGS = 5;
-
-const DIALECT_NOT_SUPPORTED: Waiting = {
-  reason: 'DialectNotSupported',
-  message:
-    'This release of mcad does not dispatch v1beta2 wrappers (spec.components). Write it as v1beta1, with spec.resources.GenericItems.',
-};
+import { memoizeByObject } from '../../kube';
+import type { Waiting } from '../api';
+import { describeItem } from '../model';
+import { boundedMessage } from './messages';
+import type { WrapperObservation, WrapperStep } from './step';
+import { finish, requeueSeenBy, startCreating, write } from './transitions';
 
 function unusableKind({ wrapper, types }: WrapperObservation) {
   for (const [index, { manifest }] of wrapper.items.entries()) {
@@ -25,13 +17,14 @@ function unusableKind({ wrapper, types }: WrapperObservation) {
   return undefined;
 }
 
-function warningsOf({ items }: Wrapper): string[] | undefined {
-  const warnings = items.flatMap(({ warning, manifest }, index) =>
-    warning
-      ? [boundedMessage(`${describeItem(index, manifest)}: ${warning}.`)]
-      : [],
+/** How `podSetInfos` contradict a template. They may change while a wrapper is deployed. */
+export function infoConflict({ wrapper }: WrapperObservation) {
+  const index = wrapper.items.findIndex(item => item.component?.conflict);
+  const item = wrapper.items[index];
+  return (
+    item &&
+    `${describeItem(index, item.manifest)} cannot be created: ${item.component?.conflict}`
   );
-  return warnings.length ? warnings.slice(0, MOST_WARNINGS) : undefined;
 }
 
 /** These have no figures, so only their words tell one cause from another. */
@@ -54,41 +47,20 @@ export function isSameCause(a: Waiting, b: Waiting | undefined): boolean {
 }
 
 function wait(seen: WrapperObservation, current: Waiting): WrapperStep {
-  const { record } = seen.wrapper;
+  const { record, requeueRequested } = seen.wrapper;
   const waiting = isSameCause(current, record.waiting)
     ? record.waiting
     : { ...current, message: boundedMessage(current.message) };
-  const warnings = warningsOf(seen.wrapper);
   const requeueSeen = requeueSeenBy(seen.wrapper);
-  return write(seen, { ...record, waiting, warnings, requeueSeen }, 'report');
-}
-
-function admit(
-  seen: WrapperObservation,
-  { quota, ageing }: Extract<Verdict, { admit: true }>,
-): WrapperStep {
-  const { wrapper, now } = seen;
-  const attempts = (wrapper.record.attempts ?? 0) + 1;
-  const record: WrapperRecord = {
-    ...wrapper.record,
-    phase: 'Creating',
-    waiting: undefined,
-    requeueSeen: requeueSeenBy(wrapper),
-    attempts,
-    quota: quota && Object.keys(quota).length ? quota : undefined,
-    ageing: Math.trunc(ageing ?? 0) || undefined,
-    admittedAt: toMicroTime(now),
-    items: recordItems(wrapper, attempts),
-    warnings: warningsOf(wrapper),
-  };
-  return write(seen, record, 'dispatch');
+  const retryAt = requeueRequested ? undefined : record.retryAt;
+  return write(seen, { ...record, waiting, requeueSeen, retryAt }, 'report');
 }
 
 /** A queued wrapper fails at once if it can never be created, and else follows the queue. */
 export function stepQueued(seen: WrapperObservation): WrapperStep {
   const { wrapper, verdict } = seen;
-  if (wrapper.dialect === 'v1beta2') return wait(seen, DIALECT_NOT_SUPPORTED);
-  const problem = wrapper.problem ?? unusableKind(seen);
+  const conflict = wrapper.suspended ? undefined : infoConflict(seen);
+  const problem = wrapper.problem ?? unusableKind(seen) ?? conflict;
   if (problem) {
     const record = { ...wrapper.record, requeueSeen: requeueSeenBy(wrapper) };
     return finish(seen, record, {
@@ -98,5 +70,11 @@ export function stepQueued(seen: WrapperObservation): WrapperStep {
     });
   }
   if (!verdict) return { do: 'rest' };
-  return verdict.admit ? admit(seen, verdict) : wait(seen, verdict.waiting);
+  if (!verdict.admit) return wait(seen, verdict.waiting);
+  const { quota = {}, ageing = 0 } = verdict;
+  return startCreating(seen, {
+    ...wrapper.record,
+    quota: Object.keys(quota).length ? quota : undefined,
+    ageing: Math.trunc(ageing) || undefined,
+  });
 }

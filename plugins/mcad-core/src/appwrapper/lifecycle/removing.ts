@@ -1,79 +1,98 @@
-import type { Ending } from '../api';
-import { mayMakePods } from './completion';
-import { isOwnItem } from './creating';
+// The phases that follow an attempt.
+import { toTimestamp } from '../../kube';
+import { clearAway } from './clearing';
+import { earliest, storedTime } from './clocks';
+import { evict } from './eviction';
+import { keepsLogs } from './failures';
 import type { WrapperObservation, WrapperStep } from './step';
-import { finish, requeue, SUSPENDED, write } from './transitions';
+import {
+  digestOfItems,
+  finish,
+  MENDED,
+  pauseUntil,
+  requeue,
+  startAgain,
+  startRemoving,
+  SUSPENDED,
+  write,
+} from './transitions';
 
-/** Items without pods are not watched, so their going is polled for. */
-const SHORTEST_POLL_MS = 500;
-const LONGEST_POLL_MS = 30_000;
-
-/** After a failure at work, what has ended stays for its logs, and only the rest must go. */
-const keepsEvidence = ({ reason }: Ending) =>
-  ['ItemFailed', 'ItemDeleted', 'PodsFinished', 'ItemsCompleted'].includes(
-    reason,
-  );
-
-/** The indexes of the items that must go, last made first. */
-function itemsToRemove(seen: WrapperObservation, ending: Ending): number[] {
-  const { items, record } = seen.wrapper;
-  return (record.items ?? [])
-    .flatMap((recorded, index) => {
-      const item = items[index];
-      const stays =
-        keepsEvidence(ending) && !(item && mayMakePods(item, recorded));
-      return stays ? [] : [index];
-    })
-    .reverse();
-}
-
-/** A step towards an item's removal, or when to look again, or undefined once it is gone. */
-function remove(
-  seen: WrapperObservation,
-  index: number,
-): WrapperStep | { lookAgainIn: number } | undefined {
-  const sighting = seen.sightings[index];
-  switch (sighting?.is) {
-    case 'absent':
-      return undefined;
-    case 'refused':
-      return sighting.passing
-        ? { do: 'rest' }
-        : { lookAgainIn: LONGEST_POLL_MS };
-    case 'leaving':
-      return { lookAgainIn: SHORTEST_POLL_MS };
-    case 'present': {
-      const { uid, deletionTimestamp } = sighting.object.metadata;
-      if (!isOwnItem(seen, sighting.object)) return undefined;
-      if (!deletionTimestamp) return { do: 'delete', index, uid };
-      const overdue = seen.now - Date.parse(deletionTimestamp);
-      return { lookAgainIn: Math.max(SHORTEST_POLL_MS, overdue / 2) };
-    }
-    default:
-      return { do: 'lookUp', index };
-  }
-}
-
-/** Deletes what the wrapper owns, and nothing else. Then it fails, or queues again. */
+/** Once its items and pods are gone, the wrapper ends or queues again. */
 export function stepRemoving(seen: WrapperObservation): WrapperStep {
   const { record } = seen.wrapper;
   const ending = record.ending ?? SUSPENDED;
-  const delays: number[] = [];
-  for (const index of itemsToRemove(seen, ending)) {
-    const next = remove(seen, index);
-    if (next && 'do' in next) return next;
-    if (next) delays.push(next.lookAgainIn);
+  // A success that has already been recorded is here because its time to live has passed.
+  const keepEnded =
+    ending.result === 'Succeeded'
+      ? !record.finishedAt
+      : ending.result === 'Failed' && keepsLogs(seen, ending);
+  const step = clearAway(seen, keepEnded);
+  if (step) return step;
+  return ending.result === 'Requeued'
+    ? requeue(seen, ending)
+    : finish(
+        seen,
+        { ...record, items: keepEnded ? record.items : undefined },
+        ending,
+      );
+}
+
+/** Clears an attempt away and waits out the pause, without giving its room up. */
+export function stepResetting(seen: WrapperObservation): WrapperStep {
+  const { record, suspended } = seen.wrapper;
+  if (suspended) return startRemoving(seen, record, SUSPENDED);
+  if (seen.eviction) return evict(seen, record, seen.eviction);
+  const step = record.removingSince ? clearAway(seen, false) : undefined;
+  if (step) return step;
+  const { retryAt, ending = SUSPENDED } = record;
+  if (!retryAt || Date.parse(retryAt) <= seen.now)
+    return startAgain(seen, ending);
+  const pausing = {
+    ...record,
+    removingSince: undefined,
+    obstacle: pauseUntil(retryAt),
+  };
+  return write(seen, pausing, 'report', Date.parse(retryAt));
+}
+
+/** Keeps all of a failed wrapper for debugging, until the time is up or its room is wanted. */
+export function stepKept(seen: WrapperObservation): WrapperStep {
+  const { record, policy, suspended } = seen.wrapper;
+  const { ending = SUSPENDED } = record;
+  if (seen.eviction) return evict(seen, record, seen.eviction, ending);
+  const until = storedTime(seen, record.finishedAt) + policy.keepFailed;
+  if (suspended || until <= seen.now)
+    return startRemoving(seen, record, ending);
+  const end =
+    until < Infinity ? toTimestamp(until) : 'it is suspended or deleted';
+  const obstacle = `Its items and its room are kept for debugging until ${end}.`;
+  return write(seen, { ...record, obstacle }, 'coalesce', earliest(until));
+}
+
+/** Another queue has closed its books on a finished wrapper, and would not charge a new run. */
+export const mayRunAgain = ({ settings, wrapper }: WrapperObservation) =>
+  settings.admitBy !== 'external' || wrapper.dialect === 'v1beta1';
+
+export function stepFinished(seen: WrapperObservation): WrapperStep {
+  const { record, object, policy } = seen.wrapper;
+  const { ending, items, itemsDigest, finishedAt } = record;
+  if (
+    itemsDigest &&
+    itemsDigest !== digestOfItems(seen.wrapper) &&
+    mayRunAgain(seen)
+  ) {
+    return requeue(seen, MENDED);
   }
-  if (ending.result !== 'Requeued') {
-    const items = keepsEvidence(ending) ? record.items : undefined;
-    return finish(seen, { ...record, items }, ending);
-  }
-  // The next attempt must not start among the leftovers of this one.
-  if (delays.length === 0 && seen.pods.length === 0) {
-    return requeue(seen, ending);
-  }
-  const wakeAt = delays.length
-    ? seen.now + Math.min(LONGEST_POLL_MS, ...delays)
-    : undefined;
-  return write(seen, record, 'coalesce', wakeAt);
+  const expiresAt =
+    ending?.result === 'Succeeded' && items && finishedAt
+      ? Date.parse(finishedAt) + policy.keepSucceeded
+      : Infinity;
+  if (ending && expiresAt <= seen.now)
+    return startRemoving(seen, record, ending);
+  // Pods that were still leaving at the end are followed; after that, the counts are history.
+  const { mcad, pending, running } = object.status ?? {};
+  const wakeAt = earliest(expiresAt);
+  return mcad && (pending || running)
+    ? write(seen, record, 'coalesce', wakeAt)
+    : { do: 'rest', wakeAt };
 }

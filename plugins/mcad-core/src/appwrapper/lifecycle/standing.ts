@@ -15,10 +15,22 @@ export function standingOf({ foreign, object, record }: Wrapper): Standing {
       return 'waits';
     case 'Creating':
     case 'Running':
+    case 'Resetting':
+    case 'Kept':
       return 'holds';
     case 'Removing':
       return 'leaves';
     default:
       return 'ended';
   }
+}
+
+/** False where its pods would run on: another controller made items that we may not delete. */
+export function isEvictable({ object, record, problem }: Wrapper): boolean {
+  if (!record.inherited) return true;
+  // Until its items have been looked at, MCAD v2's are known to have no owner.
+  const isUnowned = object.status?.mcad
+    ? record.items?.some(item => item.unowned)
+    : record.inherited === 'MCADv2';
+  return !isUnowned && !problem;
 }

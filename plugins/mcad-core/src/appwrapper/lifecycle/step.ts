@@ -1,5 +1,5 @@
 // What the lifecycle is told, and what it answers.
-import type { Manifest, Pod, ResourceType } from '../../kube';
+import type { Manifest, Node, Pod, ResourceType } from '../../kube';
 import type { AppWrapperStatus, Preemption, Waiting } from '../api';
 import type { ItemObject, Wrapper } from '../model';
 
@@ -34,15 +34,28 @@ export type Sighting =
   /** Its watch is still starting, and will wake the wrapper. */
   | { is: 'awaited' }
   /** The API server turned down a request for it. */
-  | { is: 'refused'; message: string; passing: boolean };
+  | { is: 'refused'; message: string; passing: boolean; forbidden?: boolean };
+
+/** What the controller's flags mean for a wrapper's life. */
+export interface LifecycleSettings {
+  admitBy: AdmitBy;
+  /** When admitting by quota, how many milliseconds new pods get to find their nodes. */
+  nodeWait: number;
+  /** Empty for none. */
+  nodeHealthLabel: string;
+}
 
 export interface WrapperObservation {
+  settings: LifecycleSettings;
   wrapper: Wrapper;
   /** For each item, how the cluster serves its kind; undefined when it does not. */
   types: (ResourceType | undefined)[];
   sightings: Sighting[];
-  /** The pods that carry the wrapper's UID, in its namespace. */
+  /** The pods that have its `podKeyOfWrapper`. */
   pods: readonly Pod[];
+  nodeOf(name: string): Node | undefined;
+  /** A `disruptionOf` that a watch has seen since the last look. The pod may be gone by now. */
+  disruption?: string;
   verdict?: Verdict;
   eviction?: Eviction;
   /** The cap of its namespace, where that lowers its priority or could lower its ageing. */
@@ -73,5 +86,7 @@ export type WrapperStep =
   | WriteStatus
   | { do: 'lookUp'; index: number }
   | { do: 'create' | 'rehearse'; index: number; manifest: Manifest }
-  | { do: 'delete'; index: number; uid: string }
+  | { do: 'delete'; index: number; uid: string; force?: boolean }
+  | { do: 'forcePods'; pods: Pod[]; event: WrapperEvent }
+  | { do: 'setFinalizers'; finalizers: string[] }
   | { do: 'rest'; wakeAt?: number };

@@ -1,23 +1,15 @@
 // The writes that move a wrapper from one phase to another.
-import { digest, sameJson, toMicroTime } from '../../kube';
-import {
-  WRAPPER_LIMITS,
-  type Ending,
-  type Setback,
-  type WrapperRecord,
-} from '../api';
+import { digest, sameJson, toMicroTime, toTimestamp } from '../../kube';
+import type { Ending, Setback, Waiting, WrapperRecord } from '../api';
 import type { Wrapper } from '../model';
+import { startOfRun } from './clocks';
 import { dialectStatus } from './dialectStatus';
+import { recordItems } from './itemManifest';
+import { boundedMessage } from './messages';
 import type { WrapperObservation, WrapperStep, WriteStatus } from './step';
 
-/** Keeps a status small, whatever a server or a user put into a message. */
-export function boundedMessage(text: string): string {
-  const { messageLength } = WRAPPER_LIMITS;
-  const sentence = text.charAt(0).toUpperCase() + text.slice(1);
-  return sentence.length > messageLength
-    ? `${sentence.slice(0, messageLength - 1).toWellFormed()}…`
-    : sentence;
-}
+const ATTEMPTS_KEPT = 10;
+const LONGEST_ATTEMPT_MESSAGE = 300;
 
 /** Writes a record, unless the status would stay as it is. */
 export function write(
@@ -39,12 +31,19 @@ function writeEnding(
 ): WriteStatus {
   const isExpected =
     result === 'Succeeded' || reason === 'Suspended' || reason === 'Requested';
+  const isNews = !sameJson(seen.wrapper.record.ending, {
+    result,
+    reason,
+    message,
+  });
   return {
     do: 'write',
     status: dialectStatus(seen, record),
     // It frees room, which the next wrapper waits for.
     urgency: 'dispatch',
-    event: { type: isExpected ? 'Normal' : 'Warning', reason, message },
+    event: isNews
+      ? { type: isExpected ? 'Normal' : 'Warning', reason, message }
+      : undefined,
   };
 }
 
@@ -66,48 +65,78 @@ function setbackOf(
   };
 }
 
-/** Records why an attempt's items must go, before any of them is deleted. */
+/** An attempt that the scheduler turned down has not run. */
+function ranSecondsAfter(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+  { reason }: Ending,
+) {
+  const hasRun = record.phase === 'Running' && reason !== 'Unschedulable';
+  const ran = hasRun ? Math.max(0, seen.now - startOfRun(seen, record)) : 0;
+  return Math.round((record.ranSeconds ?? 0) * 1000 + ran) / 1000 || undefined;
+}
+
+/** Records why an attempt is over and what follows, before any of its items is deleted. */
+export function endAttempt(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+  next: Partial<WrapperRecord> & { ending: Ending },
+): WriteStatus {
+  const ending = {
+    ...next.ending,
+    message: boundedMessage(next.ending.message),
+  };
+  const ended: WrapperRecord = {
+    ...record,
+    finishedAt: undefined,
+    retryAt: undefined,
+    obstacle: undefined,
+    shortSince: undefined,
+    failingSince: undefined,
+    disruption: undefined,
+    ranSeconds: ranSecondsAfter(seen, record, ending),
+    setback: setbackOf(seen, ending),
+    ...next,
+    ending,
+  };
+  return writeEnding(seen, ended, ending);
+}
+
 export function startRemoving(
   seen: WrapperObservation,
   record: WrapperRecord,
-  why: Ending,
-): WrapperStep {
-  const ending = { ...why, message: boundedMessage(why.message) };
-  const removing: WrapperRecord = {
-    ...record,
+  ending: Ending,
+): WriteStatus {
+  return endAttempt(seen, record, {
     phase: 'Removing',
-    finishedAt: undefined,
-    obstacle: undefined,
     ending,
-    setback: setbackOf(seen, ending),
-  };
-  // Pods may take long to go, and their owner should hear why at once.
-  return ending.result === 'Requeued'
-    ? writeEnding(seen, removing, ending)
-    : write(seen, removing, 'dispatch');
+    removingSince: record.removingSince ?? toMicroTime(seen.now),
+    finishedAt: ending.result === 'Requeued' ? undefined : record.finishedAt,
+  });
 }
 
-export function digestOfItems({ object }: Wrapper): string {
-  return digest(JSON.stringify(object.spec.resources ?? null)).toString(36);
+export function digestOfItems({ object: { spec } }: Wrapper): string {
+  const items =
+    spec.resources ??
+    spec.components?.map(each => [each.template, each.podSets]);
+  return digest(JSON.stringify(items ?? null)).toString(36);
 }
 
-/** Ends a wrapper. One that never got its items remembers which they were. */
+/** Ends a wrapper. One that has failed and has no items remembers which they were. */
 export function finish(
   seen: WrapperObservation,
   record: WrapperRecord,
-  why: Ending,
+  ending: Ending,
 ): WriteStatus {
-  const ending = { ...why, message: boundedMessage(why.message) };
-  const finished: WrapperRecord = {
-    ...record,
+  const canBeMended = ending.result === 'Failed' && !record.items;
+  return endAttempt(seen, record, {
     phase: 'Finished',
-    finishedAt: toMicroTime(seen.now),
-    waiting: undefined,
-    obstacle: undefined,
-    itemsDigest: record.items ? undefined : digestOfItems(seen.wrapper),
     ending,
-  };
-  return writeEnding(seen, finished, ending);
+    finishedAt: record.finishedAt ?? toMicroTime(seen.now),
+    waiting: undefined,
+    removingSince: undefined,
+    itemsDigest: canBeMended ? digestOfItems(seen.wrapper) : undefined,
+  });
 }
 
 /** Being in the queue meets every request to requeue that has been made so far. */
@@ -115,23 +144,90 @@ export function requeueSeenBy(wrapper: Wrapper): string | undefined {
   return wrapper.requeueRequested ?? wrapper.record.requeueSeen;
 }
 
-/** Puts a wrapper back in the queue, where it has its old place. */
-export function requeue(seen: WrapperObservation, ending: Ending): WriteStatus {
-  const { record, requeueRequested } = seen.wrapper;
-  const setback = requeueRequested ? undefined : record.setback;
-  const queued: WrapperRecord = {
-    phase: 'Queued',
+/** What outlives an attempt. A person's request gives the wrapper its retries and time back. */
+function carriedOver(
+  { wrapper, now }: WrapperObservation,
+  { reason, message }: Ending,
+) {
+  const { record } = wrapper;
+  const attempt = {
+    admittedAt: record.admittedAt,
+    endedAt: toMicroTime(now),
+    reason,
+    message: boundedMessage(message, LONGEST_ATTEMPT_MESSAGE),
+  };
+  const isFresh = reason === 'Requested';
+  return {
     attempts: record.attempts,
-    queuedAt: toMicroTime(seen.now),
-    requeueSeen: requeueSeenBy(seen.wrapper),
-    warnings: record.warnings,
+    earlierAttempts: record.admittedAt
+      ? [...(record.earlierAttempts ?? []), attempt].slice(-ATTEMPTS_KEPT)
+      : record.earlierAttempts,
+    retries: isFresh ? undefined : record.retries,
+    ranSeconds: isFresh ? undefined : record.ranSeconds,
+    requeueSeen: requeueSeenBy(wrapper),
     preemptions: record.preemptions,
     preemptionCount: record.preemptionCount,
-    setback,
-    waiting: setback && { reason: setback.reason, message: setback.message },
   };
-  const step = writeEnding(seen, queued, ending);
-  return record.phase === 'Removing' ? { ...step, event: undefined } : step;
+}
+
+export const pauseUntil = (retryAt: string) =>
+  `It pauses until ${toTimestamp(Date.parse(retryAt))}.`;
+
+function firstWait({ wrapper, now }: WrapperObservation, ending: Ending) {
+  const { setback, retryAt } = wrapper.requeueRequested
+    ? ({} as Partial<WrapperRecord>)
+    : wrapper.record;
+  if (retryAt && Date.parse(retryAt) > now) {
+    const message = boundedMessage(`${ending.message} ${pauseUntil(retryAt)}`);
+    const waiting: Waiting = { reason: 'RetryPause', message };
+    return { retryAt, waiting };
+  }
+  const waiting = setback && {
+    reason: setback.reason,
+    message: setback.message,
+  };
+  return { setback, waiting };
+}
+
+/** Puts a wrapper back in the queue, where it has its old place. */
+export function requeue(seen: WrapperObservation, ending: Ending): WriteStatus {
+  const queued: WrapperRecord = {
+    phase: 'Queued',
+    queuedAt: toMicroTime(seen.now),
+    ...carriedOver(seen, ending),
+    ...firstWait(seen, ending),
+  };
+  return writeEnding(seen, queued, ending);
+}
+
+/** Records the intent to create a wrapper's items, with the name of each. */
+export function startCreating(
+  seen: WrapperObservation,
+  record: Omit<WrapperRecord, 'phase'>,
+) {
+  const attempts = (record.attempts ?? 0) + 1;
+  const creating: WrapperRecord = {
+    ...record,
+    phase: 'Creating',
+    waiting: undefined,
+    retryAt: undefined,
+    requeueSeen: requeueSeenBy(seen.wrapper),
+    attempts,
+    admittedAt: toMicroTime(seen.now),
+    items: recordItems(seen.wrapper, attempts),
+  };
+  return write(seen, creating, 'dispatch');
+}
+
+/** Begins the next attempt in the room, and under the quota, of the last. */
+export function startAgain(seen: WrapperObservation, ending: Ending) {
+  const { quota, ageing, queuedAt } = seen.wrapper.record;
+  return startCreating(seen, {
+    ...carriedOver(seen, ending),
+    quota,
+    ageing,
+    queuedAt,
+  });
 }
 
 export const SUSPENDED: Ending = {

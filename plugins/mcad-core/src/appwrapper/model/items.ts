@@ -1,5 +1,5 @@
 import type { Manifest } from '../../kube';
-import type { GenericItem } from '../api';
+import type { ComponentPodSet, GenericItem } from '../api';
 import { adapterFor, groupKindOf, type KindAdapter } from './kinds';
 import { findPodTemplates, InvalidItem, type Path } from './paths';
 import {
@@ -22,6 +22,13 @@ export interface Item {
   /** From `completionstatus`, in lower case. */
   keywords: string[];
   warning?: string;
+  /** Only in v1beta2, where a wrapper cannot do without any of its items. */
+  component?: {
+    /** As declared, or else as inferred. */
+    podSets: ComponentPodSet[];
+    /** How its `podSetInfos` contradict its templates. */
+    conflict?: string;
+  };
 }
 
 // These have no status, and the contents of one must never reach a cache.
@@ -71,6 +78,7 @@ export function readItem(entry: GenericItem, namespace: string): Item {
 /** Whether what becomes of an item matters to its wrapper. */
 export function isWatchedItem(item: Item): boolean {
   const matters =
+    item.component !== undefined ||
     item.podSets.length > 0 ||
     item.keywords.length > 0 ||
     item.adapter.outcome !== undefined;

@@ -81,14 +81,18 @@ function jobPods(manifest: Manifest, spec: Path, copies = 1): TemplateUse {
 
 function rayPods(manifest: Manifest, spec: Path): TemplateUse[] {
   const workers = childrenAt(manifest, [...spec, 'workerGroupSpecs']).map(
-    group => ({
-      path: [...group, 'template'],
-      count:
-        Math.max(
-          countAt(manifest, [...group, 'replicas']),
-          countAt(manifest, [...group, 'minReplicas'], 0),
-        ) * countAt(manifest, [...group, 'numOfHosts']),
-    }),
+    group => {
+      const count = (field: string, fallback?: number) =>
+        countAt(manifest, [...group, field], fallback);
+      const wanted = Math.max(count('replicas'), count('minReplicas', 0));
+      const most = valueAt(manifest, [...group, 'suspend'])
+        ? 0
+        : count('maxReplicas', wanted);
+      return {
+        path: [...group, 'template'],
+        count: Math.min(wanted, most) * count('numOfHosts'),
+      };
+    },
   );
   return [
     { path: [...spec, 'headGroupSpec', 'template'], count: 1 },

@@ -27,6 +27,8 @@ export interface PodSet {
   rulesKey: string;
   priorityClassName?: string;
   hasDeadline: boolean;
+  /** Its pods keep off nodes whose GPUs are labelled unhealthy. */
+  needsHealthyNodes?: boolean;
   /** The template that its pods come from, if we can tell. */
   path?: Path;
 }
@@ -96,7 +98,7 @@ function parse<T>(schema: z.ZodType<T>, value: unknown, path: Path): T {
   throw new InvalidItem(`${field}: ${issue?.message}`);
 }
 
-const withRules = (rules: NodeRules[]) => ({
+export const withRules = (rules: NodeRules[]) => ({
   rules,
   rulesKey: JSON.stringify(rules),
 });

@@ -238,8 +238,8 @@ describe('a problem', () => {
 it.each([
   [{}, false],
   [{ status: { state: 'Pending' } }, false],
-  [{ status: { state: 'Running' } }, true],
-  [{ status: { state: 'Pending', canrun: true } }, true],
+  [{ status: { state: 'Running' } }, false],
+  [{ status: { state: 'Pending', canrun: true } }, false],
   [{ status: { state: 'Running', mcad: { phase: 'Running' } } }, false],
   [{ managedBy: 'kueue.x-k8s.io/multikueue' }, true],
 ])("takes %j for another controller's: %s", (fields, foreign) => {

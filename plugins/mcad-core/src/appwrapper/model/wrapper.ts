@@ -10,6 +10,9 @@ import {
   type WrapperRecord,
   type WrapperState,
 } from '../api';
+import { readComponent } from './components';
+import { readFailurePolicy, type FailurePolicy } from './failurePolicy';
+import { inheritedRecord } from './inherited';
 import { readItem, type Item } from './items';
 import { InvalidItem } from './paths';
 import { totalPods, type PodSet } from './podSets';
@@ -28,9 +31,11 @@ export interface Wrapper {
   suspended: boolean;
   /** The value of a request to requeue that has not been acted on yet. */
   requeueRequested?: string;
-  /** Another controller has it, or has dispatched it. Its pods count like anyone's. */
+  /** Its `managedBy` names another controller. Its pods count like anyone's. */
   foreign: boolean;
+  /** As stored, or else as read from the status that another controller left. */
   record: WrapperRecord;
+  policy: FailurePolicy;
   /** Empty when there is a `problem`. */
   items: Item[];
   podSets: PodSet[];
@@ -67,35 +72,43 @@ function findDuplicate(items: Item[]): string | undefined {
   return undefined;
 }
 
+function sizeProblem({ spec }: AppWrapper, items: Item[]): string | undefined {
+  if (items.length === 0) return 'it has no items';
+  const pods = totalPods(items.flatMap(item => item.podSets));
+  if (pods > WRAPPER_LIMITS.pods) {
+    return `it asks for ${pods} pods, and the limit is ${WRAPPER_LIMITS.pods}`;
+  }
+  const sets = items.flatMap(item => item.component?.podSets ?? []).length;
+  const most = WRAPPER_LIMITS.v1beta2PodSets;
+  return !spec.resources && (sets < 1 || sets > most)
+    ? `it has ${sets} pod sets, and a v1beta2 wrapper needs from 1 to ${most}`
+    : undefined;
+}
+
 function readItems(object: AppWrapper): { items: Item[]; problem?: string } {
   const { resources, components = [] } = object.spec;
-  const entries: GenericItem[] = resources
-    ? (resources.GenericItems ?? [])
-    : components.map(({ template }) => ({ generictemplate: template }));
+  const { namespace = '' } = object.metadata;
+  const entries = resources ? (resources.GenericItems ?? []) : components;
   const items: Item[] = [];
   for (const [index, entry] of entries.entries()) {
+    const isComponent = 'template' in entry;
     try {
-      items.push(readItem(entry, object.metadata.namespace ?? ''));
+      items.push(
+        isComponent
+          ? readComponent(entry, namespace)
+          : readItem(entry, namespace),
+      );
     } catch (error) {
       if (!(error instanceof InvalidItem)) throw error;
-      const item = describeItem(index, entry.generictemplate);
+      const item = describeItem(
+        index,
+        isComponent ? entry.template : entry.generictemplate,
+      );
       return { items: [], problem: `${item} is invalid: ${error.message}` };
     }
   }
-  const pods = totalPods(items.flatMap(item => item.podSets));
-  let problem = items.length ? findDuplicate(items) : 'it has no items';
-  if (pods > WRAPPER_LIMITS.pods) {
-    problem = `it asks for ${pods} pods, and the limit is ${WRAPPER_LIMITS.pods}`;
-  }
+  const problem = sizeProblem(object, items) ?? findDuplicate(items);
   return problem ? { items: [], problem } : { items };
-}
-
-function isForeign({ spec, status = {} }: AppWrapper): boolean {
-  if ((spec.managedBy ?? OUR_MANAGED_BY) !== OUR_MANAGED_BY) return true;
-  const stage = status.state ?? status.phase ?? '';
-  const hasLeftTheQueue =
-    status.canrun === true || !['', 'Pending', 'Suspended'].includes(stage);
-  return !status.mcad && hasLeftTheQueue;
 }
 
 function openRequeueRequest({ metadata, status }: AppWrapper) {
@@ -142,8 +155,9 @@ export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
     createdAt: Date.parse(metadata.creationTimestamp),
     suspended: spec.suspend === true,
     requeueRequested: openRequeueRequest(object),
-    foreign: isForeign(object),
-    record: status?.mcad ?? { phase: 'Queued' },
+    foreign: (spec.managedBy ?? OUR_MANAGED_BY) !== OUR_MANAGED_BY,
+    record: status?.mcad ?? inheritedRecord(object, items),
+    policy: readFailurePolicy(object, totalPods(podSets)),
     items,
     podSets,
     inferred: items.flatMap(item => item.inferred),

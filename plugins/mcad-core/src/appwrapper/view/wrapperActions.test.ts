@@ -20,7 +20,7 @@ it.each([
   ],
   [
     "another controller's",
-    queued({ status: { state: 'Running' } }),
+    queued({ managedBy: 'example.test/other' }),
     ['delete!'],
   ],
   ['being deleted', queued({ metadata: { deletionTimestamp: 'now' } }), []],

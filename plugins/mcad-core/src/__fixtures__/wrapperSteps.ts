@@ -1,0 +1,49 @@
+// Drives the lifecycle one step at a time.
+import { nextWrapperStep, readWrapper } from '../appwrapper';
+import { toMicroTime } from '../kube';
+import { meta, node, NOW } from './queueObjects';
+
+export const SETTINGS = {
+  admitBy: 'capacity',
+  nodeWait: 900_000,
+  nodeHealthLabel: 'health',
+};
+
+export function step(object, seen = {}) {
+  const read = readWrapper(object);
+  return nextWrapperStep({
+    settings: SETTINGS,
+    wrapper: read,
+    nodeOf: name => node(name, {}),
+    types: read.items.map(() => ({ namespaced: true })),
+    sightings: [],
+    pods: [],
+    firstSeen: toMicroTime(NOW),
+    clusterDigest: () => 'digest',
+    now: NOW,
+    ...seen,
+  });
+}
+
+export const stored = (object, { status }) => ({
+  ...object,
+  status: JSON.parse(JSON.stringify(status)),
+});
+export const admitted = object =>
+  stored(object, step(object, { verdict: { admit: true } }));
+const ownerReferences = [{ uid: 'uid-w', controller: true }];
+export const live = (name, status = {}, metadata = {}) => ({
+  is: 'present',
+  object: {
+    metadata: meta(name, {
+      uid: `uid-item-${name}`,
+      ownerReferences,
+      ...metadata,
+    }),
+    status,
+  },
+});
+export const withCondition = (name, type, status = 'True') =>
+  live(name, { conditions: [{ type, status }] });
+export const refused = message => ({ is: 'refused', message, passing: false });
+export const ABSENT = { is: 'absent' };

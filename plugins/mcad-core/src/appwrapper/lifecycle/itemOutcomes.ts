@@ -1,0 +1,93 @@
+// What has become of each item of a deployed wrapper.
+import { controllerOf } from '../../kube';
+import type { RecordedItem } from '../api';
+import { isWatchedItem, valueAt, type Item, type ItemObject } from '../model';
+import { mayMakePods, outcomeOf } from './completion';
+import type { Sighting, WrapperObservation } from './step';
+
+/** Whether an object is the wrapper's own. Only the owner's UID proves that. */
+export function isOwnItem(seen: WrapperObservation, object: ItemObject) {
+  return controllerOf(object)?.uid === seen.wrapper.uid;
+}
+
+function afterDeletion(
+  item: Item,
+  recorded: RecordedItem,
+  unwatchedFor: number,
+): RecordedItem {
+  // Such a job removes itself once it has ended, perhaps while the controller was away.
+  const ttl = valueAt(item.manifest, ['spec', 'ttlSecondsAfterFinished']);
+  return typeof ttl === 'number' && unwatchedFor > ttl * 1000
+    ? {
+        ...recorded,
+        outcome: 'Succeeded',
+        message: 'was removed before its result was seen',
+      }
+    : { ...recorded, outcome: 'Deleted' };
+}
+
+function withOutcome(item: Item, recorded: RecordedItem, object?: ItemObject) {
+  if (!object || object.metadata.uid !== recorded.uid) return undefined;
+  const ended = outcomeOf(item, object);
+  // A pod that is being deleted fails for that very reason.
+  if (
+    item.component &&
+    object.metadata.deletionTimestamp &&
+    ended?.outcome !== 'Succeeded'
+  ) {
+    return { ...recorded, outcome: 'Deleted' as const };
+  }
+  if (!ended) return undefined;
+  const message = ended.message?.slice(0, 200).toWellFormed();
+  return { ...recorded, ...ended, message };
+}
+
+/** An item's record with what has become of it; undefined when only a look-up can tell. */
+function updateItem(
+  item: Item,
+  recorded: RecordedItem,
+  sighting: Sighting,
+  sinceAdmission: number,
+): RecordedItem | undefined {
+  const isSettled = recorded.outcome && !mayMakePods(item, recorded);
+  if (isSettled || !isWatchedItem(item)) return recorded;
+  const gone = (unwatchedFor: number) =>
+    recorded.outcome
+      ? { ...recorded, gone: true }
+      : afterDeletion(item, recorded, unwatchedFor);
+  const ended = (object?: ItemObject) =>
+    recorded.outcome ? undefined : withOutcome(item, recorded, object);
+  switch (sighting.is) {
+    case 'unknown':
+      return ended(sighting.last);
+    case 'absent':
+      return gone(sighting.deletionWatched ? 0 : sinceAdmission);
+    case 'present':
+      return sighting.object.metadata.uid === recorded.uid
+        ? (ended(sighting.object) ?? recorded)
+        : gone(0);
+    default:
+      return recorded;
+  }
+}
+
+/** The items' records brought up to date, or the index of one that must be looked up first. */
+export function updateItems(seen: WrapperObservation): RecordedItem[] | number {
+  const { wrapper, sightings, now } = seen;
+  const sinceAdmission = now - Date.parse(wrapper.record.admittedAt ?? '');
+  const items: RecordedItem[] = [];
+  for (const [index, recorded] of (wrapper.record.items ?? []).entries()) {
+    const item = wrapper.items[index];
+    const sighting = sightings[index] ?? { is: 'unknown' };
+    if (recorded.unowned && sighting.is === 'unknown') return index;
+    const updated = item
+      ? updateItem(item, recorded, sighting, sinceAdmission)
+      : recorded;
+    if (!updated) return index;
+    const isSettled =
+      sighting.is === 'absent' ||
+      (sighting.is === 'present' && isOwnItem(seen, sighting.object));
+    items.push(isSettled ? { ...updated, unowned: undefined } : updated);
+  }
+  return items;
+}

@@ -1,0 +1,129 @@
+// A v1beta2 component as an item: its declared and inferred pod sets, and whether they agree.
+import type { Manifest } from '../../kube';
+import { SETTING_PREFIX, type Component, type ComponentPodSet } from '../api';
+import { readItem, type Item } from './items';
+import { groupKindOf, type KindAdapter, type TemplateUse } from './kinds';
+import { NODE_HEALTH_LABEL, usesGpu, withHealthyNodes } from './nodeHealth';
+import { countAt, formatPath, InvalidItem, valueAt, type Path } from './paths';
+import { withPodSetInfos } from './podSetInfos';
+import { inferPodSets, withRules, type PodSet } from './podSets';
+
+/** The API asks that a declaration agree with the manifest only for these kinds. */
+const MUST_AGREE = new Set([
+  '/Pod',
+  'apps/Deployment',
+  'apps/StatefulSet',
+  'batch/Job',
+  'jobset.x-k8s.io/JobSet',
+  'kubeflow.org/PyTorchJob',
+  'ray.io/RayCluster',
+  'ray.io/RayJob',
+]);
+
+const PATH = /^template(?:\.[^.[\]]+|\[\d+\])*$/;
+const pathText = (path: Path = []) => formatPath(['template', ...path]);
+
+function readDeclared(item: Item, declared: ComponentPodSet[]): TemplateUse[] {
+  return declared.map(({ path: text, replicas = 1 }, index) => {
+    const invalid = (why: string) =>
+      new InvalidItem(`podSets[${index}] (${text}) ${why}`);
+    if (!PATH.test(text)) {
+      throw invalid('must be "template", followed by .field and [index] steps');
+    }
+    const path = item.templatePaths.find(each => pathText(each) === text);
+    if (!path) throw invalid('does not lead to a pod template');
+    if (declared.findIndex(each => each.path === text) < index) {
+      throw invalid('repeats an earlier path');
+    }
+    if (replicas < 0) throw invalid('has fewer than 0 replicas');
+    return { path, count: replicas };
+  });
+}
+
+/** The first way in which a declaration differs from what the manifest will make. */
+function disagreement({ manifest, inferred }: Item, declared: TemplateUse[]) {
+  const counts = new Map(declared.map(use => [pathText(use.path), use.count]));
+  for (const { path = [], count } of inferred) {
+    const text = pathText(path);
+    const said = counts.get(text);
+    counts.delete(text);
+    // Other implementations know neither Ray's submitter nor its numOfHosts.
+    const isAsOthersCount = path.includes('workerGroupSpecs')
+      ? said === countAt(manifest, [...path.slice(0, -1), 'replicas'])
+      : said === undefined && path.includes('submitterPodTemplate');
+    if (said === count || isAsOthersCount) continue;
+    return `podSets declares ${said ?? 'no'} replicas of ${text}, but the manifest makes ${count}`;
+  }
+  const [extra] = counts.keys();
+  return extra && `podSets declares ${extra}, from which no pod is made`;
+}
+
+/** Tells Kueue's topology-aware scheduling which labels give a pod's rank. */
+function rankLabels(manifest: Manifest, path: Path) {
+  const podIndex = `${SETTING_PREFIX}tas-pod-index-label`;
+  const ofJob = { [podIndex]: 'batch.kubernetes.io/job-completion-index' };
+  switch (groupKindOf(manifest)) {
+    case 'batch/Job':
+      return ofJob;
+    case 'jobset.x-k8s.io/JobSet':
+      return {
+        ...ofJob,
+        [`${SETTING_PREFIX}tas-sub-group-index-label`]:
+          'jobset.sigs.k8s.io/job-index',
+        [`${SETTING_PREFIX}tas-sub-group-count`]: String(
+          valueAt(manifest, [...path.slice(0, 3), 'replicas']) ?? 1,
+        ),
+      };
+    case 'kubeflow.org/PyTorchJob':
+      return { [podIndex]: 'training.kubeflow.org/replica-index' };
+    default:
+      return undefined;
+  }
+}
+
+function offUnhealthyNodes(set: PodSet): PodSet {
+  if (!usesGpu(set.requests)) return set;
+  const rules = set.rules.map(each => ({
+    ...each,
+    affinity: withHealthyNodes(each.affinity, NODE_HEALTH_LABEL),
+  }));
+  return { ...set, ...withRules(rules), needsHealthyNodes: true };
+}
+
+/** Reads one component. Throws `InvalidItem` when it can never be created. */
+export function readComponent(component: Component, namespace: string): Item {
+  const item = readItem({ generictemplate: component.template }, namespace);
+  const declared = readDeclared(item, component.podSets ?? []);
+  const isKnownKind = item.adapter.lifetime !== 'unknown';
+  const warning =
+    declared.length && isKnownKind ? disagreement(item, declared) : undefined;
+  if (warning && MUST_AGREE.has(groupKindOf(item.manifest))) {
+    throw new InvalidItem(warning);
+  }
+  const uses = declared.length ? declared : item.inferred;
+  const { manifest, conflict } = withPodSetInfos(
+    item.manifest,
+    uses.map(({ path = [] }) => path),
+    component.podSetInfos,
+  );
+  const adapter: KindAdapter =
+    declared.length && !isKnownKind
+      ? { ...item.adapter, templates: () => declared }
+      : item.adapter;
+  const podSets = inferPodSets(manifest, adapter).map(offUnhealthyNodes);
+  const resolved = component.podSets?.length
+    ? component.podSets
+    : podSets.map(({ path = [], count }) => ({
+        path: pathText(path),
+        replicas: count,
+        annotations: rankLabels(manifest, path),
+      }));
+  return {
+    ...item,
+    manifest,
+    inferred: podSets,
+    podSets,
+    warning,
+    component: { podSets: resolved, conflict },
+  };
+}

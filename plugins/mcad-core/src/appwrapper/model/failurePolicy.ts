@@ -1,0 +1,173 @@
+// What each dialect's settings say about failure, as one policy.
+import { parseDuration } from '../../kube';
+import { SETTING_PREFIX, TIME_LIMIT_ANNOTATION, type AppWrapper } from '../api';
+
+/** Times are milliseconds. `Infinity` stands for never, or for no limit. */
+export interface FailurePolicy {
+  /** How many pods must be running or have succeeded. With 0 they are not counted. */
+  minPods: number;
+  /** How long there may be fewer, by the number of retries used. */
+  grace(retries: number): number;
+  /** How long its items and pods may take to exist at all, where that has a limit of its own. */
+  creationGrace?: number;
+  failedPodGrace: number;
+  retryLimit: number;
+  /** A job that fails gets a retry, and not only one that has too few pods. */
+  retriesFailedItems: boolean;
+  /** It keeps its room between attempts, and does not queue again. */
+  retriesInPlace: boolean;
+  pause: number;
+  allowsRetry(exitCode: number): boolean;
+  timeLimit: number;
+  forceAfter: number;
+  /** How long everything stays after a final failure, for debugging. */
+  keepFailed: number;
+  /** After that, a failed job still stays for its logs. */
+  keepsLogs: boolean;
+  keepSucceeded: number;
+  /** Settings that were not understood. */
+  warnings: string[];
+}
+
+const SECOND = 1000;
+const MINUTE = 60 * SECOND;
+const DAY = 24 * 60 * MINUTE;
+const WEEK = 7 * DAY;
+const HOLD = 'deletionOnFailureGracePeriodDuration';
+
+const wholeNumber = (text: string) =>
+  /^\d{1,9}$/.test(text) ? Number(text) : undefined;
+
+function exitCodes(text: string): number[] | undefined {
+  const words = text.split(',').map(word => word.trim());
+  const codes = words.filter(Boolean).map(wholeNumber);
+  return codes.every(code => code !== undefined) ? codes : undefined;
+}
+
+/** Reads annotations, and notes each that is malformed or that nothing asked for. */
+class Settings {
+  private readonly malformed: string[] = [];
+  private readonly asked = new Set<string>();
+
+  constructor(private readonly annotations: Record<string, string> = {}) {}
+
+  read<T>(name: string, parse: (text: string) => T | undefined, what: string) {
+    const key = name.includes('/') ? name : SETTING_PREFIX + name;
+    this.asked.add(key);
+    const text = this.annotations[key];
+    const value = text === undefined ? undefined : parse(text.trim());
+    if (text !== undefined && value === undefined) {
+      this.malformed.push(
+        `The annotation ${key} is ignored: "${text.slice(0, 40)}" is not ${what}.`,
+      );
+    }
+    return value;
+  }
+
+  duration(name: string) {
+    return this.read(name, parseDuration, 'a duration such as 90s or 1h30m');
+  }
+
+  period(name: string, fallback: number): number {
+    return Math.min(DAY, Math.max(0, this.duration(name) ?? fallback));
+  }
+
+  codes(name: string): number[] {
+    return this.read(name, exitCodes, 'a list of exit codes') ?? [];
+  }
+
+  warnings(dialect: string): string[] {
+    const unknown = Object.keys(this.annotations)
+      .filter(key => key.startsWith(SETTING_PREFIX) && !this.asked.has(key))
+      .map(key => `The annotation ${key} means nothing in ${dialect}.`);
+    return [...this.malformed, ...unknown];
+  }
+}
+
+const ifPositive = (value = 0) => (value > 0 ? value : undefined);
+
+type Requeuing = NonNullable<
+  NonNullable<AppWrapper['spec']['schedulingSpec']>['requeuing']
+>;
+
+function growingGrace(requeuing: Requeuing): FailurePolicy['grace'] {
+  // Early releases of MCAD wrote the grown time over the first one.
+  const original = requeuing.numRequeuings && requeuing.initialTimeInSeconds;
+  const first = ifPositive(original) ?? ifPositive(requeuing.timeInSeconds);
+  const cap = ifPositive(requeuing.maxTimeInSeconds) ?? Infinity;
+  const growth = requeuing.growthType || 'exponential';
+  return retries => {
+    let factor = 1;
+    if (growth === 'exponential') factor = 2 ** retries;
+    if (growth === 'linear') factor = retries + 1;
+    return Math.min((first ?? 300) * factor, cap, 2 ** 31 - 1) * SECOND;
+  };
+}
+
+function v1beta1Policy(object: AppWrapper, pods: number): FailurePolicy {
+  const settings = new Settings(object.metadata.annotations);
+  const {
+    minAvailable = 0,
+    requeuing = {},
+    dispatchDuration,
+  } = object.spec.schedulingSpec ?? {};
+  const { maxNumRequeuings = 0, forceDeletionTimeInSeconds = 570 } = requeuing;
+  const needsOne = pods > 0 && ifPositive(requeuing.timeInSeconds);
+  const hold = settings.period(HOLD, 0);
+  return {
+    minPods: Math.max(0, minAvailable || (needsOne ? 1 : 0)),
+    grace: growingGrace(requeuing),
+    failedPodGrace: Infinity,
+    retryLimit: Math.max(0, maxNumRequeuings || Infinity),
+    retriesFailedItems: minAvailable > 0,
+    retriesInPlace: false,
+    pause: Math.min(
+      WEEK,
+      Math.max(0, requeuing.pauseTimeInSeconds ?? 90) * SECOND,
+    ),
+    allowsRetry: () => true,
+    timeLimit: (ifPositive(dispatchDuration?.limit) ?? Infinity) * SECOND,
+    forceAfter: (ifPositive(forceDeletionTimeInSeconds) ?? Infinity) * SECOND,
+    keepFailed: minAvailable < 0 ? Infinity : hold,
+    keepsLogs: true,
+    keepSucceeded: Infinity,
+    warnings: settings.warnings('v1beta1'),
+  };
+}
+
+function v1beta2Policy(object: AppWrapper, pods: number): FailurePolicy {
+  const settings = new Settings(object.metadata.annotations);
+  const warmUp = settings.period('warmupGracePeriodDuration', 5 * MINUTE);
+  const terminal = settings.codes('terminalExitCodes');
+  const retryable = settings.codes('retryableExitCodes');
+  const ttl = ifPositive(settings.duration('successTTLDuration'));
+  return {
+    minPods: pods,
+    grace: () => warmUp,
+    creationGrace: settings.period('admissionGracePeriodDuration', MINUTE),
+    failedPodGrace: settings.period('failureGracePeriodDuration', MINUTE),
+    retryLimit: settings.read('retryLimit', wholeNumber, 'a count') ?? 3,
+    retriesFailedItems: true,
+    retriesInPlace: true,
+    pause: settings.period('retryPausePeriodDuration', 90 * SECOND),
+    allowsRetry: code =>
+      !terminal.includes(code) &&
+      (retryable.length === 0 || retryable.includes(code)),
+    timeLimit: ifPositive(settings.duration(TIME_LIMIT_ANNOTATION)) ?? Infinity,
+    forceAfter: settings.period(
+      'forcefulDeletionGracePeriodDuration',
+      10 * MINUTE,
+    ),
+    keepFailed: settings.period(HOLD, 0),
+    keepsLogs: false,
+    keepSucceeded: Math.min(ttl ?? WEEK, WEEK),
+    warnings: settings.warnings('v1beta2'),
+  };
+}
+
+/** `pods` is how many the wrapper runs at once. */
+export function readFailurePolicy(object: AppWrapper, pods: number) {
+  return object.spec.resources
+    ? v1beta1Policy(object, pods)
+    : v1beta2Policy(object, pods);
+}
