@@ -1,6 +1,12 @@
 #!/usr/bin/env node
-import { enableCompileCache } from 'node:module';
+import Module from 'node:module';
 
-enableCompileCache();
+if (parseInt(process.versions.node, 10) < 24) {
+  console.error(
+    `kubectl mcad needs Node 24 or later, and this is ${process.version}.`,
+  );
+  process.exit(1);
+}
+Module.enableCompileCache();
 const { main } = await import('../dist/main.mjs');
 await main(process.argv.slice(2), import.meta.url);
