@@ -153,6 +153,11 @@ try {
   const sums = readdirSync(out).map(file => `${sha256(file)}  ${file}\n`);
   writeFileSync(join(out, 'SHA256SUMS'), sums.join(''));
   process.stdout.write(sums.join(''));
+} catch (error) {
+  // A command that failed has already said why.
+  if (!error.status) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
 } finally {
   rmSync(scratch, { recursive: true });
 }
