@@ -1,4 +1,4 @@
-import type { StoredWrapper, Submission } from '@mcad/client';
+import type { SourcedManifest, StoredWrapper, Submission } from '@mcad/client';
 import type { WrapperManifest, WrapperView } from '@mcad/core';
 import { Flags } from '@oclif/core';
 import { ClusterCommand, type ClusterAccess } from '../cli/ClusterCommand';
@@ -25,6 +25,15 @@ function asOneDocument(items: WrapperManifest[]): Printed {
   return only && !others.length
     ? only
     : { apiVersion: 'v1', kind: 'List', items };
+}
+
+async function lintWarnings(sources: SourcedManifest[], namespace?: string) {
+  const { lintObjects } = await import('../lint/lintFiles');
+  // The warnings of reading are already among those of the submission.
+  const objects = sources.map(source => ({ ...source, warnings: [] }));
+  return lintObjects(objects, namespace).found.map(
+    ({ file, line, cause, fix }) => `${file}:${line}: ${cause}. ${fix}`,
+  );
 }
 
 export class Submit extends ClusterCommand {
@@ -83,7 +92,10 @@ export class Submit extends ClusterCommand {
       ...options,
       defaultNamespace: sends ? access?.scope.namespace : undefined,
     });
-    for (const warning of submission.warnings) this.note(`warning: ${warning}`);
+    // Where no server checks it, lint does.
+    const doubts = sends ? [] : await lintWarnings(sources, flags.namespace);
+    for (const warning of [...submission.warnings, ...doubts])
+      this.note(`warning: ${warning}`);
 
     const announce = !output && !dryRun;
     const sent =

@@ -84,9 +84,9 @@ export async function diagnose(
   client: KubeClient,
   { namespace, version }: { namespace?: string; version: string },
 ): Promise<Diagnosis> {
-  let server, user, queue, rollouts;
+  let answers;
   try {
-    [server, user, queue, rollouts] = await Promise.all([
+    answers = await Promise.all([
       client.request<{ gitVersion?: string }>({
         method: 'GET',
         path: '/version',
@@ -98,6 +98,7 @@ export async function diagnose(
   } catch (error) {
     return unreachable(error);
   }
+  const [server, user, queue, rollouts] = answers;
   const isInstalled = Boolean(queue ?? rollouts);
   const absent: Finding = {
     status: isInstalled ? 'warning' : 'failed',
