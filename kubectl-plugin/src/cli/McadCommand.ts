@@ -12,6 +12,9 @@ export abstract class McadCommand extends Command {
   /** The lines of `-o name`. A command without this refuses that format. */
   static names?: (result: never) => string[];
 
+  /** oclif gives a flag's parser a copy of the command's own fields, and not its class. */
+  protected readonly names = (this.constructor as typeof McadCommand).names;
+
   protected async init(): Promise<void> {
     await super.init();
     const { baseFlags, flags } = this.ctor;

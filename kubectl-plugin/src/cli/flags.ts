@@ -19,9 +19,7 @@ async function readFormat(text: string, command: object): Promise<DataFormat> {
   if (text !== 'name') {
     throw new UsageError(`-o is one of ${FORMATS.join(', ')}, not "${text}"`);
   }
-  const { names } = command.constructor as {
-    names?: (result: unknown) => string[];
-  };
+  const { names } = command as { names?: (result: unknown) => string[] };
   if (!names) throw new UsageError('this command has no names for -o name');
   return { fill: result => joinLines(names(result).map(printable)) };
 }

@@ -32,7 +32,8 @@ async function lintWarnings(sources: SourcedManifest[], namespace?: string) {
   // The warnings of reading are already among those of the submission.
   const objects = sources.map(source => ({ ...source, warnings: [] }));
   return lintObjects(objects, namespace).found.map(
-    ({ file, line, cause, fix }) => `${file}:${line}: ${cause}. ${fix}`,
+    ({ file, line, field, cause, fix }) =>
+      [`${file}:${line}`, field, `${cause}. ${fix}`].filter(Boolean).join(': '),
   );
 }
 
