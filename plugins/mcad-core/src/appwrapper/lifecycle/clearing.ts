@@ -53,8 +53,9 @@ function removePresent(
   if (!isOwnItem(seen, object)) {
     // The next attempt would find its name taken.
     const isInTheWay =
-      recorded.unowned &&
-      recorded.uid === uid &&
+      wrapper.record.inherited &&
+      !controllerOf(object) &&
+      (recorded.uid ?? uid) === uid &&
       wrapper.record.ending?.result === 'Requeued';
     return isInTheWay
       ? {

@@ -326,6 +326,16 @@ describe('forced deletion', () => {
 });
 
 describe('v1beta2', () => {
+  it('says once that it is Terminating', () => {
+    const running = after(1, deployed(newer()));
+    const metadata = { ...running.metadata, deletionTimestamp: 'now' };
+
+    const deleted = after(2, { ...running, metadata });
+
+    expect(deleted.status.phase).toBe('Terminating');
+    expect(step(deleted)).toEqual({ do: 'rest' });
+  });
+
   it('tolerates a failed pod for its grace, and recovers when it goes', () => {
     const pods = [own({ phase: 'Failed' })];
     const failing = after(100, deployed(newer(), { ready: true }), { pods });

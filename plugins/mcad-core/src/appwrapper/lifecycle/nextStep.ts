@@ -1,3 +1,4 @@
+import type { AppWrapper } from '../api';
 import { stepCreating } from './creating';
 import { stepQueued } from './queued';
 import {
@@ -29,6 +30,14 @@ function afterRequest(seen: WrapperObservation): WrapperStep {
     : startRemoving(seen, record, REQUESTED);
 }
 
+/** Deletion is garbage collection's work. v1beta2 has a phase for while that lasts. */
+function whileDeleted({ status }: AppWrapper): WrapperStep {
+  const phase = 'Terminating';
+  return status?.mcad && status.phase && status.phase !== phase
+    ? { do: 'write', status: { ...status, phase }, urgency: 'coalesce' }
+    : { do: 'rest' };
+}
+
 /** Decides the one thing to do next for a wrapper. */
 export function nextWrapperStep(seen: WrapperObservation): WrapperStep {
   const { foreign, object, record, requeueRequested } = seen.wrapper;
@@ -37,8 +46,7 @@ export function nextWrapperStep(seen: WrapperObservation): WrapperStep {
     return { do: 'rest' };
   const tidying = dropOldFinalizers(seen.wrapper);
   if (tidying) return tidying;
-  // Deletion is garbage collection's work.
-  if (object.metadata.deletionTimestamp) return { do: 'rest' };
+  if (object.metadata.deletionTimestamp) return whileDeleted(object);
   const isUnrecorded = record.inherited && !object.status?.mcad;
   if (isUnrecorded && record.phase !== 'Finished') return stepTakingOver(seen);
   if (requeueRequested && !['Queued', 'Removing'].includes(record.phase)) {

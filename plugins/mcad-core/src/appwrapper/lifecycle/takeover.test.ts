@@ -146,3 +146,16 @@ it.each([
     );
   },
 );
+
+it('asks for adoption before it runs a finished wrapper of MCAD v2 again', () => {
+  const metadata = { annotations: { 'mcad.dev/requeue': '1' } };
+  const object = left({ state: 'Completed', transitions: [] }, undefined, {
+    metadata,
+  });
+
+  const { status } = step(stored(object, step(object)), {
+    sightings: [unowned],
+  });
+
+  expect(status.message).toContain('kubectl mcad adopt');
+});
