@@ -28,8 +28,6 @@ export class Pass implements Referee {
   /** The state's, with this pass's admissions and claims. */
   readonly ledger: Ledger;
   wakeAt = Infinity;
-  /** For those that wait for a reason of their own, and not their kin's. */
-  private readonly reasons = new Map<Waiter, Waiting | undefined>();
   private readonly byShape = new Map<string, Waiting>();
   private readonly tooLarge = new Set<string>();
   private readonly quotas: NamespaceQuotas;
@@ -64,7 +62,6 @@ export class Pass implements Referee {
   }
 
   hasChance(contender: Contender): boolean {
-    if (this.isRefused(contender)) return false;
     const { wrapper, kin } = contender;
     const fits =
       this.isWithinQuotas(kin) && this.state.room.fits(this.podSetsOf(wrapper));
@@ -78,13 +75,14 @@ export class Pass implements Referee {
   }
 
   private contends(waiter: Waiter): waiter is Contender {
+    waiter.outcome = undefined;
     if (!waiter.kin || !waiter.isServed) return false;
     if (!waiter.mayBePaused) return true;
     // Their own pods are gone by now, so all of them see the same cluster.
     const digest = () => this.state.nodes.fingerprint.value;
     const pause = pauseOf(waiter.wrapper, digest, this.now);
     if (!pause) return true;
-    this.reasons.set(waiter, pause.waiting);
+    waiter.outcome = pause.waiting;
     this.wakeBy(pause.until);
     return false;
   }
@@ -109,7 +107,7 @@ export class Pass implements Referee {
   }
 
   /** Room only shrinks during a pass, so a misfit's kin are skipped. */
-  private isRefused({ kin, ownPriority, hasClaim }: Contender): boolean {
+  isRefused({ kin, ownPriority, hasClaim }: Contender): boolean {
     if (kin.pass !== this.state.passes) {
       kin.pass = this.state.passes;
       kin.refusedUpTo = -Infinity;
@@ -135,15 +133,16 @@ export class Pass implements Referee {
       this.tooLarge.add(wrapper.shape);
       return false;
     }
-    this.charge(contender, undefined);
+    this.charge(contender, 'admitted');
     this.admitted.push(contender);
     return true;
   }
 
-  private charge(contender: Contender, reason: Waiting | undefined): void {
+  private charge(contender: Contender, outcome: Waiter['outcome']): void {
     this.ledger.add(contender.kin.charge, 1);
+    this.preemptor?.charge(contender.kin.charge);
     this.quotas.charge(contender.wrapper);
-    this.reasons.set(contender, reason);
+    contender.outcome = outcome;
   }
 
   /** Notes a failure with the kin. Nobody is evicted for room in a ResourceQuota. */
@@ -180,10 +179,11 @@ export class Pass implements Referee {
   /** Holds the room that the victims, and the pods that are leaving anyway, will free. */
   private claim(winner: Contender, victims: Victim[]): void {
     const { room } = this.state;
-    const { departures } = this.preemption();
+    const preemptor = this.preemption();
+    const { departures } = preemptor;
     const isPreempting = victims.length > 0 || winner.hasClaim;
     const reason = isPreempting ? PREEMPTING : this.obstacleOf(winner.kin);
-    for (const { holder } of victims) departures.add(holder);
+    for (const { holder } of victims) preemptor.condemn(holder);
     const podSets = this.podSetsOf(winner.wrapper);
     room.without(departures.shares, () => room.hold(podSets));
     this.charge(winner, reason);
@@ -192,9 +192,9 @@ export class Pass implements Referee {
   }
 
   private reasonFor(waiter: Waiter): Waiting | undefined {
-    const { kin } = waiter;
+    const { kin, outcome } = waiter;
     if (!kin) return waiter.barred;
-    if (this.reasons.has(waiter)) return this.reasons.get(waiter);
+    if (outcome) return outcome === 'admitted' ? undefined : outcome;
     return (kin.waiting ??= this.obstacleOf(kin, this.byShape));
   }
 

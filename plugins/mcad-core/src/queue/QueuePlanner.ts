@@ -55,13 +55,15 @@ export class QueuePlanner {
     const pass = new Pass(state, now);
     const line: Waiter[] = [];
     const retold: Wrapper[] = [];
+    // Kin hear the same words, so their causes need comparing only once.
+    const restates = new Map<Waiting, Waiting | undefined>();
     pass.run((waiter, waiting) => {
       const before = waiter.waiting;
       waiter.waiting = waiting;
       if (waiter.kin) line.push(waiter);
-      if (waiting !== before && !isSameCause(waiting, before)) {
-        retold.push(waiter.wrapper);
-      }
+      if (before && restates.get(waiting) === before) return;
+      if (isSameCause(waiting, before)) restates.set(waiting, before);
+      else retold.push(waiter.wrapper);
     });
     for (const waiter of pass.admitted) this.promise(waiter);
     const wakeAt = [...state.sidelined.values()].reduce(

@@ -1,71 +1,13 @@
 // "Why am I waiting?", for a wrapper that does not fit the nodes.
 import type { Shortfall, Waiting } from '../appwrapper/api';
 import { totalRequests, type PodSet } from '../appwrapper/model';
-import { memoizeByObject, sameJson, type Node } from '../kube';
-import { isNodeReady, whyNotStart } from '../placement';
+import { sameJson, type Node } from '../kube';
+import { countRuledOut, describeRuledOut, recovered } from './exclusions';
 import { RecentCache } from './RecentCache';
 import { Nodes, Room, slotsFor, type Misfit, type NodeRoom } from './room';
 import { describeShortfalls, shortfallsOf } from './shortfalls';
 
 const MOST_SHAPES_REMEMBERED = 100_000;
-
-const CAUSE_WORDS = {
-  selector: 'not matching its node selector',
-  affinity: 'not matching its node affinity',
-  taint: 'with a taint that it does not tolerate',
-  notReady: 'not ready',
-  cordoned: 'cordoned',
-};
-type Cause = keyof typeof CAUSE_WORDS;
-
-/** A node as it will be once it is ready and uncordoned again. */
-const recovered = memoizeByObject((node: Node): Node => {
-  const taints = node.spec?.taints?.filter(
-    ({ key }) => !key.startsWith('node.kubernetes.io/'),
-  );
-  const conditions = [{ type: 'Ready', status: 'True' }];
-  return {
-    metadata: { ...node.metadata, resourceVersion: '' },
-    spec: { taints: taints ?? [] },
-    status: { allocatable: node.status?.allocatable, conditions },
-  };
-});
-
-function causeOfExclusion(set: PodSet, node: Node): Cause | undefined {
-  const whyNot = (candidate: Node) => {
-    const causes = set.rules.map(rules => whyNotStart(rules, candidate));
-    return causes.includes(undefined) ? undefined : causes[0];
-  };
-  const lasting = whyNot(recovered(node));
-  if (lasting) return lasting;
-  if (!isNodeReady(node)) return 'notReady';
-  return node.spec?.unschedulable ? 'cordoned' : whyNot(node);
-}
-
-/** Remembers the causes for each node and set of rules, which many shapes share. */
-const causesOn = memoizeByObject(
-  (_: Node) => new Map<string, Cause | undefined>(),
-);
-
-/** How many of these nodes, which none of the pods may use, each cause rules out. */
-function countRuledOut(set: PodSet, rooms: Iterable<NodeRoom>) {
-  const counts: Partial<Record<Cause, number>> = {};
-  for (const { node } of rooms) {
-    if (!node) continue;
-    const known = causesOn(node);
-    const cause = known.get(set.rulesKey) ?? causeOfExclusion(set, node);
-    if (known.size < 32) known.set(set.rulesKey, cause);
-    if (cause) counts[cause] = (counts[cause] ?? 0) + 1;
-  }
-  return Object.keys(counts).length ? counts : undefined;
-}
-
-function describeRuledOut(ruledOut: Record<string, number>): string {
-  return Object.entries(CAUSE_WORDS)
-    .filter(([cause]) => ruledOut[cause])
-    .map(([cause, words]) => `${ruledOut[cause]} ${words}`)
-    .join(', ');
-}
 
 /** What is short in total: for all the pods together, or else for one set on its own nodes. */
 function shortInTotal(nodes: Nodes, podSets: readonly PodSet[]): Shortfall[] {
@@ -135,7 +77,11 @@ export class Diagnosis {
     const ruledOut =
       this.ruledOut.get(
         demand.shape,
-        () => this.countRuledOut(podSets, homeless) ?? false,
+        // A node that could not hold one of these pods anyway is not worth a mention.
+        () =>
+          (homeless
+            ? countRuledOut(nodes, [homeless], 'all')
+            : countRuledOut(nodes, podSets, 'largeEnough')) ?? false,
       ) || undefined;
     const causes = ruledOut && describeRuledOut(ruledOut);
     if (homeless) {
@@ -148,18 +94,6 @@ export class Diagnosis {
     if (!ruledOut) return waiting;
     const message = `${waiting.message} Nodes ruled out: ${causes}.`;
     return { ...waiting, message, ruledOut };
-  }
-
-  private countRuledOut(podSets: readonly PodSet[], homeless?: PodSet) {
-    const { nodes } = this.room;
-    if (homeless) {
-      return countRuledOut(homeless, nodes.poolOf([homeless]).ruledOut);
-    }
-    // A node that could not hold one of these pods anyway is not worth a mention.
-    const largeEnough = [...nodes.poolOf(podSets).ruledOut].filter(room =>
-      podSets.some(set => slotsFor(room.allocatable, set.requests) > 0),
-    );
-    return podSets[0] && countRuledOut(podSets[0], largeEnough);
   }
 
   private neverFits(podSets: readonly PodSet[]): Waiting | undefined {

@@ -249,7 +249,7 @@ function play(seed, checks, numRuns = 150) {
       checks.end?.(world);
       evictions += world.evictions.length;
     }),
-    { seed, numRuns: Number(process.env.PROPERTY_RUNS ?? numRuns) },
+    { seed, numRuns },
   );
   return evictions;
 }

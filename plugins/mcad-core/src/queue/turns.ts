@@ -7,6 +7,8 @@ export type Contender = Waiter & { kin: Kin };
 
 export interface Referee {
   ledger: Ledger;
+  /** One of its kin has been turned down, so it would be too. */
+  isRefused(contender: Contender): boolean;
   /** False when it is plain that it cannot start. */
   hasChance(contender: Contender): boolean;
   judge(contender: Contender): void;
@@ -44,12 +46,15 @@ interface Backlog {
 export function takeTurns(contenders: Contender[], referee: Referee): void {
   const { ledger } = referee;
   const wouldBorrow = (each: Contender) =>
-    ledger.borrowing(each.kin.charge) > 0 && referee.hasChance(each);
+    !referee.isRefused(each) &&
+    ledger.borrowing(each.kin.charge) > 0 &&
+    referee.hasChance(each);
   const [claimants, others] = splitOffClaims(contenders);
   for (const claimant of claimants) referee.judge(claimant);
 
   const backlogs = new Map<string, Backlog>();
   for (const contender of others) {
+    if (referee.isRefused(contender)) continue;
     const backlog = backlogs.get(contender.kin.lane);
     if (backlog) backlog.waiting.push(contender);
     else if (!wouldBorrow(contender)) referee.judge(contender);

@@ -16,6 +16,13 @@ export class Ledger {
   /** With a `base`, it starts from that ledger's figures and leaves them alone. */
   constructor(private readonly base?: Ledger) {}
 
+  /** One with the same figures, which later changes to this one do not reach. */
+  copy(): Ledger {
+    const copy = new Ledger(this.base);
+    for (const [node, used] of this.accounts) copy.accounts.set(node, used);
+    return copy;
+  }
+
   /** Of everything below the node. A change gives a new map. */
   used(node: QuotaNode): Resources {
     return this.accounts.get(node) ?? this.base?.used(node) ?? NOTHING;

@@ -36,6 +36,16 @@ export class Rights {
     this.roomy = new Set(nodes.filter(n => ledger.hasRoom(n, winner.amounts)));
   }
 
+  /** Equal for two winners with the same leaves, if they have the same rights. */
+  get key(): string {
+    const { leaves, amounts } = this.winner;
+    const marks = leaves.flatMap(({ path, tree }) => [
+      ...path.map(node => this.roomy.has(node)),
+      ...tree.resources.map(resource => !amounts.get(resource)),
+    ]);
+    return `${this.priority} ${marks.map(Number).join('')}`;
+  }
+
   /**
    * Why the winner may evict work with this charge and priority; undefined when it may not.
    * `ledger` is without the victims so far, so that nobody loses more than they had borrowed.

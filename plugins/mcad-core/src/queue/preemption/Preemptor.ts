@@ -2,7 +2,7 @@
 import type { Eviction } from '../../appwrapper/lifecycle';
 import type { PodSet } from '../../appwrapper/model';
 import type { QuotaNode } from '../../quota/forest';
-import { Ledger } from '../../quota/Ledger';
+import { Ledger, type Charge } from '../../quota/Ledger';
 import { Rights, type Ground } from '../../quota/rights';
 import { Vacancy } from '../room';
 import type { Kin, Waiter } from '../state/Line';
@@ -51,21 +51,40 @@ const isChargedTo = ({ charge }: Holder, limits: QuotaNode[]) =>
   charge.leaves.some(({ path }) => limits.some(node => path.includes(node)));
 
 export class Preemptor {
-  /** `ledger` is the pass's own, with its admissions and claims. */
+  /** The use that there will be once all that is leaving has left. */
+  private readonly soon: Ledger;
+  /** The lanes and rights for which this pass has found nobody to evict. */
+  private readonly powerless = new Set<string>();
+
+  /** `ledger` is the pass's own, with its admissions so far. */
   constructor(
     private readonly state: QueueState,
-    private readonly ledger: Ledger,
+    ledger: Ledger,
     readonly departures: Departures,
-  ) {}
+  ) {
+    this.soon = ledger.copy();
+    for (const charge of departures.charges) this.soon.add(charge, -1);
+  }
+
+  /** Follows the pass's later admissions and claims. */
+  charge(charge: Charge): void {
+    this.soon.add(charge, 1);
+  }
+
+  condemn(victim: Holder): void {
+    this.departures.add(victim);
+    this.soon.add(victim.charge, -1);
+  }
 
   find(winner: Waiter, kin: Kin, podSets: readonly PodSet[]): Finding {
-    const { departures } = this;
-    const ledger = new Ledger(this.ledger);
-    for (const charge of departures.charges) ledger.add(charge, -1);
-    const rights = new Rights(ledger, kin.charge, winner.ownPriority);
-    const holders = this.evictable(rights, ledger);
+    const { departures, soon } = this;
+    const rights = new Rights(soon, kin.charge, winner.ownPriority);
+    const key = `${kin.lane}|${rights.key}`;
+    const holders = this.powerless.has(key) ? [] : this.evictable(rights, soon);
+    if (holders.length === 0) this.powerless.add(key);
     if (holders.length === 0 && departures.isEmpty) return {};
 
+    const ledger = new Ledger(soon);
     const vacancy = new Vacancy(this.state.room, podSets);
     vacancy.vacate(departures.shares);
     const trial = new Trial(vacancy, ledger, rights, kin.charge);

@@ -37,9 +37,9 @@ export class Nodes {
     () => MOST_OPENING_ENTRIES / (this.rooms.size + 100),
   );
 
-  constructor(nodes: Iterable<Node> = [], pods: Iterable<Pod> = []) {
+  constructor(nodes: Iterable<Node> = [], pods: readonly Pod[] = []) {
     for (const node of nodes) this.setNode(node.metadata.name, node);
-    for (const pod of pods) this.countPod(pod, 1);
+    this.countPods(pods, 1);
   }
 
   all(): PresentNode[] {
@@ -75,10 +75,13 @@ export class Nodes {
     return { room, requests: requestsOfPod(pod), count: 1 };
   }
 
-  /** With -1, takes back a pod that was counted. */
-  countPod(pod: Pod, sign: 1 | -1): void {
-    const share = this.shareOf(pod);
-    if (share) this.occupy([share], sign);
+  /** With -1, takes back pods that were counted. */
+  countPods(pods: readonly Pod[], sign: 1 | -1): void {
+    const shares = pods.map(pod => this.shareOf(pod));
+    this.occupy(
+      shares.filter(share => share !== undefined),
+      sign,
+    );
   }
 
   /** With -1, gives the room back. */

@@ -22,9 +22,24 @@ export interface Share {
   count: number;
 }
 
-export const requestsOfPod = memoizeByObject((pod: Pod) =>
-  podRequests(pod.spec),
-);
+const MOST_SIZES_REMEMBERED = 5000;
+/** The pods of one job are alike, so they share one answer. */
+const requestsBySize = new Map<string, Resources>();
+
+export const requestsOfPod = memoizeByObject(({ spec }: Pod) => {
+  const size = JSON.stringify([
+    spec.containers.map(({ resources }) => resources),
+    spec.initContainers?.map(each => [each.resources, each.restartPolicy]),
+    spec.resources,
+    spec.overhead,
+  ]);
+  let requests = requestsBySize.get(size);
+  if (!requests) {
+    if (requestsBySize.size >= MOST_SIZES_REMEMBERED) requestsBySize.clear();
+    requestsBySize.set(size, (requests = podRequests(spec)));
+  }
+  return requests;
+});
 export const allocatableOf = memoizeByObject((node: Node) =>
   readResources(node.status?.allocatable),
 );

@@ -1,6 +1,7 @@
 // Ways to choose nodes for the pods of one set. Each takes nothing, and may come up short.
 import type { PodSet } from '../../appwrapper/model';
 import { addResources } from '../../placement';
+import { insertSorted } from '../insertSorted';
 import { byName, emptiness, type Share } from './nodeRoom';
 import type { Opening, Openings } from './Openings';
 
@@ -9,15 +10,8 @@ export type Strategy = (openings: Openings, set: PodSet) => Share[];
 const emptierFirst = (a: Opening, b: Opening) =>
   b.emptiness - a.emptiness || byName(a.room, b.room);
 
-function insert(ranked: Opening[], opening: Opening): void {
-  let [low, high] = [0, ranked.length];
-  while (low < high) {
-    const middle = Math.floor((low + high) / 2);
-    if (emptierFirst(ranked[middle] as Opening, opening) < 0) low = middle + 1;
-    else high = middle;
-  }
-  ranked.splice(low, 0, opening);
-}
+const insert = (ranked: Opening[], opening: Opening) =>
+  insertSorted(ranked, opening, emptierFirst);
 
 function emptiest(openings: Openings, count: number): Opening[] {
   const ranked: Opening[] = [];

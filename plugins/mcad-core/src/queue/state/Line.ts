@@ -8,6 +8,7 @@ import type { Charge } from '../../quota/Ledger';
 import { capOf } from '../../quota/priorityCaps';
 import type { QueueContext } from '../context';
 import { gateOf } from '../gates';
+import { insertSorted } from '../insertSorted';
 import { agedPriority, compareRanks, type Rank } from '../order';
 import { keyOfAmounts } from '../room';
 
@@ -38,8 +39,13 @@ export interface Waiter extends Rank {
   hasClaim: boolean;
   /** The latest verdict on it. */
   waiting?: Waiting;
+  /** During a pass: a reason of its own, in place of its kin's, or `admitted`. */
+  outcome?: Waiting | 'admitted';
   isGone: boolean;
 }
+
+/** More newcomers than this are quicker sorted in than put in one by one. */
+const MOST_INSERTED = 50;
 
 /** A ResourceQuota also reads limits and scopes. */
 const quotaShapeOf = memoizeByObject(({ podSets, inferred }: Wrapper) =>
@@ -99,6 +105,7 @@ export class Line {
       mayBePaused: !!(record.setback ?? record.retryAt),
       hasClaim: settings.preemption && record.waiting?.reason === 'Preempting',
       waiting: undefined,
+      outcome: undefined,
       isGone: false,
     };
     this.byUid.set(wrapper.uid, waiter);
@@ -131,12 +138,15 @@ export class Line {
         now,
       );
     }
-    const isUnsorted = this.newcomers.length > 0 || this.hasAgeing;
-    if (isUnsorted || this.hasGaps) {
-      this.waiters = this.waiters.concat(this.newcomers).filter(w => !w.isGone);
+    const isFew = this.newcomers.length < MOST_INSERTED && !this.hasAgeing;
+    const newcomers = this.newcomers.filter(({ isGone }) => !isGone);
+    if (this.hasGaps) this.waiters = this.waiters.filter(w => !w.isGone);
+    if (isFew) {
+      for (const each of newcomers)
+        insertSorted(this.waiters, each, compareRanks);
+    } else {
+      this.waiters = this.waiters.concat(newcomers).sort(compareRanks);
     }
-    // The engine's sort takes one look at each element of a list that is nearly in order.
-    if (isUnsorted) this.waiters.sort(compareRanks);
     this.newcomers = [];
     this.hasGaps = false;
     return this.waiters;
@@ -173,7 +183,14 @@ export class Line {
       const declared = new Map(totalRequests(podSets));
       const amounts = raiseResources(declared, totalRequests(inferred));
       const charge = { leaves, amounts };
-      kin = { example: wrapper, charge, lane, pass: 0, refusedUpTo: 0 };
+      kin = {
+        example: wrapper,
+        charge,
+        lane,
+        pass: 0,
+        refusedUpTo: 0,
+        waiting: undefined,
+      };
       this.kins.set(key, kin);
     }
     return kin;

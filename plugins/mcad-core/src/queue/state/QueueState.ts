@@ -60,7 +60,7 @@ export class QueueState {
       this.nodes.setNode(name, node);
       this.diagnosis.noteNode(name, node);
     }
-    for (const [uid, pod] of changes.pods) this.setPod(uid, pod);
+    this.setPods(changes.pods);
     for (const [uid, object] of changes.wrappers) this.setWrapper(uid, object);
     for (const [uid, until] of this.sidelined) {
       if (until <= now && this.sidelined.delete(uid)) this.touch(uid);
@@ -76,17 +76,20 @@ export class QueueState {
     for (const part of [this.nodes, this.diagnosis, this.line]) part.sweep();
   }
 
-  private setPod(uid: string, pod: Pod | undefined): void {
-    const previous = this.pods.set(uid, pod);
-    if (pod) this.countPod(pod, 1);
-    if (previous) this.countPod(previous, -1);
-  }
-
-  private countPod(pod: Pod, sign: 1 | -1): void {
-    this.nodes.countPod(pod, sign);
-    this.namespaceUse.forget(pod.metadata.namespace ?? '');
-    const key = wrapperKeyOfPod(pod);
-    if (key) this.stalePodKeys.add(key);
+  private setPods(changes: Changes['pods']): void {
+    const [current, replaced]: [Pod[], Pod[]] = [[], []];
+    for (const [uid, pod] of changes) {
+      const previous = this.pods.set(uid, pod);
+      if (pod) current.push(pod);
+      if (previous) replaced.push(previous);
+    }
+    this.nodes.countPods(current, 1);
+    this.nodes.countPods(replaced, -1);
+    for (const pod of [...current, ...replaced]) {
+      this.namespaceUse.forget(pod.metadata.namespace ?? '');
+      const key = wrapperKeyOfPod(pod);
+      if (key) this.stalePodKeys.add(key);
+    }
   }
 
   private setWrapper(uid: string, object: AppWrapper | undefined): void {

@@ -1,0 +1,250 @@
+// The planner alone, with no API server: a first pass, and the pass after each kind of change.
+import {
+  POD_SET_LABEL,
+  QueuePlanner,
+  readForest,
+  readPriorityCaps,
+  WRAPPER_UID_LABEL,
+} from '@mcad/core';
+
+const FULL = { waiting: 50_000, nodes: 5000, pods: 100_000 };
+const TEAMS = 20;
+const COLD_RUNS = 3;
+const CHANGES = 30;
+const GPU = 'nvidia.com/gpu';
+const START = Date.parse('2026-01-01T00:00:00Z');
+
+function seeded(seed: number) {
+  let state = seed;
+  return <T>(choices: T[]): T => {
+    state = (state * 48_271) % 2_147_483_647;
+    return choices[state % choices.length];
+  };
+}
+
+/** As a cache holds them: parsed from JSON, and sharing nothing. */
+const stored = object => JSON.parse(JSON.stringify(object));
+
+const metadata = (name, more = {}) => ({
+  name,
+  uid: `uid-${name}`,
+  resourceVersion: '1',
+  creationTimestamp: new Date(START).toISOString(),
+  ...more,
+});
+
+const podSpec = (requests, more = {}) => ({
+  containers: [{ name: 'main', resources: { requests } }],
+  ...more,
+});
+
+function wrapperOf(name, { team, priority, pods, spec, age = 0 }) {
+  const generictemplate = {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name },
+    spec: { parallelism: pods, completions: pods, template: { spec } },
+  };
+  const creationTimestamp = new Date(START - age * 1000).toISOString();
+  return {
+    metadata: metadata(name, { namespace: `team-${team}`, creationTimestamp }),
+    spec: { priority, resources: { GenericItems: [{ generictemplate }] } },
+  };
+}
+
+function treeOf(gpus) {
+  const subtree = (name, parent, children) => ({
+    metadata: metadata(name, {
+      namespace: 'kube-system',
+      labels: { tree: 'teams' },
+    }),
+    spec: { parent, children },
+  });
+  const leaves = Array.from({ length: TEAMS }, (_, team) => ({
+    name: `team-${team}`,
+    namespaces: [`team-${team}`],
+    quotas: { requests: { [GPU]: gpus / TEAMS } },
+  }));
+  const root = { name: 'root', quotas: { requests: { [GPU]: gpus } } };
+  return [subtree('root', undefined, [root]), subtree('teams', 'root', leaves)];
+}
+
+/**
+ * Each node has 8 GPUs and 20 pods: 12 of no wrapper, and 8 that take a GPU each, in wrappers
+ * of 4. Those that wait have 240 shapes and 5 priorities, and none outranks one that runs.
+ */
+function clusterOf(size) {
+  const pick = seeded(7);
+  const nodes = Array.from({ length: size.nodes }, (_, n) => ({
+    metadata: metadata(`node-${n}`, { labels: { zone: `z${n % 3}` } }),
+    spec: {},
+    status: {
+      allocatable: {
+        cpu: '96',
+        memory: `${1_056_000_000 + n}Ki`,
+        pods: '110',
+        [GPU]: '8',
+      },
+      conditions: [{ type: 'Ready', status: 'True' }],
+    },
+  }));
+  const work = { cpu: '8', memory: '64Gi', [GPU]: '1' };
+  const running = Array.from({ length: size.nodes * 2 }, (_, i) => {
+    const name = `run-${i}`;
+    const items = [{ apiVersion: 'batch/v1', kind: 'Job', name, uid: name }];
+    const admittedAt = new Date(START - i * 1000).toISOString();
+    return {
+      ...wrapperOf(name, {
+        team: i % TEAMS,
+        priority: pick([4, 5, 6]),
+        pods: 4,
+        spec: podSpec(work),
+      }),
+      status: {
+        state: 'Running',
+        mcad: {
+          phase: 'Running',
+          attempts: 1,
+          admittedAt,
+          placed: true,
+          items,
+        },
+      },
+    };
+  });
+  const pods = Array.from({ length: size.pods }, (_, i) => {
+    const owner = running[Math.floor(i / 4)]?.metadata;
+    const labels = owner && {
+      [WRAPPER_UID_LABEL]: owner.uid,
+      [POD_SET_LABEL]: '0-0',
+    };
+    const nodeName = `node-${(owner ? Math.floor(i / 8) : i) % size.nodes}`;
+    return {
+      metadata: metadata(`pod-${i}`, {
+        namespace: owner?.namespace ?? 'system',
+        labels,
+      }),
+      spec: podSpec(owner ? work : { cpu: '100m', memory: '128Mi' }, {
+        nodeName,
+      }),
+      status: { phase: 'Running' },
+    };
+  });
+  let submitted = 0;
+  const submission = () => {
+    const gpus = pick([1, 2, 4, 8]);
+    const requests = {
+      cpu: `${gpus * pick([2, 4, 8])}`,
+      memory: `${gpus * pick([16, 64])}Gi`,
+      [GPU]: `${gpus}`,
+    };
+    const nodeSelector = pick([undefined, { zone: 'z0' }]);
+    return wrapperOf(`wait-${submitted++}`, {
+      team: pick([...Array(TEAMS).keys()]),
+      priority: pick([0, 1, 2, 3, 4]),
+      pods: pick([1, 2, 4, 16, 64]),
+      spec: podSpec(requests, { nodeSelector }),
+      age: size.waiting - submitted,
+    });
+  };
+  const waiting = Array.from({ length: size.waiting }, submission);
+  return { ...stored({ nodes, running, waiting, pods }), submission };
+}
+
+function timed(work) {
+  const before = performance.now();
+  const result = work();
+  return { result, ms: performance.now() - before };
+}
+
+function coldPass(cluster, context) {
+  const planner = new QueuePlanner();
+  for (const each of [...cluster.running, ...cluster.waiting])
+    planner.noteWrapper(each.metadata.uid, each);
+  for (const each of cluster.pods) planner.notePod(each.metadata.uid, each);
+  for (const each of cluster.nodes) planner.noteNode(each.metadata.name, each);
+  const { line } = planner.plan(context, START);
+  if (line.length !== cluster.waiting.length)
+    throw new Error('the cluster is not full');
+  return planner;
+}
+
+const CHANGE_KINDS = {
+  'a wrapper comes': (planner, cluster) => {
+    const object = stored(cluster.submission());
+    planner.noteWrapper(object.metadata.uid, object);
+  },
+  'a pod ends': (planner, { pods }, i) => {
+    const pod = pods[i * 8];
+    planner.notePod(pod.metadata.uid, {
+      ...pod,
+      status: { phase: 'Succeeded' },
+    });
+  },
+  'a node is cordoned': (planner, { nodes }, i) => {
+    const node = nodes[100 + i];
+    planner.noteNode(node.metadata.name, {
+      ...node,
+      spec: { unschedulable: true },
+    });
+  },
+};
+
+function measure(size, isShared) {
+  const context = {
+    settings: {
+      admitBy: 'capacity',
+      preemption: isShared,
+      dynamicPriority: false,
+    },
+    forest: readForest(isShared ? treeOf(size.nodes * 8) : [], ['kube-system']),
+    caps: readPriorityCaps([]),
+    resourceQuotas: [],
+    policy: { required: false, trustEarlier: false },
+    isServed: () => true,
+    firstSeen: () => '',
+  };
+  const times = { 'from cold': [] };
+  let cluster;
+  let planner;
+  for (let run = 0; run < COLD_RUNS; run++) {
+    cluster = clusterOf(size);
+    const { result, ms } = timed(() => coldPass(cluster, context));
+    times['from cold'].push(ms);
+    planner = result;
+  }
+  for (const [kind, change] of Object.entries(CHANGE_KINDS)) {
+    times[kind] = Array.from({ length: CHANGES }, (_, i) => {
+      change(planner, cluster, i);
+      return timed(() => planner.plan(context, START)).ms;
+    });
+  }
+  return times;
+}
+
+const median = samples =>
+  samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)];
+const tenth = Object.fromEntries(
+  Object.entries(FULL).map(([what, count]) => [what, count / 10]),
+);
+const round = ms => Number(ms.toFixed(1));
+
+for (const isShared of [false, true]) {
+  const [small, full] = [tenth, FULL].map(size => measure(size, isShared));
+  console.log(
+    isShared ? `With ${TEAMS} quota leaves and preemption` : 'Without quota',
+  );
+  console.table(
+    Object.fromEntries(
+      Object.keys(full).map(kind => [
+        kind,
+        {
+          'a tenth, median ms': round(median(small[kind])),
+          'full, median ms': round(median(full[kind])),
+          'full, slowest ms': round(Math.max(...full[kind])),
+          growth: round(median(full[kind]) / median(small[kind])),
+        },
+      ]),
+    ),
+  );
+}
