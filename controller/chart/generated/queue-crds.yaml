@@ -1987,6 +1987,14 @@ spec:
                         type: string
                       position:
                         type: integer
+                      priority:
+                        description: With its ageing, and under its cap.
+                        type: integer
+                      quota:
+                        description: Its leaf in each quota tree.
+                        type: object
+                        additionalProperties:
+                          type: string
                       reason:
                         type: string
                         description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
@@ -2065,6 +2073,9 @@ spec:
                       type: boolean
                     dynamicPriority:
                       type: boolean
+                    maxPriority:
+                      description: The cap of the namespaces that have none of their own.
+                      type: integer
                 blocked:
                   description: Why nothing at all is being dispatched.
                   type: string

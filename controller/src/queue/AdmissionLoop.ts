@@ -1,12 +1,14 @@
 // Tells the planner of each change, and runs a pass after it. It writes nothing.
 import {
   bindingCap,
+  healthReadFrom,
   QueuePlanner,
   sameJson,
   summarizeQueue,
   wrapperKeyOfPod,
   type AppWrapper,
   type Eviction,
+  type Node,
   type Pod,
   type QueueContext,
   type QueueDecisions,
@@ -47,6 +49,7 @@ const bearingOnRoom = (pod: Pod | undefined) =>
 export class AdmissionLoop {
   readonly queue: WorkQueue;
   private readonly settings: QueueSettings;
+  private readonly withHealth: (node: Node) => Node;
   private planner = new QueuePlanner();
   private latest?: QueueDecisions;
 
@@ -61,6 +64,7 @@ export class AdmissionLoop {
       preemption,
       dynamicPriority,
     };
+    this.withHealth = healthReadFrom(runtime.options.nodeHealthLabel ?? '');
     this.queue = new WorkQueue({
       workers: { urgent: 1, routine: 1 },
       work: async () => this.pass(),
@@ -86,7 +90,10 @@ export class AdmissionLoop {
       }),
       caches.nodes.onChange((was, is) => {
         if (!nodeChanged(was, is)) return;
-        this.planner.noteNode((is ?? was)?.metadata.name ?? '', is);
+        this.planner.noteNode(
+          (is ?? was)?.metadata.name ?? '',
+          is && this.withHealth(is),
+        );
         this.request();
       }),
       caches.resourceQuotas.onChange(this.request),
@@ -124,8 +131,8 @@ export class AdmissionLoop {
     return this.latest && summarizeQueue(this.planner, this.latest);
   }
 
-  line(): QueueDecisions['line'] {
-    return this.latest?.line ?? [];
+  waiters() {
+    return this.latest ? this.planner.state.line.all() : [];
   }
 
   quotaUse() {
@@ -145,7 +152,7 @@ export class AdmissionLoop {
       this.noteWrapper(each.metadata.uid, each);
     for (const pod of pods.list()) this.planner.notePod(pod.metadata.uid, pod);
     for (const node of nodes.list())
-      this.planner.noteNode(node.metadata.name, node);
+      this.planner.noteNode(node.metadata.name, this.withHealth(node));
   }
 
   private context(): QueueContext {

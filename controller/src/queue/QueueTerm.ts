@@ -5,7 +5,6 @@ import {
   wrapperKey,
   wrapperKeyOfPod,
   type AppWrapper,
-  type Node,
   type Pod,
   type QueueDecisions,
   type QueueStatus,
@@ -93,7 +92,6 @@ export class QueueTerm {
       runtime.caches.onConnectionChange(followConnection),
       caches.wrappers.onChange((was, is) => this.onWrapper(was, is)),
       caches.pods.onChange((was, is) => this.onPod(was, is)),
-      caches.nodes.onChange((was, is) => this.onNode(was, is)),
       caches.priorityCaps.onChange(() => this.wakeAll()),
       admissions.start(),
       this.metrics.follow(admissions),
@@ -158,17 +156,6 @@ export class QueueTerm {
   }
 
   /** Work may have to leave a node that reports its GPUs as unhealthy. */
-  private onNode(previous?: Node, current?: Node): void {
-    const { nodeHealthLabel = '' } = this.runtime.options;
-    const health = current?.metadata.labels?.[nodeHealthLabel];
-    if (!health || health === previous?.metadata.labels?.[nodeHealthLabel])
-      return;
-    for (const pod of this.caches.pods.list()) {
-      if (pod.spec.nodeName === current?.metadata.name)
-        this.onPod(undefined, pod);
-    }
-  }
-
   private onPod(previous?: Pod, current?: Pod): void {
     for (const pod of [previous, current]) {
       const podKey = pod && wrapperKeyOfPod(pod);

@@ -3,7 +3,7 @@ import { ONE } from '@mcad/core';
 import { Gauge, type Registry } from 'prom-client';
 import type { AdmissionLoop } from './AdmissionLoop';
 
-export type PassResults = Pick<AdmissionLoop, 'line' | 'quotaUse'>;
+export type PassResults = Pick<AdmissionLoop, 'waiters' | 'quotaUse'>;
 
 type Sample = [labels: Record<string, string>, value: number];
 
@@ -44,11 +44,14 @@ const GAUGES: Record<
       ]),
   },
   mcad_queue_waiting: {
-    help: 'Wrappers in line, by why they wait',
+    help: 'Queued wrappers, by why they wait',
     labelNames: ['reason'],
     read: passes =>
       [
-        ...Map.groupBy(passes.line(), ({ waiting }) => waiting?.reason ?? ''),
+        ...Map.groupBy(
+          passes.waiters().filter(({ waiting }) => waiting),
+          ({ waiting }) => waiting?.reason ?? '',
+        ),
       ].map(([reason, waiters]) => [{ reason }, waiters.length]),
   },
 };

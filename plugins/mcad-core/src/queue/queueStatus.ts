@@ -53,6 +53,14 @@ const queueSummarySchema = z.object({
       z.object({
         uid: z.string(),
         position: z.int(),
+        priority: z
+          .int()
+          .optional()
+          .describe('With its ageing, and under its cap.'),
+        quota: z
+          .record(z.string(), z.string())
+          .optional()
+          .describe('Its leaf in each quota tree.'),
         reason: waitingReasonSchema,
         message: z
           .string()
@@ -70,6 +78,10 @@ const queueSummarySchema = z.object({
       admitBy: z.string().describe('capacity, quota or external.'),
       preemption: z.boolean(),
       dynamicPriority: z.boolean(),
+      maxPriority: z
+        .int()
+        .optional()
+        .describe('The cap of the namespaces that have none of their own.'),
     })
     .optional()
     .describe('How the controller decides.'),

@@ -10,6 +10,7 @@ import {
   type Resources,
 } from '../placement';
 import type { QuotaNode } from '../quota/forest';
+import { namesOfLeaves } from '../quota/leaves';
 import { summarizeForest, type Census } from '../quota/summary';
 import { POLICY_MISSING } from './gates';
 import type { QueueDecisions, QueuePlanner } from './QueuePlanner';
@@ -168,27 +169,31 @@ export function summarizeQueue(
   { state }: QueuePlanner,
   { line }: QueueDecisions,
 ): QueueSummary {
-  const { policy, forest, settings } = state.context;
+  const { policy, forest, settings, caps } = state.context;
   const objects = [...state.wrappers.values()].map(({ object }) => object);
   const census = takeCensus(state, line);
   return {
     ...summarizeRoom(state.nodes),
     counts: countByState(objects),
     waiting: line.length,
-    queue: line.slice(0, MOST_WAITERS).flatMap(({ uid, waiting }, i) =>
-      waiting
-        ? {
-            uid,
-            position: i + 1,
-            reason: waiting.reason,
-            message: isPublic(waiting)
-              ? waiting.message.slice(0, LONGEST_MESSAGE).toWellFormed()
-              : undefined,
-          }
-        : [],
-    ),
+    queue: line
+      .slice(0, MOST_WAITERS)
+      .flatMap(({ uid, waiting, priority, kin }, i) =>
+        waiting
+          ? {
+              uid,
+              position: i + 1,
+              priority: Math.floor(priority) || undefined,
+              quota: namesOfLeaves(kin?.charge.leaves ?? []),
+              reason: waiting.reason,
+              message: isPublic(waiting)
+                ? waiting.message.slice(0, LONGEST_MESSAGE).toWellFormed()
+                : undefined,
+            }
+          : [],
+      ),
     quotas: summarizeForest(forest, state.tenants.ledger, census),
-    settings,
+    settings: { ...settings, maxPriority: caps.otherwise },
     blocked:
       policy.required && policy.inForceSince === undefined
         ? POLICY_MISSING.message

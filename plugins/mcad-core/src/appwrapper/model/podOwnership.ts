@@ -1,5 +1,5 @@
 // Which wrapper a pod belongs to, and which of its pod sets.
-import { hasPodEnded, sameJson, type Pod } from '../../kube';
+import { controllerOf, hasPodEnded, sameJson, type Pod } from '../../kube';
 import { podRequests, toResourceList } from '../../placement';
 import {
   POD_SET_LABEL,
@@ -26,7 +26,11 @@ export function wrapperKeyOfPod(pod: Pod): string | undefined {
   const uid = labels[WRAPPER_UID_LABEL];
   if (uid) return `${namespace}/${uid}`;
   const name = labels[V1BETA2_NAME_LABEL] ?? labels[WRAPPER_NAME_LABEL];
-  return name && `${namespace}/name/${name}`;
+  if (name) return `${namespace}/name/${name}`;
+  const owner = controllerOf(pod);
+  return owner && MAKES_UNLABELLED_PODS.has(owner.kind)
+    ? `${namespace}/${owner.kind}/${owner.name}`
+    : undefined;
 }
 
 /** MCAD v1 labelled a `spec.template` only if it had labels, and left the rest to users. */

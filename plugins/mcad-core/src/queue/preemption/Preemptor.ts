@@ -1,5 +1,5 @@
 // Finds what would have to give way for a wrapper that does not fit.
-import type { Eviction } from '../../appwrapper/lifecycle';
+import { isEvictable, type Eviction } from '../../appwrapper/lifecycle';
 import type { PodSet } from '../../appwrapper/model';
 import type { QuotaNode } from '../../quota/forest';
 import { Ledger, type Charge } from '../../quota/Ledger';
@@ -106,7 +106,9 @@ export class Preemptor {
       for (const [priority, peers] of lane) {
         for (const holder of rights.mayReach(peers, priority, ledger)) {
           const isAtHand =
-            !this.departures.has(holder) && !sidelined.has(holder.uid);
+            !this.departures.has(holder) &&
+            !sidelined.has(holder.uid) &&
+            isEvictable(holder.wrapper);
           if (isAtHand) found.push(holder);
         }
       }

@@ -86,6 +86,11 @@ export class Line {
     return this.byUid.get(uid);
   }
 
+  /** In no order, and with those that are barred. */
+  all(): Waiter[] {
+    return [...this.byUid.values()];
+  }
+
   add(wrapper: Wrapper): void {
     const { caps, firstSeen, settings } = this.context();
     const { record, namespace } = wrapper;
@@ -154,7 +159,7 @@ export class Line {
 
   /** Forgets the kins that have no member left. */
   sweep(): void {
-    const inUse = new Set([...this.byUid.values()].map(({ kin }) => kin));
+    const inUse = new Set(this.all().map(({ kin }) => kin));
     for (const [key, kin] of this.kins) {
       if (!inUse.has(kin)) this.kins.delete(key);
     }

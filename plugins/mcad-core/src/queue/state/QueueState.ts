@@ -1,5 +1,5 @@
 // The cluster as a pass reads it. Only what has changed since the last pass is read again.
-import type { AppWrapper } from '../../appwrapper/api';
+import { WRAPPER_UID_LABEL, type AppWrapper } from '../../appwrapper/api';
 import { standingOf, type Eviction } from '../../appwrapper/lifecycle';
 import { readWrapper, type Wrapper } from '../../appwrapper/model';
 import type { Node, Pod } from '../../kube';
@@ -140,7 +140,10 @@ export class QueueState {
   }
 
   private readOrphans(key: string, now: number): void {
-    const pods = this.pods.byWrapper.get(key);
+    // Any pod may have a key by its name label or its owner. Only the UID shows that it had a wrapper.
+    const pods = this.pods.byWrapper
+      .get(key)
+      .filter(pod => pod.metadata.labels?.[WRAPPER_UID_LABEL]);
     const remains = remainsOf(undefined, pods, this.context);
     const since = this.tenants.get(key)?.since ?? now;
     this.tenants.set(key, remains && { ...remains, going: 'orphaned', since });
