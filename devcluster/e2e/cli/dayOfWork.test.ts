@@ -20,7 +20,7 @@ const stored = name => mcad.get(`${namespace}/${name}`);
 
 async function output(result) {
   const { code, stdout, stderr } = await result;
-  expect({ code, stderr }).toMatchObject({ code: 0 });
+  expect(code ? `${code}: ${stderr}` : 'ok').toBe('ok');
   return stdout;
 }
 
@@ -199,7 +199,7 @@ describe('a day of work with kubectl mcad', () => {
       );
       await output(run('priority -l sweep=lr -5'));
       expect(
-        await output(run('list -l sweep=lr -o jsonpath={..priority}')),
+        await output(run('list -l sweep=lr -o jsonpath={.items[*].priority}')),
       ).toBe('-5 -5');
       await output(run('hold lr-1'));
       await output(run('wait lr-1 --for=held --timeout 50s'));
