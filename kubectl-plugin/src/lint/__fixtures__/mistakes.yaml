@@ -250,6 +250,18 @@ v1beta2:
   - change: ['  components:', "  priority: 5\n  components:"]
     finds: [warning, doubtful, 9]
     says: 'Use the annotation mcad.dev/priority.'
+  - change: ["'2'", 'often']
+    finds: [warning, doubtful, 7]
+    says: '"often" is not a count'
+  - change: ['retryLimit', 'retrylimit']
+    finds: [warning, doubtful, 7]
+    says: 'means nothing in v1beta2'
+  - change: ['replicas: 3', 'replicas: 2']
+    finds: [error, invalid-wrapper, 10]
+    says: 'declares 2 replicas'
+  - change: ['Worker.template', 'Master.template']
+    finds: [error, invalid-wrapper, 11]
+    says: 'does not lead to a pod template'
   - change: ['containers:', 'container:']
     finds: [error, unknown-field, 24]
     says: 'Did you mean "containers"?'

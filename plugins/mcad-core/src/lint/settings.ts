@@ -25,13 +25,20 @@ const JOB_CONDITIONS = [
 const doubt = (path: Path, cause: string, fix: string) =>
   warning('doubtful', path, cause, fix);
 
-function checkAnnotations({ object }: Wrapper): Finding[] {
-  const known = [PRIORITY_ANNOTATION, TIME_LIMIT_ANNOTATION];
+function checkAnnotations({ object, policy }: Wrapper): Finding[] {
+  const ours = [PRIORITY_ANNOTATION, TIME_LIMIT_ANNOTATION];
   return Object.keys(object.metadata.annotations ?? {}).flatMap(key => {
-    const meant = closest(key, known);
-    if (!meant || meant === key) return [];
+    const path = [...ANNOTATIONS, key];
+    const ignored = policy.warnings.find(text => text.includes(` ${key} `));
+    if (ignored)
+      return doubt(
+        path,
+        ignored,
+        'Check its spelling and its value, or delete it.',
+      );
+    const meant = closest(key, ours) ?? key;
     const cause = `the annotation ${quoted(key)} means nothing`;
-    return doubt([...ANNOTATIONS, key], cause, `Did you mean "${meant}"?`);
+    return meant === key ? [] : doubt(path, cause, `Did you mean "${meant}"?`);
   });
 }
 

@@ -86,20 +86,20 @@ const FIXES: [problem: RegExp, field: Path, fix: string][] = [
   [/names the namespace/, ['metadata', 'namespace'], 'Delete this line.'],
   [/name of an earlier/, ['metadata', 'name'], 'Rename one of them.'],
   [/has no items/, [], 'Add the objects that it should create.'],
-  [/the limit is/, [], 'Split it into several wrappers.'],
+  [/has 0 pod sets/, [], 'Add an item that makes pods, or use spec.resources.'],
+  [
+    /: podSets/,
+    [],
+    'Correct podSets, or for a known kind delete it so that it is inferred.',
+  ],
+  [/the limit is|pod sets, and/, [], 'Split it into several wrappers.'],
 ];
 
 function locate(message: string, manifest: Manifest): Path {
   const [, number, detail = ''] =
     /^item (\d+)(?:.*?(?: is invalid|\)): (.*))?/s.exec(message) ?? [];
   const item = itemPathsOf(manifest)[Number(number) - 1];
-  if (!item) {
-    const annotations = ['metadata', 'annotations'];
-    const named = childrenAt(manifest, annotations).find(path =>
-      message.includes(String(path.at(-1))),
-    );
-    return named ?? ['spec'];
-  }
+  if (!item) return ['spec'];
   const entry = item.slice(0, -1);
   const beside = pathIn(detail, valueAt(manifest, entry));
   return beside.length
@@ -116,16 +116,22 @@ function checkProblem({ problem }: Wrapper, manifest: Manifest): Finding[] {
 }
 
 function checkDemand({ items }: Wrapper, entries: Path[]): Finding[] {
-  return items.flatMap(({ warning: mismatch }, index) =>
-    mismatch
-      ? warning(
-          'demand-mismatch',
-          [...(entries[index] ?? []), 'custompodresources'],
-          mismatch,
-          'Make the two agree, or delete custompodresources so that the templates count.',
-        )
-      : [],
-  );
+  return items.flatMap(({ warning: mismatch, component }, index) => {
+    const at = (field: string) => [...(entries[index] ?? []), field];
+    if (component?.conflict) {
+      const fix = 'Delete the key from the template, or from podSetInfos.';
+      return error(
+        'invalid-wrapper',
+        at('podSetInfos'),
+        component.conflict,
+        fix,
+      );
+    }
+    if (!mismatch) return [];
+    const field = component ? 'podSets' : 'custompodresources';
+    const fix = `Make the two agree, or delete ${field} so that the templates count.`;
+    return warning('demand-mismatch', at(field), mismatch, fix);
+  });
 }
 
 /** If the wrapper's namespace is not known, that which an item names is taken for it. */
