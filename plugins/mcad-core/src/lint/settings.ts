@@ -60,7 +60,7 @@ function checkV1beta2({ object }: Wrapper): Finding[] {
   return findings;
 }
 
-function checkV1beta1({ object, podSets }: Wrapper): Finding[] {
+function checkV1beta1({ object, podSets, inferred }: Wrapper): Finding[] {
   const { minAvailable = 0, requeuing } = object.spec.schedulingSpec ?? {};
   const findings: Finding[] = [];
   if (PRIORITY_ANNOTATION in (object.metadata.annotations ?? {})) {
@@ -68,7 +68,7 @@ function checkV1beta1({ object, podSets }: Wrapper): Finding[] {
     const cause = 'this annotation is ignored beside spec.resources';
     findings.push(doubt(path, cause, 'Use spec.priority.'));
   }
-  const pods = totalPods(podSets);
+  const pods = Math.max(totalPods(podSets), totalPods(inferred));
   if (pods > 0 && minAvailable > pods) {
     const cause = `minAvailable is ${minAvailable}, but the wrapper runs only ${pods} at once`;
     const fix = `Lower it to ${pods}, or the wrapper may be requeued again and again.`;
