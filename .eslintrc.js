@@ -3,7 +3,7 @@ module.exports = {
   root: true,
   overrides: [
     {
-      files: ['./*.js', 'scripts/**/*.mjs'],
+      files: ['./*.js', 'scripts/**/*.{js,mjs}'],
       extends: 'eslint:recommended',
       env: { node: true, es2024: true },
       parserOptions: { ecmaVersion: 'latest', sourceType: 'module' },

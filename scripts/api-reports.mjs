@@ -11,6 +11,7 @@ import {
   ExtractorConfig,
 } from '@microsoft/api-extractor';
 import { parse } from 'yaml';
+import './prune-types.mjs';
 import { inRepository, LIBRARIES } from './repository.mjs';
 
 const REPORT = 'report.api.md';
