@@ -11,3 +11,22 @@ export function memoizeByObject<Key extends object, Value>(
     return answers.get(key) as Value;
   };
 }
+
+const MOST_KEYS = 5000;
+const LONGEST_KEY = 2000;
+
+/** Has equal inputs share one answer, within a bound on memory. The answer must never change. */
+export function sharedAnswers<Value>(): (
+  key: string,
+  compute: () => Value,
+) => Value {
+  const answers = new Map<string, Value>();
+  return (key, compute) => {
+    const known = answers.get(key);
+    if (known !== undefined) return known;
+    const value = compute();
+    if (answers.size >= MOST_KEYS) answers.clear();
+    if (key.length <= LONGEST_KEY) answers.set(key, value);
+    return value;
+  };
+}

@@ -1,5 +1,6 @@
 import {
   formatAmount,
+  memoizeByObject,
   parseQuantity,
   toQuantity,
   type ResourceList,
@@ -27,6 +28,15 @@ export function toResourceList(resources: Resources): Record<string, string> {
       .map(([name, amount]) => [name, toQuantity(name, amount)]),
   );
 }
+
+/** Equal for equal amounts. */
+export const keyOfAmounts = memoizeByObject((amounts: Resources) =>
+  [...amounts]
+    .filter(([, amount]) => amount !== 0n)
+    .map(([name, amount]) => `${name}=${amount}`)
+    .sort()
+    .join(),
+);
 
 /** Adds `times` × `amounts` to `total`, in place. */
 export function addResources(

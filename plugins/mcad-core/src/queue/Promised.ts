@@ -1,8 +1,9 @@
 // Sets room aside for the pods of admitted wrappers that have no node yet.
 import { endOfStart } from '../appwrapper/lifecycle';
 import type { PodSet, Wrapper } from '../appwrapper/model';
+import { keyOfAmounts } from '../placement';
 import { compareRanks } from './order';
-import { keyOfAmounts, type Room, type Share } from './room';
+import type { Room, Share } from './room';
 import type { Holder } from './state/tenant';
 
 /** A StatefulSet or an operator may make its pods after those of later admissions. */

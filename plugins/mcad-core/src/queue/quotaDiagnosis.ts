@@ -1,10 +1,9 @@
 // "Why am I waiting?", for a wrapper that a hard node of a quota tree holds up.
 import type { Waiting } from '../appwrapper/api';
 import { memoizeByObject } from '../kube';
-import { addResources, type Resources } from '../placement';
+import { addResources, keyOfAmounts, type Resources } from '../placement';
 import type { QuotaNode } from '../quota/forest';
 import type { Charge, Ledger } from '../quota/Ledger';
-import { keyOfAmounts } from './room';
 import { describeShortfalls, shortfallsOf } from './shortfalls';
 
 function explainAt(node: QuotaNode, amounts: Resources, used: Resources) {

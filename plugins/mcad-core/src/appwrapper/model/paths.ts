@@ -43,17 +43,33 @@ export function childrenAt(root: unknown, path: Path): Path[] {
   return keys.map(key => [...path, key]);
 }
 
-/** The paths to everything in a manifest that has `spec.containers`. */
-export function findPodTemplates(manifest: unknown, from: Path = []): Path[] {
-  if (from.length > WRAPPER_LIMITS.nesting) {
+function collectTemplates(
+  value: unknown,
+  path: (string | number)[],
+  found: Path[],
+) {
+  if (path.length > WRAPPER_LIMITS.nesting) {
     throw new InvalidItem(
       `it is nested more than ${WRAPPER_LIMITS.nesting} levels deep`,
     );
   }
-  if (Array.isArray(valueAt(manifest, [...from, 'spec', 'containers']))) {
-    return [from];
+  if (typeof value !== 'object' || value === null) return;
+  const fields = value as Record<string | number, unknown>;
+  if (isRecord(fields.spec) && Array.isArray(fields.spec.containers)) {
+    found.push([...path]);
+    return;
   }
-  return childrenAt(manifest, from).flatMap(child =>
-    findPodTemplates(manifest, child),
-  );
+  const steps = Array.isArray(value) ? value.keys() : Object.keys(value).sort();
+  for (const step of steps) {
+    path.push(step);
+    collectTemplates(fields[step], path, found);
+    path.pop();
+  }
+}
+
+/** The paths to everything in a manifest that has `spec.containers`. */
+export function findPodTemplates(manifest: unknown): Path[] {
+  const found: Path[] = [];
+  collectTemplates(manifest, [], found);
+  return found;
 }

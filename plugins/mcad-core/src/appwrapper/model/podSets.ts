@@ -1,6 +1,13 @@
 // An item's demand: inferred from its pod templates, or declared.
 import { z } from 'zod';
-import { ONE, parseQuantity, type Manifest, type PodSpec } from '../../kube';
+import {
+  isRecord,
+  ONE,
+  parseQuantity,
+  sharedAnswers,
+  type Manifest,
+  type PodSpec,
+} from '../../kube';
 import {
   addResources,
   describeResources,
@@ -103,6 +110,39 @@ export const withRules = (rules: NodeRules[]) => ({
   rulesKey: JSON.stringify(rules),
 });
 
+function readPod(written: unknown, path: Path) {
+  const spec = parse(podSpecSchema, written, path) as unknown as PodSpec;
+  const { nodeName, nodeSelector, affinity, tolerations } = spec;
+  return {
+    requests: podRequests(spec),
+    limits: podLimits(spec),
+    ...withRules([{ nodeName, nodeSelector, affinity, tolerations }]),
+    priorityClassName: spec.priorityClassName,
+    hasDeadline: spec.activeDeadlineSeconds !== undefined,
+  };
+}
+
+/** Most of a queue differs only in names and commands, so each demand is read once. */
+const podsByDemand = sharedAnswers<ReturnType<typeof readPod>>();
+const FIELDS_READ = Object.keys(podSpecSchema.shape);
+
+const sizeOfContainer = (container: unknown) =>
+  isRecord(container)
+    ? { r: container.resources, p: container.restartPolicy }
+    : container;
+
+function keyOfDemand(spec: Record<string, unknown>): string {
+  return JSON.stringify(
+    FIELDS_READ.map(field => {
+      const value = spec[field];
+      const isContainers = field === 'containers' || field === 'initContainers';
+      return isContainers && Array.isArray(value)
+        ? value.map(sizeOfContainer)
+        : value;
+    }),
+  );
+}
+
 /** The pod sets of an item's templates. One that is absent is the API server's to refuse. */
 export function inferPodSets(
   manifest: Manifest,
@@ -110,23 +150,10 @@ export function inferPodSets(
 ): PodSet[] {
   return adapter.templates(manifest).flatMap(({ path, count, completions }) => {
     const specPath = [...path, 'spec'];
-    if (!valueAt(manifest, [...specPath, 'containers'])) return [];
-    const spec = parse(
-      podSpecSchema,
-      valueAt(manifest, specPath),
-      specPath,
-    ) as unknown as PodSpec;
-    const { nodeName, nodeSelector, affinity, tolerations } = spec;
-    return {
-      path,
-      count,
-      completions: completions ?? count,
-      requests: podRequests(spec),
-      limits: podLimits(spec),
-      ...withRules([{ nodeName, nodeSelector, affinity, tolerations }]),
-      priorityClassName: spec.priorityClassName,
-      hasDeadline: spec.activeDeadlineSeconds !== undefined,
-    };
+    const spec = valueAt(manifest, specPath);
+    if (!isRecord(spec) || !spec.containers) return [];
+    const pod = podsByDemand(keyOfDemand(spec), () => readPod(spec, specPath));
+    return { path, count, completions: completions ?? count, ...pod };
   });
 }
 

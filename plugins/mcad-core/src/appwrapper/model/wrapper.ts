@@ -1,5 +1,5 @@
-import { memoizeByObject, ONE, parseQuantity } from '../../kube';
-import { toResourceList } from '../../placement';
+import { memoizeByObject, ONE, parseQuantity, sharedAnswers } from '../../kube';
+import { keyOfAmounts } from '../../placement';
 import {
   PRIORITY_ANNOTATION,
   REQUEUE_ANNOTATION,
@@ -137,6 +137,16 @@ export function annotatedPriority({
   return priority >= -(2 ** 31) && priority < 2 ** 31 ? priority : undefined;
 }
 
+const shapes = sharedAnswers<string>();
+
+/** Equal shapes are one string, which is quick to look up. */
+function shapeOf(podSets: PodSet[]): string {
+  const shape = podSets
+    .map(set => `${set.count} ${keyOfAmounts(set.requests)} ${set.rulesKey}`)
+    .join('\n');
+  return shapes(shape, () => shape);
+}
+
 /** Reads a stored AppWrapper. It never throws on what a user wrote. */
 export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
   const { metadata, spec, status } = object;
@@ -161,13 +171,7 @@ export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
     items,
     podSets,
     inferred: items.flatMap(item => item.inferred),
-    shape: JSON.stringify(
-      podSets.map(set => [
-        set.count,
-        toResourceList(set.requests),
-        set.rulesKey,
-      ]),
-    ),
+    shape: shapeOf(podSets),
     problem,
   };
 });

@@ -1,6 +1,7 @@
 import { digest } from '../../kube';
+import { keyOfAmounts } from '../../placement';
 import { Follower } from './Journal';
-import { isUsable, keyOfAmounts, type NodeRoom } from './nodeRoom';
+import { isUsable, type NodeRoom } from './nodeRoom';
 
 /** Changes whenever a usable node, or what is free on it, does. */
 export class Fingerprint extends Follower {

@@ -1,6 +1,6 @@
 import type { PodSet } from '../../appwrapper/model';
 import { hasPodEnded, type Node, type Pod } from '../../kube';
-import { addResources, type Resources } from '../../placement';
+import { addResources, keyOfAmounts, type Resources } from '../../placement';
 import { RecentCache } from '../RecentCache';
 import { Fingerprint } from './Fingerprint';
 import { Journal } from './Journal';
@@ -8,7 +8,6 @@ import {
   allocatableOf,
   byName,
   isUsable,
-  keyOfAmounts,
   requestsOfPod,
   type NodeRoom,
   type Share,

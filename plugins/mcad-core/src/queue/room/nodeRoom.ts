@@ -1,4 +1,9 @@
-import { memoizeByObject, type Node, type Pod } from '../../kube';
+import {
+  memoizeByObject,
+  sharedAnswers,
+  type Node,
+  type Pod,
+} from '../../kube';
 import {
   isNodeReady,
   podRequests,
@@ -22,9 +27,8 @@ export interface Share {
   count: number;
 }
 
-const MOST_SIZES_REMEMBERED = 5000;
-/** The pods of one job are alike, so they share one answer. */
-const requestsBySize = new Map<string, Resources>();
+/** The pods of one job are alike. */
+const requestsBySize = sharedAnswers<Resources>();
 
 export const requestsOfPod = memoizeByObject(({ spec }: Pod) => {
   const size = JSON.stringify([
@@ -33,24 +37,10 @@ export const requestsOfPod = memoizeByObject(({ spec }: Pod) => {
     spec.resources,
     spec.overhead,
   ]);
-  let requests = requestsBySize.get(size);
-  if (!requests) {
-    if (requestsBySize.size >= MOST_SIZES_REMEMBERED) requestsBySize.clear();
-    requestsBySize.set(size, (requests = podRequests(spec)));
-  }
-  return requests;
+  return requestsBySize(size, () => podRequests(spec));
 });
 export const allocatableOf = memoizeByObject((node: Node) =>
   readResources(node.status?.allocatable),
-);
-
-/** Equal for equal amounts. */
-export const keyOfAmounts = memoizeByObject((amounts: Resources) =>
-  [...amounts]
-    .filter(([, amount]) => amount !== 0n)
-    .map(([name, amount]) => `${name}=${amount}`)
-    .sort()
-    .join(),
 );
 
 /** Whether a node takes new pods at all. */

@@ -2,7 +2,7 @@
 import type { Waiting } from '../../appwrapper/api';
 import { totalRequests, type Wrapper } from '../../appwrapper/model';
 import { memoizeByObject } from '../../kube';
-import { raiseResources } from '../../placement';
+import { keyOfAmounts, raiseResources } from '../../placement';
 import { laneOf, leavesFor } from '../../quota/leaves';
 import type { Charge } from '../../quota/Ledger';
 import { capOf } from '../../quota/priorityCaps';
@@ -10,7 +10,6 @@ import type { QueueContext } from '../context';
 import { gateOf } from '../gates';
 import { insertSorted } from '../insertSorted';
 import { agedPriority, compareRanks, type Rank } from '../order';
-import { keyOfAmounts } from '../room';
 
 /** Wrappers that need the same room under the same quotas. What holds for one holds for all. */
 export interface Kin {
