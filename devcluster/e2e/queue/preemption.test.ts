@@ -1,0 +1,162 @@
+import { EVENTS, JOBS, PODS } from '@mcad/core';
+import { eventually, SIM } from '../../src';
+import {
+  deleteAllSubtrees,
+  flatTree,
+  jobOf,
+  plant,
+  subtree,
+} from '../__fixtures__/quotas';
+import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
+import { wrappedJob } from '../__fixtures__/wrappers';
+
+// Without a Lease, the next controller need not wait for that of one that was killed.
+const controller = { args: ['--preemption', '--leader-elect=false'] };
+const mcad = useMcad({ nodes: gpuNodes(2, 4), controller });
+
+const SLOW_TO_STOP = { [SIM.hangTerminating]: 'true' };
+
+async function start(wrapper, pods = 1) {
+  const stored = await mcad.submit(wrapper);
+  await mcad.runs(wrapper.metadata.name, pods);
+  return stored;
+}
+
+const leavingPodsOf = wrapper =>
+  eventually(async () => {
+    const pods = await mcad.podsOf(wrapper);
+    expect(pods.map(pod => !!pod.metadata.deletionTimestamp)).toEqual([true]);
+    return pods;
+  });
+
+const letGo = pod =>
+  mcad.client.delete(PODS, pod.metadata, { gracePeriodSeconds: 0 });
+
+const staysUntouched = async name =>
+  expect((await mcad.runs(name)).mcad).toMatchObject({
+    attempts: 1,
+    phase: 'Running',
+  });
+
+describe('work of higher priority', () => {
+  it("gets the room once its victim's pods are gone, and the victim runs again in its old place", async () => {
+    const victim = await start(
+      wrappedJob('victim', { gpus: 3, annotations: SLOW_TO_STOP }),
+    );
+    await start(wrappedJob('dearer', { gpus: 4, priority: 5 }));
+    await mcad.submit(wrappedJob('younger', { gpus: 4 }));
+
+    await mcad.submit(wrappedJob('winner', { gpus: 4, priority: 10 }));
+
+    await mcad.waits('winner', 'Preempting');
+    const [pod] = await leavingPodsOf(victim);
+    await mcad.submit(wrappedJob('small', { gpus: 1 }));
+    await mcad.waits('small', 'InsufficientResources');
+    expect(await mcad.find(JOBS, 'winner')).toBeUndefined();
+
+    await letGo(pod);
+    await mcad.runs('winner');
+    await mcad.waits('victim', 'InsufficientResources');
+    const { status } = await mcad.get('victim');
+    const message = expect.stringContaining(
+      'Preempted for "winner", whose priority is 10',
+    );
+    expect(status.conditions).toContainEqual(
+      expect.objectContaining({ type: 'Preempted', status: 'True', message }),
+    );
+    expect(status.numberOfRequeueings ?? 0).toBe(0);
+    expect(status.mcad.retryAt).toBeUndefined();
+    await eventually(async () => {
+      const { items } = await mcad.client.list(EVENTS, {
+        fieldSelector: `involvedObject.uid=${victim.metadata.uid}`,
+      });
+      expect(items).toContainEqual(
+        expect.objectContaining({ reason: 'Preempted', message }),
+      );
+    });
+    await staysUntouched('dearer');
+    expect(await (await fetch(mcad.controller.metricsUrl)).text()).toContain(
+      'mcad_preemptions_total{cause="Priority"} 1',
+    );
+
+    await mcad.delete('winner');
+    expect((await mcad.runs('victim')).mcad).toMatchObject({
+      attempts: 2,
+      preemptionCount: 1,
+    });
+    await mcad.waits('younger', 'InsufficientResources');
+    await mcad.delete('victim');
+    await letGo((await leavingPodsOf(victim))[0]);
+  });
+
+  it('evicts nobody when that would not make room', async () => {
+    await start(wrappedJob('low', { gpus: 4 }));
+    await start(wrappedJob('peer', { gpus: 4, priority: 10 }));
+
+    await mcad.submit(wrappedJob('wide', { pods: 2, gpus: 4, priority: 10 }));
+
+    await mcad.waits('wide', 'InsufficientResources');
+    await staysUntouched('low');
+  });
+});
+
+describe('an owner', () => {
+  afterEach(() => deleteAllSubtrees(mcad));
+
+  it('gets lent quota back on a full cluster, and a kill -9 in the middle changes nothing', async () => {
+    await plant(mcad, flatTree(8, { a: 4, b: 4 }));
+    await start(jobOf('b', 'within', { gpus: 4, priority: 100 }));
+    const quick = await start(jobOf('b', 'quick', { gpus: 2, priority: 50 }));
+    const slow = await start(
+      jobOf('b', 'slow', { gpus: 2, priority: 50, annotations: SLOW_TO_STOP }),
+    );
+    const since = Date.now();
+
+    await mcad.submit(jobOf('a', 'owner', { gpus: 4 }));
+    const [pod] = await leavingPodsOf(slow);
+    await mcad.stopController('SIGKILL');
+    await mcad.startController(controller);
+
+    // It is first in the order, and its own pod's room is free, but that is held.
+    await mcad.reaches('quick', { mcad: { phase: 'Queued', waiting: {} } });
+    await mcad.waits('owner', 'Preempting');
+    await letGo(pod);
+    await mcad.runs('owner');
+    for (const { metadata } of [quick, slow]) {
+      await mcad.waits(metadata.name, 'QuotaExceeded');
+      expect((await mcad.get(metadata.name)).status.mcad).toMatchObject({
+        attempts: 1,
+        preemptionCount: 1,
+        preemptions: [{ cause: 'Reclaim' }],
+      });
+    }
+    await staysUntouched('within');
+    const creates = (await mcad.writes(since)).filter(
+      ({ verb, resource }) => verb === 'create' && resource === 'jobs',
+    );
+    expect(creates).toHaveLength(1);
+  });
+
+  it('gets it back from a sibling under a hard parent, though nodes and root have room', async () => {
+    await plant(mcad, [
+      ...flatTree(8, { lab: { gpus: 4, hard: true }, rest: 4 }),
+      subtree('lab', 'lab', { x: 2, y: 2 }),
+    ]);
+    await start(jobOf('y', 'kept', { gpus: 2, priority: 1 }));
+    await start(jobOf('y', 'borrower', { gpus: 2 }));
+
+    await mcad.submit(jobOf('x', 'owner', { gpus: 2 }));
+
+    await mcad.runs('owner');
+    expect(await mcad.waits('borrower', 'QuotaExceeded')).toMatchObject({
+      quota: 'lab',
+    });
+    expect((await mcad.get('borrower')).status.mcad.preemptions).toMatchObject([
+      {
+        cause: 'Reclaim',
+        message: expect.stringContaining('"x" in the quota tree "teams"'),
+      },
+    ]);
+    await staysUntouched('kept');
+  });
+});
