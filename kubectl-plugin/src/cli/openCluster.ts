@@ -9,6 +9,16 @@ export interface ClusterAccess {
   scope: ClientApi.QueueScope;
 }
 
+/**
+ * undici parses HTTP in WebAssembly, which V8 would optimise for longer than most commands run,
+ * and Node waits for that before it exits. Call it late: a changed flag voids the code caches.
+ */
+function keepParserUnoptimised() {
+  const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+  setFlagsFromString('--no-wasm-dynamic-tiering');
+  setFlagsFromString('--no-wasm-tier-up');
+}
+
 /** Opens a client as the flags say. The caller closes it. */
 export async function openCluster(
   flags: Partial<ClusterFlags>,
@@ -24,6 +34,7 @@ export async function openCluster(
     as,
     asGroups: flags['as-group'],
   });
+  keepParserUnoptimised();
   const client = new api.KubeClient(connection, {
     userAgent: `kubectl-mcad/${version}`,
     timeoutMs: flags['request-timeout'] || undefined,
