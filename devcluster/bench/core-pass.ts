@@ -205,14 +205,14 @@ function measure(size, isShared) {
     firstSeen: () => '',
   };
   const times = { 'from cold': [] };
-  let cluster;
-  let planner;
-  for (let run = 0; run < COLD_RUNS; run++) {
-    cluster = clusterOf(size);
+  const startCold = () => {
+    const cluster = clusterOf(size);
     const { result, ms } = timed(() => coldPass(cluster, context));
     times['from cold'].push(ms);
-    planner = result;
-  }
+    return { cluster, planner: result };
+  };
+  for (let run = 1; run < COLD_RUNS; run++) startCold();
+  const { cluster, planner } = startCold();
   for (const [kind, change] of Object.entries(CHANGE_KINDS)) {
     times[kind] = Array.from({ length: CHANGES }, (_, i) => {
       change(planner, cluster, i);

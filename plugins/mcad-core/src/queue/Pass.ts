@@ -69,7 +69,12 @@ export class Pass implements Referee {
   }
 
   judge(contender: Contender): void {
-    if (this.isRefused(contender) || this.admit(contender)) return;
+    if (this.isRefused(contender)) return;
+    // A victim's pod that has no node yet takes no room, but may get the winner's.
+    const awaitsVictims =
+      contender.hasClaim &&
+      this.preemption().departures.awaited.has(contender.uid);
+    if (!awaitsVictims && this.admit(contender)) return;
     const victims = this.findVictims(contender);
     if (victims) this.claim(contender, victims);
   }

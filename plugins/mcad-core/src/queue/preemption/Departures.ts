@@ -7,12 +7,17 @@ import type { Holder, Tenant } from '../state/tenant';
 /** How long past its grace period a pod still counts as going. We force our own sooner. */
 const PATIENCE_MS = { removed: 15 * 60_000, orphaned: 60_000 };
 
+/** How long a victim with no pods may still make some, since its items are yet to be deleted. */
+const LATE_PODS_MS = 10_000;
+
 /** The room and quota that will be free without any further eviction. */
 export class Departures {
   readonly shares: Share[] = [];
   readonly charges: Charge[] = [];
   /** When one of them stops counting as going. */
   until = Infinity;
+  /** The winners whose victims are not gone yet. */
+  readonly awaited = new Set<string>();
   private readonly pods = new Set<Pod>();
   private readonly holders = new Set<Holder>();
 
@@ -22,12 +27,19 @@ export class Departures {
     private readonly heldFor: (holder: Holder) => readonly Share[],
     private readonly now: number,
   ) {
-    const { tenants, pods, evictions } = state;
+    const { tenants, pods, evictions, preempted } = state;
     for (const tenant of tenants.going) this.addIfGoing(tenant);
     for (const pod of pods.terminating) {
       if (this.isDue(pod, 0, PATIENCE_MS.orphaned)) this.addPod(pod);
     }
-    for (const uid of evictions.keys()) {
+    for (const [uid, { by, time }] of preempted) {
+      const live = tenants.get(uid)?.livePods ?? [];
+      const isGoing = live.some(pod => this.pods.has(pod));
+      if (isGoing || this.isAhead(Date.parse(time) + LATE_PODS_MS))
+        this.awaited.add(by);
+    }
+    for (const [uid, { by }] of evictions) {
+      this.awaited.add(by);
       const holder = tenants.holder(uid);
       if (holder) this.add(holder);
     }
@@ -63,11 +75,13 @@ export class Departures {
   }
 
   private isDue({ metadata }: Pod, since: number, patience: number): boolean {
-    const until =
-      (Date.parse(metadata.deletionTimestamp ?? '') || since) + patience;
-    if (until <= this.now) return false;
-    this.until = Math.min(this.until, until);
-    return true;
+    const deadline = Date.parse(metadata.deletionTimestamp ?? '') || since;
+    return this.isAhead(deadline + patience);
+  }
+
+  private isAhead(time: number): boolean {
+    if (time > this.now) this.until = Math.min(this.until, time);
+    return time > this.now;
   }
 
   private addPod(pod: Pod): void {

@@ -47,6 +47,13 @@ function benefactorsOf({ wrapper, ownPriority }: Waiter): Set<string> {
   return new Set(past.filter(p => ownPriority <= p.priority).map(p => p.by));
 }
 
+/** The cluster keeps turning it down for a cause that we cannot see, and would do so again. */
+function hasWastedRoom({ wrapper }: Waiter): boolean {
+  const { setback } = wrapper.record;
+  const isUnedited = setback?.generation === wrapper.object.metadata.generation;
+  return isUnedited && (setback?.count ?? 0) >= 2;
+}
+
 const isChargedTo = ({ charge }: Holder, limits: QuotaNode[]) =>
   charge.leaves.some(({ path }) => limits.some(node => path.includes(node)));
 
@@ -82,7 +89,8 @@ export class Preemptor {
     const key = `${kin.lane}|${rights.key}`;
     const holders = this.powerless.has(key) ? [] : this.evictable(rights, soon);
     if (holders.length === 0) this.powerless.add(key);
-    if (holders.length === 0 && departures.isEmpty) return {};
+    if (holders.length === 0 && departures.isEmpty && !winner.hasClaim)
+      return {};
 
     const ledger = new Ledger(soon);
     const vacancy = new Vacancy(this.state.room, podSets);
@@ -90,6 +98,7 @@ export class Preemptor {
     const trial = new Trial(vacancy, ledger, rights, kin.charge);
     if (trial.fits()) return { victims: [] };
 
+    if (hasWastedRoom(winner)) return { isPersonal: true };
     const safe = benefactorsOf(winner);
     const allowed = holders.filter(({ uid }) => !safe.has(uid));
     const chosen = chooseVictims(trial, this.useful(allowed, trial));
@@ -101,19 +110,15 @@ export class Preemptor {
 
   private evictable(rights: Rights, ledger: Ledger): Holder[] {
     const { tenants, sidelined } = this.state;
-    const found: Holder[] = [];
-    for (const lane of tenants.holders.values()) {
-      for (const [priority, peers] of lane) {
-        for (const holder of rights.mayReach(peers, priority, ledger)) {
-          const isAtHand =
-            !this.departures.has(holder) &&
-            !sidelined.has(holder.uid) &&
-            isEvictable(holder.wrapper);
-          if (isAtHand) found.push(holder);
-        }
-      }
-    }
-    return found;
+    return [...tenants.holders.values()]
+      .flatMap(lane => [...lane])
+      .flatMap(([priority, peers]) => rights.mayReach(peers, priority, ledger))
+      .filter(
+        holder =>
+          !this.departures.has(holder) &&
+          !sidelined.has(holder.uid) &&
+          isEvictable(holder.wrapper),
+      );
   }
 
   /** Those on a node that the winner may use, or under a limit that it exceeds. */

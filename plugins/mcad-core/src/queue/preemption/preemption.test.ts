@@ -205,6 +205,38 @@ describe('a winner', () => {
     });
   });
 
+  it("waits for all its victim's pods, also one that has no node and so takes no room", () => {
+    const time = new Date(NOW - 60_000).toISOString();
+    const record = {
+      phase: 'Removing',
+      admittedAt: time,
+      preemptions: [{ by: 'uid-urgent', time }],
+    };
+    const { wrapper: victim } = runner('low', 4, 'n1', { record });
+    const beside = pods =>
+      preempt({
+        running: [{ wrapper: victim, pods }],
+        waiting: [urgent(8, CLAIMED)],
+      });
+
+    expect(
+      beside([pod('p', { [GPU]: 4 }, { of: 'low', phase: 'Pending' })]).why
+        .urgent.reason,
+    ).toBe('Preempting');
+    expect(beside([]).admitted).toEqual(['urgent']);
+  });
+
+  it('evicts no more once the scheduler has turned it down twice', () => {
+    const victimsAfter = count => {
+      const setback = { reason: 'Unschedulable', count, generation: 1 };
+      const status = { mcad: { phase: 'Queued', setback } };
+      return preempt({ running: [low], waiting: [urgent(8, { status })] })
+        .victims;
+    };
+
+    expect([victimsAfter(1), victimsAfter(2)]).toEqual([['low'], []]);
+  });
+
   it('does not share its victims with the next', () => {
     const running = [runner('a', 4, 'n1'), runner('b', 4, 'n1')];
 

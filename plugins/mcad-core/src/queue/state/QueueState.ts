@@ -1,5 +1,9 @@
 // The cluster as a pass reads it. Only what has changed since the last pass is read again.
-import { WRAPPER_UID_LABEL, type AppWrapper } from '../../appwrapper/api';
+import {
+  WRAPPER_UID_LABEL,
+  type AppWrapper,
+  type Preemption,
+} from '../../appwrapper/api';
 import { standingOf, type Eviction } from '../../appwrapper/lifecycle';
 import { readWrapper, type Wrapper } from '../../appwrapper/model';
 import type { Node, Pod } from '../../kube';
@@ -41,6 +45,8 @@ export class QueueState {
   readonly promises = new Map<string, Admission & { object: AppWrapper }>();
   /** These last until the victim has recorded them, or their winner no longer waits. */
   readonly evictions = new Map<string, Eviction>();
+  /** The victims that have recorded theirs, and whose items or pods are not gone yet. */
+  readonly preempted = new Map<string, Preemption>();
   /** Until when each wrapper whose status cannot be written stays out of the way. */
   readonly sidelined = new Map<string, number>();
   private readonly ownerOfPods = new Map<string, string>();
@@ -149,10 +155,18 @@ export class QueueState {
     this.tenants.set(key, remains && { ...remains, going: 'orphaned', since });
   }
 
+  private notePreemption(uid: string, record?: Wrapper['record']): void {
+    const latest = record?.phase === 'Removing' && record.preemptions?.at(-1);
+    const isOfThisAttempt = latest && latest.time >= (record.admittedAt ?? '');
+    if (isOfThisAttempt) this.preempted.set(uid, latest);
+    else this.preempted.delete(uid);
+  }
+
   private read(uid: string, now: number): void {
     const wrapper = this.wrappers.get(uid);
     this.line.remove(uid);
     this.tenants.set(uid, undefined);
+    this.notePreemption(uid, wrapper?.record);
     if (!wrapper) return;
     const key = podKeyOfWrapper(wrapper);
     const pods = this.pods.byWrapper.get(key);
