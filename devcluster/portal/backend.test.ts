@@ -202,7 +202,9 @@ describe('finding clusters', () => {
     ]);
     expect(clusters[3].capacity.nodes.open).toBe(2);
     const requests = await cluster.audit({ user: account.user });
-    expect(requests.filter(({ code }) => code === 403)).toEqual([]);
+    // The role has rights to the legacy group only where the chart installs that.
+    const refused = requests.filter(({ code }) => code === 403);
+    expect(refused.filter(({ group }) => group !== 'mcad.ibm.com')).toEqual([]);
   });
 
   it('asks nothing of the cluster for its viewers', async () => {

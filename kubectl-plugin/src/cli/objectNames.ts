@@ -7,8 +7,8 @@ const ROLLOUT_PREFIX = /^(eds|extendeddaemonsets?)(\.[a-z0-9.]+)?\//i;
 
 type Named = { name: string };
 
-export const wrapperName = ({ name }: Named) =>
-  `appwrapper.workload.codeflare.dev/${name}`;
+export const wrapperName = ({ name, group }: Named & { group?: string }) =>
+  `appwrapper.${group ?? 'workload.codeflare.dev'}/${name}`;
 
 export const rolloutName = ({ name }: Named) =>
   `extendeddaemonset.datadoghq.com/${name}`;
@@ -21,9 +21,11 @@ function bareName(text: string, prefix: RegExp, kind: string): string {
   );
 }
 
-/** `train`, also from `aw/train`. */
-export const bareWrapperName = (text: string) =>
-  bareName(text, WRAPPER_PREFIX, 'a wrapper');
+/** `train`, also from `aw/train`. A prefix with an API group stays, for `findWrapper` to read. */
+export function bareWrapperName(text: string): string {
+  const name = bareName(text, WRAPPER_PREFIX, 'a wrapper');
+  return WRAPPER_PREFIX.exec(text)?.[2] ? text : name;
+}
 
 /** `agent`, also from `eds/agent`. */
 export const bareRolloutName = (text: string) =>

@@ -18,6 +18,7 @@ export const STAGE_LOOKS: Record<
   Running: { glyph: '●', style: 'green' },
   Starting: { glyph: '◐', style: 'cyan' },
   Finishing: { glyph: '◐', style: 'cyan' },
+  Retrying: { glyph: '◐', style: 'yellow' },
   Stopping: { glyph: '◐', style: 'yellow' },
   Deleting: { glyph: '◐', style: 'yellow' },
   Waiting: { glyph: '-', style: 'yellow' },
@@ -60,6 +61,25 @@ export function demandWords(demand: Record<string, string>): string {
 /** `2/4`: running, of those that it needs at once. */
 export function podCount({ pods }: WrapperView): string {
   return `${pods.running}/${pods.expected}`;
+}
+
+/** `7`, or `7*` for a priority that a cap or ageing has changed. */
+export function priorityCell(wrapper: WrapperView): string {
+  const { priority, effectivePriority } = wrapper;
+  return `${effectivePriority}${effectivePriority === priority ? '' : '*'}`;
+}
+
+/** A name that `findWrapper` takes, and that tells the two groups apart. */
+export function shownName({ name, group }: { name: string; group?: string }) {
+  return group ? `aw.${group}/${name}` : name;
+}
+
+export function section(
+  screen: Screen,
+  title: string,
+  lines: string[],
+): string[] {
+  return lines.length ? [paint(screen, 'bold', title), ...lines] : [];
 }
 
 export function renderNotices(notices: Notice[], screen: Screen): string[] {

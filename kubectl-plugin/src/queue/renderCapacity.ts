@@ -9,7 +9,7 @@ const BAR_WIDTHS = { least: 5, brief: 8, most: 40 };
 const NEARLY_FULL = 0.9;
 
 /** It is empty only when nothing is used, and full only when nothing is free. */
-function bar(screen: Screen, fraction: number, width: number): string {
+export function bar(screen: Screen, fraction: number, width: number): string {
   const cells = Math.round(fraction * width);
   const filled = Math.min(
     Math.max(cells, fraction > 0 ? 1 : 0),

@@ -76,9 +76,9 @@ describe('the description', () => {
      Stage:      Running
      Why:        2 of 2 pods running.
      Priority:   0
+     Attempts:   2
      Demand:     6 GPU, 4 CPU, 16Gi
      Pods:       2 expected, 2 running
-     Attempts:   2
      Created:    2026-01-01T11:55:00Z (5m ago)
      Admitted:   2026-01-01T11:56:40Z (3m20s ago)
 

@@ -1,19 +1,15 @@
 import type { EventView, PodView, WrapperDetails } from '@mcad/client';
-import { WRAPPER_UID_LABEL, type WrapperView } from '@mcad/core';
+import { describeTerms, WRAPPER_UID_LABEL, type WrapperView } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import { table } from '../terminal/table';
 import { labelled, paragraphs, plural, widthOf, wrap } from '../terminal/text';
-import { age, demandWords, paintStage, renderNotices } from './cells';
+import { age, demandWords, paintStage, renderNotices, section } from './cells';
 
 const MOST_PODS = 20;
 const MOST_EVENTS = 20;
 
-function section(screen: Screen, title: string, lines: string[]): string[] {
-  return lines.length ? [paint(screen, 'bold', title), ...lines] : [];
-}
-
 function renderFacts(wrapper: WrapperView, screen: Screen): string[] {
-  const { stage, reason, pods, attempts } = wrapper;
+  const { stage, reason, pods } = wrapper;
   const when = (time?: string) =>
     time && `${time.replace(/\.\d+/, '')} (${age(screen, time)} ago)`;
   const podCounts = Object.entries(pods)
@@ -22,13 +18,13 @@ function renderFacts(wrapper: WrapperView, screen: Screen): string[] {
   const facts = {
     Name: wrapper.name,
     Namespace: wrapper.namespace,
+    Group: wrapper.group,
     Stage: paintStage(screen, stage) + (reason ? ` (${reason})` : ''),
     Why: wrapper.message,
     Position: wrapper.position && `${wrapper.position} in line`,
-    Priority: String(wrapper.priority),
+    ...describeTerms(wrapper),
     Demand: demandWords(wrapper.demand),
     Pods: podCounts.join(', '),
-    Attempts: attempts > 1 && String(attempts),
     Created: when(wrapper.createdAt),
     Admitted: when(wrapper.admittedAt),
     Finished: when(wrapper.finishedAt),
@@ -122,6 +118,14 @@ export function renderDetails(
     time,
     text: message ? `${type}: ${message}` : type,
   }));
+  const attempts = wrapper.earlierAttempts.map(attempt => ({
+    time: attempt.endedAt,
+    text: `Attempt ${attempt.number} ended (${attempt.reason}): ${attempt.message}`,
+  }));
+  const preemptions = wrapper.preemptions.map(({ time, cause, message }) => ({
+    time,
+    text: `${cause}: ${message}`,
+  }));
   const news = notices.filter(({ message }) => message !== wrapper.message);
   return paragraphs(
     renderFacts(wrapper, screen),
@@ -129,6 +133,8 @@ export function renderDetails(
     section(screen, 'WARNINGS', warnings),
     section(screen, 'ITEMS', renderItems(wrapper, screen)),
     section(screen, 'PODS', pods ? renderPods(pods, wrapper, screen) : []),
+    section(screen, 'EARLIER ATTEMPTS', renderTimeline(attempts, screen)),
+    section(screen, 'PREEMPTIONS', renderTimeline(preemptions, screen)),
     section(screen, 'HISTORY', renderTimeline(history, screen)),
     section(screen, 'EVENTS', events ? renderEvents(events, screen) : []),
   );

@@ -2,7 +2,14 @@ import type { QueueScope } from '@mcad/client';
 import type { WrapperView } from '@mcad/core';
 import type { Screen } from '../terminal/screen';
 import { table } from '../terminal/table';
-import { age, demandWords, paintStage, podCount } from './cells';
+import {
+  age,
+  demandWords,
+  paintStage,
+  podCount,
+  priorityCell,
+  shownName,
+} from './cells';
 
 export interface WrapperList extends QueueScope {
   items: WrapperView[];
@@ -12,19 +19,21 @@ export interface WrapperList extends QueueScope {
 function renderRows(list: WrapperList, screen: Screen, columns?: number) {
   if (!list.items.length) return [];
   const rows = [
-    'NAMESPACE NAME STAGE POSITION PRIORITY PODS AGE REASON ATTEMPTS DEMAND MESSAGE'.split(
+    'NAMESPACE NAME STAGE POSITION PRIORITY PODS AGE REASON ATTEMPTS PREEMPTED QUOTA DEMAND MESSAGE'.split(
       ' ',
     ),
     ...list.items.map(wrapper => [
       wrapper.namespace,
-      wrapper.name,
+      shownName(wrapper),
       paintStage(screen, wrapper.stage),
       String(wrapper.position ?? '-'),
-      String(wrapper.priority),
+      priorityCell(wrapper),
       podCount(wrapper),
       age(screen, wrapper.createdAt),
       wrapper.reason ?? '-',
       String(wrapper.attempts),
+      String(wrapper.preemptionCount),
+      Object.values(wrapper.quota ?? {}).join() || '-',
       demandWords(wrapper.demand),
       wrapper.message,
     ]),
@@ -32,7 +41,7 @@ function renderRows(list: WrapperList, screen: Screen, columns?: number) {
   return table(rows.map(row => row.slice(list.namespace ? 1 : 0, columns)));
 }
 
-const WIDE_COLUMNS = 3;
+const WIDE_COLUMNS = 5;
 
 export const renderList = (list: WrapperList, screen: Screen) =>
   renderRows(list, screen, -WIDE_COLUMNS);

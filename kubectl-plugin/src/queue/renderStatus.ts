@@ -5,6 +5,7 @@ import { fitSections, type Section } from '../terminal/sections';
 import { flow, paragraphs } from '../terminal/text';
 import { renderNotices, STAGE_LOOKS } from './cells';
 import { renderCapacity } from './renderCapacity';
+import { renderQuotaBrief } from './renderQuotas';
 import { wrapperSections } from './wrapperSections';
 
 /** The most of a full screen that capacity may take from the lists. */
@@ -57,6 +58,7 @@ export function renderStatus(
   const top = paragraphs(
     head,
     cluster ? renderCapacity(cluster, screen, forCapacity) : [],
+    renderQuotaBrief(cluster?.quotas ?? [], screen),
   );
   return [...top, ...fitSections(sections, screen.height - top.length)];
 }

@@ -1,11 +1,18 @@
 // The three lists of the status screen. They share their columns.
 import type { QueueReport } from '@mcad/client';
-import type { WrapperView } from '@mcad/core';
+import { howOften, type WrapperView } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import type { Section } from '../terminal/sections';
 import { alignRow, columnWidths, totalWidth } from '../terminal/table';
 import { clip, shorten, wrap } from '../terminal/text';
-import { age, demandWords, paintStage, podCount, STAGE_LOOKS } from './cells';
+import {
+  age,
+  demandWords,
+  paintStage,
+  podCount,
+  priorityCell,
+  STAGE_LOOKS,
+} from './cells';
 
 const MOST_FINISHED = 3;
 /** The server's refusals can be long, and `describe` has them whole. */
@@ -46,7 +53,7 @@ function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
     {
       headings: ['WAITING', 'PRIORITY', 'AGE', 'DEMAND'],
       ...some(queue.waiting),
-      cells: each => [String(each.priority), age(screen, each.createdAt)],
+      cells: each => [priorityCell(each), age(screen, each.createdAt)],
     },
     {
       headings: ['FINISHED', 'RESULT', 'AGO', 'DEMAND'],
@@ -57,14 +64,24 @@ function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
   return listings.filter(({ total }) => total > 0);
 }
 
+/** Why one that has run is in line again. */
+function pastOf({ earlierAttempts, preemptionCount, retries }: WrapperView) {
+  if (earlierAttempts.at(-1)?.reason === 'Preempted') {
+    return `Preempted ${howOften(preemptionCount)}. `;
+  }
+  const limit = retries.limit ? ` of ${retries.limit}` : '';
+  return retries.used ? `Retry ${retries.used}${limit}. ` : '';
+}
+
 /** What goes below a wrapper's row. One that runs well or has completed needs nothing. */
 function remarkOn(wrapper: WrapperView, blocked: string | undefined) {
   const { stage, message, pods } = wrapper;
   if (message === blocked) return 'Nothing is dispatched: see above.';
   const isWell = stage === 'Running' && !pods.pending && !pods.failed;
   if (isWell || stage === 'Completed') return undefined;
-  const isInTransition = ['Starting', 'Stopping'].includes(stage);
-  return isInTransition ? `${stage}: ${message}` : message;
+  const isInTransition = ['Starting', 'Retrying', 'Stopping'].includes(stage);
+  if (isInTransition) return `${stage}: ${message}`;
+  return stage === 'Waiting' ? `${pastOf(wrapper)}${message}` : message;
 }
 
 /** Gives the first column what the others leave, and drops them from the right if need be. */
@@ -89,7 +106,8 @@ export function wrapperSections(
   const markWidth = Math.max(3, ...marks.map(mark => mark.length));
   const indent = ' '.repeat(markWidth + 1);
   const nameOf = (wrapper: WrapperView) =>
-    namespace ? wrapper.name : `${wrapper.namespace}/${wrapper.name}`;
+    (namespace ? wrapper.name : `${wrapper.namespace}/${wrapper.name}`) +
+    (wrapper.group ? ' (legacy)' : '');
   const cellsOf = (listing: Listing, wrapper: WrapperView) => [
     ...listing.cells(wrapper),
     briefDemand(wrapper),

@@ -41,3 +41,4 @@ export { backoffDelay } from './transport/backoffDelay';
 export { KubeClient } from './transport/KubeClient';
 export type * from './transport/options';
 export { WriteBrake } from './transport/WriteBrake';
+export * from './advice';

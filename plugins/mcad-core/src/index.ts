@@ -1,3 +1,4 @@
+export * from './advice';
 export * from './appwrapper';
 export * from './kube';
 export * from './lint';

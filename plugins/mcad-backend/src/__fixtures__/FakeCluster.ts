@@ -18,7 +18,7 @@ export class FakeCluster {
     this.answer(parsed, response);
   });
 
-  /** `objects` is by the plural of their kind. */
+  /** `objects` is by the plural of their kind. The legacy group is served if it has `legacy`. */
   constructor(private readonly objects: Record<string, any[]> = {}) {}
 
   async start() {
@@ -44,11 +44,15 @@ export class FakeCluster {
       pathname.endsWith(end),
     )?.[1];
     if (fixed) return response.writeHead(fixed.status).end(fixed.text);
+    const isLegacy = pathname.startsWith('/apis/mcad.ibm.com/');
+    const { legacy } = this.objects;
+    if (isLegacy && !legacy) return response.writeHead(404).end('not found');
+    const objects = isLegacy ? { appwrappers: legacy } : this.objects;
     if (searchParams.has('watch')) return response.flushHeaders();
     const [, namespace, plural, name] =
       /namespaces\/([^/]+)\/([^/]+)\/([^/]+)$/.exec(pathname) ?? [];
     if (name) {
-      const found = this.objects[plural]?.find(
+      const found = objects[plural]?.find(
         ({ metadata }) =>
           metadata.namespace === namespace && metadata.name === name,
       );
@@ -56,7 +60,7 @@ export class FakeCluster {
         .writeHead(found ? 200 : 404)
         .end(JSON.stringify(found ?? { message: 'not found' }));
     }
-    const items = this.objects[pathname.split('/').at(-1)!] ?? [];
+    const items = objects[pathname.split('/').at(-1)!] ?? [];
     return response.end(
       JSON.stringify({ items, metadata: { resourceVersion: '1' } }),
     );

@@ -85,6 +85,7 @@ export class Cluster {
     return {
       ...{ name, title, source, health, queue, rollouts },
       capacity: summary && { pools: summary.pools, nodes: summary.nodes },
+      quotas: summary?.quotas,
       notices: this.link
         ? [...this.link.queue.notices, ...this.link.rollouts.gaps]
         : [],

@@ -24,7 +24,7 @@ type AnyFeed = Pick<Feed<KubeObject>, 'health'> & {
 export abstract class Mirror {
   protected abstract readonly main: AnyFeed;
   protected abstract readonly details: AnyFeed[];
-  private stopped = false;
+  protected stopped = false;
 
   constructor(
     protected readonly context: MirrorContext,

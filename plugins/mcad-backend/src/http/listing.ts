@@ -54,7 +54,7 @@ function readable<T extends KubeObject>(
 ): Shelf<T>[] {
   return clusters.list().flatMap(({ name: cluster, link }) => {
     if (!link) return [];
-    const all = kind.cacheOf(link).list();
+    const all = kind.cachesOf(link).flatMap(cache => cache.list());
     return [...Map.groupBy(all, ({ metadata }) => metadata.namespace ?? '')]
       .filter(([namespace]) => grant.covers({ cluster, namespace }))
       .map(([namespace, objects]) => ({
@@ -138,10 +138,10 @@ export function pageOf<T extends KubeObject>(
   const sign = order === 'asc' ? 1 : -1;
   const items = (limit ? entries : [])
     .map(entry => {
-      const { name, namespace = '' } = entry.object.metadata;
+      const { name, namespace = '', uid } = entry.object.metadata;
       return {
         entry,
-        key: [...sortKeyOf(entry), name, namespace, entry.cluster],
+        key: [...sortKeyOf(entry), name, namespace, entry.cluster, uid],
       };
     })
     .sort((a, b) => sign * compareKeys(a.key, b.key))

@@ -17,7 +17,17 @@ export interface Kind<T extends KubeObject> {
   noun: string;
   type: ResourceType;
   half: Half;
-  cacheOf(link: Link): WatchCache<T>;
+  /** One for each API group that is served. */
+  cachesOf(link: Link): WatchCache<T>[];
+}
+
+/** The cache that would hold the object at an address. */
+export function cacheAt<T extends KubeObject>(
+  link: Link,
+  kind: Kind<T>,
+  { group = kind.type.group }: ObjectAddress,
+): WatchCache<T> | undefined {
+  return kind.cachesOf(link).find(({ type }) => type.group === group);
 }
 
 /** The way to a cluster. Authorise first: the errors tell what exists. */
@@ -40,7 +50,7 @@ export function locate<T extends KubeObject>(
   at: ObjectAddress,
 ): Located<T> {
   const { cluster, link } = linkTo(clusters, at.cluster);
-  const object = kind.cacheOf(link).get(keyOf({ metadata: at }));
+  const object = cacheAt(link, kind, at)?.get(keyOf({ metadata: at }));
   if (object) return { cluster, link, object };
   const [outage] = cluster.outage(kind.half);
   if (outage) throw new ServiceUnavailableError(outage.message);
@@ -55,10 +65,11 @@ export async function catchUp<T extends KubeObject>(
   kind: Kind<T>,
   at: ObjectAddress,
 ): Promise<void> {
-  const cache = kind.cacheOf(link);
+  const cache = cacheAt(link, kind, at);
+  if (!cache) return;
   const cached = cache.get(keyOf({ metadata: at }));
   try {
-    const object = await link.client.find<T>(kind.type, at, {
+    const object = await link.client.find<T>(cache.type, at, {
       timeoutMs: 2000,
     });
     if (object) cache.noteWrite(object);

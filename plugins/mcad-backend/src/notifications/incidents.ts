@@ -28,7 +28,7 @@ function wrapperIncidents(cluster: string, object: AppWrapper): Incident[] {
   if (stateOf(object) !== 'Failed') return [];
   const view = viewWrapper(object);
   if (view.stage !== 'Failed') return [];
-  const { uid, name, namespace, attempts, finishedAt } = view;
+  const { uid, name, namespace, group, attempts, finishedAt } = view;
   const incident: Incident = {
     id: `${uid}/failed/${attempts}/${finishedAt ?? ''}`,
     time: finishedAt ?? view.history.at(-1)?.time ?? view.createdAt,
@@ -36,7 +36,7 @@ function wrapperIncidents(cluster: string, object: AppWrapper): Incident[] {
     topic: 'wrapper-failed',
     title: `The wrapper ${namespace}/${name} failed in ${cluster}`,
     message: view.message,
-    path: pagePaths.wrapper({ cluster, namespace, name }),
+    path: pagePaths.wrapper({ cluster, namespace, name, group }),
   };
   return [scrub(incident, wrapperSecrets(object))];
 }

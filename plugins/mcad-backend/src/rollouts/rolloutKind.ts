@@ -12,7 +12,7 @@ export const ROLLOUT: Kind<ExtendedDaemonSet> = {
   noun: 'roll-out',
   type: EXTENDED_DAEMON_SETS,
   half: 'rollouts',
-  cacheOf: link => link.rollouts.rollouts,
+  cachesOf: link => [link.rollouts.rollouts],
 };
 
 type Templated = { metadata: ObjectMeta; spec: { template: unknown } };

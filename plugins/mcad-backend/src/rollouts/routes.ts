@@ -74,7 +74,7 @@ export function addRolloutRoutes(
           at,
         );
         const { link } = linkTo(clusters, at.cluster);
-        const cached = ROLLOUT.cacheOf(link).get(keyOf({ metadata: at }));
+        const cached = link.rollouts.rollouts.get(keyOf({ metadata: at }));
         const result = await actOnRollout(link.client, at, action, {
           author: await desk.author(request),
           seenRevision: revision,

@@ -1,10 +1,16 @@
-import { leaseNotices, summaryNotices, type KubeEvent } from '@mcad/client';
+import {
+  leaseNotices,
+  summaryNotices,
+  type KubeEvent,
+  type WatchCache,
+} from '@mcad/client';
 import type { PortalNotice } from '@mcad/common';
 import {
   APP_WRAPPERS,
   CONTROLLER_LEASE,
   EVENTS,
   LEASES,
+  LEGACY_APP_WRAPPERS,
   memoizeByObject,
   PODS,
   QUEUE_STATUS_NAME,
@@ -20,6 +26,7 @@ import {
   type QueueStatus,
   type QueueSummary,
 } from '@mcad/core';
+import { Feed } from '../clusters/Feed';
 import { Mirror, type MirrorContext } from '../clusters/Mirror';
 
 const NO_PLACES = new Map<string, PlaceInLine>();
@@ -33,13 +40,12 @@ const placesIn = (summary?: QueueSummary) =>
 /** A UID can be copied into another namespace, so it counts only together with its own. */
 const inNamespace = (namespace?: string, uid?: string) => `${namespace}/${uid}`;
 
+const BY_UID = { indexes: { uid: ({ metadata }: AppWrapper) => metadata.uid } };
+
 /** A cluster's wrappers, with their pods and Events and the controller's summary. */
 export class QueueMirror extends Mirror {
-  protected readonly main = this.feed<AppWrapper>(APP_WRAPPERS, {
-    indexes: {
-      uid: ({ metadata }) => metadata.uid,
-    },
-  });
+  protected readonly main = this.feed<AppWrapper>(APP_WRAPPERS, BY_UID);
+  private legacy?: Feed<AppWrapper>;
   private readonly status = this.feed<QueueStatus>(QUEUE_STATUSES, {
     fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
   });
@@ -79,18 +85,12 @@ export class QueueMirror extends Mirror {
     ...this.events,
   ];
 
-  readonly wrappers = this.main.cache;
-
   constructor(context: MirrorContext) {
     super(context, 'wrappers');
-    for (const { cache } of [this.main, this.pods]) {
-      cache.onChange((was, is) =>
-        this.changed((is ?? was)?.metadata.namespace),
-      );
-    }
-    this.wrappers.onChange((_, wrapper) => {
-      if (wrapper) context.observer.saw(context.cluster, { wrapper });
-    });
+    this.follow(this.main.cache);
+    this.pods.cache.onChange((was, is) =>
+      this.changed((is ?? was)?.metadata.namespace),
+    );
     for (const { cache } of this.events) {
       cache.onChange((_, event) => {
         if (event && this.concernsWork(event))
@@ -103,7 +103,23 @@ export class QueueMirror extends Mirror {
     this.lease.cache.onChange((was, is) => {
       if (was?.spec?.holderIdentity === is?.spec?.holderIdentity) return;
       this.changed(undefined, 'clusters');
+      // Turning the legacy group on restarts the controller.
+      if (was) this.lookForLegacyGroup();
     });
+  }
+
+  start(): void {
+    super.start();
+    void this.main.cache.whenSynced().then(() => this.lookForLegacyGroup());
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all([super.stop(), this.legacy?.cache.stop()]);
+  }
+
+  /** One for each group that is served. */
+  get wrapperCaches(): WatchCache<AppWrapper>[] {
+    return [this.main, this.legacy].flatMap(feed => feed?.cache ?? []);
   }
 
   get summary(): QueueSummary | undefined {
@@ -155,6 +171,31 @@ export class QueueMirror extends Mirror {
     );
   }
 
+  private follow(wrappers: WatchCache<AppWrapper>): void {
+    const { observer, cluster } = this.context;
+    wrappers.onChange((was, wrapper) => {
+      this.changed((wrapper ?? was)?.metadata.namespace);
+      if (wrapper) observer.saw(cluster, { wrapper });
+    });
+  }
+
+  /** Most clusters do not serve it, so a refusal ends the watch and is no fault. */
+  private lookForLegacyGroup(): void {
+    if (this.legacy || this.stopped) return;
+    const { client } = this.context;
+    const feed = new Feed(client, LEGACY_APP_WRAPPERS, BY_UID, ({ state }) => {
+      // A server that has just started may deny the right for a moment.
+      const isRefused = state === 'Forbidden' && !feed.cache.synced;
+      if (state !== 'NotInstalled' && !isRefused) return;
+      if (this.legacy === feed) this.legacy = undefined;
+      void feed.cache.stop();
+      if (feed.cache.size) this.changed(undefined);
+    });
+    this.legacy = feed;
+    this.follow(feed.cache);
+    feed.cache.start();
+  }
+
   /** Most warnings in a cluster are about other pods. Those about items are few, so all count. */
   private concernsWork({ involvedObject, metadata }: KubeEvent): boolean {
     const key = inNamespace(metadata.namespace, involvedObject.uid);
@@ -170,7 +211,7 @@ export class QueueMirror extends Mirror {
     const [before, after] = [placesIn(was), placesIn(is)];
     for (const uid of new Set([...before.keys(), ...after.keys()])) {
       if (sameJson(before.get(uid), after.get(uid))) continue;
-      const [wrapper] = this.wrappers.byIndex('uid', uid);
+      const [wrapper] = this.wrapperCaches.flatMap(c => c.byIndex('uid', uid));
       if (wrapper) this.changed(wrapper.metadata.namespace);
     }
   }

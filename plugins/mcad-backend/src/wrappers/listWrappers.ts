@@ -31,7 +31,13 @@ const SECTIONS = Object.keys(WRAPPER_SECTIONS) as WrapperSection[];
 
 /** What counting and sorting need. A request pays only for the wrappers that have changed. */
 const factsOf = memoizeByObject((object: AppWrapper) => {
-  const { stage, priority, admittedAt = '', finishedAt } = viewWrapper(object);
+  const view = viewWrapper(object);
+  const {
+    stage,
+    effectivePriority: priority,
+    admittedAt = '',
+    finishedAt,
+  } = view;
   const section =
     SECTIONS.find(name =>
       WRAPPER_SECTIONS[name].some(each => each === stage),
@@ -71,7 +77,8 @@ function rowOf({
   owners,
 }: Entry<AppWrapper>): WrapperRow {
   const place = link.queue.places.get(object.metadata.uid);
-  const { items, history, actions, ...view } = viewWrapper(object, place);
+  const { items, history, actions, earlierAttempts, preemptions, ...view } =
+    viewWrapper(object, place);
   return scrub({ ...view, cluster, owners }, wrapperSecrets(object));
 }
 

@@ -1,8 +1,9 @@
 import { actOnWrapper } from '@mcad/client';
 import {
-  addressSchema,
   logQuerySchema,
   podAddressSchema,
+  readNameInPath,
+  wrapperAddressSchema,
   wrapperActionPermissions,
   wrapperActionSchema,
   wrapperLogsPermission,
@@ -10,11 +11,11 @@ import {
   wrapperReadPermission,
   type ActionResponse,
 } from '@mcad/common';
-import { keyOf } from '@mcad/core';
-import type { Router } from 'express';
+import { APP_WRAPPERS, keyOf, LEGACY_APP_WRAPPERS } from '@mcad/core';
+import type { Request, Router } from 'express';
 import type { Desk, RouterOptions } from '../http/Desk';
 import { parseInput, parseQuery } from '../http/errors';
-import { catchUp, linkTo, locate } from '../http/locate';
+import { cacheAt, catchUp, linkTo, locate } from '../http/locate';
 import { rethrowScrubbed } from '../redaction/scrub';
 import { listWrappers } from './listWrappers';
 import { WRAPPER, wrapperSecrets } from './wrapperKind';
@@ -22,6 +23,11 @@ import { wrapperLog } from './wrapperLog';
 import { wrapperPage } from './wrapperPage';
 
 const ONE = '/wrappers/:cluster/:namespace/:name';
+
+const paramsOf = ({ params }: Request) => ({
+  ...params,
+  ...readNameInPath(params.name ?? ''),
+});
 
 /** The routes for wrappers. Each authorises before it looks anything up. */
 export function addWrapperRoutes(
@@ -39,7 +45,7 @@ export function addWrapperRoutes(
   });
 
   router.get(ONE, async (request, response) => {
-    const at = parseInput(addressSchema, request.params);
+    const at = parseInput(wrapperAddressSchema, paramsOf(request));
     const grants = await desk.viewer(request, 'wrappers', {
       read: wrapperReadPermission,
       logs: wrapperLogsPermission,
@@ -52,7 +58,7 @@ export function addWrapperRoutes(
 
   router.get(`${ONE}/pods/:pod/log`, async (request, response) => {
     const log = await desk.audited(request, 'log-read', async () => {
-      const { pod, ...at } = parseInput(podAddressSchema, request.params);
+      const { pod, ...at } = parseInput(podAddressSchema, paramsOf(request));
       const query = parseQuery(logQuerySchema, request.query);
       (await desk.grant(request, wrapperLogsPermission)).demand(at);
       return wrapperLog(locate(clusters, WRAPPER, at), pod, query);
@@ -65,7 +71,7 @@ export function addWrapperRoutes(
       request,
       'wrapper-action',
       async () => {
-        const at = parseInput(addressSchema, request.params);
+        const at = parseInput(wrapperAddressSchema, paramsOf(request));
         const { uid, onlyIfHarmless, ...action } = parseInput(
           wrapperActionSchema,
           request.body,
@@ -75,8 +81,9 @@ export function addWrapperRoutes(
         ).demand(at);
         const { link } = linkTo(clusters, at.cluster);
         const author = await desk.author(request);
-        const cached = WRAPPER.cacheOf(link).get(keyOf({ metadata: at }));
+        const cached = cacheAt(link, WRAPPER, at)?.get(keyOf({ metadata: at }));
         const result = await actOnWrapper(link.client, at, action, {
+          type: at.group ? LEGACY_APP_WRAPPERS : APP_WRAPPERS,
           author,
           uid,
           onlyIfHarmless,

@@ -7,7 +7,7 @@ export const WRAPPER: Kind<AppWrapper> = {
   noun: 'wrapper',
   type: APP_WRAPPERS,
   half: 'queue',
-  cacheOf: link => link.queue.wrappers,
+  cachesOf: link => link.queue.wrapperCaches,
 };
 
 /** The wrapped manifests of either dialect, with their secrets. */

@@ -8,6 +8,7 @@ import {
 } from '@mcad/common';
 import {
   APP_WRAPPERS,
+  explainWrapper,
   viewWrapper,
   type AppWrapper,
   type Pod,
@@ -85,14 +86,20 @@ function timelineOf(
 export function wrapperPage(
   { cluster, link: { queue }, object }: Located<AppWrapper>,
   at: ObjectAddress & { owners: string[] },
-  grants: Record<WrapperActionName | 'logs', Grant>,
+  grants: Record<WrapperActionName | 'logs' | 'read', Grant>,
 ): WrapperPage {
   const wrapper = viewWrapper(object, queue.places.get(object.metadata.uid));
   const away = clusterObstacle(cluster, 'queue');
+  const wrappers = queue.wrapperCaches
+    .flatMap(cache => cache.list())
+    .filter(({ metadata: { namespace = '' } }) =>
+      grants.read.covers({ cluster: at.cluster, namespace }),
+    );
   const page: WrapperPage = {
     cluster: at.cluster,
     owners: at.owners,
     wrapper,
+    explanation: explainWrapper(object, { summary: queue.summary, wrappers }),
     manifests: manifestsOf(object).map(manifest =>
       toYaml(redact(manifest ?? {})),
     ),

@@ -15,6 +15,8 @@ import { actOnWrapper } from './actOnWrapper';
 export interface WrapperOutcome {
   namespace: string;
   name: string;
+  /** Only for one of the legacy group. */
+  group?: string;
   /** `unchanged` was already so. `refused` is for an action that does not apply to it. */
   outcome: 'changed' | 'unchanged' | 'refused' | 'failed';
   message: string;
@@ -22,7 +24,7 @@ export interface WrapperOutcome {
   warning?: string;
 }
 
-type Verdict = Omit<WrapperOutcome, 'namespace' | 'name'>;
+type Verdict = Omit<WrapperOutcome, 'namespace' | 'name' | 'group'>;
 
 function isAlreadySo(object: AppWrapper, { action }: WrapperAction): boolean {
   if (object.metadata.deletionTimestamp) return action === 'delete';
@@ -74,12 +76,12 @@ export async function* actOnWrappers(
   { dryRun = false } = {},
 ): AsyncGenerator<WrapperOutcome, void> {
   for (const object of objects) {
-    const { namespace = '', name } = object.metadata;
+    const { namespace, name, group } = viewWrapper(object);
     const foreseen = foresee(object, request);
     const verdict =
       dryRun || foreseen.outcome !== 'changed'
         ? foreseen
         : await carryOut(client, object, request, foreseen);
-    yield { namespace, name, ...verdict };
+    yield { namespace, name, group, ...verdict };
   }
 }

@@ -3,7 +3,12 @@ export class QueueError extends Error {
   override readonly name = 'QueueError';
 
   constructor(
-    readonly reason: 'NotInstalled' | 'NotFound' | 'Ambiguous',
+    readonly reason:
+      | 'NotInstalled'
+      | 'NotFound'
+      | 'Ambiguous'
+      | 'InBothGroups'
+      | 'NoQueueStatus',
     message: string,
   ) {
     super(message);

@@ -9,6 +9,7 @@ import {
   type QueueSummary,
 } from '@mcad/core';
 import type { KubeClient } from '../transport/KubeClient';
+import { QueueError } from './QueueError';
 import { sortRefusal, type Refusal } from './refusals';
 
 /** The summary, or why there is none. */
@@ -27,6 +28,22 @@ export async function readSummary(client: KubeClient): Promise<SummaryRead> {
   } catch (error) {
     return sortRefusal(client, QUEUE_STATUSES, error);
   }
+}
+
+const WITHOUT_SUMMARY: Record<Refusal, string> = {
+  NotFound: 'there is no QueueStatus. Has the controller ever run?',
+  NotInstalled:
+    "mcad's QueueStatus CRD is not installed. An admin can apply its install.yaml or its Helm chart",
+  Forbidden: 'you may not read the QueueStatus',
+};
+
+/** For a question that has no answer without it. */
+export async function requireSummary(
+  client: KubeClient,
+): Promise<QueueSummary> {
+  const read = await readSummary(client);
+  if (typeof read !== 'string') return read;
+  throw new QueueError('NoQueueStatus', WITHOUT_SUMMARY[read]);
 }
 
 /** Few users may read the Lease, and nothing depends on it, so any failure is silent. */

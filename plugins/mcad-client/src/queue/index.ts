@@ -15,3 +15,5 @@ export { waitForWrappers } from './waitForWrappers';
 export type { AwaitedWrapper, WaitOptions } from './waitForWrappers';
 export type { WaitGoal, WaitVerdict } from './waitVerdict';
 export { watchWrappers } from './watchWrappers';
+export { readQuotas, watchQuotas } from './readQuotas';
+export type { QuotaReport } from './readQuotas';

@@ -1,5 +1,6 @@
 import {
   APP_WRAPPERS,
+  LEGACY_APP_WRAPPERS,
   viewWrappers,
   type AppWrapper,
   type WrapperView,
@@ -7,15 +8,19 @@ import {
 import type { KubeClient } from '../transport/KubeClient';
 import type { Selection } from '../transport/options';
 import { readSummary, summaryIn } from './controllerState';
-import { sortWrapperRefusal } from './refusals';
+import { sortWrapperRefusal, unlessRefused } from './refusals';
 
-/** The stored objects. */
+/** The stored objects of both groups. */
 export async function readWrappers(
   client: KubeClient,
   selection: Selection,
 ): Promise<AppWrapper[]> {
   try {
-    return (await client.list<AppWrapper>(APP_WRAPPERS, selection)).items;
+    const [usual, legacy] = await Promise.all([
+      client.list<AppWrapper>(APP_WRAPPERS, selection),
+      unlessRefused(client.list<AppWrapper>(LEGACY_APP_WRAPPERS, selection)),
+    ]);
+    return [...usual.items, ...(legacy?.items ?? [])];
   } catch (error) {
     await sortWrapperRefusal(client, error);
     throw error;

@@ -11,7 +11,9 @@ export type NoticeReason =
   | 'WrappersForbidden'
   | 'PodsForbidden'
   | 'EventsForbidden'
-  | 'OthersAhead';
+  | 'OthersAhead'
+  | 'NodesForbidden'
+  | 'NotSubmittable';
 
 /** Something that a reader has to know so as not to be misled by the rest. */
 export interface Notice {

@@ -47,3 +47,15 @@ export async function unlessForbidden<T>(
     throw error;
   }
 }
+
+/** As `unlessForbidden`, for a kind that the cluster may not serve. */
+export async function unlessRefused<T>(
+  read: Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await read;
+  } catch (error) {
+    if (isApiError(error, 'Forbidden', 'NotFound')) return undefined;
+    throw error;
+  }
+}

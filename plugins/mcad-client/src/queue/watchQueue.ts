@@ -1,10 +1,8 @@
 import {
-  APP_WRAPPERS,
   CONTROLLER_LEASE,
   LEASES,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
-  type AppWrapper,
   type LeaseObject,
   type QueueStatus,
 } from '@mcad/core';
@@ -12,6 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import { LiveSource } from './LiveSource';
+import { LiveWrappers } from './LiveWrappers';
 import { leaseNotices, type Notice } from './notices';
 import { sortRefusal, sortWrapperRefusal, type Refusal } from './refusals';
 import {
@@ -24,7 +23,7 @@ import {
 /** How often the caches are looked at. It folds a burst into one report, and lets a Lease lapse. */
 const GLANCE_MS = 200;
 
-function outageNotice(error: Error): Notice {
+export function outageNotice(error: Error): Notice {
   const what = isApiError(error, 'Network', 'Timeout')
     ? 'The connection is lost'
     : 'The server refuses the watch';
@@ -35,7 +34,7 @@ function outageNotice(error: Error): Notice {
 }
 
 class LiveQueue {
-  private readonly wrappers: LiveSource<AppWrapper>;
+  private readonly wrappers: LiveWrappers;
   private readonly status: LiveSource<QueueStatus>;
   private readonly lease: LiveSource<LeaseObject>;
   private statusRefusal: Refusal = 'NotFound';
@@ -45,7 +44,7 @@ class LiveQueue {
     private readonly client: KubeClient,
     private readonly scope: QueueScope,
   ) {
-    this.wrappers = new LiveSource(client, APP_WRAPPERS, scope);
+    this.wrappers = new LiveWrappers(client, scope);
     this.status = new LiveSource(client, QUEUE_STATUSES, {
       fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
     });
@@ -71,8 +70,8 @@ class LiveQueue {
   }
 
   async close(): Promise<void> {
-    const sources = [this.wrappers, this.status, this.lease];
-    await Promise.all(sources.map(({ cache }) => cache.stop()));
+    const sources = [this.wrappers, this.status.cache, this.lease.cache];
+    await Promise.all(sources.map(source => source.stop()));
   }
 
   /** The report, if it differs from the last that was given. */
@@ -87,15 +86,20 @@ class LiveQueue {
 
   /** While this is the same, so is `report`, which is dear for a long queue. */
   private fingerprint(): string {
-    const sources = [this.wrappers, this.status];
+    const { wrappers, status } = this;
     return JSON.stringify([
-      sources.map(({ revision, cache }) => [revision, cache.synced]),
+      [
+        wrappers.revision,
+        wrappers.synced,
+        status.revision,
+        status.cache.synced,
+      ],
       this.notices(),
     ]);
   }
 
   private report(): QueueReport {
-    const { cache: wrappers } = this.wrappers;
+    const { wrappers } = this;
     const { cache: status } = this.status;
     const summary = status.synced
       ? (status.get(QUEUE_STATUS_NAME)?.status ?? 'NotFound')

@@ -1,8 +1,6 @@
 import {
-  APP_WRAPPERS,
   QUEUE_STATUSES,
   viewWrappers,
-  type AppWrapper,
   type QueueStatus,
   type WrapperView,
 } from '@mcad/core';
@@ -10,6 +8,7 @@ import { glance } from '../rollout/glance';
 import type { KubeClient } from '../transport/KubeClient';
 import type { Selection } from '../transport/options';
 import { LiveSource } from './LiveSource';
+import { LiveWrappers } from './LiveWrappers';
 import { sortWrapperRefusal } from './refusals';
 
 /** Gives what `listWrappers` would, now and after each change, until `signal` aborts. */
@@ -18,7 +17,7 @@ export function watchWrappers(
   selection: Selection,
   signal: AbortSignal,
 ): AsyncGenerator<WrapperView[], void> {
-  const wrappers = new LiveSource<AppWrapper>(client, APP_WRAPPERS, selection);
+  const wrappers = new LiveWrappers(client, selection);
   const status = new LiveSource<QueueStatus>(client, QUEUE_STATUSES, {});
   return glance(
     {
@@ -32,9 +31,9 @@ export function watchWrappers(
       },
       inputs: async () => [wrappers.revision, status.revision],
       report: () =>
-        viewWrappers(wrappers.cache.list(), status.cache.list()[0]?.status),
+        viewWrappers(wrappers.list(), status.cache.list()[0]?.status),
       async close() {
-        await Promise.all([wrappers.cache.stop(), status.cache.stop()]);
+        await Promise.all([wrappers.stop(), status.cache.stop()]);
       },
     },
     signal,

@@ -1,4 +1,4 @@
-import type { PoolView, QueueSummary } from '@mcad/core';
+import type { PoolView, QueueSummary, QuotaTreeView } from '@mcad/core';
 
 /** Something that a reader has to know so as not to be misled by the rest. */
 export interface PortalNotice {
@@ -32,6 +32,8 @@ export interface ClusterView {
   rollouts: Health;
   /** From the controller's public summary. Undefined when there is none. */
   capacity?: { pools: PoolView[]; nodes: QueueSummary['nodes'] };
+  /** From the same. With none, quota is off. */
+  quotas?: QuotaTreeView[];
   /** Such as that the controller is down, or dispatches nothing. */
   notices: PortalNotice[];
 }

@@ -3,11 +3,21 @@ export interface ObjectAddress {
   cluster: string;
   namespace: string;
   name: string;
+  /** Only for a wrapper of the legacy group. In a path it stands before the name, with a colon. */
+  group?: string;
 }
 
 const part = encodeURIComponent;
-const addressed = ({ cluster, namespace, name }: ObjectAddress) =>
-  `${part(cluster)}/${part(namespace)}/${part(name)}`;
+const addressed = ({ cluster, namespace, name, group }: ObjectAddress) =>
+  `${part(cluster)}/${part(namespace)}/${group ? `${part(group)}:` : ''}${part(name)}`;
+
+/** Splits the last part of a wrapper's path into its name and any group. */
+export function readNameInPath(
+  text: string,
+): Pick<ObjectAddress, 'name' | 'group'> {
+  const [, group, name] = /^([^:]+):(.*)$/s.exec(text) ?? [];
+  return name === undefined ? { name: text } : { name, group };
+}
 
 /** The routes under `/api/mcad`. All are GET but the two for actions, which are POST. */
 export const apiPaths = {

@@ -1,11 +1,22 @@
 // Query strings. A parameter that is not listed here gives 400, and an empty one is ignored.
-import type { RolloutState, WrapperStage } from '@mcad/core';
+import {
+  LEGACY_APP_WRAPPERS,
+  type RolloutState,
+  type WrapperStage,
+} from '@mcad/core';
 import { z } from 'zod';
 
 /** The parts of the overview, and the stages that each holds. */
 export const WRAPPER_SECTIONS = {
   waiting: ['Waiting', 'On hold'],
-  running: ['Starting', 'Running', 'Finishing', 'Stopping', 'Deleting'],
+  running: [
+    'Starting',
+    'Running',
+    'Finishing',
+    'Retrying',
+    'Stopping',
+    'Deleting',
+  ],
   finished: ['Completed', 'Failed'],
 } as const satisfies Record<string, WrapperStage[]>;
 /** A key of {@link WRAPPER_SECTIONS}. */
@@ -61,8 +72,14 @@ export const addressSchema = z.object({
   namespace: label,
   name: objectName,
 });
+/** The parameters in the path of one wrapper, after `readNameInPath`. */
+export const wrapperAddressSchema = addressSchema.extend({
+  group: z.literal(LEGACY_APP_WRAPPERS.group).optional(),
+});
 /** The parameters in the path of one of a wrapper's pods. */
-export const podAddressSchema = addressSchema.extend({ pod: objectName });
+export const podAddressSchema = wrapperAddressSchema.extend({
+  pod: objectName,
+});
 
 const listFields = {
   cluster: cluster.optional(),

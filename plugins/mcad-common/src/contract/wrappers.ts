@@ -1,11 +1,14 @@
-import type { WrapperStage, WrapperView } from '@mcad/core';
+import type { Explanation, WrapperStage, WrapperView } from '@mcad/core';
 import type { Access, ActionOffer, WrapperActionName } from './actions';
 import type { Page, Placed, PortalNotice } from './clusters';
 import type { WrapperSection } from './queries';
 
 /** A wrapper in a list. */
 export type WrapperRow = Placed &
-  Omit<WrapperView, 'items' | 'history' | 'actions'>;
+  Omit<
+    WrapperView,
+    'items' | 'history' | 'actions' | 'earlierAttempts' | 'preemptions'
+  >;
 
 /** A page of wrappers. The counts follow every filter but `section` and `stage`. */
 export interface WrapperList extends Page<WrapperRow> {
@@ -43,6 +46,8 @@ export interface TimelineEntry {
 /** All that the wrapper's page shows. */
 export interface WrapperPage extends Placed {
   wrapper: WrapperView;
+  /** As `kubectl mcad explain` gives it. It names only wrappers that this user may read. */
+  explanation?: Explanation;
   /** YAML with secrets redacted, one for each of `wrapper.items`. */
   manifests: string[];
   /** By name. */

@@ -39,4 +39,12 @@ export {
   type WrapperActionView,
 } from './view/wrapperActions';
 export * from './submit';
+export {
+  describeTerms,
+  howOften,
+  type AttemptView,
+  type PreemptionView,
+  type TermsInLine,
+  type WrapperTerms,
+} from './view/wrapperTerms';
 export * from './view/wrapperView';

@@ -8,6 +8,7 @@ import {
 } from '../appwrapper/view/wrapperView';
 import { formatAmount } from '../kube';
 import { readResources, resourceLabel } from '../placement';
+import { viewQuotas, type QuotaTreeView } from '../quota/view';
 import { queueOrder } from './order';
 import type { QueueSummary } from './queueStatus';
 
@@ -40,6 +41,8 @@ export interface QueueView {
     counts: Record<string, number>;
     waiting: number;
     blocked?: string;
+    /** With none, quota is off. */
+    quotas: QuotaTreeView[];
   };
   /** Of the wrappers given, by stage. */
   counts: Partial<Record<WrapperStage, number>>;
@@ -93,7 +96,8 @@ function viewCluster(summary: QueueSummary): QueueView['cluster'] {
       nodes: pool.nodes,
       resources: viewUse(pool),
     }));
-  return { pools, nodes, counts, waiting, blocked };
+  const quotas = viewQuotas(summary.quotas);
+  return { pools, nodes, counts, waiting, blocked, quotas };
 }
 
 /** Views of wrappers in the queue's order, with their places in line. */
@@ -107,7 +111,8 @@ export function viewWrappers(
   return wrappers
     .map(readWrapper)
     .sort(queueOrder(firstSeen))
-    .map(({ object, uid }) => viewWrapper(object, places.get(uid)));
+    .map(({ object, uid }) => viewWrapper(object, places.get(uid)))
+    .sort((a, b) => b.effectivePriority - a.effectivePriority);
 }
 
 function countOthersAhead(
@@ -143,6 +148,7 @@ export function viewQueue(
       'Starting',
       'Running',
       'Finishing',
+      'Retrying',
       'Stopping',
       'Deleting',
     ).sort((a, b) => byTime(a.admittedAt, b.admittedAt)),

@@ -4,3 +4,4 @@ export type { QuotaSummary } from './summarySchema';
 export { leavesFor } from './leaves';
 export { readPriorityCaps, type PriorityCaps } from './priorityCaps';
 export { statusOfSubtree } from './summary';
+export * from './view';

@@ -27,6 +27,7 @@ const TONES: Record<WrapperStage | RolloutState, Tone> = {
   Starting: 'busy',
   Running: 'busy',
   Finishing: 'busy',
+  Retrying: 'waiting',
   Stopping: 'neutral',
   Deleting: 'neutral',
   Completed: 'good',

@@ -12,6 +12,7 @@ export function WorkName({ row }: { row: WrapperRow | RolloutRow }) {
       <TextLink href={href}>{row.name}</TextLink>
       <span className={styles.small}>
         {row.cluster} / {row.namespace}
+        {'group' in row && row.group && ` / ${row.group}`}
       </span>
     </>
   );

@@ -33,7 +33,7 @@ const priority: WrapperColumn = {
   title: 'Priority',
   width: 5.5,
   sort: 'priority',
-  cell: row => row.priority,
+  cell: row => row.effectivePriority,
 };
 const time = (
   title: string,

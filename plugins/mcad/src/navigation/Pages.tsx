@@ -1,6 +1,6 @@
 import { useAppLocation } from '@backstage/frontend-plugin-api';
 import { Link } from '@backstage/ui';
-import type { ObjectAddress } from '@mcad/common';
+import { readNameInPath, type ObjectAddress } from '@mcad/common';
 import { Empty } from '../layout/Empty';
 import { PageBody } from '../layout/PageBody';
 import { OverviewPage } from '../overview/OverviewPage';
@@ -15,7 +15,7 @@ function readPath(path: string) {
   try {
     const [cluster = '', namespace = '', name = ''] =
       parts.map(decodeURIComponent);
-    const at: ObjectAddress = { cluster, namespace, name };
+    const at: ObjectAddress = { cluster, namespace, ...readNameInPath(name) };
     return { kind, at };
   } catch {
     return undefined;

@@ -10,6 +10,7 @@ import { useFilters } from '../lists/useFilters';
 import { useWork } from '../lists/useWork';
 import { noticesOf, WorkLists } from '../lists/WorkLists';
 import { useLive } from '../live/useLive';
+import { QuotaCard } from '../quota/QuotaCard';
 import { ClusterCard } from './ClusterCard';
 
 const CLUSTERS = { what: 'clusters', permission: clusterReadPermission.name };
@@ -54,6 +55,11 @@ export function OverviewPage() {
             )
           }
         </Loaded>
+      )}
+      {cards.flatMap(({ name, quotas = [] }) =>
+        quotas.map(tree => (
+          <QuotaCard key={`${name}/${tree.name}`} cluster={name} tree={tree} />
+        )),
       )}
       <WorkLists
         {...{ work, filters }}

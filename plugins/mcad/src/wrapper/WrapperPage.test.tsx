@@ -181,3 +181,65 @@ describe('an action', () => {
     expect(await screen.findByRole('alert')).toHaveTextContent(words);
   });
 });
+
+it('shows earlier attempts and preemptions, latest first', async () => {
+  const time = '2026-01-05T10:00:00Z';
+  await open({
+    attempts: 12,
+    retries: { used: 1, limit: 3 },
+    earlierAttempts: [
+      { number: 11, endedAt: time, reason: 'TooFewPods', message: MARKUP },
+      { number: 12, endedAt: time, reason: 'Preempted', message: 'Gave way' },
+    ],
+    preemptionCount: 1,
+    preemptions: [{ time, cause: 'Reclaim', message: 'It had borrowed.' }],
+  });
+
+  const attempts = await card('Earlier attempts');
+  expect(
+    attempts.getAllByRole('rowheader').map(each => each.textContent),
+  ).toEqual(['12', '11']);
+  expect(attempts.getByText('The latest 2 of 12')).toBeVisible();
+  expect(
+    (await card('Preemptions')).getByRole('row', {
+      name: /taken back.*had borrowed/,
+    }),
+  ).toBeVisible();
+  expect((await card('Why it waits')).getByText('1 of 3 used')).toBeVisible();
+});
+
+it('shows the explanation, and links to the work that is ahead', async () => {
+  const ahead = {
+    namespace: 'ml',
+    name: 'old',
+    group: 'mcad.ibm.com',
+    effectivePriority: 5,
+    demand: {},
+  };
+  const explanation = {
+    line: { words: 'It is number 2 of 2 in line.', shown: [ahead] },
+    holders: [],
+    quotas: [],
+    nodes: [
+      {
+        pods: '1 pod',
+        groups: [{ cause: 'full', nodes: 2, words: 'too full' }],
+      },
+    ],
+    remedies: ['Release it: kubectl mcad release train -n ml'],
+  };
+  await open({}, { explanation });
+
+  const obstacles = await card('What is in its way');
+  expect(obstacles.getByText('2 nodes too full')).toBeVisible();
+  expect(obstacles.getByRole('link')).toHaveAttribute(
+    'href',
+    '/mcad/wrappers/east/ml/mcad.ibm.com:old',
+  );
+  expect(
+    (await card('What would let it start')).getByText(
+      'kubectl mcad release train -n ml',
+    ),
+  ).toBeVisible();
+  expect(screen.queryByText('Earlier attempts')).toBeNull();
+});

@@ -15,7 +15,9 @@ import { WorkStatus } from '../layout/Status';
 import { TextLink } from '../layout/TextLink';
 import { useLive } from '../live/useLive';
 import { useLinks } from '../navigation/useLinks';
+import { Attempts, Preemptions } from './Attempts';
 import { Demand } from './Demand';
+import { Explanation } from './Explanation';
 import { Items } from './Items';
 import { Pods } from './Pods';
 import { Timeline } from './Timeline';
@@ -48,7 +50,7 @@ export function WrapperPage({ at }: { at: ObjectAddress }) {
     <PageBody>
       <ObjectHeader
         at={at}
-        kind="AppWrapper"
+        kind={at.group ? `AppWrapper of ${at.group}` : 'AppWrapper'}
         status={data && <WorkStatus state={data.wrapper.stage} />}
         actions={data && <WrapperActions {...{ at, actions }} page={data} />}
       />
@@ -61,6 +63,9 @@ export function WrapperPage({ at }: { at: ObjectAddress }) {
               <WrapperSummary page={page} />
               <Demand wrapper={page.wrapper} />
             </div>
+            <Explanation page={page} />
+            <Attempts wrapper={page.wrapper} />
+            <Preemptions wrapper={page.wrapper} />
             <Items page={page} />
             <Pods at={at} page={page} />
             <Timeline entries={page.timeline} />

@@ -1,6 +1,6 @@
 import { Alert } from '@backstage/ui';
 import type { WrapperPage } from '@mcad/common';
-import type { WrapperView } from '@mcad/core';
+import { describeTerms, type WrapperView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { Facts } from '../layout/Facts';
 import styles from '../layout/layout.module.css';
@@ -12,6 +12,7 @@ import { LastActionNote } from '../actions/LastActionNote';
 const TITLES: Partial<Record<WrapperView['stage'], string>> = {
   Waiting: 'Why it waits',
   'On hold': 'Why it waits',
+  Retrying: 'Why it is tried again',
   Stopping: 'Why it stops',
   Failed: 'Why it failed',
   Completed: 'How it ended',
@@ -31,8 +32,7 @@ export function WrapperSummary({ page }: { page: WrapperPage }) {
       <Facts
         facts={{
           'Place in line': wrapper.position,
-          Priority: wrapper.priority,
-          Attempts: wrapper.attempts || undefined,
+          ...describeTerms(wrapper),
           Submitted: ago(wrapper.createdAt),
           Started: ago(wrapper.admittedAt),
           Finished: ago(wrapper.finishedAt),

@@ -45,7 +45,9 @@ function whyNotRequeue({ record, requeueRequested }: Wrapper) {
   if (requeueRequested || record.ending?.result === 'Requeued') {
     return 'It is already on its way back to the queue.';
   }
-  const isPaused = record.waiting?.reason === 'Unschedulable';
+  const isPaused = ['Unschedulable', 'RetryPause'].includes(
+    record.waiting?.reason ?? '',
+  );
   return record.phase === 'Queued' && !isPaused
     ? 'It is already in the queue.'
     : undefined;
@@ -58,7 +60,9 @@ function whyNot(wrapper: Wrapper, action: WrapperActionName) {
   if (foreign) return 'Another controller is in charge of it.';
   if (action === 'requeue') return whyNotRequeue(wrapper);
   if (action === 'release') return suspended ? undefined : 'It is not on hold.';
-  if (record.phase === 'Finished') return HAS_FINISHED;
+  // A hold ends the keeping of a failed wrapper's items.
+  const isKept = record.phase === 'Kept' && action !== 'hold';
+  if (record.phase === 'Finished' || isKept) return HAS_FINISHED;
   return action === 'hold' && suspended ? 'It is already on hold.' : undefined;
 }
 

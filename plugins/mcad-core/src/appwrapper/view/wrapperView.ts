@@ -1,7 +1,13 @@
 // The one place that turns a wrapper into plain words, for the terminal and the portal.
 import { lastActionOn, type LastAction } from '../../kube';
 import { toResourceList } from '../../placement';
-import type { AppWrapper, Shortfall, WrapperState } from '../api';
+import {
+  APP_WRAPPERS,
+  typeOfWrapper,
+  type AppWrapper,
+  type Shortfall,
+  type WrapperState,
+} from '../api';
 import {
   readWrapper,
   stateOf,
@@ -14,6 +20,7 @@ import {
   type WrapperActionName,
   type WrapperActionView,
 } from './wrapperActions';
+import { viewTerms, type TermsInLine, type WrapperTerms } from './wrapperTerms';
 
 /** What a wrapper is doing, in a word that does not mislead as `status.state` can. */
 export type WrapperStage =
@@ -22,6 +29,7 @@ export type WrapperStage =
   | 'Starting'
   | 'Running'
   | 'Finishing'
+  | 'Retrying'
   | 'Stopping'
   | 'Completed'
   | 'Failed'
@@ -36,10 +44,12 @@ export interface WrapperItemView {
   podSets: { count: number; requests: Record<string, string> }[];
 }
 
-export interface WrapperView {
+export interface WrapperView extends WrapperTerms {
   namespace: string;
   name: string;
   uid: string;
+  /** Only for one of the legacy group, whose name the usual group may have too. */
+  group?: string;
   dialect: 'v1beta1' | 'v1beta2';
   /** The value on the wire. */
   state: WrapperState;
@@ -52,7 +62,6 @@ export interface WrapperView {
   shortfalls?: Shortfall[];
   /** Its place in line, from 1, if it is among the first 500. */
   position?: number;
-  priority: number;
   /** The total that it needs, as quantities. */
   demand: Record<string, string>;
   pods: {
@@ -62,7 +71,6 @@ export interface WrapperView {
     succeeded: number;
     failed: number;
   };
-  attempts: number;
   createdAt: string;
   admittedAt?: string;
   finishedAt?: string;
@@ -75,7 +83,7 @@ export interface WrapperView {
 }
 
 /** A wrapper's entry in `QueueStatus`. */
-export interface PlaceInLine {
+export interface PlaceInLine extends TermsInLine {
   position: number;
   reason: string;
   message?: string;
@@ -106,7 +114,7 @@ function whileQueued(wrapper: Wrapper, place?: PlaceInLine): Words {
 }
 
 function whileRunning(
-  { object, record }: Wrapper,
+  { object, record, dialect }: Wrapper,
   pods: WrapperView['pods'],
 ): Words {
   if (stateOf(object) === 'RunningHoldCompletion') {
@@ -124,7 +132,10 @@ function whileRunning(
   ].join(', ');
   const stuck =
     object.status?.pendingpodconditions?.[0]?.conditions[0]?.message;
-  const hasStarted = object.status?.queuejobstate === 'Running';
+  const hasStarted =
+    dialect === 'v1beta1'
+      ? object.status?.queuejobstate === 'Running'
+      : pods.running + pods.succeeded > 0;
   if (pods.expected === 0 && !hasStarted) {
     return { stage: 'Running', message: 'Its items exist, and need no pods.' };
   }
@@ -137,6 +148,21 @@ function whileRunning(
     ]
       .filter(Boolean)
       .join(' '),
+  };
+}
+
+/** An attempt is over, and what is left of it may still be there. */
+function afterAttempt({ record }: Wrapper): Words {
+  const { phase, ending, obstacle } = record;
+  const stages: Partial<Record<typeof phase, WrapperStage>> = {
+    Resetting: 'Retrying',
+    Removing: 'Stopping',
+  };
+  return {
+    stage:
+      stages[phase] ?? (ending?.result === 'Failed' ? 'Failed' : 'Completed'),
+    reason: ending?.reason,
+    message: [ending?.message, obstacle].filter(Boolean).join(' '),
   };
 }
 
@@ -155,7 +181,6 @@ function wordsFor(
       message: 'Another controller is in charge of it.',
     };
   }
-  const { result, reason, message = '' } = record.ending ?? {};
   switch (record.phase) {
     case 'Queued':
       return whileQueued(wrapper, place);
@@ -166,14 +191,8 @@ function wordsFor(
       };
     case 'Running':
       return whileRunning(wrapper, pods);
-    case 'Removing':
-      return { stage: 'Stopping', reason, message };
     default:
-      return {
-        stage: result === 'Failed' ? 'Failed' : 'Completed',
-        reason,
-        message,
-      };
+      return afterAttempt(wrapper);
   }
 }
 
@@ -219,23 +238,25 @@ export function viewWrapper(
   place?: PlaceInLine,
 ): WrapperView {
   const wrapper = readWrapper(object);
-  const { namespace, name, uid, dialect, priority, record } = wrapper;
+  const { namespace, name, uid, dialect, record } = wrapper;
+  const { group } = typeOfWrapper(object);
   const pods = viewPods(wrapper);
   const words = wordsFor(wrapper, pods, place);
+  const inLine = words.stage === 'Waiting' ? place : undefined;
   const { pods: _, ...demand } = toResourceList(totalRequests(wrapper.podSets));
   return {
     namespace,
     name,
     uid,
+    group: group === APP_WRAPPERS.group ? undefined : group,
     dialect,
     state: stateOf(object),
     ...words,
     shortfalls: record.waiting?.shortfalls,
-    position: words.stage === 'Waiting' ? place?.position : undefined,
-    priority,
+    position: inLine?.position,
+    ...viewTerms(wrapper, inLine),
     demand,
     pods,
-    attempts: record.attempts ?? 0,
     createdAt: object.metadata.creationTimestamp,
     admittedAt: record.admittedAt,
     finishedAt: record.finishedAt,

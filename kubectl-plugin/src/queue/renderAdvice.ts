@@ -1,0 +1,171 @@
+// What `explain` and `fit` print.
+import type { FitReport, WaitReport } from '@mcad/client';
+import {
+  describeTerms,
+  splitRemedy,
+  type Explanation,
+  type Fit,
+  type FitVerdict,
+  type NodeGroup,
+  type NodeSurvey,
+  type WorkInTheWay,
+} from '@mcad/core';
+import { paint, type Screen, type Style } from '../terminal/screen';
+import { table } from '../terminal/table';
+import { labelled, paragraphs, plural, wrap } from '../terminal/text';
+import {
+  demandWords,
+  paintStage,
+  renderNotices,
+  section,
+  shownName,
+} from './cells';
+import { renderTree } from './renderQuotas';
+
+const MOST_VICTIMS = 10;
+
+const VERDICT_STYLES: Record<FitVerdict, Style> = {
+  start: 'green',
+  preempt: 'green',
+  wait: 'yellow',
+  never: 'red',
+  invalid: 'red',
+};
+
+function groupWords({ nodes, words, names = [] }: NodeGroup): string {
+  const more = nodes > names.length ? ', …' : '';
+  const which = names.length ? ` (${names.join(', ')}${more})` : '';
+  return `${plural(nodes, 'node')} ${words}${which}`;
+}
+
+function renderSurvey({ pods, groups }: NodeSurvey, screen: Screen): string[] {
+  return [
+    ...wrap(`${paint(screen, 'bold', 'NODES')} for its ${pods}`, screen.width),
+    ...groups.flatMap(group =>
+      wrap(
+        groupWords(group),
+        screen.width,
+        group.cause === 'room' ? '  ✓ ' : '  ✗ ',
+      ),
+    ),
+    ...(groups.length ? [] : ['  The cluster has none.']),
+  ];
+}
+
+function renderWork(work: WorkInTheWay[], home: string): string[] {
+  return table(
+    work.map(each => [
+      (each.position ? `${each.position} ` : '') +
+        (each.namespace === home ? '' : `${each.namespace}/`) +
+        shownName(each),
+      `priority ${each.effectivePriority}`,
+      demandWords(each.demand),
+    ]),
+  ).map(row => `  ${row}`);
+}
+
+/** A command stays on one line, so that it can be copied. */
+function renderRemedy(remedy: string, screen: Screen): string[] {
+  const { words, command } = splitRemedy(remedy);
+  return [
+    ...wrap(words, screen.width, '  - '),
+    ...(command ? [`      ${command}`] : []),
+  ];
+}
+
+function renderExplanation(
+  { line, holders, quotas, nodes, remedies }: Explanation,
+  namespace: string,
+  screen: Screen,
+): string[] {
+  const more = line ? line.ahead - line.hidden - line.shown.length : 0;
+  return paragraphs(
+    section(screen, 'IN LINE', [
+      ...(line ? wrap(line.words, screen.width, '  ') : []),
+      ...renderWork(line?.shown ?? [], namespace),
+      ...(more ? [`  … ${more} more`] : []),
+    ]),
+    ...quotas.map(tree => renderTree(tree, screen)),
+    ...nodes.map(survey => renderSurvey(survey, screen)),
+    section(
+      screen,
+      'HOLDING WHAT IT LACKS, of the work that you may see',
+      renderWork(holders, namespace),
+    ),
+    section(
+      screen,
+      'WHAT WOULD LET IT START',
+      remedies.flatMap(each => renderRemedy(each, screen)),
+    ),
+  );
+}
+
+export function renderWait(
+  { wrapper, explanation, notices }: WaitReport,
+  screen: Screen,
+): string[] {
+  const { stage, reason, message, namespace } = wrapper;
+  const last = wrapper.earlierAttempts.at(-1);
+  const state = paintStage(screen, stage) + (reason ? ` (${reason})` : '');
+  const facts = {
+    Name: shownName(wrapper),
+    Stage: explanation ? state : `${state}, so it does not wait in our queue`,
+    Why: message,
+    Demand: demandWords(wrapper.demand),
+    ...describeTerms(wrapper),
+    'Last try': last?.message,
+  };
+  return paragraphs(
+    labelled(facts, screen.width),
+    explanation ? renderExplanation(explanation, namespace, screen) : [],
+    renderNotices(
+      notices.filter(each => each.message !== message),
+      screen,
+    ),
+  );
+}
+
+function renderOneFit(fit: Fit, screen: Screen): string[] {
+  const {
+    name,
+    verdict,
+    words,
+    reason,
+    message,
+    victims = [],
+    quota = {},
+  } = fit;
+  const named = victims
+    .slice(0, MOST_VICTIMS)
+    .map(each => `${each.namespace}/${each.name} (${each.cause})`);
+  const facts = {
+    Why: message && `${reason}: ${message}`,
+    Preempts: [...named, ...(victims[MOST_VICTIMS] ? ['…'] : [])].join(', '),
+    Position: fit.position && `${fit.position} in line`,
+    Demand: verdict !== 'invalid' && demandWords(fit.demand),
+    Quota: Object.entries(quota)
+      .map(([tree, leaf]) => `${leaf} in ${tree}`)
+      .join(', '),
+  };
+  return paragraphs(
+    [
+      ...wrap(
+        `${name} ${paint(screen, VERDICT_STYLES[verdict], words)}.`,
+        screen.width,
+      ),
+      ...labelled(facts, screen.width),
+    ],
+    ...(fit.nodes ?? []).map(survey => renderSurvey(survey, screen)),
+    fit.caveats.flatMap(caveat => wrap(caveat, screen.width, '? ')),
+  );
+}
+
+export function renderFit(
+  { items, notices }: FitReport,
+  screen: Screen,
+): string[] {
+  return paragraphs(
+    ...items.map(fit => renderOneFit(fit, screen)),
+    renderNotices(notices, screen),
+  );
+}

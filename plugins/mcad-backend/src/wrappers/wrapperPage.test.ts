@@ -1,0 +1,47 @@
+import { WRAPPER_ACTION_NAMES } from '@mcad/common';
+import { wrapper } from '../__fixtures__/objects';
+import { wrapperPage } from './wrapperPage';
+
+const wrappers = ['b/secret', 'a/earlier', 'a/mine'].map(key => wrapper(key));
+const line = ['secret', 'earlier', 'mine'].map((name, index) => ({
+  uid: `uid-${name}`,
+  position: index + 1,
+  reason: 'Preempting',
+}));
+
+function pageFor(...namespaces) {
+  const queue = {
+    summary: { queue: line, waiting: line.length },
+    places: new Map(line.map(place => [place.uid, place])),
+    wrapperCaches: [{ list: () => wrappers }],
+    podsOf: () => [],
+    eventsOf: () => [],
+    notices: [],
+  };
+  const cluster = { outage: () => [], healthOf: () => ({ state: 'Ready' }) };
+  const grant = {
+    covers: ({ namespace }) => namespaces.includes(namespace),
+    access: () => ({ allowed: true }),
+  };
+  return wrapperPage(
+    { cluster, link: { queue }, object: wrappers[2] },
+    { cluster: 'east', namespace: 'a', name: 'mine', owners: [] },
+    Object.fromEntries(
+      [...WRAPPER_ACTION_NAMES, 'logs', 'read'].map(name => [name, grant]),
+    ),
+  );
+}
+
+it('names in an explanation only the wrappers that its viewer may read', () => {
+  const page = pageFor('a');
+
+  expect(page.explanation.line).toMatchObject({
+    hidden: 1,
+    shown: [{ name: 'earlier' }],
+  });
+  expect(JSON.stringify(page)).not.toContain('secret');
+  expect(pageFor('a', 'b').explanation.line.shown).toMatchObject([
+    { name: 'secret' },
+    { name: 'earlier' },
+  ]);
+});

@@ -1,0 +1,58 @@
+import {
+  explainWrapper,
+  viewWrapper,
+  type Explanation,
+  type WrapperView,
+} from '@mcad/core';
+import { readLease, readSummary, summaryIn } from '../queue/controllerState';
+import { findWrapper } from '../queue/findWrapper';
+import { leaseNotices, summaryNotices, type Notice } from '../queue/notices';
+import type { KubeClient } from '../transport/KubeClient';
+import type { ObjectRef } from '../transport/options';
+import { readCluster, readVisibleWrappers } from './sights';
+
+/** Why one wrapper waits, as far as the caller may know. */
+export interface WaitReport {
+  notices: Notice[];
+  wrapper: WrapperView;
+  /** Undefined when it does not wait. */
+  explanation?: Explanation;
+}
+
+const BY_SHAPE: Notice = {
+  reason: 'NodesForbidden',
+  message:
+    'Nodes are counted by their size, because you may not list them and all pods.',
+};
+
+/**
+ * Explains a wait. It takes the right to get the wrapper, and uses any more that the caller has.
+ *
+ * @throws QueueError when there is not exactly one of that name, or mcad is not installed.
+ */
+export async function explainWait(
+  client: KubeClient,
+  ref: ObjectRef,
+): Promise<WaitReport> {
+  const [object, read, lease] = await Promise.all([
+    findWrapper(client, ref),
+    readSummary(client),
+    readLease(client),
+  ]);
+  const summary = summaryIn(read);
+  const { uid, namespace = '' } = object.metadata;
+  const place = summary?.queue.find(each => each.uid === uid);
+  const wrapper = viewWrapper(object, place);
+  const notices = leaseNotices(lease, Date.now());
+  // The dear reads are made only for a wait in which they have a part.
+  const outline = explainWrapper(object, { summary, wrappers: [] });
+  if (!outline) return { notices, wrapper };
+  const [{ wrappers }, cluster] = await Promise.all([
+    readVisibleWrappers(client, [namespace]),
+    outline.nodes.length || !summary ? readCluster(client) : undefined,
+  ]);
+  notices.push(...summaryNotices(read));
+  if (outline.nodes.length && !cluster) notices.push(BY_SHAPE);
+  const explanation = explainWrapper(object, { summary, wrappers, cluster });
+  return { notices, wrapper, explanation };
+}

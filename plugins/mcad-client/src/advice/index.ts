@@ -1,0 +1,4 @@
+export { explainWait } from './explainWait';
+export type { WaitReport } from './explainWait';
+export { judgeFit } from './judgeFit';
+export type { FitReport } from './judgeFit';

@@ -1,0 +1,160 @@
+import {
+  APP_WRAPPER_CRD,
+  candidateOf,
+  fitOnCluster,
+  fitOnSummary,
+  InvalidSubmission,
+  readWrapper,
+  type AppWrapper,
+  type Fit,
+  type WrapperManifest,
+} from '@mcad/core';
+import type { Submission } from '../actions/prepareSubmission';
+import { submitWrappers } from '../actions/submitWrappers';
+import { Discovery } from '../discovery/Discovery';
+import { readLease, requireSummary } from '../queue/controllerState';
+import { leaseNotices, type Notice } from '../queue/notices';
+import type { KubeClient } from '../transport/KubeClient';
+import {
+  readCluster,
+  readNamespaces,
+  readResourceQuotas,
+  readSubtrees,
+  readVisibleWrappers,
+} from './sights';
+
+/** What would become of some wrappers, if they were submitted now. */
+export interface FitReport {
+  notices: Notice[];
+  /** `cluster` is the controller's own pass over nodes, pods and wrappers; `summary`, an estimate from QueueStatus. */
+  basis: 'cluster' | 'summary';
+  /** In the order of the input. */
+  items: Fit[];
+}
+
+/** One wrapper of the input, and what is wrong with it or with submitting it. */
+interface Checked {
+  candidate: AppWrapper;
+  invalid?: string;
+  refusal?: string;
+}
+
+/** The server would say the same, but not to a caller who may not submit. */
+function schemaFault({ spec }: WrapperManifest): string | undefined {
+  const [issue] =
+    APP_WRAPPER_CRD.schema.safeParse({ spec }).error?.issues ?? [];
+  return issue && `${issue.path.join('.')}: ${issue.message}`;
+}
+
+async function kindFault(discovery: Discovery, candidate: AppWrapper) {
+  for (const { manifest } of readWrapper(candidate).items) {
+    const { apiVersion, kind } = manifest;
+    const type = await discovery.resolve(apiVersion, kind);
+    if (!type) return `the cluster does not serve ${kind} in ${apiVersion}`;
+    if (!type.namespaced)
+      return `${kind} is cluster-scoped, and items stay in the wrapper's namespace`;
+  }
+  return undefined;
+}
+
+async function check(
+  client: KubeClient,
+  submission: Submission,
+  now: number,
+): Promise<Checked[]> {
+  const discovery = new Discovery(client);
+  const answers = submitWrappers(client, submission, { dryRun: true });
+  const checked: Checked[] = [];
+  for (const [index, manifest] of submission.wrappers.entries()) {
+    const { value: answer } = await answers.next();
+    const candidate = candidateOf(manifest, index, now);
+    if (answer instanceof InvalidSubmission) {
+      checked.push({ candidate, invalid: answer.message });
+      continue;
+    }
+    const refusal = answer instanceof Error ? answer.message : undefined;
+    const invalid =
+      (refusal && schemaFault(manifest)) ||
+      (await kindFault(discovery, candidate));
+    checked.push({ candidate, invalid, refusal });
+  }
+  return checked;
+}
+
+function invalidFit({ metadata }: AppWrapper, fault: string): Fit {
+  return {
+    namespace: metadata.namespace ?? '',
+    name: metadata.name,
+    verdict: 'invalid',
+    words: 'is invalid',
+    reason: 'Invalid',
+    message: fault.charAt(0).toUpperCase() + fault.slice(1),
+    demand: {},
+    caveats: [],
+  };
+}
+
+async function judge(
+  client: KubeClient,
+  candidates: AppWrapper[],
+  now: number,
+) {
+  const namespaces = [
+    ...new Set(candidates.map(c => c.metadata.namespace ?? '')),
+  ];
+  const [summary, { wrappers, areAll }, resourceQuotas] = await Promise.all([
+    requireSummary(client),
+    readVisibleWrappers(client, namespaces),
+    readResourceQuotas(client, namespaces),
+  ]);
+  const sight = { summary, wrappers, resourceQuotas };
+  const cluster = areAll ? await readCluster(client) : undefined;
+  if (!cluster) {
+    return { basis: 'summary', fits: fitOnSummary(candidates, sight) } as const;
+  }
+  const [subtrees, listed] = await Promise.all([
+    summary.quotas ? readSubtrees(client) : [],
+    readNamespaces(client),
+  ]);
+  const all = { ...sight, ...cluster, subtrees, namespaces: listed };
+  return {
+    basis: 'cluster',
+    fits: fitOnCluster(candidates, all, now),
+  } as const;
+}
+
+/**
+ * Whether wrappers would start now, wait, or never fit. Each needs a namespace. The server
+ * checks them in a dry run, and stores nothing.
+ *
+ * @throws QueueError when there is no QueueStatus.
+ */
+export async function judgeFit(
+  client: KubeClient,
+  submission: Submission,
+): Promise<FitReport> {
+  const [checked, lease] = await Promise.all([
+    check(client, submission, Date.now()),
+    readLease(client),
+  ]);
+  const valid = checked.filter(({ invalid }) => !invalid);
+  const candidates = valid.map(({ candidate }) => candidate);
+  const { basis, fits } = await judge(client, candidates, Date.now());
+  const refusals = valid.flatMap(({ refusal }): Notice[] =>
+    refusal
+      ? [
+          {
+            reason: 'NotSubmittable',
+            message: `Submitting it would be refused: ${refusal}`,
+          },
+        ]
+      : [],
+  );
+  return {
+    notices: [...leaseNotices(lease, Date.now()), ...refusals],
+    basis,
+    items: checked.flatMap(({ candidate, invalid }) =>
+      invalid ? invalidFit(candidate, invalid) : fits.splice(0, 1),
+    ),
+  };
+}

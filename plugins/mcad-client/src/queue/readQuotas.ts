@@ -1,0 +1,92 @@
+import {
+  QUEUE_STATUS_NAME,
+  QUEUE_STATUSES,
+  viewQuotas,
+  type QueueStatus,
+  type QueueSummary,
+  type QuotaTreeView,
+} from '@mcad/core';
+import { glance } from '../rollout/glance';
+import type { KubeClient } from '../transport/KubeClient';
+import { readLease, requireSummary } from './controllerState';
+import { LiveSource } from './LiveSource';
+import { leaseNotices, summaryNotices, type Notice } from './notices';
+import { QueueError } from './QueueError';
+import { outageNotice } from './watchQueue';
+
+/** The quota trees, which every signed-in user may see. */
+export interface QuotaReport {
+  notices: Notice[];
+  /** With none, quota is off. */
+  trees: QuotaTreeView[];
+  /** Whether an owner takes back what it has lent, or waits for the borrowers to end. */
+  preemption: boolean;
+}
+
+function reportOf(
+  summary: QueueSummary | undefined,
+  tree: string | undefined,
+  notices: Notice[],
+): QuotaReport {
+  const quotas = summary?.quotas?.filter(({ name }) => name === (tree ?? name));
+  return {
+    notices: [...notices, ...summaryNotices(summary ?? 'NotFound')],
+    trees: viewQuotas(quotas),
+    preemption: summary?.settings?.preemption ?? false,
+  };
+}
+
+/**
+ * All the trees, or the one that is named.
+ *
+ * @throws QueueError when there is no such tree, or no QueueStatus.
+ */
+export async function readQuotas(
+  client: KubeClient,
+  tree?: string,
+): Promise<QuotaReport> {
+  const [summary, lease] = await Promise.all([
+    requireSummary(client),
+    readLease(client),
+  ]);
+  const names = (summary.quotas ?? []).map(({ name }) => name);
+  if (tree === undefined || names.includes(tree)) {
+    return reportOf(summary, tree, leaseNotices(lease, Date.now()));
+  }
+  const others = names.length
+    ? `There are: ${names.join(', ')}`
+    : 'Quota is off';
+  throw new QueueError(
+    'NotFound',
+    `there is no quota tree "${tree}". ${others}`,
+  );
+}
+
+/** Gives what `readQuotas` would, now and after each change, until `signal` aborts. */
+export function watchQuotas(
+  client: KubeClient,
+  tree: string | undefined,
+  signal: AbortSignal,
+): AsyncGenerator<QuotaReport, void> {
+  const status = new LiveSource<QueueStatus>(client, QUEUE_STATUSES, {
+    fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
+  });
+  return glance(
+    {
+      async open() {
+        await readQuotas(client, tree);
+        const error = await status.firstAttempt;
+        if (error) throw error;
+      },
+      inputs: async () => [status.revision, status.outage?.message],
+      report: () =>
+        reportOf(
+          status.cache.get(QUEUE_STATUS_NAME)?.status,
+          tree,
+          status.outage ? [outageNotice(status.outage)] : [],
+        ),
+      close: () => status.cache.stop(),
+    },
+    signal,
+  );
+}

@@ -1,0 +1,182 @@
+// Why one wrapper waits, in full, from as much as a person may see.
+import type { AppWrapper, Waiting } from '../appwrapper/api';
+import { readWrapper, type Wrapper } from '../appwrapper/model';
+import { standingOf } from '../appwrapper/lifecycle/standing';
+import {
+  viewWrapper,
+  type PlaceInLine,
+  type WrapperView,
+} from '../appwrapper/view/wrapperView';
+import type { Node, Pod } from '../kube';
+import type { QueueSummary } from '../queue/queueStatus';
+import { Nodes } from '../queue/room';
+import { pathTo, viewQuotas, type QuotaTreeView } from '../quota/view';
+import { isAboutNodes } from './fit';
+import { surveyNodes, surveyShapes, type NodeSurvey } from './nodeSurvey';
+import { remediesFor } from './remedies';
+import { count, sentences } from './words';
+
+/** What a person may see. Nothing else is ever named. */
+export interface Sight {
+  summary?: QueueSummary;
+  wrappers: readonly AppWrapper[];
+  /** With the pods of all namespaces. */
+  cluster?: { nodes: readonly Node[]; pods: readonly Pod[] };
+}
+
+export type WorkInTheWay = Pick<
+  WrapperView,
+  'namespace' | 'name' | 'group' | 'position' | 'effectivePriority' | 'demand'
+>;
+
+export interface Explanation {
+  /** Undefined when it is not in line, or there is no QueueStatus. */
+  line?: {
+    words: string;
+    /** How many are ahead. Beyond the first 500, at least so many. */
+    ahead: number;
+    /** The first ten of them that the person may see. */
+    shown: WorkInTheWay[];
+    /** How many of them the person may not see. */
+    hidden: number;
+  };
+  /** The first ten that the person may see of those that hold what it is short of. */
+  holders: WorkInTheWay[];
+  /** For each tree, the way from the root to its leaf. */
+  quotas: QuotaTreeView[];
+  /** For each kind of its pods. Empty when nodes have no part in its wait. */
+  nodes: NodeSurvey[];
+  /** What would let it start. */
+  remedies: string[];
+}
+
+const MOST_SHOWN = 10;
+
+const ABOUT_USE = [
+  'InsufficientResources',
+  'Fragmentation',
+  'QuotaExceeded',
+  'ResourceQuota',
+];
+
+function brief(object: AppWrapper, place?: PlaceInLine): WorkInTheWay {
+  const view = viewWrapper(object, place);
+  const { namespace, name, group, position, effectivePriority, demand } = view;
+  return { namespace, name, group, position, effectivePriority, demand };
+}
+
+function lineOf(
+  view: WrapperView,
+  { queue, waiting }: QueueSummary,
+  wrappers: readonly AppWrapper[],
+): Explanation['line'] {
+  const isFarBack = view.stage === 'Waiting' && waiting > queue.length;
+  if (!view.position && !isFarBack) return undefined;
+  const ahead = queue.slice(0, view.position ? view.position - 1 : undefined);
+  const byUid = new Map(wrappers.map(each => [each.metadata.uid, each]));
+  const visible = ahead.flatMap(place => {
+    const object = byUid.get(place.uid);
+    return object ? { object, place } : [];
+  });
+  const hidden = ahead.length - visible.length;
+  const words = sentences(
+    view.position
+      ? `It is number ${view.position} of ${waiting} in line.`
+      : `It is not among the first ${queue.length} of ${waiting} in line.`,
+    hidden &&
+      `Ahead of it: ${count(hidden, 'wrapper')} that you may not see${visible.length ? `, and ${visible.length} that you may` : ''}.`,
+    ahead.length && 'Whatever fits may pass what does not.',
+  ).join(' ');
+  const shown = visible
+    .slice(0, MOST_SHOWN)
+    .map(({ object, place }) => brief(object, place));
+  return { words, ahead: ahead.length, shown, hidden };
+}
+
+function holdersOf(
+  { namespace }: Wrapper,
+  { reason = 'Suspended', shortfalls = [], tree, quota }: Partial<Waiting>,
+  { wrappers, summary }: Sight,
+): WorkInTheWay[] {
+  if (!ABOUT_USE.includes(reason)) return [];
+  const [limiting] = viewQuotas(summary?.quotas?.filter(t => t.name === tree));
+  const isUnderLimit = ({ record }: Wrapper) =>
+    !limiting ||
+    pathTo(limiting, record.quota?.[limiting.name] ?? '').nodes.some(
+      ({ name }) => name === quota,
+    );
+  const short = shortfalls.map(({ resource }) =>
+    resource.replace(/^(requests|limits)\./, ''),
+  );
+  const holdsSome = ({ podSets }: Wrapper) =>
+    podSets.some(({ requests }) => short.some(each => requests.get(each)));
+  return wrappers
+    .map(readWrapper)
+    .filter(each => standingOf(each) === 'holds' && holdsSome(each))
+    .filter(each => reason !== 'ResourceQuota' || each.namespace === namespace)
+    .filter(isUnderLimit)
+    .sort((a, b) => a.createdAt - b.createdAt || (a.name < b.name ? -1 : 1))
+    .slice(0, MOST_SHOWN)
+    .map(({ object }) => brief(object));
+}
+
+function surveysOf(
+  { podSets }: Wrapper,
+  waiting: Partial<Waiting>,
+  { cluster, summary }: Sight,
+): NodeSurvey[] {
+  if (!isAboutNodes(waiting)) return [];
+  if (cluster) {
+    return surveyNodes(podSets, new Nodes(cluster.nodes, cluster.pods));
+  }
+  return summary ? surveyShapes(podSets, summary, waiting.ruledOut) : [];
+}
+
+function quotasOf(
+  { quota = {} }: WrapperView,
+  waiting: Partial<Waiting>,
+  summary?: QueueSummary,
+): QuotaTreeView[] {
+  return viewQuotas(summary?.quotas).flatMap(tree => {
+    const inTheWay = tree.name === waiting.tree ? waiting.quota : undefined;
+    const node = Object.hasOwn(quota, tree.name) ? quota[tree.name] : inTheWay;
+    return node ? pathTo(tree, node) : [];
+  });
+}
+
+/** The wrapper and QueueStatus are written apart, so either may be a moment ahead. */
+function causeOf({ record, suspended }: Wrapper, view: WrapperView) {
+  const reason = (suspended ? 'Suspended' : view.reason) as Waiting['reason'];
+  return reason === record.waiting?.reason ? { ...record.waiting } : { reason };
+}
+
+/** Undefined for a wrapper that does not wait. */
+export function explainWrapper(
+  object: AppWrapper,
+  sight: Sight,
+): Explanation | undefined {
+  const { summary, wrappers } = sight;
+  const wrapper = readWrapper(object);
+  const place = summary?.queue.find(({ uid }) => uid === wrapper.uid);
+  const view = viewWrapper(object, place);
+  const waits = view.stage === 'Waiting' || view.stage === 'On hold';
+  if (!waits || wrapper.foreign) return undefined;
+  const waiting = causeOf(wrapper, view);
+  const line = summary && lineOf(view, summary, wrappers);
+  const surveys = surveysOf(wrapper, waiting, sight);
+  const topPriority = line?.ahead ? summary?.queue[0]?.priority : undefined;
+  return {
+    line,
+    holders: holdersOf(wrapper, waiting, sight),
+    quotas: quotasOf(view, waiting, summary),
+    nodes: surveys,
+    remedies: remediesFor({
+      wrapper,
+      view,
+      waiting,
+      summary,
+      surveys,
+      topPriority,
+    }),
+  };
+}

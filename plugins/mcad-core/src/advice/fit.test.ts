@@ -1,0 +1,164 @@
+import fc from 'fast-check';
+import {
+  GPU,
+  job,
+  meta,
+  node,
+  NOW,
+  pod,
+  wrapper,
+} from '../__fixtures__/queueObjects';
+import { gpuJob, gpuNode, running, TREE, worldOf } from './__fixtures__/world';
+import { candidateOf } from './fit';
+import { fitOnCluster } from './fitOnCluster';
+import { fitOnSummary } from './fitOnSummary';
+
+function fits({ admin, member }, ...objects) {
+  const candidates = objects.map((each, i) => candidateOf(each, i, NOW));
+  return {
+    exact: fitOnCluster(candidates, admin, NOW),
+    estimated: fitOnSummary(candidates, member),
+  };
+}
+
+const twoNodes = [gpuNode('a', 4), gpuNode('b', 4)];
+
+it.each([
+  ['start', undefined, gpuJob('new', 4)],
+  ['wait', 'InsufficientResources', gpuJob('new', 4, { pods: 2 })],
+  ['never', 'NeverFits', gpuJob('new', 5)],
+  ['invalid', 'InvalidItem', gpuJob('new', 'lots')],
+])('says %s (%s) to an admin and a member alike', (verdict, reason, object) => {
+  const world = worldOf({ nodes: twoNodes, work: [running('old', 2, 'a')] });
+  const { exact, estimated } = fits(world, object);
+
+  expect([exact[0].verdict, exact[0].reason]).toEqual([verdict, reason]);
+  expect(estimated).toMatchObject([{ verdict, caveats: [] }]);
+  expect(estimated[0].message).toBe(exact[0].message);
+});
+
+it('gives the room to the earlier of several', () => {
+  const all = fits(
+    worldOf({ nodes: twoNodes }),
+    gpuJob('x', 4, { pods: 2 }),
+    gpuJob('y', 1),
+  );
+  for (const items of Object.values(all)) {
+    expect(items.map(each => each.verdict)).toEqual(['start', 'wait']);
+  }
+});
+
+it('owns up to a selector that it could not check', () => {
+  const object = gpuJob('new', 1, { nodeSelector: { zone: 'moon' } });
+  const { exact, estimated } = fits(worldOf({ nodes: twoNodes }), object);
+
+  expect(exact).toMatchObject([{ verdict: 'never', reason: 'NoEligibleNode' }]);
+  expect(estimated).toMatchObject([
+    {
+      words: 'would probably start now',
+      caveats: [expect.stringContaining('selector')],
+    },
+  ]);
+});
+
+it('does not say never while a node that it cannot see may come back', () => {
+  const nodes = [...twoNodes, gpuNode('large', 8, { unschedulable: true })];
+  const { exact, estimated } = fits(worldOf({ nodes }), gpuJob('new', 8));
+
+  expect(exact[0].verdict).toBe('wait');
+  expect(estimated).toMatchObject([
+    { verdict: 'wait', caveats: [expect.stringContaining('cordoned')] },
+  ]);
+});
+
+it("holds a member to the namespace's ResourceQuota", () => {
+  const world = worldOf({ nodes: twoNodes });
+  const amount = gpus => ({ [`requests.${GPU}`]: gpus });
+  world.member.resourceQuotas = [
+    {
+      metadata: meta('gpus'),
+      spec: { hard: amount(4) },
+      status: { used: amount(3) },
+    },
+  ];
+
+  expect(fits(world, gpuJob('new', 2)).estimated).toMatchObject([
+    { verdict: 'wait', reason: 'ResourceQuota' },
+  ]);
+});
+
+describe('where another team has borrowed', () => {
+  const theirs = { namespace: 'other', leaf: 'theirs' };
+  const world = worldOf({
+    nodes: twoNodes,
+    subtrees: TREE,
+    preemption: true,
+    work: [running('x', 4, 'a', theirs), running('y', 4, 'b', theirs)],
+  });
+  const labelled = leaf => gpuJob('new', 4, { labels: { teams: leaf } });
+
+  it('counts the victims for an admin, and tells a member that there may be some', () => {
+    const { exact, estimated } = fits(world, labelled('ours'));
+
+    expect(exact).toMatchObject([
+      {
+        words: 'would start after preempting 1',
+        victims: [{ namespace: 'other', cause: 'Reclaim' }],
+      },
+    ]);
+    expect(estimated).toMatchObject([
+      {
+        words: 'would probably wait',
+        caveats: [expect.stringContaining('within its own quota')],
+      },
+    ]);
+  });
+
+  it('works from the published trees for one who may not list QuotaSubtrees', () => {
+    const admin = { ...world.admin, subtrees: undefined };
+    expect(fits({ ...world, admin }, labelled('ours')).exact[0].verdict).toBe(
+      'preempt',
+    );
+  });
+
+  it('knows that a leaf that does not exist is no way in', () => {
+    for (const items of Object.values(fits(world, labelled('nobody')))) {
+      expect(items).toMatchObject([
+        { verdict: 'never', reason: 'NoQuotaLeaf' },
+      ]);
+    }
+  });
+});
+
+it('is never sure of an estimate that the real pass contradicts', () => {
+  const sizeAndUse = fc
+    .constantFrom(4, 8)
+    .chain(size => fc.tuple(fc.constant(size), fc.nat(size), fc.nat(16)));
+  fc.assert(
+    fc.property(
+      fc.array(sizeAndUse, { minLength: 1, maxLength: 7 }),
+      fc.integer({ min: 1, max: 9 }),
+      fc.integer({ min: 1, max: 8 }),
+      fc.nat(9),
+      (machines, gpus, pods, cpu) => {
+        const world = worldOf({
+          nodes: machines.map(([size], i) =>
+            node(`n${i}`, { [GPU]: size, cpu: 16 }),
+          ),
+          strays: machines.map(([, used, cores], i) =>
+            pod(`p${i}`, { [GPU]: used, cpu: cores }, { on: `n${i}` }),
+          ),
+        });
+        const item = job(
+          'new',
+          { [GPU]: gpus, cpu },
+          { parallelism: pods, completions: pods },
+        );
+        const { exact, estimated } = fits(world, wrapper('new', [item]));
+        fc.pre(estimated[0].caveats.length === 0);
+        expect(estimated[0].verdict).toBe(exact[0].verdict);
+      },
+    ),
+    { seed: 20260301, numRuns: 2000 },
+  );
+});

@@ -1,0 +1,107 @@
+// What the two ways to judge a wrapper that has not been submitted have in common.
+import type { AppWrapper, Waiting } from '../appwrapper/api';
+import type { Wrapper } from '../appwrapper/model';
+import type { WrapperManifest } from '../appwrapper/submit';
+import { viewWrapper } from '../appwrapper/view/wrapperView';
+import { toTimestamp } from '../kube';
+import type { NodeSurvey } from './nodeSurvey';
+
+/** `preempt` starts too, once its victims' pods are gone. `never` is for the cluster as it is. */
+export type FitVerdict = 'start' | 'preempt' | 'wait' | 'never' | 'invalid';
+
+/** What would become of one wrapper, if it were submitted now. */
+export interface Fit {
+  namespace: string;
+  name: string;
+  verdict: FitVerdict;
+  /** The verdict in words: `would start now`. */
+  words: string;
+  /** One word for why it would not start. */
+  reason?: string;
+  message?: string;
+  /** Its place in line, if that can be told. */
+  position?: number;
+  demand: Record<string, string>;
+  /** For each quota tree, the leaf that it would be charged to, if that can be told. */
+  quota?: Record<string, string>;
+  /** Those that would be preempted. */
+  victims?: { namespace: string; name: string; cause: string }[];
+  /** For one that the nodes would hold up. */
+  nodes?: NodeSurvey[];
+  /** What the caller could not see, and that could change the verdict. */
+  caveats: string[];
+}
+
+const WORDS: Record<FitVerdict, [sure: string, likely: string]> = {
+  start: ['would start now', 'would probably start now'],
+  preempt: ['would start', 'would probably start'],
+  wait: ['would wait', 'would probably wait'],
+  never: ['would never start as it is', 'would probably never start as it is'],
+  invalid: ['is invalid', 'is invalid'],
+};
+
+/** A manifest as if it had just been stored. `index` keeps several in their order. */
+export function candidateOf(
+  manifest: WrapperManifest,
+  index: number,
+  now: number,
+): AppWrapper {
+  const { name, generateName = '' } = manifest.metadata;
+  const metadata = {
+    ...manifest.metadata,
+    name: name ?? generateName,
+    uid: `candidate-${String(index).padStart(6, '0')}`,
+    resourceVersion: '',
+    creationTimestamp: toTimestamp(now),
+  };
+  return { apiVersion: manifest.apiVersion, metadata, spec: manifest.spec };
+}
+
+export function fitOf(
+  { object, namespace, name }: Wrapper,
+  verdict: FitVerdict,
+  { caveats = [], ...details }: Partial<Fit> = {},
+): Fit {
+  const [sure, likely] = WORDS[verdict];
+  const after =
+    details.victims && ` after preempting ${details.victims.length}`;
+  return {
+    namespace,
+    name,
+    verdict,
+    words: (caveats.length ? likely : sure) + (after ?? ''),
+    demand: viewWrapper(object).demand,
+    ...details,
+    caveats,
+  };
+}
+
+/** The answer for a wrapper that our queue would not judge at all. */
+export function fitOutsideQueue(wrapper: Wrapper, admitBy?: string) {
+  if (wrapper.problem) {
+    const message = `It would fail at once: ${wrapper.problem}.`;
+    return fitOf(wrapper, 'invalid', { reason: 'InvalidItem', message });
+  }
+  if (!wrapper.foreign && admitBy !== 'external') return undefined;
+  return fitOf(wrapper, 'wait', {
+    reason: 'OtherQueue',
+    caveats: ['Another controller or queue decides when it starts.'],
+  });
+}
+
+/** Whether time alone, or a node that comes back, can end such a wait. */
+export function verdictOnWait({ reason, ruledOut }: Waiting): FitVerdict {
+  const awaitsNodes = !ruledOut || ruledOut.notReady || ruledOut.cordoned;
+  if (reason === 'NoEligibleNode') return awaitsNodes ? 'wait' : 'never';
+  return reason === 'NeverFits' || reason === 'NoQuotaLeaf' ? 'never' : 'wait';
+}
+
+export const isAboutNodes = ({ reason, quota }: Partial<Waiting>) =>
+  !quota &&
+  [
+    'InsufficientResources',
+    'Fragmentation',
+    'NoEligibleNode',
+    'NeverFits',
+    'Unschedulable',
+  ].includes(reason ?? '');

@@ -1,0 +1,149 @@
+// For a person who may see the whole cluster: the controller's own pass, with the new wrappers in it.
+import type { AppWrapper, Waiting } from '../appwrapper/api';
+import type { AdmitBy } from '../appwrapper/lifecycle';
+import { readWrapper, type Wrapper } from '../appwrapper/model';
+import type { KubeObject, Node, Pod } from '../kube';
+import { planQueue, type QueuePlan } from '../queue/plan';
+import type { QuotaSubtree } from '../quota/api';
+import { readForest, type QuotaForest } from '../quota/forest';
+import { namesOfLeaves } from '../quota/leaves';
+import { readPriorityCaps, type PriorityCaps } from '../quota/priorityCaps';
+import {
+  fitOf,
+  fitOutsideQueue,
+  isAboutNodes,
+  verdictOnWait,
+  type Fit,
+} from './fit';
+import {
+  guessLeaves,
+  knownCharges,
+  UNSEEN,
+  type NamespaceSight,
+} from './inference';
+import { surveyNodes } from './nodeSurvey';
+import { sketchForest } from './sketchQuotas';
+import { sentences } from './words';
+
+/** The wrappers, pods and ResourceQuotas are those of all namespaces. What is undefined may not be listed. */
+export interface ClusterSight extends NamespaceSight {
+  nodes: readonly Node[];
+  pods: readonly Pod[];
+  subtrees?: readonly QuotaSubtree[];
+  namespaces?: readonly KubeObject[];
+}
+
+/** The controller's flag names the namespaces whose quotas count, and their status tells which those are. */
+function forestOf(subtrees: readonly QuotaSubtree[]): QuotaForest {
+  const counted = subtrees.filter(({ status }) =>
+    status?.conditions?.some(
+      ({ type, reason }) => type === 'Ready' && reason !== 'NotAdminNamespace',
+    ),
+  );
+  const namespaces = counted.map(({ metadata }) => metadata.namespace ?? '');
+  return readForest(subtrees, namespaces);
+}
+
+function capsOf({ namespaces, wrappers, summary }: ClusterSight): PriorityCaps {
+  const otherwise = summary.settings?.maxPriority;
+  if (namespaces) return readPriorityCaps(namespaces, otherwise);
+  const recorded = wrappers
+    .map(readWrapper)
+    .flatMap(({ namespace, record: { priorityCap } }) =>
+      priorityCap === undefined ? [] : [[namespace, priorityCap] as const],
+    );
+  return { byNamespace: new Map(recorded), otherwise, malformed: [] };
+}
+
+/** Caveats, by what they bear on. */
+type Doubts = Record<'leaf' | 'order' | 'limit', string[]>;
+
+/** No other leaf, priority or ResourceQuota mends what the nodes can never hold. */
+function doubtWait(waiting: Waiting, { leaf, order }: Doubts) {
+  const verdict = verdictOnWait(waiting);
+  if (verdict === 'wait') return { verdict, caveats: [...leaf, ...order] };
+  return waiting.tree && leaf.length
+    ? ({ verdict: 'wait', caveats: leaf } as const)
+    : { verdict, caveats: undefined };
+}
+
+function fitInPlan(wrapper: Wrapper, plan: QueuePlan, doubts: Doubts): Fit {
+  const caveats = Object.values(doubts).flat();
+  const verdict = plan.verdicts.get(wrapper);
+  if (!verdict || verdict.admit) {
+    return fitOf(wrapper, 'start', { quota: verdict?.quota, caveats });
+  }
+  const index = plan.line.findIndex(({ uid }) => uid === wrapper.uid);
+  const quota = namesOfLeaves(plan.line[index]?.kin?.charge.leaves ?? []);
+  const victims = plan.preemptions
+    .find(({ winner }) => winner === wrapper)
+    ?.victims.map(({ wrapper: { namespace, name }, eviction: { cause } }) => ({
+      namespace,
+      name,
+      cause,
+    }));
+  if (victims) return fitOf(wrapper, 'preempt', { victims, quota, caveats });
+  const { waiting } = verdict;
+  const doubted = doubtWait(waiting, doubts);
+  return fitOf(wrapper, doubted.verdict, {
+    reason: waiting.reason,
+    message: waiting.message,
+    position: index < 0 ? undefined : index + 1,
+    quota,
+    nodes: isAboutNodes(waiting)
+      ? surveyNodes(wrapper.podSets, plan.planner.state.nodes)
+      : undefined,
+    caveats: doubted.caveats,
+  });
+}
+
+/** Judges these wrappers as if they were submitted together, in this order. */
+export function fitOnCluster(
+  candidates: readonly AppWrapper[],
+  sight: ClusterSight,
+  now: number,
+): Fit[] {
+  const { summary, subtrees, nodes, pods, resourceQuotas } = sight;
+  const {
+    admitBy = 'capacity',
+    preemption = false,
+    dynamicPriority = false,
+  } = summary.settings ?? {};
+  const guesses = candidates.map(object =>
+    subtrees ? undefined : guessLeaves(readWrapper(object), sight),
+  );
+  const known = [...knownCharges(sight), ...guesses.flatMap(g => g ?? [])];
+  // Only the controller knows whom it trusts, and it has told those that it does not.
+  const trusted = sight.wrappers.filter(
+    ({ status }) => status?.mcad?.waiting?.reason !== 'PredatesPolicy',
+  );
+  const plan = planQueue(
+    {
+      wrappers: [...trusted, ...candidates],
+      nodes,
+      pods,
+      resourceQuotas: resourceQuotas ?? [],
+      settings: { admitBy: admitBy as AdmitBy, preemption, dynamicPriority },
+      forest: subtrees
+        ? forestOf(subtrees)
+        : sketchForest(summary.quotas ?? [], known),
+      caps: capsOf(sight),
+      policy: { required: Boolean(summary.blocked), trustEarlier: true },
+      isServed: () => true,
+      firstSeen: ({ object }) => object.status?.controllerfirsttimestamp ?? '~',
+    },
+    now,
+  );
+  return candidates.map(readWrapper).map((wrapper, index) => {
+    const doubts = {
+      leaf: guesses[index]?.caveats ?? [],
+      order: sentences(
+        !sight.namespaces && wrapper.priority > 0 && UNSEEN.caps,
+      ),
+      limit: sentences(!resourceQuotas && UNSEEN.resourceQuotas),
+    };
+    return (
+      fitOutsideQueue(wrapper, admitBy) ?? fitInPlan(wrapper, plan, doubts)
+    );
+  });
+}

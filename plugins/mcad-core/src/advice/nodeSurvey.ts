@@ -1,0 +1,196 @@
+// Which nodes a wrapper's pods cannot use now, and why.
+import type { PodSet } from '../appwrapper/model';
+import type { Node } from '../kube';
+import {
+  keyOfAmounts,
+  readResources,
+  whyNotStart,
+  type Resources,
+} from '../placement';
+import { causeOfExclusion } from '../queue/exclusions';
+import type { QueueSummary } from '../queue/queueStatus';
+import { slotsFor, type Nodes } from '../queue/room';
+import { picksNodes, standInFor, withoutPicks } from './sketchNodes';
+import { amountWords, count } from './words';
+
+const CAUSES = [
+  'room',
+  'full',
+  'small',
+  'selector',
+  'affinity',
+  'taint',
+  'cordoned',
+  'notReady',
+] as const;
+
+/** Nodes that are alike for one kind of pod. */
+export interface NodeGroup {
+  /** `room` is for those that are not ruled out. */
+  cause: (typeof CAUSES)[number];
+  nodes: number;
+  /** `too small: at most 4 GPU`. */
+  words: string;
+  /** The first few, for a person who may list nodes. */
+  names?: string[];
+}
+
+/** Every node, as one kind of a wrapper's pods sees it. */
+export interface NodeSurvey {
+  /** `4 pods of 8 GPU, 32 CPU`. */
+  pods: string;
+  count: number;
+  /** How many of them have room now. Only the nodes themselves tell that. */
+  roomFor?: number;
+  groups: NodeGroup[];
+}
+
+/** One node, or all those of a shape with the most that any of them has free. */
+interface Site {
+  node: Node;
+  nodes: number;
+  name?: string;
+  allocatable: Resources;
+  free: Resources;
+}
+
+type Cause = NodeGroup['cause'];
+
+const MOST_NAMES = 5;
+const MOST_KINDS = 8;
+
+const WORDS: Record<Cause, string> = {
+  room: 'with room for a pod',
+  full: 'too full',
+  small: 'too small',
+  selector: 'not matching its node selector',
+  affinity: 'not matching its node affinity',
+  taint: 'with a taint that it does not tolerate',
+  cordoned: 'cordoned',
+  notReady: 'not ready',
+};
+
+function causeOf(set: PodSet, { node, allocatable, free }: Site): Cause {
+  const exclusion = causeOfExclusion(set, node);
+  if (exclusion === 'selector' || exclusion === 'affinity') return exclusion;
+  // A toleration or a repair would not open such a node.
+  if (!slotsFor(allocatable, set.requests)) return 'small';
+  return exclusion ?? (slotsFor(free, set.requests) ? 'room' : 'full');
+}
+
+/** The most that any of these nodes has of what one of them lacks. */
+function bestOf(set: PodSet, amounts: Resources[]): string {
+  const lacking = [...set.requests].filter(([resource, needed]) =>
+    amounts.some(each => (each.get(resource) ?? 0n) < needed),
+  );
+  const best = lacking.map(([resource, needed]) => {
+    const all = amounts.map(each => each.get(resource) ?? 0n);
+    return {
+      resource,
+      needed,
+      most: all.reduce((a, b) => (b > a ? b : a), 0n),
+    };
+  });
+  const always = best.filter(({ most, needed }) => most < needed);
+  return amountWords(new Map(always.map(each => [each.resource, each.most])));
+}
+
+function detailOf(cause: Cause, set: PodSet, sites: Site[]): string {
+  if (cause === 'taint') {
+    const taints = sites
+      .flatMap(({ node }) => node.spec?.taints ?? [])
+      .filter(taint => {
+        const node = { ...sites[0]?.node, spec: { taints: [taint] } } as Node;
+        return withoutPicks(set).rules.every(each => whyNotStart(each, node));
+      })
+      .map(({ key, value }) => (value ? `${key}=${value}` : key));
+    return `: ${[...new Set(taints)].slice(0, MOST_NAMES).join(', ')}`;
+  }
+  if (cause !== 'small' && cause !== 'full') return '';
+  const best = bestOf(
+    set,
+    sites.map(site => (cause === 'small' ? site.allocatable : site.free)),
+  );
+  return best && `: at most ${best}${cause === 'full' ? ' free' : ''}`;
+}
+
+function groupSites(set: PodSet, sites: Site[]): NodeGroup[] {
+  const byCause = Map.groupBy(sites, site => causeOf(set, site));
+  return CAUSES.flatMap(cause => {
+    const alike = byCause.get(cause);
+    if (!alike) return [];
+    const names = alike.flatMap(({ name }) => name ?? []).sort();
+    return {
+      cause,
+      nodes: alike.reduce((sum, { nodes }) => sum + nodes, 0),
+      words: WORDS[cause] + detailOf(cause, set, alike),
+      names: names.length ? names.slice(0, MOST_NAMES) : undefined,
+    };
+  });
+}
+
+/** Pod sets that differ only in their number are one kind. */
+function kindsOf(podSets: readonly PodSet[]): PodSet[] {
+  const alike = Map.groupBy(
+    podSets.filter(set => set.count > 0),
+    set => keyOfAmounts(set.requests) + set.rulesKey,
+  );
+  return [...alike.values()]
+    .slice(0, MOST_KINDS)
+    .map(sets =>
+      sets.reduce((all, set) => ({ ...all, count: all.count + set.count })),
+    );
+}
+
+function headingOf(set: PodSet): Pick<NodeSurvey, 'pods' | 'count'> {
+  const size = amountWords(set.requests);
+  const pods = `${count(set.count, 'pod')} ${size ? `of ${size}` : 'with no requests'}`;
+  return { pods, count: set.count };
+}
+
+/** From the nodes and their pods. */
+export function surveyNodes(
+  podSets: readonly PodSet[],
+  nodes: Nodes,
+): NodeSurvey[] {
+  const sites = nodes.all().map(room => ({ ...room, nodes: 1 }));
+  return kindsOf(podSets).map(set => ({
+    ...headingOf(set),
+    roomFor: sites
+      .filter(site => causeOf(set, site) === 'room')
+      .reduce((sum, { free }) => sum + slotsFor(free, set.requests), 0),
+    groups: groupSites(set, sites),
+  }));
+}
+
+/** From the public shapes. `ruledOut` is the controller's count of what their labels rule out. */
+export function surveyShapes(
+  podSets: readonly PodSet[],
+  { shapes, nodes }: Pick<QueueSummary, 'shapes' | 'nodes'>,
+  ruledOut: Record<string, number> = {},
+): NodeSurvey[] {
+  const sites = shapes.map(shape => ({
+    node: standInFor(shape, ''),
+    nodes: shape.nodes,
+    allocatable: readResources(shape.allocatable),
+    free: readResources(shape.mostFree),
+  }));
+  const counted = (cause: Cause, amount = 0, more = '') =>
+    amount ? [{ cause, nodes: amount, words: WORDS[cause] + more }] : [];
+  const twice = ' (also counted above)';
+  return kindsOf(podSets).map(set => ({
+    ...headingOf(set),
+    groups: [
+      ...groupSites(withoutPicks(set), sites).map(group =>
+        group.cause === 'room' && group.nodes > 1
+          ? { ...group, words: 'of which one or more may have room for a pod' }
+          : group,
+      ),
+      ...(picksNodes(set) ? (['selector', 'affinity'] as const) : []).flatMap(
+        cause => counted(cause, ruledOut[cause], twice),
+      ),
+      ...counted('cordoned', nodes.cordoned),
+      ...counted('notReady', nodes.notReady),
+    ],
+  }));
+}

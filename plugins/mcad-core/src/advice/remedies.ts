@@ -1,0 +1,190 @@
+// What would let a waiting wrapper start, for each reason to wait.
+import type { Waiting } from '../appwrapper/api';
+import { totalRequests, type Wrapper } from '../appwrapper/model';
+import type { WrapperView } from '../appwrapper/view/wrapperView';
+import { parseQuantity } from '../kube';
+import { readResources } from '../placement';
+import type { QueueSummary } from '../queue/queueStatus';
+import type { NodeGroup, NodeSurvey } from './nodeSurvey';
+import { amountWords, count, sentences } from './words';
+
+export interface Situation {
+  wrapper: Wrapper;
+  view: WrapperView;
+  /** The cause as the wrapper records it, unless QueueStatus knows a newer one. */
+  waiting: Partial<Waiting>;
+  summary?: QueueSummary;
+  surveys: NodeSurvey[];
+  /** The priority of the first in line, where that is another wrapper's and is known. */
+  topPriority?: number;
+}
+
+type Advice = (situation: Situation) => string[];
+
+function command(verb: string, { view }: Situation, value = ''): string {
+  const name = view.group ? `appwrapper.${view.group}/${view.name}` : view.name;
+  return sentences(
+    'kubectl mcad',
+    verb,
+    name,
+    value,
+    '-n',
+    view.namespace,
+  ).join(' ');
+}
+
+const nodesThatAre = (
+  { surveys }: Situation,
+  ...causes: NodeGroup['cause'][]
+) => surveys.some(({ groups }) => groups.some(g => causes.includes(g.cause)));
+
+const moreNodes: Advice = situation =>
+  sentences(
+    nodesThatAre(situation, 'selector', 'affinity') &&
+      'A looser node selector or affinity would open more nodes to it.',
+    nodesThatAre(situation, 'taint') &&
+      'A toleration would open the tainted nodes to it, if they are meant for such work.',
+    nodesThatAre(situation, 'cordoned', 'notReady') &&
+      'An admin can bring back the nodes that are cordoned or not ready.',
+  );
+
+const higherPriority: Advice = situation => {
+  const { view, summary, topPriority } = situation;
+  const preempts = summary?.settings?.preemption;
+  const cap = view.priorityCap ?? Infinity;
+  if (view.effectivePriority >= cap) {
+    return [
+      `A higher priority would not help: its namespace is capped at ${cap}.`,
+    ];
+  }
+  const enough = (topPriority ?? Infinity) + 1;
+  return sentences(
+    enough < 2 ** 31 &&
+      enough <= cap &&
+      `Priority ${enough} would put it first in line, if its namespace may go that high: ${command('priority', situation, String(enough))}`,
+    preempts &&
+      'Preemption is on: with a higher priority than running work under the same quota, it takes the room of that work.',
+  );
+};
+
+function roomToFree({ surveys, waiting }: Situation): string[] {
+  const exact = surveys.flatMap(({ pods, count: needed, roomFor = needed }) => {
+    if (roomFor >= needed) return [];
+    return roomFor && surveys.length === 1
+      ? `Only ${roomFor} of its ${pods} ${roomFor === 1 ? 'has' : 'have'} room now. Running work has to free room for ${needed - roomFor} more, or it has to do with ${count(roomFor, 'pod')}.`
+      : `Running work has to free room for its ${pods}.`;
+  });
+  if (exact.length) return exact;
+  return waiting.reason === 'Fragmentation'
+    ? [
+        'Running work has to free enough on single nodes. Smaller pods would fit sooner.',
+      ]
+    : [
+        'Running work has to free what is short, or it has to ask for that much less.',
+      ];
+}
+
+const freeRoom: Advice = situation => [
+  ...roomToFree(situation),
+  ...moreNodes(situation),
+  ...higherPriority(situation),
+];
+
+/** What it lacks under the quota node that is in its way, by the current figures. */
+function quotaGap({ wrapper, waiting, summary }: Situation): string {
+  const tree = summary?.quotas?.find(({ name }) => name === waiting.tree);
+  const node = tree?.nodes.find(({ name }) => name === waiting.quota);
+  if (!tree || !node) return '';
+  const [quota, used] = [readResources(node.quota), readResources(node.used)];
+  const gaps = [...totalRequests(wrapper.podSets)]
+    .filter(([resource]) => tree.resources.includes(resource))
+    .map(([resource, needed]) => {
+      const left = (quota.get(resource) ?? 0n) - (used.get(resource) ?? 0n);
+      return [resource, needed - left] as const;
+    });
+  return amountWords(new Map(gaps.filter(([, gap]) => gap > 0n)));
+}
+
+const freeQuota: Advice = situation => {
+  const { quota } = situation.waiting;
+  const node = quota ? `"${quota}"` : 'that limit';
+  return [
+    `Work under ${node} has to give back ${quotaGap(situation) || 'what is short'}, or an admin has to raise that quota.`,
+    ...higherPriority(situation),
+  ];
+};
+
+const askForLess: Advice = situation => {
+  const { shortfalls = [], quota, tree } = situation.waiting;
+  const most = shortfalls.map(
+    ({ resource, available }) =>
+      [resource, parseQuantity(available) ?? 0n] as const,
+  );
+  const limit = tree
+    ? `the quota of "${quota}"`
+    : `the ResourceQuota "${quota}"`;
+  const within = amountWords(new Map(most));
+  return [
+    `Waiting will not help. It has to ask for less${within && `: there is no more than ${within}`}.`,
+    ...(quota
+      ? [`An admin can raise ${limit}.`]
+      : [...moreNodes(situation), 'An admin can add larger nodes, or more.']),
+  ];
+};
+
+const ADVICE: Record<Waiting['reason'], Advice> = {
+  InsufficientResources: freeRoom,
+  Fragmentation: freeRoom,
+  NoEligibleNode: situation => [
+    ...moreNodes(situation),
+    'An admin can add a node that its pods may use.',
+  ],
+  NeverFits: askForLess,
+  QuotaExceeded: freeQuota,
+  ResourceQuota: ({ view }) => [
+    `Other work in namespace ${view.namespace} has to end, or an admin has to raise the ResourceQuota.`,
+  ],
+  NoQuotaLeaf: ({ waiting }) => [
+    `It needs a leaf that its namespace may use. These are the leaves: kubectl mcad quota ${waiting.tree ?? ''}`.trim(),
+  ],
+  QuotaTreeBroken: ({ waiting }) => [
+    `An admin has to mend the tree. This shows what is wrong: kubectl mcad quota ${waiting.tree ?? ''}`.trim(),
+  ],
+  Preempting: () => [
+    'Nothing more is needed: it starts when the pods that are being stopped are gone.',
+  ],
+  RetryPause: situation => [
+    `It is tried again when the pause ends. To skip the pause: ${command('requeue', situation)}`,
+  ],
+  Unschedulable: situation => [
+    'Mend what the scheduler objects to. It is tried again when the nodes or their pods change.',
+    `To try again now: ${command('requeue', situation)}`,
+  ],
+  Suspended: situation =>
+    situation.summary?.settings?.admitBy === 'external'
+      ? [
+          'Another queue, such as Kueue, admits work here. Ask that queue why it waits.',
+        ]
+      : [`Release it: ${command('release', situation)}`],
+  PolicyMissing: () => [
+    'An admin has to restore the admission policy. This checks the installation: kubectl mcad doctor',
+  ],
+  PredatesPolicy: () => ['Delete it and submit it again.'],
+};
+
+/** A newer controller may know more reasons, and those get no advice. */
+export function remediesFor(situation: Situation): string[] {
+  const { reason } = situation.waiting;
+  return reason && Object.hasOwn(ADVICE, reason)
+    ? ADVICE[reason](situation)
+    : [];
+}
+
+/** A remedy may end in a command, which is best shown so that it can be copied. */
+export function splitRemedy(remedy: string): {
+  words: string;
+  command?: string;
+} {
+  const [words = '', last] = remedy.split(/(?<=:) (?=kubectl mcad )/);
+  return { words, command: last };
+}

@@ -1,0 +1,72 @@
+// The quota trees for a person who may not list QuotaSubtrees, drawn from QueueStatus.
+import { readResources } from '../placement';
+import { TREE_LABEL, type QuotaSubtree } from '../quota/api';
+import { readForest, type QuotaForest } from '../quota/forest';
+import { Ledger } from '../quota/Ledger';
+import type { QuotaSummary } from '../quota/summarySchema';
+
+/** That work of a namespace is charged to these leaves, by tree. */
+export interface KnownCharge {
+  namespace: string;
+  quota?: Record<string, string>;
+}
+
+const HOME = 'sketch';
+/** Binds a leaf whose namespaces are not public. No namespace has this name. */
+const SOMEONE = '?';
+
+function subtreesOf(tree: QuotaSummary, known: readonly KnownCharge[]) {
+  const users = Map.groupBy(known, ({ quota }) => quota?.[tree.name]);
+  return tree.nodes.map((node, index): QuotaSubtree => {
+    const seen = (users.get(node.name) ?? []).map(each => each.namespace);
+    // A quota of 0 is not published, and the root's has to name every resource.
+    const none = Object.fromEntries(tree.resources.map(each => [each, '0']));
+    const child = {
+      name: node.name,
+      quotas: { requests: { ...none, ...node.quota }, hardLimit: node.hard },
+      namespaces: node.bound ? [SOMEONE, ...new Set(seen)] : [],
+    };
+    return {
+      metadata: {
+        name: String(index).padStart(6, '0'),
+        namespace: HOME,
+        uid: '',
+        resourceVersion: '',
+        creationTimestamp: '',
+        labels: { [TREE_LABEL]: tree.name },
+      },
+      spec: { parent: node.parent, children: [child] },
+    };
+  });
+}
+
+/** A bound leaf is taken to belong to the namespaces that are known to use it. */
+export function sketchForest(
+  quotas: readonly QuotaSummary[],
+  known: readonly KnownCharge[],
+): QuotaForest {
+  return readForest(
+    quotas.flatMap(tree => subtreesOf(tree, known)),
+    [HOME],
+  );
+}
+
+/** The published use of each node of such a forest. */
+export function sketchLedger(
+  quotas: readonly QuotaSummary[],
+  { trees }: QuotaForest,
+): Ledger {
+  const ledger = new Ledger();
+  for (const summary of quotas) {
+    const tree = trees.find(({ name }) => name === summary.name);
+    for (const { name, used } of summary.nodes) {
+      const node = tree?.nodes.get(name);
+      if (!node) continue;
+      // A charge counts all the way up, and each figure already includes those below it.
+      const amounts = readResources(used);
+      ledger.add({ leaves: [node], amounts }, 1);
+      ledger.add({ leaves: node.path.slice(1, 2), amounts }, -1);
+    }
+  }
+  return ledger;
+}

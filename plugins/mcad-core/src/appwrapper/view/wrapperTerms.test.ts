@@ -1,0 +1,130 @@
+import { deployed, job, meta, wrapper } from '../../__fixtures__/queueObjects';
+import { describeTerms } from './wrapperTerms';
+import { viewWrapper } from './wrapperView';
+
+const TIME = '2026-03-01T12:00:00Z';
+const train = (spec = {}) => wrapper('train', [job('train', { cpu: 1 })], spec);
+const queued = (record, spec = {}) =>
+  train({ ...spec, status: { mcad: { phase: 'Queued', ...record } } });
+const ended = reason => ({ endedAt: TIME, reason, message: `${reason}.` });
+const failure = {
+  result: 'Failed',
+  reason: 'ItemFailed',
+  message: 'It failed.',
+};
+
+it.each([
+  ['5', {}, undefined],
+  [
+    '2 (it asks for 5, and its namespace is capped)',
+    { priorityCap: 2 },
+    undefined,
+  ],
+  ['8 (aged from 5)', {}, 8],
+  ["9 (aged from 5 to its namespace's cap)", { priorityCap: 9 }, 9],
+])('gives the priority as %s', (words, record, priority) => {
+  const place = { position: 1, reason: 'Fragmentation', priority };
+  const view = viewWrapper(queued(record, { priority: 5 }), place);
+  expect(describeTerms(view).Priority).toBe(words);
+});
+
+it('numbers the attempts that are still on record', () => {
+  const record = {
+    attempts: 12,
+    earlierAttempts: [ended('TooFewPods'), ended('Preempted')],
+  };
+  const numbers = object =>
+    viewWrapper(object).earlierAttempts.map(each => each.number);
+
+  expect(numbers(queued(record))).toEqual([11, 12]);
+  expect(numbers(deployed(train(), record))).toEqual([10, 11]);
+});
+
+it('puts the terms of a running wrapper in words', () => {
+  const schedulingSpec = {
+    requeuing: { maxNumRequeuings: 3 },
+    dispatchDuration: { limit: 7200 },
+  };
+  const record = {
+    attempts: 4,
+    retries: 1,
+    preemptionCount: 2,
+    ranSeconds: 90,
+    ageing: 3,
+    quota: { teams: 'a' },
+  };
+
+  expect(
+    describeTerms(viewWrapper(deployed(train({ schedulingSpec }), record))),
+  ).toEqual({
+    Priority: '3 (aged from 0)',
+    Quota: 'a in teams',
+    Attempts: '4',
+    Retries: '1 of 3 used',
+    Preempted: 'twice',
+    'Time limit': '2h, of which earlier attempts used 1m30s',
+  });
+});
+
+it('shows a failed wrapper that is kept for debugging, and lets a hold end that', () => {
+  const annotations = {
+    'workload.codeflare.dev.appwrapper/deletionOnFailureGracePeriodDuration':
+      '1h',
+  };
+  const record = {
+    phase: 'Kept',
+    ending: failure,
+    finishedAt: TIME,
+    obstacle: 'Its items are kept.',
+  };
+
+  expect(
+    viewWrapper(deployed(train({ metadata: { annotations } }), record)),
+  ).toMatchObject({
+    stage: 'Failed',
+    message: 'It failed. Its items are kept.',
+    debugHold: { until: '2026-03-01T13:00:00Z' },
+    actions: { hold: { applies: true }, priority: { applies: false } },
+  });
+});
+
+it('lets a requeue skip the pause before a retry', () => {
+  const waiting = { reason: 'RetryPause', message: 'It pauses.' };
+  expect(viewWrapper(queued({ waiting })).actions.requeue.applies).toBe(true);
+});
+
+describe('a v1beta2 wrapper', () => {
+  const viewWith = status =>
+    viewWrapper({
+      metadata: meta('new', { annotations: { 'mcad.dev/priority': '7' } }),
+      spec: {
+        components: [
+          { template: job('new', {}, { parallelism: 2, completions: 2 }) },
+        ],
+      },
+      status,
+    });
+
+  it('has pod counts, a priority, and the action to change it', () => {
+    expect(
+      viewWith({ phase: 'Running', running: 2, mcad: { phase: 'Running' } }),
+    ).toMatchObject({
+      stage: 'Running',
+      message: '2 of 2 pods running.',
+      priority: 7,
+      retries: { used: 0, limit: 3 },
+      actions: { priority: { applies: true } },
+    });
+  });
+
+  it('is Retrying while it keeps its room between attempts', () => {
+    const mcad = {
+      phase: 'Resetting',
+      ending: { ...failure, result: 'Requeued' },
+    };
+    expect(viewWith({ mcad })).toMatchObject({
+      stage: 'Retrying',
+      reason: 'ItemFailed',
+    });
+  });
+});

@@ -1,0 +1,71 @@
+import { Alert } from '@backstage/ui';
+import type { QuotaNodeView, QuotaTreeView } from '@mcad/core';
+import type { CSSProperties } from 'react';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import layout from '../layout/layout.module.css';
+import { usePaged } from '../layout/Pager';
+import { Section } from '../layout/Section';
+import { titleOfResource } from '../layout/wording';
+import { QuotaGauge } from './QuotaGauge';
+import styles from './quota.module.css';
+
+const DEEPEST_INDENT = 6;
+
+function NodeName({ node: { name, parent, depth } }: { node: QuotaNodeView }) {
+  const indent = {
+    '--depth': Math.min(depth, DEEPEST_INDENT),
+  } as CSSProperties;
+  return (
+    <span className={styles.node} style={indent}>
+      {name}
+      {parent && <span className={layout.small}>under {parent}</span>}
+    </span>
+  );
+}
+
+function columnsOf({ nodes }: QuotaTreeView): TableColumn<QuotaNodeView>[] {
+  const resources = (nodes[0]?.resources ?? []).map(({ label }, index) => ({
+    title: titleOfResource(label),
+    cell: ({ name, resources: uses }: QuotaNodeView) =>
+      uses[index] && <QuotaGauge node={name} use={uses[index]} />,
+  }));
+  return [
+    {
+      title: 'Name',
+      width: 14,
+      namesRow: true,
+      cell: node => <NodeName node={node} />,
+    },
+    ...resources,
+    {
+      title: 'Limit',
+      width: 8,
+      cell: ({ hard }) => (hard ? 'Hard' : 'May borrow'),
+    },
+    { title: 'Admitted', width: 6.5, cell: ({ admitted }) => admitted },
+    { title: 'Waiting', width: 6.5, cell: ({ waiting }) => waiting },
+  ];
+}
+
+/** A quota tree, or the way to one of its leaves: use, borrowing, limits and problems. */
+export function QuotaCard(props: { tree: QuotaTreeView; cluster?: string }) {
+  const { tree, cluster } = props;
+  const { rows, pager } = usePaged(tree.nodes, 20);
+  const title = `Quota ${tree.name}`;
+  return (
+    <Section title={title} note={cluster}>
+      {tree.problems.map(problem => (
+        <Alert key={problem} status="warning" icon title={problem} />
+      ))}
+      {rows.length > 0 && (
+        <DataTable
+          label={title}
+          columns={columnsOf(tree)}
+          rows={rows}
+          keyOf={node => node.name}
+        />
+      )}
+      {pager}
+    </Section>
+  );
+}

@@ -1,0 +1,70 @@
+import type { AttemptView, PreemptionView, WrapperView } from '@mcad/core';
+import { Ago } from '../layout/Ago';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import { Section } from '../layout/Section';
+import { asSentence, outOf } from '../layout/wording';
+
+const ATTEMPT_COLUMNS: TableColumn<AttemptView>[] = [
+  { title: 'Attempt', width: 6, namesRow: true, cell: ({ number }) => number },
+  { title: 'Started', width: 7, cell: row => <Ago time={row.admittedAt} /> },
+  { title: 'Ended', width: 7, cell: row => <Ago time={row.endedAt} /> },
+  { title: 'Why', width: 10, cell: ({ reason }) => reason },
+  { title: 'Details', cell: ({ message }) => asSentence(message) },
+];
+
+const CAUSES: Record<PreemptionView['cause'], string> = {
+  Priority: 'A higher priority',
+  Reclaim: 'Lent quota taken back',
+};
+
+const PREEMPTION_COLUMNS: TableColumn<PreemptionView>[] = [
+  { title: 'When', width: 7, cell: ({ time }) => <Ago time={time} /> },
+  {
+    title: 'Cause',
+    width: 13,
+    namesRow: true,
+    cell: ({ cause }) => CAUSES[cause] ?? cause,
+  },
+  { title: 'Details', cell: ({ message }) => asSentence(message) },
+];
+
+const noteOn = (shown: number, all: number) =>
+  all > shown ? `The latest ${outOf(shown, all)}` : shown > 1 && 'Latest first';
+
+/** How each of a wrapper's earlier attempts ended. Nothing, if there were none. */
+export function Attempts({ wrapper }: { wrapper: WrapperView }) {
+  const rows = [...wrapper.earlierAttempts].reverse();
+  if (!rows[0]) return null;
+  return (
+    <Section
+      title="Earlier attempts"
+      note={noteOn(rows.length, rows[0].number)}
+    >
+      <DataTable
+        label="Earlier attempts"
+        columns={ATTEMPT_COLUMNS}
+        rows={rows}
+        keyOf={row => row.number}
+      />
+    </Section>
+  );
+}
+
+/** Each time that a wrapper had to give way, and why. Nothing, if it never had to. */
+export function Preemptions({ wrapper }: { wrapper: WrapperView }) {
+  const rows = [...wrapper.preemptions].reverse();
+  if (!rows.length) return null;
+  return (
+    <Section
+      title="Preemptions"
+      note={noteOn(rows.length, wrapper.preemptionCount)}
+    >
+      <DataTable
+        label="Preemptions"
+        columns={PREEMPTION_COLUMNS}
+        rows={rows}
+        keyOf={(_, index) => index}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,106 @@
+import type { WrapperPage } from '@mcad/common';
+import { splitRemedy, type NodeSurvey, type WorkInTheWay } from '@mcad/core';
+import layout from '../layout/layout.module.css';
+import { Section } from '../layout/Section';
+import { TextLink } from '../layout/TextLink';
+import { count, describeAmounts } from '../layout/wording';
+import { useLinks } from '../navigation/useLinks';
+import { QuotaCard } from '../quota/QuotaCard';
+import styles from './explanation.module.css';
+
+function Work(props: { title: string; cluster: string; work: WorkInTheWay[] }) {
+  const { title, cluster, work } = props;
+  const links = useLinks();
+  if (!work.length) return null;
+  return (
+    <div>
+      <p className={layout.small}>{title}</p>
+      <ul className={styles.list} aria-label={title}>
+        {work.map(each => {
+          const href = links.wrapper({ cluster, ...each });
+          return (
+            <li key={href}>
+              <TextLink
+                href={href}
+              >{`${each.namespace}/${each.name}`}</TextLink>{' '}
+              <span className={layout.quiet}>
+                priority {each.effectivePriority},{' '}
+                {describeAmounts(each.demand)}
+              </span>
+            </li>
+          );
+        })}
+      </ul>
+    </div>
+  );
+}
+
+function Survey({ survey: { pods, groups } }: { survey: NodeSurvey }) {
+  return (
+    <div>
+      <p className={layout.small}>Nodes for its {pods}</p>
+      <ul className={styles.list}>
+        {groups.map(({ cause, nodes, words }) => (
+          <li key={cause}>{`${count(nodes, 'node')} ${words}`}</li>
+        ))}
+        {groups.length === 0 && <li>The cluster has none.</li>}
+      </ul>
+    </div>
+  );
+}
+
+function Remedy({ remedy }: { remedy: string }) {
+  const { words, command } = splitRemedy(remedy);
+  return (
+    <li>
+      {words}
+      {command && <code className={styles.command}>{command}</code>}
+    </li>
+  );
+}
+
+/** What `kubectl mcad explain` says of a wrapper that waits. */
+export function Explanation({ page }: { page: WrapperPage }) {
+  const { explanation, cluster } = page;
+  if (!explanation) return null;
+  const { line, holders, nodes, quotas, remedies } = explanation;
+  const isHeldUp = line || holders.length > 0 || nodes.length > 0;
+  return (
+    <>
+      {(isHeldUp || remedies.length > 0) && (
+        <div className={layout.columns}>
+          {isHeldUp && (
+            <Section title="What is in its way">
+              {line && <p className={layout.prose}>{line.words}</p>}
+              <Work
+                title="Ahead of it"
+                cluster={cluster}
+                work={line?.shown ?? []}
+              />
+              <Work
+                title="Holding what it lacks"
+                cluster={cluster}
+                work={holders}
+              />
+              {nodes.map((survey, index) => (
+                <Survey key={index} survey={survey} />
+              ))}
+            </Section>
+          )}
+          {remedies.length > 0 && (
+            <Section title="What would let it start">
+              <ul className={styles.list}>
+                {remedies.map(remedy => (
+                  <Remedy key={remedy} remedy={remedy} />
+                ))}
+              </ul>
+            </Section>
+          )}
+        </div>
+      )}
+      {quotas.map(tree => (
+        <QuotaCard key={tree.name} tree={tree} />
+      ))}
+    </>
+  );
+}
