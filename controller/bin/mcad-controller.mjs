@@ -1,4 +1,5 @@
-#!/usr/bin/env node
+#!/usr/bin/env -S node --max-semi-space-size=8
+// Without that flag, Node lets short-lived objects alone take 128 MB.
 import Module from 'node:module';
 
 if (parseInt(process.versions.node, 10) < 24) {
