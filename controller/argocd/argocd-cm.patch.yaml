@@ -18,6 +18,16 @@ data:
       PredatesPolicy = true,
     }
     local RUNS_TO_AN_END = { Job = true, JobSet = true, PyTorchJob = true, RayJob = true }
+    local HAS_NO_PODS = {
+      ConfigMap = true,
+      Ingress = true,
+      PersistentVolumeClaim = true,
+      PodGroup = true,
+      PodTemplate = true,
+      Route = true,
+      Secret = true,
+      Service = true,
+    }
     local OF_ANOTHER_CONTROLLER = {
       Suspended = "Suspended",
       Succeeded = "Healthy",
@@ -41,7 +51,15 @@ data:
           return condition.status ~= "True"
         end
       end
-      return not record.placed or (status.pending or 0) > 0
+      if record.placed then
+        return (status.pending or 0) > 0
+      end
+      for _, item in ipairs(record.items or {}) do
+        if not HAS_NO_PODS[item.kind] then
+          return true
+        end
+      end
+      return false
     end
 
     local function whileRunning()
@@ -91,6 +109,16 @@ data:
       PredatesPolicy = true,
     }
     local RUNS_TO_AN_END = { Job = true, JobSet = true, PyTorchJob = true, RayJob = true }
+    local HAS_NO_PODS = {
+      ConfigMap = true,
+      Ingress = true,
+      PersistentVolumeClaim = true,
+      PodGroup = true,
+      PodTemplate = true,
+      Route = true,
+      Secret = true,
+      Service = true,
+    }
     local OF_ANOTHER_CONTROLLER = {
       Suspended = "Suspended",
       Succeeded = "Healthy",
@@ -114,7 +142,15 @@ data:
           return condition.status ~= "True"
         end
       end
-      return not record.placed or (status.pending or 0) > 0
+      if record.placed then
+        return (status.pending or 0) > 0
+      end
+      for _, item in ipairs(record.items or {}) do
+        if not HAS_NO_PODS[item.kind] then
+          return true
+        end
+      end
+      return false
     end
 
     local function whileRunning()
