@@ -67,6 +67,8 @@ export class QueueComponent implements Component {
         ...[NODES, PODS, NAMESPACES, RESOURCE_QUOTAS].flatMap(type =>
           rightsTo(['list', 'watch'], type),
         ),
+        ...wrappers.flatMap(type => rightsTo(['patch'], type)),
+        ...rightsTo(['delete'], PODS),
         ...rightsTo(['create'], EVENTS),
         ...(this.caches.policy?.rights ?? []),
       ],

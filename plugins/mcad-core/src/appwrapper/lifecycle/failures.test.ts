@@ -284,8 +284,11 @@ describe('an eviction', () => {
         pods,
         eviction: EVICTION,
       };
-      expect(recordAfter(1, deployed(watched()), seen).ending.result).toBe(
-        'Succeeded',
+      const record = recordAfter(1, deployed(watched()), seen);
+      expect(record.ending.result).toBe('Succeeded');
+      // It is a victim only if pods of its own had to go.
+      expect(record.preemptions?.length ?? 0).toBe(
+        Number(record.phase === 'Removing'),
       );
     },
   );

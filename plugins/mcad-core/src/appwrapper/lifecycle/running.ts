@@ -42,8 +42,11 @@ function whileFinishing(
 ): WrapperStep {
   const limit = endOfTimeLimit(seen, record);
   const mustStop = seen.eviction || limit <= seen.now;
-  if (mustStop && isEvictable(seen.wrapper))
-    return startRemoving(seen, record, done);
+  if (mustStop && isEvictable(seen.wrapper)) {
+    return seen.eviction
+      ? evict(seen, record, seen.eviction, done)
+      : startRemoving(seen, record, done);
+  }
   return reportProgress(seen, record, mustStop ? undefined : earliest(limit));
 }
 
