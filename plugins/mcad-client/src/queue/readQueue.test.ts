@@ -50,12 +50,14 @@ async function clusterWith(
     appwrappers: [],
     queuestatuses: [queueStatus([])],
     leases: [],
+    legacy: 404,
     ...holdings,
   };
   const { url } = await startServer(exchange => {
     const parts = exchange.path.split('/');
     const plural = parts.find(part => part in all);
-    const held = all[plural ?? ''];
+    const held =
+      all[parts.includes('mcad.ibm.com') ? 'legacy' : (plural ?? '')];
     if (!plural)
       exchange.json({ resources: kinds.map(kind => ({ kind, name: kind })) });
     else if (typeof held === 'number') exchange.refuse(held);
@@ -139,6 +141,29 @@ describe.each([
     expect(
       await noticesOf({ queuestatuses: status }, ['AppWrapper']),
     ).toContain('QueueStatus CRD is not installed');
+  });
+
+  it.each([
+    [
+      [{ ...wrapper('a'), apiVersion: 'mcad.ibm.com/v1beta1' }],
+      ['mcad.ibm.com'],
+    ],
+    [404, []],
+    [403, []],
+  ])('adds the legacy group where it is served: %#', async (legacy, groups) => {
+    const client = await clusterWith({ appwrappers: [wrapper('a')], legacy });
+    const { queue, notices } = await read(client, { namespace: 'team-a' });
+    expect(queue.waiting.map(each => each.group)).toEqual([
+      undefined,
+      ...groups,
+    ]);
+    expect(notices).toEqual([]);
+  });
+
+  it('fails rather than leave out a legacy group that cannot be read', async () => {
+    await expect(noticesOf({ legacy: 500 })).rejects.toMatchObject({
+      kind: 'Server',
+    });
   });
 
   it('fails when the server does', async () => {
