@@ -17,6 +17,9 @@ it(
     expect(stdout).toContain('Needs 8 nvidia.com/gpu, with 2 free (6 short).');
     expect(stdout).not.toContain('Portal:');
     expect(stdout).toContain('5 completed');
+    expect(stdout).toMatch(/vision.*8 of 4, borrows 4/);
+    expect(stdout).toContain('transcribe would start after preempting 1.');
+    expect(stdout).toMatch(/Preempted: +once/);
     expect(stdout).toMatch(
       /Canary failed.*5 of 5 nodes ready with revision 3/s,
     );

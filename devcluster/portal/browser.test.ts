@@ -236,3 +236,27 @@ it('maps 5,000 nodes, by shape as well as by colour', async () => {
   await expectCursorAt(/^node-3807, .*node down/);
   await page.unrouteAll({ behavior: 'ignoreErrors' });
 });
+
+it('shows who borrows, and what that cost a wrapper when the owner came back', async () => {
+  const { page } = portal;
+  await mcad.stopController();
+  await mcad.startController({ args: ['--preemption'] });
+  await mcad.cluster.apply(`${REPOSITORY}/examples/quota/tree.yaml`);
+  await mcad.summaryReaches({ quotas: [{ nodes: [{}, {}, {}, {}] }] });
+  await mcad.submit(
+    wrappedJob('big', { namespace: 'vision', pods: 2, gpus: 4 }),
+  );
+  await page.goto('/');
+  const row = name => card(page, 'Quota teams').getByRole('row', { name });
+  await expectText(row(/^vision/), 'borrows 4');
+  await expectText(row(/^speech/), 'lends 4');
+
+  await page.getByRole('link', { name: 'big' }).click();
+  await mcad.runs('vision/big', 2);
+  await mcad.submit(wrappedJob('owner', { namespace: 'speech', gpus: 4 }));
+
+  await expectText(card(page, 'Preemptions'), /borrowed quota.*"speech"/);
+  await expectText(card(page, 'Earlier attempts'), /^Preempted$/);
+  await expectText(card(page, 'What is in its way'), 'speech/owner');
+  await expectText(card(page, 'What would let it start'), 'give back 4 GPU');
+});

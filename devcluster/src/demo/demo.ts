@@ -7,6 +7,7 @@ import { policyIsInForce, startController } from '../mcad/startController';
 import { startPortal } from '../portal/startPortal';
 import { tellCanaryStory } from './canaryStory';
 import { tellQueueStory } from './queueStory';
+import { tellQuotaStory } from './quotaStory';
 import { Stage } from './Stage';
 
 const EXIT_INTERRUPTED = 130;
@@ -32,14 +33,21 @@ async function perform(
   withPortal: boolean,
 ) {
   showProgress('Starting mcad-controller');
-  const { process: controller } = await startController(cluster);
+  let { process: controller } = await startController(cluster);
   if (withPortal) showProgress('Starting the portal');
   const portal = withPortal ? await startPortal(cluster) : undefined;
   await policyIsInForce(cluster);
   showHowToJoin(cluster, portal?.url);
   try {
-    await tellQueueStory(new Stage(cluster, signal));
-    await tellCanaryStory(new Stage(cluster, signal));
+    const stage = new Stage(cluster, signal);
+    await tellQueueStory(stage);
+    stage.say('Starting mcad-controller again, now with --preemption');
+    controller.kill('SIGTERM');
+    await controller.exited;
+    const args = ['--preemption'];
+    controller = (await startController(cluster, { args })).process;
+    await tellQuotaStory(stage);
+    await tellCanaryStory(stage);
   } catch (error) {
     throw controller.error(
       `did not do as the story says: ${(error as Error).message}`,

@@ -11,10 +11,13 @@ const WIDTH = 1440;
 
 /** Each picture's path in the portal, and texts that show that all of it has loaded. */
 const PICTURES: Record<string, { path: string; texts: string[] }> = {
-  overview: { path: '/mcad', texts: ['tokenize-corpus', '84 of 96'] },
+  overview: {
+    path: '/mcad',
+    texts: ['tokenize-corpus', '84 of 96', 'borrows 12'],
+  },
   wrapper: {
     path: '/mcad/wrappers/demo/research/finetune-support',
-    texts: ['Why it waits'],
+    texts: ['What would let it start'],
   },
   rollout: {
     path: '/mcad/rollouts/demo/monitoring/node-agent',

@@ -38,6 +38,36 @@ function podTemplate({ name, gpus, ending }: Job) {
   };
 }
 
+const subtree = (
+  name: string,
+  parent: string | undefined,
+  children: object[],
+) => ({
+  apiVersion: 'quota.codeflare.dev/v1alpha1',
+  kind: 'QuotaSubtree',
+  metadata: { name, namespace: 'mcad-system', labels: { tree: 'teams' } },
+  spec: { parent, children },
+});
+
+const share = (name: string, gpus: number, ...namespaces: string[]) => ({
+  name,
+  namespaces,
+  quotas: { requests: { 'nvidia.com/gpu': gpus } },
+});
+
+/** The QuotaSubtrees of a tree in which the two research teams share a cluster with production. */
+export const QUOTA_TREE = [
+  subtree('cluster', undefined, [share('cluster', 96)]),
+  subtree('divisions', 'cluster', [
+    share('research', 88),
+    share('production', 8),
+  ]),
+  subtree('research', 'research', [
+    share('language', 80, 'research'),
+    share('vision', 8, 'research-vision'),
+  ]),
+];
+
 /** The AppWrapper of a job: a Job and its settings. */
 export function wrapperOf(job: Job): object {
   const { namespace, name, entity, pods, priority, suspend } = job;

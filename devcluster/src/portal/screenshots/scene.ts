@@ -16,7 +16,13 @@ import type { DevCluster } from '../../cluster/DevCluster';
 import { eventually } from '../../eventually';
 import { SIM } from '../../simulator/behaviour';
 import type { NodeSpec } from '../../simulator/nodeSpec';
-import { daemonSetOf, wrapperOf, type Agent, type Job } from './manifests';
+import {
+  daemonSetOf,
+  QUOTA_TREE,
+  wrapperOf,
+  type Agent,
+  type Job,
+} from './manifests';
 
 const pool = (name: string, size: number, spec: Partial<NodeSpec>) =>
   Array.from({ length: size }, (_, index) => ({
@@ -119,6 +125,7 @@ export async function setScene(cluster: DevCluster): Promise<void> {
   for (const name of [MODEL.namespace, VISION.namespace, 'monitoring']) {
     await cluster.createNamespace(name);
   }
+  for (const subtree of QUOTA_TREE) await cluster.apply(subtree);
   await startCanary(cluster, EXPORTER, {
     version: '3.4.1',
     change: 'Report NVLink errors',

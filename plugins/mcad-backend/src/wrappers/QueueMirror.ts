@@ -205,12 +205,13 @@ export class QueueMirror extends Mirror {
     );
   }
 
-  /** Only those whose own place has moved hear of another namespace's work. */
+  /** Only those whose own place has moved, or who wait under a quota that has, hear of another namespace's work. */
   private summaryChanged(was?: QueueSummary, is?: QueueSummary) {
     this.changed(undefined, 'clusters');
     const [before, after] = [placesIn(was), placesIn(is)];
+    const hasQuotaMoved = !sameJson(was?.quotas, is?.quotas);
     for (const uid of new Set([...before.keys(), ...after.keys()])) {
-      if (sameJson(before.get(uid), after.get(uid))) continue;
+      if (!hasQuotaMoved && sameJson(before.get(uid), after.get(uid))) continue;
       const [wrapper] = this.wrapperCaches.flatMap(c => c.byIndex('uid', uid));
       if (wrapper) this.changed(wrapper.metadata.namespace);
     }
