@@ -8,7 +8,7 @@ import {
   isReady,
 } from '../e2e/__fixtures__/rollouts';
 import { follow, nodesOf } from '../e2e/faults/__fixtures__/rig';
-import { startController } from '../src';
+import { SIM, startController } from '../src';
 import {
   benchmark,
   interleaved,
@@ -26,6 +26,8 @@ const NODES = setting('NODES', 300);
 const ROUNDS = setting('ROUNDS', 3);
 const maxUnavailable = setting('UNAVAILABLE', Math.ceil(NODES / 10));
 const CALM_MS = 2000;
+/** By default pods are ready at once, which leaves only the controllers' own time. */
+const annotations = { [SIM.readyAfter]: `${setting('READY_MS', 0)}ms` };
 
 const CONTENDERS = [
   {
@@ -37,7 +39,7 @@ const CONTENDERS = [
       metadata: { name: 'agent', namespace: 'kube-system' },
       spec: {
         selector: { matchLabels: { app: 'agent' } },
-        template: agentTemplate(image),
+        template: agentTemplate(image, { annotations }),
         updateStrategy: { rollingUpdate: { maxUnavailable } },
       },
     }),
@@ -46,7 +48,10 @@ const CONTENDERS = [
     name: 'mcad',
     type: EXTENDED_DAEMON_SETS,
     manifest: image =>
-      extendedDaemonSet('agent', image, { rollingUpdate: { maxUnavailable } }),
+      extendedDaemonSet('agent', image, {
+        annotations,
+        rollingUpdate: { maxUnavailable },
+      }),
   },
 ];
 

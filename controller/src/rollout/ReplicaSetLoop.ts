@@ -2,6 +2,7 @@ import { ApiError, isApiError, type WriteBrake } from '@mcad/client';
 import {
   decideRolloutPods,
   keyOf,
+  onlyCountsMoved,
   type RolloutPodManifest,
   type RolloutPodsDecision,
   type RolloutSnapshot,
@@ -12,6 +13,7 @@ import type { Refusals } from './Refusals';
 import { RolloutLoop, type Memory } from './RolloutLoop';
 
 const PARALLEL_WRITES = 16;
+const COALESCE_MS = 1000;
 
 /** Enough for a pod with overrides, and then its bare template. */
 const REHEARSAL_ROUNDS = 2;
@@ -62,6 +64,19 @@ function decide(snapshot: RolloutSnapshot, { refusals, rehearsals }: Memory) {
   return decideRolloutPods({ ...snapshot, ...answers }, Date.now());
 }
 
+/** Leaves out counts that are still moving, but for once a second. */
+function statusesDue({ statuses }: RolloutPodsDecision, memory: Memory) {
+  const pressing = statuses.filter(
+    ({ replicaSet, status }) => !onlyCountsMoved(replicaSet.status, status),
+  );
+  if (pressing.length < statuses.length) {
+    memory.countsDueAt ??= Date.now() + COALESCE_MS;
+    if (Date.now() < memory.countsDueAt) return pressing;
+  }
+  memory.countsDueAt = undefined;
+  return statuses;
+}
+
 /** Owns pods and the canary's verdict. It never writes to the parent. */
 export class ReplicaSetLoop extends RolloutLoop {
   protected async pass(first: RolloutSnapshot, memory: Memory) {
@@ -80,7 +95,7 @@ export class ReplicaSetLoop extends RolloutLoop {
       decision = decide(snapshot, memory);
     }
     // The statuses record the pod writes, so all must be stored first.
-    for (const { replicaSet, ...news } of decision.statuses) {
+    for (const { replicaSet, ...news } of statusesDue(decision, memory)) {
       const isStored = await this.report(
         this.caches.replicaSets,
         replicaSet,
@@ -102,7 +117,10 @@ export class ReplicaSetLoop extends RolloutLoop {
     const failures = [...errors, ...unanswered];
     if (failures.length) throw failures[0];
     if (wasRefused || decision.rehearsePods.length) this.queue.add(key);
-    return decision.deadline;
+    const { deadline = Infinity } = decision;
+    return memory.countsDueAt
+      ? Math.min(memory.countsDueAt, deadline)
+      : decision.deadline;
   }
 
   private podWrites(

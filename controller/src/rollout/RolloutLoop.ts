@@ -18,6 +18,8 @@ export interface Memory {
   writes: CachedWrites;
   refusals: Refusals;
   rehearsals: Rehearsals;
+  /** Until when counts that are still moving go unwritten. */
+  countsDueAt?: number;
 }
 
 /** What both loops share: each works on one ExtendedDaemonSet at a time. */

@@ -1,9 +1,17 @@
 // The roll-outs' loops for one term as leader, and which change wakes which of them.
 import type { WatchCache } from '@mcad/client';
-import { keyOf, nodeChangeAffectsRollouts, type KubeObject } from '@mcad/core';
+import {
+  keyOf,
+  nodeChangeAffectsRollouts,
+  sameJson,
+  trueCondition,
+  type KubeObject,
+  type Pod,
+} from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import { whenAborted } from '../runtime/signals';
 import type { WorkQueue } from '../runtime/WorkQueue';
+import { Gatherer } from './Gatherer';
 import { ParentLoop } from './ParentLoop';
 import { ReplicaSetLoop } from './ReplicaSetLoop';
 import {
@@ -13,8 +21,21 @@ import {
 } from './RolloutCaches';
 import { settingsLoop } from './settingsLoop';
 
-/** Pods and nodes change in bursts, and each pass reads every node and may write a count. */
-const GATHER_MS = 50;
+/** While pods come and go, the parent's passes would each write a count. */
+const PARENT_REST_MS = 500;
+
+const isReady = (pod?: Pod) =>
+  trueCondition(pod?.status?.conditions, 'Ready') !== undefined;
+
+/** A pod that has gone frees its node, and one that turns ready frees some of the budget. */
+const opensTheWay = (previous?: Pod, current?: Pod) =>
+  !current || (isReady(current) && !isReady(previous));
+
+/** A change of the spec shows in the generation. */
+const onlyStatusChanged = (
+  { metadata: was }: KubeObject,
+  { metadata: is }: KubeObject,
+) => sameJson({ ...was, resourceVersion: '' }, { ...is, resourceVersion: '' });
 
 /** Calls back with each side of every change. */
 function onEither<T extends KubeObject>(
@@ -30,7 +51,10 @@ export class RolloutTerm {
   private readonly parents: ParentLoop;
   private readonly replicaSets: ReplicaSetLoop;
   private readonly settings: WorkQueue;
-  private readonly gathering = new Map<string, NodeJS.Timeout>();
+  private readonly gatherers = [
+    new Gatherer(key => this.parents.queue.add(key), PARENT_REST_MS),
+    new Gatherer(key => this.replicaSets.queue.add(key)),
+  ];
 
   constructor(
     private readonly runtime: Runtime,
@@ -56,7 +80,7 @@ export class RolloutTerm {
 
     await whenAborted(term);
     for (const unsubscribe of subscriptions) unsubscribe?.();
-    this.gathering.forEach(timer => clearTimeout(timer));
+    this.gatherers.forEach(each => each.stop());
     await Promise.all(queues.map(queue => queue.stop()));
   }
 
@@ -64,16 +88,18 @@ export class RolloutTerm {
     const { caches } = this;
     return [
       caches.daemonSets.onChange((was, is) => {
-        if (is) this.wake(keyOf(is));
+        if (was && is && onlyStatusChanged(was, is)) {
+          // The parent's loop wrote that itself, and would go on writing counts.
+          this.replicaSets.queue.add(keyOf(is));
+          this.wakeSoon(keyOf(is));
+        } else if (is) this.wake(keyOf(is));
         else if (was) this.forget(keyOf(was));
       }),
       // This is how a verdict or a ReconcileError reaches the parent's loop.
       onEither(caches.replicaSets, each =>
         this.wakeSoon(parentOfReplicaSet(each)),
       ),
-      onEither(caches.pods, pod => {
-        for (const key of caches.parentsOfPod(pod)) this.wakeSoon(key);
-      }),
+      caches.pods.onChange((was, is) => this.onPod(was, is)),
       onEither(caches.settings, setting => {
         this.settings.add(parentOfSetting(setting));
         this.wakeSoon(parentOfSetting(setting));
@@ -88,18 +114,24 @@ export class RolloutTerm {
     ];
   }
 
+  private onPod(previous?: Pod, current?: Pod): void {
+    const keys = [previous, current].flatMap(pod =>
+      pod ? this.caches.parentsOfPod(pod) : [],
+    );
+    for (const key of new Set(keys)) {
+      this.wakeSoon(key);
+      if (key && opensTheWay(previous, current))
+        this.replicaSets.queue.add(key);
+    }
+  }
+
   private wake(key: string): void {
     this.parents.queue.add(key);
     this.replicaSets.queue.add(key);
   }
 
   private wakeSoon(key: string | undefined): void {
-    if (!key || this.gathering.has(key)) return;
-    const timer = setTimeout(() => {
-      this.gathering.delete(key);
-      this.wake(key);
-    }, GATHER_MS);
-    this.gathering.set(key, timer);
+    if (key) this.gatherers.forEach(each => each.add(key));
   }
 
   private wakeAll(): void {

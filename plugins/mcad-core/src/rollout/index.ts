@@ -72,3 +72,4 @@ export {
   type RolloutVerdict,
   type RolloutView,
 } from './views/viewRollout';
+export { onlyCountsMoved } from './replicaSet/onlyCountsMoved';
