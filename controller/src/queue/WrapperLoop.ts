@@ -27,8 +27,9 @@ import { PodLosses } from './PodLosses';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
 import type { ServedKinds } from './ServedKinds';
+import { StatusPacing } from './StatusPacing';
 
-const COALESCE_MS = 1000;
+const AFTER_FINALIZERS_MS = 1000;
 const POLL_MS = 30_000;
 const POLL_NEAR_THE_END_MS = 2000;
 /** One failure is routine. After this many, the wrapper's status says what is in its way. */
@@ -46,8 +47,7 @@ export interface WrapperLoopParts {
 export class WrapperLoop {
   readonly queue: WorkQueue;
   private readonly losses: PodLosses;
-  /** Since when each wrapper has had a change that can wait. */
-  private readonly unwrittenSince = new Map<string, number>();
+  private readonly pacing = new StatusPacing();
 
   constructor(
     private readonly runtime: Runtime,
@@ -72,7 +72,7 @@ export class WrapperLoop {
     const key = wrapperKey(object);
     this.queue.forget(key);
     this.losses.forget(key, this.losses.of(key));
-    this.unwrittenSince.delete(object.metadata.uid);
+    this.pacing.forget(object.metadata.uid);
     this.parts.watches.forget(object.metadata.uid);
     this.parts.firstSightings.forget(object);
   }
@@ -114,13 +114,13 @@ export class WrapperLoop {
       throw items.passingError;
     }
     if (step.do === 'rest') {
-      this.unwrittenSince.delete(wrapper.uid);
+      this.pacing.forget(wrapper.uid);
       this.losses.forget(key, seen.disruption);
       const pollAt = items.mustPoll ? pollTime(seen) : undefined;
       return { wakeAt: earliest(step.wakeAt, pollAt) };
     }
     if (step.do !== 'write') return this.perform(wrapper, items, step);
-    const dueAt = this.dueTime(wrapper, step);
+    const dueAt = this.pacing.dueTime(wrapper, step, Date.now());
     if (dueAt > Date.now()) return { wakeAt: dueAt };
     if (!(await this.write(wrapper, step))) return {};
     this.losses.forget(key, seen.disruption);
@@ -143,7 +143,7 @@ export class WrapperLoop {
         if (!isApiError(error, 'Conflict', 'NotFound')) throw error;
       });
       // If that has let it go, only the watch will say so.
-      return { wakeAt: Date.now() + COALESCE_MS };
+      return { wakeAt: Date.now() + AFTER_FINALIZERS_MS };
     }
     if (step.do === 'forcePods') {
       await forcePods(client, caches.pods, step.pods);
@@ -183,22 +183,14 @@ export class WrapperLoop {
     };
   }
 
-  private dueTime({ uid }: Wrapper, { urgency }: WriteStatus): number {
-    if (urgency !== 'coalesce') return 0;
-    const since = this.unwrittenSince.get(uid) ?? Date.now();
-    this.unwrittenSince.set(uid, since);
-    return since + COALESCE_MS;
-  }
-
   /** False when the turn should end: the wrapper has changed or gone. */
   private async write(wrapper: Wrapper, step: WriteStatus): Promise<boolean> {
     const { events } = this.runtime;
     const { caches, admissions } = this.parts;
     const { object } = wrapper;
     try {
-      if (!(await caches.wrappers.write(object, step.status))) {
-        return false;
-      }
+      const send = () => caches.wrappers.write(object, step.status);
+      if (!(await this.pacing.track(step, send))) return false;
     } catch (error) {
       if (isApiError(error, 'Invalid', 'Forbidden')) {
         admissions.withdraw(wrapper);
@@ -210,7 +202,7 @@ export class WrapperLoop {
       }
       throw error;
     }
-    this.unwrittenSince.delete(wrapper.uid);
+    this.pacing.forget(wrapper.uid);
     if (step.event) events.record(typeOfWrapper(object), object, step.event);
     this.report(wrapper, step);
     // Should the server have stored something else, writing again would never end.

@@ -1,0 +1,38 @@
+import { StatusPacing } from './StatusPacing';
+
+beforeEach(() => jest.useFakeTimers({ now: 100_000 }));
+afterEach(() => jest.useRealTimers());
+
+const wrapper = (uid, phase = 'Running') => ({ uid, record: { phase } });
+const delayOf = (pacing, which, urgency) =>
+  Math.max(0, pacing.dueTime(which, { urgency }, Date.now()) - Date.now());
+
+function rush(pacing) {
+  for (let index = 0; index < 3; index++) {
+    void pacing.track({ urgency: 'dispatch' }, () => new Promise(() => {}));
+  }
+}
+
+it('holds moving counts for a second, and longer when many are moving', () => {
+  const pacing = new StatusPacing();
+  expect(delayOf(pacing, wrapper('first'), 'report')).toBe(0);
+
+  const delays = [...Array(600).keys()].map(uid =>
+    delayOf(pacing, wrapper(uid), 'coalesce'),
+  );
+
+  expect([delays[0], delays[100], delays[599]]).toEqual([1000, 3000, 10_000]);
+});
+
+it("lets a running wrapper's report give way to a rush of dispatches, for 10 s at most", () => {
+  const pacing = new StatusPacing();
+  rush(pacing);
+  expect(delayOf(pacing, wrapper('running'), 'report')).toBe(1000);
+  expect(delayOf(pacing, wrapper('ending'), 'dispatch')).toBe(0);
+  expect(delayOf(pacing, wrapper('waiting', 'Queued'), 'report')).toBe(0);
+
+  jest.advanceTimersByTime(10_000);
+  rush(pacing);
+
+  expect(delayOf(pacing, wrapper('running'), 'report')).toBe(0);
+});

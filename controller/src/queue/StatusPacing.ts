@@ -1,0 +1,51 @@
+import type { Wrapper, WriteStatus } from '@mcad/core';
+
+const COALESCE_MS = 1000;
+/** When many wrappers start together their pods take longer, so their counts wait longer. */
+const COALESCE_MS_FOR_EACH = 20;
+const LONGEST_DELAY_MS = 10_000;
+/** From this many dispatching writes at once, a running wrapper's report would delay them. */
+const RUSH = 3;
+const RUSH_LINGERS_MS = 250;
+
+/** Says when a status that can wait is to be written. */
+export class StatusPacing {
+  /** By UID, since when a wrapper has had a change that can wait. */
+  private readonly unwrittenSince = new Map<string, number>();
+  private dispatching = 0;
+  private rushUntil = 0;
+
+  /** A time that has passed means now. A later one is when to ask again. */
+  dueTime({ uid, record }: Wrapper, { urgency }: WriteStatus, now: number) {
+    if (urgency === 'dispatch') return 0;
+    const givesWay = record.phase === 'Running' && now < this.rushUntil;
+    if (!givesWay && urgency !== 'coalesce') return 0;
+    const since = this.unwrittenSince.get(uid) ?? now;
+    this.unwrittenSince.set(uid, since);
+    const others = this.unwrittenSince.size - 1;
+    const dueAt = givesWay
+      ? now + COALESCE_MS
+      : since + COALESCE_MS + others * COALESCE_MS_FOR_EACH;
+    return Math.min(dueAt, since + LONGEST_DELAY_MS);
+  }
+
+  /** Makes a write, and takes note of how many dispatching ones are under way. */
+  async track<T>(
+    { urgency }: WriteStatus,
+    write: () => Promise<T>,
+  ): Promise<T> {
+    if (urgency !== 'dispatch') return write();
+    this.dispatching += 1;
+    if (this.dispatching >= RUSH) this.rushUntil = Date.now() + RUSH_LINGERS_MS;
+    try {
+      return await write();
+    } finally {
+      this.dispatching -= 1;
+    }
+  }
+
+  /** The wrapper has nothing left to write. */
+  forget(uid: string): void {
+    this.unwrittenSince.delete(uid);
+  }
+}
