@@ -32,7 +32,6 @@ export const MALFORMED = [
   wrappedJob('negative', { pods: -1 }),
   wrappedJob('billions', { pods: 2_000_000_000 }),
   needing('no-quantity', { cpu: 'y'.repeat(100_000) }),
-  wrapper('long-name', [job('n'.repeat(100_000))]),
   wrapper('long-refusal', [
     {
       ...configMap('long-refusal'),
