@@ -554,6 +554,9 @@ spec:
                             description: "How the item ended: Succeeded, Failed, Deleted."
                           message:
                             type: string
+                          atWork:
+                            description: It has reached its keyword, but not the end by the rules of its kind.
+                            type: boolean
                           gone:
                             description: It was deleted after it had reached its outcome.
                             type: boolean
@@ -1378,6 +1381,9 @@ spec:
                             description: "How the item ended: Succeeded, Failed, Deleted."
                           message:
                             type: string
+                          atWork:
+                            description: It has reached its keyword, but not the end by the rules of its kind.
+                            type: boolean
                           gone:
                             description: It was deleted after it had reached its outcome.
                             type: boolean

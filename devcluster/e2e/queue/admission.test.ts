@@ -239,13 +239,14 @@ describe('fit', () => {
     await mcad.cluster.nodes.add({ name: 'third', gpus: 4 });
     const annotations = { [SIM.neverReady]: 'true' };
     const ordered = {
-      ...deployment('ordered', { pods: 2, gpus: 4, annotations }),
+      ...deployment('ordered', { pods: 2, gpus: 4, cpu: 2, annotations }),
       kind: 'StatefulSet',
     };
     await mcad.submit(wrapper('ordered', [ordered]));
     await mcad.runs('ordered', 1);
 
-    await mcad.submit(wrappedJob('later', { pods: 2, gpus: 2 }));
+    // Enough CPU to outweigh the controller's own pods in the choice of the emptiest node.
+    await mcad.submit(wrappedJob('later', { pods: 2, gpus: 2, cpu: 2 }));
 
     await mcad.waits('later', 'Fragmentation');
     await mcad.client.patch(

@@ -72,7 +72,12 @@ export function runner(name, gpus, on, { record = {}, ...options } = {}) {
   const admittedAt = new Date(NOW - age * 1000).toISOString();
   const object = waiter(name, gpus, { pods: nodes.length, ...options });
   return {
-    wrapper: deployed(object, { placed: true, admittedAt, ...record }),
+    wrapper: deployed(object, {
+      placed: true,
+      admittedAt,
+      quota: object.metadata.labels,
+      ...record,
+    }),
     pods: nodes.map((each, i) =>
       pod(`${name}-${i}`, { [GPU]: gpus }, { on: each, of: name, namespace }),
     ),

@@ -74,9 +74,20 @@ export class Pass implements Referee {
     const awaitsVictims =
       contender.hasClaim &&
       this.preemption().departures.awaited.has(contender.uid);
+    if (this.makesWay(contender)) return;
     if (!awaitsVictims && this.admit(contender)) return;
     const victims = this.findVictims(contender);
     if (victims) this.claim(contender, victims);
+  }
+
+  /** The scheduler could put a victim straight back where its winner is to go. */
+  private makesWay({ wrapper, hasClaim }: Contender): boolean {
+    const winner = wrapper.record.preemptions?.at(-1)?.by;
+    return (
+      !hasClaim &&
+      this.podSetsOf(wrapper).length > 0 &&
+      this.state.line.get(winner ?? '')?.outcome === PREEMPTING
+    );
   }
 
   private contends(waiter: Waiter): waiter is Contender {
@@ -190,7 +201,7 @@ export class Pass implements Referee {
     const reason = isPreempting ? PREEMPTING : this.obstacleOf(winner.kin);
     for (const { holder } of victims) preemptor.condemn(holder);
     const podSets = this.podSetsOf(winner.wrapper);
-    room.without(departures.shares, () => room.hold(podSets));
+    room.holdAfter(departures.shares, podSets);
     this.charge(winner, reason);
     this.wakeBy(departures.until);
     if (victims.length > 0) this.preemptions.push({ winner, victims });

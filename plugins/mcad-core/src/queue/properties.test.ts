@@ -123,7 +123,8 @@ class World {
       labels,
       age: -job.arrives,
     });
-    const record = { phase, waiting, preemptions, ageing };
+    const quota = phase === 'Queued' ? undefined : labels;
+    const record = { phase, waiting, preemptions, ageing, quota };
     const admittedAt = new Date(NOW + (job.since ?? 0) * 1000).toISOString();
     job.stored = {
       wrapper:
@@ -328,6 +329,9 @@ it('never has two wrappers evict each other, and comes to rest', () => {
       evictions.some(b => a.by === b.of && a.of === b.by),
     );
     expect(mutual).toEqual([]);
+    const timesOf = ({ by, of }) =>
+      evictions.filter(each => each.by === by && each.of === of).length;
+    expect(evictions.filter(each => timesOf(each) > 2)).toEqual([]);
     expect(evictions.filter(({ tick }) => tick > TICKS - 8)).toEqual([]);
     expect(
       jobs.filter(({ waiting }) => waiting?.reason === 'Preempting'),

@@ -1,11 +1,13 @@
 // What is charged to each node of the quota trees.
 import { addResources, type Resources } from '../placement';
-import type { QuotaNode } from './forest';
+import type { QuotaNode, QuotaTree } from './forest';
 
 /** One wrapper's demand, and its leaf in each tree. */
 export interface Charge {
   leaves: readonly QuotaNode[];
   amounts: Resources;
+  /** The trees that had no leaf for it, or have lost that. What it borrows there is not reclaimed. */
+  predates?: readonly QuotaTree[];
 }
 
 const NOTHING: Resources = new Map();
@@ -59,11 +61,16 @@ export class Ledger {
     );
   }
 
-  /** How far above its leaf a charge has to go for room, in the worst tree. 0 borrows nothing. */
+  /**
+   * Ranks how far from its leaf a charge has to go for room, in the worst tree. 0 borrows nothing.
+   * The highest node that it takes past its quota counts first, and then how many it does.
+   */
   borrowing({ leaves, amounts }: Charge): number {
     return leaves.reduce((worst, { path }) => {
-      const level = path.findIndex(node => this.hasRoom(node, amounts));
-      return Math.max(worst, level < 0 ? path.length - 1 : level);
+      const lacks = path.slice(0, -1).map(node => !this.hasRoom(node, amounts));
+      const highest = lacks.lastIndexOf(true) + 1;
+      const share = lacks.filter(Boolean).length / path.length;
+      return Math.max(worst, highest + share);
     }, 0);
   }
 }

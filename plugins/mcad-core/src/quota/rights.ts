@@ -1,6 +1,5 @@
 // Whose work may give way to whose.
 import type { Preemption } from '../appwrapper/api';
-import type { Resources } from '../placement';
 import type { QuotaNode } from './forest';
 import type { Charge, Ledger } from './Ledger';
 
@@ -22,6 +21,17 @@ const NEUTRAL: Vote = { is: 'neutral' };
 /** The part of a leaf's path that another leaf does not share. */
 const sideOf = (leaf: QuotaNode, other: QuotaNode) =>
   leaf.path.filter(node => !other.path.includes(node));
+
+/**
+ * Whether a side borrows, from its leaf up. Below a node that is over, the children that are
+ * over answer for it; where they are promised more than it has and none is over, all do.
+ */
+function borrows(side: QuotaNode[], isOver: (node: QuotaNode) => boolean) {
+  const within = side.findLastIndex(node => !isOver(node));
+  if (within < 0) return true;
+  const above = side[within + 1];
+  return above !== undefined && !above.children.some(isOver);
+}
 
 /** What a winner may take from others, judged by the use before any of them is evicted. */
 export class Rights {
@@ -59,7 +69,7 @@ export class Rights {
     let isProtected = false;
     for (const leaf of this.winner.leaves) {
       const theirs = other.leaves.find(({ tree }) => tree === leaf.tree);
-      const vote = this.vote(leaf, theirs ?? leaf, other.amounts, ledger);
+      const vote = this.vote(leaf, theirs ?? leaf, other, ledger);
       if (vote.is === 'reclaim') owner ??= vote.owner;
       if (vote.is !== 'protected') continue;
       if (vote.firmly) return undefined;
@@ -78,12 +88,13 @@ export class Rights {
     ledger: Ledger,
   ): Work[] {
     const [first] = peers;
-    // Without a lower priority it takes a reclaim, and so a leaf that is over its quota.
+    // Without a lower priority it takes a reclaim, and so a node that is over its quota.
+    const isOver = (node: QuotaNode) =>
+      node.tree.resources.some(each => ledger.left(node, each) < 0n);
     const mayBorrow = first?.charge.leaves.some(
       leaf =>
         !this.winner.leaves.includes(leaf) &&
-        (leaf.children.length > 0 ||
-          leaf.tree.resources.some(each => ledger.left(leaf, each) < 0n)),
+        (leaf.children.length > 0 || leaf.path.some(isOver)),
     );
     return priority < this.priority || mayBorrow
       ? [...peers].filter(w => this.groundAgainst(w.charge, priority, ledger))
@@ -93,7 +104,7 @@ export class Rights {
   private vote(
     ours: QuotaNode,
     theirs: QuotaNode,
-    amounts: Resources,
+    { amounts, predates = [] }: Charge,
     ledger: Ledger,
   ): Vote {
     const { resources, problems } = ours.tree;
@@ -104,9 +115,10 @@ export class Rights {
     const owner = sideOf(ours, theirs).find(node => this.roomy.has(node));
     const theirSide = sideOf(theirs, ours);
     const borrowed = used.filter(resource =>
-      theirSide.every(node => ledger.left(node, resource) < 0n),
+      borrows(theirSide, node => ledger.left(node, resource) < 0n),
     );
     if (borrowed.length === 0) return { is: 'protected', firmly: !owner };
+    if (predates.includes(ours.tree)) return NEUTRAL;
     return owner && borrowed.some(each => this.winner.amounts.get(each))
       ? { is: 'reclaim', owner }
       : NEUTRAL;

@@ -61,6 +61,12 @@ const recordedItemSchema = z.object({
     'Deleted',
   ]).optional(),
   message: z.string().optional(),
+  atWork: z
+    .boolean()
+    .optional()
+    .describe(
+      'It has reached its keyword, but not the end by the rules of its kind.',
+    ),
   gone: z
     .boolean()
     .optional()

@@ -11,6 +11,7 @@ import { earliest, storedTime } from './clocks';
 import { itemsAtWork } from './completion';
 import { isOwnItem } from './itemOutcomes';
 import { adoptionAdvice, named } from './messages';
+import { preemptionOf } from './standing';
 import type { WrapperObservation, WrapperStep } from './step';
 import { write } from './transitions';
 
@@ -20,7 +21,7 @@ const LONGEST_POLL_MS = 30_000;
 const ADOPTION_POLL_MS = 5000;
 
 /** Garbage collection's own finalizers, which one more delete lifts. */
-const WAITS_FOR_DEPENDENTS = ['foregroundDeletion', 'orphan'];
+export const COLLECTORS_FINALIZERS = ['foregroundDeletion', 'orphan'];
 
 interface Leftover {
   lookAgainIn: number;
@@ -36,9 +37,18 @@ function itemsToRemove(seen: WrapperObservation, keepEnded: boolean): number[] {
   ).reverse();
 }
 
+/** A victim does not get to choose how long its winner waits. */
+const LONGEST_WAIT_FOR_VICTIM_MS = 10 * 60_000;
+
+function forceAfter({ wrapper }: WrapperObservation): number {
+  const longest = preemptionOf(wrapper.record)
+    ? LONGEST_WAIT_FOR_VICTIM_MS
+    : Infinity;
+  return Math.min(wrapper.policy.forceAfter, longest);
+}
+
 function forceTime(seen: WrapperObservation): number {
-  const { record, policy } = seen.wrapper;
-  return storedTime(seen, record.removingSince) + policy.forceAfter;
+  return storedTime(seen, seen.wrapper.record.removingSince) + forceAfter(seen);
 }
 
 function removePresent(
@@ -68,7 +78,7 @@ function removePresent(
   const isOverdue = now >= forceTime(seen);
   if (
     isOverdue &&
-    finalizers.some(each => WAITS_FOR_DEPENDENTS.includes(each))
+    finalizers.some(each => COLLECTORS_FINALIZERS.includes(each))
   ) {
     return { do: 'delete', index, uid, force: true };
   }
@@ -142,7 +152,7 @@ function forcePods(
   const [first] = pods;
   if (!first) return undefined;
   const others = pods.length > 1 ? ` and ${pods.length - 1} more` : '';
-  const message = `Forced the deletion of pod "${first.metadata.name}"${others}, still there after ${formatDuration(seen.wrapper.policy.forceAfter)}.`;
+  const message = `Forced the deletion of pod "${first.metadata.name}"${others}, still there after ${formatDuration(forceAfter(seen))}.`;
   return {
     do: 'forcePods',
     pods,

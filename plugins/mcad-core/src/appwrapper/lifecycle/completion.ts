@@ -14,7 +14,7 @@ import {
 export function outcomeOf(
   item: Item,
   object: ItemObject,
-): ItemOutcome | undefined {
+): (ItemOutcome & Pick<RecordedItem, 'atWork'>) | undefined {
   const conditions = object.status?.conditions;
   const reached = (Array.isArray(conditions) ? conditions : []).find(
     ({ type, status }) =>
@@ -23,16 +23,21 @@ export function outcomeOf(
         String(type).toLowerCase().includes(keyword),
       ),
   );
-  return reached
-    ? { outcome: 'Succeeded', message: `reached ${reached.type}` }
-    : item.adapter.outcome?.(object);
+  const ended = item.adapter.outcome?.(object);
+  if (!reached) return ended;
+  const atWork = (item.adapter.outcome && !ended) || undefined;
+  return { outcome: 'Succeeded', message: `reached ${reached.type}`, atWork };
 }
 
-/** Whether an item may yet make pods. A service does, even once it has reached its keyword. */
+/** Whether an item may yet make pods. A keyword stops neither a service nor a job. */
 export function mayMakePods(item: Item, recorded?: RecordedItem): boolean {
   const isGone = recorded?.gone || recorded?.outcome === 'Deleted';
   if (item.podSets.length === 0 || isGone) return false;
-  return !recorded?.outcome || item.adapter.lifetime === 'service';
+  return (
+    !recorded?.outcome ||
+    !!recorded.atWork ||
+    item.adapter.lifetime === 'service'
+  );
 }
 
 export interface CompletionRule {

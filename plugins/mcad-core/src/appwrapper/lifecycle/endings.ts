@@ -73,6 +73,7 @@ export function finishedWork(
   const { by, deciding } = completionRule(wrapper);
   const isDone = (index: number) =>
     items[index]?.outcome === 'Succeeded' &&
+    !items[index].atWork &&
     wrapper.items[index]?.adapter.lifetime !== 'service';
   return by !== 'nothing' && deciding.every(isDone)
     ? completed(deciding.flatMap(index => items[index] ?? []))

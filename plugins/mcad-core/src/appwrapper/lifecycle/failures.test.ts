@@ -294,6 +294,100 @@ describe('an eviction', () => {
   );
 });
 
+describe('a submitter', () => {
+  const sightings = [live('j')];
+
+  it('keeps no pods behind a finalizer on a deleted wrapper', () => {
+    const deleted = finalizers => {
+      const object = deployed(watched());
+      const metadata = {
+        ...object.metadata,
+        finalizers,
+        deletionTimestamp: toTimestamp(NOW),
+      };
+      return { ...object, metadata };
+    };
+    const removing = after(0, deleted(['example.test/hold']), { sightings });
+
+    expect(step(removing, { sightings })).toMatchObject({
+      do: 'delete',
+      index: 0,
+    });
+    expect(step(deleted(['orphan']), { sightings })).toEqual({ do: 'rest' });
+  });
+
+  it('cannot keep a winner waiting by asking never to be forced', () => {
+    const never = watched({ requeuing: { forceDeletionTimeInSeconds: 0 } });
+    const removing = after(
+      1,
+      deployed(never, { admittedAt: toMicroTime(NOW) }),
+      { sightings, eviction: EVICTION },
+    );
+    const seen = {
+      sightings: [ABSENT],
+      pods: [own({ deletionTimestamp: toTimestamp(NOW) })],
+    };
+
+    expect(step(removing, { ...seen, now: at(600) }).do).not.toBe('forcePods');
+    expect(step(removing, { ...seen, now: at(601) }).do).toBe('forcePods');
+  });
+
+  it('gives no quota back by a keyword that is reached before the job has ended', () => {
+    const early = deployed(
+      wrapper('w', [
+        {
+          completionstatus: 'Created',
+          generictemplate: job('j', { [GPU]: 4 }),
+        },
+      ]),
+    );
+    const held = after(1, early, {
+      sightings: [withCondition('j', 'Created')],
+    });
+
+    expect(held.status.state).toBe('RunningHoldCompletion');
+    expect(podsToCome(readWrapper(held), [], exists)).toMatchObject([
+      { count: 1 },
+    ]);
+    expect(
+      after(2, held, { sightings: [withCondition('j', 'Complete')] }).status
+        .state,
+    ).toBe('Completed');
+  });
+
+  it('hides no template behind a stray list of containers', () => {
+    const spec = {
+      containers: [],
+      pytorchReplicaSpecs: { Worker: { template: template() } },
+    };
+    const [item] = readWrapper(
+      wrapper('w', [manifest('kubeflow.org/v1', 'PyTorchJob', 'w', { spec })]),
+    ).items;
+
+    expect(item.templatePaths).toContainEqual([
+      'spec',
+      'pytorchReplicaSpecs',
+      'Worker',
+      'template',
+    ]);
+  });
+
+  it('does not run a finished job again by suspending the service beside it', () => {
+    const service = manifest('apps/v1', 'Deployment', 'd', {
+      spec: { template: template() },
+    });
+    const object = deployed(
+      wrapper('w', [job('j', {}), service], { suspend: true }),
+    );
+    const seen = { sightings: [withCondition('j', 'Complete'), live('d')] };
+
+    expect(recordAfter(1, object, seen)).toMatchObject({
+      phase: 'Removing',
+      ending: { result: 'Succeeded' },
+    });
+  });
+});
+
 describe('forced deletion', () => {
   const removing = after(
     0,

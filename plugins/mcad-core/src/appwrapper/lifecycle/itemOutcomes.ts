@@ -55,8 +55,12 @@ function updateItem(
     recorded.outcome
       ? { ...recorded, gone: true }
       : afterDeletion(item, recorded, unwatchedFor);
-  const ended = (object?: ItemObject) =>
-    recorded.outcome ? undefined : withOutcome(item, recorded, object);
+  const ended = (object?: ItemObject) => {
+    if (!recorded.outcome) return withOutcome(item, recorded, object);
+    const hasEnded =
+      recorded.atWork && object && item.adapter.outcome?.(object);
+    return hasEnded ? { ...recorded, atWork: undefined } : undefined;
+  };
   switch (sighting.is) {
     case 'unknown':
       return ended(sighting.last);

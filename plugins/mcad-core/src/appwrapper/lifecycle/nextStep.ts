@@ -1,4 +1,5 @@
-import type { AppWrapper } from '../api';
+import type { AppWrapper, Ending } from '../api';
+import { clearAway, COLLECTORS_FINALIZERS } from './clearing';
 import { stepCreating } from './creating';
 import { stepQueued } from './queued';
 import {
@@ -30,6 +31,25 @@ function afterRequest(seen: WrapperObservation): WrapperStep {
     : startRemoving(seen, record, REQUESTED);
 }
 
+const HELD_BY_FINALIZER: Ending = {
+  ...REQUESTED,
+  message: 'It is deleted, and a finalizer holds it, so its items are removed.',
+};
+
+/** Garbage collection waits for an owner's finalizers, and until then its pods would run on. */
+function clearBehindFinalizer(seen: WrapperObservation) {
+  const { record, object } = seen.wrapper;
+  const { finalizers = [] } = object.metadata;
+  const isCollectors = finalizers.some(each =>
+    COLLECTORS_FINALIZERS.includes(each),
+  );
+  if (!finalizers.length || isCollectors) return undefined;
+  if (!record.items || record.phase === 'Finished') return undefined;
+  return record.phase === 'Removing'
+    ? clearAway(seen, false)
+    : startRemoving(seen, record, HELD_BY_FINALIZER);
+}
+
 /** Deletion is garbage collection's work. v1beta2 has a phase for while that lasts. */
 function whileDeleted({ status }: AppWrapper): WrapperStep {
   const phase = 'Terminating';
@@ -46,7 +66,9 @@ export function nextWrapperStep(seen: WrapperObservation): WrapperStep {
     return { do: 'rest' };
   const tidying = dropOldFinalizers(seen.wrapper);
   if (tidying) return tidying;
-  if (object.metadata.deletionTimestamp) return whileDeleted(object);
+  if (object.metadata.deletionTimestamp) {
+    return clearBehindFinalizer(seen) ?? whileDeleted(object);
+  }
   const isUnrecorded = record.inherited && !object.status?.mcad;
   if (isUnrecorded && record.phase !== 'Finished') return stepTakingOver(seen);
   if (requeueRequested && !['Queued', 'Removing'].includes(record.phase)) {

@@ -3,6 +3,7 @@ import { hasPodEnded, trueCondition, type Pod } from '../../kube';
 import { isNodeReady, podRequests } from '../../placement';
 import type { WrapperRecord } from '../api';
 import { mustBeEvacuated, podsByItem, totalPods, usesGpu } from '../model';
+import { mayMakePods } from './completion';
 import type { WrapperObservation } from './step';
 
 const DISRUPTIONS: Record<string, string> = {
@@ -56,7 +57,7 @@ function succeededAndGone(seen: WrapperObservation, record: WrapperRecord) {
   return wrapper.items.reduce((sum, item, index) => {
     const isDone =
       record.items?.[index]?.outcome === 'Succeeded' &&
-      item.adapter.lifetime !== 'service';
+      !mayMakePods(item, record.items[index]);
     const gone = totalPods(item.inferred) - (byItem[index]?.length ?? 0);
     return isDone ? sum + Math.max(0, gone) : sum;
   }, 0);

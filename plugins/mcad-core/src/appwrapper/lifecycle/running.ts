@@ -41,7 +41,7 @@ function whileFinishing(
   done: Ending,
 ): WrapperStep {
   const limit = endOfTimeLimit(seen, record);
-  const mustStop = seen.eviction || limit <= seen.now;
+  const mustStop = seen.eviction || seen.wrapper.suspended || limit <= seen.now;
   if (mustStop && isEvictable(seen.wrapper)) {
     return seen.eviction
       ? evict(seen, record, seen.eviction, done)
@@ -61,9 +61,9 @@ export function stepRunning(seen: WrapperObservation): WrapperStep {
   const ending = endingOf(seen, items);
   if (ending?.result === 'Succeeded') return finish(seen, record, ending);
   if (ending) return afterFailedItem(seen, record, ending, census);
-  if (wrapper.suspended) return startRemoving(seen, record, SUSPENDED);
   const done = finishedWork(wrapper, items);
   if (done && !record.failingSince) return whileFinishing(seen, record, done);
+  if (wrapper.suspended) return startRemoving(seen, record, SUSPENDED);
   if (eviction && isEvictable(wrapper)) return evict(seen, record, eviction);
   const deadlines = deadlinesOf(seen, record, census);
   return (

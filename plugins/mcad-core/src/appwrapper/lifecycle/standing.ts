@@ -1,3 +1,4 @@
+import type { Preemption, WrapperRecord } from '../api';
 import type { Wrapper } from '../model';
 
 /**
@@ -33,4 +34,11 @@ export function isEvictable({ object, record, problem }: Wrapper): boolean {
     ? record.items?.some(item => item.unowned)
     : record.inherited === 'MCADv2';
   return !isUnowned && !problem;
+}
+
+/** The preemption for which a wrapper's items are being removed. */
+export function preemptionOf(record: WrapperRecord): Preemption | undefined {
+  const latest = record.preemptions?.at(-1);
+  const isOfThisAttempt = latest && latest.time >= (record.admittedAt ?? '');
+  return record.phase === 'Removing' && isOfThisAttempt ? latest : undefined;
 }

@@ -188,7 +188,9 @@ export function v1beta2Status(
 ): AppWrapperStatus {
   const { conditions } = seen.wrapper.object.status ?? {};
   const known = (type: string) => conditions?.find(each => each.type === type);
-  const phase = phaseOf(record);
+  const phase = seen.wrapper.object.metadata.deletionTimestamp
+    ? 'Terminating'
+    : phaseOf(record);
   const facts = [
     quotaReserved(record, phase),
     { type: 'ResourcesDeployed', holds: isDeployed(record), reason: phase },

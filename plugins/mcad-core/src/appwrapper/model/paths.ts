@@ -55,12 +55,13 @@ function collectTemplates(
   }
   if (typeof value !== 'object' || value === null) return;
   const fields = value as Record<string | number, unknown>;
+  // The search goes on below a template: a stray `containers` must not hide the real ones.
   if (isRecord(fields.spec) && Array.isArray(fields.spec.containers)) {
     found.push([...path]);
-    return;
   }
   const steps = Array.isArray(value) ? value.keys() : Object.keys(value).sort();
   for (const step of steps) {
+    if (step === 'containers') continue;
     path.push(step);
     collectTemplates(fields[step], path, found);
     path.pop();

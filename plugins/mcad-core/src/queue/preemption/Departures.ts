@@ -7,6 +7,9 @@ import type { Holder, Tenant } from '../state/tenant';
 /** How long past its grace period a pod still counts as going. We force our own sooner. */
 const PATIENCE_MS = { removed: 15 * 60_000, orphaned: 60_000 };
 
+/** Whoever writes a pod chooses its grace period. */
+const LONGEST_DEPARTURE_MS = 15 * 60_000;
+
 /** How long a victim with no pods may still make some, since its items are yet to be deleted. */
 const LATE_PODS_MS = 10_000;
 
@@ -76,7 +79,11 @@ export class Departures {
 
   private isDue({ metadata }: Pod, since: number, patience: number): boolean {
     const deadline = Date.parse(metadata.deletionTimestamp ?? '') || since;
-    return this.isAhead(deadline + patience);
+    const askedAt =
+      deadline - (metadata.deletionGracePeriodSeconds ?? 0) * 1000;
+    return this.isAhead(
+      Math.min(deadline + patience, askedAt + LONGEST_DEPARTURE_MS),
+    );
   }
 
   private isAhead(time: number): boolean {

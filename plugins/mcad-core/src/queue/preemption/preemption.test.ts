@@ -237,6 +237,78 @@ describe('a winner', () => {
     expect([victimsAfter(1), victimsAfter(2)]).toEqual([['low'], []]);
   });
 
+  it('keeps out work that fits elsewhere, but that the scheduler would put in its room', () => {
+    const running = [
+      runner('low', 4, 'n1', REMOVING),
+      runner('dear', 6, 'n2', { priority: 20 }),
+    ];
+    const waiting = [urgent(8, CLAIMED), waiter('small', 2)];
+
+    expect(
+      preempt({ nodes: nodesOf(8, 8), running, waiting }).admitted,
+    ).toEqual([]);
+    expect(
+      preempt({ nodes: nodesOf(8, 8, 2), running, waiting }).admitted,
+    ).toEqual(['small']);
+  });
+
+  it('starts before any of its victims does again', () => {
+    const preemptions = [{ by: 'uid-urgent', priority: 0 }];
+    const victim = waiter('victim', 1, {
+      status: { mcad: { phase: 'Queued', preemptions } },
+    });
+    const beside = running =>
+      preempt({
+        nodes: nodesOf(8, 1),
+        running,
+        waiting: [urgent(8, CLAIMED), victim],
+      }).admitted;
+
+    expect(beside([runner('low', 4, 'n1', REMOVING)])).toEqual([]);
+    expect(beside([])).toEqual(['urgent', 'victim']);
+  });
+
+  it('does not wait out a grace period of days', () => {
+    const deletionTimestamp = new Date(NOW + 86_400_000).toISOString();
+    const pods = [
+      pod(
+        'p',
+        { [GPU]: 4 },
+        { on: 'n1', deletionTimestamp, deletionGracePeriodSeconds: 86_400 },
+      ),
+    ];
+    const victimsAfter = minutes =>
+      preempt({
+        running: [low],
+        pods,
+        waiting: [urgent(4)],
+        now: NOW + minutes * 60_000,
+      }).victims;
+
+    expect([victimsAfter(14), victimsAfter(15)]).toEqual([[], ['low']]);
+  });
+
+  it('leaves no room behind on a node that has gone with a pod still on it', () => {
+    const [first, second] = nodesOf(4, 4);
+    const deletionTimestamp = new Date(NOW).toISOString();
+    const pods = [pod('p', { [GPU]: 4 }, { on: 'n2', deletionTimestamp })];
+    const { planner } = preempt({
+      nodes: [first],
+      running: [low],
+      pods,
+      waiting: [urgent(4)],
+    }).plan;
+
+    planner.notePod('uid-p', undefined);
+    planner.noteNode('n2', second);
+    planner.plan(planner.state.context, NOW);
+    planner.state.room.clear();
+
+    expect(
+      planner.state.nodes.usable().map(({ free }) => free.get(GPU)),
+    ).toEqual([0n, 4000n]);
+  });
+
   it('does not share its victims with the next', () => {
     const running = [runner('a', 4, 'n1'), runner('b', 4, 'n1')];
 
@@ -320,6 +392,48 @@ describe('lent quota', () => {
       preempt({ trees: nested, running: borrowing, waiting: [owner(4)] })
         .victims,
     ).toEqual(['second']);
+  });
+
+  it('comes back from a department that has promised its teams more than it has', () => {
+    const nested = [
+      ...flatTree(8, { a: 4, lab: 4 }),
+      subtree('lab', { c: 4, d: 4 }),
+    ];
+    const running = [
+      runner('c', 4, 'n1', { leaf: 'c', age: 9 }),
+      runner('d', 4, 'n1', { leaf: 'd' }),
+    ];
+
+    expect(
+      preempt({ trees: nested, running, waiting: [owner(4)] }).victims,
+    ).toEqual(['d']);
+  });
+
+  it("comes back from the team that borrows, and not from its department's others", () => {
+    const nested = [
+      ...flatTree(8, { a: 4, lab: 4 }),
+      subtree('lab', { c: 0, d: 4 }),
+    ];
+    const running = [
+      runner('c', 4, 'n1', { leaf: 'c', age: 9 }),
+      runner('d', 4, 'n1', { leaf: 'd' }),
+    ];
+
+    expect(
+      preempt({ trees: nested, running, waiting: [owner(4)] }).victims,
+    ).toEqual(['c']);
+  });
+
+  it.each([
+    ['before the tree was there', { leaf: 'b', record: { quota: undefined } }],
+    ['to a leaf that has been deleted', { leaf: 'gone' }],
+  ])('is not taken from work that was admitted %s', (_, options) => {
+    const running = [runner('early', 8, 'n1', options)];
+
+    expect(preempt({ trees, running, waiting: [owner(4)] })).toMatchObject({
+      victims: [],
+      why: { owner: { reason: 'QuotaExceeded' } },
+    });
   });
 
   it('is not taken back by its borrower, which is first in the order', () => {

@@ -63,7 +63,8 @@ export class Nodes {
     room.free = addResources(free, allocatable);
     Object.assign(room, { node, allocatable });
     this.version += 1;
-    this.changed(room);
+    this.journal.note(room);
+    this.dropIfEmpty(room);
   }
 
   /** The room that a pod takes; undefined when it has no node or has ended. */
@@ -76,11 +77,11 @@ export class Nodes {
 
   /** With -1, takes back pods that were counted. */
   countPods(pods: readonly Pod[], sign: 1 | -1): void {
-    const shares = pods.map(pod => this.shareOf(pod));
-    this.occupy(
-      shares.filter(share => share !== undefined),
-      sign,
-    );
+    const shares = pods
+      .map(pod => this.shareOf(pod))
+      .filter(share => share !== undefined);
+    this.occupy(shares, sign);
+    if (sign < 0) for (const { room } of shares) this.dropIfEmpty(room);
   }
 
   /** With -1, gives the room back. */
@@ -92,7 +93,7 @@ export class Nodes {
     }
     for (const [room, free] of changes) {
       room.free = free;
-      this.changed(room);
+      this.journal.note(room);
     }
   }
 
@@ -128,8 +129,8 @@ export class Nodes {
     return room;
   }
 
-  private changed(room: NodeRoom): void {
-    this.journal.note(room);
+  /** Only a real change may call this: a trial takes pods off a node, and puts them back. */
+  private dropIfEmpty(room: NodeRoom): void {
     if (!room.node && !room.free.get('pods')) this.rooms.delete(room.name);
   }
 }

@@ -16,6 +16,8 @@ export interface Misfit {
 export interface Hold {
   podSets: readonly PodSet[];
   shares: Share[];
+  /** The pods come only once these have left. */
+  after?: readonly Share[];
 }
 
 export function covers(available: Resources, needed: Resources): boolean {
@@ -82,6 +84,12 @@ export class Room {
     return this.keep({ podSets, shares: claimed }, false);
   }
 
+  /** Holds room for pods that come once others have left. No newcomer may get in their way. */
+  holdAfter(leaving: readonly Share[], podSets: readonly PodSet[]): void {
+    const hold = this.without(leaving, () => this.hold(podSets, true));
+    hold.after = leaving;
+  }
+
   /** Does something as if these shares were free. */
   without<Result>(shares: readonly Share[], work: () => Result): Result {
     this.nodes.occupy(shares, -1);
@@ -140,7 +148,9 @@ export class Room {
     const held = this.latecomers.flatMap(({ shares }) => shares);
     this.nodes.occupy([...around, ...held], -1);
     const first = this.fit(podSets);
-    const moved = this.latecomers.map(late => this.fit(late.podSets));
+    const moved = this.latecomers.map(late =>
+      this.without(late.after ?? [], () => this.fit(late.podSets)),
+    );
     if (first && !moved.includes(undefined)) {
       this.latecomers.forEach((late, i) => (late.shares = moved[i] ?? []));
       return first;

@@ -4,7 +4,11 @@ import {
   type AppWrapper,
   type Preemption,
 } from '../../appwrapper/api';
-import { standingOf, type Eviction } from '../../appwrapper/lifecycle';
+import {
+  preemptionOf,
+  standingOf,
+  type Eviction,
+} from '../../appwrapper/lifecycle';
 import { readWrapper, type Wrapper } from '../../appwrapper/model';
 import type { Node, Pod } from '../../kube';
 import type { QueueContext } from '../context';
@@ -155,19 +159,14 @@ export class QueueState {
     this.tenants.set(key, remains && { ...remains, going: 'orphaned', since });
   }
 
-  private notePreemption(uid: string, record?: Wrapper['record']): void {
-    const latest = record?.phase === 'Removing' && record.preemptions?.at(-1);
-    const isOfThisAttempt = latest && latest.time >= (record.admittedAt ?? '');
-    if (isOfThisAttempt) this.preempted.set(uid, latest);
-    else this.preempted.delete(uid);
-  }
-
   private read(uid: string, now: number): void {
     const wrapper = this.wrappers.get(uid);
     this.line.remove(uid);
     this.tenants.set(uid, undefined);
-    this.notePreemption(uid, wrapper?.record);
+    this.preempted.delete(uid);
     if (!wrapper) return;
+    const preemption = preemptionOf(wrapper.record);
+    if (preemption) this.preempted.set(uid, preemption);
     const key = podKeyOfWrapper(wrapper);
     const pods = this.pods.byWrapper.get(key);
     const promise = this.promises.get(uid);
@@ -182,7 +181,14 @@ export class QueueState {
     }
     const remains = remainsOf(wrapper, pods, this.context);
     const going = standing === 'leaves' ? 'removed' : undefined;
-    if (remains) this.tenants.set(uid, { ...remains, going, since: now });
+    const { removingSince } = wrapper.record;
+    const since = removingSince ?? wrapper.object.metadata.deletionTimestamp;
+    if (remains)
+      this.tenants.set(uid, {
+        ...remains,
+        going,
+        since: since ? Date.parse(since) : now,
+      });
     // One with a problem is told by the lifecycle why it cannot be dispatched.
     if (standing === 'waits' && !wrapper.problem && !this.sidelined.has(uid)) {
       this.line.add(wrapper);

@@ -7,6 +7,7 @@ import {
 } from '../../appwrapper/model';
 import { hasPodEnded, type Pod } from '../../kube';
 import { addResources, raiseResources } from '../../placement';
+import type { QuotaNode } from '../../quota/forest';
 import { laneOf, leavesOfRunning } from '../../quota/leaves';
 import type { Charge } from '../../quota/Ledger';
 import { capOf } from '../../quota/priorityCaps';
@@ -21,7 +22,7 @@ export interface Tenant {
   charge: Charge;
   /** `orphaned` pods have outlived their wrapper, whose collection should soon take them. */
   going?: 'removed' | 'orphaned';
-  /** When the controller found it so. */
+  /** Since when it has been going, as far as the controller knows. */
   since: number;
 }
 
@@ -74,6 +75,10 @@ export function holderOf(
   const { namespace, createdAt, uid, record } = wrapper;
   const leaves = leavesOf(wrapper, context, quota);
   const cap = capOf(context.caps, namespace);
+  // Another controller admitted by the labels, and recorded nothing.
+  const isStandIn = ({ name, tree }: QuotaNode) =>
+    name !==
+    (record.inherited ? wrapper.object.metadata.labels : quota)?.[tree.name];
   return {
     wrapper,
     pods,
@@ -82,6 +87,7 @@ export function holderOf(
     charge: {
       leaves,
       amounts: leaves.length ? demandOf(wrapper, pods) : new Map(),
+      predates: leaves.filter(isStandIn).map(({ tree }) => tree),
     },
     lane: laneOf(leaves),
     priority: Math.min(cap, wrapper.priority + Math.max(0, ageing)),
