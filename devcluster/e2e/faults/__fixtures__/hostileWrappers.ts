@@ -26,6 +26,7 @@ const needing = (name, requests) =>
 
 /** Each has to end as `Failed`. */
 export const MALFORMED = [
+  wrapper('long-name', [job('n'.repeat(100_000))]),
   withSpec('no-spec', 'not an object'),
   withSpec('odd-containers', { template: { spec: { containers: [null, 7] } } }),
   withSpec('deep', { template: nested(2000) }),

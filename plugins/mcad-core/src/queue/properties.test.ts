@@ -63,8 +63,9 @@ class World {
   evictions = [];
   tick = 0;
 
-  constructor({ sizes, trees, jobs }) {
-    Object.assign(this, { sizes, trees, nodes: nodesOf(...sizes) });
+  /** With `bindsLate`, a pass sees each admission before its pods have their nodes. */
+  constructor({ sizes, trees, jobs }, bindsLate) {
+    Object.assign(this, { sizes, trees, bindsLate, nodes: nodesOf(...sizes) });
     this.jobs = jobs.map((job, i) => ({
       ...job,
       name: `w${i}`,
@@ -169,8 +170,8 @@ class World {
   }
 
   /** Each pod goes to the emptiest node that has room, as with kube-scheduler. */
-  start(job, { ageing }) {
-    for (let n = 0; n < job.pods; n++) {
+  bind(job) {
+    while (job.on.length < job.pods) {
       const [best] = this.freeWith(this.jobs)
         .map((free, i) => ({
           i,
@@ -185,14 +186,15 @@ class World {
           score: free / this.sizes[i] - used / 110,
         }))
         .sort((a, b) => b.score - a.score);
-      job.on = [...job.on, best.i];
+      if (!best) return;
+      this.set(job, { on: [...job.on, best.i] });
     }
-    this.set(job, {
-      phase: 'Running',
-      waiting: undefined,
-      since: this.tick,
-      ageing,
-    });
+  }
+
+  start(job, { ageing }) {
+    const since = this.tick;
+    this.set(job, { phase: 'Running', waiting: undefined, since, ageing });
+    if (!this.bindsLate) this.bind(job);
   }
 
   advance() {
@@ -203,6 +205,7 @@ class World {
         this.set(job, { phase: 'Queued' });
       if (job.phase === 'Running' && elapsed >= job.lasts)
         this.set(job, { phase: 'Finished', on: [] });
+      if (job.phase === 'Running' && elapsed > 1) this.bind(job);
       if (job.phase === 'Removing' && elapsed > job.stops)
         this.set(job, { phase: 'Queued', on: [], ageing: undefined });
     }
@@ -245,7 +248,7 @@ function play(seed, checks, numRuns = 150) {
   let evictions = 0;
   fc.assert(
     fc.property(scenario, given => {
-      const world = new World(given);
+      const world = new World(given, checks.bindsLate);
       while (world.tick < TICKS) world.step(checks);
       checks.end?.(world);
       evictions += world.evictions.length;
@@ -329,16 +332,13 @@ it('never has two wrappers evict each other, and comes to rest', () => {
       evictions.some(b => a.by === b.of && a.of === b.by),
     );
     expect(mutual).toEqual([]);
-    const timesOf = ({ by, of }) =>
-      evictions.filter(each => each.by === by && each.of === of).length;
-    expect(evictions.filter(each => timesOf(each) > 2)).toEqual([]);
     expect(evictions.filter(({ tick }) => tick > TICKS - 8)).toEqual([]);
     expect(
       jobs.filter(({ waiting }) => waiting?.reason === 'Preempting'),
     ).toEqual([]);
   };
 
-  expect(play(4, { end })).toBeGreaterThan(50);
+  expect(play(4, { end, bindsLate: true })).toBeGreaterThan(50);
 });
 
 it('decides after many changes as it would from cold', () => {

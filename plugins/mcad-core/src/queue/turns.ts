@@ -16,21 +16,30 @@ export interface Referee {
 
 /**
  * One for which others were evicted goes first, or they would take their room back. Only
- * those go before it who could evict it anyway.
+ * those go before it who could evict it anyway, and who would not borrow what it has reclaimed.
  */
-function splitOffClaims(contenders: Contender[]): [Contender[], Contender[]] {
-  const lowest = new Map<string, number>();
-  for (const { hasClaim, kin, ownPriority } of contenders) {
-    if (!hasClaim) continue;
-    lowest.set(
-      kin.lane,
-      Math.min(lowest.get(kin.lane) ?? Infinity, ownPriority),
-    );
-  }
-  if (lowest.size === 0) return [[], contenders];
+function splitOffClaims(
+  contenders: Contender[],
+  ledger: Ledger,
+): [Contender[], Contender[]] {
+  const claimants = contenders.filter(({ hasClaim }) => hasClaim);
+  if (claimants.length === 0) return [[], contenders];
+  const byLane = Map.groupBy(claimants, ({ kin }) => kin.lane);
   const goesFirst = ({ hasClaim, kin, ownPriority }: Contender) =>
-    hasClaim || ownPriority > (lowest.get(kin.lane) ?? Infinity);
-  return [contenders.filter(goesFirst), contenders.filter(c => !goesFirst(c))];
+    hasClaim ||
+    byLane
+      .get(kin.lane)
+      ?.some(
+        claimant =>
+          ownPriority > claimant.ownPriority &&
+          ledger.borrowing(kin.charge) <= ledger.borrowing(claimant.kin.charge),
+      );
+  const ownersFirst = contenders
+    .filter(goesFirst)
+    .map(each => ({ each, level: ledger.borrowing(each.kin.charge) }))
+    .sort((a, b) => a.level - b.level)
+    .map(({ each }) => each);
+  return [ownersFirst, contenders.filter(each => !goesFirst(each))];
 }
 
 /** A lane whose next wrapper would borrow, and all that is behind it in that lane. */
@@ -49,7 +58,7 @@ export function takeTurns(contenders: Contender[], referee: Referee): void {
     !referee.isRefused(each) &&
     ledger.borrowing(each.kin.charge) > 0 &&
     referee.hasChance(each);
-  const [claimants, others] = splitOffClaims(contenders);
+  const [claimants, others] = splitOffClaims(contenders, ledger);
   for (const claimant of claimants) referee.judge(claimant);
 
   const backlogs = new Map<string, Backlog>();

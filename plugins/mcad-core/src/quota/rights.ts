@@ -35,22 +35,36 @@ function borrows(side: QuotaNode[], isOver: (node: QuotaNode) => boolean) {
 
 /** What a winner may take from others, judged by the use before any of them is evicted. */
 export class Rights {
-  private readonly roomy: Set<QuotaNode>;
+  /** For the top of each side of the winner's on which it would not borrow, the node that has room. */
+  private readonly owners = new Map<
+    QuotaNode | undefined,
+    QuotaNode | undefined
+  >();
 
   constructor(
     ledger: Ledger,
     private readonly winner: Charge,
     private readonly priority: number,
   ) {
-    const nodes = winner.leaves.flatMap(({ path }) => path);
-    this.roomy = new Set(nodes.filter(n => ledger.hasRoom(n, winner.amounts)));
+    for (const { path, tree } of winner.leaves) {
+      const asked = tree.resources.filter(each => winner.amounts.get(each));
+      const wouldBeOver = (node: QuotaNode) =>
+        path.includes(node)
+          ? !ledger.hasRoom(node, winner.amounts)
+          : asked.some(each => ledger.left(node, each) < 0n);
+      const owner = path.find(node => !wouldBeOver(node));
+      for (const [index, top] of path.entries()) {
+        if (!borrows(path.slice(0, index + 1), wouldBeOver))
+          this.owners.set(top, owner);
+      }
+    }
   }
 
   /** Equal for two winners with the same leaves, if they have the same rights. */
   get key(): string {
     const { leaves, amounts } = this.winner;
     const marks = leaves.flatMap(({ path, tree }) => [
-      ...path.map(node => this.roomy.has(node)),
+      ...path.map(node => this.owners.has(node)),
       ...tree.resources.map(resource => !amounts.get(resource)),
     ]);
     return `${this.priority} ${marks.map(Number).join('')}`;
@@ -112,7 +126,7 @@ export class Rights {
     if (ours === theirs || used.length === 0) return NEUTRAL;
     // Who borrows cannot be told from a tree that has lost nodes or figures.
     if (problems.length > 0) return { is: 'protected', firmly: true };
-    const owner = sideOf(ours, theirs).find(node => this.roomy.has(node));
+    const owner = this.owners.get(sideOf(ours, theirs).at(-1));
     const theirSide = sideOf(theirs, ours);
     const borrowed = used.filter(resource =>
       borrows(theirSide, node => ledger.left(node, resource) < 0n),

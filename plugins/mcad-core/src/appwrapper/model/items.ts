@@ -31,6 +31,8 @@ export interface Item {
   };
 }
 
+const LONGEST_NAME = 253;
+
 // These have no status, and the contents of one must never reach a cache.
 const NEVER_WATCHED = new Set(['/Secret', '/ConfigMap']);
 
@@ -41,6 +43,9 @@ function checkIdentity(manifest: Manifest, namespace: string): void {
   }
   if (!name && !generateName) {
     throw new InvalidItem('it needs metadata.name or metadata.generateName');
+  }
+  if ((name ?? '').length > LONGEST_NAME) {
+    throw new InvalidItem(`its name is longer than ${LONGEST_NAME} characters`);
   }
   if (named && named !== namespace) {
     throw new InvalidItem(

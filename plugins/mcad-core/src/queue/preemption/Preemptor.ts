@@ -47,6 +47,15 @@ function benefactorsOf({ wrapper, ownPriority }: Waiter): Set<string> {
   return new Set(past.filter(p => ownPriority <= p.priority).map(p => p.by));
 }
 
+/** Priorities and reclaims can form a ring, in which each evicts the next for ever. */
+function goesInCircles({ uid, wrapper }: Waiter, victim: Holder): boolean {
+  if ((wrapper.record.preemptions?.length ?? 0) < 2) return false;
+  const earlier = victim.wrapper.record.preemptions?.filter(
+    ({ by, cause }) => by === uid && cause === 'Priority',
+  );
+  return (earlier?.length ?? 0) >= 2;
+}
+
 /** The cluster keeps turning it down for a cause that we cannot see, and would do so again. */
 function hasWastedRoom({ wrapper }: Waiter): boolean {
   const { setback } = wrapper.record;
@@ -100,7 +109,9 @@ export class Preemptor {
 
     if (hasWastedRoom(winner)) return { isPersonal: true };
     const safe = benefactorsOf(winner);
-    const allowed = holders.filter(({ uid }) => !safe.has(uid));
+    const allowed = holders.filter(
+      holder => !safe.has(holder.uid) && !goesInCircles(winner, holder),
+    );
     const chosen = chooseVictims(trial, this.useful(allowed, trial));
     return {
       victims: chosen?.flatMap(each => this.evict(each, winner, trial)),

@@ -268,6 +268,23 @@ describe('a winner', () => {
     expect(beside([])).toEqual(['urgent', 'victim']);
   });
 
+  it('that is itself evicted again and again takes one victim only twice', () => {
+    const twiceBy = by => Array(2).fill({ by, cause: 'Priority', priority: 0 });
+    const running = [
+      runner('low', 8, 'n1', {
+        record: { preemptions: twiceBy('uid-urgent') },
+      }),
+    ];
+    const status = {
+      mcad: { phase: 'Queued', preemptions: twiceBy('uid-third') },
+    };
+
+    expect(preempt({ running, waiting: [urgent(8)] }).victims).toEqual(['low']);
+    expect(
+      preempt({ running, waiting: [urgent(8, { status })] }).victims,
+    ).toEqual([]);
+  });
+
   it('does not wait out a grace period of days', () => {
     const deletionTimestamp = new Date(NOW + 86_400_000).toISOString();
     const pods = [
@@ -434,6 +451,33 @@ describe('lent quota', () => {
       victims: [],
       why: { owner: { reason: 'QuotaExceeded' } },
     });
+  });
+
+  it('goes to the owner that reclaimed it, and not to a team-mate who would borrow', () => {
+    const waiting = [
+      owner(4, CLAIMED),
+      waiter('mate', 8, { leaf: 'a', priority: 9 }),
+    ];
+
+    expect(preempt({ trees, waiting }).admitted).toEqual(['owner']);
+  });
+
+  it('is not reclaimed for a team whose department has none to give it', () => {
+    const nested = [...flatTree(8, { lab: 0, b: 4 }), subtree('lab', { a: 4 })];
+
+    expect(
+      preempt({ trees: nested, running: borrowing, waiting: [owner(4)] })
+        .victims,
+    ).toEqual([]);
+  });
+
+  it("goes to the owner before a borrower's claim on the same room", () => {
+    const waiting = [
+      waiter('other', 8, { leaf: 'b', priority: 9, ...CLAIMED }),
+      owner(4, CLAIMED),
+    ];
+
+    expect(preempt({ trees, waiting }).admitted).toEqual(['owner']);
   });
 
   it('is not taken back by its borrower, which is first in the order', () => {
