@@ -6,9 +6,11 @@ import {
   readPriorityCaps,
   WRAPPER_UID_LABEL,
 } from '@mcad/core';
+import { benchmark, median, printTable, target } from './harness/benchmark';
 
 const FULL = { waiting: 50_000, nodes: 5000, pods: 100_000 };
 const TEAMS = 20;
+const COLD = 'From cold';
 const COLD_RUNS = 3;
 const CHANGES = 30;
 const GPU = 'nvidia.com/gpu';
@@ -170,18 +172,18 @@ function coldPass(cluster, context) {
 }
 
 const CHANGE_KINDS = {
-  'a wrapper comes': (planner, cluster) => {
+  'A wrapper comes': (planner, cluster) => {
     const object = stored(cluster.submission());
     planner.noteWrapper(object.metadata.uid, object);
   },
-  'a pod ends': (planner, { pods }, i) => {
+  'A pod ends': (planner, { pods }, i) => {
     const pod = pods[i * 8];
     planner.notePod(pod.metadata.uid, {
       ...pod,
       status: { phase: 'Succeeded' },
     });
   },
-  'a node is cordoned': (planner, { nodes }, i) => {
+  'A node is cordoned': (planner, { nodes }, i) => {
     const node = nodes[100 + i];
     planner.noteNode(node.metadata.name, {
       ...node,
@@ -204,11 +206,11 @@ function measure(size, isShared) {
     isServed: () => true,
     firstSeen: () => '',
   };
-  const times = { 'from cold': [] };
+  const times = { [COLD]: [] };
   const startCold = () => {
     const cluster = clusterOf(size);
     const { result, ms } = timed(() => coldPass(cluster, context));
-    times['from cold'].push(ms);
+    times[COLD].push(ms);
     return { cluster, planner: result };
   };
   for (let run = 1; run < COLD_RUNS; run++) startCold();
@@ -222,29 +224,29 @@ function measure(size, isShared) {
   return times;
 }
 
-const median = samples =>
-  samples.toSorted((a, b) => a - b)[Math.floor(samples.length / 2)];
 const tenth = Object.fromEntries(
   Object.entries(FULL).map(([what, count]) => [what, count / 10]),
 );
-const round = ms => Number(ms.toFixed(1));
 
-for (const isShared of [false, true]) {
-  const [small, full] = [tenth, FULL].map(size => measure(size, isShared));
-  console.log(
-    isShared ? `With ${TEAMS} quota leaves and preemption` : 'Without quota',
-  );
-  console.table(
-    Object.fromEntries(
-      Object.keys(full).map(kind => [
-        kind,
-        {
-          'a tenth, median ms': round(median(small[kind])),
-          'full, median ms': round(median(full[kind])),
-          'full, slowest ms': round(Math.max(...full[kind])),
-          growth: round(median(full[kind]) / median(small[kind])),
-        },
-      ]),
-    ),
-  );
-}
+benchmark(async () => {
+  for (const isShared of [false, true]) {
+    const [small, full] = [tenth, FULL].map(size => measure(size, isShared));
+    const kinds = Object.keys(full);
+    printTable([
+      [
+        isShared ? 'With quota and preemption' : 'Without',
+        'A tenth, ms',
+        'Full size, ms',
+        'Slowest, ms',
+        'Growth',
+      ],
+      ...kinds.map(kind => {
+        const [before, after] = [small[kind], full[kind]].map(median);
+        return [kind, before, after, Math.max(...full[kind]), after / before];
+      }),
+    ]);
+    for (const kind of kinds) {
+      target(`${kind}, ms`, median(full[kind]), kind === COLD ? 2000 : 50);
+    }
+  }
+});

@@ -3,6 +3,7 @@ import {
   bindingCap,
   healthReadFrom,
   QueuePlanner,
+  readWrapper,
   sameJson,
   summarizeQueue,
   wrapperKeyOfPod,
@@ -28,6 +29,12 @@ import type { QueueMetrics } from './QueueMetrics';
 /** How long a wrapper whose status cannot be written stays out of the way of the others. */
 const SIDELINED_MS = 60_000;
 
+/** While nobody waits, a pass only keeps the summary current. */
+const IDLE_PASS_DELAY_MS = 250;
+/** After a slow pass, this many times its length is left for writes and watches. */
+const REST_AFTER_PASS = 3;
+const LONGEST_REST_MS = 100;
+
 export interface AdmissionLoopParts {
   caches: QueueCaches;
   firstSightings: FirstSightings;
@@ -52,6 +59,8 @@ export class AdmissionLoop {
   private readonly withHealth: (node: Node) => Node;
   private planner = new QueuePlanner();
   private latest?: QueueDecisions;
+  private idlePass?: NodeJS.Timeout;
+  private restsUntil = 0;
 
   constructor(
     private readonly runtime: Runtime,
@@ -81,12 +90,14 @@ export class AdmissionLoop {
     const subscriptions = [
       caches.wrappers.onChange((was, is) => {
         this.noteWrapper((is ?? was)?.metadata.uid ?? '', is);
-        this.request();
+        if (is && readWrapper(is).record.phase === 'Queued') this.request();
+        else this.roomChanged();
       }),
       caches.pods.onChange((was, is) => {
         // The planner would otherwise keep a version that the cache has dropped.
         this.planner.notePod((is ?? was)?.metadata.uid ?? '', is);
-        if (!sameJson(bearingOnRoom(was), bearingOnRoom(is))) this.request();
+        if (!sameJson(bearingOnRoom(was), bearingOnRoom(is)))
+          this.roomChanged();
       }),
       caches.nodes.onChange((was, is) => {
         if (!nodeChanged(was, is)) return;
@@ -140,6 +151,11 @@ export class AdmissionLoop {
     return this.latest && { forest: context.forest, ledger: tenants.ledger };
   }
 
+  private roomChanged(): void {
+    if (this.latest?.line.length !== 0) this.request();
+    else this.idlePass ??= setTimeout(this.request, IDLE_PASS_DELAY_MS).unref();
+  }
+
   private noteWrapper(uid: string, object: AppWrapper | undefined): void {
     const { firstSightings, reinterpret } = this.parts;
     if (object) firstSightings.note(object);
@@ -174,6 +190,9 @@ export class AdmissionLoop {
 
   /** Returns when the next pass is due even if nothing changes. */
   private pass(): number | undefined {
+    if (Date.now() < this.restsUntil) return this.restsUntil;
+    clearTimeout(this.idlePass);
+    this.idlePass = undefined;
     const endTimer = this.parts.metrics.passDuration.startTimer();
     try {
       this.latest = this.planner.plan(this.context(), Date.now());
@@ -184,7 +203,8 @@ export class AdmissionLoop {
       this.readAll();
       throw error;
     }
-    endTimer();
+    const rest = Math.floor(endTimer() * 1000) * REST_AFTER_PASS;
+    this.restsUntil = Date.now() + Math.min(rest, LONGEST_REST_MS);
     this.parts.afterPass(this.latest);
     return this.latest.wakeAt;
   }

@@ -12,7 +12,7 @@ export function memoizeByObject<Key extends object, Value>(
   };
 }
 
-const MOST_KEYS = 5000;
+const MOST_KEYS = 1000;
 const LONGEST_KEY = 2000;
 
 /** Has equal inputs share one answer, within a bound on memory. The answer must never change. */
