@@ -100,3 +100,72 @@ it.each([
     remedy,
   );
 });
+
+describe('the advice', () => {
+  const explained = (settings, viewer = 'member') => {
+    const world = worldOf(settings);
+    return explainWrapper(world.named('mine'), world[viewer]);
+  };
+  const ranked = (name, gpus, priority) => {
+    const work = running(name, gpus, 'a');
+    work.object.spec.priority = priority;
+    return work;
+  };
+  const busy = {
+    nodes: [gpuNode('a', 8)],
+    work: [ranked('low', 2, 1), ranked('mid', 2, 4), ranked('top', 4, 9)],
+    waiting: [gpuJob('first', 8), gpuJob('mine', 4)],
+  };
+
+  it.each(['member', 'admin'])(
+    'does not ask running work for room that only other nodes have: %s',
+    viewer => {
+      const nodes = [
+        gpuNode('a', 4),
+        gpuNode('b', 4, { unschedulable: true }),
+        gpuNode('c', 4, { taints: [TAINT] }),
+      ];
+      const waiting = [gpuJob('mine', 4, { pods: 2 })];
+      for (const work of [[], [running('small', 1, 'a')]]) {
+        const settings = { nodes, work, waiting, preemption: true };
+        expect(explained(settings, viewer)).toMatchObject({
+          holders: [],
+          remedies: [
+            expect.stringMatching(/^A toleration/),
+            expect.stringMatching(/^An admin can bring back/),
+            expect.stringMatching(/even if they were empty/),
+          ],
+        });
+      }
+    },
+  );
+
+  it('keeps a priority that changes only the order out of the remedies', () => {
+    const { line, remedies } = explained(busy);
+    expect(line.words).toContain('Priority 1 would put it first');
+    expect(remedies.join()).not.toMatch(/priority/i);
+  });
+
+  it('gives the least priority that outranks enough', () => {
+    const { remedies } = explained({ ...busy, preemption: true });
+    expect(remedies.at(-1)).toMatch(/kubectl mcad priority mine 5 -n team$/);
+  });
+
+  it('does not offer preemption against pods that no wrapper owns', () => {
+    const strays = [running('stray', 8, 'a').pod];
+    const settings = { ...busy, work: [], strays, preemption: true };
+    expect(explained(settings, 'admin').remedies.join()).not.toMatch(
+      /preempt/i,
+    );
+  });
+
+  it('shows no node with room when none is eligible', () => {
+    const { nodes } = explained({
+      nodes: [gpuNode('a', 4), gpuNode('b', 4)],
+      waiting: [gpuJob('mine', 1, { nodeSelector: { zone: 'moon' } })],
+    });
+    expect(nodes[0].groups).toEqual([
+      { cause: 'selector', nodes: 2, words: 'not matching its node selector' },
+    ]);
+  });
+});

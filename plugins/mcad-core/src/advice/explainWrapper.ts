@@ -12,8 +12,9 @@ import type { QueueSummary } from '../queue/queueStatus';
 import { Nodes } from '../queue/room';
 import { pathTo, viewQuotas, type QuotaTreeView } from '../quota/view';
 import { isAboutNodes } from './fit';
+import { lacksNodes, outrankingPriority } from './leverage';
 import { surveyNodes, surveyShapes, type NodeSurvey } from './nodeSurvey';
-import { remediesFor } from './remedies';
+import { MOST_PRIORITY, remediesFor } from './remedies';
 import { count, sentences } from './words';
 
 /** What a person may see. Nothing else is ever named. */
@@ -65,6 +66,15 @@ function brief(object: AppWrapper, place?: PlaceInLine): WorkInTheWay {
   return { namespace, name, group, position, effectivePriority, demand };
 }
 
+/** The order matters only to one that waits for room that others use. */
+function wayToFront(view: WrapperView, first?: PlaceInLine) {
+  if (!first || !ABOUT_USE.includes(view.reason ?? '')) return undefined;
+  const enough = (first.priority ?? 0) + 1;
+  return enough <= (view.priorityCap ?? MOST_PRIORITY)
+    ? `Priority ${enough} would put it first, which changes only the order.`
+    : undefined;
+}
+
 function lineOf(
   view: WrapperView,
   { queue, waiting }: QueueSummary,
@@ -86,6 +96,7 @@ function lineOf(
     hidden &&
       `Ahead of it: ${count(hidden, 'wrapper')} that you may not see${visible.length ? `, and ${visible.length} that you may` : ''}.`,
     ahead.length && 'Whatever fits may pass what does not.',
+    wayToFront(view, ahead[0]),
   ).join(' ');
   const shown = visible
     .slice(0, MOST_SHOWN)
@@ -97,7 +108,7 @@ function holdersOf(
   { namespace }: Wrapper,
   { reason = 'Suspended', shortfalls = [], tree, quota }: Partial<Waiting>,
   { wrappers, summary }: Sight,
-): WorkInTheWay[] {
+): Wrapper[] {
   if (!ABOUT_USE.includes(reason)) return [];
   const [limiting] = viewQuotas(summary?.quotas?.filter(t => t.name === tree));
   const isUnderLimit = ({ record }: Wrapper) =>
@@ -115,9 +126,7 @@ function holdersOf(
     .filter(each => standingOf(each) === 'holds' && holdsSome(each))
     .filter(each => reason !== 'ResourceQuota' || each.namespace === namespace)
     .filter(isUnderLimit)
-    .sort((a, b) => a.createdAt - b.createdAt || (a.name < b.name ? -1 : 1))
-    .slice(0, MOST_SHOWN)
-    .map(({ object }) => brief(object));
+    .sort((a, b) => a.createdAt - b.createdAt || (a.name < b.name ? -1 : 1));
 }
 
 function surveysOf(
@@ -129,7 +138,7 @@ function surveysOf(
   if (cluster) {
     return surveyNodes(podSets, new Nodes(cluster.nodes, cluster.pods));
   }
-  return summary ? surveyShapes(podSets, summary, waiting.ruledOut) : [];
+  return summary ? surveyShapes(podSets, summary, waiting) : [];
 }
 
 function quotasOf(
@@ -150,6 +159,11 @@ function causeOf({ record, suspended }: Wrapper, view: WrapperView) {
   return reason === record.waiting?.reason ? { ...record.waiting } : { reason };
 }
 
+function seesAllWork({ wrappers, summary }: Sight): boolean {
+  const counts = Object.values(summary?.counts ?? {});
+  return wrappers.length >= counts.reduce((sum, each) => sum + each, 0);
+}
+
 /** Undefined for a wrapper that does not wait. */
 export function explainWrapper(
   object: AppWrapper,
@@ -164,10 +178,12 @@ export function explainWrapper(
   const waiting = causeOf(wrapper, view);
   const line = summary && lineOf(view, summary, wrappers);
   const surveys = surveysOf(wrapper, waiting, sight);
-  const topPriority = line?.ahead ? summary?.queue[0]?.priority : undefined;
+  const nodes = sight.cluster?.nodes;
+  const isShort = lacksNodes(wrapper, waiting, { nodes, summary });
+  const holders = isShort ? [] : holdersOf(wrapper, waiting, sight);
   return {
     line,
-    holders: holdersOf(wrapper, waiting, sight),
+    holders: holders.slice(0, MOST_SHOWN).map(each => brief(each.object)),
     quotas: quotasOf(view, waiting, summary),
     nodes: surveys,
     remedies: remediesFor({
@@ -176,7 +192,9 @@ export function explainWrapper(
       waiting,
       summary,
       surveys,
-      topPriority,
+      lacksNodes: isShort,
+      mayHaveHolders: holders.length > 0 || !seesAllWork(sight),
+      outranking: outrankingPriority(wrapper, view, waiting, holders),
     }),
   };
 }

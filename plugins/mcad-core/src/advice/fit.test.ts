@@ -69,7 +69,56 @@ it('does not say never while a node that it cannot see may come back', () => {
   expect(estimated).toMatchObject([
     { verdict: 'wait', caveats: [expect.stringContaining('cordoned')] },
   ]);
+  expect(estimated[0].reason).toBe('InsufficientResources');
+  expect(estimated[0].message).toMatch(/^The nodes in service could not hold/);
 });
+
+it('owns up to an unchecked selector when it says wait, too', () => {
+  const world = worldOf({ nodes: twoNodes, work: [running('old', 2, 'a')] });
+  const pinned = gpuJob('new', 4, { pods: 2, nodeSelector: { host: 'a' } });
+
+  expect(fits(world, pinned).estimated).toMatchObject([
+    {
+      words: 'would probably wait',
+      caveats: [expect.stringContaining('selector')],
+    },
+  ]);
+});
+
+it('gives a position in a line whose priorities are 0', () => {
+  const world = worldOf({
+    nodes: [gpuNode('a', 4)],
+    work: [running('old', 4, 'a')],
+    waiting: [gpuJob('next', 4)],
+  });
+  expect(fits(world, gpuJob('new', 4)).estimated[0].position).toBe(2);
+});
+
+it.each([
+  [{ 'requests.cpu': 9 }, {}, undefined, 'requests.cpu'],
+  [{ memory: '9Gi', cpu: 9 }, { cpu: 1 }, undefined, 'memory'],
+  [{ 'limits.cpu': 9 }, { cpu: 1 }, undefined, 'limits.cpu'],
+  [{ 'requests.cpu': 9 }, { cpu: 1 }, undefined, undefined],
+  [{ 'requests.cpu': 9 }, {}, ['Terminating'], undefined],
+  [{ 'requests.storage': 9 }, {}, undefined, undefined],
+])(
+  'warns if a ResourceQuota of %j counts what %j leaves out (scopes: %j)',
+  (hard, requests, scopes, key) => {
+    const world = worldOf({ nodes: [node('a', { [GPU]: 4, cpu: 8 })] });
+    const quotas = [{ metadata: meta('team'), spec: { hard, scopes } }];
+    world.member.resourceQuotas = quotas;
+    world.admin.resourceQuotas = quotas;
+    const object = wrapper('new', [job('new', { [GPU]: 1, ...requests })]);
+    const caveat = expect.stringContaining(`counts ${key}, which`);
+
+    for (const [fit] of Object.values(fits(world, object))) {
+      expect(fit).toMatchObject({
+        words: key ? 'would probably start now' : 'would start now',
+        caveats: key ? [caveat] : [],
+      });
+    }
+  },
+);
 
 it("holds a member to the namespace's ResourceQuota", () => {
   const world = worldOf({ nodes: twoNodes });

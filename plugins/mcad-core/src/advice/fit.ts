@@ -3,8 +3,9 @@ import type { AppWrapper, Waiting } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
 import type { WrapperManifest } from '../appwrapper/submit';
 import { viewWrapper } from '../appwrapper/view/wrapperView';
-import { toTimestamp } from '../kube';
+import { toTimestamp, type ResourceQuota } from '../kube';
 import type { NodeSurvey } from './nodeSurvey';
+import { unstatedAmounts } from './unstatedAmounts';
 
 /** `preempt` starts too, once its victims' pods are gone. `never` is for the cluster as it is. */
 export type FitVerdict = 'start' | 'preempt' | 'wait' | 'never' | 'invalid';
@@ -74,6 +75,20 @@ export function fitOf(
     ...details,
     caveats,
   };
+}
+
+/** Adds what may keep its pods from being made, whether it is admitted now or later. */
+export function withPodCaveats(
+  fit: Fit,
+  wrapper: Wrapper,
+  quotas?: readonly ResourceQuota[],
+): Fit {
+  const { verdict, words, ...details } = fit;
+  if (verdict === 'never' || verdict === 'invalid') return fit;
+  const caveats = [...fit.caveats, ...unstatedAmounts(wrapper, quotas)];
+  return verdict === 'wait'
+    ? { ...fit, caveats }
+    : fitOf(wrapper, verdict, { ...details, caveats });
 }
 
 /** The answer for a wrapper that our queue would not judge at all. */

@@ -13,6 +13,7 @@ import {
   fitOutsideQueue,
   isAboutNodes,
   verdictOnWait,
+  withPodCaveats,
   type Fit,
 } from './fit';
 import {
@@ -142,8 +143,8 @@ export function fitOnCluster(
       ),
       limit: sentences(!resourceQuotas && UNSEEN.resourceQuotas),
     };
-    return (
-      fitOutsideQueue(wrapper, admitBy) ?? fitInPlan(wrapper, plan, doubts)
-    );
+    const fit =
+      fitOutsideQueue(wrapper, admitBy) ?? fitInPlan(wrapper, plan, doubts);
+    return withPodCaveats(fit, wrapper, resourceQuotas);
   });
 }

@@ -11,6 +11,7 @@ import { gateOf } from '../queue/gates';
 import { NamespaceQuotas, NamespaceUse } from '../queue/namespaceQuotas';
 import type { QueueSummary } from '../queue/queueStatus';
 import { quotaObstacle } from '../queue/quotaDiagnosis';
+import { describeShortfalls } from '../queue/shortfalls';
 import type { QuotaForest, QuotaNode } from '../quota/forest';
 import { leavesFor, namesOfLeaves } from '../quota/leaves';
 import type { Charge, Ledger } from '../quota/Ledger';
@@ -20,6 +21,7 @@ import {
   fitOutsideQueue,
   isAboutNodes,
   verdictOnWait,
+  withPodCaveats,
   type Fit,
 } from './fit';
 import {
@@ -47,6 +49,18 @@ const DEPENDS_ON_SPREAD =
   'That depends on how the free room is spread over the nodes, which you may not list.';
 const NODES_UNKNOWN =
   'Nodes that are cordoned, not ready or of a rare size are not described to you, and might take it.';
+
+/** What seems lasting on the nodes that are described is not said of the whole cluster. */
+function onKnownNodes({ reason, shortfalls = [] }: Waiting) {
+  if (reason !== 'NeverFits') {
+    return { reason, message: 'No node in service can take its pods.' };
+  }
+  const gap = describeShortfalls(shortfalls, 'at most');
+  return {
+    reason: 'InsufficientResources',
+    message: `The nodes in service could not hold it even if they were empty${gap && `: needs ${gap}`}.`,
+  };
+}
 
 class Estimate {
   private readonly forest: QuotaForest;
@@ -92,9 +106,7 @@ class Estimate {
     const caveats = sentences(
       ...guess.caveats,
       !surelyFits(this.placed, summary.shapes) && DEPENDS_ON_SPREAD,
-      this.podSetsOf(wrapper).length &&
-        wrapper.podSets.some(picksNodes) &&
-        UNSEEN.labels,
+      this.hasUncheckedPicks(wrapper) && UNSEEN.labels,
       !resourceQuotas && UNSEEN.resourceQuotas,
     );
     return fitOf(wrapper, 'start', { quota, caveats });
@@ -113,6 +125,12 @@ class Estimate {
   private podSetsOf({ podSets }: Wrapper) {
     const byQuotaAlone = this.sight.summary.settings?.admitBy === 'quota';
     return byQuotaAlone ? [] : podSets.map(withoutPicks);
+  }
+
+  private hasUncheckedPicks(wrapper: Wrapper): boolean {
+    return (
+      this.podSetsOf(wrapper).length > 0 && wrapper.podSets.some(picksNodes)
+    );
   }
 
   private onNodes(wrapper: Wrapper): Obstacle | undefined {
@@ -182,8 +200,9 @@ class Estimate {
     const verdict = caveats.length ? 'wait' : verdictOnWait(waiting);
     const mayPass = verdictOnWait(waiting) === 'wait';
     return fitOf(wrapper, verdict, {
-      reason: waiting.reason,
-      message: waiting.message,
+      ...(caveats.includes(NODES_UNKNOWN)
+        ? onKnownNodes(waiting)
+        : { reason: waiting.reason, message: waiting.message }),
       position: positionOf(wrapper, summary),
       quota,
       nodes: isAboutNodes(waiting)
@@ -191,6 +210,8 @@ class Estimate {
         : undefined,
       caveats: sentences(
         ...caveats,
+        // A selector only takes nodes away, so it casts no doubt on `never`.
+        verdict === 'wait' && this.hasUncheckedPicks(wrapper) && UNSEEN.labels,
         mayPass && this.mayPreempt(waiting, charge),
       ),
     });
@@ -200,7 +221,6 @@ class Estimate {
 function positionOf({ priority }: Wrapper, summary: QueueSummary) {
   const own = Math.min(priority, summary.settings?.maxPriority ?? Infinity);
   const { queue } = summary;
-  if (queue.some(place => place.priority === undefined)) return undefined;
   const ahead = queue.filter(place => (place.priority ?? 0) >= own).length;
   const isTold = ahead < queue.length || queue.length === summary.waiting;
   return isTold ? ahead + 1 : undefined;
@@ -213,9 +233,10 @@ export function fitOnSummary(
 ): Fit[] {
   const wrappers = candidates.map(readWrapper);
   const estimate = new Estimate(sight, wrappers);
-  return wrappers.map(
-    wrapper =>
+  return wrappers.map(wrapper => {
+    const fit =
       fitOutsideQueue(wrapper, sight.summary.settings?.admitBy) ??
-      estimate.judge(wrapper),
-  );
+      estimate.judge(wrapper);
+    return withPodCaveats(fit, wrapper, sight.resourceQuotas);
+  });
 }

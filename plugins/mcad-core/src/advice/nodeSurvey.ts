@@ -1,4 +1,5 @@
 // Which nodes a wrapper's pods cannot use now, and why.
+import type { Waiting } from '../appwrapper/api';
 import type { PodSet } from '../appwrapper/model';
 import type { Node } from '../kube';
 import {
@@ -163,11 +164,19 @@ export function surveyNodes(
   }));
 }
 
+function roomWords(set: PodSet, nodes: number): string {
+  const words =
+    nodes > 1 ? 'of which one or more may have room for a pod' : WORDS.room;
+  return picksNodes(set)
+    ? `${words}, if its selector or affinity allows`
+    : words;
+}
+
 /** From the public shapes. `ruledOut` is the controller's count of what their labels rule out. */
 export function surveyShapes(
   podSets: readonly PodSet[],
   { shapes, nodes }: Pick<QueueSummary, 'shapes' | 'nodes'>,
-  ruledOut: Record<string, number> = {},
+  { reason, ruledOut = {} }: Partial<Waiting> = {},
 ): NodeSurvey[] {
   const sites = shapes.map(shape => ({
     node: standInFor(shape, ''),
@@ -178,19 +187,29 @@ export function surveyShapes(
   const counted = (cause: Cause, amount = 0, more = '') =>
     amount ? [{ cause, nodes: amount, words: WORDS[cause] + more }] : [];
   const twice = ' (also counted above)';
-  return kindsOf(podSets).map(set => ({
+  const bySize = (set: PodSet) => [
+    ...groupSites(withoutPicks(set), sites).map(group =>
+      group.cause === 'room'
+        ? { ...group, words: roomWords(set, group.nodes) }
+        : group,
+    ),
+    ...(picksNodes(set) ? (['selector', 'affinity'] as const) : []).flatMap(
+      cause => counted(cause, ruledOut[cause], twice),
+    ),
+    ...counted('cordoned', nodes.cordoned),
+    ...counted('notReady', nodes.notReady),
+  ];
+  const kinds = kindsOf(podSets);
+  // The controller has then counted every node, for the pods that have none.
+  const isCounted =
+    reason === 'NoEligibleNode' &&
+    Boolean(ruledOut.selector ?? ruledOut.affinity) &&
+    kinds.filter(picksNodes).length === 1;
+  return kinds.map(set => ({
     ...headingOf(set),
-    groups: [
-      ...groupSites(withoutPicks(set), sites).map(group =>
-        group.cause === 'room' && group.nodes > 1
-          ? { ...group, words: 'of which one or more may have room for a pod' }
-          : group,
-      ),
-      ...(picksNodes(set) ? (['selector', 'affinity'] as const) : []).flatMap(
-        cause => counted(cause, ruledOut[cause], twice),
-      ),
-      ...counted('cordoned', nodes.cordoned),
-      ...counted('notReady', nodes.notReady),
-    ],
+    groups:
+      isCounted && picksNodes(set)
+        ? CAUSES.flatMap(cause => counted(cause, ruledOut[cause]))
+        : bySize(set),
   }));
 }

@@ -15,9 +15,15 @@ export interface Situation {
   waiting: Partial<Waiting>;
   summary?: QueueSummary;
   surveys: NodeSurvey[];
-  /** The priority of the first in line, where that is another wrapper's and is known. */
-  topPriority?: number;
+  /** The nodes that it may use could not hold it even if they were empty. */
+  lacksNodes: boolean;
+  /** False where it is known that no wrapper holds what it lacks. */
+  mayHaveHolders: boolean;
+  /** The least priority that outranks enough of the holders that the person may see. */
+  outranking?: number;
 }
+
+export const MOST_PRIORITY = 2 ** 31 - 1;
 
 type Advice = (situation: Situation) => string[];
 
@@ -38,33 +44,36 @@ const nodesThatAre = (
   ...causes: NodeGroup['cause'][]
 ) => surveys.some(({ groups }) => groups.some(g => causes.includes(g.cause)));
 
-const moreNodes: Advice = situation =>
+const otherNodes: Advice = situation =>
   sentences(
     nodesThatAre(situation, 'selector', 'affinity') &&
       'A looser node selector or affinity would open more nodes to it.',
     nodesThatAre(situation, 'taint') &&
       'A toleration would open the tainted nodes to it, if they are meant for such work.',
+  );
+
+const moreNodes: Advice = situation =>
+  sentences(
+    ...otherNodes(situation),
     nodesThatAre(situation, 'cordoned', 'notReady') &&
       'An admin can bring back the nodes that are cordoned or not ready.',
   );
 
+/** Without preemption a priority changes only the order, and frees no room. */
 const higherPriority: Advice = situation => {
-  const { view, summary, topPriority } = situation;
-  const preempts = summary?.settings?.preemption;
-  const cap = view.priorityCap ?? Infinity;
-  if (view.effectivePriority >= cap) {
+  const { view, summary, mayHaveHolders, outranking } = situation;
+  if (!summary?.settings?.preemption || !mayHaveHolders) return [];
+  const cap = view.priorityCap ?? MOST_PRIORITY;
+  if ((outranking ?? view.priority + 1) > cap) {
     return [
       `A higher priority would not help: its namespace is capped at ${cap}.`,
     ];
   }
-  const enough = (topPriority ?? Infinity) + 1;
-  return sentences(
-    enough < 2 ** 31 &&
-      enough <= cap &&
-      `Priority ${enough} would put it first in line, if its namespace may go that high: ${command('priority', situation, String(enough))}`,
-    preempts &&
-      'Preemption is on: with a higher priority than running work under the same quota, it takes the room of that work.',
-  );
+  return [
+    outranking !== undefined && outranking > view.priority
+      ? `Preemption is on, and priority ${outranking} outranks running work that holds what it lacks. If its namespace may go that high: ${command('priority', situation, String(outranking))}`
+      : 'Preemption is on: with a higher priority than running work under the same quota, it takes the room of that work.',
+  ];
 };
 
 function roomToFree({ surveys, waiting }: Situation): string[] {
@@ -84,11 +93,17 @@ function roomToFree({ surveys, waiting }: Situation): string[] {
       ];
 }
 
-const freeRoom: Advice = situation => [
-  ...roomToFree(situation),
-  ...moreNodes(situation),
-  ...higherPriority(situation),
-];
+const freeRoom: Advice = situation =>
+  situation.lacksNodes
+    ? [
+        ...moreNodes(situation),
+        'It has to ask for less, or get more nodes: those that it may use now could not hold it even if they were empty.',
+      ]
+    : [
+        ...roomToFree(situation),
+        ...moreNodes(situation),
+        ...higherPriority(situation),
+      ];
 
 /** What it lacks under the quota node that is in its way, by the current figures. */
 function quotaGap({ wrapper, waiting, summary }: Situation): string {
@@ -128,7 +143,7 @@ const askForLess: Advice = situation => {
     `Waiting will not help. It has to ask for less${within && `: there is no more than ${within}`}.`,
     ...(quota
       ? [`An admin can raise ${limit}.`]
-      : [...moreNodes(situation), 'An admin can add larger nodes, or more.']),
+      : [...otherNodes(situation), 'An admin can add larger nodes, or more.']),
   ];
 };
 

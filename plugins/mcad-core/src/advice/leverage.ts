@@ -1,0 +1,76 @@
+// Whether running work is what keeps a wrapper waiting, and which priority would move that work.
+import type { Waiting } from '../appwrapper/api';
+import { isEvictable } from '../appwrapper/lifecycle/standing';
+import { totalRequests, type Wrapper } from '../appwrapper/model';
+import { viewWrapper, type WrapperView } from '../appwrapper/view/wrapperView';
+import { parseQuantity, type Node } from '../kube';
+import { addResources, readResources } from '../placement';
+import type { QueueSummary } from '../queue/queueStatus';
+import { Nodes, Room } from '../queue/room';
+import { standInFor, withoutPicks, type Shape } from './sketchNodes';
+
+const isUnused = ({ nodes, allocatable, free }: Shape, resource: string) =>
+  (readResources(free).get(resource) ?? 0n) ===
+  (readResources(allocatable).get(resource) ?? 0n) * BigInt(nodes);
+
+/** True only where it is sure that the nodes that it may use could not hold it even if empty. */
+export function lacksNodes(
+  { podSets }: Wrapper,
+  { reason, shortfalls = [] }: Partial<Waiting>,
+  { nodes, summary }: { nodes?: readonly Node[]; summary?: QueueSummary },
+): boolean {
+  if (reason !== 'InsufficientResources' && reason !== 'Fragmentation')
+    return false;
+  if (nodes) return !new Room(new Nodes(nodes, [])).fits(podSets);
+  if (!summary) return false;
+  const { shapes } = summary;
+  const standIns = shapes.flatMap((shape, kind) =>
+    Array.from({ length: shape.nodes }, (_, index) =>
+      standInFor(shape, `${kind}-${index}`),
+    ),
+  );
+  if (standIns.length < summary.nodes.open + summary.nodes.tainted)
+    return false;
+  const nobodyHoldsIt =
+    reason === 'InsufficientResources' &&
+    shortfalls.some(({ resource }) => shapes.every(s => isUnused(s, resource)));
+  return (
+    nobodyHoldsIt ||
+    !new Room(new Nodes(standIns, [])).fits(podSets.map(withoutPicks))
+  );
+}
+
+/** The least priority that outranks enough of these holders, of those under its own quota. */
+export function outrankingPriority(
+  wrapper: Wrapper,
+  { quota = {} }: WrapperView,
+  { reason, shortfalls = [] }: Partial<Waiting>,
+  holders: readonly Wrapper[],
+): number | undefined {
+  const peers = holders
+    .filter(isEvictable)
+    .filter(({ record }) =>
+      Object.entries(quota).every(
+        ([tree, leaf]) => record.quota?.[tree] === leaf,
+      ),
+    )
+    .map(({ object, podSets }) => ({
+      above: viewWrapper(object).effectivePriority + 1,
+      holds: totalRequests(podSets),
+    }))
+    .sort((a, b) => a.above - b.above);
+  // Sums do not tell which of them is on the node that it needs.
+  if (reason === 'Fragmentation') return peers.at(-1)?.above;
+  const needs = totalRequests(wrapper.podSets);
+  const freed = new Map<string, bigint>();
+  for (const { above, holds } of peers) {
+    addResources(freed, holds);
+    const isEnough = shortfalls.every(
+      ({ resource, available }) =>
+        (freed.get(resource) ?? 0n) + (parseQuantity(available) ?? 0n) >=
+        (needs.get(resource) ?? 0n),
+    );
+    if (isEnough) return above;
+  }
+  return undefined;
+}
