@@ -4246,6 +4246,26 @@ rules:
       - update
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcad-lease-reader
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - mcad-controller
+    verbs:
+      - get
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: mcad-controller-lease
@@ -4261,6 +4281,23 @@ subjects:
   - kind: ServiceAccount
     name: mcad-controller
     namespace: mcad-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcad-lease-reader
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mcad-lease-reader
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated
 ---
 apiVersion: v1
 kind: Service

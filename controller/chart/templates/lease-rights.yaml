@@ -28,4 +28,34 @@ roleRef:
   name: mcad-controller-lease
 subjects:
   {{- include "mcad.controllerSubject" . | nindent 2 }}
+---
+{{- /* So that anyone is told when the controller is down. A list or watch has to select this name. */}}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcad-lease-reader
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [mcad-controller]
+    verbs: [get, list, watch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcad-lease-reader
+  namespace: {{ .Release.Namespace }}
+  labels:
+    {{- include "mcad.labels" . | nindent 4 }}
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mcad-lease-reader
+subjects:
+  - apiGroup: rbac.authorization.k8s.io
+    kind: Group
+    name: system:authenticated
 {{- end }}

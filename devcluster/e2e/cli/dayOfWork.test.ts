@@ -238,7 +238,8 @@ describe('a day of work with kubectl mcad', () => {
       ).toEqual(new Set(['ok']));
       expect(await statuses(run('doctor -o json'))).toMatchObject({
         'Queue policy': 'ok',
-        Controller: 'unknown',
+        Controller: 'ok',
+        Versions: 'unknown',
         'Right to submit': 'ok',
       });
       const viewer =

@@ -26,8 +26,10 @@ async function findOwn<T extends KubeObject>(
 ): Promise<T | 'Forbidden' | undefined> {
   const anywhere = await unlessForbidden(client.list<T>(type, NAMED));
   if (anywhere) return anywhere.items[0];
-  const usual = await unlessForbidden(client.find<T>(type, CONTROLLER_LEASE));
-  return usual ?? 'Forbidden';
+  const usual = await unlessForbidden(
+    client.find<T>(type, CONTROLLER_LEASE).then(found => ({ found })),
+  );
+  return usual ? usual.found : 'Forbidden';
 }
 
 export async function checkLease(client: KubeClient): Promise<Finding> {
