@@ -56,7 +56,11 @@ function recordedSnapshot() {
 const contract = await importContract();
 const catalogue = await contract.buildCatalogue();
 const shapes = outputShapes(Object.keys(catalogue.commands));
-const snapshot = contract.takeSnapshot(catalogue, shapes);
+const snapshot = contract.takeSnapshot(
+  catalogue,
+  shapes,
+  await contract.unlistedValues(),
+);
 
 await emit('kubectl-plugin/src/help/catalogue.json', catalogue);
 await emit(

@@ -20,7 +20,12 @@ const median = (values: number[]) =>
 
 /** By turns, so that a change in the machine's load meets every case alike. */
 function measure(kubeconfig: string): number[] {
-  const env = { ...process.env, KUBECONFIG: kubeconfig };
+  // Node reads those certificates at every start, which would flatter each ratio.
+  const env = {
+    ...process.env,
+    KUBECONFIG: kubeconfig,
+    NODE_EXTRA_CA_CERTS: undefined,
+  };
   const rounds = Array.from({ length: WARM_UPS + ROUNDS }, () =>
     CASES.map(({ args }) => {
       const start = performance.now();

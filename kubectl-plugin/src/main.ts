@@ -1,13 +1,17 @@
 import type { Command } from '@oclif/core';
 import { findCommand } from './cli/argv';
-import { reportFailure } from './cli/failure';
+import { describeWriteFailure, reportFailure } from './cli/failure';
 import { COMMANDS } from './commands';
 import { CATALOGUE } from './help/catalogue';
 
 const HELP_FLAGS = ['--help', '-h'];
 
-function endOnClosedPipe(error: NodeJS.ErrnoException) {
-  if (error.code !== 'EPIPE') throw error;
+function endOnFailedWrite(error: NodeJS.ErrnoException) {
+  const failure = describeWriteFailure(error);
+  if (failure) {
+    process.exitCode = failure.exitCode;
+    process.stderr.write(failure.text);
+  }
   process.exit();
 }
 
@@ -25,8 +29,8 @@ function asksForHelp(argv: string[]): boolean {
 
 /** Runs one command line and sets the exit code. `root` is any file in this package. */
 export async function main(argv: string[], root: string): Promise<void> {
-  process.stdout.on('error', endOnClosedPipe);
-  process.stderr.on('error', endOnClosedPipe);
+  process.stdout.on('error', endOnFailedWrite);
+  process.stderr.on('error', endOnFailedWrite);
   const [first = '', ...others] = argv;
   const line = findCommand(
     first === 'help' ? others : argv,

@@ -24,6 +24,16 @@ const STANDS_FOR: Record<string, string[]> = {
   'dry-run=server': ['dry-run', 'server-dry-run'],
 };
 
+/** The values of a flag that stand for other flags, each with those of them that the command has. */
+export function standInsOf(name: string, flags: object): [string, string[]][] {
+  return Object.entries(STANDS_FOR)
+    .filter(([key]) => key.startsWith(`${name}=`))
+    .map(([key, others]) => [
+      key.slice(name.length + 1),
+      others.filter(each => Object.hasOwn(flags, each)),
+    ]);
+}
+
 export function tokenize(argv: string[], flags: FlagShapes) {
   const entries = Object.entries(flags);
   const options = Object.fromEntries(

@@ -1,7 +1,7 @@
-import { ApiError, ConfigError, QueueError } from '@mcad/client';
+import { ApiError, ConfigError, ManifestError, QueueError } from '@mcad/client';
 import { InvalidSubmission } from '@mcad/core';
 import { Errors } from '@oclif/core';
-import { describeFailure } from './failure';
+import { describeFailure, describeWriteFailure } from './failure';
 
 describe('a failure', () => {
   it.each([
@@ -24,6 +24,19 @@ describe('a failure', () => {
       text: 'error: no name\n',
       exitCode: 3,
     });
+  });
+
+  it('exits with 3, as lint does, for a fault of a whole file', () => {
+    const empty = new ManifestError('a.yaml', { cause: 'empty', fix: 'Fill.' });
+    expect(describeFailure(empty).exitCode).toBe(3);
+  });
+
+  it('names a full disk, and is silent about a closed pipe', () => {
+    expect(describeWriteFailure({ code: 'ENOSPC', message: 'full' })).toEqual({
+      text: 'error: the output cannot be written (full)\n',
+      exitCode: 1,
+    });
+    expect(describeWriteFailure({ code: 'EPIPE' })).toBeUndefined();
   });
 
   it('points to the help of the command for a mistake in usage', () => {

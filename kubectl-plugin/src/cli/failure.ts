@@ -35,9 +35,8 @@ function explainUsage({ message }: Error, commandId?: string): string {
   return `${mistake}\nSee "${words.join(' ')}".`;
 }
 
-/** A file that cannot be opened has no line: nothing is known to be wrong with what it holds. */
-const isInvalidInput = ({ name, line }: Error & { line?: number }) =>
-  name === 'InvalidSubmission' || (name === 'ManifestError' && Boolean(line));
+const isInvalidInput = ({ name }: Error) =>
+  name === 'InvalidSubmission' || name === 'ManifestError';
 
 /** What to write to stderr for whatever a command threw, and how to exit. */
 export function describeFailure(
@@ -47,10 +46,10 @@ export function describeFailure(
   const error = thrown instanceof Error ? thrown : new Error(String(thrown));
   const isUsage = error instanceof UsageError || 'oclif' in error;
   const message = isUsage ? explainUsage(error, commandId) : explain(error);
-  const otherwise = isInvalidInput(error) ? 'failed' : 'error';
+  const otherwise = isInvalidInput(error) ? 'invalidInput' : 'error';
   return {
     text: `error: ${message.split('\n').map(printable).join('\n')}\n`,
-    exitCode: EXIT_CODES[isUsage ? 'usage' : otherwise],
+    exitCode: EXIT_CODES.any[isUsage ? 'usage' : otherwise],
   };
 }
 
@@ -59,4 +58,16 @@ export function reportFailure(thrown: unknown, commandId?: string): void {
   const { text, exitCode } = describeFailure(thrown, commandId);
   process.stderr.write(text);
   process.exitCode = exitCode;
+}
+
+/** For a failed write of the output. A reader that has left, as `head` does, is no failure. */
+export function describeWriteFailure({
+  code,
+  message,
+}: NodeJS.ErrnoException): { text: string; exitCode: number } | undefined {
+  if (code === 'EPIPE') return undefined;
+  return {
+    text: `error: the output cannot be written (${message})\n`,
+    exitCode: EXIT_CODES.any.error,
+  };
 }

@@ -63,7 +63,7 @@ export class Adopt extends ClusterCommand {
       { dryRun: flags['dry-run'], unlabelled: flags.unlabelled },
     );
     if (adoptions.items.some(({ result }) => result === 'Failed')) {
-      process.exitCode = EXIT_CODES.error;
+      process.exitCode = EXIT_CODES.adopt.itemFailed;
     }
     return this.print(adoptions, flags.output ?? renderAdoptions);
   }

@@ -1,7 +1,10 @@
 import type { WrapperDetails } from '@mcad/client';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { WATCH_FLAG } from '../cli/flags';
 import { WRAPPER_ARGS, wrapperName } from '../cli/objectNames';
 import { renderDetails } from '../queue/renderDetails';
+import { follow } from '../terminal/follow';
+import { reread } from '../terminal/reread';
 
 export class Describe extends ClusterCommand {
   static summary = 'Show one wrapper with its items, pods, history and Events.';
@@ -19,12 +22,17 @@ export class Describe extends ClusterCommand {
 
   static args = WRAPPER_ARGS;
 
+  static flags = { watch: WATCH_FLAG };
+
   static names = ({ wrapper }: WrapperDetails) => [wrapperName(wrapper)];
 
-  async run(): Promise<WrapperDetails> {
+  async run(): Promise<WrapperDetails | undefined> {
     const { args, flags } = await this.parse(Describe);
     const { api, client, scope } = await this.connect(flags);
-    const details = await api.describeWrapper(client, { ...scope, ...args });
-    return this.print(details, flags.output ?? renderDetails);
+    const read = () => api.describeWrapper(client, { ...scope, ...args });
+    const presentation = flags.output ?? renderDetails;
+    return flags.watch
+      ? follow(reread(read), presentation)
+      : this.print(await read(), presentation);
   }
 }

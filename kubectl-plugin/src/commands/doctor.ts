@@ -22,7 +22,8 @@ export class Doctor extends ClusterCommand {
     const { version } = this.config;
     const diagnosis = await api.diagnose(client, { ...scope, version });
     if (!diagnosis.healthy) {
-      process.exitCode = EXIT_CODES[diagnosis.reachable ? 'failed' : 'error'];
+      process.exitCode =
+        EXIT_CODES.doctor[diagnosis.reachable ? 'unhealthy' : 'unreachable'];
     }
     return this.print(diagnosis, flags.output ?? renderDiagnosis);
   }

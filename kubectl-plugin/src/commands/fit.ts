@@ -4,19 +4,24 @@ import { example } from '../cli/example';
 import { EXIT_CODES } from '../cli/exitCodes';
 import { renderFit } from '../queue/renderAdvice';
 import { submissionOptions, WRAP_FLAGS } from '../submit/flags';
+import { warningsOf } from '../submit/warnings';
 
-function exitCodeOf({ items }: FitReport): number {
-  const verdicts = new Set(items.map(({ verdict }) => verdict));
-  if (verdicts.has('never') || verdicts.has('invalid'))
-    return EXIT_CODES.failed;
-  return verdicts.has('wait') ? EXIT_CODES.timedOut : 0;
+/** The gravest outcome gives it, and 0 means that `submit` would take them all. */
+export function exitCodeOf({ items, notices }: FitReport): number {
+  const outcomes = new Set<string>(items.map(({ verdict }) => verdict));
+  if (notices.some(({ reason }) => reason === 'NotSubmittable'))
+    outcomes.add('refused');
+  const gravest = (['invalid', 'never', 'refused', 'wait'] as const).find(
+    each => outcomes.has(each),
+  );
+  return gravest ? EXIT_CODES.fit[gravest] : 0;
 }
 
 export class Fit extends ClusterCommand {
   static summary = 'Say whether manifests would start now, wait, or never fit.';
 
   static description =
-    'It wraps them as submit does, and stores nothing. It exits with 0 if they would start now, also by preempting, with 4 if they would wait, and with 3 if they can never fit or are invalid. Without the right to list nodes, pods and wrappers everywhere, it estimates, and says what it could not check.';
+    'It wraps them as submit does, and stores nothing. It exits with 0 if they would start now, also by preempting, with 4 if they would wait, with 3 if they can never fit or are invalid, and with 1 if submit would be refused for a name that is taken or a right that you lack. Without the right to list nodes, pods and wrappers everywhere, it estimates, and says what it could not check.';
 
   static examples = [
     example('Would this Job start now?', 'fit -f job.yaml'),
@@ -37,7 +42,9 @@ export class Fit extends ClusterCommand {
       ...options,
       defaultNamespace: scope.namespace,
     });
-    for (const warning of submission.warnings) this.note(`warning: ${warning}`);
+    const context = { namespace: scope.namespace, sends: true };
+    for (const warning of await warningsOf(sources, submission, context))
+      this.note(`warning: ${warning}`);
     const report = await api.judgeFit(client, submission);
     process.exitCode = exitCodeOf(report);
     return this.print(report, flags.output ?? renderFit);

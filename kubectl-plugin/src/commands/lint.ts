@@ -42,7 +42,7 @@ export class Lint extends McadCommand {
       namespace: flags.namespace,
       warningsAsErrors: flags['warnings-as-errors'],
     });
-    if (!report.valid) process.exitCode = EXIT_CODES.failed;
+    if (!report.valid) process.exitCode = EXIT_CODES.lint.invalid;
     return this.print(report, flags.output ?? renderLint);
   }
 }

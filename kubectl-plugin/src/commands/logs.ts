@@ -90,7 +90,7 @@ export class Logs extends ChoiceCommand {
         pods = await logs.pods();
       }
       const { read, unread } = await logs.read(pods);
-      if (unread) process.exitCode = EXIT_CODES.error;
+      if (unread) process.exitCode = EXIT_CODES.logs.unread;
       else if (!read && !last) this.note(whyNone(pods, previous));
     } finally {
       await logs.close();

@@ -1,6 +1,6 @@
 import type { Overview } from '@mcad/client';
-import { Flags } from '@oclif/core';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { SELECTOR_FLAG, WATCH_FLAG } from '../cli/flags';
 import { rolloutName, wrapperName } from '../cli/objectNames';
 import { renderOverview } from '../rollout/renderOverview';
 import { follow } from '../terminal/follow';
@@ -20,12 +20,7 @@ export class Status extends ClusterCommand {
     },
   ];
 
-  static flags = {
-    watch: Flags.boolean({
-      char: 'w',
-      summary: 'Keep it up to date until Ctrl-C.',
-    }),
-  };
+  static flags = { selector: SELECTOR_FLAG, watch: WATCH_FLAG };
 
   static names = ({ queue, rollouts = [] }: Overview) => [
     ...(queue
@@ -38,13 +33,14 @@ export class Status extends ClusterCommand {
   async run(): Promise<Overview | undefined> {
     const { flags } = await this.parse(Status);
     const { api, client, scope } = await this.connect(flags);
+    const selection = { ...scope, labelSelector: flags.selector };
     if (flags.watch) {
       return follow(
-        signal => api.watchOverview(client, scope, signal),
+        signal => api.watchOverview(client, selection, signal),
         flags.output ?? renderOverview,
       );
     }
-    const report = await api.readOverview(client, scope);
+    const report = await api.readOverview(client, selection);
     return this.print(report, flags.output ?? renderOverview);
   }
 }

@@ -1,4 +1,4 @@
-import type { SourcedManifest, StoredWrapper, Submission } from '@mcad/client';
+import type { StoredWrapper, Submission } from '@mcad/client';
 import type { WrapperManifest, WrapperView } from '@mcad/core';
 import { Flags } from '@oclif/core';
 import { ClusterCommand, type ClusterAccess } from '../cli/ClusterCommand';
@@ -8,6 +8,7 @@ import { durationFlag } from '../cli/flags';
 import { wrapperName } from '../cli/objectNames';
 import { awaitWrappers, renderWaited } from '../steering/awaitWrappers';
 import { submissionOptions, WRAP_FLAGS } from '../submit/flags';
+import { warningsOf } from '../submit/warnings';
 import { printable } from '../terminal/printable';
 import type { DataFormat } from '../terminal/serialize';
 
@@ -27,21 +28,11 @@ function asOneDocument(items: WrapperManifest[]): Printed {
     : { apiVersion: 'v1', kind: 'List', items };
 }
 
-async function lintWarnings(sources: SourcedManifest[], namespace?: string) {
-  const { lintObjects } = await import('../lint/lintFiles');
-  // The warnings of reading are already among those of the submission.
-  const objects = sources.map(source => ({ ...source, warnings: [] }));
-  return lintObjects(objects, namespace).found.map(
-    ({ file, line, field, cause, fix }) =>
-      [`${file}:${line}`, field, `${cause}. ${fix}`].filter(Boolean).join(': '),
-  );
-}
-
 export class Submit extends ClusterCommand {
   static summary = 'Put a Job, other manifests or an AppWrapper in the queue.';
 
   static description =
-    'Plain manifests go into one wrapper, which takes their labels and the name of the first. The server tries each at once, so that a mistake or a name that is taken does not wait its turn. An AppWrapper is sent as it is. It exits with 3 if the input is invalid.';
+    'Plain manifests go into one wrapper, which takes their labels and the name of the first. The server tries each at once, so that a mistake or a name that is taken does not wait its turn. An AppWrapper is sent as it is, with a warning for whatever lint finds in it. It exits with 3 if the input is invalid.';
 
   static examples = [
     example('Queue a plain Job:', 'submit -f job.yaml'),
@@ -93,9 +84,9 @@ export class Submit extends ClusterCommand {
       ...options,
       defaultNamespace: sends ? access?.scope.namespace : undefined,
     });
-    // Where no server checks it, lint does.
-    const doubts = sends ? [] : await lintWarnings(sources, flags.namespace);
-    for (const warning of [...submission.warnings, ...doubts])
+    const namespace = sends ? access?.scope.namespace : flags.namespace;
+    const context = { namespace, sends };
+    for (const warning of await warningsOf(sources, submission, context))
       this.note(`warning: ${warning}`);
 
     const announce = !output && !dryRun;

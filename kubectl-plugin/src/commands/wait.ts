@@ -50,7 +50,8 @@ export class Wait extends ChoiceCommand {
 
   static flags = {
     ...CHOICE_FLAGS,
-    for: Flags.custom<WaitGoal>({ parse: parseGoal })({
+    for: Flags.custom<WaitGoal, { synonyms: string[] }>({ parse: parseGoal })({
+      synonyms: [...SYNONYMS.keys()],
       helpValue: GOALS.join('|'),
       summary: 'What to wait for. By default finished.',
     }),
@@ -71,7 +72,7 @@ export class Wait extends ChoiceCommand {
     const mayBeGone = goal === 'deleted';
     const found = await this.select(access, choice, { mayBeGone });
     // A gate must not pass because its selector is misspelt.
-    if (!found.length && !mayBeGone) process.exitCode = EXIT_CODES.error;
+    if (!found.length && !mayBeGone) process.exitCode = EXIT_CODES.wait.noMatch;
     if (process.exitCode) return { goal, items: [] };
     const waited = await awaitWrappers(access, found, { goal, timeout });
     return this.print(waited, flags.output ?? renderWaited);

@@ -2,3 +2,4 @@
 export { buildCatalogue } from '../help/buildCatalogue';
 export { renderReference } from './renderReference';
 export { breakingChanges, takeSnapshot } from './snapshot';
+export { unlistedValues } from './unlistedValues';

@@ -1,4 +1,6 @@
-import { breakingChanges } from './snapshot';
+import { CATALOGUE } from '../help/catalogue';
+import { breakingChanges, takeSnapshot } from './snapshot';
+import { unlistedValues } from './unlistedValues';
 
 const snapshot = (input = {}, output = {}) => ({
   list: {
@@ -31,6 +33,20 @@ describe('the snapshot', () => {
     expect(breakingChanges(snapshot(), snapshot(input, output))).toEqual([
       expect.stringContaining(`list: ${words}`),
     ]);
+  });
+
+  it('is broken when a value that help does not list goes, or an exit code changes', async () => {
+    const before = takeSnapshot(CATALOGUE, {}, await unlistedValues());
+    const after = takeSnapshot(CATALOGUE, {}, {});
+    after['exit codes'].output['fit.wait'] = '1';
+
+    expect(breakingChanges(before, after)).toEqual(
+      expect.arrayContaining([
+        expect.stringMatching(/^submit: --dry-run was .*'server' sets/),
+        expect.stringMatching(/^wait: --for was .*'succeeded'/),
+        'exit codes: fit.wait was 4, and is 1',
+      ]),
+    );
   });
 
   it('is broken when a command goes', () => {

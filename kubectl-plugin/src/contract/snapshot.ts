@@ -1,4 +1,5 @@
-// What scripts may rely on: commands, arguments, flags and the shapes of JSON.
+// What scripts may rely on: commands, arguments, flags, the shapes of JSON and exit codes.
+import { EXIT_CODES } from '../cli/exitCodes';
 import type { Catalogue, FlagEntry } from '../help/catalogue';
 import { choicesOf, globalFlagsOf, wordsOf } from '../help/spelling';
 
@@ -13,19 +14,31 @@ const SEPARATOR = ' | ';
 const join = (...traits: (string | false | undefined)[]) =>
   traits.filter(Boolean).join(SEPARATOR);
 
-const flagTraits = (flag: FlagEntry) =>
+const flagTraits = (flag: FlagEntry, unlisted: string[] = []) =>
   join(
     flag.type === 'option' ? 'value' : 'switch',
     flag.char && `-${flag.char}`,
     flag.multiple && 'repeated',
     flag.required ? 'required' : 'optional',
     ...choicesOf(flag).map(choice => `'${choice}'`),
+    ...unlisted,
+  );
+
+const exitCodeTraits = (): Traits =>
+  Object.fromEntries(
+    Object.entries(EXIT_CODES).flatMap(([command, codes]) =>
+      Object.entries(codes).map(([when, code]) => [
+        `${command}.${when}`,
+        String(code),
+      ]),
+    ),
   );
 
 /** `shapes` has, for each command, what can be at each path of its JSON. */
 export function takeSnapshot(
   catalogue: Catalogue,
   shapes: Record<string, Traits>,
+  unlisted: Record<string, Record<string, string[]>>,
 ): Snapshot {
   const entries = Object.entries(catalogue.commands).map(([id, command]) => {
     const flags = { ...globalFlagsOf(catalogue, command), ...command.flags };
@@ -39,12 +52,15 @@ export function takeSnapshot(
       ]),
       ...Object.entries(flags).map(([name, flag]) => [
         `--${name}`,
-        flagTraits(flag),
+        flagTraits(flag, unlisted[id]?.[name]),
       ]),
     ]);
     return [wordsOf(id), { input, output: shapes[id] ?? {} }];
   });
-  return Object.fromEntries(entries);
+  return {
+    ...Object.fromEntries(entries),
+    'exit codes': { input: {}, output: exitCodeTraits() },
+  };
 }
 
 /** A reader has to allow for a word that it does not know, but not for another type or a gap. */

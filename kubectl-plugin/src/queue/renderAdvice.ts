@@ -1,5 +1,5 @@
 // What `explain` and `fit` print.
-import type { FitReport, WaitReport } from '@mcad/client';
+import type { EventView, FitReport, WaitReport } from '@mcad/client';
 import {
   describeTerms,
   splitRemedy,
@@ -100,8 +100,11 @@ function renderExplanation(
   );
 }
 
+const warningWords = ({ object, reason, time, message }: EventView) =>
+  `${object}, ${reason} at ${time}: ${message}`;
+
 export function renderWait(
-  { wrapper, explanation, notices }: WaitReport,
+  { wrapper, explanation, itemWarning, notices }: WaitReport,
   screen: Screen,
 ): string[] {
   const { stage, reason, message, namespace } = wrapper;
@@ -111,6 +114,7 @@ export function renderWait(
     Name: shownName(wrapper),
     Stage: explanation ? state : `${state}, so it does not wait in our queue`,
     Why: message,
+    Warning: itemWarning && warningWords(itemWarning),
     Demand: demandWords(wrapper.demand),
     ...describeTerms(wrapper),
     'Last try': last?.message,

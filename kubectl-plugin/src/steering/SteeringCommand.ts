@@ -78,7 +78,7 @@ export class SteeringCommand extends ChoiceCommand {
         (outcome === 'refused' && choice.names?.length)
       ) {
         this.note(`error: ${name}: ${message}`);
-        process.exitCode = EXIT_CODES.error;
+        process.exitCode = EXIT_CODES.steering.refused;
       } else if (!output) {
         const did =
           outcome === 'changed'

@@ -14,6 +14,7 @@ const note = (line: string) => process.stderr.write(`${printable(line)}\n`);
 
 function lineFor({ name, stage, message, deleted }: AwaitedWrapper): string {
   if (deleted) return `${name} was deleted`;
+  if (message?.startsWith(`${stage}:`)) return `${name} ${message}`;
   return [`${name} ${stage}`, message].filter(Boolean).join(': ');
 }
 
@@ -50,13 +51,13 @@ export async function awaitWrappers(
     onNotice: message => note(`warning: ${message}`),
   });
   if (items.some(({ verdict }) => verdict === 'missed')) {
-    process.exitCode ||= EXIT_CODES.failed;
+    process.exitCode ||= EXIT_CODES.wait.missed;
   }
   for (const each of items.filter(({ verdict }) => verdict === 'waiting')) {
     note(
       `error: timed out after ${formatDuration(timeout ?? 0)}, with ${lineFor(each)}`,
     );
-    process.exitCode ||= EXIT_CODES.timedOut;
+    process.exitCode ||= EXIT_CODES.wait.timedOut;
   }
   return { goal, items };
 }

@@ -60,7 +60,7 @@ export class CanaryStatus extends ClusterCommand {
     }
     const report = await api.readRollout(client, ref);
     if (report.rollout.verdict === 'failed') {
-      process.exitCode = EXIT_CODES.failed;
+      process.exitCode = EXIT_CODES.canaryStatus.failed;
     }
     return this.print(report, presentation);
   }
@@ -73,12 +73,12 @@ export class CanaryStatus extends ClusterCommand {
     const progress = output ? process.stderr : process.stdout;
     const report = await awaitVerdict(reports, progress);
     const verdict = report?.rollout.verdict ?? 'in progress';
-    if (verdict === 'failed') process.exitCode = EXIT_CODES.failed;
+    if (verdict === 'failed') process.exitCode = EXIT_CODES.canaryStatus.failed;
     if (verdict === 'in progress') {
       process.stderr.write(
         `error: it was not done within ${formatDuration(timeout)}\n`,
       );
-      process.exitCode = EXIT_CODES.timedOut;
+      process.exitCode = EXIT_CODES.canaryStatus.timedOut;
     }
     return report && output ? this.print(report, output) : report;
   }

@@ -34,7 +34,7 @@ async function refuseIfTaken(
   const whose = owner ? `, as part of the wrapper "${owner.name}"` : '';
   throw new ActionRefused(
     'NotApplicable',
-    `a ${type.kind} "${ref.name}" already exists in namespace ${ref.namespace}${whose}. Delete it, or give the new one another name or a generateName`,
+    `a ${type.kind} "${ref.name}" already exists in namespace ${ref.namespace}${whose}. Delete it, or give the new one another name or a generateName in its manifest`,
   );
 }
 

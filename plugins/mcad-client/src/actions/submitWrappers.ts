@@ -13,9 +13,12 @@ import { Discovery } from '../discovery/Discovery';
 import { sortWrapperRefusal } from '../queue/refusals';
 import { isApiError, type ApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
-import { ActionRefused } from './ActionRefused';
 import type { Submission } from './prepareSubmission';
 import { rehearseItems } from './rehearseItems';
+import { TakenNames, wrapperIsTaken } from './TakenNames';
+
+/** The admission policy's words. It answers Forbidden, though no right would help. */
+const KIND_NOT_ALLOWED = /a wrapper cannot hold .*queue\.allowedKinds.*/;
 
 /** A wrapper that the server has taken. */
 export interface StoredWrapper {
@@ -30,13 +33,11 @@ async function explain(
   error: ApiError,
 ): Promise<Error> {
   const name = metadata.name ?? metadata.generateName;
-  if (error.kind === 'AlreadyExists') {
-    return new ActionRefused(
-      'NotApplicable',
-      `a wrapper "${name}" already exists in namespace ${metadata.namespace}. Requeue it to run it again as it is, delete it, or give the new one another name`,
-    );
-  }
+  if (error.kind === 'AlreadyExists')
+    return wrapperIsTaken(name, metadata.namespace);
   if (error.kind === 'Invalid') return new InvalidSubmission(error.message);
+  const [unlisted] = KIND_NOT_ALLOWED.exec(error.message) ?? [];
+  if (unlisted) return new InvalidSubmission(unlisted);
   if (!isApiError(error, 'NotFound', 'Forbidden')) return error;
   if (await new Discovery(client).resolve(apiVersion, kind)) return error;
   await sortWrapperRefusal(client, error);
@@ -73,14 +74,15 @@ export async function* submitWrappers(
   { wrappers, wrapped }: Submission,
   { dryRun = false } = {},
 ): AsyncGenerator<StoredWrapper | Error, void> {
+  const taken = new TakenNames(client);
   for (const wrapper of wrappers) {
     try {
-      if (wrapped) {
-        // First the wrapper: what is wrong with it explains more than what is wrong with an item.
-        await create(client, wrapper, true);
-        await rehearseItems(client, wrapper);
-      }
-      const stored = await create(client, wrapper, dryRun);
+      // First the wrapper: what is wrong with it explains more than what is wrong with an item.
+      const tried = await create(client, wrapper, true);
+      if (wrapped) await rehearseItems(client, wrapper);
+      await taken.check(wrapper);
+      const stored = dryRun ? tried : await create(client, wrapper, false);
+      taken.add(stored);
       const { problem, name } = readWrapper(stored);
       yield {
         stored,

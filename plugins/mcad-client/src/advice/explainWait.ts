@@ -5,6 +5,8 @@ import {
   type WrapperView,
 } from '@mcad/core';
 import { readLease, readSummary, summaryIn } from '../queue/controllerState';
+import { readItemWarning } from '../queue/describeWrapper';
+import type { EventView } from '../queue/eventView';
 import { findWrapper } from '../queue/findWrapper';
 import { leaseNotices, summaryNotices, type Notice } from '../queue/notices';
 import type { KubeClient } from '../transport/KubeClient';
@@ -17,7 +19,12 @@ export interface WaitReport {
   wrapper: WrapperView;
   /** Undefined when it does not wait. */
   explanation?: Explanation;
+  /** For one that does not wait: the latest warning about its items, if Events may be listed. */
+  itemWarning?: EventView;
 }
+
+const RESTORE_CONTROLLER =
+  'First an admin has to bring the controller back. This checks it: kubectl mcad doctor';
 
 const BY_SHAPE: Notice = {
   reason: 'NodesForbidden',
@@ -46,7 +53,10 @@ export async function explainWait(
   const notices = leaseNotices(lease, Date.now());
   // The dear reads are made only for a wait in which they have a part.
   const outline = explainWrapper(object, { summary, wrappers: [] });
-  if (!outline) return { notices, wrapper };
+  if (!outline) {
+    const itemWarning = await readItemWarning(client, object);
+    return { notices, wrapper, itemWarning };
+  }
   const [{ wrappers }, cluster] = await Promise.all([
     readVisibleWrappers(client, [namespace]),
     outline.nodes.length || !summary ? readCluster(client) : undefined,
@@ -54,5 +64,7 @@ export async function explainWait(
   notices.push(...summaryNotices(read));
   if (outline.nodes.length && !cluster) notices.push(BY_SHAPE);
   const explanation = explainWrapper(object, { summary, wrappers, cluster });
+  if (notices.some(({ reason }) => reason === 'NoLeader'))
+    explanation?.remedies.unshift(RESTORE_CONTROLLER);
   return { notices, wrapper, explanation };
 }

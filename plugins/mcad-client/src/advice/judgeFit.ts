@@ -94,6 +94,18 @@ function invalidFit({ metadata }: AppWrapper, fault: string): Fit {
   };
 }
 
+/** There is room, but nobody to hand it out. */
+function withoutController(fit: Fit): Fit {
+  if (fit.verdict !== 'start' && fit.verdict !== 'preempt') return fit;
+  return {
+    ...fit,
+    verdict: 'wait',
+    words: 'would wait',
+    reason: 'NoLeader',
+    message: `It ${fit.words} if the controller were running.`,
+  };
+}
+
 async function judge(
   client: KubeClient,
   candidates: AppWrapper[],
@@ -150,11 +162,13 @@ export async function judgeFit(
         ]
       : [],
   );
+  const outage = leaseNotices(lease, Date.now());
+  const judged = outage.length ? fits.map(withoutController) : fits;
   return {
-    notices: [...leaseNotices(lease, Date.now()), ...refusals],
+    notices: [...outage, ...refusals],
     basis,
     items: checked.flatMap(({ candidate, invalid }) =>
-      invalid ? invalidFit(candidate, invalid) : fits.splice(0, 1),
+      invalid ? invalidFit(candidate, invalid) : judged.splice(0, 1),
     ),
   };
 }

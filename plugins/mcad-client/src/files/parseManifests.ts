@@ -1,3 +1,4 @@
+import { decode } from './decode';
 import { documentsOf, lineBreaksIn, type DocumentText } from './documents';
 import { ManifestError, type FileFault } from './ManifestError';
 import type { FileManifest, SourcedManifest } from './SourcedManifest';
@@ -6,12 +7,6 @@ import { ValueReader, type Placed } from './ValueReader';
 
 const NAME_THE_TYPE =
   'Start each object with its apiVersion and kind, such as "apiVersion: batch/v1" and "kind: Job".';
-
-function decode(bytes: Uint8Array): string {
-  const mark = Buffer.from(bytes.subarray(0, 2)).toString('hex');
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
-}
 
 function toValue(file: string, placed: Placed): unknown {
   const { line, scalar, items, fields } = placed;
@@ -136,7 +131,7 @@ export function* parseManifests(
   bytes: Uint8Array,
 ): Generator<SourcedManifest> {
   const reader = new ValueReader(file);
-  for (const document of documentsOf(file, decode(bytes))) {
+  for (const document of documentsOf(file, decode(file, bytes))) {
     if (document.text.trim()) yield* manifestsIn(file, document, reader);
   }
 }

@@ -181,3 +181,20 @@ describe('limits', () => {
     );
   });
 });
+
+describe('an encoding that is not read', () => {
+  const utf16 = text => Buffer.from(text, 'utf16le');
+  const utf32 = text =>
+    Buffer.from(Uint32Array.from(text, each => each.codePointAt(0)).buffer);
+
+  it.each([
+    ['UTF-16 without a byte-order mark', utf16(HEAD)],
+    ['UTF-16 without a byte-order mark', utf16(HEAD).swap16()],
+    ['UTF-32', utf32(HEAD)],
+    ['UTF-32', utf32(HEAD).swap32()],
+    ['UTF-32', utf32(`\ufeff${HEAD}`)],
+    ['UTF-32', utf32(`\ufeff${HEAD}`).swap32()],
+  ])('is named: %s (%#)', async (name, bytes) => {
+    expect((await refusal(bytes)).cause).toContain(`it is in ${name},`);
+  });
+});

@@ -46,7 +46,7 @@ export async function requireSummary(
   throw new QueueError('NoQueueStatus', WITHOUT_SUMMARY[read]);
 }
 
-/** Few users may read the Lease, and nothing depends on it, so any failure is silent. */
+/** The Lease may be in another namespace, and only notices depend on it, so any failure is silent. */
 export function readLease(
   client: KubeClient,
 ): Promise<LeaseObject | undefined> {

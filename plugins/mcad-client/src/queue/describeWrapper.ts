@@ -52,17 +52,36 @@ async function readEvents(client: KubeClient, { metadata }: AppWrapper) {
   return lists.flatMap(({ items }) => items);
 }
 
+function eventsOf(uids: Set<string>, all: KubeEvent[]) {
+  return all
+    .filter(({ involvedObject }) => uids.has(involvedObject.uid ?? ''))
+    .map(viewEvent)
+    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+}
+
 function eventsAbout(object: AppWrapper, pods: PodView[], all: KubeEvent[]) {
   const parts = [
     object.metadata,
     ...(object.status?.mcad?.items ?? []),
     ...pods,
   ];
-  const uids = new Set(parts.flatMap(({ uid }) => uid ?? []));
-  return all
-    .filter(({ involvedObject }) => uids.has(involvedObject.uid ?? ''))
-    .map(viewEvent)
-    .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
+  return eventsOf(new Set(parts.flatMap(({ uid }) => uid ?? [])), all);
+}
+
+/** The latest warning about one of its items, such as a Job's that cannot make its pods. */
+export async function readItemWarning(
+  client: KubeClient,
+  { metadata, status }: AppWrapper,
+): Promise<EventView | undefined> {
+  const uids = new Set(status?.mcad?.items?.flatMap(({ uid }) => uid ?? []));
+  if (!uids.size) return undefined;
+  const warnings = await unlessForbidden(
+    client.list<KubeEvent>(EVENTS, {
+      namespace: metadata.namespace,
+      fieldSelector: 'type=Warning',
+    }),
+  );
+  return eventsOf(uids, warnings?.items ?? []).at(-1);
 }
 
 /**

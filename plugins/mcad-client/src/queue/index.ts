@@ -7,7 +7,7 @@ export type { Notice, NoticeReason } from './notices';
 export type { PodView } from './podView';
 export { QueueError } from './QueueError';
 export { readQueue } from './readQueue';
-export type { QueueReport, QueueScope } from './reportQueue';
+export type { QueueReport, QueueScope, QueueSelection } from './reportQueue';
 export { watchQueue } from './watchQueue';
 export { selectWrappers } from './selectWrappers';
 export type { WrapperChoice } from './selectWrappers';

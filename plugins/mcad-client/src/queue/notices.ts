@@ -12,6 +12,7 @@ export type NoticeReason =
   | 'PodsForbidden'
   | 'EventsForbidden'
   | 'OthersAhead'
+  | 'Selected'
   | 'NodesForbidden'
   | 'NotSubmittable';
 

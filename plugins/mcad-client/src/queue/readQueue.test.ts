@@ -172,3 +172,14 @@ describe.each([
     });
   });
 });
+
+it('says that a selector leaves some out, and takes none of them for a stranger', async () => {
+  const client = await clusterWith({
+    appwrappers: [wrapper('mine')],
+    queuestatuses: [queueStatus(['unselected', 'mine'])],
+  });
+  const selection = { namespace: 'team-a', labelSelector: 'a=b' };
+  expect((await readQueue(client, selection)).notices).toMatchObject([
+    { reason: 'Selected' },
+  ]);
+});

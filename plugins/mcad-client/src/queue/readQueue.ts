@@ -7,7 +7,7 @@ import {
   reportQueue,
   withNotices,
   type QueueReport,
-  type QueueScope,
+  type QueueSelection,
 } from './reportQueue';
 
 /**
@@ -17,7 +17,7 @@ import {
  */
 export async function readQueue(
   client: KubeClient,
-  scope: QueueScope = {},
+  scope: QueueSelection = {},
 ): Promise<QueueReport> {
   const [wrappers, summary, lease] = await Promise.all([
     unlessForbidden(readWrappers(client, scope)),

@@ -7,6 +7,12 @@ export interface QueueScope {
   namespace?: string;
 }
 
+/** A scope, narrowed by labels. */
+export interface QueueSelection extends QueueScope {
+  /** Only those whose labels match. Capacity and positions stay the whole cluster's. */
+  labelSelector?: string;
+}
+
 /** The queue as one person may see it. */
 export interface QueueReport extends QueueScope {
   /** The gravest first. */
@@ -15,13 +21,17 @@ export interface QueueReport extends QueueScope {
 }
 
 function scopeNotices(
-  { namespace }: QueueScope,
+  { namespace, labelSelector }: QueueSelection,
   wrappers: readonly AppWrapper[] | undefined,
   { othersAhead }: QueueView,
 ): Notice[] {
   if (!wrappers) {
     const message = `You may not list wrappers ${inScope(namespace)}, so none are shown.`;
     return [{ reason: 'WrappersForbidden', message }];
+  }
+  if (labelSelector) {
+    const message = `Only those whose labels match ${labelSelector} are shown.`;
+    return [{ reason: 'Selected', message }];
   }
   // In the whole cluster, a stranger is a wrapper that was deleted a moment ago.
   if (!namespace || !othersAhead) return [];
@@ -35,7 +45,7 @@ function scopeNotices(
 
 /** Puts together what was read. There are no `wrappers` when listing them is forbidden. */
 export function reportQueue(
-  scope: QueueScope,
+  scope: QueueSelection,
   wrappers: readonly AppWrapper[] | undefined,
   summary: SummaryRead,
 ): QueueReport {

@@ -17,7 +17,7 @@ import {
   reportQueue,
   withNotices,
   type QueueReport,
-  type QueueScope,
+  type QueueSelection,
 } from './reportQueue';
 
 /** How often the caches are looked at. It folds a burst into one report, and lets a Lease lapse. */
@@ -42,7 +42,7 @@ class LiveQueue {
 
   constructor(
     private readonly client: KubeClient,
-    private readonly scope: QueueScope,
+    private readonly scope: QueueSelection,
   ) {
     this.wrappers = new LiveWrappers(client, scope);
     this.status = new LiveSource(client, QUEUE_STATUSES, {
@@ -126,7 +126,7 @@ class LiveQueue {
  */
 export async function* watchQueue(
   client: KubeClient,
-  scope: QueueScope,
+  scope: QueueSelection,
   signal: AbortSignal,
 ): AsyncGenerator<QueueReport, void> {
   const live = new LiveQueue(client, scope);

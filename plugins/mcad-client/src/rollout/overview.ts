@@ -10,7 +10,7 @@ import { LiveSource } from '../queue/LiveSource';
 import { QueueError } from '../queue/QueueError';
 import { readQueue } from '../queue/readQueue';
 import { sortRefusal } from '../queue/refusals';
-import type { QueueReport, QueueScope } from '../queue/reportQueue';
+import type { QueueReport, QueueSelection } from '../queue/reportQueue';
 import { watchQueue } from '../queue/watchQueue';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
@@ -38,12 +38,13 @@ function asMissing(error: unknown): Error {
 }
 
 function combine(
-  scope: QueueScope,
+  scope: QueueSelection,
   queue: Half<QueueReport>,
   daemonSets: Half<ExtendedDaemonSet[]>,
   now: number,
 ): Overview {
-  const report = queue instanceof Error ? { ...scope, notices: [] } : queue;
+  const { namespace } = scope;
+  const report = queue instanceof Error ? { namespace, notices: [] } : queue;
   if (daemonSets instanceof Error) {
     if (!(queue instanceof Error)) return report;
     throw isNotInstalled(daemonSets) ? queue : daemonSets;
@@ -61,7 +62,7 @@ function combine(
  */
 export async function readOverview(
   client: KubeClient,
-  scope: QueueScope = {},
+  scope: QueueSelection = {},
 ): Promise<Overview> {
   const [queue, daemonSets] = await Promise.all([
     readQueue(client, scope).catch(asMissing),
@@ -81,7 +82,7 @@ class LiveOverview implements Live<Overview> {
 
   constructor(
     private readonly client: KubeClient,
-    private readonly scope: QueueScope,
+    private readonly scope: QueueSelection,
   ) {
     this.daemonSets = new LiveSource(client, EXTENDED_DAEMON_SETS, scope);
     this.reports = watchQueue(client, scope, this.stopper.signal);
@@ -135,7 +136,7 @@ class LiveOverview implements Live<Overview> {
 /** Gives what `readOverview` would, now and after each change, until `signal` aborts. */
 export async function* watchOverview(
   client: KubeClient,
-  scope: QueueScope,
+  scope: QueueSelection,
   signal: AbortSignal,
 ): AsyncGenerator<Overview, void> {
   yield* glance(new LiveOverview(client, scope), signal);

@@ -11,7 +11,7 @@ import type { Manifest } from '../kube';
 import { withoutNulls } from '../rollout/api/validation';
 import { builtInSchema, type BuiltInKinds } from './builtInKinds';
 import { checkShape } from './checkShape';
-import { error, isWellFormed, under, type Finding } from './finding';
+import { error, isWellFormed, under, warning, type Finding } from './finding';
 import { checkMetadata } from './metadata';
 import { checkPodTemplate, checkWorkload, type PodTemplate } from './pods';
 import { ANYTHING, type Schema } from './schema';
@@ -135,17 +135,35 @@ export function pathIn(message: string, root: unknown): Path {
   }
 }
 
+/** A CronJob's `suspend` is about its schedule. */
+function checkSuspended(manifest: Manifest): Finding[] {
+  if (manifest.kind === 'CronJob') return [];
+  return [
+    ['spec', 'suspend'],
+    ['spec', 'runPolicy', 'suspend'],
+  ]
+    .filter(path => valueAt(manifest, path) === true)
+    .map(path =>
+      warning(
+        'doubtful',
+        path,
+        `in a wrapper, a suspended ${manifest.kind} takes room and starts no pod`,
+        'Remove that field: the queue does the waiting.',
+      ),
+    );
+}
+
 export function checkObject(
   manifest: Manifest,
   builtIn: BuiltInKinds,
 ): Finding[] {
-  const metadata = checkMetadata(manifest);
+  const others = [...checkMetadata(manifest), ...checkSuspended(manifest)];
   try {
-    return [...checkContents(manifest, builtIn), ...metadata];
+    return [...checkContents(manifest, builtIn), ...others];
   } catch (thrown) {
     if (!(thrown instanceof InvalidItem)) throw thrown;
     const { message } = thrown;
     const path = pathIn(message, manifest);
-    return [error('invalid-value', path, message, 'Correct it.'), ...metadata];
+    return [error('invalid-value', path, message, 'Correct it.'), ...others];
   }
 }

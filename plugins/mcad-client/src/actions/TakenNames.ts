@@ -1,0 +1,74 @@
+// The server knows nothing of the items of a wrapper that waits, so their names are checked here.
+import {
+  candidateOf,
+  parseApiVersion,
+  readWrapper,
+  type AppWrapper,
+  type Manifest,
+  type Wrapper,
+  type WrapperManifest,
+} from '@mcad/core';
+import { readWrappers } from '../queue/listWrappers';
+import { unlessForbidden } from '../queue/refusals';
+import type { KubeClient } from '../transport/KubeClient';
+import { ActionRefused } from './ActionRefused';
+
+export const wrapperIsTaken = (name?: string, namespace?: string) =>
+  new ActionRefused(
+    'NotApplicable',
+    `a wrapper "${name}" already exists in namespace ${namespace}. Requeue it to run it again as it is, or delete it. To run both, change the names in the manifests, or use generateName: each object needs a name of its own`,
+  );
+
+const groupOf = ({ apiVersion = '' }: { apiVersion?: string }) =>
+  parseApiVersion(apiVersion).group;
+
+const isSame = (a: Manifest, b: Manifest) =>
+  Boolean(a.metadata?.name) &&
+  a.metadata?.name === b.metadata?.name &&
+  a.kind === b.kind &&
+  groupOf(a) === groupOf(b);
+
+const isUnfinished = ({ record, foreign, object }: Wrapper) =>
+  record.phase !== 'Finished' && !foreign && !object.metadata.deletionTimestamp;
+
+/** The names that unfinished wrappers have, or will give to their items. */
+export class TakenNames {
+  private readonly byNamespace = new Map<string, Wrapper[]>();
+
+  constructor(private readonly client: KubeClient) {}
+
+  /** @throws ActionRefused */
+  async check(manifest: WrapperManifest): Promise<void> {
+    const { name, namespace = '' } = manifest.metadata;
+    const others = await this.wrappersIn(namespace);
+    const isNamesake = (other: Wrapper) =>
+      other.name === name && groupOf(other.object) === groupOf(manifest);
+    if (others.some(isNamesake)) throw wrapperIsTaken(name, namespace);
+    const { items } = readWrapper(candidateOf(manifest, 0, 0));
+    for (const { manifest: item } of items) {
+      const owner = others.find(other =>
+        other.items.some(each => isSame(each.manifest, item)),
+      );
+      if (!owner) continue;
+      throw new ActionRefused(
+        'NotApplicable',
+        `a ${item.kind} "${item.metadata?.name}" is already in namespace ${namespace}, as part of the wrapper "${owner.name}". Delete that wrapper, or give the new ${item.kind} another name or a generateName in its manifest`,
+      );
+    }
+  }
+
+  /** Counts one that was checked, also if it was stored only in a dry run. */
+  add(stored: AppWrapper): void {
+    const wrapper = readWrapper(stored);
+    this.byNamespace.get(wrapper.namespace)?.push(wrapper);
+  }
+
+  private async wrappersIn(namespace: string): Promise<Wrapper[]> {
+    const known = this.byNamespace.get(namespace);
+    if (known) return known;
+    const all = await unlessForbidden(readWrappers(this.client, { namespace }));
+    const unfinished = (all ?? []).map(readWrapper).filter(isUnfinished);
+    this.byNamespace.set(namespace, unfinished);
+    return unfinished;
+  }
+}
