@@ -72,10 +72,8 @@ function viewDebugHold({ record, policy }: Wrapper): WrapperTerms['debugHold'] {
 function viewPriority({ priority, record }: Wrapper, inLine?: TermsInLine) {
   const { phase, ageing = 0, priorityCap } = record;
   const aged = priority + (phase === 'Queued' ? 0 : ageing);
-  // QueueStatus leaves out a priority of 0.
-  const effectivePriority = inLine
-    ? (inLine.priority ?? 0)
-    : Math.min(aged, priorityCap ?? Infinity);
+  const effectivePriority =
+    inLine?.priority ?? Math.min(aged, priorityCap ?? Infinity);
   return { priority, effectivePriority, priorityCap };
 }
 
