@@ -3482,10 +3482,109 @@ metadata:
   labels:
     app.kubernetes.io/name: mcad
     app.kubernetes.io/version: 0.1.0
-aggregationRule:
-  clusterRoleSelectors:
-    - matchLabels:
-        mcad.dev/aggregate-to-admin: "true"
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+      - pods
+      - namespaces
+      - resourcequotas
+      - events
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apiextensions.k8s.io
+    resources:
+      - customresourcedefinitions
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - admissionregistration.k8s.io
+    resources:
+      - validatingadmissionpolicies
+      - validatingadmissionpolicybindings
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - mcad-controller
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - apps
+    resources:
+      - deployments
+    resourceNames:
+      - mcad-controller
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+  - apiGroups:
+      - quota.codeflare.dev
+    resources:
+      - quotasubtrees
+    verbs:
+      - get
+      - list
+      - watch
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers/finalizers
+    verbs:
+      - update
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetreplicasets
+      - extendeddaemonsetsettings
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetsettings
+    verbs:
+      - create
+      - update
+      - patch
+      - delete
+      - deletecollection
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
@@ -3494,7 +3593,6 @@ metadata:
   labels:
     app.kubernetes.io/name: mcad
     app.kubernetes.io/version: 0.1.0
-    mcad.dev/aggregate-to-admin: "true"
 rules:
   - apiGroups:
       - ""
@@ -3553,7 +3651,6 @@ metadata:
   labels:
     app.kubernetes.io/name: mcad
     app.kubernetes.io/version: 0.1.0
-    mcad.dev/aggregate-to-admin: "true"
 rules:
   - apiGroups:
       - quota.codeflare.dev
@@ -3576,7 +3673,6 @@ metadata:
   labels:
     app.kubernetes.io/name: mcad
     app.kubernetes.io/version: 0.1.0
-    mcad.dev/aggregate-to-admin: "true"
 rules:
   - apiGroups:
       - workload.codeflare.dev
@@ -3973,7 +4069,6 @@ metadata:
     app.kubernetes.io/version: 0.1.0
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
-    mcad.dev/aggregate-to-admin: "true"
 rules:
   - apiGroups:
       - workload.codeflare.dev
@@ -4148,7 +4243,6 @@ metadata:
     app.kubernetes.io/version: 0.1.0
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
-    mcad.dev/aggregate-to-admin: "true"
 rules:
   - apiGroups:
       - datadoghq.com

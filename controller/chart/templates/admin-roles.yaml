@@ -6,10 +6,17 @@ metadata:
   name: mcad-admin
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
-aggregationRule:
-  clusterRoleSelectors:
-    - matchLabels:
-        mcad.dev/aggregate-to-admin: 'true'
+{{- /* Not aggregated: Kubernetes would apply it again as its members go, and it would outlive an uninstall. */}}
+rules:
+  {{- include "mcad.readCluster" . | nindent 2 }}
+  {{- if .Values.queue.enabled }}
+  {{- include "mcad.submit" . | nindent 2 }}
+  {{- include "mcad.editQuotas" . | nindent 2 }}
+  {{- include "mcad.adopt" . | nindent 2 }}
+  {{- end }}
+  {{- if .Values.rollouts.enabled }}
+  {{- include "mcad.editRollouts" . | nindent 2 }}
+  {{- end }}
 ---
 # What `kubectl mcad` reads to explain a wait, and to check the installation.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -18,25 +25,8 @@ metadata:
   name: mcad-cluster-reader
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
-    mcad.dev/aggregate-to-admin: 'true'
 rules:
-  - apiGroups: ['']
-    resources: [nodes, pods, namespaces, resourcequotas, events]
-    verbs: [get, list, watch]
-  - apiGroups: [apiextensions.k8s.io]
-    resources: [customresourcedefinitions]
-    verbs: [get, list, watch]
-  - apiGroups: [admissionregistration.k8s.io]
-    resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
-    verbs: [get, list, watch]
-  - apiGroups: [coordination.k8s.io]
-    resources: [leases]
-    resourceNames: [mcad-controller]
-    verbs: [get, list, watch]
-  - apiGroups: [apps]
-    resources: [deployments]
-    resourceNames: [mcad-controller]
-    verbs: [get, list, watch]
+  {{- include "mcad.readCluster" . | nindent 2 }}
 {{- if .Values.queue.enabled }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -45,11 +35,8 @@ metadata:
   name: mcad-quota-editor
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
-    mcad.dev/aggregate-to-admin: 'true'
 rules:
-  - apiGroups: {{ include "mcad.quotaGroups" . }}
-    resources: [quotasubtrees]
-    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  {{- include "mcad.editQuotas" . | nindent 2 }}
 ---
 # Adopting an object also takes the right to patch and delete it. That is left to `edit` in its
 # namespace: across a cluster, it would be the right to run anything as anyone.
@@ -59,10 +46,7 @@ metadata:
   name: mcad-adopter
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
-    mcad.dev/aggregate-to-admin: 'true'
 rules:
-  - apiGroups: {{ include "mcad.wrapperGroups" . }}
-    resources: [appwrappers/finalizers]
-    verbs: [update]
+  {{- include "mcad.adopt" . | nindent 2 }}
 {{- end }}
 {{- end }}

@@ -22,11 +22,8 @@ metadata:
     {{- include "mcad.labels" . | nindent 4 }}
     rbac.authorization.k8s.io/aggregate-to-edit: 'true'
     rbac.authorization.k8s.io/aggregate-to-admin: 'true'
-    mcad.dev/aggregate-to-admin: 'true'
 rules:
-  - apiGroups: {{ include "mcad.wrapperGroups" . }}
-    resources: [appwrappers]
-    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  {{- include "mcad.submit" . | nindent 2 }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

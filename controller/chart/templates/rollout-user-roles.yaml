@@ -41,10 +41,6 @@ metadata:
     {{- include "mcad.labels" . | nindent 4 }}
     rbac.authorization.k8s.io/aggregate-to-edit: 'true'
     rbac.authorization.k8s.io/aggregate-to-admin: 'true'
-    mcad.dev/aggregate-to-admin: 'true'
 rules:
-  {{- include "mcad.readRollouts" . | nindent 2 }}
-  - apiGroups: [datadoghq.com]
-    resources: [extendeddaemonsets, extendeddaemonsetsettings]
-    verbs: [create, update, patch, delete, deletecollection]
+  {{- include "mcad.editRollouts" . | nindent 2 }}
 {{- end }}

@@ -174,6 +174,8 @@ it('gives each role its own rights and no more', async () => {
       expect([role, await rightsOf(role)]).toEqual([role, rights]),
     );
   }
+  // An aggregated role can come back during an uninstall.
+  expect((await get('clusterrole/mcad-admin')).aggregationRule).toBeUndefined();
 });
 
 describe('with work in the cluster', () => {

@@ -1,0 +1,45 @@
+{{/* The rules of the roles that mcad-admin unites. */}}
+{{- define "mcad.readCluster" -}}
+- apiGroups: ['']
+  resources: [nodes, pods, namespaces, resourcequotas, events]
+  verbs: [get, list, watch]
+- apiGroups: [apiextensions.k8s.io]
+  resources: [customresourcedefinitions]
+  verbs: [get, list, watch]
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+  verbs: [get, list, watch]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [mcad-controller]
+  verbs: [get, list, watch]
+- apiGroups: [apps]
+  resources: [deployments]
+  resourceNames: [mcad-controller]
+  verbs: [get, list, watch]
+{{- end }}
+
+{{- define "mcad.editQuotas" -}}
+- apiGroups: {{ include "mcad.quotaGroups" . }}
+  resources: [quotasubtrees]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+{{- end }}
+
+{{- define "mcad.adopt" -}}
+- apiGroups: {{ include "mcad.wrapperGroups" . }}
+  resources: [appwrappers/finalizers]
+  verbs: [update]
+{{- end }}
+
+{{- define "mcad.submit" -}}
+- apiGroups: {{ include "mcad.wrapperGroups" . }}
+  resources: [appwrappers]
+  verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+{{- end }}
+
+{{- define "mcad.editRollouts" -}}
+{{ include "mcad.readRollouts" . }}
+- apiGroups: [datadoghq.com]
+  resources: [extendeddaemonsets, extendeddaemonsetsettings]
+  verbs: [create, update, patch, delete, deletecollection]
+{{- end }}
