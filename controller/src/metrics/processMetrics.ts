@@ -45,7 +45,7 @@ export function measureRequests(registry: Registry) {
     registry,
     {
       name: 'mcad_api_writes_failing',
-      help: '1 from ten failed writes in a row until one succeeds',
+      help: '1 from ten failed writes in a row, creates and deletes aside, until one succeeds',
     },
     () => lease.engaged || others.engaged,
   );

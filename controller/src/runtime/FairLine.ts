@@ -1,4 +1,4 @@
-const namespaceOf = (key: string) => key.slice(0, key.indexOf('/') + 1);
+export const namespaceOf = (key: string) => key.slice(0, key.indexOf('/') + 1);
 
 /** Keys in order of arrival within each namespace. The namespaces take turns. */
 export class FairLine {
@@ -24,8 +24,9 @@ export class FairLine {
     if (keys?.delete(key) && !keys.size) this.byNamespace.delete(namespace);
   }
 
-  take(): string | undefined {
-    const [first] = this.byNamespace;
+  /** The next key, of a namespace that passes the test. */
+  take(mayGo = (_namespace: string) => true): string | undefined {
+    const first = this.firstThat(mayGo);
     if (!first) return undefined;
     const [namespace, keys] = first;
     const [key = ''] = keys;
@@ -33,5 +34,10 @@ export class FairLine {
     this.byNamespace.delete(namespace);
     if (keys.size) this.byNamespace.set(namespace, keys);
     return key;
+  }
+
+  private firstThat(mayGo: (namespace: string) => boolean) {
+    for (const entry of this.byNamespace) if (mayGo(entry[0])) return entry;
+    return undefined;
   }
 }

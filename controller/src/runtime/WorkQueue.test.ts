@@ -113,6 +113,19 @@ it('lets the namespaces take turns', async () => {
   expect(keys()).toEqual(['flood/1', 'quiet/1', 'flood/2', 'flood/3']);
 });
 
+it('gives a spare worker to a namespace that has none, up to twice the workers', async () => {
+  const work = jest.fn(_key => new Promise<undefined>(() => {}));
+  const workers = { urgent: 2, routine: 0 };
+  const queue = new WorkQueue({ work, workers, onError: () => {} });
+  for (const key of ['hung/1', 'hung/2', 'hung/3']) queue.add(key, 'urgent');
+  await pass();
+
+  for (const key of ['a/1', 'a/2', 'b/1', 'c/1']) queue.add(key, 'urgent');
+  await pass();
+
+  expect(work.mock.calls.map(([key]) => key)).toEqual(['hung/1', 'hung/2', 'a/1', 'b/1']);
+});
+
 it('starts a new key while the retry of another hangs', async () => {
   const { queue, work, keys } = queueOf(() => new Promise(() => {}));
   work.mockRejectedValueOnce(new ApiError('Timeout', 'no answer'));
@@ -129,7 +142,7 @@ describe('with a brake', () => {
   function brakedQueue(count, fails) {
     const brake = new WriteBrake();
     const work = jest.fn(async key => {
-      brake.note({ isWrite: true, outcome: fails(key) ? 'Server' : 'ok' });
+      brake.note({ verb: 'patch', resource: 'appwrappers/status', isWrite: true, outcome: fails(key) ? 'Server' : 'ok' });
       if (fails(key)) throw new ApiError('Server', 'no space');
     });
     const workers = { urgent: 0, routine: 4 };

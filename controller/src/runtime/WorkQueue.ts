@@ -1,5 +1,5 @@
 import { backoffDelay, type WriteBrake } from '@mcad/client';
-import { FairLine } from './FairLine';
+import { FairLine, namespaceOf } from './FairLine';
 
 export type Urgency = 'urgent' | 'routine';
 
@@ -18,7 +18,8 @@ interface Lane {
   urgency: Urgency;
   line: FairLine;
   workers: number;
-  busy: number;
+  /** The keys that its workers are on. */
+  busy: Set<string>;
 }
 
 interface Retry {
@@ -37,8 +38,15 @@ const moreUrgent = (a: Urgency, b: Urgency | undefined): Urgency =>
 
 /** Keys that have failed have workers of their own, so that they hold up no others. */
 function lanesFor(urgency: Urgency, workers: number) {
-  const lane = () => ({ urgency, line: new FairLine(), workers, busy: 0 });
+  const lane = () => ({ urgency, line: new FairLine(), workers, busy: new Set<string>() });
   return { fresh: lane(), failed: lane() };
+}
+
+/** One namespace's hanging requests may hold every worker, so one that holds none gets a spare. */
+function nextKey({ line, busy, workers }: Lane): string | undefined {
+  if (busy.size < workers) return line.take();
+  const served = new Set([...busy].map(namespaceOf));
+  return line.take(namespace => !served.has(namespace));
 }
 
 /** Works on each key once however often it was added, and never on one key twice at a time. */
@@ -139,10 +147,10 @@ export class WorkQueue {
 
   private startWorkers(lane: Lane): void {
     const most = this.options.brake?.engaged ? 1 : Infinity;
-    while (lane.busy < Math.min(most, lane.workers)) {
-      const key = lane.line.take();
+    while (lane.busy.size < Math.min(most, lane.workers * 2)) {
+      const key = nextKey(lane);
       if (key === undefined) return;
-      lane.busy += 1;
+      lane.busy.add(key);
       this.running.set(key, this.run(key, lane));
     }
   }
@@ -159,7 +167,7 @@ export class WorkQueue {
     } catch (error) {
       this.backOff(key, { failures: failures + 1, urgency }, error);
     }
-    lane.busy -= 1;
+    lane.busy.delete(key);
     this.running.delete(key);
     const again = this.addedMeanwhile.get(key);
     this.addedMeanwhile.delete(key);

@@ -16,7 +16,7 @@ import {
   extendedDaemonSet,
   isReady,
 } from '../__fixtures__/rollouts';
-import { barePod, configMap, job, wrappedJob } from '../__fixtures__/wrappers';
+import { barePod, configMap, job, wrappedJob, wrapper as wrapperOf } from '../__fixtures__/wrappers';
 import { quotaNode, subtree } from './__fixtures__/quotaTree';
 import { nodesOf, startInstalledCluster } from './__fixtures__/rig';
 
@@ -57,11 +57,11 @@ async function findings(prefix) {
 const submit = (name, options = {}) =>
   admin.create(APP_WRAPPERS, undefined, wrappedJob(name, options));
 
-const record = (wrapper, phase, attempts = 1) =>
+const record = (wrapper, phase, attempts = 1, more = {}) =>
   controller.patch(
     APP_WRAPPERS,
     wrapper.metadata,
-    { status: { mcad: { phase, attempts } } },
+    { status: { mcad: { phase, attempts, ...more } } },
     { subresource: 'status' },
   );
 
@@ -71,10 +71,10 @@ const admit = async (name, options = {}) =>
 const finish = (...wrappers) =>
   Promise.all(wrappers.map(each => record(each, 'Finished')));
 
-function createJob(wrapper, name = wrapper.metadata.name) {
+function createJob(wrapper, name = wrapper.metadata.name, options = {}) {
   const ownerReferences = [controllerReference(APP_WRAPPERS, wrapper)];
   return controller.create(JOBS, 'default', {
-    ...job(name),
+    ...job(name, options),
     metadata: { name, ownerReferences },
   });
 }
@@ -101,6 +101,66 @@ it('finds an object that one attempt created twice, under either name', async ()
     'CreatedTwice: Job default/twice',
     'CreatedTwice: Job default/twice-renamed',
   ]);
+});
+
+it.each([
+  ['again-unasked', {}, ['RanTwice: AppWrapper default/again-unasked']],
+  ['again-requested', { requeueSeen: 'once' }, []],
+  ['again-preempted', { preemptionCount: 1 }, []],
+])('judges an attempt that follows a completed Job: %s', async (name, cause, expected) => {
+  const wrapper = await admit(name);
+  const { metadata } = await createJob(wrapper, name, { seconds: 0 });
+  await eventually(async () =>
+    expect((await admin.get(JOBS, metadata)).status.conditions).toContainEqual(
+      expect.objectContaining({ type: 'Complete', status: 'True' }),
+    ),
+  );
+  await controller.delete(JOBS, metadata);
+  await record(wrapper, 'Queued', 1, cause);
+  await record(wrapper, 'Creating', 2);
+  await finish(wrapper);
+
+  expect(await findings(name)).toEqual(expected);
+});
+
+it('finds an admission while an item of the last attempt stays', async () => {
+  const wrapper = await admit('leftover');
+  await createJob(wrapper);
+  await record(wrapper, 'Queued');
+  await record(wrapper, 'Creating', 2);
+  await finish(wrapper);
+
+  expect(await findings('leftover')).toEqual(['AdmittedWithItems: AppWrapper default/leftover']);
+});
+
+it('finds a live pod under a finished wrapper', async () => {
+  const wrapper = await record(
+    await admin.create(APP_WRAPPERS, undefined, wrapperOf('lingering', [barePod('lingering')])),
+    'Creating',
+  );
+  await controller.create(PODS, 'default', {
+    ...barePod('lingering'),
+    metadata: {
+      name: 'lingering',
+      labels: { [WRAPPER_UID_LABEL]: wrapper.metadata.uid },
+      ownerReferences: [controllerReference(APP_WRAPPERS, wrapper)],
+    },
+  });
+  await finish(wrapper);
+
+  expect(await findings('lingering')).toEqual(['Orphan: Pod default/lingering']);
+});
+
+it('finds an item that the controller deleted under a running wrapper, and not one that a person did', async () => {
+  for (const [name, deleter] of [['cut-1', controller], ['cut-2', admin]]) {
+    const wrapper = await admit(name);
+    const { metadata } = await createJob(wrapper);
+    await record(wrapper, 'Running');
+    await deleter.delete(JOBS, metadata);
+    await finish(wrapper);
+  }
+
+  expect(await findings('cut')).toEqual(['DeletedWhileRunning: Job default/cut-1']);
 });
 
 it('finds an object without an admission, and a wrapper that never ends', async () => {

@@ -6,6 +6,9 @@ export interface Violation {
   rule:
     | 'CreatedTwice'
     | 'CreatedUnadmitted'
+    | 'RanTwice'
+    | 'AdmittedWithItems'
+    | 'DeletedWhileRunning'
     | 'OverCapacity'
     | 'OverQuota'
     | 'ForeignDeleted'

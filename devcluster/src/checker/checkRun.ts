@@ -1,9 +1,11 @@
 import assert from 'node:assert';
 import type { DevCluster } from '../cluster/DevCluster';
+import { runsOnce, startsAfresh } from './attempts';
 import { createdOnce } from './createdOnce';
 import { everyWrapperEnds, noOrphans } from './finalState';
 import { readHistory } from './history';
 import { nothingForeignDeleted } from './nothingForeignDeleted';
+import { nothingRunningDeleted } from './nothingRunningDeleted';
 import type { Rule, Violation } from './Rule';
 import { WithinBudget } from './withinBudget';
 import { WithinLimits } from './withinLimits';
@@ -28,10 +30,14 @@ export async function checkRun(
     storage.history,
     'The checker needs a cluster with storage: { history: true }',
   );
+  const audit = await cluster.audit();
   const rules: Rule[] = [
     createdOnce(),
+    runsOnce(),
+    startsAfresh,
     new WithinLimits(),
-    nothingForeignDeleted(await cluster.audit()),
+    nothingForeignDeleted(audit),
+    nothingRunningDeleted(audit),
     noOrphans,
     everyWrapperEnds,
     new WithinBudget(),

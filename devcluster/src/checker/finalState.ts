@@ -1,6 +1,8 @@
 // What must hold once a run has come to rest.
-import type { KubeObject } from '@mcad/core';
+import type { KubeObject, Pod } from '@mcad/core';
 import {
+  hasEnded,
+  isStaying,
   labelledWrapper,
   nameOf,
   ownerOf,
@@ -13,6 +15,9 @@ import {
 import type { Rule } from './Rule';
 import type { World } from './World';
 
+const isLivePod = (object: KubeObject) =>
+  object.kind === 'Pod' && isStaying(object) && !hasEnded(object as Pod);
+
 function whyOrphaned(object: KubeObject, world: World): string | undefined {
   const owner = ownerOf(object, WRAPPER, ROLLOUT, REVISION);
   if (owner && !world.get(owner.uid))
@@ -23,6 +28,8 @@ function whyOrphaned(object: KubeObject, world: World): string | undefined {
   if (!wrapper) return 'the wrapper that its label names is gone';
   if (!object.metadata.ownerReferences?.length)
     return 'it has no owner to go with';
+  if (phaseOf(wrapper) === 'Finished' && isLivePod(object))
+    return `it is live, and ${nameOf(wrapper)} has finished`;
   return phaseOf(wrapper) === 'Queued'
     ? `${nameOf(wrapper)} is back in the queue`
     : undefined;

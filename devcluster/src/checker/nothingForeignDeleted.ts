@@ -1,6 +1,7 @@
 import type { KubeObject } from '@mcad/core';
 import type { AuditEvent } from '../cluster/AuditLog';
 import { CONTROLLER_USER } from '../mcad/startController';
+import { deletersByPlace, placeOf } from './deleters';
 import {
   isStaying,
   nameOf,
@@ -11,9 +12,6 @@ import {
 } from './objects';
 import type { Rule } from './Rule';
 import type { World } from './World';
-
-const placeOf = (resource = '', namespace = '', name = '') =>
-  `${resource}/${namespace}/${name}`;
 
 /** A roll-out may replace the pods of the native DaemonSet that its annotation names. */
 function isInherited(object: KubeObject, world: World): boolean {
@@ -41,13 +39,7 @@ const isOurs = (object: KubeObject, world: World) =>
  * one is the controller's doing, unless the name was also ours once and another deleted there too.
  */
 export function nothingForeignDeleted(audit: readonly AuditEvent[]): Rule {
-  const deletes = Map.groupBy(
-    audit.filter(
-      ({ verb, code, uri }) =>
-        verb === 'delete' && code < 300 && !uri.includes('dryRun'),
-    ),
-    ({ resource, namespace, name }) => placeOf(resource, namespace, name),
-  );
+  const deleters = deletersByPlace(audit);
   const heldByUs = new Set<string>();
   const deleted: { place: string; subject: string; revision: number }[] = [];
   return {
@@ -61,7 +53,7 @@ export function nothingForeignDeleted(audit: readonly AuditEvent[]): Rule {
     },
     atEnd: () =>
       deleted.flatMap(({ place, ...where }) => {
-        const users = new Set(deletes.get(place)?.map(({ user }) => user));
+        const users = deleters.get(place) ?? new Set();
         const isExplained = users.size > 1 && heldByUs.has(place);
         if (!users.has(CONTROLLER_USER) || isExplained) return [];
         const message =

@@ -1,4 +1,4 @@
-import { WATCH_FAULTS, WRITE_FAULTS } from './catalogue';
+import { READ_FAULTS, WATCH_FAULTS, WRITE_FAULTS } from './catalogue';
 import { FaultPlan } from './FaultPlan';
 
 const PATHS = Array.from({ length: 2000 }, (_, index) => `/jobs/${index}`);
@@ -25,4 +25,13 @@ it('draws every fault, for the share that was asked', () => {
     ['none', ...Object.keys(WRITE_FAULTS), ...WATCH_FAULTS].sort(),
   );
   expect(plan.drawn.none / PATHS.length).toBeCloseTo(0.8, 1);
+});
+
+it('faults its share of reads, and counts them apart', () => {
+  const plan = new FaultPlan({ seed: 1, reads: 0.1 });
+
+  const upset = PATHS.filter(path => Object.keys(plan.forRead(path)).length);
+
+  expect(upset.length / PATHS.length).toBeCloseTo(0.1, 1);
+  expect(Object.keys(plan.drawn).sort()).toEqual(READ_FAULTS.map(fault => `read ${fault}`).sort());
 });

@@ -1,4 +1,5 @@
 import {
+  READ_FAULTS,
   WATCH_FAULTS,
   WRITE_FAULTS,
   type Upset,
@@ -14,6 +15,8 @@ export interface FaultPlanOptions {
   writes?: number;
   /** All by default. */
   writeFaults?: readonly WriteFault[];
+  /** The share of GETs and LISTs that meet one. */
+  reads?: number;
   /** Leaves the Lease alone, so that the leader stays the leader. */
   spareLeases?: boolean;
   /** The share of watches that meet one, within 5 s of opening. */
@@ -25,13 +28,18 @@ export interface FaultPlanOptions {
 const ALL_WRITE_FAULTS = Object.keys(WRITE_FAULTS) as WriteFault[];
 const LATEST_WATCH_FAULT_MS = 5000;
 
+function withDrawnDelay(upset: Upset, random: Random): Upset {
+  const draw = (longest?: number) => longest && Math.ceil(longest * random());
+  return { ...upset, slowMs: draw(upset.slowMs), lateMs: draw(upset.lateMs) };
+}
+
 /**
  * Draws faults. The nth request with a given method and path gets the same one for the same seed,
  * in whatever order the others come.
  */
 export class FaultPlan {
-  /** How often each fault was drawn, and `none` for the writes that met none. */
-  readonly drawn: Partial<Record<WriteFault | WatchFault | 'none', number>> =
+  /** How often each fault was drawn, as `read timedOut` for a read, and `none` for the writes that met none. */
+  readonly drawn: Partial<Record<WriteFault | WatchFault | `read ${WriteFault}` | 'none', number>> =
     {};
   private readonly seen = new Map<string, number>();
 
@@ -39,12 +47,21 @@ export class FaultPlan {
 
   forWrite(method: string, path: string): Upset {
     const { writes = 0, writeFaults = ALL_WRITE_FAULTS } = this.options;
-    if (this.options.spareLeases && /\/leases(\/|$)/.test(path)) return {};
+    if (this.spares(path)) return {};
     const random = this.randomFor(`${method} ${path}`);
     const fault = random() < writes ? pick(random, writeFaults) : undefined;
     this.count(fault ?? 'none');
-    const upset: Upset = fault ? WRITE_FAULTS[fault] : {};
-    return { ...upset, slowMs: upset.slowMs && upset.slowMs * random() };
+    return fault ? withDrawnDelay(WRITE_FAULTS[fault], random) : {};
+  }
+
+  forRead(path: string): Upset {
+    const { reads = 0 } = this.options;
+    if (!reads || this.spares(path)) return {};
+    const random = this.randomFor(`GET ${path}`);
+    if (random() >= reads) return {};
+    const fault = pick(random, READ_FAULTS);
+    this.count(`read ${fault}`);
+    return withDrawnDelay(WRITE_FAULTS[fault], random);
   }
 
   forWatch(path: string): { fault: WatchFault; afterMs: number } | undefined {
@@ -54,6 +71,10 @@ export class FaultPlan {
     const fault = pick(random, watchFaults);
     this.count(fault);
     return { fault, afterMs: random() * LATEST_WATCH_FAULT_MS };
+  }
+
+  private spares(path: string): boolean {
+    return !!this.options.spareLeases && /\/leases(\/|$)/.test(path);
   }
 
   private randomFor(request: string): Random {

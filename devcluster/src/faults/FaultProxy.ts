@@ -53,6 +53,8 @@ const REVIEWS = '/apis/authorization.k8s.io/';
 
 const pathOf = ({ url = '' }: IncomingMessage) => url.replace(/\?.*/, '');
 
+const isWatch = ({ url = '' }: IncomingMessage) => /[?&]watch=true/.test(url);
+
 function refuse(response: ServerResponse, refusal: Refusal): void {
   const { code, retryAfterSeconds } = refusal;
   response.setHeader('content-type', 'application/json');
@@ -142,8 +144,10 @@ export class FaultProxy {
       await rule.before?.();
       return upsetOf(rule);
     }
-    const isWrite = method !== 'GET' && !url?.startsWith(REVIEWS);
-    return (isWrite && this.plan?.forWrite(method, pathOf(request))) || {};
+    if (!this.plan || isWatch(request) || url?.startsWith(REVIEWS)) return {};
+    return method === 'GET'
+      ? this.plan.forRead(pathOf(request))
+      : this.plan.forWrite(method, pathOf(request));
   }
 
   private async handle(
@@ -161,7 +165,11 @@ export class FaultProxy {
       upstream.identity.rotate();
       return refuse(response, UNAUTHORIZED);
     }
-    if (upset.refusal && !upset.applied) return refuse(response, upset.refusal);
+    if (upset.refusal && !upset.applied) {
+      refuse(response, upset.refusal);
+      if (!upset.lateMs) return undefined;
+      await sleep(upset.lateMs);
+    }
 
     const { host: _, ...headers } = request.headers;
     const onward = send(upstream.server + request.url, {
@@ -171,7 +179,7 @@ export class FaultProxy {
     });
     onward.on('error', () => response.destroy());
     const [answer] = await once(onward.end(body), 'response');
-    return /[?&]watch=true/.test(request.url ?? '') && answer.statusCode === 200
+    return isWatch(request) && answer.statusCode === 200
       ? this.relayWatch(pathOf(request), answer, response)
       : relayAnswer(answer, response, upset);
   }
@@ -205,6 +213,7 @@ async function relayAnswer(
   { refusal, loseAnswer, slowMs }: Upset,
 ): Promise<void> {
   const body = await buffer(answer);
+  if (response.writableEnded) return;
   if (slowMs) await sleep(slowMs);
   if (refusal) refuse(response, refusal);
   else if (loseAnswer) response.destroy();

@@ -13,6 +13,8 @@ export interface Upset {
   refusal?: Refusal;
   /** The server gets the request, whatever the client is told. */
   applied?: boolean;
+  /** The server gets the request up to this long after the client got the refusal. */
+  lateMs?: number;
   /** The connection is cut where the answer should come. */
   loseAnswer?: boolean;
   /** The answer is held back for up to this long. */
@@ -46,6 +48,7 @@ export const WRITE_FAULTS = {
   leaderChanged: { refusal: etcd('leader changed') },
   timedOut: { refusal: etcd('request timed out') },
   timedOutButApplied: { refusal: etcd('request timed out'), applied: true },
+  appliedLate: { refusal: etcd('request timed out'), lateMs: 1000 },
   tooLarge: { refusal: etcd('request is too large') },
   noSpace: { refusal: etcd('mvcc: database space exceeded') },
   lostAnswer: { loseAnswer: true },
@@ -54,6 +57,9 @@ export const WRITE_FAULTS = {
 } satisfies Record<string, Upset>;
 
 export type WriteFault = keyof typeof WRITE_FAULTS;
+
+/** Those that a GET or a LIST can meet too. */
+export const READ_FAULTS = ['throttled', 'leaderChanged', 'timedOut', 'lostAnswer', 'slowAnswer'] as const satisfies WriteFault[];
 
 /** A watch loses its connection, stays open and says no more, or ends with a 410. */
 export const WATCH_FAULTS = ['cut', 'silent', 'expired'] as const;

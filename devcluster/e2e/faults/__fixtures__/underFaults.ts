@@ -8,6 +8,7 @@ import {
 } from '../../../src';
 
 const FAULTED_WRITES = 0.2;
+const FAULTED_READS = 0.1;
 const FAULTED_WATCHES = 0.15;
 /** A run in which nothing moves for this long is stuck, and the checker says where. */
 const STUCK_MS = 100_000;
@@ -59,6 +60,7 @@ export async function underFaults(cluster, story, options) {
   const plan = new FaultPlan({
     seed,
     writes: FAULTED_WRITES,
+    reads: FAULTED_READS,
     watches: FAULTED_WATCHES,
     watchFaults,
   });

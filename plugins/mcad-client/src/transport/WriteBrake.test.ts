@@ -3,9 +3,11 @@ import { WriteBrake } from './WriteBrake';
 beforeEach(() => jest.useFakeTimers());
 afterEach(() => jest.useRealTimers());
 
+const STATUS = { verb: 'patch', resource: 'appwrappers/status', isWrite: true };
+
 function brakeAfter(times, outcome = 'Server', brake = new WriteBrake()) {
   for (let index = 0; index < times; index++) {
-    brake.note({ isWrite: true, outcome });
+    brake.note({ ...STATUS, outcome });
   }
   return brake;
 }
@@ -19,9 +21,9 @@ it('engages after ten failed writes in a row, with pauses that grow to 2 s', () 
 it('is released by a write that succeeds, and not by a read', () => {
   const brake = brakeAfter(10);
 
-  brake.note({ isWrite: false, outcome: 'ok' });
+  brake.note({ ...STATUS, isWrite: false, outcome: 'ok' });
   expect(brake.engaged).toBe(true);
-  brake.note({ isWrite: true, outcome: 'ok' });
+  brake.note({ ...STATUS, outcome: 'ok' });
   expect(brake.engaged).toBe(false);
 });
 
@@ -37,4 +39,30 @@ it('starts afresh after a minute without a write', () => {
 
   expect(brake.engaged).toBe(false);
   expect(brakeAfter(1, 'Server', brake).engaged).toBe(false);
+});
+
+describe('creates and deletes', () => {
+  function fail(brake, verb, resource = 'jobs') {
+    for (let index = 0; index < 100; index++) {
+      brake.note({ verb, resource, isWrite: true, outcome: 'Server' });
+    }
+    return brake;
+  }
+
+  it.each(['create', 'delete'])('do not engage it: %s', verb => {
+    expect(fail(brakeAfter(9), verb)).toMatchObject({ engaged: false, holdMs: 0 });
+  });
+
+  it('engage it if the Lease cannot be created', () => {
+    expect(fail(new WriteBrake(), 'create', 'leases').engaged).toBe(true);
+  });
+
+  it('renew its pause, and do not keep it engaged', () => {
+    const brake = brakeAfter(100);
+
+    jest.advanceTimersByTime(30_000);
+    expect(fail(brake, 'create').holdMs).toBe(2000);
+    jest.advanceTimersByTime(30_000);
+    expect(fail(brake, 'create').engaged).toBe(false);
+  });
 });

@@ -1,0 +1,69 @@
+// What must hold when a wrapper begins an attempt.
+import type { Condition, KubeObject } from '@mcad/core';
+import type { Change } from './history';
+import { attemptOf, isStaying, isTrue, itemsOf, nameOf, ownerOf, WRAPPER, type StoredWrapper } from './objects';
+import type { Rule } from './Rule';
+
+interface Job extends KubeObject {
+  status?: { conditions?: Condition[] };
+}
+
+interface Attempt {
+  /** The wrapper as the attempt's admission left it. */
+  admitted: StoredWrapper;
+  completedJobs: Set<string>;
+}
+
+/** The wrapper whose new attempt this change records, if it does. */
+function admittedBy({ resource, before, after }: Change): StoredWrapper | undefined {
+  const isAdmission = resource === 'appwrappers' && attemptOf(after) > attemptOf(before);
+  return isAdmission ? after : undefined;
+}
+
+function hasDoneItsWork({ admitted, completedJobs }: Attempt): boolean {
+  const jobs = itemsOf(admitted).filter(({ kind }) => kind === 'Job');
+  return jobs.length > 0 && completedJobs.size >= jobs.length;
+}
+
+/** A request or a preemption can be recorded just before the Job completes. */
+function wasSentBack({ admitted }: Attempt, now: StoredWrapper): boolean {
+  const [first, second] = [admitted.status?.mcad, now.status?.mcad];
+  return first?.requeueSeen !== second?.requeueSeen || first?.preemptionCount !== second?.preemptionCount;
+}
+
+/** No attempt follows one whose Jobs have all completed. */
+export function runsOnce(): Rule {
+  const attempts = new Map<string, Attempt>();
+  return {
+    onChange(change) {
+      const job: Job | undefined = change.after;
+      if (job?.kind === 'Job' && isTrue(job.status?.conditions, 'Complete')) {
+        const owner = ownerOf(job, WRAPPER)?.uid ?? '';
+        attempts.get(owner)?.completedJobs.add(job.metadata.uid);
+      }
+      const admitted = admittedBy(change);
+      if (!admitted) return [];
+      const last = attempts.get(admitted.metadata.uid);
+      attempts.set(admitted.metadata.uid, { admitted, completedJobs: new Set() });
+      if (!last || !hasDoneItsWork(last) || wasSentBack(last, admitted)) return [];
+      const message = `the Jobs of attempt ${attemptOf(last.admitted)} had completed`;
+      return [{ rule: 'RanTwice', subject: nameOf(admitted), message }];
+    },
+  };
+}
+
+/** An attempt begins with nothing left of the one before. */
+export const startsAfresh: Rule = {
+  onChange(change, world) {
+    const admitted = admittedBy(change);
+    if (!admitted || admitted.status?.mcad?.inherited) return [];
+    return world
+      .list()
+      .filter(each => isStaying(each) && ownerOf(each, WRAPPER)?.uid === admitted.metadata.uid)
+      .map(item => ({
+        rule: 'AdmittedWithItems',
+        subject: nameOf(admitted),
+        message: `it still owned ${nameOf(item)}`,
+      }));
+  },
+};
