@@ -20,6 +20,8 @@ import {
 import { untilCount } from './harness/untilCount';
 
 const WRAPPERS = setting('WRAPPERS', 1000);
+/** These are admitted, and have no item yet, when the other writes begin to fail. */
+const CREATING = Math.ceil(WRAPPERS / 5);
 const WINDOW_SECONDS = 10;
 const WINDOWS = 3;
 const PHASES = [
@@ -35,13 +37,23 @@ async function run(cluster) {
   });
   const wrappers = await follow(cluster, APP_WRAPPERS);
   const gauge = () => metricOf(controller, 'mcad_api_writes_failing');
-  const submitting = inParallel(indexes(WRAPPERS), index =>
+  const submit = index =>
     cluster.client.create(
       APP_WRAPPERS,
       undefined,
       wrapper(`w-${index}`, [configMap(`w-${index}`)]),
-    ),
+    );
+  proxy.intercept(/^POST .*\/configmaps/, {
+    fault: 'noSpace',
+    times: Infinity,
+  });
+  await inParallel(indexes(CREATING), submit);
+  await untilCount(
+    wrappers,
+    CREATING,
+    ({ status }) => status?.mcad?.phase === 'Creating',
   );
+  const submitting = inParallel(indexes(WRAPPERS).slice(CREATING), submit);
   const rows = [];
   for (const { name, spareLeases } of PHASES) {
     proxy.plan = new FaultPlan({
@@ -74,7 +86,7 @@ async function run(cluster) {
   printTable([
     [
       'Until, s',
-      `With ${WRAPPERS} wrappers to start`,
+      `With ${WRAPPERS} wrappers to start, ${CREATING} of them admitted`,
       'Requests a second',
       'mcad_api_writes_failing',
     ],

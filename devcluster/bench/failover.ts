@@ -18,6 +18,8 @@ import { untilCount } from './harness/untilCount';
 
 const ROUNDS = setting('ROUNDS', 2);
 const IN_FLIGHT = 60;
+/** Apart from the timed wrapper, which would otherwise wait its turn behind them. */
+const BUSY = 'busy';
 
 let submitted = 0;
 
@@ -28,16 +30,21 @@ async function keepBusy({ client }) {
       client.create(
         APP_WRAPPERS,
         undefined,
-        wrappedJob(`busy-${++submitted}`, { gpus: 1, seconds: 0 }),
+        wrappedJob(`busy-${++submitted}`, {
+          namespace: BUSY,
+          gpus: 1,
+          seconds: 0,
+        }),
       ),
     ),
   );
 }
 
 async function run(cluster) {
+  await cluster.createNamespace(BUSY);
   const replicas = new Replicas(cluster, {});
   const submitter = await Submitter.start(cluster);
-  const wrappers = await follow(cluster, APP_WRAPPERS);
+  const wrappers = await follow(cluster, APP_WRAPPERS, { namespace: BUSY });
   const busyEnds = () =>
     untilCount(
       wrappers,
@@ -106,7 +113,10 @@ async function run(cluster) {
   const unexpected = violations.filter(
     ({ rule, subject }) => rule !== 'NeverEnded' || !subject.includes('/job-'),
   );
-  reportProblems(unexpected.map(each => JSON.stringify(each)));
+  reportProblems([
+    ...unexpected.map(each => JSON.stringify(each)),
+    ...replicas.crashed.map(each => each.error('crashed').message),
+  ]);
 }
 
 benchmark(() => withCluster(nodesOf(5, { gpus: 8 }), run, RECORDED));

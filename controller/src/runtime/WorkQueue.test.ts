@@ -123,7 +123,12 @@ it('gives a spare worker to a namespace that has none, up to twice the workers',
   for (const key of ['a/1', 'a/2', 'b/1', 'c/1']) queue.add(key, 'urgent');
   await pass();
 
-  expect(work.mock.calls.map(([key]) => key)).toEqual(['hung/1', 'hung/2', 'a/1', 'b/1']);
+  expect(work.mock.calls.map(([key]) => key)).toEqual([
+    'hung/1',
+    'hung/2',
+    'a/1',
+    'b/1',
+  ]);
 });
 
 it('starts a new key while the retry of another hangs', async () => {
@@ -142,7 +147,12 @@ describe('with a brake', () => {
   function brakedQueue(count, fails) {
     const brake = new WriteBrake();
     const work = jest.fn(async key => {
-      brake.note({ verb: 'patch', resource: 'appwrappers/status', isWrite: true, outcome: fails(key) ? 'Server' : 'ok' });
+      brake.note({
+        verb: 'patch',
+        resource: 'appwrappers/status',
+        isWrite: true,
+        outcome: fails(key) ? 'Server' : 'ok',
+      });
       if (fails(key)) throw new ApiError('Server', 'no space');
     });
     const workers = { urgent: 0, routine: 4 };

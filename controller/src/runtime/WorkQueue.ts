@@ -38,7 +38,12 @@ const moreUrgent = (a: Urgency, b: Urgency | undefined): Urgency =>
 
 /** Keys that have failed have workers of their own, so that they hold up no others. */
 function lanesFor(urgency: Urgency, workers: number) {
-  const lane = () => ({ urgency, line: new FairLine(), workers, busy: new Set<string>() });
+  const lane = () => ({
+    urgency,
+    line: new FairLine(),
+    workers,
+    busy: new Set<string>(),
+  });
   return { fresh: lane(), failed: lane() };
 }
 

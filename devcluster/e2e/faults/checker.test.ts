@@ -16,7 +16,13 @@ import {
   extendedDaemonSet,
   isReady,
 } from '../__fixtures__/rollouts';
-import { barePod, configMap, job, wrappedJob, wrapper as wrapperOf } from '../__fixtures__/wrappers';
+import {
+  barePod,
+  configMap,
+  job,
+  wrappedJob,
+  wrapper as wrapperOf,
+} from '../__fixtures__/wrappers';
 import { quotaNode, subtree } from './__fixtures__/quotaTree';
 import { nodesOf, startInstalledCluster } from './__fixtures__/rig';
 
@@ -107,21 +113,26 @@ it.each([
   ['again-unasked', {}, ['RanTwice: AppWrapper default/again-unasked']],
   ['again-requested', { requeueSeen: 'once' }, []],
   ['again-preempted', { preemptionCount: 1 }, []],
-])('judges an attempt that follows a completed Job: %s', async (name, cause, expected) => {
-  const wrapper = await admit(name);
-  const { metadata } = await createJob(wrapper, name, { seconds: 0 });
-  await eventually(async () =>
-    expect((await admin.get(JOBS, metadata)).status.conditions).toContainEqual(
-      expect.objectContaining({ type: 'Complete', status: 'True' }),
-    ),
-  );
-  await controller.delete(JOBS, metadata);
-  await record(wrapper, 'Queued', 1, cause);
-  await record(wrapper, 'Creating', 2);
-  await finish(wrapper);
+])(
+  'judges an attempt that follows a completed Job: %s',
+  async (name, cause, expected) => {
+    const wrapper = await admit(name);
+    const { metadata } = await createJob(wrapper, name, { seconds: 0 });
+    await eventually(async () =>
+      expect(
+        (await admin.get(JOBS, metadata)).status.conditions,
+      ).toContainEqual(
+        expect.objectContaining({ type: 'Complete', status: 'True' }),
+      ),
+    );
+    await controller.delete(JOBS, metadata);
+    await record(wrapper, 'Queued', 1, cause);
+    await record(wrapper, 'Creating', 2);
+    await finish(wrapper);
 
-  expect(await findings(name)).toEqual(expected);
-});
+    expect(await findings(name)).toEqual(expected);
+  },
+);
 
 it('finds an admission while an item of the last attempt stays', async () => {
   const wrapper = await admit('leftover');
@@ -130,12 +141,18 @@ it('finds an admission while an item of the last attempt stays', async () => {
   await record(wrapper, 'Creating', 2);
   await finish(wrapper);
 
-  expect(await findings('leftover')).toEqual(['AdmittedWithItems: AppWrapper default/leftover']);
+  expect(await findings('leftover')).toEqual([
+    'AdmittedWithItems: AppWrapper default/leftover',
+  ]);
 });
 
 it('finds a live pod under a finished wrapper', async () => {
   const wrapper = await record(
-    await admin.create(APP_WRAPPERS, undefined, wrapperOf('lingering', [barePod('lingering')])),
+    await admin.create(
+      APP_WRAPPERS,
+      undefined,
+      wrapperOf('lingering', [barePod('lingering')]),
+    ),
     'Creating',
   );
   await controller.create(PODS, 'default', {
@@ -148,11 +165,16 @@ it('finds a live pod under a finished wrapper', async () => {
   });
   await finish(wrapper);
 
-  expect(await findings('lingering')).toEqual(['Orphan: Pod default/lingering']);
+  expect(await findings('lingering')).toEqual([
+    'Orphan: Pod default/lingering',
+  ]);
 });
 
 it('finds an item that the controller deleted under a running wrapper, and not one that a person did', async () => {
-  for (const [name, deleter] of [['cut-1', controller], ['cut-2', admin]]) {
+  for (const [name, deleter] of [
+    ['cut-1', controller],
+    ['cut-2', admin],
+  ]) {
     const wrapper = await admit(name);
     const { metadata } = await createJob(wrapper);
     await record(wrapper, 'Running');
@@ -160,7 +182,9 @@ it('finds an item that the controller deleted under a running wrapper, and not o
     await finish(wrapper);
   }
 
-  expect(await findings('cut')).toEqual(['DeletedWhileRunning: Job default/cut-1']);
+  expect(await findings('cut')).toEqual([
+    'DeletedWhileRunning: Job default/cut-1',
+  ]);
 });
 
 it('finds an object without an admission, and a wrapper that never ends', async () => {

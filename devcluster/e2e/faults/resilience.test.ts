@@ -51,6 +51,22 @@ it('asks little while every write fails, shows it, and resumes by itself', async
   await writesFailingIs(0);
 });
 
+it('does not take the failing creates of one namespace for an outage', async () => {
+  await mcad.cluster.createNamespace('broken');
+  const creates = proxy.intercept(/^POST .*\/broken\/configmaps/, {
+    failWith: 500,
+    times: Infinity,
+  });
+  await inParallel(indexes(12), index =>
+    mcad.submit(light(`broken-${index}`, { namespace: 'broken' })),
+  );
+
+  // By then each has told of its obstacle, and only creates are left to write.
+  await eventually(() => expect(creates.hits).toBeGreaterThan(66));
+
+  expect(await metricOf(mcad.controller, 'mcad_api_writes_failing')).toBe(0);
+});
+
 it.each(['cut', 'expired', 'silent'])(
   'misses no wrapper when its watch is %s',
   async fault => {

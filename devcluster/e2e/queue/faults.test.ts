@@ -1,6 +1,5 @@
 import { APP_WRAPPERS, JOBS } from '@mcad/core';
-import { CONTROLLER_USER, eventually } from '../../src';
-import { InterceptingProxy } from '../__fixtures__/InterceptingProxy';
+import { CONTROLLER_USER, eventually, FaultProxy } from '../../src';
 import {
   failsWith,
   HANGS,
@@ -11,7 +10,7 @@ import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import { configMap, job, wrappedJob, wrapper } from '../__fixtures__/wrappers';
 
 const mcad = useMcad({ nodes: gpuNodes(1, 4), controller: false });
-const proxy = new InterceptingProxy();
+const proxy = new FaultProxy();
 const CREATE_JOB = /^POST \/apis\/batch\/v1\/namespaces\/default\/jobs/;
 const statusWriteOf = name =>
   new RegExp(`^PATCH .*/appwrappers/${name}/status`);

@@ -9,8 +9,7 @@ import {
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
 } from '@mcad/core';
-import { eventually } from '../../src';
-import { InterceptingProxy } from '../__fixtures__/InterceptingProxy';
+import { eventually, FaultProxy } from '../../src';
 import {
   Agent,
   agentNodes,
@@ -258,7 +257,7 @@ it('names a stranger that holds the name of its pod, and leaves it alone', async
 });
 
 it('repeats no write whose answer was lost', async () => {
-  const proxy = new InterceptingProxy();
+  const proxy = new FaultProxy();
   await proxy.start(mcad.cluster);
   await mcad.cluster.createNamespace('lossy');
   await mcad.stopController();

@@ -1,7 +1,16 @@
 // What must hold when a wrapper begins an attempt.
 import type { Condition, KubeObject } from '@mcad/core';
 import type { Change } from './history';
-import { attemptOf, isStaying, isTrue, itemsOf, nameOf, ownerOf, WRAPPER, type StoredWrapper } from './objects';
+import {
+  attemptOf,
+  isStaying,
+  isTrue,
+  itemsOf,
+  nameOf,
+  ownerOf,
+  WRAPPER,
+  type StoredWrapper,
+} from './objects';
 import type { Rule } from './Rule';
 
 interface Job extends KubeObject {
@@ -15,8 +24,13 @@ interface Attempt {
 }
 
 /** The wrapper whose new attempt this change records, if it does. */
-function admittedBy({ resource, before, after }: Change): StoredWrapper | undefined {
-  const isAdmission = resource === 'appwrappers' && attemptOf(after) > attemptOf(before);
+function admittedBy({
+  resource,
+  before,
+  after,
+}: Change): StoredWrapper | undefined {
+  const isAdmission =
+    resource === 'appwrappers' && attemptOf(after) > attemptOf(before);
   return isAdmission ? after : undefined;
 }
 
@@ -28,7 +42,10 @@ function hasDoneItsWork({ admitted, completedJobs }: Attempt): boolean {
 /** A request or a preemption can be recorded just before the Job completes. */
 function wasSentBack({ admitted }: Attempt, now: StoredWrapper): boolean {
   const [first, second] = [admitted.status?.mcad, now.status?.mcad];
-  return first?.requeueSeen !== second?.requeueSeen || first?.preemptionCount !== second?.preemptionCount;
+  return (
+    first?.requeueSeen !== second?.requeueSeen ||
+    first?.preemptionCount !== second?.preemptionCount
+  );
 }
 
 /** No attempt follows one whose Jobs have all completed. */
@@ -44,8 +61,12 @@ export function runsOnce(): Rule {
       const admitted = admittedBy(change);
       if (!admitted) return [];
       const last = attempts.get(admitted.metadata.uid);
-      attempts.set(admitted.metadata.uid, { admitted, completedJobs: new Set() });
-      if (!last || !hasDoneItsWork(last) || wasSentBack(last, admitted)) return [];
+      attempts.set(admitted.metadata.uid, {
+        admitted,
+        completedJobs: new Set(),
+      });
+      if (!last || !hasDoneItsWork(last) || wasSentBack(last, admitted))
+        return [];
       const message = `the Jobs of attempt ${attemptOf(last.admitted)} had completed`;
       return [{ rule: 'RanTwice', subject: nameOf(admitted), message }];
     },
@@ -59,7 +80,11 @@ export const startsAfresh: Rule = {
     if (!admitted || admitted.status?.mcad?.inherited) return [];
     return world
       .list()
-      .filter(each => isStaying(each) && ownerOf(each, WRAPPER)?.uid === admitted.metadata.uid)
+      .filter(
+        each =>
+          isStaying(each) &&
+          ownerOf(each, WRAPPER)?.uid === admitted.metadata.uid,
+      )
       .map(item => ({
         rule: 'AdmittedWithItems',
         subject: nameOf(admitted),

@@ -1,19 +1,25 @@
 import type { KubeObject } from '@mcad/core';
 import type { AuditEvent } from '../cluster/AuditLog';
+import { USERS } from '../controlPlane/users';
 import { CONTROLLER_USER } from '../mcad/startController';
 import { deletersByPlace, placeOf } from './deleters';
-import { isStaying, nameOf, ownerOf, phaseOf, WRAPPER, type StoredWrapper } from './objects';
+import {
+  isStaying,
+  nameOf,
+  ownerOf,
+  phaseOf,
+  WRAPPER,
+  type StoredWrapper,
+} from './objects';
 import type { Rule } from './Rule';
 import type { World } from './World';
-
-/** It only removes pods that another has deleted. */
-const KUBELET = 'mcad:node-simulator';
 
 const isForced = (object?: KubeObject) =>
   object?.kind === 'Pod' && object.metadata.deletionGracePeriodSeconds === 0;
 
 function runningOwner(object: KubeObject, world: World) {
-  const uid = (ownerOf(object, WRAPPER) ?? world.wrapperOf(object)?.metadata)?.uid;
+  const uid = (ownerOf(object, WRAPPER) ?? world.wrapperOf(object)?.metadata)
+    ?.uid;
   const wrapper = world.get<StoredWrapper>(uid);
   const isRunning = phaseOf(wrapper) === 'Running';
   return isRunning && !wrapper?.status?.mcad?.inherited ? wrapper : undefined;
@@ -29,10 +35,13 @@ export function nothingRunningDeleted(audit: readonly AuditEvent[]): Rule {
       if (!wrapper || isForced(after)) return [];
       const { namespace, name } = before.metadata;
       const users = new Set(deleters.get(placeOf(resource, namespace, name)));
-      users.delete(KUBELET);
+      // It only removes pods that another has deleted.
+      users.delete(USERS.simulator);
       if (users.size > 1 || !users.has(CONTROLLER_USER)) return [];
       const message = `the controller deleted it while ${nameOf(wrapper)} was Running`;
-      return [{ rule: 'DeletedWhileRunning', subject: nameOf(before), message }];
+      return [
+        { rule: 'DeletedWhileRunning', subject: nameOf(before), message },
+      ];
     },
   };
 }

@@ -14,7 +14,15 @@ export interface StoredWrapper extends KubeObject {
     resources?: { GenericItems?: { generictemplate?: Manifest }[] };
     components?: { template?: Manifest }[];
   };
-  status?: { mcad?: { phase?: string; attempts?: number; inherited?: unknown; preemptionCount?: number; requeueSeen?: string } };
+  status?: {
+    mcad?: {
+      phase?: string;
+      attempts?: number;
+      inherited?: unknown;
+      preemptionCount?: number;
+      requeueSeen?: string;
+    };
+  };
 }
 
 export const phaseOf = (wrapper?: StoredWrapper) =>

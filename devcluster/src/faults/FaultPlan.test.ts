@@ -33,5 +33,7 @@ it('faults its share of reads, and counts them apart', () => {
   const upset = PATHS.filter(path => Object.keys(plan.forRead(path)).length);
 
   expect(upset.length / PATHS.length).toBeCloseTo(0.1, 1);
-  expect(Object.keys(plan.drawn).sort()).toEqual(READ_FAULTS.map(fault => `read ${fault}`).sort());
+  expect(Object.keys(plan.drawn).sort()).toEqual(
+    READ_FAULTS.map(fault => `read ${fault}`).sort(),
+  );
 });

@@ -39,8 +39,9 @@ function withDrawnDelay(upset: Upset, random: Random): Upset {
  */
 export class FaultPlan {
   /** How often each fault was drawn, as `read timedOut` for a read, and `none` for the writes that met none. */
-  readonly drawn: Partial<Record<WriteFault | WatchFault | `read ${WriteFault}` | 'none', number>> =
-    {};
+  readonly drawn: Partial<
+    Record<WriteFault | WatchFault | `read ${WriteFault}` | 'none', number>
+  > = {};
   private readonly seen = new Map<string, number>();
 
   constructor(private readonly options: FaultPlanOptions) {}

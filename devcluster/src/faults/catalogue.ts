@@ -59,7 +59,13 @@ export const WRITE_FAULTS = {
 export type WriteFault = keyof typeof WRITE_FAULTS;
 
 /** Those that a GET or a LIST can meet too. */
-export const READ_FAULTS = ['throttled', 'leaderChanged', 'timedOut', 'lostAnswer', 'slowAnswer'] as const satisfies WriteFault[];
+export const READ_FAULTS = [
+  'throttled',
+  'leaderChanged',
+  'timedOut',
+  'lostAnswer',
+  'slowAnswer',
+] as const satisfies WriteFault[];
 
 /** A watch loses its connection, stays open and says no more, or ends with a 410. */
 export const WATCH_FAULTS = ['cut', 'silent', 'expired'] as const;

@@ -50,7 +50,10 @@ describe('creates and deletes', () => {
   }
 
   it.each(['create', 'delete'])('do not engage it: %s', verb => {
-    expect(fail(brakeAfter(9), verb)).toMatchObject({ engaged: false, holdMs: 0 });
+    expect(fail(brakeAfter(9), verb)).toMatchObject({
+      engaged: false,
+      holdMs: 0,
+    });
   });
 
   it('engage it if the Lease cannot be created', () => {

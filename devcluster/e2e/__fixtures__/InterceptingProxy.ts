@@ -1,1 +1,0 @@
-export { FaultProxy as InterceptingProxy } from '../../src';
