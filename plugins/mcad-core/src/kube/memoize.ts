@@ -7,8 +7,11 @@ export function memoizeByObject<Key extends object, Value>(
 ): (key: Key) => Value {
   const answers = new WeakMap<Key, Value>();
   return key => {
-    if (!answers.has(key)) answers.set(key, compute(key));
-    return answers.get(key) as Value;
+    const known = answers.get(key);
+    if (known !== undefined || answers.has(key)) return known as Value;
+    const value = compute(key);
+    answers.set(key, value);
+    return value;
   };
 }
 

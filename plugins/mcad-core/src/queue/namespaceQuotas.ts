@@ -148,6 +148,7 @@ export class NamespaceQuotas {
 
   /** The first quota that these pods would exceed. */
   obstacle(demand: Demand): Waiting | undefined {
+    if (this.quotas.size === 0) return undefined;
     for (const account of this.accountsOf(demand.namespace)) {
       const charge = chargeForWrapper(account, demand);
       const quota = account.quota.metadata.name;

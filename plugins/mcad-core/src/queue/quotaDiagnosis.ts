@@ -38,8 +38,8 @@ const MOST_REMEMBERED = 1000;
 
 function explain(ledger: Ledger, node: QuotaNode, amounts: Resources): Waiting {
   const used = ledger.used(node);
-  const known = explanationsFor(used).get(node) ?? new Map<string, Waiting>();
-  explanationsFor(used).set(node, known);
+  let known = explanationsFor(used).get(node);
+  if (!known) explanationsFor(used).set(node, (known = new Map()));
   const key = keyOfAmounts(amounts);
   const waiting = known.get(key) ?? explainAt(node, amounts, used);
   if (known.size < MOST_REMEMBERED) known.set(key, waiting);

@@ -56,9 +56,13 @@ export class Ledger {
 
   /** The hard nodes that a charge would take past their quota, from the leaves up. */
   limitsExceeded({ leaves, amounts }: Charge): QuotaNode[] {
-    return leaves.flatMap(({ path }) =>
-      path.filter(node => node.hard && !this.hasRoom(node, amounts)),
-    );
+    const exceeded: QuotaNode[] = [];
+    for (const { path } of leaves) {
+      for (const node of path) {
+        if (node.hard && !this.hasRoom(node, amounts)) exceeded.push(node);
+      }
+    }
+    return exceeded;
   }
 
   /**
@@ -66,11 +70,15 @@ export class Ledger {
    * The highest node that it takes past its quota counts first, and then how many it does.
    */
   borrowing({ leaves, amounts }: Charge): number {
-    return leaves.reduce((worst, { path }) => {
-      const lacks = path.slice(0, -1).map(node => !this.hasRoom(node, amounts));
-      const highest = lacks.lastIndexOf(true) + 1;
-      const share = lacks.filter(Boolean).length / path.length;
-      return Math.max(worst, highest + share);
-    }, 0);
+    let worst = 0;
+    for (const { path } of leaves) {
+      let lacking = 0;
+      for (const [index, node] of path.entries()) {
+        if (node === node.tree.root || this.hasRoom(node, amounts)) continue;
+        lacking += 1;
+        worst = Math.max(worst, index + 1 + lacking / path.length);
+      }
+    }
+    return worst;
   }
 }

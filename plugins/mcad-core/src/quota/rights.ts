@@ -63,11 +63,12 @@ export class Rights {
   /** Equal for two winners with the same leaves, if they have the same rights. */
   get key(): string {
     const { leaves, amounts } = this.winner;
-    const marks = leaves.flatMap(({ path, tree }) => [
-      ...path.map(node => this.owners.has(node)),
-      ...tree.resources.map(resource => !amounts.get(resource)),
-    ]);
-    return `${this.priority} ${marks.map(Number).join('')}`;
+    let key = `${this.priority} `;
+    for (const { path, tree } of leaves) {
+      for (const node of path) key += this.owners.has(node) ? 'y' : 'n';
+      for (const each of tree.resources) key += amounts.get(each) ? 'y' : 'n';
+    }
+    return key;
   }
 
   /**

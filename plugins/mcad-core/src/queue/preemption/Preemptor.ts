@@ -69,8 +69,8 @@ const isChargedTo = ({ charge }: Holder, limits: QuotaNode[]) =>
 export class Preemptor {
   /** The use that there will be once all that is leaving has left. */
   private readonly soon: Ledger;
-  /** The lanes and rights for which this pass has found nobody to evict. */
-  private readonly powerless = new Set<string>();
+  /** Whom each lane may evict with each set of rights, until the use changes. */
+  private readonly reach = new Map<string, Holder[]>();
 
   /** `ledger` is the pass's own, with its admissions so far. */
   constructor(
@@ -85,19 +85,21 @@ export class Preemptor {
   /** Follows the pass's later admissions and claims. */
   charge(charge: Charge): void {
     this.soon.add(charge, 1);
+    this.forgetReach();
   }
 
   condemn(victim: Holder): void {
     this.departures.add(victim);
     this.soon.add(victim.charge, -1);
+    this.forgetReach();
   }
 
   find(winner: Waiter, kin: Kin, podSets: readonly PodSet[]): Finding {
     const { departures, soon } = this;
     const rights = new Rights(soon, kin.charge, winner.ownPriority);
     const key = `${kin.lane}|${rights.key}`;
-    const holders = this.powerless.has(key) ? [] : this.evictable(rights, soon);
-    if (holders.length === 0) this.powerless.add(key);
+    const holders = this.reach.get(key) ?? this.evictable(rights, soon);
+    this.reach.set(key, holders);
     if (holders.length === 0 && departures.isEmpty && !winner.hasClaim)
       return {};
 
@@ -117,6 +119,13 @@ export class Preemptor {
       victims: chosen?.flatMap(each => this.evict(each, winner, trial)),
       isPersonal: allowed.length < holders.length,
     };
+  }
+
+  /** Those who have found nobody get their next look in the next pass. */
+  private forgetReach(): void {
+    for (const [key, holders] of this.reach) {
+      if (holders.length > 0) this.reach.delete(key);
+    }
   }
 
   private evictable(rights: Rights, ledger: Ledger): Holder[] {
