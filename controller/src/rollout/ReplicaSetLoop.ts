@@ -1,59 +1,21 @@
-import { ApiError, isApiError, type WriteBrake } from '@mcad/client';
+import { ApiError } from '@mcad/client';
 import {
   decideRolloutPods,
   keyOf,
-  onlyCountsMoved,
+  pressingStatuses,
   type RolloutPodManifest,
   type RolloutPodsDecision,
   type RolloutSnapshot,
 } from '@mcad/core';
 import { labelledRollout } from '../runtime/Caches';
-import { isRefusal, type CachedWrites } from './CachedWrites';
-import type { Refusals } from './Refusals';
+import type { CachedWrites } from './CachedWrites';
 import { RolloutLoop, type Memory } from './RolloutLoop';
+import { sendAll, type PodWrite } from './sendAll';
 
-const PARALLEL_WRITES = 16;
 const COALESCE_MS = 1000;
 
 /** Enough for a pod with overrides, and then its bare template. */
 const REHEARSAL_ROUNDS = 2;
-
-interface PodWrite {
-  /** What to remember a refusal by. */
-  subject?: string;
-  send(): Promise<unknown>;
-}
-
-/** Sends them all, a few at a time. Notes what is refused, and returns the other errors. */
-async function sendAll(
-  writes: PodWrite[],
-  refusals: Refusals,
-  brake: WriteBrake,
-) {
-  const errors: unknown[] = [];
-  let wasRefused = false;
-  const waiting = writes.values();
-  const work = async () => {
-    for (const { subject, send } of waiting) {
-      try {
-        await send();
-        if (subject) refusals.clear(subject);
-      } catch (error) {
-        if (subject && isRefusal(error)) {
-          refusals.note(subject, error.message);
-          wasRefused = true;
-        } else {
-          errors.push(error);
-        }
-      }
-      // A server that asks for less, or fails at everything, must not get the rest of the batch.
-      if (isApiError(errors.at(-1), 'Throttled')) return;
-      if (errors.length && brake.engaged) return;
-    }
-  };
-  await Promise.all(Array.from({ length: PARALLEL_WRITES }, work));
-  return { errors, wasRefused };
-}
 
 function decide(snapshot: RolloutSnapshot, { refusals, rehearsals }: Memory) {
   rehearsals.keepFor(snapshot.daemonSet.metadata.generation);
@@ -64,17 +26,16 @@ function decide(snapshot: RolloutSnapshot, { refusals, rehearsals }: Memory) {
   return decideRolloutPods({ ...snapshot, ...answers }, Date.now());
 }
 
-/** Leaves out counts that are still moving, but for once a second. */
-function statusesDue({ statuses }: RolloutPodsDecision, memory: Memory) {
-  const pressing = statuses.filter(
-    ({ replicaSet, status }) => !onlyCountsMoved(replicaSet.status, status),
-  );
-  if (pressing.length < statuses.length) {
+/** Statuses that only tell of progress are written once a second. */
+function statusesDue(decision: RolloutPodsDecision, memory: Memory) {
+  const pressing = pressingStatuses(decision);
+  const progress = decision.statuses.filter(each => !pressing.includes(each));
+  if (progress.length) {
     memory.countsDueAt ??= Date.now() + COALESCE_MS;
-    if (Date.now() < memory.countsDueAt) return pressing;
+    if (Date.now() < memory.countsDueAt) return { pressing, progress: [] };
   }
   memory.countsDueAt = undefined;
-  return statuses;
+  return { pressing, progress };
 }
 
 /** Owns pods and the canary's verdict. It never writes to the parent. */
@@ -94,33 +55,38 @@ export class ReplicaSetLoop extends RolloutLoop {
       snapshot = latest;
       decision = decide(snapshot, memory);
     }
-    // The statuses record the pod writes, so all must be stored first.
-    for (const { replicaSet, ...news } of statusesDue(decision, memory)) {
-      const isStored = await this.report(
-        this.caches.replicaSets,
-        replicaSet,
-        news,
-      );
-      if (!isStored) return undefined;
-    }
+    const { pressing, progress } = statusesDue(decision, memory);
+    // These record the pod writes and charge them to the allowance, so all must be stored first.
+    if (!(await this.reportAll(pressing))) return undefined;
     const open = new Set(decision.openRefusals);
     refusals.keepOnly(subject => open.has(subject));
 
     const podWrites = this.podWrites(snapshot, decision, writes);
-    const { errors, wasRefused } = await sendAll(
-      podWrites,
-      refusals,
-      this.runtime.client.brake,
-    );
+    const [{ errors, wasRefused }, unreported] = await Promise.all([
+      sendAll(podWrites, refusals, this.runtime.client.brake),
+      this.reportAll(progress).then(
+        () => [],
+        (error: unknown) => [error],
+      ),
+    ]);
     // The server's rules may have changed since the dry runs.
     if (wasRefused) rehearsals.accepted.clear();
-    const failures = [...errors, ...unanswered];
+    const failures = [...errors, ...unreported, ...unanswered];
     if (failures.length) throw failures[0];
     if (wasRefused || decision.rehearsePods.length) this.queue.add(key);
     const { deadline = Infinity } = decision;
     return memory.countsDueAt
       ? Math.min(memory.countsDueAt, deadline)
       : decision.deadline;
+  }
+
+  /** False if a replica set has changed, which wakes the loop again. */
+  private async reportAll(statuses: RolloutPodsDecision['statuses']) {
+    const { replicaSets } = this.caches;
+    for (const { replicaSet, ...news } of statuses) {
+      if (!(await this.report(replicaSets, replicaSet, news))) return false;
+    }
+    return true;
   }
 
   private podWrites(

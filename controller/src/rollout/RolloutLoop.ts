@@ -18,7 +18,7 @@ export interface Memory {
   writes: CachedWrites;
   refusals: Refusals;
   rehearsals: Rehearsals;
-  /** Until when counts that are still moving go unwritten. */
+  /** Until when statuses that only tell of progress go unwritten. */
   countsDueAt?: number;
 }
 

@@ -72,4 +72,4 @@ export {
   type RolloutVerdict,
   type RolloutView,
 } from './views/viewRollout';
-export { onlyCountsMoved } from './replicaSet/onlyCountsMoved';
+export { pressingStatuses } from './replicaSet/pressingStatuses';

@@ -66,6 +66,7 @@ const machinery = [
     'replica sets',
     fc.record({
       loseAnswers: fc.boolean(),
+      putOff: fc.boolean(),
       dieAfter: fc.option(fc.nat(3), { nil: undefined, freq: 2 }),
     }),
     (agent, faults) => agent.world.runReplicaSets(cached(agent), faults),
@@ -79,6 +80,14 @@ const machinery = [
     world.runParent(cached(agent));
     world.runParent(cached(agent));
     world.runReplicaSets(cached(agent));
+  }),
+  step('hurry', fc.integer({ min: 1, max: 6 }), (agent, seconds) => {
+    const { world } = agent;
+    for (let second = 0; second < seconds; second++) {
+      world.tick();
+      world.sync();
+      world.runReplicaSets(cached(agent), { putOff: true });
+    }
   }),
   step('sync', none, ({ world }) => world.sync()),
   step('sync parent', none, ({ world, object }) =>

@@ -18,6 +18,7 @@ import {
 import { decideRollout } from '../parent/decideRollout';
 import { nodeNameOf } from '../pods/podState';
 import { decideRolloutPods } from '../replicaSet/decideRolloutPods';
+import { pressingStatuses } from '../replicaSet/pressingStatuses';
 import type { PodRefusal, RolloutEvent, RolloutSnapshot } from '../snapshot';
 import {
   behaviourOf,
@@ -34,6 +35,8 @@ export interface Faults {
   dieAfter?: number;
   /** Pods are created and deleted, but the answers are lost. */
   loseAnswers?: boolean;
+  /** The statuses that can wait go unwritten. */
+  putOff?: boolean;
 }
 
 interface Answers {
@@ -203,8 +206,11 @@ export class World {
         answers.podRefusals.delete(subject);
     }
     this.deadlines.set(`pods ${daemonSet.metadata.uid}`, decision.deadline);
+    const statuses = faults.putOff
+      ? pressingStatuses(decision)
+      : decision.statuses;
     const steps: (() => boolean | void)[] = [
-      ...decision.statuses.map(
+      ...statuses.map(
         ({ replicaSet, status, events }) =>
           () =>
             this.writeStatus(

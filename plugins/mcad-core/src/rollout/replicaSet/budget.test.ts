@@ -168,6 +168,25 @@ describe('the budget', () => {
     agent.until('Up to date');
     expect(seen.fewestServing).toBe(2);
   });
+
+  it('holds when the controller is killed with records that it had yet to shorten', () => {
+    const agent = installed(3).wait(MINUTE).update('v2');
+    const { world } = agent;
+    const seen = agent.track();
+    world.sync();
+    world.runParent(agent.object);
+    world.runParent(agent.object);
+    world.runReplicaSets(agent.object);
+    const recorded = agent.replicaSet('v2').status;
+    world.runReplicaSets(agent.object, { putOff: true, dieAfter: 9 });
+    expect(recorded?.takingDown).toHaveLength(1);
+    expect(agent.replicaSet('v2').status).toEqual(recorded);
+
+    agent.until('Up to date');
+    expect(seen.fewestServing).toBe(2);
+    expect(agent.replicaSet('v2').status?.takingDown).toBeUndefined();
+    expect(agent.replicaSet('v2').status?.vacated).toBeUndefined();
+  });
 });
 
 describe('unresponsive nodes', () => {

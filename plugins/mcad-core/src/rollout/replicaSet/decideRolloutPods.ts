@@ -47,7 +47,7 @@ import { noteActivity, revisionStatus } from './revisionStatus';
 export interface RolloutPodsDecision {
   /**
    * Whole statuses that changed, each with the Events to record on its replica set. They record
-   * what follows, so no pod may be touched unless all were written with the `resourceVersion` that was judged.
+   * what follows, so no pod may be touched unless the `pressingStatuses` were written with the `resourceVersion` that was judged.
    */
   statuses: {
     replicaSet: ReplicaSet;

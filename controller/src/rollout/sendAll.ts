@@ -1,0 +1,43 @@
+import { isApiError, type WriteBrake } from '@mcad/client';
+import { isRefusal } from './CachedWrites';
+import type { Refusals } from './Refusals';
+
+/** Half of the client's connections, so that one roll-out leaves room for other work. */
+const PARALLEL_WRITES = 32;
+
+export interface PodWrite {
+  /** What to remember a refusal by. */
+  subject?: string;
+  send(): Promise<unknown>;
+}
+
+/** Sends them all, a few at a time. Notes what is refused, and returns the other errors. */
+export async function sendAll(
+  writes: PodWrite[],
+  refusals: Refusals,
+  brake: WriteBrake,
+) {
+  const errors: unknown[] = [];
+  let wasRefused = false;
+  const waiting = writes.values();
+  const work = async () => {
+    for (const { subject, send } of waiting) {
+      try {
+        await send();
+        if (subject) refusals.clear(subject);
+      } catch (error) {
+        if (subject && isRefusal(error)) {
+          refusals.note(subject, error.message);
+          wasRefused = true;
+        } else {
+          errors.push(error);
+        }
+      }
+      // A server that asks for less, or fails at everything, must not get the rest of the batch.
+      if (isApiError(errors.at(-1), 'Throttled')) return;
+      if (errors.length && brake.engaged) return;
+    }
+  };
+  await Promise.all(Array.from({ length: PARALLEL_WRITES }, work));
+  return { errors, wasRefused };
+}
