@@ -99,6 +99,11 @@ export class RolloutTerm {
       onEither(caches.replicaSets, each =>
         this.wakeSoon(parentOfReplicaSet(each)),
       ),
+      caches.replicaSets.onChange((was, is) => {
+        // No pod is replaced until the parent's loop has given a new replica set its role.
+        const key = !was && is && parentOfReplicaSet(is);
+        if (key) this.parents.queue.add(key);
+      }),
       caches.pods.onChange((was, is) => this.onPod(was, is)),
       onEither(caches.settings, setting => {
         this.settings.add(parentOfSetting(setting));
