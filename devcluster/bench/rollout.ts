@@ -55,6 +55,34 @@ const CONTENDERS = [
   },
 ];
 
+const STEPS = ['Old pod ends', 'Node is empty', 'New pod starts'];
+
+/** Notes when each step of each pod is first seen. The result gives the mean milliseconds of STEPS. */
+function timeSteps(pods) {
+  const times = {
+    leaving: new Map(),
+    gone: new Map(),
+    made: new Map(),
+    ready: new Map(),
+  };
+  const note = (step, { metadata }) => {
+    if (!step.has(metadata.uid)) step.set(metadata.uid, performance.now());
+  };
+  const unsubscribe = pods.onChange((was, is) => {
+    if (!is || is.metadata.deletionTimestamp) note(times.leaving, is ?? was);
+    else if (isReady(is)) note(times.ready, is);
+    if (!is) note(times.gone, was);
+    if (!was) note(times.made, is);
+  });
+  return () => {
+    unsubscribe();
+    const means = Object.values(times).map(
+      step => [...step.values()].reduce((sum, at) => sum + at, 0) / step.size,
+    );
+    return STEPS.map((_, index) => means[index + 1] - means[index]);
+  };
+}
+
 async function run(cluster) {
   const { process: controller } = await startController(cluster);
   const pods = await follow(cluster, PODS);
@@ -63,6 +91,7 @@ async function run(cluster) {
     const image = `agent:${++versions}`;
     const body = manifest(image);
     await sleep(CALM_MS);
+    const stepsTaken = timeSteps(pods);
     const started = performance.now();
     await cluster.client.patch(type, body.metadata, body, {
       strategy: 'apply',
@@ -72,12 +101,21 @@ async function run(cluster) {
       NODES,
       pod => imageOf(pod) === image && isReady(pod),
     );
-    return (performance.now() - started) / 1000;
+    const ms = performance.now() - started;
+    const steps = stepsTaken();
+    // What is left of a node's share of the time, in which its part of the budget lay idle.
+    const idle = steps.reduce(
+      (left, step) => left - step,
+      (ms * maxUnavailable) / NODES,
+    );
+    return { seconds: ms / 1000, steps: [...steps, idle] };
   };
   for (const contender of CONTENDERS) await rollOut(contender);
   const samples = { DaemonSet: [], mcad: [] };
+  const stepRows = [['Per node, ms', ...STEPS, 'Budget is idle']];
   for (const contender of interleaved(CONTENDERS, ROUNDS)) {
-    const seconds = await rollOut(contender);
+    const { seconds, steps } = await rollOut(contender);
+    stepRows.push([contender.name, ...steps]);
     samples[contender.name].push(seconds);
     console.log(`${contender.name} ${rounded(seconds)} s`);
   }
@@ -87,6 +125,7 @@ async function run(cluster) {
     ['', 'DaemonSet, s', 'mcad, s', 'Ratio'],
     [title, native, ours, ours / native],
   ]);
+  printTable(stepRows);
   plot('rollout', [{ title: `An update of ${title}`, unit: 's', samples }]);
   target('times the DaemonSet', ours / native, 1.1);
   controller.kill();
