@@ -27,8 +27,8 @@ it('spares a server that asks for less the rest of the batch', async () => {
   expect(seen).toMatchObject({ sent: 32, failed: 32 });
 });
 
-it('goes on after failures, unless the brake is engaged', async () => {
+it('starts nothing more after ten failures in a row, or one with the brake engaged', async () => {
   const error = new Error('no answer');
-  expect(await sendBatch(error)).toMatchObject({ sent: 100 });
+  expect(await sendBatch(error)).toMatchObject({ sent: 32 + 9 });
   expect(await sendBatch(error, { engaged: true })).toMatchObject({ sent: 32 });
 });

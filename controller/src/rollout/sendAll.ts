@@ -4,6 +4,8 @@ import type { Refusals } from './Refusals';
 
 /** Half of the client's connections, so that one roll-out leaves room for other work. */
 const PARALLEL_WRITES = 32;
+/** Pod writes alone do not engage the brake. */
+const MOST_FAILURES_IN_A_ROW = 10;
 
 export interface PodWrite {
   /** What to remember a refusal by. */
@@ -19,11 +21,13 @@ export async function sendAll(
 ) {
   const errors: unknown[] = [];
   let wasRefused = false;
+  let failuresInARow = 0;
   const waiting = writes.values();
   const work = async () => {
     for (const { subject, send } of waiting) {
       try {
         await send();
+        failuresInARow = 0;
         if (subject) refusals.clear(subject);
       } catch (error) {
         if (subject && isRefusal(error)) {
@@ -31,11 +35,13 @@ export async function sendAll(
           wasRefused = true;
         } else {
           errors.push(error);
+          failuresInARow += 1;
         }
       }
       // A server that asks for less, or fails at everything, must not get the rest of the batch.
       if (isApiError(errors.at(-1), 'Throttled')) return;
       if (errors.length && brake.engaged) return;
+      if (failuresInARow >= MOST_FAILURES_IN_A_ROW) return;
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_WRITES }, work));

@@ -47,7 +47,7 @@ export class Leadership {
     const durationMs = this.lease?.options.durationMs ?? 0;
     while (!stop.aborted) {
       if (await this.claim()) await this.serveTerm(lead, stop);
-      else await pause(Math.min(1000, durationMs / 8), stop);
+      else await pause(Math.min(500, durationMs / 8), stop);
     }
     await this.lease?.release().catch(error => {
       this.log.warn({ error: error.message }, 'could not release the Lease');
