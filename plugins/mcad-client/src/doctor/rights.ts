@@ -22,14 +22,12 @@ interface Need {
 }
 
 const rightsTo = (verbs: string, type: ResourceType, subresource?: string) =>
-  verbs
-    .split(' ')
-    .map(verb => ({
-      verb,
-      group: type.group,
-      resource: type.plural,
-      subresource,
-    }));
+  verbs.split(' ').map(verb => ({
+    verb,
+    group: type.group,
+    resource: type.plural,
+    subresource,
+  }));
 
 export const QUEUE_NEEDS: Need[] = [
   {
