@@ -1,5 +1,6 @@
-// Writes each report.api.md: a library's from the declarations that `yarn tsc` left, and the
+// Writes each report.api.md: a library's from the declarations that `yarn typecheck` left, and the
 // controller's from its built program and its chart.
+// An incremental build would not do: it orders the members of inferred unions differently.
 // With --check it changes nothing, and fails if a report no longer tells the truth.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
