@@ -180,7 +180,7 @@ describe('kubectl mcad canary', () => {
       [SIM.restartPeriod]: '100ms',
     });
     const gate = spawnStatus('stale-gate', '--wait', grace);
-    await gate.waitForOutput(/has not yet seen the latest change/);
+    await gate.waitForOutput(/The controller seems to be down/);
     await mcad.startController();
 
     expect(await gate.exited).toEqual({ code: 3, signal: null });

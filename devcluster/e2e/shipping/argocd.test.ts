@@ -39,7 +39,9 @@ const failing = { annotations: { [SIM.fail]: '1' } };
 describe.each(Object.entries(DIALECTS))('a %s wrapper', (dialect, wrap) => {
   it.concurrent.each([
     ['serving', deployment, 'Healthy', /It is running/],
-    ['podless', configMap, 'Healthy', /./],
+    dialect === 'v1beta2'
+      ? ['podless', configMap, 'Degraded', /0 pod sets/]
+      : ['podless', configMap, 'Healthy', /./],
     [
       'starting',
       name => deployment(name, pulling),
