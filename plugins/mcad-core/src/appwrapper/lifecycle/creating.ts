@@ -18,6 +18,9 @@ const OVER_QUOTA = /exceeded quota/;
 const NAMESPACE_NOT_READY =
   /serviceaccount "default" not found|status unknown for quota/;
 
+// An API server that has just started refuses everyone until it has read the roles.
+const RIGHT_MISSING = /is forbidden: User .* cannot \w+ resource/;
+
 /** Deleting a wrapper and applying it again races with the collection of its old items. */
 function isOnItsWayOut(seen: WrapperObservation, object: ItemObject): boolean {
   const owner = controllerOf(object);
@@ -85,6 +88,7 @@ function afterRefusal(
   }
   const mayPass =
     NAMESPACE_NOT_READY.test(message) ||
+    RIGHT_MISSING.test(message) ||
     (forbidden && policy.creationGrace !== undefined);
   return mayPass ? bePatient(seen, message) : refuse(seen, message);
 }

@@ -190,8 +190,14 @@ describe('creating', () => {
     expect(status.mcad.items).toBeUndefined();
   });
 
-  it('waits for a new namespace to be ready, but not for ever', () => {
-    const sightings = [refused('serviceaccount "default" not found')];
+  it.each([
+    ['a new namespace', 'serviceaccount "default" not found'],
+    [
+      'an API server that has just started',
+      'jobs.batch is forbidden: User "mcad" cannot create resource "jobs"',
+    ],
+  ])('waits for %s to be ready, but not for ever', (_, message) => {
+    const sightings = [refused(message)];
     expect(step(admitted(oneJob), { sightings }).status.mcad.phase).toBe(
       'Creating',
     );
