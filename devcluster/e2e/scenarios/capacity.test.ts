@@ -2,7 +2,8 @@
 import { useMcad } from '../__fixtures__/useMcad';
 import { barePod, deployment, job, wrapper } from '../__fixtures__/wrappers';
 
-const mcad = useMcad({ concurrent: true });
+// The chart's own pods would take 100m each of whichever nodes come first.
+const mcad = useMcad({ concurrent: true, values: { replicas: 0 } });
 
 /** Adds the nodes, and returns a way to submit a Deployment of two pods to them. */
 async function twoNodes(pool) {
