@@ -54,9 +54,12 @@ function keptCrd(definition) {
 emit(
   'controller/chart/generated/queue-crds.yaml',
   "the core's schemas",
-  [core.APP_WRAPPER_CRD, core.QUOTA_SUBTREE_CRD, core.QUEUE_STATUS_CRD].map(
-    keptCrd,
-  ),
+  [
+    core.APP_WRAPPER_CRD,
+    core.QUOTA_SUBTREE_CRD,
+    core.QUEUE_STATUS_CRD,
+    core.MEMBER_CLUSTER_CRD,
+  ].map(keptCrd),
 );
 emit(
   'controller/chart/generated/legacy-crds.yaml',

@@ -78,6 +78,19 @@ queue:
   # { kind: ServiceAccount, name: kueue-controller-manager, namespace: kueue-system }
   podSetInfosWriters: []
 
+  # Makes this controller a hub: each wrapper runs on a MemberCluster, and none runs here.
+  dispatcher:
+    enabled: false
+    # Among the members with room: `spread` takes the emptiest, `pack` the fullest, and `ordered`
+    # the one with the lowest spec.order.
+    placement: spread
+    # How long a member gets to answer, and to start a copy.
+    memberTimeout: 10s
+    # After how long work leaves a member that cannot be reached, though it may still run there.
+    moveAfter: never
+    # Accept a member's kubeconfig that runs a program or reads a file in the controller's pod.
+    allowLocalCredentials: false
+
   # What a wrapper may hold, in any version of the group. This one list gives the controller
   # its rights and makes the admission policy demand the same right of each submitter.
   # List only kinds that live in a namespace.

@@ -256,6 +256,10 @@ spec:
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
+        - name: Member
+          type: string
+          jsonPath: .status.mcad.placement.member
+          priority: 1
         - name: Message
           type: string
           jsonPath: .status.message
@@ -444,7 +448,7 @@ spec:
                       additionalProperties:
                         type: string
                     clusterScheduling:
-                      description: Accepted for older clients, and not used.
+                      description: "On a hub, the members that it may run on: by name, and by their labels."
                       type: object
                       properties:
                         clusters:
@@ -628,7 +632,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         shortfalls:
@@ -658,6 +662,23 @@ spec:
                           type: object
                           additionalProperties:
                             type: integer
+                        members:
+                          description: On a hub, the reason for each member.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - reason
+                              - message
+                            properties:
+                              name:
+                                type: string
+                              reason:
+                                type: string
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, TurnedDown."
+                              message:
+                                type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -702,7 +723,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -805,7 +826,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -819,7 +840,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         time:
@@ -831,6 +852,51 @@ spec:
                         clusterDigest:
                           description: Stands for the state of the cluster at that moment.
                           type: string
+                    placement:
+                      description: On a hub, where this attempt runs. It precedes the copy.
+                      type: object
+                      required:
+                        - member
+                        - clusterId
+                        - id
+                      properties:
+                        member:
+                          type: string
+                          description: The name of its MemberCluster.
+                        clusterId:
+                          type: string
+                          description: Which cluster that name stood for.
+                        id:
+                          type: string
+                          description: Tells this copy from those of other attempts.
+                        copyUid:
+                          description: The UID of the copy there, which also labels its pods.
+                          type: string
+                        unknownSince:
+                          description: The member is out of sight, and the rest is as last seen.
+                          type: string
+                        withdrawal:
+                          type: string
+                          description: "How far the taking back of the copy has come: Stopping, Stopped."
+                    refusals:
+                      description: The members that have lately been unable to start it.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - member
+                          - message
+                          - time
+                          - count
+                        properties:
+                          member:
+                            type: string
+                          message:
+                            type: string
+                          time:
+                            type: string
+                          count:
+                            type: integer
                     itemsDigest:
                       description: Stands for the items that could not be created.
                       type: string
@@ -1083,6 +1149,10 @@ spec:
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
+        - name: Member
+          type: string
+          jsonPath: .status.mcad.placement.member
+          priority: 1
         - name: Message
           type: string
           jsonPath: .status.message
@@ -1271,7 +1341,7 @@ spec:
                       additionalProperties:
                         type: string
                     clusterScheduling:
-                      description: Accepted for older clients, and not used.
+                      description: "On a hub, the members that it may run on: by name, and by their labels."
                       type: object
                       properties:
                         clusters:
@@ -1455,7 +1525,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         shortfalls:
@@ -1485,6 +1555,23 @@ spec:
                           type: object
                           additionalProperties:
                             type: integer
+                        members:
+                          description: On a hub, the reason for each member.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - reason
+                              - message
+                            properties:
+                              name:
+                                type: string
+                              reason:
+                                type: string
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, TurnedDown."
+                              message:
+                                type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -1529,7 +1616,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -1632,7 +1719,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -1646,7 +1733,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         time:
@@ -1658,6 +1745,51 @@ spec:
                         clusterDigest:
                           description: Stands for the state of the cluster at that moment.
                           type: string
+                    placement:
+                      description: On a hub, where this attempt runs. It precedes the copy.
+                      type: object
+                      required:
+                        - member
+                        - clusterId
+                        - id
+                      properties:
+                        member:
+                          type: string
+                          description: The name of its MemberCluster.
+                        clusterId:
+                          type: string
+                          description: Which cluster that name stood for.
+                        id:
+                          type: string
+                          description: Tells this copy from those of other attempts.
+                        copyUid:
+                          description: The UID of the copy there, which also labels its pods.
+                          type: string
+                        unknownSince:
+                          description: The member is out of sight, and the rest is as last seen.
+                          type: string
+                        withdrawal:
+                          type: string
+                          description: "How far the taking back of the copy has come: Stopping, Stopped."
+                    refusals:
+                      description: The members that have lately been unable to start it.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - member
+                          - message
+                          - time
+                          - count
+                        properties:
+                          member:
+                            type: string
+                          message:
+                            type: string
+                          time:
+                            type: string
+                          count:
+                            type: integer
                     itemsDigest:
                       description: Stands for the items that could not be created.
                       type: string
@@ -2189,6 +2321,137 @@ spec:
                         description: The most of each that one node has free.
                         additionalProperties:
                           type: string
+                members:
+                  description: Only on a hub. The figures above then add up its ready members.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - name
+                      - state
+                      - wrappers
+                    properties:
+                      name:
+                        type: string
+                      labels:
+                        type: object
+                        additionalProperties:
+                          type: string
+                      state:
+                        type: string
+                        description: "Whether the hub can use it: Ready, Connecting, Unreachable, NoController, Invalid."
+                      unreachableSince:
+                        description: Since when the hub has not seen what goes on there.
+                        type: string
+                      wrappers:
+                        type: integer
+                        description: How many of the hub's wrappers are at work there.
+                      queueStatusUid:
+                        description: By this, any user of the member can tell that it is this one.
+                        type: string
+                      cordoned:
+                        description: Also while it is being removed.
+                        type: boolean
+                      limitsNamespaces:
+                        description: It takes the work of only some namespaces.
+                        type: boolean
+                      room:
+                        description: While the hub can see it.
+                        type: object
+                        required:
+                          - capacity
+                          - used
+                          - nodes
+                          - taintedPools
+                          - shapes
+                        properties:
+                          capacity:
+                            type: object
+                            description: The sum of what the nodes can allocate.
+                            additionalProperties:
+                              type: string
+                          used:
+                            type: object
+                            description: What live pods request, and what is held for admitted pods that have no node yet.
+                            additionalProperties:
+                              type: string
+                          nodes:
+                            type: object
+                            required:
+                              - open
+                              - tainted
+                              - cordoned
+                              - notReady
+                            description: "`capacity` and `used` cover the open nodes."
+                            properties:
+                              open:
+                                type: integer
+                              tainted:
+                                type: integer
+                              cordoned:
+                                type: integer
+                              notReady:
+                                type: integer
+                          taintedPools:
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - taints
+                                - nodes
+                                - capacity
+                                - used
+                              properties:
+                                taints:
+                                  type: array
+                                  description: As `key=value:Effect`. Only pods that tolerate them all get in.
+                                  items:
+                                    type: string
+                                nodes:
+                                  type: integer
+                                capacity:
+                                  type: object
+                                  description: The sum of what the nodes can allocate.
+                                  additionalProperties:
+                                    type: string
+                                used:
+                                  type: object
+                                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                                  additionalProperties:
+                                    type: string
+                          shapes:
+                            type: array
+                            description: "Ready, uncordoned nodes by size: the 50 commonest shapes."
+                            items:
+                              type: object
+                              required:
+                                - allocatable
+                                - taints
+                                - nodes
+                                - free
+                                - mostFree
+                              properties:
+                                allocatable:
+                                  type: object
+                                  description: Of the smallest node of this shape.
+                                  additionalProperties:
+                                    type: string
+                                taints:
+                                  type: array
+                                  description: As `key=value:Effect`. Only pods that tolerate them all get in.
+                                  items:
+                                    type: string
+                                nodes:
+                                  type: integer
+                                free:
+                                  type: object
+                                  additionalProperties:
+                                    type: string
+                                mostFree:
+                                  type: object
+                                  description: The most of each that one node has free.
+                                  additionalProperties:
+                                    type: string
                 counts:
                   type: object
                   description: Wrappers by state.
@@ -2221,7 +2484,7 @@ spec:
                           type: string
                       reason:
                         type: string
-                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
+                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                       message:
                         description: With current figures, where it names nothing private.
                         type: string
@@ -2303,6 +2566,174 @@ spec:
                 blocked:
                   description: Why nothing at all is being dispatched.
                   type: string
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: memberclusters.mcad.dev
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  group: mcad.dev
+  scope: Cluster
+  names:
+    kind: MemberCluster
+    listKind: MemberClusterList
+    plural: memberclusters
+    singular: membercluster
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: State
+          type: string
+          jsonPath: .status.state
+        - name: Cordoned
+          type: boolean
+          jsonPath: .spec.cordoned
+        - name: Wrappers
+          type: integer
+          jsonPath: .status.wrappers
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.message
+      schema:
+        openAPIV3Schema:
+          type: object
+          required:
+            - spec
+          description: A cluster that runs wrappers for this one, whose controller has --dispatcher.
+          properties:
+            spec:
+              type: object
+              required:
+                - kubeconfigSecret
+              properties:
+                kubeconfigSecret:
+                  type: string
+                  minLength: 1
+                  maxLength: 253
+                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                  description: The name of a Secret in the controller's namespace. Its key `kubeconfig` holds the credentials.
+                namespaces:
+                  description: The only namespaces that copies may go to. Without it, all.
+                  minItems: 1
+                  type: array
+                  items:
+                    type: string
+                    minLength: 1
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                cordoned:
+                  description: It gets no new work. What it has runs on.
+                  type: boolean
+                order:
+                  description: Lower goes first with --placement=ordered, and else breaks ties. 0 by default.
+                  type: integer
+                  minimum: -2147483648
+                  maximum: 2147483647
+            status:
+              type: object
+              required:
+                - state
+                - wrappers
+              properties:
+                state:
+                  type: string
+                  description: "Whether the hub can use it: Ready, Connecting, Unreachable, NoController, Invalid."
+                unreachableSince:
+                  description: Since when the hub has not seen what goes on there.
+                  type: string
+                wrappers:
+                  type: integer
+                  description: How many of the hub's wrappers are at work there.
+                queueStatusUid:
+                  description: By this, any user of the member can tell that it is this one.
+                  type: string
+                message:
+                  description: Why it is not ready.
+                  type: string
+                clusterId:
+                  description: The UID of its namespace kube-system.
+                  type: string
+                capacity:
+                  type: object
+                  description: The sum of what the nodes can allocate.
+                  additionalProperties:
+                    type: string
+                used:
+                  type: object
+                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                  additionalProperties:
+                    type: string
+                nodes:
+                  type: object
+                  required:
+                    - open
+                    - tainted
+                    - cordoned
+                    - notReady
+                  description: "`capacity` and `used` cover the open nodes."
+                  properties:
+                    open:
+                      type: integer
+                    tainted:
+                      type: integer
+                    cordoned:
+                      type: integer
+                    notReady:
+                      type: integer
+                taintedPools:
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - taints
+                      - nodes
+                      - capacity
+                      - used
+                    properties:
+                      taints:
+                        type: array
+                        description: As `key=value:Effect`. Only pods that tolerate them all get in.
+                        items:
+                          type: string
+                      nodes:
+                        type: integer
+                      capacity:
+                        type: object
+                        description: The sum of what the nodes can allocate.
+                        additionalProperties:
+                          type: string
+                      used:
+                        type: object
+                        description: What live pods request, and what is held for admitted pods that have no node yet.
+                        additionalProperties:
+                          type: string
+                conditions:
+                  description: "`Ready`, for `kubectl wait`."
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - type
+                      - status
+                    properties:
+                      type:
+                        type: string
+                      status:
+                        type: string
+                      reason:
+                        type: string
+                      lastTransitionTime:
+                        type: string
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
@@ -3496,6 +3927,14 @@ rules:
       - list
       - watch
   - apiGroups:
+      - mcad.dev
+    resources:
+      - memberclusters
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
       - apiextensions.k8s.io
     resources:
       - customresourcedefinitions
@@ -3565,6 +4004,15 @@ rules:
     verbs:
       - update
   - apiGroups:
+      - mcad.dev
+    resources:
+      - memberclusters
+    verbs:
+      - create
+      - update
+      - patch
+      - delete
+  - apiGroups:
       - datadoghq.com
     resources:
       - extendeddaemonsets
@@ -3602,6 +4050,14 @@ rules:
       - namespaces
       - resourcequotas
       - events
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - memberclusters
     verbs:
       - get
       - list
@@ -3817,6 +4273,21 @@ rules:
       - mcad.dev
     resources:
       - queuestatuses/status
+    verbs:
+      - patch
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - memberclusters
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - memberclusters/status
     verbs:
       - patch
   - apiGroups:
@@ -4360,6 +4831,23 @@ rules:
       - watch
 ---
 apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: mcad-controller-member-secrets
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - ""
+    resources:
+      - secrets
+    verbs:
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
 metadata:
   name: mcad-controller-lease
@@ -4392,6 +4880,23 @@ subjects:
   - apiGroup: rbac.authorization.k8s.io
     kind: Group
     name: system:authenticated
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: mcad-controller-member-secrets
+  namespace: mcad-system
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: mcad-controller-member-secrets
+subjects:
+  - kind: ServiceAccount
+    name: mcad-controller
+    namespace: mcad-system
 ---
 apiVersion: v1
 kind: Service

@@ -36,6 +36,10 @@ spec:
         - name: Age
           type: date
           jsonPath: .metadata.creationTimestamp
+        - name: Member
+          type: string
+          jsonPath: .status.mcad.placement.member
+          priority: 1
         - name: Message
           type: string
           jsonPath: .status.message
@@ -224,7 +228,7 @@ spec:
                       additionalProperties:
                         type: string
                     clusterScheduling:
-                      description: Accepted for older clients, and not used.
+                      description: "On a hub, the members that it may run on: by name, and by their labels."
                       type: object
                       properties:
                         clusters:
@@ -408,7 +412,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         shortfalls:
@@ -438,6 +442,23 @@ spec:
                           type: object
                           additionalProperties:
                             type: integer
+                        members:
+                          description: On a hub, the reason for each member.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - name
+                              - reason
+                              - message
+                            properties:
+                              name:
+                                type: string
+                              reason:
+                                type: string
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, TurnedDown."
+                              message:
+                                type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -482,7 +503,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -585,7 +606,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -599,7 +620,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         time:
@@ -611,6 +632,51 @@ spec:
                         clusterDigest:
                           description: Stands for the state of the cluster at that moment.
                           type: string
+                    placement:
+                      description: On a hub, where this attempt runs. It precedes the copy.
+                      type: object
+                      required:
+                        - member
+                        - clusterId
+                        - id
+                      properties:
+                        member:
+                          type: string
+                          description: The name of its MemberCluster.
+                        clusterId:
+                          type: string
+                          description: Which cluster that name stood for.
+                        id:
+                          type: string
+                          description: Tells this copy from those of other attempts.
+                        copyUid:
+                          description: The UID of the copy there, which also labels its pods.
+                          type: string
+                        unknownSince:
+                          description: The member is out of sight, and the rest is as last seen.
+                          type: string
+                        withdrawal:
+                          type: string
+                          description: "How far the taking back of the copy has come: Stopping, Stopped."
+                    refusals:
+                      description: The members that have lately been unable to start it.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - member
+                          - message
+                          - time
+                          - count
+                        properties:
+                          member:
+                            type: string
+                          message:
+                            type: string
+                          time:
+                            type: string
+                          count:
+                            type: integer
                     itemsDigest:
                       description: Stands for the items that could not be created.
                       type: string

@@ -17,6 +17,15 @@
 - --node-health-label={{ .nodeHealthLabel }}
 - --external-queue={{ .externalQueue }}
 - --trust-existing-wrappers={{ .trustExistingWrappers }}
+{{- if .dispatcher.enabled }}
+{{- with .dispatcher }}
+- --dispatcher
+- --placement={{ .placement }}
+- --member-timeout={{ .memberTimeout }}
+- --move-after={{ .moveAfter }}
+- --allow-local-credentials={{ .allowLocalCredentials }}
+{{- end }}
+{{- end }}
 {{- end }}
 {{- end }}
 

@@ -3,6 +3,9 @@
 - apiGroups: ['']
   resources: [nodes, pods, namespaces, resourcequotas, events]
   verbs: [get, list, watch]
+- apiGroups: [mcad.dev]
+  resources: [memberclusters]
+  verbs: [get, list, watch]
 - apiGroups: [apiextensions.k8s.io]
   resources: [customresourcedefinitions]
   verbs: [get, list, watch]
@@ -23,6 +26,12 @@
 - apiGroups: {{ include "mcad.quotaGroups" . }}
   resources: [quotasubtrees]
   verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+{{- end }}
+
+{{- define "mcad.editMembers" -}}
+- apiGroups: [mcad.dev]
+  resources: [memberclusters]
+  verbs: [create, update, patch, delete]
 {{- end }}
 
 {{- define "mcad.adopt" -}}

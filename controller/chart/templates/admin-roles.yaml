@@ -13,6 +13,7 @@ rules:
   {{- include "mcad.submit" . | nindent 2 }}
   {{- include "mcad.editQuotas" . | nindent 2 }}
   {{- include "mcad.adopt" . | nindent 2 }}
+  {{- include "mcad.editMembers" . | nindent 2 }}
   {{- end }}
   {{- if .Values.rollouts.enabled }}
   {{- include "mcad.editRollouts" . | nindent 2 }}

@@ -8,7 +8,7 @@ metadata:
 rules:
   - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers]
-    # It patches one only to remove the finalizers of an earlier controller.
+    # It patches one only for finalizers: an earlier controller's, or a hub's own.
     verbs: [get, list, watch, patch]
   - apiGroups: {{ include "mcad.wrapperGroups" . }}
     resources: [appwrappers/status]
@@ -28,6 +28,13 @@ rules:
     verbs: [get, list, watch, create]
   - apiGroups: [mcad.dev]
     resources: [queuestatuses/status]
+    verbs: [patch]
+  # As a hub. It patches one only for its own finalizer, and to clear mcad.dev/move.
+  - apiGroups: [mcad.dev]
+    resources: [memberclusters]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [mcad.dev]
+    resources: [memberclusters/status]
     verbs: [patch]
   - apiGroups: ['']
     resources: [namespaces, nodes, pods, resourcequotas]

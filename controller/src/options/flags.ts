@@ -99,6 +99,19 @@ export const durationFlag = (
   },
 });
 
+/** A duration, or by default `never`, which gives `Infinity`. */
+export const deadlineFlag = (help: string): Flag<number> => ({
+  help,
+  placeholder: 'DURATION',
+  fallback: 'never',
+  parse: (text = '') => {
+    const milliseconds = text === 'never' ? Infinity : parseDuration(text);
+    return milliseconds !== undefined && milliseconds >= 1000
+      ? milliseconds
+      : expected('never, or a duration such as 90s or 1h30m, of at least 1s');
+  },
+});
+
 /** `0` turns the server off. */
 export const addressFlag = (
   fallback: string,

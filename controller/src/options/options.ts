@@ -2,6 +2,7 @@ import {
   addressFlag,
   booleanFlag,
   choiceFlag,
+  deadlineFlag,
   describeFlags,
   durationFlag,
   integerFlag,
@@ -51,6 +52,30 @@ const FLAGS = {
   externalQueue: booleanFlag(
     false,
     'Admit nothing, and follow spec.suspend, so that Kueue can decide.',
+  ),
+  dispatcher: booleanFlag(
+    false,
+    'Be a hub: run each wrapper on a MemberCluster, and none here.',
+  ),
+  placement: choiceFlag(
+    ['spread', 'pack', 'ordered'],
+    'spread',
+    'On a hub, which member with room gets a wrapper: the emptiest, the fullest, or the first by spec.order.',
+  ),
+  memberTimeout: durationFlag(
+    { fallback: '10s', least: '1s' },
+    'On a hub, how long a member gets to answer, and to start a copy.',
+  ),
+  moveAfter: deadlineFlag(
+    'On a hub, after how long work leaves a member that cannot be reached, though it may still run there.',
+  ),
+  memberSecretNamespace: textFlag(
+    'NAME',
+    "On a hub, where members' kubeconfigs are. Without it: the pod's own namespace, or mcad-system.",
+  ),
+  allowLocalCredentials: booleanFlag(
+    false,
+    "On a hub, accept a member's kubeconfig that runs a program or reads a file.",
   ),
   nodeHealthLabel: textFlag(
     'KEY',
@@ -106,6 +131,20 @@ ${describeFlags(FLAGS)}
   --version
 `;
 
+function checkHub(options: Options): void {
+  const conflict = [
+    !options.enableQueue && '--enable-queue=false',
+    options.lookOnly && '--look-only',
+    options.externalQueue && '--external-queue',
+    options.admitBy === 'quota' && '--admit-by=quota',
+  ].find(Boolean);
+  if (conflict) {
+    throw new UsageError(
+      `--dispatcher places each wrapper by the room on its members' nodes, so it does not go with ${conflict}`,
+    );
+  }
+}
+
 /** Throws a `UsageError` that names the flag or variable at fault. */
 export function readOptions(
   argv: string[],
@@ -132,5 +171,6 @@ export function readOptions(
       `${ownRules} has no effect with --external-queue, where the other queue decides`,
     );
   }
+  if (options.dispatcher) checkHub(options);
   return options;
 }

@@ -1,5 +1,6 @@
 export * from './advice';
 export * from './appwrapper';
+export * from './clusters';
 export * from './kube';
 export * from './lint';
 export * from './placement';

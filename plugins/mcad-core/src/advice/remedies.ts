@@ -148,6 +148,9 @@ const askForLess: Advice = situation => {
 };
 
 const ADVICE: Record<Waiting['reason'], Advice> = {
+  NoMember: () => [
+    'The reason for each member says what to change. kubectl mcad clusters shows the members.',
+  ],
   InsufficientResources: freeRoom,
   Fragmentation: freeRoom,
   NoEligibleNode: situation => [

@@ -3,6 +3,8 @@ export * from './api/names';
 export type {
   Attempt,
   Ending,
+  MemberWait,
+  Placement,
   Preemption,
   RecordedItem,
   Shortfall,

@@ -2,8 +2,10 @@
 // of a wrapper, a namespace or a node.
 import { z } from 'zod';
 import { waitingReasonSchema } from '../appwrapper/api';
+import { memberSummarySchema } from '../clusters/api';
 import { clusterType, type CrdDefinition, type KubeObject } from '../kube';
 import { quotaSummarySchema } from '../quota/summarySchema';
+import { roomSummarySchema } from './roomSchema';
 
 export const QUEUE_STATUSES = clusterType(
   'mcad.dev/v1alpha1',
@@ -12,40 +14,14 @@ export const QUEUE_STATUSES = clusterType(
 );
 export const QUEUE_STATUS_NAME = 'default';
 
-const amounts = z.record(z.string(), z.string());
-const taints = z
-  .array(z.string())
-  .describe('As `key=value:Effect`. Only pods that tolerate them all get in.');
-
-const poolFields = {
-  capacity: amounts.describe('The sum of what the nodes can allocate.'),
-  used: amounts.describe(
-    'What live pods request, and what is held for admitted pods that have no node yet.',
-  ),
-};
-
 const queueSummarySchema = z.object({
-  ...poolFields,
-  nodes: z
-    .object({
-      open: z.int(),
-      tainted: z.int(),
-      cordoned: z.int(),
-      notReady: z.int(),
-    })
-    .describe('`capacity` and `used` cover the open nodes.'),
-  taintedPools: z.array(z.object({ taints, nodes: z.int(), ...poolFields })),
-  shapes: z
-    .array(
-      z.object({
-        allocatable: amounts.describe('Of the smallest node of this shape.'),
-        taints,
-        nodes: z.int(),
-        free: amounts,
-        mostFree: amounts.describe('The most of each that one node has free.'),
-      }),
-    )
-    .describe('Ready, uncordoned nodes by size: the 50 commonest shapes.'),
+  ...roomSummarySchema.shape,
+  members: z
+    .array(memberSummarySchema)
+    .optional()
+    .describe(
+      'Only on a hub. The figures above then add up its ready members.',
+    ),
   counts: z.record(z.string(), z.int()).describe('Wrappers by state.'),
   waiting: z.int().describe('How many wrappers are in line.'),
   queue: z

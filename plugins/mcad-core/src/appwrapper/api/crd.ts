@@ -64,6 +64,12 @@ export const APP_WRAPPER_CRD: CrdDefinition = {
     { name: 'Running', type: 'integer', jsonPath: '.status.running' },
     { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
     {
+      name: 'Member',
+      type: 'string',
+      jsonPath: '.status.mcad.placement.member',
+      priority: 1,
+    },
+    {
       name: 'Message',
       type: 'string',
       jsonPath: '.status.message',

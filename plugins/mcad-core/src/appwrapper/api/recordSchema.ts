@@ -2,7 +2,7 @@
 // CRD, so that a status stays writable when a later release adds one.
 import { z } from 'zod';
 
-const oneOf = <const Word extends string>(what: string, words: Word[]) =>
+export const oneOf = <const Word extends string>(what: string, words: Word[]) =>
   z
     .string()
     .describe(`${what}: ${words.join(', ')}.`) as unknown as z.ZodType<Word>;
@@ -28,7 +28,53 @@ export const waitingReasonSchema = oneOf('Why the wrapper waits', [
   'Suspended',
   'PolicyMissing',
   'PredatesPolicy',
+  'NoMember',
 ]);
+
+const memberWaitSchema = z.object({
+  name: z.string(),
+  reason: oneOf('Why this member does not take it', [
+    'InsufficientResources',
+    'Fragmentation',
+    'NoEligibleNode',
+    'NeverFits',
+    'ResourceQuota',
+    'NotSelected',
+    'Cordoned',
+    'NotReady',
+    'NamespaceNotAllowed',
+    'NamespaceMissing',
+    'KindMissing',
+    'NameTaken',
+    'TurnedDown',
+  ]),
+  message: z.string(),
+});
+
+const placementSchema = z.object({
+  member: z.string().describe('The name of its MemberCluster.'),
+  clusterId: z.string().describe('Which cluster that name stood for.'),
+  id: z.string().describe('Tells this copy from those of other attempts.'),
+  copyUid: z
+    .string()
+    .optional()
+    .describe('The UID of the copy there, which also labels its pods.'),
+  unknownSince: z
+    .string()
+    .optional()
+    .describe('The member is out of sight, and the rest is as last seen.'),
+  withdrawal: oneOf('How far the taking back of the copy has come', [
+    'Stopping',
+    'Stopped',
+  ]).optional(),
+});
+
+const refusalSchema = z.object({
+  member: z.string(),
+  message: z.string(),
+  time: z.string(),
+  count: z.int(),
+});
 
 const waitingSchema = z.object({
   reason: waitingReasonSchema,
@@ -48,6 +94,10 @@ const waitingSchema = z.object({
     .record(z.string(), z.int())
     .optional()
     .describe('How many nodes each cause rules out.'),
+  members: z
+    .array(memberWaitSchema)
+    .optional()
+    .describe('On a hub, the reason for each member.'),
 });
 
 const recordedItemSchema = z.object({
@@ -99,6 +149,9 @@ const endingSchema = z.object({
     'NodeUnhealthy',
     'TimeLimit',
     'TakenOver',
+    'TurnedDown',
+    'MemberLost',
+    'CopyDeleted',
   ]),
   message: z.string(),
 });
@@ -222,6 +275,13 @@ export const wrapperRecordSchema = z.object({
   setback: setbackSchema
     .optional()
     .describe('Why the cluster last turned down what the queue had admitted.'),
+  placement: placementSchema
+    .optional()
+    .describe('On a hub, where this attempt runs. It precedes the copy.'),
+  refusals: z
+    .array(refusalSchema)
+    .optional()
+    .describe('The members that have lately been unable to start it.'),
   itemsDigest: z
     .string()
     .optional()
@@ -241,3 +301,6 @@ export type Ending = z.infer<typeof endingSchema>;
 export type Preemption = z.infer<typeof preemptionSchema>;
 export type Attempt = z.infer<typeof attemptSchema>;
 export type Setback = z.infer<typeof setbackSchema>;
+export type MemberWait = z.infer<typeof memberWaitSchema>;
+export type Placement = z.infer<typeof placementSchema>;
+export type Refusal = z.infer<typeof refusalSchema>;

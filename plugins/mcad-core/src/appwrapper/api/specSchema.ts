@@ -136,14 +136,16 @@ const schedulingSpecSchema = z.object({
     .partial()
     .optional(),
   nodeSelector: unused(stringMap),
-  clusterScheduling: unused(
-    z
-      .object({
-        clusters: z.array(z.object({ name: z.string() })),
-        clusterSelector: labelSelectorSchema,
-      })
-      .partial(),
-  ),
+  clusterScheduling: z
+    .object({
+      clusters: z.array(z.object({ name: z.string() })),
+      clusterSelector: labelSelectorSchema,
+    })
+    .partial()
+    .optional()
+    .describe(
+      'On a hub, the members that it may run on: by name, and by their labels.',
+    ),
   dispatchingWindow: unused(
     z.object({ start: timeWindowSchema, end: timeWindowSchema }).partial(),
   ),

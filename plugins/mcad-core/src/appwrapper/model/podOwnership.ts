@@ -60,7 +60,8 @@ function soleOwner(wrapper: Identity): string | undefined {
 /** What `wrapperKeyOfPod` gives for this wrapper's pods. */
 export function podKeyOfWrapper(wrapper: Identity): string {
   const { namespace, uid, name, record } = wrapper;
-  if (!record?.inherited) return `${namespace}/${uid}`;
+  if (!record?.inherited)
+    return `${namespace}/${record?.placement?.copyUid ?? uid}`;
   return `${namespace}/${soleOwner(wrapper) ?? `name/${name}`}`;
 }
 
