@@ -63,6 +63,8 @@ queue:
   preemption: false
   # Raise the priority of waiting work by its priorityslope.
   dynamicPriority: false
+  # Hold room for the first wrapper that has waited this long; `never` for no reservations.
+  reserveAfter: 10m
   # Caps priority in namespaces without the annotation mcad.dev/max-priority.
   maxPriority: null
   # `capacity`, or with an autoscaler `quota`: wrappers then start before their nodes exist.

@@ -12,6 +12,7 @@
 {{- if not (kindIs "invalid" .maxPriority) }}
 - --max-priority={{ int64 .maxPriority }}
 {{- end }}
+- --reserve-after={{ .reserveAfter }}
 - --admit-by={{ .admitBy }}
 - --node-wait={{ .nodeWait }}
 - --node-health-label={{ .nodeHealthLabel }}

@@ -99,16 +99,22 @@ export const durationFlag = (
   },
 });
 
-/** A duration, or by default `never`, which gives `Infinity`. */
-export const deadlineFlag = (help: string): Flag<number> => ({
+/** A duration, or `never`, which gives `Infinity`. */
+export const deadlineFlag = (
+  help: string,
+  { fallback = 'never', least = '1s' } = {},
+): Flag<number> => ({
   help,
   placeholder: 'DURATION',
-  fallback: 'never',
+  fallback,
   parse: (text = '') => {
     const milliseconds = text === 'never' ? Infinity : parseDuration(text);
-    return milliseconds !== undefined && milliseconds >= 1000
+    return milliseconds !== undefined &&
+      milliseconds >= (parseDuration(least) ?? 0)
       ? milliseconds
-      : expected('never, or a duration such as 90s or 1h30m, of at least 1s');
+      : expected(
+          `never, or a duration such as 90s or 1h30m, of at least ${least}`,
+        );
   },
 });
 

@@ -37,6 +37,10 @@ const FLAGS = {
     false,
     'Raise the priority of waiting work by its priorityslope.',
   ),
+  reserveAfter: deadlineFlag(
+    'Hold room for the first wrapper that has waited this long; or never.',
+    { fallback: '10m', least: '0s' },
+  ),
   maxPriority: integerFlag(
     'Caps priority in namespaces without the annotation mcad.dev/max-priority.',
   ),

@@ -68,10 +68,14 @@ export class AdmissionLoop {
   ) {
     const { admitBy, externalQueue, preemption, dynamicPriority } =
       runtime.options;
+    const { reserveAfter, nodeWait } = runtime.options;
     this.settings = {
       admitBy: externalQueue ? 'external' : admitBy,
       preemption,
       dynamicPriority,
+      reserveAfter:
+        externalQueue || reserveAfter === Infinity ? undefined : reserveAfter,
+      nodeWait,
     };
     this.withHealth = healthReadFrom(runtime.options.nodeHealthLabel ?? '');
     this.queue = new WorkQueue({

@@ -171,6 +171,13 @@ const ADVICE: Record<Waiting['reason'], Advice> = {
   Preempting: () => [
     'Nothing more is needed: it starts when the pods that are being stopped are gone.',
   ],
+  Reserved: () => [
+    'Nothing more is needed: it starts when the work in the held room has ended.',
+  ],
+  BehindReservation: () => [
+    'With a time limit that ends before the held room is needed, it could start now.',
+  ],
+  ReservationLapsed: freeRoom,
   RetryPause: situation => [
     `It is tried again when the pause ends. To skip the pause: ${command('requeue', situation)}`,
   ],

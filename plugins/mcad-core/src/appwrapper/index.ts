@@ -11,6 +11,7 @@ export type {
   Waiting,
   WrapperRecord,
 } from './api/recordSchema';
+export type { Backfill, ReservationRecord } from './api/reservationSchema';
 export type { AppWrapperSpec, GenericItem } from './api/specSchema';
 export type { AppWrapperStatus, WrapperCondition } from './api/statusSchema';
 export { wrapperKey } from './api/wrapperKey';

@@ -7,6 +7,7 @@ import { namesOfLeaves } from '../quota/leaves';
 import { capOf } from '../quota/priorityCaps';
 import type { QueueContext } from './context';
 import { Pass } from './Pass';
+import type { Reservation } from './reservation/types';
 import type { Waiter } from './state/Line';
 import { Changes, QueueState } from './state/QueueState';
 
@@ -23,6 +24,8 @@ export interface QueueDecisions {
   }[];
   /** Those in line, in order. */
   line: readonly Waiter[];
+  /** The room that is held for one of them. */
+  reservation?: Reservation;
   /** When the answers may change although the cluster has not. */
   wakeAt?: number;
 }

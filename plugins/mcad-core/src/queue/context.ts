@@ -10,6 +10,12 @@ export interface QueueSettings {
   admitBy: AdmitBy;
   preemption: boolean;
   dynamicPriority: boolean;
+  /** After how many milliseconds of waiting room is held for a wrapper. Without it, never. */
+  reserveAfter?: number;
+  /** Nothing passes the first wrapper that could ever fit. It is there to compare with. */
+  strictOrder?: boolean;
+  /** When admitting by quota, how many milliseconds new pods get to find their nodes. */
+  nodeWait?: number;
 }
 
 /** Give the same `forest` and `caps` for as long as they hold: new ones make a pass start afresh. */

@@ -9,6 +9,8 @@ export { planQueue, type QueuePlan, type QueueSnapshot } from './plan';
 export { podKeyOfWrapper, wrapperKeyOfPod } from './promises';
 export * from './queueStatus';
 export { bindingCap, QueuePlanner, type QueueDecisions } from './QueuePlanner';
+export { longestLimitToStartNow } from './reservation/gap';
+export type { Reservation } from './reservation/types';
 export { Nodes } from './room';
 export { digestOfCluster } from './setbacks';
 export { summarizeQueue, summarizeRoom } from './summary';

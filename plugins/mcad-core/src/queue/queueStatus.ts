@@ -45,6 +45,31 @@ const queueSummarySchema = z.object({
       }),
     )
     .describe('The first 500 in line.'),
+  reservation: z
+    .object({
+      uid: z.string().describe('The wrapper that the room is held for.'),
+      since: z.string(),
+      nodes: z.int().describe('How many are held, wholly or in part.'),
+      held: amounts.describe('What its pods request.'),
+      startBy: z
+        .string()
+        .optional()
+        .describe(
+          'When the work in its way must be gone. Absent if some of that has no time limit.',
+        ),
+      gapUntil: z
+        .string()
+        .optional()
+        .describe('Work that is surely gone by then may use the held room.'),
+      lapsesAt: z
+        .string()
+        .optional()
+        .describe(
+          'Without `startBy`: when it lapses, if it makes no progress.',
+        ),
+    })
+    .optional()
+    .describe('The room that is held for a wrapper that has waited long.'),
   quotas: z
     .array(quotaSummarySchema)
     .optional()
@@ -54,6 +79,14 @@ const queueSummarySchema = z.object({
       admitBy: z.string().describe('capacity, quota or external.'),
       preemption: z.boolean(),
       dynamicPriority: z.boolean(),
+      reserveAfterSeconds: z
+        .number()
+        .optional()
+        .describe('Absent when nothing is ever reserved.'),
+      nodeWaitSeconds: z
+        .number()
+        .optional()
+        .describe('When admitting by quota, how long pods get to find nodes.'),
       maxPriority: z
         .int()
         .optional()

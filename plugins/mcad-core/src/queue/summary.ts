@@ -15,6 +15,7 @@ import { summarizeForest, type Census } from '../quota/summary';
 import { POLICY_MISSING } from './gates';
 import type { QueueDecisions, QueuePlanner } from './QueuePlanner';
 import type { QueueSummary } from './queueStatus';
+import { summarizeReservation, summarizeSettings } from './reservation/summary';
 import type { Nodes, PresentNode as NodeRoom } from './room';
 import type { QueueState } from './state/QueueState';
 
@@ -30,6 +31,9 @@ const PUBLIC_REASONS = new Set([
   'NeverFits',
   'QuotaExceeded',
   'Preempting',
+  'Reserved',
+  'BehindReservation',
+  'ReservationLapsed',
 ]);
 
 /** The nodes of a quota tree are public, and a ResourceQuota is not. */
@@ -167,7 +171,7 @@ function takeCensus(
 /** What `QueueStatus` says after a planner's latest pass. */
 export function summarizeQueue(
   { state }: QueuePlanner,
-  { line }: QueueDecisions,
+  { line, reservation }: QueueDecisions,
 ): QueueSummary {
   const { policy, forest, settings, caps } = state.context;
   const objects = [...state.wrappers.values()].map(({ object }) => object);
@@ -192,8 +196,9 @@ export function summarizeQueue(
             }
           : [],
       ),
+    reservation: reservation && summarizeReservation(reservation),
     quotas: summarizeForest(forest, state.tenants.ledger, census),
-    settings: { ...settings, maxPriority: caps.otherwise },
+    settings: { ...summarizeSettings(settings), maxPriority: caps.otherwise },
     blocked:
       policy.required && policy.inForceSince === undefined
         ? POLICY_MISSING.message

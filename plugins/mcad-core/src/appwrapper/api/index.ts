@@ -4,3 +4,4 @@ export * from './recordSchema';
 export * from './specSchema';
 export * from './statusSchema';
 export * from './wrapperKey';
+export type { Backfill, ReservationRecord } from './reservationSchema';

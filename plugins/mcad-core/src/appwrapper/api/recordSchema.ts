@@ -1,6 +1,7 @@
 // `status.mcad`: the one lifecycle behind every dialect. Its words are plain strings in the
 // CRD, so that a status stays writable when a later release adds one.
 import { z } from 'zod';
+import { backfillSchema, reservationSchema } from './reservationSchema';
 
 export const oneOf = <const Word extends string>(what: string, words: Word[]) =>
   z
@@ -23,6 +24,9 @@ export const waitingReasonSchema = oneOf('Why the wrapper waits', [
   'NoQuotaLeaf',
   'QuotaTreeBroken',
   'Preempting',
+  'Reserved',
+  'BehindReservation',
+  'ReservationLapsed',
   'RetryPause',
   'Unschedulable',
   'Suspended',
@@ -98,6 +102,12 @@ const waitingSchema = z.object({
     .array(memberWaitSchema)
     .optional()
     .describe('On a hub, the reason for each member.'),
+  reservation: reservationSchema
+    .optional()
+    .describe('The room that is held for it, or was.'),
+  unreserved: oneOf('Why no room is held for it though its turn has come', [
+    'UnmanagedWork',
+  ]).optional(),
 });
 
 const recordedItemSchema = z.object({
@@ -148,6 +158,7 @@ const endingSchema = z.object({
     'PodsLost',
     'NodeUnhealthy',
     'TimeLimit',
+    'GapEnded',
     'TakenOver',
     'TurnedDown',
     'MemberLost',
@@ -240,6 +251,13 @@ export const wrapperRecordSchema = z.object({
     .int()
     .optional()
     .describe('The priority that it had gained by waiting, when admitted.'),
+  backfill: backfillSchema
+    .optional()
+    .describe('The terms on which it was let past a reservation.'),
+  timeLimitSeconds: z
+    .number()
+    .optional()
+    .describe('The run-time limit that it was admitted with.'),
   priorityCap: z
     .int()
     .optional()

@@ -22,6 +22,7 @@ import {
   podSetId,
   valueAt,
   withHealthyNodes,
+  withoutNodes,
   type Item,
   type Wrapper,
 } from '../model';
@@ -106,6 +107,13 @@ function keepOffUnhealthyNodes(manifest: Manifest, item: Item, label: string) {
   }
 }
 
+function keepOffReservedNodes(manifest: Manifest, item: Item, names: string[]) {
+  for (const { path = [] } of item.inferred) {
+    const spec = valueAt(manifest, [...path, 'spec']) as PodSpec;
+    spec.affinity = withoutNodes(spec.affinity, names);
+  }
+}
+
 /** The object to create for an item: named, owned, and labelled down to each pod template. */
 export function itemManifest(
   wrapper: Wrapper,
@@ -149,5 +157,7 @@ export function itemManifest(
     setQuota(valueAt(manifest, path), wrapper.record.quota);
   }
   if (nodeHealthLabel) keepOffUnhealthyNodes(manifest, item, nodeHealthLabel);
+  const avoided = wrapper.record.backfill?.avoidNodes;
+  if (avoided?.length) keepOffReservedNodes(manifest, item, avoided);
   return manifest;
 }

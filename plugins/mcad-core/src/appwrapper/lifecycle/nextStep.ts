@@ -1,6 +1,8 @@
 import type { AppWrapper, Ending } from '../api';
 import { clearAway, COLLECTORS_FINALIZERS } from './clearing';
+import { earliest } from './clocks';
 import { stepCreating } from './creating';
+import { endOfGap } from './occupancy';
 import { stepQueued } from './queued';
 import {
   mayRunAgain,
@@ -12,14 +14,30 @@ import {
 import { stepRunning } from './running';
 import type { WrapperObservation, WrapperStep } from './step';
 import { dropOldFinalizers, stepTakingOver } from './takeover';
-import { REQUESTED, startRemoving, write } from './transitions';
+import { GAP_ENDED, REQUESTED, startRemoving, write } from './transitions';
+
+/** In reserved room, no phase that holds it may outlast the gap. */
+const withinGap =
+  (step: (seen: WrapperObservation) => WrapperStep) =>
+  (seen: WrapperObservation): WrapperStep => {
+    const { record } = seen.wrapper;
+    const end = endOfGap(seen.wrapper);
+    if (end <= seen.now) {
+      const failure = record.phase === 'Kept' ? record.ending : undefined;
+      return startRemoving(seen, record, failure ?? GAP_ENDED);
+    }
+    const next = step(seen);
+    return next.do === 'rest'
+      ? { ...next, wakeAt: earliest(next.wakeAt, end) }
+      : next;
+  };
 
 const STEP_OF_PHASE = {
   Queued: stepQueued,
-  Creating: stepCreating,
+  Creating: withinGap(stepCreating),
   Running: stepRunning,
-  Resetting: stepResetting,
-  Kept: stepKept,
+  Resetting: withinGap(stepResetting),
+  Kept: withinGap(stepKept),
   Removing: stepRemoving,
   Finished: stepFinished,
 };

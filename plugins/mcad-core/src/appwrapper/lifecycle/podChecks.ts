@@ -5,11 +5,12 @@ import { hasUntraceablePods } from '../model';
 import { endOfTimeLimit, startOfGrace, startOfRun, storedTime } from './clocks';
 import { endOfStart, firstUnplaceablePod } from './failFast';
 import { fail, lossBehind, restart, retryOrFail } from './failures';
+import { endOfGap } from './occupancy';
 import { badExitsOf, podToEvacuate, type PodCensus } from './podCensus';
 import { startObstacle } from './podReport';
 import { isEvictable } from './standing';
 import type { WrapperObservation, WrapperStep } from './step';
-import { startRemoving } from './transitions';
+import { GAP_ENDED, startRemoving } from './transitions';
 
 export interface Deadline {
   at: number;
@@ -60,6 +61,11 @@ const timeLimit: Check = (seen, record) => ({
       reason: 'TimeLimit',
       message: `It has used its run-time limit of ${formatDuration(seen.wrapper.policy.timeLimit)}.`,
     }),
+});
+
+const gap: Check = (seen, record) => ({
+  at: endOfGap(seen.wrapper),
+  act: () => startRemoving(seen, record, GAP_ENDED),
 });
 
 const unhealthyNode: Check = (seen, record) => {
@@ -158,7 +164,7 @@ export function deadlinesOf(
 ): Deadline[] {
   // Nothing can start afresh over items that we may not delete.
   const checks = isEvictable(seen.wrapper)
-    ? [timeLimit, unhealthyNode, failFast, failedPods, tooFewPods]
+    ? [timeLimit, gap, unhealthyNode, failFast, failedPods, tooFewPods]
     : [];
   return checks.flatMap(check => check(seen, record, census) ?? []);
 }

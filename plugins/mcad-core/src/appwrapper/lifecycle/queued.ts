@@ -2,7 +2,7 @@ import { memoizeByObject } from '../../kube';
 import type { Waiting } from '../api';
 import { describeItem } from '../model';
 import { boundedMessage } from './messages';
-import type { WrapperObservation, WrapperStep } from './step';
+import type { WrapperEvent, WrapperObservation, WrapperStep } from './step';
 import { finish, requeueSeenBy, startCreating, write } from './transitions';
 
 function unusableKind({ wrapper, types }: WrapperObservation) {
@@ -28,7 +28,12 @@ export function infoConflict({ wrapper }: WrapperObservation) {
 }
 
 /** These have no figures, so only their words tell one cause from another. */
-const TOLD_BY_MESSAGE = ['NoQuotaLeaf', 'QuotaTreeBroken', 'Preempting'];
+const TOLD_BY_MESSAGE = [
+  'NoQuotaLeaf',
+  'QuotaTreeBroken',
+  'Preempting',
+  'BehindReservation',
+];
 
 const causeOf = memoizeByObject((waiting: Waiting) =>
   JSON.stringify([
@@ -38,12 +43,29 @@ const causeOf = memoizeByObject((waiting: Waiting) =>
     TOLD_BY_MESSAGE.includes(waiting.reason) && boundedMessage(waiting.message),
     waiting.shortfalls?.map(({ resource, needed }) => [resource, needed]),
     Object.keys(waiting.ruledOut ?? {}).sort(),
+    waiting.unreserved,
+    // The API server sorts the keys of what it stores.
+    Object.entries(waiting.reservation ?? {})
+      .filter(([, value]) => value !== undefined)
+      .sort(([a], [b]) => (a < b ? -1 : 1)),
   ]),
 );
 
 /** Whether two waits differ at most in how much is available. */
 export function isSameCause(a: Waiting, b: Waiting | undefined): boolean {
   return b !== undefined && causeOf(a) === causeOf(b);
+}
+
+/** A reservation is news when it is made, and when it lapses. */
+function eventOf(
+  { reason, message }: Waiting,
+  before?: Waiting,
+): WrapperEvent | undefined {
+  if (reason === before?.reason) return undefined;
+  if (reason === 'Reserved') return { type: 'Normal', reason, message };
+  return reason === 'ReservationLapsed' && before?.reason === 'Reserved'
+    ? { type: 'Warning', reason, message }
+    : undefined;
 }
 
 function wait(seen: WrapperObservation, current: Waiting): WrapperStep {
@@ -53,7 +75,13 @@ function wait(seen: WrapperObservation, current: Waiting): WrapperStep {
     : { ...current, message: boundedMessage(current.message) };
   const requeueSeen = requeueSeenBy(seen.wrapper);
   const retryAt = requeueRequested ? undefined : record.retryAt;
-  return write(seen, { ...record, waiting, requeueSeen, retryAt }, 'report');
+  const step = write(
+    seen,
+    { ...record, waiting, requeueSeen, retryAt },
+    'report',
+  );
+  const event = eventOf(current, record.waiting);
+  return step.do === 'write' && event ? { ...step, event } : step;
 }
 
 /** A queued wrapper fails at once if it can never be created, and else follows the queue. */
@@ -71,10 +99,11 @@ export function stepQueued(seen: WrapperObservation): WrapperStep {
   }
   if (!verdict) return { do: 'rest' };
   if (!verdict.admit) return wait(seen, verdict.waiting);
-  const { quota = {}, ageing = 0 } = verdict;
+  const { quota = {}, ageing = 0, backfill } = verdict;
   return startCreating(seen, {
     ...wrapper.record,
     quota: Object.keys(quota).length ? quota : undefined,
     ageing: Math.trunc(ageing) || undefined,
+    backfill,
   });
 }

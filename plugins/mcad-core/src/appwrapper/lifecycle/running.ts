@@ -4,6 +4,7 @@ import { endingOf, finishedWork } from './endings';
 import { evict } from './eviction';
 import { fail, lossBehind, restart, retryOrFail } from './failures';
 import { updateItems } from './itemOutcomes';
+import { endOfGap } from './occupancy';
 import { takeCensus, type PodCensus } from './podCensus';
 import { deadlinesOf, withPodHealth } from './podChecks';
 import { reportProgress, withPlacement } from './progress';
@@ -40,7 +41,7 @@ function whileFinishing(
   record: WrapperRecord,
   done: Ending,
 ): WrapperStep {
-  const limit = endOfTimeLimit(seen, record);
+  const limit = Math.min(endOfTimeLimit(seen, record), endOfGap(seen.wrapper));
   const mustStop = seen.eviction || seen.wrapper.suspended || limit <= seen.now;
   if (mustStop && isEvictable(seen.wrapper)) {
     return seen.eviction

@@ -1,11 +1,16 @@
 // What the lifecycle is told, and what it answers.
 import type { Manifest, Node, Pod, ResourceType } from '../../kube';
-import type { AppWrapperStatus, Preemption, Waiting } from '../api';
+import type { AppWrapperStatus, Backfill, Preemption, Waiting } from '../api';
 import type { ItemObject, Wrapper } from '../model';
 
 /** The queue's answer for one version of a wrapper. */
 export type Verdict =
-  | { admit: true; quota?: Record<string, string>; ageing?: number }
+  | {
+      admit: true;
+      quota?: Record<string, string>;
+      ageing?: number;
+      backfill?: Backfill;
+    }
   | { admit: false; waiting: Waiting };
 
 /** The queue's order that an admitted wrapper give its room up. */

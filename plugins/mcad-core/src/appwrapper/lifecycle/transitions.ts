@@ -206,6 +206,7 @@ export function startCreating(
   record: Omit<WrapperRecord, 'phase'>,
 ) {
   const attempts = (record.attempts ?? 0) + 1;
+  const { timeLimit } = seen.wrapper.policy;
   const creating: WrapperRecord = {
     ...record,
     phase: 'Creating',
@@ -214,6 +215,7 @@ export function startCreating(
     requeueSeen: requeueSeenBy(seen.wrapper),
     attempts,
     admittedAt: toMicroTime(seen.now),
+    timeLimitSeconds: timeLimit < Infinity ? timeLimit / 1000 : undefined,
     items: recordItems(seen.wrapper, attempts),
   };
   return write(seen, creating, 'dispatch');
@@ -221,11 +223,12 @@ export function startCreating(
 
 /** Begins the next attempt in the room, and under the quota, of the last. */
 export function startAgain(seen: WrapperObservation, ending: Ending) {
-  const { quota, ageing, queuedAt } = seen.wrapper.record;
+  const { quota, ageing, backfill, queuedAt } = seen.wrapper.record;
   return startCreating(seen, {
     ...carriedOver(seen, ending),
     quota,
     ageing,
+    backfill,
     queuedAt,
   });
 }
@@ -240,6 +243,13 @@ export const REQUESTED: Ending = {
   result: 'Requeued',
   reason: 'Requested',
   message: 'It was sent back to the queue, so its items are removed.',
+};
+
+export const GAP_ENDED: Ending = {
+  result: 'Requeued',
+  reason: 'GapEnded',
+  message:
+    'It ran in reserved room, which is due before its own time is up. It queues again, and uses no retry.',
 };
 
 export const MENDED: Ending = {

@@ -1,5 +1,5 @@
 // What each dialect's settings say about failure, as one policy.
-import { parseDuration } from '../../kube';
+import { formatDuration, parseDuration } from '../../kube';
 import { SETTING_PREFIX, TIME_LIMIT_ANNOTATION, type AppWrapper } from '../api';
 
 /** Times are milliseconds. `Infinity` stands for never, or for no limit. */
@@ -165,9 +165,20 @@ function v1beta2Policy(object: AppWrapper, pods: number): FailurePolicy {
   };
 }
 
+/** Others have been promised its room by the limit that it was admitted with. */
+function withLimitAsAdmitted(policy: FailurePolicy, { status }: AppWrapper) {
+  const seconds = status?.mcad?.timeLimitSeconds ?? Infinity;
+  const timeLimit = Math.round(seconds * SECOND);
+  if (Math.round(policy.timeLimit) <= timeLimit) return policy;
+  const warning = `Its run-time limit stays ${formatDuration(timeLimit)}: a limit cannot be raised or removed after admission.`;
+  return { ...policy, timeLimit, warnings: [...policy.warnings, warning] };
+}
+
 /** `pods` is how many the wrapper runs at once. */
-export function readFailurePolicy(object: AppWrapper, pods: number) {
-  return object.spec.resources
-    ? v1beta1Policy(object, pods)
-    : v1beta2Policy(object, pods);
+export function readFailurePolicy(
+  object: AppWrapper,
+  pods: number,
+): FailurePolicy {
+  const read = object.spec.resources ? v1beta1Policy : v1beta2Policy;
+  return withLimitAsAdmitted(read(object, pods), object);
 }

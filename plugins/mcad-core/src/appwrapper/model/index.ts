@@ -1,3 +1,4 @@
+export * from './avoidedNodes';
 export * from './failurePolicy';
 export * from './inherited';
 export * from './items';

@@ -1,0 +1,36 @@
+// What a wrapper's record says of room that is held for it, and of room that it passed through.
+import { z } from 'zod';
+
+export const reservationSchema = z.object({
+  since: z.string().describe('When the room was first held.'),
+  nodes: z.array(z.string()).optional().describe('The nodes that are held.'),
+  startBy: z
+    .string()
+    .optional()
+    .describe(
+      'When the work in its way must be gone. Absent if some of that has no time limit.',
+    ),
+  lacking: z
+    .number()
+    .optional()
+    .describe('The least that work with no time limit has kept from it.'),
+  progressAt: z.string().optional().describe('When `lacking` last fell.'),
+  lapses: z.int().optional().describe('How often it has lapsed.'),
+  lapsedAt: z.string().optional().describe('When it last did.'),
+});
+
+export const backfillSchema = z.object({
+  avoidNodes: z
+    .array(z.string())
+    .optional()
+    .describe('The reserved nodes that its pods may not use.'),
+  goneBy: z
+    .string()
+    .optional()
+    .describe('It runs in reserved room, which it must have left by then.'),
+});
+
+/** The stored side of a reservation, in the `waiting` of the wrapper that it is for. */
+export type ReservationRecord = z.infer<typeof reservationSchema>;
+/** The terms on which a wrapper was let past a reservation. */
+export type Backfill = z.infer<typeof backfillSchema>;

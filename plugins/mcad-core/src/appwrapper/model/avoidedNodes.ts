@@ -1,0 +1,49 @@
+// Work that may outlast a reservation is kept off its nodes by a required node affinity.
+import { memoizeByObject, sharedAnswers, type Affinity } from '../../kube';
+import type { PodSet } from './podSets';
+
+const sets = sharedAnswers<ReadonlySet<string>>();
+
+/** Equal lists give one set, so that the pods of a burst are seen to be alike. */
+const setOf = memoizeByObject((names: readonly string[]) =>
+  sets(names.join(), () => new Set(names)),
+);
+
+/** An affinity that also bars these nodes. */
+export function withoutNodes(
+  affinity: Affinity | undefined,
+  names: readonly string[],
+) {
+  // A requirement on a field takes exactly one value.
+  const barred = names.map(name => ({
+    key: 'metadata.name',
+    operator: 'NotIn',
+    values: [name],
+  }));
+  const own = affinity?.nodeAffinity;
+  const terms =
+    own?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  // Any one term admits a node, so each must have the rule. An empty one admits none, and stays so.
+  const nodeSelectorTerms = terms?.length
+    ? terms.map(term =>
+        term.matchExpressions?.length || term.matchFields?.length
+          ? { ...term, matchFields: [...(term.matchFields ?? []), ...barred] }
+          : term,
+      )
+    : [{ matchFields: barred }];
+  const nodeAffinity = {
+    ...own,
+    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms },
+  };
+  return { ...affinity, nodeAffinity };
+}
+
+/** The same pods, kept off these nodes. */
+export function avoiding(
+  podSets: PodSet[],
+  names: readonly string[] | undefined,
+): PodSet[] {
+  if (!names?.length) return podSets;
+  const avoids = setOf(names);
+  return podSets.map(set => ({ ...set, avoids }));
+}
