@@ -412,7 +412,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, Reserved, BehindReservation, ReservationLapsed, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         shortfalls:
@@ -459,6 +459,38 @@ spec:
                                 description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, TurnedDown."
                               message:
                                 type: string
+                        reservation:
+                          description: The room that is held for it, or was.
+                          type: object
+                          required:
+                            - since
+                          properties:
+                            since:
+                              type: string
+                              description: When the room was first held.
+                            nodes:
+                              description: The nodes that are held.
+                              type: array
+                              items:
+                                type: string
+                            startBy:
+                              description: When the work in its way must be gone. Absent if some of that has no time limit.
+                              type: string
+                            lacking:
+                              description: The least that work with no time limit has kept from it.
+                              type: number
+                            progressAt:
+                              description: When `lacking` last fell.
+                              type: string
+                            lapses:
+                              description: How often it has lapsed.
+                              type: integer
+                            lapsedAt:
+                              description: When it last did.
+                              type: string
+                        unreserved:
+                          type: string
+                          description: "Why no room is held for it though its turn has come: UnmanagedWork."
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -503,7 +535,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -520,6 +552,21 @@ spec:
                     ageing:
                       description: The priority that it had gained by waiting, when admitted.
                       type: integer
+                    backfill:
+                      description: The terms on which it was let past a reservation.
+                      type: object
+                      properties:
+                        avoidNodes:
+                          description: The reserved nodes that its pods may not use.
+                          type: array
+                          items:
+                            type: string
+                        goneBy:
+                          description: It runs in reserved room, which it must have left by then.
+                          type: string
+                    timeLimitSeconds:
+                      description: The run-time limit that it was admitted with.
+                      type: number
                     priorityCap:
                       description: Its namespace's cap, where that lowers its priority.
                       type: integer
@@ -606,7 +653,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -620,7 +667,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, Reserved, BehindReservation, ReservationLapsed, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         time:

@@ -414,7 +414,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, Reserved, BehindReservation, ReservationLapsed, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         shortfalls:
@@ -461,6 +461,38 @@ spec:
                                 description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, TurnedDown."
                               message:
                                 type: string
+                        reservation:
+                          description: The room that is held for it, or was.
+                          type: object
+                          required:
+                            - since
+                          properties:
+                            since:
+                              type: string
+                              description: When the room was first held.
+                            nodes:
+                              description: The nodes that are held.
+                              type: array
+                              items:
+                                type: string
+                            startBy:
+                              description: When the work in its way must be gone. Absent if some of that has no time limit.
+                              type: string
+                            lacking:
+                              description: The least that work with no time limit has kept from it.
+                              type: number
+                            progressAt:
+                              description: When `lacking` last fell.
+                              type: string
+                            lapses:
+                              description: How often it has lapsed.
+                              type: integer
+                            lapsedAt:
+                              description: When it last did.
+                              type: string
+                        unreserved:
+                          type: string
+                          description: "Why no room is held for it though its turn has come: UnmanagedWork."
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -505,7 +537,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -522,6 +554,21 @@ spec:
                     ageing:
                       description: The priority that it had gained by waiting, when admitted.
                       type: integer
+                    backfill:
+                      description: The terms on which it was let past a reservation.
+                      type: object
+                      properties:
+                        avoidNodes:
+                          description: The reserved nodes that its pods may not use.
+                          type: array
+                          items:
+                            type: string
+                        goneBy:
+                          description: It runs in reserved room, which it must have left by then.
+                          type: string
+                    timeLimitSeconds:
+                      description: The run-time limit that it was admitted with.
+                      type: number
                     priorityCap:
                       description: Its namespace's cap, where that lowers its priority.
                       type: integer
@@ -608,7 +655,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -622,7 +669,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, Reserved, BehindReservation, ReservationLapsed, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         time:
@@ -1307,7 +1354,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, Reserved, BehindReservation, ReservationLapsed, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         shortfalls:
@@ -1354,6 +1401,38 @@ spec:
                                 description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, TurnedDown."
                               message:
                                 type: string
+                        reservation:
+                          description: The room that is held for it, or was.
+                          type: object
+                          required:
+                            - since
+                          properties:
+                            since:
+                              type: string
+                              description: When the room was first held.
+                            nodes:
+                              description: The nodes that are held.
+                              type: array
+                              items:
+                                type: string
+                            startBy:
+                              description: When the work in its way must be gone. Absent if some of that has no time limit.
+                              type: string
+                            lacking:
+                              description: The least that work with no time limit has kept from it.
+                              type: number
+                            progressAt:
+                              description: When `lacking` last fell.
+                              type: string
+                            lapses:
+                              description: How often it has lapsed.
+                              type: integer
+                            lapsedAt:
+                              description: When it last did.
+                              type: string
+                        unreserved:
+                          type: string
+                          description: "Why no room is held for it though its turn has come: UnmanagedWork."
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -1398,7 +1477,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -1415,6 +1494,21 @@ spec:
                     ageing:
                       description: The priority that it had gained by waiting, when admitted.
                       type: integer
+                    backfill:
+                      description: The terms on which it was let past a reservation.
+                      type: object
+                      properties:
+                        avoidNodes:
+                          description: The reserved nodes that its pods may not use.
+                          type: array
+                          items:
+                            type: string
+                        goneBy:
+                          description: It runs in reserved room, which it must have left by then.
+                          type: string
+                    timeLimitSeconds:
+                      description: The run-time limit that it was admitted with.
+                      type: number
                     priorityCap:
                       description: Its namespace's cap, where that lowers its priority.
                       type: integer
@@ -1501,7 +1595,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -1515,7 +1609,7 @@ spec:
                       properties:
                         reason:
                           type: string
-                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
+                          description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, Reserved, BehindReservation, ReservationLapsed, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                         message:
                           type: string
                         time:
@@ -2266,10 +2360,41 @@ spec:
                           type: string
                       reason:
                         type: string
-                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
+                        description: "Why the wrapper waits: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, QuotaExceeded, NoQuotaLeaf, QuotaTreeBroken, Preempting, Reserved, BehindReservation, ReservationLapsed, RetryPause, Unschedulable, Suspended, PolicyMissing, PredatesPolicy, NoMember."
                       message:
                         description: With current figures, where it names nothing private.
                         type: string
+                reservation:
+                  description: The room that is held for a wrapper that has waited long.
+                  type: object
+                  required:
+                    - uid
+                    - since
+                    - nodes
+                    - held
+                  properties:
+                    uid:
+                      type: string
+                      description: The wrapper that the room is held for.
+                    since:
+                      type: string
+                    nodes:
+                      type: integer
+                      description: How many are held, wholly or in part.
+                    held:
+                      type: object
+                      description: What its pods request.
+                      additionalProperties:
+                        type: string
+                    startBy:
+                      description: When the work in its way must be gone. Absent if some of that has no time limit.
+                      type: string
+                    gapUntil:
+                      description: Work that is surely gone by then may use the held room.
+                      type: string
+                    lapsesAt:
+                      description: "Without `startBy`: when it lapses, if it makes no progress."
+                      type: string
                 quotas:
                   description: The quota trees. Without any, quota is off.
                   type: array
@@ -2342,6 +2467,12 @@ spec:
                       type: boolean
                     dynamicPriority:
                       type: boolean
+                    reserveAfterSeconds:
+                      description: Absent when nothing is ever reserved.
+                      type: number
+                    nodeWaitSeconds:
+                      description: When admitting by quota, how long pods get to find nodes.
+                      type: number
                     maxPriority:
                       description: The cap of the namespaces that have none of their own.
                       type: integer

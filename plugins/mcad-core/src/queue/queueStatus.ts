@@ -50,7 +50,7 @@ const queueSummarySchema = z.object({
       uid: z.string().describe('The wrapper that the room is held for.'),
       since: z.string(),
       nodes: z.int().describe('How many are held, wholly or in part.'),
-      held: amounts.describe('What its pods request.'),
+      held: z.record(z.string(), z.string()).describe('What its pods request.'),
       startBy: z
         .string()
         .optional()
