@@ -26,6 +26,13 @@ describe('a request', () => {
     expect(server.sockets.size).toBeLessThanOrEqual(2);
   });
 
+  it('leaves its connection open after a delete', async () => {
+    const server = await startServer(ok);
+    const client = clientOf(server.url);
+    for (let i = 0; i < 20; i++) await client.delete(PODS, ref, { uid: 'u' });
+    expect(server.sockets.size).toBeLessThanOrEqual(2);
+  });
+
   it('is not held up by any number of watches', async () => {
     const server = await startServer(e => (e.query.watch ? e.open() : ok(e)));
     const client = clientOf(server.url);

@@ -182,6 +182,8 @@ export class Transport {
         signal: cancellation.signal,
         // undici may resend what it takes to be idempotent, such as a PUT or a DELETE.
         idempotent: method === 'GET',
+        // It would also close the connection after each DELETE that has a body.
+        reset: false,
         headersTimeout: 0,
         bodyTimeout: silenceMs ?? 0,
       }),
