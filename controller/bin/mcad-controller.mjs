@@ -1,5 +1,5 @@
-#!/usr/bin/env -S node --max-semi-space-size=8
-// Without that flag, Node lets short-lived objects alone take 128 MB.
+#!/usr/bin/env -S node --max-semi-space-size=8 --heap-growing-percent=30
+// Without those flags, short-lived objects alone take 128 MB, and the heap grows fourfold between collections.
 import Module from 'node:module';
 
 if (parseInt(process.versions.node, 10) < 24) {
