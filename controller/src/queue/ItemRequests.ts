@@ -8,6 +8,7 @@ import {
   type WrapperStep,
 } from '@mcad/core';
 import type { ItemWatches } from './ItemWatches';
+import type { LateCreates } from './LateCreates';
 import type { ServedKinds } from './ServedKinds';
 
 export type ItemStep = Extract<WrapperStep, { index: number }>;
@@ -18,6 +19,7 @@ export interface ItemServices {
   client: KubeClient;
   watches: ItemWatches;
   kinds: ServedKinds;
+  lateCreates: LateCreates;
 }
 
 /** The requests of one turn at one wrapper, and what their answers have shown. */
@@ -27,6 +29,8 @@ export class ItemRequests {
   mustPoll = false;
   /** The turn ends with this error, once the lifecycle has had its say. */
   passingError?: ApiError;
+  /** The answers were kept for a later turn. */
+  wasKept = false;
 
   constructor(
     private readonly services: ItemServices,
@@ -36,6 +40,8 @@ export class ItemRequests {
   /** Keeps only the answers that still hold in the phase that this turn has just written. */
   afterWrite(from: Phase, to: Phase | undefined): void {
     if (from === to) return;
+    // These may have waited through a rush, and the watches know better by now.
+    if (this.wasKept) this.answers.clear();
     for (const index of this.types.keys()) {
       // Right after admission nothing has been created that would need looking up,
       // and a refusal to create says nothing about what there is to delete.
@@ -139,6 +145,7 @@ export class ItemRequests {
     if (step.do !== 'create' && error.kind === 'NotFound') {
       return this.absence(wrapper, step.index);
     }
+    if (step.do === 'create') this.services.lateCreates.note(wrapper, error);
     const item = wrapper.items[step.index];
     if (item && error.kind === 'NotFound') {
       this.services.kinds.forget(item.manifest);

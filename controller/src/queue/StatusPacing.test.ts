@@ -24,6 +24,15 @@ it('holds moving counts for a second, and longer when many are moving', () => {
   expect([delays[0], delays[100], delays[599]]).toEqual([1000, 3000, 10_000]);
 });
 
+it('confirms that items exist at once, unless there is a rush', () => {
+  const pacing = new StatusPacing();
+  expect(delayOf(pacing, wrapper('alone', 'Creating'), 'confirm')).toBe(0);
+
+  rush(pacing);
+
+  expect(delayOf(pacing, wrapper('among', 'Creating'), 'confirm')).toBe(1000);
+});
+
 it("lets a running wrapper's report give way to a rush of dispatches, for 10 s at most", () => {
   const pacing = new StatusPacing();
   rush(pacing);

@@ -4,7 +4,7 @@ const COALESCE_MS = 1000;
 /** When many wrappers start together their pods take longer, so their counts wait longer. */
 const COALESCE_MS_FOR_EACH = 20;
 const LONGEST_DELAY_MS = 10_000;
-/** From this many dispatching writes at once, a running wrapper's report would delay them. */
+/** From this many dispatching writes at once, the report of a wrapper that has its items would delay them. */
 const RUSH = 3;
 const RUSH_LINGERS_MS = 250;
 
@@ -18,7 +18,8 @@ export class StatusPacing {
   /** A time that has passed means now. A later one is when to ask again. */
   dueTime({ uid, record }: Wrapper, { urgency }: WriteStatus, now: number) {
     if (urgency === 'dispatch') return 0;
-    const givesWay = record.phase === 'Running' && now < this.rushUntil;
+    const hasItsItems = record.phase === 'Running' || urgency === 'confirm';
+    const givesWay = hasItsItems && now < this.rushUntil;
     if (!givesWay && urgency !== 'coalesce') return 0;
     const since = this.unwrittenSince.get(uid) ?? now;
     this.unwrittenSince.set(uid, since);

@@ -23,6 +23,7 @@ import type { FirstSightings } from './FirstSightings';
 import { forcePods } from './forcePods';
 import { ItemRequests } from './ItemRequests';
 import type { ItemWatches } from './ItemWatches';
+import { LateCreates } from './LateCreates';
 import { PodLosses } from './PodLosses';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
@@ -48,6 +49,9 @@ export class WrapperLoop {
   readonly queue: WorkQueue;
   private readonly losses: PodLosses;
   private readonly pacing = new StatusPacing();
+  private readonly lateCreates = new LateCreates();
+  /** What was created for a version whose confirmation has given way to other dispatches. */
+  private readonly unconfirmed = new WeakMap<AppWrapper, ItemRequests>();
 
   constructor(
     private readonly runtime: Runtime,
@@ -73,20 +77,18 @@ export class WrapperLoop {
     this.queue.forget(key);
     this.losses.forget(key, this.losses.of(key));
     this.pacing.forget(object.metadata.uid);
+    this.lateCreates.forget(object.metadata.uid);
     this.parts.watches.forget(object.metadata.uid);
     this.parts.firstSightings.forget(object);
   }
 
   /** Steps until there is nothing to do. Resolves to when to look again. */
   private async takeTurn(key: string, failures: number) {
-    const { caches, kinds, watches } = this.parts;
+    const { caches } = this.parts;
     const first = caches.wrappers.get(key);
     if (!first) return undefined;
     const hasTypes = dealsWithItems(readWrapper(first));
-    const items = new ItemRequests(
-      { client: this.runtime.client, watches, kinds },
-      hasTypes ? await kinds.typesOf(readWrapper(first)) : [],
-    );
+    const items = await this.requestsFor(first, hasTypes);
     for (;;) {
       const object = caches.wrappers.get(key);
       // Whatever changed its spec has also queued another turn.
@@ -96,6 +98,20 @@ export class WrapperLoop {
       const end = await this.takeStep(wrapper, items, failures);
       if (end) return end.wakeAt;
     }
+  }
+
+  private async requestsFor(object: AppWrapper, hasTypes: boolean) {
+    const { kinds, watches } = this.parts;
+    const { lateCreates, runtime } = this;
+    const kept = this.unconfirmed.get(object);
+    this.unconfirmed.delete(object);
+    return (
+      kept ??
+      new ItemRequests(
+        { client: runtime.client, watches, kinds, lateCreates },
+        hasTypes ? await kinds.typesOf(readWrapper(object)) : [],
+      )
+    );
   }
 
   /** Resolves to undefined when the turn goes on. */
@@ -113,6 +129,8 @@ export class WrapperLoop {
         await this.write(wrapper, step);
       throw items.passingError;
     }
+    const settlesAt = this.lateCreates.holdsBack(wrapper, step, seen.now);
+    if (settlesAt) return { wakeAt: settlesAt };
     if (step.do === 'rest') {
       this.pacing.forget(wrapper.uid);
       this.losses.forget(key, seen.disruption);
@@ -121,7 +139,13 @@ export class WrapperLoop {
     }
     if (step.do !== 'write') return this.perform(wrapper, items, step);
     const dueAt = this.pacing.dueTime(wrapper, step, Date.now());
-    if (dueAt > Date.now()) return { wakeAt: dueAt };
+    if (dueAt > Date.now()) {
+      if (step.urgency === 'confirm') {
+        items.wasKept = true;
+        this.unconfirmed.set(wrapper.object, items);
+      }
+      return { wakeAt: dueAt };
+    }
     if (!(await this.write(wrapper, step))) return {};
     this.losses.forget(key, seen.disruption);
     items.afterWrite(wrapper.record.phase, step.status.mcad?.phase);

@@ -60,6 +60,22 @@ describe('a wrapper that is deleted', () => {
 });
 
 describe('a passing error', () => {
+  it('on a create that is applied late leaves nothing behind a hold', async () => {
+    const since = Date.now();
+    proxy.intercept(/^POST .*\/default\/configmaps/, {
+      before: () => mcad.patch('late', { spec: { suspend: true } }),
+      fault: 'appliedLate',
+    });
+
+    await mcad.submit(wrapper('late', [configMap('late')]));
+
+    await mcad.waits('late', 'Suspended');
+    const writes = await mcad.writes(since);
+    expect(
+      writes.filter(each => each.resource === 'configmaps').map(e => e.verb),
+    ).toEqual(['create', 'delete']);
+  });
+
   it('on a create is retried, and the wrapper says what is in its way', async () => {
     const failing = proxy.intercept(CREATE_JOB, {
       failWith: 500,

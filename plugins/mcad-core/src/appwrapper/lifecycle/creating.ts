@@ -1,4 +1,4 @@
-import { controllerOf, toMicroTime } from '../../kube';
+import { controllerOf, isRecord, toMicroTime } from '../../kube';
 import { typeOfWrapper, type RecordedItem } from '../api';
 import { describeItem, type ItemObject } from '../model';
 import { evict } from './eviction';
@@ -6,6 +6,7 @@ import { fail, retryOrFail } from './failures';
 import { itemManifest } from './itemManifest';
 import { isOwnItem } from './itemOutcomes';
 import { boundedMessage } from './messages';
+import { withPlacement } from './progress';
 import { infoConflict } from './queued';
 import type { Sighting, WrapperObservation, WrapperStep } from './step';
 import { startRemoving, SUSPENDED, write } from './transitions';
@@ -139,6 +140,24 @@ function createNext(seen: WrapperObservation): WrapperStep | undefined {
   return { do: untried ? 'rehearse' : 'create', index, manifest };
 }
 
+/** The cluster itself deletes pods, and jobs that have a time to live. */
+function mayGoByItself(sighting: Sighting): boolean {
+  if (sighting.is !== 'present') return true;
+  const { kind, spec } = sighting.object as { kind?: string; spec?: unknown };
+  const parts = isRecord(spec) ? [spec, spec.runPolicy] : [];
+  return (
+    kind === 'Pod' ||
+    parts.some(part => isRecord(part) && 'ttlSecondsAfterFinished' in part)
+  );
+}
+
+/** An item that went unrecorded would be created again after a crash, and a limit runs from this write. */
+function urgencyOfConfirming({ wrapper, sightings }: WrapperObservation) {
+  const cannotWait =
+    wrapper.policy.timeLimit < Infinity || sightings.some(mayGoByItself);
+  return cannotWait ? 'dispatch' : 'confirm';
+}
+
 /** Creates the items in order. Either all come to exist, or those that did are removed. */
 export function stepCreating(seen: WrapperObservation): WrapperStep {
   const { wrapper, sightings } = seen;
@@ -166,14 +185,14 @@ export function stepCreating(seen: WrapperObservation): WrapperStep {
     createNext(seen) ??
     write(
       seen,
-      {
+      withPlacement(seen, {
         ...wrapper.record,
         phase: 'Running',
         items,
         obstacle: undefined,
         startedAt: toMicroTime(seen.now),
-      },
-      'dispatch',
+      }),
+      urgencyOfConfirming(seen),
     )
   );
 }

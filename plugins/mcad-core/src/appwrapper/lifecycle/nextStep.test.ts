@@ -125,6 +125,29 @@ describe('creating', () => {
     expect(JSON.stringify(ray)).toBe(written);
   });
 
+  it.each([
+    ['a Job', { kind: 'Job', spec: {} }, 'confirm'],
+    ['a Pod', { kind: 'Pod', spec: {} }, 'dispatch'],
+    [
+      'a Job that expires',
+      { spec: { ttlSecondsAfterFinished: 0 } },
+      'dispatch',
+    ],
+    [
+      'a training job that expires',
+      { spec: { runPolicy: { ttlSecondsAfterFinished: 9 } } },
+      'dispatch',
+    ],
+  ])('knows whether the record of %s can wait', (_, fields, urgency) => {
+    const sighting = live('j');
+    Object.assign(sighting.object, fields);
+
+    expect(step(admitted(oneJob), { sightings: [sighting] })).toMatchObject({
+      status: { mcad: { phase: 'Running' } },
+      urgency,
+    });
+  });
+
   it('tries later items in a dry run before it makes any pod', () => {
     const service = name => manifest('v1', 'Service', name);
     const object = admitted(

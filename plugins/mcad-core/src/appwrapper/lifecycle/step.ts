@@ -81,8 +81,11 @@ export interface WrapperEvent {
 export interface WriteStatus {
   do: 'write';
   status: AppWrapperStatus;
-  /** `dispatch` goes before all else, `report` in its turn, `coalesce` after a short delay. */
-  urgency: 'dispatch' | 'report' | 'coalesce';
+  /**
+   * `dispatch` goes before all else, `confirm` at once unless many are being dispatched,
+   * `report` in its turn, and `coalesce` after a short delay.
+   */
+  urgency: 'dispatch' | 'confirm' | 'report' | 'coalesce';
   event?: WrapperEvent;
 }
 
