@@ -14,3 +14,14 @@ export {
   type MemberSummary,
 } from './api';
 export { whyNotSelected } from './choice';
+export { isCopyFrom, isCopyOf, type CopyChange } from './copies/copy';
+export {
+  dropHubFinalizer,
+  nextCopyStep,
+  withPlacement,
+} from './copies/nextCopyStep';
+export type * from './copies/step';
+export { Fleet, type PlacementPolicy } from './fleet/Fleet';
+export type { MemberFacts, Site } from './fleet/Site';
+export { memberAtWork } from './fleet/summarizeFleet';
+export * from './memberStatus';

@@ -1,12 +1,14 @@
 // One pass over the queue: named steps, in the order that `run` calls them.
 import type { Waiting } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
+import { FleetPass } from '../clusters/fleet/FleetPass';
+import type { Demand } from '../clusters/fleet/pinning';
 import { Ledger } from '../quota/Ledger';
 import { NamespaceQuotas } from './namespaceQuotas';
+import { cheapestClaim, type Claim } from './preemption/cheapestClaim';
 import { Departures } from './preemption/Departures';
 import { Preemptor, type Victim } from './preemption/Preemptor';
 import { comesLate, Promised } from './Promised';
-import { exists, podsToCome } from './promises';
 import { quotaObstacle } from './quotaDiagnosis';
 import { pauseOf } from './setbacks';
 import type { Kin, Waiter } from './state/Line';
@@ -31,6 +33,8 @@ export class Pass implements Referee {
   private readonly byShape = new Map<string, Waiting>();
   private readonly tooLarge = new Set<string>();
   private readonly quotas: NamespaceQuotas;
+  /** Only on a hub. */
+  private readonly members?: FleetPass;
   private promised?: Promised;
   private preemptor?: Preemptor;
 
@@ -39,7 +43,9 @@ export class Pass implements Referee {
     private readonly now: number,
   ) {
     const { context, namespaceUse, tenants } = state;
-    const isOurs = context.settings.admitBy !== 'external';
+    const { fleet, settings } = context;
+    const isOurs = settings.admitBy !== 'external' && !fleet;
+    this.members = fleet && new FleetPass(fleet, state, now);
     this.ledger = new Ledger(tenants.ledger);
     this.quotas = new NamespaceQuotas(
       isOurs ? context.resourceQuotas : [],
@@ -59,13 +65,17 @@ export class Pass implements Referee {
       const waiting = waiter.isServed && this.reasonFor(waiter);
       if (waiting) tell(waiter, waiting);
     }
+    this.wakeBy(this.members?.wakeAt ?? Infinity);
   }
 
   hasChance(contender: Contender): boolean {
     const { wrapper, kin } = contender;
     const fits =
-      this.isWithinQuotas(kin) && this.state.room.fits(this.podSetsOf(wrapper));
-    return fits || this.findVictims(contender) !== undefined;
+      this.isWithinQuotas(kin) &&
+      this.demandsOf(wrapper).some(each =>
+        this.state.room.fits(this.podSetsOf(each)),
+      );
+    return fits || this.findClaim(contender) !== undefined;
   }
 
   judge(contender: Contender): void {
@@ -76,8 +86,8 @@ export class Pass implements Referee {
       this.preemption().departures.awaited.has(contender.uid);
     if (this.makesWay(contender)) return;
     if (!awaitsVictims && this.admit(contender)) return;
-    const victims = this.findVictims(contender);
-    if (victims) this.claim(contender, victims);
+    const claim = this.findClaim(contender);
+    if (claim) this.claim(contender, claim);
   }
 
   /** The scheduler could put a victim straight back where its winner is to go. */
@@ -105,20 +115,19 @@ export class Pass implements Referee {
 
   private keepPromises(): void {
     const { room, tenants } = this.state;
-    this.promised = new Promised(room, tenants.starting, this.now);
+    const starting = [...tenants.starting, ...(this.members?.starting ?? [])];
+    this.promised = new Promised(room, starting, this.now);
     this.wakeBy(this.promised.wakeAt);
-    for (const { wrapper, pods } of tenants.starting) {
-      if (!this.quotas.limits(wrapper.namespace)) continue;
-      this.quotas.charge({
-        namespace: wrapper.namespace,
-        podSets: podsToCome(wrapper, pods, exists),
-        inferred: podsToCome(wrapper, pods, exists, 'inferred'),
-      });
-    }
+    for (const holder of tenants.starting) this.quotas.chargePodsToCome(holder);
+  }
+
+  /** On a hub, a wrapper is tried member by member. */
+  private demandsOf(wrapper: Wrapper): Demand[] {
+    return this.members?.demandsOf(wrapper) ?? [wrapper];
   }
 
   /** The pods that must find a node before their wrapper is admitted. */
-  private podSetsOf({ podSets }: Wrapper) {
+  private podSetsOf({ podSets }: Demand) {
     return this.state.context.settings.admitBy === 'capacity' ? podSets : [];
   }
 
@@ -145,16 +154,26 @@ export class Pass implements Referee {
       return false;
     }
     const late = comesLate(wrapper, this.now);
-    if (!this.state.room.take(this.podSetsOf(wrapper), late)) {
-      this.tooLarge.add(wrapper.shape);
-      return false;
-    }
-    this.charge(contender, 'admitted');
+    const demand = this.demandsOf(wrapper).find(each => this.take(each, late));
+    if (!demand) return false;
+    this.charge(contender, demand, 'admitted');
     this.admitted.push(contender);
     return true;
   }
 
-  private charge(contender: Contender, outcome: Waiter['outcome']): void {
+  private take(demand: Demand, late: boolean): boolean {
+    if (this.tooLarge.has(demand.shape)) return false;
+    if (this.state.room.take(this.podSetsOf(demand), late)) return true;
+    this.tooLarge.add(demand.shape);
+    return false;
+  }
+
+  private charge(
+    contender: Contender,
+    demand: Demand,
+    outcome: Waiter['outcome'],
+  ): void {
+    this.members?.charge(contender.wrapper, demand);
     this.ledger.add(contender.kin.charge, 1);
     this.preemptor?.charge(contender.kin.charge);
     this.quotas.charge(contender.wrapper);
@@ -162,7 +181,7 @@ export class Pass implements Referee {
   }
 
   /** Notes a failure with the kin. Nobody is evicted for room in a ResourceQuota. */
-  private findVictims(contender: Contender): Victim[] | undefined {
+  private findClaim(contender: Contender): Claim | undefined {
     const { wrapper, kin } = contender;
     if (
       !this.state.context.settings.preemption ||
@@ -171,15 +190,15 @@ export class Pass implements Referee {
       kin.refusedUpTo = Infinity;
       return undefined;
     }
-    const { victims, isPersonal } = this.preemption().find(
-      contender,
-      kin,
-      this.podSetsOf(wrapper),
-    );
-    if (!victims && !isPersonal) {
+    const findings = this.demandsOf(wrapper).map(demand => ({
+      demand,
+      ...this.preemption().find(contender, kin, this.podSetsOf(demand)),
+    }));
+    const claim = cheapestClaim(findings);
+    if (!claim && !findings.some(({ isPersonal }) => isPersonal)) {
       kin.refusedUpTo = Math.max(kin.refusedUpTo, contender.ownPriority);
     }
-    return victims;
+    return claim;
   }
 
   private preemption(): Preemptor {
@@ -193,16 +212,18 @@ export class Pass implements Referee {
   }
 
   /** Holds the room that the victims, and the pods that are leaving anyway, will free. */
-  private claim(winner: Contender, victims: Victim[]): void {
+  private claim(winner: Contender, { demand, victims }: Claim): void {
     const { room } = this.state;
     const preemptor = this.preemption();
     const { departures } = preemptor;
     const isPreempting = victims.length > 0 || winner.hasClaim;
-    const reason = isPreempting ? PREEMPTING : this.obstacleOf(winner.kin);
+    const reason = isPreempting
+      ? PREEMPTING
+      : this.obstacleOf(winner.kin, winner.wrapper);
     for (const { holder } of victims) preemptor.condemn(holder);
-    const podSets = this.podSetsOf(winner.wrapper);
+    const podSets = this.podSetsOf(demand);
     room.holdAfter(departures.shares, podSets);
-    this.charge(winner, reason);
+    this.charge(winner, demand, reason);
     this.wakeBy(departures.until);
     if (victims.length > 0) this.preemptions.push({ winner, victims });
   }
@@ -211,20 +232,23 @@ export class Pass implements Referee {
     const { kin, outcome } = waiter;
     if (!kin) return waiter.barred;
     if (outcome) return outcome === 'admitted' ? undefined : outcome;
-    return (kin.waiting ??= this.obstacleOf(kin, this.byShape));
+    return (kin.waiting ??= this.obstacleOf(kin, waiter.wrapper, this.byShape));
   }
 
   /** What can never be mended is said first. */
   private obstacleOf(
-    { example, charge }: Kin,
+    { charge }: Kin,
+    example: Wrapper,
     byShape = new Map<string, Waiting>(),
   ): Waiting {
     const quota =
       this.quotas.obstacle(example) ?? quotaObstacle(this.ledger, charge);
-    const needsNodes = this.podSetsOf(example).length > 0;
+    const needsNodes = this.members ?? this.podSetsOf(example).length > 0;
     if (quota && (quota.reason === 'NeverFits' || !needsNodes)) return quota;
     const nodes =
-      byShape.get(example.shape) ?? this.state.diagnosis.explain(example);
+      this.members?.explain(example) ??
+      byShape.get(example.shape) ??
+      this.state.diagnosis.explain(example);
     byShape.set(example.shape, nodes);
     const isLasting = ['NeverFits', 'NoEligibleNode'].includes(nodes.reason);
     return isLasting ? nodes : (quota ?? nodes);

@@ -53,6 +53,7 @@ export class QueuePlanner {
 
   plan(context: QueueContext, now: number): QueueDecisions {
     const { state } = this;
+    context.fleet?.handOver(this.changes, state, now);
     state.update(this.changes, context, now);
     this.changes = new Changes();
     const pass = new Pass(state, now);

@@ -1,5 +1,6 @@
 // What a pass needs to know besides wrappers, pods and nodes.
 import type { AdmitBy } from '../appwrapper/lifecycle';
+import type { Fleet } from '../clusters/fleet/Fleet';
 import type { Manifest, ResourceQuota } from '../kube';
 import type { QuotaForest } from '../quota/forest';
 import type { PriorityCaps } from '../quota/priorityCaps';
@@ -28,6 +29,8 @@ export interface QueueContext {
   /** Whether the cluster is known to serve an item's kind, in namespaces. */
   isServed(manifest: Manifest): boolean;
   firstSeen: FirstSeen;
+  /** On a hub, the members. Their nodes and pods take the place of its own. */
+  fleet?: Fleet;
 }
 
 /** A queue with no quota and no flags. */

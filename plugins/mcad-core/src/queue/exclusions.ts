@@ -7,7 +7,7 @@ import {
   whyNotStart,
   type Resources,
 } from '../placement';
-import { slotsFor, type Nodes } from './room';
+import { MEMBER_LABEL, slotsFor, type Nodes } from './room';
 
 const CAUSE_WORDS = {
   selector: 'not matching its node selector',
@@ -94,7 +94,9 @@ function excludedFrom(nodes: Nodes, podSets: readonly PodSet[]) {
   if (!first || known.version === nodes.version) return known.groups;
   known.version = nodes.version;
   known.groups = new Map();
+  const member = first.rules[0]?.nodeSelector?.[MEMBER_LABEL];
   for (const { node, allocatable } of pool.ruledOut) {
+    if (node?.metadata.labels?.[MEMBER_LABEL] !== member) continue;
     const cause =
       node && (known.causes.get(node) ?? causeOfExclusion(first, node));
     if (!cause) continue;

@@ -9,6 +9,7 @@ import {
   readResources,
   type Resources,
 } from '../placement';
+import { exists, podsToCome } from './promises';
 import { requestsOfPod } from './room';
 import { describeShortfalls, shortfallsOf } from './shortfalls';
 
@@ -136,8 +137,14 @@ export class NamespaceQuotas {
     this.quotas = Map.groupBy(quotas, q => q.metadata.namespace ?? '');
   }
 
-  limits(namespace: string): boolean {
-    return this.quotas.has(namespace);
+  /** For an admitted wrapper, whose pods that exist are counted already. */
+  chargePodsToCome({ wrapper, pods }: { wrapper: Wrapper; pods: Pod[] }): void {
+    if (!this.quotas.has(wrapper.namespace)) return;
+    this.charge({
+      namespace: wrapper.namespace,
+      podSets: podsToCome(wrapper, pods, exists),
+      inferred: podsToCome(wrapper, pods, exists, 'inferred'),
+    });
   }
 
   charge(demand: Demand): void {

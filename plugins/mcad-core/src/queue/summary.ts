@@ -1,5 +1,6 @@
 import type { Waiting } from '../appwrapper/api';
 import { countByState } from '../appwrapper/model';
+import { summarizeFleet } from '../clusters/fleet/summarizeFleet';
 import { formatAmount, memoizeByObject, type Node } from '../kube';
 import {
   addResources,
@@ -31,6 +32,7 @@ const PUBLIC_REASONS = new Set([
   'NeverFits',
   'QuotaExceeded',
   'Preempting',
+  'NoMember',
   'Reserved',
   'BehindReservation',
   'ReservationLapsed',
@@ -101,7 +103,7 @@ function smallestAllocatable(rooms: NodeRoom[]): Resources {
 
 /** The capacity half of the summary. */
 export function summarizeRoom(
-  nodes: Nodes,
+  nodes: Pick<Nodes, 'all' | 'usable'>,
 ): Pick<
   QueueSummary,
   'capacity' | 'used' | 'nodes' | 'taintedPools' | 'shapes'
@@ -173,11 +175,12 @@ export function summarizeQueue(
   { state }: QueuePlanner,
   { line, reservation }: QueueDecisions,
 ): QueueSummary {
-  const { policy, forest, settings, caps } = state.context;
+  const { policy, forest, settings, caps, fleet } = state.context;
   const objects = [...state.wrappers.values()].map(({ object }) => object);
   const census = takeCensus(state, line);
   return {
     ...summarizeRoom(state.nodes),
+    members: fleet && summarizeFleet(fleet, state, summarizeRoom),
     counts: countByState(objects),
     waiting: line.length,
     queue: line

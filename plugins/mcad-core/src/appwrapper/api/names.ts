@@ -43,6 +43,9 @@ export const TIME_LIMIT_ANNOTATION = 'mcad.dev/time-limit';
 /** On pod templates: `tree=leaf,…`, so that a pod that outlives its wrapper is still charged. */
 export const QUOTA_ANNOTATION = 'mcad.dev/quota';
 
+/** On a hub's copy: `attempts=1,retries=1,seconds=30`, which earlier copies have used. */
+export const USED_ANNOTATION = 'mcad.dev/used';
+
 /** Before the name of each setting that v1beta2 takes as an annotation. */
 export const SETTING_PREFIX = 'workload.codeflare.dev.appwrapper/';
 

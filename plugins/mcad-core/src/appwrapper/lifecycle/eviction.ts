@@ -1,7 +1,7 @@
 import { toMicroTime } from '../../kube';
 import type { Ending, WrapperRecord } from '../api';
 import { boundedMessage } from './messages';
-import type { Eviction, WrapperObservation, WrapperStep } from './step';
+import type { Eviction, WrapperObservation, WriteStatus } from './step';
 import { startRemoving } from './transitions';
 
 const PREEMPTIONS_KEPT = 10;
@@ -12,7 +12,7 @@ export function evict(
   record: WrapperRecord,
   eviction: Eviction,
   ending?: Ending,
-): WrapperStep {
+): WriteStatus {
   const message = boundedMessage(eviction.message);
   const preemptions = [
     ...(record.preemptions ?? []),

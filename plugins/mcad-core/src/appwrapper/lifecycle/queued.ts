@@ -43,6 +43,11 @@ const causeOf = memoizeByObject((waiting: Waiting) =>
     TOLD_BY_MESSAGE.includes(waiting.reason) && boundedMessage(waiting.message),
     waiting.shortfalls?.map(({ resource, needed }) => [resource, needed]),
     Object.keys(waiting.ruledOut ?? {}).sort(),
+    waiting.members?.map(({ name, reason, message }) => [
+      name,
+      reason,
+      message.replace(/\d[\d.]*[a-zA-Z]*/g, ''),
+    ]),
     waiting.unreserved,
     // The API server sorts the keys of what it stores.
     Object.entries(waiting.reservation ?? {})

@@ -28,6 +28,7 @@ export function standingOf({ foreign, object, record }: Wrapper): Standing {
 
 /** False where its pods would run on: another controller made items that we may not delete. */
 export function isEvictable({ object, record, problem }: Wrapper): boolean {
+  if (record.placement?.unknownSince) return false;
   if (!record.inherited) return true;
   // Until its items have been looked at, MCAD v2's are known to have no owner.
   const isUnowned = object.status?.mcad

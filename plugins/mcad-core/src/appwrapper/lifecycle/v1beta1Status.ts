@@ -44,6 +44,7 @@ const STAGE_OF_WAIT: Record<string, Stage> = {
   Fragmentation: NOT_RUNNABLE,
   NoEligibleNode: NOT_RUNNABLE,
   NeverFits: NOT_RUNNABLE,
+  NoMember: NOT_RUNNABLE,
   Unschedulable: GIVING_WAY,
   Preempting: NOT_RUNNABLE,
   Reserved: NOT_RUNNABLE,

@@ -8,6 +8,7 @@ import type {
   WrapperRecord,
 } from '../api';
 import type { Item } from './items';
+import { usedElsewhere } from './usedElsewhere';
 
 type Origin = NonNullable<WrapperRecord['inherited']>;
 type Stage = Pick<WrapperRecord, 'phase' | 'ending'>;
@@ -134,7 +135,7 @@ export function inheritedRecord(
   items: Item[],
 ): WrapperRecord {
   const { spec, status } = object;
-  if (!status) return { phase: 'Queued' };
+  if (!status) return { phase: 'Queued', ...usedElsewhere(object) };
   const stage = spec.resources ? v1beta1Stage(status) : v1beta2Stage(status);
   const retries = retriesOf(object);
   if (!stage) return { phase: 'Queued', retries };

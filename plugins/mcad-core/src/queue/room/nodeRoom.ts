@@ -11,6 +11,9 @@ import {
   type Resources,
 } from '../../placement';
 
+/** In a hub's memory only: the member that a node belongs to, and that a pod set is pinned to. */
+export const MEMBER_LABEL = 'mcad.dev/hub member';
+
 /** One node's room. It outlives the node while pods are bound to its name. */
 export interface NodeRoom {
   name: string;

@@ -169,7 +169,7 @@ export class Line {
   }
 
   private placeOf(wrapper: Wrapper): Kin | Waiting {
-    const { forest, policy, settings } = this.context();
+    const { forest, policy, settings, fleet } = this.context();
     const { namespace, object, podSets, inferred, shape } = wrapper;
     const leaves =
       gateOf(wrapper, policy) ??
@@ -178,10 +178,11 @@ export class Line {
         : leavesFor(forest, { namespace, labels: object.metadata.labels }));
     if (!Array.isArray(leaves)) return leaves;
     const lane = laneOf(leaves);
-    const isLimited = this.limited.has(namespace);
+    const scope =
+      fleet?.kinshipOf(wrapper) ?? (this.limited.has(namespace) && namespace);
     const details =
-      isLimited || declaresDemand(wrapper) ? quotaShapeOf(wrapper) : '';
-    const key = [shape, lane, isLimited && namespace, details].join('|');
+      scope || declaresDemand(wrapper) ? quotaShapeOf(wrapper) : '';
+    const key = [shape, lane, scope, details].join('|');
     let kin = this.kins.get(key);
     if (!kin) {
       const declared = new Map(totalRequests(podSets));

@@ -142,7 +142,8 @@ export class QueueState {
     for (const key of this.stalePodKeys) {
       const owner = this.ownerOfPods.get(key);
       if (owner) this.touch(owner);
-      else this.readOrphans(key, now);
+      // On a member, such pods are of its own wrappers, which owe the hub's quotas nothing.
+      else if (!this.context.fleet) this.readOrphans(key, now);
     }
     for (const uid of this.staleWrappers) this.read(uid, now);
     this.stalePodKeys.clear();
@@ -176,7 +177,8 @@ export class QueueState {
     if (standing === 'holds') {
       const { quota, ageing } = promise ?? wrapper.record;
       const admission = { quota, ageing, now };
-      this.tenants.set(uid, holderOf(wrapper, pods, this.context, admission));
+      const holder = holderOf(wrapper, pods, this.context, admission);
+      this.tenants.set(uid, this.context.fleet?.pin(holder) ?? holder);
       return;
     }
     const remains = remainsOf(wrapper, pods, this.context);

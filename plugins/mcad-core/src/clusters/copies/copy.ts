@@ -1,0 +1,136 @@
+// What a hub puts on a member, and how it knows it again.
+import {
+  APP_WRAPPERS,
+  SETTING_PREFIX,
+  TIME_LIMIT_ANNOTATION,
+  USED_ANNOTATION,
+  type AppWrapper,
+} from '../../appwrapper/api';
+import type { Wrapper } from '../../appwrapper/model';
+import {
+  apiVersionOf,
+  digest,
+  keyOf,
+  toMicroTime,
+  type Manifest,
+} from '../../kube';
+import { COPY_LABELS } from '../api';
+
+/** Its own `namespace/name`. A clone under another name has the labels too, and is not the hub's. */
+const COPY_OF = 'mcad.dev/copy-of';
+const SETTINGS_DIGEST = 'mcad.dev/settings-digest';
+/** When the hub lifted its `suspend`, by the hub's clock. */
+export const RELEASED_AT = 'mcad.dev/released-at';
+/** Why the hub suspended it, since the member then forgets why it waited. */
+export const TURNED_DOWN = 'mcad.dev/turned-down';
+
+const isSetting = (key: string) =>
+  key.startsWith(SETTING_PREFIX) ||
+  [TIME_LIMIT_ANNOTATION, 'mcad.dev/expected-duration'].includes(key);
+
+const settingsAmong = ({ metadata }: AppWrapper) =>
+  Object.entries(metadata.annotations ?? {}).filter(([key]) => isSetting(key));
+
+/** What may change while a wrapper is deployed. */
+function settingsOf(object: AppWrapper) {
+  const { clusterScheduling: _, ...rest } = object.spec.schedulingSpec ?? {};
+  const schedulingSpec = object.spec.schedulingSpec && rest;
+  const annotations = Object.fromEntries(settingsAmong(object));
+  const sum = digest(JSON.stringify([schedulingSpec, annotations]));
+  annotations[SETTINGS_DIGEST] = sum.toString(36);
+  return { schedulingSpec, annotations };
+}
+
+/**
+ * It is made suspended, so that one that comes late, or that the hub has not recorded, never runs.
+ * Priority and labels stay behind: they speak to the hub's queue and the hub's tools.
+ */
+export function copyManifest(wrapper: Wrapper, hubId: string): Manifest {
+  const { object, name, namespace, uid, record } = wrapper;
+  const { schedulingSpec, annotations } = settingsOf(object);
+  const { attempts = 1, retries = 0, ranSeconds = 0 } = record;
+  return {
+    apiVersion: apiVersionOf(APP_WRAPPERS),
+    kind: APP_WRAPPERS.kind,
+    metadata: {
+      name,
+      namespace,
+      labels: {
+        [COPY_LABELS.hub]: hubId,
+        [COPY_LABELS.original]: uid,
+        [COPY_LABELS.placement]: record.placement?.id ?? '',
+      },
+      annotations: {
+        ...annotations,
+        [COPY_OF]: keyOf(object),
+        [USED_ANNOTATION]: `attempts=${attempts - 1},retries=${retries},seconds=${ranSeconds}`,
+      },
+    },
+    spec: {
+      suspend: true,
+      resources: object.spec.resources,
+      components: object.spec.components,
+      schedulingSpec,
+    },
+  };
+}
+
+/** Whether the hub with this identity made a wrapper on a member. */
+export function isCopyFrom(hubId: string, object: AppWrapper): boolean {
+  const { labels, annotations } = object.metadata;
+  return (
+    labels?.[COPY_LABELS.hub] === hubId &&
+    annotations?.[COPY_OF] === keyOf(object)
+  );
+}
+
+/** Whether this is the copy of a wrapper's present placement. A name alone never says so. */
+export function isCopyOf(
+  { uid, record: { placement } }: Wrapper,
+  hubId: string,
+  object: AppWrapper,
+): boolean {
+  const { labels } = object.metadata;
+  if (placement?.copyUid) return placement.copyUid === object.metadata.uid;
+  return (
+    isCopyFrom(hubId, object) &&
+    labels?.[COPY_LABELS.original] === uid &&
+    labels[COPY_LABELS.placement] === placement?.id
+  );
+}
+
+/** A change to a copy, as the parts that it replaces. */
+export interface CopyChange {
+  annotations: Record<string, string>;
+  spec: Pick<AppWrapper['spec'], 'suspend' | 'schedulingSpec'>;
+}
+
+function changed(
+  { metadata }: AppWrapper,
+  spec: CopyChange['spec'],
+  more: Record<string, string>,
+): CopyChange {
+  return { annotations: { ...metadata.annotations, ...more }, spec };
+}
+
+export const released = (copy: AppWrapper, now: number) =>
+  changed(copy, { suspend: false }, { [RELEASED_AT]: toMicroTime(now) });
+
+export const suspended = (copy: AppWrapper, why?: string) =>
+  changed(copy, { suspend: true }, why ? { [TURNED_DOWN]: why } : {});
+
+/** Undefined while the copy has the wrapper's settings, such as its time limit. */
+export function withSettingsOf(
+  { object }: Wrapper,
+  copy: AppWrapper,
+): CopyChange | undefined {
+  const { schedulingSpec = {}, annotations } = settingsOf(object);
+  const present = copy.metadata.annotations ?? {};
+  if (present[SETTINGS_DIGEST] === annotations[SETTINGS_DIGEST])
+    return undefined;
+  const others = Object.entries(present).filter(([key]) => !isSetting(key));
+  return {
+    annotations: { ...Object.fromEntries(others), ...annotations },
+    spec: object.spec.resources ? { schedulingSpec } : {},
+  };
+}

@@ -1,0 +1,124 @@
+// A copy that exists and is recorded: lets it start, mirrors it, and sees when it has to come back.
+import type { Ending } from '../../appwrapper/api';
+import { evict } from '../../appwrapper/lifecycle/eviction';
+import {
+  startRemoving,
+  SUSPENDED,
+} from '../../appwrapper/lifecycle/transitions';
+import type { Wrapper } from '../../appwrapper/model';
+import { formatDuration } from '../../kube';
+import {
+  released,
+  RELEASED_AT,
+  suspended,
+  TURNED_DOWN,
+  withSettingsOf,
+} from './copy';
+import {
+  mirror,
+  outcomeOf,
+  placed,
+  theMember,
+  turnedDown,
+  waitFor,
+} from './reports';
+import type { CopyObservation, CopyStep } from './step';
+import { hasRunToItsEnd } from './withdrawing';
+
+/** The member may see a pod that has just gone, or not yet have seen that the hold is lifted. */
+const PASSING_WAITS = [
+  'Suspended',
+  'InsufficientResources',
+  'Fragmentation',
+  'ResourceQuota',
+];
+/** These say that the member does not have room for it. The others are failures that get a retry. */
+const MEMBERS_DOING = [
+  'Unschedulable',
+  'ResourceQuota',
+  'Preempted',
+  'Suspended',
+  'Requested',
+];
+
+const stopping = (seen: CopyObservation) =>
+  placed(seen, { withdrawal: 'Stopping' });
+
+export const withdraw = (seen: CopyObservation, ending: Ending): CopyStep =>
+  startRemoving(seen, stopping(seen), ending);
+
+/** A hold or an eviction on the hub. */
+export function givingWay(seen: CopyObservation): CopyStep | undefined {
+  if (seen.wrapper.suspended) return withdraw(seen, SUSPENDED);
+  return seen.eviction && evict(seen, stopping(seen), seen.eviction);
+}
+
+/** Why the member's own attempt ended, where the copy is on its way back to that queue. */
+function returnOf(seen: CopyObservation, { record }: Wrapper) {
+  const isLeaving = record.phase === 'Removing' && !outcomeOf(record);
+  const queuedAgain =
+    record.phase === 'Queued' ? record.earlierAttempts?.at(-1) : undefined;
+  const cause = isLeaving ? record.ending : queuedAgain;
+  if (!cause) return undefined;
+  const { reason, message } = cause;
+  return MEMBERS_DOING.includes(reason)
+    ? turnedDown(seen, message)
+    : ({ result: 'Requeued', reason, message } satisfies Ending);
+}
+
+/** The hold comes first, and only on the version that waits, so a start at that moment stands. */
+function takeBack(
+  seen: CopyObservation,
+  { object, suspended: isHeld }: Wrapper,
+  ending: Ending,
+): CopyStep {
+  return isHeld
+    ? withdraw(seen, ending)
+    : { do: 'changeCopy', copy: object, change: suspended(object) };
+}
+
+function whileQueued(seen: CopyObservation, copy: Wrapper): CopyStep {
+  const { object, record } = copy;
+  const { annotations = {} } = object.metadata;
+  const releasedAt = annotations[RELEASED_AT];
+  if (!releasedAt) {
+    const change = released(object, seen.now);
+    return { do: 'changeCopy', copy: object, change };
+  }
+  if (copy.suspended) {
+    const why = annotations[TURNED_DOWN] ?? 'It was put on hold there.';
+    return withdraw(seen, turnedDown(seen, why));
+  }
+  const { reason = 'Suspended', message = '' } = record.waiting ?? {};
+  const giveUpAt = Date.parse(releasedAt) + seen.patience;
+  if (PASSING_WAITS.includes(reason) && seen.now < giveUpAt) {
+    return waitFor(
+      seen,
+      `It waits for ${theMember(seen)} to start it.`,
+      giveUpAt,
+    );
+  }
+  const why =
+    reason === 'Suspended'
+      ? `Its controller did not answer within ${formatDuration(seen.patience)}.`
+      : message;
+  return { do: 'changeCopy', copy: object, change: suspended(object, why) };
+}
+
+export function stepFollowing(seen: CopyObservation, copy: Wrapper): CopyStep {
+  const { object, record } = copy;
+  if (hasRunToItsEnd(copy) && record.phase !== 'Kept')
+    return mirror(seen, copy);
+  const givenWay = givingWay(seen);
+  if (givenWay) return givenWay;
+  const outcome = outcomeOf(record);
+  if (outcome && !hasRunToItsEnd(copy))
+    return withdraw(seen, turnedDown(seen, outcome.message));
+  const cameBack = returnOf(seen, copy);
+  if (cameBack) return takeBack(seen, copy, cameBack);
+  if (record.phase === 'Queued') return whileQueued(seen, copy);
+  const change = withSettingsOf(seen.wrapper, object);
+  return change
+    ? { do: 'changeCopy', copy: object, change }
+    : mirror(seen, copy);
+}

@@ -1,0 +1,153 @@
+// The statuses that a hub writes for a wrapper that it has placed.
+import type {
+  AppWrapperStatus,
+  Ending,
+  Placement,
+  WrapperRecord,
+} from '../../appwrapper/api';
+import type { WriteStatus } from '../../appwrapper/lifecycle';
+import { boundedMessage, messageOf } from '../../appwrapper/lifecycle/messages';
+import { finish, requeue } from '../../appwrapper/lifecycle/transitions';
+import type { Wrapper } from '../../appwrapper/model';
+import { sameJson, toMicroTime } from '../../kube';
+import type { CopyObservation, CopyStep } from './step';
+
+const ATTEMPTS_KEPT = 10;
+const REFUSALS_KEPT = 20;
+const LONGEST_REFUSAL = 400;
+
+export const theMember = ({ placement }: CopyObservation) =>
+  `the member "${placement.member}"`;
+
+/** The end that a record has reached for good, though its items may still be leaving. */
+export const outcomeOf = ({ ending }: WrapperRecord): Ending | undefined =>
+  ending?.result === 'Requeued' ? undefined : ending;
+
+/** The wrapper's record, now that its member is in sight, with these changes to its placement. */
+export function placed(
+  { wrapper, placement }: CopyObservation,
+  changes: Partial<Placement> = {},
+): WrapperRecord {
+  return {
+    ...wrapper.record,
+    obstacle: undefined,
+    placement: { ...placement, unknownSince: undefined, ...changes },
+  };
+}
+
+function writeIfNew(
+  { wrapper }: CopyObservation,
+  status: AppWrapperStatus,
+  urgency: WriteStatus['urgency'],
+  wakeAt?: number,
+): CopyStep {
+  return sameJson(status, wrapper.object.status)
+    ? { do: 'rest', wakeAt }
+    : { do: 'write', status, urgency };
+}
+
+/** Writes a record of the same phase, and leaves the counts and conditions as they were. */
+export function restate(
+  seen: CopyObservation,
+  record: WrapperRecord,
+  urgency: WriteStatus['urgency'],
+  wakeAt?: number,
+): CopyStep {
+  const { status } = seen.wrapper.object;
+  const restated = { ...status, message: messageOf(record), mcad: record };
+  return writeIfNew(seen, restated, urgency, wakeAt);
+}
+
+export const waitFor = (
+  seen: CopyObservation,
+  obstacle: string,
+  wakeAt?: number,
+) =>
+  restate(
+    seen,
+    { ...placed(seen), obstacle: boundedMessage(obstacle) },
+    'coalesce',
+    wakeAt,
+  );
+
+/** The copy says how the work goes. The hub keeps what its queue has decided. */
+function mirroredRecord(seen: CopyObservation, copy: Wrapper): WrapperRecord {
+  const { record: ours } = seen.wrapper;
+  const { record: theirs } = copy;
+  const earlier = new Map(
+    [ours, theirs]
+      .flatMap(({ earlierAttempts = [] }) => earlierAttempts)
+      .map(attempt => [attempt.endedAt, attempt]),
+  );
+  return {
+    ...theirs,
+    earlierAttempts: earlier.size
+      ? [...earlier.values()].slice(-ATTEMPTS_KEPT)
+      : undefined,
+    queuedAt: ours.queuedAt,
+    admittedAt: ours.admittedAt,
+    quota: ours.quota,
+    ageing: ours.ageing,
+    priorityCap: ours.priorityCap,
+    preemptions: ours.preemptions,
+    preemptionCount: ours.preemptionCount,
+    requeueSeen: ours.requeueSeen,
+    refusals: theirs.placed ? undefined : ours.refusals,
+    placement: placed(seen, { withdrawal: undefined }).placement,
+  };
+}
+
+/** Gives the wrapper its copy's status. */
+export function mirror(seen: CopyObservation, copy: Wrapper): CopyStep {
+  const { object, record: before } = seen.wrapper;
+  const record = mirroredRecord(seen, copy);
+  const status = {
+    ...copy.object.status,
+    systempriority: object.status?.systempriority,
+    controllerfirsttimestamp: object.status?.controllerfirsttimestamp,
+    isdispatched: object.spec.resources && true,
+    mcad: record,
+  };
+  const { ending } = record;
+  if (!ending || sameJson(ending, before.ending)) {
+    const isPassing = record.phase === 'Creating';
+    return writeIfNew(seen, status, isPassing ? 'coalesce' : 'report');
+  }
+  const { result, reason, message } = ending;
+  const type = result === 'Succeeded' ? 'Normal' : 'Warning';
+  const event = { type, reason, message } as const;
+  return { do: 'write', status, urgency: 'dispatch', event };
+}
+
+/** Ends a wrapper whose copy can no longer say how it ends. */
+export const endWithout = (seen: CopyObservation, ending: Ending): CopyStep =>
+  finish(seen, placed(seen, { withdrawal: undefined }), ending);
+
+export function turnedDown(seen: CopyObservation, why: string): Ending {
+  const message = `${theMember(seen)} could not start it: ${why}`;
+  return {
+    result: 'Requeued',
+    reason: 'TurnedDown',
+    message: boundedMessage(message, LONGEST_REFUSAL),
+  };
+}
+
+function refusalsAfter(seen: CopyObservation, { reason, message }: Ending) {
+  const { refusals } = seen.wrapper.record;
+  const { member } = seen.placement;
+  if (reason === 'Requested') return undefined;
+  if (reason !== 'TurnedDown') return refusals;
+  const count = (refusals?.find(r => r.member === member)?.count ?? 0) + 1;
+  return [
+    ...(refusals ?? []).filter(r => r.member !== member),
+    { member, message, time: toMicroTime(seen.now), count },
+  ].slice(-REFUSALS_KEPT);
+}
+
+/** Ends the placement. Only call it once the copy is gone, cannot run, or is given up. */
+export function backToQueue(seen: CopyObservation, ending: Ending): CopyStep {
+  const step = requeue(seen, ending);
+  const refusals = refusalsAfter(seen, ending);
+  const mcad = step.status.mcad && { ...step.status.mcad, refusals };
+  return { ...step, status: { ...step.status, mcad } };
+}

@@ -1,0 +1,51 @@
+// What the life of a placed wrapper is told, and what it answers.
+import type { AppWrapper, Placement } from '../../appwrapper/api';
+import type {
+  WrapperObservation,
+  WrapperStep,
+} from '../../appwrapper/lifecycle';
+import type { Manifest } from '../../kube';
+import type { CopyChange } from './copy';
+
+/** What is known of a wrapper's copy. */
+export type CopySighting =
+  | { is: 'unknown' }
+  /** By a fresh read. `last` is how a watch saw it go. */
+  | { is: 'absent'; last?: AppWrapper; isNameTaken?: boolean }
+  | { is: 'present'; object: AppWrapper }
+  /** The member turned a request down. */
+  | { is: 'refused'; message: string };
+
+/** How the hub stands with the cluster that a wrapper was placed on. */
+export type MemberSighting =
+  | { is: 'inSight'; hasController: boolean }
+  /** It is too early to say. */
+  | { is: 'awaited' }
+  | {
+      is: 'lost';
+      since: string;
+      /** From when its work may leave without being seen to stop. */
+      moveAt: number;
+      /** No MemberCluster stands for that cluster any more. */
+      isRemoved?: boolean;
+    };
+
+/** What a hub knows of a wrapper that it has placed. Its `pods` are the copy's. */
+export interface CopyObservation extends WrapperObservation {
+  hubId: string;
+  placement: Placement;
+  member: MemberSighting;
+  copy: CopySighting;
+  /** Whether a fresh read has found live pods of the copy; undefined before one. */
+  hasPodsLeft?: boolean;
+  /** How many milliseconds a member gets to start a copy. */
+  patience: number;
+}
+
+/** The one thing to do next for a placed wrapper. A change or a delete is for that very version. */
+export type CopyStep =
+  | Extract<WrapperStep, { do: 'write' | 'rest' | 'setFinalizers' }>
+  | { do: 'lookUpCopy' | 'lookUpPods' }
+  | { do: 'createCopy'; manifest: Manifest }
+  | { do: 'changeCopy'; copy: AppWrapper; change: CopyChange }
+  | { do: 'deleteCopy'; copy: AppWrapper };

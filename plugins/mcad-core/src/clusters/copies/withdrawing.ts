@@ -1,0 +1,118 @@
+// Takes a copy back. The member stops it as it would on a hold, so work that ends meanwhile is
+// known to have ended. Then it is deleted, and only once it is gone may the wrapper queue again.
+import type { AppWrapper, Ending, WrapperRecord } from '../../appwrapper/api';
+import { SUSPENDED } from '../../appwrapper/lifecycle/transitions';
+import { readWrapper, type Wrapper } from '../../appwrapper/model';
+import { hasPodEnded } from '../../kube';
+import { suspended } from './copy';
+import {
+  backToQueue,
+  endWithout,
+  mirror,
+  outcomeOf,
+  placed,
+  restate,
+  theMember,
+  waitFor,
+} from './reports';
+import type { CopyObservation, CopyStep } from './step';
+
+const POLL_MS = 2000;
+
+/** Nothing of it runs, and nothing will start by itself. */
+const isAtRest = ({ record, suspended: isHeld }: Wrapper) =>
+  record.phase === 'Finished' || (record.phase === 'Queued' && isHeld);
+
+/** A member that refuses an item has not run the work, and another may take it. */
+export const hasRunToItsEnd = ({ record }: Wrapper) =>
+  !!outcomeOf(record) && record.ending?.reason !== 'ItemRefused';
+
+/** Without a sign that it had not run to its end, it is not run again. */
+export function afterDeletion(
+  seen: CopyObservation,
+  last: AppWrapper | undefined,
+): CopyStep {
+  const copy = last && readWrapper(last);
+  if (copy?.record.phase === 'Finished') return mirror(seen, copy);
+  const known = outcomeOf(copy?.record ?? seen.wrapper.record);
+  return endWithout(
+    seen,
+    known ?? {
+      result: 'Failed',
+      reason: 'CopyDeleted',
+      message: `Its copy on ${theMember(seen)} was deleted there before the hub saw it end. It may have finished, so it runs again only if it is requeued.`,
+    },
+  );
+}
+
+/** The next step towards having no copy and no pods; undefined once a fresh read shows none. */
+export function clearCopy(seen: CopyObservation): CopyStep | undefined {
+  const { copy, placement, pods, hasPodsLeft, now } = seen;
+  if (copy.is === 'present' && !copy.object.metadata.deletionTimestamp) {
+    return { do: 'deleteCopy', copy: copy.object };
+  }
+  const isLeft =
+    copy.is === 'present' || hasPodsLeft || !pods.every(hasPodEnded);
+  if (isLeft) {
+    const obstacle = `It waits for its copy and pods on ${theMember(seen)} to go.`;
+    return waitFor(seen, obstacle, now + POLL_MS);
+  }
+  const mayHavePods = placement.copyUid && hasPodsLeft === undefined;
+  return mayHavePods ? { do: 'lookUpPods' } : undefined;
+}
+
+/** Its next copy goes on from what this one has used. */
+function stopped(seen: CopyObservation, copy: Wrapper): WrapperRecord {
+  const { attempts = 0, retries, ranSeconds, retryAt } = copy.record;
+  const record = placed(seen, { withdrawal: 'Stopped', copyUid: copy.uid });
+  return {
+    ...record,
+    attempts: Math.max(attempts, record.attempts ?? 0),
+    retries,
+    ranSeconds,
+    retryAt,
+  };
+}
+
+function stop(seen: CopyObservation, copy: Wrapper): CopyStep {
+  const { object } = copy;
+  if (isAtRest(copy)) return restate(seen, stopped(seen, copy), 'dispatch');
+  if (!copy.suspended)
+    return { do: 'changeCopy', copy: object, change: suspended(object) };
+  const isAway = seen.member.is === 'inSight' && !seen.member.hasController;
+  return waitFor(
+    seen,
+    isAway
+      ? `It cannot be stopped until the controller of ${theMember(seen)} runs again.`
+      : `It waits for ${theMember(seen)} to remove its items.`,
+  );
+}
+
+function whileGoing(seen: CopyObservation, ending: Ending, last?: AppWrapper) {
+  const { withdrawal, copyUid } = seen.placement;
+  const isOurDoing =
+    withdrawal === 'Stopped' || !copyUid || ending.reason === 'Requested';
+  if (!isOurDoing) return afterDeletion(seen, last);
+  return clearCopy(seen) ?? backToQueue(seen, ending);
+}
+
+export function stepWithdrawing(seen: CopyObservation): CopyStep {
+  const { copy: sighting, wrapper, placement } = seen;
+  const ending = wrapper.record.ending ?? SUSPENDED;
+  if (sighting.is !== 'present') {
+    return whileGoing(
+      seen,
+      ending,
+      'last' in sighting ? sighting.last : undefined,
+    );
+  }
+  const { object } = sighting;
+  if (object.metadata.deletionTimestamp)
+    return whileGoing(seen, ending, object);
+  const copy = readWrapper(object);
+  const hasEnded = copy.record.phase === 'Finished' && hasRunToItsEnd(copy);
+  if (hasEnded && ending.reason !== 'Requested') return mirror(seen, copy);
+  return placement.withdrawal === 'Stopped' && isAtRest(copy)
+    ? { do: 'deleteCopy', copy: object }
+    : stop(seen, copy);
+}
