@@ -438,7 +438,7 @@ spec:
                           description: For how many seconds it may be deployed, over all its attempts.
                         expected:
                           type: integer
-                          description: Accepted for older clients, and not used.
+                          description: For how many seconds it should run. Only estimates read it.
                         overrun:
                           type: boolean
                           description: Accepted for older clients, and not used.
@@ -1378,7 +1378,7 @@ spec:
                           description: For how many seconds it may be deployed, over all its attempts.
                         expected:
                           type: integer
-                          description: Accepted for older clients, and not used.
+                          description: For how many seconds it should run. Only estimates read it.
                         overrun:
                           type: boolean
                           description: Accepted for older clients, and not used.
@@ -2582,6 +2582,81 @@ spec:
                       message:
                         description: With current figures, where it names nothing private.
                         type: string
+                      estimate:
+                        type: object
+                        description: When it starts, if nothing else is submitted.
+                        properties:
+                          startsAt:
+                            type: string
+                          endsAt:
+                            type: string
+                            description: If its own run time is known.
+                          basis:
+                            type: array
+                            description: What is known of the work that ends before it starts.
+                            items:
+                              type: string
+                              description: One of Limit, Expected, History, Leaving.
+                          maybeSooner:
+                            type: boolean
+                            description: Work with no known end was taken to run on.
+                          unknown:
+                            type: string
+                            description: "Why no start time is known: NoRunTimes, OpenEnded, Overrun, NotByWaiting, TooFar, TooLarge, OtherQueue, SeveralClusters, NotSubmitted, Pending."
+                forecast:
+                  type: object
+                  description: What the queue expects as a whole.
+                  properties:
+                    unknown:
+                      type: string
+                      description: "Why no start time is known: NoRunTimes, OpenEnded, Overrun, NotByWaiting, TooFar, TooLarge, OtherQueue, SeveralClusters, NotSubmitted, Pending."
+                    running:
+                      description: The 200 admitted wrappers that should end first.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - uid
+                          - startedAt
+                          - endsAt
+                          - basis
+                        properties:
+                          uid:
+                            type: string
+                          startedAt:
+                            type: string
+                          endsAt:
+                            type: string
+                          basis:
+                            type: string
+                            description: One of Limit, Expected, History, Leaving.
+                    openings:
+                      description: When the line will leave more room for a newcomer than before.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - at
+                          - free
+                          - mostFree
+                          - basis
+                        properties:
+                          at:
+                            type: string
+                          free:
+                            type: object
+                            additionalProperties:
+                              type: string
+                          mostFree:
+                            type: object
+                            description: The most of each on one node.
+                            additionalProperties:
+                              type: string
+                          basis:
+                            type: array
+                            items:
+                              type: string
+                              description: One of Limit, Expected, History, Leaving.
                 reservation:
                   description: The room that is held for a wrapper that has waited long.
                   type: object

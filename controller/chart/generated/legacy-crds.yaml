@@ -218,7 +218,7 @@ spec:
                           description: For how many seconds it may be deployed, over all its attempts.
                         expected:
                           type: integer
-                          description: Accepted for older clients, and not used.
+                          description: For how many seconds it should run. Only estimates read it.
                         overrun:
                           type: boolean
                           description: Accepted for older clients, and not used.

@@ -5,6 +5,7 @@ import {
   QueuePlanner,
   readWrapper,
   sameJson,
+  sceneOf,
   summarizeQueue,
   wrapperKeyOfPod,
   type AppWrapper,
@@ -141,9 +142,13 @@ export class AdmissionLoop {
     }
   }
 
-  /** As of the latest pass, like the two below. */
+  /** As of the latest pass, like those below. */
   summary(): QueueSummary | undefined {
     return this.latest && summarizeQueue(this.planner, this.latest);
+  }
+
+  scene() {
+    return this.latest && sceneOf(this.planner, this.latest, Date.now());
   }
 
   waiters() {

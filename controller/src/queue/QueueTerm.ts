@@ -12,6 +12,7 @@ import {
 import type { Runtime } from '../runtime/Component';
 import { pause, whenAborted } from '../runtime/signals';
 import { AdmissionLoop } from './AdmissionLoop';
+import { Estimator } from './Estimator';
 import { FirstSightings } from './FirstSightings';
 import { ItemWatches } from './ItemWatches';
 import type { QueueCaches } from './queueCaches';
@@ -30,6 +31,7 @@ export class QueueTerm {
   private readonly watches: ItemWatches;
   private readonly admissions: AdmissionLoop;
   private readonly wrappers: WrapperLoop;
+  private readonly estimator: Estimator;
   private readonly summary: QueueStatusWriter;
   private readonly quotaStatuses: QuotaStatusWriter;
 
@@ -65,8 +67,14 @@ export class QueueTerm {
       admissions,
       watches,
     });
+    this.estimator = new Estimator({
+      log: runtime.log,
+      scene: () =>
+        runtime.options.dispatcher ? 'SeveralClusters' : admissions.scene(),
+      onForecast: () => this.summary.request(),
+    });
     this.summary = new QueueStatusWriter(runtime, caches.queueStatus, () =>
-      admissions.summary(),
+      this.estimator.addTo(admissions.summary()),
     );
     this.quotaStatuses = new QuotaStatusWriter(
       runtime,
@@ -100,7 +108,7 @@ export class QueueTerm {
     followConnection();
     this.wakeAll();
 
-    await whenAborted(term);
+    await Promise.all([whenAborted(term), this.estimator.run(term)]);
     for (const unsubscribe of subscriptions) unsubscribe();
     await Promise.all(queues.map(queue => queue.stop()));
     await this.watches.stop();
@@ -128,6 +136,7 @@ export class QueueTerm {
     }
     for (const { object } of retold)
       this.wrappers.queue.add(wrapperKey(object));
+    this.estimator.notePass(admitted.length);
     this.summary.request();
     this.quotaStatuses.request();
   }

@@ -34,6 +34,7 @@ export const COMMANDS = {
   quota: async () => (await import('./quota')).Quota,
   release: async () => (await import('./release')).Release,
   requeue: async () => (await import('./requeue')).Requeue,
+  simulate: async () => (await import('./simulate')).Simulate,
   status: async () => (await import('./status')).Status,
   submit: async () => (await import('./submit')).Submit,
   wait: async () => (await import('./wait')).Wait,

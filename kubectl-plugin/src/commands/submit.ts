@@ -1,4 +1,4 @@
-import type { StoredWrapper, Submission } from '@mcad/client';
+import type { EstimatesReport, StoredWrapper, Submission } from '@mcad/client';
 import type { WrapperManifest, WrapperView } from '@mcad/core';
 import { Flags } from '@oclif/core';
 import { ClusterCommand, type ClusterAccess } from '../cli/ClusterCommand';
@@ -6,15 +6,14 @@ import { example } from '../cli/example';
 import { reportFailure } from '../cli/failure';
 import { durationFlag } from '../cli/flags';
 import { wrapperName } from '../cli/objectNames';
+import { renderStarts } from '../queue/renderStarts';
 import { awaitWrappers, renderWaited } from '../steering/awaitWrappers';
 import { submissionOptions, WRAP_FLAGS } from '../submit/flags';
 import { warningsOf } from '../submit/warnings';
 import { printable } from '../terminal/printable';
 import type { DataFormat } from '../terminal/serialize';
 
-interface Submitted {
-  items: WrapperView[];
-}
+type Submitted = EstimatesReport;
 
 /** What a dry run prints. Several wrappers come as a List, which `-f` reads back. */
 type Printed =
@@ -52,6 +51,10 @@ export class Submit extends ClusterCommand {
     timeout: durationFlag({
       dependsOn: ['wait'],
       summary: 'The longest wait. By default there is no limit.',
+    }),
+    'no-estimate': Flags.boolean({
+      summary:
+        'Do not wait up to 5s to learn when a wrapper that has to wait will start.',
     }),
     'dry-run': Flags.boolean({
       summary:
@@ -128,14 +131,22 @@ export class Submit extends ClusterCommand {
       wait,
       timeout,
       output,
-    }: { wait: boolean; timeout?: number; output?: DataFormat },
+      'no-estimate': isHasty,
+    }: {
+      wait: boolean;
+      timeout?: number;
+      output?: DataFormat;
+      'no-estimate': boolean;
+    },
   ): Promise<Submitted> {
     if (!sent.length) return { items: [] };
-    if (!wait) {
-      const result = { items: sent.map(({ wrapper }) => wrapper) };
-      return output ? this.print(result, output) : result;
-    }
     const stored = sent.map(each => each.stored);
+    if (!wait) {
+      const result = isHasty
+        ? { items: sent.map(({ wrapper }) => wrapper) }
+        : await access.api.awaitEstimates(access.client, stored);
+      return this.print(result, output ?? renderStarts);
+    }
     const { items } = await awaitWrappers(access, stored, {
       goal: 'finished',
       timeout,

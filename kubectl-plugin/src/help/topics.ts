@@ -27,6 +27,13 @@ export const ROOT_TOPIC: Topic = {
 /** In the order of a day's work. A command that is in none is listed last. */
 export const SECTIONS: Record<string, string[]> = {
   'RUN A JOB': ['lint', 'fit', 'submit', 'wait', 'logs'],
-  'SEE THE QUEUE': ['status', 'list', 'describe', 'explain', 'quota'],
+  'SEE THE QUEUE': [
+    'status',
+    'list',
+    'describe',
+    'explain',
+    'quota',
+    'simulate',
+  ],
   'STEER IT': ['hold', 'release', 'priority', 'requeue', 'delete'],
 };

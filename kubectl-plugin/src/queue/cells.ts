@@ -1,10 +1,12 @@
 // The small pieces that every view of wrappers is made of.
 import type { RolloutNotice as Notice } from '@mcad/client';
 import {
+  describeReservation,
   formatAmount,
   formatDuration,
   readResources,
   resourceLabel,
+  type ReservationView,
   type WrapperStage,
   type WrapperView,
 } from '@mcad/core';
@@ -80,6 +82,15 @@ export function section(
   lines: string[],
 ): string[] {
   return lines.length ? [paint(screen, 'bold', title), ...lines] : [];
+}
+
+export function renderReservation(
+  reservation: ReservationView | undefined,
+  screen: Screen,
+): string[] {
+  if (!reservation) return [];
+  const words = describeReservation(reservation, screen.now);
+  return wrap(`${paint(screen, 'bold', 'Reserved:')} ${words}`, screen.width);
 }
 
 export function renderNotices(notices: Notice[], screen: Screen): string[] {

@@ -1,7 +1,10 @@
 // What `explain` and `fit` print.
 import type { EventView, FitReport, WaitReport } from '@mcad/client';
 import {
+  describeReservation,
+  describeStart,
   describeTerms,
+  limitWords,
   splitRemedy,
   type Explanation,
   type Fit,
@@ -17,6 +20,7 @@ import {
   demandWords,
   paintStage,
   renderNotices,
+  renderReservation,
   section,
   shownName,
 } from './cells';
@@ -108,12 +112,15 @@ export function renderWait(
   screen: Screen,
 ): string[] {
   const { stage, reason, message, namespace } = wrapper;
+  const { estimate, reservation } = explanation ?? {};
   const last = wrapper.earlierAttempts.at(-1);
   const state = paintStage(screen, stage) + (reason ? ` (${reason})` : '');
   const facts = {
     Name: shownName(wrapper),
     Stage: explanation ? state : `${state}, so it does not wait in our queue`,
     Why: message,
+    Starts: estimate && describeStart(estimate, screen.now),
+    Reserved: reservation && describeReservation(reservation, screen.now),
     Warning: itemWarning && warningWords(itemWarning),
     Demand: demandWords(wrapper.demand),
     ...describeTerms(wrapper),
@@ -138,6 +145,8 @@ function renderOneFit(fit: Fit, screen: Screen): string[] {
     message,
     victims = [],
     quota = {},
+    estimate,
+    limitToStartNowSeconds: limit,
   } = fit;
   const named = victims
     .slice(0, MOST_VICTIMS)
@@ -146,6 +155,10 @@ function renderOneFit(fit: Fit, screen: Screen): string[] {
     Why: message && `${reason}: ${message}`,
     Preempts: [...named, ...(victims[MOST_VICTIMS] ? ['…'] : [])].join(', '),
     Position: fit.position && `${fit.position} in line`,
+    Starts: estimate && describeStart(estimate, screen.now),
+    Sooner:
+      limit &&
+      `With --time-limit ${limitWords(limit)} or less it would start now, in the gap before the held room is needed.`,
     Demand: verdict !== 'invalid' && demandWords(fit.demand),
     Quota: Object.entries(quota)
       .map(([tree, leaf]) => `${leaf} in ${tree}`)
@@ -165,11 +178,12 @@ function renderOneFit(fit: Fit, screen: Screen): string[] {
 }
 
 export function renderFit(
-  { items, notices }: FitReport,
+  { items, notices, reservation }: FitReport,
   screen: Screen,
 ): string[] {
   return paragraphs(
     ...items.map(fit => renderOneFit(fit, screen)),
+    renderReservation(reservation, screen),
     renderNotices(notices, screen),
   );
 }

@@ -1,9 +1,9 @@
 import type { QueueReport } from '@mcad/client';
-import type { WrapperStage } from '@mcad/core';
+import { describeEstimates, type WrapperStage } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import { fitSections, type Section } from '../terminal/sections';
-import { flow, paragraphs } from '../terminal/text';
-import { renderNotices, STAGE_LOOKS } from './cells';
+import { flow, paragraphs, wrap } from '../terminal/text';
+import { renderNotices, renderReservation, STAGE_LOOKS } from './cells';
 import { renderCapacity } from './renderCapacity';
 import { renderQuotaBrief } from './renderQuotas';
 import { wrapperSections } from './wrapperSections';
@@ -38,6 +38,17 @@ function renderCounts(report: QueueReport, screen: Screen): string[] {
   return lines;
 }
 
+/** The reservation, and what the start times below rest on. */
+function renderOutlook({ queue }: QueueReport, screen: Screen): string[] {
+  const words = describeEstimates(
+    queue.waiting.flatMap(({ estimate }) => estimate ?? []),
+  );
+  return [
+    ...renderReservation(queue.reservation, screen),
+    ...(words ? wrap(paint(screen, 'dim', words), screen.width) : []),
+  ];
+}
+
 /** The queue on one screen, which it shares with the sections `below`. */
 export function renderStatus(
   report: QueueReport,
@@ -47,6 +58,7 @@ export function renderStatus(
   const { cluster } = report.queue;
   const head = [
     ...renderCounts(report, screen),
+    ...renderOutlook(report, screen),
     ...renderNotices(report.notices, screen),
   ];
   const sections = [...wrapperSections(report, screen), ...below];

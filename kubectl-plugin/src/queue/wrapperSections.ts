@@ -1,6 +1,6 @@
 // The three lists of the status screen. They share their columns.
 import type { QueueReport } from '@mcad/client';
-import { howOften, type WrapperView } from '@mcad/core';
+import { briefStart, howOften, type WrapperView } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import type { Section } from '../terminal/sections';
 import { alignRow, columnWidths, totalWidth } from '../terminal/table';
@@ -44,21 +44,36 @@ function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
     wrappers: wrappers.slice(0, most),
     total: wrappers.length,
   });
+  // A column of nothing but "unknown" is not worth its room.
+  const hasStarts = queue.waiting.some(({ estimate }) => estimate?.startsAt);
+  const starts = (cell: string) => (hasStarts ? [cell] : []);
   const listings: Listing[] = [
     {
-      headings: ['RUNNING', 'PODS', 'FOR', 'DEMAND'],
+      headings: ['RUNNING', 'PODS', 'FOR', ...starts(''), 'DEMAND'],
       ...some(queue.running),
-      cells: each => [podCount(each), age(screen, each.admittedAt)],
+      cells: each => [
+        podCount(each),
+        age(screen, each.admittedAt),
+        ...starts(''),
+      ],
     },
     {
-      headings: ['WAITING', 'PRIORITY', 'AGE', 'DEMAND'],
+      headings: ['WAITING', 'PRIORITY', 'AGE', ...starts('STARTS'), 'DEMAND'],
       ...some(queue.waiting),
-      cells: each => [priorityCell(each), age(screen, each.createdAt)],
+      cells: each => [
+        priorityCell(each),
+        age(screen, each.createdAt),
+        ...starts(
+          each.stage === 'Waiting'
+            ? briefStart(each.estimate, screen.now)
+            : '-',
+        ),
+      ],
     },
     {
-      headings: ['FINISHED', 'RESULT', 'AGO', 'DEMAND'],
+      headings: ['FINISHED', 'RESULT', 'AGO', ...starts(''), 'DEMAND'],
       ...some(queue.finished, MOST_FINISHED),
-      cells: each => [each.stage, age(screen, each.finishedAt)],
+      cells: each => [each.stage, age(screen, each.finishedAt), ...starts('')],
     },
   ];
   return listings.filter(({ total }) => total > 0);

@@ -7,3 +7,4 @@ export * from './placement';
 export * from './queue';
 export * from './quota';
 export * from './rollout';
+export * from './simulation';

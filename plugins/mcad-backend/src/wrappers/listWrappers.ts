@@ -7,6 +7,7 @@ import {
 } from '@mcad/common';
 import {
   memoizeByObject,
+  viewTimeline,
   viewWrapper,
   type AppWrapper,
   type WrapperStage,
@@ -82,6 +83,17 @@ function rowOf({
   return scrub({ ...view, cluster, owners }, wrapperSecrets(object));
 }
 
+/** Only for clusters in which the caller may read a wrapper, and naming only those. */
+function timelinesOf(entries: Entry<AppWrapper>[]): WrapperList['timelines'] {
+  return [...Map.groupBy(entries, ({ cluster }) => cluster)].flatMap(
+    ([cluster, own]) => {
+      const objects = own.map(({ object }) => object);
+      const timeline = viewTimeline(objects, own[0]?.link.queue.summary);
+      return timeline ? { cluster, ...timeline } : [];
+    },
+  );
+}
+
 /** One page of the wrappers that the caller may read, from the caches. */
 export function listWrappers(context: ListContext, query: Query): WrapperList {
   const { entries, ...rest } = select(context, WRAPPER, query);
@@ -103,6 +115,7 @@ export function listWrappers(context: ListContext, query: Query): WrapperList {
       finished: 0,
       ...tally(facts.map(({ section }) => section)),
     },
+    timelines: query.section === 'waiting' ? timelinesOf(entries) : undefined,
     stages: tally(facts.map(({ stage }) => stage)),
   };
 }

@@ -99,7 +99,11 @@ export function wrapperPage(
     cluster: at.cluster,
     owners: at.owners,
     wrapper,
-    explanation: explainWrapper(object, { summary: queue.summary, wrappers }),
+    explanation: explainWrapper(object, {
+      summary: queue.summary,
+      wrappers,
+      now: Date.now(),
+    }),
     manifests: manifestsOf(object).map(manifest =>
       toYaml(redact(manifest ?? {})),
     ),

@@ -63,7 +63,12 @@ export async function explainWait(
   ]);
   notices.push(...summaryNotices(read));
   if (outline.nodes.length && !cluster) notices.push(BY_SHAPE);
-  const explanation = explainWrapper(object, { summary, wrappers, cluster });
+  const explanation = explainWrapper(object, {
+    summary,
+    wrappers,
+    cluster,
+    now: Date.now(),
+  });
   if (notices.some(({ reason }) => reason === 'NoLeader'))
     explanation?.remedies.unshift(RESTORE_CONTROLLER);
   return { notices, wrapper, explanation };

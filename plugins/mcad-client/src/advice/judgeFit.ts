@@ -5,8 +5,10 @@ import {
   fitOnSummary,
   InvalidSubmission,
   readWrapper,
+  viewReservation,
   type AppWrapper,
   type Fit,
+  type ReservationView,
   type WrapperManifest,
 } from '@mcad/core';
 import type { Submission } from '../actions/prepareSubmission';
@@ -28,6 +30,8 @@ export interface FitReport {
   notices: Notice[];
   /** `cluster` is the controller's own pass over nodes, pods and wrappers; `summary`, an estimate from QueueStatus. */
   basis: 'cluster' | 'summary';
+  /** The room that is held for a wrapper that has waited long. */
+  reservation?: ReservationView;
   /** In the order of the input. */
   items: Fit[];
 }
@@ -120,9 +124,14 @@ async function judge(
     readResourceQuotas(client, namespaces),
   ]);
   const sight = { summary, wrappers, resourceQuotas };
+  const reservation = viewReservation(summary, wrappers);
   const cluster = areAll ? await readCluster(client) : undefined;
   if (!cluster) {
-    return { basis: 'summary', fits: fitOnSummary(candidates, sight) } as const;
+    return {
+      basis: 'summary',
+      reservation,
+      fits: fitOnSummary(candidates, sight, now),
+    } as const;
   }
   const [subtrees, listed] = await Promise.all([
     summary.quotas ? readSubtrees(client) : [],
@@ -131,6 +140,7 @@ async function judge(
   const all = { ...sight, ...cluster, subtrees, namespaces: listed };
   return {
     basis: 'cluster',
+    reservation,
     fits: fitOnCluster(candidates, all, now),
   } as const;
 }
@@ -151,7 +161,7 @@ export async function judgeFit(
   ]);
   const valid = checked.filter(({ invalid }) => !invalid);
   const candidates = valid.map(({ candidate }) => candidate);
-  const { basis, fits } = await judge(client, candidates, Date.now());
+  const { fits, ...outline } = await judge(client, candidates, Date.now());
   const refusals = valid.flatMap(({ refusal }): Notice[] =>
     refusal
       ? [
@@ -166,7 +176,7 @@ export async function judgeFit(
   const judged = outage.length ? fits.map(withoutController) : fits;
   return {
     notices: [...outage, ...refusals],
-    basis,
+    ...outline,
     items: checked.flatMap(({ candidate, invalid }) =>
       invalid ? invalidFit(candidate, invalid) : judged.splice(0, 1),
     ),

@@ -1,4 +1,9 @@
-import type { Explanation, WrapperStage, WrapperView } from '@mcad/core';
+import type {
+  Explanation,
+  QueueTimeline,
+  WrapperStage,
+  WrapperView,
+} from '@mcad/core';
 import type { Access, ActionOffer, WrapperActionName } from './actions';
 import type { Page, Placed, PortalNotice } from './clusters';
 import type { WrapperSection } from './queries';
@@ -14,6 +19,8 @@ export type WrapperRow = Placed &
 export interface WrapperList extends Page<WrapperRow> {
   sections: Record<WrapperSection, number>;
   stages: Partial<Record<WrapperStage, number>>;
+  /** With `section=waiting`: one for each cluster that knows any times. Work that the filters leave out is not named. */
+  timelines?: (QueueTimeline & { cluster: string })[];
 }
 
 /** One of a wrapper's pods. */

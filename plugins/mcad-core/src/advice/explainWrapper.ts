@@ -8,6 +8,12 @@ import {
   type WrapperView,
 } from '../appwrapper/view/wrapperView';
 import type { Node, Pod } from '../kube';
+import {
+  limitToStartNow,
+  viewReservation,
+  type ReservationView,
+} from '../queue/estimates/reservationView';
+import { viewEstimate, type EstimateView } from '../queue/estimates/view';
 import type { QueueSummary } from '../queue/queueStatus';
 import { Nodes } from '../queue/room';
 import { pathTo, viewQuotas, type QuotaTreeView } from '../quota/view';
@@ -19,6 +25,8 @@ import { count, sentences } from './words';
 
 /** What a person may see. Nothing else is ever named. */
 export interface Sight {
+  /** Without it, no time limit is advised. */
+  now?: number;
   summary?: QueueSummary;
   wrappers: readonly AppWrapper[];
   /** With the pods of all namespaces. */
@@ -31,6 +39,12 @@ export type WorkInTheWay = Pick<
 >;
 
 export interface Explanation {
+  /** When it should start. Undefined when it is not in line. */
+  estimate?: EstimateView;
+  /** The room that is held, for it or for another. */
+  reservation?: ReservationView;
+  /** Where only a reservation keeps it out: a time limit with which it would start now. */
+  limitToStartNowSeconds?: number;
   /** Undefined when it is not in line, or there is no QueueStatus. */
   line?: {
     words: string;
@@ -77,7 +91,7 @@ function wayToFront(view: WrapperView, first?: PlaceInLine) {
 
 function lineOf(
   view: WrapperView,
-  { queue, waiting }: QueueSummary,
+  { queue, waiting, reservation }: QueueSummary,
   wrappers: readonly AppWrapper[],
 ): Explanation['line'] {
   const isFarBack = view.stage === 'Waiting' && waiting > queue.length;
@@ -95,7 +109,8 @@ function lineOf(
       : `It is not among the first ${queue.length} of ${waiting} in line.`,
     hidden &&
       `Ahead of it: ${count(hidden, 'wrapper')} that you may not see${visible.length ? `, and ${visible.length} that you may` : ''}.`,
-    ahead.length && 'Whatever fits may pass what does not.',
+    ahead.length &&
+      `Whatever fits may pass what does not${reservation ? ', unless that could delay the reservation' : ''}.`,
     wayToFront(view, ahead[0]),
   ).join(' ');
   const shown = visible
@@ -164,6 +179,20 @@ function seesAllWork({ wrappers, summary }: Sight): boolean {
   return wrappers.length >= counts.reduce((sum, each) => sum + each, 0);
 }
 
+function outlookOf(wrapper: Wrapper, view: WrapperView, sight: Sight) {
+  const { summary, wrappers, now } = sight;
+  if (!summary || view.stage !== 'Waiting') return {};
+  const isFarBack = !view.position && summary.waiting > summary.queue.length;
+  const hasGap = view.reason === 'BehindReservation' && now !== undefined;
+  return {
+    estimate: isFarBack ? viewEstimate({ unknown: 'TooFar' }) : view.estimate,
+    reservation: viewReservation(summary, [wrapper.object, ...wrappers]),
+    limitToStartNowSeconds: hasGap
+      ? limitToStartNow(wrapper, summary, now)
+      : undefined,
+  };
+}
+
 /** Undefined for a wrapper that does not wait. */
 export function explainWrapper(
   object: AppWrapper,
@@ -181,7 +210,9 @@ export function explainWrapper(
   const nodes = sight.cluster?.nodes;
   const isShort = lacksNodes(wrapper, waiting, { nodes, summary });
   const holders = isShort ? [] : holdersOf(wrapper, waiting, sight);
+  const outlook = outlookOf(wrapper, view, sight);
   return {
+    ...outlook,
     line,
     holders: holders.slice(0, MOST_SHOWN).map(each => brief(each.object)),
     quotas: quotasOf(view, waiting, summary),
@@ -193,6 +224,7 @@ export function explainWrapper(
       summary,
       surveys,
       lacksNodes: isShort,
+      limitToStartNow: outlook.limitToStartNowSeconds,
       mayHaveHolders: holders.length > 0 || !seesAllWork(sight),
       outranking: outrankingPriority(wrapper, view, waiting, holders),
     }),

@@ -17,7 +17,7 @@ function fits({ admin, member }, ...objects) {
   const candidates = objects.map((each, i) => candidateOf(each, i, NOW));
   return {
     exact: fitOnCluster(candidates, admin, NOW),
-    estimated: fitOnSummary(candidates, member),
+    estimated: fitOnSummary(candidates, member, NOW),
   };
 }
 

@@ -4,6 +4,7 @@ import type { Wrapper } from '../appwrapper/model';
 import type { WrapperManifest } from '../appwrapper/submit';
 import { viewWrapper } from '../appwrapper/view/wrapperView';
 import { toTimestamp, type ResourceQuota } from '../kube';
+import type { EstimateView } from '../queue/estimates/view';
 import type { NodeSurvey } from './nodeSurvey';
 import { unstatedAmounts } from './unstatedAmounts';
 
@@ -22,6 +23,10 @@ export interface Fit {
   message?: string;
   /** Its place in line, if that can be told. */
   position?: number;
+  /** For one that would wait: when it would start. */
+  estimate?: EstimateView;
+  /** For one that only a reservation keeps out: a time limit with which it would start now. */
+  limitToStartNowSeconds?: number;
   demand: Record<string, string>;
   /** For each quota tree, the leaf that it would be charged to, if that can be told. */
   quota?: Record<string, string>;

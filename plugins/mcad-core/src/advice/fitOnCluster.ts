@@ -1,8 +1,8 @@
 // For a person who may see the whole cluster: the controller's own pass, with the new wrappers in it.
 import type { AppWrapper, Waiting } from '../appwrapper/api';
-import type { AdmitBy } from '../appwrapper/lifecycle';
 import { readWrapper, type Wrapper } from '../appwrapper/model';
 import type { KubeObject, Node, Pod } from '../kube';
+import { settingsOf } from '../queue/estimates/reservationView';
 import { planQueue, type QueuePlan } from '../queue/plan';
 import type { QuotaSubtree } from '../quota/api';
 import { readForest, type QuotaForest } from '../quota/forest';
@@ -16,6 +16,7 @@ import {
   withPodCaveats,
   type Fit,
 } from './fit';
+import { estimatorOnPlan, withEstimate } from './fitEstimates';
 import {
   guessLeaves,
   knownCharges,
@@ -105,11 +106,7 @@ export function fitOnCluster(
   now: number,
 ): Fit[] {
   const { summary, subtrees, nodes, pods, resourceQuotas } = sight;
-  const {
-    admitBy = 'capacity',
-    preemption = false,
-    dynamicPriority = false,
-  } = summary.settings ?? {};
+  const settings = settingsOf(summary);
   const guesses = candidates.map(object =>
     subtrees ? undefined : guessLeaves(readWrapper(object), sight),
   );
@@ -124,7 +121,7 @@ export function fitOnCluster(
       nodes,
       pods,
       resourceQuotas: resourceQuotas ?? [],
-      settings: { admitBy: admitBy as AdmitBy, preemption, dynamicPriority },
+      settings,
       forest: subtrees
         ? forestOf(subtrees)
         : sketchForest(summary.quotas ?? [], known),
@@ -135,6 +132,7 @@ export function fitOnCluster(
     },
     now,
   );
+  const outlook = { summary, now, estimator: estimatorOnPlan(plan, now) };
   return candidates.map(readWrapper).map((wrapper, index) => {
     const doubts = {
       leaf: guesses[index]?.caveats ?? [],
@@ -144,7 +142,12 @@ export function fitOnCluster(
       limit: sentences(!resourceQuotas && UNSEEN.resourceQuotas),
     };
     const fit =
-      fitOutsideQueue(wrapper, admitBy) ?? fitInPlan(wrapper, plan, doubts);
-    return withPodCaveats(fit, wrapper, resourceQuotas);
+      fitOutsideQueue(wrapper, settings.admitBy) ??
+      fitInPlan(wrapper, plan, doubts);
+    return withPodCaveats(
+      withEstimate(fit, wrapper, outlook),
+      wrapper,
+      resourceQuotas,
+    );
   });
 }

@@ -6,11 +6,14 @@ import {
   type PodSet,
   type Wrapper,
 } from '../appwrapper/model';
-import { raiseResources } from '../placement';
+import { addResources, raiseResources, readResources } from '../placement';
+import { settingsOf } from '../queue/estimates/reservationView';
 import { gateOf } from '../queue/gates';
 import { NamespaceQuotas, NamespaceUse } from '../queue/namespaceQuotas';
 import type { QueueSummary } from '../queue/queueStatus';
 import { quotaObstacle } from '../queue/quotaDiagnosis';
+import { endsWithin } from '../queue/reservation/gap';
+import { covers } from '../queue/room';
 import { describeShortfalls } from '../queue/shortfalls';
 import type { QuotaForest, QuotaNode } from '../quota/forest';
 import { leavesFor, namesOfLeaves } from '../quota/leaves';
@@ -24,6 +27,7 @@ import {
   withPodCaveats,
   type Fit,
 } from './fit';
+import { estimatorOnSummary, withEstimate } from './fitEstimates';
 import {
   guessLeaves,
   knownCharges,
@@ -47,6 +51,8 @@ interface Obstacle {
 
 const DEPENDS_ON_SPREAD =
   'That depends on how the free room is spread over the nodes, which you may not list.';
+const ROOM_IS_HELD =
+  'Room is held for a wrapper that has waited long, and you may not see on which nodes.';
 const NODES_UNKNOWN =
   'Nodes that are cordoned, not ready or of a rare size are not described to you, and might take it.';
 
@@ -73,6 +79,7 @@ class Estimate {
   constructor(
     private readonly sight: NamespaceSight,
     candidates: Wrapper[],
+    private readonly now: number,
   ) {
     const { quotas = [], shapes } = sight.summary;
     const guesses = candidates.map(each => guessLeaves(each, sight));
@@ -100,13 +107,15 @@ class Estimate {
     const quota = namesOfLeaves(
       leaves.filter(each => !guess.unknown.includes(each.tree.name)),
     );
-    const obstacle = this.obstacleOf(wrapper, charge);
+    const obstacle =
+      this.obstacleOf(wrapper, charge) ?? this.behindReservation(wrapper);
     if (obstacle) return this.refuse(wrapper, charge, obstacle, quota);
     this.admit(wrapper, charge);
     const caveats = sentences(
       ...guess.caveats,
       !surelyFits(this.placed, summary.shapes) && DEPENDS_ON_SPREAD,
       this.hasUncheckedPicks(wrapper) && UNSEEN.labels,
+      this.mayMeetReservation(wrapper) && ROOM_IS_HELD,
       !resourceQuotas && UNSEEN.resourceQuotas,
     );
     return fitOf(wrapper, 'start', { quota, caveats });
@@ -162,6 +171,36 @@ class Estimate {
     if (nodes) obstacles.push(nodes);
     const lasting = obstacles.find(o => verdictOnWait(o.waiting) === 'never');
     return lasting ?? obstacles[0];
+  }
+
+  private mayMeetReservation(wrapper: Wrapper): boolean {
+    const { summary } = this.sight;
+    const { uid, gapUntil = '' } = summary.reservation ?? {};
+    const holder = summary.queue.find(place => place.uid === uid);
+    const gap = Date.parse(gapUntil) - this.now;
+    return (
+      uid !== undefined &&
+      wrapper.priority <= (holder?.priority ?? 0) &&
+      !endsWithin(wrapper, gap, settingsOf(summary))
+    );
+  }
+
+  /** Of the room that is free, some is held. */
+  private behindReservation(wrapper: Wrapper): Obstacle | undefined {
+    const { reservation, shapes } = this.sight.summary;
+    if (!reservation || !this.mayMeetReservation(wrapper)) return undefined;
+    const open = new Map<string, bigint>();
+    for (const { free } of shapes) addResources(open, readResources(free));
+    addResources(open, readResources(reservation.held), -1);
+    const podSets = [...this.placed, ...this.podSetsOf(wrapper)];
+    if (reservation.nodes && covers(open, totalRequests(podSets)))
+      return undefined;
+    const message =
+      'There is room for it, but that is held for a wrapper that has waited longer.';
+    return {
+      waiting: { reason: 'BehindReservation', message },
+      caveats: [ROOM_IS_HELD],
+    };
   }
 
   private admit(wrapper: Wrapper, charge: Charge): void {
@@ -230,13 +269,20 @@ function positionOf({ priority }: Wrapper, summary: QueueSummary) {
 export function fitOnSummary(
   candidates: readonly AppWrapper[],
   sight: NamespaceSight,
+  now: number,
 ): Fit[] {
+  const { summary } = sight;
+  const outlook = { summary, now, estimator: estimatorOnSummary(summary) };
   const wrappers = candidates.map(readWrapper);
-  const estimate = new Estimate(sight, wrappers);
+  const estimate = new Estimate(sight, wrappers, now);
   return wrappers.map(wrapper => {
     const fit =
       fitOutsideQueue(wrapper, sight.summary.settings?.admitBy) ??
       estimate.judge(wrapper);
-    return withPodCaveats(fit, wrapper, sight.resourceQuotas);
+    return withPodCaveats(
+      withEstimate(fit, wrapper, outlook),
+      wrapper,
+      sight.resourceQuotas,
+    );
   });
 }

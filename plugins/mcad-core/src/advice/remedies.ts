@@ -5,6 +5,7 @@ import type { WrapperView } from '../appwrapper/view/wrapperView';
 import { parseQuantity } from '../kube';
 import { readResources } from '../placement';
 import type { QueueSummary } from '../queue/queueStatus';
+import { backfillAdvice } from './backfillAdvice';
 import type { NodeGroup, NodeSurvey } from './nodeSurvey';
 import { amountWords, count, sentences } from './words';
 
@@ -21,6 +22,8 @@ export interface Situation {
   mayHaveHolders: boolean;
   /** The least priority that outranks enough of the holders that the person may see. */
   outranking?: number;
+  /** In seconds, for one that only a reservation keeps out. */
+  limitToStartNow?: number;
 }
 
 export const MOST_PRIORITY = 2 ** 31 - 1;
@@ -174,8 +177,8 @@ const ADVICE: Record<Waiting['reason'], Advice> = {
   Reserved: () => [
     'Nothing more is needed: it starts when the work in the held room has ended.',
   ],
-  BehindReservation: () => [
-    'With a time limit that ends before the held room is needed, it could start now.',
+  BehindReservation: ({ view, limitToStartNow }) => [
+    backfillAdvice(view, limitToStartNow),
   ],
   ReservationLapsed: freeRoom,
   RetryPause: situation => [
@@ -210,6 +213,6 @@ export function splitRemedy(remedy: string): {
   words: string;
   command?: string;
 } {
-  const [words = '', last] = remedy.split(/(?<=:) (?=kubectl mcad )/);
+  const [words = '', last] = remedy.split(/(?<=:) (?=kubectl )/);
   return { words, command: last };
 }

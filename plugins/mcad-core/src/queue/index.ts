@@ -1,4 +1,5 @@
 export type { QueueContext, QueueSettings } from './context';
+export * from './estimates';
 export {
   policyInForceSince,
   WRAPPER_POLICY_NAME,

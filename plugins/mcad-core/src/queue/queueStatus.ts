@@ -5,6 +5,7 @@ import { waitingReasonSchema } from '../appwrapper/api';
 import { memberSummarySchema } from '../clusters/api';
 import { clusterType, type CrdDefinition, type KubeObject } from '../kube';
 import { quotaSummarySchema } from '../quota/summarySchema';
+import { estimateSchema, forecastSchema } from './estimates/api';
 import { roomSummarySchema } from './roomSchema';
 
 export const QUEUE_STATUSES = clusterType(
@@ -42,9 +43,11 @@ const queueSummarySchema = z.object({
           .string()
           .optional()
           .describe('With current figures, where it names nothing private.'),
+        estimate: estimateSchema.optional(),
       }),
     )
     .describe('The first 500 in line.'),
+  forecast: forecastSchema.optional(),
   reservation: z
     .object({
       uid: z.string().describe('The wrapper that the room is held for.'),

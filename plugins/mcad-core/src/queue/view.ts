@@ -9,6 +9,10 @@ import {
 import { formatAmount } from '../kube';
 import { readResources, resourceLabel } from '../placement';
 import { viewQuotas, type QuotaTreeView } from '../quota/view';
+import {
+  viewReservation,
+  type ReservationView,
+} from './estimates/reservationView';
 import { queueOrder } from './order';
 import type { QueueSummary } from './queueStatus';
 
@@ -44,6 +48,8 @@ export interface QueueView {
     /** With none, quota is off. */
     quotas: QuotaTreeView[];
   };
+  /** The room that is held for a wrapper that has waited long. */
+  reservation?: ReservationView;
   /** Of the wrappers given, by stage. */
   counts: Partial<Record<WrapperStage, number>>;
   /** Those that hold room, earliest admitted first. */
@@ -143,6 +149,7 @@ export function viewQueue(
   for (const { stage } of views) counts[stage] = (counts[stage] ?? 0) + 1;
   return {
     cluster: summary && viewCluster(summary),
+    reservation: viewReservation(summary, wrappers),
     counts,
     running: at(
       'Starting',

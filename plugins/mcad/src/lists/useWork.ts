@@ -4,6 +4,7 @@ import {
   type EntityFilter,
   type Page,
   type RolloutRow,
+  type WrapperList,
   type WrapperRow,
   type WrapperSection,
 } from '@mcad/common';
@@ -13,15 +14,15 @@ import type { FilterValues } from './useFilters';
 import { useListView, type ListView } from './useListView';
 
 /** One list of work, as far as it has loaded. */
-export interface WorkList<Row> {
-  live: Live<Page<Row>>;
+export interface WorkList<Row, Answer = Page<Row>> {
+  live: Live<Answer>;
   view: ListView;
   /** The state filter asks for something that this list never holds. */
   ruledOut: boolean;
 }
 
 /** The four lists of the overview and of an entity's tab. */
-export type Work = Record<WrapperSection, WorkList<WrapperRow>> & {
+export type Work = Record<WrapperSection, WorkList<WrapperRow, WrapperList>> & {
   rollouts: WorkList<RolloutRow>;
 };
 

@@ -12,6 +12,7 @@ import { noticesOf, WorkLists } from '../lists/WorkLists';
 import { useLive } from '../live/useLive';
 import { QuotaCard } from '../quota/QuotaCard';
 import { ClusterCard } from './ClusterCard';
+import { QueueTimelineCard } from './QueueTimelineCard';
 
 const CLUSTERS = { what: 'clusters', permission: clusterReadPermission.name };
 
@@ -61,6 +62,9 @@ export function OverviewPage() {
           <QuotaCard key={`${name}/${tree.name}`} cluster={name} tree={tree} />
         )),
       )}
+      {work.waiting.live.data?.timelines?.map(({ cluster, ...timeline }) => (
+        <QueueTimelineCard key={cluster} {...{ cluster, timeline }} />
+      ))}
       <WorkLists
         {...{ work, filters }}
         ifInvalid="Choose Clear filters to start again."

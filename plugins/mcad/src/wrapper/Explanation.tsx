@@ -1,9 +1,16 @@
 import type { WrapperPage } from '@mcad/common';
-import { splitRemedy, type NodeSurvey, type WorkInTheWay } from '@mcad/core';
+import {
+  describeReservation,
+  describeStart,
+  splitRemedy,
+  type NodeSurvey,
+  type WorkInTheWay,
+} from '@mcad/core';
 import layout from '../layout/layout.module.css';
 import { Section } from '../layout/Section';
 import { TextLink } from '../layout/TextLink';
 import { count, describeAmounts } from '../layout/wording';
+import { useNow } from '../live/useNow';
 import { useLinks } from '../navigation/useLinks';
 import { QuotaCard } from '../quota/QuotaCard';
 import styles from './explanation.module.css';
@@ -59,6 +66,22 @@ function Remedy({ remedy }: { remedy: string }) {
   );
 }
 
+function Outlook({ page }: { page: WrapperPage }) {
+  const { estimate, reservation } = page.explanation ?? {};
+  const now = useNow();
+  if (!estimate) return null;
+  return (
+    <Section title="When it starts">
+      <p className={layout.prose}>Start: {describeStart(estimate, now)}</p>
+      {reservation && (
+        <p className={layout.prose}>
+          Reserved: {describeReservation(reservation, now)}
+        </p>
+      )}
+    </Section>
+  );
+}
+
 /** What `kubectl mcad explain` says of a wrapper that waits. */
 export function Explanation({ page }: { page: WrapperPage }) {
   const { explanation, cluster } = page;
@@ -67,6 +90,7 @@ export function Explanation({ page }: { page: WrapperPage }) {
   const isHeldUp = line || holders.length > 0 || nodes.length > 0;
   return (
     <>
+      <Outlook page={page} />
       {(isHeldUp || remedies.length > 0) && (
         <div className={layout.columns}>
           {isHeldUp && (

@@ -130,7 +130,11 @@ const schedulingSpecSchema = z.object({
         .describe(
           'For how many seconds it may be deployed, over all its attempts.',
         ),
-      expected: z.int().describe(UNUSED),
+      expected: z
+        .int()
+        .describe(
+          'For how many seconds it should run. Only estimates read it.',
+        ),
       overrun: z.boolean().describe(UNUSED),
     })
     .partial()

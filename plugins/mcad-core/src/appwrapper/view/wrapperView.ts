@@ -1,6 +1,8 @@
 // The one place that turns a wrapper into plain words, for the terminal and the portal.
 import { lastActionOn, type LastAction } from '../../kube';
 import { toResourceList } from '../../placement';
+import type { Estimate } from '../../queue/estimates/api';
+import { viewEstimate, type EstimateView } from '../../queue/estimates/view';
 import {
   APP_WRAPPERS,
   typeOfWrapper,
@@ -62,6 +64,8 @@ export interface WrapperView extends WrapperTerms {
   shortfalls?: Shortfall[];
   /** Its place in line, from 1, if it is among the first 500. */
   position?: number;
+  /** When it should start, if it is among the first 500. */
+  estimate?: EstimateView;
   /** The total that it needs, as quantities. */
   demand: Record<string, string>;
   pods: {
@@ -87,6 +91,7 @@ export interface PlaceInLine extends TermsInLine {
   position: number;
   reason: string;
   message?: string;
+  estimate?: Estimate;
 }
 
 type Words = Pick<WrapperView, 'stage' | 'reason' | 'message'>;
@@ -254,6 +259,7 @@ export function viewWrapper(
     ...words,
     shortfalls: record.waiting?.shortfalls,
     position: inLine?.position,
+    estimate: inLine?.estimate && viewEstimate(inLine.estimate),
     ...viewTerms(wrapper, inLine),
     demand,
     pods,

@@ -1,0 +1,150 @@
+// Keeps a forecast of the queue, in small slices of the time that dispatching leaves over.
+import {
+  expiryOf,
+  forecastInSteps,
+  isSameScene,
+  withForecast,
+  type Forecast,
+  type QueueSummary,
+  type Scene,
+  type WhyUnknown,
+} from '@mcad/core';
+import type { Runtime } from '../runtime/Component';
+import { pause } from '../runtime/signals';
+
+/** The longest that a slice goes on taking steps. Each step is about one pass. */
+const SLICE_MS = 2;
+/** Work is followed by a rest this many times as long, which leaves it a twentieth of a core. */
+const REST_AFTER_WORK = 19;
+/** How long after an admission its writes have the process to themselves. */
+const DISPATCH_MS = 50;
+/** Changes are gathered for this long. */
+const SETTLE_MS = 200;
+const LEAST_BETWEEN_FORECASTS_MS = 1000;
+/** More admissions than this in that time are a rush. */
+const RUSH = { admissions: 20, withinMs: 2000 };
+/** Timers overflow after 24 days. */
+const LONGEST_TIMER_MS = 86_400_000;
+
+export interface EstimatorParts {
+  log: Runtime['log'];
+  /** Undefined before the first pass. */
+  scene(): Scene | WhyUnknown | undefined;
+  onForecast(): void;
+}
+
+export class Estimator {
+  /** The latest forecast, or why there is none. */
+  private latest: Forecast | WhyUnknown = 'NoRunTimes';
+  private played?: Scene;
+  /** The times of the latest admissions, earliest first. */
+  private admissions: number[] = [];
+  private isDue = false;
+  private wake?: () => void;
+  private expiry?: NodeJS.Timeout;
+  private worked = 0;
+
+  constructor(private readonly parts: EstimatorParts) {}
+
+  addTo(summary: QueueSummary | undefined): QueueSummary | undefined {
+    return summary && withForecast(summary, this.latest);
+  }
+
+  /** This is all that a pass pays. */
+  notePass(admitted: number): void {
+    if (admitted > 0) {
+      const times = Array(Math.min(admitted, RUSH.admissions)).fill(Date.now());
+      this.admissions = [...this.admissions, ...times].slice(-RUSH.admissions);
+    }
+    this.isDue = true;
+    this.wake?.();
+  }
+
+  async run(term: AbortSignal): Promise<void> {
+    term.addEventListener('abort', () => this.wake?.(), { once: true });
+    while (!term.aborted) {
+      if (!this.isDue) await new Promise<void>(wake => (this.wake = wake));
+      await pause(SETTLE_MS, term);
+      await this.giveWay(term);
+      this.isDue = false;
+      this.worked = 0;
+      await this.refresh(term).catch(error => {
+        this.parts.log.error({ err: error }, 'could not estimate start times');
+        this.publish('Pending', undefined);
+      });
+      const rest = this.worked * REST_AFTER_WORK;
+      const least = this.played ? LEAST_BETWEEN_FORECASTS_MS : 0;
+      await pause(Math.max(rest, least), term);
+    }
+    clearTimeout(this.expiry);
+  }
+
+  private async refresh(term: AbortSignal): Promise<void> {
+    const scene = term.aborted ? undefined : this.timed(this.parts.scene);
+    if (!scene) return;
+    if (typeof scene === 'string') {
+      this.publish(scene, undefined);
+      return;
+    }
+    this.expireAt(expiryOf(scene));
+    // Played from a later time, the same scene might have later estimates.
+    const { played } = this;
+    if (played && this.timed(() => isSameScene(played, scene))) return;
+    if (typeof this.latest === 'string') this.latest = 'Pending';
+    const steps = forecastInSteps(scene);
+    while (!term.aborted) {
+      const forecast = this.timed(() => takeSlice(steps));
+      if (forecast) {
+        this.publish(forecast, scene);
+        return;
+      }
+      await pause(1, term);
+      await this.giveWay(term);
+    }
+  }
+
+  private publish(forecast: Forecast | WhyUnknown, scene: Scene | undefined) {
+    const isNews = forecast !== this.latest;
+    this.latest = forecast;
+    this.played = scene;
+    if (isNews) this.parts.onForecast();
+  }
+
+  private expireAt(time: number): void {
+    clearTimeout(this.expiry);
+    if (time === Infinity) return;
+    const delay = Math.min(time - Date.now(), LONGEST_TIMER_MS);
+    this.expiry = setTimeout(() => this.notePass(0), delay).unref();
+  }
+
+  /** Waits until no dispatch is under way, and no rush. */
+  private async giveWay(term: AbortSignal): Promise<void> {
+    while (!term.aborted) {
+      const freeAt = Math.max(
+        (this.admissions.at(-1) ?? 0) + DISPATCH_MS,
+        (this.admissions.at(-RUSH.admissions) ?? 0) + RUSH.withinMs,
+      );
+      if (freeAt <= Date.now()) return;
+      await pause(freeAt - Date.now(), term);
+    }
+  }
+
+  private timed<Result>(work: () => Result): Result {
+    const before = performance.now();
+    try {
+      return work();
+    } finally {
+      this.worked += performance.now() - before;
+    }
+  }
+}
+
+/** The forecast, if this slice has finished it. */
+function takeSlice(steps: Generator<void, Forecast>): Forecast | undefined {
+  const until = performance.now() + SLICE_MS;
+  do {
+    const step = steps.next();
+    if (step.done) return step.value;
+  } while (performance.now() < until);
+  return undefined;
+}

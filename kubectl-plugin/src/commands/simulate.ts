@@ -1,0 +1,54 @@
+import { Flags } from '@oclif/core';
+import { example } from '../cli/example';
+import { FILE_FLAGS } from '../cli/flags';
+import { McadCommand } from '../cli/McadCommand';
+import { renderSimulation } from '../simulate/renderSimulation';
+import {
+  parseSettings,
+  USUAL_SETTINGS,
+  type Contender,
+} from '../simulate/settings';
+import type { SimulationReport } from '../simulate/simulateFiles';
+
+export class Simulate extends McadCommand {
+  static summary =
+    'Replay a workload under several settings, without a cluster.';
+
+  static description =
+    "It plays the controller's own planner in virtual time, and compares use, waits and preemptions. The files hold a SimulatedWorkload, and a SimulatedCluster or real Nodes, and may hold QuotaSubtrees. It exits with 3 if they are invalid.";
+
+  static examples = [
+    example(
+      'Strict order, free passing and reservations:',
+      'simulate -f workload.yaml -f cluster.yaml',
+    ),
+    example(
+      'Would preemption help?',
+      'simulate -f workload.yaml -f cluster.yaml --settings reserve-after=10m --settings preemption',
+    ),
+  ];
+
+  static flags = {
+    ...FILE_FLAGS,
+    settings: Flags.custom<Contender>({
+      parse: async text => parseSettings(text),
+    })({
+      helpValue: 'SETTING,…',
+      multiple: true,
+      summary:
+        'One column, once for each: reserve-after=DURATION|never, preemption, dynamic-priority, strict-order.',
+    }),
+  };
+
+  async run(): Promise<SimulationReport> {
+    const { flags } = await this.parse(Simulate);
+    const { simulateFiles } = await import('../simulate/simulateFiles');
+    const contenders = flags.settings ?? USUAL_SETTINGS.map(parseSettings);
+    const report = await simulateFiles(flags.filename, contenders, {
+      stdin: process.stdin,
+      recursive: flags.recursive,
+      warn: message => this.note(`warning: ${message}`),
+    });
+    return this.print(report, flags.output ?? renderSimulation);
+  }
+}

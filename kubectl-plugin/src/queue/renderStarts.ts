@@ -1,0 +1,26 @@
+import type { EstimatesReport } from '@mcad/client';
+import { describeStart } from '@mcad/core';
+import type { Screen } from '../terminal/screen';
+import { labelled } from '../terminal/text';
+import { renderReservation } from './cells';
+
+/** What `submit` adds for the wrappers that have to wait. */
+export function renderStarts(
+  { items, reservation }: EstimatesReport,
+  screen: Screen,
+): string[] {
+  const lines = items.flatMap(({ name, position, message, estimate }) =>
+    estimate
+      ? [
+          `${name} waits${position ? `, as number ${position} in line` : ''}.`,
+          ...labelled(
+            { Why: message, Starts: describeStart(estimate, screen.now) },
+            screen.width,
+          ),
+        ]
+      : [],
+  );
+  return lines.length
+    ? [...lines, ...renderReservation(reservation, screen)]
+    : [];
+}

@@ -1,0 +1,60 @@
+// What `--settings` takes: the controller's own flags, without their dashes.
+import { parseDuration, type QueueSettings } from '@mcad/core';
+import { UsageError } from '../cli/UsageError';
+
+/** One column of the comparison. */
+export interface Contender {
+  name: string;
+  settings: Partial<QueueSettings>;
+}
+
+const DEFAULT_RESERVE_AFTER_MS = 10 * 60_000;
+
+export const USUAL_SETTINGS = [
+  'strict-order',
+  'reserve-after=never',
+  'reserve-after=10m',
+];
+
+const SWITCHES: Record<string, keyof QueueSettings> = {
+  preemption: 'preemption',
+  'dynamic-priority': 'dynamicPriority',
+  'strict-order': 'strictOrder',
+};
+
+function readReserveAfter(text: string): number | undefined {
+  if (text === 'never') return undefined;
+  const span = parseDuration(text) ?? -1;
+  if (span >= 0) return span;
+  throw new UsageError(
+    `reserve-after is never or a duration such as 10m, not "${text}"`,
+  );
+}
+
+function readOne(word: string): Partial<QueueSettings> {
+  const [name = '', value] = word.trim().replace(/^--/, '').split(/=(.*)/s);
+  if (name === 'reserve-after')
+    return { reserveAfter: readReserveAfter(value ?? '') };
+  if (!Object.hasOwn(SWITCHES, name)) {
+    throw new UsageError(
+      `"${name}" is none of reserve-after=DURATION, ${Object.keys(SWITCHES).join(', ')}`,
+    );
+  }
+  if (![undefined, 'true', 'false'].includes(value))
+    throw new UsageError(`${name} is true or false, not "${value}"`);
+  return { [SWITCHES[name] as string]: value !== 'false' };
+}
+
+/** What is not named is as the controller has it by default. */
+export function parseSettings(name: string): Contender {
+  const named: Partial<QueueSettings> = Object.assign(
+    {},
+    ...name.split(',').map(readOne),
+  );
+  if (named.strictOrder && named.reserveAfter !== undefined)
+    throw new UsageError(
+      'nothing passes under strict-order, so it does not go with reserve-after',
+    );
+  const reserveAfter = named.strictOrder ? undefined : DEFAULT_RESERVE_AFTER_MS;
+  return { name, settings: { reserveAfter, ...named } };
+}

@@ -1,0 +1,106 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import {
+  readWrapper,
+  typeOfWrapper,
+  viewEstimate,
+  viewReservation,
+  viewWrapper,
+  type AppWrapper,
+  type QueueSummary,
+  type ReservationView,
+  type WrapperView,
+} from '@mcad/core';
+import { readLease, readSummary, summaryIn } from '../queue/controllerState';
+import { leaseNotices } from '../queue/notices';
+import { isApiError } from '../transport/ApiError';
+import type { KubeClient } from '../transport/KubeClient';
+
+/** The controller publishes every two seconds, and a forecast may just miss its turn. */
+const PATIENCE_MS = 5000;
+/** It judges a wrapper within milliseconds, unless it is away or swamped. */
+const VERDICT_PATIENCE_MS = 1000;
+const POLL_MS = { verdict: 50, summary: 250 };
+/** Only the first of a large batch are followed. */
+const MOST_FOLLOWED = 20;
+
+/** Wrappers that have just been submitted, with what the controller expects of them. */
+export interface EstimatesReport {
+  items: WrapperView[];
+  reservation?: ReservationView;
+}
+
+function standing(object: AppWrapper): 'unjudged' | 'waits' | 'other' {
+  const { record, suspended, foreign } = readWrapper(object);
+  if (record.phase !== 'Queued' || suspended || foreign) return 'other';
+  return record.waiting ? 'waits' : 'unjudged';
+}
+
+/** Not everyone who may submit a wrapper may read it. */
+async function reread(client: KubeClient, object: AppWrapper) {
+  try {
+    return await client.get<AppWrapper>(typeOfWrapper(object), object.metadata);
+  } catch (error) {
+    if (isApiError(error)) return object;
+    throw error;
+  }
+}
+
+async function awaitVerdicts(client: KubeClient, stored: AppWrapper[]) {
+  const until = Date.now() + VERDICT_PATIENCE_MS;
+  const isOpen = (object: AppWrapper, index: number) =>
+    index < MOST_FOLLOWED && standing(object) === 'unjudged';
+  let objects = stored;
+  while (objects.some(isOpen) && Date.now() < until) {
+    await delay(POLL_MS.verdict);
+    objects = await Promise.all(
+      objects.map((each, i) => (isOpen(each, i) ? reread(client, each) : each)),
+    );
+  }
+  return objects;
+}
+
+function placeOf(object: AppWrapper, summary: QueueSummary) {
+  return summary.queue.find(({ uid }) => uid === object.metadata.uid);
+}
+
+function estimateOf(object: AppWrapper, summary: QueueSummary) {
+  const { forecast, queue, waiting } = summary;
+  const place = placeOf(object, summary);
+  if (place) return place.estimate ?? { unknown: 'Pending' as const };
+  if (waiting > queue.length) return { unknown: 'TooFar' as const };
+  // A summary with no line may be from before the work that it waits for.
+  return {
+    unknown: (waiting > 0 && forecast?.unknown) || ('Pending' as const),
+  };
+}
+
+/**
+ * Waits a few seconds for the controller to say when wrappers that were just stored will start.
+ * It does not wait where no estimate is to be had, and a failed read only costs the estimate.
+ */
+export async function awaitEstimates(
+  client: KubeClient,
+  stored: AppWrapper[],
+): Promise<EstimatesReport> {
+  const until = Date.now() + PATIENCE_MS;
+  const read = () => readSummary(client).then(summaryIn, () => undefined);
+  const [first, lease] = await Promise.all([read(), readLease(client)]);
+  if (!first || leaseNotices(lease, Date.now()).length)
+    return { items: stored.map(each => viewWrapper(each)) };
+  const objects = await awaitVerdicts(client, stored);
+  const waiters = objects.filter(each => standing(each) === 'waits');
+  const isPending = (summary: QueueSummary) =>
+    waiters.some(each => estimateOf(each, summary).unknown === 'Pending');
+  let summary = first;
+  while (isPending(summary) && Date.now() < until) {
+    await delay(POLL_MS.summary);
+    summary = (await read()) ?? summary;
+  }
+  const items = objects.map(each => ({
+    ...viewWrapper(each, placeOf(each, summary)),
+    estimate: waiters.includes(each)
+      ? viewEstimate(estimateOf(each, summary))
+      : undefined,
+  }));
+  return { items, reservation: viewReservation(summary, objects) };
+}

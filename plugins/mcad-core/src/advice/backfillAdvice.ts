@@ -1,0 +1,24 @@
+// What a wrapper that only a reservation keeps out can do about it.
+import { TIME_LIMIT_ANNOTATION } from '../appwrapper/api';
+import type { WrapperView } from '../appwrapper/view/wrapperView';
+import { limitWords } from '../queue/estimates/reservationView';
+
+function commandToLimit(view: WrapperView, seconds: number): string {
+  const { dialect, group, name, namespace } = view;
+  const object = `${group ? `appwrapper.${group}` : 'aw'} ${name} -n ${namespace}`;
+  if (dialect === 'v1beta2') {
+    return `kubectl annotate ${object} --overwrite ${TIME_LIMIT_ANNOTATION}=${limitWords(seconds)}`;
+  }
+  const spec = { schedulingSpec: { dispatchDuration: { limit: seconds } } };
+  return `kubectl patch ${object} --type merge -p '${JSON.stringify({ spec })}'`;
+}
+
+/** `seconds` is a time limit that fits the gap, if one does. */
+export function backfillAdvice(
+  view: WrapperView,
+  seconds: number | undefined,
+): string {
+  return seconds === undefined
+    ? 'No time limit would let it start now: the held room has no gap that is surely long enough. It starts once the reservation has been served, or other room is free.'
+    : `A time limit of ${limitWords(seconds)} or less would let it start now, in the gap before the held room is needed. It is stopped if it runs longer. To set it: ${commandToLimit(view, seconds)}`;
+}

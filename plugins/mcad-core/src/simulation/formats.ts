@@ -1,0 +1,148 @@
+// The two files that `kubectl mcad simulate` reads. Unknown fields are refused, since a slip would skew a result.
+import { z } from 'zod';
+import { WRAPPER_LIMITS } from '../appwrapper/api';
+import { parseDuration, parseQuantity } from '../kube';
+import { quotaSubtreeSpecSchema } from '../quota/api';
+
+/** The most that one simulation takes. */
+export const SIMULATION_LIMITS = { jobs: 100_000, nodes: 10_000, days: 3650 };
+
+/** One message for all that can be wrong with a value. */
+function field<Value>(
+  what: string,
+  read: (input: unknown) => Value | undefined,
+) {
+  return z.unknown().transform((input, context) => {
+    const value = read(input);
+    if (value !== undefined) return value;
+    context.addIssue({ code: 'custom', params: { what } });
+    return z.NEVER;
+  });
+}
+
+const duration = (least: number) =>
+  field(
+    `a duration ${least ? 'of a second or more ' : ''}with its unit (s, m or h), such as 90s or 1h30m, up to ten years`,
+    input => {
+      const span = parseDuration(String(input).trim()) ?? -1;
+      const most = SIMULATION_LIMITS.days * 86_400_000;
+      return span >= least && span <= most ? Math.round(span) : undefined;
+    },
+  );
+
+const whole = (least: number, most: number) =>
+  field(`a whole number from ${least} to ${most}`, input =>
+    Number.isInteger(input) && Number(input) >= least && Number(input) <= most
+      ? Number(input)
+      : undefined,
+  );
+
+const quantity = field('a quantity, such as 8, 500m or 64Gi', input =>
+  (typeof input === 'string' || typeof input === 'number') &&
+  (parseQuantity(input) ?? -1n) >= 0n
+    ? String(input)
+    : undefined,
+);
+
+const name = field(
+  'text of 1 to 200 characters, in quotes if it looks like a number',
+  input =>
+    typeof input === 'string' && /^.{1,200}$/.test(input) ? input : undefined,
+);
+
+// YAML gives null for a key with nothing after it.
+const optional = <T extends z.ZodType>(schema: T) =>
+  schema.nullish().transform(value => value ?? undefined);
+
+const amounts = z.record(z.string(), quantity);
+const labels = optional(z.record(z.string(), z.string()));
+const effect = z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']);
+
+const taintSchema = z.strictObject({
+  key: z.string(),
+  value: z.string().optional(),
+  effect,
+});
+const tolerationSchema = taintSchema
+  .extend({ operator: z.enum(['Equal', 'Exists']) })
+  .partial();
+
+const jobSchema = z.strictObject({
+  name,
+  namespace: optional(name),
+  submitAt: optional(duration(0)),
+  count: optional(whole(1, SIMULATION_LIMITS.jobs)),
+  every: optional(duration(0)),
+  runTime: duration(1000),
+  timeLimit: optional(duration(1000)),
+  pods: optional(whole(1, WRAPPER_LIMITS.pods)),
+  requests: amounts,
+  priority: optional(whole(-(2 ** 31), 2 ** 31 - 1)),
+  prioritySlope: optional(z.number()),
+  labels,
+  nodeSelector: labels,
+  tolerations: optional(z.array(tolerationSchema)),
+});
+
+const nodeGroupSchema = z.strictObject({
+  name,
+  count: optional(whole(1, SIMULATION_LIMITS.nodes)),
+  allocatable: amounts,
+  labels,
+  taints: optional(z.array(taintSchema)),
+});
+
+const header = {
+  apiVersion: z.literal('mcad.dev/v1alpha1'),
+  kind: z.string(),
+  metadata: z.unknown().optional(),
+};
+
+/** A `SimulatedWorkload`: jobs, with when they come and how long they really run. */
+export const workloadSchema = z.strictObject({
+  ...header,
+  jobs: z.array(jobSchema),
+});
+
+/** A `SimulatedCluster`: groups of like nodes. */
+export const simulatedClusterSchema = z.strictObject({
+  ...header,
+  nodes: z.array(nodeGroupSchema),
+});
+
+/** What a simulation reads of a real Node. */
+export const nodeSchema = z.object({
+  metadata: z.object({ name, labels }),
+  spec: z
+    .object({ taints: z.array(z.object(taintSchema.shape)).optional() })
+    .optional(),
+  status: z.object({
+    allocatable: amounts,
+    conditions: z.array(z.object({ type: z.string(), status: z.string() })),
+  }),
+});
+
+export const subtreeSchema = z.object({
+  metadata: z.object({ name, labels }),
+  spec: quotaSubtreeSpecSchema,
+});
+
+/** The fields of each kind, and of the entries of each list. */
+export const FIELD_NAMES: Record<string, string[]> = Object.fromEntries(
+  Object.entries({
+    SimulatedWorkload: workloadSchema,
+    SimulatedCluster: simulatedClusterSchema,
+    jobs: jobSchema,
+    nodes: nodeGroupSchema,
+    taints: taintSchema,
+    tolerations: tolerationSchema,
+  }).map(([within, { shape }]) => [within, Object.keys(shape)]),
+);
+
+/** One job, or `count` of them that come `every` so often. Times are milliseconds. */
+export type JobEntry = Partial<z.output<typeof jobSchema>> &
+  Pick<z.output<typeof jobSchema>, 'name' | 'runTime' | 'requests'>;
+
+/** Some like nodes. */
+export type NodeEntry = Partial<z.output<typeof nodeGroupSchema>> &
+  Pick<z.output<typeof nodeGroupSchema>, 'name' | 'allocatable'>;

@@ -1,0 +1,119 @@
+// Submits a workload to a virtual cluster, and notes what becomes of each job.
+import type { Waiting } from '../appwrapper/api';
+import { timeLeft } from '../appwrapper/lifecycle';
+import type { Wrapper } from '../appwrapper/model';
+import type { Node } from '../kube';
+import { PLAIN_QUEUE, type QueueSettings } from '../queue/context';
+import type { QuotaForest } from '../quota/forest';
+import { SIMULATION_START, type SimulatedJob } from './objects';
+import { VirtualCluster, type Director } from './VirtualCluster';
+
+/** Passes that follow from one another at one moment. Real ones settle in a handful. */
+const MOST_PASSES_AT_ONCE = 10_000;
+
+/** What is replayed, and on what. */
+export interface Scenario {
+  nodes: readonly Node[];
+  forest?: QuotaForest;
+  /** In the order of their submission. */
+  jobs: readonly SimulatedJob[];
+}
+
+/** What became of one job. */
+export interface JobOutcome {
+  job: SimulatedJob;
+  /** All but the last were preempted, and so was the last of one that is `Waiting`. */
+  attempts: { start: number; end: number }[];
+  preemptions: number;
+  result: 'Completed' | 'TimeLimit' | 'Waiting';
+  /** Why it was still waiting when nothing else was left. */
+  waiting?: Waiting;
+}
+
+/** Is called once the queue has settled after a job's submission. */
+export type AfterSubmission = (
+  job: SimulatedJob,
+  cluster: VirtualCluster,
+) => void;
+
+class Logbook implements Director {
+  readonly outcomes = new Map<string, JobOutcome>();
+
+  constructor(jobs: readonly SimulatedJob[]) {
+    for (const job of jobs) {
+      this.outcomes.set(job.object.metadata.uid, {
+        job,
+        attempts: [],
+        preemptions: 0,
+        result: 'Waiting',
+      });
+    }
+  }
+
+  /** A job that was preempted begins again, with what is left of its limit. */
+  start(wrapper: Wrapper, now: number): number {
+    const outcome = this.outcomes.get(wrapper.uid) as JobOutcome;
+    const length = Math.min(outcome.job.runTime, timeLeft(wrapper));
+    outcome.attempts.push({ start: now, end: now + length });
+    outcome.result = length < outcome.job.runTime ? 'TimeLimit' : 'Completed';
+    return length;
+  }
+
+  end(): void {}
+
+  preempt({ uid }: Wrapper, now: number): void {
+    const outcome = this.outcomes.get(uid) as JobOutcome;
+    const attempt = outcome.attempts.at(-1);
+    if (attempt) attempt.end = now;
+    outcome.preemptions += 1;
+    outcome.result = 'Waiting';
+  }
+}
+
+function settle(cluster: VirtualCluster): void {
+  for (let passes = 0; cluster.pass(); passes++) {
+    if (passes > MOST_PASSES_AT_ONCE)
+      throw new Error(
+        'the queue does not settle: its decisions undo each other',
+      );
+  }
+}
+
+/** Plays a scenario through the real planner until nothing more happens. */
+export function replay(
+  { nodes, jobs, forest = PLAIN_QUEUE.forest }: Scenario,
+  settings: Partial<QueueSettings>,
+  afterSubmission?: AfterSubmission,
+): JobOutcome[] {
+  const logbook = new Logbook(jobs);
+  const cluster = new VirtualCluster(
+    {
+      ...PLAIN_QUEUE,
+      settings: { ...PLAIN_QUEUE.settings, ...settings },
+      forest,
+      resourceQuotas: [],
+      policy: { required: false, trustEarlier: true },
+      isServed: () => true,
+      firstSeen: () => '',
+    },
+    logbook,
+    SIMULATION_START,
+  );
+  for (const node of nodes) cluster.addNode(node);
+  for (let next = 0; ;) {
+    const time = Math.min(cluster.nextTime(), jobs[next]?.submitAt ?? Infinity);
+    if (time === Infinity) break;
+    cluster.advanceTo(time);
+    const first = next;
+    while ((jobs[next]?.submitAt ?? Infinity) <= time) next += 1;
+    const submitted = jobs.slice(first, next);
+    for (const { object } of submitted) cluster.store(object);
+    settle(cluster);
+    for (const job of submitted) afterSubmission?.(job, cluster);
+  }
+  const { line } = cluster.planner.state;
+  return [...logbook.outcomes.values()].map(outcome => ({
+    ...outcome,
+    waiting: line.get(outcome.job.object.metadata.uid)?.waiting,
+  }));
+}

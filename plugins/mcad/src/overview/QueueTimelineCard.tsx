@@ -1,0 +1,107 @@
+import {
+  describeReservation,
+  timeFromNow,
+  type QueueTimeline,
+  type TimelineRow,
+} from '@mcad/core';
+import layout from '../layout/layout.module.css';
+import { Section } from '../layout/Section';
+import { TextLink } from '../layout/TextLink';
+import { useNow } from '../live/useNow';
+import { useLinks } from '../navigation/useLinks';
+import { TimeAxis } from './TimeAxis';
+import styles from './timeline.module.css';
+
+const KIND_WORDS = {
+  running: 'Running',
+  reserved: 'Reserved',
+  expected: 'Expected',
+};
+
+function whenWords({ kind, startsAt, endsAt }: TimelineRow, now: number) {
+  if (kind === 'running')
+    return endsAt ? `ends ${timeFromNow(endsAt, now)}` : 'end unknown';
+  return startsAt ? `starts ${timeFromNow(startsAt, now)}` : 'start unknown';
+}
+
+function Row(props: { cluster: string; row: TimelineRow; axis: TimeAxis }) {
+  const { cluster, row, axis } = props;
+  const { kind, wrapper, startsAt, endsAt } = row;
+  const links = useLinks();
+  return (
+    <li className={styles.row}>
+      <span className={styles.name} title={wrapper?.demand}>
+        {wrapper ? (
+          <TextLink href={links.wrapper({ cluster, ...wrapper })}>
+            {`${wrapper.namespace}/${wrapper.name}`}
+          </TextLink>
+        ) : (
+          <span className={layout.quiet}>Other work</span>
+        )}
+      </span>
+      <span className={styles.lane} aria-hidden>
+        {kind === 'reserved' && (
+          <span
+            className={styles.bar}
+            data-kind="held"
+            style={axis.stretch(undefined, startsAt)}
+          />
+        )}
+        {startsAt && (
+          <span
+            className={styles.bar}
+            data-kind={kind}
+            data-open={!endsAt}
+            style={axis.stretch(startsAt, endsAt)}
+          />
+        )}
+      </span>
+      <span className={layout.small}>
+        {KIND_WORDS[kind]}, {whenWords(row, axis.now)}
+      </span>
+    </li>
+  );
+}
+
+/** What a cluster runs, holds room for and expects to start, from now on. */
+export function QueueTimelineCard(props: {
+  cluster: string;
+  timeline: QueueTimeline;
+}) {
+  const { cluster, timeline } = props;
+  const { rows, more, reservation, message } = timeline;
+  const axis = new TimeAxis(rows, useNow());
+  const rest = [
+    more.running > 0 && `${more.running} more running`,
+    more.waiting > 0 && `${more.waiting} more in line`,
+  ].filter(Boolean);
+  return (
+    <Section title="Timeline" note={cluster}>
+      {reservation && (
+        <p className={layout.prose}>
+          Reserved: {describeReservation(reservation, axis.now)}
+        </p>
+      )}
+      <div>
+        <div className={styles.row} aria-hidden>
+          <span className={styles.axis}>
+            {axis.ticks().map(({ left, label }) => (
+              <span key={label} className={styles.tick} style={{ left }}>
+                {label}
+              </span>
+            ))}
+          </span>
+        </div>
+        <ul className={styles.rows} aria-label={`Timeline of ${cluster}`}>
+          {rows.map((row, index) => (
+            <Row key={index} {...{ cluster, row, axis }} />
+          ))}
+        </ul>
+      </div>
+      <p className={layout.small}>
+        {message} New work may move them. Stripes are room that is held.
+        {rest.length > 0 && ` Not drawn: ${rest.join(', ')}.`}
+      </p>
+    </Section>
+  );
+}
