@@ -4376,6 +4376,15 @@ rules:
       - list
       - watch
   - apiGroups:
+      - mcad.dev
+    resources:
+      - memberclusters
+    verbs:
+      - get
+      - list
+      - watch
+      - patch
+  - apiGroups:
       - coordination.k8s.io
     resources:
       - leases

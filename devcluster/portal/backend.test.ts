@@ -1,6 +1,6 @@
 // One real control plane and Backstage for all of these. The tests run in order.
 import { apiPaths, entityFilter, MCAD_SIGNAL_CHANNEL } from '@mcad/common';
-import { APP_WRAPPERS, lastActionOn } from '@mcad/core';
+import { APP_WRAPPERS, lastActionOn, MEMBER_CLUSTERS } from '@mcad/core';
 import { once } from 'node:events';
 import { Agent, agentNodes, MANUAL } from '../e2e/__fixtures__/rollouts';
 import { INSTALL_YAML } from '../e2e/__fixtures__/useMcad';
@@ -73,10 +73,15 @@ function routesTo(wrapperAt, pod = 'any') {
     ]),
   ];
 }
+const CORDON = [
+  apiPaths.memberActions({ cluster: 'proxied', name: 'east' }),
+  { action: 'cordon' },
+];
 const EVERY_ROUTE = [
   ['/clusters'],
   ['/wrappers'],
   ['/rollouts'],
+  CORDON,
   ...routesTo(OURS),
 ];
 
@@ -489,6 +494,22 @@ describe('notifications', () => {
     );
     replica.process.kill('SIGKILL');
   });
+});
+
+it('lets a member be cordoned only by one whose right covers the whole hub', async () => {
+  const ref = { name: 'east' };
+  await cluster.client.create(MEMBER_CLUSTERS, undefined, {
+    metadata: ref,
+    spec: { kubeconfigSecret: 'east' },
+  });
+  for (const user of ['owner', 'one-namespace'])
+    await expectRefused(user, [CORDON], 403);
+
+  expect((await portal.mcad('one-cluster', ...CORDON)).status).toBe(200);
+
+  const member = await cluster.client.get(MEMBER_CLUSTERS, ref);
+  expect(member.spec.cordoned).toBe(true);
+  expect(lastActionOn(member).author).toBe('user:default/one-cluster');
 });
 
 describe('a cluster in trouble', () => {

@@ -1,5 +1,6 @@
 import type { Command } from '@oclif/core';
 import { findCommand } from './cli/argv';
+import { withDefaultCommand } from './cli/defaultCommand';
 import { describeWriteFailure, reportFailure } from './cli/failure';
 import { COMMANDS } from './commands';
 import { CATALOGUE } from './help/catalogue';
@@ -32,8 +33,9 @@ export async function main(argv: string[], root: string): Promise<void> {
   process.stdout.on('error', endOnFailedWrite);
   process.stderr.on('error', endOnFailedWrite);
   const [first = '', ...others] = argv;
+  const asked = first === 'help' ? others : argv;
   const line = findCommand(
-    first === 'help' ? others : argv,
+    asksForHelp(argv) ? asked : withDefaultCommand(asked),
     CATALOGUE.globalFlags,
     Object.keys(COMMANDS),
   );

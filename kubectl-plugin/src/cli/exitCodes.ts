@@ -9,6 +9,8 @@ export const EXIT_CODES = {
   any: { error: ERROR, usage: USAGE, invalidInput: FAILED },
   adopt: { itemFailed: ERROR },
   canaryStatus: { failed: FAILED, timedOut: NOT_YET },
+  clustersAdd: { timedOut: NOT_YET },
+  clustersRemove: { timedOut: NOT_YET },
   doctor: { unreachable: ERROR, unhealthy: FAILED },
   fit: { invalid: FAILED, never: FAILED, refused: ERROR, wait: NOT_YET },
   lint: { invalid: FAILED },

@@ -11,6 +11,7 @@ const EXPECTED_ERRORS = [
   'ConfigError',
   'InvalidSubmission',
   'ManifestError',
+  'MemberError',
   'QueueError',
 ];
 

@@ -4,6 +4,7 @@ import { UsageError } from './UsageError';
 
 const WRAPPER_PREFIX = /^(aw|appwrappers?)(\.[a-z0-9.]+)?\//i;
 const ROLLOUT_PREFIX = /^(eds|extendeddaemonsets?)(\.[a-z0-9.]+)?\//i;
+const MEMBER_PREFIX = /^memberclusters?(\.[a-z0-9.]+)?\//i;
 
 type Named = { name: string };
 
@@ -12,6 +13,8 @@ export const wrapperName = ({ name, group }: Named & { group?: string }) =>
 
 export const rolloutName = ({ name }: Named) =>
   `extendeddaemonset.datadoghq.com/${name}`;
+
+export const memberName = ({ name }: Named) => `membercluster.mcad.dev/${name}`;
 
 function bareName(text: string, prefix: RegExp, kind: string): string {
   const name = text.replace(prefix, '');
@@ -30,6 +33,13 @@ export function bareWrapperName(text: string): string {
 /** `agent`, also from `eds/agent`. */
 export const bareRolloutName = (text: string) =>
   bareName(text, ROLLOUT_PREFIX, 'an ExtendedDaemonSet');
+
+/** `east`, also from `membercluster/east`. */
+export function bareMemberName(text: string): string {
+  const name = text.replace(MEMBER_PREFIX, '');
+  if (name && !name.includes('/')) return name;
+  throw new UsageError(`"${text}" is not the name of a member`);
+}
 
 /** The argument of a command that is about one wrapper. */
 export const WRAPPER_ARGS = {

@@ -19,6 +19,14 @@ function keepParserUnoptimised() {
   setFlagsFromString('--no-wasm-tier-up');
 }
 
+export const clientOptions = (
+  flags: Partial<ClusterFlags>,
+  version: string,
+) => ({
+  userAgent: `kubectl-mcad/${version}`,
+  timeoutMs: flags['request-timeout'] || undefined,
+});
+
 /** Opens a client as the flags say. The caller closes it. */
 export async function openCluster(
   flags: Partial<ClusterFlags>,
@@ -35,10 +43,7 @@ export async function openCluster(
     asGroups: flags['as-group'],
   });
   keepParserUnoptimised();
-  const client = new api.KubeClient(connection, {
-    userAgent: `kubectl-mcad/${version}`,
-    timeoutMs: flags['request-timeout'] || undefined,
-  });
+  const client = new api.KubeClient(connection, clientOptions(flags, version));
   const { 'all-namespaces': everywhere } = flags;
   return {
     api,

@@ -21,6 +21,16 @@ export const COMMANDS = {
   'canary:undo': async () => (await import('./canary/undo')).CanaryUndo,
   'canary:unfreeze': async () =>
     (await import('./canary/unfreeze')).CanaryUnfreeze,
+  'clusters:add': async () => (await import('./clusters/add')).ClustersAdd,
+  'clusters:cordon': async () =>
+    (await import('./clusters/cordon')).ClustersCordon,
+  'clusters:evacuate': async () =>
+    (await import('./clusters/evacuate')).ClustersEvacuate,
+  'clusters:list': async () => (await import('./clusters/list')).ClustersList,
+  'clusters:remove': async () =>
+    (await import('./clusters/remove')).ClustersRemove,
+  'clusters:uncordon': async () =>
+    (await import('./clusters/uncordon')).ClustersUncordon,
   delete: async () => (await import('./delete')).Delete,
   describe: async () => (await import('./describe')).Describe,
   doctor: async () => (await import('./doctor')).Doctor,

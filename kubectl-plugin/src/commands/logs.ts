@@ -3,6 +3,7 @@ import { Flags } from '@oclif/core';
 import { example } from '../cli/example';
 import { EXIT_CODES } from '../cli/exitCodes';
 import { durationFlag } from '../cli/flags';
+import { MEMBER_ACCESS_FLAGS } from '../clusters/flags';
 import { isOneLog, refuseUnknown, whyNone } from '../logs/containers';
 import { renderLogLine } from '../logs/renderLogLine';
 import { CHOICE_FLAGS, readChoice } from '../steering/choice';
@@ -20,7 +21,7 @@ export class Logs extends ChoiceCommand {
   static summary = "Print the logs of all of a wrapper's pods.";
 
   static description =
-    'With -f it waits for pods that are not there yet, follows restarts, and ends when the wrapper does. With -o, each line is a document.';
+    'With -f it waits for pods that are not there yet, follows restarts, and ends when the wrapper does. With -o, each line is a document. On a hub it reads from the member, with your own context for that.';
 
   static examples = [
     example('All that it has written:', 'logs train'),
@@ -55,6 +56,7 @@ export class Logs extends ChoiceCommand {
       summary:
         'Name the pod and container on each line. By default it does with -f, or if there are several.',
     }),
+    ...MEMBER_ACCESS_FLAGS,
   };
 
   /** The result is the last line, since each is printed as it comes. */
@@ -77,6 +79,7 @@ export class Logs extends ChoiceCommand {
       previous,
       ...extent(flags),
       userAgent: `kubectl-mcad/${this.config.version}`,
+      members: this.memberContexts(access, flags),
       onLine: line => process.stdout.write(write((last = line))),
       onProblem: message => this.note(`warning: ${message}`),
     });

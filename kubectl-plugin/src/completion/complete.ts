@@ -12,7 +12,9 @@ const DIRECTIVES = { files: 0, noFiles: 4 };
 
 const NAMES_OF_FLAG: Record<string, NameKind> = {
   namespace: 'namespaces',
+  namespaces: 'namespaces',
   context: 'contexts',
+  'member-context': 'contexts',
 };
 
 type Candidate = [word: string, summary: string];
@@ -24,6 +26,8 @@ const readFromCluster: ReadNames = async (kind, flags) =>
 
 function namesOfArgument(id: string): NameKind {
   if (id === 'canary:adopt') return 'daemonSets';
+  if (id === 'clusters:add') return 'contexts';
+  if (id.startsWith('clusters:')) return 'members';
   return id.startsWith('canary:') ? 'rollouts' : 'wrappers';
 }
 

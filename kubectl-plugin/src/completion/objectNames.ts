@@ -1,5 +1,6 @@
 import {
   EXTENDED_DAEMON_SETS,
+  MEMBER_CLUSTERS,
   NAMESPACES,
   NATIVE_DAEMON_SETS,
 } from '@mcad/core';
@@ -10,6 +11,7 @@ import type { ClusterFlags } from '../cli/flags';
 const TIMEOUT_MS = 3000;
 
 const TYPES = {
+  members: MEMBER_CLUSTERS,
   namespaces: NAMESPACES,
   rollouts: EXTENDED_DAEMON_SETS,
   daemonSets: NATIVE_DAEMON_SETS,

@@ -2,6 +2,8 @@
 export interface Topic {
   summary: string;
   examples: string[];
+  /** The command that runs when none follows the topic's word. */
+  byDefault?: string;
 }
 
 /** By the word that their commands begin with. */
@@ -10,6 +12,16 @@ export const TOPICS: Record<string, Topic> = {
     summary:
       'Follow and steer the roll-outs of node agents (ExtendedDaemonSets).',
     examples: ['canary list -A', 'canary status agent --watch'],
+  },
+  clusters: {
+    summary:
+      "List, add, cordon and remove a hub's member clusters. Alone, it lists them.",
+    examples: [
+      'clusters',
+      'clusters add east --namespaces team-a,team-b',
+      'clusters cordon east',
+    ],
+    byDefault: 'list',
   },
 };
 

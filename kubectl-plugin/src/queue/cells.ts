@@ -23,6 +23,7 @@ export const STAGE_LOOKS: Record<
   Retrying: { glyph: '◐', style: 'yellow' },
   Stopping: { glyph: '◐', style: 'yellow' },
   Deleting: { glyph: '◐', style: 'yellow' },
+  Unknown: { glyph: '?', style: 'yellow' },
   Waiting: { glyph: '-', style: 'yellow' },
   'On hold': { glyph: '‖', style: 'dim' },
   Completed: { glyph: '✓', style: 'green' },

@@ -13,6 +13,7 @@ import {
   type NodeSurvey,
   type WorkInTheWay,
 } from '@mcad/core';
+import { renderMemberReasons } from '../clusters/renderMembers';
 import { paint, type Screen, type Style } from '../terminal/screen';
 import { table } from '../terminal/table';
 import { labelled, paragraphs, plural, wrap } from '../terminal/text';
@@ -118,6 +119,7 @@ export function renderWait(
   const facts = {
     Name: shownName(wrapper),
     Stage: explanation ? state : `${state}, so it does not wait in our queue`,
+    Member: wrapper.member,
     Why: message,
     Starts: estimate && describeStart(estimate, screen.now),
     Reserved: reservation && describeReservation(reservation, screen.now),
@@ -128,6 +130,7 @@ export function renderWait(
   };
   return paragraphs(
     labelled(facts, screen.width),
+    renderMemberReasons(wrapper.memberReasons, screen),
     explanation ? renderExplanation(explanation, namespace, screen) : [],
     renderNotices(
       notices.filter(each => each.message !== message),
@@ -172,6 +175,7 @@ function renderOneFit(fit: Fit, screen: Screen): string[] {
       ),
       ...labelled(facts, screen.width),
     ],
+    renderMemberReasons(fit.members, screen),
     ...(fit.nodes ?? []).map(survey => renderSurvey(survey, screen)),
     fit.caveats.flatMap(caveat => wrap(caveat, screen.width, '? ')),
   );

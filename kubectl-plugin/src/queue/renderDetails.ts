@@ -1,5 +1,11 @@
 import type { EventView, PodView, WrapperDetails } from '@mcad/client';
-import { describeTerms, WRAPPER_UID_LABEL, type WrapperView } from '@mcad/core';
+import {
+  describePodsElsewhere,
+  describeTerms,
+  WRAPPER_UID_LABEL,
+  type WrapperView,
+} from '@mcad/core';
+import { renderMemberReasons } from '../clusters/renderMembers';
 import { paint, type Screen } from '../terminal/screen';
 import { table } from '../terminal/table';
 import { labelled, paragraphs, plural, widthOf, wrap } from '../terminal/text';
@@ -20,6 +26,7 @@ function renderFacts(wrapper: WrapperView, screen: Screen): string[] {
     Namespace: wrapper.namespace,
     Group: wrapper.group,
     Stage: paintStage(screen, stage) + (reason ? ` (${reason})` : ''),
+    Member: wrapper.member,
     Why: wrapper.message,
     Position: wrapper.position && `${wrapper.position} in line`,
     ...describeTerms(wrapper),
@@ -73,6 +80,12 @@ function renderPods(pods: PodView[], wrapper: WrapperView, screen: Screen) {
     );
   }
   return [`  ${heading}`, ...lines];
+}
+
+function renderElsewhere(wrapper: WrapperView, screen: Screen): string[] {
+  if (!wrapper.member) return [];
+  const { words, command } = describePodsElsewhere(wrapper);
+  return [...wrap(words, screen.width, '  '), `    ${command}`];
 }
 
 function renderTimeline(
@@ -131,8 +144,15 @@ export function renderDetails(
     renderFacts(wrapper, screen),
     renderNotices(news, screen),
     section(screen, 'WARNINGS', warnings),
+    renderMemberReasons(wrapper.memberReasons, screen),
     section(screen, 'ITEMS', renderItems(wrapper, screen)),
-    section(screen, 'PODS', pods ? renderPods(pods, wrapper, screen) : []),
+    section(
+      screen,
+      'PODS',
+      pods
+        ? renderPods(pods, wrapper, screen)
+        : renderElsewhere(wrapper, screen),
+    ),
     section(screen, 'EARLIER ATTEMPTS', renderTimeline(attempts, screen)),
     section(screen, 'PREEMPTIONS', renderTimeline(preemptions, screen)),
     section(screen, 'HISTORY', renderTimeline(history, screen)),

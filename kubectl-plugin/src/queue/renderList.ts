@@ -15,6 +15,9 @@ export interface WrapperList extends QueueScope {
   items: WrapperView[];
 }
 
+/** On a hub, it follows the stage. */
+const MEMBER_COLUMN = 3;
+
 /** One line for each wrapper, as in `kubectl get`: nothing is cut or left out. */
 function renderRows(list: WrapperList, screen: Screen, columns?: number) {
   if (!list.items.length) return [];
@@ -38,6 +41,12 @@ function renderRows(list: WrapperList, screen: Screen, columns?: number) {
       wrapper.message,
     ]),
   ];
+  if (list.items.some(({ member }) => member)) {
+    const members = ['MEMBER', ...list.items.map(each => each.member ?? '-')];
+    rows.forEach((row, index) =>
+      row.splice(MEMBER_COLUMN, 0, members[index] ?? ''),
+    );
+  }
   return table(rows.map(row => row.slice(list.namespace ? 1 : 0, columns)));
 }
 

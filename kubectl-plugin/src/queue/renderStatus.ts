@@ -1,5 +1,6 @@
 import type { QueueReport } from '@mcad/client';
 import { describeEstimates, type WrapperStage } from '@mcad/core';
+import { renderMemberBrief } from '../clusters/renderMembers';
 import { paint, type Screen } from '../terminal/screen';
 import { fitSections, type Section } from '../terminal/sections';
 import { flow, paragraphs, wrap } from '../terminal/text';
@@ -70,6 +71,7 @@ export function renderStatus(
   const top = paragraphs(
     head,
     cluster ? renderCapacity(cluster, screen, forCapacity) : [],
+    renderMemberBrief(cluster?.members, screen),
     renderQuotaBrief(cluster?.quotas ?? [], screen),
   );
   return [...top, ...fitSections(sections, screen.height - top.length)];

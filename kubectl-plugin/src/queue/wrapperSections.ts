@@ -76,7 +76,18 @@ function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
       cells: each => [each.stage, age(screen, each.finishedAt), ...starts('')],
     },
   ];
-  return listings.filter(({ total }) => total > 0);
+  const shown = listings.filter(({ total }) => total > 0);
+  return queue.cluster?.members ? shown.map(withMembers) : shown;
+}
+
+/** On a hub, the member comes right after the name. */
+function withMembers({ headings, cells, ...rest }: Listing): Listing {
+  const heading = rest.wrappers.some(({ member }) => member) ? 'MEMBER' : '';
+  return {
+    ...rest,
+    headings: headings.toSpliced(1, 0, heading),
+    cells: each => [each.member ?? '', ...cells(each)],
+  };
 }
 
 /** Why one that has run is in line again. */

@@ -12,10 +12,12 @@ export interface Waited {
 
 const note = (line: string) => process.stderr.write(`${printable(line)}\n`);
 
-function lineFor({ name, stage, message, deleted }: AwaitedWrapper): string {
+function lineFor(wrapper: AwaitedWrapper): string {
+  const { name, stage, member, message, deleted } = wrapper;
   if (deleted) return `${name} was deleted`;
   if (message?.startsWith(`${stage}:`)) return `${name} ${message}`;
-  return [`${name} ${stage}`, message].filter(Boolean).join(': ');
+  const where = member ? ` on ${member}` : '';
+  return [`${name} ${stage}${where}`, message].filter(Boolean).join(': ');
 }
 
 /** How each wait that is over has ended. */
@@ -27,7 +29,7 @@ export function renderWaited({ items }: Pick<Waited, 'items'>): string[] {
 function progressNotes() {
   const shown = new Map<string, string>();
   return (each: AwaitedWrapper) => {
-    const state = `${each.stage} ${each.reason}`;
+    const state = `${each.stage} ${each.reason} ${each.member}`;
     const isUnseen = each.stage === 'Waiting' && !each.reason;
     if (each.verdict !== 'waiting' || isUnseen) return;
     if (shown.get(each.uid) !== state) note(lineFor(each));

@@ -42,3 +42,4 @@ export { KubeClient } from './transport/KubeClient';
 export type * from './transport/options';
 export { WriteBrake } from './transport/WriteBrake';
 export * from './advice';
+export * from './clusters';

@@ -2,6 +2,7 @@ export * from './annotations';
 export * from './contract/actions';
 export * from './contract/clusters';
 export * from './contract/errors';
+export * from './contract/members';
 export * from './contract/paths';
 export * from './contract/queries';
 export * from './contract/rollouts';

@@ -1,5 +1,6 @@
 import { createPermission } from '@backstage/plugin-permission-common';
 import type { RolloutActionName, WrapperActionName } from './contract/actions';
+import type { MemberActionName } from './contract/members';
 
 /** The id of both plugins. The API is under `/api/mcad`. */
 export const MCAD_PLUGIN_ID = 'mcad';
@@ -18,7 +19,7 @@ function permission(name: string, action: 'read' | 'update' | 'delete') {
 /** Any of mcad's permissions. */
 export type McadPermission = ReturnType<typeof permission>;
 
-/** To see a cluster's health and capacity. */
+/** To see a cluster's health and capacity, and a hub's members. */
 export const clusterReadPermission = permission('cluster.read', 'read');
 /** To list and open wrappers, with their pods, Events and redacted manifests. */
 export const wrapperReadPermission = permission('wrapper.read', 'read');
@@ -51,6 +52,13 @@ export const rolloutActionPermissions: Record<
   retry: permission('rollout.retry', 'update'),
 };
 
+/** The permission for each action on a hub's member. It has to hold for the whole hub. */
+export const memberActionPermissions: Record<MemberActionName, McadPermission> =
+  {
+    cordon: permission('member.cordon', 'update'),
+    uncordon: permission('member.uncordon', 'update'),
+  };
+
 /** Every permission of the plugin. */
 export const mcadPermissions: McadPermission[] = [
   clusterReadPermission,
@@ -59,4 +67,5 @@ export const mcadPermissions: McadPermission[] = [
   rolloutReadPermission,
   ...Object.values(wrapperActionPermissions),
   ...Object.values(rolloutActionPermissions),
+  ...Object.values(memberActionPermissions),
 ];

@@ -22,10 +22,10 @@ export interface Rulebook {
   ruleset: PermissionRuleset<Scope, ScopeQuery>;
 }
 
-/** A namespace in a cluster. */
+/** A namespace in a cluster, or with none, the cluster as a whole. */
 export interface Place {
   cluster: string;
-  namespace: string;
+  namespace?: string;
 }
 
 function namespacesNamed(query: PermissionCriteria<ScopeQuery>): string[] {
@@ -45,7 +45,7 @@ export class Grant {
     private readonly refusal: string,
   ) {}
 
-  /** Whether it holds in a namespace. */
+  /** Whether it holds in a place. */
   covers({ cluster, namespace }: Place): boolean {
     return this.holds(cluster, namespace);
   }
@@ -64,7 +64,7 @@ export class Grant {
     ].some(namespace => this.holds(cluster, namespace));
   }
 
-  /** Whether it holds in a namespace, and why not. */
+  /** Whether it holds in a place, and why not. */
   access(place: Place): Access {
     return this.covers(place)
       ? { allowed: true }

@@ -88,7 +88,7 @@ export class Desk {
   /** Does the work between two entries in the audit log. A refusal is a failure there. */
   async audited<T>(
     request: Request,
-    eventId: 'wrapper-action' | 'rollout-action' | 'log-read',
+    eventId: 'wrapper-action' | 'rollout-action' | 'member-action' | 'log-read',
     work: () => Promise<T>,
   ): Promise<T> {
     const event = await this.options.auditor.createEvent({

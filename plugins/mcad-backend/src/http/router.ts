@@ -1,6 +1,12 @@
-import { clusterReadPermission, type ClusterList } from '@mcad/common';
+import {
+  clusterReadPermission,
+  memberActionPermissions,
+  type ClusterList,
+} from '@mcad/common';
 import express, { type RequestHandler, type Router } from 'express';
 import PromiseRouter from 'express-promise-router';
+import { memberRows } from '../members/memberRows';
+import { addMemberRoutes } from '../members/routes';
 import { addRolloutRoutes } from '../rollouts/routes';
 import { addWrapperRoutes } from '../wrappers/routes';
 import { Desk, type RouterOptions } from './Desk';
@@ -27,18 +33,23 @@ export function createRouter(options: RouterOptions): Router {
   router.use(jsonBody);
 
   router.get('/clusters', async (request, response) => {
-    const { read } = await desk.viewer(request, 'clusters', {
+    const { read, ...grants } = await desk.viewer(request, 'clusters', {
       read: clusterReadPermission,
+      ...memberActionPermissions,
     });
     read.demand();
     response.json({
       clusters: clusters
         .list()
         .filter(({ name }) => read.reaches(name))
-        .map(cluster => cluster.view()),
+        .map(cluster => ({
+          ...cluster.view(),
+          members: memberRows(cluster, grants),
+        })),
       notices: clusters.notices,
     } satisfies ClusterList);
   });
+  addMemberRoutes(router, desk, options);
   addWrapperRoutes(router, desk, options);
   addRolloutRoutes(router, desk, options);
   return router;

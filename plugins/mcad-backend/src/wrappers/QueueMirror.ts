@@ -11,6 +11,7 @@ import {
   EVENTS,
   LEASES,
   LEGACY_APP_WRAPPERS,
+  MEMBER_CLUSTERS,
   memoizeByObject,
   PODS,
   QUEUE_STATUS_NAME,
@@ -21,6 +22,7 @@ import {
   WRAPPER_UID_LABEL,
   type AppWrapper,
   type LeaseObject,
+  type MemberCluster,
   type PlaceInLine,
   type Pod,
   type QueueStatus,
@@ -46,6 +48,7 @@ const BY_UID = { indexes: { uid: ({ metadata }: AppWrapper) => metadata.uid } };
 export class QueueMirror extends Mirror {
   protected readonly main = this.feed<AppWrapper>(APP_WRAPPERS, BY_UID);
   private legacy?: Feed<AppWrapper>;
+  private memberFeed?: Feed<MemberCluster>;
   private readonly status = this.feed<QueueStatus>(QUEUE_STATUSES, {
     fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
   });
@@ -114,12 +117,21 @@ export class QueueMirror extends Mirror {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([super.stop(), this.legacy?.cache.stop()]);
+    await Promise.all([
+      super.stop(),
+      this.legacy?.cache.stop(),
+      this.members?.stop(),
+    ]);
   }
 
   /** One for each group that is served. */
   get wrapperCaches(): WatchCache<AppWrapper>[] {
     return [this.main, this.legacy].flatMap(feed => feed?.cache ?? []);
+  }
+
+  /** Only for a hub. */
+  get members(): WatchCache<MemberCluster> | undefined {
+    return this.memberFeed?.cache;
   }
 
   get summary(): QueueSummary | undefined {
@@ -196,6 +208,14 @@ export class QueueMirror extends Mirror {
     feed.cache.start();
   }
 
+  /** Only a hub has members, so no other cluster is asked for them. */
+  private followMembers(): void {
+    if (this.memberFeed || this.stopped) return;
+    this.memberFeed = this.feed<MemberCluster>(MEMBER_CLUSTERS, {});
+    this.memberFeed.cache.onChange(() => this.changed(undefined, 'clusters'));
+    this.memberFeed.cache.start();
+  }
+
   /** Most warnings in a cluster are about other pods. Those about items are few, so all count. */
   private concernsWork({ involvedObject, metadata }: KubeEvent): boolean {
     const key = inNamespace(metadata.namespace, involvedObject.uid);
@@ -207,6 +227,7 @@ export class QueueMirror extends Mirror {
 
   /** Only those whose own place has moved, or who wait under a quota that has, hear of another namespace's work. */
   private summaryChanged(was?: QueueSummary, is?: QueueSummary) {
+    if (is?.members) this.followMembers();
     this.changed(undefined, 'clusters');
     const [before, after] = [placesIn(was), placesIn(is)];
     const hasQuotaMoved = !sameJson(was?.quotas, is?.quotas);

@@ -6,6 +6,7 @@ import {
   type ResourceType,
   type WrapperManifest,
 } from '@mcad/core';
+import { isHub } from '../clusters/readMembers';
 import { Discovery } from '../discovery/Discovery';
 import { unlessForbidden } from '../queue/refusals';
 import { isApiError } from '../transport/ApiError';
@@ -75,6 +76,8 @@ export async function rehearseItems(
   for (const { generictemplate: item } of spec.resources?.GenericItems ?? []) {
     if (!item) continue;
     const type = await discovery.resolve(item.apiVersion, item.kind);
+    // A hub runs nothing itself, and passes over the members that lack a kind.
+    if (!type && (await isHub(client))) continue;
     if (!type) {
       throw new InvalidSubmission(
         `the cluster does not serve ${item.kind} in ${item.apiVersion}. Is its operator installed?`,

@@ -2,6 +2,7 @@ import {
   APP_WRAPPER_CRD,
   candidateOf,
   fitOnCluster,
+  fitOnMembers,
   fitOnSummary,
   InvalidSubmission,
   readWrapper,
@@ -13,6 +14,7 @@ import {
 } from '@mcad/core';
 import type { Submission } from '../actions/prepareSubmission';
 import { submitWrappers } from '../actions/submitWrappers';
+import { isHub, readMemberClusters } from '../clusters/readMembers';
 import { Discovery } from '../discovery/Discovery';
 import { readLease, requireSummary } from '../queue/controllerState';
 import { leaseNotices, type Notice } from '../queue/notices';
@@ -50,10 +52,15 @@ function schemaFault({ spec }: WrapperManifest): string | undefined {
   return issue && `${issue.path.join('.')}: ${issue.message}`;
 }
 
-async function kindFault(discovery: Discovery, candidate: AppWrapper) {
+async function kindFault(
+  client: KubeClient,
+  discovery: Discovery,
+  candidate: AppWrapper,
+) {
   for (const { manifest } of readWrapper(candidate).items) {
     const { apiVersion, kind } = manifest;
     const type = await discovery.resolve(apiVersion, kind);
+    if (!type && (await isHub(client))) continue;
     if (!type) return `the cluster does not serve ${kind} in ${apiVersion}`;
     if (!type.namespaced)
       return `${kind} is cluster-scoped, and items stay in the wrapper's namespace`;
@@ -79,7 +86,7 @@ async function check(
     const refusal = answer instanceof Error ? answer.message : undefined;
     const invalid =
       (refusal && schemaFault(manifest)) ||
-      (await kindFault(discovery, candidate));
+      (await kindFault(client, discovery, candidate));
     checked.push({ candidate, invalid, refusal });
   }
   return checked;
@@ -125,6 +132,11 @@ async function judge(
   ]);
   const sight = { summary, wrappers, resourceQuotas };
   const reservation = viewReservation(summary, wrappers);
+  if (summary.members) {
+    const memberClusters = await readMemberClusters(client);
+    const fits = fitOnMembers(candidates, { ...sight, memberClusters }, now);
+    return { basis: 'summary', reservation, fits } as const;
+  }
   const cluster = areAll ? await readCluster(client) : undefined;
   if (!cluster) {
     return {

@@ -135,6 +135,18 @@ export async function listContexts({
   return [...(await readKubeconfig(kubeconfig, env)).contexts.keys()];
 }
 
+/** The contexts, each with whether its user signs in by running a program. */
+export async function describeContexts({
+  kubeconfig,
+  env = process.env,
+}: ConnectionOptions) {
+  const { contexts, users } = await readKubeconfig(kubeconfig, env);
+  return [...contexts].map(([name, { config }]) => ({
+    name,
+    runsProgram: Boolean(users.get(config.user ?? '')?.config.exec),
+  }));
+}
+
 /**
  * Finds the cluster as kubectl does: the given file, else `KUBECONFIG`, else
  * `~/.kube/config`, else the pod's service account. Makes no request.

@@ -32,6 +32,13 @@ async function findOwn<T extends KubeObject>(
   return usual ? usual.found : 'Forbidden';
 }
 
+/** Where the controller's Lease is, or else where it is usually installed. */
+export async function controllerNamespace(client: KubeClient): Promise<string> {
+  const lease = await findOwn(client, LEASES);
+  const found = lease === 'Forbidden' ? undefined : lease?.metadata.namespace;
+  return found ?? CONTROLLER_LEASE.namespace;
+}
+
 export async function checkLease(client: KubeClient): Promise<Finding> {
   const lease = await findOwn<LeaseObject>(client, LEASES);
   if (lease === 'Forbidden') return unknown("the controller's Lease");

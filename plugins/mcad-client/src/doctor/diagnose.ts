@@ -14,6 +14,7 @@ import {
   QUEUE_TYPES,
   ROLLOUT_TYPES,
 } from './installation';
+import { checkMembers } from './members';
 import { checkNeed, QUEUE_NEEDS, ROLLOUT_NEED } from './rights';
 
 /** ValidatingAdmissionPolicy is stable from 1.30 on. */
@@ -64,10 +65,11 @@ function unreachable(error: unknown): Diagnosis {
 /** One check that cannot be made does not hide the others. */
 async function named(
   name: string,
-  finding: Finding | Promise<Finding>,
-): Promise<Check> {
+  finding: Finding | Promise<Finding | undefined>,
+): Promise<Check | undefined> {
   try {
-    return { name, ...(await finding) };
+    const found = await finding;
+    return found && { name, ...found };
   } catch (error) {
     if (!isApiError(error)) throw error;
     return {
@@ -107,38 +109,38 @@ export async function diagnose(
   };
   const caller = { namespace, user: user ?? 'USER' };
   const needs = queue ? QUEUE_NEEDS : [ROLLOUT_NEED];
-  const checks = await Promise.all(
-    [
+  const made = await Promise.all([
+    named(
+      'Server',
+      serverFinding(client.connection.server, server.gitVersion ?? '', user),
+    ),
+    named('Queue CRDs', queue ?? absent),
+    queue &&
       named(
-        'Server',
-        serverFinding(client.connection.server, server.gitVersion ?? '', user),
+        'Queue policy',
+        checkPolicy(client, WRAPPER_POLICY_NAME).then(
+          found => found ?? checkDispatch(client),
+        ),
       ),
-      named('Queue CRDs', queue ?? absent),
-      queue &&
-        named(
-          'Queue policy',
-          checkPolicy(client, WRAPPER_POLICY_NAME).then(
-            found => found ?? checkDispatch(client),
-          ),
+    named('Roll-out CRDs', rollouts ?? absent),
+    rollouts &&
+      named(
+        'Roll-out policy',
+        checkPolicy(client, ROLLOUT_POLICY_NAME).then(
+          found => found ?? unknown('the policy'),
         ),
-      named('Roll-out CRDs', rollouts ?? absent),
-      rollouts &&
-        named(
-          'Roll-out policy',
-          checkPolicy(client, ROLLOUT_POLICY_NAME).then(
-            found => found ?? unknown('the policy'),
-          ),
-        ),
-      queue && named('QueueStatus', checkSummary(client)),
-      ...(isInstalled
-        ? [
-            named('Controller', checkLease(client)),
-            named('Versions', checkVersions(client, version)),
-            ...needs.map(need => checkNeed(client, need, caller)),
-          ]
-        : []),
-    ].filter(check => check !== undefined),
-  );
+      ),
+    queue && named('QueueStatus', checkSummary(client)),
+    queue && named('Members', checkMembers(client)),
+    ...(isInstalled
+      ? [
+          named('Controller', checkLease(client)),
+          named('Versions', checkVersions(client, version)),
+          ...needs.map(need => checkNeed(client, need, caller)),
+        ]
+      : []),
+  ]);
+  const checks = made.filter(check => check !== undefined);
   const healthy = checks.every(({ status }) => status !== 'failed');
   return { healthy, reachable: true, checks };
 }

@@ -18,7 +18,7 @@ import type { KubeClient } from '../transport/KubeClient';
 import { ok, REINSTALL, unknown, type Finding } from './Check';
 
 const ADMISSION = 'admissionregistration.k8s.io/v1';
-const POLICIES = clusterType(
+export const POLICIES = clusterType(
   ADMISSION,
   'ValidatingAdmissionPolicy',
   'validatingadmissionpolicies',

@@ -1,18 +1,20 @@
-import { PODS, WRAPPER_UID_LABEL, type AppWrapper, type Pod } from '@mcad/core';
+import { PODS, type AppWrapper, type Pod } from '@mcad/core';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { MemberContexts } from '../clusters/MemberContexts';
 import { LiveSource } from '../queue/LiveSource';
 import { TrackedWrappers } from '../queue/TrackedWrappers';
 import { waitVerdict } from '../queue/waitVerdict';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
-import { Transport } from '../transport/Transport';
+import type { Transport } from '../transport/Transport';
 import {
   ContainerLog,
   loggedContainers,
   type LogLine,
   type LogRange,
 } from './ContainerLog';
+import { podLabelOf, PodSites } from './PodSites';
 
 const GLANCE_MS = 100;
 const RETRY_MS = 1000;
@@ -20,6 +22,8 @@ const RETRY_MS = 1000;
 /** Options of `WrapperLogs`. */
 export interface WrapperLogOptions extends LogRange {
   userAgent: string;
+  /** For wrappers that a hub has sent to its members. */
+  members?: MemberContexts;
   onLine(line: LogLine): void;
   /** Is told of a log that cannot be read. The others go on. */
   onProblem(message: string): void;
@@ -34,35 +38,38 @@ interface Reader {
   problem?: string;
 }
 
-const podsOf = ({ metadata }: AppWrapper) => ({
-  namespace: metadata.namespace,
-  labelSelector: `${WRAPPER_UID_LABEL}=${metadata.uid}`,
-});
+/** The watches of pods, by the label that they select. */
+type Sources = Map<string, { source: LiveSource<Pod>; transport: Transport }>;
 
 /** The logs of all the pods of some wrappers. The caller closes it. */
 export class WrapperLogs {
-  /** Its own, as a client opens no stream but a watch. */
-  private readonly transport: Transport;
+  private readonly sites: PodSites;
+  /** The way to each pod that has been seen. */
+  private readonly transports = new WeakMap<Pod, Transport>();
   private readonly readers = new Map<string, Reader>();
   private readonly stopper = new AbortController();
   private refusal?: Error;
 
   constructor(
     private readonly client: KubeClient,
-    private readonly wrappers: AppWrapper[],
+    private wrappers: AppWrapper[],
     private readonly options: WrapperLogOptions,
   ) {
-    const { userAgent } = options;
-    this.transport = new Transport(client.connection, { userAgent });
+    this.sites = new PodSites(client, options);
     setMaxListeners(0, this.stopper.signal);
   }
 
   /** The pods as they are now, by wrapper and name. */
   async pods(): Promise<Pod[]> {
     const lists = await Promise.all(
-      this.wrappers.map(each => this.client.list<Pod>(PODS, podsOf(each))),
+      this.wrappers.map(async each => {
+        const site = await this.sites.of(each);
+        if (!site) return [];
+        const { items } = await site.client.list<Pod>(PODS, site.selection);
+        return this.seenThrough(site.transport, items);
+      }),
     );
-    return lists.flatMap(({ items }) => items);
+    return lists.flat();
   }
 
   /** Reads what these pods have written and is not yet read, one container after the other. */
@@ -79,34 +86,56 @@ export class WrapperLogs {
   /** Follows the pods, also those that appear or restart later, until each wrapper has ended. */
   async follow(): Promise<void> {
     const tracked = new TrackedWrappers(this.client, this.wrappers);
-    const sources = this.wrappers.map(
-      each => new LiveSource<Pod>(this.client, PODS, podsOf(each)),
-    );
+    const sources: Sources = new Map();
     const goesOn = () =>
       tracked.list().some(each => waitVerdict('finished', each) === 'waiting');
     try {
-      for (const { firstAttempt } of sources) {
-        const error = await firstAttempt;
-        if (error) throw error;
-      }
       while (goesOn()) {
-        this.openStreams(sources.flatMap(({ cache }) => cache.list()));
+        await this.watchPods(sources);
+        for (const { source, transport } of sources.values())
+          this.openStreams(this.seenThrough(transport, source.cache.list()));
         await sleep(GLANCE_MS);
         await tracked.update();
+        this.wrappers = tracked.list().map(({ object }) => object);
         if (this.refusal) throw this.refusal;
       }
     } finally {
       this.stopper.abort();
       await Promise.all([
         tracked.stop(),
-        ...sources.map(({ cache }) => cache.stop()),
+        ...[...sources.values()].map(({ source }) => source.cache.stop()),
         ...[...this.readers.values()].map(({ reading }) => reading),
       ]);
     }
   }
 
   close(): Promise<void> {
-    return this.transport.close();
+    return this.sites.close();
+  }
+
+  /** On a hub, each attempt of a wrapper has pods of its own, perhaps on another member. */
+  private async watchPods(sources: Sources) {
+    const wanted = new Map(this.wrappers.map(each => [podLabelOf(each), each]));
+    for (const [label, { source }] of sources) {
+      if (wanted.has(label)) continue;
+      sources.delete(label);
+      await source.cache.stop();
+    }
+    for (const [label = '', wrapper] of wanted) {
+      const site = sources.has(label)
+        ? undefined
+        : await this.sites.of(wrapper);
+      if (!site) continue;
+      const source = new LiveSource<Pod>(site.client, PODS, site.selection);
+      sources.set(label, { source, transport: site.transport });
+      const error = await source.firstAttempt;
+      if (error) throw error;
+    }
+  }
+
+  private seenThrough(transport: Transport, pods: Pod[]): Pod[] {
+    for (const pod of pods) this.transports.set(pod, transport);
+    return pods;
   }
 
   private containersOf(pods: Pod[]) {
@@ -118,9 +147,10 @@ export class WrapperLogs {
     );
   }
 
-  private readerOf({ metadata }: Pod, container: string): Reader {
-    const { uid, namespace = '', name: pod } = metadata;
-    const { transport, options } = this;
+  private readerOf(object: Pod, container: string): Reader {
+    const { uid, namespace = '', name: pod } = object.metadata;
+    const { options } = this;
+    const transport = this.transports.get(object) ?? this.sites.homeTransport;
     const key = `${uid}/${container}`;
     const source = { namespace, pod, container };
     const reader = this.readers.get(key) ?? {

@@ -19,7 +19,7 @@ import { unlessForbidden } from './refusals';
 export interface WrapperDetails {
   notices: Notice[];
   wrapper: WrapperView;
-  /** By name. Undefined when the caller may not list pods. */
+  /** By name. Undefined when the caller may not list pods, or they are on a hub's member. */
   pods?: PodView[];
   /**
    * Its own Events and the warnings about its items and pods, earliest first. Undefined
@@ -97,7 +97,9 @@ export async function describeWrapper(
   const [summary, lease, pods, events] = await Promise.all([
     readSummary(client),
     readLease(client),
-    unlessForbidden(readPods(client, object)),
+    object.status?.mcad?.placement
+      ? undefined
+      : unlessForbidden(readPods(client, object)),
     unlessForbidden(readEvents(client, object)),
   ]);
   const { uid, namespace } = object.metadata;
@@ -108,7 +110,7 @@ export async function describeWrapper(
   if (wrapper.stage === 'Waiting') notices.push(...summaryNotices(summary));
   const forbidden = (what: string) =>
     `You may not list ${what} ${inScope(namespace)}, so none are shown.`;
-  if (!pods) {
+  if (!pods && !wrapper.member) {
     notices.push({ reason: 'PodsForbidden', message: forbidden('pods') });
   }
   if (!events) {

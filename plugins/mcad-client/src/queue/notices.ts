@@ -14,6 +14,7 @@ export type NoticeReason =
   | 'OthersAhead'
   | 'Selected'
   | 'NodesForbidden'
+  | 'NotAHub'
   | 'NotSubmittable';
 
 /** Something that a reader has to know so as not to be misled by the rest. */

@@ -22,7 +22,7 @@ const MET_AT: Record<WaitGoal, WrapperStage[]> = {
   finished: ['Completed'],
   completed: ['Completed'],
   failed: ['Failed'],
-  admitted: ['Starting', 'Running', 'Finishing', 'Completed'],
+  admitted: ['Starting', 'Unknown', 'Running', 'Finishing', 'Completed'],
   running: ['Running', 'Finishing', 'Completed'],
   held: ['On hold'],
   deleted: [],

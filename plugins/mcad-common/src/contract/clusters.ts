@@ -1,4 +1,5 @@
 import type { PoolView, QueueSummary, QuotaTreeView } from '@mcad/core';
+import type { MemberRow } from './members';
 
 /** Something that a reader has to know so as not to be misled by the rest. */
 export interface PortalNotice {
@@ -34,6 +35,8 @@ export interface ClusterView {
   capacity?: { pools: PoolView[]; nodes: QueueSummary['nodes'] };
   /** From the same. With none, quota is off. */
   quotas?: QuotaTreeView[];
+  /** Only for a hub, by name. */
+  members?: MemberRow[];
   /** Such as that the controller is down, or dispatches nothing. */
   notices: PortalNotice[];
 }

@@ -1,3 +1,5 @@
+import type { MemberAddress } from './members';
+
 /** Where a wrapper or a roll-out is. */
 export interface ObjectAddress {
   cluster: string;
@@ -19,10 +21,13 @@ export function readNameInPath(
   return name === undefined ? { name: text } : { name, group };
 }
 
-/** The routes under `/api/mcad`. All are GET but the two for actions, which are POST. */
+/** The routes under `/api/mcad`. All are GET but those for actions, which are POST. */
 export const apiPaths = {
   /** Gives a `ClusterList`. */
   clusters: () => '/clusters',
+  /** Takes a `MemberActionRequest`, and gives an `ActionResponse`. */
+  memberActions: ({ cluster, name }: MemberAddress) =>
+    `/members/${part(cluster)}/${part(name)}/actions`,
   /** Takes a `WrapperQuery`, and gives a `WrapperList`. */
   wrappers: () => '/wrappers',
   /** Gives a `WrapperPage`. */

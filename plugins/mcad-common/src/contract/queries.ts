@@ -16,6 +16,7 @@ export const WRAPPER_SECTIONS = {
     'Retrying',
     'Stopping',
     'Deleting',
+    'Unknown',
   ],
   finished: ['Completed', 'Failed'],
 } as const satisfies Record<string, WrapperStage[]>;
@@ -72,6 +73,8 @@ export const addressSchema = z.object({
   namespace: label,
   name: objectName,
 });
+/** The parameters in the path of one of a hub's members. */
+export const memberAddressSchema = addressSchema.omit({ namespace: true });
 /** The parameters in the path of one wrapper, after `readNameInPath`. */
 export const wrapperAddressSchema = addressSchema.extend({
   group: z.literal(LEGACY_APP_WRAPPERS.group).optional(),

@@ -7,6 +7,7 @@ import {
   type PlaceInLine,
   type WrapperView,
 } from '../appwrapper/view/wrapperView';
+import { isInItsWay, memberRemedies } from '../clusters/memberRemedies';
 import type { Node, Pod } from '../kube';
 import {
   limitToStartNow,
@@ -121,7 +122,13 @@ function lineOf(
 
 function holdersOf(
   { namespace }: Wrapper,
-  { reason = 'Suspended', shortfalls = [], tree, quota }: Partial<Waiting>,
+  {
+    reason = 'Suspended',
+    shortfalls = [],
+    tree,
+    quota,
+    members,
+  }: Partial<Waiting>,
   { wrappers, summary }: Sight,
 ): Wrapper[] {
   if (!ABOUT_USE.includes(reason)) return [];
@@ -140,7 +147,7 @@ function holdersOf(
     .map(readWrapper)
     .filter(each => standingOf(each) === 'holds' && holdsSome(each))
     .filter(each => reason !== 'ResourceQuota' || each.namespace === namespace)
-    .filter(isUnderLimit)
+    .filter(each => isUnderLimit(each) && isInItsWay(each, members))
     .sort((a, b) => a.createdAt - b.createdAt || (a.name < b.name ? -1 : 1));
 }
 
@@ -149,7 +156,8 @@ function surveysOf(
   waiting: Partial<Waiting>,
   { cluster, summary }: Sight,
 ): NodeSurvey[] {
-  if (!isAboutNodes(waiting)) return [];
+  // On a hub, the reason for each member stands in their place.
+  if (!isAboutNodes(waiting) || summary?.members) return [];
   if (cluster) {
     return surveyNodes(podSets, new Nodes(cluster.nodes, cluster.pods));
   }
@@ -227,6 +235,6 @@ export function explainWrapper(
       limitToStartNow: outlook.limitToStartNowSeconds,
       mayHaveHolders: holders.length > 0 || !seesAllWork(sight),
       outranking: outrankingPriority(wrapper, view, waiting, holders),
-    }),
+    }).concat(memberRemedies(view.namespace, view.memberReasons)),
   };
 }

@@ -3,6 +3,7 @@ import type { AppWrapper, Waiting } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
 import type { WrapperManifest } from '../appwrapper/submit';
 import { viewWrapper } from '../appwrapper/view/wrapperView';
+import type { MemberFit } from '../clusters/fitOnMembers';
 import { toTimestamp, type ResourceQuota } from '../kube';
 import type { EstimateView } from '../queue/estimates/view';
 import type { NodeSurvey } from './nodeSurvey';
@@ -34,6 +35,8 @@ export interface Fit {
   victims?: { namespace: string; name: string; cause: string }[];
   /** For one that the nodes would hold up. */
   nodes?: NodeSurvey[];
+  /** On a hub, what each member would make of it. */
+  members?: MemberFit[];
   /** What the caller could not see, and that could change the verdict. */
   caveats: string[];
 }

@@ -51,3 +51,7 @@ export {
   type WrapperTerms,
 } from './view/wrapperTerms';
 export * from './view/wrapperView';
+export {
+  describePodsElsewhere,
+  type WrapperPlacement,
+} from './view/wrapperPlacement';

@@ -25,3 +25,10 @@ export { Fleet, type PlacementPolicy } from './fleet/Fleet';
 export type { MemberFacts, Site } from './fleet/Site';
 export { memberAtWork } from './fleet/summarizeFleet';
 export * from './memberStatus';
+export * from './fitOnMembers';
+export * from './view';
+export {
+  MEMBER_ACTION_PLANS,
+  type MemberActionName,
+  type MemberActionView,
+} from './viewActions';

@@ -6,8 +6,7 @@ import {
   type WrapperStage,
   type WrapperView,
 } from '../appwrapper/view/wrapperView';
-import { formatAmount } from '../kube';
-import { readResources, resourceLabel } from '../placement';
+import { viewMembers, type MemberView } from '../clusters/view';
 import { viewQuotas, type QuotaTreeView } from '../quota/view';
 import {
   viewReservation,
@@ -15,19 +14,9 @@ import {
 } from './estimates/reservationView';
 import { queueOrder } from './order';
 import type { QueueSummary } from './queueStatus';
+import { viewUse, type ResourceUse } from './resourceUse';
 
-export interface ResourceUse {
-  resource: string;
-  /** `CPU`, `GPU`, or else the resource's own name. */
-  label: string;
-  /** Quantities. */
-  used: string;
-  capacity: string;
-  /** `6 of 8`, `12Gi of 64Gi`. */
-  words: string;
-  /** From 0 to 1. */
-  fraction: number;
-}
+export type { ResourceUse };
 
 /** Ready, uncordoned nodes with the same taints. Those open to every pod have none. */
 export interface PoolView {
@@ -47,6 +36,8 @@ export interface QueueView {
     blocked?: string;
     /** With none, quota is off. */
     quotas: QuotaTreeView[];
+    /** Only on a hub, whose pools add up those that it sees. */
+    members?: MemberView[];
   };
   /** The room that is held for a wrapper that has waited long. */
   reservation?: ReservationView;
@@ -62,36 +53,6 @@ export interface QueueView {
   othersAhead: number;
 }
 
-const LEADING_RESOURCES = ['nvidia.com/gpu', 'cpu', 'memory'];
-/** Every node has these, and they are rarely what a job waits for. */
-const SHOWN_ONLY_WHEN_SCARCE = /^(pods|ephemeral-storage|hugepages-.*)$/;
-
-function rank(resource: string): number {
-  const index = LEADING_RESOURCES.indexOf(resource);
-  return index < 0 ? LEADING_RESOURCES.length : index;
-}
-
-function viewUse(pool: Pick<QueueSummary, 'capacity' | 'used'>): ResourceUse[] {
-  const used = readResources(pool.used);
-  return [...readResources(pool.capacity)]
-    .map(([resource, capacity]) => {
-      const taken = used.get(resource) ?? 0n;
-      return {
-        resource,
-        label: resourceLabel(resource),
-        used: pool.used[resource] ?? '0',
-        capacity: pool.capacity[resource] ?? '0',
-        words: `${formatAmount(resource, taken)} of ${formatAmount(resource, capacity)}`,
-        fraction: Number(taken) / Number(capacity),
-      };
-    })
-    .filter(
-      ({ resource, fraction }) =>
-        fraction >= 0.5 || !SHOWN_ONLY_WHEN_SCARCE.test(resource),
-    )
-    .sort((a, b) => rank(a.resource) - rank(b.resource));
-}
-
 function viewCluster(summary: QueueSummary): QueueView['cluster'] {
   const { nodes, counts, waiting, blocked, taintedPools } = summary;
   const open = { ...summary, taints: [], nodes: nodes.open };
@@ -103,7 +64,8 @@ function viewCluster(summary: QueueSummary): QueueView['cluster'] {
       resources: viewUse(pool),
     }));
   const quotas = viewQuotas(summary.quotas);
-  return { pools, nodes, counts, waiting, blocked, quotas };
+  const members = summary.members && viewMembers(summary.members);
+  return { pools, nodes, counts, waiting, blocked, quotas, members };
 }
 
 /** Views of wrappers in the queue's order, with their places in line. */
@@ -158,6 +120,7 @@ export function viewQueue(
       'Retrying',
       'Stopping',
       'Deleting',
+      'Unknown',
     ).sort((a, b) => byTime(a.admittedAt, b.admittedAt)),
     waiting: [
       ...at('Waiting').sort((a, b) => place(a) - place(b)),

@@ -73,3 +73,4 @@ export {
   type RolloutView,
 } from './views/viewRollout';
 export { pressingStatuses } from './replicaSet/pressingStatuses';
+export { LABEL_KEY, LABEL_VALUE } from './api/validation';

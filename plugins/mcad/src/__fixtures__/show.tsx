@@ -24,6 +24,7 @@ export function fakeApi(routes = {}) {
       available: false,
       reason: 'There is no earlier revision.',
     }),
+    actOnMember: async () => ({ message: 'Done' }),
     actOnWrapper: async () => ({ message: 'Done' }),
     actOnRollout: async () => ({ message: 'Done' }),
     ...routes,

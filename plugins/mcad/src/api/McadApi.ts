@@ -4,6 +4,8 @@ import type {
   ClusterList,
   DiffQuery,
   LogQuery,
+  MemberActionRequest,
+  MemberAddress,
   ObjectAddress,
   PodLog,
   RolloutActionRequest,
@@ -20,6 +22,10 @@ import type {
 /** The backend's routes, one method each. A refusal is thrown as a `McadError`. */
 export interface McadApi {
   clusters(): Promise<ClusterList>;
+  actOnMember(
+    at: MemberAddress,
+    request: MemberActionRequest,
+  ): Promise<ActionResponse>;
   wrappers(query: WrapperQuery): Promise<WrapperList>;
   wrapper(at: ObjectAddress): Promise<WrapperPage>;
   podLog(at: ObjectAddress, pod: string, query: LogQuery): Promise<PodLog>;

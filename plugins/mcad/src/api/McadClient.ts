@@ -19,6 +19,8 @@ export class McadClient implements McadApi {
   ) {}
 
   clusters: McadApi['clusters'] = () => this.get(apiPaths.clusters());
+  actOnMember: McadApi['actOnMember'] = (at, request) =>
+    this.post(apiPaths.memberActions(at), request);
   wrappers: McadApi['wrappers'] = query => this.get(apiPaths.wrappers(), query);
   wrapper: McadApi['wrapper'] = at => this.get(apiPaths.wrapper(at));
   podLog: McadApi['podLog'] = (at, pod, query) =>

@@ -5,6 +5,7 @@ import {
   RiPauseCircleLine,
   RiPlayCircleLine,
   RiIndeterminateCircleLine,
+  RiQuestionLine,
   RiTimeLine,
 } from '@remixicon/react';
 import styles from './layout.module.css';
@@ -15,6 +16,7 @@ const ICONS = {
   waiting: RiTimeLine,
   paused: RiPauseCircleLine,
   bad: RiCloseCircleLine,
+  unknown: RiQuestionLine,
   neutral: RiIndeterminateCircleLine,
 };
 
@@ -30,6 +32,7 @@ const TONES: Record<WrapperStage | RolloutState, Tone> = {
   Retrying: 'waiting',
   Stopping: 'neutral',
   Deleting: 'neutral',
+  Unknown: 'unknown',
   Completed: 'good',
   Failed: 'bad',
   'Up to date': 'good',

@@ -14,6 +14,9 @@ export function WorkName({ row }: { row: WrapperRow | RolloutRow }) {
         {row.cluster} / {row.namespace}
         {'group' in row && row.group && ` / ${row.group}`}
       </span>
+      {'member' in row && row.member && (
+        <span className={styles.small}>on {row.member}</span>
+      )}
     </>
   );
 }

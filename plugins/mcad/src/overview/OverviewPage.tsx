@@ -10,6 +10,7 @@ import { useFilters } from '../lists/useFilters';
 import { useWork } from '../lists/useWork';
 import { noticesOf, WorkLists } from '../lists/WorkLists';
 import { useLive } from '../live/useLive';
+import { MembersCard } from '../members/MembersCard';
 import { QuotaCard } from '../quota/QuotaCard';
 import { ClusterCard } from './ClusterCard';
 import { QueueTimelineCard } from './QueueTimelineCard';
@@ -56,6 +57,17 @@ export function OverviewPage() {
             )
           }
         </Loaded>
+      )}
+      {cards.map(
+        ({ name, members }) =>
+          members && (
+            <MembersCard
+              key={name}
+              cluster={name}
+              members={members}
+              refresh={clusters.refresh}
+            />
+          ),
       )}
       {cards.flatMap(({ name, quotas = [] }) =>
         quotas.map(tree => (

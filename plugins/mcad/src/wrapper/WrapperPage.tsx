@@ -14,6 +14,8 @@ import { PageBody } from '../layout/PageBody';
 import { WorkStatus } from '../layout/Status';
 import { TextLink } from '../layout/TextLink';
 import { useLive } from '../live/useLive';
+import { MemberReasons } from '../members/MemberReasons';
+import { RemotePods } from '../members/RemotePods';
 import { useLinks } from '../navigation/useLinks';
 import { Attempts, Preemptions } from './Attempts';
 import { Demand } from './Demand';
@@ -63,11 +65,16 @@ export function WrapperPage({ at }: { at: ObjectAddress }) {
               <WrapperSummary page={page} />
               <Demand wrapper={page.wrapper} />
             </div>
+            <MemberReasons wrapper={page.wrapper} />
             <Explanation page={page} />
             <Attempts wrapper={page.wrapper} />
             <Preemptions wrapper={page.wrapper} />
             <Items page={page} />
-            <Pods at={at} page={page} />
+            {page.wrapper.member ? (
+              <RemotePods wrapper={page.wrapper} />
+            ) : (
+              <Pods at={at} page={page} />
+            )}
             <Timeline entries={page.timeline} />
           </>
         )}

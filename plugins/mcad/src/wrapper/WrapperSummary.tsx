@@ -14,6 +14,7 @@ const TITLES: Partial<Record<WrapperView['stage'], string>> = {
   'On hold': 'Why it waits',
   Retrying: 'Why it is tried again',
   Stopping: 'Why it stops',
+  Unknown: 'Why its state is unknown',
   Failed: 'Why it failed',
   Completed: 'How it ended',
 };
@@ -31,6 +32,7 @@ export function WrapperSummary({ page }: { page: WrapperPage }) {
       ))}
       <Facts
         facts={{
+          Member: wrapper.member,
           'Place in line': wrapper.position,
           ...describeTerms(wrapper),
           Submitted: ago(wrapper.createdAt),

@@ -22,6 +22,11 @@ import {
   type WrapperActionName,
   type WrapperActionView,
 } from './wrapperActions';
+import {
+  unlessOutOfSight,
+  viewPlacement,
+  type WrapperPlacement,
+} from './wrapperPlacement';
 import { viewTerms, type TermsInLine, type WrapperTerms } from './wrapperTerms';
 
 /** What a wrapper is doing, in a word that does not mislead as `status.state` can. */
@@ -35,7 +40,8 @@ export type WrapperStage =
   | 'Stopping'
   | 'Completed'
   | 'Failed'
-  | 'Deleting';
+  | 'Deleting'
+  | 'Unknown';
 
 export interface WrapperItemView {
   apiVersion?: string;
@@ -46,7 +52,7 @@ export interface WrapperItemView {
   podSets: { count: number; requests: Record<string, string> }[];
 }
 
-export interface WrapperView extends WrapperTerms {
+export interface WrapperView extends WrapperTerms, WrapperPlacement {
   namespace: string;
   name: string;
   uid: string;
@@ -246,7 +252,8 @@ export function viewWrapper(
   const { namespace, name, uid, dialect, record } = wrapper;
   const { group } = typeOfWrapper(object);
   const pods = viewPods(wrapper);
-  const words = wordsFor(wrapper, pods, place);
+  const placement = viewPlacement(wrapper);
+  const words = unlessOutOfSight(wordsFor(wrapper, pods, place), placement);
   const inLine = words.stage === 'Waiting' ? place : undefined;
   const { pods: _, ...demand } = toResourceList(totalRequests(wrapper.podSets));
   return {
@@ -257,6 +264,7 @@ export function viewWrapper(
     dialect,
     state: stateOf(object),
     ...words,
+    ...placement,
     shortfalls: record.waiting?.shortfalls,
     position: inLine?.position,
     estimate: inLine?.estimate && viewEstimate(inLine.estimate),

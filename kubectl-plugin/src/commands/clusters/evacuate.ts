@@ -1,0 +1,17 @@
+import { example } from '../../cli/example';
+import { MemberActionCommand } from '../../clusters/MemberActionCommand';
+
+export class ClustersEvacuate extends MemberActionCommand {
+  static summary =
+    'Send the work of a member that cannot be reached back to the queue.';
+
+  static description =
+    'The hub cannot stop what it cannot reach. If the member is only cut off, its copies run on until it is back, so that work can run twice. The order lapses when the hub sees the member again.';
+
+  static examples = [
+    example('See what would move:', 'clusters evacuate east --dry-run'),
+    example('The member is known to be down:', 'clusters evacuate east'),
+  ];
+
+  static action = 'evacuate' as const;
+}

@@ -1,0 +1,72 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { FakeCluster } from '../__fixtures__/FakeCluster';
+import { meta } from '../__fixtures__/objects';
+import { startPortal } from '../__fixtures__/startPortal';
+
+const STANDING = { state: 'Ready', wrappers: 3 };
+const named = name => ({ ...meta(`/${name}`), namespace: undefined });
+
+const summary = more => ({
+  metadata: named('default'),
+  status: { nodes: {}, taintedPools: [], queue: [], ...more },
+});
+const hub = new FakeCluster({
+  queuestatuses: [summary({ members: [{ name: 'east', ...STANDING }] })],
+  memberclusters: [
+    {
+      metadata: named('east'),
+      spec: { kubeconfigSecret: 'keys-of-east', namespaces: ['other-team'] },
+      status: STANDING,
+    },
+  ],
+});
+const plain = new FakeCluster({ queuestatuses: [summary({})] });
+let portal;
+
+const clusters = async () => (await portal.call('/clusters')).body.clusters;
+
+beforeAll(async () => {
+  await Promise.all([hub.start(), plain.start()]);
+  const both = Object.entries({ hub, plain }).map(([name, { kubeconfig }]) => ({
+    name,
+    kubeconfig,
+  }));
+  portal = await startPortal({ mcad: { clusters: both } });
+  while (!(await clusters())[0].members?.[0].uid) await sleep(10);
+});
+afterAll(async () => {
+  await portal?.stop();
+  [hub, plain].forEach(cluster => cluster.stop());
+});
+
+it("gives a hub's members, without their Secrets or namespaces", async () => {
+  const [{ members }] = await clusters();
+
+  expect(members).toMatchObject([
+    { name: 'east', stage: 'Ready', wrappers: 3 },
+  ]);
+  expect(JSON.stringify(members)).not.toMatch(/keys-of-east|other-team/);
+});
+
+it('asks no other cluster for members', async () => {
+  expect((await clusters())[1].members).toBeUndefined();
+  expect(
+    plain.requests.filter(({ url }) => url.pathname.includes('member')),
+  ).toEqual([]);
+});
+
+it('refuses a cordon while permissions are off, offers no evacuation, and records both', async () => {
+  const act = async action =>
+    (await portal.call('/members/hub/east/actions', { action })).status;
+
+  expect((await clusters())[0].members[0].actions[0]).toMatchObject({
+    action: 'cordon',
+    applies: true,
+    allowed: false,
+  });
+  expect([await act('cordon'), await act('evacuate')]).toEqual([403, 400]);
+  expect(portal.audited).toMatchObject([
+    { eventId: 'member-action', error: 'NotAllowedError' },
+    { eventId: 'member-action', error: 'InputError' },
+  ]);
+});

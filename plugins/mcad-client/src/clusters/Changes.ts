@@ -1,0 +1,89 @@
+import type { KubeObject, ManifestMeta, ResourceType } from '@mcad/core';
+import { isApiError } from '../transport/ApiError';
+import type { KubeClient } from '../transport/KubeClient';
+
+const FIELD_MANAGER = 'kubectl-mcad';
+
+/** What was done to one object, or in a dry run would be. It never holds the object's data. */
+export interface Change {
+  /** `hub`, or `member`. */
+  cluster: 'hub' | 'member';
+  kind: string;
+  namespace?: string;
+  name: string;
+  outcome: 'created' | 'configured' | 'unchanged' | 'deleted';
+}
+
+/** What adding or removing a member takes. */
+export interface ChangeOptions {
+  dryRun?: boolean;
+  /** Is told of each change as it is made. */
+  onChange?(change: Change): void;
+  /** Is told what the person should know, though it stops nothing. */
+  onWarning?(message: string): void;
+}
+
+type Named = { metadata?: ManifestMeta };
+
+const refOf = ({ metadata }: Named) => ({
+  namespace: metadata?.namespace,
+  name: metadata?.name ?? '',
+});
+
+/** Writes to one of the two clusters, and tells of each write. In a dry run it only reads. */
+export class Changes {
+  constructor(
+    readonly client: KubeClient,
+    private readonly cluster: Change['cluster'],
+    private readonly options: ChangeOptions,
+  ) {}
+
+  /** Makes an object so, by server-side apply. */
+  async apply(type: ResourceType, manifest: Named): Promise<void> {
+    await this.write(type, manifest, () =>
+      this.client.patch(type, refOf(manifest), manifest, {
+        strategy: 'apply',
+        fieldManager: FIELD_MANAGER,
+        force: true,
+      }),
+    );
+  }
+
+  /** Runs `send`, which creates or changes the object. A dry run gives undefined. */
+  async write<T extends KubeObject>(
+    type: ResourceType,
+    object: Named,
+    send: () => Promise<T>,
+  ): Promise<T | undefined> {
+    const before = await this.client.find(type, refOf(object), {
+      metadataOnly: true,
+    });
+    const after = this.options.dryRun ? undefined : await send();
+    const isSame =
+      before?.metadata.resourceVersion === after?.metadata.resourceVersion;
+    const ifThere = isSame ? 'unchanged' : 'configured';
+    this.tell(type, object, before ? ifThere : 'created');
+    return after;
+  }
+
+  /** One that is already gone is no failure. */
+  async delete(type: ResourceType, object: KubeObject): Promise<void> {
+    const { uid } = object.metadata;
+    try {
+      if (!this.options.dryRun)
+        await this.client.delete(type, refOf(object), { uid });
+      this.tell(type, object, 'deleted');
+    } catch (error) {
+      if (!isApiError(error, 'NotFound')) throw error;
+    }
+  }
+
+  private tell(
+    { kind }: ResourceType,
+    object: Named,
+    outcome: Change['outcome'],
+  ) {
+    const { cluster } = this;
+    this.options.onChange?.({ cluster, kind, ...refOf(object), outcome });
+  }
+}

@@ -1,0 +1,88 @@
+import {
+  actionRecord,
+  MEMBER_ACTION_PLANS,
+  MEMBER_CLUSTERS,
+  viewMember,
+  type MemberActionName,
+  type MemberCluster,
+} from '@mcad/core';
+import { ActionRefused } from '../actions/ActionRefused';
+import { isApiError } from '../transport/ApiError';
+import type { KubeClient } from '../transport/KubeClient';
+import { getMember } from './readMembers';
+
+/** The hub's own writes to a status make conflicts routine. */
+const MOST_TRIES = 5;
+
+/** Options of `actOnMember`. */
+export interface MemberActionOptions {
+  /** Recorded on the member, for a client that acts under a shared account. */
+  author?: string;
+  /** The member that the person saw. Another of the same name is left alone. */
+  uid?: string;
+  dryRun?: boolean;
+}
+
+/** What `actOnMember` did. */
+export interface MemberActionResult {
+  /** False if it was already so. */
+  changed: boolean;
+  message: string;
+  warning?: string;
+  object: MemberCluster;
+}
+
+async function tryOnce(
+  client: KubeClient,
+  name: string,
+  action: MemberActionName,
+  { author, uid, dryRun }: MemberActionOptions,
+): Promise<MemberActionResult> {
+  const found = await getMember(client, name);
+  if (uid !== undefined && uid !== found.metadata.uid) {
+    throw new ActionRefused(
+      'Changed',
+      'It has been removed, and another member has its name.',
+    );
+  }
+  const {
+    applies,
+    isSo,
+    reason = '',
+    warning,
+  } = viewMember(found).actions[action];
+  if (isSo) return { changed: false, message: reason, object: found };
+  if (!applies) throw new ActionRefused('NotApplicable', reason);
+  const { message, spec, annotations } = MEMBER_ACTION_PLANS[action];
+  const metadata = {
+    resourceVersion: found.metadata.resourceVersion,
+    annotations: {
+      ...annotations,
+      ...actionRecord(action, author, Date.now()),
+    },
+  };
+  const object = dryRun
+    ? found
+    : await client.patch<MemberCluster>(
+        MEMBER_CLUSTERS,
+        { name },
+        { metadata, spec },
+      );
+  return { changed: true, message, warning, object };
+}
+
+/** Cordons, uncordons or evacuates a member. Throws `ActionRefused`, or `QueueError` for its name. */
+export async function actOnMember(
+  client: KubeClient,
+  name: string,
+  action: MemberActionName,
+  options: MemberActionOptions = {},
+): Promise<MemberActionResult> {
+  for (let tries = 1; ; tries++) {
+    try {
+      return await tryOnce(client, name, action, options);
+    } catch (error) {
+      if (!isApiError(error, 'Conflict') || tries === MOST_TRIES) throw error;
+    }
+  }
+}

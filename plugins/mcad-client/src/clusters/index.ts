@@ -1,0 +1,10 @@
+export * from './actOnMember';
+export * from './addMember';
+export type { Change, ChangeOptions } from './Changes';
+export type { Clients, MemberRequest } from './checkAddition';
+export * from './MemberContexts';
+export { MemberError } from './MemberError';
+export { listMembers, noSuchMember, watchMembers } from './readMembers';
+export type { MemberList, MemberSelection } from './readMembers';
+export * from './removeMember';
+export { describeWork, workOnMember } from './workOnMember';

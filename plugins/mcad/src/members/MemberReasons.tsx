@@ -1,0 +1,28 @@
+import type { MemberWait, WrapperView } from '@mcad/core';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import { Section } from '../layout/Section';
+import { asSentence } from '../layout/wording';
+
+const TITLE = 'Why no member takes it';
+
+const COLUMNS: TableColumn<MemberWait>[] = [
+  { title: 'Member', width: 14, namesRow: true, cell: each => each.name },
+  { title: 'Reason', width: 14, cell: each => each.reason },
+  { title: 'Detail', cell: each => asSentence(each.message) },
+];
+
+/** What keeps a wrapper that waits on a hub off each member. */
+export function MemberReasons({ wrapper }: { wrapper: WrapperView }) {
+  const { memberReasons: rows } = wrapper;
+  if (!rows?.length) return null;
+  return (
+    <Section title={TITLE}>
+      <DataTable
+        label={TITLE}
+        columns={COLUMNS}
+        rows={rows}
+        keyOf={each => each.name}
+      />
+    </Section>
+  );
+}

@@ -1,0 +1,152 @@
+import type { MemberActionName, MemberRow } from '@mcad/common';
+import type { MemberStage } from '@mcad/core';
+import { ActionButton } from '../actions/ActionButton';
+import { LastActionNote } from '../actions/LastActionNote';
+import { useActions, type Actions } from '../actions/useActions';
+import { whyNot } from '../actions/whyNot';
+import { Ago } from '../layout/Ago';
+import { DataTable, type TableColumn } from '../layout/DataTable';
+import layout from '../layout/layout.module.css';
+import { Meter } from '../layout/Meter';
+import { usePaged } from '../layout/Pager';
+import { Section } from '../layout/Section';
+import { Status, type Tone } from '../layout/Status';
+import { count, titleOfResource } from '../layout/wording';
+import styles from './members.module.css';
+
+const TONES: Record<MemberStage, Tone> = {
+  Ready: 'good',
+  Cordoned: 'paused',
+  Connecting: 'waiting',
+  Unreachable: 'bad',
+  NoController: 'bad',
+  Invalid: 'bad',
+  Removing: 'neutral',
+};
+
+const VERBS: Record<MemberActionName, string> = {
+  cordon: 'Cordon',
+  uncordon: 'Uncordon',
+};
+
+function Name({ member: { name, labels, nodes } }: { member: MemberRow }) {
+  const pairs = Object.entries(labels).map(pair => pair.join('='));
+  return (
+    <>
+      {name}
+      <span className={layout.small}>
+        {[count(nodes, 'node'), ...pairs].join(', ')}
+      </span>
+    </>
+  );
+}
+
+function State({ member }: { member: MemberRow }) {
+  const { stage, message, unreachableSince, cordoned, lastAction } = member;
+  return (
+    <>
+      <Status tone={TONES[stage] ?? 'neutral'}>
+        {stage === 'NoController' ? 'No controller' : stage}
+      </Status>
+      {stage !== 'Ready' && <span className={layout.small}>{message}</span>}
+      {unreachableSince && (
+        <span className={layout.small}>
+          Lost <Ago time={unreachableSince} />
+        </span>
+      )}
+      {cordoned && lastAction?.action === 'cordon' && (
+        <span className={layout.small}>
+          <LastActionNote {...lastAction} />
+        </span>
+      )}
+    </>
+  );
+}
+
+function Use({ member: { resources, reachable } }: { member: MemberRow }) {
+  if (!resources.length) {
+    const words = reachable ? 'No node is ready to take work.' : 'Unknown';
+    return <span className={layout.quiet}>{words}</span>;
+  }
+  return (
+    <>
+      <div className={styles.meters}>
+        {resources.map(({ resource, label, words, fraction }) => (
+          <Meter
+            key={resource}
+            label={titleOfResource(label)}
+            {...{ words, fraction }}
+          />
+        ))}
+      </div>
+      {!reachable && <span className={layout.small}>As last seen</span>}
+    </>
+  );
+}
+
+function Switch(props: {
+  cluster: string;
+  member: MemberRow;
+  actions: Actions<MemberActionName>;
+}) {
+  const { cluster, member, actions } = props;
+  const { name, uid } = member;
+  const action = member.cordoned ? 'uncordon' : 'cordon';
+  const offer = member.actions.find(each => each.action === action);
+  if (!offer) return null;
+  return (
+    <ActionButton
+      aria-label={`${VERBS[action]} ${name}`}
+      whyNot={whyNot(offer)}
+      onPress={() =>
+        actions.take(action, api =>
+          api.actOnMember({ cluster, name }, { action, uid }),
+        )
+      }
+    >
+      {VERBS[action]}
+    </ActionButton>
+  );
+}
+
+/** A hub's members: whether each takes work, how full it is, and a switch to cordon it. */
+export function MembersCard(props: {
+  cluster: string;
+  members: MemberRow[];
+  refresh(): void;
+}) {
+  const { cluster, members, refresh } = props;
+  const actions = useActions<MemberActionName>(refresh);
+  const { rows, pager } = usePaged(members, 10);
+  const title = `Members of ${cluster}`;
+  const columns: TableColumn<MemberRow>[] = [
+    {
+      title: 'Member',
+      width: 14,
+      namesRow: true,
+      cell: member => <Name member={member} />,
+    },
+    { title: 'State', width: 18, cell: member => <State member={member} /> },
+    { title: 'Use', cell: member => <Use member={member} /> },
+    { title: 'Wrappers', width: 6, cell: member => member.wrappers },
+    {
+      title: 'New work',
+      width: 8,
+      cell: member => <Switch {...{ cluster, member, actions }} />,
+    },
+  ];
+  return (
+    <Section title={title} note={members.length > 0 && members.length}>
+      {actions.outcome}
+      {members.length > 0 ? (
+        <DataTable label={title} {...{ columns, rows }} keyOf={m => m.name} />
+      ) : (
+        <p className={layout.quiet}>
+          This hub has no members, so nothing can start. An admin adds one with
+          kubectl mcad clusters add.
+        </p>
+      )}
+      {pager}
+    </Section>
+  );
+}
