@@ -38,3 +38,4 @@ export { FaultPlan } from './faults/FaultPlan';
 export { FaultProxy } from './faults/FaultProxy';
 export { Replicas } from './faults/Replicas';
 export { pick, seededRandom } from './faults/seededRandom';
+export { joinKubeconfigs } from './controlPlane/joinKubeconfigs';

@@ -9,7 +9,9 @@ export function showProgress(step: string): void {
 }
 
 /** The shell command that points kubectl at a cluster. */
-export function exportLine({ kubeconfig }: DevCluster): string {
+export function exportLine({
+  kubeconfig,
+}: Pick<DevCluster, 'kubeconfig'>): string {
   const quoted = `'${kubeconfig.replaceAll("'", `'\\''`)}'`;
   return `export KUBECONFIG=${/^[\w./-]+$/.test(kubeconfig) ? kubeconfig : quoted}`;
 }

@@ -7,6 +7,7 @@ export class Stage {
   constructor(
     readonly cluster: DevCluster,
     private readonly signal: AbortSignal,
+    private readonly kubeconfig = cluster.kubeconfig,
   ) {}
 
   say(text: string): void {
@@ -20,6 +21,7 @@ export class Stage {
     this.signal.throwIfAborted();
     const { code, stdout, stderr } = await this.cluster.kubectl(
       command.split(' '),
+      { kubeconfig: this.kubeconfig },
     );
     this.signal.throwIfAborted();
     process.stdout.write(`$ kubectl ${command}\n${stdout}${stderr}`);

@@ -1,11 +1,13 @@
 import { parseArgs } from 'node:util';
-import type { Command } from '../cli/Command';
+import { UsageError, type Command } from '../cli/Command';
 import { exportLine, interrupted, showProgress } from '../cli/terminal';
 import type { DevCluster } from '../cluster/DevCluster';
 import { startDevCluster } from '../cluster/startDevCluster';
 import { policyIsInForce, startController } from '../mcad/startController';
 import { startPortal } from '../portal/startPortal';
 import { tellCanaryStory } from './canaryStory';
+import { tellClustersStory } from './clustersStory';
+import { Fleet, INSTALL_YAML, MEMBER_NAMES } from './Fleet';
 import { tellQueueStory } from './queueStory';
 import { tellQuotaStory } from './quotaStory';
 import { Stage } from './Stage';
@@ -19,14 +21,35 @@ const NODES = ['gpu-1', 'gpu-2'].map(name => ({
   memory: '128Gi',
 }));
 
-function showHowToJoin(cluster: DevCluster, portalUrl?: string): void {
+/** How the audience gets in. */
+interface Entrance {
+  kubeconfig: string;
+  portalUrl?: string;
+}
+
+function showHowToJoin({ kubeconfig, portalUrl }: Entrance): void {
   process.stdout.write(
-    `\nTo look for yourself, in another terminal in this folder:\n  ${exportLine(cluster)}\n  scripts/env kubectl mcad status --watch\n`,
+    `\nTo look for yourself, in another terminal in this folder:\n  ${exportLine({ kubeconfig })}\n  scripts/env kubectl mcad status --watch\n`,
   );
   if (portalUrl) process.stdout.write(`Portal: ${portalUrl}\n`);
 }
 
-/** Resolves with the portal's address, if it has one. */
+async function openDoors(
+  cluster: DevCluster,
+  kubeconfig: string,
+  withPortal: boolean,
+): Promise<Entrance> {
+  if (withPortal) showProgress('Starting the portal');
+  const portal = withPortal ? await startPortal(cluster) : undefined;
+  await policyIsInForce(cluster);
+  const entrance = { kubeconfig, portalUrl: portal?.url };
+  showHowToJoin(entrance);
+  return entrance;
+}
+
+const astray = (error: unknown) =>
+  `did not do as the story says: ${(error as Error).message}`;
+
 async function perform(
   cluster: DevCluster,
   signal: AbortSignal,
@@ -34,10 +57,7 @@ async function perform(
 ) {
   showProgress('Starting mcad-controller');
   let { process: controller } = await startController(cluster);
-  if (withPortal) showProgress('Starting the portal');
-  const portal = withPortal ? await startPortal(cluster) : undefined;
-  await policyIsInForce(cluster);
-  showHowToJoin(cluster, portal?.url);
+  const entrance = await openDoors(cluster, cluster.kubeconfig, withPortal);
   try {
     const stage = new Stage(cluster, signal);
     await tellQueueStory(stage);
@@ -49,50 +69,94 @@ async function perform(
     await tellQuotaStory(stage);
     await tellCanaryStory(stage);
   } catch (error) {
-    throw controller.error(
-      `did not do as the story says: ${(error as Error).message}`,
+    throw controller.error(astray(error));
+  }
+  return entrance;
+}
+
+async function performOnHub(
+  hub: DevCluster,
+  fleet: Fleet,
+  signal: AbortSignal,
+  withPortal: boolean,
+) {
+  const kubeconfig = await fleet.start(hub);
+  signal.throwIfAborted();
+  showProgress('Starting mcad-controller --dispatcher on the hub');
+  const controller = await startController(hub, { args: ['--dispatcher'] });
+  const entrance = await openDoors(hub, kubeconfig, withPortal);
+  try {
+    await tellClustersStory(new Stage(hub, signal, kubeconfig), fleet);
+  } catch (error) {
+    throw controller.process.error(astray(error));
+  }
+  return entrance;
+}
+
+function readOptions(args: string[]) {
+  const { values } = parseArgs({
+    args,
+    options: {
+      once: { type: 'boolean' },
+      'no-portal': { type: 'boolean' },
+      clusters: { type: 'string' },
+    },
+  });
+  const { once, clusters } = values;
+  const size = Number(clusters);
+  const isValid =
+    Number.isInteger(size) && size >= 2 && size <= MEMBER_NAMES.length;
+  if (clusters !== undefined && !isValid) {
+    throw new UsageError(
+      `--clusters is the number of members, from 2 to ${MEMBER_NAMES.length}, not "${clusters}"`,
     );
   }
-  return portal?.url;
+  return {
+    once,
+    withPortal: !values['no-portal'],
+    fleet: isValid ? new Fleet(size) : undefined,
+  };
 }
 
 /** `mcad-devcluster demo`, which `scripts/demo` runs from the root of the checkout. */
 export const demo: Command = {
-  usage: `[--once] [--no-portal]
+  usage: `[--once] [--no-portal] [--clusters N]
   Runs mcad on a real control plane with simulated GPU nodes, and submits more
   work than fits. The cluster stays up until Ctrl-C. Start it with scripts/demo.
-  --once       Stop at the end of the story; exit with 0 only if it went as it should
-  --no-portal  Leave out the Backstage portal`,
+  --once        Stop at the end of the story; exit with 0 only if it went as it should
+  --no-portal   Leave out the Backstage portal
+  --clusters N  Tell another story: one queue on a hub, for N member clusters (2 to 4)`,
 
   async run(args) {
-    const { once, 'no-portal': noPortal } = parseArgs({
-      args,
-      options: { once: { type: 'boolean' }, 'no-portal': { type: 'boolean' } },
-    }).values;
+    const { once, withPortal, fleet } = readOptions(args);
     const cluster = await startDevCluster({
-      manifests: ['controller/deploy/install.yaml'],
-      nodes: NODES,
+      manifests: [INSTALL_YAML],
+      nodes: fleet ? [] : NODES,
       onProgress: showProgress,
     });
     const stop = new AbortController();
-    const ended = Promise.race([interrupted(), cluster.failed]).then(() =>
-      stop.abort(),
-    );
+    const ended = Promise.race([
+      interrupted(),
+      cluster.failed,
+      fleet?.failed ?? cluster.failed,
+    ]).then(() => stop.abort());
     try {
-      const portalUrl = await Promise.race([
-        perform(cluster, stop.signal, !noPortal),
+      const entrance = await Promise.race([
+        fleet
+          ? performOnHub(cluster, fleet, stop.signal, withPortal)
+          : perform(cluster, stop.signal, withPortal),
         ended,
       ]);
-      if (stop.signal.aborted) return once ? EXIT_INTERRUPTED : 0;
+      if (!entrance || stop.signal.aborted) return once ? EXIT_INTERRUPTED : 0;
       process.stderr.write('\n');
       showProgress('The story ended as it should.');
       if (once) return 0;
-      showHowToJoin(cluster, portalUrl ?? undefined);
+      showHowToJoin(entrance);
       showProgress('The cluster stays up. Ctrl-C stops it.');
       await ended;
       return 0;
     } finally {
-      await cluster.stop();
+      await cluster.stop().finally(() => fleet?.stop());
     }
   },
 };

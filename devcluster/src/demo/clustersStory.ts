@@ -1,0 +1,80 @@
+import {
+  APP_WRAPPERS,
+  viewWrapper,
+  type AppWrapper,
+  type WrapperStage,
+} from '@mcad/core';
+import assert from 'node:assert';
+import type { Fleet } from './Fleet';
+import type { Stage } from './Stage';
+
+async function viewOf({ cluster }: Stage, name: string) {
+  const ref = { namespace: 'default', name };
+  return viewWrapper(await cluster.client.get<AppWrapper>(APP_WRAPPERS, ref));
+}
+
+const reaches = (stage: Stage, name: string, goal: WrapperStage, on: string) =>
+  stage.until(`${name} was ${goal} on ${on}`, async () => {
+    const view = await viewOf(stage, name);
+    return view.stage === goal && view.member === on;
+  });
+
+const submit = (stage: Stage, name: string) =>
+  stage.kubectl(`mcad submit -f examples/clusters/${name}.yaml`);
+
+async function addMembers(stage: Stage, { members }: Fleet) {
+  stage.say('The hub gets an account on each member, for one namespace.');
+  for (const name of [...members.keys()].sort()) {
+    await stage.kubectl(
+      `mcad clusters add ${name} --namespaces default --label region=${name}`,
+    );
+  }
+}
+
+async function placeWork(stage: Stage) {
+  stage.say('Only east has GPUs, and prepare asks for the region west.');
+  await submit(stage, 'train');
+  await submit(stage, 'prepare');
+  await reaches(stage, 'train', 'Running', 'east');
+  await reaches(stage, 'prepare', 'Running', 'west');
+  await stage.kubectl('mcad logs train');
+
+  stage.say('tune fits nowhere, so it waits on the hub.');
+  await submit(stage, 'tune');
+  await stage.until('tune had a reason for each member', async () =>
+    Boolean((await viewOf(stage, 'tune')).memberReasons),
+  );
+  await stage.kubectl('mcad explain tune');
+  await stage.kubectl('mcad status');
+}
+
+async function loseMember(stage: Stage, { members }: Fleet) {
+  const west = members.get('west');
+  assert(west, 'there should be a member west');
+  stage.say("west's API server dies. The hub does not run its work again.");
+  await west.stopApiServer();
+  await reaches(stage, 'prepare', 'Unknown', 'west');
+  await stage.kubectl('mcad clusters');
+  await stage.kubectl('mcad list');
+
+  stage.say('Meanwhile, tune takes the first room that appears.');
+  await stage.kubectl('mcad delete train');
+  await reaches(stage, 'tune', 'Completed', 'east');
+
+  stage.say('west is back, and the hub catches up.');
+  await west.startApiServer();
+  await reaches(stage, 'prepare', 'Running', 'west');
+  const { attempts } = await viewOf(stage, 'prepare');
+  assert.equal(attempts, 1, 'prepare should have started only once');
+  await stage.kubectl('mcad status');
+}
+
+/** One queue for several clusters, of which one goes away for a while. */
+export async function tellClustersStory(
+  stage: Stage,
+  fleet: Fleet,
+): Promise<void> {
+  await addMembers(stage, fleet);
+  await placeWork(stage);
+  await loseMember(stage, fleet);
+}
