@@ -67,10 +67,10 @@ export class Promised {
     let end = 0;
     for (const holder of run) {
       const start = end;
-      const stop = (end += holder.unbound[0]?.count ?? 0);
-      this.held.set(holder, () =>
-        isAlone ? shares : shares.slice(start, stop),
-      );
+      end += holder.unbound[0]?.count ?? 0;
+      // The last also has what was overbooked.
+      const stop = holder === run.at(-1) ? undefined : end;
+      this.held.set(holder, () => shares.slice(start, stop));
     }
   }
 }

@@ -263,6 +263,16 @@ describe('room that is promised', () => {
     expect(plan({ wrappers, pods }).admitted).toEqual([]);
   });
 
+  it('is not handed out as remainders when its pod fits on no node', () => {
+    const pods = ['n1', 'n2'].map(on => pod(on, { [GPU]: 2 }, { on }));
+    const wrappers = [
+      deployed(gpuJob('displaced', 3)),
+      gpuJob('first', 1),
+      gpuJob('second', 1),
+    ];
+    expect(plan({ wrappers, pods }).admitted).toEqual(['first']);
+  });
+
   it('is met by the pods of an item whose declaration matches no template', () => {
     const one = { replicas: 1, requests: { [GPU]: 2 } };
     const generictemplate = job('x', { [GPU]: 2 }, { parallelism: 2 });

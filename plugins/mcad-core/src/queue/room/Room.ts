@@ -1,8 +1,9 @@
 // The free room of every node, as one pass hands it out.
 import { totalRequests, type PodSet } from '../../appwrapper/model';
 import type { Resources } from '../../placement';
-import { byName, emptiness, podsIn, slotsFor, type Share } from './nodeRoom';
+import { podsIn, type Share } from './nodeRoom';
 import type { Nodes } from './Nodes';
+import { overbook } from './overbook';
 import { spread, strategiesFor, type Strategy } from './strategies';
 
 /** Where a wrapper stopped fitting, and what the closest node that it may use had left then. */
@@ -79,7 +80,8 @@ export class Room {
     if (shares) return this.keep({ podSets, shares }, late);
     const claimed = this.hardestFirst(podSets).flatMap(set => {
       const placed = this.assign(set, spread);
-      return [...placed, ...this.overbook(set, set.count - podsIn(placed))];
+      const homeless = set.count - podsIn(placed);
+      return [...placed, ...overbook(this.nodes, set, homeless)];
     });
     return this.keep({ podSets, shares: claimed }, false);
   }
@@ -102,19 +104,6 @@ export class Room {
     this.holds.push(hold);
     if (late && hold.shares.length > 0) this.latecomers.push(hold);
     return hold;
-  }
-
-  private overbook(set: PodSet, count: number): Share[] {
-    if (count === 0) return [];
-    const { requests } = set;
-    const shares = [...this.nodes.poolOf([set]).members.keys()]
-      .filter(room => slotsFor(room.allocatable, requests) > 0)
-      .map(room => ({ room, score: emptiness(room, requests) }))
-      .sort((a, b) => b.score - a.score || byName(a.room, b.room))
-      .slice(0, count)
-      .map(({ room }) => ({ room, requests, count: 1 }));
-    this.nodes.occupy(shares, 1);
-    return shares;
   }
 
   /** False when they surely do not. The totals come first, since they cost no look at any node. */
