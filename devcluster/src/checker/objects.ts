@@ -18,6 +18,7 @@ export interface StoredWrapper extends KubeObject {
     mcad?: {
       phase?: string;
       attempts?: number;
+      placed?: boolean;
       inherited?: unknown;
       preemptionCount?: number;
       requeueSeen?: string;

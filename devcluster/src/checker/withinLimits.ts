@@ -41,10 +41,14 @@ function excesses(demand: Amounts, held: Amounts, limit: Amounts): string[] {
 
 /**
  * No admission exceeds the nodes' total or a hard quota. What is held is counted from below: live
- * pods, and the whole demand of an admitted wrapper until the first of its pods ends.
+ * pods, and the whole demand of an admitted wrapper until the first of its pods ends. The pods of
+ * an attempt that ended before it was placed are left out: they may have come after the decision.
  */
 export class WithinLimits implements Rule {
   private readonly promised = new Set<string>();
+  private readonly active = new Set<string>();
+  /** Wrappers whose latest attempt the controller has seen on its nodes. */
+  private readonly placed = new Set<string>();
 
   onChange(change: Change, world: World): Violation[] {
     if (change.resource === 'pods') this.notePod(change as Change<Pod>, world);
@@ -52,12 +56,18 @@ export class WithinLimits implements Rule {
     const { before, after } = change as Change<StoredWrapper>;
     const isActive =
       ['Creating', 'Running'].includes(phaseOf(after)) && isStaying(after);
+    const uid = (after ?? before)?.metadata.uid ?? '';
+    const isAdmission = attemptOf(after) > attemptOf(before);
+    if (isAdmission) this.placed.delete(uid);
+    if (after?.status?.mcad?.placed) this.placed.add(uid);
+    if (after && isActive) this.active.add(uid);
+    else this.active.delete(uid);
     if (!after || !isActive || after.spec?.suspend) {
-      this.promised.delete((after ?? before)?.metadata.uid ?? '');
+      this.promised.delete(uid);
       return [];
     }
-    if (attemptOf(after) <= attemptOf(before)) return [];
-    this.promised.add(after.metadata.uid);
+    if (!isAdmission) return [];
+    this.promised.add(uid);
     return this.judge(after, world);
   }
 
@@ -67,11 +77,16 @@ export class WithinLimits implements Rule {
       this.promised.delete(world.wrapperOf(before)?.metadata.uid ?? '');
   }
 
+  private isKnownToRun({ metadata: { uid } }: StoredWrapper): boolean {
+    return this.active.has(uid) || this.placed.has(uid);
+  }
+
   private holdings(world: World): Holdings {
     const holdings: Holdings = new Map();
     for (const pod of world.pods()) {
       if (hasEnded(pod) || !pod.spec.nodeName) continue;
       const wrapper = world.wrapperOf(pod);
+      if (wrapper && !this.isKnownToRun(wrapper)) continue;
       holdings.set(
         wrapper,
         addTo(holdings.get(wrapper) ?? new Map(), requestsOf(pod.spec)),
