@@ -8,6 +8,15 @@ import {
 import { isRefusal, type CachedWrites } from './CachedWrites';
 import { RolloutLoop, type Memory } from './RolloutLoop';
 
+const COALESCE_MS = 2000;
+
+/** When to write a status that can wait, unless that is now. */
+function countsDueAt({ canWait }: RolloutDecision, memory: Memory) {
+  const dueAt = memory.countsDueAt ?? Date.now() + COALESCE_MS;
+  memory.countsDueAt = canWait && Date.now() < dueAt ? dueAt : undefined;
+  return memory.countsDueAt;
+}
+
 /** Owns revisions, canary nodes and promotion. It touches no pod. */
 export class ParentLoop extends RolloutLoop {
   protected async pass(snapshot: RolloutSnapshot, memory: Memory) {
@@ -22,6 +31,8 @@ export class ParentLoop extends RolloutLoop {
       { ...snapshot, replicaSetRefusal },
       Date.now(),
     );
+    const dueAt = countsDueAt(decision, memory);
+    if (dueAt) return Math.min(dueAt, decision.deadline ?? Infinity);
     if (!(await this.report(this.caches.daemonSets, daemonSet, decision))) {
       return undefined;
     }

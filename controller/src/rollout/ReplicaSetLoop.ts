@@ -1,8 +1,8 @@
 import { ApiError } from '@mcad/client';
 import {
   decideRolloutPods,
+  earliest,
   keyOf,
-  pressingStatuses,
   type RolloutPodManifest,
   type RolloutPodsDecision,
   type RolloutSnapshot,
@@ -12,36 +12,28 @@ import type { CachedWrites } from './CachedWrites';
 import { RolloutLoop, type Memory } from './RolloutLoop';
 import { sendAll, type PodWrite } from './sendAll';
 
-const COALESCE_MS = 1000;
-
 /** Enough for a pod with overrides, and then its bare template. */
 const REHEARSAL_ROUNDS = 2;
 
-function decide(snapshot: RolloutSnapshot, { refusals, rehearsals }: Memory) {
+function decide(
+  snapshot: RolloutSnapshot,
+  { refusals, rehearsals, unwritten }: Memory,
+) {
   rehearsals.keepFor(snapshot.daemonSet.metadata.generation);
   const answers = {
     podRefusals: refusals.current,
     acceptedPods: rehearsals.accepted,
   };
-  return decideRolloutPods({ ...snapshot, ...answers }, Date.now());
-}
-
-/** Statuses that only tell of progress are written once a second. */
-function statusesDue(decision: RolloutPodsDecision, memory: Memory) {
-  const pressing = pressingStatuses(decision);
-  const progress = decision.statuses.filter(each => !pressing.includes(each));
-  if (progress.length) {
-    memory.countsDueAt ??= Date.now() + COALESCE_MS;
-    if (Date.now() < memory.countsDueAt) return { pressing, progress: [] };
-  }
-  memory.countsDueAt = undefined;
-  return { pressing, progress };
+  return decideRolloutPods(
+    { ...unwritten.over(snapshot), ...answers },
+    Date.now(),
+  );
 }
 
 /** Owns pods and the canary's verdict. It never writes to the parent. */
 export class ReplicaSetLoop extends RolloutLoop {
   protected async pass(first: RolloutSnapshot, memory: Memory) {
-    const { writes, refusals, rehearsals } = memory;
+    const { rehearsals } = memory;
     const key = keyOf(first.daemonSet);
     let snapshot = first;
     let decision = decide(snapshot, memory);
@@ -55,29 +47,51 @@ export class ReplicaSetLoop extends RolloutLoop {
       snapshot = latest;
       decision = decide(snapshot, memory);
     }
-    const { pressing, progress } = statusesDue(decision, memory);
-    // These record the pod writes and charge them to the allowance, so all must be stored first.
-    if (!(await this.reportAll(pressing))) return undefined;
-    const open = new Set(decision.openRefusals);
-    refusals.keepOnly(subject => open.has(subject));
-
-    const podWrites = this.podWrites(snapshot, decision, writes);
-    const [{ errors, wasRefused }, unreported] = await Promise.all([
-      sendAll(podWrites, refusals, this.runtime.client.brake),
-      this.reportAll(progress).then(
-        () => [],
-        (error: unknown) => [error],
-      ),
-    ]);
+    const { errors, wasRefused, isStored } = await this.act(
+      snapshot,
+      decision,
+      memory,
+    );
     // The server's rules may have changed since the dry runs.
     if (wasRefused) rehearsals.accepted.clear();
-    const failures = [...errors, ...unreported, ...unanswered];
+    const failures = [...errors, ...unanswered];
     if (failures.length) throw failures[0];
+    if (!isStored) return undefined;
     if (wasRefused || decision.rehearsePods.length) this.queue.add(key);
-    const { deadline = Infinity } = decision;
-    return memory.countsDueAt
-      ? Math.min(memory.countsDueAt, deadline)
-      : decision.deadline;
+    return earliest(memory.unwritten.dueAt, decision.deadline);
+  }
+
+  /** The pressing statuses record the pod writes, so only successors go before they are stored. */
+  private async act(
+    snapshot: RolloutSnapshot,
+    decision: RolloutPodsDecision,
+    memory: Memory,
+  ) {
+    const { writes, refusals, unwritten } = memory;
+    const { brake } = this.runtime.client;
+    const { pressing, progress } = unwritten.sort(decision, Date.now());
+    const open = new Set(decision.openRefusals);
+    refusals.keepOnly(subject => open.has(subject));
+    const { successors, others } = this.podWrites(snapshot, decision, writes);
+    const errors: unknown[] = [];
+    const store = (statuses: RolloutPodsDecision['statuses']) =>
+      this.reportAll(statuses).catch(error => {
+        errors.push(error);
+        return false;
+      });
+
+    const early = sendAll(successors, refusals, brake);
+    const isStored = await store(pressing);
+    const [first, second] = await Promise.all([
+      early,
+      sendAll(isStored ? others : [], refusals, brake),
+      isStored && store(progress),
+    ]);
+    return {
+      errors: [...first.errors, ...second.errors, ...errors],
+      wasRefused: first.wasRefused || second.wasRefused,
+      isStored,
+    };
   }
 
   /** False if a replica set has changed, which wakes the loop again. */
@@ -93,13 +107,14 @@ export class ReplicaSetLoop extends RolloutLoop {
     snapshot: RolloutSnapshot,
     { createPods, deletePods, labelPods }: RolloutPodsDecision,
     writes: CachedWrites,
-  ): PodWrite[] {
+  ): Record<'successors' | 'others', PodWrite[]> {
     const { pods } = this.caches;
-    return [
-      ...createPods.map(({ subject, pod }) => ({
-        subject,
-        send: () => this.createPod(snapshot, pod, writes),
-      })),
+    const creates = createPods.map(({ pod, ...about }) => ({
+      ...about,
+      send: () => this.createPod(snapshot, pod, writes),
+    }));
+    const others = [
+      ...creates.filter(({ isSuccessor }) => !isSuccessor),
       ...deletePods.map(({ subject, pod }) => ({
         subject,
         send: () => writes.delete(pods, pod),
@@ -108,6 +123,7 @@ export class ReplicaSetLoop extends RolloutLoop {
         send: () => writes.patch(pods, pod, patch),
       })),
     ];
+    return { successors: creates.filter(each => each.isSuccessor), others };
   }
 
   private async createPod(

@@ -8,6 +8,7 @@ import { CachedWrites } from './CachedWrites';
 import type { RolloutCaches } from './RolloutCaches';
 import { Refusals } from './Refusals';
 import { Rehearsals } from './Rehearsals';
+import { UnwrittenStatuses } from './UnwrittenStatuses';
 
 const WORKERS = { urgent: 0, routine: 8 };
 /** After a write that met a newer object, the next pass waits no longer than this for a watch. */
@@ -18,7 +19,8 @@ export interface Memory {
   writes: CachedWrites;
   refusals: Refusals;
   rehearsals: Rehearsals;
-  /** Until when statuses that only tell of progress go unwritten. */
+  unwritten: UnwrittenStatuses;
+  /** Until when the parent's counts go unwritten. */
   countsDueAt?: number;
 }
 
@@ -72,7 +74,13 @@ export abstract class RolloutLoop {
     const { client } = this.runtime;
     const refusals = new Refusals();
     const rehearsals = new Rehearsals(client, refusals);
-    return { writes: new CachedWrites(client), refusals, rehearsals };
+    const unwritten = new UnwrittenStatuses();
+    return {
+      writes: new CachedWrites(client),
+      refusals,
+      rehearsals,
+      unwritten,
+    };
   }
 
   private async work(key: string): Promise<number | undefined> {

@@ -27,6 +27,7 @@ import {
   type RolloutSnapshot,
 } from '../snapshot';
 import { readStrategy } from '../strategy';
+import { onlyCountsMoved } from './onlyCountsMoved';
 import { parentEvents, stallEvents } from './parentEvents';
 import { haltedStatus, parentStatus } from './parentStatus';
 import { judgeProgress } from './progress';
@@ -36,6 +37,8 @@ import { decideStage } from './stage';
 export interface RolloutDecision {
   /** The whole status, if it changed. To be written with the `resourceVersion` that was judged. */
   status?: RolloutStatus;
+  /** The status only tells that an update has come further. */
+  canWait?: boolean;
   events: RolloutEvent[];
   createReplicaSet?: Manifest;
   /** Orphans of an earlier ExtendedDaemonSet of this name, each with a merge patch that makes it ours. */
@@ -108,8 +111,10 @@ export function decideRollout(
   const progress = judgeProgress(observed, stage);
   const status = { ...parentStatus(observed, stage, progress), policy };
   const stuckAt = stage.fleet.slots.map(slot => slot.stuckAt);
+  const isNews = !sameJson(status, daemonSet.status);
   return {
-    status: sameJson(status, daemonSet.status) ? undefined : status,
+    status: isNews ? status : undefined,
+    canWait: isNews && onlyCountsMoved(daemonSet.status, status),
     events: parentEvents(daemonSet.status, status, stage),
     adoptReplicaSets: adoptions(observed),
     deleteReplicaSets: expiredReplicaSets(observed.replicaSets, observed.pods, {

@@ -54,8 +54,15 @@ export interface RolloutPodsDecision {
     status: RevisionStatus;
     events: RolloutEvent[];
   }[];
-  /** A refusal comes back in `podRefusals` under its `subject`. */
-  createPods: { subject: string; pod: RolloutPodManifest }[];
+  /**
+   * A refusal comes back in `podRefusals` under its `subject`. A successor fills a node that is
+   * on record as vacated, so it alone need not wait for the statuses.
+   */
+  createPods: {
+    subject: string;
+    pod: RolloutPodManifest;
+    isSuccessor: boolean;
+  }[];
   /** To be deleted with their UID and `resourceVersion` as preconditions. */
   deletePods: { subject: string; pod: Pod }[];
   /**
@@ -154,8 +161,9 @@ function assignDuties(pass: Pass): Duty[] {
 
 function creations({ observed }: Pass, duty: Duty) {
   const { replicaSet, canaryRevision, plan } = duty;
-  return (plan?.create ?? []).map(({ node }) => ({
+  return (plan?.create ?? []).map(({ node, vacatedAt }) => ({
     subject: writeSubject(replicaSet, node.metadata.name),
+    isSuccessor: vacatedAt !== undefined,
     pod: newPod(observed.daemonSet, replicaSet, {
       node: node.metadata.name,
       overrides: observed.overridesOn(replicaSet, node),

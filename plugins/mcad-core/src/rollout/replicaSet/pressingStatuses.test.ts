@@ -8,6 +8,7 @@ const stored = {
   current: 2,
   ready: 1,
   available: 1,
+  conditions: [],
   takingDown: ['a', 'b'],
   vacated: [n1, n2],
 };
@@ -34,6 +35,16 @@ it.each([
   expect(isPressing(change)).toBe(false);
   expect(isPressing(change, { createPods: [{}] })).toBe(true);
   expect(isPressing(change, { deletePods: [{}] })).toBe(true);
+});
+
+it('lets the charge for successors wait, but not that for other pods', () => {
+  const charge = {
+    allowance: { since: n1.since, created: 1, deleted: 0 },
+    conditions: [{ type: 'PodCreation', status: 'True' }],
+  };
+  const successor = { isSuccessor: true };
+  expect(isPressing(charge, { createPods: [successor] })).toBe(false);
+  expect(isPressing(charge, { createPods: [successor, {}] })).toBe(true);
 });
 
 it.each([

@@ -32,17 +32,34 @@ function onlyRecordsShrank(stored: RevisionStatus, status: RevisionStatus) {
   );
 }
 
-/** The statuses to store before any pod is touched. The others tell of progress, and can wait. */
-export function pressingStatuses({
-  statuses,
-  createPods,
-  deletePods,
-}: RolloutPodsDecision): RolloutPodsDecision['statuses'] {
-  const touchesPods = createPods.length + deletePods.length > 0;
-  const canWait = touchesPods ? onlyCountsMoved : onlyRecordsShrank;
-  return statuses.filter(({ replicaSet: { status: stored }, status }) => {
-    const { desired, current, ready } = status;
-    const hasArrived = current === desired && ready === desired;
-    return !stored || hasArrived || !canWait(stored, status);
+/** A successor's node is on record already, and its creation is charged with the next status. */
+function onlySuccessorsCame(stored: RevisionStatus, status: RevisionStatus) {
+  const isOther = ({ type }: { type: string }) => type !== 'PodCreation';
+  const uncharged = (each: RevisionStatus) => ({
+    ...each,
+    allowance: undefined,
+    conditions: each.conditions?.filter(isOther),
   });
+  return onlyRecordsShrank(uncharged(stored), uncharged(status));
+}
+
+function ruleFor({ createPods, deletePods }: RolloutPodsDecision) {
+  if (deletePods.length || createPods.some(each => !each.isSuccessor)) {
+    return onlyCountsMoved;
+  }
+  return createPods.length ? onlySuccessorsCame : onlyRecordsShrank;
+}
+
+/** The statuses to store before any pod is touched. The others tell of progress, and can wait. */
+export function pressingStatuses(
+  decision: RolloutPodsDecision,
+): RolloutPodsDecision['statuses'] {
+  const canWait = ruleFor(decision);
+  return decision.statuses.filter(
+    ({ replicaSet: { status: stored }, status }) => {
+      const { desired, current, ready } = status;
+      const hasArrived = current === desired && ready === desired;
+      return !stored || hasArrived || !canWait(stored, status);
+    },
+  );
 }
