@@ -68,6 +68,11 @@ async function assemble(options: Options, log: Logger) {
   const runtime: Runtime = {
     options,
     client,
+    memberClientOptions: {
+      userAgent: common.userAgent,
+      timeoutMs: options.memberTimeout,
+      beforeWrite: () => leadership.permitWrite(),
+    },
     discovery: new Discovery(client),
     caches: new Caches(client, log),
     events: new EventRecorder(client, log),

@@ -10,6 +10,7 @@ import {
   wrapperKeyOfPod,
   type AppWrapper,
   type Eviction,
+  type Fleet,
   type Node,
   type Pod,
   type QueueContext,
@@ -41,6 +42,8 @@ export interface AdmissionLoopParts {
   firstSightings: FirstSightings;
   metrics: QueueMetrics;
   isServed: QueueContext['isServed'];
+  /** On a hub, its members. */
+  fleet?: Fleet;
   /** Gives the planner another reading of a stored wrapper. */
   reinterpret?(object: AppWrapper): AppWrapper;
   afterPass(decisions: QueueDecisions): void;
@@ -53,6 +56,9 @@ const bearingOnRoom = (pod: Pod | undefined) =>
     pod.metadata.deletionTimestamp,
     wrapperKeyOfPod(pod),
   ];
+
+export const bearsOnRoom = (was?: Pod, is?: Pod): boolean =>
+  !sameJson(bearingOnRoom(was), bearingOnRoom(is));
 
 export class AdmissionLoop {
   readonly queue: WorkQueue;
@@ -75,7 +81,9 @@ export class AdmissionLoop {
       preemption,
       dynamicPriority,
       reserveAfter:
-        externalQueue || reserveAfter === Infinity ? undefined : reserveAfter,
+        externalQueue || parts.fleet || reserveAfter === Infinity
+          ? undefined
+          : reserveAfter,
       nodeWait,
     };
     this.withHealth = healthReadFrom(runtime.options.nodeHealthLabel ?? '');
@@ -101,8 +109,7 @@ export class AdmissionLoop {
       caches.pods.onChange((was, is) => {
         // The planner would otherwise keep a version that the cache has dropped.
         this.planner.notePod((is ?? was)?.metadata.uid ?? '', is);
-        if (!sameJson(bearingOnRoom(was), bearingOnRoom(is)))
-          this.roomChanged();
+        if (bearsOnRoom(was, is)) this.roomChanged();
       }),
       caches.nodes.onChange((was, is) => {
         if (!nodeChanged(was, is)) return;
@@ -160,7 +167,8 @@ export class AdmissionLoop {
     return this.latest && { forest: context.forest, ledger: tenants.ledger };
   }
 
-  private roomChanged(): void {
+  /** Asks for a pass, which can wait while nobody does. */
+  roomChanged(): void {
     if (this.latest?.line.length !== 0) this.request();
     else this.idlePass ??= setTimeout(this.request, IDLE_PASS_DELAY_MS).unref();
   }
@@ -181,7 +189,7 @@ export class AdmissionLoop {
   }
 
   private context(): QueueContext {
-    const { caches, isServed, firstSightings } = this.parts;
+    const { caches, isServed, firstSightings, fleet } = this.parts;
     return {
       settings: this.settings,
       forest: caches.quotas.forest(),
@@ -194,6 +202,7 @@ export class AdmissionLoop {
       },
       isServed,
       firstSeen: firstSightings.of,
+      fleet,
     };
   }
 

@@ -1,5 +1,6 @@
 import type { WatchCache } from '@mcad/client';
 import {
+  ALLOWED_RESOURCES_ANNOTATION,
   APP_WRAPPERS,
   EVENTS,
   LEGACY_APP_WRAPPERS,
@@ -14,6 +15,8 @@ import {
   WRAPPER_POLICY_NAME,
   type QueueStatus,
 } from '@mcad/core';
+import { HubCaches } from '../clusters/hubCaches';
+import { MemberMetrics } from '../clusters/MemberMetrics';
 import type { Component, Runtime } from '../runtime/Component';
 import { reportPolicy, watchPolicy } from '../runtime/policyWatch';
 import {
@@ -25,7 +28,6 @@ import { addQueueCaches, type QueueCaches } from './queueCaches';
 import { QueueMetrics } from './QueueMetrics';
 import { QueueTerm } from './QueueTerm';
 
-const ALLOWED_RESOURCES = 'mcad.dev/allowed-resources';
 const NEVER_LISTED = ['/secrets', '/configmaps'];
 
 /** The job queue. */
@@ -33,8 +35,10 @@ export class QueueComponent implements Component {
   readonly requirements: Requirements;
   private readonly caches: QueueCaches & {
     queueStatus: WatchCache<QueueStatus>;
+    hub?: HubCaches;
   };
   private readonly metrics: QueueMetrics;
+  private readonly memberMetrics?: MemberMetrics;
 
   constructor(private readonly runtime: Runtime) {
     const { caches, options } = runtime;
@@ -49,11 +53,19 @@ export class QueueComponent implements Component {
       policy: options.requirePolicy
         ? watchPolicy(caches, WRAPPER_POLICY_NAME)
         : undefined,
+      hub: options.dispatcher ? new HubCaches(runtime) : undefined,
     };
+    const { hub } = this.caches;
+    this.memberMetrics = hub && new MemberMetrics(runtime.registry);
     this.metrics = new QueueMetrics(runtime.registry, this.caches);
     const status = { subresource: 'status' };
     this.requirements = {
-      crds: [...wrappers, ...quotas, QUEUE_STATUSES],
+      crds: [
+        ...wrappers,
+        ...quotas,
+        QUEUE_STATUSES,
+        ...(hub?.requirements.crds ?? []),
+      ],
       rights: [
         ...[...wrappers, ...quotas].flatMap(type => [
           ...rightsTo(['get', 'list', 'watch'], type),
@@ -71,6 +83,7 @@ export class QueueComponent implements Component {
         ...rightsTo(['delete'], PODS),
         ...rightsTo(['create'], EVENTS),
         ...(this.caches.policy?.rights ?? []),
+        ...(hub?.requirements.rights ?? []),
       ],
     };
   }
@@ -96,15 +109,18 @@ export class QueueComponent implements Component {
     await this.checkRightsToItems();
   }
 
-  lead(term: AbortSignal): Promise<void> {
-    return new QueueTerm(this.runtime, this.caches, this.metrics).run(term);
+  async lead(term: AbortSignal): Promise<void> {
+    const loops = new QueueTerm(this.runtime, this.caches, this.metrics);
+    const unfollow = loops.hub && this.memberMetrics?.follow(loops.hub);
+    await loops.run(term).finally(unfollow);
   }
 
   /** A right that is missing here stops only the wrappers that hold that kind. */
   private async checkRightsToItems(): Promise<void> {
     const { client, log } = this.runtime;
     const annotations = this.caches.policy?.policy()?.metadata.annotations;
-    const allowed = annotations?.[ALLOWED_RESOURCES]?.split(',') ?? [];
+    const allowed =
+      annotations?.[ALLOWED_RESOURCES_ANNOTATION]?.split(',') ?? [];
     const rights = allowed.flatMap(entry => {
       const [group = '', plural = ''] = entry.split('/');
       const reads = NEVER_LISTED.includes(entry) ? [] : ['list', 'watch'];

@@ -9,6 +9,8 @@ import {
   type QueueDecisions,
   type QueueStatus,
 } from '@mcad/core';
+import { Hub } from '../clusters/Hub';
+import type { HubCaches } from '../clusters/hubCaches';
 import type { Runtime } from '../runtime/Component';
 import { pause, whenAborted } from '../runtime/signals';
 import { AdmissionLoop } from './AdmissionLoop';
@@ -27,6 +29,8 @@ const DISCOVERY_PATIENCE_MS = 3000;
 
 export class QueueTerm {
   private readonly firstSightings: FirstSightings;
+  /** Only with `--dispatcher`. */
+  readonly hub?: Hub;
   private readonly kinds: ServedKinds;
   private readonly watches: ItemWatches;
   private readonly admissions: AdmissionLoop;
@@ -39,6 +43,7 @@ export class QueueTerm {
     private readonly runtime: Runtime,
     private readonly caches: QueueCaches & {
       queueStatus: WatchCache<QueueStatus>;
+      hub?: HubCaches;
     },
     private readonly metrics: QueueMetrics,
   ) {
@@ -54,11 +59,21 @@ export class QueueTerm {
       },
       wake: key => this.wrappers.queue.add(key, 'urgent'),
     });
-    const { firstSightings, kinds, watches } = this;
+    this.hub =
+      caches.hub &&
+      new Hub(runtime, {
+        caches: caches.hub,
+        wrappers: caches.wrappers,
+        admissions: () => this.admissions,
+        statuses: () => this.wrappers,
+      });
+    const { firstSightings, kinds, watches, hub } = this;
     const shared = { caches, firstSightings, kinds, metrics };
     this.admissions = new AdmissionLoop(runtime, {
       ...shared,
-      isServed: kinds.isServed,
+      // On a hub, each member answers for its own kinds.
+      isServed: hub ? () => true : kinds.isServed,
+      fleet: hub?.fleet,
       afterPass: decisions => this.actOn(decisions),
     });
     const { admissions } = this;
@@ -66,6 +81,7 @@ export class QueueTerm {
       ...shared,
       admissions,
       watches,
+      hub,
     });
     this.estimator = new Estimator({
       log: runtime.log,
@@ -85,12 +101,14 @@ export class QueueTerm {
 
   async run(term: AbortSignal): Promise<void> {
     const { caches, admissions, runtime } = this;
-    await this.learnQueuedKinds(term);
+    admissions.queue.setPaused(true);
+    await (this.hub ? this.hub.start(term) : this.learnQueuedKinds(term));
     const queues = [
       admissions.queue,
       this.wrappers.queue,
       this.summary.queue,
       this.quotaStatuses.queue,
+      ...(this.hub ? [this.hub] : []),
     ];
     // Nothing is decided from caches that may be out of date.
     const followConnection = () => {
@@ -120,7 +138,6 @@ export class QueueTerm {
       .list()
       .map(readWrapper)
       .filter(({ record }) => record.phase === 'Queued');
-    this.admissions.queue.setPaused(true);
     await Promise.race([
       Promise.allSettled(queued.map(wrapper => this.kinds.typesOf(wrapper))),
       pause(DISCOVERY_PATIENCE_MS, term),
@@ -139,6 +156,7 @@ export class QueueTerm {
     this.estimator.notePass(admitted.length);
     this.summary.request();
     this.quotaStatuses.request();
+    this.hub?.afterPass();
   }
 
   private wakeAll(): void {

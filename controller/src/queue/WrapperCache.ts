@@ -10,7 +10,7 @@ import type { Runtime } from '../runtime/Component';
 import { writeStatus } from '../runtime/writeStatus';
 
 /** kubectl's annotation is a second copy of the whole spec. */
-function withoutLastApplied(wrapper: AppWrapper): AppWrapper {
+export function withoutLastApplied(wrapper: AppWrapper): AppWrapper {
   const { 'kubectl.kubernetes.io/last-applied-configuration': _, ...kept } =
     wrapper.metadata.annotations ?? {};
   return { ...wrapper, metadata: { ...wrapper.metadata, annotations: kept } };

@@ -1,7 +1,10 @@
-// Takes each wrapper through its lifecycle. It is the only writer of a wrapper's status.
+// Takes each wrapper through its lifecycle. It is the only writer of a wrapper's status:
+// a hub's loops decide for the wrappers that are on its members, and write through it.
 import { isApiError } from '@mcad/client';
 import {
+  APP_WRAPPERS,
   digestOfCluster,
+  dropHubFinalizer,
   earliest,
   hasPodEnded,
   nextWrapperStep,
@@ -15,6 +18,7 @@ import {
   type WrapperStep,
   type WriteStatus,
 } from '@mcad/core';
+import type { Hub } from '../clusters/Hub';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
@@ -31,6 +35,7 @@ import type { ServedKinds } from './ServedKinds';
 import { StatusPacing } from './StatusPacing';
 
 const AFTER_FINALIZERS_MS = 1000;
+const ANY_NAMESPACED_TYPE = APP_WRAPPERS;
 const POLL_MS = 30_000;
 const POLL_NEAR_THE_END_MS = 2000;
 /** One failure is routine. After this many, the wrapper's status says what is in its way. */
@@ -43,6 +48,7 @@ export interface WrapperLoopParts {
   kinds: ServedKinds;
   watches: ItemWatches;
   metrics: QueueMetrics;
+  hub?: Hub;
 }
 
 export class WrapperLoop {
@@ -86,18 +92,42 @@ export class WrapperLoop {
   private async takeTurn(key: string, failures: number) {
     const { caches } = this.parts;
     const first = caches.wrappers.get(key);
-    if (!first) return undefined;
+    if (!first || this.handsOver(first)) return undefined;
     const hasTypes = dealsWithItems(readWrapper(first));
     const items = await this.requestsFor(first, hasTypes);
     for (;;) {
       const object = caches.wrappers.get(key);
       // Whatever changed its spec has also queued another turn.
       if (!object || !hasSameSpec(object, first)) return undefined;
+      if (this.handsOver(object)) return undefined;
       const wrapper = readWrapper(object);
       if (!hasTypes && dealsWithItems(wrapper)) return Date.now();
       const end = await this.takeStep(wrapper, items, failures);
       if (end) return end.wakeAt;
     }
+  }
+
+  /** Work that was sent to another cluster is never looked for here, with or without `--dispatcher`. */
+  private handsOver(object: AppWrapper): boolean {
+    this.parts.hub?.wake(object);
+    return object.status?.mcad?.placement !== undefined;
+  }
+
+  /** Where this is a hub, its members judge a queued wrapper's kinds. */
+  private hubFor({ record }: Wrapper): Hub | undefined {
+    return record.phase === 'Queued' ? this.parts.hub : undefined;
+  }
+
+  private async typesOf(wrapper: Wrapper) {
+    return this.hubFor(wrapper)
+      ? wrapper.items.map(() => ANY_NAMESPACED_TYPE)
+      : this.parts.kinds.typesOf(wrapper);
+  }
+
+  private decide(seen: WrapperObservation): WrapperStep {
+    const { wrapper } = seen;
+    const step = dropHubFinalizer(wrapper) ?? nextWrapperStep(seen);
+    return this.hubFor(wrapper)?.place(wrapper, step) ?? step;
   }
 
   private async requestsFor(object: AppWrapper, hasTypes: boolean) {
@@ -109,7 +139,7 @@ export class WrapperLoop {
       kept ??
       new ItemRequests(
         { client: runtime.client, watches, kinds, lateCreates },
-        hasTypes ? await kinds.typesOf(readWrapper(object)) : [],
+        hasTypes ? await this.typesOf(readWrapper(object)) : [],
       )
     );
   }
@@ -122,7 +152,7 @@ export class WrapperLoop {
   ): Promise<{ wakeAt?: number } | undefined> {
     const key = wrapperKey(wrapper.object);
     const seen = this.observe(wrapper, items);
-    const step = nextWrapperStep(seen);
+    const step = this.decide(seen);
     if (items.passingError) {
       const isWorthTelling = failures >= FAILURES_WORTH_TELLING;
       if (step.do === 'write' && isWorthTelling)
@@ -138,15 +168,12 @@ export class WrapperLoop {
       return { wakeAt: earliest(step.wakeAt, pollAt) };
     }
     if (step.do !== 'write') return this.perform(wrapper, items, step);
-    const dueAt = this.pacing.dueTime(wrapper, step, Date.now());
-    if (dueAt > Date.now()) {
-      if (step.urgency === 'confirm') {
-        items.wasKept = true;
-        this.unconfirmed.set(wrapper.object, items);
-      }
-      return { wakeAt: dueAt };
+    const end = await this.commit(wrapper, step);
+    if (end?.wakeAt && step.urgency === 'confirm') {
+      items.wasKept = true;
+      this.unconfirmed.set(wrapper.object, items);
     }
-    if (!(await this.write(wrapper, step))) return {};
+    if (end) return end;
     this.losses.forget(key, seen.disruption);
     items.afterWrite(wrapper.record.phase, step.status.mcad?.phase);
     return undefined;
@@ -161,13 +188,7 @@ export class WrapperLoop {
     const { caches } = this.parts;
     const { object } = wrapper;
     if (step.do === 'setFinalizers') {
-      const { resourceVersion } = object.metadata;
-      const metadata = { resourceVersion, finalizers: step.finalizers };
-      await caches.wrappers.patch(object, { metadata }).catch(error => {
-        if (!isApiError(error, 'Conflict', 'NotFound')) throw error;
-      });
-      // If that has let it go, only the watch will say so.
-      return { wakeAt: Date.now() + AFTER_FINALIZERS_MS };
+      return this.setFinalizers(object, step.finalizers);
     }
     if (step.do === 'forcePods') {
       await forcePods(client, caches.pods, step.pods);
@@ -178,7 +199,34 @@ export class WrapperLoop {
     return undefined;
   }
 
-  private observe(wrapper: Wrapper, items: ItemRequests): WrapperObservation {
+  async setFinalizers(object: AppWrapper, finalizers: string[]) {
+    const { resourceVersion } = object.metadata;
+    const metadata = { resourceVersion, finalizers };
+    await this.parts.caches.wrappers
+      .patch(object, { metadata })
+      .catch(error => {
+        if (!isApiError(error, 'Conflict', 'NotFound')) throw error;
+      });
+    // If that has let it go, only the watch will say so.
+    return { wakeAt: Date.now() + AFTER_FINALIZERS_MS };
+  }
+
+  /** Writes a status when it is due. Resolves to undefined when the turn goes on. */
+  async commit(
+    wrapper: Wrapper,
+    step: WriteStatus,
+  ): Promise<{ wakeAt?: number } | undefined> {
+    const dueAt = this.pacing.dueTime(wrapper, step, Date.now());
+    if (dueAt > Date.now()) return { wakeAt: dueAt };
+    return (await this.write(wrapper, step)) ? undefined : {};
+  }
+
+  /** The wrapper has nothing left to write. */
+  rest({ uid }: Wrapper): void {
+    this.pacing.forget(uid);
+  }
+
+  observe(wrapper: Wrapper, items?: ItemRequests): WrapperObservation {
     const { caches, admissions, firstSightings } = this.parts;
     const { externalQueue, admitBy, nodeWait, nodeHealthLabel } =
       this.runtime.options;
@@ -189,8 +237,8 @@ export class WrapperLoop {
         nodeHealthLabel: nodeHealthLabel ?? '',
       },
       wrapper,
-      types: items.types,
-      sightings: items.sightings(wrapper),
+      types: items?.types ?? [],
+      sightings: items?.sightings(wrapper) ?? [],
       pods: caches.pods.byIndex('wrapper', podKeyOfWrapper(wrapper)),
       nodeOf: name => caches.nodes.get(name),
       disruption: this.losses.of(wrapperKey(wrapper.object)),
@@ -239,6 +287,7 @@ export class WrapperLoop {
     const fields = {
       wrapper: wrapperKey(wrapper.object),
       phase,
+      member: status.mcad?.placement?.member,
       reason: waiting?.reason ?? ending?.reason,
       detail: status.message,
     };

@@ -5,7 +5,12 @@ import type { AdmissionLoop } from './AdmissionLoop';
 
 export type PassResults = Pick<AdmissionLoop, 'waiters' | 'quotaUse'>;
 
-type Sample = [labels: Record<string, string>, value: number];
+export type Sample = [labels: Record<string, string>, value: number];
+
+export type Gauges<Source> = Record<
+  string,
+  { help: string; labelNames: string[]; read(source: Source): Sample[] }
+>;
 
 function quotaSamples(passes: PassResults, of: 'quota' | 'used'): Sample[] {
   const use = passes.quotaUse();
@@ -20,10 +25,7 @@ function quotaSamples(passes: PassResults, of: 'quota' | 'used'): Sample[] {
   });
 }
 
-const GAUGES: Record<
-  string,
-  { help: string; labelNames: string[]; read(passes: PassResults): Sample[] }
-> = {
+const GAUGES: Gauges<PassResults> = {
   mcad_quota_limit: {
     help: 'What a node of a quota tree is owed, in cores, bytes or devices',
     labelNames: ['tree', 'node', 'resource'],
@@ -56,23 +58,32 @@ const GAUGES: Record<
   },
 };
 
-export function addPassGauges(
+/** They have no samples while there is no source. */
+export function addGauges<Source>(
   registry: Registry,
-  source: () => PassResults | undefined,
+  gauges: Gauges<Source>,
+  source: () => Source | undefined,
 ): void {
-  for (const [name, { read, ...described }] of Object.entries(GAUGES)) {
+  for (const [name, { read, ...described }] of Object.entries(gauges)) {
     const gauge = new Gauge({
       name,
       ...described,
       registers: [],
       collect() {
-        const passes = source();
+        const current = source();
         this.reset();
-        for (const [labels, value] of passes ? read(passes) : []) {
+        for (const [labels, value] of current ? read(current) : []) {
           this.set(labels, value);
         }
       },
     });
     registry.registerMetric(gauge);
   }
+}
+
+export function addPassGauges(
+  registry: Registry,
+  source: () => PassResults | undefined,
+): void {
+  addGauges(registry, GAUGES, source);
 }

@@ -1,4 +1,4 @@
-import type { Discovery, KubeClient } from '@mcad/client';
+import type { Discovery, KubeClient, KubeClientOptions } from '@mcad/client';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Options } from '../options/options';
@@ -12,6 +12,8 @@ export interface Runtime {
   options: Options;
   /** Refuses to write unless this replica leads. */
   client: KubeClient;
+  /** For a hub's clients of its members, which must not write either unless this replica leads. */
+  memberClientOptions: KubeClientOptions;
   discovery: Discovery;
   caches: Caches;
   events: EventRecorder;

@@ -33,7 +33,7 @@ function ignoreNotFound(error) {
   if (!isApiError(error, 'NotFound')) throw error;
 }
 
-class Mcad {
+export class Mcad {
   cluster;
   controller;
   /** The flags that the chart's values give the controller. */

@@ -83,8 +83,9 @@ export class FaultProxy {
   private server?: Server;
   private agent?: Agent;
 
-  async start(cluster: DevCluster): Promise<void> {
-    const kubeconfig = await controllerKubeconfig(cluster);
+  /** With `account`, the path of a kubeconfig with a token, it lends that one's rights instead. */
+  async start(cluster: DevCluster, account?: string): Promise<void> {
+    const kubeconfig = account ?? (await controllerKubeconfig(cluster));
     const connection = await loadConnection({ kubeconfig, env: {} });
     this.agent = new Agent({ keepAlive: true, ca: connection.trust?.ca });
     const upstream = {

@@ -22,6 +22,8 @@ export type {
   Impersonation,
   ServerTrust,
 } from './connection/Connection';
+export { connectionFromText } from './connection/connectionFromText';
+export type { TextConnectionOptions } from './connection/connectionFromText';
 export { listContexts, loadConnection } from './connection/loadConnection';
 export type { ConnectionOptions } from './connection/loadConnection';
 export { Discovery } from './discovery/Discovery';

@@ -98,7 +98,7 @@ function entriesOf(config: Kubeconfig, contextName: string) {
   return { cluster, user, namespace: names.namespace };
 }
 
-async function fromContext(
+export async function fromContext(
   config: Kubeconfig,
   contextName: string,
   options: ConnectionOptions,

@@ -1,0 +1,173 @@
+import { isApiError } from '@mcad/client';
+import {
+  APP_WRAPPERS,
+  hasPodEnded,
+  isCopyOf,
+  keyOf,
+  PODS,
+  WRAPPER_UID_LABEL,
+  type AppWrapper,
+  type CopyChange,
+  type CopySighting,
+  type CopyStep,
+  type Pod,
+  type Wrapper,
+} from '@mcad/core';
+import type { MemberLink } from './MemberLink';
+
+export type MemberStep = Exclude<
+  CopyStep,
+  { do: 'write' | 'rest' | 'setFinalizers' }
+>;
+
+/** A member that answers, and yet fails this many creates in a row, has turned the copy down. */
+const MOST_FAILED_CREATES = 5;
+
+export interface CopyServices {
+  link: MemberLink;
+  hubId: string;
+  /** How a watch last saw a copy that has been deleted, by its UID. */
+  lastSeen(uid: string): AppWrapper | undefined;
+}
+
+function operationsOf(copy: AppWrapper, { annotations, spec }: CopyChange) {
+  const { resourceVersion } = copy.metadata;
+  return [
+    {
+      op: 'replace',
+      path: '/metadata/resourceVersion',
+      value: resourceVersion,
+    },
+    { op: 'add', path: '/metadata/annotations', value: annotations },
+    ...Object.entries(spec).map(([field, value]) => ({
+      op: 'add',
+      path: `/spec/${field}`,
+      value,
+    })),
+  ];
+}
+
+/** Deletes a copy after its items, so that their names are free once it is gone. */
+export function deleteCopy(
+  { client }: MemberLink,
+  { metadata, status }: AppWrapper,
+  resourceVersion?: string,
+) {
+  const hasNoItems = resourceVersion && !status?.mcad?.items;
+  return client.delete(APP_WRAPPERS, metadata, {
+    uid: metadata.uid,
+    resourceVersion,
+    propagation: hasNoItems ? 'Background' : 'Foreground',
+  });
+}
+
+/** The requests of one turn at one copy, and what their answers have shown. */
+export class CopyRequests {
+  hasPodsLeft?: boolean;
+  private answer: CopySighting = { is: 'unknown' };
+
+  constructor(
+    private readonly services: CopyServices,
+    private readonly failures: number,
+  ) {}
+
+  /** The cache may say that a copy is there. Only the member may say that it is not. */
+  sighting(wrapper: Wrapper): CopySighting {
+    const { link, hubId } = this.services;
+    const cached = link.wrappers.get(keyOf(wrapper.object));
+    const isCached =
+      this.answer.is !== 'refused' &&
+      cached &&
+      isCopyOf(wrapper, hubId, cached);
+    return isCached ? { is: 'present', object: cached } : this.answer;
+  }
+
+  async perform(wrapper: Wrapper, step: MemberStep): Promise<void> {
+    try {
+      await this.request(wrapper, step);
+    } catch (error) {
+      if (!isApiError(error)) throw error;
+      const isCreate = step.do === 'createCopy';
+      if (error.passing && !(isCreate && this.failures >= MOST_FAILED_CREATES))
+        throw error;
+      const isOutdated =
+        ['AlreadyExists', 'Conflict'].includes(error.kind) ||
+        (error.kind === 'NotFound' && !isCreate);
+      if (!isOutdated) {
+        this.answer = { is: 'refused', message: error.message };
+      } else if (!(await this.findsNews(wrapper, step))) {
+        throw error;
+      }
+    }
+  }
+
+  /** False when the same request would only be sent again. */
+  private async findsNews(wrapper: Wrapper, step: MemberStep) {
+    const found = await this.lookUp(wrapper);
+    return 'copy' in step
+      ? found?.metadata.resourceVersion !== step.copy.metadata.resourceVersion
+      : found !== undefined;
+  }
+
+  private async request(wrapper: Wrapper, step: MemberStep): Promise<void> {
+    const { link } = this.services;
+    const { client } = link;
+    const { namespace, object, record } = wrapper;
+    switch (step.do) {
+      case 'createCopy':
+        // A member of an older release would silently drop what it does not know.
+        return this.note(
+          wrapper,
+          await client.create(APP_WRAPPERS, namespace, step.manifest, {
+            fieldValidation: 'Strict',
+          }),
+        );
+      case 'changeCopy': {
+        const operations = operationsOf(step.copy, step.change);
+        return this.note(
+          wrapper,
+          await client.patch(APP_WRAPPERS, object.metadata, operations, {
+            strategy: 'json',
+          }),
+        );
+      }
+      case 'deleteCopy': {
+        const version = step.copy.metadata.resourceVersion;
+        const isWanted = !object.metadata.deletionTimestamp;
+        await deleteCopy(link, step.copy, isWanted ? version : undefined);
+        break;
+      }
+      case 'lookUpPods': {
+        const labelSelector = `${WRAPPER_UID_LABEL}=${record.placement?.copyUid}`;
+        const pods = await client.list<Pod>(PODS, { namespace, labelSelector });
+        this.hasPodsLeft = !pods.items.every(hasPodEnded);
+        return undefined;
+      }
+      default:
+    }
+    await this.lookUp(wrapper);
+    return undefined;
+  }
+
+  private async lookUp(wrapper: Wrapper): Promise<AppWrapper | undefined> {
+    const { client, wrappers } = this.services.link;
+    const { object } = wrapper;
+    const cached = wrappers.get(keyOf(object));
+    const found = await client.find<AppWrapper>(APP_WRAPPERS, object.metadata);
+    if (cached && cached.metadata.uid !== found?.metadata.uid) {
+      wrappers.noteDelete(cached);
+    }
+    this.note(wrapper, found);
+    return found;
+  }
+
+  private note(wrapper: Wrapper, found: AppWrapper | undefined): void {
+    const { link, hubId, lastSeen } = this.services;
+    if (found) link.wrappers.noteWrite(found);
+    const last = lastSeen(wrapper.record.placement?.copyUid ?? '');
+    this.answer =
+      found && isCopyOf(wrapper, hubId, found)
+        ? { is: 'present', object: found }
+        : { is: 'absent', last, isNameTaken: found !== undefined };
+  }
+}

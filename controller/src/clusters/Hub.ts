@@ -1,0 +1,214 @@
+// The members and their loops for one term as leader, and which change wakes which of them.
+import {
+  elderTwinOf,
+  Fleet,
+  memberAtWork,
+  readWrapper,
+  withPlacement,
+  wrapperKeyOfPod,
+  type AppWrapper,
+  type MemberCluster,
+  type MemberSummary,
+  type Pod,
+  type Wrapper,
+  type WrapperStep,
+} from '@mcad/core';
+import { bearsOnRoom, type AdmissionLoop } from '../queue/AdmissionLoop';
+import type { WrapperCache } from '../queue/WrapperCache';
+import type { Runtime } from '../runtime/Component';
+import { pause } from '../runtime/signals';
+import { CopyLoop, type CopyLoopParts } from './CopyLoop';
+import type { HubCaches } from './hubCaches';
+import { Member, type MemberSurroundings } from './Member';
+import { MemberWriter } from './MemberWriter';
+
+/** One member that does not answer must not keep the first pass waiting for longer. */
+const FIRST_PASS_PATIENCE_MS = 3000;
+const LOOK_EVERY_MS = 25;
+
+export interface HubParts {
+  caches: HubCaches;
+  wrappers: WrapperCache;
+  /** These two are made after the hub, since they need it. */
+  admissions(): AdmissionLoop;
+  statuses(): CopyLoopParts['statuses'];
+}
+
+export class Hub {
+  readonly fleet: Fleet;
+  private readonly members = new Map<string, Member>();
+  private readonly loops = new Map<string, CopyLoop>();
+  private readonly writer: MemberWriter;
+  private readonly stopping = new Set<Promise<void>>();
+  private subscriptions: (() => void)[] = [];
+  private summaries?: MemberSummary[];
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly parts: HubParts,
+  ) {
+    this.fleet = new Fleet(parts.caches.hubId, runtime.options.placement);
+    this.writer = new MemberWriter(runtime, {
+      cache: parts.caches.members,
+      member: name => this.members.get(name),
+      summaryOf: name => this.summary().find(each => each.name === name),
+      hasWork: name =>
+        parts.wrappers.list().some(w => memberAtWork(readWrapper(w)) === name),
+      hasCopies: name => this.loopOf(name).copies().length > 0,
+    });
+  }
+
+  /** Resolves once each member has answered or failed. Otherwise the first pass would favour the quickest. */
+  async start(term: AbortSignal): Promise<void> {
+    const { caches, wrappers } = this.parts;
+    const updateAll = () => {
+      for (const each of this.members.values()) each.update(each.object);
+    };
+    this.subscriptions = [
+      caches.members.onChange((was, is) => this.onMember(was, is)),
+      caches.secrets.onChange(updateAll),
+      wrappers.onChange((was, is) => this.onOriginal(was, is)),
+    ];
+    for (const object of caches.members.list())
+      this.onMember(undefined, object);
+    const giveUpAt = performance.now() + FIRST_PASS_PATIENCE_MS;
+    const isAwaited = ({ standing }: Member) =>
+      standing.state === 'Connecting' && !standing.unreachableSince;
+    while (
+      [...this.members.values()].some(isAwaited) &&
+      performance.now() < giveUpAt &&
+      !term.aborted
+    ) {
+      await pause(LOOK_EVERY_MS, term);
+    }
+  }
+
+  setPaused(paused: boolean): void {
+    this.writer.queue.setPaused(paused);
+    for (const loop of this.loops.values()) loop.setPaused(paused);
+  }
+
+  async stop(): Promise<void> {
+    for (const unsubscribe of this.subscriptions) unsubscribe();
+    await Promise.all([
+      this.writer.queue.stop(),
+      ...[...this.loops.values()].map(loop => loop.stop()),
+      ...[...this.members.values()].map(member => member.stop()),
+      ...this.stopping,
+    ]);
+  }
+
+  /** Hands a wrapper that has been placed to the loop of its member. */
+  wake(object: AppWrapper): void {
+    const name = object.status?.mcad?.placement?.member;
+    if (name) this.loopOf(name).wake(object);
+  }
+
+  /** Has the write that admits a queued wrapper record the member that the pass chose. */
+  place(wrapper: Wrapper, step: WrapperStep): WrapperStep {
+    const member = this.fleet.memberOf(wrapper) ?? '';
+    const clusterId = this.members.get(member)?.standing.clusterId ?? '';
+    return withPlacement(step, { member, clusterId });
+  }
+
+  afterPass(): void {
+    this.summaries = undefined;
+    for (const name of this.members.keys()) this.writer.queue.add(name);
+  }
+
+  /** As of the latest pass. */
+  summary(): MemberSummary[] {
+    this.summaries ??= this.parts.admissions().summary()?.members;
+    return this.summaries ?? [];
+  }
+
+  private loopOf(name: string): CopyLoop {
+    let loop = this.loops.get(name);
+    if (!loop) {
+      loop = new CopyLoop(name, this.runtime, {
+        hubId: this.fleet.hubId,
+        wrappers: this.parts.wrappers,
+        statuses: this.parts.statuses(),
+        member: () => this.members.get(name),
+      });
+      loop.setPaused(!this.runtime.caches.connected);
+      this.loops.set(name, loop);
+    }
+    return loop;
+  }
+
+  private surroundings(): MemberSurroundings {
+    const admissions = this.parts.admissions();
+    return {
+      caches: this.parts.caches,
+      fleet: this.fleet,
+      elderTwinOf: member => this.elderTwinOf(member),
+      onStanding: ({ name }) => this.loopOf(name).wakeAll(),
+      onRoom: admissions.request,
+      onWrapper: ({ name }, was, is) => {
+        this.loopOf(name).onCopy(was, is);
+        admissions.roomChanged();
+      },
+      onPod: (was, is) => this.onPod(was, is),
+    };
+  }
+
+  private elderTwinOf({ object, link }: Member): string | undefined {
+    const clusterId = link?.finding?.clusterId;
+    const others = [...this.members.values()].map(other => ({
+      object: other.object,
+      clusterId: other.link?.finding?.clusterId ?? other.standing.clusterId,
+    }));
+    return clusterId && elderTwinOf(object, clusterId, others);
+  }
+
+  private onMember(previous?: MemberCluster, current?: MemberCluster): void {
+    const name = (current ?? previous)?.metadata.name ?? '';
+    const known = this.members.get(name);
+    if (known && known.object.metadata.uid !== current?.metadata.uid) {
+      this.remove(known);
+    }
+    if (current) {
+      const member =
+        this.members.get(name) ??
+        new Member(current, this.runtime, this.surroundings());
+      this.members.set(name, member);
+      member.update(current);
+      this.writer.queue.add(name);
+    }
+    const bearing = (object?: MemberCluster) =>
+      JSON.stringify([
+        object?.metadata.uid,
+        object?.metadata.annotations,
+        object?.metadata.deletionTimestamp,
+      ]);
+    if (bearing(previous) !== bearing(current)) this.loopOf(name).wakeAll();
+  }
+
+  private remove(member: Member): void {
+    this.members.delete(member.name);
+    const stopped = member.stop().finally(() => this.stopping.delete(stopped));
+    this.stopping.add(stopped);
+    this.fleet.removeMember(member.name);
+    this.parts.admissions().request();
+  }
+
+  private onOriginal(previous?: AppWrapper, current?: AppWrapper): void {
+    const [was, is] = [previous, current].map(each => each?.status?.mcad);
+    const hasEnded =
+      was?.placement?.id !== is?.placement?.id || is?.phase === 'Finished';
+    if (previous && was?.placement && hasEnded) {
+      this.loopOf(was.placement.member).lookForStray(previous);
+    }
+    if (current) this.wake(current);
+  }
+
+  private onPod(previous?: Pod, current?: Pod): void {
+    if (!bearsOnRoom(previous, current)) return;
+    this.parts.admissions().roomChanged();
+    const key = previous && wrapperKeyOfPod(previous);
+    for (const owner of key ? this.parts.wrappers.ownersOf(key) : []) {
+      this.wake(owner);
+    }
+  }
+}

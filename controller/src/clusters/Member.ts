@@ -1,0 +1,206 @@
+// One MemberCluster, for as long as this replica leads: its link, its standing, and its place in the fleet.
+import { connectionFromText } from '@mcad/client';
+import {
+  isOutOfSight,
+  keyOf,
+  sameJson,
+  toTimestamp,
+  healthReadFrom,
+  type AppWrapper,
+  type Fleet,
+  type MemberCluster,
+  type MemberStanding,
+  type Pod,
+  type Site,
+} from '@mcad/core';
+import type { Runtime } from '../runtime/Component';
+import { nodeChanged } from '../runtime/nodeChanged';
+import type { HubCaches } from './hubCaches';
+import { MemberLink } from './MemberLink';
+import { keyOfKind } from './MemberProbe';
+import { MemberClient } from './MemberClient';
+import { invalid, verdictOn, type Verdict } from './verdictOn';
+
+/** What a member needs of its hub, and what it tells it. */
+export interface MemberSurroundings {
+  caches: HubCaches;
+  fleet: Fleet;
+  elderTwinOf(member: Member): string | undefined;
+  onStanding(member: Member): void;
+  /** Something has changed that a pass reads. */
+  onRoom(): void;
+  onWrapper(member: Member, previous?: AppWrapper, current?: AppWrapper): void;
+  onPod(previous?: Pod, current?: Pod): void;
+}
+
+export class Member {
+  readonly name: string;
+  standing: MemberStanding;
+  link?: MemberLink;
+  private readonly site: Site;
+  /** What the link was made from, or would have been. */
+  private source?: string;
+  private fault?: Verdict;
+  private connecting = Promise.resolve();
+  /** The link whose contents the site holds, and the way to stop following it. */
+  private feed?: { link: MemberLink; end(): void };
+  private kinds?: ReadonlySet<string>;
+
+  constructor(
+    public object: MemberCluster,
+    private readonly runtime: Runtime,
+    private readonly hub: MemberSurroundings,
+  ) {
+    const { unreachableSince, clusterId, queueStatusUid } = object.status ?? {};
+    this.name = object.metadata.name;
+    this.standing = {
+      state: 'Connecting',
+      inSight: false,
+      unreachableSince,
+      clusterId,
+      queueStatusUid,
+    };
+    this.site = this.tellFleet();
+  }
+
+  /** Follows a change to the MemberCluster or to its Secret. */
+  update(object: MemberCluster): void {
+    this.object = object;
+    this.tellFleet();
+    const kubeconfig = this.hub.caches.kubeconfigOf(object);
+    const source = kubeconfig.text || JSON.stringify(kubeconfig);
+    if (source === this.source) return;
+    this.source = source;
+    this.connecting = this.connecting.then(() => this.connect(kubeconfig));
+  }
+
+  async stop(): Promise<void> {
+    this.source = undefined;
+    this.feed?.end();
+    await this.connecting;
+    await this.link?.stop();
+  }
+
+  /** Works out its standing again, and tells the hub if that has changed. */
+  review(): void {
+    if (this.source === undefined) return;
+    const { link, hub } = this;
+    const before = this.standing;
+    this.standing = this.standingNow();
+    if (link && this.standing.inSight) this.follow(link);
+    const hasNewKinds = link?.finding && link.finding.kinds !== this.kinds;
+    this.kinds = link?.finding?.kinds ?? this.kinds;
+    if (sameJson(before, this.standing) && !hasNewKinds) return;
+    const { state, message } = this.standing;
+    if (state !== before.state) {
+      const level = message ? 'warn' : 'info';
+      const fields = { member: this.name, state, detail: message };
+      this.runtime.log[level](fields, 'a member changed state');
+    }
+    this.tellFleet();
+    hub.onStanding(this);
+  }
+
+  private standingNow(): MemberStanding {
+    const { link, hub, standing: before } = this;
+    const verdict =
+      this.fault ??
+      (link && verdictOn(link, hub.caches.hubId, hub.elderTwinOf(this)));
+    if (!verdict) return { ...before, inSight: false };
+    const { since = Date.now(), ...said } = verdict;
+    const standing = { ...before, message: undefined, ...said };
+    if (isOutOfSight(standing)) {
+      const unreachableSince = before.unreachableSince ?? toTimestamp(since);
+      return { ...standing, inSight: false, unreachableSince };
+    }
+    const { clusterId, queueStatusUid } = link?.finding ?? {};
+    return { ...said, inSight: true, clusterId, queueStatusUid };
+  }
+
+  private async connect(kubeconfig: ReturnType<HubCaches['kubeconfigOf']>) {
+    const { options, memberClientOptions } = this.runtime;
+    const { text, place, hasSecret } = kubeconfig;
+    const old = this.link;
+    this.link = undefined;
+    this.fault = undefined;
+    if (this.standing.state !== 'Ready') {
+      this.standing = {
+        ...this.standing,
+        state: 'Connecting',
+        message: undefined,
+      };
+    }
+    this.review();
+    await old?.stop();
+    if (this.source === undefined) return;
+    if (text) {
+      try {
+        const allowLocal = options.allowLocalCredentials;
+        const connection = await connectionFromText(text, { allowLocal });
+        const client = new MemberClient(connection, memberClientOptions);
+        this.link = new MemberLink(client, () => this.review());
+        this.link.start();
+      } catch (error) {
+        const cause = (error as Error).message;
+        this.fault = invalid(
+          `The kubeconfig in ${place} is refused: ${cause}.`,
+        );
+      }
+    } else {
+      const lack = hasSecret ? 'has no key "kubeconfig"' : 'does not exist';
+      this.fault = invalid(`Its credentials are missing: ${place} ${lack}.`);
+    }
+    this.review();
+  }
+
+  private tellFleet(): Site {
+    const { object, standing, hub } = this;
+    const site = hub.fleet.setMember({
+      ...standing,
+      object,
+      hasNamespace: name => {
+        const namespace = this.link?.namespaces.get(name);
+        return !!namespace && !namespace.metadata.deletionTimestamp;
+      },
+      serves: kind => !!this.kinds?.has(keyOfKind(kind)),
+      resourceQuotas: () => this.link?.resourceQuotas.list() ?? [],
+    });
+    hub.onRoom();
+    return site;
+  }
+
+  /** What an earlier link saw stays until this one is full, so that its pods keep their quota. */
+  private follow(link: MemberLink): void {
+    if (this.feed?.link === link) return;
+    const { site, hub } = this;
+    const withHealth = healthReadFrom(
+      this.runtime.options.nodeHealthLabel ?? '',
+    );
+    this.feed?.end();
+    site.clear();
+    for (const node of link.nodes.list())
+      site.noteNode(node.metadata.name, withHealth(node));
+    for (const pod of link.pods.list()) site.notePod(pod.metadata.uid, pod);
+    for (const each of link.wrappers.list())
+      site.noteWrapper(keyOf(each), each);
+    const subscriptions = [
+      link.nodes.onChange((was, is) => {
+        if (!nodeChanged(was, is)) return;
+        site.noteNode((is ?? was)?.metadata.name ?? '', is && withHealth(is));
+        hub.onRoom();
+      }),
+      link.pods.onChange((was, is) => {
+        site.notePod((is ?? was)?.metadata.uid ?? '', is);
+        hub.onPod(was, is);
+      }),
+      link.wrappers.onChange((was, is) => {
+        const object = is ?? was;
+        if (object) site.noteWrapper(keyOf(object), is);
+        hub.onWrapper(this, was, is);
+      }),
+      link.namespaces.onChange(hub.onRoom),
+      link.resourceQuotas.onChange(hub.onRoom),
+    ];
+    this.feed = { link, end: () => subscriptions.forEach(end => end()) };
+  }
+}
