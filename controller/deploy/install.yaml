@@ -682,12 +682,10 @@ spec:
                         reservation:
                           description: The room that is held for it, or was.
                           type: object
-                          required:
-                            - since
                           properties:
                             since:
+                              description: When the room was first held. Absent once it has lapsed.
                               type: string
-                              description: When the room was first held.
                             nodes:
                               description: The nodes that are held.
                               type: array
@@ -708,9 +706,12 @@ spec:
                             lapsedAt:
                               description: When it last did.
                               type: string
+                            lapsedBehind:
+                              type: string
+                              description: "What was in its way then: OverdueWork, NoTimeLimit, EndlessWork."
                         unreserved:
                           type: string
-                          description: "Why no room is held for it though its turn has come: UnmanagedWork."
+                          description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -1622,12 +1623,10 @@ spec:
                         reservation:
                           description: The room that is held for it, or was.
                           type: object
-                          required:
-                            - since
                           properties:
                             since:
+                              description: When the room was first held. Absent once it has lapsed.
                               type: string
-                              description: When the room was first held.
                             nodes:
                               description: The nodes that are held.
                               type: array
@@ -1648,9 +1647,12 @@ spec:
                             lapsedAt:
                               description: When it last did.
                               type: string
+                            lapsedBehind:
+                              type: string
+                              description: "What was in its way then: OverdueWork, NoTimeLimit, EndlessWork."
                         unreserved:
                           type: string
-                          description: "Why no room is held for it though its turn has come: UnmanagedWork."
+                          description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
                     attempts:
                       description: How often it has been admitted.
                       type: integer

@@ -1,6 +1,6 @@
 // One pass over the queue: named steps, in the order that `run` calls them.
 import type { Waiting } from '../appwrapper/api';
-import type { Wrapper } from '../appwrapper/model';
+import { avoiding, type Wrapper } from '../appwrapper/model';
 import { FleetPass } from '../clusters/fleet/FleetPass';
 import type { Demand } from '../clusters/fleet/pinning';
 import { Ledger } from '../quota/Ledger';
@@ -10,6 +10,9 @@ import { Departures } from './preemption/Departures';
 import { Preemptor, type Victim } from './preemption/Preemptor';
 import { comesLate, Promised } from './Promised';
 import { quotaObstacle } from './quotaDiagnosis';
+import type { Way } from './reservation/Gate';
+import { Reserver } from './reservation/Reserver';
+import type { Reservation } from './reservation/types';
 import { pauseOf } from './setbacks';
 import type { Kin, Waiter } from './state/Line';
 import type { QueueState } from './state/QueueState';
@@ -29,6 +32,7 @@ export class Pass implements Referee {
   readonly preemptions: { winner: Waiter; victims: Victim[] }[] = [];
   /** The state's, with this pass's admissions and claims. */
   readonly ledger: Ledger;
+  reservation?: Reservation;
   wakeAt = Infinity;
   private readonly byShape = new Map<string, Waiting>();
   private readonly tooLarge = new Set<string>();
@@ -37,6 +41,9 @@ export class Pass implements Referee {
   private readonly members?: FleetPass;
   private promised?: Promised;
   private preemptor?: Preemptor;
+  private reserver!: Reserver;
+  /** Whether each shape fits, until more room is taken. */
+  private readonly fitting = new Map<string, boolean>();
 
   constructor(
     private readonly state: QueueState,
@@ -58,8 +65,11 @@ export class Pass implements Referee {
     const waiters = this.state.line.inOrder(this.now);
     if (this.state.line.hasAgeing) this.wakeBy(this.now + AGEING_PERIOD_MS);
     const contenders = waiters.filter(waiter => this.contends(waiter));
-    this.keepPromises();
+    this.reserver = this.reserverFor(this.keepPromises());
+    this.reserver.resume(waiters);
     takeTurns(contenders, this);
+    this.reservation = this.reserver.close();
+    this.wakeBy(this.reserver.wakeAt);
     // Comes last, so that the next pass over the same cluster finds the same causes.
     for (const waiter of waiters) {
       const waiting = waiter.isServed && this.reasonFor(waiter);
@@ -69,13 +79,10 @@ export class Pass implements Referee {
   }
 
   hasChance(contender: Contender): boolean {
-    const { wrapper, kin } = contender;
-    const fits =
-      this.isWithinQuotas(kin) &&
-      this.demandsOf(wrapper).some(each =>
-        this.state.room.fits(this.podSetsOf(each)),
-      );
-    return fits || this.findClaim(contender) !== undefined;
+    return (
+      this.fits(contender.kin, contender.wrapper) ||
+      this.findClaim(contender) !== undefined
+    );
   }
 
   judge(contender: Contender): void {
@@ -88,6 +95,30 @@ export class Pass implements Referee {
     if (!awaitsVictims && this.admit(contender)) return;
     const claim = this.findClaim(contender);
     if (claim) this.claim(contender, claim);
+    else this.reserver.consider(contender);
+  }
+
+  private fits(kin: Kin, wrapper = kin.example): boolean {
+    const fitsNodes = (demand: Demand) => {
+      const fits =
+        this.fitting.get(demand.shape) ??
+        this.state.room.fits(this.podSetsOf(demand));
+      this.fitting.set(demand.shape, fits);
+      return fits;
+    };
+    return this.isWithinQuotas(kin) && this.demandsOf(wrapper).some(fitsNodes);
+  }
+
+  private reserverFor(promised: Promised): Reserver {
+    const { state, ledger, quotas, now } = this;
+    return new Reserver(
+      { state, ledger, quotas, promised, now },
+      {
+        podSetsOf: ({ wrapper }) => this.podSetsOf(wrapper),
+        fits: kin => this.fits(kin),
+        obstacleOf: kin => this.obstacleOf(kin, kin.example),
+      },
+    );
   }
 
   /** The scheduler could put a victim straight back where its winner is to go. */
@@ -113,12 +144,13 @@ export class Pass implements Referee {
     return false;
   }
 
-  private keepPromises(): void {
+  private keepPromises(): Promised {
     const { room, tenants } = this.state;
     const starting = [...tenants.starting, ...(this.members?.starting ?? [])];
     this.promised = new Promised(room, starting, this.now);
     this.wakeBy(this.promised.wakeAt);
     for (const holder of tenants.starting) this.quotas.chargePodsToCome(holder);
+    return this.promised;
   }
 
   /** On a hub, a wrapper is tried member by member. */
@@ -127,18 +159,23 @@ export class Pass implements Referee {
   }
 
   /** The pods that must find a node before their wrapper is admitted. */
-  private podSetsOf({ podSets }: Demand) {
-    return this.state.context.settings.admitBy === 'capacity' ? podSets : [];
+  private podSetsOf({ podSets }: Demand, way?: Way) {
+    return this.state.context.settings.admitBy === 'capacity'
+      ? avoiding(podSets, way?.backfill?.avoidNodes)
+      : [];
   }
 
   /** Room only shrinks during a pass, so a misfit's kin are skipped. */
-  isRefused({ kin, ownPriority, hasClaim }: Contender): boolean {
+  isRefused(contender: Contender): boolean {
+    const { kin, ownPriority, hasClaim } = contender;
     if (kin.pass !== this.state.passes) {
       kin.pass = this.state.passes;
       kin.refusedUpTo = -Infinity;
       kin.waiting = undefined;
     }
-    return ownPriority <= kin.refusedUpTo && !hasClaim;
+    if (this.reserver.wants(contender)) return false;
+    const isHopeless = ownPriority <= kin.refusedUpTo && !hasClaim;
+    return isHopeless || this.reserver.keepsBack(contender);
   }
 
   private isWithinQuotas({ example, charge }: Kin): boolean {
@@ -150,20 +187,25 @@ export class Pass implements Referee {
 
   private admit(contender: Contender): boolean {
     const { wrapper, kin } = contender;
-    if (this.tooLarge.has(wrapper.shape) || !this.isWithinQuotas(kin)) {
+    const way = this.reserver.wayIn(contender);
+    if (!way || this.tooLarge.has(wrapper.shape) || !this.isWithinQuotas(kin)) {
       return false;
     }
     const late = comesLate(wrapper, this.now);
-    const demand = this.demandsOf(wrapper).find(each => this.take(each, late));
+    const demand = this.demandsOf(wrapper).find(each =>
+      this.take(each, way, late),
+    );
     if (!demand) return false;
     this.charge(contender, demand, 'admitted');
+    contender.backfill = way.backfill;
+    this.reserver.note(contender, way);
     this.admitted.push(contender);
     return true;
   }
 
-  private take(demand: Demand, late: boolean): boolean {
+  private take(demand: Demand, way: Way, late: boolean): boolean {
     if (this.tooLarge.has(demand.shape)) return false;
-    if (this.state.room.take(this.podSetsOf(demand), late)) return true;
+    if (this.state.room.take(this.podSetsOf(demand, way), late)) return true;
     this.tooLarge.add(demand.shape);
     return false;
   }
@@ -177,28 +219,35 @@ export class Pass implements Referee {
     this.ledger.add(contender.kin.charge, 1);
     this.preemptor?.charge(contender.kin.charge);
     this.quotas.charge(contender.wrapper);
+    this.fitting.clear();
     contender.outcome = outcome;
   }
 
   /** Notes a failure with the kin. Nobody is evicted for room in a ResourceQuota. */
-  private findClaim(contender: Contender): Claim | undefined {
+  private findClaim(contender: Contender): (Claim & { way: Way }) | undefined {
     const { wrapper, kin } = contender;
-    if (
-      !this.state.context.settings.preemption ||
-      this.quotas.obstacle(wrapper)
-    ) {
-      kin.refusedUpTo = Infinity;
+    const way =
+      this.state.context.settings.preemption &&
+      !this.quotas.obstacle(wrapper) &&
+      this.reserver.wayToPreempt(contender);
+    if (!way) {
+      this.refuse(kin, Infinity);
       return undefined;
     }
     const findings = this.demandsOf(wrapper).map(demand => ({
       demand,
-      ...this.preemption().find(contender, kin, this.podSetsOf(demand)),
+      ...this.preemption().find(contender, kin, this.podSetsOf(demand, way)),
     }));
     const claim = cheapestClaim(findings);
     if (!claim && !findings.some(({ isPersonal }) => isPersonal)) {
-      kin.refusedUpTo = Math.max(kin.refusedUpTo, contender.ownPriority);
+      this.refuse(kin, contender.ownPriority);
     }
-    return claim;
+    return claim && { ...claim, way };
+  }
+
+  private refuse(kin: Kin, upTo: number): void {
+    if (!this.reserver.hasKeptBack(kin))
+      kin.refusedUpTo = Math.max(kin.refusedUpTo, upTo);
   }
 
   private preemption(): Preemptor {
@@ -212,7 +261,10 @@ export class Pass implements Referee {
   }
 
   /** Holds the room that the victims, and the pods that are leaving anyway, will free. */
-  private claim(winner: Contender, { demand, victims }: Claim): void {
+  private claim(
+    winner: Contender,
+    { demand, victims, way }: Claim & { way: Way },
+  ): void {
     const { room } = this.state;
     const preemptor = this.preemption();
     const { departures } = preemptor;
@@ -221,9 +273,10 @@ export class Pass implements Referee {
       ? PREEMPTING
       : this.obstacleOf(winner.kin, winner.wrapper);
     for (const { holder } of victims) preemptor.condemn(holder);
-    const podSets = this.podSetsOf(demand);
+    const podSets = this.podSetsOf(demand, way);
     room.holdAfter(departures.shares, podSets);
     this.charge(winner, demand, reason);
+    this.reserver.note(winner, way);
     this.wakeBy(departures.until);
     if (victims.length > 0) this.preemptions.push({ winner, victims });
   }
@@ -232,7 +285,9 @@ export class Pass implements Referee {
     const { kin, outcome } = waiter;
     if (!kin) return waiter.barred;
     if (outcome) return outcome === 'admitted' ? undefined : outcome;
-    return (kin.waiting ??= this.obstacleOf(kin, waiter.wrapper, this.byShape));
+    return (kin.waiting ??=
+      this.reserver.reasonFor(kin) ??
+      this.obstacleOf(kin, waiter.wrapper, this.byShape));
   }
 
   /** What can never be mended is said first. */

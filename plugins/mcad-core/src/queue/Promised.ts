@@ -17,6 +17,7 @@ export function comesLate({ items, record }: Wrapper, now: number): boolean {
 
 const areAlike = (a: PodSet, b: PodSet) =>
   a.rulesKey === b.rulesKey &&
+  a.avoids === b.avoids &&
   keyOfAmounts(a.requests) === keyOfAmounts(b.requests);
 
 /** Neighbours in the order whose pods are all alike. One placement serves a whole burst. */

@@ -79,6 +79,7 @@ export class QueuePlanner {
       retold,
       preemptions: pass.preemptions.map(each => this.order(each)),
       line,
+      reservation: pass.reservation,
       wakeAt: wakeAt === Infinity ? undefined : wakeAt,
     };
   }
@@ -96,7 +97,8 @@ export class QueuePlanner {
   verdictOn({ uid, object }: Wrapper): Verdict | undefined {
     const promise = this.state.promises.get(uid);
     if (promise?.object === object) {
-      return { admit: true, quota: promise.quota, ageing: promise.ageing };
+      const { quota, ageing, backfill } = promise;
+      return { admit: true, quota, ageing, backfill };
     }
     const waiter = this.state.line?.get(uid);
     const waiting: Waiting | undefined = waiter?.waiting;
@@ -120,11 +122,13 @@ export class QueuePlanner {
     return true;
   }
 
-  private promise({ wrapper, kin, priority, ownPriority }: Waiter): void {
+  private promise(waiter: Waiter): void {
+    const { wrapper, kin, priority, ownPriority, backfill } = waiter;
     this.state.promises.set(wrapper.uid, {
       object: wrapper.object,
       quota: namesOfLeaves(kin?.charge.leaves ?? []),
       ageing: Math.floor(Math.max(0, priority - ownPriority)) || undefined,
+      backfill,
     });
     this.state.touch(wrapper.uid);
   }

@@ -1,7 +1,13 @@
 // What each namespace's ResourceQuotas still allow, as one pass hands it out.
 import type { Waiting } from '../appwrapper/api';
 import type { PodSet, Wrapper } from '../appwrapper/model';
-import { memoizeByObject, ONE, type Pod, type ResourceQuota } from '../kube';
+import {
+  hasPodEnded,
+  memoizeByObject,
+  ONE,
+  type Pod,
+  type ResourceQuota,
+} from '../kube';
 import {
   addResources,
   podLimits,
@@ -19,6 +25,8 @@ type Pods = Pick<
 >;
 
 type Demand = Pick<Wrapper, 'namespace' | 'podSets' | 'inferred'>;
+
+type PodsDemand = Record<'podSets' | 'inferred', readonly Pods[]>;
 
 interface Account {
   quota: ResourceQuota;
@@ -80,7 +88,7 @@ function chargeFor(
 }
 
 /** The larger of what is declared and what the templates ask for, which the API server will charge. */
-function chargeForWrapper(account: Account, demand: Demand): Resources {
+function chargeForWrapper(account: Account, demand: PodsDemand): Resources {
   return raiseResources(
     new Map(chargeFor(account, demand.podSets)),
     chargeFor(account, demand.inferred),
@@ -94,6 +102,10 @@ const asPodSet = memoizeByObject((pod: Pod): Pods => ({
   priorityClassName: pod.spec.priorityClassName,
   hasDeadline: pod.spec.activeDeadlineSeconds !== undefined,
 }));
+
+/** Those that have not ended, as a quota counts them. */
+export const podsAsDemand = (pods: readonly Pod[]): Pods[] =>
+  pods.filter(pod => !hasPodEnded(pod)).map(asPodSet);
 
 function openAccount(quota: ResourceQuota, live: readonly Pods[]): Account {
   const hard = readResources(quota.spec?.hard);
@@ -151,6 +163,14 @@ export class NamespaceQuotas {
     for (const account of this.accountsOf(demand.namespace)) {
       addResources(account.left, chargeForWrapper(account, demand), -1);
     }
+  }
+
+  /** What each of a namespace's quotas has left, and what pods cost under it. */
+  allowancesOf(namespace: string) {
+    return this.accountsOf(namespace).map(account => ({
+      left: new Map(account.left) as Resources,
+      costOf: (demand: PodsDemand) => chargeForWrapper(account, demand),
+    }));
   }
 
   /** The first quota that these pods would exceed. */

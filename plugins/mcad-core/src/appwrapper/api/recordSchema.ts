@@ -1,12 +1,10 @@
 // `status.mcad`: the one lifecycle behind every dialect. Its words are plain strings in the
 // CRD, so that a status stays writable when a later release adds one.
 import { z } from 'zod';
+import { oneOf } from './oneOf';
 import { backfillSchema, reservationSchema } from './reservationSchema';
 
-export const oneOf = <const Word extends string>(what: string, words: Word[]) =>
-  z
-    .string()
-    .describe(`${what}: ${words.join(', ')}.`) as unknown as z.ZodType<Word>;
+export { oneOf };
 
 export const shortfallSchema = z.object({
   resource: z.string(),
@@ -107,6 +105,7 @@ const waitingSchema = z.object({
     .describe('The room that is held for it, or was.'),
   unreserved: oneOf('Why no room is held for it though its turn has come', [
     'UnmanagedWork',
+    'NodesUnavailable',
   ]).optional(),
 });
 

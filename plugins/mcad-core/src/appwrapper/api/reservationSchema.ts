@@ -1,8 +1,12 @@
 // What a wrapper's record says of room that is held for it, and of room that it passed through.
 import { z } from 'zod';
+import { oneOf } from './oneOf';
 
 export const reservationSchema = z.object({
-  since: z.string().describe('When the room was first held.'),
+  since: z
+    .string()
+    .optional()
+    .describe('When the room was first held. Absent once it has lapsed.'),
   nodes: z.array(z.string()).optional().describe('The nodes that are held.'),
   startBy: z
     .string()
@@ -17,6 +21,11 @@ export const reservationSchema = z.object({
   progressAt: z.string().optional().describe('When `lacking` last fell.'),
   lapses: z.int().optional().describe('How often it has lapsed.'),
   lapsedAt: z.string().optional().describe('When it last did.'),
+  lapsedBehind: oneOf('What was in its way then', [
+    'OverdueWork',
+    'NoTimeLimit',
+    'EndlessWork',
+  ]).optional(),
 });
 
 export const backfillSchema = z.object({

@@ -39,10 +39,10 @@ export function withoutNodes(
 }
 
 /** The same pods, kept off these nodes. */
-export function avoiding(
-  podSets: PodSet[],
+export function avoiding<Sets extends readonly PodSet[]>(
+  podSets: Sets,
   names: readonly string[] | undefined,
-): PodSet[] {
+): Sets | PodSet[] {
   if (!names?.length) return podSets;
   const avoids = setOf(names);
   return podSets.map(set => ({ ...set, avoids }));

@@ -9,15 +9,12 @@ type Settings = Pick<QueueSettings, 'admitBy' | 'nodeWait'>;
 const START_UP_MS = 5000;
 
 /** With an autoscaler, it starts once the pods have nodes. */
-export const waitForNodes = ({ admitBy, nodeWait = 0 }: Settings): number =>
-  admitBy === 'quota' ? nodeWait : 0;
+export const startingTime = ({ admitBy, nodeWait = 0 }: Settings): number =>
+  START_UP_MS + (admitBy === 'quota' ? nodeWait : 0);
 
 /** For how much longer than its limit a wrapper may take up room. */
 const overheadOf = (wrapper: Wrapper, settings: Settings): number =>
-  START_UP_MS +
-  waitForNodes(settings) +
-  wrapper.policy.keepFailed +
-  stoppingTime(wrapper);
+  startingTime(settings) + wrapper.policy.keepFailed + stoppingTime(wrapper);
 
 /** Whether a wrapper that is admitted now has surely gone after `gap` milliseconds. */
 export function endsWithin(wrapper: Wrapper, gap: number, settings: Settings) {

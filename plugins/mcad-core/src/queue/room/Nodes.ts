@@ -9,6 +9,7 @@ import {
   byName,
   isUsable,
   requestsOfPod,
+  slotsFor,
   type NodeRoom,
   type Share,
 } from './nodeRoom';
@@ -107,11 +108,31 @@ export class Nodes {
     return this.pools.get(key, () => new Pool(this.journal, rules())).catchUp();
   }
 
+  /** How many of these pods fit at once, off the nodes that they avoid. */
+  slotsOf(set: PodSet): number {
+    const { total, byRoom } = this.openingsOf(set);
+    let slots = total;
+    for (const name of total > 0 ? (set.avoids ?? []) : []) {
+      const room = this.rooms.get(name);
+      slots -= (room && byRoom.get(room)?.slots) ?? 0;
+    }
+    return slots;
+  }
+
+  /** It takes no account of `avoids`. */
   openingsOf(set: PodSet): Openings {
     const key = keyOfAmounts(set.requests) + set.rulesKey;
     const make = () =>
       new Openings(this.journal, this.poolOf([set]), set.requests);
     return this.openings.get(key, make).catchUp();
+  }
+
+  /** How many such pods the nodes that they may use would take if nothing else ran. */
+  slotsWhenEmpty(set: PodSet): number {
+    let slots = 0;
+    for (const { allocatable } of this.poolOf([set]).members.keys())
+      slots += slotsFor(allocatable, set.requests);
+    return slots;
   }
 
   /** Forgets the kinds of pod that nobody has asked about lately. */

@@ -34,6 +34,11 @@ export class Room {
 
   constructor(readonly nodes: Nodes) {}
 
+  /** The room that was set aside last. */
+  get latest(): Hold | undefined {
+    return this.holds.at(-1);
+  }
+
   /** Gives back all that it has set aside. */
   clear(): void {
     this.nodes.occupy(
@@ -110,7 +115,7 @@ export class Room {
   private mightFit(podSets: readonly PodSet[]): boolean {
     return (
       covers(this.nodes.poolOf(podSets).free, totalRequests(podSets)) &&
-      podSets.every(set => this.nodes.openingsOf(set).total >= set.count)
+      podSets.every(set => this.nodes.slotsOf(set) >= set.count)
     );
   }
 
@@ -155,15 +160,15 @@ export class Room {
   private hardestFirst(podSets: readonly PodSet[]): readonly PodSet[] {
     if (podSets.length < 2) return podSets;
     return podSets
-      .map(set => ({ set, choices: this.nodes.openingsOf(set).total }))
+      .map(set => ({ set, choices: this.nodes.slotsOf(set) }))
       .sort((a, b) => a.choices - b.choices)
       .map(({ set }) => set);
   }
 
   private misfitOf(set: PodSet): Misfit | undefined {
-    const openings = this.nodes.openingsOf(set);
-    return openings.total < set.count
-      ? { set, placed: openings.total, left: openings.leftOnClosestNode() }
+    const placed = this.nodes.slotsOf(set);
+    return placed < set.count
+      ? { set, placed, left: this.nodes.openingsOf(set).leftOnClosestNode() }
       : undefined;
   }
 

@@ -16,8 +16,10 @@ export class Vacancy {
     this.sets = podSets
       .filter(set => set.count > 0)
       .map(set => {
-        const { total, pool } = room.nodes.openingsOf(set);
-        return { set, pool, slots: total };
+        const { members } = room.nodes.poolOf([set]);
+        const allows = (node: NodeRoom) =>
+          members.has(node) && !set.avoids?.has(node.name);
+        return { set, allows, slots: room.nodes.slotsOf(set) };
       });
   }
 
@@ -36,8 +38,8 @@ export class Vacancy {
 
   mayUse(room: NodeRoom): boolean {
     return this.sets.some(
-      ({ set, pool }) =>
-        pool.members.has(room) && slotsFor(room.allocatable, set.requests) > 0,
+      ({ set, allows }) =>
+        allows(room) && slotsFor(room.allocatable, set.requests) > 0,
     );
   }
 
@@ -60,7 +62,7 @@ export class Vacancy {
   }
 
   private change({ room, requests, count }: Share, sign: 1 | -1): void {
-    const affected = this.sets.filter(({ pool }) => pool.members.has(room));
+    const affected = this.sets.filter(({ allows }) => allows(room));
     if (affected.length === 0) return;
     const free = this.free.get(room) ?? new Map(room.free);
     this.free.set(room, free);

@@ -13,9 +13,10 @@ const emptierFirst = (a: Opening, b: Opening) =>
 const insert = (ranked: Opening[], opening: Opening) =>
   insertSorted(ranked, opening, emptierFirst);
 
-function emptiest(openings: Openings, count: number): Opening[] {
+function emptiest(openings: Openings, { count, avoids }: PodSet): Opening[] {
   const ranked: Opening[] = [];
   for (const opening of openings.byRoom.values()) {
+    if (avoids?.has(opening.room.name)) continue;
     const last = ranked[count - 1];
     if (last && emptierFirst(last, opening) < 0) continue;
     insert(ranked, opening);
@@ -25,8 +26,9 @@ function emptiest(openings: Openings, count: number): Opening[] {
 }
 
 /** Each pod goes to the node that is then the emptiest, as with kube-scheduler. */
-export const spread: Strategy = (openings, { requests, count }) => {
-  const ranked = emptiest(openings, count);
+export const spread: Strategy = (openings, set) => {
+  const { requests, count } = set;
+  const ranked = emptiest(openings, set);
   const shares: Share[] = [];
   while (shares.length < count) {
     const best = ranked.shift();
@@ -44,10 +46,10 @@ export const spread: Strategy = (openings, { requests, count }) => {
 
 const filling =
   (order: 1 | -1): Strategy =>
-  (openings, { requests, count }) => {
-    const ranked = [...openings.byRoom.values()].sort(
-      (a, b) => order * (a.slots - b.slots) || byName(a.room, b.room),
-    );
+  (openings, { requests, count, avoids }) => {
+    const ranked = [...openings.byRoom.values()]
+      .filter(({ room }) => !avoids?.has(room.name))
+      .sort((a, b) => order * (a.slots - b.slots) || byName(a.room, b.room));
     const shares: Share[] = [];
     let wanted = count;
     for (const { room, slots } of ranked) {

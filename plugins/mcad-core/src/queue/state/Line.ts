@@ -1,5 +1,5 @@
 // The queued wrappers in order, each with what a pass needs to know of it.
-import type { Waiting } from '../../appwrapper/api';
+import type { Backfill, Waiting } from '../../appwrapper/api';
 import { totalRequests, type Wrapper } from '../../appwrapper/model';
 import { memoizeByObject } from '../../kube';
 import { keyOfAmounts, raiseResources } from '../../placement';
@@ -27,6 +27,8 @@ export interface Waiter extends Rank {
   wrapper: Wrapper;
   /** Under its cap, and without ageing. It is what the wrapper preempts with. */
   ownPriority: number;
+  /** Since when it has been in the queue. */
+  queuedAt: number;
   /** Undefined when it is `barred`. */
   kin?: Kin;
   /** Why it is not in line at all. */
@@ -40,6 +42,8 @@ export interface Waiter extends Rank {
   waiting?: Waiting;
   /** During a pass: a reason of its own, in place of its kin's, or `admitted`. */
   outcome?: Waiting | 'admitted';
+  /** During a pass that admits it: the terms on which it got past a reservation. */
+  backfill?: Backfill;
   isGone: boolean;
 }
 
@@ -102,6 +106,9 @@ export class Line {
       firstSeen: firstSeen(wrapper),
       uid: wrapper.uid,
       ownPriority: priority,
+      queuedAt: record.queuedAt
+        ? Date.parse(record.queuedAt)
+        : wrapper.createdAt,
       kin: 'reason' in place ? undefined : place,
       barred: 'reason' in place ? place : undefined,
       isServed: this.isServed(wrapper),
@@ -110,6 +117,7 @@ export class Line {
       hasClaim: settings.preemption && record.waiting?.reason === 'Preempting',
       waiting: undefined,
       outcome: undefined,
+      backfill: undefined,
       isGone: false,
     };
     this.byUid.set(wrapper.uid, waiter);

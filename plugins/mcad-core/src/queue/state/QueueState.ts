@@ -15,6 +15,7 @@ import type { QueueContext } from '../context';
 import { Diagnosis } from '../diagnosis';
 import { NamespaceUse } from '../namespaceQuotas';
 import { podKeyOfWrapper, wrapperKeyOfPod } from '../promises';
+import { Reservations } from '../reservation/Reservations';
 import { Nodes, Room } from '../room';
 import { Line } from './Line';
 import { Pods } from './Pods';
@@ -38,6 +39,7 @@ export class QueueState {
   readonly pods = new Pods();
   readonly namespaceUse = new NamespaceUse(this.pods.byNamespace);
   readonly wrappers = new Map<string, Wrapper>();
+  readonly reservations = new Reservations();
   line!: Line;
   tenants!: Tenants;
   context!: QueueContext;
@@ -175,8 +177,8 @@ export class QueueState {
     // Its pods may have been seen before it was.
     this.tenants.set(key, undefined);
     if (standing === 'holds') {
-      const { quota, ageing } = promise ?? wrapper.record;
-      const admission = { quota, ageing, now };
+      const { quota, ageing, backfill } = promise ?? wrapper.record;
+      const admission = { quota, ageing, backfill, now };
       const holder = holderOf(wrapper, pods, this.context, admission);
       this.tenants.set(uid, this.context.fleet?.pin(holder) ?? holder);
       return;

@@ -1,7 +1,8 @@
 import { Ledger } from '../../quota/Ledger';
 import type { Holder, Tenant } from './tenant';
 
-const isHolder = (tenant: Tenant): tenant is Holder => 'wrapper' in tenant;
+export const isHolder = (tenant: Tenant): tenant is Holder =>
+  'wrapper' in tenant;
 
 /** All that takes room or quota, and the sum of its charges. */
 export class Tenants {
@@ -15,6 +16,10 @@ export class Tenants {
 
   get(id: string): Tenant | undefined {
     return this.byId.get(id);
+  }
+
+  all(): Iterable<Tenant> {
+    return this.byId.values();
   }
 
   holder(uid: string): Holder | undefined {

@@ -1,6 +1,7 @@
 // Work that is out of the queue and still takes room or quota.
 import { QUOTA_ANNOTATION } from '../../appwrapper/api';
 import {
+  avoiding,
   totalRequests,
   type PodSet,
   type Wrapper,
@@ -31,13 +32,17 @@ export interface Holder extends Tenant, Rank {
   wrapper: Wrapper;
   lane: string;
   admittedAt: number;
+  backfill?: Admission['backfill'];
   /** The pods that it expects, and that have no node yet. */
   unbound: PodSet[];
   pods: Pod[];
 }
 
 /** What an admission records, while that write is under way. */
-export type Admission = Pick<Wrapper['record'], 'quota' | 'ageing'>;
+export type Admission = Pick<
+  Wrapper['record'],
+  'quota' | 'ageing' | 'backfill'
+>;
 
 const liveAmong = (pods: readonly Pod[]) => pods.filter(p => !hasPodEnded(p));
 
@@ -70,7 +75,7 @@ export function holderOf(
   wrapper: Wrapper,
   pods: Pod[],
   context: QueueContext,
-  { quota, ageing = 0, now }: Admission & { now: number },
+  { quota, ageing = 0, backfill, now }: Admission & { now: number },
 ): Holder {
   const { namespace, createdAt, uid, record } = wrapper;
   const leaves = leavesOf(wrapper, context, quota);
@@ -83,7 +88,8 @@ export function holderOf(
     wrapper,
     pods,
     livePods: liveAmong(pods),
-    unbound: podsToCome(wrapper, pods, isBound),
+    backfill,
+    unbound: avoiding(podsToCome(wrapper, pods, isBound), backfill?.avoidNodes),
     charge: {
       leaves,
       amounts: leaves.length ? demandOf(wrapper, pods) : new Map(),

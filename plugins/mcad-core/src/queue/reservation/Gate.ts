@@ -1,0 +1,100 @@
+// Lets work past one reservation, on terms that cannot delay it.
+import type { Backfill } from '../../appwrapper/api';
+import { avoiding, type PodSet, type Wrapper } from '../../appwrapper/model';
+import { toMicroTime } from '../../kube';
+import { compareRanks } from '../order';
+import type { Kin } from '../state/Line';
+import type { Contender } from '../turns';
+import { endsWithin } from './gap';
+import { canAvoid, type HeldRoom } from './HeldRoom';
+import type { PassParts } from './Surveyor';
+
+/** One way to start. */
+export interface Way {
+  /** The terms that it must keep to. */
+  backfill?: Backfill;
+  /** It leaves the held room alone, or has left it in time. */
+  isHarmless?: boolean;
+}
+
+function wayAvoiding(wrapper: Wrapper, avoidNodes: string[]): Way | undefined {
+  if (!canAvoid(wrapper, avoidNodes.length)) return undefined;
+  return {
+    backfill: avoidNodes.length > 0 ? { avoidNodes } : undefined,
+    isHarmless: true,
+  };
+}
+
+export class Gate {
+  /** Those that have found no room beside the held room. Only a time limit gets one of them in. */
+  readonly keptBack = new Set<Kin>();
+  private readonly crowdedOut = new Set<string>();
+  private readonly level: number;
+  /** How far each kin would have to borrow, until the use changes. */
+  private readonly levels = new Map<Kin, number>();
+
+  constructor(
+    readonly holder: Contender,
+    readonly held: HeldRoom,
+    private readonly parts: PassParts,
+  ) {
+    this.level = parts.ledger.borrowing(holder.kin.charge);
+  }
+
+  /** Whether it comes after the holder, in the order in which a pass gives out turns. */
+  binds(contender: Contender): boolean {
+    const { holder, level } = this;
+    const { kin } = contender;
+    const isLater = compareRanks(contender, holder) > 0;
+    if ((isLater && level === 0) || kin.lane === holder.kin.lane)
+      return isLater;
+    let theirs = this.levels.get(kin);
+    if (theirs === undefined) {
+      theirs = this.parts.ledger.borrowing(kin.charge);
+      this.levels.set(kin, theirs);
+    }
+    return theirs === level ? isLater : theirs > level;
+  }
+
+  endsInTime({ wrapper }: Contender): boolean {
+    const { state, now } = this.parts;
+    const gap = this.held.wait.time - now;
+    return gap > 0 && endsWithin(wrapper, gap, state.context.settings);
+  }
+
+  /** Through the held room, if its time limit allows. */
+  through(contender: Contender): Way | undefined {
+    if (!this.endsInTime(contender)) return undefined;
+    const backfill = { goneBy: toMicroTime(this.held.wait.time) };
+    return { backfill, isHarmless: true };
+  }
+
+  /** Beside the held room, if that is free now. */
+  beside(contender: Contender, podSets: readonly PodSet[]): Way | undefined {
+    const { wrapper } = contender;
+    const { room } = this.parts.state;
+    if (this.crowdedOut.has(wrapper.shape) || !this.held.sparesQuota(contender))
+      return undefined;
+    if (room.fits(this.held.atBest(podSets))) {
+      const way = wayAvoiding(wrapper, this.held.nodesToAvoid(wrapper));
+      if (!way || room.fits(avoiding(podSets, way.backfill?.avoidNodes)))
+        return way;
+    }
+    this.crowdedOut.add(wrapper.shape);
+    return undefined;
+  }
+
+  /** On other nodes altogether, whoever is there now. */
+  elsewhere(contender: Contender): Way | undefined {
+    return this.held.sparesQuota(contender)
+      ? wayAvoiding(contender.wrapper, this.held.names)
+      : undefined;
+  }
+
+  pass(contender: Contender, { backfill }: Way): void {
+    this.levels.clear();
+    if (backfill?.goneBy) return;
+    this.held.charge(contender);
+    this.held.expect(avoiding(contender.wrapper.podSets, backfill?.avoidNodes));
+  }
+}
