@@ -3,6 +3,7 @@
 const assertFunctionNames = [
   ...['expect*', '**.expect*', 'eventually'],
   ...['mcad.reaches', 'mcad.runs', 'mcad.waits', 'mcad.summaryReaches'],
+  ...['hub.reaches', 'hub.runsOn', 'hub.memberReaches'],
 ];
 
 module.exports = {

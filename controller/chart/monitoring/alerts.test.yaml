@@ -143,6 +143,22 @@ tests:
             exp_annotations:
               summary: A pass over the queue takes 2s.
 
+  - name: a member that restarts is quiet, and one that stays away is not
+    interval: 1m
+    input_series:
+      - series: mcad_member_ready{member="east"}
+        values: 1x5 0x2 1x20
+      - series: mcad_member_ready{member="west"}
+        values: 1x5 0x23
+    alert_rule_test:
+      - { alertname: McadMemberNotReady, eval_time: 9m, exp_alerts: [] }
+      - alertname: McadMemberNotReady
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: { severity: warning, member: west }
+            exp_annotations:
+              summary: The member cluster west is not ready, so it gets no new work.
+
   - name: a canary fails, and is retried
     interval: 1m
     input_series:

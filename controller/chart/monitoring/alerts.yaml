@@ -57,6 +57,15 @@ groups:
         annotations:
           summary: A pass over the queue takes {{ $value | humanizeDuration }}.
 
+  - name: mcad-members
+    rules:
+      - alert: McadMemberNotReady
+        expr: max by (member) (mcad_member_ready) == 0
+        for: 5m
+        labels: { severity: warning }
+        annotations:
+          summary: The member cluster {{ $labels.member }} is not ready, so it gets no new work.
+
   - name: mcad-rollouts
     rules:
       - alert: McadCanaryFailed

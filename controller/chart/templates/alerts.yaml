@@ -24,9 +24,11 @@ spec:
     {{- $rules = append $rules . }}
     {{- end }}
     {{- end }}
+    {{- if or (ne .name "mcad-members") $.Values.queue.dispatcher.enabled }}
     - name: {{ .name }}
       rules:
         {{- toYaml $rules | nindent 8 }}
+    {{- end }}
     {{- end }}
 {{- with $unknown }}
 {{- fail (printf "monitoring.alerts.disabled: there is no alert %s" (join ", " .)) }}

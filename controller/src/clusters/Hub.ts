@@ -34,6 +34,12 @@ export interface HubParts {
   statuses(): CopyLoopParts['statuses'];
 }
 
+const claimOf = ({ object, standing, link }: Member) => ({
+  object,
+  has: standing.clusterId,
+  reaches: link?.finding?.clusterId,
+});
+
 export class Hub {
   readonly fleet: Fleet;
   private readonly members = new Map<string, Member>();
@@ -142,7 +148,8 @@ export class Hub {
     return {
       caches: this.parts.caches,
       fleet: this.fleet,
-      elderTwinOf: member => this.elderTwinOf(member),
+      elderTwinOf: member =>
+        elderTwinOf(claimOf(member), [...this.members.values()].map(claimOf)),
       onStanding: ({ name }) => this.loopOf(name).wakeAll(),
       onRoom: admissions.request,
       onWrapper: ({ name }, was, is) => {
@@ -151,15 +158,6 @@ export class Hub {
       },
       onPod: (was, is) => this.onPod(was, is),
     };
-  }
-
-  private elderTwinOf({ object, link }: Member): string | undefined {
-    const clusterId = link?.finding?.clusterId;
-    const others = [...this.members.values()].map(other => ({
-      object: other.object,
-      clusterId: other.link?.finding?.clusterId ?? other.standing.clusterId,
-    }));
-    return clusterId && elderTwinOf(object, clusterId, others);
   }
 
   private onMember(previous?: MemberCluster, current?: MemberCluster): void {

@@ -29,6 +29,7 @@ import { MemberProbe, type Finding } from './MemberProbe';
 const BETWEEN_PROBES_MS = { well: 2000, troubled: 500 };
 /** One lost answer, or a watch that is opened again, is no outage. */
 const HICCUP_MS = 2000;
+const TIMER_SLACK_MS = 20;
 
 export class MemberLink {
   readonly nodes: WatchCache<Node>;
@@ -109,7 +110,11 @@ export class MemberLink {
   private review(error?: Error): void {
     if (this.stopper.signal.aborted) return;
     if (this.isCurrent) this.trouble = undefined;
-    else if (error) this.trouble ??= { since: Date.now(), error };
+    else if (error && !this.trouble) {
+      this.trouble = { since: Date.now(), error };
+      // The next request may hang too, and bring no news for a long time.
+      setTimeout(() => this.review(), HICCUP_MS + TIMER_SLACK_MS).unref();
+    }
     // A server that is starting refuses for a moment, and so may hide what is lasting.
     if (this.trouble && isApiError(error) && !error.passing) {
       this.trouble.error = error;

@@ -58,6 +58,12 @@ it.each([
     { MCAD_ENABLE_ROLLOUTS: 'false' },
     'are both false',
   ],
+  [
+    ['--dispatcher', '--admit-by=quota'],
+    {},
+    'does not go with --admit-by=quota',
+  ],
+  [['--move-after=0'], {}, 'expected never, or a duration'],
   [['--kubeconfig'], {}, '--kubeconfig needs a value'],
   [['--leader-elect=no'], {}, '--leader-elect is "no": expected true or false'],
   [['--metrics-bind-address=8080'], {}, 'expected an address such as :8080'],

@@ -60,6 +60,21 @@ describe('the values', () => {
   });
 });
 
+it("gives a hub its flags, and only a hub its members' alert", () => {
+  const monitoring = { alerts: { enabled: true } };
+  const render = dispatcher =>
+    renderChart({ monitoring, queue: { dispatcher } });
+  const hasAlert = ({ objects }) =>
+    JSON.stringify(objects).includes('McadMemberNotReady');
+
+  const hub = render({ enabled: true, moveAfter: '1h' });
+
+  expect(hub.args).toEqual(
+    expect.arrayContaining(['--dispatcher', '--move-after=1h']),
+  );
+  expect([hub, render({})].map(hasAlert)).toEqual([true, false]);
+});
+
 describe('the alerts', () => {
   it('each have a test that promtool passes', () => {
     const tests = `${CHART}/monitoring/alerts.test.yaml`;

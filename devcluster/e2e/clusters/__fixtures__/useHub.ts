@@ -50,6 +50,24 @@ class Proxied extends Mcad {
   /** Stands between the hub's controller and this cluster. */
   proxy = new FaultProxy();
 
+  /** Gives the hub an account here, with no right beyond those of `hubAccountObjects`. Returns its kubeconfig. */
+  async makeAccount(namespaces) {
+    const { metadata } = await this.client.get(POLICIES, {
+      name: WRAPPER_POLICY_NAME,
+    });
+    const allowedResources = metadata.annotations[ALLOWED_RESOURCES_ANNOTATION];
+    await this.cluster.apply(
+      hubAccountObjects({ ...ACCOUNT, namespaces, allowedResources }),
+    );
+    return this.newKubeconfig();
+  }
+
+  /** Leads straight to this cluster, with a new token of the hub's account. */
+  newKubeconfig() {
+    const { namespace, name } = ACCOUNT;
+    return this.cluster.kubeconfigForServiceAccount(namespace, name);
+  }
+
   isGone = key =>
     eventually(async () =>
       expect(await this.find(APP_WRAPPERS, key)).toBeUndefined(),
@@ -59,25 +77,6 @@ class Proxied extends Mcad {
 class Member extends Proxied {
   /** What the hub signs in with, as `kubeconfigText` takes it. */
   access;
-
-  /** Gives the hub an account here, with no right beyond those of `hubAccountObjects`. */
-  async makeAccount(namespaces) {
-    const { metadata } = await this.client.get(POLICIES, {
-      name: WRAPPER_POLICY_NAME,
-    });
-    const allowedResources = metadata.annotations[ALLOWED_RESOURCES_ANNOTATION];
-    await this.cluster.apply(
-      hubAccountObjects({ ...ACCOUNT, namespaces, allowedResources }),
-    );
-    await this.proxy.start(this.cluster, await this.newKubeconfig());
-    this.access = await accessBy(this.proxy.kubeconfig);
-  }
-
-  /** Leads straight to the member, with a new token of the hub's account. */
-  newKubeconfig() {
-    const { namespace, name } = ACCOUNT;
-    return this.cluster.kubeconfigForServiceAccount(namespace, name);
-  }
 
   /** Accepts connections and answers nothing, until the function that it returns is called. Held requests then go through. */
   hang() {
@@ -183,7 +182,10 @@ export function useHub({ members, args = [] }) {
     await start(member, options);
     await member.startController();
     if (join === false) return;
-    await Promise.all([member.makeAccount(spec?.namespaces), hubUp]);
+    const account = await member.makeAccount(spec?.namespaces);
+    await member.proxy.start(member.cluster, account);
+    member.access = await accessBy(member.proxy.kubeconfig);
+    await hubUp;
     const { cluster, user } = member.access;
     await hub.setKubeconfig(name, kubeconfigText(cluster, user));
     await hub.addMember(name, { labels, ...spec });

@@ -21,6 +21,13 @@ export interface MemberStanding {
   queueStatusUid?: string;
 }
 
+/** Which cluster a member `has` stood for so far, and which it `reaches` now. */
+export interface MemberClaim {
+  object: MemberCluster;
+  has?: string;
+  reaches?: string;
+}
+
 /** Allows for a clock that differs from the hub's. */
 const LONG_LAPSED_MS = 10 * 60_000;
 const DEFAULT_LEASE_SECONDS = 15;
@@ -44,16 +51,24 @@ export function hasLapsed(
 
 /** Of two that stand for one cluster, the one that had it first keeps it. */
 export function elderTwinOf(
-  member: MemberCluster,
-  clusterId: string,
-  others: { object: MemberCluster; clusterId?: string }[],
+  member: MemberClaim,
+  all: MemberClaim[],
 ): string | undefined {
-  const rank = ({ metadata, status }: MemberCluster) =>
-    `${Number(status?.clusterId !== clusterId)} ${metadata.creationTimestamp} ${metadata.name}`;
-  return others.find(
-    other => other.clusterId === clusterId && rank(other.object) < rank(member),
-  )?.object.metadata.name;
+  const { reaches } = member;
+  const rank = ({ object: { metadata }, has }: MemberClaim) =>
+    `${Number(has !== reaches)} ${metadata.creationTimestamp} ${metadata.name}`;
+  const isElder = (other: MemberClaim) =>
+    (other.reaches ?? other.has) === reaches && rank(other) < rank(member);
+  return reaches && all.find(isElder)?.object.metadata.name;
 }
+
+/** The hub has tried to see it, and failed. */
+export const isOutOfSight = ({ state }: MemberStanding): boolean =>
+  state === 'Unreachable' || state === 'Invalid';
+
+/** Whether an operator has said that its work is to move. */
+export const hasOrderToMove = ({ metadata }: MemberCluster): boolean =>
+  metadata.annotations?.[MOVE_ANNOTATION] !== undefined;
 
 /** The cluster that a wrapper was placed on. Its name may stand for another by now, or for none. */
 export function sightingOf(
@@ -75,14 +90,6 @@ export function sightingOf(
   const moveAt = isOrdered ? 0 : Date.parse(since) + moveAfter;
   return { is: 'lost', since, moveAt, isRemoved };
 }
-
-/** The hub has tried to see it, and failed. */
-export const isOutOfSight = ({ state }: MemberStanding): boolean =>
-  state === 'Unreachable' || state === 'Invalid';
-
-/** Whether an operator has said that its work is to move. */
-export const hasOrderToMove = ({ metadata }: MemberCluster): boolean =>
-  metadata.annotations?.[MOVE_ANNOTATION] !== undefined;
 
 /** The whole status of a member. */
 export function memberStatus(

@@ -37,6 +37,7 @@ const MEMBERS_DOING = [
   'Unschedulable',
   'ResourceQuota',
   'Preempted',
+  'GapEnded',
   'Suspended',
   'Requested',
 ];

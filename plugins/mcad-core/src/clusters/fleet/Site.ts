@@ -21,6 +21,14 @@ export interface MemberFacts {
   resourceQuotas(): readonly ResourceQuota[];
 }
 
+const OWN_CONTEXT = {
+  ...PLAIN_QUEUE,
+  resourceQuotas: [],
+  policy: { required: false, trustEarlier: true },
+  isServed: () => true,
+  firstSeen: () => '',
+};
+
 /** One member's contents. Tell it of each change; the hub's next pass reads only those. */
 export class Site {
   /** Its pods and its own wrappers, as its own controller sees them. */
@@ -98,14 +106,6 @@ export class Site {
     this.own.update(changes, OWN_CONTEXT, now);
   }
 }
-
-const OWN_CONTEXT = {
-  ...PLAIN_QUEUE,
-  resourceQuotas: [],
-  policy: { required: false, trustEarlier: true },
-  isServed: () => true,
-  firstSeen: () => '',
-};
 
 function keep<T>(map: Map<string, T>, key: string, value: T | undefined) {
   if (value) map.set(key, value);

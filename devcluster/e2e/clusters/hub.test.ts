@@ -1,0 +1,444 @@
+// A hub and two members, on three real control planes. East has the GPUs.
+import {
+  APP_WRAPPERS,
+  EVENTS,
+  JOBS,
+  MEMBER_CLUSTERS,
+  MOVE_ANNOTATION,
+  QUEUE_STATUSES,
+  REQUEUE_ANNOTATION,
+} from '@mcad/core';
+import { eventually, SIM } from '../../src';
+import { deleteAllSubtrees, plant, subtree } from '../__fixtures__/quotas';
+import {
+  job,
+  v1beta2Wrapper,
+  wrappedJob,
+  wrapper,
+} from '../__fixtures__/wrappers';
+import {
+  accessBy,
+  HUB_USER,
+  kubeconfigText,
+  useHub,
+} from './__fixtures__/useHub';
+
+const hub = useHub({
+  args: ['--placement=ordered', '--preemption'],
+  members: {
+    // Nodes of two members may have the same name.
+    east: { nodes: [{ name: 'node', cpu: 8, gpus: 4 }], spec: { order: 2 } },
+    west: {
+      nodes: [{ name: 'node', cpu: 8 }],
+      labels: { region: 'west' },
+      spec: { order: 1, namespaces: ['default'] },
+    },
+  },
+});
+const { east, west } = hub.members;
+
+/** The members on which the Job of this name was created, once for each time. */
+async function startsOf(name) {
+  const starts = Object.entries(hub.members).map(async ([member, mcad]) =>
+    (await mcad.writes())
+      .filter(each => each.resource === 'jobs' && each.name === name)
+      .filter(({ verb, code }) => verb === 'create' && code === 201)
+      .map(() => member),
+  );
+  return (await Promise.all(starts)).flat();
+}
+
+/** Waits until these are its members' reasons. */
+function waitsOn(key, reasons) {
+  const members = Object.entries(reasons).map(([name, reason]) => ({
+    name,
+    reason,
+  }));
+  return hub.reaches(key, { mcad: { waiting: { members } } });
+}
+
+const only = (member, name, options = {}) =>
+  wrapper(name, [job(name, options)], {
+    schedulingSpec: { clusterScheduling: { clusters: [{ name: member }] } },
+  });
+
+const bothAreReady = () =>
+  hub.summaryReaches({ members: [{ state: 'Ready' }, { state: 'Ready' }] });
+
+beforeEach(bothAreReady);
+
+describe('placement', () => {
+  it('sends GPU work to the GPUs, and gives what fits nowhere the first room that appears', async () => {
+    await hub.submit(wrappedJob('train', { gpus: 4, cpu: 6 }));
+    await hub.runsOn('train', 'east');
+    await hub.submit(wrappedJob('crunch', { cpu: 6 }));
+    await hub.runsOn('crunch', 'west');
+    await hub.submit(wrappedJob('tune', { gpus: 1 }));
+    await hub.submit(wrappedJob('late', { cpu: 4, seconds: 0 }));
+
+    await waitsOn('tune', { east: 'InsufficientResources', west: 'NeverFits' });
+    const short = 'InsufficientResources';
+    await waitsOn('late', { east: short, west: short });
+    expect(await east.wrapperNames()).toEqual(['train']);
+    expect(await west.wrapperNames()).toEqual(['crunch']);
+    await hub.memberReaches('east', {
+      wrappers: 1,
+      capacity: { 'nvidia.com/gpu': '4' },
+      used: { 'nvidia.com/gpu': '4' },
+    });
+
+    await hub.delete('train');
+    await hub.runsOn('tune', 'east');
+    await hub.reaches('late', {
+      state: 'Completed',
+      Succeeded: 1,
+      mcad: { placement: { member: 'east' } },
+    });
+    expect((await hub.client.list(JOBS)).items).toEqual([]);
+  });
+
+  it('holds a quota across members, and preempts across them', async () => {
+    const tree = subtree('root', undefined, { root: 0 });
+    tree.spec.children[0].quotas.requests = { cpu: 10 };
+    const withQuota = (name, options) => {
+      const each = wrappedJob(name, { cpu: 5, ...options });
+      return {
+        ...each,
+        metadata: { ...each.metadata, labels: { teams: 'root' } },
+      };
+    };
+    await plant(hub, [tree]);
+    try {
+      await hub.submit(withQuota('first', { priority: 1 }));
+      await hub.runsOn('first', 'west');
+      await hub.submit(withQuota('second', { priority: 2 }));
+      await hub.runsOn('second', 'east');
+      await hub.submit(withQuota('third', { cpu: 1 }));
+      await hub.waits('third', 'QuotaExceeded');
+
+      await hub.submit(withQuota('urgent', { priority: 9, gpus: 1, cpu: 2 }));
+      await hub.runsOn('urgent', 'east');
+      await hub.reaches('first', {
+        mcad: { phase: 'Queued', preemptionCount: 1 },
+      });
+      const { spec, metadata } = await east.get('urgent');
+      expect([spec.priority, metadata.labels.teams]).toEqual([
+        undefined,
+        undefined,
+      ]);
+    } finally {
+      await deleteAllSubtrees(hub);
+    }
+    await eventually(async () => {
+      const { status } = await hub.client.get(QUEUE_STATUSES, {
+        name: 'default',
+      });
+      expect(status.quotas ?? []).toEqual([]);
+    });
+  });
+
+  it('passes over a member that lacks the namespace or a kind, or is not selected', async () => {
+    await hub.cluster.createNamespace('team');
+    await hub.submit(wrappedJob('homeless', { namespace: 'team' }));
+    const route = {
+      apiVersion: 'route.openshift.io/v1',
+      kind: 'Route',
+      metadata: { name: 'web' },
+    };
+    const clusterSelector = { matchLabels: { region: 'west' } };
+    const schedulingSpec = { clusterScheduling: { clusterSelector } };
+    await hub.submit(wrapper('exotic', [route], { schedulingSpec }));
+
+    await waitsOn('exotic', { east: 'NotSelected', west: 'KindMissing' });
+    await waitsOn('team/homeless', {
+      east: 'NamespaceMissing',
+      west: 'NamespaceNotAllowed',
+    });
+    await east.cluster.createNamespace('team');
+    await hub.runsOn('team/homeless', 'east');
+  });
+
+  it('withdraws a copy that a member cannot start, before it tries another', async () => {
+    // Only the member's own controller knows that the Job's name is taken.
+    await west.client.create(
+      JOBS,
+      'default',
+      job('clash', { jobSpec: { suspend: true } }),
+    );
+    await hub.submit(wrappedJob('clash'));
+
+    const { mcad } = await hub.runsOn('clash', 'east');
+    expect(mcad.earlierAttempts).toMatchObject([{ reason: 'TurnedDown' }]);
+    const timeOf = async (member, verb) =>
+      (await member.cluster.audit({ user: HUB_USER })).find(
+        each => each.verb === verb && each.name === 'clash',
+      ).time;
+    expect(await timeOf(west, 'delete')).toBeLessThan(
+      await timeOf(east, 'create'),
+    );
+    expect(await west.wrapperNames()).toEqual([]);
+    await west.client.delete(JOBS, { namespace: 'default', name: 'clash' });
+  });
+
+  it('sends a hold and a requeue out, and counts retries across copies', async () => {
+    const requeuing = { maxNumRequeuings: 1, pauseTimeInSeconds: 1 };
+    const failing = job('flaky', { annotations: { [SIM.fail]: '1' } });
+    await hub.submit(
+      wrapper('flaky', [failing], {
+        schedulingSpec: { minAvailable: 1, requeuing },
+      }),
+    );
+    await hub.submit(v1beta2Wrapper('held', [job('held')]));
+    await hub.reaches('held', { phase: 'Running', running: 1 });
+
+    await hub.patch('held', { spec: { suspend: true } });
+    await hub.reaches('held', { mcad: { waiting: { reason: 'Suspended' } } });
+    expect(await west.wrapperNames()).not.toContain('held');
+    await hub.patch('held', { spec: { suspend: false } });
+    await hub.runsOn('held', 'west');
+    await hub.patch('held', {
+      metadata: { annotations: { [REQUEUE_ANNOTATION]: '1' } },
+    });
+    await hub.reaches('held', { running: 1, mcad: { attempts: 3 } });
+
+    await hub.reaches('flaky', { state: 'Failed', mcad: { retries: 1 } });
+    expect(await startsOf('flaky')).toHaveLength(2);
+    expect(await startsOf('held')).toHaveLength(3);
+  });
+});
+
+describe('exactly once', () => {
+  const onHub = (name, part) =>
+    new RegExp(`^PATCH .*/appwrappers/${name}${part}(\\?|$)`);
+  const statusWrite = nth => (name, upset) => {
+    hub.proxy.intercept(onHub(name, '/status'), { times: nth - 1 });
+    return hub.proxy.intercept(onHub(name, '/status'), upset);
+  };
+  /** Each upsets one write of a placement. */
+  const STEPS = {
+    placement: statusWrite(1),
+    finalizer: (name, upset) => hub.proxy.intercept(onHub(name, ''), upset),
+    create: (_, upset) => west.proxy.intercept(/^POST .*appwrappers/, upset),
+    record: statusWrite(2),
+    release: (name, upset) => west.proxy.intercept(onHub(name, ''), upset),
+    report: statusWrite(3),
+  };
+  const ranOnce = async name => {
+    await hub.reaches(name, { state: 'Completed' });
+    expect(await startsOf(name)).toHaveLength(1);
+  };
+
+  it('with an answer lost, or a write applied late, at each step', async () => {
+    const cases = ['lostAnswer', 'appliedLate'].flatMap(fault =>
+      Object.entries(STEPS).map(([step, upset]) => {
+        const name = `${step}-${fault.toLowerCase()}`;
+        return { name, rule: upset(name, { fault }) };
+      }),
+    );
+    for (const { name } of cases)
+      await hub.submit(only('west', name, { seconds: 0 }));
+
+    for (const { name } of cases) await ranOnce(name);
+    expect(cases.map(({ rule }) => rule.hits)).toEqual(cases.map(() => 1));
+  });
+
+  it('with kill -9 at each step, whose write arrives after the hub has died', async () => {
+    for (const [step, upset] of Object.entries(STEPS)) {
+      const killed = Promise.withResolvers();
+      const before = () => hub.stopController('SIGKILL').then(killed.resolve);
+      upset(`${step}-killed`, { before });
+      await hub.submit(only('west', `${step}-killed`, { seconds: 0 }));
+      await killed.promise;
+      await hub.startController();
+      await hub.reaches(`${step}-killed`, { mcad: { placed: true } });
+    }
+    for (const step of Object.keys(STEPS)) await ranOnce(`${step}-killed`);
+  });
+
+  it('though the copy finishes and is deleted before the hub has seen it start', async () => {
+    const killed = Promise.withResolvers();
+    const before = () => hub.stopController('SIGKILL').then(killed.resolve);
+    STEPS.release('unseen', { before });
+    await hub.submit(only('west', 'unseen', { seconds: 0 }));
+    await killed.promise;
+    // The release is for one version, which the member may have replaced by now.
+    await west.patch('unseen', { spec: { suspend: false } });
+    await west.reaches('unseen', { state: 'Completed' });
+    await west.delete('unseen');
+    await hub.startController();
+
+    await hub.reaches('unseen', {
+      state: 'Failed',
+      mcad: { ending: { reason: 'CopyDeleted' } },
+    });
+    expect(await startsOf('unseen')).toEqual(['west']);
+  });
+});
+
+describe('a member that hangs', () => {
+  const isUnknown = name =>
+    hub.reaches(name, {
+      message: expect.stringContaining('its state is unknown'),
+      mcad: { placement: { member: 'west', unknownSince: expect.any(String) } },
+    });
+
+  it('holds up no other and keeps its work, and the hub catches up when it returns', async () => {
+    // More than a member has workers, so that all of them hang.
+    const doomed = Array.from({ length: 20 }, (_, i) => `doomed-${i}`);
+    for (const name of ['stays', 'ends', ...doomed])
+      await hub.submit(wrappedJob(name));
+    for (const name of ['stays', 'ends', ...doomed])
+      await hub.runsOn(name, 'west');
+
+    const resume = west.hang();
+    for (const name of doomed) await hub.delete(name);
+    await hub.submit(only('east', 'meanwhile', { seconds: 0 }));
+    await hub.reaches('meanwhile', { state: 'Completed' });
+    await west.client.delete(JOBS, { namespace: 'default', name: 'ends' });
+    await hub.memberReaches('west', { state: 'Unreachable' });
+    await isUnknown('stays');
+    await hub.submit(wrappedJob('newcomer'));
+    await hub.runsOn('newcomer', 'east');
+    expect((await fetch(`${hub.controller.healthUrl}/readyz`)).status).toBe(
+      200,
+    );
+    const metrics = await (await fetch(hub.controller.metricsUrl)).text();
+    expect(metrics).toContain('mcad_member_ready{member="west"} 0');
+    expect(await hub.find(APP_WRAPPERS, 'doomed-0')).toBeDefined();
+
+    resume();
+    for (const name of doomed) await hub.isGone(name);
+    await hub.reaches('ends', { mcad: { ending: { reason: 'ItemDeleted' } } });
+    await eventually(async () => {
+      const { mcad } = await hub.runsOn('stays', 'west');
+      expect(mcad.placement.unknownSince).toBeUndefined();
+    });
+    expect(await west.wrapperNames()).toEqual(['ends', 'stays']);
+    expect(await startsOf('stays')).toEqual(['west']);
+  });
+
+  it("gives its work up at an operator's word, and loses the copy when it returns", async () => {
+    await hub.submit(wrappedJob('moves'));
+    await hub.runsOn('moves', 'west');
+    const outage = west.proxy.intercept(/./, {
+      times: Infinity,
+      failWith: 503,
+    });
+    west.proxy.upsetWatches(/./, 'cut');
+    await isUnknown('moves');
+
+    await hub.patchMember('west', {
+      metadata: { annotations: { [MOVE_ANNOTATION]: 'now' } },
+    });
+    await hub.runsOn('moves', 'east');
+    outage.times = 0;
+    await west.isGone('moves');
+    await eventually(async () => {
+      const { metadata } = await hub.client.get(MEMBER_CLUSTERS, {
+        name: 'west',
+      });
+      expect(metadata.annotations?.[MOVE_ANNOTATION]).toBeUndefined();
+    });
+  });
+});
+
+it('gives no work to a member whose controller is not running', async () => {
+  await west.stopController();
+  await hub.memberReaches('west', { state: 'NoController' });
+  await hub.submit(only('west', 'patient'));
+  await waitsOn('patient', { east: 'NotSelected', west: 'NotReady' });
+
+  await west.startController();
+  await hub.runsOn('patient', 'west');
+});
+
+it('counts work that was submitted straight to a member, and never touches it', async () => {
+  const since = Date.now();
+  await east.submit(wrappedJob('own', { gpus: 2 }));
+  // Its pod never gets a node, so only its wrapper shows the room that it holds.
+  const schedulingGates = [{ name: 'example.test/later' }];
+  await east.submit(wrappedJob('gated', { gpus: 1, schedulingGates }));
+  await east.reaches('gated', { pending: 1 });
+  await hub.memberReaches('east', { used: { 'nvidia.com/gpu': '3' } });
+
+  await hub.submit(wrappedJob('big', { gpus: 2, priority: 100 }));
+  await hub.submit(wrappedJob('own', { gpus: 1 }));
+  await waitsOn('big', { east: 'InsufficientResources', west: 'NeverFits' });
+  await waitsOn('own', { east: 'NameTaken', west: 'NeverFits' });
+  await hub.delete('own');
+  await hub.isGone('own');
+  await east.delete('gated');
+  await hub.runsOn('big', 'east');
+
+  await east.runs('own');
+  const requests = await east.cluster.audit({ user: HUB_USER, since });
+  expect(
+    requests.filter(({ name }) => ['own', 'gated'].includes(name)),
+  ).toEqual([]);
+});
+
+it('takes new credentials, refuses bad ones, lets a member go, and shows no credential', async () => {
+  await hub.submit(only('west', 'steady'));
+  await hub.runsOn('steady', 'west');
+  const renewed = await accessBy(await west.newKubeconfig());
+  const own = await accessBy(await hub.makeAccount());
+  const { cluster, user } = west.access;
+  const secret = 'hunter2-hunter2';
+  const withUserInfo = cluster.server.replace('//', `//hub:${secret}@`);
+  const bad = {
+    broken: [`users: [{ user: { token: *${secret} } }]`, /is refused/],
+    program: [
+      kubeconfigText(cluster, { exec: { command: secret } }),
+      /run a program/,
+    ],
+    file: [kubeconfigText(cluster, { tokenFile: secret }), /read a file/],
+    url: [
+      kubeconfigText({ ...cluster, server: withUserInfo }, user),
+      /holds a user/,
+    ],
+    wrong: [
+      kubeconfigText(cluster, { token: secret }),
+      /not accept the credentials/,
+    ],
+    twin: [kubeconfigText(cluster, user), /same cluster as the member "west"/],
+    itself: [kubeconfigText(own.cluster, own.user), /is the hub itself/],
+  };
+  await hub.setKubeconfig(
+    'west',
+    kubeconfigText(renewed.cluster, renewed.user),
+  );
+  for (const [name, [text]] of Object.entries(bad)) {
+    await hub.setKubeconfig(name, text);
+    await hub.addMember(name);
+  }
+  for (const [name, [, words]] of Object.entries(bad)) {
+    await hub.memberReaches(name, {
+      state: 'Invalid',
+      message: expect.stringMatching(words),
+    });
+  }
+
+  const types = [MEMBER_CLUSTERS, QUEUE_STATUSES, APP_WRAPPERS, EVENTS];
+  const shown = [
+    JSON.stringify(await Promise.all(types.map(type => hub.client.list(type)))),
+    await (await fetch(hub.controller.metricsUrl)).text(),
+    ...hub.controllers.map(({ process }) => process.output()),
+  ].join();
+  const tokens = [east.access, west.access, renewed, own].map(
+    each => each.user.token,
+  );
+  expect(shown).toContain('a member changed state');
+  expect([secret, ...tokens].filter(each => shown.includes(each))).toEqual([]);
+
+  // The old credentials led through the proxy.
+  west.proxy.stop();
+  for (const name of [...Object.keys(bad), 'west']) {
+    await hub.client.delete(MEMBER_CLUSTERS, { name });
+  }
+  await hub.submit(only('west', 'barred'));
+  await waitsOn('barred', { east: 'NotSelected', west: 'Cordoned' });
+  await hub.delete('steady');
+  await waitsOn('barred', { east: 'NotSelected' });
+  expect(await west.wrapperNames()).toEqual([]);
+  expect(await startsOf('steady')).toEqual(['west']);
+});

@@ -1,0 +1,255 @@
+import { job, meta, NOW, pod, wrapper } from '../../__fixtures__/queueObjects';
+import { SETTINGS, step, stored } from '../../__fixtures__/wrapperSteps';
+import { readWrapper } from '../../appwrapper';
+import { toMicroTime } from '../../kube';
+import { HUB_FINALIZER } from '../api';
+import { copyManifest, isCopyFrom, isCopyOf, released } from './copy';
+import { nextCopyStep, withPlacement } from './nextCopyStep';
+
+const PATIENCE = 10_000;
+const SUCCEEDED = {
+  result: 'Succeeded',
+  reason: 'ItemsCompleted',
+  message: 'Done.',
+};
+const LOST = { is: 'lost', since: toMicroTime(NOW), moveAt: Infinity };
+
+const queued = wrapper('w', [job('j', { cpu: 1 })], {
+  priority: 7,
+  metadata: { finalizers: [HUB_FINALIZER], labels: { teams: 'vision' } },
+});
+const placed = stored(
+  queued,
+  withPlacement(step(queued, { verdict: { admit: true } }), {
+    member: 'east',
+    clusterId: 'id',
+  }),
+);
+
+function changed(object, { spec = {}, metadata = {}, ...record }) {
+  const { mcad } = object.status ?? {};
+  const placement = mcad?.placement && {
+    ...mcad.placement,
+    ...record.placement,
+  };
+  return {
+    metadata: { ...object.metadata, ...metadata },
+    spec: { ...object.spec, ...spec },
+    status: { ...object.status, mcad: { ...mcad, ...record, placement } },
+  };
+}
+
+function copyOf(object) {
+  const { metadata, spec } = copyManifest(readWrapper(object), 'hub');
+  return { metadata: meta('w', { ...metadata, uid: 'uid-copy' }), spec };
+}
+
+const recorded = changed(placed, { placement: { copyUid: 'uid-copy' } });
+const running = changed(recorded, { phase: 'Running' });
+const made = copyOf(placed);
+const freed = changed(made, {
+  phase: 'Queued',
+  spec: { suspend: false },
+  metadata: { annotations: released(made, NOW).annotations },
+});
+const present = (changes = {}) => ({
+  is: 'present',
+  object: changed(freed, changes),
+});
+
+function next(object, seen = {}) {
+  return nextCopyStep({
+    settings: SETTINGS,
+    wrapper: readWrapper(object),
+    placement: object.status.mcad.placement,
+    hubId: 'hub',
+    member: { is: 'inSight', hasController: true },
+    copy: { is: 'unknown' },
+    types: [],
+    sightings: [],
+    pods: [],
+    patience: PATIENCE,
+    now: NOW,
+    ...seen,
+  });
+}
+
+const recordAfter = (object, seen) => next(object, seen).status.mcad;
+
+describe('a copy', () => {
+  it('is suspended, and has neither the priority nor the labels of its wrapper', () => {
+    expect(next(placed)).toMatchObject({ do: 'createCopy' });
+    expect(made.spec).toEqual({
+      suspend: true,
+      resources: queued.spec.resources,
+    });
+    expect(made.metadata.labels).not.toHaveProperty('teams');
+  });
+
+  it('is released only once its UID is recorded', () => {
+    const copy = { is: 'present', object: made };
+
+    expect(recordAfter(placed, { copy }).placement.copyUid).toBe('uid-copy');
+    expect(next(recorded, { copy }).change.spec).toEqual({ suspend: false });
+  });
+
+  it("is not another hub's, an earlier attempt's, or a clone under another name", () => {
+    const later = changed(placed, { placement: { id: '2' } });
+
+    expect(isCopyOf(readWrapper(placed), 'hub', made)).toBe(true);
+    expect(isCopyOf(readWrapper(placed), 'other', made)).toBe(false);
+    expect(isCopyOf(readWrapper(later), 'hub', made)).toBe(false);
+    expect(
+      isCopyFrom('hub', changed(made, { metadata: { name: 'clone' } })),
+    ).toBe(false);
+  });
+
+  it('goes on from the retries and the time that earlier ones used', () => {
+    const used = { attempts: 3, retries: 2, ranSeconds: 1.5 };
+
+    expect(readWrapper(copyOf(changed(placed, used))).record).toEqual({
+      phase: 'Queued',
+      ...used,
+      attempts: 2,
+    });
+  });
+
+  it('is given a time limit that is changed while it runs', () => {
+    const schedulingSpec = { dispatchDuration: { limit: 60 } };
+    const copy = present({ phase: 'Running' });
+
+    expect(
+      next(changed(running, { spec: { schedulingSpec } }), { copy }),
+    ).toMatchObject({
+      change: { spec: { schedulingSpec } },
+    });
+  });
+});
+
+describe('a copy that is not admitted', () => {
+  const waiting = reason => present({ waiting: { reason, message: 'Why.' } });
+  const why = decided => decided.change?.annotations['mcad.dev/turned-down'];
+
+  it('gets some time for room, and none for a cause that lasts', () => {
+    const copy = waiting('InsufficientResources');
+
+    expect(why(next(recorded, { copy }))).toBeUndefined();
+    expect(why(next(recorded, { copy, now: NOW + PATIENCE }))).toBe('Why.');
+    expect(why(next(recorded, { copy: waiting('NoQuotaLeaf') }))).toBe('Why.');
+  });
+
+  it('is withdrawn from a member with no controller, which is then passed over', () => {
+    const { change } = next(recorded, { copy: present(), now: NOW + PATIENCE });
+    const copy = present({
+      spec: change.spec,
+      metadata: { annotations: change.annotations },
+    });
+    const stopping = stored(recorded, next(recorded, { copy }));
+    const stopped = stored(stopping, next(stopping, { copy }));
+    expect(next(stopped, { copy }).do).toBe('deleteCopy');
+
+    const record = recordAfter(stopped, {
+      copy: { is: 'absent' },
+      hasPodsLeft: false,
+    });
+
+    expect(record.placement).toBeUndefined();
+    expect(record.refusals).toMatchObject([
+      {
+        member: 'east',
+        count: 1,
+        message: expect.stringContaining('did not answer'),
+      },
+    ]);
+  });
+});
+
+describe('a withdrawal', () => {
+  const held = changed(running, { spec: { suspend: true } });
+  const stopping = stored(
+    held,
+    next(held, { copy: present({ phase: 'Running' }) }),
+  );
+  const stopped = changed(stopping, { placement: { withdrawal: 'Stopped' } });
+  const absent = { is: 'absent' };
+
+  it('ends only when fresh reads show neither the copy nor its pods', () => {
+    const phaseAfter = seen =>
+      recordAfter(stopped, { copy: absent, ...seen }).phase;
+
+    expect(next(stopped).do).toBe('lookUpCopy');
+    expect(next(stopped, { copy: absent }).do).toBe('lookUpPods');
+    expect(phaseAfter({ hasPodsLeft: true })).toBe('Removing');
+    expect(phaseAfter({ pods: [pod('p', {})] })).toBe('Removing');
+    expect(phaseAfter({ hasPodsLeft: false })).toBe('Queued');
+  });
+
+  it('gives way to a copy that has finished meanwhile', () => {
+    const { object } = present({ phase: 'Finished', ending: SUCCEEDED });
+
+    for (const copy of [
+      { is: 'present', object },
+      { ...absent, last: object },
+    ]) {
+      expect(recordAfter(stopping, { copy })).toMatchObject({
+        phase: 'Finished',
+        ending: SUCCEEDED,
+      });
+    }
+  });
+
+  it('does not run again what someone else deleted before it had stopped', () => {
+    expect(recordAfter(stopping, { copy: absent }).ending).toMatchObject({
+      result: 'Failed',
+      reason: 'CopyDeleted',
+    });
+  });
+});
+
+describe('a member that is out of sight', () => {
+  it('keeps work that may be running, whatever is asked of it, until the time to move', () => {
+    const asked = [
+      running,
+      changed(running, { spec: { suspend: true } }),
+      changed(running, {
+        metadata: { annotations: { 'mcad.dev/requeue': '1' } },
+      }),
+      changed(running, { metadata: { deletionTimestamp: 'now' } }),
+    ];
+    const member = { ...LOST, moveAt: NOW + 1 };
+
+    for (const object of asked) {
+      const unknown = stored(object, next(object, { member }));
+      expect(unknown.status.mcad.placement.unknownSince).toBe(LOST.since);
+      expect(next(unknown, { member })).toEqual({
+        do: 'rest',
+        wakeAt: NOW + 1,
+      });
+    }
+    expect(recordAfter(running, { member, now: NOW + 1 })).toMatchObject({
+      phase: 'Queued',
+      earlierAttempts: [{ reason: 'MemberLost' }],
+    });
+  });
+
+  it('gives up at once what was never released, and never reruns what has ended', () => {
+    const ending = changed(running, { phase: 'Removing', ending: SUCCEEDED });
+
+    expect(recordAfter(placed, { member: LOST }).phase).toBe('Queued');
+    expect(recordAfter(ending, { member: { ...LOST, moveAt: 0 } }).phase).toBe(
+      'Finished',
+    );
+  });
+
+  it('does not hold up the deletion of a wrapper that has finished', () => {
+    const deleted = changed(running, {
+      phase: 'Finished',
+      metadata: { deletionTimestamp: 'now' },
+    });
+
+    expect(next(deleted, { member: LOST })).toEqual({
+      do: 'setFinalizers',
+      finalizers: [],
+    });
+  });
+});

@@ -1,0 +1,216 @@
+import {
+  deployed,
+  GPU,
+  job,
+  meta,
+  node,
+  NOW,
+  pod,
+  wrapper,
+} from '../../__fixtures__/queueObjects';
+import { readWrapper } from '../../appwrapper';
+import { keyOf, toMicroTime } from '../../kube';
+import { planQueue, summarizeQueue } from '../../queue';
+import { PLAIN_QUEUE } from '../../queue/context';
+import { Fleet } from './Fleet';
+
+/** Each member has nodes with these numbers of GPUs, named n1, n2 and so on. */
+function fleetOf(members, policy = 'ordered') {
+  const fleet = new Fleet('hub', policy);
+  for (const [name, member] of Object.entries(members)) {
+    const { gpus, pods = [], wrappers = [], quotas = [], spec = {} } = member;
+    const site = fleet.setMember({
+      object: { metadata: meta(name), spec },
+      state: 'Ready',
+      inSight: true,
+      hasNamespace: () => true,
+      serves: () => true,
+      resourceQuotas: () => quotas,
+      ...member.facts,
+    });
+    for (const [i, count] of gpus.entries())
+      site.noteNode(`n${i + 1}`, node(`n${i + 1}`, { [GPU]: count }));
+    for (const each of pods) site.notePod(each.metadata.uid, each);
+    for (const each of wrappers) site.noteWrapper(keyOf(each), each);
+  }
+  return fleet;
+}
+
+const contextOf = (fleet, settings = {}) => ({
+  ...PLAIN_QUEUE,
+  settings: { ...PLAIN_QUEUE.settings, ...settings },
+  resourceQuotas: [],
+  policy: { required: false },
+  isServed: () => true,
+  firstSeen: () => '',
+  fleet,
+});
+
+/** `outcomes` has each wrapper's member, or why it waits. */
+function plan(fleet, wrappers, settings = {}) {
+  const context = contextOf(fleet, settings);
+  const decided = planQueue({ ...context, wrappers, nodes: [], pods: [] }, NOW);
+  const outcomes = [...decided.verdicts].map(([each, { waiting }]) => [
+    each.name,
+    waiting ?? fleet.memberOf(each),
+  ]);
+  return { ...decided, context, outcomes: Object.fromEntries(outcomes) };
+}
+
+const gpuJob = (name, gpus, { parallelism = 1, ...spec } = {}) =>
+  wrapper(name, [job(name, { [GPU]: gpus }, { parallelism })], spec);
+
+const placedOn = (member, object, placement = {}) =>
+  deployed(object, {
+    placement: {
+      member,
+      copyUid: `uid-copy-${object.metadata.name}`,
+      ...placement,
+    },
+  });
+
+const podOfCopy = (name, gpus) =>
+  pod(name, { [GPU]: gpus }, { on: 'n1', of: `copy-${name}` });
+
+const reasonsOf = ({ members }) => members.map(({ reason }) => reason);
+
+it.each([
+  ['ordered', ['small', 'small', 'large']],
+  ['spread', ['small', 'large', 'large']],
+  ['pack', ['small', 'small', 'large']],
+])('%s fills members in its own way', (policy, expected) => {
+  const members = {
+    large: { gpus: [8], spec: { order: 1 } },
+    small: { gpus: [2] },
+  };
+  const wrappers = ['a', 'b', 'c'].map(name => gpuJob(name, 1));
+
+  const { outcomes } = plan(fleetOf(members, policy), wrappers);
+
+  expect(Object.values(outcomes)).toEqual(expected);
+});
+
+it('packs onto the fuller member, whatever the order', () => {
+  const pods = [pod('theirs', { [GPU]: 1 }, { on: 'n1' })];
+  const fleet = fleetOf({ a: { gpus: [4] }, b: { gpus: [4], pods } }, 'pack');
+
+  expect(plan(fleet, [gpuJob('w', 1)]).outcomes).toEqual({ w: 'b' });
+});
+
+it('never splits a wrapper, and counts no node of one member against another', () => {
+  const fleet = fleetOf({ a: { gpus: [4] }, b: { gpus: [4] } });
+
+  const { w } = plan(fleet, [gpuJob('w', 4, { parallelism: 2 })]).outcomes;
+
+  expect(w.reason).toBe('NeverFits');
+  expect(reasonsOf(w)).toEqual(['NeverFits', 'NeverFits']);
+  expect(w.message).not.toContain('ruled out');
+});
+
+it('does not say "never" while a member that it cannot see may be large enough', () => {
+  const facts = { state: 'Unreachable', inSight: false };
+  const fleet = fleetOf({ a: { gpus: [1] }, b: { gpus: [8], facts } });
+
+  const decided = plan(fleet, [gpuJob('w', 4)]);
+
+  expect(decided.outcomes.w.reason).toBe('NoMember');
+  expect(reasonsOf(decided.outcomes.w)).toEqual(['NeverFits', 'NotReady']);
+  expect(summarizeQueue(decided.planner, decided)).toMatchObject({
+    capacity: { [GPU]: '1' },
+    members: [{ room: { capacity: { [GPU]: '1' } } }, { room: undefined }],
+  });
+});
+
+it('holds room for pods to come on their own member only', () => {
+  const fleet = fleetOf({
+    a: { gpus: [4] },
+    b: { gpus: [4], wrappers: [deployed(gpuJob('theirs', 3))] },
+    c: { gpus: [4] },
+  });
+  const wrappers = [placedOn('a', gpuJob('ours', 3)), gpuJob('w', 2)];
+
+  expect(plan(fleet, wrappers).outcomes).toEqual({ w: 'c' });
+});
+
+it("keeps within each member's ResourceQuota, and does not publish its name", () => {
+  const quotas = [
+    { metadata: meta('private'), spec: { hard: { [`requests.${GPU}`]: 2 } } },
+  ];
+  const fleet = fleetOf({ a: { gpus: [8], quotas }, b: { gpus: [2] } });
+  const wrappers = ['x', 'y', 'z'].map(name => gpuJob(name, 2));
+
+  const { x, y, z } = plan(fleet, wrappers).outcomes;
+
+  expect([x, y]).toEqual(['a', 'b']);
+  expect(z.members[0]).toMatchObject({
+    reason: 'ResourceQuota',
+    message: expect.stringContaining('"private"'),
+  });
+  expect(z.message).not.toContain('private');
+});
+
+it('does not hold a name that is taken against the wrappers like it', () => {
+  const fleet = fleetOf({ a: { gpus: [4] } });
+  const [x, y] = [gpuJob('x', 8), gpuJob('y', 8)];
+  const { planner, context } = plan(fleet, [x, y]);
+
+  fleet.sites()[0].noteWrapper('team/x', gpuJob('x', 1));
+  planner.plan(context, NOW);
+
+  const reasons = [x, y].map(each =>
+    reasonsOf(planner.verdictOn(readWrapper(each)).waiting),
+  );
+  expect(reasons).toEqual([['NameTaken'], ['NeverFits']]);
+});
+
+it('tries a member that turned a wrapper down again after a pause', () => {
+  const refusals = [
+    { member: 'a', message: 'No.', time: toMicroTime(NOW), count: 2 },
+  ];
+  const status = { mcad: { phase: 'Queued', refusals } };
+  const fleet = fleetOf({ a: { gpus: [4] } });
+
+  const { outcomes, wakeAt, planner, context } = plan(fleet, [
+    gpuJob('x', 1, { status }),
+    gpuJob('y', 1),
+  ]);
+
+  expect([reasonsOf(outcomes.x), outcomes.y]).toEqual([['TurnedDown'], 'a']);
+  expect(wakeAt).toBe(NOW + 20_000);
+  expect(planner.plan(context, wakeAt).admitted).toMatchObject([{ name: 'x' }]);
+});
+
+it("preempts where it costs least, and never a member's own work", () => {
+  const fleet = fleetOf({
+    a: {
+      gpus: [4],
+      wrappers: [deployed(gpuJob('theirs', 4, { priority: -5 }))],
+      pods: [pod('theirs', { [GPU]: 4 }, { on: 'n1', of: 'theirs' })],
+    },
+    b: { gpus: [4], pods: [podOfCopy('dear', 4)] },
+    c: { gpus: [4], pods: [podOfCopy('cheap', 4)] },
+  });
+  const wrappers = [
+    placedOn('b', gpuJob('dear', 4, { priority: 2 })),
+    placedOn('c', gpuJob('cheap', 4, { priority: 1 })),
+    gpuJob('urgent', 4, { priority: 9 }),
+  ];
+
+  expect(plan(fleet, wrappers, { preemption: true }).preemptions).toMatchObject(
+    [{ victims: [{ wrapper: { name: 'cheap' } }] }],
+  );
+});
+
+it('gives a planner that starts afresh all that it holds, and takes a removed member away', () => {
+  const fleet = fleetOf({ a: { gpus: [4] }, b: { gpus: [2] } });
+  plan(fleet, []);
+  const { planner, context, outcomes } = plan(fleet, [gpuJob('w', 1)]);
+  expect(outcomes).toEqual({ w: 'a' });
+
+  fleet.removeMember('a');
+
+  expect(summarizeQueue(planner, planner.plan(context, NOW))).toMatchObject({
+    capacity: { [GPU]: '2' },
+    members: [{ name: 'b' }],
+  });
+});

@@ -1,0 +1,68 @@
+import { meta, NOW } from '../__fixtures__/queueObjects';
+import { toMicroTime, toTimestamp } from '../kube';
+import { MOVE_ANNOTATION } from './api';
+import { elderTwinOf, hasLapsed, sightingOf } from './memberStatus';
+
+describe('the cluster that a wrapper was placed on', () => {
+  const placement = { member: 'east', clusterId: 'first' };
+  const unreachableSince = toTimestamp(NOW - 5000);
+  const sight = (standing, annotations = {}) =>
+    sightingOf(
+      placement,
+      standing && { object: { metadata: { annotations } }, standing },
+      { moveAfter: 60_000, now: NOW },
+    );
+
+  it('is lost from the stored time, but only once this hub has failed to reach it', () => {
+    expect(sight({ state: 'Connecting', unreachableSince }).is).toBe('awaited');
+    expect(sight({ state: 'Unreachable', unreachableSince }).moveAt).toBe(
+      NOW + 55_000,
+    );
+  });
+
+  it("is left at an operator's word only while it is out of sight", () => {
+    const order = { [MOVE_ANNOTATION]: '' };
+
+    expect(sight({ state: 'Invalid', unreachableSince }, order).moveAt).toBe(0);
+    expect(sight({ inSight: true, clusterId: 'first' }, order).is).toBe(
+      'inSight',
+    );
+  });
+
+  it('is lost when its name stands for another cluster, or for none', () => {
+    for (const standing of [
+      { inSight: true, clusterId: 'second' },
+      undefined,
+    ]) {
+      expect(sight(standing)).toMatchObject({ is: 'lost', isRemoved: true });
+    }
+  });
+});
+
+it('leaves a cluster with the member that had it, though an older one is pointed at it', () => {
+  const metadata = meta('older', { creationTimestamp: '2020' });
+  const older = { object: { metadata }, has: 'another', reaches: 'id' };
+  const holder = {
+    object: { metadata: meta('holder') },
+    has: 'id',
+    reaches: 'id',
+  };
+
+  expect(elderTwinOf(older, [older, holder])).toBe('holder');
+  expect(elderTwinOf(holder, [older, holder])).toBeUndefined();
+});
+
+it.each([
+  ['renewed, by a clock that is an hour behind', ['a', 3_600_000, 0], false],
+  ['silent while a standby may take over', ['a', 20_000, 20_000], false],
+  ['silent for longer', ['a', 31_000, 31_000], true],
+  ['given up', ['', 2000, 2000], true],
+  ['found long dead', ['a', 3_600_000, 2000], true],
+])(
+  'judges a Lease that is %s',
+  (_, [holderIdentity, age, unchangedFor], lapsed) => {
+    const spec = { holderIdentity, renewTime: toMicroTime(NOW - age) };
+
+    expect(hasLapsed({ spec }, unchangedFor, NOW)).toBe(lapsed);
+  },
+);
