@@ -1,3 +1,4 @@
+import { listMembers, readQueue } from '@mcad/client';
 import {
   APP_WRAPPERS,
   viewWrapper,
@@ -22,6 +23,19 @@ const reaches = (stage: Stage, name: string, goal: WrapperStage, on: string) =>
 const submit = (stage: Stage, name: string) =>
   stage.kubectl(`mcad submit -f examples/clusters/${name}.yaml`);
 
+/** The hub writes its figures at most every two seconds, and the screen should not show them lagging. */
+async function showStatus(stage: Stage) {
+  await stage.until('the summary caught up', async () => {
+    const { cluster, running } = (await readQueue(stage.cluster.client)).queue;
+    return (cluster?.members ?? []).every(
+      ({ name, state, wrappers }) =>
+        state === 'Ready' &&
+        wrappers === running.filter(({ member }) => member === name).length,
+    );
+  });
+  await stage.kubectl('mcad status');
+}
+
 async function addMembers(stage: Stage, { members }: Fleet) {
   stage.say('The hub gets an account on each member, for one namespace.');
   for (const name of [...members.keys()].sort()) {
@@ -45,7 +59,7 @@ async function placeWork(stage: Stage) {
     Boolean((await viewOf(stage, 'tune')).memberReasons),
   );
   await stage.kubectl('mcad explain tune');
-  await stage.kubectl('mcad status');
+  await showStatus(stage);
 }
 
 async function loseMember(stage: Stage, { members }: Fleet) {
@@ -54,6 +68,10 @@ async function loseMember(stage: Stage, { members }: Fleet) {
   stage.say("west's API server dies. The hub does not run its work again.");
   await west.stopApiServer();
   await reaches(stage, 'prepare', 'Unknown', 'west');
+  await stage.until('west showed as unreachable', async () => {
+    const { items } = await listMembers(stage.cluster.client);
+    return items.some(({ state }) => state === 'Unreachable');
+  });
   await stage.kubectl('mcad clusters');
   await stage.kubectl('mcad list');
 
@@ -66,7 +84,7 @@ async function loseMember(stage: Stage, { members }: Fleet) {
   await reaches(stage, 'prepare', 'Running', 'west');
   const { attempts } = await viewOf(stage, 'prepare');
   assert.equal(attempts, 1, 'prepare should have started only once');
-  await stage.kubectl('mcad status');
+  await showStatus(stage);
 }
 
 /** One queue for several clusters, of which one goes away for a while. */

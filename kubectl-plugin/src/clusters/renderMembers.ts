@@ -38,7 +38,7 @@ function rowsOf(items: MemberView[], screen: Screen): string[][] {
     ...items.map(member => [
       member.name,
       stageCell(member, screen),
-      member.reachable || member.nodes ? String(member.nodes) : '-',
+      member.reachable ? String(member.nodes) : '-',
       ...labels.map(
         label =>
           member.resources.find(each => each.label === label)?.words ?? '-',

@@ -30,7 +30,7 @@ export function addMemberRoutes(
         uid,
       });
       link.queue.members?.noteWrite(result.object);
-      return result.message;
+      return `${name}: ${result.message}`;
     });
     response.json({ message } satisfies ActionResponse);
   });

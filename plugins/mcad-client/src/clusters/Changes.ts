@@ -66,16 +66,16 @@ export class Changes {
     return after;
   }
 
-  /** One that is already gone is no failure. */
+  /** The garbage collector may be quicker, which is no failure. */
   async delete(type: ResourceType, object: KubeObject): Promise<void> {
     const { uid } = object.metadata;
     try {
       if (!this.options.dryRun)
         await this.client.delete(type, refOf(object), { uid });
-      this.tell(type, object, 'deleted');
     } catch (error) {
       if (!isApiError(error, 'NotFound')) throw error;
     }
+    this.tell(type, object, 'deleted');
   }
 
   private tell(

@@ -68,12 +68,15 @@ it('tries a context that runs a program only if its name suggests the member', a
 });
 
 it('refuses a given context that leads elsewhere, and says when there is none', async () => {
-  const servers = { other: await cluster('x') };
+  const servers = {
+    other: await cluster('x'),
+    down: await startServer(each => each.refuse(503)),
+  };
 
   await expect(
     chosen(contextsOf(servers, { context: 'other' })),
   ).rejects.toMatchObject({ reason: 'WrongContext' });
   await expect(chosen(contextsOf(servers))).rejects.toThrow(
-    'Name one with --member-context',
+    '(no answer from down). Name one with --member-context',
   );
 });

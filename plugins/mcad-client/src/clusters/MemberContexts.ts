@@ -40,6 +40,8 @@ async function isMember(
 export class MemberContexts {
   private readonly reached = new Map<string, Promise<KubeClient>>();
   private readonly clients: KubeClient[] = [];
+  /** The contexts that were tried, and gave no answer. */
+  private readonly silent = new Set<string>();
 
   /** With a `context`, that is the only one tried. */
   constructor(
@@ -106,11 +108,14 @@ export class MemberContexts {
       member,
     );
     if (found) return found;
+    const silent = this.silent.size
+      ? ` (no answer from ${[...this.silent].sort().join(', ')})`
+      : '';
     throw (
       failure ??
       new MemberError(
         'NoContext',
-        `your kubeconfig has no context "${name}", and no other was found to lead to that member. Name one with --member-context`,
+        `your kubeconfig has no context "${name}", and no other was found to lead to that member${silent}. Name one with --member-context`,
       )
     );
   }
@@ -124,9 +129,10 @@ export class MemberContexts {
         const client = await this.open(context);
         return (await isMember(client, member, options)) ? client : undefined;
       } catch (error) {
-        const isExpected = isApiError(error) || error instanceof ConfigError;
-        if (isExpected || stopper.signal.aborted) return undefined;
-        throw error;
+        if (stopper.signal.aborted) return undefined;
+        if (!isApiError(error) && !(error instanceof ConfigError)) throw error;
+        this.silent.add(context);
+        return undefined;
       }
     });
     try {

@@ -120,7 +120,9 @@ async function checkIdentity({ hub, member }: Clients, name: string) {
       status.clusterId === id,
     ];
     if (isSame && !isSameName)
-      throw unfit(`${context} is already the member ${metadata.name}.`);
+      throw unfit(
+        `the context ${context} leads to a cluster that is already a member, named ${metadata.name}.`,
+      );
     if (isSameName && !isSame) {
       throw unfit(
         `the member ${name} is another cluster than ${context}. Remove it first, or choose another name.`,
@@ -225,13 +227,13 @@ export async function checkAddition(
     throw unfit(
       "a member's address has to be https, since a token is sent to it.",
     );
-  const existing = await findMember(hub, name);
-  const namespaces = namespacesFor(request, existing);
   const [home, namespace] = await Promise.all([
     request.secretNamespace ?? controllerNamespace(hub),
     controllerNamespace(member),
   ]);
   await checkRights(hub, [[MEMBER_CLUSTERS], [SECRETS, home]]);
+  const existing = await findMember(hub, name);
+  const namespaces = namespacesFor(request, existing);
   await checkRights(
     member,
     Object.values(ACCOUNT_TYPES).map(type => [type]),
@@ -256,5 +258,14 @@ export async function checkAddition(
     secret,
     givenServer: request.server ?? earlierServer,
   };
-  return { ...addition, warnings: warningsOf(clients, addition) };
+  const warnings = warningsOf(clients, addition);
+  if (
+    existing?.status?.state === 'Ready' &&
+    addition.givenServer !== earlierServer
+  ) {
+    warnings.push(
+      `${name} shows as ready until the hub has tried the new address. Look again with: kubectl mcad clusters`,
+    );
+  }
+  return { ...addition, warnings };
 }

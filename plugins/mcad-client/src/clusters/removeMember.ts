@@ -145,7 +145,7 @@ class Removal {
     const { kubeconfigSecret } = member.spec;
     if (member.status?.unreachableSince && member.status.clusterId) {
       this.warn(
-        `the hub could not delete the copies that it left there. Once the cluster is back, run there: kubectl delete aw -A -l ${COPY_LABELS.hub}=${hubId}`,
+        `the hub cannot see it, and may have left copies there. Once it is back, delete them on that cluster: kubectl delete aw -A -l ${COPY_LABELS.hub}=${hubId}`,
       );
     }
     if (kubeconfigSecret !== secretName(this.name)) {

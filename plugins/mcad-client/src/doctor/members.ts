@@ -36,6 +36,6 @@ export async function checkMembers(
   return {
     status: idle.length < members.length ? 'warning' : 'failed',
     message: [taking, ...idle.map(m => `${m.name}: ${m.message}`)].join(' '),
-    fix: 'An admin can uncordon a member, renew its credentials with "clusters add", or move its work with "clusters evacuate".',
+    fix: 'What an admin can do: kubectl mcad clusters --help',
   };
 }

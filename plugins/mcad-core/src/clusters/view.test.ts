@@ -49,6 +49,12 @@ describe('a member', () => {
     });
   });
 
+  it('is not called ready by a summary that has lost its figures', () => {
+    expect(
+      viewMember({ name: 'east', state: 'Ready', wrappers: 1 }),
+    ).toMatchObject({ stage: 'Connecting', reachable: false });
+  });
+
   it.each([
     ['ready', {}, ['cordon']],
     ['cordoned', { spec: { cordoned: true } }, ['uncordon']],
@@ -83,6 +89,12 @@ describe('a wrapper on a member that is out of sight', () => {
         message: expect.stringContaining(`east since ${SINCE}`),
       },
     ]);
+  });
+
+  it('warns that stopping it has to wait for the member', () => {
+    expect(viewWrapper(placed({})).actions.delete.warning).toContain(
+      'only when the member east is back',
+    );
   });
 
   it('keeps an ending that the hub has seen', () => {

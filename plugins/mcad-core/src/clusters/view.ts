@@ -29,7 +29,7 @@ export interface MemberView {
   stage: MemberStage;
   /** The same in sentences. */
   message: string;
-  /** Whether the hub sees what goes on there. If not, the figures are old or missing. */
+  /** Whether the hub sees what goes on there. If not, there are no figures. */
   reachable: boolean;
   unreachableSince?: string;
   cordoned: boolean;
@@ -59,7 +59,7 @@ type Facts = Omit<MemberView, 'stage' | 'message' | 'reachable' | 'actions'>;
 
 const FAULTS: Record<MemberState, string | undefined> = {
   Ready: undefined,
-  Connecting: 'The hub has not seen it yet.',
+  Connecting: 'The hub is connecting to it.',
   Unreachable: 'The hub cannot reach it.',
   NoController: 'No mcad controller is at work there.',
   Invalid: "The hub's credentials for it do not work.",
@@ -135,10 +135,12 @@ export function viewMember(member: MemberCluster | MemberSummary): MemberView {
   if ('metadata' in member) {
     return complete(factsOfObject(member), member.status?.message);
   }
+  // Through a hiccup, the summary keeps the last state and loses the figures.
+  const isLapse = member.state === 'Ready' && !member.room;
   return complete({
     name: member.name,
     labels: member.labels ?? {},
-    state: member.state,
+    state: isLapse ? 'Connecting' : member.state,
     unreachableSince: member.unreachableSince,
     cordoned: Boolean(member.cordoned),
     removing: false,

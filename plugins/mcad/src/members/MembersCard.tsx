@@ -29,14 +29,14 @@ const VERBS: Record<MemberActionName, string> = {
   uncordon: 'Uncordon',
 };
 
-function Name({ member: { name, labels, nodes } }: { member: MemberRow }) {
-  const pairs = Object.entries(labels).map(pair => pair.join('='));
+function Name({ member }: { member: MemberRow }) {
+  const { name, labels, nodes, reachable } = member;
+  const facts = Object.entries(labels).map(pair => pair.join('='));
+  if (reachable) facts.unshift(count(nodes, 'node'));
   return (
     <>
       {name}
-      <span className={layout.small}>
-        {[count(nodes, 'node'), ...pairs].join(', ')}
-      </span>
+      <span className={layout.small}>{facts.join(', ')}</span>
     </>
   );
 }
@@ -69,18 +69,15 @@ function Use({ member: { resources, reachable } }: { member: MemberRow }) {
     return <span className={layout.quiet}>{words}</span>;
   }
   return (
-    <>
-      <div className={styles.meters}>
-        {resources.map(({ resource, label, words, fraction }) => (
-          <Meter
-            key={resource}
-            label={titleOfResource(label)}
-            {...{ words, fraction }}
-          />
-        ))}
-      </div>
-      {!reachable && <span className={layout.small}>As last seen</span>}
-    </>
+    <div className={styles.meters}>
+      {resources.map(({ resource, label, words, fraction }) => (
+        <Meter
+          key={resource}
+          label={titleOfResource(label)}
+          {...{ words, fraction }}
+        />
+      ))}
+    </div>
   );
 }
 
@@ -122,11 +119,11 @@ export function MembersCard(props: {
   const columns: TableColumn<MemberRow>[] = [
     {
       title: 'Member',
-      width: 14,
+      width: 11,
       namesRow: true,
       cell: member => <Name member={member} />,
     },
-    { title: 'State', width: 18, cell: member => <State member={member} /> },
+    { title: 'State', width: 15, cell: member => <State member={member} /> },
     { title: 'Use', cell: member => <Use member={member} /> },
     { title: 'Wrappers', width: 6, cell: member => member.wrappers },
     {

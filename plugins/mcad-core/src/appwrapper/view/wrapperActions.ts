@@ -67,8 +67,12 @@ function whyNot(wrapper: Wrapper, action: WrapperActionName) {
 }
 
 function whatIsLost({ record }: Wrapper, action: WrapperActionName) {
+  const { member, unknownSince } = record.placement ?? {};
+  const when = unknownSince
+    ? ` That happens only when the member ${member} is back.`
+    : '';
   const items = record.items
-    ? 'Its items and their pods are deleted, with their logs and any unsaved work.'
+    ? `Its items and their pods are deleted, with their logs and any unsaved work.${when}`
     : undefined;
   if (action === 'delete') return items ?? 'The wrapper is deleted.';
   return action === 'hold' || action === 'requeue' ? items : undefined;

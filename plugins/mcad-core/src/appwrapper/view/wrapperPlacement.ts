@@ -46,7 +46,7 @@ export function unlessOutOfSight<Stage extends string>(
   return {
     stage: 'Unknown',
     reason,
-    message: `${lost} It was ${seen.stage.toLowerCase()} then, and may still be. It stays there until the member is back, or an operator moves it.`,
+    message: `${lost} It was ${seen.stage.toLowerCase()} then, and may still be. It stays there until the member is back, or its work is moved.`,
   };
 }
 
