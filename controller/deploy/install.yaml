@@ -99,9 +99,11 @@ spec:
         resources:
           - appwrappers
   matchConditions:
-    - name: items-or-infos-change
-      expression: request.operation == 'CREATE' || object.?spec.?resources.?GenericItems.orValue([]) != oldObject.?spec.?resources.?GenericItems.orValue([]) || object.?spec.?components.orValue([]) != oldObject.?spec.?components.orValue([])
+    - name: items-infos-or-limit-change
+      expression: request.operation == 'CREATE' || object.?spec.?resources.?GenericItems.orValue([]) != oldObject.?spec.?resources.?GenericItems.orValue([]) || object.?spec.?components.orValue([]) != oldObject.?spec.?components.orValue([]) || object.metadata.?annotations[?'mcad.dev/time-limit'].orValue('') != oldObject.metadata.?annotations[?'mcad.dev/time-limit'].orValue('')
   variables:
+    - name: limits
+      expression: "[object, oldObject].map(o, o.metadata.?annotations[?'mcad.dev/time-limit'].orValue('').trim()) .map(text, duration(text.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h)){1,4}$') ? text : '0s'))"
     - name: components
       expression: object.?spec.?components.orValue([])
     - name: oldComponents
@@ -121,6 +123,9 @@ spec:
   validations:
     - expression: variables.infos == variables.oldInfos || (variables.infos + variables.oldInfos).all(list, size(list) == 0) || authorizer.group(request.resource.group).resource('appwrappers').subresource('podsetinfos').namespace(request.namespace).check('update').allowed()
       message: "you may not set or change podSetInfos: that takes the right to update appwrappers/podsetinfos, which the mcad chart gives to queue.podSetInfosWriters"
+      reason: Forbidden
+    - expression: request.operation == 'CREATE' || size(variables.components) == 0 || !(oldObject.?status.?mcad.?phase.orValue('') in ['Creating', 'Running', 'Resetting']) || variables.limits[1] == duration('0s') || (variables.limits[0] > duration('0s') && variables.limits[0] <= variables.limits[1])
+      message: "the annotation mcad.dev/time-limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
       reason: Forbidden
     - expression: size(variables.unlisted) == 0
       messageExpression: "'a wrapper cannot hold ' + (variables.unlisted[0].startsWith('/') ? variables.unlisted[0].substring(1) : variables.unlisted[0]) + ': that kind is not in queue.allowedKinds of the mcad chart'"
@@ -281,6 +286,8 @@ spec:
               message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
               message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items) && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']) || oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= 0 || (self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) > 0 && self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0))"
+              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
           properties:
             spec:
               type: object
@@ -1222,6 +1229,8 @@ spec:
               message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
               message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
+            - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items) && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']) || oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= 0 || (self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) > 0 && self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0))"
+              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
           properties:
             spec:
               type: object
@@ -2679,6 +2688,11 @@ spec:
                     held:
                       type: object
                       description: What its pods request.
+                      additionalProperties:
+                        type: string
+                    idle:
+                      description: The part of that which is free now. `used` does not count it.
+                      type: object
                       additionalProperties:
                         type: string
                     startBy:

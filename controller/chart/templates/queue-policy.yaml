@@ -23,12 +23,18 @@ spec:
         operations: [CREATE, UPDATE]
         resources: [appwrappers]
   matchConditions:
-    - name: items-or-infos-change
+    - name: items-infos-or-limit-change
       expression: >-
         request.operation == 'CREATE' ||
         object.?spec.?resources.?GenericItems.orValue([]) != oldObject.?spec.?resources.?GenericItems.orValue([]) ||
-        object.?spec.?components.orValue([]) != oldObject.?spec.?components.orValue([])
+        object.?spec.?components.orValue([]) != oldObject.?spec.?components.orValue([]) ||
+        object.metadata.?annotations[?'mcad.dev/time-limit'].orValue('') != oldObject.metadata.?annotations[?'mcad.dev/time-limit'].orValue('')
   variables:
+    # A v1beta2 wrapper's run-time limit, now and before. 0 stands for none.
+    - name: limits
+      expression: >-
+        [object, oldObject].map(o, o.metadata.?annotations[?'mcad.dev/time-limit'].orValue('').trim())
+        .map(text, duration(text.matches('^([0-9]{1,6}([.][0-9]+)?(ms|s|m|h)){1,4}$') ? text : '0s'))
     - name: components
       expression: object.?spec.?components.orValue([])
     - name: oldComponents
@@ -62,6 +68,15 @@ spec:
       message: >-
         you may not set or change podSetInfos: that takes the right to update appwrappers/podsetinfos,
         which the mcad chart gives to queue.podSetInfosWriters
+      reason: Forbidden
+    - expression: >-
+        request.operation == 'CREATE' || size(variables.components) == 0 ||
+        !(oldObject.?status.?mcad.?phase.orValue('') in ['Creating', 'Running', 'Resetting']) ||
+        variables.limits[1] == duration('0s') ||
+        (variables.limits[0] > duration('0s') && variables.limits[0] <= variables.limits[1])
+      message: >-
+        the annotation mcad.dev/time-limit cannot be raised or removed after admission, since others are
+        promised its room by it: set spec.suspend, wait until its items are gone, and then change it
       reason: Forbidden
     - expression: size(variables.unlisted) == 0
       messageExpression: >-

@@ -162,6 +162,10 @@ export class AdmissionLoop {
     return this.latest ? this.planner.state.line.all() : [];
   }
 
+  reservation() {
+    return this.latest?.reservation;
+  }
+
   quotaUse() {
     const { context, tenants } = this.planner.state;
     return this.latest && { forest: context.forest, ledger: tenants.ledger };

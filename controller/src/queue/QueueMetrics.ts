@@ -15,6 +15,7 @@ import {
 } from 'prom-client';
 import { addPassGauges, type PassResults } from './passGauges';
 import type { QueueCaches } from './queueCaches';
+import { addReservationCounters } from './reservationMetrics';
 
 function wrapperCounts({ wrappers }: QueueCaches): Gauge {
   const gauge = new Gauge({
@@ -60,6 +61,7 @@ export class QueueMetrics {
   private readonly timeInQueue: Histogram;
   private readonly preemptions: Counter;
   private readonly wrappers: QueueCaches['wrappers'];
+  private readonly countReservations;
   private passes?: PassResults;
 
   constructor(registry: Registry, caches: QueueCaches) {
@@ -74,6 +76,7 @@ export class QueueMetrics {
     });
     for (const cause of ['Priority', 'Reclaim'])
       this.preemptions.inc({ cause }, 0);
+    this.countReservations = addReservationCounters(registry);
     this.wrappers = caches.wrappers;
     this.passDuration = new Histogram({
       name: 'mcad_queue_pass_duration_seconds',
@@ -93,6 +96,7 @@ export class QueueMetrics {
   follow(passes: PassResults): () => void {
     this.passes = passes;
     const unsubscribe = this.wrappers.onChange((previous, current) => {
+      this.countReservations(previous, current);
       const { preemptionCount = 0, preemptions } = current?.status?.mcad ?? {};
       const cause = preemptions?.at(-1)?.cause;
       const before = previous?.status?.mcad?.preemptionCount ?? 0;

@@ -3,7 +3,10 @@ import { ONE } from '@mcad/core';
 import { Gauge, type Registry } from 'prom-client';
 import type { AdmissionLoop } from './AdmissionLoop';
 
-export type PassResults = Pick<AdmissionLoop, 'waiters' | 'quotaUse'>;
+export type PassResults = Pick<
+  AdmissionLoop,
+  'waiters' | 'quotaUse' | 'reservation'
+>;
 
 export type Sample = [labels: Record<string, string>, value: number];
 
@@ -43,6 +46,20 @@ const GAUGES: Gauges<PassResults> = {
       (passes.quotaUse()?.forest.trees ?? []).map(({ name, problems }) => [
         { tree: name },
         problems.length,
+      ]),
+  },
+  mcad_reserved_nodes: {
+    help: 'Nodes that are held, wholly or in part, for a waiting wrapper',
+    labelNames: [],
+    read: passes => [[{}, passes.reservation()?.nodes.length ?? 0]],
+  },
+  mcad_reserved_idle: {
+    help: 'Held room that is free now, in cores, bytes or devices',
+    labelNames: ['resource'],
+    read: passes =>
+      [...(passes.reservation()?.idle ?? [])].map(([resource, amount]) => [
+        { resource },
+        Number(amount) / Number(ONE),
       ]),
   },
   mcad_queue_waiting: {

@@ -54,6 +54,12 @@ const queueSummarySchema = z.object({
       since: z.string(),
       nodes: z.int().describe('How many are held, wholly or in part.'),
       held: z.record(z.string(), z.string()).describe('What its pods request.'),
+      idle: z
+        .record(z.string(), z.string())
+        .optional()
+        .describe(
+          'The part of that which is free now. `used` does not count it.',
+        ),
       startBy: z
         .string()
         .optional()

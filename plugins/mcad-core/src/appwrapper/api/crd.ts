@@ -23,6 +23,18 @@ const frozenWhileDeployed = (rule: string) => ({
     'the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone',
 });
 
+const HELD_ROOM = `${WAS_DEPLOYED} && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']`;
+
+const limitOf = (version: string) =>
+  `${version}.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0)`;
+
+/** The admission policy does the same for v1beta2, whose annotation a CRD's rule cannot see. */
+const limitStays = {
+  rule: `!(${HELD_ROOM}) || ${limitOf('oldSelf')} <= 0 || (${limitOf('self')} > 0 && ${limitOf('self')} <= ${limitOf('oldSelf')})`,
+  message:
+    'dispatchDuration.limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it',
+};
+
 const validations = [
   {
     rule: 'has(self.spec.resources) != has(self.spec.components)',
@@ -37,6 +49,7 @@ const validations = [
   ),
   frozenWhileDeployed(unchanged('components', '.map(c, c.template)')),
   frozenWhileDeployed(unchanged('components', '.map(c, c.?podSets)')),
+  limitStays,
 ];
 
 /** One CRD serves both versions with one schema, so that neither needs converting. */

@@ -62,14 +62,12 @@ export function isSameCause(a: Waiting, b: Waiting | undefined): boolean {
 }
 
 /** A reservation is news when it is made, and when it lapses. */
-function eventOf(
-  { reason, message }: Waiting,
-  before?: Waiting,
-): WrapperEvent | undefined {
-  if (reason === before?.reason) return undefined;
-  if (reason === 'Reserved') return { type: 'Normal', reason, message };
-  return reason === 'ReservationLapsed' && before?.reason === 'Reserved'
-    ? { type: 'Warning', reason, message }
+function eventOf(current: Waiting, before?: Waiting): WrapperEvent | undefined {
+  const { reason, message, reservation } = current;
+  if (reason === 'Reserved' && before?.reason !== reason)
+    return { type: 'Normal', reason, message };
+  return (reservation?.lapses ?? 0) > (before?.reservation?.lapses ?? 0)
+    ? { type: 'Warning', reason: 'ReservationLapsed', message }
     : undefined;
 }
 

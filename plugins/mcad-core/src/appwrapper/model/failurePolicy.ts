@@ -167,7 +167,8 @@ function v1beta2Policy(object: AppWrapper, pods: number): FailurePolicy {
 
 /** Others have been promised its room by the limit that it was admitted with. */
 function withLimitAsAdmitted(policy: FailurePolicy, { status }: AppWrapper) {
-  const seconds = status?.mcad?.timeLimitSeconds ?? Infinity;
+  const { phase, timeLimitSeconds: seconds = Infinity } = status?.mcad ?? {};
+  if (phase === 'Finished') return policy;
   const timeLimit = Math.round(seconds * SECOND);
   if (Math.round(policy.timeLimit) <= timeLimit) return policy;
   const warning = `Its run-time limit stays ${formatDuration(timeLimit)}: a limit cannot be raised or removed after admission.`;

@@ -55,6 +55,25 @@ export class HeldRoom {
     });
   }
 
+  /** The part of the holder's room on the nodes that is free now. */
+  idle(): Resources {
+    const idle = new Map<string, bigint>();
+    for (const [room, shares] of Map.groupBy(this.choice.shares, s => s.room)) {
+      const held = new Map<string, bigint>();
+      for (const { requests, count } of shares)
+        addResources(held, requests, count);
+      for (const [resource, amount] of held) {
+        const free = room.free.get(resource) ?? 0n;
+        if (free > 0n)
+          idle.set(
+            resource,
+            (idle.get(resource) ?? 0n) + (free < amount ? free : amount),
+          );
+      }
+    }
+    return idle;
+  }
+
   /** Whether the holder still has its quota if this one never ends. */
   sparesQuota(contender: Contender): boolean {
     return this.quotas.every(({ budget, spare }) => {

@@ -109,9 +109,12 @@ export class Outlook {
     return vacancies;
   }
 
-  /** The pods of a wrapper that is another controller's, or has ended, have no stay. */
+  /** The pods of a wrapper that is another controller's, or has ended, have no stay until they are deleted. */
   private add(tenant: Tenant, { nodes, context }: QueueState) {
-    if (!isHolder(tenant) && !tenant.going) return undefined;
+    const isLeaving = () =>
+      tenant.going ??
+      tenant.livePods.every(pod => pod.metadata.deletionTimestamp);
+    if (!isHolder(tenant) && !isLeaving()) return undefined;
     const stay = isHolder(tenant)
       ? stayOfHolder(tenant, context.settings)
       : stayOfRemains(tenant);

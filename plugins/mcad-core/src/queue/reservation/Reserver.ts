@@ -256,6 +256,7 @@ export class Reserver {
       holder: holder.wrapper,
       since: Date.parse(record.since ?? ''),
       nodes: held.names,
+      idle: held.idle(),
       startBy: record.startBy ? Date.parse(record.startBy) : undefined,
       gapUntil: held.wait.time > now ? held.wait.time : undefined,
       lapsesAt,

@@ -159,6 +159,22 @@ describe('a reservation', () => {
     });
   });
 
+  it('outwaits the last pods of a wrapper that has failed', () => {
+    const { wrapper: failed } = runner('a', 8, 'n2', {
+      record: { phase: 'Finished' },
+    });
+    const deletionTimestamp = toTimestamp(NOW + STOPPING);
+    const pods = [
+      pod('a-0', { [GPU]: 8 }, { on: 'n2', of: 'a', deletionTimestamp }),
+    ];
+    const { why } = queue({
+      nodes: nodesOf(8, 8),
+      running: [{ wrapper: failed, pods }],
+      waiting: [big(2)],
+    });
+    expect(why.big.reservation.startBy).toBe(deletionTimestamp);
+  });
+
   it('moves off a cordoned node, and ends when too few are left', () => {
     const running = [
       runner('a', 8, 'n2', limit(3600)),

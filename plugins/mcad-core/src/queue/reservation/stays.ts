@@ -1,6 +1,7 @@
 // Work that the queue manages, and when at the latest it gives its room back.
 import {
   completionRule,
+  isEvictable,
   stoppingTime,
   timeLeft,
 } from '../../appwrapper/lifecycle';
@@ -31,6 +32,7 @@ const DEFAULT_GRACE_SECONDS = 30;
 /** When it is told to stop, at the latest. */
 function stopOf(wrapper: Wrapper, admittedAt: number, settings: QueueSettings) {
   const { phase, placed, startedAt, retryAt, finishedAt } = wrapper.record;
+  if (!isEvictable(wrapper)) return Infinity;
   if (phase === 'Kept')
     return Date.parse(finishedAt ?? '') + wrapper.policy.keepFailed;
   const isUnderWay =
@@ -72,7 +74,7 @@ export function stayOfRemains({ livePods, charge, since }: Tenant): Stay {
         Date.parse(metadata.deletionTimestamp ?? '') ||
           since + DEFAULT_GRACE_SECONDS * 1000,
       ),
-    since,
+    0,
   );
   return { ends: ENDS.byLimit, until, since, charge, pods: livePods };
 }

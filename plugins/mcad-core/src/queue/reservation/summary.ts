@@ -21,6 +21,7 @@ export function summarizeReservation(
     since: toTimestamp(since),
     nodes: nodes.length,
     held: toResourceList(totalRequests(holder.podSets)),
+    idle: toResourceList(reservation.idle),
     startBy: timeOf(startBy),
     gapUntil: timeOf(gapUntil),
     lapsesAt: startBy === undefined ? toTimestamp(lapsesAt) : undefined,
