@@ -7,11 +7,11 @@ import { whyNot } from '../actions/whyNot';
 import { Ago } from '../layout/Ago';
 import { DataTable, type TableColumn } from '../layout/DataTable';
 import layout from '../layout/layout.module.css';
-import { Meter } from '../layout/Meter';
 import { usePaged } from '../layout/Pager';
+import { ResourceMeters } from '../layout/ResourceMeters';
 import { Section } from '../layout/Section';
 import { Status, type Tone } from '../layout/Status';
-import { count, titleOfResource } from '../layout/wording';
+import { count } from '../layout/wording';
 import styles from './members.module.css';
 
 const TONES: Record<MemberStage, Tone> = {
@@ -68,17 +68,7 @@ function Use({ member: { resources, reachable } }: { member: MemberRow }) {
     const words = reachable ? 'No node is ready to take work.' : 'Unknown';
     return <span className={layout.quiet}>{words}</span>;
   }
-  return (
-    <div className={styles.meters}>
-      {resources.map(({ resource, label, words, fraction }) => (
-        <Meter
-          key={resource}
-          label={titleOfResource(label)}
-          {...{ words, fraction }}
-        />
-      ))}
-    </div>
-  );
+  return <ResourceMeters resources={resources} className={styles.meters} />;
 }
 
 function Switch(props: {

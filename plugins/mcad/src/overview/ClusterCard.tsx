@@ -1,11 +1,11 @@
 import type { ClusterView, HealthState } from '@mcad/common';
 import type { PoolView } from '@mcad/core';
 import layout from '../layout/layout.module.css';
-import { Meter } from '../layout/Meter';
 import { Notices } from '../layout/Notices';
+import { ResourceMeters } from '../layout/ResourceMeters';
 import { Section } from '../layout/Section';
 import { Status, type Tone } from '../layout/Status';
-import { asSentence, count, titleOfResource } from '../layout/wording';
+import { asSentence, count } from '../layout/wording';
 import styles from './overview.module.css';
 
 const HEALTH: Record<HealthState, { tone: Tone; words: string }> = {
@@ -38,15 +38,7 @@ function Pool({ pool, named }: { pool: PoolView; named: boolean }) {
           {count(nodes, 'node')} {kind}
         </p>
       )}
-      <div className={styles.meters}>
-        {resources.map(({ resource, label, words, fraction }) => (
-          <Meter
-            key={resource}
-            label={titleOfResource(label)}
-            {...{ words, fraction }}
-          />
-        ))}
-      </div>
+      <ResourceMeters resources={resources} className={styles.meters} />
     </div>
   );
 }

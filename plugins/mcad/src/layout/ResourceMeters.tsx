@@ -1,0 +1,21 @@
+import type { ResourceUse } from '@mcad/core';
+import { Meter } from './Meter';
+import { titleOfResource } from './wording';
+
+/** A bar for each resource. `className` lays them out. */
+export function ResourceMeters(props: {
+  resources: ResourceUse[];
+  className?: string;
+}) {
+  return (
+    <div className={props.className}>
+      {props.resources.map(({ resource, label, words, fraction }) => (
+        <Meter
+          key={resource}
+          label={titleOfResource(label)}
+          {...{ words, fraction }}
+        />
+      ))}
+    </div>
+  );
+}
