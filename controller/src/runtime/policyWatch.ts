@@ -1,6 +1,7 @@
 import type { Access } from '@mcad/client';
 import {
-  clusterType,
+  ADMISSION_POLICIES,
+  POLICY_BINDINGS,
   policyInForceSince,
   type KubeObject,
   type PolicyBinding,
@@ -8,18 +9,6 @@ import {
 import type { Logger } from 'pino';
 import type { Caches } from './Caches';
 import { rightsTo } from './preflight';
-
-const API_VERSION = 'admissionregistration.k8s.io/v1';
-const POLICIES = clusterType(
-  API_VERSION,
-  'ValidatingAdmissionPolicy',
-  'validatingadmissionpolicies',
-);
-const BINDINGS = clusterType(
-  API_VERSION,
-  'ValidatingAdmissionPolicyBinding',
-  'validatingadmissionpolicybindings',
-);
 
 /** Follows one admission policy and the binding of the same name. */
 export interface PolicyWatch {
@@ -56,21 +45,25 @@ export function reportPolicy(
 
 export function watchPolicy(caches: Caches, name: string): PolicyWatch {
   const fieldSelector = `metadata.name=${name}`;
-  const policies = caches.add(POLICIES, { fieldSelector });
-  const bindings = caches.add<PolicyBinding>(BINDINGS, { fieldSelector });
+  const policies = caches.add(ADMISSION_POLICIES, { fieldSelector });
+  const bindings = caches.add<PolicyBinding>(POLICY_BINDINGS, {
+    fieldSelector,
+  });
   const inForceSince = () =>
     policyInForceSince(policies.get(name), bindings.get(name));
   return {
-    rights: [POLICIES, BINDINGS].flatMap(type =>
+    rights: [ADMISSION_POLICIES, POLICY_BINDINGS].flatMap(type =>
       rightsTo(['list', 'watch'], type, { name }),
     ),
     policy: () => policies.get(name),
     inForceSince,
     fault() {
-      if (!policies.get(name)) return `the ${POLICIES.kind} ${name} is missing`;
-      if (!bindings.get(name)) return `the ${BINDINGS.kind} ${name} is missing`;
+      if (!policies.get(name))
+        return `the ${ADMISSION_POLICIES.kind} ${name} is missing`;
+      if (!bindings.get(name))
+        return `the ${POLICY_BINDINGS.kind} ${name} is missing`;
       return inForceSince() === undefined
-        ? `the ${BINDINGS.kind} ${name} does not bind that policy with the action Deny`
+        ? `the ${POLICY_BINDINGS.kind} ${name} does not bind that policy with the action Deny`
         : undefined;
     },
     onChange(listener) {

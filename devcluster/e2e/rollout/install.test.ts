@@ -1,7 +1,8 @@
 // One cluster goes through a real `helm install`, upgrades and an uninstall, in this order.
 import {
-  clusterType,
+  ADMISSION_POLICIES,
   EXTENDED_DAEMON_SETS,
+  POLICY_BINDINGS,
   policyInForceSince,
   ROLLOUT_ANNOTATIONS,
   ROLLOUT_POLICY_NAME,
@@ -17,17 +18,6 @@ import { Agent, agentNodes, holding, setting } from '../__fixtures__/rollouts';
 import { REPOSITORY } from '../__fixtures__/useMcad';
 
 const CHART = `${REPOSITORY}/controller/chart`;
-const ADMISSION = 'admissionregistration.k8s.io/v1';
-const POLICIES = clusterType(
-  ADMISSION,
-  'ValidatingAdmissionPolicy',
-  'validatingadmissionpolicies',
-);
-const BINDINGS = clusterType(
-  ADMISSION,
-  'ValidatingAdmissionPolicyBinding',
-  'validatingadmissionpolicybindings',
-);
 const POLICY = { name: ROLLOUT_POLICY_NAME };
 const RBAC = 'rbac.authorization.k8s.io';
 
@@ -63,8 +53,8 @@ async function restart(...args) {
 async function rolloutPolicyIsInForce() {
   const { client } = cluster;
   const since = policyInForceSince(
-    await client.get(POLICIES, POLICY),
-    await client.get(BINDINGS, POLICY),
+    await client.get(ADMISSION_POLICIES, POLICY),
+    await client.get(POLICY_BINDINGS, POLICY),
   );
   await eventually(() => expect(Date.now()).toBeGreaterThanOrEqual(since));
 }
@@ -236,7 +226,7 @@ describe('the policy and the roles', () => {
     await edited.install('v1');
     const uids = await agent.uids();
 
-    await cluster.client.delete(BINDINGS, POLICY);
+    await cluster.client.delete(POLICY_BINDINGS, POLICY);
     await agent.expectStatus(stalled('PolicyMissing'));
     await controller.process.waitForOutput(
       /nothing will be rolled out: .*Binding mcad-rollouts is missing/,

@@ -1,6 +1,7 @@
 import assert from 'node:assert';
 import {
-  clusterType,
+  ADMISSION_POLICIES,
+  POLICY_BINDINGS,
   policyInForceSince,
   WRAPPER_POLICY_NAME,
   type PolicyBinding,
@@ -71,17 +72,10 @@ export async function startController(
 
 /** Returns when a wrapper created from now on counts as checked by the admission policy. */
 export async function policyIsInForce({ client }: DevCluster): Promise<void> {
-  const read = (kind: string, plural: string) =>
-    client.get<PolicyBinding>(
-      clusterType('admissionregistration.k8s.io/v1', kind, plural),
-      { name: WRAPPER_POLICY_NAME },
-    );
+  const ref = { name: WRAPPER_POLICY_NAME };
   const since = policyInForceSince(
-    await read('ValidatingAdmissionPolicy', 'validatingadmissionpolicies'),
-    await read(
-      'ValidatingAdmissionPolicyBinding',
-      'validatingadmissionpolicybindings',
-    ),
+    await client.get(ADMISSION_POLICIES, ref),
+    await client.get<PolicyBinding>(POLICY_BINDINGS, ref),
   );
   await eventually(() => assert(Date.now() >= (since ?? Infinity)));
 }

@@ -1,5 +1,6 @@
 // All that can be known to stand in the way of adding a member, before anything is written.
 import {
+  ADMISSION_POLICIES,
   ALLOWED_RESOURCES_ANNOTATION,
   HUB_ACCOUNT_LABEL,
   keyOf,
@@ -11,7 +12,6 @@ import {
   type ResourceType,
 } from '@mcad/core';
 import { controllerNamespace } from '../doctor/controller';
-import { POLICIES } from '../doctor/installation';
 import { readSummary, summaryIn } from '../queue/controllerState';
 import type { KubeClient } from '../transport/KubeClient';
 import {
@@ -244,7 +244,9 @@ export async function checkAddition(
   const secret = { namespace: home, name: secretName(name) };
   const earlierServer = await checkSecret(hub, secret);
 
-  const policy = await member.find(POLICIES, { name: WRAPPER_POLICY_NAME });
+  const policy = await member.find(ADMISSION_POLICIES, {
+    name: WRAPPER_POLICY_NAME,
+  });
   const addition = {
     existing,
     isHub: await isHub(hub),

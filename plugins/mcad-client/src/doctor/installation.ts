@@ -1,8 +1,9 @@
 import {
-  APP_WRAPPERS,
+  ADMISSION_POLICIES,
   apiVersionOf,
-  clusterType,
+  APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
+  POLICY_BINDINGS,
   policyInForceSince,
   QUEUE_STATUSES,
   QUOTA_SUBTREES,
@@ -16,18 +17,6 @@ import { readSummary, summaryIn } from '../queue/controllerState';
 import { unlessForbidden } from '../queue/refusals';
 import type { KubeClient } from '../transport/KubeClient';
 import { ok, REINSTALL, unknown, type Finding } from './Check';
-
-const ADMISSION = 'admissionregistration.k8s.io/v1';
-export const POLICIES = clusterType(
-  ADMISSION,
-  'ValidatingAdmissionPolicy',
-  'validatingadmissionpolicies',
-);
-const BINDINGS = clusterType(
-  ADMISSION,
-  'ValidatingAdmissionPolicyBinding',
-  'validatingadmissionpolicybindings',
-);
 
 export const QUEUE_TYPES = [
   APP_WRAPPERS,
@@ -68,8 +57,8 @@ export async function checkPolicy(
 ): Promise<Finding | undefined> {
   const found = await unlessForbidden(
     Promise.all([
-      client.find(POLICIES, { name }),
-      client.find<PolicyBinding>(BINDINGS, { name }),
+      client.find(ADMISSION_POLICIES, { name }),
+      client.find<PolicyBinding>(POLICY_BINDINGS, { name }),
     ]),
   );
   if (!found) return undefined;
@@ -79,8 +68,8 @@ export async function checkPolicy(
   const [policy, binding] = found;
   const message =
     policy && binding
-      ? `The ${BINDINGS.kind} ${name} does not bind its policy with the action Deny.`
-      : `The ${(policy ? BINDINGS : POLICIES).kind} ${name} is missing.`;
+      ? `The ${POLICY_BINDINGS.kind} ${name} does not bind its policy with the action Deny.`
+      : `The ${(policy ? POLICY_BINDINGS : ADMISSION_POLICIES).kind} ${name} is missing.`;
   return { status: 'failed', message, fix: REINSTALL };
 }
 

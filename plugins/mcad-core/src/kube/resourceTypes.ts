@@ -58,3 +58,13 @@ export const LEASES = namespacedType(
   'Lease',
   'leases',
 );
+export const ADMISSION_POLICIES = clusterType(
+  'admissionregistration.k8s.io/v1',
+  'ValidatingAdmissionPolicy',
+  'validatingadmissionpolicies',
+);
+export const POLICY_BINDINGS = clusterType(
+  'admissionregistration.k8s.io/v1',
+  'ValidatingAdmissionPolicyBinding',
+  'validatingadmissionpolicybindings',
+);
