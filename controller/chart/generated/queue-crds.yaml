@@ -219,7 +219,7 @@ spec:
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may be deployed, over all its attempts.
+                          description: For how many seconds it may be deployed, over all its attempts. A short limit lets it start in room that is reserved for later. It cannot be raised after admission.
                         expected:
                           type: integer
                           description: For how many seconds it should run. Only estimates read it.
@@ -1162,7 +1162,7 @@ spec:
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may be deployed, over all its attempts.
+                          description: For how many seconds it may be deployed, over all its attempts. A short limit lets it start in room that is reserved for later. It cannot be raised after admission.
                         expected:
                           type: integer
                           description: For how many seconds it should run. Only estimates read it.

@@ -128,7 +128,7 @@ const schedulingSpecSchema = z.object({
       limit: z
         .int()
         .describe(
-          'For how many seconds it may be deployed, over all its attempts.',
+          'For how many seconds it may be deployed, over all its attempts. A short limit lets it start in room that is reserved for later. It cannot be raised after admission.',
         ),
       expected: z
         .int()

@@ -29,6 +29,8 @@ export class Gate {
   /** Those that have found no room beside the held room. Only a time limit gets one of them in. */
   readonly keptBack = new Set<Kin>();
   private readonly crowdedOut = new Set<string>();
+  private readonly bound = new Set<Kin>();
+  private readonly gap: number;
   private readonly level: number;
   /** How far each kin would have to borrow, until the use changes. */
   private readonly levels = new Map<Kin, number>();
@@ -38,11 +40,23 @@ export class Gate {
     readonly held: HeldRoom,
     private readonly parts: PassParts,
   ) {
+    this.gap = held.wait.time - parts.now;
     this.level = parts.ledger.borrowing(holder.kin.charge);
   }
 
   /** Whether it comes after the holder, in the order in which a pass gives out turns. */
   binds(contender: Contender): boolean {
+    const isBound = this.hasBound(contender) || this.comesLater(contender);
+    if (isBound && !contender.hasClaim) this.bound.add(contender.kin);
+    return isBound;
+  }
+
+  /** Kin take their turns in order, so once one is bound, the rest are. */
+  hasBound({ kin, hasClaim }: Contender): boolean {
+    return !hasClaim && this.bound.has(kin);
+  }
+
+  private comesLater(contender: Contender): boolean {
     const { holder, level } = this;
     const { kin } = contender;
     const isLater = compareRanks(contender, holder) > 0;
@@ -56,10 +70,12 @@ export class Gate {
     return theirs === level ? isLater : theirs > level;
   }
 
-  endsInTime({ wrapper }: Contender): boolean {
-    const { state, now } = this.parts;
-    const gap = this.held.wait.time - now;
-    return gap > 0 && endsWithin(wrapper, gap, state.context.settings);
+  endsInTime(contender: Contender): boolean {
+    const { gap, parts } = this;
+    return (
+      contender.secondsLeft * 1000 <= gap &&
+      endsWithin(contender.wrapper, gap, parts.state.context.settings)
+    );
   }
 
   /** Through the held room, if its time limit allows. */

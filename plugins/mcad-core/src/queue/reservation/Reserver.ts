@@ -49,6 +49,8 @@ export class Reserver {
   >();
   private readonly surveyor: Surveyor;
   private readonly after: number;
+  /** Nobody has waited long enough, so the pass need ask nothing of each. */
+  private readonly isIdle: boolean;
 
   constructor(
     private readonly parts: PassParts,
@@ -58,6 +60,11 @@ export class Reserver {
       parts.state.context.settings;
     this.after = strictOrder ? -Infinity : reserveAfter;
     this.surveyor = new Surveyor(parts);
+    const firstDueAt = Number.isFinite(this.after)
+      ? parts.state.line.earliestQueuedAt + this.after
+      : this.after;
+    this.isIdle = firstDueAt > parts.now;
+    if (this.isIdle) this.wakeAt = firstDueAt;
   }
 
   /** A reservation that stands is in force from the start of a pass. */
@@ -76,13 +83,14 @@ export class Reserver {
 
   /** Whether room would be held for it if it does not fit, so that it needs a turn of its own. */
   wants(contender: Contender): boolean {
+    if (this.isIdle || this.isBlocked || this.gate?.hasBound(contender))
+      return false;
     const dueAt = contender.queuedAt + this.after;
     if (dueAt > this.parts.now) {
       if (dueAt < this.wakeAt && !this.isBehind(contender)) this.wakeAt = dueAt;
       return false;
     }
     return (
-      !this.isBlocked &&
       this.fruitless < MOST_FRUITLESS_SURVEYS &&
       contender !== this.gate?.holder &&
       !this.isBehind(contender) &&
@@ -137,7 +145,7 @@ export class Reserver {
   /** It has been admitted, or has claimed the room of its victims. */
   note(contender: Contender, way: Way): void {
     const { room } = this.parts.state;
-    if (this.after === Infinity) return;
+    if (this.isIdle) return;
     this.surveyor.note({
       contender,
       hold: room.latest,

@@ -18,8 +18,7 @@ const overheadOf = (wrapper: Wrapper, settings: Settings): number =>
 
 /** Whether a wrapper that is admitted now has surely gone after `gap` milliseconds. */
 export function endsWithin(wrapper: Wrapper, gap: number, settings: Settings) {
-  const left = timeLeft(wrapper);
-  return left <= gap && left + overheadOf(wrapper, settings) <= gap;
+  return timeLeft(wrapper) + overheadOf(wrapper, settings) <= gap;
 }
 
 /**

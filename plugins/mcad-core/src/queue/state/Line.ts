@@ -1,5 +1,6 @@
 // The queued wrappers in order, each with what a pass needs to know of it.
 import type { Backfill, Waiting } from '../../appwrapper/api';
+import { timeLeft } from '../../appwrapper/lifecycle';
 import { totalRequests, type Wrapper } from '../../appwrapper/model';
 import { memoizeByObject } from '../../kube';
 import { keyOfAmounts, raiseResources } from '../../placement';
@@ -29,6 +30,8 @@ export interface Waiter extends Rank {
   ownPriority: number;
   /** Since when it has been in the queue. */
   queuedAt: number;
+  /** Of its time limit. It is a small whole number, which a pass over a long line reads quickly. */
+  secondsLeft: number;
   /** Undefined when it is `barred`. */
   kin?: Kin;
   /** Why it is not in line at all. */
@@ -74,6 +77,7 @@ export class Line {
   private readonly kins = new Map<string, Kin>();
   private newcomers: Waiter[] = [];
   private hasGaps = false;
+  private earliest?: number = Infinity;
 
   /** `limited` are the namespaces that have a ResourceQuota. */
   constructor(
@@ -83,6 +87,14 @@ export class Line {
 
   get hasAgeing(): boolean {
     return this.ageing.size > 0;
+  }
+
+  /** Since when the one that has waited longest has been in the queue. */
+  get earliestQueuedAt(): number {
+    return (this.earliest ??= this.all().reduce(
+      (time, { queuedAt }) => Math.min(time, queuedAt),
+      Infinity,
+    ));
   }
 
   get(uid: string): Waiter | undefined {
@@ -109,6 +121,7 @@ export class Line {
       queuedAt: record.queuedAt
         ? Date.parse(record.queuedAt)
         : wrapper.createdAt,
+      secondsLeft: Math.min(timeLeft(wrapper) / 1000, 2 ** 30) | 0,
       kin: 'reason' in place ? undefined : place,
       barred: 'reason' in place ? place : undefined,
       isServed: this.isServed(wrapper),
@@ -122,6 +135,8 @@ export class Line {
     };
     this.byUid.set(wrapper.uid, waiter);
     this.newcomers.push(waiter);
+    if (waiter.queuedAt < (this.earliest ?? -Infinity))
+      this.earliest = waiter.queuedAt;
     if (!waiter.isServed) this.unserved.add(waiter);
     if (waiter.ages) this.ageing.add(waiter);
   }
@@ -130,6 +145,7 @@ export class Line {
     const waiter = this.byUid.get(uid);
     if (!waiter) return;
     waiter.isGone = true;
+    if (waiter.queuedAt === this.earliest) this.earliest = undefined;
     this.hasGaps = true;
     this.byUid.delete(uid);
     this.unserved.delete(waiter);
