@@ -188,6 +188,13 @@ it('keeps long work off the held nodes, survives kill -9, and moves when a node 
       .nodeSelectorTerms,
   ).toEqual(nodeSelectorTerms.map(term => ({ ...term, matchFields })));
 
+  // Once the counts and the summary have caught up, a reservation costs no writes.
+  await eventually(async () => {
+    const since = Date.now();
+    await mcad.leaseIsRenewed(2);
+    expect(await mcad.writes(since)).toEqual([]);
+  });
+
   await mcad.stopController('SIGKILL');
   await submit('meanwhile', { gpus: 1 });
   await mcad.startController({ args: ['--leader-elect=false'] });

@@ -24,6 +24,10 @@ import type { Reservation } from './types';
 /** Each looks at every node. */
 const MOST_FRUITLESS_SURVEYS = 32;
 
+/** One that the scheduler keeps turning down would drain the cluster in vain, again and again. */
+const waitsOf = ({ mayBePaused, wrapper }: Waiter) =>
+  mayBePaused ? 2 ** Math.min(10, (wrapper.record.setback?.count ?? 1) - 1) : 1;
+
 const ANY_ROOM: Way = {};
 
 export interface Judge {
@@ -85,7 +89,7 @@ export class Reserver {
   wants(contender: Contender): boolean {
     if (this.isIdle || this.isBlocked || this.gate?.hasBound(contender))
       return false;
-    const dueAt = contender.queuedAt + this.after;
+    const dueAt = contender.queuedAt + this.after * waitsOf(contender);
     if (dueAt > this.parts.now) {
       if (dueAt < this.wakeAt && !this.isBehind(contender)) this.wakeAt = dueAt;
       return false;

@@ -61,6 +61,7 @@ class World {
   tick = 0;
   jobs = new Map();
   submitted = 0;
+  delays = [];
   tally = { byLimit: 0, byNodes: 0, kept: 0 };
 
   constructor(given) {
@@ -226,9 +227,8 @@ class World {
     if (holder?.name < this.promise?.name) this.promise = undefined;
     const { name, by } = this.promise ?? {};
     if (name && this.jobs.get(name).endsAt === undefined) {
-      expect(holder?.name).toBe(name);
-      expect(startBy).toBeLessThanOrEqual(by);
-      expect(this.now).toBeLessThan(by);
+      const isKept = holder?.name === name && startBy <= by && this.now < by;
+      if (!isKept) this.delays.push({ tick: this.tick, name, by, startBy });
       this.promise.by = startBy;
       return;
     }
@@ -278,7 +278,8 @@ it('never lets backfill delay a reservation', () => {
   const total = { byLimit: 0, byNodes: 0, kept: 0 };
   fc.assert(
     fc.property(scenario([0.5, 1, 1, 3, 3, 0]), given => {
-      const { tally } = new World(given).run(60);
+      const { tally, delays } = new World(given).run(60);
+      expect(delays).toEqual([]);
       for (const key of Object.keys(total)) total[key] += tally[key];
     }),
     { seed: 1, numRuns: RUNS, endOnFailure: true },

@@ -74,6 +74,22 @@ describe('a reservation', () => {
     });
   });
 
+  it('comes later for a wrapper that the scheduler keeps turning down', () => {
+    const setback = {
+      reason: 'Unschedulable',
+      count: 3,
+      time: toMicroTime(NOW - HOUR),
+    };
+    const waiting = [
+      { ...big(2, { age: 0 }), status: { mcad: { phase: 'Queued', setback } } },
+    ];
+    const { plan } = queue({ ...HALF_BUSY, waiting, now: NOW + 39 * MINUTE });
+    expect([plan.reservation, plan.wakeAt]).toEqual([
+      undefined,
+      NOW + 40 * MINUTE,
+    ]);
+  });
+
   it('is never made without the setting', () => {
     const waiting = [big(2), waiter('small', 1)];
     expect(decide({ ...HALF_BUSY, waiting }).admitted).toEqual(['small']);
