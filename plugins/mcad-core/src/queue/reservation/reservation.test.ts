@@ -330,6 +330,29 @@ describe('backfill', () => {
     expect(later.why.big.reservation).toEqual(why.big.reservation);
   });
 
+  it('does not move to a node on which work that it let past may yet land', () => {
+    const held = told(
+      big(2),
+      queue({ ...WITH_OTHER_ROOM, waiting: [big(2)] }).why.big,
+    );
+    const landing = deployed(waiter('long', 2), {
+      backfill: { avoidNodes: ['n1', 'n2'] },
+    });
+    const nodesWith = waiting =>
+      queue({
+        nodes: nodesOf(8, 8, 8, 8),
+        running: [
+          ...HALF_BUSY.running,
+          runner('b', 2, 'n3', limit(60)),
+          runner('c', 1, 'n4', limit(7200)),
+        ],
+        waiting,
+      }).why.big.reservation.nodes;
+
+    expect(nodesWith([held])).toEqual(['n1', 'n3']);
+    expect(nodesWith([held, landing])).toEqual(['n1', 'n2']);
+  });
+
   it('uses what is left over on a held node, and no more', () => {
     const { admitted, verdict } = queue({
       ...HALF_BUSY,
