@@ -39,6 +39,9 @@ export const WRAP_FLAGS = {
   'time-limit': durationFlag({
     summary: 'How long it may run once it is admitted, such as 2h.',
   }),
+  expected: durationFlag({
+    summary: 'How long it should take, for estimates. It is not enforced.',
+  }),
 };
 
 /** The options of `prepareSubmission`, but for the context's namespace. */
@@ -50,6 +53,16 @@ export function submissionOptions(
     throw new UsageError('a wrapper goes into one namespace: use -n, not -A');
   }
   if (limit === 0) throw new UsageError('--time-limit must be more than 0');
+  if (flags.expected === 0)
+    throw new UsageError('--expected must be more than 0');
   const timeLimitSeconds = limit && Math.ceil(limit / 1000);
-  return { name, namespace, priority, quota, timeLimitSeconds };
+  const expectedSeconds = flags.expected && Math.ceil(flags.expected / 1000);
+  return {
+    name,
+    namespace,
+    priority,
+    quota,
+    timeLimitSeconds,
+    expectedSeconds,
+  };
 }

@@ -191,7 +191,7 @@ class Estimate {
     if (!reservation || !this.mayMeetReservation(wrapper)) return undefined;
     const open = new Map<string, bigint>();
     for (const { free } of shapes) addResources(open, readResources(free));
-    addResources(open, readResources(reservation.held), -1);
+    addResources(open, readResources(reservation.idle), -1);
     const podSets = [...this.placed, ...this.podSetsOf(wrapper)];
     if (reservation.nodes && covers(open, totalRequests(podSets)))
       return undefined;

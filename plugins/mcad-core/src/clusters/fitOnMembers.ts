@@ -4,6 +4,7 @@ import { fitOnSummary } from '../advice/fitOnSummary';
 import type { NamespaceSight } from '../advice/inference';
 import type { AppWrapper } from '../appwrapper/api';
 import { readWrapper } from '../appwrapper/model';
+import { viewEstimate } from '../queue/estimates/view';
 import type { MemberCluster, MemberSummary } from './api';
 import { whyNotSelected } from './choice';
 import { viewMember } from './view';
@@ -91,6 +92,10 @@ class HubEstimate {
       ...why,
       quota: onHub.quota,
       position: best?.position,
+      estimate:
+        best?.verdict === 'never'
+          ? undefined
+          : viewEstimate({ unknown: 'SeveralClusters' }),
       caveats: best?.caveats,
     });
   }

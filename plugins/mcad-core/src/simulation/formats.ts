@@ -5,7 +5,7 @@ import { parseDuration, parseQuantity } from '../kube';
 import { quotaSubtreeSpecSchema } from '../quota/api';
 
 /** The most that one simulation takes. */
-export const SIMULATION_LIMITS = { jobs: 100_000, nodes: 10_000, days: 3650 };
+export const SIMULATION_LIMITS = { jobs: 100_000, nodes: 10_000, days: 366 };
 
 /** One message for all that can be wrong with a value. */
 function field<Value>(
@@ -22,7 +22,7 @@ function field<Value>(
 
 const duration = (least: number) =>
   field(
-    `a duration ${least ? 'of a second or more ' : ''}with its unit (s, m or h), such as 90s or 1h30m, up to ten years`,
+    `a duration ${least ? 'of a second or more ' : ''}with its unit (s, m or h), such as 90s or 1h30m, up to a year`,
     input => {
       const span = parseDuration(String(input).trim()) ?? -1;
       const most = SIMULATION_LIMITS.days * 86_400_000;
@@ -32,7 +32,10 @@ const duration = (least: number) =>
 
 const whole = (least: number, most: number) =>
   field(`a whole number from ${least} to ${most}`, input =>
-    Number.isInteger(input) && Number(input) >= least && Number(input) <= most
+    ['string', 'number'].includes(typeof input) &&
+    /^[+-]?\d+$/.test(String(input)) &&
+    Number(input) >= least &&
+    Number(input) <= most
       ? Number(input)
       : undefined,
   );
@@ -120,6 +123,11 @@ export const nodeSchema = z.object({
     allocatable: amounts,
     conditions: z.array(z.object({ type: z.string(), status: z.string() })),
   }),
+});
+
+/** Of a Namespace, only its cap on priorities counts. */
+export const namespaceSchema = z.object({
+  metadata: z.object({ name, annotations: labels }),
 });
 
 export const subtreeSchema = z.object({

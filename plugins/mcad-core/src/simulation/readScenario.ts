@@ -1,12 +1,14 @@
 // From the objects of a simulation's files to a scenario, or to the first mistake in them.
 import type { z } from 'zod';
 import { formatPath, valueAt } from '../appwrapper/model';
-import { isRecord, type Node } from '../kube';
+import { isRecord, type KubeObject, type Node } from '../kube';
 import { closest, suggest } from '../lint/spelling';
 import type { QuotaSubtree } from '../quota/api';
 import { readForest } from '../quota/forest';
+import { readPriorityCaps } from '../quota/priorityCaps';
 import {
   FIELD_NAMES,
+  namespaceSchema,
   nodeSchema,
   SIMULATION_LIMITS,
   simulatedClusterSchema,
@@ -82,6 +84,7 @@ const total = (entries: { count?: number }[]) =>
 class ScenarioReader {
   private readonly nodes = new Map<string, Node>();
   private readonly jobs: { entry: JobEntry; index: number; path: Path }[] = [];
+  private readonly namespaces: KubeObject[] = [];
   private readonly subtrees = new Map<QuotaSubtree, number>();
 
   read(document: Document, index: number): void {
@@ -93,6 +96,10 @@ class ScenarioReader {
         this.addNodes([document as unknown as Node], index, []);
       },
       QuotaSubtree: () => this.readSubtree(document, index),
+      Namespace: () =>
+        this.namespaces.push(
+          parse(namespaceSchema, document, index) as KubeObject,
+        ),
     };
     if (Object.hasOwn(readers, document.kind))
       return readers[document.kind]?.();
@@ -117,7 +124,12 @@ class ScenarioReader {
       );
     this.checkResources(nodes);
     const jobs = simulatedJobs(this.jobs.map(({ entry }) => entry));
-    return { nodes, jobs, forest: this.forest() };
+    return {
+      nodes,
+      jobs,
+      forest: this.forest(),
+      caps: readPriorityCaps(this.namespaces),
+    };
   }
 
   private readWorkload(document: Document, index: number): void {
@@ -212,7 +224,7 @@ function checkLimit(amount: number, what: 'jobs' | 'nodes', index: number) {
 }
 
 /**
- * Reads `SimulatedWorkload`, `SimulatedCluster`, `Node` and `QuotaSubtree` objects, in any order.
+ * Reads `SimulatedWorkload`, `SimulatedCluster`, `Node`, `QuotaSubtree` and `Namespace` objects, in any order.
  *
  * @throws {@link InvalidScenario} for the first mistake.
  */

@@ -5,6 +5,7 @@ import type { Wrapper } from '../appwrapper/model';
 import type { Node } from '../kube';
 import { PLAIN_QUEUE, type QueueSettings } from '../queue/context';
 import type { QuotaForest } from '../quota/forest';
+import type { PriorityCaps } from '../quota/priorityCaps';
 import { SIMULATION_START, type SimulatedJob } from './objects';
 import { VirtualCluster, type Director } from './VirtualCluster';
 
@@ -15,6 +16,7 @@ const MOST_PASSES_AT_ONCE = 10_000;
 export interface Scenario {
   nodes: readonly Node[];
   forest?: QuotaForest;
+  caps?: PriorityCaps;
   /** In the order of their submission. */
   jobs: readonly SimulatedJob[];
 }
@@ -81,16 +83,21 @@ function settle(cluster: VirtualCluster): void {
 
 /** Plays a scenario through the real planner until nothing more happens. */
 export function replay(
-  { nodes, jobs, forest = PLAIN_QUEUE.forest }: Scenario,
+  {
+    nodes,
+    jobs,
+    forest = PLAIN_QUEUE.forest,
+    caps = PLAIN_QUEUE.caps,
+  }: Scenario,
   settings: Partial<QueueSettings>,
   afterSubmission?: AfterSubmission,
 ): JobOutcome[] {
   const logbook = new Logbook(jobs);
   const cluster = new VirtualCluster(
     {
-      ...PLAIN_QUEUE,
       settings: { ...PLAIN_QUEUE.settings, ...settings },
       forest,
+      caps,
       resourceQuotas: [],
       policy: { required: false, trustEarlier: true },
       isServed: () => true,

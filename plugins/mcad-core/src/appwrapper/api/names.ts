@@ -40,6 +40,8 @@ export const REQUEUE_ANNOTATION = 'mcad.dev/requeue';
 export const PRIORITY_ANNOTATION = 'mcad.dev/priority';
 /** The run-time limit of a v1beta2 wrapper, as a Go duration. */
 export const TIME_LIMIT_ANNOTATION = 'mcad.dev/time-limit';
+/** For how long a v1beta2 wrapper is expected to run, as a Go duration. Only estimates read it. */
+export const EXPECTED_DURATION_ANNOTATION = 'mcad.dev/expected-duration';
 /** On pod templates: `tree=leaf,…`, so that a pod that outlives its wrapper is still charged. */
 export const QUOTA_ANNOTATION = 'mcad.dev/quota';
 

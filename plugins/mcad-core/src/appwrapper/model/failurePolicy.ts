@@ -1,6 +1,11 @@
 // What each dialect's settings say about failure, as one policy.
 import { formatDuration, parseDuration } from '../../kube';
-import { SETTING_PREFIX, TIME_LIMIT_ANNOTATION, type AppWrapper } from '../api';
+import {
+  EXPECTED_DURATION_ANNOTATION,
+  SETTING_PREFIX,
+  TIME_LIMIT_ANNOTATION,
+  type AppWrapper,
+} from '../api';
 
 /** Times are milliseconds. `Infinity` stands for never, or for no limit. */
 export interface FailurePolicy {
@@ -49,7 +54,10 @@ class Settings {
   private readonly malformed: string[] = [];
   private readonly asked = new Set<string>();
 
-  constructor(private readonly annotations: Record<string, string> = {}) {}
+  constructor(private readonly annotations: Record<string, string> = {}) {
+    // Estimates read it, and a slip in it is told with the others.
+    this.duration(EXPECTED_DURATION_ANNOTATION);
+  }
 
   read<T>(name: string, parse: (text: string) => T | undefined, what: string) {
     const key = name.includes('/') ? name : SETTING_PREFIX + name;

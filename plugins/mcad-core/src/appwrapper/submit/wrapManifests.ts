@@ -1,6 +1,7 @@
 import { apiVersionOf, isRecord, type Manifest } from '../../kube';
 import {
   APP_WRAPPERS,
+  EXPECTED_DURATION_ANNOTATION,
   PRIORITY_ANNOTATION,
   TIME_LIMIT_ANNOTATION,
   WRAPPER_LIMITS,
@@ -22,6 +23,8 @@ export interface SubmitOptions {
   /** For each quota tree, the leaf to charge. */
   quota?: Record<string, string>;
   timeLimitSeconds?: number;
+  /** For how long it should run. Only estimates read it. */
+  expectedSeconds?: number;
 }
 
 /** A wrapper that is yet to be created. The spec of one that a user wrote is unchecked. */
@@ -64,7 +67,12 @@ function nameOf(manifest: Manifest, options: SubmitOptions) {
 
 function applyOptions(
   wrapper: WrapperManifest,
-  { priority, quota = {}, timeLimitSeconds: limit }: SubmitOptions,
+  {
+    priority,
+    quota = {},
+    timeLimitSeconds: limit,
+    expectedSeconds: expected,
+  }: SubmitOptions,
 ): WrapperManifest {
   const { metadata, spec } = wrapper;
   const annotate = (key: string, value: string) => {
@@ -76,13 +84,15 @@ function applyOptions(
   if (spec.components) {
     if (priority !== undefined) annotate(PRIORITY_ANNOTATION, String(priority));
     if (limit) annotate(TIME_LIMIT_ANNOTATION, `${limit}s`);
+    if (expected) annotate(EXPECTED_DURATION_ANNOTATION, `${expected}s`);
     return wrapper;
   }
   if (priority !== undefined) spec.priority = priority;
-  if (limit) {
+  if (limit || expected) {
     const dispatchDuration = {
       ...spec.schedulingSpec?.dispatchDuration,
-      limit,
+      ...(limit && { limit }),
+      ...(expected && { expected }),
     };
     spec.schedulingSpec = { ...spec.schedulingSpec, dispatchDuration };
   }

@@ -1,9 +1,6 @@
 // Estimates as `QueueStatus` has them. Every time is absolute, so none changes as the clock runs.
 import { z } from 'zod';
 
-/** For how long a wrapper is expected to run, as a Go duration. v1beta2 has no field for it. */
-export const EXPECTED_DURATION_ANNOTATION = 'mcad.dev/expected-duration';
-
 /** How many of the first in line get an estimate. */
 export const MOST_ESTIMATED = 500;
 

@@ -141,6 +141,11 @@ class Play implements Director {
       yield cluster.absorb();
     }
     for (const { object } of scene.waiters) cluster.store(object);
+    // A planner reads reservations from the statuses only in its first pass.
+    const { reservations } = cluster.planner.state;
+    reservations.latest = scene.reservations.latest;
+    for (const [uid, record] of scene.reservations.records)
+      reservations.records.set(uid, record);
   }
 
   private *settle(): Generator<void> {

@@ -1,5 +1,4 @@
 export {
-  EXPECTED_DURATION_ANNOTATION,
   type Estimate,
   type EstimateBasis,
   type ForecastSummary,

@@ -1,8 +1,9 @@
 // How long a wrapper runs, as far as that can be known.
+import { EXPECTED_DURATION_ANNOTATION } from '../../appwrapper/api';
 import { completionRule, timeLeft } from '../../appwrapper/lifecycle';
 import type { Wrapper } from '../../appwrapper/model';
 import { parseDuration } from '../../kube';
-import { EXPECTED_DURATION_ANNOTATION, type EstimateBasis } from './api';
+import type { EstimateBasis } from './api';
 
 export interface RunTime {
   length: number;

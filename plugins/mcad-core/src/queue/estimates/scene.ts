@@ -3,6 +3,7 @@ import type { Wrapper } from '../../appwrapper/model';
 import { hasPodEnded, type Node, type Pod } from '../../kube';
 import type { QueueContext } from '../context';
 import type { QueueDecisions, QueuePlanner } from '../QueuePlanner';
+import type { Reservations } from '../reservation/Reservations';
 import type { QueueState } from '../state/QueueState';
 import { MOST_ESTIMATED, type EstimateBasis, type WhyUnknown } from './api';
 import { hasSucceeded, RunTimes, startOf } from './runTimes';
@@ -33,6 +34,7 @@ export interface Scene {
   fixtures: Pod[];
   waiters: Wrapper[];
   runTimes: RunTimes;
+  reservations: Pick<Reservations, 'records' | 'latest'>;
 }
 
 function endOfHolder(wrapper: Wrapper, runTimes: RunTimes, now: number) {
@@ -100,7 +102,7 @@ export function sceneOf(
   { line }: Pick<QueueDecisions, 'line'>,
   now: number,
 ): Scene | WhyUnknown {
-  const { context, tenants, promises, pods } = state;
+  const { context, tenants, promises, pods, reservations } = state;
   if (context.settings.admitBy === 'external') return 'OtherQueue';
   const nodes = state.nodes.all().map(({ node }) => node);
   if (nodes.length > LARGEST_SCENE.nodes) return 'TooLarge';
@@ -127,6 +129,10 @@ export function sceneOf(
   return {
     ...{ now, context, nodes, fixtures, waiters, runTimes },
     stays: [...stays, ...leaving],
+    reservations: {
+      records: new Map(reservations.records),
+      latest: reservations.latest,
+    },
   };
 }
 
