@@ -1,7 +1,7 @@
 import type { EstimatesReport } from '@mcad/client';
 import { describeStart } from '@mcad/core';
 import type { Screen } from '../terminal/screen';
-import { labelled } from '../terminal/text';
+import { labelled, paragraphs } from '../terminal/text';
 import { renderReservation } from './cells';
 
 /** What `submit` adds for the wrappers that have to wait. */
@@ -21,6 +21,6 @@ export function renderStarts(
       : [],
   );
   return lines.length
-    ? [...lines, ...renderReservation(reservation, screen)]
+    ? paragraphs(lines, renderReservation(reservation, screen))
     : [];
 }

@@ -56,6 +56,8 @@ class Play implements Director {
   private readonly bases = new Map<string, EstimateBasis | undefined>();
   private readonly restsOn = new Set<EstimateBasis>();
   private openEnded = 0;
+  /** When the first work with no known end started. */
+  private openSince = Infinity;
   private budget = BUDGET;
 
   constructor(private readonly scene: Scene) {
@@ -79,10 +81,10 @@ class Play implements Director {
         startsAt: stamp(now),
         endsAt: runTime && stamp(now + runTime.length),
         basis: [...this.restsOn].sort(),
-        maybeSooner: this.openEnded > 0 || undefined,
+        maybeSooner: (this.openEnded > 0 && this.openSince < now) || undefined,
       });
     }
-    this.track(wrapper.uid, runTime?.basis);
+    this.track(wrapper.uid, runTime?.basis, now);
     this.budget -= totalPods(wrapper.podSets) * COST_OF_POD;
     return runTime?.length ?? Infinity;
   }
@@ -115,9 +117,15 @@ class Play implements Director {
     return this.conclude();
   }
 
-  private track(id: string, basis: EstimateBasis | undefined): void {
+  private track(
+    id: string,
+    basis: EstimateBasis | undefined,
+    since: number,
+  ): void {
     this.bases.set(id, basis);
-    if (!basis) this.openEnded += 1;
+    if (basis) return;
+    this.openEnded += 1;
+    this.openSince = Math.min(this.openSince, since);
   }
 
   private *setUp(): Generator<void> {
@@ -136,9 +144,17 @@ class Play implements Director {
       for (const { id, wrapper, pods: own, endsAt, basis } of stays) {
         if (wrapper) cluster.store(wrapper.object);
         cluster.addRun({ id, pods: own, endsAt });
-        this.track(id, basis);
+        this.track(id, basis, 0);
       }
       yield cluster.absorb();
+    }
+    // Otherwise the first pass would look at every node for each shape, in one step.
+    for (const [, [first]] of Map.groupBy(
+      scene.waiters,
+      ({ shape }) => shape,
+    )) {
+      if (first) cluster.planner.state.diagnosis.explain(first);
+      yield;
     }
     for (const { object } of scene.waiters) cluster.store(object);
     // A planner reads reservations from the statuses only in its first pass.
