@@ -55,6 +55,29 @@ it('shows why a wrapper waits, and by a signal that it has started', async () =>
   await eventually(() => expect(frames.join()).toContain('"wrappers"'));
 });
 
+it('draws when running work ends and waiting work starts', async () => {
+  const { page } = portal;
+  for (const name of ['runs', 'waits']) {
+    const wrapper = wrappedJob(name, { pods: 2, gpus: 4 });
+    wrapper.spec.schedulingSpec = { dispatchDuration: { limit: 7200 } };
+    await mcad.submit(wrapper);
+  }
+  await mcad.summaryReaches({ queue: [{ estimate: { basis: ['Limit'] } }] });
+  await page.goto('/');
+  const timeline = card(page, 'Timeline');
+
+  await expectText(timeline, /^Running, ends in (2h|1h5\dm)$/);
+  await expectText(timeline, /^Expected, starts in (2h|1h5\dm)$/);
+  const bar = kind => timeline.locator(`[data-kind=${kind}]`).boundingBox();
+  // The axis follows the clock, and may change between two looks.
+  await eventually(async () => {
+    const [running, expected] = [await bar('running'), await bar('expected')];
+    expect(Math.abs(running.x + running.width - expected.x)).toBeLessThan(5);
+  });
+  await timeline.getByRole('link', { name: 'default/waits' }).click();
+  await expectText(card(page, 'When it starts'), 'rests on time limits');
+});
+
 it('holds a running wrapper, after asking', async () => {
   const { page } = portal;
   const wrapper = await mcad.submit(wrappedJob('train', { gpus: 1 }));
