@@ -25,7 +25,7 @@ function afterError(error: Error): Verdict {
   }
   return isApiError(error, 'NotFound')
     ? invalid('It does not serve AppWrappers: install mcad there.')
-    : { state: 'Unreachable', message: `It cannot be reached: ${cause}` };
+    : { state: 'Unreachable', message: `The last request failed: ${cause}` };
 }
 
 /** Undefined while it is too early to say. */

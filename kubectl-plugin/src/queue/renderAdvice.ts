@@ -120,7 +120,7 @@ export function renderWait(
     Name: shownName(wrapper),
     Stage: explanation ? state : `${state}, so it does not wait in our queue`,
     Member: wrapper.member,
-    Why: message,
+    Why: wrapper.memberReasons?.length ? 'No member can take it.' : message,
     Starts: estimate && describeStart(estimate, screen.now),
     Reserved: reservation && describeReservation(reservation, screen.now),
     Warning: itemWarning && warningWords(itemWarning),

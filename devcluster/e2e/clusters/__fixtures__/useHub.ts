@@ -1,8 +1,8 @@
 import { loadConnection } from '@mcad/client';
 import {
+  ADMISSION_POLICIES,
   ALLOWED_RESOURCES_ANNOTATION,
   APP_WRAPPERS,
-  clusterType,
   hubAccountObjects,
   MEMBER_CLUSTERS,
   WRAPPER_POLICY_NAME,
@@ -17,12 +17,6 @@ import { INSTALL_YAML, Mcad } from '../../__fixtures__/useMcad';
 
 const ACCOUNT = { name: 'mcad-hub', namespace: 'mcad-system' };
 export const HUB_USER = `system:serviceaccount:${ACCOUNT.namespace}:${ACCOUNT.name}`;
-
-const POLICIES = clusterType(
-  'admissionregistration.k8s.io/v1',
-  'ValidatingAdmissionPolicy',
-  'validatingadmissionpolicies',
-);
 
 const base64 = text => Buffer.from(text).toString('base64');
 
@@ -52,7 +46,7 @@ class Proxied extends Mcad {
 
   /** Gives the hub an account here, with no right beyond those of `hubAccountObjects`. Returns its kubeconfig. */
   async makeAccount(namespaces) {
-    const { metadata } = await this.client.get(POLICIES, {
+    const { metadata } = await this.client.get(ADMISSION_POLICIES, {
       name: WRAPPER_POLICY_NAME,
     });
     const allowedResources = metadata.annotations[ALLOWED_RESOURCES_ANNOTATION];
