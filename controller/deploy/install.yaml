@@ -3285,7 +3285,7 @@ spec:
                         - rule: "!self.autoFail.enabled || !self.autoPause.enabled || self.autoFail.maxRestarts >= self.autoPause.maxRestarts"
                           message: must not be below autoPause.maxRestarts
                           fieldPath: .autoFail.maxRestarts
-                        - rule: "self.validationMode == 'manual' || !self.autoFail.enabled || !has(self.autoFail.canaryTimeout) || duration(self.autoFail.canaryTimeout) > duration(has(self.duration) ? self.duration : '10m0s')"
+                        - rule: "self.validationMode == 'manual' || has(self.waves) || !self.autoFail.enabled || !has(self.autoFail.canaryTimeout) || duration(self.autoFail.canaryTimeout) > duration(has(self.duration) ? self.duration : '10m0s')"
                           message: must be longer than duration, which is 10m if unset
                           fieldPath: .autoFail.canaryTimeout
                         - rule: self.validationMode != 'manual' || !has(self.duration) || self.duration == '10m0s'
@@ -3366,6 +3366,191 @@ spec:
                           x-kubernetes-list-type: set
                           items:
                             type: string
+                        waves:
+                          description: Steps that take the place of replicas, each judged in turn.
+                          minItems: 1
+                          maxItems: 10
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - replicas
+                            x-kubernetes-validations:
+                              - rule: "!has(self.manual) || !self.manual || !has(self.duration)"
+                                message: must not be set when manual is true
+                                fieldPath: .duration
+                            properties:
+                              replicas:
+                                description: How many of the selected nodes have the new template, earlier waves included.
+                                x-kubernetes-int-or-string: true
+                                x-kubernetes-validations:
+                                  - rule: "type(self) == int ? self >= 1 : self.matches('^0*[1-9][0-9]*%$')"
+                                    message: must be a whole number from 1 up, or a percentage such as "10%"
+                              nodeSelector:
+                                description: Narrows the canary's nodeSelector for this wave.
+                                type: object
+                                x-kubernetes-map-type: atomic
+                                properties:
+                                  matchLabels:
+                                    type: object
+                                    additionalProperties:
+                                      type: string
+                                  matchExpressions:
+                                    maxItems: 256
+                                    type: array
+                                    items:
+                                      type: object
+                                      required:
+                                        - key
+                                        - operator
+                                      x-kubernetes-validations:
+                                        - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                          message: In and NotIn need values; Exists and DoesNotExist take none
+                                      properties:
+                                        key:
+                                          type: string
+                                        operator:
+                                          type: string
+                                          enum:
+                                            - In
+                                            - NotIn
+                                            - Exists
+                                            - DoesNotExist
+                                        values:
+                                          type: array
+                                          items:
+                                            type: string
+                              duration:
+                                description: The healthy time before the next. The canary's if unset.
+                                type: string
+                                maxLength: 64
+                                pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                                x-kubernetes-validations:
+                                  - rule: duration(self) >= duration('0s')
+                                    message: must be a duration, such as 90s or 10m
+                              manual:
+                                description: Whether a person ends this wave.
+                                type: boolean
+                        verdicts:
+                          description: Judges the canary by its nodes, their jobs and queries.
+                          type: object
+                          properties:
+                            nodeHealth:
+                              description: An updated node goes NotReady or gains a problem condition.
+                              type: object
+                              properties:
+                                grace:
+                                  default: 1m
+                                  description: How long trouble may last.
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                                  x-kubernetes-validations:
+                                    - rule: duration(self) >= duration('0s')
+                                      message: must be a duration, such as 90s or 10m
+                                ignoreConditions:
+                                  maxItems: 64
+                                  type: array
+                                  items:
+                                    type: string
+                                    maxLength: 316
+                                action:
+                                  default: Fail
+                                  description: What happens to the canary when this verdict trips.
+                                  type: string
+                                  enum:
+                                    - Pause
+                                    - Fail
+                            resources:
+                              description: An updated node offers less of an extended resource.
+                              type: object
+                              properties:
+                                grace:
+                                  default: 2m
+                                  description: How long they may be missing under a ready pod.
+                                  type: string
+                                  maxLength: 64
+                                  pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                                  x-kubernetes-validations:
+                                    - rule: duration(self) >= duration('0s')
+                                      message: must be a duration, such as 90s or 10m
+                                action:
+                                  default: Fail
+                                  description: What happens to the canary when this verdict trips.
+                                  type: string
+                                  enum:
+                                    - Pause
+                                    - Fail
+                            jobFailures:
+                              description: Jobs fail clearly more often on updated nodes.
+                              type: object
+                              properties:
+                                minCases:
+                                  default: 5
+                                  description: The least number of jobs to end on updated nodes.
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 2147483647
+                                action:
+                                  default: Fail
+                                  description: What happens to the canary when this verdict trips.
+                                  type: string
+                                  enum:
+                                    - Pause
+                                    - Fail
+                            prometheus:
+                              description: Queries of the admin's Prometheus.
+                              maxItems: 10
+                              type: array
+                              x-kubernetes-list-type: map
+                              x-kubernetes-list-map-keys:
+                                - name
+                              items:
+                                type: object
+                                required:
+                                  - name
+                                  - query
+                                x-kubernetes-validations:
+                                  - rule: has(self.max) || has(self.min)
+                                    message: needs max, min or both
+                                properties:
+                                  name:
+                                    type: string
+                                    maxLength: 63
+                                    pattern: ^[a-z0-9][-a-z0-9]*$
+                                  query:
+                                    type: string
+                                    minLength: 1
+                                    maxLength: 4096
+                                    description: PromQL. $updatedNodes is a regular expression of their names.
+                                  max:
+                                    description: A value above this is bad.
+                                    type: number
+                                  min:
+                                    description: A value below this is bad.
+                                    type: number
+                                  interval:
+                                    default: 30s
+                                    description: The time between queries.
+                                    type: string
+                                    maxLength: 64
+                                    pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                                    x-kubernetes-validations:
+                                      - rule: duration(self) > duration('0s')
+                                        message: must be a duration above zero, such as 90s or 10m
+                                  consecutive:
+                                    default: 2
+                                    description: How many bad answers in a row trip it.
+                                    type: integer
+                                    minimum: 1
+                                    maximum: 100
+                                  action:
+                                    default: Fail
+                                    description: What happens to the canary when this verdict trips.
+                                    type: string
+                                    enum:
+                                      - Pause
+                                      - Fail
                         autoPause:
                           description: When a canary pauses by itself.
                           default: {}
@@ -3509,6 +3694,19 @@ spec:
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
+                    wave:
+                      description: From 1. Unset without waves.
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    waves:
+                      description: How many there are.
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    manualGate:
+                      description: A person ends this wave.
+                      type: boolean
                     healthyMilliseconds:
                       description: Healthy, unpaused time before healthySince.
                       type: integer
@@ -3977,6 +4175,130 @@ spec:
                       time:
                         type: string
                         format: date-time
+                evidence:
+                  type: object
+                  required:
+                    - revision
+                    - wave
+                    - verdicts
+                  properties:
+                    revision:
+                      type: integer
+                    wave:
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    since:
+                      description: When all of the wave's pods were ready.
+                      type: string
+                      format: date-time
+                    verdicts:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - state
+                          - message
+                        properties:
+                          name:
+                            type: string
+                          state:
+                            type: string
+                            enum:
+                              - Passing
+                              - Waiting
+                              - Tripped
+                          message:
+                            type: string
+                    suspects:
+                      description: The updated nodes that have been in trouble longest.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - verdict
+                          - node
+                          - trouble
+                          - since
+                        properties:
+                          verdict:
+                            type: string
+                          node:
+                            type: string
+                          trouble:
+                            type: string
+                          since:
+                            type: string
+                            format: date-time
+                    jobs:
+                      description: The jobs that started and ended in this wave.
+                      type: object
+                      required:
+                        - updated
+                        - others
+                        - countedAt
+                        - counted
+                      properties:
+                        updated:
+                          type: object
+                          required:
+                            - failed
+                            - succeeded
+                          properties:
+                            failed:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                            succeeded:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                        others:
+                          type: object
+                          required:
+                            - failed
+                            - succeeded
+                          properties:
+                            failed:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                            succeeded:
+                              type: integer
+                              minimum: -2147483648
+                              maximum: 2147483647
+                        countedAt:
+                          type: string
+                          format: date-time
+                        counted:
+                          type: string
+                          description: Digests of the latest jobs counted.
+                        floor:
+                          description: No earlier end is counted any more.
+                          type: string
+                          format: date-time
+                    baselines:
+                      description: What the nodes were like before their update.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - resources
+                          - problems
+                          - nodes
+                        properties:
+                          resources:
+                            type: object
+                            additionalProperties:
+                              type: string
+                          problems:
+                            type: array
+                            items:
+                              type: string
+                          nodes:
+                            type: string
+                            description: Digests of their names.
                 backoffs:
                   description: Nodes whose pods keep ending, and when to try again.
                   type: array

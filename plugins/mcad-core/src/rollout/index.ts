@@ -74,3 +74,5 @@ export {
 } from './views/viewRollout';
 export { pressingStatuses } from './replicaSet/pressingStatuses';
 export { LABEL_KEY, LABEL_VALUE } from './api/validation';
+export type { CanaryEvidence } from './api/waveSchemas';
+export { planWaves, type PlannedWave } from './canary/planWaves';

@@ -23,6 +23,8 @@ export interface Requests {
   /** Lifts an automatic pause, and allows no other for this revision. */
   canaryResumed: boolean;
   promote: boolean;
+  /** The `waveToken` of the gate that a person has opened. */
+  advance?: string;
   fail: boolean;
   retry: boolean;
 }
@@ -30,6 +32,11 @@ export interface Requests {
 /** The value by which an annotation names a revision. */
 export function revisionToken({ replicaSet, number }: RevisionRecord): string {
   return `${replicaSet}#${number}`;
+}
+
+/** The value by which an annotation names one wave of a revision. */
+export function waveToken(revision: RevisionRecord, wave: number): string {
+  return `${revisionToken(revision)}/${wave}`;
 }
 
 /**
@@ -89,6 +96,7 @@ export function readRequests(
       : undefined,
     canaryResumed: isBound(canaryUnpaused) || names(KEYS.resumeCanary, latest),
     promote: isBound(canaryValid) || names(KEYS.promote, latest),
+    advance: annotations[KEYS.advance],
     fail: names(KEYS.fail, latest),
     retry: hasFailed && names(KEYS.retry, latest),
   };

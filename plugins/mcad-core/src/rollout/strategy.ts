@@ -6,15 +6,26 @@ import {
   describeProblems,
   type Unchecked,
 } from './api/validation';
+import type { VerdictRules } from './api/waveSchemas';
 
 type Spec = z.output<typeof daemonSetSpecSchema>;
 type CountOrPercentage = number | string;
+
+/** One step of a canary. */
+export interface Wave {
+  replicas: CountOrPercentage;
+  nodeSelector?: LabelSelector;
+  /** Undefined when a person ends it. */
+  duration?: number;
+}
 
 /** How a template is tried, with times in milliseconds. A rule that is off has an infinite limit. */
 export interface CanaryStrategy {
   replicas: CountOrPercentage;
   nodeSelector: LabelSelector;
   spreadKeys: string[];
+  waves?: Wave[];
+  verdicts?: VerdictRules;
   /** Undefined when a person promotes. */
   promotion?: { duration: number; noRestartsDuration: number };
   autoPause: { enabled: boolean; maxRestarts: number; maxSlowStart?: number };
@@ -47,7 +58,14 @@ function toCanaryStrategy(
       canary.noRestartsDuration ?? AUTO_DEFAULTS.noRestartsDuration,
     ),
   };
+  const usual =
+    canary.validationMode === 'auto' ? promotion.duration : undefined;
   return {
+    waves: canary.waves?.map(({ manual, duration, ...wave }) => ({
+      ...wave,
+      duration: manual ? undefined : (parseDuration(duration ?? '') ?? usual),
+    })),
+    verdicts: canary.verdicts,
     replicas: canary.replicas,
     nodeSelector: canary.nodeSelector,
     spreadKeys: canary.nodeAntiAffinityKeys ?? [],

@@ -1,7 +1,12 @@
 import type { ExtendedDaemonSet } from '../api/kinds';
 import { MANUALLY_PAUSED, ROLLOUT_ANNOTATIONS as KEYS } from '../api/names';
 import type { RevisionRecord, RolloutStatus } from '../api/statusSchemas';
-import { readRequests, revisionToken, type Requests } from '../requests';
+import {
+  readRequests,
+  revisionToken,
+  waveToken,
+  type Requests,
+} from '../requests';
 import { nameRevision } from '../wording';
 
 /** What a person can do with only the right to patch an ExtendedDaemonSet. */
@@ -52,6 +57,7 @@ interface Situation {
   status: RolloutStatus;
   latest: RevisionRecord;
   requests: Requests;
+  seenWave?: number;
 }
 
 /** The annotations to set, or the reason why not. */
@@ -178,7 +184,27 @@ function retry({ latest, requests }: Situation): Outcome {
   return { done: 'Retried', annotations };
 }
 
-const ON_A_REVISION = { pause, resume, retry, promote, fail };
+/** Opens the present wave's gate. The wave still ends only once it is ready and its verdicts pass. */
+function advance({ status, latest, requests, seenWave }: Situation): Outcome {
+  const name = nameRevision(latest);
+  if (latest.failure) return hasFailed(name);
+  if (!status.canary) return noCanary(name);
+  const { wave, manualGate } = status.canary;
+  if (!wave) return `the canary of ${name} has no waves; promote it`;
+  if ((seenWave ?? wave) !== wave) {
+    return `${name} is at wave ${wave}, not at wave ${seenWave}`;
+  }
+  if (!manualGate) return `wave ${wave} of ${name} has no gate: time ends it`;
+  if (requests.fail) return `the canary of ${name} is already being failed`;
+  const token = waveToken(latest, wave);
+  if (requests.advance === token) {
+    return { already: `the gate of wave ${wave} of ${name} is already open` };
+  }
+  const annotations = { [KEYS.advance]: token };
+  return { done: `Opened the gate of wave ${wave} of`, annotations };
+}
+
+const ON_A_REVISION = { advance, pause, resume, retry, promote, fail };
 
 /** Whether the status is about the present spec. */
 export function isStatusCurrent({ metadata, status }: ExtendedDaemonSet) {
@@ -214,12 +240,14 @@ function setFrozen(
 
 /**
  * Decides an action from the ExtendedDaemonSet alone. With `seenRevision`, the number that the
- * person had before them, it is refused if a newer revision has come since.
+ * person had before them, it is refused if a newer revision has come since. So is `advance`,
+ * which opens a wave's gate, if the canary is no longer at `seenWave`.
  */
 export function planRolloutAction(
   daemonSet: ExtendedDaemonSet,
-  action: RolloutAction,
+  action: RolloutAction | 'advance',
   seenRevision?: number,
+  seenWave?: number,
 ): RolloutActionPlan {
   if (action === 'freeze' || action === 'unfreeze') {
     return setFrozen(daemonSet, action === 'freeze');
@@ -233,7 +261,7 @@ export function planRolloutAction(
     return { applies: false, reason };
   }
   const requests = readRequests(daemonSet);
-  const outcome = ON_A_REVISION[action]({ status, latest, requests });
+  const outcome = ON_A_REVISION[action]({ status, latest, requests, seenWave });
   if (typeof outcome === 'string') return { applies: false, reason: outcome };
   if ('already' in outcome) {
     const reason = outcome.already;

@@ -27,6 +27,8 @@ export const ROLLOUT_ANNOTATIONS = {
   promote: 'mcad.dev/promote',
   fail: 'mcad.dev/fail',
   retry: 'mcad.dev/retry',
+  // This also names one wave: `<replica set>#<number>/<wave>`.
+  advance: 'mcad.dev/advance',
 } as const;
 
 /** The annotations that the controller puts on what it makes. */

@@ -9,6 +9,7 @@ import {
   nodeSelectorSchema,
   stringSet,
 } from './schemaParts';
+import { verdictsSchema, wavesSchema } from './waveSchemas';
 
 /**
  * The defaults of automatic validation. They stay out of the CRD, where they would also land in
@@ -37,6 +38,12 @@ const canaryFields = z.object({
   nodeAntiAffinityKeys: stringSet
     .optional()
     .describe('Node labels to spread the canaries over.'),
+  waves: wavesSchema
+    .optional()
+    .describe('Steps that take the place of replicas, each judged in turn.'),
+  verdicts: verdictsSchema
+    .optional()
+    .describe('Judges the canary by its nodes, their jobs and queries.'),
   autoPause: z
     .object({
       enabled: z.boolean().default(true),
@@ -83,9 +90,10 @@ const CANARY_RULES: CanaryRule[] = [
   {
     field: 'autoFail.canaryTimeout',
     message: 'must be longer than duration, which is 10m if unset',
-    cel: `self.validationMode == 'manual' || !self.autoFail.enabled || !has(self.autoFail.canaryTimeout) || duration(self.autoFail.canaryTimeout) > duration(has(self.duration) ? self.duration : '${AUTO_DEFAULTS.duration}')`,
+    cel: `self.validationMode == 'manual' || has(self.waves) || !self.autoFail.enabled || !has(self.autoFail.canaryTimeout) || duration(self.autoFail.canaryTimeout) > duration(has(self.duration) ? self.duration : '${AUTO_DEFAULTS.duration}')`,
     holds: ({ validationMode, autoFail, ...canary }) =>
       validationMode === 'manual' ||
+      canary.waves !== undefined ||
       !autoFail.enabled ||
       autoFail.canaryTimeout === undefined ||
       Number(parseDuration(autoFail.canaryTimeout)) >

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { keyedBy, stringSet } from './schemaParts';
+import { evidenceSchema } from './waveSchemas';
 
 const time = z.string().meta({ format: 'date-time' });
 const count = z.int32().default(0);
@@ -43,6 +44,9 @@ const canaryStatusSchema = z.object({
   nodes: stringSet.optional(),
   revision: z.int().optional(),
   wantedNodes: z.int32().optional(),
+  wave: z.int32().optional().describe('From 1. Unset without waves.'),
+  waves: z.int32().optional().describe('How many there are.'),
+  manualGate: z.boolean().optional().describe('A person ends this wave.'),
   healthyMilliseconds: z
     .int()
     .optional()
@@ -120,6 +124,7 @@ export const replicaSetStatusSchema = z.object({
     .describe(
       'The last canary pod to end on each node, and the restarts so far.',
     ),
+  evidence: evidenceSchema.optional(),
   backoffs: z
     .array(z.object({ node: z.string(), failures: z.int32(), until: time }))
     .optional()

@@ -8,6 +8,7 @@ import {
 } from '../../kube';
 import { LONGEST_NAME } from './kinds';
 import { daemonSetSpecSchema, settingSpecSchema } from './specSchemas';
+import { waveProblems } from './waveProblems';
 
 /** What is wrong with one field of a manifest. */
 export interface RolloutProblem {
@@ -132,6 +133,13 @@ export function checkDaemonSet({ metadata, spec }: Unchecked) {
         'spec.strategy.canary.nodeSelector',
         strategy.canary?.nodeSelector,
       ),
+      ...(strategy.canary?.waves ?? []).flatMap((wave, index) =>
+        selectorProblems(
+          `spec.strategy.canary.waves[${index}].nodeSelector`,
+          wave.nodeSelector,
+        ),
+      ),
+      ...waveProblems(strategy.canary),
       ...selectorProblems('spec.template.metadata.labels', {
         matchLabels: template.metadata?.labels,
       }),

@@ -82,6 +82,30 @@ function turnsOf(candidates: Candidate[], spreadKeys: string[]) {
   return turns;
 }
 
+/** Which wave is to be filled. A plan also names the nodes that will have been updated by then. */
+interface Step {
+  number: number;
+  updated?: ReadonlySet<string>;
+}
+
+/** The nodes to draw from, how many of them are wanted, and those of earlier waves that stay. */
+function poolOf(eligible: Candidate[], strategy: CanaryStrategy, step: Step) {
+  const wave = strategy.waves?.[step.number - 1];
+  const isInPool = ({ node: { metadata } }: Candidate) =>
+    matchesSelector(metadata.labels, strategy.nodeSelector) &&
+    matchesSelector(metadata.labels, wave?.nodeSelector);
+  const pool = eligible.filter(isInPool);
+  const { replicas } = wave ?? strategy;
+  const total = (wave ? pool : eligible).length;
+  const count = resolveCount(replicas, total);
+  const share =
+    typeof replicas === 'number' ? count : Math.max(1, Math.min(count, total));
+  if (step.number === 1) return { pool, share, kept: [] };
+  const updated = pool.filter(each => each.wasChosen && each.runsCanary);
+  const kept = eligible.filter(each => each.wasChosen && !isInPool(each));
+  return { pool, share: Math.max(share, updated.length), kept };
+}
+
 /**
  * Checks the canary's nodes again and fills their number. `roles` holds the nodes so far, which
  * stay while they can. There may be fewer nodes than are wanted.
@@ -90,14 +114,14 @@ export function chooseCanaryNodes(
   observed: Observed,
   strategy: CanaryStrategy,
   roles: CanaryRoles,
+  step: Step = { number: 1 },
 ): { nodes: string[]; wanted: number } {
-  const { replicas, nodeSelector, spreadKeys } = strategy;
+  const { spreadKeys } = strategy;
   const eligible = findEligible(observed, roles);
-  const count = resolveCount(replicas, eligible.length);
-  const wanted =
-    typeof replicas === 'number'
-      ? count
-      : Math.max(1, Math.min(count, eligible.length));
+  for (const each of eligible) {
+    if (step.updated?.has(each.node.metadata.name)) each.runsCanary = true;
+  }
+  const { pool, share, kept } = poolOf(eligible, strategy, step);
 
   const isSpent = isBudgetSpentElsewhere(observed, roles);
   const claim = (each: Candidate) => [
@@ -107,21 +131,17 @@ export function chooseCanaryNodes(
     !(isSpent && each.broken),
     !each.wasChosen,
   ];
-  const preferred = orderBy(
-    eligible.filter(({ node }) =>
-      matchesSelector(node.metadata.labels, nodeSelector),
-    ),
-    each => [
-      ...claim(each),
-      each.node.spec?.unschedulable === true,
-      each.broken,
-      each.restarts,
-      each.node.metadata.name,
-    ],
-  );
+  const preferred = orderBy(pool, each => [
+    ...claim(each),
+    each.node.spec?.unschedulable === true,
+    each.broken,
+    each.restarts,
+    each.node.metadata.name,
+  ]);
   const turns = turnsOf(preferred, spreadKeys);
   const nodes = orderBy(preferred, c => [...claim(c), turns.get(c) ?? 0])
-    .slice(0, wanted)
+    .slice(0, share)
+    .concat(kept)
     .map(({ node }) => node.metadata.name);
-  return { nodes: nodes.sort(), wanted };
+  return { nodes: nodes.sort(), wanted: share + kept.length };
 }

@@ -1,0 +1,173 @@
+import { z } from 'zod';
+import {
+  celRules,
+  countOrPercentage,
+  duration,
+  keyedBy,
+  nodeSelectorSchema,
+} from './schemaParts';
+
+const MOST_WAVES = 10;
+const MOST_QUERIES = 10;
+const ONE_GATE = 'must not be set when manual is true';
+const A_THRESHOLD = 'needs max, min or both';
+
+/** The steps of a canary. */
+export const wavesSchema = z
+  .array(
+    z
+      .object({
+        replicas: countOrPercentage(1).describe(
+          'How many of the selected nodes have the new template, earlier waves included.',
+        ),
+        nodeSelector: nodeSelectorSchema
+          .optional()
+          .describe("Narrows the canary's nodeSelector for this wave."),
+        duration: duration()
+          .optional()
+          .describe("The healthy time before the next. The canary's if unset."),
+        manual: z
+          .boolean()
+          .optional()
+          .describe('Whether a person ends this wave.'),
+      })
+      .refine(wave => !wave.manual || wave.duration === undefined, {
+        path: ['duration'],
+        error: ONE_GATE,
+      })
+      .meta(
+        celRules({
+          rule: '!has(self.manual) || !self.manual || !has(self.duration)',
+          message: ONE_GATE,
+          fieldPath: '.duration',
+        }),
+      ),
+  )
+  .min(1)
+  .max(MOST_WAVES);
+
+const action = z
+  .enum(['Pause', 'Fail'])
+  .default('Fail')
+  .describe('What happens to the canary when this verdict trips.');
+
+const querySchema = z
+  .object({
+    name: z
+      .string()
+      .max(63)
+      .regex(/^[a-z0-9][-a-z0-9]*$/, 'must be lower-case letters, digits or -'),
+    query: z
+      .string()
+      .min(1)
+      .max(4096)
+      .describe(
+        'PromQL. $updatedNodes is a regular expression of their names.',
+      ),
+    max: z.number().optional().describe('A value above this is bad.'),
+    min: z.number().optional().describe('A value below this is bad.'),
+    interval: duration('>')
+      .default('30s')
+      .describe('The time between queries.'),
+    consecutive: z
+      .int32()
+      .min(1)
+      .max(100)
+      .default(2)
+      .describe('How many bad answers in a row trip it.'),
+    action,
+  })
+  .refine(({ max, min }) => (max ?? min) !== undefined, A_THRESHOLD)
+  .meta(
+    celRules({ rule: 'has(self.max) || has(self.min)', message: A_THRESHOLD }),
+  );
+
+/** What a canary is judged by, beside its own pods. */
+export const verdictsSchema = z.object({
+  nodeHealth: z
+    .object({
+      grace: duration().default('1m').describe('How long trouble may last.'),
+      ignoreConditions: z.array(z.string().max(316)).max(64).optional(),
+      action,
+    })
+    .optional()
+    .describe('An updated node goes NotReady or gains a problem condition.'),
+  resources: z
+    .object({
+      grace: duration()
+        .default('2m')
+        .describe('How long they may be missing under a ready pod.'),
+      action,
+    })
+    .optional()
+    .describe('An updated node offers less of an extended resource.'),
+  jobFailures: z
+    .object({
+      minCases: z
+        .int32()
+        .min(1)
+        .default(5)
+        .describe('The least number of jobs to end on updated nodes.'),
+      action,
+    })
+    .optional()
+    .describe('Jobs fail clearly more often on updated nodes.'),
+  prometheus: z
+    .array(querySchema)
+    .max(MOST_QUERIES)
+    .meta(keyedBy('name'))
+    .optional()
+    .describe("Queries of the admin's Prometheus."),
+});
+/** A canary's verdicts, with their defaults. */
+export type VerdictRules = z.output<typeof verdictsSchema>;
+
+const time = z.string().meta({ format: 'date-time' });
+const tally = z.object({ failed: z.int32(), succeeded: z.int32() });
+
+/** What the verdicts found, in the status of the canary's replica set. */
+export const evidenceSchema = z.object({
+  revision: z.int(),
+  wave: z.int32(),
+  since: time.optional().describe("When all of the wave's pods were ready."),
+  verdicts: z.array(
+    z.object({
+      name: z.string(),
+      state: z.enum(['Passing', 'Waiting', 'Tripped']),
+      message: z.string(),
+    }),
+  ),
+  suspects: z
+    .array(
+      z.object({
+        verdict: z.string(),
+        node: z.string(),
+        trouble: z.string(),
+        since: time,
+      }),
+    )
+    .optional()
+    .describe('The updated nodes that have been in trouble longest.'),
+  jobs: z
+    .object({
+      updated: tally,
+      others: tally,
+      countedAt: time,
+      counted: z.string().describe('Digests of the latest jobs counted.'),
+      floor: time.optional().describe('No earlier end is counted any more.'),
+    })
+    .optional()
+    .describe('The jobs that started and ended in this wave.'),
+  baselines: z
+    .array(
+      z.object({
+        resources: z.record(z.string(), z.string()),
+        problems: z.array(z.string()),
+        nodes: z.string().describe('Digests of their names.'),
+      }),
+    )
+    .optional()
+    .describe('What the nodes were like before their update.'),
+});
+/** What a canary's verdicts found. It outlasts the roll-back. */
+export type CanaryEvidence = z.output<typeof evidenceSchema>;
