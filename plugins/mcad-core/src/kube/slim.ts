@@ -71,6 +71,11 @@ export function slimPod({ metadata, spec, status = {} }: Pod): Pod {
   };
 }
 
+/** Whether a node's condition tells of trouble. Most do when True, but those named for health when not. */
+export function isNodeTrouble({ type, status }: Condition): boolean {
+  return /(Ready|Healthy)$/.test(type) !== (status === 'True');
+}
+
 /** A node with only the fields that mcad reads. A heartbeat changes none but its version. */
 export function slimNode({ metadata, spec = {}, status = {} }: Node): Node {
   return {
@@ -79,8 +84,8 @@ export function slimNode({ metadata, spec = {}, status = {} }: Node): Node {
     status: {
       ...pick(status, 'allocatable'),
       conditions: status.conditions
-        ?.filter(({ type }) => type === 'Ready')
-        .map(ready => pick(ready, 'type', 'status', 'lastTransitionTime')),
+        ?.filter(each => each.type === 'Ready' || isNodeTrouble(each))
+        .map(each => pick(each, 'type', 'status', 'lastTransitionTime')),
     },
   };
 }

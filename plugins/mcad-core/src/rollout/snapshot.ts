@@ -5,6 +5,7 @@ import type {
   ExtendedDaemonSetReplicaSet,
   ExtendedDaemonsetSetting,
 } from './api/kinds';
+import type { VerdictInputs } from './verdicts/findings';
 
 /** What the API server said, and when to ask again. */
 export interface PodRefusal {
@@ -29,6 +30,8 @@ export interface RolloutSnapshot {
   acceptedPods?: ReadonlySet<string>;
   /** Without it, every spec counts as checked. */
   policy?: PolicyGate;
+  /** The ends of jobs and the answers to queries, for a canary with verdicts. */
+  verdictInputs?: VerdictInputs;
 }
 
 /** An Event to record once the status that it tells of is written. */

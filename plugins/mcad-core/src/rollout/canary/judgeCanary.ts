@@ -22,6 +22,8 @@ export interface Evidence {
   /** The canary's nodes. */
   slots: readonly Slot[];
   ended: readonly EndedPod[];
+  /** What the verdicts on its nodes, jobs and queries ask for. */
+  weighed: { failure?: Cause; pause?: Cause };
   now: number;
 }
 
@@ -75,7 +77,8 @@ function findFailure(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
     return { reason: 'Manually failed', message: 'Failed on request' };
   }
   const restarts = tooManyRestarts(pods, maxRestarts);
-  if (restarts) return restarts;
+  const cause = restarts ?? evidence.weighed.failure;
+  if (cause) return cause;
   const { lastTransitionTime: first = '', lastUpdateTime: latest = '' } =
     trueCondition(evidence.conditions, 'PodRestarting') ?? {};
   if (Date.parse(latest) - Date.parse(first) > maxRestartsSpan) {
@@ -116,6 +119,7 @@ function findPause(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
   if (requests.canaryResumed) return requests.canaryPause;
   const stored = causeOf(conditions, CANARY_PAUSED);
   if (stored && stored.reason !== MANUALLY_PAUSED) return stored;
+  if (evidence.weighed.pause) return evidence.weighed.pause;
   if (!strategy.autoPause.enabled) return requests.canaryPause;
   return (
     findStartFailure(evidence, pods) ??

@@ -18,6 +18,7 @@ export interface Observed {
   daemonSet: ExtendedDaemonSet;
   strategy: Strategy;
   now: number;
+  verdictInputs?: RolloutSnapshot['verdictInputs'];
   nodes: readonly Node[];
   replicaSets: ReplicaSet[];
   pods: Pod[];
@@ -64,6 +65,7 @@ export function observe(
     daemonSet,
     strategy,
     now,
+    verdictInputs: snapshot.verdictInputs,
     nodes,
     replicaSets,
     pods: own,

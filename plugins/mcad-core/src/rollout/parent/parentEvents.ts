@@ -2,7 +2,7 @@ import { ROLLOUT_STATES } from '../api/names';
 import type { RolloutStatus } from '../api/statusSchemas';
 import { causeOf } from '../conditions';
 import type { RolloutEvent } from '../snapshot';
-import { listNames, nameRevision } from '../wording';
+import { countNodes, listNames, nameRevision } from '../wording';
 import { explain } from './progress';
 import type { Stage } from './stage';
 
@@ -13,6 +13,13 @@ const normal = (reason: string, message: string): RolloutEvent => ({
   reason,
   message,
 });
+
+function waveEvents(before: Stored, { latest, canary }: Stage) {
+  const { wave = 1, waves, nodes = [] } = canary?.status ?? {};
+  if (wave <= (before?.canary?.wave ?? 1)) return [];
+  const message = `Wave ${wave} of ${waves} takes ${nameRevision(latest)} to ${countNodes(nodes.length)}`;
+  return [normal('WaveStarted', message)];
+}
 
 function canaryEvents(before: Stored, { latest, canary }: Stage) {
   if (!canary) return [];
@@ -73,6 +80,7 @@ export function parentEvents(
 ): RolloutEvent[] {
   return [
     ...canaryEvents(before, stage),
+    ...waveEvents(before, stage),
     ...updateEvents(before, after, stage),
     ...stallEvents(before, after),
   ];

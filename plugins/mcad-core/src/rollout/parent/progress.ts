@@ -85,9 +85,23 @@ function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
   return waitingFor(unready, reconciling('CanaryStarting', message), now);
 }
 
+function healthyProgress({ status, duration, hold }: CanaryRun, is: string) {
+  if (hold) {
+    return reconciling('AwaitingVerdict', `${is}, and waits for a verdict: ${hold}`);
+  }
+  if (duration !== undefined) {
+    const message = `${is}, and must stay so for ${formatDuration(duration)}`;
+    return reconciling('CanaryRunning', message);
+  }
+  return status.manualGate
+    ? reconciling('AwaitingGate', `${is}, and waits for a person to advance it`)
+    : reconciling('AwaitingPromotion', `${is}, and waits to be promoted`);
+}
+
 function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
-  const name = `The canary of ${nameRevision(stage.latest)}`;
-  const { wantedNodes = 0 } = run.status;
+  const { wantedNodes = 0, wave, waves } = run.status;
+  const subject = wave ? `Wave ${wave} of ${waves}` : 'The canary';
+  const name = `${subject} of ${nameRevision(stage.latest)}`;
   if (run.pause) {
     const message = `${name} is paused ${explain(run.pause)}`;
     const { canaryPause, canaryResumed } = stage.requests;
@@ -103,15 +117,9 @@ function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
     );
   }
   const healthy = `${name} is ready on ${countNodes(wantedNodes)}`;
-  const duration = observed.strategy.canary?.promotion?.duration;
   return (
     canaryStartProgress(observed, run, name) ??
-    (duration === undefined
-      ? reconciling('AwaitingPromotion', `${healthy}, and waits to be promoted`)
-      : reconciling(
-          'CanaryRunning',
-          `${healthy}, and must stay so for ${formatDuration(duration)}`,
-        ))
+    healthyProgress(run, healthy)
   );
 }
 

@@ -3,6 +3,7 @@ import type { Pod } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED, CANARY_PAUSED } from '../api/names';
 import type { RolloutCondition } from '../api/statusSchemas';
+import type { CanaryEvidence } from '../api/waveSchemas';
 import { conditionsFor } from '../canary/canaryConditions';
 import { noteEndedPods, type EndedPod } from '../canary/endedPods';
 import { judgeCanary } from '../canary/judgeCanary';
@@ -16,6 +17,7 @@ import type { Requests } from '../requests';
 import { findTarget } from '../revisions/replicaSets';
 import { nextDeadline } from '../snapshot';
 import type { CanaryStrategy } from '../strategy';
+import { weighVerdicts } from '../verdicts/weighVerdicts';
 import { slowStartPace } from './allowance';
 import { planRevision, type Plan } from './planRevision';
 
@@ -38,6 +40,7 @@ export interface Duty {
   /** Set while it is a canary. */
   canaryRevision?: number;
   endedPods?: EndedPod[];
+  evidence?: CanaryEvidence;
   plan?: Plan;
 }
 
@@ -58,7 +61,15 @@ export function canaryDuty(
   const slots = fleet.slots.filter(slot => slot.replicaSet === replicaSet);
   const conditions = conditionsFor(replicaSet, revision);
   const ended = noteEndedPods(replicaSet, revision, slots, now);
+  const weighed = weighVerdicts(observed, {
+    replicaSet,
+    revision,
+    wave: observed.daemonSet.status?.canary?.wave ?? 1,
+    fleet,
+    isResumed: requests.canaryResumed,
+  });
   const verdict = judgeCanary({
+    weighed,
     strategy,
     requests,
     conditions,
@@ -75,13 +86,14 @@ export function canaryDuty(
     isStopped: requests.frozen || verdict.failure !== undefined,
     isHeld: () => isStale || verdict.pause !== undefined,
   });
-  const deadline = nextDeadline([plan.deadline, verdict.deadline], now);
+  const deadline = nextDeadline([plan.deadline, verdict.deadline, weighed.deadline], now);
   return {
     replicaSet,
     role: verdict.failure ? 'canary-failed' : 'canary',
     slots,
     conditions: setFlags(verdict.conditions, NOT_ACTIVE, now),
     canaryRevision: revision.number,
+    evidence: weighed.evidence,
     endedPods: ended.length ? ended : undefined,
     plan: { ...plan, deadline },
   };
@@ -151,7 +163,9 @@ export function activeDuty(
     isStopped: requests.frozen,
     isHeld: holdOf(pass, replicaSet),
   });
-  return { replicaSet, role: 'active', slots, conditions, plan };
+  const passed = replicaSet.status?.evidence;
+  const evidence = passed && { ...passed, baselines: undefined };
+  return { replicaSet, role: 'active', evidence, slots, conditions, plan };
 }
 
 /** With no active revision to roll them back, a failed canary removes its own pods. */
@@ -192,6 +206,7 @@ export function idleDuty(pass: Pass, replicaSet: ReplicaSet): Duty {
     role: hasFailed ? 'canary-failed' : 'unknown',
     slots: [],
     conditions: setFlags(stored, flags, observed.now),
+    evidence: replicaSet.status?.evidence,
     plan: withdrawal(pass, replicaSet),
   };
 }

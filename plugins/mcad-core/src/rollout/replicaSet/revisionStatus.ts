@@ -96,6 +96,7 @@ export function revisionStatus(
       plan &&
       recordVacated(pass.observed, pass.fleet, stored?.vacated, plan.replace),
     endedPods: duty.endedPods,
+    evidence: duty.evidence,
     takingDown: takingDown.length ? takingDown.sort() : undefined,
     conditions: conditionsOf(pass, duty, outside),
   };

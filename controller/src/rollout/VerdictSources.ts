@@ -1,0 +1,159 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import {
+  canaryQueries,
+  keyOf,
+  noteAnswer,
+  sameJson,
+  type CanaryQuery,
+  type ExtendedDaemonSet,
+  type Node,
+  type QueryReading,
+  type VerdictInputs,
+} from '@mcad/core';
+import type { Options } from '../options/options';
+import { askPrometheus } from './askPrometheus';
+import { JobLedger } from './JobLedger';
+import type { RolloutCaches } from './RolloutCaches';
+
+/** A longer delay overflows a timer, which then fires at once. */
+const LONGEST_SLEEP = 2 ** 31 - 1;
+
+/** A canary with verdicts. */
+interface Watched {
+  countsJobs: boolean;
+  queries: CanaryQuery[];
+  readings: Map<string, QueryReading>;
+  polling: AbortController;
+}
+
+const verdictsOf = (daemonSet?: ExtendedDaemonSet) =>
+  daemonSet?.status?.canary && daemonSet.spec?.strategy?.canary?.verdicts;
+
+/** Gathers what verdicts need beside the caches. It does nothing while no canary has any. */
+export class VerdictSources {
+  private readonly watched = new Map<string, Watched>();
+  private ledger?: JobLedger;
+  private wake: (key: string) => void = () => {};
+
+  constructor(
+    private readonly options: Options,
+    private readonly caches: RolloutCaches,
+  ) {}
+
+  /** For one term as leader. Returns the way to stop. */
+  start(wake: (key: string) => void): () => void {
+    const { daemonSets, replicaSets, nodes } = this.caches;
+    this.wake = wake;
+    const subscriptions = [
+      daemonSets.onChange((was, is) => {
+        const either = is ?? was;
+        if (either) this.follow(keyOf(either), is);
+      }),
+      // The queries begin when the evidence says that the wave is ready.
+      replicaSets.onChange((was, is) => {
+        if (was?.status?.evidence?.since === is?.status?.evidence?.since) return;
+        for (const key of this.watched.keys()) this.follow(key, daemonSets.get(key));
+      }),
+      nodes.onChange((was, is) => this.onNode(was, is)),
+    ];
+    for (const each of daemonSets.list()) this.follow(keyOf(each), each);
+    return () => {
+      subscriptions.forEach(unsubscribe => unsubscribe());
+      for (const key of this.watched.keys()) this.follow(key, undefined);
+    };
+  }
+
+  inputsFor(key: string): VerdictInputs | undefined {
+    const watched = this.watched.get(key);
+    if (!watched) return undefined;
+    const ledger = watched.countsJobs ? this.ledger : undefined;
+    return {
+      readings: watched.readings,
+      jobEnds: ledger?.jobEnds,
+      isJobRunning: ledger?.isJobRunning,
+    };
+  }
+
+  private onNode(was?: Node, is?: Node): void {
+    if (this.watched.size === 0 || sameJson(was?.status, is?.status)) return;
+    for (const key of this.watched.keys()) this.wake(key);
+  }
+
+  private follow(key: string, daemonSet: ExtendedDaemonSet | undefined): void {
+    const verdicts = verdictsOf(daemonSet);
+    const before = this.watched.get(key);
+    if (daemonSet && verdicts) {
+      const queries = this.isWaveReady(daemonSet) ? canaryQueries(daemonSet) : [];
+      const countsJobs = Boolean(verdicts.jobFailures);
+      const isSame = before && sameJson(before.queries, queries);
+      if (!isSame) before?.polling.abort();
+      const watched = isSame ? before : this.begin(daemonSet, queries);
+      this.watched.set(key, { ...watched, countsJobs });
+    } else if (before) {
+      before.polling.abort();
+      this.watched.delete(key);
+    } else return;
+    this.keepLedger();
+  }
+
+  private isWaveReady({ metadata, status }: ExtendedDaemonSet): boolean {
+    const { replicaSet, revision, wave = 1 } = status?.canary ?? {};
+    const { evidence } =
+      this.caches.replicaSets.get(`${metadata.namespace}/${replicaSet}`)
+        ?.status ?? {};
+    return Boolean(
+      evidence?.since && evidence.revision === revision && evidence.wave === wave,
+    );
+  }
+
+  private keepLedger(): void {
+    const counting = () =>
+      [...this.watched].filter(([, each]) => each.countsJobs);
+    if (counting().length) {
+      this.ledger ??= new JobLedger(this.caches.pods, () =>
+        counting().forEach(([key]) => this.wake(key)),
+      );
+    } else {
+      this.ledger?.close();
+      this.ledger = undefined;
+    }
+  }
+
+  private begin(daemonSet: ExtendedDaemonSet, queries: CanaryQuery[]) {
+    const readings = new Map<string, QueryReading>();
+    const watched = { queries, readings, polling: new AbortController() };
+    for (const query of queries) void this.poll(daemonSet, query, watched);
+    return watched;
+  }
+
+  private async poll(
+    daemonSet: ExtendedDaemonSet,
+    query: CanaryQuery,
+    { readings, polling: { signal } }: Pick<Watched, 'readings' | 'polling'>,
+  ): Promise<void> {
+    while (!signal.aborted) {
+      const at = Date.now();
+      const answer = await this.ask(daemonSet, query, signal);
+      if (signal.aborted) return;
+      const before = readings.get(query.key);
+      readings.set(query.key, noteAnswer(query, before, { at, answer }));
+      this.wake(keyOf(daemonSet));
+      const delay = Math.min(query.interval, LONGEST_SLEEP);
+      await sleep(delay, undefined, { signal }).catch(() => {});
+    }
+  }
+
+  private async ask(
+    { metadata: { namespace = '' } }: ExtendedDaemonSet,
+    { query }: CanaryQuery,
+    signal: AbortSignal,
+  ) {
+    const { prometheusUrl, NSOPT } = this.options;
+    if (!NSOPT.includes(namespace)) {
+      return `is not run: an admin has not listed the namespace ${namespace} in --NSFLAG`;
+    }
+    return prometheusUrl
+      ? askPrometheus(prometheusUrl, query, signal)
+      : 'is not run: the controller has no --prometheus-url';
+  }
+}

@@ -1,0 +1,42 @@
+import type { Pod } from '../../kube';
+import type { CanaryEvidence } from '../api/waveSchemas';
+
+/** What one verdict says now. `Waiting` holds the wave, and `Tripped` pauses or fails it. */
+export type Finding = CanaryEvidence['verdicts'][number];
+
+/** A finding with what follows if it has tripped. */
+export interface Ruling extends Finding {
+  reason: string;
+  action: 'Pause' | 'Fail';
+  /** When time alone could change it. */
+  deadline?: number;
+}
+
+/** A pod of a job that ran to its end, and was not evicted, preempted or deleted. */
+export interface JobPodEnd {
+  job: string;
+  pod: Pod['metadata']['uid'];
+  node: string;
+  startedAt: number;
+  endedAt: number;
+  failed: boolean;
+}
+
+/** The latest answers to one query. */
+export interface QueryReading {
+  /** When the latest was asked for. */
+  at: number;
+  /** The value of each series, or why there is none. */
+  answer: number[] | string;
+  /** How many answers in a row were beyond the threshold. */
+  breaches: number;
+}
+
+/** What the controller has seen beside the roll-out's own objects. */
+export interface VerdictInputs {
+  jobEnds?: readonly JobPodEnd[];
+  /** Whether a job still has a pod that has not ended. */
+  isJobRunning?(job: string): boolean;
+  /** By the `key` of each query. */
+  readings?: ReadonlyMap<string, QueryReading>;
+}

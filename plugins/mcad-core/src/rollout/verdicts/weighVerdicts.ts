@@ -1,0 +1,132 @@
+import { trueCondition } from '../../kube';
+import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import { CANARY_FAILED } from '../api/names';
+import type { RevisionRecord } from '../api/statusSchemas';
+import type { CanaryEvidence, VerdictRules } from '../api/waveSchemas';
+import { conditionsFor } from '../canary/canaryConditions';
+import type { Cause } from '../conditions';
+import type { Observed } from '../fleet/observe';
+import { isSettled, type Fleet } from '../fleet/surveyFleet';
+import { nextDeadline } from '../snapshot';
+import { noteBaselines, packBaselines } from './baselines';
+import type { Ruling } from './findings';
+import { judgeJobs } from './jobVerdict';
+import { judgeNodeHealth, judgeResources } from './nodeVerdicts';
+import { judgeQuery, queryKey } from './queryVerdict';
+
+/** One wave of a canary. */
+export interface Hearing {
+  replicaSet: ReplicaSet;
+  revision: RevisionRecord;
+  wave: number;
+  fleet: Fleet;
+  /** A person has overruled the verdicts that pause. */
+  isResumed: boolean;
+}
+
+/** What follows from all of a canary's verdicts. */
+export interface Weighed {
+  evidence?: CanaryEvidence;
+  failure?: Cause;
+  pause?: Cause;
+  /** Why the wave may not end yet. */
+  hold?: string;
+  deadline?: number;
+}
+
+function gather(
+  observed: Observed,
+  rules: VerdictRules,
+  { replicaSet, revision, wave, fleet }: Hearing,
+  stored: Partial<CanaryEvidence>,
+) {
+  const { now, verdictInputs, strategy } = observed;
+  const slots = fleet.slots.filter(slot => slot.replicaSet === replicaSet);
+  const ofWave = stored.wave === wave ? stored : {};
+  const isReady = slots.length > 0 && slots.every(isSettled);
+  const watched = rules.nodeHealth || rules.resources ? slots : [];
+  return {
+    ...verdictInputs,
+    slots,
+    others: fleet.slots.filter(slot => slot.replicaSet !== replicaSet),
+    baselines: noteBaselines(observed, watched, stored.baselines),
+    suspects: stored.suspects ?? [],
+    stored: ofWave.jobs,
+    startedAt: revision.startedAt,
+    since: ofWave.since ?? (isReady ? new Date(now).toISOString() : undefined),
+    waves: strategy.canary?.waves?.length ?? 1,
+    now,
+  };
+}
+
+function hear(
+  observed: Observed,
+  rules: VerdictRules,
+  hearing: Hearing,
+  stored: Partial<CanaryEvidence>,
+) {
+  const { revision, wave } = hearing;
+  const facts = gather(observed, rules, hearing, stored);
+  const onNodes = [
+    ...(rules.nodeHealth ? [judgeNodeHealth(rules.nodeHealth, facts)] : []),
+    ...(rules.resources ? [judgeResources(rules.resources, facts)] : []),
+  ];
+  const onJobs = rules.jobFailures ? [judgeJobs(rules.jobFailures, facts)] : [];
+  const onQueries = (rules.prometheus ?? []).map(rule => {
+    const key = queryKey(rule, revision.number, wave);
+    return judgeQuery(rule, facts.readings?.get(key), facts);
+  });
+  // What paused the canary stays on record until a person has seen it.
+  const latched = (ruling: Ruling): Ruling => {
+    const before = stored.verdicts?.find(({ name }) => name === ruling.name);
+    const isLatched =
+      before?.state === 'Tripped' &&
+      (!hearing.isResumed || ruling.state === 'Tripped');
+    return isLatched ? { ...ruling, ...before } : ruling;
+  };
+  const rulings = [...onNodes, ...onJobs, ...onQueries].map(latched);
+  const suspects = onNodes.flatMap(each => each.suspects);
+  const evidence: CanaryEvidence = {
+    revision: revision.number,
+    wave,
+    since: facts.since,
+    verdicts: rulings.map(({ name, state, message }) => ({
+      name,
+      state,
+      message,
+    })),
+    suspects: suspects.length ? suspects : undefined,
+    jobs: onJobs[0]?.jobs,
+    baselines: facts.baselines.size ? packBaselines(facts.baselines) : undefined,
+  };
+  return { rulings, evidence };
+}
+
+/** Applies the verdicts. Both loops do, so that one which is about to be stored already holds the wave. */
+export function weighVerdicts(observed: Observed, hearing: Hearing): Weighed {
+  const rules = observed.strategy.canary?.verdicts;
+  if (!rules) return {};
+  const { replicaSet, revision, isResumed } = hearing;
+  const kept = replicaSet.status?.evidence;
+  const stored = kept?.revision === revision.number ? kept : undefined;
+  if (trueCondition(conditionsFor(replicaSet, revision), CANARY_FAILED)) {
+    return { evidence: stored };
+  }
+  const { rulings, evidence } = hear(observed, rules, hearing, stored ?? {});
+  const tripped = (action: Ruling['action']) => {
+    const found = rulings.find(
+      each => each.state === 'Tripped' && each.action === action,
+    );
+    return found && { reason: found.reason, message: found.message };
+  };
+  return {
+    evidence,
+    failure: tripped('Fail'),
+    pause: isResumed ? undefined : tripped('Pause'),
+    hold: rulings.find(({ state }) => state === 'Waiting')?.message,
+    deadline: nextDeadline(
+      rulings.map(({ deadline }) => deadline),
+      observed.now,
+    ),
+  };
+}
