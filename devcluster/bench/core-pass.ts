@@ -40,7 +40,7 @@ const podSpec = (requests, more = {}) => ({
   ...more,
 });
 
-function wrapperOf(name, { team, priority, pods, spec, age = 0 }) {
+function wrapperOf(name, { team, priority, pods, spec, age = 0, limit }) {
   const generictemplate = {
     apiVersion: 'batch/v1',
     kind: 'Job',
@@ -50,11 +50,15 @@ function wrapperOf(name, { team, priority, pods, spec, age = 0 }) {
   const creationTimestamp = new Date(START - age * 1000).toISOString();
   return {
     metadata: metadata(name, { namespace: `team-${team}`, creationTimestamp }),
-    spec: { priority, resources: { GenericItems: [{ generictemplate }] } },
+    spec: {
+      priority,
+      resources: { GenericItems: [{ generictemplate }] },
+      schedulingSpec: limit && { dispatchDuration: { limit } },
+    },
   };
 }
 
-function treeOf(gpus) {
+function treeOf(gpus, share) {
   const subtree = (name, parent, children) => ({
     metadata: metadata(name, {
       namespace: 'kube-system',
@@ -65,7 +69,7 @@ function treeOf(gpus) {
   const leaves = Array.from({ length: TEAMS }, (_, team) => ({
     name: `team-${team}`,
     namespaces: [`team-${team}`],
-    quotas: { requests: { [GPU]: gpus / TEAMS } },
+    quotas: { requests: { [GPU]: share } },
   }));
   const root = { name: 'root', quotas: { requests: { [GPU]: gpus } } };
   return [subtree('root', undefined, [root]), subtree('teams', 'root', leaves)];
@@ -101,6 +105,7 @@ function clusterOf(size) {
         priority: pick([4, 5, 6]),
         pods: 4,
         spec: podSpec(work),
+        limit: size.nodes * 2 + 3600 + ((i * 7919) % 3600),
       }),
       status: {
         state: 'Running',
@@ -147,6 +152,7 @@ function clusterOf(size) {
       pods: pick([1, 2, 4, 16, 64]),
       spec: podSpec(requests, { nodeSelector }),
       age: size.waiting - submitted,
+      limit: 86_400,
     });
   };
   const waiting = Array.from({ length: size.waiting }, submission);
@@ -192,14 +198,43 @@ const CHANGE_KINDS = {
   },
 };
 
-function measure(size, isShared) {
+/** The first in line needs 64 whole nodes, and 48 have drained, so most of the others are kept back. */
+function reserve(planner, { pods }, context) {
+  const spec = podSpec({ cpu: '64', memory: '512Gi', [GPU]: '8' });
+  const first = stored(
+    wrapperOf('first', {
+      team: 0,
+      priority: 4,
+      pods: 64,
+      spec,
+      age: 1e6,
+      limit: 3600,
+    }),
+  );
+  planner.noteWrapper(first.metadata.uid, first);
+  for (const {
+    metadata: { uid, labels },
+  } of pods.slice(300 * 8, 348 * 8)) {
+    planner.notePod(uid, undefined);
+    planner.noteWrapper(labels[WRAPPER_UID_LABEL], undefined);
+  }
+  const { reservation, admitted } = planner.plan(context, START);
+  if (reservation?.holder.name !== 'first' || admitted.length > 0)
+    throw new Error('no room is held for the first in line');
+}
+
+function measure(size, { isShared, reserveAfter }) {
+  const gpus = size.nodes * 8;
+  // Owners pass the reservation of a wrapper that would borrow, and would fill the drained nodes.
+  const share = reserveAfter ? gpus : gpus / TEAMS;
   const context = {
     settings: {
       admitBy: 'capacity',
       preemption: isShared,
       dynamicPriority: false,
+      reserveAfter,
     },
-    forest: readForest(isShared ? treeOf(size.nodes * 8) : [], ['kube-system']),
+    forest: readForest(isShared ? treeOf(gpus, share) : [], ['kube-system']),
     caps: readPriorityCaps([]),
     resourceQuotas: [],
     policy: { required: false, trustEarlier: false },
@@ -215,6 +250,7 @@ function measure(size, isShared) {
   };
   for (let run = 1; run < COLD_RUNS; run++) startCold();
   const { cluster, planner } = startCold();
+  if (reserveAfter) reserve(planner, cluster, context);
   for (const [kind, change] of Object.entries(CHANGE_KINDS)) {
     times[kind] = Array.from({ length: CHANGES }, (_, i) => {
       change(planner, cluster, i);
@@ -228,18 +264,19 @@ const tenth = Object.fromEntries(
   Object.entries(FULL).map(([what, count]) => [what, count / 10]),
 );
 
+const MODES = {
+  Without: {},
+  'With quota and preemption': { isShared: true },
+  'With a reservation': { reserveAfter: 600_000 },
+  'With all three': { isShared: true, reserveAfter: 600_000 },
+};
+
 benchmark(async () => {
-  for (const isShared of [false, true]) {
-    const [small, full] = [tenth, FULL].map(size => measure(size, isShared));
+  for (const [title, mode] of Object.entries(MODES)) {
+    const [small, full] = [tenth, FULL].map(size => measure(size, mode));
     const kinds = Object.keys(full);
     printTable([
-      [
-        isShared ? 'With quota and preemption' : 'Without',
-        'A tenth, ms',
-        'Full size, ms',
-        'Slowest, ms',
-        'Growth',
-      ],
+      [title, 'A tenth, ms', 'Full size, ms', 'Slowest, ms', 'Growth'],
       ...kinds.map(kind => {
         const [before, after] = [small[kind], full[kind]].map(median);
         return [kind, before, after, Math.max(...full[kind]), after / before];

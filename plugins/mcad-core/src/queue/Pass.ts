@@ -172,6 +172,8 @@ export class Pass implements Referee {
       kin.pass = this.state.passes;
       kin.refusedUpTo = -Infinity;
       kin.waiting = undefined;
+      kin.boundBy = undefined;
+      kin.keptBackBy = undefined;
     }
     if (this.reserver.wants(contender)) return false;
     const isHopeless = ownPriority <= kin.refusedUpTo && !hasClaim;

@@ -26,10 +26,7 @@ function wayAvoiding(wrapper: Wrapper, avoidNodes: string[]): Way | undefined {
 }
 
 export class Gate {
-  /** Those that have found no room beside the held room. Only a time limit gets one of them in. */
-  readonly keptBack = new Set<Kin>();
   private readonly crowdedOut = new Set<string>();
-  private readonly bound = new Set<Kin>();
   private readonly gap: number;
   private readonly level: number;
   /** How far each kin would have to borrow, until the use changes. */
@@ -47,13 +44,13 @@ export class Gate {
   /** Whether it comes after the holder, in the order in which a pass gives out turns. */
   binds(contender: Contender): boolean {
     const isBound = this.hasBound(contender) || this.comesLater(contender);
-    if (isBound && !contender.hasClaim) this.bound.add(contender.kin);
+    if (isBound && !contender.hasClaim) contender.kin.boundBy = this;
     return isBound;
   }
 
   /** Kin take their turns in order, so once one is bound, the rest are. */
   hasBound({ kin, hasClaim }: Contender): boolean {
-    return !hasClaim && this.bound.has(kin);
+    return !hasClaim && kin.boundBy === this;
   }
 
   private comesLater(contender: Contender): boolean {

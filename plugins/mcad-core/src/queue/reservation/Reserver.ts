@@ -107,7 +107,7 @@ export class Reserver {
     const { gate } = this;
     if (!gate || this.isStale) return this.isBlocked;
     return (
-      gate.keptBack.has(contender.kin) &&
+      contender.kin.keptBackBy === gate &&
       contender !== gate.holder &&
       !contender.hasClaim &&
       !gate.endsInTime(contender)
@@ -130,11 +130,11 @@ export class Reserver {
   /** How it may start in free room. One that is ahead of the holder spares the held room if it can. */
   wayIn(contender: Contender): Way | undefined {
     const gate = this.gateFor(contender);
-    gate?.keptBack.delete(contender.kin);
+    if (gate) contender.kin.keptBackBy = undefined;
     if (!gate || !this.judge.fits(contender.kin)) return ANY_ROOM;
     const beside = gate.beside(contender, this.judge.podSetsOf(contender));
     if (!gate.binds(contender)) return beside ?? ANY_ROOM;
-    if (!beside) gate.keptBack.add(contender.kin);
+    if (!beside) contender.kin.keptBackBy = gate;
     return beside && !beside.backfill
       ? beside
       : (gate.through(contender) ?? beside);
@@ -162,7 +162,7 @@ export class Reserver {
 
   /** Whether it would have fitted at its turn, so that a member with a shorter limit may yet start. */
   hasKeptBack(kin: Kin): boolean {
-    return this.gate?.keptBack.has(kin) ?? false;
+    return this.gate !== undefined && kin.keptBackBy === this.gate;
   }
 
   /** Undefined unless the order alone keeps it out. */

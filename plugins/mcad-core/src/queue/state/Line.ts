@@ -22,6 +22,10 @@ export interface Kin {
   /** None of them with this priority or less can start. */
   refusedUpTo: number;
   waiting?: Waiting;
+  /** The reservation that they come after. Marks are quicker than sets over a long line. */
+  boundBy?: object;
+  /** The one beside which they found no room, so that only a time limit gets one of them in. */
+  keptBackBy?: object;
 }
 
 export interface Waiter extends Rank {
@@ -219,6 +223,8 @@ export class Line {
         pass: 0,
         refusedUpTo: 0,
         waiting: undefined,
+        boundBy: undefined,
+        keptBackBy: undefined,
       };
       this.kins.set(key, kin);
     }
