@@ -140,5 +140,9 @@ rollouts:
   # Also roll out templates that were stored before the policy was, and are not yet deployed.
   trustExistingRollouts: false
 
+  # The namespaces whose roll-outs may taint nodes, requeue jobs and query Prometheus.
+  # The controller may change nodes only if there is one.
+  privilegedNamespaces: []
+
   # Lets holders of the built-in `view` role read roll-outs, as they can DaemonSets.
   aggregateToView: true

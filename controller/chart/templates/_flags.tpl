@@ -48,6 +48,9 @@
 - --enable-rollouts={{ .Values.rollouts.enabled }}
 - --require-policy={{ $requirePolicy }}
 - --trust-existing-rollouts={{ .Values.rollouts.trustExistingRollouts }}
+{{- with .Values.rollouts.privilegedNamespaces }}
+- --privileged-rollout-namespaces={{ join "," . }}
+{{- end }}
 {{- end }}
 {{- if .Values.queue.enabled }}
 {{ include "mcad.queueFlags" . }}

@@ -32,7 +32,7 @@ rules:
     verbs: [get, list, watch, create, update]
   - apiGroups: ['']
     resources: [nodes]
-    verbs: [list, watch]
+    verbs: [list, watch{{ if .Values.rollouts.privilegedNamespaces }}, patch{{ end }}]
   - apiGroups: ['']
     resources: [events]
     verbs: [create]

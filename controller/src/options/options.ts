@@ -116,6 +116,10 @@ const FLAGS = {
     false,
     'Also roll out templates that were stored before the policy was in force.',
   ),
+  privilegedRolloutNamespaces: listFlag(
+    '',
+    'The namespaces whose roll-outs may taint nodes, requeue jobs and query Prometheus.',
+  ),
   logLevel: choiceFlag(
     ['debug', 'info', 'warn', 'error'],
     'info',

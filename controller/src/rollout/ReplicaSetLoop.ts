@@ -9,6 +9,7 @@ import {
 } from '@mcad/core';
 import { labelledRollout } from '../runtime/Caches';
 import type { CachedWrites } from './CachedWrites';
+import { IdleCheck } from './IdleCheck';
 import { RolloutLoop, type Memory } from './RolloutLoop';
 import { sendAll, type PodWrite } from './sendAll';
 
@@ -47,6 +48,13 @@ export class ReplicaSetLoop extends RolloutLoop {
       snapshot = latest;
       decision = decide(snapshot, memory);
     }
+    const idleCheck = new IdleCheck(this.runtime.client);
+    while (await idleCheck.readFor(decision)) {
+      const latest = this.caches.snapshot(key);
+      if (!latest) return undefined;
+      snapshot = idleCheck.over(latest);
+      decision = decide(snapshot, memory);
+    }
     const { errors, wasRefused, isStored } = await this.act(
       snapshot,
       decision,
@@ -58,6 +66,7 @@ export class ReplicaSetLoop extends RolloutLoop {
     if (failures.length) throw failures[0];
     if (!isStored) return undefined;
     if (wasRefused || decision.rehearsePods.length) this.queue.add(key);
+    await this.requeue(decision, memory.writes);
     return earliest(memory.unwritten.dueAt, decision.deadline);
   }
 
@@ -92,6 +101,21 @@ export class ReplicaSetLoop extends RolloutLoop {
       wasRefused: first.wasRefused || second.wasRefused,
       isStored,
     };
+  }
+
+  private async requeue(
+    { requeueWrappers }: RolloutPodsDecision,
+    writes: CachedWrites,
+  ) {
+    for (const { wrapper, patch } of requeueWrappers) {
+      const cache = this.caches
+        .wrapperCaches()
+        .find(
+          each =>
+            each.get(keyOf(wrapper))?.metadata.uid === wrapper.metadata.uid,
+        );
+      if (cache) await writes.patch(cache, wrapper, patch);
+    }
   }
 
   /** False if a replica set has changed, which wakes the loop again. */

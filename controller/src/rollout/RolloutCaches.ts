@@ -1,13 +1,17 @@
 import type { WatchCache } from '@mcad/client';
 import {
+  APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
+  holderOf,
   keyOf,
+  readWrapper,
   ROLLOUT_ANNOTATIONS,
   ROLLOUT_POD_TEMPLATES,
   ROLLOUT_POLICY_NAME,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
   slimMetadata,
+  type AppWrapper,
   type ExtendedDaemonSet,
   type ExtendedDaemonSetReplicaSet as ReplicaSet,
   type ExtendedDaemonsetSetting as Setting,
@@ -49,11 +53,17 @@ export class RolloutCaches {
   /** Undefined when an admin has chosen to do without it. */
   readonly policy?: PolicyWatch;
   private readonly options: Options;
+  /** Those of the queue, if it runs. */
+  readonly wrapperCaches: () => WatchCache<AppWrapper>[];
+  private readonly taintsSeenAt = new Map<string, number>();
 
   constructor({ caches, options }: Runtime) {
     this.options = options;
     this.daemonSets = caches.add<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS, {
-      indexes: { replaces: replacedDaemonSet },
+      indexes: {
+        replaces: replacedDaemonSet,
+        busyPolicy: ({ spec }) => spec?.strategy?.busyNodes?.policy,
+      },
     });
     this.replicaSets = caches.add(ROLLOUT_REPLICA_SETS, {
       indexes: { namespace: ({ metadata }) => metadata.namespace },
@@ -66,6 +76,10 @@ export class RolloutCaches {
     });
     this.pods = caches.pods;
     this.nodes = caches.nodes;
+    this.wrapperCaches = () => caches.ofKind(APP_WRAPPERS.kind);
+    this.nodes.onChange((was, is) =>
+      this.noteTaint((is ?? was)?.metadata.name ?? '', is),
+    );
     if (options.requirePolicy) {
       this.policy = watchPolicy(caches, ROLLOUT_POLICY_NAME);
     }
@@ -82,6 +96,24 @@ export class RolloutCaches {
       replicaSet && parentOfReplicaSet(replicaSet),
       ...heirs.map(keyOf),
     ];
+  }
+
+  private forBusyNodes({ spec }: ExtendedDaemonSet) {
+    if (!spec?.strategy?.busyNodes) return undefined;
+    const wrappers = this.wrapperCaches().flatMap(cache => cache.list());
+    return {
+      work: {
+        pods: this.pods.list(),
+        wrappers: wrappers.map(each => readWrapper(each)),
+      },
+      taintsSeenAt: this.taintsSeenAt,
+    };
+  }
+
+  private noteTaint(name: string, node: Node | undefined): void {
+    if (!node || holderOf(node) === undefined) this.taintsSeenAt.delete(name);
+    else if (!this.taintsSeenAt.has(name))
+      this.taintsSeenAt.set(name, Date.now());
   }
 
   snapshot(key: string): RolloutSnapshot | undefined {
@@ -105,6 +137,9 @@ export class RolloutCaches {
       nodes: this.nodes.list(),
       settings: this.settings.byIndex('parent', key),
       podTemplate: this.podTemplates.get(key),
+      isPrivileged:
+        this.options.privilegedRolloutNamespaces.includes(namespace),
+      ...this.forBusyNodes(daemonSet),
       policy: {
         required: this.options.requirePolicy,
         trustEarlier: this.options.trustExistingRollouts,

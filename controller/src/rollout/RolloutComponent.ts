@@ -45,6 +45,9 @@ export class RolloutComponent implements Component {
     const gauges = addRolloutGauges(runtime, this.caches);
     this.metricsRoutes = { '/ksmetrics': metricsRoute(gauges) };
     const rights = [...RIGHTS, ...(this.caches.policy?.rights ?? [])];
+    if (runtime.options.privilegedRolloutNamespaces.length) {
+      rights.push(...rightsTo(['patch'], NODES));
+    }
     this.requirements = { crds: CRDS, rights };
   }
 

@@ -1,6 +1,7 @@
 // The roll-outs' loops for one term as leader, and which change wakes which of them.
 import type { WatchCache } from '@mcad/client';
 import {
+  hasPodEnded,
   keyOf,
   nodeChangeAffectsRollouts,
   sameJson,
@@ -12,6 +13,7 @@ import type { Runtime } from '../runtime/Component';
 import { whenAborted } from '../runtime/signals';
 import type { WorkQueue } from '../runtime/WorkQueue';
 import { Gatherer } from './Gatherer';
+import { HoldKeeper } from './HoldKeeper';
 import { ParentLoop } from './ParentLoop';
 import { ReplicaSetLoop } from './ReplicaSetLoop';
 import {
@@ -30,6 +32,9 @@ const isReady = (pod?: Pod) =>
 /** A pod that has gone frees its node, and one that turns ready frees some of the budget. */
 const opensTheWay = (previous?: Pod, current?: Pod) =>
   !current || (isReady(current) && !isReady(previous));
+
+const occupiedNode = (pod?: Pod) =>
+  pod && !hasPodEnded(pod) ? pod.spec.nodeName : undefined;
 
 /** A change of the spec shows in the generation. */
 const onlyStatusChanged = (
@@ -51,6 +56,7 @@ export class RolloutTerm {
   private readonly parents: ParentLoop;
   private readonly replicaSets: ReplicaSetLoop;
   private readonly settings: WorkQueue;
+  private readonly holds: HoldKeeper;
   private readonly gatherers = [
     new Gatherer(key => this.parents.queue.add(key), PARENT_REST_MS),
     new Gatherer(key => this.replicaSets.queue.add(key)),
@@ -63,17 +69,24 @@ export class RolloutTerm {
     this.parents = new ParentLoop(runtime, caches);
     this.replicaSets = new ReplicaSetLoop(runtime, caches);
     this.settings = settingsLoop(runtime, caches);
+    this.holds = new HoldKeeper(runtime, caches);
   }
 
   async run(term: AbortSignal): Promise<void> {
     const all = this.runtime.caches;
-    const queues = [this.parents.queue, this.replicaSets.queue, this.settings];
+    const queues = [
+      this.parents.queue,
+      this.replicaSets.queue,
+      this.holds.queue,
+      this.settings,
+    ];
     // Nothing is decided from caches that may be out of date.
     const pauseIfCutOff = () =>
       queues.forEach(each => each.setPaused(!all.connected));
     const subscriptions = [
       all.onConnectionChange(pauseIfCutOff),
       ...this.subscribe(),
+      ...this.holds.start(),
     ];
     pauseIfCutOff();
     this.wakeAll();
@@ -104,6 +117,12 @@ export class RolloutTerm {
         const key = !was && is && parentOfReplicaSet(is);
         if (key) this.parents.queue.add(key);
       }),
+      ...caches.wrapperCaches().map(cache =>
+        cache.onChange((was, is) => {
+          if (was?.status?.mcad?.phase !== is?.status?.mcad?.phase)
+            this.wakeWaiting();
+        }),
+      ),
       caches.pods.onChange((was, is) => this.onPod(was, is)),
       onEither(caches.settings, setting => {
         this.settings.add(parentOfSetting(setting));
@@ -120,6 +139,7 @@ export class RolloutTerm {
   }
 
   private onPod(previous?: Pod, current?: Pod): void {
+    if (occupiedNode(previous) !== occupiedNode(current)) this.wakeWaiting();
     const keys = [previous, current].flatMap(pod =>
       pod ? this.caches.parentsOfPod(pod) : [],
     );
@@ -127,6 +147,14 @@ export class RolloutTerm {
       this.wakeSoon(key);
       if (key && opensTheWay(previous, current))
         this.replicaSets.queue.add(key);
+    }
+  }
+
+  /** The roll-outs that may be waiting for jobs. */
+  private wakeWaiting(): void {
+    for (const each of this.caches.daemonSets.byIndex('busyPolicy', 'Wait')) {
+      if (!trueCondition(each.status?.conditions, 'Ready'))
+        this.wakeSoon(keyOf(each));
     }
   }
 

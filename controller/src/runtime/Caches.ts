@@ -89,6 +89,12 @@ export class Caches {
     return cache;
   }
 
+  /** The caches that any component has added for a kind, in whichever group. */
+  ofKind<T extends KubeObject>(kind: string): WatchCache<T>[] {
+    const found = this.all.filter(({ type }) => type.kind === kind);
+    return found as unknown as WatchCache<T>[];
+  }
+
   get synced(): boolean {
     return this.all.every(cache => cache.synced);
   }

@@ -1,3 +1,4 @@
 export * from './eligibility';
 export * from './podRequests';
 export * from './resources';
+export { HOLD_TAINT, holderOf, holdTaint } from './holdTaint';

@@ -2,7 +2,13 @@
 import type { Shortfall, Waiting } from '../appwrapper/api';
 import { totalRequests, type PodSet } from '../appwrapper/model';
 import { sameJson, type Node } from '../kube';
-import { countRuledOut, describeRuledOut, recovered } from './exclusions';
+import { holderOf } from '../placement';
+import {
+  causeOfExclusion,
+  countRuledOut,
+  describeRuledOut,
+  recovered,
+} from './exclusions';
 import { RecentCache } from './RecentCache';
 import { Nodes, Room, slotsFor, type Misfit, type NodeRoom } from './room';
 import { describeShortfalls, shortfallsOf } from './shortfalls';
@@ -53,12 +59,15 @@ export class Diagnosis {
   private readonly emptyCluster = new Room(new Nodes());
   private never = newCache<Waiting | false>();
   private ruledOut = newCache<Waiting['ruledOut'] | false>();
+  private readonly held = new Map<string, Node>();
 
   constructor(private readonly room: Room) {}
 
   noteNode(name: string, node: Node | undefined): void {
     const { nodes } = this.emptyCluster;
     this.ruledOut = newCache();
+    if (node && holderOf(node)) this.held.set(name, node);
+    else this.held.delete(name);
     if (sameJson(nodes.nodeNamed(name), node && recovered(node))) return;
     nodes.setNode(name, node && recovered(node));
     this.never = newCache();
@@ -83,7 +92,8 @@ export class Diagnosis {
             ? countRuledOut(nodes, [homeless], 'all')
             : countRuledOut(nodes, podSets, 'largeEnough')) ?? false,
       ) || undefined;
-    const causes = ruledOut && describeRuledOut(ruledOut);
+    const causes =
+      ruledOut && describeRuledOut(ruledOut, this.holdersFor(podSets));
     if (homeless) {
       const message = `No node can take its pods: ${causes ?? 'the cluster has no nodes'}.`;
       return { reason: 'NoEligibleNode', ruledOut, message };
@@ -94,6 +104,14 @@ export class Diagnosis {
     if (!ruledOut) return waiting;
     const message = `${waiting.message} Nodes ruled out: ${causes}.`;
     return { ...waiting, message, ruledOut };
+  }
+
+  /** The roll-outs that hold nodes which these pods could otherwise use. */
+  private holdersFor(podSets: readonly PodSet[]): string[] {
+    const holders = [...this.held.values()]
+      .filter(node => podSets.some(s => causeOfExclusion(s, node) === 'held'))
+      .flatMap(node => holderOf(node) ?? []);
+    return [...new Set(holders)].sort();
   }
 
   private neverFits(podSets: readonly PodSet[]): Waiting | undefined {

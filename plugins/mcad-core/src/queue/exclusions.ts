@@ -2,6 +2,8 @@
 import type { PodSet } from '../appwrapper/model';
 import { memoizeByObject, type Node } from '../kube';
 import {
+  HOLD_TAINT,
+  holderOf,
   isNodeReady,
   raiseResources,
   whyNotStart,
@@ -15,13 +17,14 @@ const CAUSE_WORDS = {
   taint: 'with a taint that it does not tolerate',
   notReady: 'not ready',
   cordoned: 'cordoned',
+  held: 'held for an update',
 };
 type Cause = keyof typeof CAUSE_WORDS;
 
-/** A node as it will be once it is ready and uncordoned again. */
+/** A node as it will be once it is ready, uncordoned and released again. */
 export const recovered = memoizeByObject((node: Node): Node => {
   const taints = node.spec?.taints?.filter(
-    ({ key }) => !key.startsWith('node.kubernetes.io/'),
+    ({ key }) => !key.startsWith('node.kubernetes.io/') && key !== HOLD_TAINT,
   );
   const conditions = [{ type: 'Ready', status: 'True' }];
   return {
@@ -40,13 +43,21 @@ export function causeOfExclusion(set: PodSet, node: Node): Cause | undefined {
   const lasting = whyNot(recovered(node));
   if (lasting) return lasting;
   if (!isNodeReady(node)) return 'notReady';
-  return node.spec?.unschedulable ? 'cordoned' : whyNot(node);
+  if (node.spec?.unschedulable) return 'cordoned';
+  return holderOf(node) === undefined ? whyNot(node) : 'held';
 }
 
-export function describeRuledOut(ruledOut: Record<string, number>): string {
+export function describeRuledOut(
+  ruledOut: Record<string, number>,
+  holders: string[] = [],
+): string {
+  const by = holders.length ? ` by the roll-out ${holders.join(' and ')}` : '';
   return Object.entries(CAUSE_WORDS)
     .filter(([cause]) => ruledOut[cause])
-    .map(([cause, words]) => `${ruledOut[cause]} ${words}`)
+    .map(
+      ([cause, words]) =>
+        `${ruledOut[cause]} ${words}${cause === 'held' ? by : ''}`,
+    )
     .join(', ');
 }
 

@@ -79,3 +79,11 @@ export { planWaves, type PlannedWave } from './canary/planWaves';
 export type { JobPodEnd, QueryReading, VerdictInputs } from './verdicts/findings';
 export { jobOfPod, jobPodEnd } from './verdicts/jobPods';
 export { canaryQueries, noteAnswer, QUERY_TIMEOUT, type CanaryQuery } from './verdicts/queryVerdict';
+export {
+  findBusyNodes,
+  type BusyNode,
+  type ClusterWork,
+} from './busy/findBusyNodes';
+export { holdPatch, wantedHolds } from './busy/holdTaints';
+export type { RequeueRequest } from './busy/requeueRequests';
+export type { BusyStatus } from './busy/schemas';

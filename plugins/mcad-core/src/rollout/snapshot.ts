@@ -6,6 +6,7 @@ import type {
   ExtendedDaemonsetSetting,
 } from './api/kinds';
 import type { VerdictInputs } from './verdicts/findings';
+import type { ClusterWork } from './busy/findBusyNodes';
 
 /** What the API server said, and when to ask again. */
 export interface PodRefusal {
@@ -32,6 +33,12 @@ export interface RolloutSnapshot {
   policy?: PolicyGate;
   /** The ends of jobs and the answers to queries, for a canary with verdicts. */
   verdictInputs?: VerdictInputs;
+  /** Needed only with `strategy.busyNodes`. Without it, every node is idle. */
+  work?: ClusterWork;
+  /** Whether an admin lets its namespace taint nodes, requeue jobs and query Prometheus. */
+  isPrivileged?: boolean;
+  /** Since when each held node has been seen with its taint. */
+  taintsSeenAt?: ReadonlyMap<string, number>;
 }
 
 /** An Event to record once the status that it tells of is written. */

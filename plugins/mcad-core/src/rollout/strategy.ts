@@ -7,6 +7,7 @@ import {
   type Unchecked,
 } from './api/validation';
 import type { VerdictRules } from './api/waveSchemas';
+import { toBusyStrategy, type BusyStrategy } from './busy/busyStrategy';
 
 type Spec = z.output<typeof daemonSetSpecSchema>;
 type CountOrPercentage = number | string;
@@ -42,6 +43,7 @@ export interface Strategy {
   maxCreations: number;
   slowStart: { interval: number; increase: CountOrPercentage };
   canary?: CanaryStrategy;
+  busyNodes?: BusyStrategy;
 }
 
 const lengthOf = (text: string | undefined) =>
@@ -95,6 +97,8 @@ export function readStrategy(
   return {
     strategy: {
       selector: spec.selector,
+      busyNodes:
+        spec.strategy.busyNodes && toBusyStrategy(spec.strategy.busyNodes),
       historyLimit: spec.revisionHistoryLimit,
       period: lengthOf(reconcileFrequency),
       maxUnavailable: rollingUpdate.maxUnavailable,

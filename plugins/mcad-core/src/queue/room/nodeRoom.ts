@@ -5,6 +5,7 @@ import {
   type Pod,
 } from '../../kube';
 import {
+  holderOf,
   isNodeReady,
   podRequests,
   readResources,
@@ -48,7 +49,11 @@ export const allocatableOf = memoizeByObject((node: Node) =>
 
 /** Whether a node takes new pods at all. */
 export function isUsable(node: Node): boolean {
-  return isNodeReady(node) && !node.spec?.unschedulable;
+  return (
+    isNodeReady(node) &&
+    !node.spec?.unschedulable &&
+    holderOf(node) === undefined
+  );
 }
 
 /** How many more pods of one size a node has room for. */

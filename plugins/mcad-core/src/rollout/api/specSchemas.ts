@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { parseDuration } from '../../kube';
+import { busyNodesSchema } from '../busy/schemas';
 import { podTemplateSchema, resourcesSchema } from './podTemplateSchema';
 import {
   celRules,
@@ -158,6 +159,9 @@ export const daemonSetSpecSchema = z.object({
         .default('10s')
         .describe('The period of the creation allowance.'),
       rollingUpdate: rollingUpdateSchema.prefault({}),
+      busyNodes: busyNodesSchema
+        .optional()
+        .describe('Spares the nodes that run jobs.'),
       canary: canarySchema
         .optional()
         .describe('Tries each new template on a few nodes first.'),

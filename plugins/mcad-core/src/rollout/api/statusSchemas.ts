@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { busyStatusSchema } from '../busy/schemas';
 import { keyedBy, stringSet } from './schemaParts';
 import { evidenceSchema } from './waveSchemas';
 
@@ -23,6 +24,7 @@ const common = {
   ready: count,
   available: count,
   ignoredUnresponsiveNodes: count,
+  busyNodes: busyStatusSchema.optional(),
   conditions: z.array(conditionSchema).meta(keyedBy('type')).optional(),
 };
 

@@ -130,6 +130,10 @@ export function checkDaemonSet({ metadata, spec }: Unchecked) {
         : [mayEnd]),
       ...selectorProblems('spec.selector', selector),
       ...selectorProblems(
+        'spec.strategy.busyNodes.podSelector',
+        strategy.busyNodes?.podSelector,
+      ),
+      ...selectorProblems(
         'spec.strategy.canary.nodeSelector',
         strategy.canary?.nodeSelector,
       ),

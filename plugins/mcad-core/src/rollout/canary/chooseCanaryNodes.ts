@@ -135,6 +135,7 @@ export function chooseCanaryNodes(
     ...claim(each),
     each.node.spec?.unschedulable === true,
     each.broken,
+    observed.busyOn(each.node.metadata.name)?.until ?? 0,
     each.restarts,
     each.node.metadata.name,
   ]);

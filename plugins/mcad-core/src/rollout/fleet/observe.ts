@@ -5,6 +5,7 @@ import type {
 } from '../api/kinds';
 import { ROLLOUT_LABELS } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
+import { findBusyNodes, type BusyNode } from '../busy/findBusyNodes';
 import { groupBy } from '../ordering';
 import { agentSpec } from '../pods/newPod';
 import { overridesReader, type Overrides } from '../pods/overrides';
@@ -34,6 +35,10 @@ export interface Observed {
   vacatedAt(replicaSet: ReplicaSet, node: Node): string | undefined;
   refusalOf(subject: string): PodRefusal | undefined;
   isAccepted(subject: string): boolean;
+  isPrivileged: boolean;
+  /** Always undefined without `strategy.busyNodes`. */
+  busyOn(node: string): BusyNode | undefined;
+  taintSeenAt(node: string): number | undefined;
   rulesOf(replicaSet: ReplicaSet): PodSpec;
   overridesOn(replicaSet: ReplicaSet, node: Node): Overrides;
 }
@@ -61,6 +66,12 @@ export function observe(
     daemonSet.status?.revisions?.find(
       ({ replicaSet }) => replicaSet === controllerOf(pod)?.name,
     );
+  let busy: Map<string, BusyNode> | undefined;
+  const busyOn = (node: string) => {
+    if (!strategy.busyNodes || !snapshot.work) return undefined;
+    busy ??= findBusyNodes(snapshot.work, strategy.busyNodes.podSelector, now);
+    return busy.get(node);
+  };
   return {
     daemonSet,
     strategy,
@@ -83,6 +94,9 @@ export function observe(
       vacated.get(replicaSet)?.get(metadata.name),
     refusalOf: subject => snapshot.podRefusals?.get(subject),
     isAccepted: subject => snapshot.acceptedPods?.has(subject) ?? true,
+    isPrivileged: snapshot.isPrivileged ?? false,
+    busyOn,
+    taintSeenAt: node => snapshot.taintsSeenAt?.get(node),
     rulesOf: replicaSet => rules.get(replicaSet) ?? agentSpec(replicaSet),
     overridesOn: overridesReader(daemonSet, snapshot.settings),
   };

@@ -12,6 +12,7 @@ import {
 } from '../api/kinds';
 import { INVALID_SPEC } from '../api/names';
 import type { RolloutStatus } from '../api/statusSchemas';
+import { busyStatus, withBusyNodes } from '../busy/busyProgress';
 import type { Cause } from '../conditions';
 import { observe, type Observed } from '../fleet/observe';
 import { judgeGuard } from '../guard';
@@ -108,8 +109,12 @@ export function decideRollout(
   }
 
   const stage = decideStage(observed, target);
-  const progress = judgeProgress(observed, stage);
-  const status = { ...parentStatus(observed, stage, progress), policy };
+  const progress = withBusyNodes(observed, judgeProgress(observed, stage));
+  const status = {
+    ...parentStatus(observed, stage, progress),
+    busyNodes: busyStatus(observed),
+    policy,
+  };
   const stuckAt = stage.fleet.slots.map(slot => slot.stuckAt);
   const isNews = !sameJson(status, daemonSet.status);
   return {

@@ -111,6 +111,7 @@ export function haltedStatus(
   const { canary, conditions = [] } = stored;
   return {
     ...stored,
+    busyNodes: undefined,
     observedGeneration: metadata.generation,
     canary: canary && { ...canary, ...stopClock(canary, now) },
     conditions: withProgress(

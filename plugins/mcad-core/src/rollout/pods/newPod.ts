@@ -5,6 +5,7 @@ import {
   type PodSpec,
   type Toleration,
 } from '../../kube';
+import { HOLD_TAINT } from '../../placement';
 import {
   ROLLOUT_REPLICA_SETS,
   type ExtendedDaemonSet,
@@ -38,6 +39,7 @@ const AGENT_TOLERATIONS = [
     'unschedulable',
     'network-unavailable',
   ]),
+  { key: HOLD_TAINT, operator: 'Exists', effect: 'NoSchedule' },
 ];
 
 /** A revision's pod spec with the tolerations that every agent gets. */

@@ -11,11 +11,12 @@ import {
   replicaSetStatusSchema,
   type RevisionStatus,
 } from '../api/statusSchemas';
+import { requeueRequests, type RequeueRequest } from '../busy/requeueRequests';
 import { causeOf, setFlags } from '../conditions';
 import type { Roles } from '../fleet/assignRevision';
 import { nodeReadiness } from '../fleet/nodeState';
 import { observe, type Observed } from '../fleet/observe';
-import { surveyFleet } from '../fleet/surveyFleet';
+import { nodeNames, surveyFleet } from '../fleet/surveyFleet';
 import { judgeGuard } from '../guard';
 import { newPod, type RolloutPodManifest } from '../pods/newPod';
 import { nodeNameOf } from '../pods/podState';
@@ -77,6 +78,9 @@ export interface RolloutPodsDecision {
     pod: Pod;
     patch: { metadata: { uid: string; labels: Record<string, string | null> } };
   }[];
+  /** Nodes whose pods are to be read from the API server, and decided from, before any of this is done. */
+  confirmIdle: string[];
+  requeueWrappers: RequeueRequest[];
   /** When to decide again although nothing changed. */
   deadline?: number;
 }
@@ -94,6 +98,8 @@ const nothing = (): RolloutPodsDecision => ({
   rehearsePods: [],
   openRefusals: [],
   labelPods: [],
+  confirmIdle: [],
+  requeueWrappers: [],
 });
 
 function ifChanged(
@@ -200,6 +206,19 @@ function relabellings({ slots, canaryRevision }: Duty) {
   });
 }
 
+function forBusyNodes({ daemonSet, strategy }: Observed, duties: Duty[]) {
+  const plans = strategy.busyNodes?.waits
+    ? duties.flatMap(({ plan }) => plan ?? [])
+    : [];
+  return {
+    confirmIdle: nodeNames(plans.flatMap(({ replace }) => replace)),
+    requeueWrappers: requeueRequests(
+      daemonSet,
+      plans.flatMap(({ requeue = [] }) => requeue),
+    ),
+  };
+}
+
 /**
  * The replica sets' loop: it owns pods and the canary's verdict, and never writes to the parent.
  * One call decides for all of a parent's replica sets, since they share nodes and a budget.
@@ -260,6 +279,7 @@ export function decideRolloutPods(
     ),
     openRefusals: reviewed.flatMap(({ subjects }) => subjects),
     labelPods: duties.flatMap(relabellings),
+    ...forBusyNodes(observed, duties),
     deadline: nextDeadline(
       [
         ...duties.map(({ plan }) => plan?.deadline),

@@ -1,6 +1,8 @@
+import type { Wrapper } from '../../appwrapper/model';
 import type { Pod } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import type { RevisionStatus } from '../api/statusSchemas';
+import { gateBusyNodes } from '../busy/gateBusyNodes';
 import { nodeReadiness } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
@@ -44,11 +46,17 @@ export interface Plan {
   replace: Slot[];
   /** The dry runs that further deletes wait for. */
   awaited: Rehearsal[];
+  /** The wrappers that have been waited for long enough. */
+  requeue?: Wrapper[];
   /** How much of the budget it takes. */
   spent: number;
   memory: Pick<
     RevisionStatus,
-    'allowance' | 'backoffs' | 'updatingSince' | 'waitingForBudget'
+    | 'allowance'
+    | 'backoffs'
+    | 'updatingSince'
+    | 'waitingForBudget'
+    | 'busyNodes'
   >;
   deadline?: number;
 }
@@ -93,7 +101,7 @@ function findReplacements(observed: Observed, task: Task) {
       : [rehearsalFor(observed, slot)].filter(e => !isAccepted(e.subject));
   const replaceable = task.slots.filter(isReplaceable);
   // Broken pods go first, since replacing one costs no budget.
-  const due = orderBy(
+  const inTurn = orderBy(
     replaceable.filter(
       slot =>
         (slot.content === 'ended'
@@ -105,15 +113,21 @@ function findReplacements(observed: Observed, task: Task) {
     slot => [
       isServing(slot.pod),
       wasRefused(observed, slot),
+      observed.busyOn(slot.node.metadata.name)?.until ?? 0,
       slot.node.metadata.name,
     ],
   );
+  const gate = gateBusyNodes(observed, task, inTurn);
+  const due = gate.open;
   const broken = due.filter(({ pod }) => !isServing(pod)).length;
   const count = broken + Math.min(task.room, MOST_VACATED - vacated.length);
   return {
     affordable: due.slice(0, count).filter(s => proofFor(s).length === 0),
     // One more, so that a refused template is known while the budget is spent.
-    awaited: due.slice(0, count + 1).flatMap(proofFor),
+    awaited: [
+      ...new Set([...due.slice(0, count + 1), ...inTurn.slice(0, 1)]),
+    ].flatMap(proofFor),
+    gate,
     waitingForBudget: (due.length > broken && task.room === 0) || undefined,
     retries: replaceable.filter(s => s.content === 'ended').map(retryAt),
   };
@@ -184,10 +198,8 @@ export function planRevision(observed: Observed, task: Task): Plan {
     ({ content, health }) => content === 'leaving' && health === 'down',
   ).length;
 
-  const { affordable, awaited, waitingForBudget, retries } = findReplacements(
-    observed,
-    task,
-  );
+  const { affordable, awaited, waitingForBudget, retries, gate } =
+    findReplacements(observed, task);
   const spare = creations - fresh.length - promised;
   const deletions = Math.max(0, limit - period.deleted);
   const replace = affordable.slice(0, Math.max(0, Math.min(deletions, spare)));
@@ -221,9 +233,15 @@ export function planRevision(observed: Observed, task: Task): Plan {
       allowance: done > 0 ? used : allowance,
       backoffs: extendBackoffs(backoffs, ended, now),
       waitingForBudget,
+      busyNodes: gate.status,
     },
+    requeue: gate.requeue,
     deadline: nextDeadline(
-      [...retries, ...(isWaiting ? [periodEnd, growsAt] : [])],
+      [
+        ...retries,
+        ...gate.deadlines,
+        ...(isWaiting ? [periodEnd, growsAt] : []),
+      ],
       now,
     ),
   };

@@ -61,6 +61,16 @@ const OF_DAEMON_SETS: Definition<ExtendedDaemonSet>[] = [
   ['status_current', 'Nodes that run its pod', o => o.status?.current],
   ['status_uptodate', 'Nodes that are up to date', o => o.status?.upToDate],
   [
+    'status_busy_nodes',
+    'Nodes whose jobs it waits for',
+    ({ status }) => status?.busyNodes?.count,
+  ],
+  [
+    'status_held_nodes',
+    'Nodes that it keeps free of new work',
+    ({ status }) => status?.busyNodes?.held.length,
+  ],
+  [
     'status_canary_node_number',
     'Nodes chosen for the canary',
     ({ status }) => status?.canary?.nodes?.length,

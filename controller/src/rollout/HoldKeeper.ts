@@ -1,0 +1,73 @@
+import { holdPatch, holderOf, keyOf, wantedHolds } from '@mcad/core';
+import type { Runtime } from '../runtime/Component';
+import { logFailure } from '../runtime/logFailure';
+import { WorkQueue } from '../runtime/WorkQueue';
+import { CachedWrites } from './CachedWrites';
+import type { RolloutCaches } from './RolloutCaches';
+
+const CONFLICT_DELAY_MS = 100;
+
+/** Taints the nodes that roll-outs hold, and sweeps the taint off all others. Each key is a node. */
+export class HoldKeeper {
+  readonly queue: WorkQueue;
+  private wanted = new Map<string, string>();
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly caches: RolloutCaches,
+  ) {
+    this.queue = new WorkQueue({
+      workers: { urgent: 0, routine: 4 },
+      brake: runtime.client.brake,
+      work: name => this.keep(name),
+      onError: logFailure(runtime.log, 'node'),
+    });
+  }
+
+  /** Looks at every node, and follows changes. Returns the ways to unsubscribe. */
+  start(): (() => void)[] {
+    const { daemonSets, replicaSets, nodes } = this.caches;
+    this.review();
+    for (const node of nodes.list()) {
+      if (holderOf(node) !== undefined) this.queue.add(keyOf(node));
+    }
+    return [
+      daemonSets.onChange(() => this.review()),
+      replicaSets.onChange(() => this.review()),
+      nodes.onChange((_, node) => {
+        if (node && holdPatch(node, this.wanted.get(keyOf(node)))) {
+          this.queue.add(keyOf(node));
+        }
+      }),
+    ];
+  }
+
+  private review(): void {
+    const { daemonSets, replicaSets } = this.caches;
+    const before = this.wanted;
+    const waiting = daemonSets.byIndex('busyPolicy', 'Wait');
+    this.wanted = wantedHolds(
+      waiting,
+      waiting.length ? replicaSets.list() : [],
+      this.runtime.options.privilegedRolloutNamespaces,
+    );
+    for (const name of [...before.keys(), ...this.wanted.keys()]) {
+      if (before.get(name) !== this.wanted.get(name)) this.queue.add(name);
+    }
+  }
+
+  private async keep(name: string): Promise<number | undefined> {
+    const { nodes } = this.caches;
+    const { client, log } = this.runtime;
+    const node = nodes.get(name);
+    const rollout = this.wanted.get(name);
+    const patch = node && holdPatch(node, rollout);
+    if (!patch) return undefined;
+    // After a conflict, the watch brings the newer node.
+    if (!(await new CachedWrites(client).patch(nodes, node, patch))) {
+      return Date.now() + CONFLICT_DELAY_MS;
+    }
+    log.info({ node: name, rollout }, rollout ? 'node held' : 'node released');
+    return undefined;
+  }
+}

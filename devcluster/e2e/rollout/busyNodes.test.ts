@@ -1,0 +1,115 @@
+// One agent on one cluster, so the tests run in this order.
+import {
+  APP_WRAPPERS,
+  EXTENDED_DAEMON_SETS,
+  HOLD_TAINT,
+  NODES,
+  PODS,
+} from '@mcad/core';
+import { eventually } from '../../src';
+import {
+  applyWith,
+  isRunningJob,
+  recordDisturbed,
+  streamJobs,
+} from '../__fixtures__/busyNodes';
+import { Agent, holding, MANUAL } from '../__fixtures__/rollouts';
+import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
+import { wrappedJob } from '../__fixtures__/wrappers';
+import { follow } from '../faults/__fixtures__/rig';
+
+const mcad = useMcad({
+  nodes: gpuNodes(2, 2),
+  values: { replicas: 0, rollouts: { privilegedNamespaces: ['default'] } },
+  controller: { args: ['--leader-elect=false'] },
+});
+const agent = new Agent(mcad, 'driver');
+const WAIT = { policy: 'Wait' };
+const THEIRS = { key: 'example.test/theirs', effect: 'PreferNoSchedule' };
+
+const expectHeld = (...names) =>
+  eventually(async () => {
+    const { items } = await mcad.client.list(NODES);
+    const held = items.filter(({ spec }) =>
+      spec.taints?.some(({ key }) => key === HOLD_TAINT),
+    );
+    expect(held.map(({ metadata }) => metadata.name)).toEqual(names);
+  });
+
+async function fillCluster() {
+  await mcad.submit(wrappedJob('long', { pods: 2, gpus: 2 }));
+  await mcad.runs('long', 2);
+}
+
+it('updates a cluster that a stream keeps full, and disturbs no job', async () => {
+  await agent.install('driver:1');
+  const pods = await follow(mcad, PODS);
+  const wrappers = await follow(mcad, APP_WRAPPERS);
+  const disturbed = recordDisturbed(pods);
+  const stop = streamJobs(mcad.client, wrappers, {
+    depth: 7,
+    optionsOf: number => ({ gpus: 1, seconds: 1 + (number % 3) }),
+  });
+  try {
+    await eventually(() =>
+      expect(pods.list().filter(isRunningJob)).toHaveLength(4),
+    );
+    await applyWith(agent, 'driver:2', WAIT);
+    await agent.expectStatus({ upToDate: 2, ready: 2 });
+    await expectHeld();
+    expect([...disturbed.keys()]).toEqual([]);
+  } finally {
+    await stop();
+    await Promise.all([pods.stop(), wrappers.stop()]);
+  }
+});
+
+it('names the roll-out to a wrapper, and requeues after maxWait with no retry used', async () => {
+  await fillCluster();
+  await applyWith(agent, 'driver:3', { ...WAIT, maxHeld: 2 });
+  await agent.expectStatus({
+    busyNodes: { waitingFor: [{ node: 'gpu-1' }, { node: 'gpu-2' }] },
+    ...holding('Reconciling', { reason: 'WaitingForJobs' }),
+  });
+  await mcad.submit(wrappedJob('next', { gpus: 1 }));
+  await mcad.reaches('next', {
+    mcad: {
+      waiting: {
+        ruledOut: { held: 2 },
+        message: expect.stringContaining('by the roll-out default/driver'),
+      },
+    },
+  });
+  await mcad.delete('next');
+  const requeue = { maxHeld: 2, maxWait: '0s', afterMaxWait: 'Requeue' };
+  await applyWith(agent, 'driver:3', { ...WAIT, ...requeue });
+  await agent.completes();
+  const { mcad: record } = await mcad.runs('long', 2);
+  expect(record.requeueSeen).toContain('default/driver');
+  expect(record.retries ?? 0).toBe(0);
+});
+
+it('leaves no node held after a failed canary, a new template, or a deletion during kill -9', async () => {
+  const spec = { taints: [THEIRS] };
+  await mcad.client.patch(NODES, { name: 'gpu-1' }, { spec });
+  await fillCluster();
+  await applyWith(agent, 'driver:4', WAIT, { canary: MANUAL });
+  await expectHeld('gpu-1');
+  await agent.act('fail');
+  await expectHeld();
+
+  await applyWith(agent, 'driver:5', WAIT);
+  await expectHeld('gpu-1');
+  await applyWith(agent, 'driver:3', WAIT);
+  await expectHeld();
+
+  await applyWith(agent, 'driver:6', WAIT);
+  await expectHeld('gpu-1');
+  await mcad.stopController('SIGKILL');
+  await mcad.client.delete(EXTENDED_DAEMON_SETS, agent.ref);
+  await mcad.startController({ args: ['--leader-elect=false'] });
+  await expectHeld();
+  expect((await mcad.client.get(NODES, { name: 'gpu-1' })).spec).toMatchObject(
+    spec,
+  );
+});

@@ -1,0 +1,20 @@
+import type { Node, Taint } from '../kube';
+
+/** The taint on a node that a roll-out keeps free. An autoscaler does not copy this prefix to new nodes. */
+export const HOLD_TAINT =
+  'status-taint.cluster-autoscaler.kubernetes.io/mcad-rollout';
+
+/** The taint for a roll-out's `namespace/name`. Its value must be that of a label. */
+export function holdTaint(rollout: string): Taint {
+  const value = rollout
+    .replace('/', '.')
+    .slice(0, 63)
+    .replace(/[-.]+$/, '');
+  return { key: HOLD_TAINT, value, effect: 'NoSchedule' };
+}
+
+/** `namespace/name` of the roll-out that holds a node, cut to 63 characters. */
+export function holderOf(node: Node): string | undefined {
+  const taint = node.spec?.taints?.find(({ key }) => key === HOLD_TAINT);
+  return taint && (taint.value ?? '').replace('.', '/');
+}

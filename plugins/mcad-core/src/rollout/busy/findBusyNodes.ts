@@ -1,0 +1,78 @@
+import { WRAPPER_UID_LABEL } from '../../appwrapper/api';
+import {
+  podKeyOfWrapper,
+  wrapperKeyOfPod,
+  type Wrapper,
+} from '../../appwrapper/model';
+import {
+  controllerOf,
+  hasPodEnded,
+  matchesSelector,
+  type LabelSelector,
+  type Pod,
+} from '../../kube';
+import {
+  hasSucceeded,
+  RunTimes,
+  startOf,
+} from '../../queue/estimates/runTimes';
+import { ROLLOUT_LABELS } from '../api/names';
+
+/** What runs on the cluster, in all namespaces. */
+export interface ClusterWork {
+  pods: readonly Pod[];
+  /** Without them a wrapper's pods still count, but their end is not known. */
+  wrappers: readonly Wrapper[];
+}
+
+/** What a node is busy with. */
+export interface BusyNode {
+  pods: Pod[];
+  wrappers: Wrapper[];
+  /** When the last of its pods should end. Infinity if that is not known. */
+  until: number;
+}
+
+/** An agent never ends, so nothing can wait for it. */
+const isAgent = (pod: Pod) =>
+  pod.metadata.labels?.[ROLLOUT_LABELS.daemonSet] !== undefined ||
+  controllerOf(pod)?.kind === 'DaemonSet';
+
+function makesBusy(pod: Pod, podSelector: LabelSelector | undefined) {
+  const { labels } = pod.metadata;
+  return (
+    labels?.[WRAPPER_UID_LABEL] !== undefined ||
+    (podSelector !== undefined && matchesSelector(labels, podSelector))
+  );
+}
+
+/** The busy nodes by name. A pod counts from when it is bound until it has ended or is gone. */
+export function findBusyNodes(
+  { pods, wrappers }: ClusterWork,
+  podSelector: LabelSelector | undefined,
+  now: number,
+): Map<string, BusyNode> {
+  const owners = new Map<string | undefined, Wrapper>(
+    wrappers.map(each => [podKeyOfWrapper(each), each]),
+  );
+  const runTimes = new RunTimes(wrappers.filter(hasSucceeded));
+  const endOf = (wrapper: Wrapper) =>
+    runTimes
+      .of(wrapper)
+      .map(({ length }) => startOf(wrapper) + length)
+      .find(end => end > now);
+  const busy = new Map<string, BusyNode>();
+  for (const pod of pods) {
+    const { nodeName } = pod.spec;
+    if (!nodeName || hasPodEnded(pod) || isAgent(pod)) continue;
+    const wrapper = owners.get(wrapperKeyOfPod(pod));
+    if (!wrapper && !makesBusy(pod, podSelector)) continue;
+    const node = busy.get(nodeName) ?? { pods: [], wrappers: [], until: 0 };
+    busy.set(nodeName, node);
+    node.pods.push(pod);
+    node.until = Math.max(node.until, (wrapper && endOf(wrapper)) ?? Infinity);
+    if (wrapper && !node.wrappers.includes(wrapper))
+      node.wrappers.push(wrapper);
+  }
+  return busy;
+}

@@ -1,0 +1,78 @@
+import { z } from 'zod';
+import {
+  celRules,
+  countOrPercentage,
+  duration,
+  nodeSelectorSchema,
+} from '../api/schemaParts';
+
+const time = z.string().meta({ format: 'date-time' });
+
+const ONLY_WAIT = 'needs policy Wait';
+const NEEDS_HOLD =
+  'Requeue needs maxWait, and a maxHeld above 0 so that the jobs do not come back';
+
+/** `strategy.busyNodes`. */
+export const busyNodesSchema = z
+  .object({
+    policy: z
+      .enum(['PreferIdle', 'Wait'])
+      .default('PreferIdle')
+      .describe('Wait replaces no serving agent on a busy node.'),
+    podSelector: nodeSelectorSchema
+      .optional()
+      .describe('Pods that make a node busy, besides those of wrappers.'),
+    maxHeld: countOrPercentage(0)
+      .default(1)
+      .describe('With Wait, how many busy nodes are kept free of new work.'),
+    maxWait: duration()
+      .optional()
+      .describe('How long a node is waited for, from when it is held.'),
+    afterMaxWait: z
+      .enum(['Proceed', 'Requeue'])
+      .default('Proceed')
+      .describe('Requeue first sends its wrappers back to the queue.'),
+  })
+  .refine(({ policy, maxWait }) => policy === 'Wait' || !maxWait, {
+    path: ['maxWait'],
+    message: ONLY_WAIT,
+  })
+  .refine(
+    ({ afterMaxWait, maxWait, maxHeld }) =>
+      afterMaxWait !== 'Requeue' ||
+      (maxWait && parseInt(String(maxHeld), 10) > 0),
+    { path: ['afterMaxWait'], message: NEEDS_HOLD },
+  )
+  .meta(
+    celRules(
+      {
+        rule: "self.policy == 'Wait' || !has(self.maxWait)",
+        message: ONLY_WAIT,
+        fieldPath: '.maxWait',
+      },
+      {
+        rule: "self.afterMaxWait != 'Requeue' || (has(self.maxWait) && (type(self.maxHeld) == int ? self.maxHeld > 0 : self.maxHeld != '0%'))",
+        message: NEEDS_HOLD,
+        fieldPath: '.afterMaxWait',
+      },
+    ),
+  );
+
+/** `status.busyNodes`, of an ExtendedDaemonSet and of its replica sets. */
+export const busyStatusSchema = z.object({
+  count: z.int32().describe('How many busy nodes it waits for.'),
+  waitingFor: z
+    .array(
+      z.object({
+        node: z.string(),
+        pods: z.int32(),
+        until: time.optional().describe('When its jobs should have ended.'),
+      }),
+    )
+    .describe('The first 20 of them, in their turn.'),
+  held: z
+    .array(z.object({ node: z.string(), since: time }))
+    .describe('The nodes that it keeps free of new work.'),
+});
+/** The nodes that a roll-out waits for, and those that it holds. */
+export type BusyStatus = z.output<typeof busyStatusSchema>;
