@@ -3278,6 +3278,80 @@ spec:
                           x-kubernetes-validations:
                             - rule: "type(self) == int ? self >= 1 : self.matches('^0*[1-9][0-9]*%$')"
                               message: must be a whole number from 1 up, or a percentage such as "10%"
+                    busyNodes:
+                      description: Spares the nodes that run jobs.
+                      type: object
+                      x-kubernetes-validations:
+                        - rule: self.policy == 'Wait' || !has(self.maxWait)
+                          message: needs policy Wait
+                          fieldPath: .maxWait
+                        - rule: "self.afterMaxWait != 'Requeue' || (has(self.maxWait) && (type(self.maxHeld) == int ? self.maxHeld > 0 : self.maxHeld != '0%'))"
+                          message: Requeue needs maxWait, and a maxHeld above 0 so that the jobs do not come back
+                          fieldPath: .afterMaxWait
+                      properties:
+                        policy:
+                          default: PreferIdle
+                          description: Wait replaces no serving agent on a busy node.
+                          type: string
+                          enum:
+                            - PreferIdle
+                            - Wait
+                        podSelector:
+                          description: Pods that make a node busy, besides those of wrappers.
+                          type: object
+                          x-kubernetes-map-type: atomic
+                          properties:
+                            matchLabels:
+                              type: object
+                              additionalProperties:
+                                type: string
+                            matchExpressions:
+                              maxItems: 256
+                              type: array
+                              items:
+                                type: object
+                                required:
+                                  - key
+                                  - operator
+                                x-kubernetes-validations:
+                                  - rule: (self.operator in ['In', 'NotIn']) == (has(self.values) && size(self.values) > 0)
+                                    message: In and NotIn need values; Exists and DoesNotExist take none
+                                properties:
+                                  key:
+                                    type: string
+                                  operator:
+                                    type: string
+                                    enum:
+                                      - In
+                                      - NotIn
+                                      - Exists
+                                      - DoesNotExist
+                                  values:
+                                    type: array
+                                    items:
+                                      type: string
+                        maxHeld:
+                          description: With Wait, how many busy nodes are kept free of new work.
+                          default: 1
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
+                              message: must be a whole number from 0 up, or a percentage such as "10%"
+                        maxWait:
+                          description: How long a node is waited for, from when it is held.
+                          type: string
+                          maxLength: 64
+                          pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                          x-kubernetes-validations:
+                            - rule: duration(self) >= duration('0s')
+                              message: must be a duration, such as 90s or 10m
+                        afterMaxWait:
+                          default: Proceed
+                          description: Requeue first sends its wrappers back to the queue.
+                          type: string
+                          enum:
+                            - Proceed
+                            - Requeue
                     canary:
                       description: Tries each new template on a few nodes first.
                       type: object
@@ -3639,6 +3713,51 @@ spec:
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
+                busyNodes:
+                  type: object
+                  required:
+                    - count
+                    - waitingFor
+                    - held
+                  properties:
+                    count:
+                      type: integer
+                      description: How many busy nodes it waits for.
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    waitingFor:
+                      type: array
+                      description: The first 20 of them, in their turn.
+                      items:
+                        type: object
+                        required:
+                          - node
+                          - pods
+                        properties:
+                          node:
+                            type: string
+                          pods:
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          until:
+                            description: When its jobs should have ended.
+                            type: string
+                            format: date-time
+                    held:
+                      type: array
+                      description: The nodes that it keeps free of new work.
+                      items:
+                        type: object
+                        required:
+                          - node
+                          - since
+                        properties:
+                          node:
+                            type: string
+                          since:
+                            type: string
+                            format: date-time
                 conditions:
                   type: array
                   x-kubernetes-list-type: map
@@ -4073,6 +4192,51 @@ spec:
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
+                busyNodes:
+                  type: object
+                  required:
+                    - count
+                    - waitingFor
+                    - held
+                  properties:
+                    count:
+                      type: integer
+                      description: How many busy nodes it waits for.
+                      minimum: -2147483648
+                      maximum: 2147483647
+                    waitingFor:
+                      type: array
+                      description: The first 20 of them, in their turn.
+                      items:
+                        type: object
+                        required:
+                          - node
+                          - pods
+                        properties:
+                          node:
+                            type: string
+                          pods:
+                            type: integer
+                            minimum: -2147483648
+                            maximum: 2147483647
+                          until:
+                            description: When its jobs should have ended.
+                            type: string
+                            format: date-time
+                    held:
+                      type: array
+                      description: The nodes that it keeps free of new work.
+                      items:
+                        type: object
+                        required:
+                          - node
+                          - since
+                        properties:
+                          node:
+                            type: string
+                          since:
+                            type: string
+                            format: date-time
                 conditions:
                   type: array
                   x-kubernetes-list-type: map

@@ -22,6 +22,7 @@ const CAUSES = [
   'affinity',
   'taint',
   'cordoned',
+  'held',
   'notReady',
 ] as const;
 
@@ -68,6 +69,7 @@ const WORDS: Record<Cause, string> = {
   affinity: 'not matching its node affinity',
   taint: 'with a taint that it does not tolerate',
   cordoned: 'cordoned',
+  held: 'held for an update',
   notReady: 'not ready',
 };
 

@@ -56,7 +56,7 @@ describe('a pod', () => {
       futureField: { kept: true },
       affinity: required([{ ...inZone('a'), matchFields }, { matchFields }]),
     });
-    expect(pod.spec.tolerations).toHaveLength(7);
+    expect(pod.spec.tolerations).toHaveLength(8);
     expect(pod.metadata).toMatchObject({
       namespace: 'ops',
       labels: {
