@@ -89,6 +89,34 @@ it('names the roll-out to a wrapper, and requeues after maxWait with no retry us
   expect(record.retries ?? 0).toBe(0);
 });
 
+it('holds the node whose job ends soonest, and shares it with a second roll-out', async () => {
+  for (const [node, expected] of [
+    ['gpu-1', 7200],
+    ['gpu-2', 3600],
+  ]) {
+    const nodeSelector = { 'kubernetes.io/hostname': node };
+    const wrapper = wrappedJob(node, { gpus: 2, nodeSelector });
+    wrapper.spec.schedulingSpec = { dispatchDuration: { expected } };
+    await mcad.submit(wrapper);
+    await mcad.runs(node);
+  }
+  await applyWith(agent, 'driver:soon', WAIT);
+  await expectHeld('gpu-2');
+
+  const other = new Agent(mcad, 'network');
+  await other.install('network:1');
+  await applyWith(other, 'network:2', WAIT);
+  await other.expectStatus({ busyNodes: { held: [{ node: 'gpu-2' }] } });
+  await applyWith(agent, 'driver:3', WAIT);
+  await agent.completes();
+  await expectHeld('gpu-2');
+  await mcad.delete('gpu-2');
+  await other.expectImages('network:1', 'network:2');
+  await expectHeld('gpu-1');
+  await mcad.client.delete(EXTENDED_DAEMON_SETS, other.ref);
+  await expectHeld();
+});
+
 it('leaves no node held after a failed canary, a new template, or a deletion during kill -9', async () => {
   const spec = { taints: [THEIRS] };
   await mcad.client.patch(NODES, { name: 'gpu-1' }, { spec });

@@ -76,9 +76,18 @@ export { pressingStatuses } from './replicaSet/pressingStatuses';
 export { LABEL_KEY, LABEL_VALUE } from './api/validation';
 export type { CanaryEvidence } from './api/waveSchemas';
 export { planWaves, type PlannedWave } from './canary/planWaves';
-export type { JobPodEnd, QueryReading, VerdictInputs } from './verdicts/findings';
+export type {
+  JobPodEnd,
+  QueryReading,
+  VerdictInputs,
+} from './verdicts/findings';
 export { jobOfPod, jobPodEnd } from './verdicts/jobPods';
-export { canaryQueries, noteAnswer, QUERY_TIMEOUT, type CanaryQuery } from './verdicts/queryVerdict';
+export {
+  canaryQueries,
+  noteAnswer,
+  QUERY_TIMEOUT,
+  type CanaryQuery,
+} from './verdicts/queryVerdict';
 export {
   findBusyNodes,
   type BusyNode,

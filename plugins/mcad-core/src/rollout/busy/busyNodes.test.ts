@@ -95,6 +95,12 @@ it('rolls a failed canary back under a job', () => {
   expect(agent.act('fail').wait(MINUTE).nodesWith('v1')).toHaveLength(3);
 });
 
+it('replaces a broken agent under a job', () => {
+  const { agent } = busyCluster({ busyNodes: WAIT }, ['n1', 'n2', 'n3']);
+  agent.befall('n3', { unready: true }).wait(MINUTE);
+  expect(agent.nodesWith('v2')).toEqual(['n3']);
+});
+
 it('stalls when a job keeps a node for a day', () => {
   const { agent } = busyCluster({ busyNodes: WAIT }, ['n1']);
   agent.world.now += 24 * HOUR;
