@@ -499,8 +499,9 @@ spec:
                               replicas:
                                 description: How many of the selected nodes have the new template, earlier waves included.
                                 x-kubernetes-int-or-string: true
+                                pattern: ^0*[1-9][0-9]*%$
                                 x-kubernetes-validations:
-                                  - rule: "type(self) == int ? self >= 1 : self.matches('^0*[1-9][0-9]*%$')"
+                                  - rule: "type(self) == int ? self >= 1 : true"
                                     message: must be a whole number from 1 up, or a percentage such as "10%"
                               nodeSelector:
                                 description: Narrows the canary's nodeSelector for this wave.

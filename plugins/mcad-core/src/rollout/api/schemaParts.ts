@@ -49,10 +49,11 @@ export function duration(bound: '>=' | '>' = '>=') {
     );
 }
 
-/** A whole number from `least` up, or a percentage. */
-export function countOrPercentage(least: 0 | 1) {
+/** A whole number from `least` up, or a percentage. In a list, a rule that matches text would cost more than a CRD may. */
+export function countOrPercentage(least: 0 | 1, { inList = false } = {}) {
   const message = `must be a whole number from ${least} up, or a percentage such as "10%"`;
   const percentage = least ? '^0*[1-9][0-9]*%$' : '^[0-9]+%$';
+  const isPercentage = inList ? 'true' : `self.matches('${percentage}')`;
   const isValid = (value: number | string) =>
     typeof value === 'string'
       ? new RegExp(percentage).test(value)
@@ -63,8 +64,9 @@ export function countOrPercentage(least: 0 | 1) {
     .meta(
       replaceWith({
         'x-kubernetes-int-or-string': true,
+        ...(inList && { pattern: percentage }),
         ...celRules({
-          rule: `type(self) == int ? self >= ${least} : self.matches('${percentage}')`,
+          rule: `type(self) == int ? self >= ${least} : ${isPercentage}`,
           message,
         }),
       }),

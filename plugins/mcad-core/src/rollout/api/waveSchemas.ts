@@ -17,7 +17,7 @@ export const wavesSchema = z
   .array(
     z
       .object({
-        replicas: countOrPercentage(1).describe(
+        replicas: countOrPercentage(1, { inList: true }).describe(
           'How many of the selected nodes have the new template, earlier waves included.',
         ),
         nodeSelector: nodeSelectorSchema
