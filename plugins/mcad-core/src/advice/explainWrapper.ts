@@ -191,7 +191,9 @@ function outlookOf(wrapper: Wrapper, view: WrapperView, sight: Sight) {
   const { summary, wrappers, now } = sight;
   if (!summary || view.stage !== 'Waiting') return {};
   const isFarBack = !view.position && summary.waiting > summary.queue.length;
-  const hasGap = view.reason === 'BehindReservation' && now !== undefined;
+  // Its own status says so also while the gap is taken, and only the summary tells when it is not.
+  const place = summary.queue.find(({ uid }) => uid === wrapper.uid);
+  const hasGap = place?.reason === 'BehindReservation' && now !== undefined;
   return {
     estimate: isFarBack ? viewEstimate({ unknown: 'TooFar' }) : view.estimate,
     reservation: viewReservation(summary, [wrapper.object, ...wrappers]),

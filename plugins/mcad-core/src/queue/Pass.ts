@@ -67,7 +67,8 @@ export class Pass implements Referee {
     const contenders = waiters.filter(waiter => this.contends(waiter));
     this.reserver = this.reserverFor(this.keepPromises());
     this.reserver.resume(waiters);
-    takeTurns(contenders, this);
+    for (const round of this.reserver.rounds(contenders))
+      takeTurns(round, this);
     this.reservation = this.reserver.close();
     this.wakeBy(this.reserver.wakeAt);
     // Comes last, so that the next pass over the same cluster finds the same causes.
@@ -287,9 +288,10 @@ export class Pass implements Referee {
     const { kin, outcome } = waiter;
     if (!kin) return waiter.barred;
     if (outcome) return outcome === 'admitted' ? undefined : outcome;
-    return (kin.waiting ??=
+    kin.waiting ??=
       this.reserver.reasonFor(kin) ??
-      this.obstacleOf(kin, waiter.wrapper, this.byShape));
+      this.obstacleOf(kin, waiter.wrapper, this.byShape);
+    return this.reserver.steady(waiter as Contender, kin.waiting);
   }
 
   /** What can never be mended is said first. */

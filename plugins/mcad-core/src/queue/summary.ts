@@ -16,6 +16,7 @@ import { summarizeForest, type Census } from '../quota/summary';
 import { POLICY_MISSING } from './gates';
 import type { QueueDecisions, QueuePlanner } from './QueuePlanner';
 import type { QueueSummary } from './queueStatus';
+import { currentCause } from './reservation/reasons';
 import { summarizeReservation, summarizeSettings } from './reservation/summary';
 import type { Nodes, PresentNode as NodeRoom } from './room';
 import type { QueueState } from './state/QueueState';
@@ -183,22 +184,22 @@ export function summarizeQueue(
     members: fleet && summarizeFleet(fleet, state, summarizeRoom),
     counts: countByState(objects),
     waiting: line.length,
-    queue: line
-      .slice(0, MOST_WAITERS)
-      .flatMap(({ uid, waiting, priority, kin }, i) =>
-        waiting
-          ? {
-              uid,
-              position: i + 1,
-              priority: Math.floor(priority) || undefined,
-              quota: namesOfLeaves(kin?.charge.leaves ?? []),
-              reason: waiting.reason,
-              message: isPublic(waiting)
-                ? waiting.message.slice(0, LONGEST_MESSAGE).toWellFormed()
-                : undefined,
-            }
-          : [],
-      ),
+    queue: line.slice(0, MOST_WAITERS).flatMap((waiter, i) => {
+      const { uid, priority, kin } = waiter;
+      const waiting = currentCause(waiter);
+      return waiting
+        ? {
+            uid,
+            position: i + 1,
+            priority: Math.floor(priority) || undefined,
+            quota: namesOfLeaves(kin?.charge.leaves ?? []),
+            reason: waiting.reason,
+            message: isPublic(waiting)
+              ? waiting.message.slice(0, LONGEST_MESSAGE).toWellFormed()
+              : undefined,
+          }
+        : [];
+    }),
     reservation: reservation && summarizeReservation(reservation),
     quotas: summarizeForest(forest, state.tenants.ledger, census),
     settings: { ...summarizeSettings(settings), maxPriority: caps.otherwise },

@@ -41,7 +41,7 @@ export function describeReservation(
     `${amountWords(readResources(held)) || 'Room'} ${where}, for ${whom}.`,
     startBy
       ? `The work in its way ends ${timeFromNow(startBy, now)} at the latest.`
-      : 'Some work in its way has no time limit.',
+      : 'Some work in its way has no time limit of a week or less.',
     lapsesAt && `Without progress it lapses ${timeFromNow(lapsesAt, now)}.`,
   ).join(' ');
 }

@@ -2,11 +2,10 @@
 import type { Backfill } from '../../appwrapper/api';
 import { avoiding, type PodSet, type Wrapper } from '../../appwrapper/model';
 import { toMicroTime } from '../../kube';
-import { compareRanks } from '../order';
-import type { Kin } from '../state/Line';
 import type { Contender } from '../turns';
 import { endsWithin } from './gap';
 import { canAvoid, type HeldRoom } from './HeldRoom';
+import { Precedence } from './Precedence';
 import type { PassParts } from './Surveyor';
 
 /** One way to start. */
@@ -28,9 +27,7 @@ function wayAvoiding(wrapper: Wrapper, avoidNodes: string[]): Way | undefined {
 export class Gate {
   private readonly crowdedOut = new Set<string>();
   private readonly gap: number;
-  private readonly level: number;
-  /** How far each kin would have to borrow, until the use changes. */
-  private readonly levels = new Map<Kin, number>();
+  private readonly order: Precedence;
 
   constructor(
     readonly holder: Contender,
@@ -38,12 +35,13 @@ export class Gate {
     private readonly parts: PassParts,
   ) {
     this.gap = held.wait.time - parts.now;
-    this.level = parts.ledger.borrowing(holder.kin.charge);
+    this.order = new Precedence(holder, parts);
   }
 
-  /** Whether it comes after the holder, in the order in which a pass gives out turns. */
+  /** Whether it comes after the holder. */
   binds(contender: Contender): boolean {
-    const isBound = this.hasBound(contender) || this.comesLater(contender);
+    const isBound =
+      this.hasBound(contender) || this.order.comesLater(contender);
     if (isBound && !contender.hasClaim) contender.kin.boundBy = this;
     return isBound;
   }
@@ -51,20 +49,6 @@ export class Gate {
   /** Kin take their turns in order, so once one is bound, the rest are. */
   hasBound({ kin, hasClaim }: Contender): boolean {
     return !hasClaim && kin.boundBy === this;
-  }
-
-  private comesLater(contender: Contender): boolean {
-    const { holder, level } = this;
-    const { kin } = contender;
-    const isLater = compareRanks(contender, holder) > 0;
-    if ((isLater && level === 0) || kin.lane === holder.kin.lane)
-      return isLater;
-    let theirs = this.levels.get(kin);
-    if (theirs === undefined) {
-      theirs = this.parts.ledger.borrowing(kin.charge);
-      this.levels.set(kin, theirs);
-    }
-    return theirs === level ? isLater : theirs > level;
   }
 
   endsInTime(contender: Contender): boolean {
@@ -105,7 +89,7 @@ export class Gate {
   }
 
   pass(contender: Contender, { backfill }: Way): void {
-    this.levels.clear();
+    this.order.noteUse();
     if (backfill?.goneBy) return;
     this.held.charge(contender);
     this.held.expect(avoiding(contender.wrapper.podSets, backfill?.avoidNodes));

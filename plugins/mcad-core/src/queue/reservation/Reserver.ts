@@ -4,6 +4,7 @@ import type { PodSet } from '../../appwrapper/model';
 import type { Kin, Waiter } from '../state/Line';
 import type { Contender } from '../turns';
 import { Gate, type Way } from './Gate';
+import { Precedence } from './Precedence';
 import {
   awaitsNothingNew,
   historyOf,
@@ -15,6 +16,7 @@ import {
   afterLapse,
   BEHIND_FIRST,
   BEHIND_RESERVATION,
+  isPassing,
   notHeld,
   reserved,
 } from './reasons';
@@ -40,6 +42,8 @@ export interface Judge {
 export class Reserver {
   wakeAt = Infinity;
   private gate?: Gate;
+  /** Of a holder whose room has come free. */
+  private served?: Precedence;
   /** Someone ahead of the holder has taken room, so what is held must be worked out again. */
   private isStale = false;
   /** In strict order, the first has not started. */
@@ -79,10 +83,22 @@ export class Reserver {
       const waiter = line.get(uid);
       if (!waiter?.kin || !waiter.isServed || waiter.outcome) {
         reservations.records.delete(uid);
-      } else if (since && !this.judge.fits(waiter.kin)) {
+      } else if (since && this.judge.fits(waiter.kin)) {
+        this.served = new Precedence(waiter as Contender, this.parts);
+      } else if (since) {
         this.consider(waiter as Contender);
       }
     }
+  }
+
+  /** Each round has its turns before the next, so that a holder is first to the room that was held. */
+  rounds(contenders: Contender[]): Contender[][] {
+    const { served } = this;
+    if (!served?.overrulesQuota) return [contenders];
+    const { before = [], after = [] } = Object.groupBy(contenders, each =>
+      served.comesLater(each) ? 'after' : 'before',
+    );
+    return [before, after];
   }
 
   /** Whether room would be held for it if it does not fit, so that it needs a turn of its own. */
@@ -170,6 +186,15 @@ export class Reserver {
     const isBehind = this.isBlocked || this.hasKeptBack(kin);
     if (!isBehind || !this.judge.fits(kin)) return undefined;
     return this.isBlocked ? BEHIND_FIRST : BEHIND_RESERVATION;
+  }
+
+  /** The gap fills and empties with each backfilled job, which must not cost a write for each waiter. */
+  steady(contender: Contender, current: Waiting): Waiting {
+    if (!this.gate || !isPassing(current)) return current;
+    const before = contender.waiting ?? contender.wrapper.record.waiting;
+    return before?.reason === 'BehindReservation' && this.gate.binds(contender)
+      ? BEHIND_RESERVATION
+      : current;
   }
 
   /** Ends the pass, and gives reasons of their own to those that a reservation is or was for. */

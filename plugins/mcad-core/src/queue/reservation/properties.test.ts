@@ -65,14 +65,14 @@ class World {
   tally = { byLimit: 0, byNodes: 0, kept: 0 };
 
   constructor(given) {
+    const { quota, borrows } = given;
+    const leaves = borrows ? { a: 0, b: quota / 2 } : { a: quota };
     this.given = given;
     this.nodes = given.sizes.map((gpus, i) => node(`n${i}`, { [GPU]: gpus }));
     this.context = {
       ...OPEN_QUEUE,
       ...PLAIN_QUEUE,
-      forest: forestOf(
-        given.quota ? flatTree(given.quota, { a: given.quota }) : [],
-      ),
+      forest: forestOf(quota ? flatTree(quota, leaves) : []),
       settings: { ...PLAIN_QUEUE.settings, reserveAfter: given.reserveAfter },
     };
   }
@@ -112,7 +112,7 @@ class World {
     const object = wrapper(name, items, {
       metadata: {
         creationTimestamp: toTimestamp(this.now),
-        labels: { teams: 'a' },
+        labels: { teams: this.given.borrows && !isBatch ? 'b' : 'a' },
       },
       schedulingSpec: { dispatchDuration: { limit: (limit * TICK) / 1000 } },
     });
@@ -299,4 +299,13 @@ it('starts every wrapper that can fit, with or without limits, where free passin
     new World({ ...given, reserveAfter: undefined }).run(600).starved.length >
     0;
   expect(scenarios.some(starves)).toBe(true);
+});
+
+it('starts every wrapper that must borrow from the team of the stream', () => {
+  const scenarios = fc.sample(scenario([0, 1, 3]), { seed: 3, numRuns: 15 });
+  for (const given of scenarios) {
+    const quota = given.sizes.reduce((a, b) => a + b);
+    const world = new World({ ...given, quota, borrows: true });
+    expect(world.run(600).starved).toEqual([]);
+  }
 });

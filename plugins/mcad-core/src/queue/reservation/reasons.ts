@@ -1,11 +1,12 @@
 // What waiting wrappers are told of reservations. Everyone may read it, so it names nobody.
 import type { ReservationRecord, Waiting } from '../../appwrapper/api';
 import { toTimestamp } from '../../kube';
+import type { Waiter } from '../state/Line';
 
 export const BEHIND_RESERVATION: Waiting = {
   reason: 'BehindReservation',
   message:
-    'It would fit, but that room is held for a wrapper ahead of it, and no time limit of its own ends before the room is needed.',
+    'Any free room that would fit it is held for a wrapper ahead of it. It may start there only with a time limit that ends before the room is needed.',
 };
 
 export const BEHIND_FIRST: Waiting = {
@@ -14,9 +15,20 @@ export const BEHIND_FIRST: Waiting = {
     'It would fit, but in strict order nothing passes the first in line.',
 };
 
+/** Whether the end of other work can mend it. */
+export const isPassing = ({ reason }: Waiting) =>
+  reason === 'InsufficientResources' ||
+  reason === 'Fragmentation' ||
+  reason === 'QuotaExceeded' ||
+  reason === 'ResourceQuota';
+
+/** What is in its way at this moment, which its own status may have been spared. */
+export const currentCause = ({ waiting, kin }: Waiter) =>
+  waiting === BEHIND_RESERVATION ? (kin?.waiting ?? waiting) : waiting;
+
 const IN_THE_WAY = {
   OverdueWork: 'work that should have gone by then',
-  NoTimeLimit: 'work with no time limit',
+  NoTimeLimit: 'work with no time limit of a week or less',
   EndlessWork: 'work that never ends by itself, such as a Deployment',
 };
 
@@ -35,7 +47,7 @@ export function reserved(
   const what = nodes.length > 0 ? `Room on ${count}` : 'Quota';
   const when = startBy
     ? `will be free by ${startBy}`
-    : 'will be free when work with no time limit has ended';
+    : 'will be free when work with no time limit of a week or less has ended';
   const message = `${what} is held for it, and ${when}. ${ordinary.message}`;
   return { ...ordinary, reason: 'Reserved', message, reservation };
 }

@@ -18,6 +18,7 @@ import {
   runner,
   waiter,
 } from '../../__fixtures__/quotaObjects';
+import { explainWrapper } from '../../advice';
 import { readWrapper } from '../../appwrapper';
 import { toMicroTime, toTimestamp } from '../../kube';
 import { longestLimitToStartNow, summarizeQueue } from '..';
@@ -480,7 +481,7 @@ describe('quota', () => {
     expect(why.big.reservation.startBy).toBe(toTimestamp(DUE));
   });
 
-  it('is not held against its owner for a wrapper that would borrow it', () => {
+  it('is not held against an owner that came before the reservation', () => {
     const { admitted, why } = queue({
       nodes: nodesOf(8, 8),
       running: [runner('a', 8, 'n2', { leaf: 'a', ...limit(3600) })],
@@ -493,6 +494,90 @@ describe('quota', () => {
     });
     expect(admitted).toEqual(['owner']);
     expect(why.borrower.reason).toBe('BehindReservation');
+  });
+
+  describe('for a wrapper that would borrow', () => {
+    const teams = {
+      nodes: nodesOf(8, 8),
+      trees: flatTree(16, { a: 8, b: 8 }),
+      running: [runner('a', 4, 'n2', { leaf: 'b', ...limit(3600) })],
+    };
+    const borrower = big(2, { leaf: 'a' });
+    function later(given, owner = {}) {
+      const { why } = queue({ ...teams, waiting: [borrower] });
+      const waiting = [
+        told(borrower, why.big),
+        waiter('owner', 2, { leaf: 'b', age: -60, ...owner }),
+      ];
+      return queue({ ...teams, waiting, now: NOW + MINUTE, ...given });
+    }
+
+    it('is held against owners that come later, or they would starve it', () => {
+      expect(later({}).why.owner.reason).toBe('BehindReservation');
+    });
+
+    it('goes to it first once it is free', () => {
+      expect(later({ running: [] }).admitted).toEqual(['big']);
+    });
+
+    it('gives way to an owner that is more important, or could reclaim it', () => {
+      for (const running of [teams.running, []]) {
+        expect(later({ running }, { priority: 1 }).admitted).toEqual(['owner']);
+        expect(later({ running, preemption: true }).admitted).toEqual([
+          'owner',
+        ]);
+      }
+    });
+
+    it('keeps an owner waiting for one such wrapper, however many there are', () => {
+      const { why } = later({});
+      const { admitted } = queue({
+        ...teams,
+        running: [],
+        waiting: [
+          waiter('second', 8, { pods: 2, leaf: 'a', age: 650 }),
+          told(waiter('owner', 2, { leaf: 'b', age: -60 }), why.owner),
+        ],
+        now: NOW + HOUR,
+      });
+      expect(admitted).toEqual(['owner']);
+    });
+  });
+});
+
+describe('those behind it', () => {
+  const behind = waiter('behind', 8);
+  const first = queue({ ...HALF_BUSY, waiting: [big(2), behind] });
+  const [holder, kept] = [
+    told(big(2), first.why.big),
+    told(behind, first.why.behind),
+  ];
+  const gapTaken = {
+    nodes: HALF_BUSY.nodes,
+    running: [...HALF_BUSY.running, runner('short', 8, 'n1', limit(60))],
+  };
+  const explain = ({ plan }) =>
+    explainWrapper(kept, {
+      summary: summarizeQueue(plan.planner, plan),
+      wrappers: [],
+      now: NOW,
+    });
+
+  it('are not told again each time that backfill takes the gap', () => {
+    const result = queue({ ...gapTaken, waiting: [holder, kept] });
+    expect(result.why.behind).toEqual(first.why.behind);
+
+    const { plan } = result;
+    expect(summarizeQueue(plan.planner, plan).queue[1].reason).toBe(
+      'InsufficientResources',
+    );
+    expect(explain(result).limitToStartNowSeconds).toBeUndefined();
+    expect(explain(first).limitToStartNowSeconds).toBe(3480);
+  });
+
+  it('are told when the reservation has gone', () => {
+    const { why } = queue({ ...gapTaken, waiting: [kept] });
+    expect(why.behind.reason).toBe('InsufficientResources');
   });
 });
 
@@ -546,6 +631,13 @@ describe('a lapse', () => {
     expect(progressed.plan.reservation.lapsesAt).toBe(NOW + 3 * HOUR);
     expect(lapsed.why.big.reservation.lapsedBehind).toBe('NoTimeLimit');
     expect(again.plan.reservation.lapsesAt).toBe(NOW + 9 * HOUR);
+  });
+
+  it('comes behind a limit of a year as behind none', () => {
+    const year = [runner('a', 1, 'n2', limit(365 * 24 * 3600))];
+    const [, { admitted, why }] = follow([0, year], [2 * HOUR, year]);
+    expect(why.big.reason).toBe('ReservationLapsed');
+    expect(admitted).toEqual(['small']);
   });
 
   it('comes behind work with a limit only if that fails to go', () => {

@@ -28,19 +28,24 @@ export interface Stay {
 }
 
 const DEFAULT_GRACE_SECONDS = 30;
+/** A longer limit counts as none, or a reservation behind it would idle nodes for as long. */
+const LONGEST_AWAITED_MS = 7 * 24 * 3_600_000;
+
+const ifAwaited = (span: number) =>
+  span > LONGEST_AWAITED_MS ? Infinity : span;
 
 /** When it is told to stop, at the latest. */
 function stopOf(wrapper: Wrapper, admittedAt: number, settings: QueueSettings) {
   const { phase, placed, startedAt, retryAt, finishedAt } = wrapper.record;
   if (!isEvictable(wrapper)) return Infinity;
   if (phase === 'Kept')
-    return Date.parse(finishedAt ?? '') + wrapper.policy.keepFailed;
+    return Date.parse(finishedAt ?? '') + ifAwaited(wrapper.policy.keepFailed);
   const isUnderWay =
     phase === 'Running' && (placed || settings.admitBy !== 'quota');
   const start = isUnderWay
     ? Date.parse(startedAt ?? '') || admittedAt
     : (Date.parse(retryAt ?? '') || admittedAt) + startingTime(settings);
-  return start + timeLeft(wrapper);
+  return start + ifAwaited(timeLeft(wrapper));
 }
 
 /** Of a wrapper that holds room, or is just being given some. */
