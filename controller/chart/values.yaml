@@ -144,5 +144,8 @@ rollouts:
   # The controller may change nodes only if there is one.
   privilegedNamespaces: []
 
+  # The Prometheus that answers canaries' queries, such as http://prometheus.monitoring:9090.
+  prometheusUrl: ''
+
   # Lets holders of the built-in `view` role read roll-outs, as they can DaemonSets.
   aggregateToView: true

@@ -46,6 +46,9 @@
 - --leader-elect=false
 {{- else }}
 - --enable-rollouts={{ .Values.rollouts.enabled }}
+{{- with .Values.rollouts.prometheusUrl }}
+- {{ printf "--prometheus-url=%s" . | quote }}
+{{- end }}
 - --require-policy={{ $requirePolicy }}
 - --trust-existing-rollouts={{ .Values.rollouts.trustExistingRollouts }}
 {{- with .Values.rollouts.privilegedNamespaces }}

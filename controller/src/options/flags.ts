@@ -48,6 +48,18 @@ export const textFlag = (
   parse: text => text || undefined,
 });
 
+/** The base of an HTTP API. */
+export const urlFlag = (help: string): Flag<string | undefined> => ({
+  help,
+  placeholder: 'URL',
+  parse: text => {
+    if (!text) return undefined;
+    return /^https?:\/\/[^@?#]+$/.test(text) && URL.canParse(text)
+      ? text
+      : expected('an http or https URL with no credentials or query');
+  },
+});
+
 /** Names with commas between them. `--name=` gives none. */
 export const listFlag = (fallback: string, help: string): Flag<string[]> => ({
   help,

@@ -9,6 +9,7 @@ import {
   listFlag,
   parseFlags,
   textFlag,
+  urlFlag,
   UsageError,
   type Values,
 } from './flags';
@@ -21,6 +22,7 @@ const FLAGS = {
   context: textFlag('NAME', 'The context of the kubeconfig to use.'),
   enableQueue: booleanFlag(true, 'Queue and dispatch AppWrappers.'),
   enableRollouts: booleanFlag(true, 'Roll out ExtendedDaemonSets.'),
+  prometheusUrl: urlFlag("The Prometheus that answers canaries' queries."),
   enableLegacyGroup: booleanFlag(
     false,
     'Also queue the wrappers of mcad.ibm.com, and read the quotas of ibm.com.',

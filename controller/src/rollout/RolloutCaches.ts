@@ -24,6 +24,7 @@ import type { Options } from '../options/options';
 import { labelledRollout, ownerKey } from '../runtime/Caches';
 import type { Runtime } from '../runtime/Component';
 import { watchPolicy, type PolicyWatch } from '../runtime/policyWatch';
+import { VerdictSources } from './VerdictSources';
 
 /** The key of a replica set's parent, or for an orphan, of the one that would adopt it. */
 export function parentOfReplicaSet(replicaSet: ReplicaSet): string | undefined {
@@ -48,6 +49,7 @@ export class RolloutCaches {
   readonly replicaSets: WatchCache<ReplicaSet>;
   readonly settings: WatchCache<Setting>;
   readonly podTemplates: WatchCache;
+  readonly verdictSources: VerdictSources;
   readonly pods: WatchCache<Pod>;
   readonly nodes: WatchCache<Node>;
   /** Undefined when an admin has chosen to do without it. */
@@ -74,6 +76,7 @@ export class RolloutCaches {
     this.podTemplates = caches.add(ROLLOUT_POD_TEMPLATES, {
       transform: ({ metadata }) => ({ metadata: slimMetadata(metadata) }),
     });
+    this.verdictSources = new VerdictSources(options, this);
     this.pods = caches.pods;
     this.nodes = caches.nodes;
     this.wrapperCaches = () => caches.ofKind(APP_WRAPPERS.kind);
@@ -140,6 +143,7 @@ export class RolloutCaches {
       isPrivileged:
         this.options.privilegedRolloutNamespaces.includes(namespace),
       ...this.forBusyNodes(daemonSet),
+      verdictInputs: this.verdictSources.inputsFor(key),
       policy: {
         required: this.options.requirePolicy,
         trustEarlier: this.options.trustExistingRollouts,

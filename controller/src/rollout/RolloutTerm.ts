@@ -123,6 +123,7 @@ export class RolloutTerm {
             this.wakeWaiting();
         }),
       ),
+      caches.verdictSources.start(key => this.wakeSoon(key)),
       caches.pods.onChange((was, is) => this.onPod(was, is)),
       onEither(caches.settings, setting => {
         this.settings.add(parentOfSetting(setting));

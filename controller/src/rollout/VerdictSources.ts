@@ -6,17 +6,26 @@ import {
   sameJson,
   type CanaryQuery,
   type ExtendedDaemonSet,
+  type ExtendedDaemonSetReplicaSet,
   type Node,
+  type Pod,
   type QueryReading,
   type VerdictInputs,
 } from '@mcad/core';
+import type { WatchCache } from '@mcad/client';
 import type { Options } from '../options/options';
 import { askPrometheus } from './askPrometheus';
 import { JobLedger } from './JobLedger';
-import type { RolloutCaches } from './RolloutCaches';
 
 /** A longer delay overflows a timer, which then fires at once. */
 const LONGEST_SLEEP = 2 ** 31 - 1;
+
+interface Caches {
+  daemonSets: WatchCache<ExtendedDaemonSet>;
+  replicaSets: WatchCache<ExtendedDaemonSetReplicaSet>;
+  pods: WatchCache<Pod>;
+  nodes: WatchCache<Node>;
+}
 
 /** A canary with verdicts. */
 interface Watched {
@@ -37,7 +46,7 @@ export class VerdictSources {
 
   constructor(
     private readonly options: Options,
-    private readonly caches: RolloutCaches,
+    private readonly caches: Caches,
   ) {}
 
   /** For one term as leader. Returns the way to stop. */
@@ -51,8 +60,10 @@ export class VerdictSources {
       }),
       // The queries begin when the evidence says that the wave is ready.
       replicaSets.onChange((was, is) => {
-        if (was?.status?.evidence?.since === is?.status?.evidence?.since) return;
-        for (const key of this.watched.keys()) this.follow(key, daemonSets.get(key));
+        if (was?.status?.evidence?.since === is?.status?.evidence?.since)
+          return;
+        for (const key of this.watched.keys())
+          this.follow(key, daemonSets.get(key));
       }),
       nodes.onChange((was, is) => this.onNode(was, is)),
     ];
@@ -83,7 +94,9 @@ export class VerdictSources {
     const verdicts = verdictsOf(daemonSet);
     const before = this.watched.get(key);
     if (daemonSet && verdicts) {
-      const queries = this.isWaveReady(daemonSet) ? canaryQueries(daemonSet) : [];
+      const queries = this.isWaveReady(daemonSet)
+        ? canaryQueries(daemonSet)
+        : [];
       const countsJobs = Boolean(verdicts.jobFailures);
       const isSame = before && sameJson(before.queries, queries);
       if (!isSame) before?.polling.abort();
@@ -102,7 +115,9 @@ export class VerdictSources {
       this.caches.replicaSets.get(`${metadata.namespace}/${replicaSet}`)
         ?.status ?? {};
     return Boolean(
-      evidence?.since && evidence.revision === revision && evidence.wave === wave,
+      evidence?.since &&
+      evidence.revision === revision &&
+      evidence.wave === wave,
     );
   }
 
@@ -148,9 +163,9 @@ export class VerdictSources {
     { query }: CanaryQuery,
     signal: AbortSignal,
   ) {
-    const { prometheusUrl, NSOPT } = this.options;
-    if (!NSOPT.includes(namespace)) {
-      return `is not run: an admin has not listed the namespace ${namespace} in --NSFLAG`;
+    const { prometheusUrl, privilegedRolloutNamespaces } = this.options;
+    if (!privilegedRolloutNamespaces.includes(namespace)) {
+      return `is not run: an admin has not listed the namespace ${namespace} in --privileged-rollout-namespaces`;
     }
     return prometheusUrl
       ? askPrometheus(prometheusUrl, query, signal)

@@ -8,7 +8,8 @@ const LONGEST_ERROR = 200;
 async function readBody({ body }: Response): Promise<string | undefined> {
   const chunks: Uint8Array[] = [];
   let size = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
+  for await (const chunk of (body ??
+    []) as unknown as AsyncIterable<Uint8Array>) {
     size += chunk.length;
     if (size > MOST_BYTES) return undefined;
     chunks.push(chunk);
@@ -54,12 +55,15 @@ export async function askPrometheus(
 ): Promise<Answer> {
   const timeout = AbortSignal.timeout(QUERY_TIMEOUT);
   try {
-    const response = await fetch(`${address.replace(/\/+$/, '')}/api/v1/query`, {
-      method: 'POST',
-      body: new URLSearchParams({ query, timeout: `${QUERY_TIMEOUT}ms` }),
-      redirect: 'manual',
-      signal: AbortSignal.any([signal, timeout]),
-    });
+    const response = await fetch(
+      `${address.replace(/\/+$/, '')}/api/v1/query`,
+      {
+        method: 'POST',
+        body: new URLSearchParams({ query, timeout: `${QUERY_TIMEOUT}ms` }),
+        redirect: 'manual',
+        signal: AbortSignal.any([signal, timeout]),
+      },
+    );
     const text = await readBody(response);
     return text === undefined
       ? 'gave more than 1 MiB; aggregate it'

@@ -5,12 +5,14 @@ import {
   apiVersionOf,
   toMicroTime,
   type Node,
+  type ResourceList,
 } from '@mcad/core';
 import { nodeConditions, reportsAsWanted, wantsReady } from './nodeSpec';
 
 /** Where nodes keep their Leases. */
 export const LEASE_NAMESPACE = 'kube-node-lease';
 
+const GPU = 'nvidia.com/gpu';
 const RENEWAL_PERIOD_MS = 10_000;
 // A large fleet renews less often, so that heartbeats do not fill a small machine.
 const RENEWALS_PER_SECOND = 10;
@@ -19,10 +21,12 @@ const RENEWALS_PER_SECOND = 10;
 export class NodeReporter {
   /** By node UID. */
   private readonly nextRenewal = new Map<string, number>();
+  private readonly withoutGpus = new Set<string>();
 
   constructor(
     private readonly client: KubeClient,
     private readonly nodes: WatchCache<Node>,
+    private readonly hasLostGpus: (name: string) => boolean,
   ) {
     nodes.onChange((previous, current) => {
       if (previous && !current) this.nextRenewal.delete(previous.metadata.uid);
@@ -34,19 +38,36 @@ export class NodeReporter {
     const node = this.nodes.get(name);
     const ready = wantsReady(node);
     if (!node || ready === undefined) return Infinity;
-    if (!reportsAsWanted(node)) await this.report(node, ready);
+    if (!reportsAsWanted(node)) {
+      await this.report(node, {
+        conditions: nodeConditions(ready, Date.now()),
+      });
+    }
+    await this.reportGpus(node);
     const due = this.nextRenewal.get(node.metadata.uid) ?? 0;
     return Date.now() < due ? due : this.renewLease(node);
   }
 
-  private async report(node: Node, ready: boolean): Promise<void> {
-    const conditions = nodeConditions(ready, Date.now());
+  /** As when a device plugin finds its devices unhealthy, the capacity stays. */
+  private async reportGpus(node: Node): Promise<void> {
+    const { name, uid } = node.metadata;
+    const isLost = this.hasLostGpus(name);
+    const { status } = node as { status?: { capacity?: ResourceList } };
+    const capacity = status?.capacity?.[GPU];
+    if (!capacity || isLost === this.withoutGpus.has(uid)) return;
+    await this.report(node, {
+      allocatable: { [GPU]: isLost ? '0' : capacity },
+    });
+    this.withoutGpus[isLost ? 'add' : 'delete'](uid);
+  }
+
+  private async report(node: Node, status: object): Promise<void> {
     try {
       this.nodes.noteWrite(
         await this.client.patch<Node>(
           NODES,
           node.metadata,
-          { status: { conditions } },
+          { status },
           { subresource: 'status', strategy: 'strategic' },
         ),
       );

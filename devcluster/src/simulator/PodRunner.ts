@@ -8,6 +8,7 @@ import {
   type Resources,
 } from '@mcad/core';
 import { refusal } from './admission';
+import { underHarm } from './harm';
 import { wantsReady } from './nodeSpec';
 import { newPod, stepPod, type PodLife } from './podLife';
 import { podStatus, type BoundPod } from './podStatus';
@@ -58,7 +59,7 @@ export class PodRunner {
     const { uid } = pod.metadata;
     const now = Date.now();
     const before = this.lives.get(uid) ?? this.admit(pod, node, now);
-    const { life, wakeAt } = stepPod(pod, before, now);
+    const { life, wakeAt } = stepPod(underHarm(this.pods, pod), before, now);
     this.lives.set(uid, life);
     if (life.outcome) this.vacate(pod);
 

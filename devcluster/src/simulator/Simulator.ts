@@ -2,6 +2,7 @@ import { WatchCache, type KubeClient } from '@mcad/client';
 import { keyOf, NODES, PODS, type Node } from '@mcad/core';
 import type { KeyPair } from '../controlPlane/CertificateAuthority';
 import { follow } from './follow';
+import { HARM_INDEXES, isHarmed } from './harm';
 import { LogServer, type LogSource } from './LogServer';
 import { NodeReporter } from './NodeReporter';
 import { wantsReady } from './nodeSpec';
@@ -27,15 +28,21 @@ export class Simulator {
     this.nodes = new WatchCache<Node>(client, NODES, { onError });
     this.pods = new WatchCache<BoundPod>(client, PODS, {
       onError,
-      indexes: { node: pod => pod.spec.nodeName },
+      indexes: { node: pod => pod.spec.nodeName, ...HARM_INDEXES },
     });
-    const reporter = new NodeReporter(client, this.nodes);
+    const reporter = new NodeReporter(client, this.nodes, name =>
+      isHarmed(this.pods, 'loseGpus', name),
+    );
     this.runner = new PodRunner(client, this.pods, this.nodes);
     const podQueue = follow(this.pods, key => this.runner.sync(key), onError);
-    this.queues = [
-      follow(this.nodes, name => reporter.sync(name), onError),
-      podQueue,
-    ];
+    const nodeQueue = follow(this.nodes, name => reporter.sync(name), onError);
+    this.queues = [nodeQueue, podQueue];
+    this.pods.onChange((...sides) => {
+      for (const pod of sides) {
+        const name = pod && HARM_INDEXES.loseGpus(pod);
+        if (name) nodeQueue.add(name);
+      }
+    });
     this.nodes.onChange((previous, node) => {
       if (!node || wantsReady(previous) || !wantsReady(node)) return;
       for (const pod of this.pods.byIndex('node', node.metadata.name)) {

@@ -17,6 +17,8 @@ export const SIM = {
   startAfter: `${PREFIX}start-after`,
   stopAfter: `${PREFIX}stop-after`,
   hangTerminating: `${PREFIX}hang-terminating`,
+  loseGpus: `${PREFIX}lose-gpus`,
+  failJobs: `${PREFIX}fail-jobs`,
 } as const;
 
 /** What a pod's annotations ask of its containers. Spans are in milliseconds. */
@@ -99,6 +101,9 @@ const READERS = new Map<string, Reader>([
   [SIM.startAfter, value => ({ startAfter: span(value) })],
   [SIM.stopAfter, value => ({ stopAfter: span(value) })],
   [SIM.hangTerminating, flag({ stopAfter: Infinity })],
+  // These two act on the pod's node.
+  [SIM.loseGpus, flag({})],
+  [SIM.failJobs, flag({})],
 ]);
 
 const misconfigured = (message: string): Behaviour => ({

@@ -83,12 +83,6 @@ export type {
 } from './verdicts/findings';
 export { jobOfPod, jobPodEnd } from './verdicts/jobPods';
 export {
-  canaryQueries,
-  noteAnswer,
-  QUERY_TIMEOUT,
-  type CanaryQuery,
-} from './verdicts/queryVerdict';
-export {
   findBusyNodes,
   type BusyNode,
   type ClusterWork,
@@ -96,3 +90,10 @@ export {
 export { holdPatch, wantedHolds } from './busy/holdTaints';
 export type { RequeueRequest } from './busy/requeueRequests';
 export type { BusyStatus } from './busy/schemas';
+export {
+  canaryQueries,
+  noteAnswer,
+  QUERY_TIMEOUT,
+  type CanaryQuery,
+} from './verdicts/queryVerdict';
+export { judgeJobs } from './verdicts/jobVerdict';

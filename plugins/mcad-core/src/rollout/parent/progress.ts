@@ -87,7 +87,10 @@ function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
 
 function healthyProgress({ status, duration, hold }: CanaryRun, is: string) {
   if (hold) {
-    return reconciling('AwaitingVerdict', `${is}, and waits for a verdict: ${hold}`);
+    return reconciling(
+      'AwaitingVerdict',
+      `${is}, and waits for a verdict: ${hold}`,
+    );
   }
   if (duration !== undefined) {
     const message = `${is}, and must stay so for ${formatDuration(duration)}`;
@@ -118,8 +121,7 @@ function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
   }
   const healthy = `${name} is ready on ${countNodes(wantedNodes)}`;
   return (
-    canaryStartProgress(observed, run, name) ??
-    healthyProgress(run, healthy)
+    canaryStartProgress(observed, run, name) ?? healthyProgress(run, healthy)
   );
 }
 

@@ -52,7 +52,8 @@ function timeLeft(trial: Trial, status: CanaryStatus, now: number) {
   const { strategy, requests, revision } = trial;
   const { wave = 1 } = status;
   const { duration } = strategy.waves?.[wave - 1] ?? strategy.promotion ?? {};
-  const isOpen = strategy.waves && requests.advance === waveToken(revision, wave);
+  const isOpen =
+    strategy.waves && requests.advance === waveToken(revision, wave);
   const needed = duration ?? (isOpen ? 0 : Infinity);
   const left = status.healthySince
     ? timeToPromotion(status, needed, now)

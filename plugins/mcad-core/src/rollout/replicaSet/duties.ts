@@ -86,7 +86,10 @@ export function canaryDuty(
     isStopped: requests.frozen || verdict.failure !== undefined,
     isHeld: () => isStale || verdict.pause !== undefined,
   });
-  const deadline = nextDeadline([plan.deadline, verdict.deadline, weighed.deadline], now);
+  const deadline = nextDeadline(
+    [plan.deadline, verdict.deadline, weighed.deadline],
+    now,
+  );
   return {
     replicaSet,
     role: verdict.failure ? 'canary-failed' : 'canary',

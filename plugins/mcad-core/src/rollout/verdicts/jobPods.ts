@@ -1,9 +1,4 @@
-import {
-  controllerOf,
-  hasPodEnded,
-  trueCondition,
-  type Pod,
-} from '../../kube';
+import { controllerOf, hasPodEnded, trueCondition, type Pod } from '../../kube';
 import { containerStatusesOf } from '../pods/podState';
 import type { JobPodEnd } from './findings';
 

@@ -141,7 +141,12 @@ export function judgeResources(
   const grace = parseDuration(rule.grace) ?? 0;
   const losses = slots.filter(isSettled).flatMap(slot => lossOn(slot, facts));
   const suspects = suspectsOf(name, losses, facts);
-  const about = { name, reason: 'ResourcesLost', action: rule.action, suspects };
+  const about = {
+    name,
+    reason: 'ResourcesLost',
+    action: rule.action,
+    suspects,
+  };
   const [first] = suspects;
   if (first) return { ...about, ...afterGrace(first, grace, now) };
   const deadline = since ? Date.parse(since) + grace : Infinity;

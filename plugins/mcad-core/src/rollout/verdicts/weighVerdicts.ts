@@ -97,7 +97,9 @@ function hear(
     })),
     suspects: suspects.length ? suspects : undefined,
     jobs: onJobs[0]?.jobs,
-    baselines: facts.baselines.size ? packBaselines(facts.baselines) : undefined,
+    baselines: facts.baselines.size
+      ? packBaselines(facts.baselines)
+      : undefined,
   };
   return { rulings, evidence };
 }
