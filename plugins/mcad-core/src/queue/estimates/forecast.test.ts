@@ -263,7 +263,7 @@ describe('in words', () => {
   it.each([
     [
       { startsAt: at(25.2), basis: ['Limit'] },
-      /^in about 25m \(.*\)\. That rests on time limits\.$/,
+      /^in about 25m \(.*\)\. That rests on time limits\. It may be sooner, if work ends before its limit\.$/,
     ],
     [
       { startsAt: at(-1), basis: ['Leaving'], maybeSooner: true },

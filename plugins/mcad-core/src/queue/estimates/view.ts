@@ -50,7 +50,10 @@ export function viewEstimate(estimate: Estimate, rough = false): EstimateView {
   if (!startsAt) return { unknown, message: UNKNOWN_WORDS[unknown] ?? unknown };
   const message = [
     `That rests on ${basisWords(basis)}.`,
-    maybeSooner && 'It may be sooner, since some work has no known end.',
+    maybeSooner
+      ? 'It may be sooner, since some work has no known end.'
+      : basis.includes('Limit') &&
+        'It may be sooner, if work ends before its limit.',
     rough &&
       'It is rough: the first time that the whole line leaves enough room, whatever its priority and whichever nodes it may use.',
   ];
