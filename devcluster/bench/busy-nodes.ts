@@ -71,8 +71,9 @@ async function run(cluster, args) {
   await policyIsInForce(cluster);
   const { process: controller } = await startController(cluster, { args });
   const agent = new Agent(cluster, 'driver');
-  await agent.install('driver:1', options);
   const pods = await follow(cluster, PODS);
+  await agent.apply('driver:1', options);
+  await untilCount(pods, NODES, isReady);
   const stop = streamJobs(cluster.client, await follow(cluster, APP_WRAPPERS), {
     depth: NODES * GPUS * 2,
     optionsOf: number => ({
