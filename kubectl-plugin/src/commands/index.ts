@@ -5,13 +5,18 @@
 export const COMMANDS = {
   adopt: async () => (await import('./adopt')).Adopt,
   'canary:adopt': async () => (await import('./canary/adopt')).CanaryAdopt,
+  'canary:advance': async () =>
+    (await import('./canary/advance')).CanaryAdvance,
   'canary:diff': async () => (await import('./canary/diff')).CanaryDiff,
+  'canary:explain': async () =>
+    (await import('./canary/explain')).CanaryExplain,
   'canary:fail': async () => (await import('./canary/fail')).CanaryFail,
   'canary:freeze': async () => (await import('./canary/freeze')).CanaryFreeze,
   'canary:history': async () =>
     (await import('./canary/history')).CanaryHistory,
   'canary:list': async () => (await import('./canary/list')).CanaryList,
   'canary:pause': async () => (await import('./canary/pause')).CanaryPause,
+  'canary:plan': async () => (await import('./canary/plan')).CanaryPlan,
   'canary:pods': async () => (await import('./canary/pods')).CanaryPods,
   'canary:promote': async () =>
     (await import('./canary/promote')).CanaryPromote,

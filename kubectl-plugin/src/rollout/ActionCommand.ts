@@ -21,14 +21,15 @@ export class ActionCommand extends ClusterCommand {
   static names = (result: RolloutActionResult) => [rolloutName(result)];
 
   async run(): Promise<RolloutActionResult> {
-    const { action } = this.constructor as typeof ActionCommand;
-    const { args, flags } = await this.parse(ActionCommand);
+    const command = this.constructor as typeof ActionCommand;
+    const { args, flags } = await this.parse(command);
+    const { wave } = flags as { wave?: number };
     const { api, client, scope } = await this.connect(flags);
     const result = await api.actOnRollout(
       client,
       { ...scope, ...args },
-      action,
-      { seenRevision: flags.revision },
+      command.action,
+      { seenRevision: flags.revision, seenWave: wave },
     );
     return this.print(result, flags.output ?? renderAction);
   }

@@ -16,6 +16,9 @@ const STATE_LOOKS: Record<RolloutState, { glyph: string; style: Style }> = {
   'Canary starting': { glyph: '◐', style: 'cyan' },
   'Canary running': { glyph: '●', style: 'cyan' },
   'Awaiting promotion': { glyph: '●', style: 'yellow' },
+  'At a gate': { glyph: '●', style: 'yellow' },
+  'Awaiting verdict': { glyph: '●', style: 'yellow' },
+  'Waiting for jobs': { glyph: '◐', style: 'yellow' },
   'Canary paused': { glyph: '‖', style: 'yellow' },
   Paused: { glyph: '‖', style: 'yellow' },
   Frozen: { glyph: '‖', style: 'yellow' },
@@ -37,10 +40,12 @@ export function stateGlyph({ state }: RolloutView, screen: Screen): string {
   return paint(screen, style, glyph);
 }
 
-/** The state, and any hold that it does not tell of. */
+/** The state, its wave, and any hold that it does not tell of. */
 export function stateWords(rollout: RolloutView, screen: Screen): string {
-  const { state, frozen, paused } = rollout;
+  const { state, frozen, paused, waves } = rollout;
+  const wave = waves?.find(each => each.state === 'current');
   const holds = [
+    wave && `wave ${wave.number} of ${waves?.length}`,
     paused && !/paused/i.test(state) && 'paused',
     frozen && state !== 'Frozen' && 'frozen',
   ].filter(Boolean);
@@ -82,3 +87,6 @@ export function podState(pod: RolloutPodView, screen: Screen): string {
 export function readyContainers(pod: RolloutPodView): string {
   return `${pod.containers - pod.unreadyContainers.length}/${pod.containers}`;
 }
+
+export const commandFor = (verb: string, { name, namespace }: RolloutView) =>
+  `kubectl mcad canary ${verb} ${name} -n ${namespace}`;

@@ -6,6 +6,7 @@ import { fitSections, type Section } from '../terminal/sections';
 import { table } from '../terminal/table';
 import { labelled, paragraphs, plural, widthOf, wrap } from '../terminal/text';
 import {
+  commandFor,
   podState,
   readyContainers,
   revisionCells,
@@ -13,23 +14,30 @@ import {
   stateWords,
   timeLeft,
 } from './cells';
+import { progressSections } from './progressSections';
 
 /** The actions that get a roll-out going again, where it waits for a person. */
 const WAYS_ON: Partial<Record<RolloutState, string[]>> = {
   'Awaiting promotion': ['promote', 'fail'],
+  'At a gate': ['advance', 'promote', 'fail'],
+  'Awaiting verdict': ['explain'],
+  'Waiting for jobs': ['explain'],
   'Canary paused': ['resume', 'promote', 'fail'],
   'Canary failed': ['retry', 'undo'],
   Paused: ['resume'],
   Frozen: ['unfreeze'],
 };
 
-const commandFor = (verb: string, { name, namespace }: RolloutView) =>
-  `kubectl mcad canary ${verb} ${name} -n ${namespace}`;
-
-function promotionWords(canary: CanaryView, screen: Screen): string {
+function promotionWords(
+  canary: CanaryView,
+  { waves }: RolloutView,
+  screen: Screen,
+): string {
   const left = timeLeft(canary, screen);
-  if (!left) return 'no limit: a person promotes it';
-  return canary.clockRunning ? left : `${left} (the clock is stopped)`;
+  if (!left)
+    return `no limit: a person ${waves ? 'ends this wave' : 'promotes it'}`;
+  const words = waves ? `${left} in this wave` : left;
+  return canary.clockRunning ? words : `${words} (the clock is stopped)`;
 }
 
 function renderFacts(rollout: RolloutView, screen: Screen): string[] {
@@ -43,7 +51,7 @@ function renderFacts(rollout: RolloutView, screen: Screen): string[] {
     State: `${stateGlyph(rollout, screen)} ${stateWords(rollout, screen)}`,
     Why: rollout.summary,
     Nodes: `${counts.ready} of ${counts.desired} ready${ignored}`,
-    'Time left': canary && promotionWords(canary, screen),
+    'Time left': canary && promotionWords(canary, rollout, screen),
     Next: next && commandFor(next, rollout) + choices,
   };
   return labelled(facts, screen.width);
@@ -134,6 +142,7 @@ export function renderRollout(report: RolloutReport, screen: Screen): string[] {
   );
   const sections = [
     revisionSection(rollout, screen),
+    ...progressSections(rollout, screen),
     ...(rollout.canary ? [canarySection(report, rollout.canary, screen)] : []),
   ].filter(({ total }) => total > 0);
   return [...top, ...fitSections(sections, screen.height - top.length)];

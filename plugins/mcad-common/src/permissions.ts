@@ -47,6 +47,7 @@ export const rolloutActionPermissions: Record<
 > = {
   pause: permission('rollout.pause', 'update'),
   resume: permission('rollout.resume', 'update'),
+  advance: permission('rollout.advance', 'update'),
   promote: permission('rollout.promote', 'update'),
   fail: permission('rollout.fail', 'update'),
   retry: permission('rollout.retry', 'update'),

@@ -25,14 +25,19 @@ function obstacleTo(action: RolloutActionName, rollout: ExtendedDaemonSet) {
 
 /** All that a roll-out's page shows this caller, from the caches. */
 export function rolloutPage(
-  { cluster, link: { rollouts }, object }: Located<ExtendedDaemonSet>,
+  { cluster, link: { rollouts, queue }, object }: Located<ExtendedDaemonSet>,
   at: ObjectAddress & { owners: string[] },
-  grants: Record<RolloutActionName, Grant>,
+  grants: Record<RolloutActionName | 'jobs', Grant>,
 ): RolloutPage {
   const details = rollouts.detailsOf(object);
   const away = clusterObstacle(cluster, 'rollouts');
+  const work =
+    object.status?.busyNodes &&
+    queue.workIn(namespace =>
+      grants.jobs.covers({ cluster: at.cluster, namespace }),
+    );
   const words = {
-    rollout: viewRollout(object, Date.now(), details),
+    rollout: viewRollout(object, Date.now(), { ...details, work }),
     history: rolloutHistory(object, details.replicaSets),
   };
   return {

@@ -6,6 +6,7 @@ import {
   rolloutActionSchema,
   rolloutQuerySchema,
   rolloutReadPermission,
+  wrapperReadPermission,
   type ActionResponse,
 } from '@mcad/common';
 import { keyOf } from '@mcad/core';
@@ -43,6 +44,7 @@ export function addRolloutRoutes(
     const at = parseInput(addressSchema, request.params);
     const grants = await desk.viewer(request, 'rollouts', {
       read: rolloutReadPermission,
+      jobs: wrapperReadPermission,
       ...rolloutActionPermissions,
     });
     grants.read.demand(at);
@@ -66,7 +68,7 @@ export function addRolloutRoutes(
       'rollout-action',
       async () => {
         const at = parseInput(addressSchema, request.params);
-        const { action, revision, uid } = parseInput(
+        const { action, revision, wave, uid } = parseInput(
           rolloutActionSchema,
           request.body,
         );
@@ -78,6 +80,7 @@ export function addRolloutRoutes(
         const result = await actOnRollout(link.client, at, action, {
           author: await desk.author(request),
           seenRevision: revision,
+          seenWave: wave,
           uid,
           patienceMs: PATIENCE_MS,
         }).catch(rethrowScrubbed(cached ? rolloutSecrets(cached) : []));

@@ -16,11 +16,13 @@ import {
   PODS,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
+  readWrapper,
   sameJson,
   slimMetadata,
   slimPod,
   WRAPPER_UID_LABEL,
   type AppWrapper,
+  type ClusterWork,
   type LeaseObject,
   type MemberCluster,
   type PlaceInLine,
@@ -166,6 +168,19 @@ export class QueueMirror extends Mirror {
       'wrapper',
       inNamespace(metadata.namespace, metadata.uid),
     );
+  }
+
+  /** The wrappers and their pods in the namespaces that a caller may see. */
+  workIn(maySee: (namespace?: string) => boolean): ClusterWork {
+    const isSeen = ({ metadata }: Pod | AppWrapper) =>
+      maySee(metadata.namespace);
+    return {
+      pods: this.pods.cache.list().filter(isSeen),
+      wrappers: this.wrapperCaches
+        .flatMap(cache => cache.list())
+        .filter(isSeen)
+        .map(each => readWrapper(each)),
+    };
   }
 
   /** A wrapper's own Events, and the warnings about its items and pods. */

@@ -26,6 +26,8 @@ export interface RolloutActionOptions {
   author?: string;
   /** The view's `latestRevision`. */
   seenRevision?: number;
+  /** For `advance`, the wave whose gate is meant. */
+  seenWave?: number;
   /** The view's `uid`. */
   uid?: string;
   /** How long to wait for the controller to see a new spec. 15 s by default. */
@@ -138,10 +140,15 @@ export function actOnRollout(
   action: RolloutAction,
   options: RolloutActionOptions = {},
 ): Promise<RolloutActionResult> {
+  let { seenWave } = options;
   return act(client, ref, {
     ...options,
     action,
-    plan: async daemonSet => planRolloutAction(daemonSet, action),
+    async plan(daemonSet) {
+      // A second try after a conflict must not open the next wave's gate.
+      seenWave ??= daemonSet.status?.canary?.wave;
+      return planRolloutAction(daemonSet, action, undefined, seenWave);
+    },
   });
 }
 

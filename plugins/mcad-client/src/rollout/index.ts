@@ -20,3 +20,5 @@ export { readOverview, watchOverview } from './overview';
 export type { Overview } from './overview';
 export { watchRollout } from './watchRollout';
 export { watchRollouts } from './watchRollouts';
+export { planRollouts } from './planRollouts';
+export type { RolloutPlanOptions } from './planRollouts';

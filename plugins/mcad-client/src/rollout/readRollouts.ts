@@ -26,6 +26,7 @@ import {
   type RolloutNotice,
   type RolloutReport,
 } from './reportRollout';
+import { readWork } from './readWork';
 import { partsOf, readPods, readReplicaSets } from './rolloutParts';
 
 /** The roll-out that a result is about. */
@@ -77,14 +78,16 @@ export async function readRollout(
 ): Promise<RolloutReport> {
   const daemonSet = await findRollout(client, ref);
   const parts = partsOf(daemonSet);
-  const [replicaSets, pods, lease] = await Promise.all([
+  const [replicaSets, pods, lease, seen] = await Promise.all([
     unlessForbidden(readReplicaSets(client, parts)),
     daemonSet.status?.canary && unlessForbidden(readPods(client, parts)),
     readLease(client),
+    daemonSet.status?.busyNodes && unlessForbidden(readWork(client)),
   ]);
   const now = Date.now();
   const notices = leaseNotices(lease, now);
-  return reportRollout(daemonSet, { replicaSets, pods }, notices, now);
+  const work = seen && { pods: seen.pods, wrappers: seen.wrappers ?? [] };
+  return reportRollout(daemonSet, { replicaSets, pods, work }, notices, now);
 }
 
 /** All the pods of a roll-out. It takes the right to list pods; that to list nodes adds `nodeReady`. */

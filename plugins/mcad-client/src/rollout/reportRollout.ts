@@ -1,5 +1,6 @@
 import {
   viewRollout,
+  type ClusterWork,
   type ExtendedDaemonSet,
   type RolloutDetails,
   type RolloutView,
@@ -39,7 +40,7 @@ export function forbiddenNotices(
 /** Puts together what was read. Only a canary's pods are shown, so only they can be missed. */
 export function reportRollout(
   daemonSet: ExtendedDaemonSet,
-  details: RolloutDetails,
+  details: RolloutDetails & { work?: ClusterWork },
   graver: Notice[],
   now: number,
 ): RolloutReport {

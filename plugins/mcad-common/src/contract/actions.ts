@@ -15,6 +15,7 @@ export type WrapperActionName = (typeof WRAPPER_ACTION_NAMES)[number];
 export const ROLLOUT_ACTION_NAMES = [
   'pause',
   'resume',
+  'advance',
   'promote',
   'fail',
   'retry',
@@ -63,6 +64,8 @@ export const rolloutActionSchema = z.strictObject({
   action: z.enum(ROLLOUT_ACTION_NAMES),
   /** The `latestRevision` that the user had before them. A newer one gives 409. */
   revision: z.int().min(1),
+  /** For `advance`, the wave that the user had before them. Another gives 409. */
+  wave: z.int().min(1).optional(),
   uid,
 });
 /** See {@link rolloutActionSchema}. */

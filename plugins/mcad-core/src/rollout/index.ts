@@ -97,3 +97,21 @@ export {
   type CanaryQuery,
 } from './verdicts/queryVerdict';
 export { judgeJobs } from './verdicts/jobVerdict';
+export type { RolloutLength } from './plan/estimateLength';
+export {
+  planRollout,
+  type RolloutPlan,
+  type RolloutProposal,
+} from './plan/planRollout';
+export {
+  explainRollout,
+  type RolloutExplanation,
+  type WayOn,
+} from './views/explainRollout';
+export {
+  describeJobs,
+  type BusyNodeView,
+  type BusyView,
+  type JobInTheWay,
+} from './views/rolloutBusyNodes';
+export type { EvidenceView, WaveView } from './views/rolloutWaves';

@@ -11,14 +11,23 @@ import { useNow } from '../live/useNow';
 const describeLeft = (ms: number) =>
   formatDuration(Math.ceil(ms / 1000) * 1000);
 
-function promotionOf(left: number | undefined, isRunning: boolean) {
-  if (left === undefined) return 'When a person promotes it';
+function promotionOf(
+  left: number | undefined,
+  isRunning: boolean,
+  inWaves: boolean,
+) {
+  if (left === undefined)
+    return `When a person ${inWaves ? 'advances' : 'promotes'} it`;
   if (!isRunning) return `After ${describeLeft(left)} more of healthy time`;
   return left > 0 ? `In ${describeLeft(left)}, if it stays healthy` : 'Due now';
 }
 
 /** The canary's healthy time. It ticks on from `receivedAt`, so the browser's clock may be wrong. */
-export function CanaryClock(props: { canary: CanaryView; receivedAt: number }) {
+export function CanaryClock(props: {
+  canary: CanaryView;
+  inWaves: boolean;
+  receivedAt: number;
+}) {
   const { nodes, wantedNodes, healthyFor, timeLeft, clockRunning } =
     props.canary;
   const now = useNow();
@@ -49,7 +58,11 @@ export function CanaryClock(props: { canary: CanaryView; receivedAt: number }) {
           'Pods ready': outOf(ready, wantedNodes),
           'Healthy time':
             left === undefined ? formatDuration(healthy) : undefined,
-          Promotion: promotionOf(left, clockRunning),
+          [props.inWaves ? 'Wave ends' : 'Promotion']: promotionOf(
+            left,
+            clockRunning,
+            props.inWaves,
+          ),
         }}
       />
       {!clockRunning && (

@@ -16,6 +16,7 @@ import { count } from '../layout/wording';
 const LABELS: Record<RolloutActionName, string> = {
   pause: 'Pause',
   resume: 'Resume',
+  advance: 'Advance',
   promote: 'Promote',
   fail: 'Fail',
   retry: 'Retry',
@@ -29,12 +30,15 @@ function consequenceOf(action: RolloutActionName, { rollout }: RolloutPage) {
   if (action === 'resume' && rollout.canary && rollout.cause) {
     return 'The canary goes on. If it was paused automatically, that will not happen again for this revision; it can still fail.';
   }
+  if (action === 'advance') {
+    return 'The gate of this wave opens. Once its pods are ready and its verdicts pass, the revision goes on to more nodes.';
+  }
   if (action !== 'promote') return undefined;
   const isHealthy = rollout.canary?.clockRunning;
   return `The canary ends, and this revision replaces the agent on ${count(rollout.counts.desired, 'node')}.${isHealthy ? '' : ' The canary is paused or not ready.'}`;
 }
 
-/** Pause, resume, promote, fail and retry. Pause takes one click, and what cannot be taken back asks first. */
+/** Pause, resume, advance, promote, fail and retry. Pause takes one click, and what cannot be taken back asks first. */
 export function RolloutActions(props: {
   at: ObjectAddress;
   page: RolloutPage;
@@ -51,7 +55,13 @@ export function RolloutActions(props: {
 
   function press(action: RolloutActionName) {
     const revision = page.rollout.latestRevision ?? 1;
-    const request = { action, revision, uid: page.uid };
+    const wave = page.rollout.waves?.find(({ state }) => state === 'current');
+    const request = {
+      action,
+      revision,
+      uid: page.uid,
+      ...(action === 'advance' && { wave: wave?.number }),
+    };
     const consequence = consequenceOf(action, page);
     if (consequence) setAsking({ request, consequence });
     else send(request);
@@ -59,17 +69,19 @@ export function RolloutActions(props: {
 
   return (
     <Flex role="group" aria-label="Actions" gap="2" className={styles.row}>
-      {page.actions.map(offer => (
-        <ActionButton
-          key={offer.action}
-          whyNot={whyNot(offer)}
-          destructive={offer.action === 'fail'}
-          isPending={actions.pending === offer.action}
-          onPress={() => press(offer.action)}
-        >
-          {LABELS[offer.action]}
-        </ActionButton>
-      ))}
+      {page.actions
+        .filter(({ action }) => action !== 'advance' || page.rollout.waves)
+        .map(offer => (
+          <ActionButton
+            key={offer.action}
+            whyNot={whyNot(offer)}
+            destructive={offer.action === 'fail'}
+            isPending={actions.pending === offer.action}
+            onPress={() => press(offer.action)}
+          >
+            {LABELS[offer.action]}
+          </ActionButton>
+        ))}
       {asking && (
         <ConfirmDialog
           title={`${LABELS[asking.request.action]} revision ${asking.request.revision} of ${at.name}?`}

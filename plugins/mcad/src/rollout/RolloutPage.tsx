@@ -17,6 +17,7 @@ import { Nodes } from './nodeMap/Nodes';
 import { RolloutActions } from './RolloutActions';
 import { RolloutSummary } from './RolloutSummary';
 import { TemplateChanges } from './TemplateChanges';
+import { BusyNodes, Evidence, Waves } from './Waves';
 
 const ROLLOUT = {
   what: 'this roll-out',
@@ -46,10 +47,16 @@ export function RolloutPage({ at }: { at: ObjectAddress }) {
               {page.rollout.canary && (
                 <CanaryClock
                   canary={page.rollout.canary}
+                  inWaves={Boolean(page.rollout.waves)}
                   receivedAt={receivedAt}
                 />
               )}
             </div>
+            {page.rollout.evidence && (
+              <Evidence evidence={page.rollout.evidence} />
+            )}
+            {page.rollout.waves && <Waves waves={page.rollout.waves} />}
+            {page.rollout.busy && <BusyNodes busy={page.rollout.busy} />}
             <Nodes groups={page.nodeMap} history={page.history} />
             <TemplateChanges at={at} page={page} />
             <History history={page.history} />

@@ -1,5 +1,6 @@
 import { Alert } from '@backstage/ui';
 import type { RolloutPage } from '@mcad/common';
+import { explainRollout } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { Facts } from '../layout/Facts';
 import styles from '../layout/layout.module.css';
@@ -37,6 +38,10 @@ export function RolloutSummary({ page }: { page: RolloutPage }) {
       )}
       <Facts
         facts={{
+          'Waits for':
+            page.rollout.waves || page.rollout.busy
+              ? explainRollout(page.rollout).waitsFor
+              : undefined,
           'Latest revision': page.rollout.latestRevision,
           'Up to date': outOf(counts.upToDate, counts.desired),
           Ready: outOf(counts.ready, counts.desired),

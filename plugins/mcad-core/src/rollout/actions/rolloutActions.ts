@@ -13,6 +13,7 @@ import { nameRevision } from '../wording';
 export const ROLLOUT_ACTIONS = [
   'pause',
   'resume',
+  'advance',
   'promote',
   'fail',
   'retry',
@@ -245,7 +246,7 @@ function setFrozen(
  */
 export function planRolloutAction(
   daemonSet: ExtendedDaemonSet,
-  action: RolloutAction | 'advance',
+  action: RolloutAction,
   seenRevision?: number,
   seenWave?: number,
 ): RolloutActionPlan {

@@ -13,10 +13,18 @@ import {
 } from '../api/names';
 import type { CanaryStatus } from '../api/statusSchemas';
 import { healthyTime, timeToPromotion } from '../canary/healthyClock';
+import type { ClusterWork } from '../busy/findBusyNodes';
 import { causeOf, type Cause } from '../conditions';
 import { readRequests } from '../requests';
 import { readStrategy } from '../strategy';
 import { nameRevision } from '../wording';
+import { viewBusyNodes, type BusyView } from './rolloutBusyNodes';
+import {
+  viewEvidence,
+  viewWaves,
+  type EvidenceView,
+  type WaveView,
+} from './rolloutWaves';
 import { rolloutHistory, type RevisionView } from './rolloutHistory';
 import {
   viewRolloutPods,
@@ -36,6 +44,9 @@ const STATE_BY_REASON = {
   WaitingForBudget: 'Canary starting',
   CanaryRunning: 'Canary running',
   AwaitingPromotion: 'Awaiting promotion',
+  AwaitingGate: 'At a gate',
+  AwaitingVerdict: 'Awaiting verdict',
+  WaitingForJobs: 'Waiting for jobs',
   CanaryPaused: 'Canary paused',
   CanaryFailed: 'Canary failed',
   [INVALID_SPEC]: 'Invalid',
@@ -53,9 +64,9 @@ export interface CanaryView {
   nodes: { name: string; pod?: RolloutPodView }[];
   wantedNodes: number;
   healthyFor: number;
-  /** The healthy time that it still needs. Undefined when a person promotes. */
+  /** The healthy time that it, or its present wave, still needs. Undefined when a person ends it. */
   timeLeft?: number;
-  /** When it is promoted if it stays healthy. Undefined while the clock stands still. */
+  /** When it is promoted, or its wave ends, if it stays healthy. Undefined while the clock stands still. */
   promotesAt?: string;
   /** False while it is paused, frozen or not ready. */
   clockRunning: boolean;
@@ -69,6 +80,8 @@ export interface RolloutView {
   createdAt: string;
   state: RolloutState;
   verdict: RolloutVerdict;
+  /** The reason of its `Ready` condition, or `Pending`. */
+  reason: string;
   /** One sentence on what it does or waits for. */
   summary: string;
   /** Why it is paused, stalled, invalid or failed. */
@@ -85,6 +98,10 @@ export interface RolloutView {
   /** The revisions that have a role or pods, oldest first. */
   revisions: RevisionView[];
   canary?: CanaryView;
+  waves?: WaveView[];
+  busy?: BusyView;
+  /** It takes the replica sets. */
+  evidence?: EvidenceView;
   /** The actions that apply now. */
   actions: RolloutAction[];
 }
@@ -137,7 +154,10 @@ function viewCanary(
   const pods = new Map(
     viewRolloutPods(daemonSet, details).map(p => [p.node, p]),
   );
-  const promotion = readStrategy(daemonSet).strategy?.canary?.promotion;
+  const strategy = readStrategy(daemonSet).strategy?.canary;
+  const step = strategy?.waves?.[(canary.wave ?? 1) - 1] ?? strategy?.promotion;
+  const promotion =
+    step?.duration === undefined ? undefined : { duration: step.duration };
   return {
     nodes: nodes.map(name => ({ name, pod: pods.get(name) })),
     wantedNodes,
@@ -165,7 +185,7 @@ const VERDICTS: Partial<Record<RolloutState, RolloutVerdict>> = {
 export function viewRollout(
   daemonSet: ExtendedDaemonSet,
   now: number,
-  details: RolloutDetails = {},
+  details: RolloutDetails & { work?: ClusterWork } = {},
 ): RolloutView {
   const { metadata, status } = daemonSet;
   const headline = headlineOf(daemonSet);
@@ -184,6 +204,7 @@ export function viewRollout(
     createdAt: metadata.creationTimestamp,
     state,
     verdict: hasFailed ? 'failed' : (VERDICTS[state] ?? 'in progress'),
+    reason: headline.reason,
     summary: headline.message,
     cause: causeBehind(daemonSet, headline),
     paused: isCanaryPaused || updatePaused || rollbackPaused,
@@ -196,6 +217,9 @@ export function viewRollout(
     ),
     canary:
       status?.canary && viewCanary(daemonSet, status.canary, details, now),
+    waves: viewWaves(daemonSet),
+    busy: viewBusyNodes(daemonSet, details.work, now),
+    evidence: viewEvidence(daemonSet, details),
     actions: ROLLOUT_ACTIONS.filter(
       action => planRolloutAction(daemonSet, action).applies,
     ),

@@ -133,6 +133,7 @@ describe('an action', () => {
     expect(ROLLOUT_ACTIONS.map(action => answer(agent, action))).toEqual([
       'Paused the canary of revision 2',
       'revision 2 is not paused',
+      'the canary of revision 2 has no waves; promote it',
       'Promoted revision 2',
       'Failed the canary of revision 2',
       'revision 2 has not failed',

@@ -1,0 +1,103 @@
+// Waves, busy nodes and evidence, as `status`, `explain` and `plan` show them.
+import {
+  describeJobs,
+  formatDuration,
+  type BusyNodeView,
+  type RolloutView,
+} from '@mcad/core';
+import { paint, type Screen } from '../terminal/screen';
+import type { Section } from '../terminal/sections';
+import { table } from '../terminal/table';
+import { widthOf, wrap } from '../terminal/text';
+
+const MOST_NODES = 20;
+const LEAST_WIDTH = 20;
+const VERDICT_STYLES = {
+  Passing: 'green',
+  Waiting: 'yellow',
+  Tripped: 'red',
+} as const;
+
+/** A table whose last column wraps. */
+export function wrappedSection(rows: string[][], screen: Screen): Section {
+  const starts = table(rows.map(row => [...row.slice(0, -1), '|']));
+  const [[heading = ''] = [], ...entries] = rows.map((row, index) => {
+    const start = starts[index]?.slice(0, -1) ?? '';
+    const width = Math.max(screen.width, widthOf(start) + LEAST_WIDTH);
+    return wrap(row.at(-1) ?? '', width, start);
+  });
+  return {
+    heading: paint(screen, 'bold', heading),
+    entries,
+    total: entries.length,
+    rest: count => [`  … ${count} more: -o yaml`],
+  };
+}
+
+/** All of a section, for output that need not fit a screen. */
+export function linesOf({ heading, entries, total, rest }: Section): string[] {
+  const more = total - entries.length;
+  return total ? [heading, ...entries.flat(), ...(more ? rest(more) : [])] : [];
+}
+
+export const waveEnd = (duration: number | undefined) =>
+  duration === undefined ? 'by a person' : `after ${formatDuration(duration)}`;
+
+function freeIn({ until, pods }: BusyNodeView, { now }: Screen): string {
+  if (!until) return pods ? 'unknown' : 'now';
+  const left = Math.ceil((Date.parse(until) - now) / 1000) * 1000;
+  return left > 0 ? `in ${formatDuration(left)}` : 'overdue';
+}
+
+export function busySection(
+  nodes: BusyNodeView[],
+  count: number,
+  screen: Screen,
+): Section {
+  const rows = nodes
+    .slice(0, MOST_NODES)
+    .map(node => [
+      `  ${node.name}${node.heldSince ? ' (held)' : ''}`,
+      freeIn(node, screen),
+      describeJobs(node),
+    ]);
+  return {
+    ...wrappedSection([['BUSY NODE', 'FREE', 'JOBS'], ...rows], screen),
+    total: Math.max(count, nodes.length),
+  };
+}
+
+/** Those that have something to show. */
+export function progressSections(
+  { waves = [], busy, evidence }: RolloutView,
+  screen: Screen,
+): Section[] {
+  const { verdicts = [], suspects = [] } = evidence ?? {};
+  const tables = [
+    [
+      ['WAVE', 'NODES', 'ENDS', 'STATE'],
+      ...waves.map(({ number, replicas, duration, state }) => [
+        `  ${number}`,
+        String(replicas),
+        waveEnd(duration),
+        state,
+      ]),
+    ],
+    [
+      ['VERDICT', 'STATE', 'EVIDENCE'],
+      ...verdicts.map(({ name, state, message }) => [
+        `  ${name}`,
+        paint(screen, VERDICT_STYLES[state], state),
+        message,
+      ]),
+    ],
+    [
+      ['SUSPECT NODE', 'TROUBLE'],
+      ...suspects.map(({ node, trouble }) => [`  ${node}`, trouble]),
+    ],
+  ];
+  return [
+    ...tables.map(rows => wrappedSection(rows, screen)),
+    ...(busy ? [busySection(busy.nodes, busy.count, screen)] : []),
+  ].filter(({ total }) => total > 0);
+}

@@ -1,0 +1,227 @@
+import { toTimestamp } from '../../kube';
+import type {
+  ExtendedDaemonSet,
+  ExtendedDaemonSetReplicaSet as ReplicaSet,
+} from '../api/kinds';
+import { withoutNulls } from '../api/validation';
+import { findBusyNodes, type BusyNode } from '../busy/findBusyNodes';
+import { planWaves } from '../canary/planWaves';
+import { observe } from '../fleet/observe';
+import { nodeNames, surveyFleet } from '../fleet/surveyFleet';
+import { orderBy } from '../ordering';
+import { decideStage, type Stage } from '../parent/stage';
+import {
+  findTarget,
+  newReplicaSet,
+  replicaSetsOf,
+} from '../revisions/replicaSets';
+import type { RolloutSnapshot } from '../snapshot';
+import { readStrategy, type Strategy } from '../strategy';
+import { jobsOf, type BusyNodeView } from '../views/rolloutBusyNodes';
+import { nameRevision } from '../wording';
+import { estimateLength, type RolloutLength } from './estimateLength';
+
+/** What applying a manifest would set off. */
+export interface RolloutPlan {
+  namespace: string;
+  name: string;
+  change: 'install' | 'none' | 'update' | 'canary' | 'under way' | 'failed';
+  summary: string;
+  /** Those still to run, each with the nodes that it adds. Without a duration, a person ends it. */
+  waves: { number: number; nodes: string[]; duration?: number }[];
+  /** The nodes that get a new pod outside any wave. */
+  rest: string[];
+  /** Those of all these nodes that run jobs, the first to be free first. */
+  busy: BusyNodeView[];
+  /** Whether an agent is left alone while its node is busy. */
+  waitsForJobs: boolean;
+  length: RolloutLength;
+  warnings: string[];
+}
+
+/** A manifest, and the cluster that it would be applied to. */
+export interface RolloutProposal extends Omit<RolloutSnapshot, 'daemonSet'> {
+  manifest: {
+    metadata: {
+      namespace: string;
+      name: string;
+      annotations?: Record<string, string>;
+    };
+    spec?: unknown;
+  };
+  stored?: ExtendedDaemonSet;
+}
+
+/** The cluster once the manifest is stored and its replica set is made. */
+function afterApplying(proposal: RolloutProposal, now: number) {
+  const { manifest, stored, ...cluster } = proposal;
+  const born = {
+    uid: 'planned',
+    resourceVersion: '',
+    creationTimestamp: toTimestamp(now),
+  };
+  const daemonSet = {
+    ...stored,
+    metadata: {
+      ...born,
+      ...manifest.metadata,
+      ...stored?.metadata,
+      annotations: {
+        ...stored?.metadata.annotations,
+        ...manifest.metadata.annotations,
+      },
+      generation: (stored?.metadata.generation ?? 0) + 1,
+    },
+    spec: withoutNulls(manifest.spec),
+  } as ExtendedDaemonSet;
+  const known = findTarget(
+    daemonSet,
+    replicaSetsOf(daemonSet, cluster.replicaSets),
+  );
+  if (known) return { snapshot: { ...cluster, daemonSet }, target: known };
+  const made = newReplicaSet(daemonSet, cluster.replicaSets);
+  const target = {
+    ...made,
+    metadata: { ...born, ...made.metadata },
+  } as unknown as ReplicaSet;
+  const replicaSets = [...cluster.replicaSets, target];
+  return { snapshot: { ...cluster, daemonSet, replicaSets }, target };
+}
+
+function headline(
+  stored: ExtendedDaemonSet | undefined,
+  { latest, canary }: Stage,
+  outdated: number,
+): Pick<RolloutPlan, 'change' | 'summary'> {
+  const { activeReplicaSet, canary: running } = stored?.status ?? {};
+  if (!activeReplicaSet) {
+    return {
+      change: 'install',
+      summary: 'A first install, which has no canary.',
+    };
+  }
+  if (latest.failure) {
+    const summary = `Nothing: this is the template of ${nameRevision(latest)}, whose canary failed. Change it, or retry it.`;
+    return { change: 'failed', summary };
+  }
+  if (canary && running?.revision === latest.number) {
+    const summary = `The canary of this template is under way, and goes on. The present wave's time is counted whole.`;
+    return { change: 'under way', summary };
+  }
+  const instead = running
+    ? ` It ends the canary of revision ${running.revision}.`
+    : '';
+  if (canary) {
+    return {
+      change: 'canary',
+      summary: `Revision ${latest.number} is tried as a canary.${instead}`,
+    };
+  }
+  return outdated || running
+    ? { change: 'update', summary: `An update with no canary.${instead}` }
+    : { change: 'none', summary: 'Nothing: every node has this template.' };
+}
+
+/** A canary under way keeps the nodes that it has. */
+function wavesToRun(snapshot: RolloutSnapshot, { canary }: Stage, now: number) {
+  if (!canary) return [];
+  const { wave: present = 1, nodes: chosen = [] } = canary.status;
+  const taken = new Set<string>();
+  return planWaves(snapshot, now)
+    .filter(({ number }) => number >= present)
+    .map(({ number, nodes: all, wanted, duration }) => {
+      const nodes = (number === present ? chosen : all).filter(
+        name => !taken.has(name),
+      );
+      for (const name of nodes) taken.add(name);
+      return { number, nodes, duration, missing: wanted - all.length };
+    });
+}
+
+function viewBusy(names: string[], busy: Map<string, BusyNode>) {
+  const found = names.flatMap(name => {
+    const node = busy.get(name);
+    return node ? [{ name, node }] : [];
+  });
+  return orderBy(found, ({ name, node }) => [node.until, name]).map(
+    ({ name, node }) => ({
+      name,
+      pods: node.pods.length,
+      jobs: jobsOf(node),
+      until: node.until < Infinity ? toTimestamp(node.until) : undefined,
+    }),
+  );
+}
+
+function warningsOf(
+  { requests }: Stage,
+  { busyNodes }: Strategy,
+  busy: number,
+) {
+  return [
+    requests.frozen && 'It is frozen, so no pod changes until it is unfrozen.',
+    (requests.updatePaused || requests.canaryPause) &&
+      'It is paused, and stays so until it is resumed.',
+    busy > 0 &&
+      !busyNodes?.waits &&
+      'Agents would be replaced under running jobs. To wait for them, set strategy.busyNodes.policy to Wait.',
+  ].filter(each => typeof each === 'string');
+}
+
+/**
+ * Says what applying a manifest would do, by the functions that the controller decides with.
+ *
+ * @throws Error if the manifest does not pass `validateRollout`.
+ */
+export function planRollout(
+  proposal: RolloutProposal,
+  now: number,
+): RolloutPlan {
+  const { manifest, stored, work = { pods: [], wrappers: [] } } = proposal;
+  const { strategy, invalid } = readStrategy(manifest);
+  if (!strategy) throw new Error(invalid);
+  const { snapshot, target } = afterApplying(proposal, now);
+  const observed = observe(snapshot, strategy, now);
+  const stage = decideStage(observed, target);
+  const steps = wavesToRun(snapshot, stage, now);
+  const waves = steps.map(({ number, nodes, duration }) => ({
+    number,
+    nodes,
+    duration,
+  }));
+  const { slots } = surveyFleet(observed, { active: target });
+  const due = stage.latest.failure
+    ? []
+    : slots.filter(slot => slot.canStart && slot.content !== 'current');
+  const inWaves = new Set(waves.flatMap(({ nodes }) => nodes));
+  const rest = nodeNames(due)
+    .filter(name => !inWaves.has(name))
+    .sort();
+  // A job is in the way only of a serving agent's replacement.
+  const serving = nodeNames(due.filter(({ health }) => health === 'serving'));
+  const everywhere = findBusyNodes(work, strategy.busyNodes?.podSelector, now);
+  const replaced = new Set(serving);
+  const busy = new Map([...everywhere].filter(([name]) => replaced.has(name)));
+  return {
+    namespace: manifest.metadata.namespace,
+    name: manifest.metadata.name,
+    ...headline(stored, stage, due.length),
+    waves,
+    rest,
+    busy: viewBusy(serving, busy),
+    waitsForJobs: strategy.busyNodes?.waits ?? false,
+    length: estimateLength(
+      { strategy, waves, rest, busy, fleetSize: slots.length },
+      now,
+    ),
+    warnings: [
+      ...warningsOf(stage, strategy, busy.size),
+      ...steps
+        .filter(({ missing }) => missing > 0)
+        .map(
+          ({ number, missing }) =>
+            `Wave ${number} would stall: it needs ${missing} more of the nodes that are ready and fit its selectors.`,
+        ),
+    ],
+  };
+}

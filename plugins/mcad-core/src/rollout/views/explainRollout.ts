@@ -1,0 +1,164 @@
+import { formatDuration } from '../../kube';
+import type { RolloutAction } from '../actions/rolloutActions';
+import { countNodes } from '../wording';
+import type { RolloutView } from './viewRollout';
+
+/** One thing that would move a roll-out on. */
+export interface WayOn {
+  text: string;
+  /** The `kubectl mcad canary` command that does it, or shows more. */
+  command?: RolloutAction | 'undo' | 'pods' | 'diff';
+}
+
+/** What a roll-out waits for now, and what would move it on. */
+export interface RolloutExplanation {
+  waitsFor: string;
+  waysOn: WayOn[];
+}
+
+const because = (waitsFor: string, ...waysOn: WayOn[]) => ({
+  waitsFor,
+  waysOn,
+});
+
+const PROMOTE: WayOn = {
+  text: 'End the canary, and update every node.',
+  command: 'promote',
+};
+const FAIL: WayOn = { text: 'Roll the canary back.', command: 'fail' };
+const UNDO: WayOn = {
+  text: 'Put the earlier template back in the spec.',
+  command: 'undo',
+};
+const PODS: WayOn = {
+  text: 'See which pods are not ready, and why.',
+  command: 'pods',
+};
+const MEND = {
+  text: 'Mend what the message names, and apply the manifest again.',
+};
+
+function clock({ canary, waves = [] }: RolloutView) {
+  const left = formatDuration(Math.ceil((canary?.timeLeft ?? 0) / 1000) * 1000);
+  const next = waves.find(({ state }) => state === 'to come');
+  const then = next ? `Wave ${next.number} starts` : 'It is promoted';
+  return because(
+    `${left} more of healthy time.`,
+    { text: `${then} by itself, if the canary stays healthy.` },
+    PROMOTE,
+    FAIL,
+  );
+}
+
+function verdicts({ evidence }: RolloutView) {
+  const open = evidence?.verdicts.filter(v => v.state !== 'Passing') ?? [];
+  const names = open.map(({ name }) => name).join(', ');
+  return because(
+    `Its verdicts to pass${names && `: ${names}`}.`,
+    {
+      text: 'It goes on by itself once they pass. Too few jobs, no data or an error never promotes it.',
+    },
+    PROMOTE,
+    FAIL,
+  );
+}
+
+function jobs({ busy }: RolloutView) {
+  const { count = 0, nodes = [], maxWait, requeues } = busy ?? {};
+  const isHolding = nodes.some(({ heldSince }) => heldSince);
+  const then = requeues
+    ? 'its wrappers go back to the queue, with no retry used'
+    : 'its agent is replaced under its jobs';
+  return because(
+    `The jobs on ${countNodes(count)} to end.`,
+    {
+      text: `Each node is updated once its jobs have ended.${isHolding ? ' A held node takes no new work until its new agent is ready.' : ''}`,
+    },
+    {
+      text:
+        maxWait === undefined
+          ? 'There is no limit to the wait. Set strategy.busyNodes.maxWait, or requeue the jobs.'
+          : `Once a node has been waited for ${formatDuration(maxWait)}, ${then}.`,
+    },
+  );
+}
+
+const BY_REASON: Record<
+  string,
+  RolloutExplanation | ((view: RolloutView) => RolloutExplanation)
+> = {
+  Complete: because('Nothing: the roll-out is complete.'),
+  Pending: because('The controller to see the latest change.', {
+    text: 'If this lasts, check the controller with kubectl mcad doctor.',
+  }),
+  RollingUpdate: because(
+    'New pods to become ready, within maxUnavailable and the slow start.',
+    { text: 'It goes on by itself.' },
+    PODS,
+  ),
+  CanaryStarting: because("The canary's pods to become ready.", PODS, FAIL),
+  WaitingForBudget: because(
+    'Room in maxUnavailable, which nodes without a ready pod use up.',
+    {
+      text: 'Mend or delete those nodes, or raise strategy.rollingUpdate.maxUnavailable.',
+    },
+    PODS,
+  ),
+  CanaryRunning: clock,
+  AwaitingVerdict: verdicts,
+  AwaitingGate: because(
+    "A person to open this wave's gate.",
+    {
+      text: 'Open the gate. The wave ends once its verdicts pass.',
+      command: 'advance',
+    },
+    PROMOTE,
+    FAIL,
+  ),
+  AwaitingPromotion: because('A person to promote it.', PROMOTE, FAIL),
+  WaitingForJobs: jobs,
+  JobsDoNotEnd: jobs,
+  NamespaceNotPrivileged: because('The right to hold nodes.', {
+    text: 'Have an admin add its namespace to rollouts.privilegedNamespaces in the chart, or set strategy.busyNodes.maxHeld to 0.',
+  }),
+  CanaryPaused: because(
+    'A person to end the pause.',
+    { text: 'Let the canary go on.', command: 'resume' },
+    PROMOTE,
+    FAIL,
+  ),
+  UpdatePaused: because('A person to end the pause.', {
+    text: 'Let the update go on.',
+    command: 'resume',
+  }),
+  Frozen: because('A person to lift the freeze.', {
+    text: 'Let pods be created and deleted again.',
+    command: 'unfreeze',
+  }),
+  CanaryFailed: because(
+    'Another template, or a retry. Its nodes go back to the active revision.',
+    { text: 'See what changed, and apply a fix.', command: 'diff' },
+    { text: 'Try the same template again.', command: 'retry' },
+    UNDO,
+  ),
+  CanaryNodeShortage: because('More nodes that can take the canary.', {
+    text: "Add or mend nodes, widen the canary's nodeSelector, or lower its replicas.",
+  }),
+  NoProgress: because('Pods that have long not been ready.', PODS, UNDO),
+  InvalidSpec: because('A valid spec.', MEND),
+  TemplateRefused: because(
+    'A template that the API server accepts.',
+    MEND,
+    UNDO,
+  ),
+};
+
+/** Explains a view, so the terminal and the portal say the same. */
+export function explainRollout(view: RolloutView): RolloutExplanation {
+  const known =
+    BY_REASON[view.reason] ??
+    because('A person to mend what its message names.', {
+      text: 'It goes on by itself after that.',
+    });
+  return typeof known === 'function' ? known(view) : known;
+}
