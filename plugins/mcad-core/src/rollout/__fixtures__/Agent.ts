@@ -1,8 +1,5 @@
 import type { Pod, PodSpec, ResourceRequirements } from '../../kube';
-import {
-  planRolloutAction,
-  type RolloutAction,
-} from '../actions/rolloutActions';
+import { planRolloutAction } from '../actions/rolloutActions';
 import type {
   ExtendedDaemonSet,
   ExtendedDaemonsetSetting as Setting,
@@ -131,7 +128,7 @@ export class Agent {
     return this;
   }
 
-  act(action: RolloutAction): this {
+  act(action: Parameters<typeof planRolloutAction>[1]): this {
     const plan = planRolloutAction(this.object, action);
     if (!plan.applies) throw new Error(plan.reason);
     return this.patch(plan.patch);

@@ -68,6 +68,7 @@ export class World {
   ) => string | undefined = () => undefined;
   private answers = new Map<string, Answers>();
   policy: RolloutSnapshot['policy'];
+  verdictInputs: RolloutSnapshot['verdictInputs'];
   isControllerRunning = true;
   private deadlines = new Map<string, number | undefined>();
   private decidedAt = -1;
@@ -100,6 +101,7 @@ export class World {
       settings: cache.list('ExtendedDaemonsetSetting'),
       podTemplate: cache.current({ ...daemonSet, kind: 'PodTemplate' }),
       policy: this.policy,
+      verdictInputs: this.verdictInputs,
       ...this.refusals,
     };
   }

@@ -1,11 +1,11 @@
-import { toTimestamp } from '../../kube';
+import { toTimestamp, type Node } from '../../kube';
 import type { CanaryEvidence, VerdictRules } from '../api/waveSchemas';
-import { nodeNames, type Slot } from '../fleet/surveyFleet';
 import { groupBy, orderBy } from '../ordering';
 import { digestOf, splitDigests } from './digests';
 import { failsMoreOften, type Tally } from './failureTest';
 import type { JobPodEnd, Ruling, VerdictInputs } from './findings';
 
+type Slot = { node: Node };
 type Counts = NonNullable<CanaryEvidence['jobs']>;
 
 /** New counts that change no verdict are stored no more often than this. */
@@ -43,7 +43,7 @@ function casesOf({ jobEnds = [], isJobRunning }: JobFacts, since: number) {
 }
 
 function added(tally: Tally, cases: JobPodEnd[], slots: readonly Slot[]) {
-  const nodes = new Set(nodeNames([...slots]));
+  const nodes = new Set(slots.map(({ node }) => node.metadata.name));
   const there = cases.filter(({ node }) => nodes.has(node));
   const failed = there.filter(each => each.failed).length;
   return {
@@ -100,7 +100,9 @@ export function judgeJobs(
     countedAt: toTimestamp(now),
     counted: '',
   };
-  const jobs = count(stored, facts, Date.parse(since));
+  // A pod's start is given in whole seconds.
+  const start = Date.parse(toTimestamp(Date.parse(since)));
+  const jobs = count(stored, facts, start);
   if (failsMoreOften(jobs.updated, jobs.others, { minCases, waves })) {
     const message = `${share(jobs.updated)} jobs failed on updated nodes, and ${share(jobs.others)} on the others`;
     return { ...about, state: 'Tripped', message, jobs };

@@ -76,6 +76,11 @@ const OF_DAEMON_SETS: Definition<ExtendedDaemonSet>[] = [
     ({ status }) => status?.canary?.nodes?.length,
   ],
   [
+    'status_canary_wave',
+    'The wave that the canary is in, or 0',
+    ({ status }) => status?.canary?.wave,
+  ],
+  [
     'status_canary_activated',
     'Whether a canary is running or paused',
     ({ status }) => status?.canary !== undefined,
@@ -116,6 +121,13 @@ const OF_REPLICA_SETS: Definition<ReplicaSet>[] = [
     ({ status }) =>
       status?.status === 'canary-failed' &&
       trueCondition(status.conditions, CANARY_FAILED) !== undefined,
+  ],
+  [
+    'status_verdicts_waiting',
+    'Verdicts that do not yet let its wave end',
+    ({ status }) =>
+      status?.status === 'canary' &&
+      status.evidence?.verdicts.filter(each => each.state === 'Waiting').length,
   ],
   [
     'rolling_update_stuck',
