@@ -66,7 +66,7 @@ export function isUntouched({ pod, content, replicaSet }: Slot): boolean {
 
 /**
  * A baseline follows its node until the old pod is taken down, and so is stored with the record of
- * that. A fix inherits the baseline of the canary that it replaces, whose damage it is to undo.
+ * that. A fix or a retry inherits the baseline of the canary that it replaces, whose damage it is to undo.
  */
 export function noteBaselines(
   { replicaSets, revisionOf }: Observed,
@@ -91,7 +91,7 @@ export function noteBaselines(
       const digest = digestOf(name);
       const known = isUntouched(slot)
         ? inherited(slot, digest)
-        : own.get(digest);
+        : (own.get(digest) ?? inherited(slot, digest));
       return [name, known ?? baselineOf(slot.node)];
     }),
   );

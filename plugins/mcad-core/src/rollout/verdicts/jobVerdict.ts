@@ -38,7 +38,7 @@ function casesOf({ jobEnds = [], isJobRunning }: JobFacts, since: number) {
     const endedAt = chosen.failed
       ? chosen.endedAt
       : pods.reduce((last, each) => Math.max(last, each.endedAt), 0);
-    return [{ ...chosen, endedAt, digest: digestOf(job) }];
+    return [{ ...chosen, endedAt }];
   });
 }
 
@@ -57,7 +57,9 @@ function count(stored: Counts, facts: JobFacts, since: number): Counts {
   const remembered = splitDigests(stored.counted);
   const known = new Set(remembered);
   const floor = stored.floor ? Date.parse(stored.floor) : 0;
-  const cases = casesOf(facts, since).filter(each => each.endedAt > floor);
+  const cases = casesOf(facts, since)
+    .filter(each => each.endedAt > floor)
+    .map(each => ({ ...each, digest: digestOf(each.job) }));
   const fresh = orderBy(
     cases.filter(({ digest }) => !known.has(digest)),
     each => [each.endedAt, each.digest],

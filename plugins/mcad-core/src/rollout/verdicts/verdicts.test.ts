@@ -34,19 +34,24 @@ function inFirstWave(verdicts, before = _agent => {}) {
   return agent.wait(5 * SECOND);
 }
 
-function expectFailure(agent, reason, message) {
-  agent.wait(MINUTE);
-  expect(agent.status).toMatchObject({ state: 'Canary Failed', reason });
-  expect(agent.nodesWith('v1')).toHaveLength(4);
-  expect(evidenceOf(agent)).toMatchObject({
-    wave: 1,
-    verdicts: [{ state: 'Tripped', message }],
-  });
+/** What is left a minute later. */
+function outcome(agent) {
+  const { state, reason } = agent.wait(MINUTE).status;
+  const { wave, verdicts } = evidenceOf(agent);
+  return { state, reason, wave, verdicts, old: agent.nodesWith('v1').length };
 }
 
-function expectPromotion(agent) {
+const rolledBack = (reason, message) => ({
+  state: 'Canary Failed',
+  reason,
+  wave: 1,
+  verdicts: [{ state: 'Tripped', message }],
+  old: 4,
+});
+
+function eventsToTheEnd(agent) {
   agent.until(() => !agent.status.canary);
-  expect(agent.events).toContain('CanaryPromoted');
+  return agent.events;
 }
 
 describe('node health', () => {
@@ -55,10 +60,8 @@ describe('node health', () => {
   it('fails on a condition that the node gains', () => {
     const agent = inFirstWave(verdicts);
     pressure(agent, 'n1');
-    expectFailure(
-      agent,
-      'NodeUnhealthy',
-      'Node n1 has DiskPressure since its update',
+    expect(outcome(agent)).toMatchObject(
+      rolledBack('NodeUnhealthy', 'Node n1 has DiskPressure since its update'),
     );
   });
 
@@ -75,7 +78,7 @@ describe('node health', () => {
       each.wait(SECOND);
     });
     expect(agent.status.canary.nodes).toEqual(['n2']);
-    expectPromotion(agent);
+    expect(eventsToTheEnd(agent)).toContain('CanaryPromoted');
   });
 
   it('holds, and does not fail, while the other nodes have the same trouble', () => {
@@ -93,7 +96,7 @@ describe('node health', () => {
       state: 'Canary Paused',
       reason: 'NodeUnhealthy',
     });
-    expectPromotion(agent.act('resume'));
+    expect(eventsToTheEnd(agent.act('resume'))).toContain('CanaryPromoted');
   });
 });
 
@@ -107,13 +110,13 @@ describe('resources', () => {
     const agent = inFirstWave(verdicts);
     offer(agent, '0');
     offer(agent.wait(5 * SECOND), '8');
-    expectPromotion(agent);
+    expect(eventsToTheEnd(agent)).toContain('CanaryPromoted');
   });
 
   it('fails on one that lasts', () => {
     const agent = inFirstWave(verdicts);
     offer(agent, '7');
-    expectFailure(agent, 'ResourcesLost', LOST);
+    expect(outcome(agent)).toMatchObject(rolledBack('ResourcesLost', LOST));
   });
 
   it('holds a fix to what the node offered before the version that it replaces', () => {
@@ -134,7 +137,7 @@ describe('resources', () => {
 
 describe('job failures', () => {
   let made = 0;
-  const ends = (now, count, on, failed, job = undefined) =>
+  const ends = (now, [count, on, failed, job]) =>
     Array.from({ length: count }, () => ({
       job: job ?? `job-${++made}`,
       pod: `pod-${++made}`,
@@ -144,7 +147,7 @@ describe('job failures', () => {
       failed,
     }));
   function end(agent, ...groups) {
-    const jobEnds = groups.flatMap(group => ends(agent.world.now, ...group));
+    const jobEnds = groups.flatMap(group => ends(agent.world.now, group));
     agent.world.verdictInputs = { jobEnds };
     return agent.wait(0);
   }
@@ -153,10 +156,11 @@ describe('job failures', () => {
   it('adds to the stored counts, when the earlier pods are gone', () => {
     const agent = end(judged(), [3, 'n1', true], [20, 'n2', false]);
     end(agent.wait(20 * SECOND), [2, 'n1', true]);
-    expectFailure(
-      agent,
-      'JobsFailing',
-      '5 of 5 jobs failed on updated nodes, and 0 of 20 on the others',
+    expect(outcome(agent)).toMatchObject(
+      rolledBack(
+        'JobsFailing',
+        '5 of 5 jobs failed on updated nodes, and 0 of 20 on the others',
+      ),
     );
   });
 
@@ -165,7 +169,9 @@ describe('job failures', () => {
       [40, on, true],
       [10, on, false],
     ]);
-    expectPromotion(end(judged(), ...groups));
+    expect(eventsToTheEnd(end(judged(), ...groups))).toContain(
+      'CanaryPromoted',
+    );
   });
 
   it('counts a job of many pods once, and writes once for many jobs', () => {
@@ -181,7 +187,7 @@ describe('job failures', () => {
 
   it('counts no job twice, though it remembers only the latest', () => {
     const jobEnds = [1, 2, 3].flatMap(at =>
-      ends(at * SECOND, 700, 'n2', false),
+      ends(at * SECOND, [700, 'n2', false]),
     );
     const look = (stored, now) =>
       judgeJobs(
@@ -246,10 +252,8 @@ describe('a query', () => {
 
   it('fails on two bad answers in a row', () => {
     const agent = answer(afterItsTime(), [0, 2], [0, 3]);
-    expectFailure(
-      agent,
-      'QueryFailed',
-      'Query errors gave 3, above the max of 1',
+    expect(outcome(agent)).toMatchObject(
+      rolledBack('QueryFailed', 'Query errors gave 3, above the max of 1'),
     );
   });
 });
