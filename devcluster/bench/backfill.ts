@@ -17,6 +17,7 @@ import {
   setting,
   target,
 } from './harness/benchmark';
+import { startsWhenPacked } from './harness/plainQueue';
 import { plot } from './harness/plot';
 
 const GPU = 'nvidia.com/gpu';
@@ -37,10 +38,12 @@ const CLASSES = [
 ];
 
 const RESERVING = { reserveAfter: 10 * MINUTE };
-/** The first two read no limits, so one run serves both kinds. */
+/** The others read no limits, so one run serves both kinds. Spread pods hurt them more than us. */
 const CONTENDERS = {
   'Strict order': { settings: { strictOrder: true }, slack: 1 },
+  'Strict order, packed': { settings: { strictOrder: true }, packs: true },
   'Free passing': { settings: {}, slack: 1 },
+  'Free passing, packed': { settings: {}, packs: true },
   'mcad, limits 3 times': { settings: RESERVING, slack: 3 },
   'mcad, exact limits': { settings: RESERVING, slack: 1 },
 };
@@ -90,6 +93,7 @@ function workloadOf(seed: number) {
     runTime,
     submitAt: Math.round((at * stretch) / 1000) * 1000,
     pods: Math.ceil(gpus / GPUS_OF_NODE),
+    gpus: Math.min(gpus, GPUS_OF_NODE),
     requests: amountsFor(Math.min(gpus, GPUS_OF_NODE)),
   }));
 }
@@ -123,16 +127,29 @@ function judgeEstimates(outcomes, estimates) {
   };
 }
 
-function measure(workload, { settings, slack }) {
+function replayPacked(jobs, workload, { strictOrder = false }) {
+  const free = Array(NODES).fill(GPUS_OF_NODE);
+  const starts = startsWhenPacked(workload, free, strictOrder);
+  return workload.map((plain, i) => {
+    const start = jobs[i].submitAt + starts.get(plain) - plain.submitAt;
+    const attempts = [{ start, end: start + plain.runTime }];
+    return { job: jobs[i], attempts, result: 'Completed' };
+  });
+}
+
+function measure(workload, { settings, slack = 1, packs = false }) {
   const jobs = simulatedJobs(
     workload.map(job => ({ ...job, timeLimit: job.runTime * slack })),
   );
   const estimates = new Map();
   let submitted = 0;
-  const outcomes = replay({ nodes, jobs }, settings, (job, cluster) => {
+  const sample = (job, cluster) => {
     if (settings === RESERVING && ++submitted % SAMPLE_EVERY === 0)
       estimates.set(job, estimatedWait(job, cluster));
-  });
+  };
+  const outcomes = packs
+    ? replayPacked(jobs, workload, settings)
+    : replay({ nodes, jobs }, settings, sample);
   if (outcomes.some(({ result }) => result !== 'Completed'))
     throw new Error('not every job has completed');
   const arrivals = { from: jobs[0].submitAt, until: jobs.at(-1).submitAt };
