@@ -1,7 +1,9 @@
 import type { RolloutActionResult } from '@mcad/client';
 import type { RolloutAction } from '@mcad/core';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import type { ClusterFlags } from '../cli/flags';
 import { rolloutName } from '../cli/objectNames';
+import type { DataFormat } from '../terminal/serialize';
 import { revisionFlag, ROLLOUT_ARGS } from './arguments';
 
 export function renderAction({ name, message }: RolloutActionResult): string[] {
@@ -21,15 +23,25 @@ export class ActionCommand extends ClusterCommand {
   static names = (result: RolloutActionResult) => [rolloutName(result)];
 
   async run(): Promise<RolloutActionResult> {
-    const command = this.constructor as typeof ActionCommand;
-    const { args, flags } = await this.parse(command);
-    const { wave } = flags as { wave?: number };
+    const { args, flags } = await this.parse(ActionCommand);
+    return this.act(args, flags);
+  }
+
+  protected async act(
+    args: { name: string },
+    flags: ClusterFlags & {
+      output?: DataFormat;
+      revision?: number;
+      wave?: number;
+    },
+  ): Promise<RolloutActionResult> {
+    const { action } = this.constructor as typeof ActionCommand;
     const { api, client, scope } = await this.connect(flags);
     const result = await api.actOnRollout(
       client,
       { ...scope, ...args },
-      command.action,
-      { seenRevision: flags.revision, seenWave: wave },
+      action,
+      { seenRevision: flags.revision, seenWave: flags.wave },
     );
     return this.print(result, flags.output ?? renderAction);
   }

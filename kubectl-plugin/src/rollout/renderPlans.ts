@@ -18,6 +18,9 @@ function nodeList(names: string[]): string {
 
 function lengthFacts({ length: { atLeast, basis, unknowns } }: RolloutPlan) {
   const least = `at least ${formatDuration(atLeast)}`;
+  if (!atLeast && unknowns.length) {
+    return { Takes: `unknown: ${unknowns.join('; ')}` };
+  }
   return {
     Takes: unknowns.length ? `unknown, but ${least}` : least,
     'Rests on': basis.join('; '),

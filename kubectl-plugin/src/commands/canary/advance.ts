@@ -1,5 +1,5 @@
 import { ActionCommand } from '../../rollout/ActionCommand';
-import { example, revisionFlag } from '../../rollout/arguments';
+import { example, revisionFlag, ROLLOUT_ARGS } from '../../rollout/arguments';
 
 export class CanaryAdvance extends ActionCommand {
   static action = 'advance' as const;
@@ -17,8 +17,15 @@ export class CanaryAdvance extends ActionCommand {
     ),
   ];
 
+  static args = ROLLOUT_ARGS;
+
   static flags = {
     ...ActionCommand.flags,
     wave: revisionFlag('Refuse unless the canary is at this wave.'),
   };
+
+  async run() {
+    const { args, flags } = await this.parse(CanaryAdvance);
+    return this.act(args, flags);
+  }
 }

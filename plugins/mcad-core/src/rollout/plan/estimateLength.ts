@@ -88,7 +88,11 @@ export function estimateLength(course: Course, now: number): RolloutLength {
       'pods that stop and become ready at once',
     ],
     unknowns: [
-      ...gates.map(({ number }) => `when a person ends wave ${number}`),
+      ...(gates.length
+        ? [
+            `when a person ends wave ${gates.map(({ number }) => number).join(', ')}`,
+          ]
+        : []),
       ...jobs.unknowns,
       ...(mayHold ? ['when the verdicts have enough data'] : []),
     ],
