@@ -8,7 +8,12 @@ import { isOwnItem } from './itemOutcomes';
 import { boundedMessage } from './messages';
 import { withPlacement } from './progress';
 import { infoConflict } from './queued';
-import type { Sighting, WrapperObservation, WrapperStep } from './step';
+import type {
+  Sighting,
+  WrapperObservation,
+  WrapperStep,
+  WriteStatus,
+} from './step';
 import { startRemoving, SUSPENDED, write } from './transitions';
 
 /** How long an admitted wrapper keeps its room while something that should pass is in its way. */
@@ -141,9 +146,8 @@ function createNext(seen: WrapperObservation): WrapperStep | undefined {
 }
 
 /** The cluster itself deletes pods, and jobs that have a time to live. */
-function mayGoByItself(sighting: Sighting): boolean {
-  if (sighting.is !== 'present') return true;
-  const { kind, spec } = sighting.object as { kind?: string; spec?: unknown };
+function mayGoByItself(object: object): boolean {
+  const { kind, spec } = object as { kind?: string; spec?: unknown };
   const parts = isRecord(spec) ? [spec, spec.runPolicy] : [];
   return (
     kind === 'Pod' ||
@@ -153,17 +157,56 @@ function mayGoByItself(sighting: Sighting): boolean {
 
 /** An item that went unrecorded would be created again after a crash, and a limit runs from this write. */
 function urgencyOfConfirming({ wrapper, sightings }: WrapperObservation) {
+  // A webhook may add a time to live, and a watch keeps no spec, so both are asked.
+  const objects = [
+    ...wrapper.items.map(({ manifest }) => manifest),
+    ...sightings.flatMap(each => (each.is === 'present' ? each.object : [])),
+  ];
   const cannotWait =
-    wrapper.policy.timeLimit < Infinity || sightings.some(mayGoByItself);
+    wrapper.policy.timeLimit < Infinity || objects.some(mayGoByItself);
   return cannotWait ? 'dispatch' : 'confirm';
+}
+
+/** Records that the items exist, and what the cluster has done to their pods meanwhile. */
+function confirm(seen: WrapperObservation, urgency: WriteStatus['urgency']) {
+  const { wrapper, sightings, disruption } = seen;
+  const items = (wrapper.record.items ?? []).map((item, index) => {
+    const sighting = sightings[index];
+    const object = sighting?.is === 'present' ? sighting.object : undefined;
+    return { ...item, uid: object?.metadata.uid };
+  });
+  const record = withPlacement(seen, {
+    ...wrapper.record,
+    phase: 'Running',
+    items,
+    obstacle: undefined,
+    disruption: disruption && boundedMessage(disruption),
+    startedAt: toMicroTime(seen.now),
+  });
+  return write(seen, record, urgency);
+}
+
+/** Its work may have ended while its record waited. Only a running wrapper can tell, and not run it again. */
+function beforeStopping(seen: WrapperObservation): WrapperStep | undefined {
+  const { wrapper, sightings, pods } = seen;
+  if (!pods.some(pod => pod.status?.phase === 'Succeeded')) return undefined;
+  for (const index of (wrapper.record.items ?? []).keys()) {
+    const sighting = sightings[index] ?? { is: 'unknown' };
+    if (sighting.is === 'unknown') return { do: 'lookUp', index };
+    if (sighting.is !== 'present' || !isOwnItem(seen, sighting.object))
+      return undefined;
+  }
+  return confirm(seen, 'dispatch');
 }
 
 /** Creates the items in order. Either all come to exist, or those that did are removed. */
 export function stepCreating(seen: WrapperObservation): WrapperStep {
-  const { wrapper, sightings } = seen;
+  const { wrapper, eviction } = seen;
   const recorded = wrapper.record.items ?? [];
-  if (wrapper.suspended) return startRemoving(seen, wrapper.record, SUSPENDED);
-  if (seen.eviction) return evict(seen, wrapper.record, seen.eviction);
+  const stop = wrapper.suspended
+    ? startRemoving(seen, wrapper.record, SUSPENDED)
+    : eviction && evict(seen, wrapper.record, eviction);
+  if (stop) return beforeStopping(seen) ?? stop;
   if (wrapper.problem || recorded.length !== wrapper.items.length) {
     return refuse(
       seen,
@@ -176,23 +219,5 @@ export function stepCreating(seen: WrapperObservation): WrapperStep {
     const step = clearTheWay(seen, index, item);
     if (step) return step;
   }
-  const items = recorded.map((item, index) => {
-    const sighting = sightings[index];
-    const object = sighting?.is === 'present' ? sighting.object : undefined;
-    return { ...item, uid: object?.metadata.uid };
-  });
-  return (
-    createNext(seen) ??
-    write(
-      seen,
-      withPlacement(seen, {
-        ...wrapper.record,
-        phase: 'Running',
-        items,
-        obstacle: undefined,
-        startedAt: toMicroTime(seen.now),
-      }),
-      urgencyOfConfirming(seen),
-    )
-  );
+  return createNext(seen) ?? confirm(seen, urgencyOfConfirming(seen));
 }
