@@ -10,18 +10,24 @@ export class LateCreates {
   private readonly settleAt = new Map<string, number>();
 
   note({ uid }: Wrapper, error: unknown): void {
-    if (isApiError(error, 'Timeout', 'Network', 'Server')) {
-      this.settleAt.set(uid, Date.now() + SETTLE_MS);
+    if (!isApiError(error, 'Timeout', 'Network', 'Server')) return;
+    const now = Date.now();
+    // A wrapper that went while its create was under way is not forgotten a second time.
+    for (const [other, until] of this.settleAt) {
+      if (until <= now) this.forget(other);
     }
+    this.settleAt.set(uid, now + SETTLE_MS);
   }
 
   /** Until when this step has to wait, if it does. */
-  holdsBack({ uid }: Wrapper, step: WrapperStep, now: number) {
+  holdsBack({ uid, record }: Wrapper, step: WrapperStep, now: number) {
     const until = this.settleAt.get(uid);
     if (until === undefined) return undefined;
     if (until <= now) this.forget(uid);
     const phase = step.do === 'write' && step.status.mcad?.phase;
-    const endsAttempt = phase && phase !== 'Creating' && phase !== 'Running';
+    const goesOn =
+      phase === 'Running' || (phase === 'Creating' && record.phase === phase);
+    const endsAttempt = phase && !goesOn;
     return endsAttempt && until > now ? until : undefined;
   }
 
