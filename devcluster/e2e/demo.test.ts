@@ -23,6 +23,9 @@ it(
     expect(stdout).toMatch(
       /Canary failed.*5 of 5 nodes ready with revision 3/s,
     );
+    expect(stdout).toMatch(
+      /Waits for: +The jobs on 1 node to end.*default\/training/s,
+    );
     expect(stderr).toContain('The story ended as it should.');
   },
   STORY_TIMEOUT_MS,

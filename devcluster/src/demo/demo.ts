@@ -7,6 +7,7 @@ import { policyIsInForce, startController } from '../mcad/startController';
 import { startPortal } from '../portal/startPortal';
 import { tellCanaryStory } from './canaryStory';
 import { tellClustersStory } from './clustersStory';
+import { tellDriverStory } from './driverStory';
 import { Fleet, INSTALL_YAML, MEMBER_NAMES } from './Fleet';
 import { tellQueueStory } from './queueStory';
 import { tellQuotaStory } from './quotaStory';
@@ -67,6 +68,7 @@ async function perform(
     const args = ['--preemption'];
     controller = (await startController(cluster, { args })).process;
     await tellQuotaStory(stage);
+    await tellDriverStory(stage);
     await tellCanaryStory(stage);
   } catch (error) {
     throw controller.error(astray(error));
