@@ -67,10 +67,9 @@ function routesTo(wrapperAt, pod = 'any') {
     [apiPaths.wrapperActions(wrapperAt), { action: 'priority', priority: 9 }],
     [apiPaths.rollout(rolloutAt)],
     [apiPaths.rolloutDiff(rolloutAt)],
-    ...['pause', 'resume', 'promote', 'fail', 'retry'].map(action => [
-      apiPaths.rolloutActions(rolloutAt),
-      { action, revision: 1 },
-    ]),
+    ...['pause', 'resume', 'advance', 'promote', 'fail', 'retry'].map(
+      action => [apiPaths.rolloutActions(rolloutAt), { action, revision: 1 }],
+    ),
   ];
 }
 const CORDON = [

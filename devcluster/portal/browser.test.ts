@@ -109,6 +109,34 @@ it('promotes a canary', async () => {
   await expectText(card(page, 'Nodes'), 'Revision 2 (active): ready 2');
 });
 
+it('shows waves and the jobs in the way, and opens a gate', async () => {
+  const { page } = portal;
+  const agent = new Agent(mcad, 'waved');
+  await agent.install('agent:1');
+  await mcad.submit(wrappedJob('train', { gpus: 4 }));
+  await mcad.runs('train', 1);
+  const update = agent.manifest('agent:2', {
+    canary: {
+      waves: [
+        { replicas: 1, manual: true },
+        { replicas: 2, duration: '1h' },
+      ],
+      verdicts: { nodeHealth: { grace: '0s' } },
+    },
+  });
+  update.spec.strategy.busyNodes = { policy: 'Wait', maxHeld: 0 };
+  await agent.patch(update);
+  await page.goto(rolloutPage('waved'));
+  await expectText(card(page, 'Progress'), "A person to open this wave's gate");
+
+  await button(page, 'Advance').click();
+  await button(page.getByRole('dialog'), 'Advance').click();
+
+  await expectText(card(page, 'Waves'), 'Passed');
+  await expectText(card(page, 'Evidence'), /node ?health/i);
+  await expectText(card(page, 'Jobs in the way'), 'default/train');
+});
+
 it("shows on an entity's tab and card only that entity's work", async () => {
   const { page } = portal;
   for (const name of ['finetune', 'pretrain', 'embed']) {

@@ -90,7 +90,11 @@ it('tells a canary under way from its fix, a way back, and one that has failed',
   const agent = installed(3, { canary: {} });
   agent.update('v2').until('Canary running');
 
-  expect(plan(agent, 'v2').change).toBe('under way');
+  expect(plan(agent, 'v2')).toMatchObject({
+    change: 'under way',
+    waves: [{ nodes: [] }],
+    rest: ['n2', 'n3'],
+  });
   expect(plan(agent, 'v3').summary).toContain('ends the canary of revision 2');
   expect(plan(agent, 'v1')).toMatchObject({ change: 'update', rest: ['n1'] });
   agent.act('fail').until('Canary failed');

@@ -122,11 +122,14 @@ function headline(
     : { change: 'none', summary: 'Nothing: every node has this template.' };
 }
 
-/** A canary under way keeps the nodes that it has. */
+/** A canary under way keeps the nodes that it has, and adds only those that it has yet to update. */
 function wavesToRun(snapshot: RolloutSnapshot, { canary }: Stage, now: number) {
   if (!canary) return [];
   const { wave: present = 1, nodes: chosen = [] } = canary.status;
-  const taken = new Set<string>();
+  const isUnderWay =
+    snapshot.daemonSet.status?.canary?.revision === canary.status.revision;
+  const updated = canary.slots.filter(({ content }) => content === 'current');
+  const taken = new Set(isUnderWay ? nodeNames(updated) : []);
   return planWaves(snapshot, now)
     .filter(({ number }) => number >= present)
     .map(({ number, nodes: all, wanted, duration }) => {
