@@ -20,6 +20,8 @@ const MOST_PENDING = 1000;
 const MOST_TRIES = 3;
 const SAME_EVENT_WITHIN_MS = 60_000;
 const LONGEST_NAME_PREFIX = 200;
+/** The only one that the API server takes for an object that has none. */
+const NAMESPACE_OF_CLUSTER_EVENTS = 'default';
 
 /**
  * Writes Events one at a time, behind the work that matters. They are a courtesy: the status
@@ -51,7 +53,10 @@ export class EventRecorder {
     const prefix = name.slice(0, LONGEST_NAME_PREFIX).replace(/[.-]+$/, '');
     const key = `${uid}.${id}`;
     this.pending.set(key, {
-      metadata: { namespace, name: `${prefix}.${id}` },
+      metadata: {
+        namespace: namespace ?? NAMESPACE_OF_CLUSTER_EVENTS,
+        name: `${prefix}.${id}`,
+      },
       involvedObject: {
         apiVersion: apiVersionOf(type),
         kind: type.kind,
