@@ -32,6 +32,8 @@ export interface CopyLoopParts {
   statuses: Pick<WrapperLoop, 'observe' | 'commit' | 'setFinalizers' | 'rest'>;
   /** Undefined while no MemberCluster has the loop's name. */
   member(): Member | undefined;
+  /** `hasCopies` may have changed, though nothing has on the member. */
+  onRefusal(): void;
 }
 
 export class CopyLoop {
@@ -40,6 +42,8 @@ export class CopyLoop {
   /** Copies that may belong to no placement, by their key on the member. */
   private readonly strays: WorkQueue;
   private readonly deleted = new Map<string, AppWrapper>();
+  /** Strays that the hub may not delete. Anyone on the member can give a wrapper a copy's marks. */
+  private readonly forbidden = new WeakSet<AppWrapper>();
 
   constructor(
     private readonly name: string,
@@ -103,8 +107,13 @@ export class CopyLoop {
     for (const copy of this.copies()) this.lookForStray(copy);
   }
 
+  /** Whether the member has a copy that the hub could still delete. */
+  hasCopies(): boolean {
+    return this.copies().some(copy => !this.forbidden.has(copy));
+  }
+
   /** The hub's copies on the member, as far as it knows. */
-  copies(): AppWrapper[] {
+  private copies(): AppWrapper[] {
     const all = this.parts.member()?.link?.wrappers.list() ?? [];
     return all.filter(each => isCopyFrom(this.parts.hubId, each));
   }
@@ -135,6 +144,10 @@ export class CopyLoop {
     const isWanted = phase && !(isLeaving && phase === 'Finished');
     if (isWanted || copy.metadata.deletionTimestamp) return;
     await deleteCopy(link, copy).catch(error => {
+      if (isApiError(error, 'Forbidden')) {
+        this.forbidden.add(copy);
+        this.parts.onRefusal();
+      }
       if (!isApiError(error, 'NotFound')) throw error;
     });
     const fields = { member: this.name, copy: key };

@@ -1,4 +1,4 @@
-import { isApiError } from '@mcad/client';
+import { isApiError, type ApiError } from '@mcad/client';
 import {
   APP_WRAPPERS,
   hasPodEnded,
@@ -87,17 +87,26 @@ export class CopyRequests {
       await this.request(wrapper, step);
     } catch (error) {
       if (!isApiError(error)) throw error;
-      const isCreate = step.do === 'createCopy';
-      if (error.passing && !(isCreate && this.failures >= MOST_FAILED_CREATES))
-        throw error;
-      const isOutdated =
-        ['AlreadyExists', 'Conflict'].includes(error.kind) ||
-        (error.kind === 'NotFound' && !isCreate);
-      if (!isOutdated) {
-        this.answer = { is: 'refused', message: error.message };
-      } else if (!(await this.findsNews(wrapper, step))) {
-        throw error;
-      }
+      await this.afterFailure(wrapper, step, error);
+    }
+  }
+
+  private async afterFailure(
+    wrapper: Wrapper,
+    step: MemberStep,
+    error: ApiError,
+  ) {
+    const isCreate = step.do === 'createCopy';
+    if (error.passing && !(isCreate && this.failures >= MOST_FAILED_CREATES))
+      throw error;
+    const isOutdated =
+      ['AlreadyExists', 'Conflict'].includes(error.kind) ||
+      (error.kind === 'NotFound' && !isCreate);
+    if (!isOutdated) {
+      const isRelease = 'change' in step && step.change.spec.suspend === false;
+      this.answer = { is: 'refused', message: error.message, isRelease };
+    } else if (!(await this.findsNews(wrapper, step))) {
+      throw error;
     }
   }
 

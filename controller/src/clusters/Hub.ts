@@ -60,7 +60,7 @@ export class Hub {
       summaryOf: name => this.summary().find(each => each.name === name),
       hasWork: name =>
         parts.wrappers.list().some(w => memberAtWork(readWrapper(w)) === name),
-      hasCopies: name => this.loopOf(name).copies().length > 0,
+      hasCopies: name => this.loopOf(name).hasCopies(),
     });
   }
 
@@ -136,6 +136,7 @@ export class Hub {
         wrappers: this.parts.wrappers,
         statuses: this.parts.statuses(),
         member: () => this.members.get(name),
+        onRefusal: () => this.writer.queue.add(name),
       });
       loop.setPaused(!this.runtime.caches.connected);
       this.loops.set(name, loop);
@@ -150,6 +151,15 @@ export class Hub {
       fleet: this.fleet,
       elderTwinOf: member =>
         elderTwinOf(claimOf(member), [...this.members.values()].map(claimOf)),
+      hasWorkBeyond: ({ name }, clusterId) =>
+        this.parts.wrappers
+          .list()
+          .map(readWrapper)
+          .some(
+            each =>
+              memberAtWork(each) === name &&
+              each.record.placement?.clusterId !== clusterId,
+          ),
       onStanding: ({ name }) => this.loopOf(name).wakeAll(),
       onRoom: admissions.request,
       onWrapper: ({ name }, was, is) => {

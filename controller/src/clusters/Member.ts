@@ -26,6 +26,8 @@ export interface MemberSurroundings {
   caches: HubCaches;
   fleet: Fleet;
   elderTwinOf(member: Member): string | undefined;
+  /** Whether work that was placed under its name is on another cluster than this one. */
+  hasWorkBeyond(member: Member, clusterId: string): boolean;
   onStanding(member: Member): void;
   /** Something has changed that a pass reads. */
   onRoom(): void;
@@ -102,10 +104,8 @@ export class Member {
   }
 
   private standingNow(): MemberStanding {
-    const { link, hub, standing: before } = this;
-    const verdict =
-      this.fault ??
-      (link && verdictOn(link, hub.caches.hubId, hub.elderTwinOf(this)));
+    const { link, standing: before } = this;
+    const verdict = this.fault ?? (link && this.verdictThrough(link));
     if (!verdict) return { ...before, inSight: false };
     const { since = Date.now(), ...said } = verdict;
     const standing = { ...before, message: undefined, ...said };
@@ -115,6 +115,23 @@ export class Member {
     }
     const { clusterId, queueStatusUid } = link?.finding ?? {};
     return { ...said, inSight: true, clusterId, queueStatusUid };
+  }
+
+  /** Work on a cluster that its name no longer leads to is out of sight, and can be moved like any such. */
+  private verdictThrough(link: MemberLink): Verdict | undefined {
+    const { hub, name, standing } = this;
+    const verdict = verdictOn(link, hub.caches.hubId, hub.elderTwinOf(this));
+    const reached = link.finding?.clusterId ?? '';
+    const isReplaced =
+      verdict &&
+      !isOutOfSight(verdict) &&
+      reached !== standing.clusterId &&
+      hub.hasWorkBeyond(this, reached);
+    return isReplaced
+      ? invalid(
+          `Its credentials lead to another cluster than the one that has its work. Put the earlier ones back, or give that work up: kubectl mcad clusters evacuate ${name}`,
+        )
+      : verdict;
   }
 
   private async connect(kubeconfig: ReturnType<HubCaches['kubeconfigOf']>) {

@@ -63,7 +63,9 @@ export function elderTwinOf(
 }
 
 /** The hub has tried to see it, and failed. */
-export const isOutOfSight = ({ state }: MemberStanding): boolean =>
+export const isOutOfSight = ({
+  state,
+}: Pick<MemberStanding, 'state'>): boolean =>
   state === 'Unreachable' || state === 'Invalid';
 
 /** Whether an operator has said that its work is to move. */

@@ -22,7 +22,12 @@ import {
   turnedDown,
   waitFor,
 } from './reports';
-import type { CopyObservation, CopyStep, MemberSighting } from './step';
+import type {
+  CopyObservation,
+  CopySighting,
+  CopyStep,
+  MemberSighting,
+} from './step';
 import { afterDeletion, clearCopy, stepWithdrawing } from './withdrawing';
 
 const AFTER_REFUSAL_MS = 15_000;
@@ -123,8 +128,13 @@ function afterItsEnd(seen: CopyObservation): CopyStep {
   return isHistory ? { do: 'rest' } : mirror(seen, copy);
 }
 
-function afterRefusal(seen: CopyObservation, message: string): CopyStep {
+function afterRefusal(
+  seen: CopyObservation,
+  { message, isRelease }: Extract<CopySighting, { is: 'refused' }>,
+): CopyStep {
   const { placement, wrapper, now } = seen;
+  if (isRelease && !placement.withdrawal)
+    return withdraw(seen, turnedDown(seen, message));
   if (placement.copyUid) {
     const obstacle = `${theMember(seen)} refuses the hub's request: ${message}`;
     return waitFor(seen, obstacle, now + AFTER_REFUSAL_MS);
@@ -164,7 +174,5 @@ export function nextCopyStep(seen: CopyObservation): CopyStep {
   const { member, copy } = seen;
   if (member.is === 'awaited') return { do: 'rest' };
   if (member.is === 'lost') return whileLost(seen, member);
-  return copy.is === 'refused'
-    ? afterRefusal(seen, copy.message)
-    : stepInSight(seen);
+  return copy.is === 'refused' ? afterRefusal(seen, copy) : stepInSight(seen);
 }

@@ -13,8 +13,8 @@ export type CopySighting =
   /** By a fresh read. `last` is how a watch saw it go. */
   | { is: 'absent'; last?: AppWrapper; isNameTaken?: boolean }
   | { is: 'present'; object: AppWrapper }
-  /** The member turned a request down. */
-  | { is: 'refused'; message: string };
+  /** The member turned a request down. With `isRelease`, the one that would let the copy start. */
+  | { is: 'refused'; message: string; isRelease?: boolean };
 
 /** How the hub stands with the cluster that a wrapper was placed on. */
 export type MemberSighting =
