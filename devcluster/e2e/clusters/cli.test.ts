@@ -190,6 +190,35 @@ it('says what it made when it fails half-way, and finishes when run again', asyn
   );
 });
 
+it('says in a dry run what would change, and what would not', async () => {
+  const stored = () => hub.client.get(SECRETS, SECRET);
+  const before = [await stored(), await accountParts()];
+  const line = 'clusters add east --dry-run --namespaces team-a';
+
+  const [same, wider] = await Promise.all([
+    output(line),
+    output(`${line},team-b`),
+  ]);
+
+  // Each run makes a token of its own.
+  const changed = plan =>
+    plan
+      .split('\n')
+      .filter(each => /(created|configured|deleted) \(dry run\)/.test(each))
+      .map(each => each.split('/')[0]);
+  expect(changed(same)).toEqual([
+    'east: secret',
+    'hub: secret',
+    'east: secret',
+  ]);
+  expect(same).toContain('hub: membercluster/east unchanged (dry run)');
+  expect(wider).toContain('hub: membercluster/east configured (dry run)');
+  expect([await stored(), await accountParts()]).toEqual(before);
+  expect(
+    (await hub.client.get(MEMBER_CLUSTERS, { name: 'east' })).spec.namespaces,
+  ).toEqual(['team-a']);
+});
+
 it('makes an account that can write only in the namespaces named', async () => {
   const account = await hubsAccount();
 

@@ -1,4 +1,9 @@
-import type { KubeObject, ManifestMeta, ResourceType } from '@mcad/core';
+import {
+  sameJson,
+  type KubeObject,
+  type ManifestMeta,
+  type ResourceType,
+} from '@mcad/core';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 
@@ -30,7 +35,19 @@ const refOf = ({ metadata }: Named) => ({
   name: metadata?.name ?? '',
 });
 
-/** Writes to one of the two clusters, and tells of each write. In a dry run it only reads. */
+/** Without what the server keeps for itself, which may move though nothing else does. */
+const contentOf = (object?: KubeObject) =>
+  object && {
+    ...object,
+    metadata: {
+      ...object.metadata,
+      resourceVersion: undefined,
+      managedFields: undefined,
+    },
+    status: undefined,
+  };
+
+/** Writes to one of the two clusters, and tells of each write. A dry run changes nothing. */
 export class Changes {
   constructor(
     readonly client: KubeClient,
@@ -40,30 +57,32 @@ export class Changes {
 
   /** Makes an object so, by server-side apply. */
   async apply(type: ResourceType, manifest: Named): Promise<void> {
-    await this.write(type, manifest, () =>
+    await this.write(type, manifest, dryRun =>
       this.client.patch(type, refOf(manifest), manifest, {
         strategy: 'apply',
         fieldManager: FIELD_MANAGER,
         force: true,
+        dryRun,
       }),
     );
   }
 
-  /** Runs `send`, which creates or changes the object. A dry run gives undefined. */
+  /**
+   * Runs `send`, which creates or changes the object. A dry run gives undefined, and has the server
+   * try only a change: what is new may need others that are not there yet.
+   */
   async write<T extends KubeObject>(
     type: ResourceType,
     object: Named,
-    send: () => Promise<T>,
+    send: (dryRun: boolean) => Promise<T>,
   ): Promise<T | undefined> {
-    const before = await this.client.find(type, refOf(object), {
-      metadataOnly: true,
-    });
-    const after = this.options.dryRun ? undefined : await send();
-    const isSame =
-      before?.metadata.resourceVersion === after?.metadata.resourceVersion;
+    const { dryRun = false } = this.options;
+    const before = await this.client.find(type, refOf(object));
+    const after = dryRun && !before ? undefined : await send(dryRun);
+    const isSame = sameJson(contentOf(before), contentOf(after));
     const ifThere = isSame ? 'unchanged' : 'configured';
     this.tell(type, object, before ? ifThere : 'created');
-    return after;
+    return dryRun ? undefined : after;
   }
 
   /** The garbage collector may be quicker, which is no failure. */

@@ -131,10 +131,18 @@ class Enrolment {
     const metadata = { name, labels };
     const { namespaces = existing && null } = account;
     const spec = { kubeconfigSecret: secret.name, namespaces, order, cordoned };
-    return this.onHub.write<MemberCluster>(MEMBER_CLUSTERS, { metadata }, () =>
-      existing
-        ? hub.patch(MEMBER_CLUSTERS, { name }, { metadata, spec })
-        : hub.create(MEMBER_CLUSTERS, undefined, { metadata, spec }),
+    return this.onHub.write<MemberCluster>(
+      MEMBER_CLUSTERS,
+      { metadata },
+      dryRun =>
+        existing
+          ? hub.patch(MEMBER_CLUSTERS, { name }, { metadata, spec }, { dryRun })
+          : hub.create(
+              MEMBER_CLUSTERS,
+              undefined,
+              { metadata, spec },
+              { dryRun },
+            ),
     );
   }
 

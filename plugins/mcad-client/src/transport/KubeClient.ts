@@ -238,11 +238,15 @@ export class KubeClient {
       ...objectTarget(type, ref, options.subresource),
       method: 'PATCH',
       contentType: PATCH_TYPES[strategy],
-      query:
-        strategy === 'apply'
-          ? { fieldManager: fieldManager ?? 'mcad', fieldValidation, force }
-          : { fieldManager, fieldValidation },
+      query: {
+        dryRun: options.dryRun ? 'All' : undefined,
+        fieldValidation,
+        ...(strategy === 'apply'
+          ? { fieldManager: fieldManager ?? 'mcad', force }
+          : { fieldManager }),
+      },
       body,
+      readOnly: options.dryRun,
     });
   }
 

@@ -117,6 +117,7 @@ export interface PatchOptions extends ReplaceOptions {
   fieldManager?: string;
   /** For `apply`: take over the fields that others manage. */
   force?: boolean;
+  dryRun?: boolean;
   fieldValidation?: CreateOptions['fieldValidation'];
 }
 
