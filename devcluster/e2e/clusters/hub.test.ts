@@ -265,6 +265,7 @@ describe('exactly once', () => {
     await west.patch('unseen', { spec: { suspend: false } });
     await west.reaches('unseen', { state: 'Completed' });
     await west.delete('unseen');
+    await west.isGone('unseen');
     await hub.startController();
 
     await hub.reaches('unseen', {
@@ -418,6 +419,12 @@ it('takes new credentials, refuses bad ones, lets a member go, and shows no cred
     });
   }
 
+  await eventually(async () => {
+    const fieldSelector = 'involvedObject.name=wrong,reason=Invalid';
+    const { items } = await hub.client.list(EVENTS, { fieldSelector });
+    expect(items).toMatchObject([{ metadata: { namespace: 'default' } }]);
+  });
+
   const types = [MEMBER_CLUSTERS, QUEUE_STATUSES, APP_WRAPPERS, EVENTS];
   const shown = [
     JSON.stringify(await Promise.all(types.map(type => hub.client.list(type)))),
@@ -435,6 +442,10 @@ it('takes new credentials, refuses bad ones, lets a member go, and shows no cred
   for (const name of [...Object.keys(bad), 'west']) {
     await hub.client.delete(MEMBER_CLUSTERS, { name });
   }
+  // The hub may hear of a wrapper before it hears of an earlier deletion.
+  await hub.summaryReaches({
+    members: [{ name: 'west', cordoned: true }, { name: 'east' }],
+  });
   await hub.submit(only('west', 'barred'));
   await waitsOn('barred', { east: 'NotSelected', west: 'Cordoned' });
   await hub.delete('steady');

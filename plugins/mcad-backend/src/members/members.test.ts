@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FakeCluster } from '../__fixtures__/FakeCluster';
-import { meta } from '../__fixtures__/objects';
+import { meta, RUNNING, wrapper } from '../__fixtures__/objects';
 import { startPortal } from '../__fixtures__/startPortal';
 
 const STANDING = { state: 'Ready', wrappers: 3 };
+const TOKEN = 'hunter2-hunter2';
+const KUBECONFIG = btoa(`users: [{ user: { token: ${TOKEN} } }]`);
+const placement = { member: 'east', clusterId: 'id', id: '1', copyUid: 'c' };
 const named = name => ({ ...meta(`/${name}`), namespace: undefined });
 
 const summary = more => ({
@@ -12,6 +15,17 @@ const summary = more => ({
 });
 const hub = new FakeCluster({
   queuestatuses: [summary({ members: [{ name: 'east', ...STANDING }] })],
+  secrets: [
+    {
+      metadata: meta('mcad-system/keys-of-east'),
+      data: { kubeconfig: KUBECONFIG },
+    },
+  ],
+  appwrappers: [
+    wrapper('team/train', {
+      status: { ...RUNNING, mcad: { ...RUNNING.mcad, placement } },
+    }),
+  ],
   memberclusters: [
     {
       metadata: named('east'),
@@ -69,4 +83,27 @@ it('refuses a cordon while permissions are off, offers no evacuation, and record
     { eventId: 'member-action', error: 'NotAllowedError' },
     { eventId: 'member-action', error: 'InputError' },
   ]);
+});
+
+it("never reads a member's credentials, and has none in any answer about a hub", async () => {
+  const train = '/wrappers/hub/team/train';
+  const answers = [];
+  for (const path of [
+    '/clusters',
+    '/wrappers',
+    train,
+    `${train}/pods/work/log`,
+  ])
+    answers.push(await portal.call(path));
+
+  expect(answers.map(({ status }) => status).slice(0, 3)).toEqual([
+    200, 200, 200,
+  ]);
+  expect(JSON.stringify(answers[2].body.wrapper)).toContain('"east"');
+  const shown = JSON.stringify([answers, portal.audited]);
+  for (const secret of [TOKEN, KUBECONFIG, 'keys-of-east'])
+    expect(shown).not.toContain(secret);
+  expect(
+    hub.requests.filter(({ url }) => url.pathname.includes('secrets')),
+  ).toEqual([]);
 });
