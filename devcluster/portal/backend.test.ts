@@ -1,6 +1,6 @@
 // One real control plane and Backstage for all of these. The tests run in order.
 import { apiPaths, entityFilter, MCAD_SIGNAL_CHANNEL } from '@mcad/common';
-import { APP_WRAPPERS, lastActionOn, MEMBER_CLUSTERS } from '@mcad/core';
+import { APP_WRAPPERS, lastActionOn, MEMBER_CLUSTERS, PODS } from '@mcad/core';
 import { once } from 'node:events';
 import { Agent, agentNodes, MANUAL } from '../e2e/__fixtures__/rollouts';
 import { INSTALL_YAML } from '../e2e/__fixtures__/useMcad';
@@ -509,6 +509,33 @@ it('lets a member be cordoned only by one whose right covers the whole hub', asy
   const member = await cluster.client.get(MEMBER_CLUSTERS, ref);
   expect(member.spec.cordoned).toBe(true);
   expect(lastActionOn(member).author).toBe('user:default/one-cluster');
+});
+
+describe('a roll-out that waits for jobs', () => {
+  it('names only those that the viewer may see', async () => {
+    const driver = new Agent(cluster, 'driver', 'team-a');
+    await driver.install('driver:1');
+    await submit(wrappedJob('hidden', { namespace: 'team-b' }));
+    const path = apiPaths.rollout(at('team-a', 'driver'));
+    await eventually(async () => {
+      const { items } = await cluster.client.list(PODS, {
+        namespace: 'team-b',
+        labelSelector: 'job-name=hidden',
+      });
+      expect(items).toMatchObject([{ status: { phase: 'Running' } }]);
+    });
+    const update = driver.manifest('driver:2');
+    update.spec.strategy.busyNodes = { policy: 'Wait', maxHeld: 0 };
+    await driver.patch(update);
+
+    await eventually(async () => {
+      const { busy } = (await read('allowed', path)).rollout;
+      expect(JSON.stringify(busy)).toContain('"hidden"');
+    });
+    const { busy } = (await read('owner', path)).rollout;
+    expect(busy.count).toBeGreaterThan(0);
+    expect(JSON.stringify(busy)).not.toContain('team-b');
+  });
 });
 
 describe('a cluster in trouble', () => {

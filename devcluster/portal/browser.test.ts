@@ -135,6 +135,7 @@ it('shows waves and the jobs in the way, and opens a gate', async () => {
   await expectText(card(page, 'Waves'), 'Passed');
   await expectText(card(page, 'Evidence'), /node ?health/i);
   await expectText(card(page, 'Jobs in the way'), 'default/train');
+  await expectText(card(page, 'Canary'), '1 of 2');
 });
 
 it("shows on an entity's tab and card only that entity's work", async () => {

@@ -36,7 +36,7 @@ export function CanaryClock(props: {
   const left =
     timeLeft === undefined ? undefined : Math.max(0, timeLeft - since);
   const needed = healthyFor + (timeLeft ?? 0);
-  const ready = nodes.filter(({ pod }) => pod?.ready).length;
+  const ready = nodes.filter(({ pod }) => pod?.ready && pod.canary).length;
   return (
     <Section
       title="Canary"

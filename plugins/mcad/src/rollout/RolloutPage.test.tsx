@@ -11,7 +11,10 @@ import { button, card, dialog, refusal, show } from '../__fixtures__/show';
 const PATH = '/mcad/rollouts/east/ops/agent';
 const AT = { cluster: 'east', namespace: 'ops', name: 'agent' };
 const CANARY = {
-  nodes: [{ name: 'node-2', pod: { ready: true } }],
+  nodes: [
+    { name: 'node-2', pod: { ready: true, canary: true } },
+    { name: 'node-3', pod: { ready: true, canary: false } },
+  ],
   wantedNodes: 2,
   healthyFor: 60_000,
   timeLeft: 240_000,
