@@ -11,6 +11,7 @@ function cache() {
   const listeners = [];
   return {
     list: () => [],
+    byIndex: () => [],
     onChange: listener => void listeners.push(listener),
     change: (was, is) => listeners.forEach(listener => listener(was, is)),
   };
@@ -32,6 +33,8 @@ beforeEach(() => {
   ];
   caches = Object.fromEntries(kinds.map(kind => [kind, cache()]));
   caches.parentsOfPod = () => ['default/agent'];
+  caches.wrapperCaches = () => [];
+  caches.verdictSources = { start: () => undefined };
   passes = { parent: 0, replicaSets: 0 };
   jest
     .spyOn(ParentLoop.prototype, 'work')
@@ -41,6 +44,7 @@ beforeEach(() => {
     .mockImplementation(async () => void passes.replicaSets++);
   const runtime = {
     client: {},
+    options: { privilegedRolloutNamespaces: [] },
     caches: { connected: true, onConnectionChange: () => undefined },
   };
   const term = new AbortController();
@@ -58,7 +62,7 @@ afterEach(async () => {
 
 /** A pod changes, and the parent's loop has run and begun its rest. */
 async function whileResting() {
-  caches.pods.change({}, {});
+  caches.pods.change({ spec: {} }, { spec: {} });
   await jest.advanceTimersByTimeAsync(200);
   expect(passes).toEqual({ parent: 1, replicaSets: 1 });
 }
@@ -84,7 +88,7 @@ it.each([
   'wakes only the replica-set loop at once for a pod that %s',
   async (_, pod) => {
     await whileResting();
-    caches.pods.change({}, pod);
+    caches.pods.change({ spec: {} }, pod && { spec: {}, ...pod });
     await jest.advanceTimersByTimeAsync(5);
     expect(passes).toEqual({ parent: 1, replicaSets: 2 });
 
