@@ -77,6 +77,9 @@ const admit = async (name, options = {}) =>
 const finish = (...wrappers) =>
   Promise.all(wrappers.map(each => record(each, 'Finished')));
 
+const remove = name =>
+  admin.delete(PODS, { namespace: 'default', name }, { gracePeriodSeconds: 0 });
+
 function createJob(wrapper, name = wrapper.metadata.name, options = {}) {
   const ownerReferences = [controllerReference(APP_WRAPPERS, wrapper)];
   return controller.create(JOBS, 'default', {
@@ -206,11 +209,31 @@ it('finds the admission that exceeds the nodes, counting promises and foreign po
   const excess = await admit('room-excess', { gpus: 1 });
   await finish(fitting, excess);
   await finish(await admit('room-later', { pods: 2, gpus: 4 }));
+  await remove('foreign');
 
   expect(await findings('room')).toEqual([
     'OverCapacity: AppWrapper default/room-excess',
   ]);
 });
+
+it.each([
+  ['placed', true, ['OverCapacity: AppWrapper default/placed-next']],
+  ['unseen', undefined, []],
+])(
+  'counts the pod of an ended attempt only if it was placed: %s',
+  async (name, placed, expected) => {
+    const leaving = await admit(`${name}-leaving`, { gpus: 4 });
+    const pod = barePod(name, { gpus: 4, nodeName: 'node-2' });
+    pod.metadata.labels = { [WRAPPER_UID_LABEL]: leaving.metadata.uid };
+    await admin.create(PODS, 'default', pod);
+    await record(leaving, 'Removing', 1, { placed });
+    const next = await admit(`${name}-next`, { pods: 3, gpus: 4 });
+    await remove(name);
+    await finish(leaving, next);
+
+    expect(await findings(name)).toEqual(expected);
+  },
+);
 
 it('finds the admission that exceeds a hard quota above its leaf', async () => {
   await cluster.apply([
