@@ -117,6 +117,35 @@ it('holds nothing in a namespace that is not listed, and says so', () => {
   expect(agent.nodesWith('v2')).toEqual(['n2', 'n3']);
 });
 
+it('says so too when a Setting outdates the pods of its first revision', () => {
+  const agent = installed(3, { busyNodes: WAIT });
+  agent.addSetting('large', {}, { requests: { cpu: '2' } });
+  expect(agent.wait(MINUTE).condition('Stalled')).toMatchObject({
+    status: 'True',
+    reason: 'NamespaceNotPrivileged',
+  });
+});
+
+it('does not stall there for a new node, where no agent is replaced', () => {
+  const agent = installed(3).update('v2');
+  agent.until('Up to date');
+  agent.world.putNode('n4');
+  agent.setStrategy({ busyNodes: WAIT }).wait(0);
+  expect(agent.condition('Ready').reason).toBe('RollingUpdate');
+});
+
+it('stalls while a held node does not get its taint', () => {
+  const taintsSeenAt = new Map();
+  const { agent } = busyCluster({ busyNodes: WAIT }, [], { taintsSeenAt });
+  expect(agent.wait(2 * MINUTE).condition('Stalled')).toMatchObject({
+    status: 'True',
+    reason: 'NodeNotTainted',
+    message: expect.stringContaining('n1'),
+  });
+  for (const name of ['n1', 'n2', 'n3']) taintsSeenAt.set(name, 0);
+  agent.until('Up to date');
+});
+
 it("keeps others' taints, and names the version that it read them from", () => {
   const theirs = { key: 'theirs', effect: 'NoSchedule' };
   const plain = node('n1', { taints: [theirs] });

@@ -1,12 +1,16 @@
 // What the parent says of the nodes that its replica sets wait for.
 import type { Observed } from '../fleet/observe';
-import type { Progress } from '../parent/progress';
+import type { Fleet } from '../fleet/surveyFleet';
+import { stalled, type Progress } from '../parent/progress';
 import { nextDeadline } from '../snapshot';
 import { listNames } from '../wording';
+import type { BusyStrategy } from './busyStrategy';
 import type { BusyStatus } from './schemas';
 
 /** A node that is held for this long past any `maxWait` needs a person. */
 const PATIENCE = 24 * 3_600_000;
+/** A taint takes one write, so one that is missing for this long is being refused. */
+const TAINT_PATIENCE = 2 * 60_000;
 const YIELDING = ['RollingUpdate', 'CanaryStarting'];
 
 /** The `busyNodes` of all its replica sets together. */
@@ -20,19 +24,12 @@ export function busyStatus(observed: Observed): BusyStatus | undefined {
   };
 }
 
-/** Adds the jobs in the way to the progress of an update or a starting canary. */
-export function withBusyNodes(
+function withJobs(
   observed: Observed,
+  busyNodes: BusyStrategy,
   progress: Progress,
 ): Progress {
-  const { strategy, daemonSet, now } = observed;
-  const { busyNodes } = strategy;
-  if (!busyNodes || !YIELDING.includes(progress.reason)) return progress;
-  const isFirst = daemonSet.status?.revisions?.length === 1;
-  if (busyNodes.holds && !observed.isPrivileged && !isFirst) {
-    const message = `busyNodes.policy Wait taints nodes, which roll-outs in ${daemonSet.metadata.namespace} may not, so no serving agent is replaced: have an admin list the namespace in --privileged-rollout-namespaces, or set busyNodes.maxHeld to 0. ${progress.message}`;
-    return { type: 'Stalled', reason: 'NamespaceNotPrivileged', message };
-  }
+  const { now } = observed;
   const status = busyStatus(observed);
   if (!status?.count) return progress;
   const names = status.waitingFor.map(({ node }) => node);
@@ -51,4 +48,40 @@ export function withBusyNodes(
   }
   const deadline = nextDeadline([progress.deadline, ...overdueAt], now);
   return { ...progress, reason: 'WaitingForJobs', message, deadline };
+}
+
+function withTaints(observed: Observed, progress: Progress): Progress {
+  const { now, taintSeenAt } = observed;
+  const bare = (busyStatus(observed)?.held ?? [])
+    .filter(({ node }) => taintSeenAt(node) === undefined)
+    .map(({ node, since }) => ({
+      node,
+      at: Date.parse(since) + TAINT_PATIENCE,
+    }));
+  const overdue = bare.filter(({ at }) => at <= now).map(({ node }) => node);
+  if (overdue.length) {
+    const message = `The taint that keeps new work off is not on ${listNames(overdue)}, so no agent is replaced there: see the controller's log, and check that it may patch nodes. ${progress.message}`;
+    return stalled('NodeNotTainted', message);
+  }
+  const deadlines = [progress.deadline, ...bare.map(({ at }) => at)];
+  return { ...progress, deadline: nextDeadline(deadlines, now) };
+}
+
+/** Adds the jobs in the way, and what keeps it from holding nodes, to the progress of an update or a starting canary. */
+export function withBusyNodes(
+  observed: Observed,
+  { slots }: Fleet,
+  progress: Progress,
+): Progress {
+  const { strategy, daemonSet } = observed;
+  const { busyNodes } = strategy;
+  if (!busyNodes || !YIELDING.includes(progress.reason)) return progress;
+  const needsHold =
+    busyNodes.holds &&
+    slots.some(s => s.content === 'outdated' && s.health === 'serving');
+  if (needsHold && !observed.isPrivileged) {
+    const message = `busyNodes.policy Wait taints nodes, which roll-outs in ${daemonSet.metadata.namespace} may not, so no serving agent is replaced: have an admin list the namespace in --privileged-rollout-namespaces, or set busyNodes.maxHeld to 0. ${progress.message}`;
+    return stalled('NamespaceNotPrivileged', message);
+  }
+  return withTaints(observed, withJobs(observed, busyNodes, progress));
 }

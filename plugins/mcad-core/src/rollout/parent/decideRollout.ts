@@ -109,7 +109,11 @@ export function decideRollout(
   }
 
   const stage = decideStage(observed, target);
-  const progress = withBusyNodes(observed, judgeProgress(observed, stage));
+  const progress = withBusyNodes(
+    observed,
+    stage.fleet,
+    judgeProgress(observed, stage),
+  );
   const status = {
     ...parentStatus(observed, stage, progress),
     busyNodes: busyStatus(observed),

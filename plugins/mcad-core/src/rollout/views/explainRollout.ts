@@ -56,7 +56,7 @@ function verdicts({ evidence }: RolloutView) {
   return because(
     `Its verdicts to pass${names && `: ${names}`}.`,
     {
-      text: 'It goes on by itself once they pass. Too few jobs, no data or an error never promotes it.',
+      text: 'It goes on by itself once they pass. A query with no data or an error never promotes it.',
     },
     PROMOTE,
     FAIL,
@@ -120,6 +120,9 @@ const BY_REASON: Record<
   JobsDoNotEnd: jobs,
   NamespaceNotPrivileged: because('The right to hold nodes.', {
     text: 'Have an admin add its namespace to rollouts.privilegedNamespaces in the chart, or set strategy.busyNodes.maxHeld to 0.',
+  }),
+  NodeNotTainted: because('Its taint on the nodes that it holds.', {
+    text: "Have an admin check the controller's right to patch nodes, and any admission policy on them.",
   }),
   CanaryPaused: because(
     'A person to end the pause.',
