@@ -1418,6 +1418,11 @@ spec:
                               - Tripped
                           message:
                             type: string
+                    overruled:
+                      description: The verdicts that had tripped when a person resumed.
+                      type: array
+                      items:
+                        type: string
                     suspects:
                       description: The updated nodes that have been in trouble longest.
                       type: array

@@ -137,6 +137,10 @@ export const evidenceSchema = z.object({
       message: z.string(),
     }),
   ),
+  overruled: z
+    .array(z.string())
+    .optional()
+    .describe('The verdicts that had tripped when a person resumed.'),
   suspects: z
     .array(
       z.object({

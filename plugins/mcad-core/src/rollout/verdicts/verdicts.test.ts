@@ -98,6 +98,22 @@ describe('node health', () => {
     });
     expect(eventsToTheEnd(agent.act('resume'))).toContain('CanaryPromoted');
   });
+
+  it('holds the wave if it trips after a resume that overruled another verdict', () => {
+    const pauses = { grace: '0s', action: 'Pause' };
+    const agent = inFirstWave({ nodeHealth: pauses, resources: pauses });
+    report(agent, 'n1', { allocatable: { [GPU]: '7' } });
+    agent.until('Canary paused');
+    agent.act('resume').wait(SECOND);
+    pressure(agent, 'n1');
+    expect(agent.wait(5 * MINUTE).status.canary?.wave).toBe(1);
+    expect(agent.condition('Ready')).toMatchObject({
+      reason: 'AwaitingVerdict',
+      message: expect.stringContaining('n1 has DiskPressure'),
+    });
+    report(agent, 'n1', { conditions: [READY] });
+    expect(eventsToTheEnd(agent)).toContain('CanaryPromoted');
+  });
 });
 
 describe('resources', () => {

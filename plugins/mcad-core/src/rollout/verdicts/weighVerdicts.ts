@@ -20,7 +20,7 @@ export interface Hearing {
   revision: RevisionRecord;
   wave: number;
   fleet: Fleet;
-  /** A person has overruled the verdicts that pause. */
+  /** A person has lifted an automatic pause. */
   isResumed: boolean;
 }
 
@@ -59,6 +59,28 @@ function gather(
   };
 }
 
+/** A resume speaks only for the verdicts that a person could see. */
+function overruledIn({
+  overruled = [],
+  verdicts = [],
+}: Partial<CanaryEvidence>) {
+  const tripped = verdicts.filter(({ state }) => state === 'Tripped');
+  return [...new Set([...overruled, ...tripped.map(({ name }) => name)])];
+}
+
+/** After a resume nothing pauses the canary, so a verdict that would do so holds the wave. */
+function afterResume(ruling: Ruling, overruled: string[]): Ruling {
+  const { name, state, action, message } = ruling;
+  if (state !== 'Tripped' || action !== 'Pause' || overruled.includes(name)) {
+    return ruling;
+  }
+  return {
+    ...ruling,
+    state: 'Waiting',
+    message: `${message}. The resume did not overrule this: fail or promote the canary, or remove the verdict`,
+  };
+}
+
 function hear(
   observed: Observed,
   rules: VerdictRules,
@@ -84,7 +106,10 @@ function hear(
       (!hearing.isResumed || ruling.state === 'Tripped');
     return isLatched ? { ...ruling, ...before } : ruling;
   };
-  const rulings = [...onNodes, ...onJobs, ...onQueries].map(latched);
+  const overruled = hearing.isResumed ? overruledIn(stored) : undefined;
+  const rulings = [...onNodes, ...onJobs, ...onQueries]
+    .map(latched)
+    .map(each => (overruled ? afterResume(each, overruled) : each));
   const suspects = onNodes.flatMap(each => each.suspects);
   const evidence: CanaryEvidence = {
     revision: revision.number,
@@ -95,6 +120,7 @@ function hear(
       state,
       message,
     })),
+    overruled: overruled?.length ? overruled : undefined,
     suspects: suspects.length ? suspects : undefined,
     jobs: onJobs[0]?.jobs,
     baselines: facts.baselines.size
