@@ -1,7 +1,8 @@
 import { WRAPPER_UID_LABEL } from '../../appwrapper/api';
+import { toTimestamp } from '../../kube';
 import { HOLD_TAINT, holderOf } from '../../placement';
 import { installed } from '../__fixtures__/Agent';
-import { HOUR, MINUTE, node } from '../__fixtures__/manifests';
+import { HOUR, MINUTE, node, SECOND } from '../__fixtures__/manifests';
 import { validateRollout } from '../api/validation';
 import { findBusyNodes } from './findBusyNodes';
 import { holdPatch, wantedHolds } from './holdTaints';
@@ -71,6 +72,41 @@ it('replaces no agent before its taint has been seen', () => {
   const { agent, held } = busyCluster({ busyNodes: WAIT }, [], unseen);
   expect(held()).toEqual(['n1']);
   expect(agent.nodesWith('v2')).toEqual([]);
+});
+
+describe('a pod that the scheduler may be binding', () => {
+  function withUnboundPod(createdAfterTaint) {
+    const pod = jobOn(undefined);
+    const work = { pods: [pod], wrappers: [] };
+    const taintsSeenAt = new Map();
+    const { agent } = busyCluster({ busyNodes: WAIT }, [], {
+      work,
+      taintsSeenAt,
+    });
+    const { now } = agent.world;
+    pod.metadata.creationTimestamp = toTimestamp(now + createdAfterTaint);
+    taintsSeenAt.set('n1', now);
+    return { agent: agent.wait(30 * SECOND), pod };
+  }
+
+  it('keeps the agent, and is waited for if it lands on the node', () => {
+    const { agent, pod } = withUnboundPod(0);
+    expect(agent.nodesWith('v2')).toEqual([]);
+    pod.spec.nodeName = 'n1';
+    expect(agent.wait(5 * MINUTE).nodesWith('v2')).toEqual([]);
+  });
+
+  it('does not once it is found unschedulable', () => {
+    const { agent, pod } = withUnboundPod(0);
+    pod.status = { conditions: [{ type: 'PodScheduled', status: 'False' }] };
+    expect(agent.wait(10 * SECOND).nodesWith('v2')).toEqual(['n1']);
+  });
+
+  it('does not for ever, nor if it is newer than the taint', () => {
+    const { agent } = withUnboundPod(0);
+    expect(agent.wait(2 * MINUTE).nodesWith('v2')).toEqual(['n1']);
+    expect(withUnboundPod(5 * SECOND).agent.nodesWith('v2')).toEqual(['n1']);
+  });
 });
 
 it('goes ahead after maxWait', () => {

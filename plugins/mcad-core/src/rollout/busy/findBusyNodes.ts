@@ -46,6 +46,23 @@ function makesBusy(pod: Pod, podSelector: LabelSelector | undefined) {
   );
 }
 
+/** When each pod was created that would make a node busy, and that the scheduler has neither bound nor turned down. */
+export function findUnplaced(
+  { pods }: ClusterWork,
+  podSelector: LabelSelector | undefined,
+): number[] {
+  return pods
+    .filter(
+      pod =>
+        !pod.spec.nodeName &&
+        !pod.status?.conditions?.some(({ type }) => type === 'PodScheduled') &&
+        !hasPodEnded(pod) &&
+        !isAgent(pod) &&
+        makesBusy(pod, podSelector),
+    )
+    .map(({ metadata }) => Date.parse(metadata.creationTimestamp));
+}
+
 /** The busy nodes by name. A pod counts from when it is bound until it has ended or is gone. */
 export function findBusyNodes(
   { pods, wrappers }: ClusterWork,

@@ -11,8 +11,10 @@ import { resolveCount } from '../strategy';
 import type { BusyStrategy } from './busyStrategy';
 import type { BusyStatus } from './schemas';
 
-/** For the scheduler to see a taint, and to finish the bindings that it began without it. */
+/** For the scheduler to see a taint. */
 const SETTLE_MS = 2000;
+/** A binding may wait for a volume or a gang. A pod that no scheduler serves must not block for ever. */
+const LONGEST_BINDING_MS = 120_000;
 const MOST_LISTED = 20;
 /** Keeps the status small. */
 const MOST_HELD = 500;
@@ -99,6 +101,17 @@ function statusOf(
   };
 }
 
+/** When no pod can still arrive that was given the node before its taint. While one can, when to look again. */
+function sealTime({ unplacedSince, now }: Observed, taintedAt: number) {
+  const settledAt = taintedAt + SETTLE_MS;
+  const mayArrive =
+    settledAt <= now &&
+    unplacedSince().some(
+      created => created <= settledAt && now < created + LONGEST_BINDING_MS,
+    );
+  return mayArrive ? now + SETTLE_MS : settledAt;
+}
+
 /** When a node's agent may go, and whose jobs must be requeued from then on. */
 function turnOf(
   observed: Observed,
@@ -107,7 +120,7 @@ function turnOf(
 ) {
   const busy = observed.busyOn(name);
   const taintedAt = observed.taintSeenAt(name) ?? Infinity;
-  const sealedAt = holds ? Math.max(since, taintedAt) + SETTLE_MS : 0;
+  const sealedAt = holds ? sealTime(observed, Math.max(since, taintedAt)) : 0;
   return {
     at: busy ? Math.max(sealedAt, since + maxWait) : sealedAt,
     inTheWay: (requeues && busy?.wrappers) || [],

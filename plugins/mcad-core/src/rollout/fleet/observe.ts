@@ -5,7 +5,11 @@ import type {
 } from '../api/kinds';
 import { ROLLOUT_LABELS } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
-import { findBusyNodes, type BusyNode } from '../busy/findBusyNodes';
+import {
+  findBusyNodes,
+  findUnplaced,
+  type BusyNode,
+} from '../busy/findBusyNodes';
 import { groupBy } from '../ordering';
 import { agentSpec } from '../pods/newPod';
 import { overridesReader, type Overrides } from '../pods/overrides';
@@ -38,6 +42,8 @@ export interface Observed {
   isPrivileged: boolean;
   /** Always undefined without `strategy.busyNodes`. */
   busyOn(node: string): BusyNode | undefined;
+  /** When the jobs' pods were created that the scheduler may be binding. */
+  unplacedSince(): number[];
   taintSeenAt(node: string): number | undefined;
   rulesOf(replicaSet: ReplicaSet): PodSpec;
   overridesOn(replicaSet: ReplicaSet, node: Node): Overrides;
@@ -72,6 +78,11 @@ export function observe(
     busy ??= findBusyNodes(snapshot.work, strategy.busyNodes.podSelector, now);
     return busy.get(node);
   };
+  let unplaced: number[] | undefined;
+  const unplacedSince = () =>
+    (unplaced ??= snapshot.work
+      ? findUnplaced(snapshot.work, strategy.busyNodes?.podSelector)
+      : []);
   return {
     daemonSet,
     strategy,
@@ -96,6 +107,7 @@ export function observe(
     isAccepted: subject => snapshot.acceptedPods?.has(subject) ?? true,
     isPrivileged: snapshot.isPrivileged ?? false,
     busyOn,
+    unplacedSince,
     taintSeenAt: node => snapshot.taintsSeenAt?.get(node),
     rulesOf: replicaSet => rules.get(replicaSet) ?? agentSpec(replicaSet),
     overridesOn: overridesReader(daemonSet, snapshot.settings),
