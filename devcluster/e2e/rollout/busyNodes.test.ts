@@ -9,11 +9,10 @@ import {
 import { eventually } from '../../src';
 import {
   applyWith,
-  isRunningJob,
   recordDisturbed,
   streamJobs,
 } from '../__fixtures__/busyNodes';
-import { Agent, holding, MANUAL } from '../__fixtures__/rollouts';
+import { Agent, holding, imageOf, MANUAL } from '../__fixtures__/rollouts';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import { wrappedJob } from '../__fixtures__/wrappers';
 import { follow } from '../faults/__fixtures__/rig';
@@ -46,17 +45,24 @@ it('updates a cluster that a stream keeps full, and disturbs no job', async () =
   const pods = await follow(mcad, PODS);
   const wrappers = await follow(mcad, APP_WRAPPERS);
   const disturbed = recordDisturbed(pods);
+  // These do not end by themselves, so the update finds the cluster full at any speed.
+  const first = [1, 2, 3, 4].map(number => `first-${number}`);
+  for (const name of first) await mcad.submit(wrappedJob(name, { gpus: 1 }));
+  for (const name of first) await mcad.runs(name);
   const stop = streamJobs(mcad.client, wrappers, {
     depth: 7,
     optionsOf: number => ({ gpus: 1, seconds: 1 + (number % 3) }),
   });
   try {
-    await eventually(() =>
-      expect(pods.list().filter(isRunningJob)).toHaveLength(4),
-    );
     await applyWith(agent, 'driver:2', WAIT);
-    await agent.expectStatus({ upToDate: 2, ready: 2 });
+    await agent.expectStatus({ upToDate: 0, busyNodes: { count: 2 } });
+    for (const name of first) await mcad.delete(name);
+    await agent.expectImages('driver:2', 'driver:2');
     await expectHeld();
+    await eventually(() => {
+      const seen = pods.list().filter(pod => imageOf(pod) === 'driver:2');
+      expect(seen).toHaveLength(2);
+    });
     expect([...disturbed.keys()]).toEqual([]);
   } finally {
     await stop();
@@ -89,7 +95,7 @@ it('names the roll-out to a wrapper, and requeues after maxWait with no retry us
   expect(record.retries ?? 0).toBe(0);
 });
 
-it('holds the node whose job ends soonest, and shares it with a second roll-out', async () => {
+it('holds the node whose job ends soonest, shares it with a second roll-out, and goes on after kill -9', async () => {
   for (const [node, expected] of [
     ['gpu-1', 7200],
     ['gpu-2', 3600],
@@ -110,6 +116,8 @@ it('holds the node whose job ends soonest, and shares it with a second roll-out'
   await applyWith(agent, 'driver:3', WAIT);
   await agent.completes();
   await expectHeld('gpu-2');
+  await mcad.stopController('SIGKILL');
+  await mcad.startController({ args: ['--leader-elect=false'] });
   await mcad.delete('gpu-2');
   await other.expectImages('network:1', 'network:2');
   await expectHeld('gpu-1');
