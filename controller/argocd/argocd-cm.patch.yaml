@@ -187,6 +187,7 @@ data:
     local status = obj.status or {}
 
     local WAITS_FOR_A_PERSON = {
+      AwaitingGate = true,
       AwaitingPromotion = true,
       CanaryPaused = true,
       UpdatePaused = true,

@@ -2,6 +2,7 @@
 local status = obj.status or {}
 
 local WAITS_FOR_A_PERSON = {
+  AwaitingGate = true,
   AwaitingPromotion = true,
   CanaryPaused = true,
   UpdatePaused = true,

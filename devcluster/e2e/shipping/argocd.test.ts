@@ -102,4 +102,8 @@ it('a roll-out is judged by the status of its present spec', async () => {
   await agent.apply('v3', { ...options, annotations });
   await agent.expectStatus({ state: 'Canary' });
   await expectHealth(agent.get, 'Progressing', /canary/i);
+
+  const waves = [{ replicas: 1, manual: true }, { replicas: '100%' }];
+  await agent.apply('v4', { canary: { waves } });
+  await expectHealth(agent.get, 'Suspended', /advance/);
 });
