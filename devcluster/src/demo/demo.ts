@@ -134,6 +134,7 @@ export const demo: Command = {
     const cluster = await startDevCluster({
       manifests: [INSTALL_YAML],
       nodes: fleet ? [] : NODES,
+      logs: true,
       onProgress: showProgress,
     });
     const stop = new AbortController();
