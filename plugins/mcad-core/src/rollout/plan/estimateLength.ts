@@ -1,4 +1,4 @@
-import { formatDuration } from '../../kube';
+import { formatDuration, parseDuration } from '../../kube';
 import type { BusyNode } from '../busy/findBusyNodes';
 import { resolveCount, type Strategy } from '../strategy';
 import { listNames } from '../wording';
@@ -57,6 +57,12 @@ function aboutJobs({ strategy, busy, waves, rest }: Course) {
   };
 }
 
+/** No wave passes the verdict on resources before one grace has. */
+function lengthOfWave({ canary }: Strategy, duration = 0): number {
+  const grace = parseDuration(canary?.verdicts?.resources?.grace ?? '');
+  return Math.max(duration, grace ?? 0);
+}
+
 /** A lower bound: each wave waits for its jobs and then for its clock, and the rest follow. */
 export function estimateLength(course: Course, now: number): RolloutLength {
   const { strategy, waves, rest, busy } = course;
@@ -68,15 +74,18 @@ export function estimateLength(course: Course, now: number): RolloutLength {
       return Math.max(latest, Math.min(until - now, start + maxWait));
     }, start);
   const promotedAt = waves.reduce(
-    (time, { nodes, duration = 0 }) => freeAt(nodes, time) + duration,
+    (time, { nodes, duration }) =>
+      freeAt(nodes, time) + lengthOfWave(strategy, duration),
     0,
   );
   const pace = slowStartLength(course);
-  const healthy = waves.reduce((sum, { duration = 0 }) => sum + duration, 0);
+  const healthy = waves.reduce(
+    (sum, { duration }) => sum + lengthOfWave(strategy, duration),
+    0,
+  );
   const gates = waves.filter(({ duration }) => duration === undefined);
   const jobs = aboutJobs(course);
-  const { jobFailures, prometheus } = strategy.canary?.verdicts ?? {};
-  const mayHold = waves.length > 0 && Boolean(jobFailures ?? prometheus);
+  const mayHold = waves.length > 0 && strategy.canary?.verdicts?.prometheus;
   return {
     atLeast:
       Math.ceil(Math.max(promotedAt + pace, freeAt(rest, promotedAt)) / 1000) *

@@ -51,6 +51,15 @@ it('adds up the waves, and the roll-out takes no less', () => {
   expect(agent.until('Up to date')).toBeGreaterThanOrEqual(length.atLeast);
 });
 
+it('counts the grace for lost resources, where a wave is shorter', () => {
+  const verdicts = { resources: { grace: '8m' } };
+  const agent = installed(6, { canary: { waves: WAVES, verdicts } });
+
+  expect(plan(agent, 'v2').length.atLeast).toBe(18 * MINUTE);
+  agent.update('v2').until('Canary running');
+  expect(agent.until('Up to date')).toBeGreaterThanOrEqual(18 * MINUTE);
+});
+
 it('counts the slow start', () => {
   const agent = installed(4, {
     reconcileFrequency: '10s',
