@@ -1,7 +1,8 @@
 // Whether a long queue slows down a wrapper that fits, and what it costs in memory.
+import assert from 'node:assert';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { APP_WRAPPERS, apiVersionOf } from '@mcad/core';
-import { barePod, wrappedJob } from '../e2e/__fixtures__/wrappers';
+import { APP_WRAPPERS, apiVersionOf, QUEUE_STATUSES } from '@mcad/core';
+import { wrappedJob } from '../e2e/__fixtures__/wrappers';
 import {
   follow,
   indexes,
@@ -19,7 +20,7 @@ import {
 } from './harness/benchmark';
 import { plot } from './harness/plot';
 import { peakMegabytes } from './harness/processUse';
-import { Submitter } from './harness/Submitter';
+import { expecting, Submitter } from './harness/Submitter';
 import { untilCount } from './harness/untilCount';
 
 const WAITING = setting('WRAPPERS', 2000);
@@ -32,12 +33,43 @@ const CALM_MS = 2500;
 
 /** All are ahead of the newcomer in the order, and need GPUs that are taken. */
 const waiter = index =>
-  wrappedJob(`waiting-${index}`, {
-    namespace,
-    priority: 1 + (index % 5),
-    pods: 1 + (index % 3),
-    gpus: 1 + (index % 8),
-  });
+  expecting(
+    600 * (1 + (index % 7)),
+    wrappedJob(`waiting-${index}`, {
+      namespace,
+      priority: 1 + (index % 5),
+      pods: 1 + (index % 3),
+      gpus: 1 + (index % 8),
+    }),
+  );
+
+async function takeAllGpus(cluster) {
+  await inParallel(NODES, ({ name }) =>
+    cluster.client.create(
+      APP_WRAPPERS,
+      undefined,
+      expecting(7200, wrappedJob(`for-${name}`, { gpus: 8 })),
+    ),
+  );
+  const wrappers = await follow(cluster, APP_WRAPPERS);
+  await untilCount(
+    wrappers,
+    NODES.length,
+    ({ status }) => status?.running === 1,
+  );
+  await wrappers.stop();
+}
+
+/** So that the peak of memory includes a whole forecast. */
+const untilEstimated = ({ client }) =>
+  eventually(
+    async () => {
+      const { status } = await client.get(QUEUE_STATUSES, { name: 'default' });
+      const timed = status.queue.filter(({ estimate }) => estimate?.startsAt);
+      assert(timed.length > 0, 'no start time is published');
+    },
+    { timeoutMs: 180_000 },
+  );
 
 async function fill(cluster) {
   await inParallel(indexes(WAITING), index =>
@@ -62,10 +94,8 @@ const drain = ({ client }) =>
 
 async function run(cluster) {
   await cluster.createNamespace(namespace);
-  await cluster.apply(
-    NODES.map(({ name }) => barePod(`on-${name}`, { gpus: 8, nodeName: name })),
-  );
   const { process: controller } = await startController(cluster);
+  await takeAllGpus(cluster);
   const submitter = await Submitter.start(cluster);
   const measure = async () => {
     await sleep(CALM_MS);
@@ -76,6 +106,7 @@ async function run(cluster) {
   for (let round = 0; round < ROUNDS; round++) {
     await fill(cluster);
     behind.push(await measure());
+    if (round === ROUNDS - 1) await untilEstimated(cluster);
     await drain(cluster);
     empty.push(await measure());
   }

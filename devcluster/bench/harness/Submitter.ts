@@ -8,6 +8,12 @@ const SIZE = { cpu: '100m' };
 const BETWEEN_MS = 100;
 const HUNG_MS = 120_000;
 
+/** Without run times, the controller would estimate nothing. */
+export function expecting(expected: number, wrapper) {
+  wrapper.spec.schedulingSpec = { dispatchDuration: { expected } };
+  return wrapper;
+}
+
 /** Submits one-pod Jobs, and times each from its submission until a watch shows the Job. */
 export class Submitter {
   submitted = 0;
@@ -58,7 +64,11 @@ export class Submitter {
 
   private submit(name: string) {
     return this.wrapped
-      ? this.client.create(APP_WRAPPERS, undefined, wrappedJob(name, SIZE))
+      ? this.client.create(
+          APP_WRAPPERS,
+          undefined,
+          expecting(3600, wrappedJob(name, SIZE)),
+        )
       : this.client.create(JOBS, 'default', job(name, SIZE));
   }
 
