@@ -24,8 +24,10 @@ const OVER_QUOTA = /exceeded quota/;
 const NAMESPACE_NOT_READY =
   /serviceaccount "default" not found|status unknown for quota/;
 
-// An API server that has just started refuses everyone until it has read the roles.
-const RIGHT_MISSING = /is forbidden: User .* cannot \w+ resource/;
+// An API server that has just started refuses everyone until it has read the roles, and an
+// owner reference until it has learned the owner's kind.
+const RIGHT_MISSING =
+  /is forbidden: (User .* cannot \w+ resource|.* cannot find RESTMapping)/;
 
 /** Deleting a wrapper and applying it again races with the collection of its old items. */
 function isOnItsWayOut(seen: WrapperObservation, object: ItemObject): boolean {

@@ -219,6 +219,10 @@ describe('creating', () => {
       'an API server that has just started',
       'jobs.batch is forbidden: User "mcad" cannot create resource "jobs"',
     ],
+    [
+      "an API server that does not know the owner's kind yet",
+      'jobs.batch "j" is forbidden: cannot set blockOwnerDeletion in this case because cannot find RESTMapping for APIVersion workload.codeflare.dev/v1beta1 Kind AppWrapper',
+    ],
   ])('waits for %s to be ready, but not for ever', (_, message) => {
     const sightings = [refused(message)];
     expect(step(admitted(oneJob), { sightings }).status.mcad.phase).toBe(
