@@ -33,6 +33,7 @@ export class Pass implements Referee {
   /** The state's, with this pass's admissions and claims. */
   readonly ledger: Ledger;
   reservation?: Reservation;
+  hasClaims = false;
   wakeAt = Infinity;
   private readonly byShape = new Map<string, Waiting>();
   private readonly tooLarge = new Set<string>();
@@ -135,6 +136,7 @@ export class Pass implements Referee {
   private contends(waiter: Waiter): waiter is Contender {
     waiter.outcome = undefined;
     if (!waiter.kin || !waiter.isServed) return false;
+    if (waiter.hasClaim) this.hasClaims = true;
     if (!waiter.mayBePaused) return true;
     // Their own pods are gone by now, so all of them see the same cluster.
     const digest = () => this.state.nodes.fingerprint.value;

@@ -7,6 +7,8 @@ export type Contender = Waiter & { kin: Kin };
 
 export interface Referee {
   ledger: Ledger;
+  /** Whether others are being evicted for anyone in line. */
+  hasClaims: boolean;
   /** One of its kin has been turned down, so it would be too. */
   isRefused(contender: Contender): boolean;
   /** False when it is plain that it cannot start. */
@@ -58,7 +60,9 @@ export function takeTurns(contenders: Contender[], referee: Referee): void {
     !referee.isRefused(each) &&
     ledger.borrowing(each.kin.charge) > 0 &&
     referee.hasChance(each);
-  const [claimants, others] = splitOffClaims(contenders, ledger);
+  const [claimants, others] = referee.hasClaims
+    ? splitOffClaims(contenders, ledger)
+    : [[], contenders];
   for (const claimant of claimants) referee.judge(claimant);
 
   const backlogs = new Map<string, Backlog>();

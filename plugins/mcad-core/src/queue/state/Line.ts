@@ -116,24 +116,25 @@ export class Line {
     const priority = Math.min(wrapper.priority, capOf(caps, namespace));
     const place = this.placeOf(wrapper);
     const waiter: Waiter = {
+      // What a pass reads of every waiter stands together, which spares cache misses.
+      kin: 'reason' in place ? undefined : place,
+      outcome: undefined,
+      waiting: undefined,
+      isServed: this.isServed(wrapper),
+      mayBePaused: !!(record.setback ?? record.retryAt),
+      hasClaim: settings.preemption && record.waiting?.reason === 'Preempting',
+      ownPriority: priority,
+      secondsLeft: Math.min(timeLeft(wrapper) / 1000, 2 ** 30) | 0,
       wrapper,
       priority,
       createdAt: wrapper.createdAt,
       firstSeen: firstSeen(wrapper),
       uid: wrapper.uid,
-      ownPriority: priority,
       queuedAt: record.queuedAt
         ? Date.parse(record.queuedAt)
         : wrapper.createdAt,
-      secondsLeft: Math.min(timeLeft(wrapper) / 1000, 2 ** 30) | 0,
-      kin: 'reason' in place ? undefined : place,
       barred: 'reason' in place ? place : undefined,
-      isServed: this.isServed(wrapper),
       ages: settings.dynamicPriority && wrapper.prioritySlope !== 0,
-      mayBePaused: !!(record.setback ?? record.retryAt),
-      hasClaim: settings.preemption && record.waiting?.reason === 'Preempting',
-      waiting: undefined,
-      outcome: undefined,
       backfill: undefined,
       isGone: false,
     };
