@@ -3,20 +3,19 @@ import type { Waiting } from '../appwrapper/api';
 import { avoiding, type Wrapper } from '../appwrapper/model';
 import { FleetPass } from '../clusters/fleet/FleetPass';
 import type { Demand } from '../clusters/fleet/pinning';
-import { Ledger } from '../quota/Ledger';
 import { NamespaceQuotas } from './namespaceQuotas';
+import { PassLedger } from './PassLedger';
 import { cheapestClaim, type Claim } from './preemption/cheapestClaim';
 import { Departures } from './preemption/Departures';
 import { Preemptor, type Victim } from './preemption/Preemptor';
 import { comesLate, Promised } from './Promised';
-import { quotaObstacle } from './quotaDiagnosis';
 import type { Way } from './reservation/Gate';
 import { Reserver } from './reservation/Reserver';
 import type { Reservation } from './reservation/types';
 import { pauseOf } from './setbacks';
 import type { Kin, Waiter } from './state/Line';
 import type { QueueState } from './state/QueueState';
-import { takeTurns, type Contender, type Referee } from './turns';
+import { contends, takeTurns, type Contender, type Referee } from './turns';
 
 /** Ageing changes places in line even when nothing else does. */
 const AGEING_PERIOD_MS = 10_000;
@@ -31,20 +30,21 @@ export class Pass implements Referee {
   readonly admitted: Contender[] = [];
   readonly preemptions: { winner: Waiter; victims: Victim[] }[] = [];
   /** The state's, with this pass's admissions and claims. */
-  readonly ledger: Ledger;
+  readonly ledger: PassLedger;
   reservation?: Reservation;
   hasClaims = false;
   wakeAt = Infinity;
-  private readonly byShape = new Map<string, Waiting>();
+  private readonly byShape = new Map<object, Waiting>();
   private readonly tooLarge = new Set<string>();
   private readonly quotas: NamespaceQuotas;
   /** Only on a hub. */
   private readonly members?: FleetPass;
   private promised?: Promised;
   private preemptor?: Preemptor;
+  private isPreempting = false;
   private reserver!: Reserver;
   /** Whether each shape fits, until more room is taken. */
-  private readonly fitting = new Map<string, boolean>();
+  private readonly fitting = new Map<object | string, boolean>();
 
   constructor(
     private readonly state: QueueState,
@@ -54,7 +54,7 @@ export class Pass implements Referee {
     const { fleet, settings } = context;
     const isOurs = settings.admitBy !== 'external' && !fleet;
     this.members = fleet && new FleetPass(fleet, state, now);
-    this.ledger = new Ledger(tenants.ledger);
+    this.ledger = new PassLedger(tenants.ledger);
     this.quotas = new NamespaceQuotas(
       isOurs ? context.resourceQuotas : [],
       namespaceUse,
@@ -65,11 +65,10 @@ export class Pass implements Referee {
   run(tell: (waiter: Waiter, waiting: Waiting) => void): void {
     const waiters = this.state.line.inOrder(this.now);
     if (this.state.line.hasAgeing) this.wakeBy(this.now + AGEING_PERIOD_MS);
-    const contenders = waiters.filter(waiter => this.contends(waiter));
+    for (const waiter of this.state.line.unusual) this.prepare(waiter);
     this.reserver = this.reserverFor(this.keepPromises());
     this.reserver.resume(waiters);
-    for (const round of this.reserver.rounds(contenders))
-      takeTurns(round, this);
+    for (const round of this.reserver.rounds(waiters)) takeTurns(round, this);
     this.reservation = this.reserver.close();
     this.wakeBy(this.reserver.wakeAt);
     // Comes last, so that the next pass over the same cluster finds the same causes.
@@ -101,14 +100,19 @@ export class Pass implements Referee {
   }
 
   private fits(kin: Kin, wrapper = kin.example): boolean {
-    const fitsNodes = (demand: Demand) => {
-      const fits =
-        this.fitting.get(demand.shape) ??
-        this.state.room.fits(this.podSetsOf(demand));
-      this.fitting.set(demand.shape, fits);
-      return fits;
-    };
-    return this.isWithinQuotas(kin) && this.demandsOf(wrapper).some(fitsNodes);
+    if (!this.isWithinQuotas(kin)) return false;
+    return this.members
+      ? this.demandsOf(wrapper).some(each => this.fitsNodes(each.shape, each))
+      : this.fitsNodes(kin.shape, wrapper);
+  }
+
+  private fitsNodes(shape: object | string, demand: Demand): boolean {
+    let fits = this.fitting.get(shape);
+    if (fits === undefined) {
+      fits = this.state.room.fits(this.podSetsOf(demand));
+      this.fitting.set(shape, fits);
+    }
+    return fits;
   }
 
   private reserverFor(promised: Promised): Reserver {
@@ -125,26 +129,24 @@ export class Pass implements Referee {
 
   /** The scheduler could put a victim straight back where its winner is to go. */
   private makesWay({ wrapper, hasClaim }: Contender): boolean {
+    if (hasClaim || !this.isPreempting) return false;
     const winner = wrapper.record.preemptions?.at(-1)?.by;
     return (
-      !hasClaim &&
       this.podSetsOf(wrapper).length > 0 &&
       this.state.line.get(winner ?? '')?.outcome === PREEMPTING
     );
   }
 
-  private contends(waiter: Waiter): waiter is Contender {
-    waiter.outcome = undefined;
-    if (!waiter.kin || !waiter.isServed) return false;
+  private prepare(waiter: Waiter): void {
+    if (!contends(waiter)) return;
     if (waiter.hasClaim) this.hasClaims = true;
-    if (!waiter.mayBePaused) return true;
+    if (!waiter.mayBePaused) return;
     // Their own pods are gone by now, so all of them see the same cluster.
     const digest = () => this.state.nodes.fingerprint.value;
     const pause = pauseOf(waiter.wrapper, digest, this.now);
-    if (!pause) return true;
+    if (!pause) return;
     waiter.outcome = pause.waiting;
     this.wakeBy(pause.until);
-    return false;
   }
 
   private keepPromises(): Promised {
@@ -173,13 +175,14 @@ export class Pass implements Referee {
     const { kin, ownPriority, hasClaim } = contender;
     if (kin.pass !== this.state.passes) {
       kin.pass = this.state.passes;
-      kin.refusedUpTo = -Infinity;
+      kin.refusedUpTo = undefined;
       kin.waiting = undefined;
       kin.boundBy = undefined;
       kin.keptBackBy = undefined;
     }
     if (this.reserver.wants(contender)) return false;
-    const isHopeless = ownPriority <= kin.refusedUpTo && !hasClaim;
+    const isHopeless =
+      ownPriority <= (kin.refusedUpTo ?? -Infinity) && !hasClaim;
     return isHopeless || this.reserver.keepsBack(contender);
   }
 
@@ -231,8 +234,13 @@ export class Pass implements Referee {
   /** Notes a failure with the kin. Nobody is evicted for room in a ResourceQuota. */
   private findClaim(contender: Contender): (Claim & { way: Way }) | undefined {
     const { wrapper, kin } = contender;
+    const { preemption } = this.state.context.settings;
+    if (preemption && this.preemption().hasNothingFor(contender)) {
+      this.refuse(kin, contender.ownPriority);
+      return undefined;
+    }
     const way =
-      this.state.context.settings.preemption &&
+      preemption &&
       !this.quotas.obstacle(wrapper) &&
       this.reserver.wayToPreempt(contender);
     if (!way) {
@@ -241,7 +249,7 @@ export class Pass implements Referee {
     }
     const findings = this.demandsOf(wrapper).map(demand => ({
       demand,
-      ...this.preemption().find(contender, kin, this.podSetsOf(demand, way)),
+      ...this.preemption().find(contender, this.podSetsOf(demand, way)),
     }));
     const claim = cheapestClaim(findings);
     if (!claim && !findings.some(({ isPersonal }) => isPersonal)) {
@@ -252,7 +260,7 @@ export class Pass implements Referee {
 
   private refuse(kin: Kin, upTo: number): void {
     if (!this.reserver.hasKeptBack(kin))
-      kin.refusedUpTo = Math.max(kin.refusedUpTo, upTo);
+      kin.refusedUpTo = Math.max(kin.refusedUpTo ?? upTo, upTo);
   }
 
   private preemption(): Preemptor {
@@ -274,6 +282,7 @@ export class Pass implements Referee {
     const preemptor = this.preemption();
     const { departures } = preemptor;
     const isPreempting = victims.length > 0 || winner.hasClaim;
+    this.isPreempting ||= isPreempting;
     const reason = isPreempting
       ? PREEMPTING
       : this.obstacleOf(winner.kin, winner.wrapper);
@@ -289,7 +298,10 @@ export class Pass implements Referee {
   private reasonFor(waiter: Waiter): Waiting | undefined {
     const { kin, outcome } = waiter;
     if (!kin) return waiter.barred;
-    if (outcome) return outcome === 'admitted' ? undefined : outcome;
+    if (outcome) {
+      waiter.outcome = undefined;
+      return outcome === 'admitted' ? undefined : outcome;
+    }
     kin.waiting ??=
       this.reserver.reasonFor(kin) ??
       this.obstacleOf(kin, waiter.wrapper, this.byShape);
@@ -298,19 +310,18 @@ export class Pass implements Referee {
 
   /** What can never be mended is said first. */
   private obstacleOf(
-    { charge }: Kin,
+    { charge, shape }: Kin,
     example: Wrapper,
-    byShape = new Map<string, Waiting>(),
+    byShape?: Map<object, Waiting>,
   ): Waiting {
-    const quota =
-      this.quotas.obstacle(example) ?? quotaObstacle(this.ledger, charge);
+    const quota = this.quotas.obstacle(example) ?? this.ledger.obstacle(charge);
     const needsNodes = this.members ?? this.podSetsOf(example).length > 0;
     if (quota && (quota.reason === 'NeverFits' || !needsNodes)) return quota;
     const nodes =
       this.members?.explain(example) ??
-      byShape.get(example.shape) ??
+      byShape?.get(shape) ??
       this.state.diagnosis.explain(example);
-    byShape.set(example.shape, nodes);
+    byShape?.set(shape, nodes);
     const isLasting = ['NeverFits', 'NoEligibleNode'].includes(nodes.reason);
     return isLasting ? nodes : (quota ?? nodes);
   }

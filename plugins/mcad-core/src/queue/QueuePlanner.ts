@@ -63,8 +63,9 @@ export class QueuePlanner {
     const restates = new Map<Waiting, Waiting | undefined>();
     pass.run((waiter, waiting) => {
       const before = waiter.waiting;
-      waiter.waiting = waiting;
       if (waiter.kin) line.push(waiter);
+      if (waiting === before) return;
+      waiter.waiting = waiting;
       if (before && restates.get(waiting) === before) return;
       if (isSameCause(waiting, before)) restates.set(waiting, before);
       else retold.push(waiter.wrapper);

@@ -5,6 +5,10 @@ import type { Kin, Waiter } from './state/Line';
 
 export type Contender = Waiter & { kin: Kin };
 
+/** Whether it is in line, and nothing has been decided for it yet in this pass. */
+export const contends = (waiter: Waiter): waiter is Contender =>
+  waiter.kin !== undefined && waiter.isServed && waiter.outcome === undefined;
+
 export interface Referee {
   ledger: Ledger;
   /** Whether others are being evicted for anyone in line. */
@@ -21,9 +25,10 @@ export interface Referee {
  * those go before it who could evict it anyway, and who would not borrow what it has reclaimed.
  */
 function splitOffClaims(
-  contenders: Contender[],
+  waiters: readonly Waiter[],
   ledger: Ledger,
 ): [Contender[], Contender[]] {
+  const contenders = waiters.filter(contends);
   const claimants = contenders.filter(({ hasClaim }) => hasClaim);
   if (claimants.length === 0) return [[], contenders];
   const byLane = Map.groupBy(claimants, ({ kin }) => kin.lane);
@@ -54,20 +59,20 @@ interface Backlog {
  * Work within its quota goes before work that borrows, and work that borrows from a sibling
  * before work that borrows from further away. Each lane keeps its own order.
  */
-export function takeTurns(contenders: Contender[], referee: Referee): void {
+export function takeTurns(waiters: readonly Waiter[], referee: Referee): void {
   const { ledger } = referee;
   const wouldBorrow = (each: Contender) =>
     !referee.isRefused(each) &&
     ledger.borrowing(each.kin.charge) > 0 &&
     referee.hasChance(each);
   const [claimants, others] = referee.hasClaims
-    ? splitOffClaims(contenders, ledger)
-    : [[], contenders];
+    ? splitOffClaims(waiters, ledger)
+    : [[], waiters];
   for (const claimant of claimants) referee.judge(claimant);
 
   const backlogs = new Map<string, Backlog>();
   for (const contender of others) {
-    if (referee.isRefused(contender)) continue;
+    if (!contends(contender) || referee.isRefused(contender)) continue;
     const backlog = backlogs.get(contender.kin.lane);
     if (backlog) backlog.waiting.push(contender);
     else if (!wouldBorrow(contender)) referee.judge(contender);

@@ -8,6 +8,8 @@ export interface Charge {
   amounts: Resources;
   /** The trees that had no leaf for it, or have lost that. What it borrows there is not reclaimed. */
   predates?: readonly QuotaTree[];
+  /** Shared by charges with the same leaves, and the same amounts of what their trees limit. */
+  likeness?: object;
 }
 
 const NOTHING: Resources = new Map();
@@ -55,7 +57,7 @@ export class Ledger {
   }
 
   /** The hard nodes that a charge would take past their quota, from the leaves up. */
-  limitsExceeded({ leaves, amounts }: Charge): QuotaNode[] {
+  limitsExceeded({ leaves, amounts }: Charge): readonly QuotaNode[] {
     const exceeded: QuotaNode[] = [];
     for (const { path } of leaves) {
       for (const node of path) {

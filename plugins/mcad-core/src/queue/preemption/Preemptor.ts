@@ -5,9 +5,10 @@ import type { QuotaNode } from '../../quota/forest';
 import { Ledger, type Charge } from '../../quota/Ledger';
 import { Rights, type Ground } from '../../quota/rights';
 import { Vacancy } from '../room';
-import type { Kin, Waiter } from '../state/Line';
+import type { Waiter } from '../state/Line';
 import type { QueueState } from '../state/QueueState';
 import type { Holder } from '../state/tenant';
+import type { Contender } from '../turns';
 import { chooseVictims } from './chooseVictims';
 import type { Departures } from './Departures';
 import { Trial, type Candidate } from './Trial';
@@ -63,14 +64,21 @@ function hasWastedRoom({ wrapper }: Waiter): boolean {
   return isUnedited && (setback?.count ?? 0) >= 2;
 }
 
-const isChargedTo = ({ charge }: Holder, limits: QuotaNode[]) =>
+const isChargedTo = ({ charge }: Holder, limits: readonly QuotaNode[]) =>
   charge.leaves.some(({ path }) => limits.some(node => path.includes(node)));
+
+interface Power {
+  rights: Rights;
+  holders: Holder[];
+}
 
 export class Preemptor {
   /** The use that there will be once all that is leaving has left. */
   private readonly soon: Ledger;
   /** Whom each lane may evict with each set of rights, until the use changes. */
   private readonly reach = new Map<string, Holder[]>();
+  /** The same by the likeness of a charge and by priority, which is quicker to look up. */
+  private readonly powers = new Map<object, Map<number, Power>>();
 
   /** `ledger` is the pass's own, with its admissions so far. */
   constructor(
@@ -94,19 +102,22 @@ export class Preemptor {
     this.forgetReach();
   }
 
-  find(winner: Waiter, kin: Kin, podSets: readonly PodSet[]): Finding {
-    const { departures, soon } = this;
-    const rights = new Rights(soon, kin.charge, winner.ownPriority);
-    const key = `${kin.lane}|${rights.key}`;
-    const holders = this.reach.get(key) ?? this.evictable(rights, soon);
-    this.reach.set(key, holders);
-    if (holders.length === 0 && departures.isEmpty && !winner.hasClaim)
-      return {};
+  /** True when nothing is leaving, and it may evict nobody. */
+  hasNothingFor(winner: Contender): boolean {
+    return (
+      this.departures.isEmpty &&
+      !winner.hasClaim &&
+      this.powerOf(winner).holders.length === 0
+    );
+  }
 
+  find(winner: Contender, podSets: readonly PodSet[]): Finding {
+    const { departures, soon } = this;
+    const { rights, holders } = this.powerOf(winner);
     const ledger = new Ledger(soon);
     const vacancy = new Vacancy(this.state.room, podSets);
     vacancy.vacate(departures.shares);
-    const trial = new Trial(vacancy, ledger, rights, kin.charge);
+    const trial = new Trial(vacancy, ledger, rights, winner.kin.charge);
     if (trial.fits()) return { victims: [] };
 
     if (hasWastedRoom(winner)) return { isPersonal: true };
@@ -121,8 +132,24 @@ export class Preemptor {
     };
   }
 
+  private powerOf({ kin, ownPriority }: Contender): Power {
+    const { charge, lane } = kin;
+    const likeness = charge.likeness ?? charge;
+    let byPriority = this.powers.get(likeness);
+    if (!byPriority) this.powers.set(likeness, (byPriority = new Map()));
+    const known = byPriority.get(ownPriority);
+    if (known) return known;
+    const rights = new Rights(this.soon, charge, ownPriority);
+    const key = `${lane}|${rights.key}`;
+    const holders = this.reach.get(key) ?? this.evictable(rights, this.soon);
+    this.reach.set(key, holders);
+    byPriority.set(ownPriority, { rights, holders });
+    return { rights, holders };
+  }
+
   /** Those who have found nobody get their next look in the next pass. */
   private forgetReach(): void {
+    this.powers.clear();
     for (const [key, holders] of this.reach) {
       if (holders.length > 0) this.reach.delete(key);
     }
@@ -130,9 +157,13 @@ export class Preemptor {
 
   private evictable(rights: Rights, ledger: Ledger): Holder[] {
     const { tenants, sidelined } = this.state;
-    return [...tenants.holders.values()]
-      .flatMap(lane => [...lane])
-      .flatMap(([priority, peers]) => rights.mayReach(peers, priority, ledger))
+    const reached: Holder[][] = [];
+    for (const lane of tenants.holders.values()) {
+      for (const [priority, peers] of lane)
+        reached.push(rights.mayReach(peers, priority, ledger));
+    }
+    return reached
+      .flat()
       .filter(
         holder =>
           !this.departures.has(holder) &&

@@ -2,7 +2,7 @@
 import type { ReservationRecord, Waiting } from '../../appwrapper/api';
 import type { PodSet } from '../../appwrapper/model';
 import type { Kin, Waiter } from '../state/Line';
-import type { Contender } from '../turns';
+import { contends, type Contender } from '../turns';
 import { Gate, type Way } from './Gate';
 import { Precedence } from './Precedence';
 import {
@@ -81,20 +81,21 @@ export class Reserver {
     reservations.read(waiters);
     for (const [uid, { since }] of reservations.records) {
       const waiter = line.get(uid);
-      if (!waiter?.kin || !waiter.isServed || waiter.outcome) {
+      if (!waiter || !contends(waiter)) {
         reservations.records.delete(uid);
       } else if (since && this.judge.fits(waiter.kin)) {
-        this.served = new Precedence(waiter as Contender, this.parts);
+        this.served = new Precedence(waiter, this.parts);
       } else if (since) {
-        this.consider(waiter as Contender);
+        this.consider(waiter);
       }
     }
   }
 
   /** Each round has its turns before the next, so that a holder is first to the room that was held. */
-  rounds(contenders: Contender[]): Contender[][] {
+  rounds(waiters: readonly Waiter[]): (readonly Waiter[])[] {
     const { served } = this;
-    if (!served?.overrulesQuota) return [contenders];
+    if (!served?.overrulesQuota) return [waiters];
+    const contenders = waiters.filter(contends);
     const { before = [], after = [] } = Object.groupBy(contenders, each =>
       served.comesLater(each) ? 'after' : 'before',
     );

@@ -96,6 +96,8 @@ export function vacanciesOf(
   uses: readonly Use[],
   want: Want,
 ): Vacancy[] {
+  if (want.count > 0 && slotsFor(free, want.requests) >= want.count)
+    return [{ slots: want.count, ends: ENDS.byLimit, time: 0, lack: 0 }];
   const byEnds: Record<Ends, Use[]> = [[], [], []];
   for (const use of uses) {
     if (!isStuck(use.stay, want.lapsedAt)) byEnds[use.stay.ends].push(use);

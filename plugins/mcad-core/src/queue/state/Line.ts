@@ -15,12 +15,14 @@ import { agedPriority, compareRanks, type Rank } from '../order';
 /** Wrappers that need the same room under the same quotas. What holds for one holds for all. */
 export interface Kin {
   example: Wrapper;
+  /** Shared by the kins that need the same room, whatever their quotas. */
+  shape: object;
   charge: Charge;
   lane: string;
   /** What the pass with this number has found out. */
   pass: number;
   /** None of them with this priority or less can start. */
-  refusedUpTo: number;
+  refusedUpTo?: number;
   waiting?: Waiting;
   /** The reservation that they come after. Marks are quicker than sets over a long line. */
   boundBy?: object;
@@ -54,8 +56,8 @@ export interface Waiter extends Rank {
   isGone: boolean;
 }
 
-/** More newcomers than this are quicker sorted in than put in one by one. */
-const MOST_INSERTED = 50;
+/** More than this are quicker put in, or taken out, all at once. */
+const MOST_ONE_BY_ONE = 50;
 
 /** A ResourceQuota also reads limits and scopes. */
 const quotaShapeOf = memoizeByObject(({ podSets, inferred }: Wrapper) =>
@@ -74,13 +76,16 @@ const declaresDemand = ({ items }: Wrapper) =>
   items.some(item => item.podSets !== item.inferred);
 
 export class Line {
+  /** Those with a claim or a pause, so that a pass need not ask every waiter. */
+  readonly unusual = new Set<Waiter>();
   private waiters: Waiter[] = [];
   private readonly byUid = new Map<string, Waiter>();
   private readonly unserved = new Set<Waiter>();
   private readonly ageing = new Set<Waiter>();
   private readonly kins = new Map<string, Kin>();
+  private readonly likenesses = new Map<string, object>();
   private newcomers: Waiter[] = [];
-  private hasGaps = false;
+  private readonly leavers: Waiter[] = [];
   private earliest?: number = Infinity;
 
   /** `limited` are the namespaces that have a ResourceQuota. */
@@ -144,6 +149,7 @@ export class Line {
       this.earliest = waiter.queuedAt;
     if (!waiter.isServed) this.unserved.add(waiter);
     if (waiter.ages) this.ageing.add(waiter);
+    if (waiter.hasClaim || waiter.mayBePaused) this.unusual.add(waiter);
   }
 
   remove(uid: string): void {
@@ -151,10 +157,11 @@ export class Line {
     if (!waiter) return;
     waiter.isGone = true;
     if (waiter.queuedAt === this.earliest) this.earliest = undefined;
-    this.hasGaps = true;
+    this.leavers.push(waiter);
     this.byUid.delete(uid);
     this.unserved.delete(waiter);
     this.ageing.delete(waiter);
+    this.unusual.delete(waiter);
   }
 
   inOrder(now: number): readonly Waiter[] {
@@ -171,9 +178,9 @@ export class Line {
         now,
       );
     }
-    const isFew = this.newcomers.length < MOST_INSERTED && !this.hasAgeing;
+    const isFew = this.newcomers.length < MOST_ONE_BY_ONE && !this.hasAgeing;
     const newcomers = this.newcomers.filter(({ isGone }) => !isGone);
-    if (this.hasGaps) this.waiters = this.waiters.filter(w => !w.isGone);
+    this.closeGaps();
     if (isFew) {
       for (const each of newcomers)
         insertSorted(this.waiters, each, compareRanks);
@@ -181,7 +188,6 @@ export class Line {
       this.waiters = this.waiters.concat(newcomers).sort(compareRanks);
     }
     this.newcomers = [];
-    this.hasGaps = false;
     return this.waiters;
   }
 
@@ -191,10 +197,35 @@ export class Line {
     for (const [key, kin] of this.kins) {
       if (!inUse.has(kin)) this.kins.delete(key);
     }
+    const shared = new Set(
+      [...inUse].flatMap(kin => [kin?.shape, kin?.charge.likeness]),
+    );
+    for (const [key, likeness] of this.likenesses) {
+      if (!shared.has(likeness)) this.likenesses.delete(key);
+    }
+  }
+
+  private closeGaps(): void {
+    const leavers = this.leavers.splice(0);
+    if (leavers.length > MOST_ONE_BY_ONE) {
+      this.waiters = this.waiters.filter(({ isGone }) => !isGone);
+      return;
+    }
+    for (const leaver of leavers) {
+      const place = this.waiters.indexOf(leaver);
+      if (place >= 0) this.waiters.splice(place, 1);
+    }
   }
 
   private isServed({ items }: Wrapper): boolean {
     return items.every(item => this.context().isServed(item.manifest));
+  }
+
+  /** An object is a far quicker key than a long text. */
+  private likeness(key: string): object {
+    const likeness = this.likenesses.get(key) ?? {};
+    this.likenesses.set(key, likeness);
+    return likeness;
   }
 
   private placeOf(wrapper: Wrapper): Kin | Waiting {
@@ -216,13 +247,17 @@ export class Line {
     if (!kin) {
       const declared = new Map(totalRequests(podSets));
       const amounts = raiseResources(declared, totalRequests(inferred));
-      const charge = { leaves, amounts };
+      const limited = leaves.flatMap(({ tree }) => tree.resources);
+      const likeness = this.likeness(
+        [lane, ...limited.map(each => amounts.get(each))].join('|'),
+      );
       kin = {
         example: wrapper,
-        charge,
+        shape: this.likeness(shape),
+        charge: { leaves, amounts, likeness },
         lane,
         pass: 0,
-        refusedUpTo: 0,
+        refusedUpTo: undefined,
         waiting: undefined,
         boundBy: undefined,
         keptBackBy: undefined,
