@@ -16,6 +16,7 @@ import { pauseOf } from './setbacks';
 import type { Kin, Waiter } from './state/Line';
 import type { QueueState } from './state/QueueState';
 import { contends, takeTurns, type Contender, type Referee } from './turns';
+import { without } from './without';
 
 /** Ageing changes places in line even when nothing else does. */
 const AGEING_PERIOD_MS = 10_000;
@@ -61,8 +62,8 @@ export class Pass implements Referee {
     );
   }
 
-  /** Calls `tell` for each wrapper that goes on waiting, in order. */
-  run(tell: (waiter: Waiter, waiting: Waiting) => void): void {
+  /** Calls `tell` for each wrapper that goes on waiting. Returns those in line, in order. */
+  run(tell: (waiter: Waiter, waiting: Waiting) => void): Waiter[] {
     const waiters = this.state.line.inOrder(this.now);
     if (this.state.line.hasAgeing) this.wakeBy(this.now + AGEING_PERIOD_MS);
     for (const waiter of this.state.line.unusual) this.prepare(waiter);
@@ -72,11 +73,14 @@ export class Pass implements Referee {
     this.reservation = this.reserver.close();
     this.wakeBy(this.reserver.wakeAt);
     // Comes last, so that the next pass over the same cluster finds the same causes.
-    for (const waiter of waiters) {
+    const outOfLine: Waiter[] = [];
+    for (const waiter of this.state.line.asAdded()) {
       const waiting = waiter.isServed && this.reasonFor(waiter);
       if (waiting) tell(waiter, waiting);
+      if (!waiting || !waiter.kin) outOfLine.push(waiter);
     }
     this.wakeBy(this.members?.wakeAt ?? Infinity);
+    return without(waiters, outOfLine);
   }
 
   hasChance(contender: Contender): boolean {

@@ -6,6 +6,7 @@ import type { Node, Pod } from '../kube';
 import { namesOfLeaves } from '../quota/leaves';
 import { capOf } from '../quota/priorityCaps';
 import type { QueueContext } from './context';
+import { compareRanks } from './order';
 import { Pass } from './Pass';
 import type { Reservation } from './reservation/types';
 import type { Waiter } from './state/Line';
@@ -57,18 +58,16 @@ export class QueuePlanner {
     state.update(this.changes, context, now);
     this.changes = new Changes();
     const pass = new Pass(state, now);
-    const line: Waiter[] = [];
-    const retold: Wrapper[] = [];
+    const retold: Waiter[] = [];
     // Kin hear the same words, so their causes need comparing only once.
     const restates = new Map<Waiting, Waiting | undefined>();
-    pass.run((waiter, waiting) => {
+    const line = pass.run((waiter, waiting) => {
       const before = waiter.waiting;
-      if (waiter.kin) line.push(waiter);
       if (waiting === before) return;
       waiter.waiting = waiting;
       if (before && restates.get(waiting) === before) return;
       if (isSameCause(waiting, before)) restates.set(waiting, before);
-      else retold.push(waiter.wrapper);
+      else retold.push(waiter);
     });
     for (const waiter of pass.admitted) this.promise(waiter);
     const wakeAt = [...state.sidelined.values()].reduce(
@@ -77,7 +76,7 @@ export class QueuePlanner {
     );
     return {
       admitted: pass.admitted.map(({ wrapper }) => wrapper),
-      retold,
+      retold: retold.sort(compareRanks).map(({ wrapper }) => wrapper),
       preemptions: pass.preemptions.map(each => this.order(each)),
       line,
       reservation: pass.reservation,

@@ -11,6 +11,7 @@ import type { QueueContext } from '../context';
 import { gateOf } from '../gates';
 import { insertSorted } from '../insertSorted';
 import { agedPriority, compareRanks, type Rank } from '../order';
+import { without } from '../without';
 
 /** Wrappers that need the same room under the same quotas. What holds for one holds for all. */
 export interface Kin {
@@ -56,8 +57,8 @@ export interface Waiter extends Rank {
   isGone: boolean;
 }
 
-/** More than this are quicker put in, or taken out, all at once. */
-const MOST_ONE_BY_ONE = 50;
+/** More newcomers than this are quicker sorted in than put in one by one. */
+const MOST_INSERTED = 50;
 
 /** A ResourceQuota also reads limits and scopes. */
 const quotaShapeOf = memoizeByObject(({ podSets, inferred }: Wrapper) =>
@@ -113,6 +114,11 @@ export class Line {
   /** In no order, and with those that are barred. */
   all(): Waiter[] {
     return [...this.byUid.values()];
+  }
+
+  /** The same in the order in which they lie in memory, which is far quicker to walk. */
+  asAdded(): Iterable<Waiter> {
+    return this.byUid.values();
   }
 
   add(wrapper: Wrapper): void {
@@ -178,9 +184,10 @@ export class Line {
         now,
       );
     }
-    const isFew = this.newcomers.length < MOST_ONE_BY_ONE && !this.hasAgeing;
+    const isFew = this.newcomers.length < MOST_INSERTED && !this.hasAgeing;
     const newcomers = this.newcomers.filter(({ isGone }) => !isGone);
-    this.closeGaps();
+    if (this.leavers.length > 0)
+      this.waiters = without(this.waiters, this.leavers.splice(0));
     if (isFew) {
       for (const each of newcomers)
         insertSorted(this.waiters, each, compareRanks);
@@ -202,18 +209,6 @@ export class Line {
     );
     for (const [key, likeness] of this.likenesses) {
       if (!shared.has(likeness)) this.likenesses.delete(key);
-    }
-  }
-
-  private closeGaps(): void {
-    const leavers = this.leavers.splice(0);
-    if (leavers.length > MOST_ONE_BY_ONE) {
-      this.waiters = this.waiters.filter(({ isGone }) => !isGone);
-      return;
-    }
-    for (const leaver of leavers) {
-      const place = this.waiters.indexOf(leaver);
-      if (place >= 0) this.waiters.splice(place, 1);
     }
   }
 
