@@ -36,6 +36,8 @@ const IDLE_PASS_DELAY_MS = 250;
 /** After a slow pass, this many times its length is left for writes and watches. */
 const REST_AFTER_PASS = 3;
 const LONGEST_REST_MS = 100;
+/** Each pass places the pods of all who are starting, so in a crowd it admits in batches. */
+const CROWD = { starting: 50, restMs: 50 };
 
 export interface AdmissionLoopParts {
   caches: QueueCaches;
@@ -225,7 +227,11 @@ export class AdmissionLoop {
       this.readAll();
       throw error;
     }
-    const rest = Math.floor(endTimer() * 1000) * REST_AFTER_PASS;
+    const { starting } = this.planner.state.tenants;
+    const rest = Math.max(
+      Math.floor(endTimer() * 1000) * REST_AFTER_PASS,
+      starting.size > CROWD.starting ? CROWD.restMs : 0,
+    );
     this.restsUntil = Date.now() + Math.min(rest, LONGEST_REST_MS);
     this.parts.afterPass(this.latest);
     return this.latest.wakeAt;

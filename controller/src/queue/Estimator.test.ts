@@ -9,7 +9,7 @@ async function untilPublished(scene, admitted = 0) {
     scene,
     onForecast: () => term.abort(),
   });
-  estimator.notePass(admitted);
+  estimator.notePass(admitted, 1);
   await estimator.run(term.signal);
   const summary = estimator.addTo({
     queue: [{ uid: 'a', reason: 'Fragmentation' }],

@@ -16,6 +16,8 @@ import { pause } from '../runtime/signals';
 const SLICE_MS = 2;
 /** Work is followed by a rest this many times as long, which leaves it a twentieth of a core. */
 const REST_AFTER_WORK = 19;
+/** While nobody waits it only tells newcomers of openings, and gets a hundredth. */
+const REST_WHILE_NOBODY_WAITS = 99;
 /** How long after an admission its writes have the process to themselves. */
 const DISPATCH_MS = 50;
 /** Changes are gathered for this long. */
@@ -43,6 +45,7 @@ export class Estimator {
   private wake?: () => void;
   private expiry?: NodeJS.Timeout;
   private worked = 0;
+  private isAnyoneWaiting = false;
 
   constructor(private readonly parts: EstimatorParts) {}
 
@@ -51,13 +54,13 @@ export class Estimator {
   }
 
   /** This is all that a pass pays. */
-  notePass(admitted: number): void {
+  notePass(admitted: number, waiting: number): void {
+    this.isAnyoneWaiting = waiting > 0;
     if (admitted > 0) {
       const times = Array(Math.min(admitted, RUSH.admissions)).fill(Date.now());
       this.admissions = [...this.admissions, ...times].slice(-RUSH.admissions);
     }
-    this.isDue = true;
-    this.wake?.();
+    this.request();
   }
 
   async run(term: AbortSignal): Promise<void> {
@@ -72,11 +75,23 @@ export class Estimator {
         this.parts.log.error({ err: error }, 'could not estimate start times');
         this.publish('Pending', undefined);
       });
-      const rest = this.worked * REST_AFTER_WORK;
-      const least = this.played ? LEAST_BETWEEN_FORECASTS_MS : 0;
-      await pause(Math.max(rest, least), term);
+      await this.rest(term);
     }
     clearTimeout(this.expiry);
+  }
+
+  private request(): void {
+    this.isDue = true;
+    this.wake?.();
+  }
+
+  private async rest(term: AbortSignal): Promise<void> {
+    const since = Date.now();
+    const least = this.played ? LEAST_BETWEEN_FORECASTS_MS : 0;
+    await pause(Math.max(this.worked * REST_AFTER_WORK, least), term);
+    const until = since + this.worked * REST_WHILE_NOBODY_WAITS;
+    while (!this.isAnyoneWaiting && Date.now() < until && !term.aborted)
+      await pause(SETTLE_MS, term);
   }
 
   private async refresh(term: AbortSignal): Promise<void> {
@@ -114,7 +129,7 @@ export class Estimator {
     clearTimeout(this.expiry);
     if (time === Infinity) return;
     const delay = Math.min(time - Date.now(), LONGEST_TIMER_MS);
-    this.expiry = setTimeout(() => this.notePass(0), delay).unref();
+    this.expiry = setTimeout(() => this.request(), delay).unref();
   }
 
   /** Waits until no dispatch is under way, and no rush. */

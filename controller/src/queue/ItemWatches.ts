@@ -4,6 +4,7 @@ import {
   apiVersionOf,
   controllerOf,
   PODS,
+  sameJson,
   slimMetadata,
   WRAPPER_UID_LABEL,
   wrapperKey,
@@ -23,6 +24,16 @@ function slimItem({ metadata, status }: ItemObject): ItemObject {
     metadata: slimMetadata(metadata),
     status: { conditions, reason, message, jobStatus, jobDeploymentStatus },
   };
+}
+
+/** A job's counts of pods change often, and are not kept. */
+function isSameButForVersion(was?: ItemObject, is?: ItemObject): boolean {
+  if (!was || !is) return false;
+  const { resourceVersion } = is.metadata;
+  return sameJson(
+    { ...was, metadata: { ...was.metadata, resourceVersion } },
+    is,
+  );
 }
 
 interface LastState {
@@ -123,7 +134,7 @@ export class ItemWatches {
         });
         this.lastStates.set(owner.uid, states);
       }
-      this.listener.wake(key);
+      if (!isSameButForVersion(previous, current)) this.listener.wake(key);
     });
     this.undo.push(unsubscribe);
   }

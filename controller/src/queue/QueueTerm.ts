@@ -144,7 +144,7 @@ export class QueueTerm {
     ]);
   }
 
-  private actOn({ admitted, retold, preemptions }: QueueDecisions): void {
+  private actOn({ admitted, retold, preemptions, line }: QueueDecisions): void {
     const first = preemptions.flatMap(({ winner, isRecorded, victims }) =>
       isRecorded ? victims.map(({ wrapper }) => wrapper) : [winner],
     );
@@ -153,7 +153,7 @@ export class QueueTerm {
     }
     for (const { object } of retold)
       this.wrappers.queue.add(wrapperKey(object));
-    this.estimator.notePass(admitted.length);
+    this.estimator.notePass(admitted.length, line.length);
     this.summary.request();
     this.quotaStatuses.request();
     this.hub?.afterPass();

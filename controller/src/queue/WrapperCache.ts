@@ -2,6 +2,7 @@ import type { KubeClient, WatchCache } from '@mcad/client';
 import {
   podKeyOfWrapper,
   readWrapper,
+  sharingSpec,
   typeOfWrapper,
   type AppWrapper,
   type ResourceType,
@@ -25,7 +26,8 @@ export class WrapperCache {
     this.client = client;
     for (const type of types) {
       const cache = caches.add<AppWrapper>(type, {
-        transform: withoutLastApplied,
+        transform: (object, held) =>
+          sharingSpec(withoutLastApplied(object), held),
         indexes: { pods: object => podKeyOfWrapper(readWrapper(object)) },
       });
       this.byGroup.set(type.group, cache);

@@ -124,6 +124,20 @@ describe('following the server', () => {
     expect(() => cache.byIndex('node', 'x')).toThrow('no index node');
   });
 
+  it('shows a transform the version that it holds, and spares it the echo of a write', async () => {
+    const transform = jest.fn(object => object);
+    const { list, renew, cache } = await started({ transform });
+    const watch = await list(5, pod('a@1'));
+    cache.noteWrite(pod('a@6'));
+    watch.event('MODIFIED', pod('a@6'));
+    watch.event('MODIFIED', pod('a@7'));
+    await renew(watch);
+    const calls = transform.mock.calls.map(call =>
+      call.filter(Boolean).map(show),
+    );
+    expect(calls).toEqual([['a@1'], ['a@6', 'a@1'], ['a@7', 'a@6']]);
+  });
+
   it('outlives a listener or a transform that throws', async () => {
     const { list, cache, errors, held, changes } = await started({
       transform: object => {

@@ -14,8 +14,11 @@ import { selectionMatcher } from './selectionMatcher';
 
 /** What a `WatchCache` holds, and how. */
 export interface WatchCacheOptions<T> extends ListWatchOptions {
-  /** Gives what is kept of an object. If it throws, that version is reported and skipped. */
-  transform?: (object: T) => T;
+  /**
+   * Gives what is kept of an object. `held` is what the cache has under that name. If it
+   * throws, that version is reported and skipped.
+   */
+  transform?: (object: T, held?: T) => T;
   /** For `byIndex`. An object with no value is left out of the index. */
   indexes?: Record<string, (object: T) => string | undefined>;
   /** Told of each failed list or watch, and of what a transform or a listener throws. */
@@ -170,7 +173,9 @@ export class WatchCache<T extends KubeObject = KubeObject> {
   }
 
   private applyEvent({ type, object }: WatchEvent<T>) {
-    const entry = type === 'BOOKMARK' ? undefined : this.toEntry(object);
+    const isNews =
+      type === 'DELETED' || (type !== 'BOOKMARK' && !this.holds(object));
+    const entry = isNews ? this.toEntry(object) : undefined;
     if (type === 'DELETED') {
       this.store.watchedDeletion(revisionOf(object), entry?.object);
     } else if (entry) {
@@ -178,6 +183,12 @@ export class WatchCache<T extends KubeObject = KubeObject> {
     } else {
       this.store.advance(parseVersion(object.metadata.resourceVersion));
     }
+  }
+
+  /** The watch repeats what our own writes were answered with. */
+  private holds(object: T): boolean {
+    const { key, version } = revisionOf(object);
+    return (this.store.contents.get(key)?.version ?? -1n) >= version;
   }
 
   private toEntry(raw: T): Entry<T> | undefined {
@@ -193,7 +204,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
         kind: this.type.kind,
         metadata,
       };
-      const object = transform ? transform(whole) : whole;
+      const object = transform ? transform(whole, this.get(keyOf(raw))) : whole;
       const buckets = Object.entries(indexes).flatMap(([name, valueOf]) => {
         const value = valueOf(object);
         return value === undefined ? [] : [bucketOf(name, value)];

@@ -26,6 +26,7 @@ export {
   healthReadFrom,
   isWatchedItem,
   readWrapper,
+  sharingSpec,
   stateOf,
   type FailurePolicy,
   type Item,

@@ -8,7 +8,7 @@ import {
 } from '../../__fixtures__/queueObjects';
 import { toResourceList } from '../../placement';
 import { totalRequests } from './podSets';
-import { countByState, readWrapper } from './wrapper';
+import { countByState, readWrapper, sharingSpec } from './wrapper';
 
 const read = (...items) => readWrapper(wrapper('w', items));
 const demandOf = (...items) =>
@@ -260,5 +260,27 @@ it('counts every state, and one without a status as Pending', () => {
     Pending: 1,
     Running: 0,
     RunningHoldCompletion: 0,
+  });
+});
+
+describe('a later version', () => {
+  const earlier = wrapper('w', [job('j', { [GPU]: 1 })]);
+  const copy = () => JSON.parse(JSON.stringify(earlier));
+
+  it('shares the reading of an unchanged spec, and has its own record', () => {
+    const status = { mcad: { phase: 'Creating' } };
+    const later = readWrapper(sharingSpec({ ...copy(), status }, earlier));
+
+    expect(later.items).toBe(readWrapper(earlier).items);
+    expect(later.record.phase).toBe('Creating');
+  });
+
+  it('is read afresh when its spec has changed, or it is another wrapper', () => {
+    const edited = wrapper('w', [job('j', { [GPU]: 2 })]);
+    const other = copy();
+    other.metadata.uid = 'other';
+
+    expect(sharingSpec(edited, earlier)).toBe(edited);
+    expect(sharingSpec(other, earlier)).toBe(other);
   });
 });

@@ -1,4 +1,4 @@
-import { memoizeByObject, ONE, parseQuantity, sharedAnswers } from '../../kube';
+import { sameJson, ONE, parseQuantity, sharedAnswers } from '../../kube';
 import { keyOfAmounts } from '../../placement';
 import {
   PRIORITY_ANNOTATION,
@@ -147,12 +147,44 @@ function shapeOf(podSets: PodSet[]): string {
   return shapes(shape, () => shape);
 }
 
-/** Reads a stored AppWrapper. It never throws on what a user wrote. */
-export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
-  const { metadata, spec, status } = object;
+/** What follows from the spec alone, and is most of the work of reading. */
+type Contents = Pick<
+  Wrapper,
+  'items' | 'podSets' | 'inferred' | 'shape' | 'problem'
+>;
+
+function readContents(object: AppWrapper): Contents {
   const { items, problem } = readItems(object);
   const podSets = items.flatMap(item => item.podSets);
-  return {
+  const inferred = items.flatMap(item => item.inferred);
+  return { items, podSets, inferred, shape: shapeOf(podSets), problem };
+}
+
+const readings = new WeakMap<AppWrapper, Wrapper>();
+
+/** Reads a stored AppWrapper. It never throws on what a user wrote. */
+export function readWrapper(object: AppWrapper): Wrapper {
+  return readings.get(object) ?? readWith(object, readContents(object));
+}
+
+/** A later version of a wrapper, which shares the earlier one's spec and its reading if that is unchanged. */
+export function sharingSpec(
+  later: AppWrapper,
+  earlier?: AppWrapper,
+): AppWrapper {
+  if (
+    earlier?.metadata.uid !== later.metadata.uid ||
+    !sameJson(earlier.spec, later.spec)
+  )
+    return later;
+  return readWith({ ...later, spec: earlier.spec }, readWrapper(earlier))
+    .object;
+}
+
+function readWith(object: AppWrapper, contents: Contents): Wrapper {
+  const { metadata, spec, status } = object;
+  const { items, podSets, inferred, shape, problem } = contents;
+  const wrapper: Wrapper = {
     object,
     uid: metadata.uid,
     name: metadata.name,
@@ -170,11 +202,13 @@ export const readWrapper = memoizeByObject((object: AppWrapper): Wrapper => {
     policy: readFailurePolicy(object, totalPods(podSets)),
     items,
     podSets,
-    inferred: items.flatMap(item => item.inferred),
-    shape: shapeOf(podSets),
+    inferred,
+    shape,
     problem,
   };
-});
+  readings.set(object, wrapper);
+  return wrapper;
+}
 
 const STATE_OF_PHASE: Record<string, WrapperState> = {
   Resuming: 'Running',

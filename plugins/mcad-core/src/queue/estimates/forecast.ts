@@ -25,7 +25,8 @@ export interface Forecast {
 }
 
 /** Rounded up, so that an estimate is never before the end that it waits for. */
-const stamp = (time: number) => toTimestamp(Math.ceil(time / 1000) * 1000);
+const roundedUp = (time: number) => Math.ceil(time / 1000) * 1000;
+const stamp = (time: number) => toTimestamp(roundedUp(time));
 
 function* batches<T>(all: readonly T[], size: number): Generator<T[]> {
   for (let at = 0; at < all.length; at += size) yield all.slice(at, at + size);
@@ -102,19 +103,24 @@ class Play implements Director {
   *run(only?: string): Generator<void, Forecast> {
     const { cluster, scene } = this;
     yield* this.setUp();
-    for (let time = scene.now; time < Infinity; time = cluster.nextTime()) {
+    for (let time = scene.now; time < Infinity; time = this.nextTime()) {
       cluster.advanceTo(time);
       yield* this.settle();
       if (this.budget <= 0 || (only && this.estimates.has(only))) break;
       if (only) continue;
-      const at = Math.ceil(cluster.now / 1000) * 1000;
       this.openings.note(
         cluster.planner.state.nodes,
-        at,
+        roundedUp(cluster.now),
         [...this.restsOn].sort(),
       );
     }
     return this.conclude();
+  }
+
+  /** With nobody left in line only the openings are wanted, and they have whole seconds. */
+  private nextTime(): number {
+    const time = this.cluster.nextTime();
+    return this.cluster.decisions?.line.length ? time : roundedUp(time);
   }
 
   private track(
