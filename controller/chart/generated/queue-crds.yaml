@@ -540,7 +540,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -658,7 +658,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -1483,7 +1483,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -1601,7 +1601,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:

@@ -17,16 +17,20 @@ import type { Caches } from '../runtime/Caches';
 
 const keyOfType = (type: ResourceType) => `${apiVersionOf(type)} ${type.kind}`;
 
+const KEPT_OF_STATUS = [
+  ...['conditions', 'reason', 'message', 'jobStatus', 'jobDeploymentStatus'],
+  ...['startTime', 'active', 'succeeded', 'failed', 'terminating'],
+  'uncountedTerminatedPods',
+];
+
 function slimItem({ metadata, status }: ItemObject): ItemObject {
-  const { conditions, reason, message, jobStatus, jobDeploymentStatus } =
-    status ?? {};
-  return {
-    metadata: slimMetadata(metadata),
-    status: { conditions, reason, message, jobStatus, jobDeploymentStatus },
-  };
+  const kept = Object.entries(status ?? {}).filter(([field]) =>
+    KEPT_OF_STATUS.includes(field),
+  );
+  return { metadata: slimMetadata(metadata), status: Object.fromEntries(kept) };
 }
 
-/** A job's counts of pods change often, and are not kept. */
+/** Many changes are to fields that are not kept. */
 function isSameButForVersion(was?: ItemObject, is?: ItemObject): boolean {
   if (!was || !is) return false;
   const { resourceVersion } = is.metadata;

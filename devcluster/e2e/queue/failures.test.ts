@@ -13,6 +13,7 @@ import {
   watchedJob,
   withSettings,
 } from '../__fixtures__/lifecycle';
+import { startPodGate } from '../__fixtures__/podGate';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import { barePod, job, wrappedJob, wrapper } from '../__fixtures__/wrappers';
 
@@ -332,5 +333,33 @@ it.concurrent(
     ).toBeGreaterThanOrEqual(8);
     expect(moved.retries).toBeUndefined();
     await expectGone(mcad, PODS, metadata.name);
+  },
+);
+
+it.concurrent(
+  'a Job that Kubernetes leaves without pods, since its name has just been used, is created again',
+  async () => {
+    const labels = { 'job-name': 'namesake' };
+    const gate = await startPodGate(mcad.cluster.client, labels);
+    await mcad.submit(wrappedJob('namesake', { seconds: 0 }));
+    await gate.isHolding;
+    await mcad.cluster.kubectl([
+      'annotate',
+      'aw',
+      'namesake',
+      'mcad.dev/requeue=1',
+    ]);
+    await mcad.reaches('namesake', { mcad: { phase: 'Running', attempts: 2 } });
+    gate.open();
+
+    const status = await mcad
+      .reaches('namesake', { state: 'Completed' })
+      .finally(gate.close);
+
+    expect(status.mcad.retries).toBeUndefined();
+    expect(status.mcad.earlierAttempts).toMatchObject([
+      { reason: 'Requested' },
+      { reason: 'JobStalled' },
+    ]);
   },
 );

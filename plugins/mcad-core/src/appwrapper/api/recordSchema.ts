@@ -156,6 +156,7 @@ const endingSchema = z.object({
     'PodsFailed',
     'PodsLost',
     'NodeUnhealthy',
+    'JobStalled',
     'TimeLimit',
     'GapEnded',
     'TakenOver',

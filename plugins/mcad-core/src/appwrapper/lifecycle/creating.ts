@@ -26,7 +26,7 @@ const NAMESPACE_NOT_READY =
 
 // An API server that has just started refuses everyone until it has read the roles, and an
 // owner reference until it has learned the owner's kind.
-const RIGHT_MISSING =
+const SERVER_JUST_STARTED =
   /is forbidden: (User .* cannot \w+ resource|.* cannot find RESTMapping)/;
 
 /** Deleting a wrapper and applying it again races with the collection of its old items. */
@@ -96,7 +96,7 @@ function afterRefusal(
   }
   const mayPass =
     NAMESPACE_NOT_READY.test(message) ||
-    RIGHT_MISSING.test(message) ||
+    SERVER_JUST_STARTED.test(message) ||
     (forbidden && policy.creationGrace !== undefined);
   return mayPass ? bePatient(seen, message) : refuse(seen, message);
 }

@@ -8,6 +8,7 @@ import { fail, lossBehind, restart, retryOrFail } from './failures';
 import { endOfGap } from './occupancy';
 import { badExitsOf, podToEvacuate, type PodCensus } from './podCensus';
 import { startObstacle } from './podReport';
+import { stalledJob } from './stalledJob';
 import { isEvictable } from './standing';
 import type { WrapperObservation, WrapperStep } from './step';
 import { GAP_ENDED, startRemoving } from './transitions';
@@ -164,7 +165,15 @@ export function deadlinesOf(
 ): Deadline[] {
   // Nothing can start afresh over items that we may not delete.
   const checks = isEvictable(seen.wrapper)
-    ? [timeLimit, gap, unhealthyNode, failFast, failedPods, tooFewPods]
+    ? [
+        timeLimit,
+        gap,
+        unhealthyNode,
+        stalledJob,
+        failFast,
+        failedPods,
+        tooFewPods,
+      ]
     : [];
   return checks.flatMap(check => check(seen, record, census) ?? []);
 }

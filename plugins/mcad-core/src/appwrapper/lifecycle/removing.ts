@@ -4,6 +4,7 @@ import { clearAway } from './clearing';
 import { earliest, storedTime } from './clocks';
 import { evict } from './eviction';
 import { keepsLogs } from './failures';
+import { endOfNameRest } from './stalledJob';
 import type { WrapperObservation, WrapperStep } from './step';
 import {
   digestOfItems,
@@ -44,12 +45,14 @@ export function stepResetting(seen: WrapperObservation): WrapperStep {
   if (seen.eviction) return evict(seen, record, seen.eviction);
   const step = record.removingSince ? clearAway(seen, false) : undefined;
   if (step) return step;
-  const { retryAt, ending = SUSPENDED } = record;
+  const { ending = SUSPENDED } = record;
+  const retryAt = endOfNameRest(seen) ?? record.retryAt;
   if (!retryAt || Date.parse(retryAt) <= seen.now)
     return startAgain(seen, ending);
   const pausing = {
     ...record,
     removingSince: undefined,
+    retryAt,
     obstacle: pauseUntil(retryAt),
   };
   return write(seen, pausing, 'report', Date.parse(retryAt));

@@ -65,13 +65,15 @@ function setbackOf(
   };
 }
 
-/** An attempt that the scheduler turned down has not run. */
+/** An attempt that the scheduler turned down, or whose Job made no pod, has not run. */
 function ranSecondsAfter(
   seen: WrapperObservation,
   record: WrapperRecord,
   { reason }: Ending,
 ) {
-  const hasRun = record.phase === 'Running' && reason !== 'Unschedulable';
+  const hasRun =
+    record.phase === 'Running' &&
+    !['Unschedulable', 'JobStalled'].includes(reason);
   const ran = hasRun ? Math.max(0, seen.now - startOfRun(seen, record)) : 0;
   return Math.round((record.ranSeconds ?? 0) * 1000 + ran) / 1000 || undefined;
 }

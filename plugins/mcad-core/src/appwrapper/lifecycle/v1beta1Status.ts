@@ -113,6 +113,8 @@ function stageOf(seen: WrapperObservation, record: WrapperRecord): Stage {
       return HEAD_OF_LINE;
     case 'Running':
       return runningStage(seen, record);
+    case 'Resetting':
+      return GIVING_WAY;
     case 'Removing':
       return removingStage(record);
     default:
@@ -199,12 +201,13 @@ const STEP_OF_PHASE: Record<string, string> = {
   Creating: 'creating',
   Running: 'created',
   Kept: 'created',
+  Resetting: 'deleting',
   Removing: 'deleting',
 };
 
 /** CodeFlare's SDK takes any wrapper without this key for a waiting one, even if it has failed. */
 function canRun({ phase }: WrapperRecord, state: WrapperState) {
-  if (['Creating', 'Running', 'Kept'].includes(phase)) return true;
+  if (['Creating', 'Running', 'Resetting', 'Kept'].includes(phase)) return true;
   return state === 'Failed' ? false : undefined;
 }
 

@@ -25,6 +25,7 @@ const UNHEALTHY_REASONS: Record<string, string> = {
   PodsFailed: 'FoundFailedPods',
   NodeUnhealthy: 'AutopilotNoExecute',
   TooFewPods: 'InsufficientPodsReady',
+  JobStalled: 'InsufficientPodsReady',
   PodsLost: 'InsufficientPodsReady',
   TimeLimit: 'TimeLimitExceeded',
 };

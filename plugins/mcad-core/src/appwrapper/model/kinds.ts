@@ -23,6 +23,12 @@ export interface ItemObject extends KubeObject {
     message?: string;
     jobStatus?: string;
     jobDeploymentStatus?: string;
+    startTime?: string;
+    active?: number;
+    succeeded?: number;
+    failed?: number;
+    terminating?: number;
+    uncountedTerminatedPods?: Record<string, string[]>;
   };
 }
 
@@ -46,6 +52,8 @@ export interface KindAdapter {
   prompt?: boolean;
   templates(manifest: Manifest): TemplateUse[];
   outcome?(object: ItemObject): ItemOutcome | undefined;
+  /** When its controller took it up, if that has made no pod for it. */
+  idleSince?(object: ItemObject): string | undefined;
 }
 
 const failure = (why: { reason?: string; message?: string }): ItemOutcome => ({
@@ -62,6 +70,21 @@ const byConditions =
     const failed = trueCondition(status?.conditions, 'Failed');
     return failed && failure(failed);
   };
+
+function jobIdleSince({ status = {} }: ItemObject): string | undefined {
+  const { active, succeeded, failed, terminating, conditions } = status;
+  const uncounted = Object.values(status.uncountedTerminatedPods ?? {}).flat();
+  const hasPods = [
+    active,
+    succeeded,
+    failed,
+    terminating,
+    uncounted.length,
+  ].some(Boolean);
+  return hasPods || trueCondition(conditions, 'Suspended')
+    ? undefined
+    : status.startTime;
+}
 
 /** `template` × `replicas`, both below `parent`. */
 const replicated = (manifest: Manifest, parent: Path): TemplateUse => ({
@@ -136,6 +159,7 @@ const ADAPTERS: Record<string, KindAdapter> = {
     prompt: true,
     templates: manifest => [jobPods(manifest, ['spec'])],
     outcome: byConditions('Complete'),
+    idleSince: jobIdleSince,
   },
   'jobset.x-k8s.io/JobSet': {
     lifetime: 'job',
