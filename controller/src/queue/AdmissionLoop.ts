@@ -64,7 +64,7 @@ export const bearsOnRoom = (was?: Pod, is?: Pod): boolean =>
 
 export class AdmissionLoop {
   readonly queue: WorkQueue;
-  private readonly settings: QueueSettings;
+  readonly settings: QueueSettings;
   private readonly withHealth: (node: Node) => Node;
   private planner = new QueuePlanner();
   private latest?: QueueDecisions;

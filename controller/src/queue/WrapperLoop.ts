@@ -228,11 +228,10 @@ export class WrapperLoop {
 
   observe(wrapper: Wrapper, items?: ItemRequests): WrapperObservation {
     const { caches, admissions, firstSightings } = this.parts;
-    const { externalQueue, admitBy, nodeWait, nodeHealthLabel } =
-      this.runtime.options;
+    const { nodeWait, nodeHealthLabel } = this.runtime.options;
     return {
       settings: {
-        admitBy: externalQueue ? 'external' : admitBy,
+        admitBy: admissions.settings.admitBy,
         nodeWait,
         nodeHealthLabel: nodeHealthLabel ?? '',
       },

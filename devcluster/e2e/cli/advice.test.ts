@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { APP_WRAPPERS, LEGACY_APP_WRAPPERS } from '@mcad/core';
 import { eventually } from '../../src';
+import { roleBinding } from '../__fixtures__/roleBinding';
 import { gpuNodes, REPOSITORY, useMcad } from '../__fixtures__/useMcad';
 import { job, wrappedJob } from '../__fixtures__/wrappers';
 
@@ -46,17 +47,7 @@ beforeAll(async () => {
   await mcad.cluster.createNamespace('vision');
   await mcad.cluster.createNamespace('speech');
   await mcad.cluster.apply(`${REPOSITORY}/examples/quota/tree.yaml`);
-  await mcad.cluster.apply({
-    apiVersion: 'rbac.authorization.k8s.io/v1',
-    kind: 'RoleBinding',
-    metadata: { name: 'ada', namespace: 'speech' },
-    roleRef: {
-      apiGroup: 'rbac.authorization.k8s.io',
-      kind: 'ClusterRole',
-      name: 'edit',
-    },
-    subjects: [{ kind: 'User', name: 'ada' }],
-  });
+  await mcad.cluster.apply(roleBinding('ada', 'edit', 'speech'));
   ada = await mcad.cluster.kubeconfigFor({ user: 'ada', namespace: 'speech' });
   await eventually(async () =>
     expect((await run('quota')).text).toContain('speech'),

@@ -1,6 +1,7 @@
 // One story on one cluster, so the tests run in this order.
 import { parse } from 'yaml';
 import { eventually, SIM } from '../../src';
+import { roleBinding } from '../__fixtures__/roleBinding';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import { wrappedJob } from '../__fixtures__/wrappers';
 
@@ -25,17 +26,7 @@ async function shown(line: string, kubeconfig?: string) {
 
 /** A user who may read the wrappers of team-a, and nothing else. */
 async function teamMember() {
-  await mcad.cluster.apply({
-    apiVersion: 'rbac.authorization.k8s.io/v1',
-    kind: 'RoleBinding',
-    metadata: { name: 'ada', namespace: 'team-a' },
-    roleRef: {
-      apiGroup: 'rbac.authorization.k8s.io',
-      kind: 'ClusterRole',
-      name: 'mcad-viewer',
-    },
-    subjects: [{ kind: 'User', name: 'ada' }],
-  });
+  await mcad.cluster.apply(roleBinding('ada', 'mcad-viewer', 'team-a'));
   return mcad.cluster.kubeconfigFor({ user: 'ada', namespace: 'team-a' });
 }
 

@@ -3,6 +3,7 @@
 import { delimiter } from 'node:path';
 import { parse } from 'yaml';
 import { eventually } from '../../src';
+import { roleBinding } from '../__fixtures__/roleBinding';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import { job, v1beta2Wrapper, wrappedJob } from '../__fixtures__/wrappers';
 
@@ -39,25 +40,11 @@ function labelled(manifest, labels) {
   return { ...manifest, metadata: { ...manifest.metadata, labels } };
 }
 
-function grant(user, kind, name) {
-  return {
-    apiVersion: 'rbac.authorization.k8s.io/v1',
-    kind: 'RoleBinding',
-    metadata: { name: user, namespace },
-    roleRef: {
-      apiGroup: 'rbac.authorization.k8s.io',
-      kind: 'ClusterRole',
-      name,
-    },
-    subjects: [{ kind, name: user }],
-  };
-}
-
 beforeAll(async () => {
   await mcad.cluster.createNamespace(namespace);
   await mcad.cluster.apply([
-    grant('ada', 'User', 'edit'),
-    grant('viewers', 'Group', 'mcad-viewer'),
+    roleBinding('ada', 'edit', namespace),
+    roleBinding('viewers', 'mcad-viewer', namespace, 'Group'),
   ]);
   ada = await mcad.cluster.kubeconfigFor({ user: 'ada', namespace });
   await eventually(() => output(kubectl('auth can-i create appwrappers')));

@@ -10,7 +10,7 @@ const withoutCounts = (status: RevisionStatus) => ({
   conditions: status.conditions?.filter(({ type }) => type !== 'LastFullSync'),
 });
 
-function onlyCountsMoved(stored: RevisionStatus, status: RevisionStatus) {
+function onlyPodCountsMoved(stored: RevisionStatus, status: RevisionStatus) {
   return sameJson(withoutCounts(stored), withoutCounts(status));
 }
 
@@ -25,7 +25,7 @@ function onlyRecordsShrank(stored: RevisionStatus, status: RevisionStatus) {
   const { takingDown, vacated, waitingForBudget } = status;
   return (
     recordsOf(status).every(entry => known.has(entry)) &&
-    onlyCountsMoved(
+    onlyPodCountsMoved(
       { ...stored, takingDown, vacated, waitingForBudget },
       status,
     )
@@ -45,7 +45,7 @@ function onlySuccessorsCame(stored: RevisionStatus, status: RevisionStatus) {
 
 function ruleFor({ createPods, deletePods }: RolloutPodsDecision) {
   if (deletePods.length || createPods.some(each => !each.isSuccessor)) {
-    return onlyCountsMoved;
+    return onlyPodCountsMoved;
   }
   return createPods.length ? onlySuccessorsCame : onlyRecordsShrank;
 }
