@@ -5,7 +5,7 @@ import {
   controllerOf,
   PODS,
   sameJson,
-  slimMetadata,
+  slimItem,
   WRAPPER_UID_LABEL,
   wrapperKey,
   type ItemObject,
@@ -16,19 +16,6 @@ import {
 import type { Caches } from '../runtime/Caches';
 
 const keyOfType = (type: ResourceType) => `${apiVersionOf(type)} ${type.kind}`;
-
-const KEPT_OF_STATUS = [
-  ...['conditions', 'reason', 'message', 'jobStatus', 'jobDeploymentStatus'],
-  ...['startTime', 'active', 'succeeded', 'failed', 'terminating'],
-  'uncountedTerminatedPods',
-];
-
-function slimItem({ metadata, status }: ItemObject): ItemObject {
-  const kept = Object.entries(status ?? {}).filter(([field]) =>
-    KEPT_OF_STATUS.includes(field),
-  );
-  return { metadata: slimMetadata(metadata), status: Object.fromEntries(kept) };
-}
 
 /** Many changes are to fields that are not kept. */
 function isSameButForVersion(was?: ItemObject, is?: ItemObject): boolean {

@@ -163,6 +163,7 @@ export class ListWatch<Raw extends KubeObject, Kept> {
         resourceVersion,
         timeoutSeconds,
         silenceMs,
+        skipManagedFields: true,
         timeoutMs: OPEN_TIMEOUT_MS,
         signal,
       });

@@ -180,6 +180,7 @@ export class KubeClient {
         { ...request, verb: 'watch', query },
         options.silenceMs,
       ),
+      options.skipManagedFields,
     );
   }
 

@@ -90,6 +90,8 @@ export interface WatchOptions extends Selection, CallOptions {
   timeoutSeconds: number;
   /** With no data for this long, the watch fails with `Timeout`. */
   silenceMs: number;
+  /** Objects may come with their `managedFields` emptied, which is far quicker to read. */
+  skipManagedFields?: boolean;
 }
 
 /** A change. A bookmark's object holds nothing but a `resourceVersion`. */

@@ -1,6 +1,7 @@
 import { isRecord } from '@mcad/core';
 import { StringDecoder } from 'node:string_decoder';
 import { ApiError } from './ApiError';
+import { emptyManagedFields } from './emptyManagedFields';
 import type { WatchEvent } from './options';
 
 const EVENT_TYPES = new Set<unknown>([
@@ -32,7 +33,10 @@ function parseEvent<T>(line: string): WatchEvent<T> {
 /** Reads a watch's body, one event to a line. An `ERROR` event is thrown. */
 export async function* watchEvents<T>(
   chunks: AsyncIterable<Buffer>,
+  skipManagedFields = false,
 ): AsyncGenerator<WatchEvent<T>> {
+  const parse = (line: string) =>
+    parseEvent<T>(skipManagedFields ? emptyManagedFields(line) : line);
   // A chunk may end in the middle of a character.
   const decoder = new StringDecoder('utf8');
   let unfinished = '';
@@ -41,8 +45,8 @@ export async function* watchEvents<T>(
     lines[0] = unfinished + lines[0];
     unfinished = lines.pop() ?? '';
     for (const line of lines) {
-      if (line.trim()) yield parseEvent<T>(line);
+      if (line.trim()) yield parse(line);
     }
   }
-  if (unfinished.trim()) yield parseEvent<T>(unfinished);
+  if (unfinished.trim()) yield parse(unfinished);
 }

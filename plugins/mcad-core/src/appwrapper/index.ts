@@ -27,6 +27,7 @@ export {
   isWatchedItem,
   readWrapper,
   sharingSpec,
+  slimItem,
   stateOf,
   type FailurePolicy,
   type Item,

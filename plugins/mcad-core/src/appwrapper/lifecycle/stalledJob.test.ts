@@ -7,7 +7,7 @@ import {
 } from '../../__fixtures__/queueObjects';
 import { ABSENT, live, step, stored } from '../../__fixtures__/wrapperSteps';
 import { toTimestamp } from '../../kube';
-import { readWrapper } from '../model';
+import { readWrapper, slimItem } from '../model';
 import { standingOf } from './standing';
 
 const IDLE = { startTime: toTimestamp(NOW), uncountedTerminatedPods: {} };
@@ -19,7 +19,14 @@ function attempt(record = {}, object = wrapper('w', [job('j', {})])) {
   return { ...rest, status: { ...status, mcad } };
 }
 
-function after(seconds, object, sighting = live('j', IDLE)) {
+/** As the controller's watch keeps it. */
+function watched(status) {
+  const { object } = live('j', status);
+  const whole = { apiVersion: 'batch/v1', kind: 'Job', ...object };
+  return { is: 'present', object: slimItem(whole) };
+}
+
+function after(seconds, object, sighting = watched(IDLE)) {
   const now = NOW + seconds * 1000;
   const next = step(object, { sightings: [sighting], now });
   return next.do === 'write' ? stored(object, next) : object;
@@ -68,7 +75,8 @@ it.each([
     { ...IDLE, conditions: [{ type: 'Suspended', status: 'True' }] },
   ],
 ])('a Job is left alone if it %s', (_, record, status) => {
-  const { mcad } = after(30, attempt(record), live('j', status)).status;
-
-  expect(mcad.phase).toBe('Running');
+  for (const sighting of [live('j', status), watched(status)]) {
+    const { mcad } = after(30, attempt(record), sighting).status;
+    expect(mcad.phase).toBe('Running');
+  }
 });

@@ -8,3 +8,4 @@ export * from './paths';
 export * from './podOwnership';
 export * from './podSets';
 export * from './wrapper';
+export * from './slimItem';
