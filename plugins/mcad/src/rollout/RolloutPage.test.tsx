@@ -43,6 +43,16 @@ it('shows the cause of a pause, and the stopped clock', async () => {
   expect(canary.getByText('1 of 2')).toBeVisible();
 });
 
+it('says how soon a busy node should be free', async () => {
+  const until = new Date(Date.now() + 3 * 3_600_000).toISOString();
+  const nodes = [{ name: 'gpu-1', pods: 1, jobs: [], until }];
+  await open({ busy: { count: 1, nodes, requeues: false } });
+
+  expect(
+    (await card('Jobs in the way')).getByText(/^in (3h|2h5\dm)$/),
+  ).toHaveAttribute('datetime', until);
+});
+
 it('moves a running clock on between answers', async () => {
   const { api } = await open({ canary: { ...CANARY, clockRunning: true } });
   const canary = await card('Canary');

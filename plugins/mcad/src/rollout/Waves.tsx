@@ -7,6 +7,7 @@ import {
   type WaveView,
 } from '@mcad/core';
 import { Ago } from '../layout/Ago';
+import { Ahead } from '../layout/Ahead';
 import { DataTable, type TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
 import { usePaged } from '../layout/Pager';
@@ -53,9 +54,9 @@ const BUSY_COLUMNS: TableColumn<BusyNodeView>[] = [
   { title: 'Jobs', cell: describeJobs },
   {
     title: 'Should be free',
-    width: 13,
+    width: 10,
     cell: ({ until, pods }) => {
-      if (until) return new Date(until).toLocaleString();
+      if (until) return <Ahead time={until} />;
       return pods ? 'Unknown' : 'Now';
     },
   },
