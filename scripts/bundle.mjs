@@ -64,6 +64,8 @@ async function bundle(workspace) {
     external: ['typescript'],
     banner: { js: provideRequire },
     logLevel: 'warning',
+    // A bare clone lacks the base of tsconfig.json, which the bundles do not need.
+    logOverride: { 'tsconfig.json': 'silent' },
     metafile: true,
     write: false,
   });
