@@ -36,7 +36,11 @@ async function showStatus(stage: Stage) {
   await stage.kubectl('mcad status');
 }
 
-async function addMembers(stage: Stage, { members }: Fleet) {
+/** Makes each cluster of the fleet a member of the hub. */
+export async function addMembers(
+  stage: Stage,
+  { members }: Fleet,
+): Promise<void> {
   stage.say('The hub gets an account on each member, for one namespace.');
   for (const name of [...members.keys()].sort()) {
     await stage.kubectl(
@@ -45,7 +49,8 @@ async function addMembers(stage: Stage, { members }: Fleet) {
   }
 }
 
-async function placeWork(stage: Stage) {
+/** Leaves a job running on each of two members, and a third waiting. */
+export async function placeWork(stage: Stage): Promise<void> {
   stage.say('Only east has GPUs, and prepare asks for the region west.');
   await submit(stage, 'train');
   await submit(stage, 'prepare');

@@ -1,77 +1,106 @@
 // What scripts/screenshots runs, from the root of the checkout.
-import type { Browser, Page } from 'playwright-core';
+import type { Browser } from 'playwright-core';
 import { showProgress } from '../../cli/terminal';
 import { startDevCluster } from '../../cluster/startDevCluster';
+import { addMembers, placeWork } from '../../demo/clustersStory';
+import { Fleet, INSTALL_YAML } from '../../demo/Fleet';
+import { Stage } from '../../demo/Stage';
 import { policyIsInForce, startController } from '../../mcad/startController';
-import { launchChromium, signInAsGuest } from '../browser';
+import { launchChromium } from '../browser';
 import { startPortal } from '../startPortal';
-import { NODES, setScene } from './scene';
+import { RIGHT_TO_HOLD_NODES } from './manifests';
+import { photograph, type Picture } from './photograph';
+import { NODES, openGate, setScene } from './scene';
 
-const WIDTH = 1440;
-
-/** Each picture's path in the portal, and texts that show that all of it has loaded. */
-const PICTURES: Record<string, { path: string; texts: string[] }> = {
-  overview: {
+const FULL_CLUSTER: Picture[] = [
+  {
+    name: 'overview',
     path: '/mcad',
-    texts: ['tokenize-corpus', '84 of 96', 'borrows 12'],
+    texts: ['tokenize-corpus', '84 of 96', 'borrows 12', 'Expected, starts in'],
   },
-  wrapper: {
+  {
+    name: 'timeline',
+    path: '/mcad',
+    texts: ['Reserved, starts in', 'Expected, starts in'],
+    card: 'Timeline',
+  },
+  {
+    name: 'wrapper',
     path: '/mcad/wrappers/demo/research/finetune-support',
     texts: ['What would let it start'],
   },
-  rollout: {
+  {
+    name: 'rollout',
     path: '/mcad/rollouts/demo/monitoring/node-agent',
     texts: ['failing', 'memory: 192Mi'],
   },
-  entity: {
+  {
+    name: 'entity',
     path: '/catalog/default/component/language-model/mcad',
     texts: ['pretrain-13b'],
   },
+];
+
+const WAVES: Picture = {
+  name: 'waves',
+  path: '/mcad/rollouts/demo/monitoring/gpu-driver',
+  texts: ['segment-scans', 'gpu-driver:580.65'],
 };
 
-// A server's system-ui is often a fallback that no desktop shows.
-const FONT = `:root, [data-theme-mode] {
-  --bui-font-regular: Inter, 'Helvetica Neue', Helvetica, Arial, sans-serif;
-}`;
+const HUB: Picture = {
+  name: 'hub',
+  path: '/mcad',
+  texts: ['region=west', 'prepare', 'tune'],
+};
 
-async function photograph(page: Page, scheme: string): Promise<void> {
-  for (const [name, { path, texts }] of Object.entries(PICTURES)) {
-    await page.setViewportSize({ width: WIDTH, height: 600 });
-    await page.goto(path);
-    await page.addStyleTag({ content: FONT });
-    for (const text of texts) await page.getByText(text).first().waitFor();
-    // The sidebar is as high as the window, so the window has to fit the page.
-    const height = await page.evaluate(
-      () => document.documentElement.scrollHeight,
-    );
-    await page.setViewportSize({ width: WIDTH, height });
-    const file = `docs/images/${name}-${scheme}.png`;
-    await page.screenshot({ path: file, animations: 'disabled' });
-    showProgress(`Wrote ${file}`);
-  }
-}
-
-async function main(browser: Browser): Promise<void> {
+async function photographCluster(browser: Browser): Promise<void> {
   const cluster = await startDevCluster({
-    manifests: ['controller/deploy/install.yaml'],
+    manifests: [INSTALL_YAML],
     nodes: NODES,
     onProgress: showProgress,
   });
   try {
-    await startController(cluster);
+    await cluster.apply(RIGHT_TO_HOLD_NODES);
+    await startController(cluster, {
+      args: [
+        '--reserve-after=1s',
+        '--privileged-rollout-namespaces=monitoring',
+      ],
+    });
     await policyIsInForce(cluster);
     showProgress('Starting the portal');
     const { url } = await startPortal(cluster);
     showProgress('Submitting the work');
     await setScene(cluster);
-    for (const colorScheme of ['light', 'dark'] as const) {
-      const page = await signInAsGuest(browser, url, { colorScheme });
-      await photograph(page, colorScheme);
-      await page.close();
-    }
+    await photograph(browser, url, FULL_CLUSTER);
+    await openGate(cluster);
+    await photograph(browser, url, [WAVES]);
   } finally {
     await cluster.stop();
   }
+}
+
+/** The hub of the demo, before it loses a member. */
+async function photographHub(browser: Browser): Promise<void> {
+  const hub = await startDevCluster({ manifests: [INSTALL_YAML], nodes: [] });
+  const fleet = new Fleet(2);
+  try {
+    const kubeconfig = await fleet.start(hub);
+    await startController(hub, { args: ['--dispatcher'] });
+    await policyIsInForce(hub);
+    const { url } = await startPortal(hub);
+    const stage = new Stage(hub, new AbortController().signal, kubeconfig);
+    await addMembers(stage, fleet);
+    await placeWork(stage);
+    await photograph(browser, url, [HUB]);
+  } finally {
+    await hub.stop().finally(() => fleet.stop());
+  }
+}
+
+async function main(browser: Browser): Promise<void> {
+  await photographCluster(browser);
+  await photographHub(browser);
 }
 
 launchChromium()

@@ -1,3 +1,4 @@
+import { CONTROLLER_USER } from '../../mcad/startController';
 import { SIM } from '../../simulator/behaviour';
 
 /** A training or batch job, in the terms in which the screenshots differ. */
@@ -10,6 +11,7 @@ export interface Job {
   gpus: number;
   priority?: number;
   suspend?: boolean;
+  limitMinutes?: number;
   /** Without one, it runs until the cluster stops. */
   ending?: 'succeeds' | 'runs out of memory';
 }
@@ -91,27 +93,59 @@ export function wrapperOf(job: Job): object {
   const GenericItems = [batch, settings].map(each => ({
     generictemplate: each,
   }));
+  const schedulingSpec = job.limitMinutes && {
+    dispatchDuration: { limit: job.limitMinutes * 60 },
+  };
   return {
     apiVersion: 'workload.codeflare.dev/v1beta1',
     kind: 'AppWrapper',
     metadata: { namespace, name, labels: labelsOf(entity) },
-    spec: { priority, suspend, resources: { GenericItems } },
+    spec: { priority, suspend, schedulingSpec, resources: { GenericItems } },
   };
 }
+
+const RBAC = 'rbac.authorization.k8s.io';
+const HOLDER = { name: 'mcad-node-holder' };
+
+/** The right that the chart's `rollouts.privilegedNamespaces` adds to those of install.yaml. */
+export const RIGHT_TO_HOLD_NODES = [
+  {
+    apiVersion: `${RBAC}/v1`,
+    kind: 'ClusterRole',
+    metadata: HOLDER,
+    rules: [{ apiGroups: [''], resources: ['nodes'], verbs: ['patch'] }],
+  },
+  {
+    apiVersion: `${RBAC}/v1`,
+    kind: 'ClusterRoleBinding',
+    metadata: HOLDER,
+    roleRef: { apiGroup: RBAC, kind: 'ClusterRole', ...HOLDER },
+    subjects: [{ apiGroup: RBAC, kind: 'User', name: CONTROLLER_USER }],
+  },
+];
 
 /** One version of a node agent. */
 export interface Agent {
   name: string;
   version: string;
   change: string;
-  canaries: number;
+  canary: object;
+  busyNodes?: object;
   pool?: string;
   memory?: string;
 }
 
 /** The ExtendedDaemonSet of an agent, in the namespace `monitoring`. */
 export function daemonSetOf(agent: Agent): object {
-  const { name, version, change, canaries, pool, memory = '256Mi' } = agent;
+  const {
+    name,
+    version,
+    change,
+    canary,
+    busyNodes,
+    pool,
+    memory = '256Mi',
+  } = agent;
   const container = {
     name: 'agent',
     image: `registry.example.com/ops/${name}:${version}`,
@@ -130,11 +164,12 @@ export function daemonSetOf(agent: Agent): object {
       strategy: {
         reconcileFrequency: '1s',
         rollingUpdate: { slowStartAdditiveIncrease: '100%' },
+        busyNodes,
         canary: {
-          replicas: canaries,
           duration: '5m',
           autoPause: { maxRestarts: 1 },
           autoFail: { enabled: false },
+          ...canary,
         },
       },
       template: {

@@ -58,33 +58,65 @@ const JOBS: [WrapperStage, Job][] = [
   ],
   [
     'Running',
-    { ...MODEL, name: 'pretrain-13b', pods: 8, gpus: 8, priority: 5 },
+    {
+      ...MODEL,
+      name: 'pretrain-13b',
+      pods: 8,
+      gpus: 8,
+      priority: 5,
+      limitMinutes: 360,
+    },
   ],
-  ['Running', { ...VISION, name: 'segment-scans', pods: 4, gpus: 5 }],
-  ['Running', { ...VISION, name: 'resize-images', pods: 24, gpus: 0 }],
+  [
+    'Running',
+    { ...VISION, name: 'segment-scans', pods: 4, gpus: 5, limitMinutes: 95 },
+  ],
+  [
+    'Running',
+    { ...VISION, name: 'resize-images', pods: 24, gpus: 0, limitMinutes: 40 },
+  ],
   [
     'Waiting',
-    { ...MODEL, name: 'finetune-support', pods: 4, gpus: 8, priority: 10 },
+    {
+      ...MODEL,
+      name: 'finetune-support',
+      pods: 3,
+      gpus: 8,
+      priority: 10,
+      limitMinutes: 180,
+    },
   ],
-  ['Waiting', { ...VISION, name: 'detector-sweep', pods: 2, gpus: 4 }],
+  [
+    'Waiting',
+    { ...VISION, name: 'detector-sweep', pods: 3, gpus: 4, limitMinutes: 120 },
+  ],
   [
     'On hold',
     { ...MODEL, name: 'distill-3b', pods: 2, gpus: 8, suspend: true },
   ],
 ];
 
-const FIRST = { change: 'First install', canaries: 3 };
+const FIRST = { change: 'First install' };
 const NODE_AGENT: Agent = {
   ...FIRST,
   name: 'node-agent',
   version: '7.41.2',
-  canaries: 12,
+  canary: { replicas: 12 },
 };
-const EXPORTER: Agent = {
+const DRIVER: Agent = {
   ...FIRST,
-  name: 'gpu-exporter',
-  version: '3.3.0',
+  name: 'gpu-driver',
+  version: '570.86',
   pool: 'gpu',
+  busyNodes: { policy: 'Wait', maxHeld: 2 },
+  canary: {
+    waves: [
+      { replicas: 1, manual: true },
+      { replicas: 4, duration: '30m' },
+      { replicas: '75%', duration: '1h' },
+    ],
+    verdicts: { nodeHealth: {}, jobFailures: {} },
+  },
 };
 
 async function submit(cluster: DevCluster, stage: WrapperStage, job: Job) {
@@ -113,28 +145,36 @@ async function startCanary(
   cluster: DevCluster,
   agent: Agent,
   update: Partial<Agent>,
+  state: RolloutState,
 ) {
   await cluster.apply(daemonSetOf(agent));
   await reaches(cluster, agent, 'Up to date');
   await cluster.apply(daemonSetOf({ ...agent, ...update }));
-  return reaches(cluster, agent, 'Canary running');
+  return reaches(cluster, agent, state);
 }
 
-/** A full cluster with a queue, a healthy canary, and one that is in trouble on two nodes. */
+/** A full cluster with a queue, a canary at a gate, and one that is in trouble on two nodes. */
 export async function setScene(cluster: DevCluster): Promise<void> {
   for (const name of [MODEL.namespace, VISION.namespace, 'monitoring']) {
     await cluster.createNamespace(name);
   }
   for (const subtree of QUOTA_TREE) await cluster.apply(subtree);
-  await startCanary(cluster, EXPORTER, {
-    version: '3.4.1',
-    change: 'Report NVLink errors',
-  });
-  const { status } = await startCanary(cluster, NODE_AGENT, {
-    version: '7.42.0',
-    memory: '192Mi',
-    change: 'Update to 7.42, with a lower memory limit',
-  });
+  await startCanary(
+    cluster,
+    DRIVER,
+    { version: '580.65', change: 'Update for CUDA 13' },
+    'At a gate',
+  );
+  const { status } = await startCanary(
+    cluster,
+    NODE_AGENT,
+    {
+      version: '7.42.0',
+      memory: '192Mi',
+      change: 'Update to 7.42, with a lower memory limit',
+    },
+    'Canary running',
+  );
   for (const [stage, job] of JOBS) await submit(cluster, stage, job);
 
   const { items } = await cluster.client.list<Pod>(PODS, {
@@ -149,4 +189,12 @@ export async function setScene(cluster: DevCluster): Promise<void> {
     await cluster.client.patch(PODS, metadata, { metadata: { annotations } });
   }
   await reaches(cluster, NODE_AGENT, 'Canary paused');
+}
+
+/** Sends the driver on to its second wave, whose nodes all run jobs. */
+export async function openGate(cluster: DevCluster): Promise<void> {
+  const advance = ['mcad', 'canary', 'advance', DRIVER.name, '-nmonitoring'];
+  const { code, stderr } = await cluster.kubectl(advance);
+  assert.equal(code, 0, stderr);
+  await reaches(cluster, DRIVER, 'Waiting for jobs');
 }
