@@ -1,4 +1,5 @@
 // One agent on one cluster, so the tests run in this order.
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
@@ -24,6 +25,7 @@ const mcad = useMcad({
 });
 const agent = new Agent(mcad, 'driver');
 const WAIT = { policy: 'Wait' };
+const TAINT_SETTLES_MS = 2000;
 const THEIRS = { key: 'example.test/theirs', effect: 'PreferNoSchedule' };
 
 const expectHeld = (...names) =>
@@ -68,6 +70,38 @@ it('updates a cluster that a stream keeps full, and disturbs no job', async () =
     await stop();
     await Promise.all([pods.stop(), wrappers.stop()]);
   }
+});
+
+it('spares a job that was admitted as the update began, and lands on a node that is already held', async () => {
+  const pods = await follow(mcad, PODS);
+  const disturbed = recordDisturbed(pods);
+  const wrapper = wrappedJob('late', { gpus: 1 });
+  // The test is its scheduler: one that chose a node before the taint, and is slow to bind.
+  const [{ generictemplate }] = wrapper.spec.resources.GenericItems;
+  generictemplate.spec.template.spec.schedulerName = 'slow';
+  const object = await mcad.submit(wrapper);
+  const [{ metadata }] = await eventually(async () => {
+    const made = await mcad.podsOf(object);
+    expect(made).toHaveLength(1);
+    return made;
+  });
+
+  await applyWith(agent, 'driver:late', WAIT);
+  await expectHeld('gpu-1');
+  await sleep(TAINT_SETTLES_MS + 1000);
+  await mcad.client.request({
+    method: 'POST',
+    path: `/api/v1/namespaces/default/pods/${metadata.name}/binding`,
+    body: { metadata: { name: metadata.name }, target: { name: 'gpu-1' } },
+  });
+
+  await mcad.runs('late');
+  await agent.expectImages('driver:2', 'driver:late');
+  await agent.expectStatus({ busyNodes: { waitingFor: [{ node: 'gpu-1' }] } });
+  expect([...disturbed.keys()]).toEqual([]);
+  await mcad.delete('late');
+  await agent.expectImages('driver:late', 'driver:late');
+  await pods.stop();
 });
 
 it('names the roll-out to a wrapper, and requeues after maxWait with no retry used', async () => {
