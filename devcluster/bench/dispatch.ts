@@ -66,13 +66,16 @@ async function measure(cluster, { start, isDone }) {
   };
   await submitter.atOnce(WARM_UP);
   await settle();
+  const cpuSoFar = () => (program ? cpuMs(program.pid) : 0);
+  const cpuWhenWarm = cpuSoFar();
   const single = median(await submitter.oneAtATime(SINGLES));
   await settle();
 
-  const [since, cpuBefore] = [Date.now(), program && cpuMs(program.pid)];
+  const [since, cpuBefore] = [Date.now(), cpuSoFar()];
+  const singleCpu = (cpuBefore - cpuWhenWarm) / SINGLES;
   const burst = (await submitter.atOnce(BURST)) / 1000;
   await settle();
-  const cpu = program ? (cpuMs(program.pid) - cpuBefore) / BURST : 0;
+  const cpu = (cpuSoFar() - cpuBefore) / BURST;
   const requests = await cluster.audit({ user: CONTROLLER_USER, since });
   const writes =
     requests.filter(({ verb }) => WRITES.includes(verb)).length / BURST;
@@ -80,7 +83,7 @@ async function measure(cluster, { start, isDone }) {
   // So that a profile which NODE_OPTIONS asked for is written.
   program?.kill();
   await program?.exited;
-  return { burst, single, writes, cpu };
+  return { burst, single, writes, cpu, singleCpu };
 }
 
 benchmark(async () => {
@@ -118,6 +121,7 @@ benchmark(async () => {
     row('One at a time, ms', 'single'),
     row('Writes for each job', 'writes'),
     row('CPU for each job, ms', 'cpu'),
+    row('The same, one at a time', 'singleCpu'),
   ]);
   plot('dispatch', [
     {
