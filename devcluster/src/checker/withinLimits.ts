@@ -55,7 +55,8 @@ export class WithinLimits implements Rule {
     if (change.resource !== 'appwrappers') return [];
     const { before, after } = change as Change<StoredWrapper>;
     const isActive =
-      ['Creating', 'Running'].includes(phaseOf(after)) && isStaying(after);
+      ['Creating', 'Running', 'Resetting'].includes(phaseOf(after)) &&
+      isStaying(after);
     const uid = (after ?? before)?.metadata.uid ?? '';
     const isAdmission = attemptOf(after) > attemptOf(before);
     if (isAdmission) this.placed.delete(uid);

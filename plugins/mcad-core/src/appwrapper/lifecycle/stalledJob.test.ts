@@ -2,6 +2,7 @@ import {
   deployed,
   job,
   NOW,
+  pod,
   v1beta2,
   wrapper,
 } from '../../__fixtures__/queueObjects';
@@ -79,4 +80,35 @@ it.each([
     const { mcad } = after(30, attempt(record), sighting).status;
     expect(mcad.phase).toBe('Running');
   }
+});
+
+describe('beside another Job', () => {
+  const object = attempt({}, wrapper('w', [job('k', {}), job('j', {})]));
+  const done = {
+    succeeded: 1,
+    conditions: [{ type: 'Complete', status: 'True' }],
+  };
+  const podOf = (set, phase) => pod('p', {}, { of: 'w', set, phase });
+
+  it.each([
+    [
+      'Resetting',
+      'has a pod that waits',
+      { active: 1 },
+      [podOf('0-0', 'Pending')],
+    ],
+    ['Running', 'runs', { active: 1 }, [podOf('0-0', 'Running')]],
+    ['Running', 'is done', done, []],
+    [
+      'Running',
+      'waits, and ours has a pod after all',
+      { active: 1 },
+      [podOf('1-0', 'Pending')],
+    ],
+  ])('the wrapper is %s if that %s', (phase, _, status, pods) => {
+    const sightings = [live('k', status), watched(IDLE)];
+    const next = step(object, { sightings, pods, now: NOW + 30_000 });
+
+    expect(next.status.mcad.phase).toBe(phase);
+  });
 });

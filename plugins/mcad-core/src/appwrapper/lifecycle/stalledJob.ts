@@ -2,7 +2,7 @@
 // name of one whose pod was still on its way waits for that pod, and never makes its own.
 import { toMicroTime } from '../../kube';
 import type { WrapperRecord } from '../api';
-import { totalPods } from '../model';
+import { podsByItem, totalPods } from '../model';
 import { storedTime } from './clocks';
 import { named } from './messages';
 import type { WrapperObservation } from './step';
@@ -24,20 +24,31 @@ function mayBeStalled({
   return !placed && attempts > 1 && stalls.length < MOST_IN_A_ROW;
 }
 
+/** A fresh start deletes every item, and must cost no work. */
+function hasBegun({ pods }: WrapperObservation, { items }: WrapperRecord) {
+  return (
+    pods.some(({ status }) => (status?.phase ?? 'Pending') !== 'Pending') ||
+    items?.some(({ outcome }) => outcome)
+  );
+}
+
 function firstIdleJob(seen: WrapperObservation, record: WrapperRecord) {
+  const pods = podsByItem(seen.wrapper, seen.pods);
   for (const [index, item] of seen.wrapper.items.entries()) {
     const [sighting, recorded] = [seen.sightings[index], record.items?.[index]];
     const reusesName = item.manifest.metadata?.name;
     if (sighting?.is !== 'present' || !recorded || !reusesName) continue;
     const since = item.adapter.idleSince?.(sighting.object);
-    if (since && totalPods(item.inferred) > 0) return { recorded, since };
+    const lacksPods = totalPods(item.inferred) > 0 && !pods[index]?.length;
+    if (since && lacksPods) return { recorded, since };
   }
   return undefined;
 }
 
 /** When to create the items again, in the same room. */
 export function stalledJob(seen: WrapperObservation, record: WrapperRecord) {
-  const job = mayBeStalled(record) ? firstIdleJob(seen, record) : undefined;
+  if (!mayBeStalled(record) || hasBegun(seen, record)) return undefined;
+  const job = firstIdleJob(seen, record);
   if (!job) return undefined;
   const message = `${named(job.recorded)} has made no pod, which can happen to a Job whose name has just been used. It starts afresh, and uses no retry.`;
   const since = Math.max(
