@@ -238,17 +238,16 @@ export class Pass implements Referee {
   /** Notes a failure with the kin. Nobody is evicted for room in a ResourceQuota. */
   private findClaim(contender: Contender): (Claim & { way: Way }) | undefined {
     const { wrapper, kin } = contender;
-    const { preemption } = this.state.context.settings;
-    if (preemption && this.preemption().hasNothingFor(contender)) {
-      this.refuse(kin, contender.ownPriority);
-      return undefined;
-    }
     const way =
-      preemption &&
+      this.state.context.settings.preemption &&
       !this.quotas.obstacle(wrapper) &&
       this.reserver.wayToPreempt(contender);
     if (!way) {
       this.refuse(kin, Infinity);
+      return undefined;
+    }
+    if (this.preemption().hasNothingFor(contender)) {
+      this.refuse(kin, contender.ownPriority);
       return undefined;
     }
     const findings = this.demandsOf(wrapper).map(demand => ({

@@ -46,6 +46,11 @@ export class Gate {
     return isBound;
   }
 
+  /** The same, for a caller that does not go in order. It neither reads nor leaves a mark on the kin. */
+  wouldBind(contender: Contender): boolean {
+    return this.order.comesLater(contender);
+  }
+
   /** Kin take their turns in order, so once one is bound, the rest are. */
   hasBound({ kin, hasClaim }: Contender): boolean {
     return !hasClaim && kin.boundBy === this;

@@ -193,7 +193,8 @@ export class Reserver {
   steady(contender: Contender, current: Waiting): Waiting {
     if (!this.gate || !isPassing(current)) return current;
     const before = contender.waiting ?? contender.wrapper.record.waiting;
-    return before?.reason === 'BehindReservation' && this.gate.binds(contender)
+    return before?.reason === 'BehindReservation' &&
+      this.gate.wouldBind(contender)
       ? BEHIND_RESERVATION
       : current;
   }

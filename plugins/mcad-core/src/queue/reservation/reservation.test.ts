@@ -277,6 +277,25 @@ describe('backfill', () => {
     expect(verdict.short.backfill).toEqual({ goneBy: toMicroTime(DUE) });
   });
 
+  it('keeps its reason only for those behind the holder, though one ahead is alike', () => {
+    const before = { reason: 'BehindReservation', message: 'Room is held.' };
+    const alike = (name, more) =>
+      told(waiter(name, 8, { pods: 2, ...more }), before);
+    const { why } = queue({
+      ...HALF_BUSY,
+      waiting: [
+        alike('behind', { age: 650 }),
+        big(2),
+        alike('ahead', { priority: 1 }),
+      ],
+    });
+    expect(why).toMatchObject({
+      ahead: { reason: 'InsufficientResources' },
+      big: { reason: 'Reserved' },
+      behind: { reason: 'BehindReservation' },
+    });
+  });
+
   it('counts a grace period and a hold for debugging', () => {
     const hold =
       'workload.codeflare.dev.appwrapper/deletionOnFailureGracePeriodDuration';
