@@ -175,7 +175,7 @@ const ADVICE: Record<Waiting['reason'], Advice> = {
     'Nothing more is needed: it starts when the pods that are being stopped are gone.',
   ],
   Reserved: () => [
-    'Nothing more is needed: it starts when the work in the held room has ended.',
+    'Nothing more is needed: it starts when the work in the held room has ended. Only work with a higher priority, or a better claim to quota, can pass it.',
   ],
   BehindReservation: ({ view, limitToStartNow }) => [
     backfillAdvice(view, limitToStartNow),
