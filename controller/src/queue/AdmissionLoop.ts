@@ -37,7 +37,7 @@ const IDLE_PASS_DELAY_MS = 250;
 const REST_AFTER_PASS = 3;
 const LONGEST_REST_MS = 100;
 /** Each pass places the pods of all who are starting, so in a crowd it admits in batches. */
-const CROWD = { starting: 50, restMs: 50 };
+const CROWD = { starting: 50, restMs: 50, idleDelayMs: 1000 };
 
 export interface AdmissionLoopParts {
   caches: QueueCaches;
@@ -175,8 +175,16 @@ export class AdmissionLoop {
 
   /** Asks for a pass, which can wait while nobody does. */
   roomChanged(): void {
-    if (this.latest?.line.length !== 0) this.request();
-    else this.idlePass ??= setTimeout(this.request, IDLE_PASS_DELAY_MS).unref();
+    if (this.latest?.line.length !== 0) {
+      this.request();
+      return;
+    }
+    const delay = this.isCrowded() ? CROWD.idleDelayMs : IDLE_PASS_DELAY_MS;
+    this.idlePass ??= setTimeout(this.request, delay).unref();
+  }
+
+  private isCrowded(): boolean {
+    return this.planner.state.tenants.starting.size > CROWD.starting;
   }
 
   private noteWrapper(uid: string, object: AppWrapper | undefined): void {
@@ -227,10 +235,9 @@ export class AdmissionLoop {
       this.readAll();
       throw error;
     }
-    const { starting } = this.planner.state.tenants;
     const rest = Math.max(
       Math.floor(endTimer() * 1000) * REST_AFTER_PASS,
-      starting.size > CROWD.starting ? CROWD.restMs : 0,
+      this.isCrowded() ? CROWD.restMs : 0,
     );
     this.restsUntil = Date.now() + Math.min(rest, LONGEST_REST_MS);
     this.parts.afterPass(this.latest);

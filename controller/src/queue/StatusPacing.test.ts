@@ -4,8 +4,11 @@ beforeEach(() => jest.useFakeTimers({ now: 100_000 }));
 afterEach(() => jest.useRealTimers());
 
 const wrapper = (uid, phase = 'Running') => ({ uid, record: { phase } });
-const delayOf = (pacing, which, urgency) =>
-  Math.max(0, pacing.dueTime(which, { urgency }, Date.now()) - Date.now());
+const delayOf = (pacing, which, urgency, status = {}) =>
+  Math.max(
+    0,
+    pacing.dueTime(which, { urgency, status }, Date.now()) - Date.now(),
+  );
 
 function rush(pacing) {
   for (let index = 0; index < 3; index++) {
@@ -31,6 +34,21 @@ it('confirms that items exist at once, unless there is a rush', () => {
   rush(pacing);
 
   expect(delayOf(pacing, wrapper('among', 'Creating'), 'confirm')).toBe(1000);
+});
+
+it('lets a confirmation that has given way wait for its pods, as counts do', () => {
+  const pacing = new StatusPacing();
+  const confirm = (uid, status) =>
+    delayOf(pacing, wrapper(uid, 'Creating'), 'confirm', status);
+  rush(pacing);
+  for (const uid of Array(201).keys()) confirm(uid);
+
+  jest.advanceTimersByTime(1000);
+
+  expect(confirm(0, { pending: 1, running: 1 })).toBe(4000);
+  expect(confirm(1, { running: 2 })).toBe(0);
+  expect(confirm(2, { Succeeded: 1 })).toBe(0);
+  expect(confirm('after the rush')).toBe(0);
 });
 
 it("lets a running wrapper's report give way to a rush of dispatches, for 10 s at most", () => {

@@ -8,6 +8,11 @@ const LONGEST_DELAY_MS = 10_000;
 const RUSH = 3;
 const RUSH_LINGERS_MS = 250;
 
+function awaitsPods({ status }: WriteStatus): boolean {
+  const { pending, running, Succeeded, failed } = status;
+  return Boolean(pending) || ![running, Succeeded, failed].some(Boolean);
+}
+
 /** Says when a status that can wait is to be written. */
 export class StatusPacing {
   /** By UID, since when a wrapper has had a change that can wait. */
@@ -16,17 +21,24 @@ export class StatusPacing {
   private rushUntil = 0;
 
   /** A time that has passed means now. A later one is when to ask again. */
-  dueTime({ uid, record }: Wrapper, { urgency }: WriteStatus, now: number) {
+  dueTime({ uid, record }: Wrapper, step: WriteStatus, now: number) {
+    const { urgency } = step;
     if (urgency === 'dispatch') return 0;
     const hasItsItems = record.phase === 'Running' || urgency === 'confirm';
     const givesWay = hasItsItems && now < this.rushUntil;
-    if (!givesWay && urgency !== 'coalesce') return 0;
+    // A confirmation that has given way waits on for its pods, so that one write tells of both.
+    const isMoving =
+      urgency === 'confirm'
+        ? (givesWay || this.unwrittenSince.has(uid)) && awaitsPods(step)
+        : urgency === 'coalesce';
+    if (!givesWay && !isMoving) return 0;
     const since = this.unwrittenSince.get(uid) ?? now;
     this.unwrittenSince.set(uid, since);
     const others = this.unwrittenSince.size - 1;
-    const dueAt = givesWay
-      ? now + COALESCE_MS
-      : since + COALESCE_MS + others * COALESCE_MS_FOR_EACH;
+    const dueAt = Math.max(
+      givesWay ? now + COALESCE_MS : 0,
+      isMoving ? since + COALESCE_MS + others * COALESCE_MS_FOR_EACH : 0,
+    );
     return Math.min(dueAt, since + LONGEST_DELAY_MS);
   }
 
