@@ -458,7 +458,7 @@ spec:
                                 type: string
                               reason:
                                 type: string
-                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, TurnedDown."
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, TurnedDown."
                               message:
                                 type: string
                         reservation:
@@ -632,6 +632,65 @@ spec:
                           unowned:
                             description: Another controller made it with no owner, so it is never deleted.
                             type: boolean
+                    claims:
+                      description: The PersistentVolumeClaims that it owns, and that go with it.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                        properties:
+                          name:
+                            type: string
+                          nodeSelectorTerms:
+                            description: The nodes that can reach the volume that it is bound to.
+                            type: array
+                            items:
+                              type: object
+                              properties:
+                                matchExpressions:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                      - key
+                                      - operator
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                                matchFields:
+                                  type: array
+                                  items:
+                                    type: object
+                                    required:
+                                      - key
+                                      - operator
+                                    properties:
+                                      key:
+                                        type: string
+                                      operator:
+                                        type: string
+                                      values:
+                                        type: array
+                                        items:
+                                          type: string
+                    dataOn:
+                      description: On a hub, the member on which an earlier attempt left data.
+                      type: object
+                      required:
+                        - member
+                        - clusterId
+                      properties:
+                        member:
+                          type: string
+                        clusterId:
+                          type: string
                     obstacle:
                       description: What keeps the next item from being created, or a pod from starting.
                       type: string

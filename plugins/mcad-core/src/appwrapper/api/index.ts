@@ -5,3 +5,4 @@ export * from './specSchema';
 export * from './statusSchema';
 export * from './wrapperKey';
 export type { Backfill, ReservationRecord } from './reservationSchema';
+export type { KeptClaim } from './claimSchema';

@@ -1,6 +1,7 @@
 // `status.mcad`: the one lifecycle behind every dialect. Its words are plain strings in the
 // CRD, so that a status stays writable when a later release adds one.
 import { z } from 'zod';
+import { dataOnSchema, keptClaimSchema } from './claimSchema';
 import { oneOf } from './oneOf';
 import { backfillSchema, reservationSchema } from './reservationSchema';
 
@@ -48,6 +49,7 @@ const memberWaitSchema = z.object({
     'NamespaceMissing',
     'KindMissing',
     'NameTaken',
+    'DataElsewhere',
     'TurnedDown',
   ]),
   message: z.string(),
@@ -271,6 +273,13 @@ export const wrapperRecordSchema = z.object({
     .array(recordedItemSchema)
     .optional()
     .describe('The objects of this attempt, recorded before they are created.'),
+  claims: z
+    .array(keptClaimSchema)
+    .optional()
+    .describe('The PersistentVolumeClaims that it owns, and that go with it.'),
+  dataOn: dataOnSchema
+    .optional()
+    .describe('On a hub, the member on which an earlier attempt left data.'),
   obstacle: z
     .string()
     .optional()

@@ -85,6 +85,10 @@ export interface WrapperView extends WrapperTerms, WrapperPlacement {
   admittedAt?: string;
   finishedAt?: string;
   items: WrapperItemView[];
+  /** The PersistentVolumeClaims that outlive its attempts, and are deleted with it. */
+  claims: string[];
+  /** On a hub, the member that has its data, and so the only one that it goes back to. */
+  dataOn?: string;
   warnings: string[];
   actions: Record<WrapperActionName, WrapperActionView>;
   lastAction?: LastAction;
@@ -275,6 +279,8 @@ export function viewWrapper(
     admittedAt: record.admittedAt,
     finishedAt: record.finishedAt,
     items: viewItems(wrapper),
+    claims: (record.claims ?? []).map(claim => claim.name),
+    dataOn: record.dataOn?.member,
     warnings: record.warnings ?? [],
     actions: viewWrapperActions(wrapper),
     lastAction: lastActionOn(object),
