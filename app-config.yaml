@@ -68,6 +68,10 @@ mcad:
       # Not KUBECONFIG: the guest should never get a real cluster by accident.
       kubeconfig: ${MCAD_PORTAL_KUBECONFIG}
   useKubernetesPlugin: true
+  # Without a grant, nobody can take actions or read logs and item contents.
+  grants:
+    - users: [user:default/guest]
+      namespaces: ['*']
   owners:
     - group: group:default/research
       namespaces: [default, research, research-*]

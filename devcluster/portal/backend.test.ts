@@ -145,6 +145,7 @@ beforeAll(async () => {
         { name: 'by-url', url, token, caData },
       ],
       useKubernetesPlugin: true,
+      grants: [{ groups: ['team-a'], namespaces: ['*'] }],
       owners: [
         { group: 'team-a', namespaces: ['team-a'] },
         { group: 'team-b', namespaces: ['team-b'] },

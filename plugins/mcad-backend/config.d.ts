@@ -46,7 +46,37 @@ export interface Config {
       /** The clusters in which this holds. By default, all. */
       clusters?: string[];
     }>;
-    /** What every signed-in user may do while `permission.enabled` is not true. */
+    /**
+     * Who may take actions, and read logs and item contents. Without a grant nobody may,
+     * whatever the permission policy says. The policy can take away from a grant.
+     */
+    grants?: Array<{
+      /** Catalog groups, such as `group:default/team-a` or `team-a`. */
+      groups?: string[];
+      /** Users, such as `user:default/ada` or `ada`. */
+      users?: string[];
+      /** Every signed-in user, in place of `groups` and `users`. It includes no service. */
+      everyone?: boolean;
+      /** The subjects of service tokens, such as a static token's `subject` or `plugin:scaffolder`. */
+      services?: string[];
+      /** Names, in which `*` stands for any characters. Only `*` itself covers a hub's members. */
+      namespaces: string[];
+      /** The clusters in which this holds. By default, all. */
+      clusters?: string[];
+      /**
+       * `actions`, `logs`, `contents`, or single permissions such as `mcad.wrapper.hold`.
+       * By default, everything.
+       */
+      allow?: string[];
+    }>;
+    /**
+     * Leaves what users may do to the permission policy alone, so they need no grant.
+     * It needs `permission.enabled`. False by default.
+     */
+    policyDecides?: boolean;
+    /** Whom a refusal tells people to ask, such as `the platform team in #gpu-help`. */
+    contact?: string;
+    /** A grant to every signed-in user that holds only while `permission.enabled` is not true. */
     allowWithoutPermissions?: {
       /** Every action. False by default. */
       actions?: boolean;

@@ -21,12 +21,16 @@ export type McadPermission = ReturnType<typeof permission>;
 
 /** To see a cluster's health and capacity, and a hub's members. */
 export const clusterReadPermission = permission('cluster.read', 'read');
-/** To list and open wrappers, with their pods, Events and redacted manifests. */
+/** To list and open wrappers, with their pods and Events. */
 export const wrapperReadPermission = permission('wrapper.read', 'read');
 /** To read the logs of a wrapper's pods. */
 export const wrapperLogsPermission = permission('wrapper.logs', 'read');
-/** To list and open roll-outs, with their nodes and redacted templates. */
+/** To read the redacted manifests of a wrapper that one may open. */
+export const wrapperContentsPermission = permission('wrapper.contents', 'read');
+/** To list and open roll-outs, with their nodes and history. */
 export const rolloutReadPermission = permission('rollout.read', 'read');
+/** To read and compare the redacted templates of a roll-out that one may open. */
+export const rolloutContentsPermission = permission('rollout.contents', 'read');
 
 /** The permission for each action on a wrapper. */
 export const wrapperActionPermissions: Record<
@@ -65,7 +69,9 @@ export const mcadPermissions: McadPermission[] = [
   clusterReadPermission,
   wrapperReadPermission,
   wrapperLogsPermission,
+  wrapperContentsPermission,
   rolloutReadPermission,
+  rolloutContentsPermission,
   ...Object.values(wrapperActionPermissions),
   ...Object.values(rolloutActionPermissions),
   ...Object.values(memberActionPermissions),

@@ -12,8 +12,14 @@ import { Clusters } from '../clusters/Clusters';
 import { createRouter } from '../http/router';
 import { Signaller } from '../signals/Signaller';
 
-/** The router on mock services whose policy allows everything, once no cluster is still connecting. */
-export async function startPortal(data: any) {
+/** For `mcad.grants`. */
+export const GRANT_ALL = [{ everyone: true, namespaces: ['*'] }];
+
+/**
+ * The router on mock services, once no cluster is still connecting. Unless `overrides` has
+ * others, the policy allows everything and each user is in the group team-a.
+ */
+export async function startPortal(data: any, overrides = {}) {
   const audited: object[] = [];
   const services = {
     auditor: {
@@ -32,6 +38,10 @@ export async function startPortal(data: any) {
     logger: mockServices.logger.mock(),
     permissions: mockServices.permissions(),
     signals: { publish: async () => {} },
+    userInfo: mockServices.userInfo({
+      ownershipEntityRefs: ['group:default/Team-A'],
+    }),
+    ...overrides,
   };
   const owners = Owners.fromConfig(services.config);
   const gate = new Gate({
@@ -41,8 +51,15 @@ export async function startPortal(data: any) {
   });
   const clusters = Clusters.fromConfig(services, { changed() {}, saw() {} });
   const signaller = new Signaller(services);
+  const router = createRouter({
+    ...services,
+    clusters,
+    gate,
+    owners,
+    signaller,
+  });
   const server = express()
-    .use(createRouter({ ...services, clusters, gate, owners, signaller }))
+    .use(router)
     .use(mockErrorHandler())
     .listen(0, '127.0.0.1');
   await once(server, 'listening');
@@ -72,5 +89,5 @@ export async function startPortal(data: any) {
   }
 
   while (JSON.stringify(await call('/clusters')).includes('Connecting'));
-  return { call, audited, stop };
+  return { call, audited, router, stop };
 }

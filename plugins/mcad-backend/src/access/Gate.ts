@@ -1,70 +1,111 @@
 import type {
   BackstageCredentials,
+  BackstageServicePrincipal,
+  BackstageUserPrincipal,
+  LoggerService,
   PermissionsService,
   RootConfigService,
+  UserInfoService,
 } from '@backstage/backend-plugin-api';
+import { AuthorizeResult } from '@backstage/plugin-permission-common';
+import type { McadPermission } from '@mcad/common';
 import {
-  AuthorizeResult,
-  type PolicyDecision,
-} from '@backstage/plugin-permission-common';
-import { wrapperLogsPermission, type McadPermission } from '@mcad/common';
+  configuredGrants,
+  privilegeOf,
+  type ConfiguredGrant,
+} from './configuredGrants';
 import { Grant, type Rulebook } from './Grant';
+import { Refusals } from './Refusals';
 
-const DENIED: PolicyDecision = { result: AuthorizeResult.DENY };
+/** The credentials of a user or a service. */
+export type Caller = BackstageCredentials<
+  BackstageUserPrincipal | BackstageServicePrincipal
+>;
 
 interface GateOptions extends Rulebook {
   config: RootConfigService;
+  logger: LoggerService;
   permissions: PermissionsService;
+  userInfo: UserInfoService;
 }
 
-/** Asks Backstage's policy what a caller may do. */
+/** Decides what a caller may do: what `mcad.grants` gives them, less what Backstage's policy denies. */
 export class Gate {
-  constructor(private readonly options: GateOptions) {}
+  private readonly configured: ConfiguredGrant[];
+  private readonly policyDecides: boolean;
 
-  /** A grant under each key of `wanted`, from one request to the policy. */
-  async grants<Key extends string>(
-    credentials: BackstageCredentials,
-    wanted: Record<Key, McadPermission>,
-  ): Promise<Record<Key, Grant>> {
-    const entries = Object.entries<McadPermission>(wanted);
-    const decisions = await this.options.permissions.authorizeConditional(
-      entries.map(([, permission]) => ({ permission })),
-      { credentials },
-    );
-    const grants = entries.map(([key, permission], index) => [
-      key,
-      this.grantOf(permission, decisions[index] ?? DENIED),
-    ]);
-    return Object.fromEntries(grants);
-  }
-
-  /** The grant of one permission. */
-  async grant(
-    credentials: BackstageCredentials,
-    permission: McadPermission,
-  ): Promise<Grant> {
-    return (await this.grants(credentials, { permission })).permission;
-  }
-
-  private grantOf(permission: McadPermission, decision: PolicyDecision) {
-    const lock = this.lockOn(permission);
-    const refusal = `You do not have the permission ${permission.name} here. Ask whoever manages this portal's permission policy.`;
-    return new Grant(this.options, lock ? DENIED : decision, lock ?? refusal);
-  }
-
-  /** With permissions off Backstage allows everything, which is too much for actions and logs. */
-  private lockOn({ name, attributes }: McadPermission): string | undefined {
-    const { config } = this.options;
-    const isLogs = name === wrapperLogsPermission.name;
-    if (attributes.action === 'read' && !isLogs) return undefined;
-    const what = isLogs ? 'logs' : 'actions';
-    const key = `mcad.allowWithoutPermissions.${what}`;
-    if (
-      config.getOptionalBoolean('permission.enabled') ||
-      config.getOptionalBoolean(key)
-    ) {
-      return undefined;
+  /** Throws when the configuration is wrong. */
+  constructor(private readonly options: GateOptions) {
+    const { config, logger } = options;
+    this.configured = configuredGrants(config);
+    this.policyDecides =
+      config.getOptionalBoolean('mcad.policyDecides') ?? false;
+    if (!this.policyDecides) {
+      if (this.configured.length) return;
+      logger.info(
+        'mcad.grants is empty, so nobody can take actions or read logs and item contents',
+      );
+    } else if (!config.getOptionalBoolean('permission.enabled')) {
+      throw new Error(
+        'mcad.policyDecides needs permission.enabled: true; without that, Backstage asks no policy and allows everything',
+      );
+    } else if (this.configured.some(g => g.everyone || g.people.length)) {
+      logger.warn(
+        'mcad.policyDecides is set, so mcad.grants counts only for services',
+      );
     }
-    return `Backstage's permissions are off, so ${what} are refused. An admin can set permission.enabled, or ${key} to allow them to everyone who is signed in.`;
+  }
+
+  /** A grant for each permission, from one request to the policy. */
+  async grants(
+    credentials: Caller,
+    wanted: McadPermission[],
+  ): Promise<Grant[]> {
+    const { config, permissions } = this.options;
+    const [decisions, held] = await Promise.all([
+      permissions.authorizeConditional(
+        wanted.map(permission => ({ permission })),
+        { credentials },
+      ),
+      wanted.some(privilegeOf) ? this.heldBy(credentials) : [],
+    ]);
+    const refusals = new Refusals(config, credentials.principal);
+    return wanted.map((permission, index) => {
+      const privilege = privilegeOf(permission);
+      const given =
+        privilege &&
+        held
+          ?.filter(
+            ({ allow }) =>
+              allow.includes(privilege) || allow.includes(permission.name),
+          )
+          .map(({ places }) => places);
+      const decision = decisions[index] ?? { result: AuthorizeResult.DENY };
+      return new Grant(this.options, { permission, decision, given, refusals });
+    });
+  }
+
+  /** The entries that name a caller. Undefined when the policy alone decides. */
+  private async heldBy(
+    credentials: Caller,
+  ): Promise<ConfiguredGrant[] | undefined> {
+    const { principal } = credentials;
+    // Backstage asks no policy about a service, and allows it everything.
+    if (principal.type === 'service') {
+      return this.configured.filter(({ services }) =>
+        services.includes(principal.subject),
+      );
+    }
+    if (this.policyDecides) return undefined;
+    const { ownershipEntityRefs } =
+      await this.options.userInfo.getUserInfo(credentials);
+    const claims = new Set(
+      [principal.userEntityRef, ...ownershipEntityRefs].map(claim =>
+        claim.toLowerCase(),
+      ),
+    );
+    return this.configured.filter(
+      ({ everyone, people }) => everyone || people.some(ref => claims.has(ref)),
+    );
   }
 }

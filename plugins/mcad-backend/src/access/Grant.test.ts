@@ -25,8 +25,12 @@ function grantOf(conditions: any) {
   const ruleset = registerPermissions(registry, owners);
   return new Grant(
     { owners, ruleset },
-    createMcadConditionalDecision(wrapperReadPermission, conditions),
-    'No.',
+    {
+      decision: createMcadConditionalDecision(
+        wrapperReadPermission,
+        conditions,
+      ),
+    },
   );
 }
 

@@ -12,8 +12,10 @@ import {
   isOrCriteria,
   type PermissionRuleset,
 } from '@backstage/plugin-permission-node';
-import type { Access } from '@mcad/common';
+import type { Access, McadPermission } from '@mcad/common';
 import type { Owners } from './Owners';
+import type { Place, Places } from './Places';
+import type { Refusals } from './Refusals';
 import { scopeOf, type Scope, type ScopeQuery } from './rules';
 
 /** What it takes to apply a policy's conditions. */
@@ -22,10 +24,14 @@ export interface Rulebook {
   ruleset: PermissionRuleset<Scope, ScopeQuery>;
 }
 
-/** A namespace in a cluster, or with none, the cluster as a whole. */
-export interface Place {
-  cluster: string;
-  namespace?: string;
+/** What one caller's one permission rests on. */
+export interface Terms {
+  permission: McadPermission;
+  /** The policy's answer. */
+  decision: PolicyDecision;
+  /** Where `mcad.grants` gives it. Undefined when it takes no grant. */
+  given?: Places[];
+  refusals: Refusals;
 }
 
 function namespacesNamed(query: PermissionCriteria<ScopeQuery>): string[] {
@@ -40,52 +46,61 @@ export class Grant {
 
   constructor(
     private readonly rulebook: Rulebook,
-    private readonly decision: PolicyDecision,
-    /** What a refusal says. */
-    private readonly refusal: string,
+    readonly terms: Terms,
   ) {}
 
   /** Whether it holds in a place. */
-  covers({ cluster, namespace }: Place): boolean {
-    return this.holds(cluster, namespace);
+  covers(place: Place): boolean {
+    return this.isGiven(place) && this.policyAllows(place);
   }
 
   /** Whether it holds for a cluster, or for a namespace in it that a rule or an owner names. */
   reaches(cluster: string): boolean {
-    const { decision } = this;
+    const { decision } = this.terms;
     if (decision.result !== AuthorizeResult.CONDITIONAL)
-      return this.holds(cluster);
+      return this.covers({ cluster });
     const { owners, ruleset } = this.rulebook;
     const query = createConditionTransformer(ruleset)(decision.conditions);
     return [
       undefined,
       ...namespacesNamed(query),
       ...owners.namespacesIn(cluster),
-    ].some(namespace => this.holds(cluster, namespace));
+    ].some(namespace => this.covers({ cluster, namespace }));
   }
 
-  /** Whether it holds in a place, and why not. */
-  access(place: Place): Access {
-    return this.covers(place)
-      ? { allowed: true }
-      : { allowed: false, reason: this.refusal };
+  /** Whether the configuration gives it in a place, or with none, anywhere. */
+  isGiven(place?: Place): boolean {
+    return this.terms.given?.some(each => !place || each.has(place)) ?? true;
   }
 
-  /** Throws unless it holds in the place, or with none, may hold somewhere. */
-  demand(place?: Place): void {
+  /** Whether it holds in a place, or with none, may hold somewhere; and why not. */
+  access(place?: Place): Access {
+    const { permission, decision, refusals } = this.terms;
+    if (!this.isGiven(place)) {
+      const reason = refusals.noGrant(permission.name, place);
+      return { allowed: false, reason };
+    }
     const allowed = place
-      ? this.covers(place)
-      : this.decision.result !== AuthorizeResult.DENY;
-    if (!allowed) throw new NotAllowedError(this.refusal);
+      ? this.policyAllows(place)
+      : decision.result !== AuthorizeResult.DENY;
+    return allowed
+      ? { allowed }
+      : { allowed, reason: refusals.denied(permission.name, place) };
   }
 
-  private holds(cluster: string, namespace?: string): boolean {
+  /** Throws unless it has {@link Grant.access}. */
+  demand(place?: Place): void {
+    const { allowed, reason } = this.access(place);
+    if (!allowed) throw new NotAllowedError(reason);
+  }
+
+  private policyAllows({ cluster, namespace }: Place): boolean {
     const key = `${namespace ?? ''}/${cluster}`;
     let answer = this.answers.get(key);
     if (answer === undefined) {
       const { owners, ruleset } = this.rulebook;
       const scope = scopeOf(owners, cluster, namespace);
-      answer = createConditionAuthorizer(ruleset)(this.decision, scope);
+      answer = createConditionAuthorizer(ruleset)(this.terms.decision, scope);
       this.answers.set(key, answer);
     }
     return answer;

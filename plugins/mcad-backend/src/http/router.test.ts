@@ -8,7 +8,7 @@ import {
   RUNNING,
   wrapper,
 } from '../__fixtures__/objects';
-import { startPortal } from '../__fixtures__/startPortal';
+import { GRANT_ALL, startPortal } from '../__fixtures__/startPortal';
 
 const TRAIN = '/wrappers/east/a/train';
 const LOG = `${TRAIN}/pods/train-0/log`;
@@ -39,7 +39,6 @@ bare.answers['/nodes'] = { status: 403, text: '{}' };
 
 type Portal = Awaited<ReturnType<typeof startPortal>>;
 let open: Portal;
-let locked: Portal;
 
 beforeAll(async () => {
   await Promise.all([east.start(), bare.start()]);
@@ -49,14 +48,12 @@ beforeAll(async () => {
     { name: 'lost', kubeconfig: `${east.kubeconfig}-absent` },
   ];
   const owners = [{ group: 'team-a', namespaces: ['a'] }];
-  const allowWithoutPermissions = { actions: true, logs: true };
   open = await startPortal({
-    mcad: { clusters, owners, allowWithoutPermissions },
+    mcad: { clusters, owners, grants: GRANT_ALL },
   });
-  locked = await startPortal({ mcad: { clusters } });
 });
 afterAll(async () => {
-  await Promise.all([open?.stop(), locked?.stop()]);
+  await open?.stop();
   [east, bare].forEach(cluster => cluster.stop());
 });
 
@@ -226,34 +223,5 @@ describe('bad input', () => {
       status: 400,
       body: { error: { field, message: expect.stringContaining(field) } },
     });
-  });
-});
-
-describe("with Backstage's permissions off and no allowance", () => {
-  it.each([
-    [LOG, undefined, 'logs'],
-    [`${TRAIN}/actions`, { action: 'hold' }, 'actions'],
-    [
-      '/rollouts/east/a/agent/actions',
-      { action: 'pause', revision: 1 },
-      'actions',
-    ],
-  ])('%s is refused, with the key that allows it', async (path, body, key) => {
-    const { status, body: answer } = await locked.call(path, body);
-    expect(status).toBe(403);
-    expect(answer.error.message).toContain(
-      `mcad.allowWithoutPermissions.${key}`,
-    );
-    expect(locked.audited.at(-1)).toMatchObject({ error: 'NotAllowedError' });
-    expect(east.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
-  });
-
-  it('a page can be read, and its buttons say why they are off', async () => {
-    const { body } = await locked.call(TRAIN);
-    const off = {
-      allowed: false,
-      reason: expect.stringContaining('permissions are off'),
-    };
-    expect([body.logs, ...body.actions]).toMatchObject(Array(6).fill(off));
   });
 });

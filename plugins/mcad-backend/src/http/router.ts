@@ -22,8 +22,8 @@ const jsonBody: RequestHandler = (request, response, next) =>
 /** Every route of the plugin. `apiPaths` in `@mcad/common` lists them. */
 export function createRouter(options: RouterOptions): Router {
   const { clusters } = options;
-  const desk = new Desk(options);
   const router = PromiseRouter();
+  const desk = new Desk(router, options);
 
   // Backstage's own barrier can be turned off. This one cannot.
   router.use((request, response, next) => {
@@ -32,25 +32,26 @@ export function createRouter(options: RouterOptions): Router {
   });
   router.use(jsonBody);
 
-  router.get('/clusters', async (request, response) => {
-    const { read, ...grants } = await desk.viewer(request, 'clusters', {
-      read: clusterReadPermission,
-      ...memberActionPermissions,
-    });
-    read.demand();
-    response.json({
+  desk.get(
+    '/clusters',
+    {
+      needs: [clusterReadPermission],
+      consults: memberActionPermissions,
+      topic: 'clusters',
+    },
+    ({ grant, grants }): ClusterList => ({
       clusters: clusters
         .list()
-        .filter(({ name }) => read.reaches(name))
+        .filter(({ name }) => grant.reaches(name))
         .map(cluster => ({
           ...cluster.view(),
           members: memberRows(cluster, grants),
         })),
       notices: clusters.notices,
-    } satisfies ClusterList);
-  });
-  addMemberRoutes(router, desk, options);
-  addWrapperRoutes(router, desk, options);
-  addRolloutRoutes(router, desk, options);
+    }),
+  );
+  addMemberRoutes(desk, options);
+  addWrapperRoutes(desk, options);
+  addRolloutRoutes(desk, options);
   return router;
 }

@@ -69,7 +69,7 @@ it('asks no other cluster for members', async () => {
   ).toEqual([]);
 });
 
-it('refuses a cordon while permissions are off, offers no evacuation, and records both', async () => {
+it('refuses a cordon without a grant, offers no evacuation, and records both', async () => {
   const act = async action =>
     (await portal.call('/members/hub/east/actions', { action })).status;
 

@@ -11,6 +11,7 @@ import {
   type ExtendedDaemonSet,
 } from '@mcad/core';
 import type { Grant } from '../access/Grant';
+import { grantNotices } from '../access/grantNotices';
 import type { Located } from '../http/locate';
 import { clusterObstacle, offer } from '../http/offers';
 import { scrub } from '../redaction/scrub';
@@ -27,7 +28,7 @@ function obstacleTo(action: RolloutActionName, rollout: ExtendedDaemonSet) {
 export function rolloutPage(
   { cluster, link: { rollouts, queue }, object }: Located<ExtendedDaemonSet>,
   at: ObjectAddress & { owners: string[] },
-  grants: Record<RolloutActionName | 'jobs', Grant>,
+  grants: Record<RolloutActionName | 'jobs' | 'contents', Grant>,
 ): RolloutPage {
   const details = rollouts.detailsOf(object);
   const away = clusterObstacle(cluster, 'rollouts');
@@ -53,6 +54,11 @@ export function rolloutPage(
         away ?? obstacleTo(action, object),
       ),
     ),
-    notices: [...cluster.outage('rollouts'), ...rollouts.gaps],
+    contents: grants.contents.access(at),
+    notices: [
+      ...cluster.outage('rollouts'),
+      ...rollouts.gaps,
+      ...grantNotices(Object.values(grants), at),
+    ],
   };
 }

@@ -4,13 +4,13 @@ import {
   diffQuerySchema,
   rolloutActionPermissions,
   rolloutActionSchema,
+  rolloutContentsPermission,
   rolloutQuerySchema,
   rolloutReadPermission,
   wrapperReadPermission,
   type ActionResponse,
 } from '@mcad/common';
 import { keyOf } from '@mcad/core';
-import type { Router } from 'express';
 import type { Desk, RouterOptions } from '../http/Desk';
 import { parseInput, parseQuery } from '../http/errors';
 import { catchUp, linkTo, locate } from '../http/locate';
@@ -25,69 +25,70 @@ const ONE = '/rollouts/:cluster/:namespace/:name';
 /** How long a click waits for the controller to see a new spec. */
 const PATIENCE_MS = 3000;
 
-/** The routes for roll-outs. Each authorises before it looks anything up. */
+/** The routes for roll-outs. */
 export function addRolloutRoutes(
-  router: Router,
   desk: Desk,
   { clusters, owners }: RouterOptions,
 ): void {
-  router.get('/rollouts', async (request, response) => {
-    const query = parseQuery(rolloutQuerySchema, request.query);
-    const { read } = await desk.viewer(request, 'rollouts', {
-      read: rolloutReadPermission,
-    });
-    read.demand();
-    response.json(listRollouts({ clusters, owners, grant: read }, query));
-  });
+  desk.get(
+    '/rollouts',
+    { needs: [rolloutReadPermission], topic: 'rollouts' },
+    ({ request, grant }) =>
+      listRollouts(
+        { clusters, owners, grant },
+        parseQuery(rolloutQuerySchema, request.query),
+      ),
+  );
 
-  router.get(ONE, async (request, response) => {
-    const at = parseInput(addressSchema, request.params);
-    const grants = await desk.viewer(request, 'rollouts', {
-      read: rolloutReadPermission,
-      jobs: wrapperReadPermission,
-      ...rolloutActionPermissions,
-    });
-    grants.read.demand(at);
-    const placed = { ...at, owners: owners.of(at.cluster, at.namespace) };
-    response.json(rolloutPage(locate(clusters, ROLLOUT, at), placed, grants));
-  });
-
-  router.get(`${ONE}/diff`, async (request, response) => {
-    const at = parseInput(addressSchema, request.params);
-    const { from } = parseQuery(diffQuerySchema, request.query);
-    (await desk.grant(request, rolloutReadPermission)).demand(at);
-    const { link, object } = locate(clusters, ROLLOUT, at);
-    response.json(
-      templateDiff(object, link.rollouts.replicaSetsNear(object), from),
-    );
-  });
-
-  router.post(`${ONE}/actions`, async (request, response) => {
-    const { message } = await desk.audited(
-      request,
-      'rollout-action',
-      async () => {
-        const at = parseInput(addressSchema, request.params);
-        const { action, revision, wave, uid } = parseInput(
-          rolloutActionSchema,
-          request.body,
-        );
-        (await desk.grant(request, rolloutActionPermissions[action])).demand(
-          at,
-        );
-        const { link } = linkTo(clusters, at.cluster);
-        const cached = link.rollouts.rollouts.get(keyOf({ metadata: at }));
-        const result = await actOnRollout(link.client, at, action, {
-          author: await desk.author(request),
-          seenRevision: revision,
-          seenWave: wave,
-          uid,
-          patienceMs: PATIENCE_MS,
-        }).catch(rethrowScrubbed(cached ? rolloutSecrets(cached) : []));
-        await catchUp(link, ROLLOUT, at);
-        return result;
+  desk.get(
+    ONE,
+    {
+      needs: [rolloutReadPermission],
+      consults: {
+        jobs: wrapperReadPermission,
+        contents: rolloutContentsPermission,
+        ...rolloutActionPermissions,
       },
-    );
-    response.json({ message: asSentence(message) } satisfies ActionResponse);
-  });
+      topic: 'rollouts',
+    },
+    ({ request, grants }) => {
+      const at = parseInput(addressSchema, request.params);
+      const placed = { ...at, owners: owners.of(at.cluster, at.namespace) };
+      return rolloutPage(locate(clusters, ROLLOUT, at), placed, grants);
+    },
+  );
+
+  desk.get(
+    `${ONE}/diff`,
+    { needs: [rolloutReadPermission, rolloutContentsPermission] },
+    ({ request }) => {
+      const at = parseInput(addressSchema, request.params);
+      const { from } = parseQuery(diffQuerySchema, request.query);
+      const { link, object } = locate(clusters, ROLLOUT, at);
+      return templateDiff(object, link.rollouts.replicaSetsNear(object), from);
+    },
+  );
+
+  desk.post(
+    `${ONE}/actions`,
+    { needs: rolloutActionPermissions, audit: 'rollout-action' },
+    async ({ request, author }): Promise<ActionResponse> => {
+      const at = parseInput(addressSchema, request.params);
+      const { action, revision, wave, uid } = parseInput(
+        rolloutActionSchema,
+        request.body,
+      );
+      const { link } = linkTo(clusters, at.cluster);
+      const cached = link.rollouts.rollouts.get(keyOf({ metadata: at }));
+      const { message } = await actOnRollout(link.client, at, action, {
+        author,
+        seenRevision: revision,
+        seenWave: wave,
+        uid,
+        patienceMs: PATIENCE_MS,
+      }).catch(rethrowScrubbed(cached ? rolloutSecrets(cached) : []));
+      await catchUp(link, ROLLOUT, at);
+      return { message: asSentence(message) };
+    },
+  );
 }

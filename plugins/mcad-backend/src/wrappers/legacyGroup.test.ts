@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FakeCluster } from '../__fixtures__/FakeCluster';
 import { wrapper } from '../__fixtures__/objects';
-import { startPortal } from '../__fixtures__/startPortal';
+import { GRANT_ALL, startPortal } from '../__fixtures__/startPortal';
 
 const OLD = '/wrappers/both/a/mcad.ibm.com:train';
 const both = new FakeCluster({
@@ -24,7 +24,7 @@ beforeAll(async () => {
     ([name, { kubeconfig }]) => ({ name, kubeconfig }),
   );
   portal = await startPortal({
-    mcad: { clusters, allowWithoutPermissions: { actions: true } },
+    mcad: { clusters, grants: GRANT_ALL },
   });
   while ((await portal.call(OLD)).status !== 200) await sleep(10);
 });

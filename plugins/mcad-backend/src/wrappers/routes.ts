@@ -6,13 +6,14 @@ import {
   wrapperAddressSchema,
   wrapperActionPermissions,
   wrapperActionSchema,
+  wrapperContentsPermission,
   wrapperLogsPermission,
   wrapperQuerySchema,
   wrapperReadPermission,
   type ActionResponse,
 } from '@mcad/common';
 import { APP_WRAPPERS, keyOf, LEGACY_APP_WRAPPERS } from '@mcad/core';
-import type { Request, Router } from 'express';
+import type { Request } from 'express';
 import type { Desk, RouterOptions } from '../http/Desk';
 import { parseInput, parseQuery } from '../http/errors';
 import { cacheAt, catchUp, linkTo, locate } from '../http/locate';
@@ -29,69 +30,71 @@ const paramsOf = ({ params }: Request) => ({
   ...readNameInPath(params.name ?? ''),
 });
 
-/** The routes for wrappers. Each authorises before it looks anything up. */
+/** The routes for wrappers. */
 export function addWrapperRoutes(
-  router: Router,
   desk: Desk,
   { clusters, owners }: RouterOptions,
 ): void {
-  router.get('/wrappers', async (request, response) => {
-    const query = parseQuery(wrapperQuerySchema, request.query);
-    const { read } = await desk.viewer(request, 'wrappers', {
-      read: wrapperReadPermission,
-    });
-    read.demand();
-    response.json(listWrappers({ clusters, owners, grant: read }, query));
-  });
+  desk.get(
+    '/wrappers',
+    { needs: [wrapperReadPermission], topic: 'wrappers' },
+    ({ request, grant }) =>
+      listWrappers(
+        { clusters, owners, grant },
+        parseQuery(wrapperQuerySchema, request.query),
+      ),
+  );
 
-  router.get(ONE, async (request, response) => {
-    const at = parseInput(wrapperAddressSchema, paramsOf(request));
-    const grants = await desk.viewer(request, 'wrappers', {
-      read: wrapperReadPermission,
-      logs: wrapperLogsPermission,
-      ...wrapperActionPermissions,
-    });
-    grants.read.demand(at);
-    const placed = { ...at, owners: owners.of(at.cluster, at.namespace) };
-    response.json(wrapperPage(locate(clusters, WRAPPER, at), placed, grants));
-  });
+  desk.get(
+    ONE,
+    {
+      needs: [wrapperReadPermission],
+      consults: {
+        logs: wrapperLogsPermission,
+        contents: wrapperContentsPermission,
+        ...wrapperActionPermissions,
+      },
+      topic: 'wrappers',
+    },
+    ({ request, grant, grants }) => {
+      const at = parseInput(wrapperAddressSchema, paramsOf(request));
+      const placed = { ...at, owners: owners.of(at.cluster, at.namespace) };
+      return wrapperPage(locate(clusters, WRAPPER, at), placed, {
+        ...grants,
+        read: grant,
+      });
+    },
+  );
 
-  router.get(`${ONE}/pods/:pod/log`, async (request, response) => {
-    const log = await desk.audited(request, 'log-read', async () => {
+  desk.get(
+    `${ONE}/pods/:pod/log`,
+    { needs: [wrapperLogsPermission], audit: 'log-read' },
+    ({ request }) => {
       const { pod, ...at } = parseInput(podAddressSchema, paramsOf(request));
       const query = parseQuery(logQuerySchema, request.query);
-      (await desk.grant(request, wrapperLogsPermission)).demand(at);
       return wrapperLog(locate(clusters, WRAPPER, at), pod, query);
-    });
-    response.json(log);
-  });
+    },
+  );
 
-  router.post(`${ONE}/actions`, async (request, response) => {
-    const { message } = await desk.audited(
-      request,
-      'wrapper-action',
-      async () => {
-        const at = parseInput(wrapperAddressSchema, paramsOf(request));
-        const { uid, onlyIfHarmless, ...action } = parseInput(
-          wrapperActionSchema,
-          request.body,
-        );
-        (
-          await desk.grant(request, wrapperActionPermissions[action.action])
-        ).demand(at);
-        const { link } = linkTo(clusters, at.cluster);
-        const author = await desk.author(request);
-        const cached = cacheAt(link, WRAPPER, at)?.get(keyOf({ metadata: at }));
-        const result = await actOnWrapper(link.client, at, action, {
-          type: at.group ? LEGACY_APP_WRAPPERS : APP_WRAPPERS,
-          author,
-          uid,
-          onlyIfHarmless,
-        }).catch(rethrowScrubbed(cached ? wrapperSecrets(cached) : []));
-        await catchUp(link, WRAPPER, at);
-        return result;
-      },
-    );
-    response.json({ message } satisfies ActionResponse);
-  });
+  desk.post(
+    `${ONE}/actions`,
+    { needs: wrapperActionPermissions, audit: 'wrapper-action' },
+    async ({ request, author }): Promise<ActionResponse> => {
+      const at = parseInput(wrapperAddressSchema, paramsOf(request));
+      const { uid, onlyIfHarmless, ...action } = parseInput(
+        wrapperActionSchema,
+        request.body,
+      );
+      const { link } = linkTo(clusters, at.cluster);
+      const cached = cacheAt(link, WRAPPER, at)?.get(keyOf({ metadata: at }));
+      const { message } = await actOnWrapper(link.client, at, action, {
+        type: at.group ? LEGACY_APP_WRAPPERS : APP_WRAPPERS,
+        author,
+        uid,
+        onlyIfHarmless,
+      }).catch(rethrowScrubbed(cached ? wrapperSecrets(cached) : []));
+      await catchUp(link, WRAPPER, at);
+      return { message };
+    },
+  );
 }

@@ -1,4 +1,4 @@
-import { WRAPPER_ACTION_NAMES } from '@mcad/common';
+import { WRAPPER_ACTION_NAMES, wrapperReadPermission } from '@mcad/common';
 import { wrapper } from '../__fixtures__/objects';
 import { wrapperPage } from './wrapperPage';
 
@@ -22,12 +22,16 @@ function pageFor(...namespaces) {
   const grant = {
     covers: ({ namespace }) => namespaces.includes(namespace),
     access: () => ({ allowed: true }),
+    terms: { permission: wrapperReadPermission },
   };
   return wrapperPage(
     { cluster, link: { queue }, object: wrappers[2] },
     { cluster: 'east', namespace: 'a', name: 'mine', owners: [] },
     Object.fromEntries(
-      [...WRAPPER_ACTION_NAMES, 'logs', 'read'].map(name => [name, grant]),
+      [...WRAPPER_ACTION_NAMES, 'logs', 'contents', 'read'].map(name => [
+        name,
+        grant,
+      ]),
     ),
   );
 }

@@ -15,6 +15,7 @@ import {
   type WrapperView,
 } from '@mcad/core';
 import type { Grant } from '../access/Grant';
+import { grantNotices } from '../access/grantNotices';
 import type { Located } from '../http/locate';
 import { clusterObstacle, offer } from '../http/offers';
 import { redact } from '../redaction/redact';
@@ -86,7 +87,7 @@ function timelineOf(
 export function wrapperPage(
   { cluster, link: { queue }, object }: Located<AppWrapper>,
   at: ObjectAddress & { owners: string[] },
-  grants: Record<WrapperActionName | 'logs' | 'read', Grant>,
+  grants: Record<WrapperActionName | 'logs' | 'contents' | 'read', Grant>,
 ): WrapperPage {
   const wrapper = viewWrapper(object, queue.places.get(object.metadata.uid));
   const away = clusterObstacle(cluster, 'queue');
@@ -95,6 +96,7 @@ export function wrapperPage(
     .filter(({ metadata: { namespace = '' } }) =>
       grants.read.covers({ cluster: at.cluster, namespace }),
     );
+  const contents = grants.contents.access(at);
   const page: WrapperPage = {
     cluster: at.cluster,
     owners: at.owners,
@@ -104,9 +106,10 @@ export function wrapperPage(
       wrappers,
       now: Date.now(),
     }),
-    manifests: manifestsOf(object).map(manifest =>
-      toYaml(redact(manifest ?? {})),
-    ),
+    manifests: contents.allowed
+      ? manifestsOf(object).map(manifest => toYaml(redact(manifest ?? {})))
+      : [],
+    contents,
     pods: queue
       .podsOf(object)
       .map(pod => ({ ...viewPod(pod), containers: containersOf(pod) }))
@@ -120,7 +123,11 @@ export function wrapperPage(
       ),
     ),
     logs: grants.logs.access(at),
-    notices: [...cluster.outage('queue'), ...queue.notices],
+    notices: [
+      ...cluster.outage('queue'),
+      ...queue.notices,
+      ...grantNotices(Object.values(grants), at),
+    ],
   };
   return scrub(page, wrapperSecrets(object));
 }

@@ -1,5 +1,5 @@
 import type { RevisionView, RolloutState, RolloutView } from '@mcad/core';
-import type { ActionOffer, RolloutActionName } from './actions';
+import type { Access, ActionOffer, RolloutActionName } from './actions';
 import type { Page, Placed, PortalNotice } from './clusters';
 
 /** A roll-out in a list. */
@@ -39,6 +39,8 @@ export interface RolloutPage extends Placed {
   history: RevisionView[];
   /** Every action, always in the same order. Send `rollout.latestRevision` with one. */
   actions: ActionOffer<RolloutActionName>[];
+  /** Whether this user may have the diff. */
+  contents: Access;
   notices: PortalNotice[];
 }
 

@@ -55,8 +55,9 @@ export interface WrapperPage extends Placed {
   wrapper: WrapperView;
   /** As `kubectl mcad explain` gives it. It names only wrappers that this user may read. */
   explanation?: Explanation;
-  /** YAML with secrets redacted, one for each of `wrapper.items`. */
+  /** YAML with secrets redacted, one for each of `wrapper.items`. Empty without `contents`. */
   manifests: string[];
+  contents: Access;
   /** By name. */
   pods: WrapperPod[];
   /** Earliest first. */

@@ -105,6 +105,7 @@ export const wrapperPage = (view, { refused = {}, ...fields } = {}) => ({
   ...PLACED,
   wrapper: view,
   manifests: [],
+  contents: { allowed: true },
   pods: [],
   timeline: [],
   actions: offers(WRAPPER_ACTION_NAMES, refused),
@@ -137,6 +138,7 @@ export const rolloutPage = (view, { refused = {}, ...fields } = {}) => ({
   ],
   history: [revision(1, 'active'), revision(2, 'canary')],
   actions: offers(ROLLOUT_ACTION_NAMES, refused),
+  contents: { allowed: true },
   notices: [],
   ...fields,
 });

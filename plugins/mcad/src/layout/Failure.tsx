@@ -26,7 +26,10 @@ function explain(error: Error, subject: Subject) {
     case 403:
       return [
         `You may not see ${what}`,
-        `Ask whoever runs this portal for the permission ${permission}.`,
+        // The backend's own refusal names the permission, and whom to ask.
+        error.message.includes(permission)
+          ? ''
+          : `Ask whoever runs this portal for the permission ${permission}.`,
       ];
     case 404:
       return error instanceof McadError && error.detail
@@ -62,7 +65,7 @@ export function Failure(props: {
       title={
         stale ? `What you see of ${subject.what} may be out of date` : title
       }
-      description={`${asSentence(error.message)} ${advice}`}
+      description={`${asSentence(error.message)} ${advice}`.trim()}
       customActions={
         !isRefusal && (
           <Button variant="secondary" onPress={retry}>

@@ -4,15 +4,24 @@ import { asSentence } from './wording';
 
 /** What the backend says a reader must know so as not to be misled, each thing once. */
 export function Notices({ notices }: { notices: readonly PortalNotice[] }) {
-  const sentences = notices.map(({ cluster, message }) =>
-    cluster && !message.includes(cluster)
-      ? `${cluster}: ${asSentence(message)}`
-      : asSentence(message),
+  const reasons = new Map(
+    notices.map(({ cluster, message, reason }) => [
+      cluster && !message.includes(cluster)
+        ? `${cluster}: ${asSentence(message)}`
+        : asSentence(message),
+      reason,
+    ]),
   );
   return (
     <>
-      {[...new Set(sentences)].map(text => (
-        <Alert key={text} role="status" status="warning" icon title={text} />
+      {[...reasons].map(([text, reason]) => (
+        <Alert
+          key={text}
+          role="status"
+          status={reason === 'NoGrant' ? 'info' : 'warning'}
+          icon
+          title={text}
+        />
       ))}
     </>
   );

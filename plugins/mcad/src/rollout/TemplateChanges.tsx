@@ -1,6 +1,6 @@
 import { Switch } from '@backstage/ui';
 import {
-  rolloutReadPermission,
+  rolloutContentsPermission,
   type DiffLine,
   type ObjectAddress,
   type RolloutPage,
@@ -17,7 +17,10 @@ import styles from './TemplateChanges.module.css';
 
 const CONTEXT_LINES = 3;
 const DEFAULT = 'default';
-const DIFF = { what: 'the changes', permission: rolloutReadPermission.name };
+const DIFF = {
+  what: 'the changes',
+  permission: rolloutContentsPermission.name,
+};
 const MARKUP = {
   same: { Tag: 'span', sign: ' ' },
   added: { Tag: 'ins', sign: '+' },
@@ -49,12 +52,12 @@ function Line({ line }: { line: DiffLine | number }) {
   return <Tag className={styles.line}>{`${sign} ${line.text}`}</Tag>;
 }
 
-/** An earlier revision's template against the one in the spec. */
-export function TemplateChanges(props: {
+interface Props {
   at: ObjectAddress;
   page: RolloutPage;
-}) {
-  const { at, page } = props;
+}
+
+function Comparison({ at, page }: Props) {
   const [chosen, setChosen] = useState(DEFAULT);
   const [whole, setWhole] = useState(false);
   const earlier = page.history.slice(0, -1).map(({ number }) => number);
@@ -119,6 +122,17 @@ export function TemplateChanges(props: {
           )
         }
       </Loaded>
+    </Section>
+  );
+}
+
+/** An earlier revision's template against the one in the spec, or why this user may not see them. */
+export function TemplateChanges(props: Props) {
+  const { allowed, reason } = props.page.contents;
+  if (allowed) return <Comparison {...props} />;
+  return (
+    <Section title="Template changes">
+      <p className={layout.quiet}>{reason}</p>
     </Section>
   );
 }

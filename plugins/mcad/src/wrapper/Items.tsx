@@ -1,7 +1,8 @@
-import { Button, Dialog, DialogBody, DialogHeader } from '@backstage/ui';
+import { Dialog, DialogBody, DialogHeader } from '@backstage/ui';
 import type { WrapperPage } from '@mcad/common';
 import type { WrapperItemView } from '@mcad/core';
 import { useState } from 'react';
+import { ActionButton } from '../actions/ActionButton';
 import { CodeBlock } from '../layout/CodeBlock';
 import { DataTable, type TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
@@ -48,13 +49,13 @@ export function Items({ page }: { page: WrapperPage }) {
       title: 'Manifest',
       width: 7,
       cell: row => (
-        <Button
-          variant="secondary"
+        <ActionButton
+          whyNot={page.contents.reason}
           aria-label={`View the manifest of ${row.title}`}
           onPress={() => setOpened(row)}
         >
           View
-        </Button>
+        </ActionButton>
       ),
     },
   ];
