@@ -5061,6 +5061,85 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  name: mcad-portal-reader
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+rules:
+  - apiGroups:
+      - workload.codeflare.dev
+    resources:
+      - appwrappers
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - quota.codeflare.dev
+    resources:
+      - quotasubtrees
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - queuestatuses
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - mcad.dev
+    resources:
+      - memberclusters
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - coordination.k8s.io
+    resources:
+      - leases
+    resourceNames:
+      - mcad-controller
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsetreplicasets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - pods
+    verbs:
+      - get
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - nodes
+      - events
+    verbs:
+      - list
+      - watch
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
   name: mcad-controller-queue
   labels:
     app.kubernetes.io/name: mcad

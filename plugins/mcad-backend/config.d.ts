@@ -35,6 +35,7 @@ export interface Config {
     /**
      * Whether to add the clusters of Backstage's Kubernetes plugin. By default, only when
      * `clusters` is not set. An entry of `clusters` wins over one of the same name.
+     * They are only read, and one whose credentials can write is not used at all.
      */
     useKubernetesPlugin?: boolean;
     /** Who owns what is in a namespace, for the owner rule and for notifications. */

@@ -1,16 +1,20 @@
 {{- if not .Values.lookOnly }}
 {{- /* Bound to nobody. It cannot create a wrapper, write a status or read a Secret. */}}
+{{- /* The reader is for credentials that Backstage's Kubernetes plugin lends to its users. */}}
+{{- range $name := list "mcad-portal" "mcad-portal-reader" }}
+{{- $acts := eq $name "mcad-portal" }}
+---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
-  name: mcad-portal
+  name: {{ $name }}
   labels:
-    {{- include "mcad.labels" . | nindent 4 }}
+    {{- include "mcad.labels" $ | nindent 4 }}
 rules:
-  - apiGroups: {{ include "mcad.wrapperGroups" . }}
+  - apiGroups: {{ include "mcad.wrapperGroups" $ }}
     resources: [appwrappers]
-    verbs: [get, list, watch, patch, delete]
-  - apiGroups: {{ include "mcad.quotaGroups" . }}
+    verbs: [get, list, watch{{ if $acts }}, patch, delete{{ end }}]
+  - apiGroups: {{ include "mcad.quotaGroups" $ }}
     resources: [quotasubtrees]
     verbs: [list, watch]
   - apiGroups: [mcad.dev]
@@ -18,24 +22,27 @@ rules:
     verbs: [list, watch]
   - apiGroups: [mcad.dev]
     resources: [memberclusters]
-    verbs: [get, list, watch, patch]
+    verbs: [get, list, watch{{ if $acts }}, patch{{ end }}]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     resourceNames: [mcad-controller]
     verbs: [list, watch]
   - apiGroups: [datadoghq.com]
     resources: [extendeddaemonsets]
-    verbs: [get, list, watch, patch]
+    verbs: [get, list, watch{{ if $acts }}, patch{{ end }}]
   - apiGroups: [datadoghq.com]
     resources: [extendeddaemonsetreplicasets]
     verbs: [list, watch]
   - apiGroups: ['']
     resources: [pods]
     verbs: [get, list, watch]
+  {{- if $acts }}
   - apiGroups: ['']
     resources: [pods/log]
     verbs: [get]
+  {{- end }}
   - apiGroups: ['']
     resources: [nodes, events]
     verbs: [list, watch]
+{{- end }}
 {{- end }}

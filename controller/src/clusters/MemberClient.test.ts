@@ -1,29 +1,40 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { PODS } from '@mcad/core';
+import { NODES, PODS } from '@mcad/core';
 import { MemberClient } from './MemberClient';
 
 const TOKEN = 'hunter2-'.repeat(100);
 
-const echo = createServer(({ headers }, response) =>
-  response.writeHead(502).end(`no route for ${headers.authorization}`),
-);
+const echo = createServer(({ headers, url }, response) => {
+  const message = `no route for ${headers.authorization}`;
+  if (!url.includes('/nodes')) return response.writeHead(502).end(message);
+  const events = [
+    { type: 'ADDED', object: { metadata: { name: 'first' } } },
+    {
+      type: 'ERROR',
+      object: { code: 410, message, details: { causes: [{ message }] } },
+    },
+  ];
+  return response.end(events.map(each => JSON.stringify(each)).join('\n'));
+});
 beforeAll(() => once(echo.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => echo.close());
 
-async function failuresWith(get) {
+const WATCH = { resourceVersion: '1', timeoutSeconds: 1, silenceMs: 1000 };
+
+function clientWith(get) {
   const server = `http://127.0.0.1:${echo.address().port}`;
-  const client = new MemberClient(
+  return new MemberClient(
     { server, credentials: { get } },
     { userAgent: 'test' },
   );
+}
+
+async function failuresWith(get) {
+  const client = clientWith(get);
   const results = await Promise.allSettled([
     client.list(PODS),
-    client.watch(PODS, {
-      resourceVersion: '1',
-      timeoutSeconds: 1,
-      silenceMs: 1000,
-    }),
+    client.watch(PODS, WATCH),
   ]);
   await client.close();
   return results.map(({ reason }) => [reason.message, reason.cause]);
@@ -38,6 +49,19 @@ it('hides a token that a proxy echoes, though only its start is quoted', async (
   expect(
     await failuresWith(async () => ({ authorization: `Bearer ${TOKEN}` })),
   ).toEqual([hidden, hidden]);
+});
+
+it('hides a token in an error that comes in the middle of a watch', async () => {
+  const client = clientWith(async () => ({ authorization: `Bearer ${TOKEN}` }));
+  const events = (await client.watch(NODES, WATCH))[Symbol.asyncIterator]();
+  const first = await events.next();
+  const error = await events.next().catch(thrown => thrown);
+  await client.close();
+
+  const message = 'no route for Bearer [hidden]';
+  expect(first.value.type).toBe('ADDED');
+  expect(error).toMatchObject({ kind: 'Expired', message, causes: [{ message }] });
+  expect(error.stack).not.toContain('hunter2');
 });
 
 it('repeats nothing that a credential plugin says', async () => {

@@ -41,14 +41,25 @@ class Secrets {
   /** The same error without them, and without a cause that may hold a request. */
   readonly hide = (error: unknown): unknown => {
     if (!isApiError(error)) return error;
-    let { message } = error;
-    for (const secret of this.known) {
-      const start = message.indexOf(secret.slice(0, TELLTALE_LENGTH));
-      if (start >= 0) message = `${message.slice(0, start)}[hidden]`;
-    }
-    const { status, retryAfterMs, causes } = error;
-    return new ApiError(error.kind, message, { status, retryAfterMs, causes });
+    const { status, retryAfterMs } = error;
+    const causes = error.causes.map(({ reason, message, field }) => ({
+      reason: reason && this.without(reason),
+      message: message && this.without(message),
+      field: field && this.without(field),
+    }));
+    return new ApiError(error.kind, this.without(error.message), {
+      status,
+      retryAfterMs,
+      causes,
+    });
   };
+
+  private without(text: string): string {
+    return [...this.known].reduce((rest, secret) => {
+      const start = rest.indexOf(secret.slice(0, TELLTALE_LENGTH));
+      return start < 0 ? rest : `${rest.slice(0, start)}[hidden]`;
+    }, String(text));
+  }
 
   private note(secret: string | undefined): void {
     if (secret) this.known.add(secret);
@@ -72,11 +83,22 @@ export class MemberClient extends KubeClient {
     return this.discreetly(super.request<T>(request));
   }
 
-  override watch<T>(
+  override async watch<T>(
     type: ResourceType,
     options: WatchOptions,
   ): Promise<AsyncIterable<WatchEvent<T>>> {
-    return this.discreetly(super.watch<T>(type, options));
+    return this.discreetEvents(
+      await this.discreetly(super.watch<T>(type, options)),
+    );
+  }
+
+  /** An open watch can still end in an `ERROR` event. */
+  private async *discreetEvents<T>(events: AsyncIterable<T>) {
+    try {
+      yield* events;
+    } catch (error) {
+      throw this.secrets.hide(error);
+    }
   }
 
   private discreetly<T>(call: Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
-import { backoffDelay, type KubeClient } from '@mcad/client';
+import { backoffDelay, isApiError, type KubeClient } from '@mcad/client';
 import type {
   ClusterView,
   Health,
@@ -11,7 +11,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { RolloutMirror } from '../rollouts/RolloutMirror';
 import { QueueMirror } from '../wrappers/QueueMirror';
 import type { ClusterSource } from './ClusterSource';
+import { healthAfter } from './Feed';
 import type { Observer } from './Observer';
+import { READ_ONLY } from './ReadOnlyClient';
 
 /** One of the two things that mcad does. A cluster may have the CRDs of either. */
 export type Half = 'queue' | 'rollouts';
@@ -60,6 +62,11 @@ export class Cluster {
     return this.source.name;
   }
 
+  /** Why it takes no action at any time, if that is so. */
+  get whyReadOnly(): string | undefined {
+    return this.source.source === 'kubernetes' ? READ_ONLY : undefined;
+  }
+
   healthOf(half: Half): Health {
     return this.link?.[half].health ?? this.unlinked;
   }
@@ -99,13 +106,27 @@ export class Cluster {
     await this.link?.client.close();
   }
 
+  private noteFailure(error: Error) {
+    const { name: cluster } = this;
+    const health: Health = isApiError(error)
+      ? healthAfter(error)
+      : {
+          state: 'Unreachable',
+          message: `The portal has no credentials for it: ${error.message}`,
+        };
+    if (health.message === this.unlinked.message) return;
+    this.logger.warn(health.message ?? health.state, { cluster });
+    this.unlinked = health;
+    this.observer.changed({ topic: 'clusters', cluster });
+  }
+
   /** A kubeconfig or a token file may appear after the backend has started. */
   private async connect() {
     const { name: cluster, logger, observer } = this;
     const { signal } = this.stopper;
     for (let attempt = 0; !this.link && !signal.aborted; attempt++) {
       try {
-        const client = await this.source.connect();
+        const client = await this.source.connect(signal);
         const context = { cluster, client, logger, observer };
         this.link = {
           client,
@@ -115,12 +136,7 @@ export class Cluster {
         this.link.queue.start();
         this.link.rollouts.start();
       } catch (error) {
-        const message = `The portal has no credentials for it: ${(error as Error).message}`;
-        if (message !== this.unlinked.message) {
-          logger.warn(message, { cluster });
-          this.unlinked = { state: 'Unreachable', message };
-          observer.changed({ topic: 'clusters', cluster });
-        }
+        if (!signal.aborted) this.noteFailure(error as Error);
         const delay = backoffDelay(attempt, undefined, { maxMs: 5000 });
         await sleep(delay, undefined, { signal }).catch(() => undefined);
       }

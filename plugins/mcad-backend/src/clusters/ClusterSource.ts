@@ -8,6 +8,6 @@ export interface ClusterSource {
   name: string;
   title?: string;
   source: 'config' | 'kubernetes';
-  /** Makes no request to the cluster. It throws while there are no usable credentials. */
-  connect(): Promise<KubeClient>;
+  /** Throws while there are no usable credentials. */
+  connect(signal: AbortSignal): Promise<KubeClient>;
 }

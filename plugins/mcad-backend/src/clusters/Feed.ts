@@ -7,6 +7,19 @@ import {
 import type { Health } from '@mcad/common';
 import type { KubeObject, ResourceType } from '@mcad/core';
 
+/** What a failure that is not about one kind says of a cluster. */
+export function healthAfter(error: Error): Health {
+  return isApiError(error, 'Unauthorized')
+    ? {
+        state: 'Forbidden',
+        message: `The portal's credentials are refused (${error.message}). An admin has to renew them.`,
+      }
+    : {
+        state: 'Unreachable',
+        message: `It does not answer (${error.message}). The portal keeps trying.`,
+      };
+}
+
 /** A watch cache that knows why it is not up to date. */
 export class Feed<T extends KubeObject> {
   readonly cache: WatchCache<T>;
@@ -58,15 +71,6 @@ export class Feed<T extends KubeObject> {
         message: `The portal may not watch ${plural}. An admin can install mcad and bind the ClusterRole mcad-portal to the portal's account.`,
       };
     }
-    if (isApiError(error, 'Unauthorized')) {
-      return {
-        state: 'Forbidden',
-        message: `The portal's credentials are refused (${error.message}). An admin has to renew them.`,
-      };
-    }
-    return {
-      state: 'Unreachable',
-      message: `It does not answer (${error.message}). The portal keeps trying.`,
-    };
+    return healthAfter(error);
   }
 }

@@ -2,9 +2,9 @@ import type {
   AuthService,
   DiscoveryService,
 } from '@backstage/backend-plugin-api';
-import { RelayedClient } from '@mcad/client';
 import { z } from 'zod';
 import { CLIENT_OPTIONS, type ClusterSource } from './ClusterSource';
+import { ReadOnlyClient } from './ReadOnlyClient';
 
 const TIMEOUT_MS = 10_000;
 /** These take a token from the user's browser, and a shared cache has no user. */
@@ -20,7 +20,7 @@ const answerSchema = z.object({
   ),
 });
 
-/** The clusters of Backstage's Kubernetes plugin, reached through its proxy as this plugin. */
+/** The clusters of Backstage's Kubernetes plugin, read through its proxy as this plugin. */
 export async function kubernetesPluginClusters(
   { auth, discovery }: { auth: AuthService; discovery: DiscoveryService },
   signal: AbortSignal,
@@ -46,7 +46,7 @@ export async function kubernetesPluginClusters(
     name,
     title,
     source: 'kubernetes',
-    async connect() {
+    async connect(stopped) {
       if (CLIENT_SIDE_PROVIDERS.includes(authProvider)) {
         throw new Error(
           `its authProvider "${authProvider}" works only for a user's browser; list the cluster in mcad.clusters`,
@@ -56,10 +56,17 @@ export async function kubernetesPluginClusters(
         ...(await signIn()),
         'backstage-kubernetes-cluster': name,
       });
-      return new RelayedClient(
+      const client = new ReadOnlyClient(
         { url: `${base}/proxy`, headers },
         CLIENT_OPTIONS,
       );
+      try {
+        await client.checkRights(stopped);
+        return client;
+      } catch (error) {
+        await client.close();
+        throw error;
+      }
     },
   }));
 }

@@ -39,7 +39,7 @@ export function linkTo(
   if (!cluster) throw new NotFoundError(`There is no cluster "${name}".`);
   if (cluster.link) return { cluster, link: cluster.link };
   throw new ServiceUnavailableError(
-    `The portal has no credentials for the cluster ${name}.`,
+    `The portal has no working credentials for the cluster ${name}. The overview says why.`,
   );
 }
 

@@ -22,5 +22,5 @@ export function clusterObstacle(
 ): string | undefined {
   return cluster.healthOf(half).state === 'Unreachable'
     ? `The cluster ${cluster.name} cannot be reached.`
-    : undefined;
+    : cluster.whyReadOnly;
 }
