@@ -1,5 +1,12 @@
 // One real control plane and Backstage for all of these. The tests run in order.
-import { apiPaths, entityFilter, MCAD_SIGNAL_CHANNEL } from '@mcad/common';
+import {
+  apiPaths,
+  entityFilter,
+  MCAD_SIGNAL_CHANNEL,
+  MEMBER_ACTION_NAMES,
+  ROLLOUT_ACTION_NAMES,
+  WRAPPER_ACTION_NAMES,
+} from '@mcad/common';
 import { APP_WRAPPERS, lastActionOn, MEMBER_CLUSTERS, PODS } from '@mcad/core';
 import { once } from 'node:events';
 import { Agent, agentNodes, MANUAL } from '../e2e/__fixtures__/rollouts';
@@ -14,20 +21,23 @@ import {
 import {
   bundleBackend,
   portalAccount,
+  SERVICE,
   startBackend,
 } from './__fixtures__/backend/startBackend';
 
 const SECRET = 'hunter2-in-the-clear';
-const WAYS = ['by-kubeconfig', 'by-url', 'proxied'];
+const OWN_WAYS = ['by-kubeconfig', 'by-url'];
+const WAYS = [...OWN_WAYS, 'proxied'];
 
 let cluster;
 let account;
+let reader;
 let setup;
 let portal;
 let replica;
 let agents: Record<string, Agent>;
 
-const at = (namespace, name, where = 'proxied') => ({
+const at = (namespace, name, where = 'by-url') => ({
   cluster: where,
   namespace,
   name,
@@ -54,40 +64,38 @@ const agentWith = password => ({
   },
 });
 
-/** Every route that is about one namespace's objects, with its body. */
-function routesTo(wrapperAt, pod = 'any') {
-  const rolloutAt = { ...wrapperAt, name: 'agent' };
-  return [
-    [apiPaths.wrapper(wrapperAt)],
-    [apiPaths.podLog(wrapperAt, pod)],
-    ...['hold', 'release', 'requeue', 'delete'].map(action => [
-      apiPaths.wrapperActions(wrapperAt),
-      { action },
-    ]),
-    [apiPaths.wrapperActions(wrapperAt), { action: 'priority', priority: 9 }],
-    [apiPaths.rollout(rolloutAt)],
-    [apiPaths.rolloutDiff(rolloutAt)],
-    ...['pause', 'resume', 'advance', 'promote', 'fail', 'retry'].map(
-      action => [apiPaths.rolloutActions(rolloutAt), { action, revision: 1 }],
-    ),
-  ];
+const ACTIONS = {
+  wrapperActions: WRAPPER_ACTION_NAMES,
+  rolloutActions: ROLLOUT_ACTION_NAMES,
+  memberActions: MEMBER_ACTION_NAMES,
+};
+const LISTS = ['clusters', 'wrappers', 'rollouts'];
+const PAGES = ['wrapper', 'rollout'];
+
+/** Every route of `apiPaths` but these, with each action that it takes. */
+function routesBut(left, wrapperAt = OURS, pod = 'any') {
+  return Object.entries(apiPaths)
+    .filter(([name]) => !left.includes(name))
+    .flatMap(([name, pathTo]) => {
+      const place = name.startsWith('rollout')
+        ? { ...wrapperAt, name: 'agent' }
+        : wrapperAt;
+      const path = pathTo(place, pod, pod);
+      return ACTIONS[name]?.map(action => [path, { action }]) ?? [[path]];
+    });
 }
+const routesTo = (wrapperAt, pod = 'any') => routesBut(LISTS, wrapperAt, pod);
+const EVERY_ROUTE = routesBut([]);
+const CLOSED_ROUTES = routesBut([...LISTS, ...PAGES]);
 const CORDON = [
-  apiPaths.memberActions({ cluster: 'proxied', name: 'east' }),
+  apiPaths.memberActions({ cluster: 'by-url', name: 'east' }),
   { action: 'cordon' },
 ];
-const EVERY_ROUTE = [
-  ['/clusters'],
-  ['/wrappers'],
-  ['/rollouts'],
-  CORDON,
-  ...routesTo(OURS),
-];
 
-async function expectRefused(user, routes, status) {
+async function expectRefused(user, routes, status, backend = portal) {
   const since = Date.now();
   for (const [path, body] of routes) {
-    const answer = await portal.mcad(user, path, body);
+    const answer = await backend.mcad(user, path, body);
     expect([path, body, answer.status]).toEqual([path, body, status]);
   }
   const requests = await cluster.audit({ user: account.user, since });
@@ -119,11 +127,13 @@ beforeAll(async () => {
     nodes: agentNodes(2),
   });
   account = await portalAccount(cluster);
+  reader = await portalAccount(cluster, 'mcad-portal-reader');
   const { kubeconfig, url, token, caData } = account;
   const inPlugin = { url, caData, authProvider: 'serviceAccount' };
   const clusters = [
     { ...inPlugin, name: 'expired', serviceAccountToken: 'no-longer-valid' },
-    { ...inPlugin, name: 'proxied', serviceAccountToken: token },
+    { ...inPlugin, name: 'proxied', serviceAccountToken: reader.token },
+    { ...inPlugin, name: 'writable', serviceAccountToken: token },
   ];
   const config = {
     catalog: {
@@ -195,7 +205,7 @@ beforeAll(async () => {
 afterAll(() => cluster?.stop());
 
 describe('finding clusters', () => {
-  it('reads by every way with only the role mcad-portal, beside a cluster that refuses', async () => {
+  it("reads by every way with only the chart's roles, beside clusters that cannot be used", async () => {
     const { clusters } = await read('allowed', '/clusters');
     expect(
       clusters.map(({ name, source, health }) => [name, source, health.state]),
@@ -204,9 +214,16 @@ describe('finding clusters', () => {
       ['by-url', 'config', 'Ready'],
       ['expired', 'kubernetes', 'Forbidden'],
       ['proxied', 'kubernetes', 'Ready'],
+      ['writable', 'kubernetes', 'Unreachable'],
     ]);
+    expect(clusters[4].health.message).toMatch(
+      /may patch appwrappers.*mcad\.clusters/,
+    );
     expect(clusters[3].capacity.nodes.open).toBe(2);
-    const requests = await cluster.audit({ user: account.user });
+    const requests = [
+      ...(await cluster.audit({ user: account.user })),
+      ...(await cluster.audit({ user: reader.user })),
+    ];
     // The role has rights to the legacy group only where the chart installs that.
     const refused = requests.filter(({ code }) => code === 403);
     expect(refused.filter(({ group }) => group !== 'mcad.ibm.com')).toEqual([]);
@@ -226,12 +243,57 @@ describe('finding clusters', () => {
     }
     const requests = await cluster.audit({ user: account.user, since });
     expect(
-      requests.filter(({ verb, resource }) => resource && verb !== 'watch'),
+      // The credentials of the cluster writable are checked again and again.
+      requests.filter(
+        ({ verb, resource }) =>
+          resource &&
+          verb !== 'watch' &&
+          resource !== 'selfsubjectaccessreviews',
+      ),
     ).toEqual([]);
   });
 });
 
+describe('a stock app with no grant', () => {
+  it.each([
+    ['the allow-all policy', true],
+    ['permissions off', false],
+  ])('and %s gives no action, log or item contents', async (_, enabled) => {
+    const clusters = [{ name: 'by-url', kubeconfig: account.kubeconfig }];
+    const stock = await startBackend(cluster, {
+      bundle: setup.bundle,
+      config: { permission: { enabled }, mcad: { clusters } },
+      stock: true,
+    });
+    const page = await eventually(async () => {
+      const { body } = await stock.mcad('anyone', apiPaths.wrapper(OURS));
+      expect(body.pods).toHaveLength(1);
+      return body;
+    });
+
+    expect(page.manifests).toEqual([]);
+    expect(page.notices).toContainEqual(
+      expect.objectContaining({ reason: 'NoGrant' }),
+    );
+    const routes = routesBut([...LISTS, ...PAGES], OURS, page.pods[0].name);
+    for (const caller of ['anyone', SERVICE])
+      await expectRefused(caller, routes, 403, stock);
+    // The registry is what MCP clients and templates call.
+    const registry = await fetch(
+      `${stock.url}/api/mcad/.backstage/actions/v1/actions`,
+      {
+        headers: { authorization: `Bearer ${SERVICE}` },
+      },
+    );
+    expect(registry.status).toBe(404);
+    stock.process.kill('SIGKILL');
+  });
+});
+
 describe('permissions', () => {
+  it("gives a service nothing of its users' grants", () =>
+    expectRefused(SERVICE, CLOSED_ROUTES, 403));
+
   it('gives a stranger 401 on every route', () =>
     expectRefused(undefined, EVERY_ROUTE, 401));
 
@@ -268,15 +330,15 @@ describe('permissions', () => {
 
   it('keeps a policy to its cluster', async () => {
     const { clusters } = await read('one-cluster', '/clusters');
-    expect(clusters.map(({ name }) => name)).toEqual(['proxied']);
+    expect(clusters.map(({ name }) => name)).toEqual(['by-url']);
     expect(await read('one-cluster', '/wrappers')).toMatchObject({
       total: 2,
-      facets: { clusters: ['proxied'] },
+      facets: { clusters: ['by-url'] },
       notices: [],
     });
     await expectRefused(
       'one-cluster',
-      routesTo(at('team-a', 'ours', 'by-url')),
+      routesTo(at('team-a', 'ours', 'proxied')),
       403,
     );
   });
@@ -386,7 +448,7 @@ describe('actions', () => {
     expect([status, body.error.field]).toEqual([400, 'priority']);
   });
 
-  it.each(WAYS)(
+  it.each(OWN_WAYS)(
     'change the cluster %s, and record their author',
     async where => {
       const priority = WAYS.indexOf(where) + 1;
@@ -427,7 +489,24 @@ describe('actions', () => {
     expect((await agents.ours.get()).metadata.annotations).toBeUndefined();
   });
 
-  it('delete a wrapper through the proxy', async () => {
+  it('are never taken through the Kubernetes plugin, and the page says so', async () => {
+    const proxied = at('team-a', 'ours', 'proxied');
+    const reason = expect.stringMatching(/only reads.*mcad\.clusters/);
+    expect(
+      await portal.mcad('owner', apiPaths.wrapperActions(proxied), {
+        action: 'priority',
+        priority: 9,
+      }),
+    ).toMatchObject({ status: 403, body: { error: { message: reason } } });
+    const { actions } = await read('owner', apiPaths.wrapper(proxied));
+    expect(actions).toMatchObject(
+      actions.map(() => ({ applies: false, reason })),
+    );
+    const requests = await cluster.audit({ user: reader.user });
+    expect(requests.filter(({ verb }) => verb === 'patch')).toEqual([]);
+  });
+
+  it('delete a wrapper', async () => {
     const { metadata } = await submit(
       wrappedJob('spare', { namespace: 'team-a', suspend: true }),
     );

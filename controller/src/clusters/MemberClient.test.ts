@@ -60,7 +60,11 @@ it('hides a token in an error that comes in the middle of a watch', async () => 
 
   const message = 'no route for Bearer [hidden]';
   expect(first.value.type).toBe('ADDED');
-  expect(error).toMatchObject({ kind: 'Expired', message, causes: [{ message }] });
+  expect(error).toMatchObject({
+    kind: 'Expired',
+    message,
+    causes: [{ message }],
+  });
   expect(error.stack).not.toContain('hunter2');
 });
 

@@ -22,6 +22,7 @@ import mcadPlugin, {
   mcadConditions,
 } from '@mcad/backend';
 import { MCAD_RESOURCE_TYPE } from '@mcad/common';
+import { createRequire } from 'node:module';
 
 /** Signs in whoever is asked for, with a real token. Everyone is in the group team-a. */
 const signIn = createBackendModule({
@@ -62,7 +63,7 @@ async function decide({ permission }, user) {
   }
   const condition = {
     'one-namespace': mcadConditions.inNamespace({ namespaces: ['team-a'] }),
-    'one-cluster': mcadConditions.inCluster({ clusters: ['proxied'] }),
+    'one-cluster': mcadConditions.inCluster({ clusters: ['by-url'] }),
     owner: mcadConditions.isOwner({ claims: user.info.ownershipEntityRefs }),
   }[name];
   return condition
@@ -107,7 +108,7 @@ backend.add(
   }),
 );
 
-const { MAIN_REPLICA } = process.env;
+const { MAIN_REPLICA, STOCK } = process.env;
 if (MAIN_REPLICA) {
   const url = async pluginId => `${MAIN_REPLICA}/api/${pluginId}`;
   backend.add(
@@ -116,6 +117,18 @@ if (MAIN_REPLICA) {
       deps: {},
       factory: () => ({ getBaseUrl: url, getExternalBaseUrl: url }),
     }),
+  );
+} else if (STOCK) {
+  backend.add(signIn);
+  backend.add(require('@backstage/plugin-auth-backend').default);
+  backend.add(require('@backstage/plugin-permission-backend').default);
+  // The bundle is in node_modules/.cache/mcad.
+  const ofExample = createRequire(
+    `${__dirname}/../../../examples/portal/backend/`,
+  );
+  backend.add(
+    ofExample('@backstage/plugin-permission-backend-module-allow-all-policy')
+      .default,
   );
 } else {
   backend.add(signIn);

@@ -4,12 +4,15 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { freePort } from '../../../src/processes/ports';
 
-/** Binds the chart's role, and nothing else, to a new account. */
-export async function portalAccount(cluster) {
+/** The user whose requests bear a service's static token. */
+export const SERVICE = 'a-static-token-for-tests';
+
+/** Binds a role of the chart, and nothing else, to a new account. */
+export async function portalAccount(cluster, role = 'mcad-portal') {
   const subject = {
     kind: 'ServiceAccount',
     namespace: 'default',
-    name: 'backstage',
+    name: role,
   };
   await cluster.apply([
     {
@@ -20,11 +23,11 @@ export async function portalAccount(cluster) {
     {
       apiVersion: 'rbac.authorization.k8s.io/v1',
       kind: 'ClusterRoleBinding',
-      metadata: { name: 'backstage' },
+      metadata: { name: role },
       roleRef: {
         apiGroup: 'rbac.authorization.k8s.io',
         kind: 'ClusterRole',
-        name: 'mcad-portal',
+        name: role,
       },
       subjects: [subject],
     },
@@ -35,7 +38,7 @@ export async function portalAccount(cluster) {
   );
   const { server, trust, credentials } = await loadConnection({ kubeconfig });
   return {
-    user: 'system:serviceaccount:default:backstage',
+    user: `system:serviceaccount:default:${role}`,
     kubeconfig,
     url: server,
     token: (await credentials.get()).authorization.replace('Bearer ', ''),
@@ -56,7 +59,7 @@ export function bundleBackend(name) {
 
 /** One backend process, and its users. */
 class Backend {
-  private readonly tokens = new Map();
+  private readonly tokens = new Map([[SERVICE, SERVICE]]);
 
   constructor(
     readonly process,
@@ -98,10 +101,10 @@ class Backend {
   }
 }
 
-/** Starts a backend that ends with the cluster. With `main`, it is a second replica of that one's mcad. */
+/** Starts a backend that ends with the cluster. With `main`, it is a second replica of that one's mcad. A `stock` one has Backstage's allow-all policy. */
 export async function startBackend(
   cluster,
-  { bundle, config, main = undefined },
+  { bundle, config, main = undefined, stock = false },
 ) {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
@@ -113,9 +116,14 @@ export async function startBackend(
     backend: {
       baseUrl: main?.url ?? url,
       listen: { host: '127.0.0.1', port },
+      auth: {
+        externalAccess: [
+          { type: 'static', options: { token: SERVICE, subject: 'ci' } },
+        ],
+      },
       database: {
         client: 'better-sqlite3',
-        connection: { directory },
+        connection: stock ? ':memory:' : { directory },
         plugin: { catalog: { connection: ':memory:' } },
       },
     },
@@ -132,7 +140,11 @@ export async function startBackend(
     'node',
     [bundle, '--config', file],
     {
-      env: { NODE_ENV: 'production', MAIN_REPLICA: main?.url ?? '' },
+      env: {
+        NODE_ENV: 'production',
+        MAIN_REPLICA: main?.url ?? '',
+        STOCK: stock ? 'true' : '',
+      },
     },
   );
   await child.waitForOutput(/The backend has started/);

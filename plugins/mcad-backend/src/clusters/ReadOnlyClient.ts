@@ -11,10 +11,19 @@ import {
 export const READ_ONLY =
   "This cluster comes from Backstage's Kubernetes plugin, through which the portal only reads. For actions, an admin can list it in mcad.clusters.";
 
-const WRITES = ['patch', 'update', 'delete', 'deletecollection', 'create'].flatMap(verb =>
-  [APP_WRAPPERS, EXTENDED_DAEMON_SETS, MEMBER_CLUSTERS, LEGACY_APP_WRAPPERS].map(
-    ({ group, plural }) => ({ verb, group, resource: plural }),
-  ),
+const WRITES = [
+  'patch',
+  'update',
+  'delete',
+  'deletecollection',
+  'create',
+].flatMap(verb =>
+  [
+    APP_WRAPPERS,
+    EXTENDED_DAEMON_SETS,
+    MEMBER_CLUSTERS,
+    LEGACY_APP_WRAPPERS,
+  ].map(({ group, plural }) => ({ verb, group, resource: plural })),
 );
 
 /**
