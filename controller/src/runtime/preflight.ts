@@ -13,6 +13,7 @@ import { pause } from './signals';
 export interface Requirements {
   /** Each with its status subresource. */
   crds: ResourceType[];
+  crdsWithoutStatus?: ResourceType[];
   rights: Access[];
 }
 
@@ -50,12 +51,17 @@ export async function missingRights(
   return [...new Set(rights.filter((_, i) => !allowed[i]).map(describeAccess))];
 }
 
-async function faultOfCrd(discovery: Discovery, type: ResourceType) {
+async function faultOfCrd(
+  discovery: Discovery,
+  type: ResourceType,
+  needsStatus: boolean,
+) {
   const apiVersion = apiVersionOf(type);
   const crd = `the CRD ${type.plural}.${type.group}`;
   if (!(await discovery.resolve(apiVersion, type.kind))) {
     return [`${crd} is missing, or does not serve ${type.version}`];
   }
+  if (!needsStatus) return [];
   const hasStatus = await discovery.hasSubresource(type, 'status');
   return hasStatus ? [] : [`${crd} has no status subresource`];
 }
@@ -68,9 +74,13 @@ interface Checker {
 
 async function findMissing(
   { client, discovery }: Checker,
-  { crds, rights }: Requirements,
+  { crds, crdsWithoutStatus = [], rights }: Requirements,
 ): Promise<string[]> {
-  const faults = await Promise.all(crds.map(crd => faultOfCrd(discovery, crd)));
+  const faults = await Promise.all(
+    [...crds, ...crdsWithoutStatus].map(crd =>
+      faultOfCrd(discovery, crd, crds.includes(crd)),
+    ),
+  );
   const lacking = await missingRights(client, rights);
   return [
     ...faults.flat(),

@@ -30,6 +30,8 @@ import { WriteBrake } from './WriteBrake';
 
 const METADATA_ONLY =
   'application/json;as=PartialObjectMetadata;g=meta.k8s.io;v=v1';
+const METADATA_LIST =
+  'application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1';
 const PATCH_TYPES = {
   merge: 'application/merge-patch+json',
   json: 'application/json-patch+json',
@@ -138,6 +140,7 @@ export class KubeClient {
         page = await this.request<Page<Item>>({
           ...request,
           verb: 'list',
+          accept: options.metadataOnly ? METADATA_LIST : undefined,
           query: {
             ...request.query,
             limit,
@@ -175,9 +178,10 @@ export class KubeClient {
       resourceVersion: options.resourceVersion,
       timeoutSeconds: options.timeoutSeconds,
     };
+    const accept = options.metadataOnly ? METADATA_ONLY : undefined;
     return watchEvents<T>(
       await this.transport.stream(
-        { ...request, verb: 'watch', query },
+        { ...request, verb: 'watch', query, accept },
         options.silenceMs,
       ),
       options.skipManagedFields,

@@ -69,6 +69,8 @@ export interface Selection {
   namespace?: string;
   labelSelector?: string;
   fieldSelector?: string;
+  /** The server leaves out all but their metadata. */
+  metadataOnly?: boolean;
 }
 
 /** Options of `list`. The time-out is for each page. */

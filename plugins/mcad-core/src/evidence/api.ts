@@ -1,0 +1,76 @@
+// KeptLog: the end of one container's log, which outlives its pod. It is a kind of its own so
+// that the right to read it can go with `pods/log`, and not with the right to read its owner.
+import { z } from 'zod';
+import { oneOf } from '../appwrapper/api/oneOf';
+import { namespacedType, type CrdDefinition, type KubeObject } from '../kube';
+
+export const KEPT_LOGS = namespacedType(
+  'mcad.dev/v1alpha1',
+  'KeptLog',
+  'keptlogs',
+);
+
+export const KEPT_LOG_LABELS = {
+  /** The UID of the object that it goes with. */
+  owner: 'mcad.dev/owner-uid',
+  attempt: 'mcad.dev/attempt',
+} as const;
+
+/** How much of a log is kept, at most. */
+export const KEPT_LINES = 200;
+export const KEPT_BYTES = 16_384;
+/** A kubelet cuts a termination message to this. */
+export const KEPT_MESSAGE_BYTES = 4096;
+
+/** It holds nothing that a container wrote, so it may go into any status. */
+export const containerEndSchema = z.object({
+  pod: z.string(),
+  container: z.string(),
+  node: z.string().optional(),
+  exitCode: z
+    .int()
+    .optional()
+    .describe('Absent while it runs, and if it never started.'),
+  reason: z
+    .string()
+    .optional()
+    .describe("The kubelet's word, such as OOMKilled, Error or Evicted."),
+  time: z.string().describe('When it ended, or was about to be stopped.'),
+});
+
+const specSchema = z.object({
+  attempt: z.int().describe("Which of its owner's tries it belongs to."),
+  cause: oneOf('Why it was kept', ['Failed', 'Deleted', 'Stopped']),
+  ...containerEndSchema.shape,
+  run: z.int().describe('How often the container had restarted before.'),
+  text: z.string().max(KEPT_BYTES).optional().describe('The last lines.'),
+  terminationMessage: z.string().max(KEPT_MESSAGE_BYTES).optional(),
+  problem: z.string().optional().describe('Why the log could not be read.'),
+});
+
+/** Which container ended, where and how. */
+export type ContainerEnd = z.infer<typeof containerEndSchema>;
+/** The cause is `Deleted` where others deleted its pod, and `Stopped` where mcad did. */
+export type KeptLogSpec = z.infer<typeof specSchema>;
+
+/** The end of the log of one run of one container. */
+export interface KeptLog extends KubeObject {
+  spec: KeptLogSpec;
+}
+
+export const KEPT_LOG_CRD: CrdDefinition = {
+  type: KEPT_LOGS,
+  statusSubresource: false,
+  schema: z.object({ spec: specSchema }).meta({
+    description:
+      "The end of a container's log, which mcad keeps for as long as its owner exists. Grant it only together with pods/log.",
+  }),
+  columns: [
+    { name: 'Attempt', type: 'integer', jsonPath: '.spec.attempt' },
+    { name: 'Pod', type: 'string', jsonPath: '.spec.pod' },
+    { name: 'Container', type: 'string', jsonPath: '.spec.container' },
+    { name: 'Cause', type: 'string', jsonPath: '.spec.cause' },
+    { name: 'Reason', type: 'string', jsonPath: '.spec.reason' },
+    { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+  ],
+};

@@ -1,0 +1,4 @@
+export * from './api';
+export * from './containerRuns';
+export * from './planKeeping';
+export * from './words';
