@@ -1,4 +1,5 @@
 import {
+  hasPodEnded,
   slimNode,
   slimPod,
   toTimestamp,
@@ -58,6 +59,8 @@ export class World {
   readonly mishaps = new Map<string, Mishap>();
   /** Nodes on which no new pod fits. */
   readonly fullNodes = new Set<string>();
+  /** Nodes whose kubelet evicts every pod. */
+  readonly evictingNodes = new Set<string>();
   /** Called after each change that the controller or a kubelet makes. */
   readonly watchers: (() => void)[] = [];
   refusals: Pick<RolloutSnapshot, 'replicaSetRefusal'> = {};
@@ -270,6 +273,8 @@ export class World {
     } else if (on) {
       const mishap = { ...this.mishaps.get(uid) };
       mishap.unready ||= !isNodeReady(on);
+      mishap.evicted ||=
+        hasPodEnded(pod) || this.evictingNodes.has(on.metadata.name);
       const spec = { ...pod.spec, nodeName: on.metadata.name };
       const status = runningStatus(pod, mishap, this.now);
       this.api.update({ ...pod, spec, status });

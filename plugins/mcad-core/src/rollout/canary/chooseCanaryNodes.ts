@@ -5,7 +5,7 @@ import {
   type Roles,
 } from '../fleet/assignRevision';
 import { budgetFor } from '../fleet/budget';
-import { nodeReadiness } from '../fleet/nodeState';
+import { nodeReadiness, sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import { runsTemplate, surveyFleet } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
@@ -22,7 +22,7 @@ interface Candidate {
   serving: boolean;
   /** It has a pod that is not ready, which costs no budget to replace. */
   broken: boolean;
-  /** A pod that fits other nodes does not fit here, so a canary would fail for the node's reasons. */
+  /** It is sick, or lacks room for a pod that fits elsewhere, so a canary would fail for the node's reasons. */
   unfit: boolean;
   restarts: number;
 }
@@ -52,9 +52,11 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
     const serving = pods.some(p => isServing(p) && !observed.isLeaving(p));
     const restarts = pods.reduce((sum, pod) => sum + restartsOf(pod), 0);
     const broken = pods.length > 0 && !serving;
-    const unfit = pods.some(
-      pod => isUnschedulable(pod) && fitting.has(controllerOf(pod)?.uid),
-    );
+    const unfit =
+      sicknessOf(node) !== undefined ||
+      pods.some(
+        pod => isUnschedulable(pod) && fitting.has(controllerOf(pod)?.uid),
+      );
     return [{ node, wasChosen, runsCanary, serving, broken, unfit, restarts }];
   });
 }

@@ -1,6 +1,6 @@
 import { sameJson, type Node } from '../../kube';
 import { NODE_RESOURCES_PREFIX } from '../api/names';
-import { nodeReadiness } from './nodeState';
+import { nodeReadiness, sicknessOf } from './nodeState';
 
 function whatMatters(node: Node) {
   const { uid, labels, annotations = {} } = node.metadata;
@@ -13,6 +13,7 @@ function whatMatters(node: Node) {
     resources: Object.fromEntries(resources),
     taints: node.spec?.taints,
     readiness: nodeReadiness(node),
+    sickness: sicknessOf(node),
   };
 }
 

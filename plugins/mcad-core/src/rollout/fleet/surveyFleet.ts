@@ -7,23 +7,12 @@ import { hasOverrides } from '../pods/overrides';
 import { isNativePod, isServing, restartsOf } from '../pods/podState';
 import { templateHashOf } from '../revisions/replicaSets';
 import { assignRevision, type Assignment, type Roles } from './assignRevision';
-import { isNodeDown, nodeReadiness } from './nodeState';
+import { judgeHealth, type Health } from './health';
 import type { Observed } from './observe';
-
-const UNSCHEDULED_PATIENCE = 10 * 60_000;
 
 /** What a node holds, compared with what it should. `occupied` is by a pod that is not ours. */
 export type Content =
   'empty' | 'leaving' | 'occupied' | 'ended' | 'outdated' | 'current';
-
-/**
- * What a node means to the budget:
- * - `down` lacks a ready pod, and counts;
- * - `stuck` has a pod that cannot be scheduled or removed, and counts beyond `maxPodSchedulerFailure`;
- * - `lost` went down after its old pod was taken down, and counts against that revision;
- * - `excused` was down before its update, or cannot take a new pod.
- */
-export type Health = 'serving' | 'down' | 'stuck' | 'lost' | 'excused';
 
 /** A node that should run a pod. */
 export interface Slot extends Assignment {
@@ -77,30 +66,6 @@ function contentOf(
   return isCurrent ? 'current' : 'outdated';
 }
 
-function stuckTime({ metadata, spec }: Pod): number | undefined {
-  if (metadata.deletionTimestamp) {
-    const grace = (metadata.deletionGracePeriodSeconds ?? 0) * 1000;
-    // Timestamps are in whole seconds, and one without any grace is past at once.
-    return Date.parse(metadata.deletionTimestamp) + Math.max(grace, 1000);
-  }
-  return spec.nodeName
-    ? undefined
-    : Date.parse(metadata.creationTimestamp) + UNSCHEDULED_PATIENCE;
-}
-
-function healthOf(slot: Omit<Slot, 'health'>, now: number): Health {
-  const { node, pod, content, replicaSet, stuckAt = Infinity } = slot;
-  if (slot.vacatedAt && isNodeDown(node)) return 'lost';
-  if (nodeReadiness(node) !== 'True') {
-    const update = pod?.metadata.annotations?.[STAMPS.update];
-    const isBlamed = update && update === replicaSet.status?.updatingSince;
-    return isBlamed ? 'lost' : 'excused';
-  }
-  if (!slot.canStart && content !== 'current') return 'excused';
-  if (pod && content !== 'leaving' && isServing(pod)) return 'serving';
-  return now >= stuckAt ? 'stuck' : 'down';
-}
-
 /** The pods on one node, the one to keep first. */
 function byWorth(observed: Observed, pods: Pod[]): Pod[] {
   return orderBy(pods, pod => [
@@ -129,7 +94,6 @@ export function surveyFleet(observed: Observed, roles: Roles): Fleet {
       pod === own
         ? contentOf(observed, roles, { node, replicaSet, pod })
         : 'occupied';
-    const stuckAt = pod && stuckTime(pod);
     const vacatedAt = observed.vacatedAt(replicaSet, node);
     const slot = {
       node,
@@ -137,10 +101,9 @@ export function surveyFleet(observed: Observed, roles: Roles): Fleet {
       canStart,
       pod,
       content,
-      stuckAt,
       vacatedAt,
     };
-    slots.push({ ...slot, health: healthOf(slot, observed.now) });
+    slots.push({ ...slot, ...judgeHealth(observed, slot) });
     // A failed canary's pod goes even where no successor may start.
     if (canStart || !own || !observed.hasFailed(own)) kept.add(own);
   }

@@ -74,7 +74,7 @@ describe('node health', () => {
   it('does not blame a good canary for a node that was down, or under pressure, before', () => {
     const agent = inFirstWave(verdicts, each => {
       each.world.putNode('n1', { ready: 'Unknown' });
-      pressure(each, 'n2');
+      for (const name of ['n2', 'n3', 'n4']) pressure(each, name);
       each.wait(SECOND);
     });
     expect(agent.status.canary.nodes).toEqual(['n2']);

@@ -1,0 +1,78 @@
+import { toTimestamp } from '../../kube';
+import { installed } from '../__fixtures__/Agent';
+import { HOUR, MINUTE, nodeNames, SECOND } from '../__fixtures__/manifests';
+
+const CANARY = { canary: { duration: '1m' } };
+
+function sicken(agent, name, type = 'DiskPressure') {
+  const { api, now } = agent.world;
+  const node = api.list('Node').find(each => each.metadata.name === name);
+  const sick = { type, status: 'True', lastTransitionTime: toTimestamp(now) };
+  const conditions = [{ type: 'Ready', status: 'True' }, sick];
+  api.patch(node, { status: { conditions } });
+}
+
+function evictsEverything(agent, name, type?) {
+  sicken(agent, name, type);
+  agent.world.evictingNodes.add(name);
+}
+
+describe('a sick node', () => {
+  it.each(['DiskPressure', 'MemoryPressure', 'PIDPressure'])(
+    'with %s gets no canary and holds up no other node',
+    type => {
+      const agent = installed(3, CANARY);
+      evictsEverything(agent, 'n1', type);
+      agent.wait(MINUTE).update('v2').until('Canary running');
+      expect(agent.status.canary.nodes).toEqual(['n2']);
+      agent.until('Up to date');
+      expect(agent.events).not.toContain('CanaryPaused');
+      expect(agent.nodesWith('v2')).toEqual(
+        expect.arrayContaining(['n2', 'n3']),
+      );
+      expect(agent.view.counts).toMatchObject({ ready: 2, ignored: 1 });
+    },
+  );
+
+  it('is updated once it is well', () => {
+    const agent = installed(3, CANARY);
+    evictsEverything(agent, 'n1');
+    agent.wait(MINUTE).update('v2').until('Up to date');
+    agent.world.evictingNodes.clear();
+    agent.world.putNode('n1');
+    expect(agent.wait(HOUR).nodesWith('v2')).toEqual(nodeNames(3));
+    expect(agent.serving).toBe(3);
+  });
+
+  it('gives up a canary that was chosen before it fell sick, if that has not reached it', () => {
+    const agent = installed(3, CANARY).act('freeze').update('v2').wait(SECOND);
+    expect(agent.status.canary.nodes).toEqual(['n1']);
+    evictsEverything(agent, 'n1');
+    expect(agent.wait(MINUTE).status.canary.nodes).toEqual(['n2']);
+  });
+
+  it('takes the canary when all are sick, and the update keeps to the budget', () => {
+    const agent = installed(3, CANARY);
+    for (const name of nodeNames(3)) sicken(agent, name, 'NetworkUnavailable');
+    const seen = agent.wait(MINUTE).track();
+    agent.update('v2').until('Up to date');
+    expect(agent.nodesWith('v2')).toEqual(nodeNames(3));
+    expect(seen.fewestServing).toBe(2);
+  });
+
+  it('stops the version that made it sick', () => {
+    const agent = installed(6);
+    const seen = agent.track('never-ready');
+    agent.update('never-ready').wait(10 * SECOND);
+    evictsEverything(agent, 'n1');
+    agent.wait(HOUR);
+    expect([...seen.nodes]).toEqual(['n1']);
+  });
+
+  it('is not one with a condition that is True when all is well', () => {
+    const agent = installed(3, CANARY);
+    sicken(agent, 'n1', 'EtcdIsVoter');
+    agent.wait(MINUTE).update('v2').until('Canary running');
+    expect(agent.status.canary.nodes).toEqual(['n1']);
+  });
+});
