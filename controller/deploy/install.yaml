@@ -2464,7 +2464,7 @@ spec:
                     type: string
                 used:
                   type: object
-                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                  description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                   additionalProperties:
                     type: string
                 nodes:
@@ -2508,7 +2508,7 @@ spec:
                           type: string
                       used:
                         type: object
-                        description: What live pods request, and what is held for admitted pods that have no node yet.
+                        description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                         additionalProperties:
                           type: string
                 shapes:
@@ -2526,6 +2526,11 @@ spec:
                       allocatable:
                         type: object
                         description: Of the smallest node of this shape.
+                        additionalProperties:
+                          type: string
+                      agents:
+                        description: The least that agents keep on one.
+                        type: object
                         additionalProperties:
                           type: string
                       taints:
@@ -2595,7 +2600,7 @@ spec:
                               type: string
                           used:
                             type: object
-                            description: What live pods request, and what is held for admitted pods that have no node yet.
+                            description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                             additionalProperties:
                               type: string
                           nodes:
@@ -2639,7 +2644,7 @@ spec:
                                     type: string
                                 used:
                                   type: object
-                                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                                  description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                                   additionalProperties:
                                     type: string
                           shapes:
@@ -2657,6 +2662,11 @@ spec:
                                 allocatable:
                                   type: object
                                   description: Of the smallest node of this shape.
+                                  additionalProperties:
+                                    type: string
+                                agents:
+                                  description: The least that agents keep on one.
+                                  type: object
                                   additionalProperties:
                                     type: string
                                 taints:
@@ -3010,7 +3020,7 @@ spec:
                     type: string
                 used:
                   type: object
-                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                  description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                   additionalProperties:
                     type: string
                 nodes:
@@ -3054,7 +3064,7 @@ spec:
                           type: string
                       used:
                         type: object
-                        description: What live pods request, and what is held for admitted pods that have no node yet.
+                        description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                         additionalProperties:
                           type: string
                 conditions:
@@ -4759,6 +4769,22 @@ rules:
       - list
       - watch
   - apiGroups:
+      - apps
+    resources:
+      - daemonsets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetreplicasets
+      - extendeddaemonsetsettings
+    verbs:
+      - list
+      - watch
+  - apiGroups:
       - mcad.dev
     resources:
       - memberclusters
@@ -4884,6 +4910,22 @@ rules:
       - events
     verbs:
       - get
+      - list
+      - watch
+  - apiGroups:
+      - apps
+    resources:
+      - daemonsets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+      - extendeddaemonsetreplicasets
+      - extendeddaemonsetsettings
+    verbs:
       - list
       - watch
   - apiGroups:
@@ -5217,6 +5259,13 @@ rules:
       - nodes
       - pods
       - resourcequotas
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - apps
+    resources:
+      - daemonsets
     verbs:
       - list
       - watch

@@ -171,10 +171,9 @@ async function prepare(
 async function createComponents(runtime: Runtime): Promise<Component[]> {
   const { enableQueue, enableRollouts, lookOnly } = runtime.options;
   if (!lookOnly) {
-    return [
-      ...(enableQueue ? [new QueueComponent(runtime)] : []),
-      ...(enableRollouts ? [new RolloutComponent(runtime)] : []),
-    ];
+    // First, since the queue reads its caches to keep room for agents.
+    const rollouts = enableRollouts ? [new RolloutComponent(runtime)] : [];
+    return [...(enableQueue ? [new QueueComponent(runtime)] : []), ...rollouts];
   }
   const component = await LookOnlyComponent.create(runtime).catch(
     ({ message }) => {

@@ -2241,7 +2241,7 @@ spec:
                     type: string
                 used:
                   type: object
-                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                  description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                   additionalProperties:
                     type: string
                 nodes:
@@ -2285,7 +2285,7 @@ spec:
                           type: string
                       used:
                         type: object
-                        description: What live pods request, and what is held for admitted pods that have no node yet.
+                        description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                         additionalProperties:
                           type: string
                 shapes:
@@ -2303,6 +2303,11 @@ spec:
                       allocatable:
                         type: object
                         description: Of the smallest node of this shape.
+                        additionalProperties:
+                          type: string
+                      agents:
+                        description: The least that agents keep on one.
+                        type: object
                         additionalProperties:
                           type: string
                       taints:
@@ -2372,7 +2377,7 @@ spec:
                               type: string
                           used:
                             type: object
-                            description: What live pods request, and what is held for admitted pods that have no node yet.
+                            description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                             additionalProperties:
                               type: string
                           nodes:
@@ -2416,7 +2421,7 @@ spec:
                                     type: string
                                 used:
                                   type: object
-                                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                                  description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                                   additionalProperties:
                                     type: string
                           shapes:
@@ -2434,6 +2439,11 @@ spec:
                                 allocatable:
                                   type: object
                                   description: Of the smallest node of this shape.
+                                  additionalProperties:
+                                    type: string
+                                agents:
+                                  description: The least that agents keep on one.
+                                  type: object
                                   additionalProperties:
                                     type: string
                                 taints:
@@ -2787,7 +2797,7 @@ spec:
                     type: string
                 used:
                   type: object
-                  description: What live pods request, and what is held for admitted pods that have no node yet.
+                  description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                   additionalProperties:
                     type: string
                 nodes:
@@ -2831,7 +2841,7 @@ spec:
                           type: string
                       used:
                         type: object
-                        description: What live pods request, and what is held for admitted pods that have no node yet.
+                        description: What live pods request, and what is held for agents and for admitted pods that have no node yet.
                         additionalProperties:
                           type: string
                 conditions:

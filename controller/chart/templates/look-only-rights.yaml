@@ -15,6 +15,9 @@ rules:
   - apiGroups: ['']
     resources: [nodes, pods, namespaces, resourcequotas]
     verbs: [list, watch]
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding

@@ -39,6 +39,10 @@ rules:
   - apiGroups: ['']
     resources: [namespaces, nodes, pods, resourcequotas]
     verbs: [list, watch]
+  # To keep room for their pods.
+  - apiGroups: [apps]
+    resources: [daemonsets]
+    verbs: [list, watch]
   # To force those that are stuck, whichever item made them.
   - apiGroups: ['']
     resources: [pods]

@@ -5,7 +5,6 @@ import {
   keyOf,
   sameJson,
   toTimestamp,
-  healthReadFrom,
   type AppWrapper,
   type Fleet,
   type MemberCluster,
@@ -13,8 +12,8 @@ import {
   type Pod,
   type Site,
 } from '@mcad/core';
+import { NodeFeed } from '../queue/NodeFeed';
 import type { Runtime } from '../runtime/Component';
-import { nodeChanged } from '../runtime/nodeChanged';
 import type { HubCaches } from './hubCaches';
 import { MemberLink } from './MemberLink';
 import { keyOfKind } from './MemberProbe';
@@ -190,22 +189,21 @@ export class Member {
   private follow(link: MemberLink): void {
     if (this.feed?.link === link) return;
     const { site, hub } = this;
-    const withHealth = healthReadFrom(
-      this.runtime.options.nodeHealthLabel ?? '',
+    const nodes = new NodeFeed(
+      link,
+      this.runtime.options.nodeHealthLabel,
+      (name, node) => {
+        site.noteNode(name, node);
+        hub.onRoom();
+      },
     );
     this.feed?.end();
     site.clear();
-    for (const node of link.nodes.list())
-      site.noteNode(node.metadata.name, withHealth(node));
     for (const pod of link.pods.list()) site.notePod(pod.metadata.uid, pod);
     for (const each of link.wrappers.list())
       site.noteWrapper(keyOf(each), each);
     const subscriptions = [
-      link.nodes.onChange((was, is) => {
-        if (!nodeChanged(was, is)) return;
-        site.noteNode((is ?? was)?.metadata.name ?? '', is && withHealth(is));
-        hub.onRoom();
-      }),
+      nodes.start(),
       link.pods.onChange((was, is) => {
         site.notePod((is ?? was)?.metadata.uid ?? '', is);
         hub.onPod(was, is);

@@ -7,21 +7,30 @@ import {
 } from '@mcad/client';
 import {
   APP_WRAPPERS,
+  EXTENDED_DAEMON_SETS,
   NAMESPACES,
+  NATIVE_DAEMON_SETS,
   NODES,
   PODS,
   RESOURCE_QUOTAS,
+  ROLLOUT_REPLICA_SETS,
+  ROLLOUT_SETTINGS,
   slimMetadata,
   slimNode,
   slimPod,
   wrapperKeyOfPod,
   type AppWrapper,
+  type ExtendedDaemonSet,
+  type ExtendedDaemonSetReplicaSet,
+  type ExtendedDaemonsetSetting,
   type KubeObject,
+  type NativeDaemonSet,
   type Node,
   type Pod,
   type ResourceQuota,
   type ResourceType,
 } from '@mcad/core';
+import type { AgentCaches } from '../queue/NodeFeed';
 import { withoutLastApplied } from '../queue/WrapperCache';
 import { pause } from '../runtime/signals';
 import { MemberProbe, type Finding } from './MemberProbe';
@@ -37,9 +46,12 @@ export class MemberLink {
   readonly wrappers: WatchCache<AppWrapper>;
   readonly namespaces: WatchCache;
   readonly resourceQuotas: WatchCache<ResourceQuota>;
+  readonly agents: AgentCaches;
   /** From the latest probe that was answered. */
   finding?: Finding;
   private readonly caches: WatchCache[] = [];
+  /** Those of kinds that the member does not serve, or does not show us. */
+  private readonly absent = new Set<object>();
   private readonly stopper = new AbortController();
   private probing?: Promise<void>;
   private probeError?: Error;
@@ -64,6 +76,13 @@ export class MemberLink {
       transform: ({ metadata }) => ({ metadata: slimMetadata(metadata) }),
     });
     this.resourceQuotas = this.follow(RESOURCE_QUOTAS);
+    this.agents = {
+      daemonSets: this.followIfThere<NativeDaemonSet>(NATIVE_DAEMON_SETS),
+      rollouts: this.followIfThere<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS),
+      replicaSets:
+        this.followIfThere<ExtendedDaemonSetReplicaSet>(ROLLOUT_REPLICA_SETS),
+      settings: this.followIfThere<ExtendedDaemonsetSetting>(ROLLOUT_SETTINGS),
+    };
   }
 
   /** Whether the caches hold what is on the member now. */
@@ -72,7 +91,7 @@ export class MemberLink {
       !!this.finding &&
       !this.probeError &&
       !this.catchingUp &&
-      this.caches.every(cache => cache.connected)
+      this.caches.every(cache => cache.connected || this.absent.has(cache))
     );
   }
 
@@ -101,9 +120,24 @@ export class MemberLink {
     options: WatchCacheOptions<T> = {},
   ): WatchCache<T> {
     const onError = (error: Error) => isApiError(error) && this.review(error);
-    const cache = new WatchCache(this.client, type, { ...options, onError });
-    cache.onConnectionChange(() => this.review());
+    const cache = new WatchCache(this.client, type, { onError, ...options });
+    cache.onConnectionChange(() => {
+      this.absent.delete(cache);
+      this.review();
+    });
     this.caches.push(cache as unknown as WatchCache);
+    return cache;
+  }
+
+  /** Without these the hub may choose a member in vain, whose own queue then turns the copy down. */
+  private followIfThere<T extends KubeObject>(type: ResourceType) {
+    const cache: WatchCache<T> = this.follow<T>(type, {
+      onError: error => {
+        const isAbsent = isApiError(error, 'Forbidden', 'NotFound');
+        if (isAbsent) this.absent.add(cache);
+        if (isApiError(error)) this.review(isAbsent ? undefined : error);
+      },
+    });
     return cache;
   }
 
@@ -142,7 +176,8 @@ export class MemberLink {
   }
 
   private catchUp(): void {
-    const relisted = Promise.all(this.caches.map(cache => cache.refresh()));
+    const present = this.caches.filter(cache => !this.absent.has(cache));
+    const relisted = Promise.all(present.map(cache => cache.refresh()));
     const catchingUp = relisted.then(() => {
       if (this.catchingUp === catchingUp) this.catchingUp = undefined;
       this.review();

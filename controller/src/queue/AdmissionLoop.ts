@@ -1,7 +1,6 @@
 // Tells the planner of each change, and runs a pass after it. It writes nothing.
 import {
   bindingCap,
-  healthReadFrom,
   QueuePlanner,
   readWrapper,
   sameJson,
@@ -11,7 +10,6 @@ import {
   type AppWrapper,
   type Eviction,
   type Fleet,
-  type Node,
   type Pod,
   type QueueContext,
   type QueueDecisions,
@@ -22,9 +20,9 @@ import {
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
-import { nodeChanged } from '../runtime/nodeChanged';
 import { WorkQueue } from '../runtime/WorkQueue';
 import type { FirstSightings } from './FirstSightings';
+import { NodeFeed } from './NodeFeed';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
 
@@ -65,7 +63,7 @@ export const bearsOnRoom = (was?: Pod, is?: Pod): boolean =>
 export class AdmissionLoop {
   readonly queue: WorkQueue;
   readonly settings: QueueSettings;
-  private readonly withHealth: (node: Node) => Node;
+  private readonly nodes: NodeFeed;
   private planner = new QueuePlanner();
   private latest?: QueueDecisions;
   private idlePass?: NodeJS.Timeout;
@@ -88,7 +86,15 @@ export class AdmissionLoop {
           : reserveAfter,
       nodeWait,
     };
-    this.withHealth = healthReadFrom(runtime.options.nodeHealthLabel ?? '');
+    this.nodes = new NodeFeed(
+      parts.caches,
+      runtime.options.nodeHealthLabel,
+      (name, node) => {
+        this.planner.noteNode(name, node);
+        // After a pass that failed, the next one backs off.
+        if (this.latest) this.request();
+      },
+    );
     this.queue = new WorkQueue({
       workers: { urgent: 1, routine: 1 },
       work: async () => this.pass(),
@@ -113,20 +119,13 @@ export class AdmissionLoop {
         this.planner.notePod((is ?? was)?.metadata.uid ?? '', is);
         if (bearsOnRoom(was, is)) this.roomChanged();
       }),
-      caches.nodes.onChange((was, is) => {
-        if (!nodeChanged(was, is)) return;
-        this.planner.noteNode(
-          (is ?? was)?.metadata.name ?? '',
-          is && this.withHealth(is),
-        );
-        this.request();
-      }),
+      this.nodes.start(),
       caches.resourceQuotas.onChange(this.request),
       caches.quotas.onChange(this.request),
       caches.priorityCaps.onChange(this.request),
       caches.policy?.onChange(this.request),
     ];
-    this.readAll();
+    this.readWork();
     this.request();
     return () => subscriptions.forEach(unsubscribe => unsubscribe?.());
   }
@@ -193,13 +192,11 @@ export class AdmissionLoop {
     this.planner.noteWrapper(uid, object && (reinterpret?.(object) ?? object));
   }
 
-  private readAll(): void {
-    const { wrappers, pods, nodes } = this.parts.caches;
+  private readWork(): void {
+    const { wrappers, pods } = this.parts.caches;
     for (const each of wrappers.list())
       this.noteWrapper(each.metadata.uid, each);
     for (const pod of pods.list()) this.planner.notePod(pod.metadata.uid, pod);
-    for (const node of nodes.list())
-      this.planner.noteNode(node.metadata.name, this.withHealth(node));
   }
 
   private context(): QueueContext {
@@ -232,7 +229,8 @@ export class AdmissionLoop {
       // A pass that was cut short has left the planner's sums half changed.
       this.planner = this.planner.afresh();
       this.latest = undefined;
-      this.readAll();
+      this.readWork();
+      this.nodes.repeat();
       throw error;
     }
     const rest = Math.max(

@@ -5,6 +5,7 @@ import {
   LEGACY_APP_WRAPPERS,
   LEGACY_QUOTA_SUBTREES,
   NAMESPACES,
+  NATIVE_DAEMON_SETS,
   NODES,
   PODS,
   QUOTA_SUBTREES,
@@ -83,6 +84,7 @@ export class LookOnlyComponent implements Component {
       PODS,
       NAMESPACES,
       RESOURCE_QUOTAS,
+      NATIVE_DAEMON_SETS,
       ...types.wrappers,
       ...types.quotas,
     ];

@@ -1,6 +1,14 @@
 import type { WatchCache } from '@mcad/client';
 import {
+  EXTENDED_DAEMON_SETS,
+  NATIVE_DAEMON_SETS,
   RESOURCE_QUOTAS,
+  ROLLOUT_REPLICA_SETS,
+  ROLLOUT_SETTINGS,
+  type ExtendedDaemonSet,
+  type ExtendedDaemonSetReplicaSet,
+  type ExtendedDaemonsetSetting,
+  type NativeDaemonSet,
   type Node,
   type Pod,
   type ResourceQuota,
@@ -8,6 +16,7 @@ import {
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import type { PolicyWatch } from '../runtime/policyWatch';
+import type { AgentCaches } from './NodeFeed';
 import { PriorityCapCache } from './PriorityCapCache';
 import { QuotaCache } from './QuotaCache';
 import { WrapperCache } from './WrapperCache';
@@ -18,6 +27,7 @@ export interface QueueCaches {
   pods: WatchCache<Pod>;
   nodes: WatchCache<Node>;
   resourceQuotas: WatchCache<ResourceQuota>;
+  agents: AgentCaches;
   quotas: QuotaCache;
   priorityCaps: PriorityCapCache;
   /** Undefined when the controller does without it. */
@@ -40,6 +50,17 @@ export function addQueueCaches(
     pods: caches.pods,
     nodes: caches.nodes,
     resourceQuotas: caches.add(RESOURCE_QUOTAS),
+    // The roll-outs' caches are there only if that half runs.
+    agents: {
+      daemonSets: caches.add<NativeDaemonSet>(NATIVE_DAEMON_SETS),
+      rollouts: caches.ofKind<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS.kind)[0],
+      replicaSets: caches.ofKind<ExtendedDaemonSetReplicaSet>(
+        ROLLOUT_REPLICA_SETS.kind,
+      )[0],
+      settings: caches.ofKind<ExtendedDaemonsetSetting>(
+        ROLLOUT_SETTINGS.kind,
+      )[0],
+    },
     quotas: new QuotaCache(runtime, types.quotas),
     priorityCaps: new PriorityCapCache(runtime),
   };

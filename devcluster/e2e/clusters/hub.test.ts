@@ -6,9 +6,11 @@ import {
   MEMBER_CLUSTERS,
   MOVE_ANNOTATION,
   QUEUE_STATUSES,
+  NATIVE_DAEMON_SETS,
   REQUEUE_ANNOTATION,
 } from '@mcad/core';
 import { eventually, SIM } from '../../src';
+import { unstartedDaemonSet } from '../__fixtures__/daemonSets';
 import { deleteAllSubtrees, plant, subtree } from '../__fixtures__/quotas';
 import {
   job,
@@ -376,6 +378,19 @@ it('counts work that was submitted straight to a member, and never touches it', 
   expect(
     requests.filter(({ name }) => ['own', 'gated'].includes(name)),
   ).toEqual([]);
+});
+
+it("leaves a member's agents their room", async () => {
+  await west.cluster.apply([unstartedDaemonSet('logs', 2)]);
+  // The rest is its controller's.
+  await hub.memberReaches('west', { used: { cpu: '2200m' } });
+  await hub.submit(wrappedJob('seven', { cpu: 7 }));
+  await hub.runsOn('seven', 'east');
+  expect(await startsOf('seven')).toEqual(['east']);
+  await west.client.delete(NATIVE_DAEMON_SETS, {
+    namespace: 'default',
+    name: 'logs',
+  });
 });
 
 it('takes new credentials, refuses bad ones, lets a member go, and shows no credential', async () => {

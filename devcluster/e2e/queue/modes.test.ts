@@ -132,6 +132,7 @@ it('only looks: with read rights it logs what it would admit and evict, and writ
     'pods',
     'namespaces',
     'resourcequotas',
+    'daemonsets',
   ];
   await mcad.cluster.apply([
     {

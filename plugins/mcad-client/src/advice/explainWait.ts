@@ -29,7 +29,7 @@ const RESTORE_CONTROLLER =
 const BY_SHAPE: Notice = {
   reason: 'NodesForbidden',
   message:
-    'Nodes are counted by their size, because you may not list them and all pods.',
+    'Nodes are counted by their size, because you may not list them and all pods, DaemonSets and roll-outs.',
 };
 
 /**

@@ -1,28 +1,79 @@
 // Reads as much as the caller may. What is forbidden is undefined, and never an error.
 import {
+  EXTENDED_DAEMON_SETS,
   LEGACY_QUOTA_SUBTREES,
   NAMESPACES,
+  NATIVE_DAEMON_SETS,
   NODES,
   PODS,
   QUOTA_SUBTREES,
+  readAgents,
   RESOURCE_QUOTAS,
+  ROLLOUT_REPLICA_SETS,
+  ROLLOUT_SETTINGS,
   slimNode,
   slimPod,
+  withAgents,
   type AppWrapper,
+  type ExtendedDaemonSet,
+  type ExtendedDaemonSetReplicaSet,
+  type ExtendedDaemonsetSetting,
   type KubeObject,
+  type NativeDaemonSet,
   type QuotaSubtree,
   type ResourceQuota,
+  type ResourceType,
 } from '@mcad/core';
 import { readWrappers } from '../queue/listWrappers';
-import { unlessForbidden, unlessRefused } from '../queue/refusals';
+import { sortRefusal, unlessForbidden, unlessRefused } from '../queue/refusals';
 import type { KubeClient } from '../transport/KubeClient';
 
-/** The nodes, and the pods of all namespaces. */
+/** Of all namespaces. There are none of a kind that the cluster does not serve. */
+async function listAll<T extends KubeObject>(
+  client: KubeClient,
+  type: ResourceType,
+): Promise<T[] | undefined> {
+  try {
+    return (await client.list<T>(type)).items;
+  } catch (error) {
+    const refusal = await sortRefusal(client, type, error);
+    return refusal === 'Forbidden' ? undefined : [];
+  }
+}
+
+async function listAgents(client: KubeClient) {
+  const [daemonSets, rollouts, replicaSets, settings, resourceQuotas] =
+    await Promise.all([
+      listAll<NativeDaemonSet>(client, NATIVE_DAEMON_SETS),
+      listAll<ExtendedDaemonSet>(client, EXTENDED_DAEMON_SETS),
+      listAll<ExtendedDaemonSetReplicaSet>(client, ROLLOUT_REPLICA_SETS),
+      listAll<ExtendedDaemonsetSetting>(client, ROLLOUT_SETTINGS),
+      listAll<ResourceQuota>(client, RESOURCE_QUOTAS),
+    ]);
+  const sources = {
+    daemonSets,
+    rollouts,
+    replicaSets,
+    settings,
+    resourceQuotas,
+  };
+  return (
+    daemonSets && rollouts && replicaSets && settings && readAgents(sources)
+  );
+}
+
+/** The nodes with the room that their agents keep, and the pods of all namespaces. */
 export async function readCluster(client: KubeClient) {
   const nodes = await unlessForbidden(client.listAs(NODES, {}, slimNode));
-  const pods =
-    nodes && (await unlessForbidden(client.listAs(PODS, {}, slimPod)));
-  return nodes && pods && { nodes: nodes.items, pods: pods.items };
+  if (!nodes) return undefined;
+  const [pods, agents] = await Promise.all([
+    unlessForbidden(client.listAs(PODS, {}, slimPod)),
+    listAgents(client),
+  ]);
+  return (
+    pods &&
+    agents && { nodes: nodes.items.map(withAgents(agents)), pods: pods.items }
+  );
 }
 
 /** Those of all namespaces, or else of these. */

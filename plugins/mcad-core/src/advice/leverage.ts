@@ -7,11 +7,16 @@ import { parseQuantity, type Node } from '../kube';
 import { addResources, readResources } from '../placement';
 import type { QueueSummary } from '../queue/queueStatus';
 import { Nodes, Room } from '../queue/room';
-import { standInFor, withoutPicks, type Shape } from './sketchNodes';
+import {
+  roomOfShape,
+  standInFor,
+  withoutPicks,
+  type Shape,
+} from './sketchNodes';
 
-const isUnused = ({ nodes, allocatable, free }: Shape, resource: string) =>
-  (readResources(free).get(resource) ?? 0n) ===
-  (readResources(allocatable).get(resource) ?? 0n) * BigInt(nodes);
+const isUnused = (shape: Shape, resource: string) =>
+  (readResources(shape.free).get(resource) ?? 0n) ===
+  (roomOfShape(shape).get(resource) ?? 0n) * BigInt(shape.nodes);
 
 /** True only where it is sure that the nodes that it may use could not hold it even if empty. */
 export function lacksNodes(

@@ -11,7 +11,12 @@ import {
 import { causeOfExclusion } from '../queue/exclusions';
 import type { QueueSummary } from '../queue/queueStatus';
 import { slotsFor, type Nodes } from '../queue/room';
-import { picksNodes, standInFor, withoutPicks } from './sketchNodes';
+import {
+  picksNodes,
+  roomOfShape,
+  standInFor,
+  withoutPicks,
+} from './sketchNodes';
 import { amountWords, count } from './words';
 
 const CAUSES = [
@@ -52,7 +57,7 @@ interface Site {
   node: Node;
   nodes: number;
   name?: string;
-  allocatable: Resources;
+  forJobs: Resources;
   free: Resources;
 }
 
@@ -73,11 +78,11 @@ const WORDS: Record<Cause, string> = {
   notReady: 'not ready',
 };
 
-function causeOf(set: PodSet, { node, allocatable, free }: Site): Cause {
+function causeOf(set: PodSet, { node, forJobs, free }: Site): Cause {
   const exclusion = causeOfExclusion(set, node);
   if (exclusion === 'selector' || exclusion === 'affinity') return exclusion;
   // A toleration or a repair would not open such a node.
-  if (!slotsFor(allocatable, set.requests)) return 'small';
+  if (!slotsFor(forJobs, set.requests)) return 'small';
   return exclusion ?? (slotsFor(free, set.requests) ? 'room' : 'full');
 }
 
@@ -112,7 +117,7 @@ function detailOf(cause: Cause, set: PodSet, sites: Site[]): string {
   if (cause !== 'small' && cause !== 'full') return '';
   const best = bestOf(
     set,
-    sites.map(site => (cause === 'small' ? site.allocatable : site.free)),
+    sites.map(site => (cause === 'small' ? site.forJobs : site.free)),
   );
   return best && `: at most ${best}${cause === 'full' ? ' free' : ''}`;
 }
@@ -183,7 +188,7 @@ export function surveyShapes(
   const sites = shapes.map(shape => ({
     node: standInFor(shape, ''),
     nodes: shape.nodes,
-    allocatable: readResources(shape.allocatable),
+    forJobs: roomOfShape(shape),
     free: readResources(shape.mostFree),
   }));
   const counted = (cause: Cause, amount = 0, more = '') =>

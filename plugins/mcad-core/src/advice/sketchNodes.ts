@@ -1,10 +1,10 @@
 // Stand-ins for the nodes that a person may not list, drawn from the shapes in QueueStatus.
 import type { PodSet } from '../appwrapper/model';
-import { ONE, type Node, type Taint } from '../kube';
-import { readResources, type Resources } from '../placement';
+import { ONE, type Taint } from '../kube';
+import { addResources, readResources, type Resources } from '../placement';
 import { Diagnosis } from '../queue/diagnosis';
 import type { QueueSummary } from '../queue/queueStatus';
-import { Nodes, Room } from '../queue/room';
+import { Nodes, Room, type NodeWithAgents } from '../queue/room';
 
 export type Shape = QueueSummary['shapes'][number];
 
@@ -38,7 +38,7 @@ function shareOf(
 
 function usesOf(shape: Shape): Resources[] {
   const [free, mostFree] = [shape.free, shape.mostFree].map(readResources);
-  const sizes = [...readResources(shape.allocatable)];
+  const sizes = [...roomOfShape(shape)];
   return Array.from({ length: shape.nodes }, (_, index) => {
     const used = sizes.map(([resource, size]) => {
       const total = free?.get(resource) ?? 0n;
@@ -50,8 +50,17 @@ function usesOf(shape: Shape): Resources[] {
   });
 }
 
-export function standInFor(shape: Shape, name: string): Node {
+/** What jobs can have of one node of a shape. */
+export const roomOfShape = ({ allocatable, agents }: Shape): Resources =>
+  addResources(readResources(allocatable), readResources(agents), -1);
+
+export function standInFor(shape: Shape, name: string): NodeWithAgents {
+  const lasting = readResources(shape.agents);
   return {
+    agents: shape.agents && {
+      lasting,
+      byAgent: new Map([['agents', lasting]]),
+    },
     metadata: { name, uid: name, resourceVersion: '', creationTimestamp: '' },
     spec: { taints: shape.taints.map(readTaint) },
     status: {

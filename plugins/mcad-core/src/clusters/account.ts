@@ -29,6 +29,16 @@ const READS = [
     resources: ['namespaces', 'nodes', 'pods', 'resourcequotas'],
     verbs: ['list', 'watch'],
   },
+  { apiGroups: ['apps'], resources: ['daemonsets'], verbs: ['list', 'watch'] },
+  {
+    apiGroups: ['datadoghq.com'],
+    resources: [
+      'extendeddaemonsets',
+      'extendeddaemonsetreplicasets',
+      'extendeddaemonsetsettings',
+    ],
+    verbs: ['list', 'watch'],
+  },
   {
     apiGroups: [APP_WRAPPERS.group],
     resources: [APP_WRAPPERS.plural],

@@ -2,7 +2,7 @@
 import type { Shortfall, Waiting } from '../appwrapper/api';
 import { totalRequests, type PodSet } from '../appwrapper/model';
 import { sameJson, type Node } from '../kube';
-import { holderOf } from '../placement';
+import { holderOf, type Resources } from '../placement';
 import {
   causeOfExclusion,
   countRuledOut,
@@ -10,7 +10,14 @@ import {
   recovered,
 } from './exclusions';
 import { RecentCache } from './RecentCache';
-import { Nodes, Room, slotsFor, type Misfit, type NodeRoom } from './room';
+import {
+  Nodes,
+  Room,
+  slotsFor,
+  type Misfit,
+  type NodeRoom,
+  type NodeWithAgents,
+} from './room';
 import { describeShortfalls, shortfallsOf } from './shortfalls';
 
 const MOST_SHAPES_REMEMBERED = 100_000;
@@ -60,14 +67,17 @@ export class Diagnosis {
   private never = newCache<Waiting | false>();
   private ruledOut = newCache<Waiting['ruledOut'] | false>();
   private readonly held = new Map<string, Node>();
+  private readonly agents = new Map<string, Resources>();
 
   constructor(private readonly room: Room) {}
 
-  noteNode(name: string, node: Node | undefined): void {
+  noteNode(name: string, node: NodeWithAgents | undefined): void {
     const { nodes } = this.emptyCluster;
     this.ruledOut = newCache();
     if (node && holderOf(node)) this.held.set(name, node);
     else this.held.delete(name);
+    if (node?.agents) this.agents.set(name, node.agents.lasting);
+    else this.agents.delete(name);
     if (sameJson(nodes.nodeNamed(name), node && recovered(node))) return;
     nodes.setNode(name, node && recovered(node));
     this.never = newCache();
@@ -126,10 +136,17 @@ export class Diagnosis {
           words: `needs ${describeShortfalls(inTotal, 'in all')}`,
         }
       : onNoSingleNode(misfit, 'in all');
+    const hasAgents = [...nodes.poolOf(podSets).members.keys()].some(
+      ({ name }) => {
+        const lasting = this.agents.get(name);
+        return shortfalls.some(({ resource }) => lasting?.get(resource));
+      },
+    );
+    const aside = hasAgents ? " The nodes' agents keep the rest." : '';
     return {
       reason: 'NeverFits',
       shortfalls,
-      message: `Can never fit, even on an empty cluster: ${words}.`,
+      message: `Can never fit, even on an empty cluster: ${words}.${aside}`,
     };
   }
 

@@ -6,10 +6,17 @@ import {
   holderOf,
   isNodeReady,
   raiseResources,
+  toResourceList,
   whyNotStart,
   type Resources,
 } from '../placement';
-import { MEMBER_LABEL, slotsFor, type Nodes } from './room';
+import {
+  MEMBER_LABEL,
+  roomForJobs,
+  slotsFor,
+  type Nodes,
+  type NodeWithAgents,
+} from './room';
 
 const CAUSE_WORDS = {
   selector: 'not matching its node selector',
@@ -21,16 +28,19 @@ const CAUSE_WORDS = {
 };
 type Cause = keyof typeof CAUSE_WORDS;
 
-/** A node as it will be once it is ready, uncordoned and released again. */
-export const recovered = memoizeByObject((node: Node): Node => {
+/** A node as it will be once it is ready, uncordoned and released again, with only the room that jobs can have. */
+export const recovered = memoizeByObject((node: NodeWithAgents): Node => {
   const taints = node.spec?.taints?.filter(
     ({ key }) => !key.startsWith('node.kubernetes.io/') && key !== HOLD_TAINT,
   );
+  const allocatable = node.agents
+    ? toResourceList(roomForJobs(node))
+    : node.status?.allocatable;
   const conditions = [{ type: 'Ready', status: 'True' }];
   return {
     metadata: { ...node.metadata, resourceVersion: '' },
     spec: { taints: taints ?? [] },
-    status: { allocatable: node.status?.allocatable, conditions },
+    status: { allocatable, conditions },
   };
 });
 
@@ -106,7 +116,7 @@ function excludedFrom(nodes: Nodes, podSets: readonly PodSet[]) {
   known.version = nodes.version;
   known.groups = new Map();
   const member = first.rules[0]?.nodeSelector?.[MEMBER_LABEL];
-  for (const { node, allocatable } of pool.ruledOut) {
+  for (const { node, forJobs } of pool.ruledOut) {
     if (node?.metadata.labels?.[MEMBER_LABEL] !== member) continue;
     const cause =
       node && (known.causes.get(node) ?? causeOfExclusion(first, node));
@@ -114,7 +124,7 @@ function excludedFrom(nodes: Nodes, podSets: readonly PodSet[]) {
     const group = known.groups.get(cause) ?? new Excluded();
     known.causes.set(node, cause);
     known.groups.set(cause, group);
-    group.add(allocatable);
+    group.add(forJobs);
   }
   return known.groups;
 }

@@ -1,3 +1,10 @@
+export {
+  readAgents,
+  type Agent,
+  type AgentSources,
+  type AgentVersion,
+} from './agents/readAgents';
+export { withAgents } from './agents/withAgents';
 export type { QueueContext, QueueSettings } from './context';
 export * from './estimates';
 export {
@@ -12,7 +19,7 @@ export * from './queueStatus';
 export { bindingCap, QueuePlanner, type QueueDecisions } from './QueuePlanner';
 export { longestLimitToStartNow } from './reservation/gap';
 export type { Reservation } from './reservation/types';
-export { Nodes } from './room';
+export { Nodes, type AgentRequests, type NodeWithAgents } from './room';
 export { digestOfCluster } from './setbacks';
 export { summarizeQueue, summarizeRoom } from './summary';
 export * from './view';

@@ -6,17 +6,19 @@ import {
   memoizeByObject,
   ONE,
   type Pod,
+  type PodSpec,
   type ResourceQuota,
 } from '../kube';
 import {
   addResources,
   podLimits,
+  podRequests,
   raiseResources,
   readResources,
   type Resources,
 } from '../placement';
 import { exists, podsToCome } from './promises';
-import { requestsOfPod } from './room';
+import { covers, requestsOfPod } from './room';
 import { describeShortfalls, shortfallsOf } from './shortfalls';
 
 type Pods = Pick<
@@ -95,13 +97,21 @@ function chargeForWrapper(account: Account, demand: PodsDemand): Resources {
   );
 }
 
-const asPodSet = memoizeByObject((pod: Pod): Pods => ({
-  count: 1,
-  requests: requestsOfPod(pod),
-  limits: podLimits(pod.spec),
-  priorityClassName: pod.spec.priorityClassName,
-  hasDeadline: pod.spec.activeDeadlineSeconds !== undefined,
-}));
+const podsOf = (
+  spec: PodSpec,
+  count: number,
+  requests = podRequests(spec),
+): Pods => ({
+  count,
+  requests,
+  limits: podLimits(spec),
+  priorityClassName: spec.priorityClassName,
+  hasDeadline: spec.activeDeadlineSeconds !== undefined,
+});
+
+const asPodSet = memoizeByObject((pod: Pod) =>
+  podsOf(pod.spec, 1, requestsOfPod(pod)),
+);
 
 /** Those that have not ended, as a quota counts them. */
 export const podsAsDemand = (pods: readonly Pod[]): Pods[] =>
@@ -115,6 +125,33 @@ function openAccount(quota: ResourceQuota, live: readonly Pods[]): Account {
     chargeFor({ quota, hard }, live),
   );
   return { quota, hard, left: addResources(new Map(hard), used, -1) };
+}
+
+/**
+ * Returns the way to ask whether the ResourceQuotas' limits hold `count` pods of whichever of
+ * these specs, beside those that it has said yes to. What is used now does not count.
+ */
+export function withinResourceQuotas(quotas: readonly ResourceQuota[]) {
+  const byNamespace = Map.groupBy(quotas, each => each.metadata.namespace);
+  const charged = new Map<ResourceQuota, Resources>();
+  return (
+    namespace: string | undefined,
+    { specs, count }: { specs: PodSpec[]; count: number },
+  ): boolean => {
+    const totals = (byNamespace.get(namespace) ?? []).map(quota => {
+      const account = { quota, hard: readResources(quota.spec?.hard) };
+      const total = new Map<string, bigint>();
+      for (const spec of specs)
+        raiseResources(total, chargeFor(account, [podsOf(spec, count)]));
+      return {
+        ...account,
+        total: addResources(total, charged.get(quota) ?? new Map()),
+      };
+    });
+    if (!totals.every(({ hard, total }) => covers(hard, total))) return false;
+    for (const { quota, total } of totals) charged.set(quota, total);
+    return true;
+  };
 }
 
 /** What each ResourceQuota has left, remembered until it or a pod of its namespace changes. */

@@ -8,7 +8,7 @@ const taints = z
 const poolFields = {
   capacity: amounts.describe('The sum of what the nodes can allocate.'),
   used: amounts.describe(
-    'What live pods request, and what is held for admitted pods that have no node yet.',
+    'What live pods request, and what is held for agents and for admitted pods that have no node yet.',
   ),
 };
 
@@ -28,6 +28,9 @@ export const roomSummarySchema = z.object({
     .array(
       z.object({
         allocatable: amounts.describe('Of the smallest node of this shape.'),
+        agents: amounts
+          .optional()
+          .describe('The least that agents keep on one.'),
         taints,
         nodes: z.int(),
         free: amounts,

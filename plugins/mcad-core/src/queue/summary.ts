@@ -92,6 +92,16 @@ const shapeKey = memoizeByObject((node: Node) =>
   ]),
 );
 
+function leastForAgents(rooms: NodeRoom[]) {
+  const most = rooms.reduce(
+    (all, room) => raiseResources(all, room.forJobs),
+    new Map<string, bigint>(),
+  );
+  const kept = addResources(new Map(smallestAllocatable(rooms)), most, -1);
+  const list = toResourceList(notBelowZero(kept));
+  return Object.keys(list).length ? list : undefined;
+}
+
 function smallestAllocatable(rooms: NodeRoom[]): Resources {
   const smallest = new Map<string, bigint>();
   for (const [resource, amount] of rooms.flatMap(r => [...r.allocatable])) {
@@ -132,6 +142,7 @@ export function summarizeRoom(
     ),
     shapes: grouped(rooms, shapeKey).map(({ members, taints }) => ({
       allocatable: toResourceList(smallestAllocatable(members)),
+      agents: leastForAgents(members),
       taints,
       nodes: members.length,
       free: toResourceList(sum(members, room => room.free)),

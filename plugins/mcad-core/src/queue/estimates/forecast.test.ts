@@ -4,6 +4,7 @@ import {
   GPU,
   job,
   manifest,
+  meta,
   node,
   NOW,
   pod,
@@ -13,6 +14,8 @@ import {
 } from '../../__fixtures__/queueObjects';
 import { toTimestamp } from '../../kube';
 import { replay, simulatedJobs, simulatedNodes } from '../../simulation';
+import { readAgents } from '../agents/readAgents';
+import { withAgents } from '../agents/withAgents';
 import { planQueue } from '../plan';
 import { summarizeQueue } from '../summary';
 import { forecastInSteps, forecastQueue } from './forecast';
@@ -88,6 +91,24 @@ describe('an estimate', () => {
       { startsAt: at(60), endsAt: at(80), basis: ['Limit'] },
       { startsAt: at(80), basis: ['Expected', 'Limit'] },
       { unknown: 'OpenEnded' },
+    ]);
+  });
+
+  it('leaves an agent its room, though its pod is gone for now', () => {
+    const spec = { template: template({ [GPU]: 2 }) };
+    const agents = readAgents({
+      daemonSets: [{ metadata: meta('agent'), spec }],
+    });
+    const waiters = [
+      timed('w1', { gpus: 4, expected: 20 }),
+      timed('w2', { gpus: 4 }),
+    ];
+    const cluster = clusterWith(timed('run', { limit: 60 }), waiters, {
+      nodes: NODES.map(withAgents(agents)),
+    });
+    expect(estimates(cluster).map(each => each.startsAt)).toEqual([
+      at(60),
+      at(80),
     ]);
   });
 

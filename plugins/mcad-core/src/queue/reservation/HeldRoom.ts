@@ -139,7 +139,7 @@ export class HeldRoom {
       const most = new Map<string, bigint>();
       for (const [index, { requests, count, avoids }] of podSets.entries()) {
         if (avoids?.has(room.name) || !pools[index]?.has(room)) continue;
-        const pods = Math.min(count, slotsFor(room.allocatable, requests));
+        const pods = Math.min(count, slotsFor(room.forJobs, requests));
         if (pods > 0) addResources(most, requests, pods);
       }
       return most;

@@ -2,6 +2,7 @@ import type { PodSet } from '../../appwrapper/model';
 import { hasPodEnded, type Node, type Pod } from '../../kube';
 import { addResources, keyOfAmounts, type Resources } from '../../placement';
 import { RecentCache } from '../RecentCache';
+import { agentOfPod, AgentRoom, type NodeWithAgents } from './AgentRoom';
 import { Fingerprint } from './Fingerprint';
 import { Journal } from './Journal';
 import {
@@ -9,6 +10,7 @@ import {
   byName,
   isUsable,
   requestsOfPod,
+  roomForJobs,
   slotsFor,
   type NodeRoom,
   type Share,
@@ -57,30 +59,37 @@ export class Nodes {
     return this.rooms.get(name)?.node;
   }
 
-  setNode(name: string, node: Node | undefined): void {
+  setNode(name: string, node: NodeWithAgents | undefined): void {
     const room = this.roomNamed(name);
     const allocatable = node ? allocatableOf(node) : NOTHING;
     const free = addResources(new Map(room.free), room.allocatable, -1);
     room.free = addResources(free, allocatable);
-    Object.assign(room, { node, allocatable });
+    const forJobs = node ? roomForJobs(node) : NOTHING;
+    Object.assign(room, { node, allocatable, forJobs });
+    this.changeAgents(room, agents => (agents.requests = node?.agents));
     this.version += 1;
     this.journal.note(room);
     this.dropIfEmpty(room);
   }
 
-  /** The room that a pod takes; undefined when it has no node or has ended. */
+  /** The room that a pod's end would free. An agent's goes to its successor. */
   shareOf(pod: Pod): Share | undefined {
-    const name = pod.spec.nodeName;
-    if (!name || hasPodEnded(pod)) return undefined;
-    const room = this.roomNamed(name);
-    return { room, requests: requestsOfPod(pod), count: 1 };
+    const share = this.takenBy(pod);
+    const kept = share?.room.agents.requests?.byAgent;
+    return kept?.has(agentOfPod(pod) ?? '') ? undefined : share;
   }
 
   /** With -1, takes back pods that were counted. */
   countPods(pods: readonly Pod[], sign: 1 | -1): void {
-    const shares = pods
-      .map(pod => this.shareOf(pod))
-      .filter(share => share !== undefined);
+    const shares = pods.flatMap(pod => {
+      const share = this.takenBy(pod);
+      const agent = share && agentOfPod(pod);
+      if (agent)
+        this.changeAgents(share.room, agents =>
+          agents.count(agent, share.requests, sign),
+        );
+      return share ?? [];
+    });
     this.occupy(shares, sign);
     if (sign < 0) for (const { room } of shares) this.dropIfEmpty(room);
   }
@@ -127,11 +136,11 @@ export class Nodes {
     return this.openings.get(key, make).catchUp();
   }
 
-  /** How many such pods the nodes that they may use would take if nothing else ran. */
+  /** How many such pods the nodes that they may use would take if no job ran. */
   slotsWhenEmpty(set: PodSet): number {
     let slots = 0;
-    for (const { allocatable } of this.poolOf([set]).members.keys())
-      slots += slotsFor(allocatable, set.requests);
+    for (const { forJobs } of this.poolOf([set]).members.keys())
+      slots += slotsFor(forJobs, set.requests);
     return slots;
   }
 
@@ -141,10 +150,34 @@ export class Nodes {
     this.openings.sweep();
   }
 
+  /** Undefined when a pod has no node or has ended. */
+  private takenBy(pod: Pod): Share | undefined {
+    const name = pod.spec.nodeName;
+    if (!name || hasPodEnded(pod)) return undefined;
+    const room = this.roomNamed(name);
+    return { room, requests: requestsOfPod(pod), count: 1 };
+  }
+
+  /** What a node's agents ask for and have not taken is not free either. */
+  private changeAgents(
+    room: NodeRoom,
+    change: (agents: AgentRoom) => void,
+  ): void {
+    const free = addResources(new Map(room.free), room.agents.unclaimed());
+    change(room.agents);
+    room.free = addResources(free, room.agents.unclaimed(), -1);
+  }
+
   private roomNamed(name: string): NodeRoom {
     let room = this.rooms.get(name);
     if (!room) {
-      room = { name, allocatable: NOTHING, free: NOTHING };
+      room = {
+        name,
+        allocatable: NOTHING,
+        forJobs: NOTHING,
+        free: NOTHING,
+        agents: new AgentRoom(),
+      };
       this.rooms.set(name, room);
     }
     return room;

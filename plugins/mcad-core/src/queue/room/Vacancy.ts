@@ -39,7 +39,7 @@ export class Vacancy {
   mayUse(room: NodeRoom): boolean {
     return this.sets.some(
       ({ set, allows }) =>
-        allows(room) && slotsFor(room.allocatable, set.requests) > 0,
+        allows(room) && slotsFor(room.forJobs, set.requests) > 0,
     );
   }
 

@@ -1,3 +1,4 @@
+export type { AgentRequests, NodeWithAgents } from './AgentRoom';
 export * from './nodeRoom';
 export * from './Nodes';
 export * from './Room';

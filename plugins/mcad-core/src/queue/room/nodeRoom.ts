@@ -5,12 +5,15 @@ import {
   type Pod,
 } from '../../kube';
 import {
+  addResources,
   holderOf,
   isNodeReady,
   podRequests,
+  raiseResources,
   readResources,
   type Resources,
 } from '../../placement';
+import type { AgentRoom, NodeWithAgents } from './AgentRoom';
 
 /** In a hub's memory only: the member that a node belongs to, and that a pod set is pinned to. */
 export const MEMBER_LABEL = 'mcad.dev/hub member';
@@ -20,6 +23,9 @@ export interface NodeRoom {
   name: string;
   node?: Node;
   allocatable: Resources;
+  /** What jobs could have of it if none ran: the rest is its agents'. */
+  forJobs: Resources;
+  agents: AgentRoom;
   /** Below zero where more is promised than there is. It is replaced, and never changed. */
   free: Resources;
 }
@@ -45,6 +51,16 @@ export const requestsOfPod = memoizeByObject(({ spec }: Pod) => {
 });
 export const allocatableOf = memoizeByObject((node: Node) =>
   readResources(node.status?.allocatable),
+);
+
+/** What a node can allocate, less what its agents always need. */
+export const roomForJobs = memoizeByObject((node: NodeWithAgents): Resources =>
+  node.agents
+    ? raiseResources(
+        new Map(),
+        addResources(new Map(allocatableOf(node)), node.agents.lasting, -1),
+      )
+    : allocatableOf(node),
 );
 
 /** Whether a node takes new pods at all. */

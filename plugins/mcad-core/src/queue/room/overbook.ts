@@ -39,8 +39,7 @@ export function overbook(nodes: Nodes, set: PodSet, count: number): Share[] {
   if (count === 0) return [];
   const { requests } = set;
   const rooms = [...nodes.poolOf([set]).members.keys()].filter(
-    room =>
-      slotsFor(room.allocatable, requests) > 0 && !set.avoids?.has(room.name),
+    room => slotsFor(room.forJobs, requests) > 0 && !set.avoids?.has(room.name),
   );
   const claims = rooms
     .map(room => ({ room, score: emptiness(room, requests) }))

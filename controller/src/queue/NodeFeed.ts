@@ -1,0 +1,92 @@
+// One cluster's nodes as the planner is told of them: with their health, and their agents' requests.
+import type { WatchCache } from '@mcad/client';
+import {
+  healthReadFrom,
+  readAgents,
+  sameJson,
+  withAgents,
+  type AgentSources,
+  type Node,
+  type NodeWithAgents,
+  type ResourceQuota,
+} from '@mcad/core';
+import { nodeChanged } from '../runtime/nodeChanged';
+
+interface Followed<T> {
+  list(): T[];
+  onChange(listener: () => void): () => void;
+}
+
+/** A kind that is not followed may be left out. */
+export type AgentCaches = {
+  [Kind in keyof Omit<AgentSources, 'resourceQuotas'>]: Followed<
+    NonNullable<AgentSources[Kind]>[number]
+  >;
+};
+
+export interface NodeFeedCaches {
+  nodes: WatchCache<Node>;
+  resourceQuotas: WatchCache<ResourceQuota>;
+  agents: AgentCaches;
+}
+
+export class NodeFeed {
+  private readonly withHealth: (node: Node) => Node;
+  private withAgents = withAgents([]);
+  private stamps = '';
+
+  constructor(
+    private readonly caches: NodeFeedCaches,
+    healthLabel: string | undefined,
+    private readonly tell: (name: string, node?: NodeWithAgents) => void,
+  ) {
+    this.withHealth = healthReadFrom(healthLabel ?? '');
+  }
+
+  /** Tells of every node, and then of each change until the function that it returns is called. */
+  start(): () => void {
+    const { nodes, resourceQuotas, agents } = this.caches;
+    const review = () => this.rereadAgents() && this.repeat();
+    const subscriptions = [
+      nodes.onChange((was, is) => {
+        if (!nodeChanged(was, is)) return;
+        this.tell((is ?? was)?.metadata.name ?? '', is && this.shown(is));
+      }),
+      resourceQuotas.onChange((was, is) => {
+        if (!sameJson(was?.spec, is?.spec)) review();
+      }),
+      ...Object.values(agents).map(cache => cache?.onChange(review)),
+    ];
+    this.rereadAgents();
+    this.repeat();
+    return () => subscriptions.forEach(unsubscribe => unsubscribe?.());
+  }
+
+  /** Tells of every node again. */
+  repeat(): void {
+    for (const node of this.caches.nodes.list()) {
+      this.tell(node.metadata.name, this.shown(node));
+    }
+  }
+
+  private shown(node: Node): NodeWithAgents {
+    return this.withAgents(this.withHealth(node));
+  }
+
+  /** False for the usual change, of a status, after which they ask for the same. */
+  private rereadAgents(): boolean {
+    const { daemonSets, rollouts, replicaSets, settings } = this.caches.agents;
+    const agents = readAgents({
+      daemonSets: daemonSets?.list(),
+      rollouts: rollouts?.list(),
+      replicaSets: replicaSets?.list(),
+      settings: settings?.list(),
+      resourceQuotas: this.caches.resourceQuotas.list(),
+    });
+    const stamps = agents.map(({ stamp }) => stamp).join();
+    if (stamps === this.stamps) return false;
+    this.stamps = stamps;
+    this.withAgents = withAgents(agents);
+    return true;
+  }
+}
