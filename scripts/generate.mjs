@@ -7,6 +7,8 @@ import { parseAllDocuments, stringify } from 'yaml';
 import { inRepository } from './repository.mjs';
 
 const NAMESPACE = 'mcad-system';
+// The policy mcad-keep refuses to delete what has this label.
+const KEPT = { 'mcad.dev/keep': 'true' };
 const checkOnly = process.argv.includes('--check');
 
 async function importCore() {
@@ -44,6 +46,7 @@ const core = await importCore();
 // Deleting a CRD deletes all its objects, and with them everything that they run.
 function keptCrd(definition) {
   const crd = core.toCrd(definition);
+  crd.metadata.labels = { ...crd.metadata.labels, ...KEPT };
   crd.metadata.annotations = {
     'helm.sh/resource-policy': 'keep',
     'argocd.argoproj.io/sync-options': 'Prune=false,Delete=false',
@@ -112,7 +115,7 @@ const isPolicy = ({ kind }) => kind.startsWith('ValidatingAdmissionPolicy');
 const isQueues = ({ metadata }) => metadata.name === core.WRAPPER_POLICY_NAME;
 const policies = rendered.filter(isPolicy);
 emit('controller/deploy/install.yaml', 'controller/chart', [
-  { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE } },
+  { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE, labels: KEPT } },
   ...policies.filter(policy => !isQueues(policy)),
   ...policies.filter(isQueues),
   ...rendered.filter(object => !isPolicy(object)),

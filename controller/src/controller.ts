@@ -68,6 +68,7 @@ async function assemble(options: Options, log: Logger) {
   const runtime: Runtime = {
     options,
     client,
+    unfencedClient: leaseClient,
     memberClientOptions: {
       userAgent: common.userAgent,
       timeoutMs: options.memberTimeout,
@@ -210,11 +211,13 @@ export async function runController(
       prepare(runtime, components, { lease, stop }),
       whenAborted(stop),
     ]);
+    const attending = components.map(component => component.attend?.(stop));
     await leadership.run(async term => {
       if (lease) await Promise.race([caches.refresh(), whenAborted(term)]);
       if (term.aborted) return;
       await Promise.all(components.map(component => component.lead(term)));
     }, stop);
+    await Promise.all(attending);
   } finally {
     for (const server of servers) server.close().closeAllConnections();
     await Promise.all([caches.stop(), events.stop()]);

@@ -3,6 +3,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: appwrappers.mcad.ibm.com
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -494,6 +496,17 @@ spec:
                         unreserved:
                           type: string
                           description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
+                    checked:
+                      description: The digest of the items that an admission policy has passed.
+                      type: object
+                      required:
+                        - policySince
+                        - items
+                      properties:
+                        policySince:
+                          type: string
+                        items:
+                          type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -1022,6 +1035,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: quotasubtrees.ibm.com
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false

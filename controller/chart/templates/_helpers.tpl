@@ -23,3 +23,12 @@ app.kubernetes.io/component: controller
 {{- define "mcad.quotaGroups" -}}
 [quota.codeflare.dev{{ if .Values.queue.legacyGroup }}, ibm.com{{ end }}]
 {{- end }}
+
+{{/* For what outlives an uninstall by Helm, kubectl or Argo CD. It has none of the labels that select the rest. */}}
+{{- define "mcad.keptMetadata" -}}
+labels:
+  mcad.dev/keep: 'true'
+annotations:
+  helm.sh/resource-policy: keep
+  argocd.argoproj.io/sync-options: Prune=false,Delete=false
+{{- end }}

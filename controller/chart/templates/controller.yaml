@@ -9,8 +9,13 @@ kind: ServiceAccount
 metadata:
   name: mcad-controller
   namespace: {{ .Release.Namespace }}
+  {{- if .Values.lookOnly }}
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
+  {{- else }}
+  {{- /* Its tokens must last until the controller has untainted the nodes. */}}
+  {{- include "mcad.keptMetadata" . | nindent 2 }}
+  {{- end }}
 ---
 apiVersion: apps/v1
 kind: Deployment

@@ -32,7 +32,7 @@ rules:
     verbs: [get, list, watch, create, update]
   - apiGroups: ['']
     resources: [nodes]
-    verbs: [list, watch{{ if .Values.rollouts.privilegedNamespaces }}, patch{{ end }}]
+    verbs: [list, watch]
   - apiGroups: ['']
     resources: [events]
     verbs: [create]

@@ -29,7 +29,7 @@ const DELETED_COPIES_KEPT = 1000;
 export interface CopyLoopParts {
   hubId: string;
   wrappers: WrapperCache;
-  statuses: Pick<WrapperLoop, 'observe' | 'commit' | 'setFinalizers' | 'rest'>;
+  statuses: Pick<WrapperLoop, 'observe' | 'commit' | 'setFinalizers' | 'rest' | 'withCheck'>;
   /** Undefined while no MemberCluster has the loop's name. */
   member(): Member | undefined;
   /** `hasCopies` may have changed, though nothing has on the member. */
@@ -173,7 +173,8 @@ export class CopyLoop {
       if (!object || placement?.member !== this.name || !isSame)
         return undefined;
       const wrapper = readWrapper(object);
-      const step = nextCopyStep(this.observe(wrapper, placement, requests));
+      const seen = this.observe(wrapper, placement, requests);
+      const step = statuses.withCheck(wrapper, nextCopyStep(seen));
       if (step.do === 'rest') {
         statuses.rest(wrapper);
         return step.wakeAt;

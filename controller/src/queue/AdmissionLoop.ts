@@ -199,6 +199,15 @@ export class AdmissionLoop {
     for (const pod of pods.list()) this.planner.notePod(pod.metadata.uid, pod);
   }
 
+  policy(): QueueContext['policy'] {
+    const { policy } = this.parts.caches;
+    return {
+      inForceSince: policy?.inForceSince(),
+      required: policy !== undefined,
+      trustEarlier: this.runtime.options.trustExistingWrappers,
+    };
+  }
+
   private context(): QueueContext {
     const { caches, isServed, firstSightings, fleet } = this.parts;
     return {
@@ -206,11 +215,7 @@ export class AdmissionLoop {
       forest: caches.quotas.forest(),
       caps: caches.priorityCaps.caps(),
       resourceQuotas: caches.resourceQuotas.list(),
-      policy: {
-        inForceSince: caches.policy?.inForceSince(),
-        required: caches.policy !== undefined,
-        trustEarlier: this.runtime.options.trustExistingWrappers,
-      },
+      policy: this.policy(),
       isServed,
       firstSeen: firstSightings.of,
       fleet,

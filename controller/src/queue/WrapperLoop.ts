@@ -10,6 +10,7 @@ import {
   nextWrapperStep,
   podKeyOfWrapper,
   readWrapper,
+  recordingCheck,
   typeOfWrapper,
   wrapperKey,
   type AppWrapper,
@@ -127,7 +128,13 @@ export class WrapperLoop {
   private decide(seen: WrapperObservation): WrapperStep {
     const { wrapper } = seen;
     const step = dropHubFinalizer(wrapper) ?? nextWrapperStep(seen);
-    return this.hubFor(wrapper)?.place(wrapper, step) ?? step;
+    const placed = this.hubFor(wrapper)?.place(wrapper, step) ?? step;
+    return this.withCheck(wrapper, placed);
+  }
+
+  withCheck<Step extends { do: string }>(wrapper: Wrapper, step: Step) {
+    const policy = this.parts.admissions.policy();
+    return recordingCheck(wrapper, step, policy, Date.now());
   }
 
   private async requestsFor(object: AppWrapper, hasTypes: boolean) {

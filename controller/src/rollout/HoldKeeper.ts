@@ -4,8 +4,10 @@ import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
 import { CachedWrites } from './CachedWrites';
 import type { RolloutCaches } from './RolloutCaches';
+import type { UninstallWatch } from './UninstallWatch';
 
 const CONFLICT_DELAY_MS = 100;
+const UNINSTALLED_DELAY_MS = 1000;
 
 /** Taints the nodes that roll-outs hold, and sweeps the taint off all others. Each key is a node. */
 export class HoldKeeper {
@@ -15,6 +17,7 @@ export class HoldKeeper {
   constructor(
     private readonly runtime: Runtime,
     private readonly caches: RolloutCaches,
+    private readonly uninstall: UninstallWatch,
   ) {
     this.queue = new WorkQueue({
       workers: { urgent: 0, routine: 4 },
@@ -63,6 +66,8 @@ export class HoldKeeper {
     const rollout = this.wanted.get(name);
     const patch = node && holdPatch(node, rollout);
     if (!patch) return undefined;
+    // Open watches outlive the rights, and still show the hold. The rights may come back.
+    if (this.uninstall.isUninstalled) return Date.now() + UNINSTALLED_DELAY_MS;
     // After a conflict, the watch brings the newer node.
     if (!(await new CachedWrites(client).patch(nodes, node, patch))) {
       return Date.now() + CONFLICT_DELAY_MS;

@@ -14,6 +14,7 @@ import { rightsTo, type Requirements } from '../runtime/preflight';
 import { RolloutCaches } from './RolloutCaches';
 import { addRolloutGauges } from './rolloutGauges';
 import { RolloutTerm } from './RolloutTerm';
+import { UninstallWatch } from './UninstallWatch';
 
 const OWNERS = [EXTENDED_DAEMON_SETS, ROLLOUT_REPLICA_SETS];
 const CRDS = [...OWNERS, ROLLOUT_SETTINGS];
@@ -39,9 +40,12 @@ export class RolloutComponent implements Component {
   readonly requirements: Requirements;
   readonly metricsRoutes: Routes;
   private readonly caches: RolloutCaches;
+  private readonly uninstall: UninstallWatch;
 
   constructor(private readonly runtime: Runtime) {
     this.caches = new RolloutCaches(runtime);
+    const { unfencedClient, log } = runtime;
+    this.uninstall = new UninstallWatch(unfencedClient, this.caches.nodes, log);
     const gauges = addRolloutGauges(runtime, this.caches);
     this.metricsRoutes = { '/ksmetrics': metricsRoute(gauges) };
     const rights = [...RIGHTS, ...(this.caches.policy?.rights ?? [])];
@@ -63,7 +67,11 @@ export class RolloutComponent implements Component {
     }
   }
 
+  attend(stop: AbortSignal): Promise<void> {
+    return this.uninstall.run(stop);
+  }
+
   lead(term: AbortSignal): Promise<void> {
-    return new RolloutTerm(this.runtime, this.caches).run(term);
+    return new RolloutTerm(this.runtime, this.caches, this.uninstall).run(term);
   }
 }

@@ -22,6 +22,7 @@ import {
   type RolloutCaches,
 } from './RolloutCaches';
 import { settingsLoop } from './settingsLoop';
+import type { UninstallWatch } from './UninstallWatch';
 
 /** While pods come and go, the parent's passes would each write a count. */
 const PARENT_REST_MS = 500;
@@ -65,11 +66,12 @@ export class RolloutTerm {
   constructor(
     private readonly runtime: Runtime,
     private readonly caches: RolloutCaches,
+    uninstall: UninstallWatch,
   ) {
     this.parents = new ParentLoop(runtime, caches);
     this.replicaSets = new ReplicaSetLoop(runtime, caches);
     this.settings = settingsLoop(runtime, caches);
-    this.holds = new HoldKeeper(runtime, caches);
+    this.holds = new HoldKeeper(runtime, caches, uninstall);
   }
 
   async run(term: AbortSignal): Promise<void> {

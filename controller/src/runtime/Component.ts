@@ -12,6 +12,8 @@ export interface Runtime {
   options: Options;
   /** Refuses to write unless this replica leads. */
   client: KubeClient;
+  /** For what must be done when nobody can lead any more. */
+  unfencedClient: KubeClient;
   /** For a hub's clients of its members, which must not write either unless this replica leads. */
   memberClientOptions: KubeClientOptions;
   discovery: Discovery;
@@ -30,6 +32,8 @@ export interface Component {
   metricsRoutes?: Routes;
   /** Once the caches are full, logs what is amiss without being fatal. */
   checkSetup(): Promise<void>;
+  /** What every replica does, leader or not. The process waits for it after `stop`. */
+  attend?(stop: AbortSignal): Promise<void>;
   /** Runs its loops until `term` aborts. Nothing that it keeps in memory outlives a term. */
   lead(term: AbortSignal): Promise<void>;
 }

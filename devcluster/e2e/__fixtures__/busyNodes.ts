@@ -2,6 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   APP_WRAPPERS,
   hasPodEnded,
+  holderOf,
+  NODES,
   ROLLOUT_LABELS,
   WRAPPER_UID_LABEL,
 } from '@mcad/core';
@@ -12,6 +14,11 @@ export function applyWith(agent, image, busyNodes, options = {}) {
   const manifest = agent.manifest(image, options);
   manifest.spec.strategy.busyNodes = busyNodes;
   return agent.patch(manifest, { strategy: 'apply', force: true });
+}
+
+export async function heldNodes({ client }) {
+  const { items } = await client.list(NODES);
+  return items.filter(holderOf).map(({ metadata }) => metadata.name);
 }
 
 export const isRunningJob = pod =>

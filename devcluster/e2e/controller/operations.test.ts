@@ -189,7 +189,9 @@ describe('at start', () => {
         '[{"op":"remove","path":"/spec/versions/0/subresources"}]',
       ],
     ]);
-    await mcad.cluster.kubectl(['delete', 'crd', 'queuestatuses.mcad.dev']);
+    const crd = 'crd/queuestatuses.mcad.dev';
+    await mcad.cluster.kubectl(['label', crd, 'mcad.dev/keep-']);
+    await mcad.cluster.kubectl(['delete', crd]);
     await eventually(async () => {
       const { resources } = await mcad.client.request({
         method: 'GET',

@@ -7,8 +7,9 @@ import {
   startController,
   startDevCluster,
 } from '../../src';
+import { applyWith, heldNodes } from '../__fixtures__/busyNodes';
 import { Agent } from '../__fixtures__/rollouts';
-import { gpuNodes, INSTALL_YAML } from '../__fixtures__/useMcad';
+import { gpuNodes } from '../__fixtures__/useMcad';
 import { barePod, wrappedJob } from '../__fixtures__/wrappers';
 import { CHART, helm } from './__fixtures__/helm';
 import { teamsTree } from './__fixtures__/quotas';
@@ -17,6 +18,11 @@ const SYSTEM = '--namespace=mcad-system';
 const CRD = 'crd/appwrappers.workload.codeflare.dev';
 const ALL_BUT_CRDS =
   'clusterroles,clusterrolebindings,validatingadmissionpolicies,validatingadmissionpolicybindings,deployments,services,poddisruptionbudgets,roles,serviceaccounts';
+const PRIVILEGED = '--set=rollouts.privilegedNamespaces={default}';
+const KEPT = [
+  'validatingadmissionpolicy/mcad-keep',
+  'validatingadmissionpolicybinding/mcad-keep',
+];
 
 let cluster;
 let controller;
@@ -56,7 +62,8 @@ async function runDeployment() {
   await stopController();
   const { spec } = await get('deployment/mcad-controller', SYSTEM);
   const { args } = spec.template.spec.containers[0];
-  controller = await startController(cluster, { args });
+  const brief = '--leader-elect-lease-duration=4s';
+  controller = await startController(cluster, { args: [...args, brief] });
 }
 
 /** The chart as it would be if its CRD did not yet have the short name. */
@@ -195,6 +202,7 @@ describe('with work in the cluster', () => {
   };
 
   beforeAll(async () => {
+    await helm(cluster, 'upgrade', CHART, PRIVILEGED);
     await policyIsInForce(cluster);
     await runDeployment();
     await cluster.apply(teamsTree(4));
@@ -206,16 +214,68 @@ describe('with work in the cluster', () => {
     pods = await runningPods();
   });
 
-  it('uninstalls all but the CRDs, and deletes no work', async () => {
-    await stopController();
-    await helm(cluster, 'uninstall');
+  it('keeps a node held through a restart, and the right to release it through an upgrade', async () => {
+    await applyWith(agent, 'v2', { policy: 'Wait' });
+    await eventually(async () =>
+      expect(await heldNodes(cluster)).toHaveLength(1),
+    );
 
-    expect(await installed()).toEqual([]);
+    await stopController();
+    await helm(cluster, 'upgrade', CHART, '--reset-values');
+
+    expect(await heldNodes(cluster)).toHaveLength(1);
+    expect(await installed()).toContain('clusterrole/mcad-controller-nodes');
+  });
+
+  it('uninstalls, deletes no work, and leaves no node tainted', async () => {
+    await helm(cluster, 'upgrade', CHART, PRIVILEGED);
+    await runDeployment();
+
+    await helm(cluster, 'uninstall');
+    await stopController();
+
+    expect(await heldNodes(cluster)).toEqual([]);
+    expect(await installed()).toEqual([
+      'clusterrole/mcad-controller-nodes',
+      'clusterrolebinding/mcad-controller-nodes',
+      ...KEPT,
+      'serviceaccount/mcad-controller',
+    ]);
     expect(pods).toHaveLength(4);
     await expectWorkUntouched();
   });
 
+  it('takes the work over on a reinstall, with no warning', async () => {
+    const notes = await helm(cluster, 'install', CHART, PRIVILEGED);
+    await policyIsInForce(cluster);
+    await runDeployment();
+
+    expect(notes).not.toContain('WARNING');
+    await eventually(async () => expect(await heldNodes(cluster)).toHaveLength(1));
+    await agent.install('v1');
+    await eventually(async () => expect(await heldNodes(cluster)).toEqual([]));
+    await kubectl(
+      ...['patch', 'aw/waiting', '--type=merge'],
+      '--patch={"spec":{"priority":1}}',
+    );
+    await reaches('waiting', {
+      systempriority: 1,
+      mcad: { waiting: { reason: 'InsufficientResources' } },
+    });
+    await expectWorkUntouched();
+  });
+
+  it('gives up the right to change nodes in an upgrade that has no use for it', async () => {
+    await helm(cluster, 'upgrade', CHART, '--reset-values');
+
+    expect(await installed()).not.toContainEqual(
+      expect.stringContaining('mcad-controller-nodes'),
+    );
+  });
+
   it('only reads with lookOnly', async () => {
+    await stopController();
+    await helm(cluster, 'uninstall');
     await helm(cluster, 'install', CHART, '--set=lookOnly=true');
     const since = Date.now();
     await runDeployment();
@@ -224,6 +284,7 @@ describe('with work in the cluster', () => {
     expect(await installed()).toEqual([
       'clusterrole/mcad-controller-look-only',
       'clusterrolebinding/mcad-controller-look-only',
+      ...KEPT,
       'deployment/mcad-controller',
       'serviceaccount/mcad-controller',
     ]);
@@ -235,48 +296,16 @@ describe('with work in the cluster', () => {
     await helm(cluster, 'uninstall');
   });
 
-  it('warns on a reinstall that waiting wrappers need trusting, and says how', async () => {
+  it('warns on a reinstall of a wrapper that no policy has checked, and says what to do', async () => {
+    await cluster.apply(wrappedJob('unchecked', { gpus: 1 }));
     const notes = await helm(cluster, 'install', CHART);
     await runDeployment();
 
-    expect(notes).toContain('(2 in all)');
-    await waits('waiting', 'PredatesPolicy');
+    expect(notes).toContain('(1 in all)');
+    await waits('unchecked', 'PredatesPolicy');
     const [advice] = /--reset.*/.exec(notes);
     await helm(cluster, 'upgrade', CHART, ...advice.split(' '));
     await runDeployment();
-    await waits('waiting', 'InsufficientResources');
-    await agent.completes();
-    await expectWorkUntouched();
-  });
-
-  it('deletes no work when install.yaml is deleted by its label', async () => {
-    await stopController();
-    await helm(cluster, 'uninstall');
-    const file = `--filename=${INSTALL_YAML}`;
-    await kubectl('apply', '--server-side', '--force-conflicts', file);
-
-    await kubectl('delete', file, '--selector=app.kubernetes.io/name=mcad');
-
-    expect(await installed()).toEqual([]);
-    await expectWorkUntouched();
-  });
-
-  it('keeps the pods when their owners are orphaned and the CRDs deleted', async () => {
-    for (const kind of ['aw', 'eds', 'ers']) {
-      await kubectl(
-        ...['delete', kind, '--all', '--all-namespaces', '--cascade=orphan'],
-      );
-    }
-    await kubectl(
-      'delete',
-      `--filename=${CHART}/generated`,
-      '--ignore-not-found',
-    );
-
-    expect(await kubectl('get', 'crds', '--output=name')).not.toMatch(
-      /codeflare|datadoghq|mcad/,
-    );
-    expect(await runningPods()).toEqual(pods);
-    expect((await get('job/running')).metadata.ownerReferences).toBeUndefined();
+    await waits('unchecked', 'InsufficientResources');
   });
 });

@@ -75,6 +75,7 @@ export class FakeHub {
         void wrappers.put({ ...object, status }),
       setFinalizers: async (object: any, finalizers: string[]) =>
         wrappers.put(object, { finalizers }),
+      withCheck: (_: unknown, step: unknown) => step,
       rest() {},
     };
     this.hub = new Hub(

@@ -19,6 +19,7 @@ export { planItemAdoption, type ItemAdoption } from './lifecycle/adoption';
 export { earliest } from './lifecycle/clocks';
 export { nextWrapperStep } from './lifecycle/nextStep';
 export { disruptionOf } from './lifecycle/podCensus';
+export { recordingCheck, type PolicyInForce } from './lifecycle/policyCheck';
 export { isSameCause } from './lifecycle/queued';
 export type * from './lifecycle/step';
 export {

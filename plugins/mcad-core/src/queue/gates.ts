@@ -1,5 +1,6 @@
 // Reasons to wait that have nothing to do with room.
 import type { Waiting } from '../appwrapper/api';
+import { isChecked, type PolicyInForce } from '../appwrapper/lifecycle/policyCheck';
 import type { Wrapper } from '../appwrapper/model';
 import type { KubeObject } from '../kube';
 
@@ -28,12 +29,9 @@ export function policyInForceSince(
   return Math.max(...created) + POLICY_DELAY_MS;
 }
 
-export interface PolicyGate {
-  inForceSince?: number;
+export interface PolicyGate extends PolicyInForce {
   /** Without it, nothing is dispatched. */
   required: boolean;
-  /** Dispatch wrappers that were stored before it was in force. */
-  trustEarlier: boolean;
 }
 
 const ON_HOLD: Waiting = {
@@ -48,18 +46,16 @@ export const POLICY_MISSING: Waiting = {
 
 const PREDATES_POLICY: Waiting = {
   reason: 'PredatesPolicy',
-  message: `It was stored before the admission policy ${WRAPPER_POLICY_NAME} was in force, so its submitter's rights were never checked. Delete it and submit it again, or have an admin pass --trust-existing-wrappers to the controller.`,
+  message: `It was stored before the admission policy ${WRAPPER_POLICY_NAME} was in force, so nothing shows that its submitter's rights were checked. Delete it and submit it again, or have an admin pass --trust-existing-wrappers to the controller.`,
 };
 
 /** Why a wrapper is not in line at all; undefined when it is. */
 export function gateOf(
   wrapper: Wrapper,
-  { inForceSince, required, trustEarlier }: PolicyGate,
+  policy: PolicyGate,
 ): Waiting | undefined {
   if (wrapper.suspended) return ON_HOLD;
-  if (!required) return undefined;
-  if (inForceSince === undefined) return POLICY_MISSING;
-  return wrapper.createdAt < inForceSince && !trustEarlier
-    ? PREDATES_POLICY
-    : undefined;
+  if (!policy.required) return undefined;
+  if (policy.inForceSince === undefined) return POLICY_MISSING;
+  return isChecked(wrapper, policy) ? undefined : PREDATES_POLICY;
 }

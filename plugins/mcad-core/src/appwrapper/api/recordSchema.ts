@@ -212,6 +212,10 @@ export const wrapperRecordSchema = z.object({
     'Finished',
   ]),
   waiting: waitingSchema.optional(),
+  checked: z
+    .object({ policySince: z.string(), items: z.string() })
+    .optional()
+    .describe('The digest of the items that an admission policy has passed.'),
   attempts: z.int().optional().describe('How often it has been admitted.'),
   queuedAt: z
     .string()

@@ -84,6 +84,7 @@ function mirroredRecord(seen: CopyObservation, copy: Wrapper): WrapperRecord {
     earlierAttempts: earlier.size
       ? [...earlier.values()].slice(-ATTEMPTS_KEPT)
       : undefined,
+    checked: ours.checked,
     queuedAt: ours.queuedAt,
     admittedAt: ours.admittedAt,
     quota: ours.quota,
