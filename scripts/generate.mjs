@@ -115,7 +115,11 @@ const isPolicy = ({ kind }) => kind.startsWith('ValidatingAdmissionPolicy');
 const isQueues = ({ metadata }) => metadata.name === core.WRAPPER_POLICY_NAME;
 const policies = rendered.filter(isPolicy);
 emit('controller/deploy/install.yaml', 'controller/chart', [
-  { apiVersion: 'v1', kind: 'Namespace', metadata: { name: NAMESPACE, labels: KEPT } },
+  {
+    apiVersion: 'v1',
+    kind: 'Namespace',
+    metadata: { name: NAMESPACE, labels: KEPT },
+  },
   ...policies.filter(policy => !isQueues(policy)),
   ...policies.filter(isQueues),
   ...rendered.filter(object => !isPolicy(object)),

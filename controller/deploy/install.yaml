@@ -3,6 +3,76 @@ apiVersion: v1
 kind: Namespace
 metadata:
   name: mcad-system
+  labels:
+    mcad.dev/keep: "true"
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: mcad-keep
+  finalizers:
+    - mcad.dev/keep
+  labels:
+    mcad.dev/keep: "true"
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    objectSelector:
+      matchLabels:
+        mcad.dev/keep: "true"
+    resourceRules:
+      - apiGroups:
+          - apiextensions.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - customresourcedefinitions
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - namespaces
+        resourceNames:
+          - mcad-system
+      - apiGroups:
+          - ""
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - serviceaccounts
+        resourceNames:
+          - mcad-controller
+      - apiGroups:
+          - rbac.authorization.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - DELETE
+        resources:
+          - clusterroles
+          - clusterrolebindings
+        resourceNames:
+          - mcad-controller-nodes
+  matchConditions:
+    - name: not-a-role-of-helms
+      expression: request.resource.group != 'rbac.authorization.k8s.io' || !oldObject.metadata.?annotations[?'meta.helm.sh/release-name'].hasValue()
+  variables:
+    - name: reasons
+      expression: "{'customresourcedefinitions': 'its objects and all that they run would go with it', 'namespaces': 'the quotas, Secrets and work in it would go with it'}"
+  validations:
+    - expression: request.resource.resource == 'serviceaccounts' && (request.namespace != "mcad-system" || has(namespaceObject.metadata.deletionTimestamp))
+      messageExpression: "'kept on purpose, since ' + variables.reasons[?request.resource.resource].orValue('a controller that is being uninstalled needs it to untaint nodes') + '. To delete it anyway, first run: kubectl label ' + request.resource.resource + '/' + oldObject.metadata.name + (request.resource.resource == 'serviceaccounts' ? ' -n ' + request.namespace : '') + ' mcad.dev/keep-'"
+      reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -63,6 +133,22 @@ spec:
     - expression: "!variables.migrates || variables.pods.check('delete').allowed()"
       message: you may not delete pods in this namespace, so you may not take over those of a DaemonSet
       reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
+  name: mcad-keep
+  finalizers:
+    - mcad.dev/keep
+  labels:
+    mcad.dev/keep: "true"
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+spec:
+  policyName: mcad-keep
+  validationActions:
+    - Deny
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -219,13 +305,17 @@ metadata:
   name: mcad-controller
   namespace: mcad-system
   labels:
-    app.kubernetes.io/name: mcad
-    app.kubernetes.io/version: 0.1.0
+    mcad.dev/keep: "true"
+  annotations:
+    helm.sh/resource-policy: keep
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
 ---
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: appwrappers.workload.codeflare.dev
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -719,6 +809,17 @@ spec:
                         unreserved:
                           type: string
                           description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
+                    checked:
+                      description: The digest of the items that an admission policy has passed.
+                      type: object
+                      required:
+                        - policySince
+                        - items
+                      properties:
+                        policySince:
+                          type: string
+                        items:
+                          type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -1721,6 +1822,17 @@ spec:
                         unreserved:
                           type: string
                           description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
+                    checked:
+                      description: The digest of the items that an admission policy has passed.
+                      type: object
+                      required:
+                        - policySince
+                        - items
+                      properties:
+                        policySince:
+                          type: string
+                        items:
+                          type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -2249,6 +2361,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: quotasubtrees.quota.codeflare.dev
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -2410,6 +2524,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: queuestatuses.mcad.dev
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -2921,6 +3037,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: memberclusters.mcad.dev
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -3089,6 +3207,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: extendeddaemonsets.datadoghq.com
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -4038,6 +4158,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: extendeddaemonsetreplicasets.datadoghq.com
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -4621,6 +4743,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: extendeddaemonsetsettings.datadoghq.com
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false

@@ -1,3 +1,4 @@
+import { PODS } from '@mcad/core';
 import { Agent, MANUAL } from '../e2e/__fixtures__/rollouts';
 import { gpuNodes, REPOSITORY, useMcad } from '../e2e/__fixtures__/useMcad';
 import { wrappedJob } from '../e2e/__fixtures__/wrappers';
@@ -90,6 +91,52 @@ it('holds a running wrapper, after asking', async () => {
   await mcad.waits('train', 'Suspended');
   await eventually(async () => expect(await mcad.podsOf(wrapper)).toEqual([]));
   await expectText(page, 'hold by guest');
+});
+
+it('spares a job that starts while Delete is open, and asks again', async () => {
+  const { page } = portal;
+  const dialog = page.getByRole('dialog');
+  await submitOneThatWaits();
+  await page.goto(wrapperPage('second'));
+  await button(page, 'Delete').click();
+  await expectText(dialog, 'The wrapper is deleted.');
+
+  await mcad.delete('first');
+  await mcad.runs('second');
+  await button(dialog, 'Delete').click();
+
+  await expectText(dialog, /was Waiting, and is now Running/);
+  await expectText(dialog, 'any unsaved work');
+  expect((await mcad.get('second')).status.running).toBe(1);
+  await button(dialog, 'Delete anyway').click();
+  await expectText(page, 'The wrapper has been deleted');
+});
+
+it('spares a job that completes while Requeue is open', async () => {
+  const { page } = portal;
+  const dialog = page.getByRole('dialog');
+  const wrapper = await mcad.submit(wrappedJob('train'));
+  await page.goto(wrapperPage('train'));
+  await expectText(page, '1 of 1 pods running');
+  await button(page, 'Requeue').click();
+
+  const [{ metadata }] = await mcad.podsOf(wrapper);
+  const status = { phase: 'Succeeded' };
+  await mcad.client.patch(
+    PODS,
+    metadata,
+    { status },
+    { subresource: 'status' },
+  );
+  await mcad.reaches('train', { state: 'Completed' });
+  await button(dialog, 'Requeue').click();
+
+  await expectText(dialog, /was Running, and is now Completed/);
+  await button(dialog, 'Cancel').click();
+  expect((await mcad.get('train')).metadata.annotations).toBeUndefined();
+  expect(await mcad.podsOf(wrapper)).toMatchObject([
+    { metadata: { uid: metadata.uid } },
+  ]);
 });
 
 it('promotes a canary', async () => {

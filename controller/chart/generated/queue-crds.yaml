@@ -3,6 +3,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: appwrappers.workload.codeflare.dev
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -496,6 +498,17 @@ spec:
                         unreserved:
                           type: string
                           description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
+                    checked:
+                      description: The digest of the items that an admission policy has passed.
+                      type: object
+                      required:
+                        - policySince
+                        - items
+                      properties:
+                        policySince:
+                          type: string
+                        items:
+                          type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -1498,6 +1511,17 @@ spec:
                         unreserved:
                           type: string
                           description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
+                    checked:
+                      description: The digest of the items that an admission policy has passed.
+                      type: object
+                      required:
+                        - policySince
+                        - items
+                      properties:
+                        policySince:
+                          type: string
+                        items:
+                          type: string
                     attempts:
                       description: How often it has been admitted.
                       type: integer
@@ -2026,6 +2050,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: quotasubtrees.quota.codeflare.dev
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -2187,6 +2213,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: queuestatuses.mcad.dev
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false
@@ -2698,6 +2726,8 @@ apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
   name: memberclusters.mcad.dev
+  labels:
+    mcad.dev/keep: "true"
   annotations:
     helm.sh/resource-policy: keep
     argocd.argoproj.io/sync-options: Prune=false,Delete=false

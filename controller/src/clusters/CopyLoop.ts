@@ -29,7 +29,10 @@ const DELETED_COPIES_KEPT = 1000;
 export interface CopyLoopParts {
   hubId: string;
   wrappers: WrapperCache;
-  statuses: Pick<WrapperLoop, 'observe' | 'commit' | 'setFinalizers' | 'rest' | 'withCheck'>;
+  statuses: Pick<
+    WrapperLoop,
+    'observe' | 'commit' | 'setFinalizers' | 'rest' | 'withCheck'
+  >;
   /** Undefined while no MemberCluster has the loop's name. */
   member(): Member | undefined;
   /** `hasCopies` may have changed, though nothing has on the member. */

@@ -3,6 +3,7 @@
 import { delimiter } from 'node:path';
 import { parse } from 'yaml';
 import { eventually } from '../../src';
+import { onTerminal } from '../__fixtures__/onTerminal';
 import { roleBinding } from '../__fixtures__/roleBinding';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import { job, v1beta2Wrapper, wrappedJob } from '../__fixtures__/wrappers';
@@ -264,4 +265,71 @@ describe('a day of work with kubectl mcad', () => {
       ]);
     },
   );
+});
+
+describe('on a terminal', () => {
+  /** A namespace of its own, with one wrapper that runs and one on hold. */
+  async function workIn(place) {
+    await mcad.cluster.createNamespace(place);
+    await mcad.submit(wrappedJob('train', { namespace: place }));
+    await mcad.submit(wrappedJob('next', { namespace: place, suspend: true }));
+    await mcad.runs(`${place}/train`);
+    return (line, rest = '') =>
+      onTerminal(mcad.cluster, `kubectl mcad ${line} -n ${place} ${rest}`);
+  }
+
+  it.concurrent('hold and requeue ask before they stop work', async () => {
+    const enter = await workIn('asked');
+
+    for (const [verb, keys] of [
+      ['hold', '\n'],
+      ['requeue', '\x04'],
+    ]) {
+      const declined = enter(`${verb} train`);
+      expect(await declined.asks()).toMatch(
+        /asked.train +Running +stops 1 pod/,
+      );
+      expect(await declined.type(keys)).toMatchObject({
+        code: 1,
+        screen: expect.stringContaining('Nothing was changed.'),
+      });
+    }
+    expect(
+      (await mcad.get('asked/train')).metadata.annotations,
+    ).toBeUndefined();
+
+    const confirmed = enter('hold train');
+    await confirmed.asks();
+    expect((await confirmed.type('y\n')).code).toBe(0);
+    await mcad.waits('asked/train', 'Suspended');
+  });
+
+  it.concurrent('--yes, a dry run and a script are not asked', async () => {
+    const enter = await workIn('unasked');
+
+    for (const [line, rest, said] of [
+      ['hold train --dry-run', '', 'train held (dry run)'],
+      ['requeue train', '< /dev/null', 'train requeued'],
+      ['delete --all --yes', '', 'next deleted'],
+    ]) {
+      const { code, screen } = await enter(line, rest).ended;
+      expect([code, screen.slice(0, said.length)]).toEqual([0, said]);
+    }
+  });
+
+  it.concurrent('delete --all deletes only what was confirmed', async () => {
+    const deleting = (await workIn('raced'))('delete --all');
+    expect(await deleting.asks()).toMatch(/next +On hold\n.*Delete 2 /s);
+
+    await mcad.patch('raced/next', { spec: { suspend: false } });
+    await mcad.submit(wrappedJob('late', { namespace: 'raced' }));
+    await mcad.runs('raced/next');
+    const { code, screen } = await deleting.type('yes\n');
+
+    expect(screen).toMatch(/error: next: .*was On hold, and is now Running/);
+    expect(code).toBe(1);
+    expect(await output(asAdmin('list -n raced -o name'))).toMatch(
+      /^(\S*(late|next)\n){2}$/,
+    );
+  });
 });

@@ -299,7 +299,10 @@ it('keeps the CRDs and the pods through an uninstall', async () => {
   await helm('upgrade', CHART, '--reset-values');
   await helm('uninstall');
 
-  expect((await installed(GRANTS)).match(/mcad.*/g)).toEqual(['mcad-keep', 'mcad-keep']);
+  expect((await installed(GRANTS)).match(/mcad.*/g)).toEqual([
+    'mcad-keep',
+    'mcad-keep',
+  ]);
   await expectAllCrds();
   expect(
     await cluster.client.find(EXTENDED_DAEMON_SETS, agent.ref),

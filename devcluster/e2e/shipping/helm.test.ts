@@ -251,7 +251,10 @@ describe('with work in the cluster', () => {
     await runDeployment();
 
     expect(notes).not.toContain('WARNING');
-    await eventually(async () => expect(await heldNodes(cluster)).toHaveLength(1));
+    await eventually(async () =>
+      expect(await heldNodes(cluster)).toHaveLength(1),
+    );
+    await agent.expectStatus({ policy: { since: expect.any(String) } });
     await agent.install('v1');
     await eventually(async () => expect(await heldNodes(cluster)).toEqual([]));
     await kubectl(

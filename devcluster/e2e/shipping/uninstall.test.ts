@@ -59,7 +59,7 @@ beforeAll(async () => {
   }).objects.filter(({ metadata }) => metadata.name.endsWith('-nodes'));
   mcad.cluster = await startDevCluster({
     nodes: gpuNodes(2, 1),
-    manifests: [earlierRelease() && '/tmp/consent-old.yaml', nodeRights],
+    manifests: [earlierRelease(), nodeRights],
   });
   await kubectl('apply', '--server-side', FILE);
   await policyIsInForce(mcad.cluster);
@@ -89,7 +89,6 @@ it('stops no work and leaves no node tainted, though the leader is killed in tha
 
   const { stdout, stderr } = await mcad.cluster.kubectl(['delete', FILE]);
   await mcad.stopController();
-console.log(stdout, stderr);
 
   expect(await heldNodes(mcad)).toEqual([]);
   expect(stdout).toContain('deployment.apps "mcad-controller" deleted');
@@ -109,7 +108,6 @@ it('stops none at a second try', async () => {
 it('takes all over on a new install, but for what was edited with no policy to check it', async () => {
   await mcad.patch('tampered', wrappedJob('tampered', { gpus: 1, pods: 2 }));
 
-console.log(await mcad.cluster.kubectl(['apply', '--server-side', FILE]));
   await kubectl('apply', '--server-side', FILE);
   await mcad.startController({ args: FLAGS });
 
@@ -117,6 +115,7 @@ console.log(await mcad.cluster.kubectl(['apply', '--server-side', FILE]));
   await mcad.waits('tampered', 'PredatesPolicy');
   await mcad.runs('running', 2);
   expect(await currentWork()).toEqual(work);
+  await agent.expectStatus({ policy: { since: expect.any(String) } });
   await agent.install('v1');
   await mcad.patch('running', { spec: { suspend: true } });
   await mcad.runs('waiting');

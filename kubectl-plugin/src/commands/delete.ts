@@ -1,11 +1,13 @@
 import { Flags } from '@oclif/core';
 import { example } from '../cli/example';
-import { STEERING_FLAGS, SteeringCommand } from '../steering/SteeringCommand';
+import { ASKING_FLAGS, SteeringCommand } from '../steering/SteeringCommand';
 
 export class Delete extends SteeringCommand {
   static action = 'delete' as const;
 
-  static summary = 'Delete wrappers, with their items and pods.';
+  static summary = 'Delete wrappers, with their items, pods and volume claims.';
+
+  static description = 'On a terminal, --all first lists what goes, and asks.';
 
   static examples = [
     example('Two by name:', 'delete train evaluate'),
@@ -16,7 +18,7 @@ export class Delete extends SteeringCommand {
   ];
 
   static flags = {
-    ...STEERING_FLAGS,
+    ...ASKING_FLAGS,
     'ignore-not-found': Flags.boolean({
       summary: 'Take a name that is missing for a success.',
     }),

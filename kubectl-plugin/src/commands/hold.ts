@@ -1,5 +1,5 @@
 import { example } from '../cli/example';
-import { SteeringCommand } from '../steering/SteeringCommand';
+import { ASKING_FLAGS, SteeringCommand } from '../steering/SteeringCommand';
 
 export class Hold extends SteeringCommand {
   static action = 'hold' as const;
@@ -7,7 +7,7 @@ export class Hold extends SteeringCommand {
   static summary = 'Keep wrappers out of the queue until they are released.';
 
   static description =
-    'One that is running is stopped, and starts afresh after its release.';
+    'One that is running is stopped, and starts afresh after its release. On a terminal, it asks before it stops one.';
 
   static examples = [
     example('Let others go first:', 'hold train'),
@@ -16,4 +16,6 @@ export class Hold extends SteeringCommand {
       'hold -l sweep=lr --dry-run',
     ),
   ];
+
+  static flags = ASKING_FLAGS;
 }

@@ -1,5 +1,5 @@
 import { example } from '../cli/example';
-import { SteeringCommand } from '../steering/SteeringCommand';
+import { ASKING_FLAGS, SteeringCommand } from '../steering/SteeringCommand';
 
 export class Requeue extends SteeringCommand {
   static action = 'requeue' as const;
@@ -7,7 +7,9 @@ export class Requeue extends SteeringCommand {
   static summary = 'Send wrappers back to the queue, to run afresh.';
 
   static description =
-    'It stops one that is running, and also applies to one that has finished.';
+    'It stops one that is running, and also applies to one that has finished. On a terminal, it asks before it stops one.';
 
   static examples = [example('Try a failed job again:', 'requeue train')];
+
+  static flags = ASKING_FLAGS;
 }

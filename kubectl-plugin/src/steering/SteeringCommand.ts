@@ -1,12 +1,19 @@
 import type { WrapperChoice, WrapperOutcome } from '@mcad/client';
-import type { WrapperAction, WrapperActionName } from '@mcad/core';
+import {
+  viewWrapper,
+  type AppWrapper,
+  type WrapperAction,
+  type WrapperActionName,
+} from '@mcad/core';
 import { Flags, type Interfaces } from '@oclif/core';
 import { EXIT_CODES } from '../cli/exitCodes';
 import type { ClusterFlags } from '../cli/flags';
 import { wrapperName } from '../cli/objectNames';
+import { ask, canAsk } from '../terminal/ask';
 import { printable } from '../terminal/printable';
 import { CHOICE_FLAGS, readChoice } from './choice';
 import { ChoiceCommand } from './ChoiceCommand';
+import { mayAsk, questionFor } from './question';
 
 export interface Steered {
   action: WrapperActionName;
@@ -21,8 +28,17 @@ export const STEERING_FLAGS = {
   }),
 };
 
+/** For the commands that ask on a terminal. */
+export const ASKING_FLAGS = {
+  ...STEERING_FLAGS,
+  yes: Flags.boolean({
+    char: 'y',
+    summary: 'Do not ask. Without a terminal, it never does.',
+  }),
+};
+
 type SteeringFlags = Interfaces.InferredFlags<typeof STEERING_FLAGS> &
-  ClusterFlags & { 'ignore-not-found'?: boolean };
+  ClusterFlags & { 'ignore-not-found'?: boolean; yes?: boolean };
 
 const DONE = {
   hold: 'held',
@@ -35,6 +51,12 @@ const wordsFor = (request: WrapperAction) =>
   request.action === 'priority'
     ? `set to priority ${request.priority}`
     : DONE[request.action];
+
+function tell(item: WrapperOutcome, request: WrapperAction, dryRun: boolean) {
+  if (item.outcome !== 'changed') return `unchanged: ${item.message}`;
+  const did = wordsFor(request) + (dryRun ? ' (dry run)' : '');
+  return item.warning ? `${did}: ${item.warning}` : did;
+}
 
 /** A command that takes one action on some wrappers. */
 export class SteeringCommand extends ChoiceCommand {
@@ -64,11 +86,18 @@ export class SteeringCommand extends ChoiceCommand {
     const found = await this.select(access, choice, {
       mayBeGone: flags['ignore-not-found'],
     });
+    const { action } = request;
+    const isAttended =
+      !dryRun && !flags.yes && mayAsk(action, Boolean(flags.all)) && canAsk();
+    const chosen =
+      !isAttended || (await this.confirm(action, found)) ? found : [];
     const items = [];
-    const outcomes = api.actOnWrappers(client, found, request, { dryRun });
+    // Where we did not have to ask, that too holds only for the state that we saw.
+    const options = { dryRun, onlyAsSeen: isAttended };
+    const outcomes = api.actOnWrappers(client, chosen, request, options);
     for await (const item of outcomes) {
       items.push(item);
-      const { outcome, message, warning } = item;
+      const { outcome, message } = item;
       const name = scope.namespace
         ? item.name
         : `${item.namespace}/${item.name}`;
@@ -80,15 +109,21 @@ export class SteeringCommand extends ChoiceCommand {
         this.note(`error: ${name}: ${message}`);
         process.exitCode = EXIT_CODES.steering.refused;
       } else if (!output) {
-        const did =
-          outcome === 'changed'
-            ? wordsFor(request) + (dryRun ? ' (dry run)' : '')
-            : 'unchanged';
-        const why = outcome === 'changed' ? warning : message;
-        this.log(printable([`${name} ${did}`, why].filter(Boolean).join(': ')));
+        this.log(printable(`${name} ${tell(item, request, dryRun)}`));
       }
     }
-    const result = { action: request.action, dryRun, items };
+    const result = { action, dryRun, items };
     return output ? this.print(result, output) : result;
+  }
+
+  private async confirm(action: WrapperActionName, found: AppWrapper[]) {
+    const views = found.map(object => viewWrapper(object));
+    const question = questionFor(action, views);
+    if (!question) return true;
+    for (const line of question.lines) this.note(line);
+    if (await ask(question.prompt)) return true;
+    this.note('Nothing was changed.');
+    process.exitCode = EXIT_CODES.steering.refused;
+    return false;
   }
 }

@@ -1,6 +1,7 @@
 export * from './advice';
 export * from './appwrapper';
 export * from './clusters';
+export * from './consent';
 export * from './evidence';
 export * from './kube';
 export * from './lint';

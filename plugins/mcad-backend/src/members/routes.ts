@@ -16,11 +16,15 @@ export function addMemberRoutes(desk: Desk, { clusters }: RouterOptions): void {
     { needs: memberActionPermissions, audit: 'member-action' },
     async ({ request, author }): Promise<ActionResponse> => {
       const { cluster, name } = parseInput(memberAddressSchema, request.params);
-      const { action, uid } = parseInput(memberActionSchema, request.body);
+      const { action, uid, seen } = parseInput(
+        memberActionSchema,
+        request.body,
+      );
       const { link } = linkTo(clusters, cluster);
       const result = await actOnMember(link.client, name, action, {
         author,
         uid,
+        seen,
       });
       link.queue.members?.noteWrite(result.object);
       return { message: `${name}: ${result.message}` };

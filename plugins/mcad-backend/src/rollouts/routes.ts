@@ -74,7 +74,7 @@ export function addRolloutRoutes(
     { needs: rolloutActionPermissions, audit: 'rollout-action' },
     async ({ request, author }): Promise<ActionResponse> => {
       const at = parseInput(addressSchema, request.params);
-      const { action, revision, wave, uid } = parseInput(
+      const { action, revision, wave, uid, seen } = parseInput(
         rolloutActionSchema,
         request.body,
       );
@@ -84,6 +84,7 @@ export function addRolloutRoutes(
         author,
         seenRevision: revision,
         seenWave: wave,
+        seen,
         uid,
         patienceMs: PATIENCE_MS,
       }).catch(rethrowScrubbed(cached ? rolloutSecrets(cached) : []));

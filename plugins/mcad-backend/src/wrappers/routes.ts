@@ -81,7 +81,7 @@ export function addWrapperRoutes(
     { needs: wrapperActionPermissions, audit: 'wrapper-action' },
     async ({ request, author }): Promise<ActionResponse> => {
       const at = parseInput(wrapperAddressSchema, paramsOf(request));
-      const { uid, onlyIfHarmless, ...action } = parseInput(
+      const { uid, seen, onlyIfHarmless, ...action } = parseInput(
         wrapperActionSchema,
         request.body,
       );
@@ -91,6 +91,7 @@ export function addWrapperRoutes(
         type: at.group ? LEGACY_APP_WRAPPERS : APP_WRAPPERS,
         author,
         uid,
+        seen,
         onlyIfHarmless,
       }).catch(rethrowScrubbed(cached ? wrapperSecrets(cached) : []));
       await catchUp(link, WRAPPER, at);

@@ -2,15 +2,18 @@ import {
   actionRecord,
   APP_WRAPPERS,
   planWrapperAction,
+  seenOfWrapper,
   viewWrapper,
   type AppWrapper,
   type ResourceType,
+  type SeenWrapper,
   type WrapperAction,
 } from '@mcad/core';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import type { ObjectRef } from '../transport/options';
 import { ActionRefused } from './ActionRefused';
+import { refuseIfChanged } from './refuseIfChanged';
 
 /** The controller's own writes to a status make conflicts routine. */
 const MOST_TRIES = 5;
@@ -21,6 +24,8 @@ export interface WrapperActionOptions {
   author?: string;
   /** The wrapper that the person saw. Another of the same name is left alone. */
   uid?: string;
+  /** From `seenOfWrapper`, the state that the person saw. In any other it is left alone. */
+  seen?: SeenWrapper;
   /** Refuse if work would be lost, as when a wrapper has started since the person looked. */
   onlyIfHarmless?: boolean;
   /** From `typeOfWrapper`, for one that may be of the legacy group. */
@@ -31,8 +36,9 @@ async function tryOnce(
   client: KubeClient,
   ref: ObjectRef,
   request: WrapperAction,
-  { author, uid, onlyIfHarmless, type = APP_WRAPPERS }: WrapperActionOptions,
+  options: WrapperActionOptions,
 ): Promise<string> {
+  const { author, uid, seen, onlyIfHarmless, type = APP_WRAPPERS } = options;
   const object = await client.get<AppWrapper>(type, ref);
   const { metadata } = object;
   if (uid !== undefined && uid !== metadata.uid) {
@@ -41,9 +47,11 @@ async function tryOnce(
       'It has been deleted, and another wrapper has its name.',
     );
   }
+  const view = viewWrapper(object);
+  refuseIfChanged(seen, seenOfWrapper(view));
   const plan = planWrapperAction(object, request);
   if (!plan.applies) throw new ActionRefused('NotApplicable', plan.reason);
-  const { warning } = viewWrapper(object).actions[request.action];
+  const { warning } = view.actions[request.action];
   if (onlyIfHarmless && warning) {
     throw new ActionRefused(
       'Changed',
@@ -51,7 +59,9 @@ async function tryOnce(
     );
   }
   if (!plan.patch) {
-    await client.delete(type, ref, { uid: metadata.uid });
+    // It may start between our read and the delete.
+    const resourceVersion = seen && metadata.resourceVersion;
+    await client.delete(type, ref, { uid: metadata.uid, resourceVersion });
     return plan.message;
   }
   await client.patch(type, ref, {

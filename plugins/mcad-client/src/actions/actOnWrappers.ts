@@ -1,6 +1,7 @@
 import {
   planWrapperAction,
   readWrapper,
+  seenOfWrapper,
   typeOfWrapper,
   viewWrapper,
   type AppWrapper,
@@ -22,6 +23,8 @@ export interface WrapperOutcome {
   message: string;
   /** What is lost by it. */
   warning?: string;
+  /** The volume claims that are deleted with it. */
+  claims?: string[];
 }
 
 type Verdict = Omit<WrapperOutcome, 'namespace' | 'name' | 'group'>;
@@ -39,25 +42,37 @@ function foresee(object: AppWrapper, request: WrapperAction): Verdict {
     const outcome = isAlreadySo(object, request) ? 'unchanged' : 'refused';
     return { outcome, message: plan.reason };
   }
-  const { actions, attempts } = viewWrapper(object);
-  const warning = attempts ? actions[request.action].warning : undefined;
-  return { outcome: 'changed', message: plan.message, warning };
+  const { actions, attempts, claims } = viewWrapper(object);
+  const { warning } = actions[request.action];
+  const losesClaims = request.action === 'delete' && claims.length > 0;
+  return {
+    outcome: 'changed',
+    message: plan.message,
+    warning: attempts || losesClaims ? warning : undefined,
+    claims: losesClaims ? claims : undefined,
+  };
 }
 
 async function carryOut(
   client: KubeClient,
   object: AppWrapper,
   request: WrapperAction,
-  foreseen: Verdict,
+  { foreseen, onlyAsSeen }: { foreseen: Verdict; onlyAsSeen: boolean },
 ): Promise<Verdict> {
   const { metadata } = object;
-  const options = { uid: metadata.uid, type: typeOfWrapper(object) };
+  const options = {
+    uid: metadata.uid,
+    type: typeOfWrapper(object),
+    seen: onlyAsSeen ? seenOfWrapper(viewWrapper(object)) : undefined,
+  };
   try {
     await actOnWrapper(client, metadata, request, options);
     return foreseen;
   } catch (error) {
     if (error instanceof ActionRefused) {
-      return { outcome: 'refused', message: error.message };
+      const isOvertaken = onlyAsSeen && error.kind === 'Changed';
+      const outcome = isOvertaken ? 'failed' : 'refused';
+      return { outcome, message: error.message };
     }
     if (!isApiError(error) || error.passing) throw error;
     if (error.kind !== 'NotFound') {
@@ -68,12 +83,15 @@ async function carryOut(
   }
 }
 
-/** Takes one action on each of these wrappers in turn, and goes on after one that refuses. */
+/**
+ * Takes one action on each of these wrappers in turn, and goes on after one that refuses.
+ * With `onlyAsSeen`, it fails for one that is no longer in the state given here.
+ */
 export async function* actOnWrappers(
   client: KubeClient,
   objects: AppWrapper[],
   request: WrapperAction,
-  { dryRun = false } = {},
+  { dryRun = false, onlyAsSeen = false } = {},
 ): AsyncGenerator<WrapperOutcome, void> {
   for (const object of objects) {
     const { namespace, name, group } = viewWrapper(object);
@@ -81,7 +99,7 @@ export async function* actOnWrappers(
     const verdict =
       dryRun || foreseen.outcome !== 'changed'
         ? foreseen
-        : await carryOut(client, object, request, foreseen);
+        : await carryOut(client, object, request, { foreseen, onlyAsSeen });
     yield { namespace, name, group, ...verdict };
   }
 }

@@ -2,11 +2,14 @@ import {
   actionRecord,
   MEMBER_ACTION_PLANS,
   MEMBER_CLUSTERS,
+  seenOfMember,
   viewMember,
   type MemberActionName,
   type MemberCluster,
+  type SeenMember,
 } from '@mcad/core';
 import { ActionRefused } from '../actions/ActionRefused';
+import { refuseIfChanged } from '../actions/refuseIfChanged';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import { getMember } from './readMembers';
@@ -20,6 +23,8 @@ export interface MemberActionOptions {
   author?: string;
   /** The member that the person saw. Another of the same name is left alone. */
   uid?: string;
+  /** From `seenOfMember`, the state that the person saw. In any other it is left alone. */
+  seen?: SeenMember;
   dryRun?: boolean;
 }
 
@@ -36,7 +41,7 @@ async function tryOnce(
   client: KubeClient,
   name: string,
   action: MemberActionName,
-  { author, uid, dryRun }: MemberActionOptions,
+  { author, uid, seen, dryRun }: MemberActionOptions,
 ): Promise<MemberActionResult> {
   const found = await getMember(client, name);
   if (uid !== undefined && uid !== found.metadata.uid) {
@@ -45,13 +50,10 @@ async function tryOnce(
       'It has been removed, and another member has its name.',
     );
   }
-  const {
-    applies,
-    isSo,
-    reason = '',
-    warning,
-  } = viewMember(found).actions[action];
+  const view = viewMember(found);
+  const { applies, isSo, reason = '', warning } = view.actions[action];
   if (isSo) return { changed: false, message: reason, object: found };
+  refuseIfChanged(seen, seenOfMember(view));
   if (!applies) throw new ActionRefused('NotApplicable', reason);
   const { message, spec, annotations } = MEMBER_ACTION_PLANS[action];
   const metadata = {

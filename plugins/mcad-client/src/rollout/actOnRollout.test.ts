@@ -47,6 +47,19 @@ describe('actOnRollout', () => {
     },
   );
 
+  it('does not promote a canary that has been paused since the person looked', async () => {
+    const seen = { state: 'Awaiting promotion', cause: 'none' };
+    const reads = [inCanary(), inCanary({ reason: 'CanaryPaused' })];
+    const { client, writes } = await serve(reads, [409, {}]);
+    await expect(
+      actOnRollout(client, AGENT, 'promote', { seen }),
+    ).rejects.toMatchObject({
+      kind: 'Changed',
+      message: expect.stringContaining('is now Canary paused'),
+    });
+    expect(writes()).toHaveLength(1);
+  });
+
   it('freezes whichever revision comes', async () => {
     const reads = [inCanary(), inCanary({ revision: 3 })];
     const { client } = await serve(reads, [409, {}]);

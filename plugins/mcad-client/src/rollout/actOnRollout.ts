@@ -3,12 +3,16 @@ import {
   EXTENDED_DAEMON_SETS,
   planRolloutAction,
   planRolloutUndo,
+  seenOfRollout,
+  viewRollout,
   type ExtendedDaemonSet,
   type RolloutAction,
   type RolloutActionPlan,
+  type SeenRollout,
 } from '@mcad/core';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionRefused } from '../actions/ActionRefused';
+import { refuseIfChanged } from '../actions/refuseIfChanged';
 import { isApiError } from '../transport/ApiError';
 import { backoffDelay } from '../transport/backoffDelay';
 import type { KubeClient } from '../transport/KubeClient';
@@ -28,6 +32,8 @@ export interface RolloutActionOptions {
   seenRevision?: number;
   /** For `advance`, the wave whose gate is meant. */
   seenWave?: number;
+  /** From `seenOfRollout`, the state that the person saw. In any other it is left alone. */
+  seen?: SeenRollout;
   /** The view's `uid`. */
   uid?: string;
   /** How long to wait for the controller to see a new spec. 15 s by default. */
@@ -77,10 +83,11 @@ async function carryOut(
   client: KubeClient,
   daemonSet: ExtendedDaemonSet,
   plan: RolloutActionPlan,
-  { action, author }: Intent,
+  { action, author, seen }: Intent,
 ): Promise<RolloutActionResult> {
   const { name, resourceVersion } = daemonSet.metadata;
   if (plan.applies) {
+    refuseIfChanged(seen, seenOfRollout(viewRollout(daemonSet, Date.now())));
     const annotations = {
       ...plan.patch.metadata.annotations,
       ...actionRecord(action, author, Date.now()),
@@ -132,7 +139,7 @@ async function act(client: KubeClient, ref: ObjectRef, given: Intent) {
  * Takes an action on the latest revision, with only the rights to get and patch the
  * ExtendedDaemonSet. If it is already so, that is success.
  *
- * @throws ActionRefused when it does not apply, or the revision or UID is no longer the one seen.
+ * @throws ActionRefused when it does not apply, or the revision, UID or state is no longer the one seen.
  */
 export function actOnRollout(
   client: KubeClient,

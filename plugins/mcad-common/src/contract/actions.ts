@@ -42,17 +42,31 @@ const uid = z.string().min(1).max(128).optional();
 /** The user was not asked. If the action would lose work by now, it gives 409. */
 const onlyIfHarmless = z.boolean().optional();
 
+const word = z.string().max(128);
+
+/** `seenOfWrapper` of the view that the user had before them. Another state gives 409. */
+const seen = z
+  .strictObject({
+    stage: word,
+    attempts: z.int(),
+    priority: z.number(),
+    claims: z.int(),
+  })
+  .optional();
+
 /** The body of a POST to `apiPaths.wrapperActions`. */
 export const wrapperActionSchema = z.discriminatedUnion('action', [
   z.strictObject({
     action: z.enum(WRAPPER_ACTION_NAMES).exclude(['priority']),
     uid,
+    seen,
     onlyIfHarmless,
   }),
   z.strictObject({
     action: z.literal('priority'),
     priority: z.int32(),
     uid,
+    seen,
     onlyIfHarmless,
   }),
 ]);
@@ -66,6 +80,8 @@ export const rolloutActionSchema = z.strictObject({
   revision: z.int().min(1),
   /** For `advance`, the wave that the user had before them. Another gives 409. */
   wave: z.int().min(1).optional(),
+  /** `seenOfRollout` of the view that the user had before them. Another state gives 409. */
+  seen: z.strictObject({ state: word, cause: word }).optional(),
   uid,
 });
 /** See {@link rolloutActionSchema}. */

@@ -24,6 +24,8 @@ export const memberActionSchema = z.strictObject({
   action: z.enum(MEMBER_ACTION_NAMES),
   /** The UID that the user had before them. Another member of that name gives 409. */
   uid: z.string().min(1).max(128).optional(),
+  /** `seenOfMember` of the row that the user had before them. Another state gives 409. */
+  seen: z.strictObject({ stage: z.string().max(128) }).optional(),
 });
 /** See {@link memberActionSchema}. */
 export type MemberActionRequest = z.infer<typeof memberActionSchema>;

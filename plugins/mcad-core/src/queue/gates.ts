@@ -1,6 +1,9 @@
 // Reasons to wait that have nothing to do with room.
 import type { Waiting } from '../appwrapper/api';
-import { isChecked, type PolicyInForce } from '../appwrapper/lifecycle/policyCheck';
+import {
+  isChecked,
+  type PolicyInForce,
+} from '../appwrapper/lifecycle/policyCheck';
 import type { Wrapper } from '../appwrapper/model';
 import type { KubeObject } from '../kube';
 

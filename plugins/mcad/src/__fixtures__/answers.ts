@@ -58,6 +58,7 @@ export const wrapper = (name, fields = {}) => ({
   attempts: 0,
   createdAt: TIME,
   items: [],
+  claims: [],
   warnings: [],
   actions: {
     ...Object.fromEntries(WRAPPER_ACTION_NAMES.map(action => [action, {}])),

@@ -1,5 +1,5 @@
 import type { MemberActionName, MemberRow } from '@mcad/common';
-import type { MemberStage } from '@mcad/core';
+import { seenOfMember, type MemberStage } from '@mcad/core';
 import { ActionButton } from '../actions/ActionButton';
 import { LastActionNote } from '../actions/LastActionNote';
 import { useActions, type Actions } from '../actions/useActions';
@@ -87,7 +87,10 @@ function Switch(props: {
       whyNot={whyNot(offer)}
       onPress={() =>
         actions.take(action, api =>
-          api.actOnMember({ cluster, name }, { action, uid }),
+          api.actOnMember(
+            { cluster, name },
+            { action, uid, seen: seenOfMember(member) },
+          ),
         )
       }
     >

@@ -85,7 +85,7 @@ it('uncordons the member that was shown, and sends nothing without the permissio
   expect(api.actOnMember.mock.calls).toEqual([
     [
       { cluster: 'hub', name: 'west' },
-      { action: 'uncordon', uid: 'uid-west' },
+      { action: 'uncordon', uid: 'uid-west', seen: { stage: 'Ready' } },
     ],
   ]);
 });

@@ -5,6 +5,7 @@ import type {
   RolloutActionRequest,
   RolloutPage,
 } from '@mcad/common';
+import { seenOfRollout } from '@mcad/core';
 import { useState } from 'react';
 import { ActionButton } from '../actions/ActionButton';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
@@ -60,6 +61,8 @@ export function RolloutActions(props: {
       action,
       revision,
       uid: page.uid,
+      // A pause loses nothing, and is wanted most when the state is changing.
+      ...(action !== 'pause' && { seen: seenOfRollout(page.rollout) }),
       ...(action === 'advance' && { wave: wave?.number }),
     };
     const consequence = consequenceOf(action, page);

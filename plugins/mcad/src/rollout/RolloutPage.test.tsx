@@ -154,7 +154,15 @@ it.each(['Promote', 'Fail'])(
     await user.click(form.getByRole('button', { name }));
     await screen.findByRole('alert');
     expect(api.actOnRollout.mock.calls).toEqual([
-      [AT, { action: name.toLowerCase(), revision: 2, uid: 'uid-agent' }],
+      [
+        AT,
+        {
+          action: name.toLowerCase(),
+          revision: 2,
+          uid: 'uid-agent',
+          seen: { state: 'Canary running', cause: 'none' },
+        },
+      ],
     ]);
   },
 );

@@ -1,16 +1,17 @@
-import { Flex, NumberField } from '@backstage/ui';
+import { Alert, Flex, NumberField } from '@backstage/ui';
 import type {
   ObjectAddress,
   WrapperActionName,
   WrapperActionRequest,
   WrapperPage,
 } from '@mcad/common';
-import type { WrapperView } from '@mcad/core';
+import { describeChange, seenOfWrapper, type WrapperView } from '@mcad/core';
 import { useState } from 'react';
 import { ActionButton } from '../actions/ActionButton';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
 import type { Actions } from '../actions/useActions';
 import { whyNot } from '../actions/whyNot';
+import { McadError } from '../api/McadError';
 import styles from '../layout/layout.module.css';
 
 const LABELS: Record<WrapperActionName, string> = {
@@ -59,6 +60,48 @@ function PriorityDialog(props: {
   );
 }
 
+/** An action, and the wrapper as it was at the press: the answer is about that state, and no later one. */
+interface Choice {
+  action: WrapperActionName;
+  wrapper: WrapperView;
+}
+
+interface Question extends Choice {
+  /** Why it is asked again. */
+  change?: string;
+}
+
+function LossDialog(props: {
+  question: Question;
+  onConfirm(): void;
+  onClose(): void;
+}) {
+  const { question, onConfirm, onClose } = props;
+  const { action, wrapper, change } = question;
+  return (
+    <ConfirmDialog
+      title={`${LABELS[action]} ${wrapper.name}?`}
+      verb={change ? `${LABELS[action]} anyway` : LABELS[action]}
+      destructive
+      onConfirm={onConfirm}
+      onClose={onClose}
+    >
+      {change && (
+        <Alert
+          role="alert"
+          icon
+          status="warning"
+          title="Nothing was changed"
+          description={change}
+        />
+      )}
+      <p className={styles.prose}>
+        {wrapper.actions[action].warning} {AFTERWARDS[action]}
+      </p>
+    </ConfirmDialog>
+  );
+}
+
 /** Hold, release, change priority, requeue and delete. Whatever loses work asks first. */
 export function WrapperActions(props: {
   at: ObjectAddress;
@@ -66,42 +109,58 @@ export function WrapperActions(props: {
   actions: Actions<WrapperActionName>;
 }) {
   const { at, page, actions } = props;
-  // The wrapper as it was at the press: the answer is about that one, and no successor.
-  const [asking, setAsking] = useState<{
-    action: WrapperActionName;
-    wrapper: WrapperView;
-  }>();
+  const [asking, setAsking] = useState<Question>();
+  const [refused, setRefused] = useState<Choice>();
   const close = () => setAsking(undefined);
-  const send = (request: WrapperActionRequest) =>
-    actions.take(request.action, api => api.actOnWrapper(at, request));
+
+  // Once the page shows the change behind a refusal, it asks again with what is now at stake.
+  const change =
+    refused &&
+    describeChange(seenOfWrapper(refused.wrapper), seenOfWrapper(page.wrapper));
+  if (change) {
+    const { action } = refused;
+    const { wrapper } = page;
+    setRefused(undefined);
+    if (wrapper.uid === refused.wrapper.uid && wrapper.actions[action].warning)
+      setAsking({ action, wrapper, change });
+  }
+
+  function send(request: WrapperActionRequest, wrapper: WrapperView) {
+    const { action } = request;
+    const seen = seenOfWrapper(wrapper);
+    actions.take(action, api =>
+      api
+        .actOnWrapper(at, { ...request, uid: wrapper.uid, seen })
+        .catch((error: Error) => {
+          if (error instanceof McadError && error.detail?.kind === 'Changed')
+            setRefused({ action, wrapper });
+          throw error;
+        }),
+    );
+  }
 
   function press(action: WrapperActionName) {
     const { wrapper } = page;
+    setRefused(undefined);
     if (action === 'priority' || wrapper.actions[action].warning) {
       setAsking({ action, wrapper });
-    } else send({ action, uid: wrapper.uid, onlyIfHarmless: true });
+    } else send({ action }, wrapper);
   }
 
-  function dialog({ action, wrapper }: NonNullable<typeof asking>) {
-    const { uid, name } = wrapper;
+  function dialog(question: Question) {
+    const { action, wrapper } = question;
     return action === 'priority' ? (
       <PriorityDialog
         wrapper={wrapper}
-        onConfirm={priority => send({ action, priority, uid })}
+        onConfirm={priority => send({ action, priority }, wrapper)}
         onClose={close}
       />
     ) : (
-      <ConfirmDialog
-        title={`${LABELS[action]} ${name}?`}
-        verb={LABELS[action]}
-        destructive
-        onConfirm={() => send({ action, uid })}
+      <LossDialog
+        question={question}
+        onConfirm={() => send({ action }, wrapper)}
         onClose={close}
-      >
-        <p className={styles.prose}>
-          {wrapper.actions[action].warning} {AFTERWARDS[action]}
-        </p>
-      </ConfirmDialog>
+      />
     );
   }
 

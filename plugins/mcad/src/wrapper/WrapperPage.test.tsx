@@ -10,6 +10,7 @@ import { button, card, dialog, refusal, show } from '../__fixtures__/show';
 
 const PATH = '/mcad/wrappers/east/ml/train';
 const AT = { cluster: 'east', namespace: 'ml', name: 'train' };
+const SEEN = { stage: 'Waiting', attempts: 0, priority: 0, claims: 0 };
 
 const open = (view = {}, page = {}, routes = {}) =>
   show(PATH, {
@@ -111,7 +112,7 @@ describe('an action', () => {
     expect(api.actOnWrapper).toHaveBeenCalledWith(AT, {
       action: 'hold',
       uid: 'uid-train',
-      onlyIfHarmless: true,
+      seen: SEEN,
     });
   });
 
@@ -155,6 +156,7 @@ describe('an action', () => {
     expect(api.actOnWrapper).toHaveBeenCalledWith(AT, {
       action: 'priority',
       priority: -25,
+      seen: SEEN,
       uid: 'uid-train',
     });
   });

@@ -55,7 +55,12 @@ it('keeps the record through a new phase while there is no policy', () => {
   const status = recordedUnder(FIRST);
   const write = { do: 'write', status: { mcad: { phase: 'Removing' } } };
 
-  const step = recordingCheck(stored(status), write, policyOf(undefined), LATER);
+  const step = recordingCheck(
+    stored(status),
+    write,
+    policyOf(undefined),
+    LATER,
+  );
 
   expect(step.status.mcad.checked).toEqual(status.mcad.checked);
 });

@@ -66,6 +66,17 @@ function whyNot(wrapper: Wrapper, action: WrapperActionName) {
   return action === 'hold' && suspended ? 'It is already on hold.' : undefined;
 }
 
+function fateOfClaims({ claims = [] }: Wrapper['record'], go: boolean) {
+  if (!claims.length) return '';
+  const names = claims.map(({ name }) => name).join(', ');
+  const [subject, its] =
+    claims.length > 1
+      ? [`claims ${names} are`, 'their']
+      : [`claim ${names} is`, 'its'];
+  const fate = go ? `deleted too, with ${its} data` : 'kept';
+  return ` The volume ${subject} ${fate}.`;
+}
+
 function whatIsLost({ record }: Wrapper, action: WrapperActionName) {
   const { member, unknownSince } = record.placement ?? {};
   const when = unknownSince
@@ -74,8 +85,10 @@ function whatIsLost({ record }: Wrapper, action: WrapperActionName) {
   const items = record.items
     ? `Its items and their pods are deleted, with their logs and any unsaved work.${when}`
     : undefined;
-  if (action === 'delete') return items ?? 'The wrapper is deleted.';
-  return action === 'hold' || action === 'requeue' ? items : undefined;
+  const claims = fateOfClaims(record, action === 'delete');
+  if (action === 'delete') return (items ?? 'The wrapper is deleted.') + claims;
+  const stopsWork = action === 'hold' || action === 'requeue';
+  return stopsWork && items ? items + claims : undefined;
 }
 
 /** Each action, with whether it applies now. */

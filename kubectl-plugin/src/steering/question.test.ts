@@ -1,0 +1,40 @@
+import { questionFor } from './question';
+
+const applying = { applies: true };
+const view = (name, stage, fields = {}) => ({
+  namespace: 'ml',
+  name,
+  stage,
+  pods: { running: 0, pending: 0 },
+  claims: [],
+  actions: { delete: applying, hold: applying, requeue: applying },
+  ...fields,
+});
+const TRAIN = view('train', 'Running', {
+  pods: { running: 3, pending: 1 },
+  claims: ['data', 'cache'],
+});
+
+it('lists what a delete stops, and the claims that go', () => {
+  const done = view('done', 'Completed', { claims: ['results'] });
+
+  expect(questionFor('delete', [TRAIN, done, view('next', 'Waiting')])).toEqual(
+    {
+      lines: [
+        '  ml/train  Running    stops 4 pods, and deletes the volume claims data, cache',
+        '  ml/done   Completed  deletes the volume claim results',
+        '  ml/next   Waiting',
+        'This stops 1 running wrapper. Unsaved work is lost.',
+      ],
+      prompt: 'Delete 3 wrappers?',
+    },
+  );
+});
+
+it('asks before a hold or a requeue only if work stops', () => {
+  const held = { ...TRAIN, actions: { hold: { applies: false } } };
+
+  expect(questionFor('hold', [view('next', 'Waiting'), held])).toBeUndefined();
+  expect(questionFor('requeue', [view('old', 'Failed')])).toBeUndefined();
+  expect(questionFor('hold', [TRAIN]).lines[0]).toMatch(/stops 4 pods$/);
+});

@@ -1,0 +1,68 @@
+// What a person is told, and asked, before an action that loses work.
+import type { WrapperActionName, WrapperView } from '@mcad/core';
+import { table } from '../terminal/table';
+
+export interface Question {
+  /** What is at stake. */
+  lines: string[];
+  prompt: string;
+}
+
+const VERBS: Partial<Record<WrapperActionName, string>> = {
+  hold: 'Hold',
+  requeue: 'Requeue',
+  delete: 'Delete',
+};
+
+/** The stages in which pods of unfinished work may run. */
+const AT_WORK: WrapperView['stage'][] = [
+  'Starting',
+  'Running',
+  'Finishing',
+  'Retrying',
+  'Unknown',
+];
+
+const count = (number: number, noun: string) =>
+  `${number} ${noun}${number === 1 ? '' : 's'}`;
+
+const isAtWork = ({ stage }: WrapperView) => AT_WORK.includes(stage);
+
+function lossesOf(view: WrapperView, action: WrapperActionName): string {
+  const { pods, claims } = view;
+  const live = pods.running + pods.pending;
+  const stops = live ? `stops ${count(live, 'pod')}` : 'stops';
+  const noun = claims.length > 1 ? 'claims' : 'claim';
+  return [
+    isAtWork(view) && stops,
+    action === 'delete' &&
+      claims.length > 0 &&
+      `deletes the volume ${noun} ${claims.join(', ')}`,
+  ]
+    .filter(Boolean)
+    .join(', and ');
+}
+
+/** Whether a command asks at all. Whoever names a wrapper to delete has said what goes. */
+export const mayAsk = (action: WrapperActionName, isAll: boolean) =>
+  action === 'delete' ? isAll : action in VERBS;
+
+/** Undefined where nothing is at stake. It lists every wrapper that would be changed. */
+export function questionFor(
+  action: WrapperActionName,
+  chosen: WrapperView[],
+): Question | undefined {
+  const views = chosen.filter(({ actions }) => actions[action].applies);
+  const stopped = views.filter(isAtWork).length;
+  if (!(action === 'delete' ? views.length : stopped)) return undefined;
+  const rows = views.map(view => [
+    `  ${view.namespace}/${view.name}`,
+    view.stage,
+    lossesOf(view, action),
+  ]);
+  const cost = `This stops ${count(stopped, 'running wrapper')}. Unsaved work is lost.`;
+  return {
+    lines: [...table(rows), ...(stopped ? [cost] : [])],
+    prompt: `${VERBS[action]} ${count(views.length, 'wrapper')}?`,
+  };
+}
