@@ -1,9 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   canaryQueries,
+  controllerOf,
   keyOf,
   noteAnswer,
   sameJson,
+  trueCondition,
+  withNodes,
   type CanaryQuery,
   type ExtendedDaemonSet,
   type ExtendedDaemonSetReplicaSet,
@@ -27,7 +30,7 @@ interface Caches {
   nodes: WatchCache<Node>;
 }
 
-/** A canary with verdicts. */
+/** A roll-out that names verdicts. */
 interface Watched {
   countsJobs: boolean;
   queries: CanaryQuery[];
@@ -36,9 +39,12 @@ interface Watched {
 }
 
 const verdictsOf = (daemonSet?: ExtendedDaemonSet) =>
-  daemonSet?.status?.canary && daemonSet.spec?.strategy?.canary?.verdicts;
+  daemonSet?.spec?.strategy?.canary?.verdicts;
 
-/** Gathers what verdicts need beside the caches. It does nothing while no canary has any. */
+/** What verdicts read of a node. A heartbeat changes none of it. */
+const healthOf = (node?: Node) => [node?.status, node?.metadata.annotations];
+
+/** Gathers what verdicts need beside the caches. It does nothing while none is being judged. */
 export class VerdictSources {
   private readonly watched = new Map<string, Watched>();
   private ledger?: JobLedger;
@@ -86,18 +92,19 @@ export class VerdictSources {
   }
 
   private onNode(was?: Node, is?: Node): void {
-    if (this.watched.size === 0 || sameJson(was?.status, is?.status)) return;
-    for (const key of this.watched.keys()) this.wake(key);
+    if (sameJson(healthOf(was), healthOf(is))) return;
+    for (const each of this.caches.daemonSets.list()) this.wake(keyOf(each));
   }
 
   private follow(key: string, daemonSet: ExtendedDaemonSet | undefined): void {
     const verdicts = verdictsOf(daemonSet);
     const before = this.watched.get(key);
     if (daemonSet && verdicts) {
-      const queries = this.isWaveReady(daemonSet)
+      const { canary } = daemonSet.status ?? {};
+      const queries = !canary || this.isWaveReady(daemonSet)
         ? canaryQueries(daemonSet)
         : [];
-      const countsJobs = Boolean(verdicts.jobFailures);
+      const countsJobs = Boolean(canary && verdicts.jobFailures);
       const isSame = before && sameJson(before.queries, queries);
       if (!isSame) before?.polling.abort();
       const watched = isSame ? before : this.begin(daemonSet, queries);
@@ -159,16 +166,33 @@ export class VerdictSources {
   }
 
   private async ask(
-    { metadata: { namespace = '' } }: ExtendedDaemonSet,
+    daemonSet: ExtendedDaemonSet,
     { query }: CanaryQuery,
     signal: AbortSignal,
   ) {
+    const { namespace = '' } = daemonSet.metadata;
     const { prometheusUrl, privilegedRolloutNamespaces } = this.options;
     if (!privilegedRolloutNamespaces.includes(namespace)) {
       return `is not run: an admin has not listed the namespace ${namespace} in --privileged-rollout-namespaces`;
     }
-    return prometheusUrl
-      ? askPrometheus(prometheusUrl, query, signal)
-      : 'is not run: the controller has no --prometheus-url';
+    if (!prometheusUrl) return 'is not run: the controller has no --prometheus-url';
+    if (daemonSet.status?.canary) return askPrometheus(prometheusUrl, query, signal);
+    const nodes = this.updatedNodes(daemonSet);
+    return nodes.length
+      ? askPrometheus(prometheusUrl, withNodes(query, nodes), signal)
+      : 'is not run: no node is updated yet';
+  }
+
+  /** The nodes on which the active revision is ready. */
+  private updatedNodes({ metadata, status }: ExtendedDaemonSet): string[] {
+    return this.caches.pods
+      .list()
+      .filter(
+        pod =>
+          pod.metadata.namespace === metadata.namespace &&
+          controllerOf(pod)?.name === status?.activeReplicaSet &&
+          trueCondition(pod.status?.conditions, 'Ready'),
+      )
+      .flatMap(({ spec }) => spec.nodeName ?? []);
   }
 }

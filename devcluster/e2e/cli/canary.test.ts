@@ -192,10 +192,9 @@ describe('kubectl mcad canary', () => {
   });
 
   it('goes back to the active revision, and to an earlier one', async () => {
-    await succeeds('undo agent', 'Went back to the template of revision 3');
+    await succeeds('undo agent', 'Started going back to revision 3');
     await succeeds('status agent --wait -o json', '"verdict": "done"');
-    await succeeds('undo agent --to-revision 1', 'template of revision 1');
-    await succeeds('promote agent', 'Promoted revision 6');
+    await succeeds('undo agent --to-revision 1', 'revision 1 .* no canary');
     await succeeds('status agent --wait', 'ready with revision 6');
     await agent.expectImages('agent:1', 'agent:1', 'agent:1');
   });

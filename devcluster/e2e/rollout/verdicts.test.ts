@@ -113,6 +113,7 @@ it('rolls back an agent that makes its node lose its GPUs', async () => {
   );
   const evidence = await expectRolledBack(agent, history, 'ResourcesLost');
   expect(evidence.verdicts).toEqual([
+    expect.objectContaining({ name: 'nodeHealth', state: 'Passing' }),
     {
       name: 'resources',
       state: 'Tripped',
@@ -160,7 +161,7 @@ it('holds a wave while a query has no data, and rolls back when it trips', async
   await awaitsVerdict(agent, 'Query errors gave no data');
   errors = { 'gpu-1': 7, 'gpu-2': 0 };
   const evidence = await expectRolledBack(agent, history, 'QueryFailed');
-  expect(evidence.verdicts[0].message).toBe(
+  expect(evidence.verdicts.at(-1).message).toBe(
     'Query errors gave 7, above the max of 1',
   );
 });

@@ -24,6 +24,8 @@ const STATE_LOOKS: Record<RolloutState, { glyph: string; style: Style }> = {
   Frozen: { glyph: '‖', style: 'yellow' },
   Stalled: { glyph: '!', style: 'red' },
   'Canary failed': { glyph: '✗', style: 'red' },
+  'Update failed': { glyph: '✗', style: 'red' },
+  'Nodes not restored': { glyph: '✗', style: 'red' },
   Invalid: { glyph: '✗', style: 'red' },
 };
 
@@ -31,6 +33,7 @@ const ROLE_STYLES: Record<RevisionView['role'], Style> = {
   active: 'green',
   canary: 'cyan',
   failed: 'red',
+  undone: 'yellow',
   superseded: 'dim',
   abandoned: 'dim',
 };
@@ -70,10 +73,11 @@ export function timeLeft(
 
 /** `REVISION`, `ROLE`, `READY`, and `IMAGES`. */
 export function revisionCells(revision: RevisionView, screen: Screen) {
-  const { number, role, pods, images } = revision;
+  const { number, role, pods, images, failure } = revision;
+  const isStopped = role === 'active' && failure;
   return {
     number: String(number),
-    role: paint(screen, ROLE_STYLES[role], role),
+    role: isStopped ? paint(screen, 'red', 'active, failed') : paint(screen, ROLE_STYLES[role], role),
     ready: pods ? `${pods.ready}/${pods.current}` : '-',
     images: images?.join(', ') ?? '-',
   };

@@ -24,6 +24,8 @@ const WAYS_ON: Partial<Record<RolloutState, string[]>> = {
   'Waiting for jobs': ['explain'],
   'Canary paused': ['resume', 'promote', 'fail'],
   'Canary failed': ['retry', 'undo'],
+  'Update failed': ['undo', 'retry'],
+  'Nodes not restored': ['explain'],
   Paused: ['resume'],
   Frozen: ['unfreeze'],
 };

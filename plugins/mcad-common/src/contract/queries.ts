@@ -26,6 +26,8 @@ export type WrapperSection = keyof typeof WRAPPER_SECTIONS;
 /** The states of a roll-out, those that most need a person first. */
 export const ROLLOUT_STATE_NAMES = [
   'Canary failed',
+  'Update failed',
+  'Nodes not restored',
   'Invalid',
   'Stalled',
   'Canary paused',

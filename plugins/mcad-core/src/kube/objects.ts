@@ -112,6 +112,9 @@ export interface Container {
   args?: string[];
   resources?: ResourceRequirements;
   restartPolicy?: string;
+  startupProbe?: Partial<
+    Record<'initialDelaySeconds' | 'periodSeconds' | 'failureThreshold', number>
+  >;
 }
 
 export interface PodSpec {

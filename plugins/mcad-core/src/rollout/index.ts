@@ -7,7 +7,8 @@ export {
   type RolloutAdoptionPlan,
   type RolloutAdoptionStep,
 } from './actions/planRolloutAdoption';
-export { planRolloutUndo } from './actions/planRolloutUndo';
+export { planRolloutRestart } from './actions/planRolloutRestart';
+export { planRolloutUndo, type TemplatePlan } from './actions/planRolloutUndo';
 export {
   planRolloutAction,
   ROLLOUT_ACTIONS,
@@ -32,6 +33,7 @@ export {
 } from './api/names';
 export type {
   CanaryStatus,
+  DamagedNode,
   RevisionRecord,
   RevisionStatus,
   RolloutCondition,
@@ -94,6 +96,7 @@ export {
   canaryQueries,
   noteAnswer,
   QUERY_TIMEOUT,
+  withNodes,
   type CanaryQuery,
 } from './verdicts/queryVerdict';
 export { judgeJobs } from './verdicts/jobVerdict';

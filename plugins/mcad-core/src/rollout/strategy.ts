@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import { parseDuration, type LabelSelector } from '../kube';
+import { parseDuration, type LabelSelector, type PodSpec } from '../kube';
 import { AUTO_DEFAULTS, type daemonSetSpecSchema } from './api/specSchemas';
 import {
   checkDaemonSet,
@@ -8,6 +8,7 @@ import {
 } from './api/validation';
 import type { VerdictRules } from './api/waveSchemas';
 import { toBusyStrategy, type BusyStrategy } from './busy/busyStrategy';
+import { readSafeguards, type Safeguards } from './verdicts/safeguards';
 
 type Spec = z.output<typeof daemonSetSpecSchema>;
 type CountOrPercentage = number | string;
@@ -43,6 +44,7 @@ export interface Strategy {
   maxCreations: number;
   slowStart: { interval: number; increase: CountOrPercentage };
   canary?: CanaryStrategy;
+  safeguards: Safeguards;
   busyNodes?: BusyStrategy;
 }
 
@@ -109,6 +111,11 @@ export function readStrategy(
         increase: rollingUpdate.slowStartAdditiveIncrease,
       },
       canary: canary && toCanaryStrategy(canary),
+      safeguards: readSafeguards(
+        canary,
+        spec.template.spec as PodSpec,
+        lengthOf(reconcileFrequency),
+      ),
     },
   };
 }

@@ -48,6 +48,8 @@ const TONES: Record<WrapperStage | RolloutState, Tone> = {
   Frozen: 'paused',
   'Canary paused': 'paused',
   'Canary failed': 'bad',
+  'Update failed': 'bad',
+  'Nodes not restored': 'bad',
   Invalid: 'bad',
   Stalled: 'bad',
 };

@@ -11,6 +11,7 @@ const ROLES: Record<RevisionView['role'], { tone: Tone; word: string }> = {
   active: { tone: 'good', word: 'Active' },
   canary: { tone: 'busy', word: 'Canary' },
   failed: { tone: 'bad', word: 'Failed' },
+  undone: { tone: 'neutral', word: 'Undone' },
   superseded: { tone: 'neutral', word: 'Superseded' },
   abandoned: { tone: 'neutral', word: 'Abandoned' },
 };

@@ -3,14 +3,17 @@ import type {
   ExtendedDaemonSet,
   ExtendedDaemonSetReplicaSet as ReplicaSet,
 } from '../api/kinds';
+import { ROLLOUT_ANNOTATIONS } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { canonicalTemplate } from '../revisions/canonicalForm';
+import { isInGoodStanding, wasHealthy } from '../revisions/history';
 import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
-import { nameRevision } from '../wording';
+import { countNodes, nameRevision } from '../wording';
 import {
   isStatusCurrent,
   STALE,
   type RolloutActionPlan,
+  type RolloutRefusal,
 } from './rolloutActions';
 
 /** A merge patch that leaves exactly `to`: what only `from` has is nulled. */
@@ -44,7 +47,7 @@ export function keptRevisions(
 
 /**
  * The revision of this number. Without one, the active revision if the spec holds another template,
- * and else the last one that was active. If there is none, the reason.
+ * and else the last one that was active; never one that failed or was undone. If there is none, the reason.
  */
 export function findEarlierRevision(
   daemonSet: ExtendedDaemonSet,
@@ -55,7 +58,7 @@ export function findEarlierRevision(
   if (number !== undefined) {
     const numbers = kept.map(({ revision }) => revision.number).join(', ');
     return (
-      kept.find(({ revision }) => revision.number === number) ??
+      kept.find(({ revision }) => [revision, ...(revision.tries ?? [])].some(each => each.number === number)) ??
       `there is no revision ${number}; those kept are: ${numbers || 'none'}`
     );
   }
@@ -65,12 +68,53 @@ export function findEarlierRevision(
       each => canonicalTemplate(each.replicaSet.spec.template) !== present,
     )
     .reverse();
+  const good = others.filter(({ revision }) => isInGoodStanding(revision));
   const active = daemonSet.status?.activeReplicaSet;
   return (
-    others.find(({ revision }) => revision.replicaSet === active) ??
-    others.find(({ revision }) => revision.wasActive && !revision.failure) ??
-    'there is no earlier revision'
+    good.find(({ revision }) => revision.replicaSet === active) ??
+    good[0] ??
+    whyNone(others)
   );
+}
+
+function whyNone([last]: KeptRevision[]): string {
+  if (!last) return 'there is no earlier revision';
+  const { number, failure, undoneAt } = last.revision;
+  const fate = undoneAt ? 'was undone' : 'was never promoted';
+  return `no earlier revision is known to be good: revision ${number} ${failure ? 'failed' : fate}. Name one with --to-revision`;
+}
+
+/** A change of the template, with what it would do in words for a dry run. */
+export type TemplatePlan =
+  | RolloutRefusal
+  | (Extract<RolloutActionPlan, { applies: true }> & { preview: string });
+
+/** The hold that will outlast a change of the template, to follow a sentence. */
+export function describeHold({ metadata }: ExtendedDaemonSet): string {
+  const isSet = (key: string) => metadata.annotations?.[key] === 'true';
+  if (isSet(ROLLOUT_ANNOTATIONS.frozen)) {
+    return '. It is frozen, so no pod changes until it is unfrozen';
+  }
+  return isSet(ROLLOUT_ANNOTATIONS.rollingUpdatePaused)
+    ? '. The update is paused, and waits until it is resumed'
+    : '';
+}
+
+/** What the controller will do once this template is in the spec. */
+function effectOf(
+  daemonSet: ExtendedDaemonSet,
+  { revision, replicaSet }: KeptRevision,
+): string {
+  const { spec, status } = daemonSet;
+  if (revision.failure) return 'It has failed, so no node gets it until a retry';
+  const others = (status?.desired ?? 0) - (replicaSet.status?.current ?? 0);
+  const nodes = countNodes(Math.max(0, others));
+  const isActive = revision.replicaSet === status?.activeReplicaSet;
+  if (isActive && others <= 0) return 'Every node has it already';
+  const hold = describeHold(daemonSet);
+  return isActive || wasHealthy(revision) || !spec.strategy?.canary
+    ? `It goes to ${nodes} with no canary, broken pods first${hold}`
+    : `It is not known to be healthy, so it gets a canary before it goes to ${nodes}; promote skips that${hold}`;
 }
 
 /** The merge patch that puts an earlier revision's template back in the spec. */
@@ -78,7 +122,7 @@ export function planRolloutUndo(
   daemonSet: ExtendedDaemonSet,
   replicaSets: readonly ReplicaSet[],
   toRevision?: number,
-): RolloutActionPlan {
+): TemplatePlan {
   if (!isStatusCurrent(daemonSet)) return STALE;
   const found = findEarlierRevision(daemonSet, replicaSets, toRevision);
   if (typeof found === 'string') return { applies: false, reason: found };
@@ -90,7 +134,7 @@ export function planRolloutUndo(
     const reason = `the spec already holds ${name}`;
     return { applies: false, reason, already: true, revision };
   }
-  const caveat = revision.failure ? ', which has failed and needs a retry' : '';
+  const effect = effectOf(daemonSet, found);
   return {
     applies: true,
     patch: {
@@ -99,6 +143,7 @@ export function planRolloutUndo(
       spec: { template: replacing(present, template) },
     },
     revision,
-    message: `Went back to the template of ${name}${caveat}`,
+    message: `Started going back to ${name}. ${effect}`,
+    preview: `Would go back to ${name}. ${effect}`,
   };
 }

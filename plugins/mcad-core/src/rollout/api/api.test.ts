@@ -33,6 +33,17 @@ describe('a strategy', () => {
           timeout: Infinity,
         },
       },
+      safeguards: {
+        verdicts: {
+          nodeHealth: { action: 'Fail', grace: '1m', only: 'Ready' },
+          resources: { action: 'Fail', grace: '2m' },
+        },
+        maxUnready: 10 * MINUTE,
+        maxRestarts: 2,
+        startGrace: MINUTE,
+        quiet: MINUTE,
+        settle: 10 * SECOND,
+      },
     });
   });
 

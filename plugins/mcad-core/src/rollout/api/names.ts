@@ -46,6 +46,9 @@ export const AUTOSCALER_KEY = 'cluster-autoscaler.kubernetes.io/daemonset-pod';
 /** Starts the node annotations that set a container's resources. */
 export const NODE_RESOURCES_PREFIX = `resources.${PARENT}/`;
 
+/** On a node, such as `nvidia.com/gpu=7`: to offer that much is no loss. */
+export const EXPECTED_RESOURCES = 'mcad.dev/expected-resources';
+
 /** The values of an ExtendedDaemonSet's `status.state`. */
 export const ROLLOUT_STATES = {
   running: 'Running',
@@ -60,6 +63,9 @@ export const ROLLOUT_STATES = {
 export const CANARY_PAUSED = 'Canary-Paused';
 export const CANARY_FAILED = 'Canary-Failed';
 export const RECONCILE_ERROR = 'ReconcileError';
+
+/** The active replica set's condition when it has failed after its promotion. */
+export const UPDATE_FAILED = 'Update-Failed';
 
 /** The only reason for a pause that ends with its annotation. */
 export const MANUALLY_PAUSED = 'ManuallyPaused';

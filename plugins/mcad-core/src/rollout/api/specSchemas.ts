@@ -62,6 +62,11 @@ const canaryFields = z.object({
       maxRestartsDuration: duration()
         .optional()
         .describe('The longest span from the first restart to the latest.'),
+      maxUnreadyDuration: duration('>')
+        .optional()
+        .describe(
+          'How long a pod may be not Ready. If unset, 10m and what its startup probe allows.',
+        ),
       canaryTimeout: duration()
         .optional()
         .describe('The longest time as a canary, pauses included.'),
@@ -110,7 +115,8 @@ const CANARY_RULES: CanaryRule[] = [
   })),
 ];
 
-const canarySchema = canaryFields
+/** How each new template is tried. */
+export const canarySchema = canaryFields
   .superRefine((canary, context) => {
     for (const { field, message, holds } of CANARY_RULES) {
       if (holds(canary)) continue;

@@ -28,18 +28,47 @@ const common = {
   conditions: z.array(conditionSchema).meta(keyedBy('type')).optional(),
 };
 
-const revisionSchema = z.object({
+const trySchema = z.object({
   number: z.int().describe('New each time a template is applied or retried.'),
-  replicaSet: z.string(),
   startedAt: time,
   completedAt: time.optional(),
-  wasActive: z.boolean().optional(),
   failure: z
-    .object({ reason: z.string(), message: z.string(), time })
+    .object({
+      reason: z.string(),
+      message: z.string(),
+      time,
+      promoted: z.boolean().optional().describe('It was no canary any more.'),
+    })
     .optional(),
+  undoneAt: time.optional().describe('When an earlier template came back.'),
+  restores: z
+    .int()
+    .optional()
+    .describe('The healthy revision that it brings back, with no canary.'),
+});
+
+const revisionSchema = trySchema.extend({
+  replicaSet: z.string(),
+  wasActive: z.boolean().optional(),
+  tries: z
+    .array(trySchema)
+    .optional()
+    .describe('Earlier revisions of its template that failed or were undone.'),
 });
 /** One entry of an ExtendedDaemonSet's history. */
 export type RevisionRecord = z.output<typeof revisionSchema>;
+
+const damagedNodeSchema = z.object({
+  node: z.string(),
+  revision: z.int(),
+  trouble: z.string(),
+  resources: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('What it offered before, of those that it lacks.'),
+});
+/** A node that is down, or lacks a resource, since some revision came to it. */
+export type DamagedNode = z.output<typeof damagedNodeSchema>;
 
 const canaryStatusSchema = z.object({
   replicaSet: z.string(),
@@ -75,6 +104,10 @@ export const daemonSetStatusSchema = z.object({
     .array(revisionSchema)
     .optional()
     .describe('Oldest first. The last is that of the present template.'),
+  damagedNodes: z
+    .array(damagedNodeSchema)
+    .optional()
+    .describe('Nodes that have not recovered from an update.'),
   boundAnnotations: z
     .array(z.object({ name: z.string(), value: z.string(), revision: z.int() }))
     .optional()

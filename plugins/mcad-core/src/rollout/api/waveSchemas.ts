@@ -51,6 +51,8 @@ const action = z
   .default('Fail')
   .describe('What happens to the canary when this verdict trips.');
 
+const enabled = z.boolean().optional().describe('False turns it off.');
+
 const querySchema = z
   .object({
     name: z
@@ -86,21 +88,23 @@ const querySchema = z
 export const verdictsSchema = z.object({
   nodeHealth: z
     .object({
+      enabled,
       grace: duration().default('1m').describe('How long trouble may last.'),
       ignoreConditions: z.array(z.string().max(316)).max(64).optional(),
       action,
     })
     .optional()
-    .describe('An updated node goes NotReady or gains a problem condition.'),
+    .describe('An updated node gains a problem condition. If unset, only NotReady counts.'),
   resources: z
     .object({
+      enabled,
       grace: duration()
         .default('2m')
         .describe('How long they may be missing under a ready pod.'),
       action,
     })
     .optional()
-    .describe('An updated node offers less of an extended resource.'),
+    .describe('An updated node offers less of an extended resource. On by default.'),
   jobFailures: z
     .object({
       minCases: z
@@ -130,6 +134,7 @@ export const evidenceSchema = z.object({
   revision: z.int(),
   wave: z.int32(),
   since: time.optional().describe("When all of the wave's pods were ready."),
+  judgedSince: time.optional().describe('No earlier trouble is timed.'),
   verdicts: z.array(
     z.object({
       name: z.string(),

@@ -121,7 +121,7 @@ describe('the choice of canary nodes', () => {
     const seen = agent.track('node-killer');
     agent.update('node-killer').wait(HOUR);
     expect([...seen.nodes]).toEqual(['n1']);
-    expect(agent.condition('Stalled')?.reason).toBe('NoProgress');
+    expect(agent.view.cause?.reason).toBe('NodeUnhealthy');
     agent.update('v2').until('Up to date');
   });
 

@@ -7,8 +7,9 @@ import { orderBy } from '../ordering';
 import type { Requests } from '../requests';
 import { nextDeadline } from '../snapshot';
 import type { CanaryStrategy } from '../strategy';
+import type { Weighed } from '../verdicts/weighVerdicts';
 import { symptomsOn, type EndedPod } from './endedPods';
-import type { Symptoms } from './podSymptoms';
+import { describeExit, type Symptoms } from './podSymptoms';
 
 /** Timestamps drop their fractions. Adding this to one keeps a limit from striking early. */
 export const ROUNDING = 1000;
@@ -23,7 +24,9 @@ export interface Evidence {
   slots: readonly Slot[];
   ended: readonly EndedPod[];
   /** What the verdicts on its nodes, jobs and queries ask for. */
-  weighed: { failure?: Cause; pause?: Cause };
+  weighed: Pick<Weighed, 'failure' | 'pause' | 'evidence'>;
+  /** How long a pod may be not ready. */
+  maxUnready: number;
   now: number;
 }
 
@@ -61,7 +64,7 @@ function tooManyRestarts(pods: Symptoms[], limit: number): Cause | undefined {
   return (
     pod && {
       reason: pod.restartReason,
-      message: `Pod ${pod.where} restarted more often than the limit of ${limit}`,
+      message: `Pod ${pod.where} restarted more often than the limit of ${limit}${describeExit(pod)}`,
     }
   );
 }
@@ -71,13 +74,33 @@ function timeoutAt({ conditions, strategy }: Evidence): number {
   return Date.parse(since ?? '') + ROUNDING + strategy.autoFail.timeout;
 }
 
+/** When a pod that is not ready has had its time. A freeze stops that clock, and none runs from before it was judged. */
+function unreadyEndsAt(pod: Symptoms, evidence: Evidence): number {
+  const { conditions, weighed, maxUnready } = evidence;
+  const running = trueCondition(conditions, 'Canary')?.lastTransitionTime;
+  if (!running || pod.unreadySince === undefined) return Infinity;
+  const judged = weighed.evidence?.judgedSince ?? running;
+  const since = [running, judged].map(Date.parse);
+  return Math.max(pod.unreadySince, ...since) + ROUNDING + maxUnready;
+}
+
+function findUnready(evidence: Evidence, pods: Symptoms[]) {
+  const pod = pods.find(each => evidence.now >= unreadyEndsAt(each, evidence));
+  return (
+    pod && {
+      reason: pod.startError ?? 'NotReadyInTime',
+      message: `Pod ${pod.where} was not Ready within ${formatDuration(evidence.maxUnready)}`,
+    }
+  );
+}
+
 function findFailure(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
   const { maxRestarts, maxRestartsSpan, timeout } = evidence.strategy.autoFail;
   if (evidence.requests.fail) {
     return { reason: 'Manually failed', message: 'Failed on request' };
   }
   const restarts = tooManyRestarts(pods, maxRestarts);
-  const cause = restarts ?? evidence.weighed.failure;
+  const cause = restarts ?? evidence.weighed.failure ?? findUnready(evidence, pods);
   if (cause) return cause;
   const { lastTransitionTime: first = '', lastUpdateTime: latest = '' } =
     trueCondition(evidence.conditions, 'PodRestarting') ?? {};
@@ -151,7 +174,7 @@ export function judgeCanary(given: Evidence): Verdict {
     pause,
     conditions: setFlags(evidence.conditions, flags, now),
     deadline: nextDeadline(
-      [timeoutAt(evidence), ...pods.map(pod => graceEndsAt(pod, strategy))],
+      [timeoutAt(evidence), ...pods.map(pod => graceEndsAt(pod, strategy)), ...pods.map(pod => unreadyEndsAt(pod, evidence))],
       now,
     ),
   };

@@ -28,7 +28,7 @@ describe('a canary that cannot start', () => {
         `^Pod agent-\\w+ cannot start with reason: ${reason}$`,
       ),
     });
-    expect(agent.wait(HOUR).status.state).toBe('Canary Paused');
+    expect(agent.wait(9 * MINUTE).status.state).toBe('Canary Paused');
   });
 
   it('is not paused inside the grace', () => {
@@ -160,7 +160,7 @@ describe('a request about one revision', () => {
       .update('v2')
       .wait(5 * SECOND);
     promote(agent).until('Up to date');
-    agent.update('v3').until('Up to date');
+    agent.update('v1').until('Up to date');
     agent.update('v2').until('Canary running');
     expect(agent.until('Updating')).toBe(MINUTE);
   });

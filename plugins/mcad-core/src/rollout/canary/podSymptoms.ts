@@ -1,6 +1,12 @@
 import type { Pod } from '../../kube';
 import { orderBy } from '../ordering';
-import { containerStatusesOf } from '../pods/podState';
+import {
+  containerStatusesOf,
+  isServing,
+  nodeNameOf,
+  readinessChangedAt,
+  restartsOf,
+} from '../pods/podState';
 
 const START_ERRORS = new Set([
   'ErrImagePull',
@@ -26,18 +32,20 @@ export interface Symptoms {
   restarts: number;
   restartReason: string;
   restartedAt?: string;
+  exitCode?: number;
+  unreadySince?: number;
   startError?: string;
   isBeingCreated: boolean;
 }
 
 /** Reads a pod's symptoms. */
 export function symptomsOf(pod: Pod): Symptoms {
-  const { metadata, spec, status } = pod;
+  const { metadata, status } = pod;
   const containers = containerStatusesOf(pod);
   const [worst] = orderBy(containers, each => [-each.restartCount]);
   const waiting = containers.map(each => each.state?.waiting?.reason ?? '');
   return {
-    where: `${metadata.name} on ${spec.nodeName}`,
+    where: `${metadata.name} on ${nodeNameOf(pod)}`,
     pod: metadata.name,
     startedAt: Date.parse(status?.startTime ?? metadata.creationTimestamp),
     restarts: worst?.restartCount ?? 0,
@@ -47,9 +55,35 @@ export function symptomsOf(pod: Pod): Symptoms {
       .flatMap(each => each.lastState?.terminated?.finishedAt ?? [])
       .sort()
       .at(-1),
+    exitCode: worst?.lastState?.terminated?.exitCode,
+    unreadySince: isServing(pod)
+      ? undefined
+      : Date.parse(readinessChangedAt(pod)),
     startError: waiting.find(reason => START_ERRORS.has(reason)),
     // With init containers, the first of them waits under another name.
     isBeingCreated:
       waiting.includes('ContainerCreating') || waiting[0] === 'PodInitializing',
   };
+}
+
+/** `, last with exit code 137`, to follow a sentence on restarts. */
+export function describeExit({ exitCode }: Symptoms): string {
+  return exitCode === undefined ? '' : `, last with exit code ${exitCode}`;
+}
+
+/** When a pod that has restarted will have been quiet for long enough. */
+export function calmAt(pod: Pod, { quiet }: { quiet: number }): number {
+  const restartedAt = restartsOf(pod) && symptomsOf(pod).restartedAt;
+  if (!restartedAt) return -Infinity;
+  const since = [restartedAt, readinessChangedAt(pod)].map(Date.parse);
+  return Math.max(...since) + quiet;
+}
+
+/** Whether a pod is not ready, or has restarted too recently to be trusted. */
+export function isFaltering(
+  pod: Pod,
+  limits: { quiet: number },
+  now: number,
+): boolean {
+  return !isServing(pod) || now < calmAt(pod, limits);
 }

@@ -124,7 +124,8 @@ describe('promotion', () => {
   it.each(['never-ready', 'unschedulable'])(
     'never comes to a canary that is %s',
     image => {
-      const agent = installed(3, ONE_MINUTE);
+      const autoFail = { enabled: false };
+      const agent = installed(3, { canary: { duration: '1m', autoFail } });
       const seen = agent.track(image);
       agent.update(image).wait(2 * HOUR);
       expect(agent.status.state).toBe('Canary');

@@ -215,7 +215,7 @@ describe('revisions', () => {
     agent
       .update('v2', { nodeSelector: {}, hostNetwork: true })
       .until('Up to date');
-    expect(undo(agent)).toMatch(/^Went back to the template of revision 1 /);
+    expect(undo(agent)).toMatch(/^Started going back to revision 1 /);
     expect(agent.object.spec.template).toEqual(template('v1'));
     agent.until('Up to date');
     expect(images(agent)).toEqual(['v1', 'v2']);
@@ -227,10 +227,8 @@ describe('revisions', () => {
     agent.until('Canary failed');
     rollOut(agent, 'v2');
     expect(undo(agent)).toContain('revision 1');
-    agent.until('Canary running');
-    expect(undo(agent)).toContain('revision 3');
     agent.until('Up to date');
-    expect(undo(agent, 2)).toMatch(/which has failed and needs a retry$/);
+    expect(undo(agent, 2)).toMatch(/has failed, so no node gets it until a retry$/);
   });
 
   it('say why they cannot be undone', () => {

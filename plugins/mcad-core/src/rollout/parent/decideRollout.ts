@@ -28,6 +28,7 @@ import {
   type RolloutSnapshot,
 } from '../snapshot';
 import { readStrategy } from '../strategy';
+import { judgeAftermath } from './aftermath';
 import { onlyCountsMoved } from './onlyCountsMoved';
 import { parentEvents, stallEvents } from './parentEvents';
 import { haltedStatus, parentStatus } from './parentStatus';
@@ -109,14 +110,16 @@ export function decideRollout(
   }
 
   const stage = decideStage(observed, target);
-  const progress = withBusyNodes(
+  const { progress: judged, damagedNodes } = judgeAftermath(
     observed,
-    stage.fleet,
+    stage,
     judgeProgress(observed, stage),
   );
+  const progress = withBusyNodes(observed, stage.fleet, judged);
   const status = {
     ...parentStatus(observed, stage, progress),
     busyNodes: busyStatus(observed),
+    damagedNodes,
     policy,
   };
   const stuckAt = stage.fleet.slots.map(slot => slot.stuckAt);

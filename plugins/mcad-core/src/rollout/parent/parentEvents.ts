@@ -51,7 +51,9 @@ function updateEvents(before: Stored, after: RolloutStatus, stage: Stage) {
   if (stage.promoted) {
     events.push(normal('CanaryPromoted', `Promoted ${name} to every node`));
   } else if (isNew && stage.active === stage.target) {
-    events.push(normal('RolloutStarted', `Rolling out ${name}`));
+    const { restores } = stage.latest;
+    const back = restores ? `, which brings back revision ${restores}` : '';
+    events.push(normal('RolloutStarted', `Rolling out ${name}${back}`));
   }
   if (!stage.latest.completedAt && after.revisions?.at(-1)?.completedAt) {
     events.push(normal('RolloutComplete', `Rolled out ${name}`));

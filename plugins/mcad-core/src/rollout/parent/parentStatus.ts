@@ -33,7 +33,13 @@ function withProgress(
   }, stored);
 }
 
-function stateOf({ latest, canary, requests }: Stage): string {
+/** A failure after promotion stops the update, and rolls nothing back. */
+const isStopped = ({ latest, active, target }: Stage) =>
+  latest.failure !== undefined && active === target;
+
+function stateOf(stage: Stage): string {
+  const { latest, canary, requests } = stage;
+  if (isStopped(stage)) return ROLLOUT_STATES.updatePaused;
   if (latest.failure) return ROLLOUT_STATES.canaryFailed;
   if (canary?.pause) return ROLLOUT_STATES.canaryPaused;
   if (canary) return ROLLOUT_STATES.canary;
@@ -42,12 +48,12 @@ function stateOf({ latest, canary, requests }: Stage): string {
   return ROLLOUT_STATES.running;
 }
 
-function countsOf({ fleet: { slots }, canary }: Stage) {
+function countsOf({ fleet: { slots }, target }: Stage) {
   const pods = slots.flatMap(({ pod, content }) =>
     pod && ['current', 'outdated'].includes(content) ? [pod] : [],
   );
   const ready = pods.filter(isServing).length;
-  const newest = canary?.slots ?? slots;
+  const newest = slots.filter(({ replicaSet }) => replicaSet === target);
   return {
     desired: slots.length,
     current: pods.length,
@@ -58,8 +64,10 @@ function countsOf({ fleet: { slots }, canary }: Stage) {
   };
 }
 
-function mirroredFlags({ latest, canary, target }: Stage) {
-  const { failure, replicaSet } = latest;
+function mirroredFlags(stage: Stage) {
+  const { latest, canary, target } = stage;
+  const { replicaSet } = latest;
+  const failure = isStopped(stage) ? undefined : latest.failure;
   return {
     [CANARY_PAUSED]: canary?.pause && {
       reason: canary.pause.reason,
@@ -83,7 +91,7 @@ export function parentStatus(
   const stored = daemonSet.status;
   const completedAt =
     latest.completedAt ??
-    (progress.type === 'Ready' ? toTimestamp(now) : undefined);
+    (progress.type === 'Ready' || progress.isComplete ? toTimestamp(now) : undefined);
   const revisions = [...earlier, { ...latest, completedAt }];
   const bound = bindAnnotations(daemonSet, { ...stored, revisions });
   const flags = setFlags(stored?.conditions ?? [], mirroredFlags(stage), now);

@@ -8,7 +8,6 @@ import {
   RECONCILE_ERROR,
   TEMPLATE_REFUSED,
 } from '../api/names';
-import type { RevisionRecord } from '../api/statusSchemas';
 import { causeOf, type Cause } from '../conditions';
 import { budgetFor } from '../fleet/budget';
 import type { Observed } from '../fleet/observe';
@@ -26,6 +25,8 @@ export interface Progress extends Cause {
   type: 'Ready' | 'Reconciling' | 'Stalled';
   /** When time alone would make it `Stalled`. */
   deadline?: number;
+  /** Every node is updated, though it is not `Ready`. */
+  isComplete?: boolean;
 }
 
 const reconciling = (reason: string, message: string): Progress => ({
@@ -152,16 +153,16 @@ function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
   return waitingFor(unavailable, progress, observed.now);
 }
 
-/** Says that a revision's canary failed, and why. */
-export function describeFailure(revision: RevisionRecord, failure: Cause) {
-  return `The canary of ${nameRevision(revision)} failed ${explain(failure)}`;
+function failedProgress({ latest, target, active }: Stage, failure: Cause) {
+  const name = nameRevision(latest);
+  return active === target
+    ? stalled('UpdateFailed', `The update to ${name} failed, and is stopped ${explain(failure)}`)
+    : stalled('CanaryFailed', `${latest.failure?.promoted ? 'The update to' : 'The canary of'} ${name} failed ${explain(failure)}`);
 }
 
 function stageProgress(observed: Observed, stage: Stage): Progress {
   const { latest, target, canary } = stage;
-  if (latest.failure) {
-    return stalled('CanaryFailed', describeFailure(latest, latest.failure));
-  }
+  if (latest.failure) return failedProgress(stage, latest.failure);
   const refusal = findRefusal([target]);
   if (refusal) return stalled(refusal.reason, refusal.message);
   return canary

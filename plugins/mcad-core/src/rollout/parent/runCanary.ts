@@ -100,6 +100,7 @@ function runWave(observed: Observed, trial: Trial, wave: number) {
   const weighed = weighVerdicts(observed, hearing);
   const coming = judgeCanary({
     weighed,
+    maxUnready: observed.strategy.safeguards.maxUnready,
     strategy,
     requests,
     conditions,

@@ -63,7 +63,7 @@ export function decideStage(observed: Observed, target: ReplicaSet): Stage {
   const active = replicaSetNamed(replicaSets, status?.activeReplicaSet);
   if (latest.failure) return withoutCanary(active);
   const isFirst = !active && !mustEarnItsPlace(daemonSet);
-  if (isFirst || active === target || !strategy.canary) {
+  if (isFirst || active === target || latest.restores || !strategy.canary) {
     return withoutCanary(target);
   }
   const requests = requestsWith(active);

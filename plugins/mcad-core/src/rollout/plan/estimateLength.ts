@@ -58,8 +58,9 @@ function aboutJobs({ strategy, busy, waves, rest }: Course) {
 }
 
 /** No wave passes the verdict on resources before one grace has. */
-function lengthOfWave({ canary }: Strategy, duration = 0): number {
-  const grace = parseDuration(canary?.verdicts?.resources?.grace ?? '');
+function lengthOfWave({ safeguards }: Strategy, duration = 0): number {
+  const { resources } = safeguards.verdicts;
+  const grace = resources?.holdsWave ? parseDuration(resources.grace) : 0;
   return Math.max(duration, grace ?? 0);
 }
 

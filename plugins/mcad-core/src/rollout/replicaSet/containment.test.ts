@@ -23,13 +23,10 @@ describe('a node that dies between its old pod and the new one', () => {
   ])('halts %s until it is served again', (_, strategy) => {
     const agent = installed(5, strategy);
     killNodesOnTakeDown(agent);
-    agent.update('v2').wait(11 * MINUTE);
+    agent.update('v2').wait(50 * SECOND);
     expect(agent.nodesWith('v1')).toEqual(['n2', 'n3', 'n4', 'n5']);
     expect(agent.status.desired).toBe(5);
-    expect(agent.view.cause).toEqual({
-      reason: 'NoProgress',
-      message: expect.stringMatching(/no ready pod on n1$/),
-    });
+    expect(agent.view.summary).toMatch(/no ready pod on n1$/);
 
     agent.world.watchers.length = 0;
     agent.world.putNode('n1');
@@ -40,7 +37,7 @@ describe('a node that dies between its old pod and the new one', () => {
   it('counts although the successor tolerates it, and no longer once it is deleted', () => {
     const agent = installed(3, CANARY, TOLERANT);
     killNodesOnTakeDown(agent);
-    agent.update('v2', TOLERANT).wait(5 * MINUTE);
+    agent.update('v2', TOLERANT).wait(50 * SECOND);
     expect(agent.nodesWith('v1')).toEqual(['n2', 'n3']);
     agent.world.watchers.length = 0;
     agent.world.removeNode('n1');

@@ -6,6 +6,7 @@ import {
   INVALID_SPEC,
   RECONCILE_ERROR,
   ROLLOUT_LABELS,
+  UPDATE_FAILED,
 } from '../api/names';
 import {
   replicaSetStatusSchema,
@@ -88,6 +89,7 @@ export interface RolloutPodsDecision {
 const EVENT_REASONS = {
   [CANARY_PAUSED]: 'CanaryPaused',
   [CANARY_FAILED]: 'CanaryFailed',
+  [UPDATE_FAILED]: 'UpdateFailed',
   [RECONCILE_ERROR]: RECONCILE_ERROR,
 };
 

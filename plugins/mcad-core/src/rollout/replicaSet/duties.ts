@@ -1,8 +1,8 @@
 // What each replica set is to do in its role: canary, active, or neither.
 import type { Pod } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
-import { CANARY_FAILED, CANARY_PAUSED } from '../api/names';
-import type { RolloutCondition } from '../api/statusSchemas';
+import { CANARY_FAILED, CANARY_PAUSED, UPDATE_FAILED } from '../api/names';
+import type { RevisionRecord, RolloutCondition } from '../api/statusSchemas';
 import type { CanaryEvidence } from '../api/waveSchemas';
 import { conditionsFor } from '../canary/canaryConditions';
 import { noteEndedPods, type EndedPod } from '../canary/endedPods';
@@ -17,6 +17,7 @@ import type { Requests } from '../requests';
 import { findTarget } from '../revisions/replicaSets';
 import { nextDeadline } from '../snapshot';
 import type { CanaryStrategy } from '../strategy';
+import { judgeUpdate, type UpdateVerdict } from '../verdicts/judgeUpdate';
 import { weighVerdicts } from '../verdicts/weighVerdicts';
 import { slowStartPace } from './allowance';
 import { planRevision, type Plan } from './planRevision';
@@ -48,6 +49,7 @@ const NOT_ACTIVE = {
   Active: false,
   RollingUpdatePaused: false,
   RolloutFrozen: false,
+  [UPDATE_FAILED]: false,
 };
 const NOT_CANARY = { Canary: false, PodCannotStart: false };
 
@@ -70,6 +72,7 @@ export function canaryDuty(
   });
   const verdict = judgeCanary({
     weighed,
+    maxUnready: observed.strategy.safeguards.maxUnready,
     strategy,
     requests,
     conditions,
@@ -121,9 +124,10 @@ function isSuperseded(
 function holdOf(
   { observed, roles, requests, isStale }: Pass,
   active: ReplicaSet,
+  hasFailed: boolean,
 ) {
   const isPaused =
-    requests.updatePaused || Boolean(roles.canary && requests.canaryPause);
+    hasFailed || requests.updatePaused || Boolean(roles.canary && requests.canaryPause);
   const mustNotSpread = isSuperseded(observed, active);
   const servesEarlier = (pod: Pod) => {
     const revision = observed.revisionOf(pod);
@@ -137,7 +141,16 @@ function holdOf(
       !observed.hasFailed(pod));
 }
 
-/** The active revision takes all other nodes, with what the canary left of the budget. */
+/** The way back to a healthy revision has no slow start. */
+function paceOf({ observed }: Pass, duty: Pick<Duty, 'slots' | 'conditions'>, revision?: RevisionRecord) {
+  const { strategy, now } = observed;
+  const { slots, conditions } = duty;
+  return revision?.restores && !revision.completedAt
+    ? { limit: strategy.maxCreations }
+    : slowStartPace(strategy, { conditions, nodes: slots.length }, now);
+}
+
+/** The active revision is judged too, and takes all other nodes with what the canary left of the budget. */
 export function activeDuty(
   pass: Pass,
   replicaSet: ReplicaSet,
@@ -146,6 +159,11 @@ export function activeDuty(
   const { observed, fleet, requests, isStale } = pass;
   const { strategy, now } = observed;
   const slots = fleet.slots.filter(slot => slot.replicaSet === replicaSet);
+  const revision = observed.daemonSet.status?.revisions?.find(
+    each => each.replicaSet === replicaSet.metadata.name,
+  );
+  const { failure, doubts = [], evidence, deadline }: Partial<UpdateVerdict> =
+    revision ? judgeUpdate(observed, { replicaSet, revision, slots }) : {};
   const isPaused = requests.updatePaused || requests.rollbackPaused;
   const flags = {
     Active: !isPaused && !requests.frozen,
@@ -154,6 +172,7 @@ export function activeDuty(
     ...NOT_CANARY,
     [CANARY_PAUSED]: false,
     [CANARY_FAILED]: false,
+    [UPDATE_FAILED]: failure,
   };
   const conditions = setFlags(replicaSet.status?.conditions ?? [], flags, now);
   const { room } = budgetFor(replicaSet, fleet.slots, strategy);
@@ -161,14 +180,19 @@ export function activeDuty(
     replicaSet,
     slots,
     surplus: isStale ? [] : fleet.surplus,
-    pace: slowStartPace(strategy, { conditions, nodes: slots.length }, now),
-    room: Math.max(0, room - spent),
+    pace: paceOf(pass, { slots, conditions }, revision),
+    room: Math.max(0, room - spent - doubts.length),
     isStopped: requests.frozen,
-    isHeld: holdOf(pass, replicaSet),
+    isHeld: holdOf(pass, replicaSet, failure !== undefined),
   });
-  const passed = replicaSet.status?.evidence;
-  const evidence = passed && { ...passed, baselines: undefined };
-  return { replicaSet, role: 'active', evidence, slots, conditions, plan };
+  return {
+    replicaSet,
+    role: 'active',
+    evidence,
+    slots,
+    conditions,
+    plan: { ...plan, deadline: nextDeadline([plan.deadline, deadline], now) },
+  };
 }
 
 /** With no active revision to roll them back, a failed canary removes its own pods. */

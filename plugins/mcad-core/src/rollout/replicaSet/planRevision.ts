@@ -9,6 +9,7 @@ import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
 import { isNativePod, isServing, nodeNameOf } from '../pods/podState';
 import { nextDeadline } from '../snapshot';
+import { isBroken } from '../verdicts/damage';
 import { currentPeriod, type Pace } from './allowance';
 import { backoffEnds, extendBackoffs } from './backoff';
 import {
@@ -111,7 +112,7 @@ function findReplacements(observed: Observed, task: Task) {
         !proofFor(slot).some(({ subject }) => refusalOf(subject)),
     ),
     slot => [
-      isServing(slot.pod),
+      !isBroken(observed, slot),
       wasRefused(observed, slot),
       observed.busyOn(slot.node.metadata.name)?.until ?? 0,
       slot.node.metadata.name,
@@ -119,8 +120,10 @@ function findReplacements(observed: Observed, task: Task) {
   );
   const gate = gateBusyNodes(observed, task, inTurn);
   const due = gate.open;
-  const broken = due.filter(({ pod }) => !isServing(pod)).length;
-  const count = broken + Math.min(task.room, MOST_VACATED - vacated.length);
+  const broken = due.filter(slot => isBroken(observed, slot));
+  // One that is broken and yet ready is not in the budget's count until it is taken down.
+  const room = Math.max(0, task.room - broken.filter(s => isServing(s.pod)).length);
+  const count = broken.length + Math.min(room, MOST_VACATED - vacated.length);
   return {
     affordable: due.slice(0, count).filter(s => proofFor(s).length === 0),
     // One more, so that a refused template is known while the budget is spent.
@@ -128,7 +131,7 @@ function findReplacements(observed: Observed, task: Task) {
       ...new Set([...due.slice(0, count + 1), ...inTurn.slice(0, 1)]),
     ].flatMap(proofFor),
     gate,
-    waitingForBudget: (due.length > broken && task.room === 0) || undefined,
+    waitingForBudget: (due.length > broken.length && room === 0) || undefined,
     retries: replaceable.filter(s => s.content === 'ended').map(retryAt),
   };
 }

@@ -1,4 +1,4 @@
-import { toTimestamp, trueCondition, type Pod } from '../../kube';
+import { hasPodEnded, toTimestamp, trueCondition, type Pod } from '../../kube';
 import { RECONCILE_ERROR } from '../api/names';
 import type { RevisionStatus, RolloutCondition } from '../api/statusSchemas';
 import { putCondition, setFlags, type Cause } from '../conditions';
@@ -56,14 +56,13 @@ function conditionsOf({ observed }: Pass, duty: Duty, { refusal }: Outside) {
   return conditions;
 }
 
-/** With a role, its up-to-date pods. Without, those that have yet to be replaced. */
-function countedPods({ fleet }: Pass, { replicaSet, slots, plan }: Duty) {
-  return (plan ? slots : fleet.slots).flatMap(({ pod, content }) =>
-    pod &&
-    content === (plan ? 'current' : 'outdated') &&
-    runsTemplate(pod, replicaSet)
-      ? [pod]
-      : [],
+/** Its live pods, also on the nodes that another revision has yet to take over. */
+function countedPods({ observed }: Pass, { replicaSet }: Duty) {
+  return observed.pods.filter(
+    pod =>
+      runsTemplate(pod, replicaSet) &&
+      !observed.isLeaving(pod) &&
+      !hasPodEnded(pod),
   );
 }
 

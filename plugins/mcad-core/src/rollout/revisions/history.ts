@@ -3,12 +3,14 @@ import type {
   ExtendedDaemonSet,
   ExtendedDaemonSetReplicaSet as ReplicaSet,
 } from '../api/kinds';
-import { CANARY_FAILED } from '../api/names';
+import { CANARY_FAILED, UPDATE_FAILED } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { conditionsFor } from '../canary/canaryConditions';
 import { orderBy } from '../ordering';
 import { readRequests } from '../requests';
 import { replicaSetNamed } from './replicaSets';
+
+const MOST_TRIES = 5;
 
 /** Numbers the replica sets of a roll-out that has no history yet, such as DataDog's controller leaves. */
 function firstHistory(
@@ -48,9 +50,53 @@ function withFailure(
   return { ...record, failure };
 }
 
+/** The active revision's failure stands for as long as its replica set reports one. */
+function withUpdateFailure(
+  record: RevisionRecord,
+  { status }: ReplicaSet,
+  now: number,
+): RevisionRecord {
+  if (status?.status !== 'active') return record;
+  if (status.evidence?.revision !== record.number) return record;
+  const failed = trueCondition(status.conditions, UPDATE_FAILED);
+  const failure = failed && {
+    reason: failed.reason || 'Unknown',
+    message: failed.message ?? '',
+    time: failed.lastTransitionTime ?? toTimestamp(now),
+    promoted: true,
+  };
+  return { ...record, failure };
+}
+
+/** Whether a revision was active, and was neither found bad nor taken back. */
+export function isInGoodStanding(record: RevisionRecord): boolean {
+  return Boolean(record.wasActive && !record.failure && !record.undoneAt);
+}
+
+/** Whether a revision has proved itself on the whole fleet, so that going back to it needs no canary. */
+export function wasHealthy(record: RevisionRecord): boolean {
+  return (
+    isInGoodStanding(record) && Boolean(record.completedAt ?? record.restores)
+  );
+}
+
+/** What the next revision of a template takes over from the one before. */
+function legacyOf(known: RevisionRecord, isRetry: boolean) {
+  const { replicaSet, wasActive, tries = [], ...last } = known;
+  const isMarked = known.failure ?? known.undoneAt;
+  const kept = [...tries, ...(isMarked ? [last] : [])].slice(-MOST_TRIES);
+  return {
+    wasActive,
+    failure: isRetry ? undefined : known.failure,
+    restores: wasHealthy(known) ? known.number : undefined,
+    tries: kept.length ? kept : undefined,
+  };
+}
+
 /**
  * The history up to the present template, whose record is `latest`. A failure that a replica set
- * reports is copied into its record, and stays with that template until a retry.
+ * reports is copied into its record, and stays with that template until a retry. Going back to an
+ * earlier template marks the revisions that are left as undone.
  */
 export function recordRevisions(
   daemonSet: ExtendedDaemonSet,
@@ -66,7 +112,7 @@ export function recordRevisions(
     const replicaSet = replicaSetNamed(replicaSets, record.replicaSet);
     if (!replicaSet) return [];
     const isActive = record.replicaSet === activeReplicaSet;
-    return [isActive ? record : withFailure(record, replicaSet, now)];
+    return [(isActive ? withUpdateFailure : withFailure)(record, replicaSet, now)];
   });
   const known = records.find(each => each.replicaSet === target.metadata.name);
   const earlier = records.filter(each => each !== known);
@@ -79,10 +125,18 @@ export function recordRevisions(
     number: lastNumber + 1,
     replicaSet: target.metadata.name,
     startedAt: toTimestamp(now),
-    wasActive: known?.wasActive,
-    failure: isUnchanged ? undefined : known?.failure,
+    ...(known && legacyOf(known, isUnchanged)),
   };
-  return { earlier, latest };
+  if (isUnchanged || !known || !isInGoodStanding(known)) {
+    return { earlier, latest };
+  }
+  const isLeft = ({ number, replicaSet }: RevisionRecord) =>
+    number === lastNumber || replicaSet === activeReplicaSet;
+  const undoneAt = toTimestamp(now);
+  return {
+    earlier: earlier.map(each => (isLeft(each) ? { ...each, undoneAt } : each)),
+    latest,
+  };
 }
 
 /** The replica sets beyond the history's limit that nothing depends on. */

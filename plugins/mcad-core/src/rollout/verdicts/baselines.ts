@@ -1,6 +1,8 @@
 // Nodes are mostly alike, so each kind of baseline is stored once, with digests of its nodes' names.
 import { isNodeTrouble, parseQuantity, type Node } from '../../kube';
+import { EXPECTED_RESOURCES } from '../api/names';
 import type { CanaryEvidence } from '../api/waveSchemas';
+import { isFaltering } from '../canary/podSymptoms';
 import type { Observed } from '../fleet/observe';
 import { runsTemplate, type Slot } from '../fleet/surveyFleet';
 import { groupBy, orderBy } from '../ordering';
@@ -11,6 +13,8 @@ type Stored = CanaryEvidence['baselines'];
 export type Baseline = Omit<NonNullable<Stored>[number], 'nodes'>;
 
 const MOST_KINDS = 200;
+/** Among a baseline's problems: the pod that was replaced did not work either. */
+export const AGENT_DOWN = 'AgentDown';
 
 const isExtended = (name: string) =>
   name.includes('/') && !/(^|\.)kubernetes\.io\//.test(name);
@@ -21,27 +25,63 @@ export function problemsOf({ status }: Node): string[] {
   return troubles.map(({ type }) => type).sort();
 }
 
-function baselineOf(node: Node): Baseline {
-  const resources = Object.entries(node.status?.allocatable ?? {})
-    .filter(([name, amount]) => isExtended(name) && parseQuantity(amount))
-    .map(([name, amount]) => [name, String(amount)])
-    .sort();
+/** The extended resources, such as GPUs, of which a node offers any. */
+export function devicesOf({ status }: Node): Baseline['resources'] {
+  return Object.fromEntries(
+    Object.entries(status?.allocatable ?? {})
+      .filter(([name, amount]) => isExtended(name) && parseQuantity(amount))
+      .map(([name, amount]) => [name, String(amount)])
+      .sort(),
+  );
+}
+
+/** Those of the resources of which a node offers less than before, and less than an admin expects of it. */
+export function lossesOn(node: Node, before: Baseline['resources'] = {}) {
+  const annotation = node.metadata.annotations?.[EXPECTED_RESOURCES] ?? '';
+  const expected = (resource: string) =>
+    annotation
+      .split(',')
+      .map(entry => entry.split('=').map(part => part.trim()))
+      .find(([name]) => name === resource)?.[1];
+  return Object.entries(before)
+    .map(([resource, offered]) => {
+      const offers = String(node.status?.allocatable?.[resource] ?? '0');
+      return { resource, offered, offers };
+    })
+    .filter(({ resource, offered, offers }) =>
+      [offered, expected(resource) ?? offered].every(
+        least =>
+          (parseQuantity(offers) ?? 0n) <
+          (parseQuantity(least) ?? parseQuantity(offered) ?? 0n),
+      ),
+    )
+    .sort((a, b) => (a.resource < b.resource ? -1 : 1));
+}
+
+function baselineOf({ strategy, now }: Observed, slot: Slot): Baseline {
+  const { node, pod } = slot;
+  const isDown =
+    isUntouched(slot) && pod && isFaltering(pod, strategy.safeguards, now);
   return {
-    resources: Object.fromEntries(resources),
-    problems: problemsOf(node),
+    resources: devicesOf(node),
+    problems: [...problemsOf(node), ...(isDown ? [AGENT_DOWN] : [])],
   };
 }
 
-function unpack(stored: Stored): Map<string, Baseline> {
-  return new Map(
+/** Looks a node's baseline up by its name. */
+export function readBaselines(stored: Stored) {
+  const byDigest = new Map(
     stored?.flatMap(({ nodes, ...baseline }) =>
       splitDigests(nodes).map(digest => [digest, baseline] as const),
     ),
   );
+  return (node: string): Baseline | undefined =>
+    byDigest.size ? byDigest.get(digestOf(node)) : undefined;
 }
 
 /** The commonest kinds, in the form for a status. */
-export function packBaselines(byNode: Map<string, Baseline>): Stored {
+export function packBaselines(byNode: ReadonlyMap<string, Baseline>): Stored {
+  if (byNode.size === 0) return undefined;
   const kinds = groupBy([...byNode], ([, { resources, problems }]) =>
     JSON.stringify([Object.entries(resources).sort(), problems]),
   );
@@ -57,7 +97,7 @@ export function packBaselines(byNode: Map<string, Baseline>): Stored {
     }));
 }
 
-/** Whether the canary has yet to lay a hand on a node. */
+/** Whether its revision has yet to lay a hand on a node. */
 export function isUntouched({ pod, content, replicaSet }: Slot): boolean {
   return Boolean(
     pod && content === 'outdated' && !runsTemplate(pod, replicaSet),
@@ -66,33 +106,58 @@ export function isUntouched({ pod, content, replicaSet }: Slot): boolean {
 
 /**
  * A baseline follows its node until the old pod is taken down, and so is stored with the record of
- * that. A fix or a retry inherits the baseline of the canary that it replaces, whose damage it is to undo.
+ * that. A canary is also held to what an earlier revision took away: a fix has to undo the damage
+ * of the canary that it replaces, and a loss that outlasted a roll-back is not the new normal.
  */
-export function noteBaselines(
-  { replicaSets, revisionOf }: Observed,
+export function noteCanaryBaselines(
+  observed: Observed,
   slots: readonly Slot[],
   stored: Stored,
 ): Map<string, Baseline> {
-  const own = unpack(stored);
+  const { daemonSet, replicaSets, revisionOf } = observed;
+  const own = readBaselines(stored);
   const earlier = new Map(
     replicaSets.map(each => [
       each.metadata.name,
-      unpack(each.status?.evidence?.baselines),
+      readBaselines(each.status?.evidence?.baselines),
     ]),
   );
-  const inherited = ({ pod }: Slot, digest: string) => {
+  const inherited = ({ pod, node }: Slot) => {
     const revision = pod && revisionOf(pod);
     if (!revision || revision.wasActive) return undefined;
-    return earlier.get(revision.replicaSet)?.get(digest);
+    return earlier.get(revision.replicaSet)?.(node.metadata.name);
   };
+  const owed = new Map(
+    daemonSet.status?.damagedNodes?.map(each => [each.node, each.resources]),
+  );
   return new Map(
     slots.map(slot => {
       const { name } = slot.node.metadata;
-      const digest = digestOf(name);
-      const known = isUntouched(slot)
-        ? inherited(slot, digest)
-        : (own.get(digest) ?? inherited(slot, digest));
-      return [name, known ?? baselineOf(slot.node)];
+      const known = isUntouched(slot) ? undefined : own(name);
+      const { resources, problems } =
+        known ?? inherited(slot) ?? baselineOf(observed, slot);
+      return [name, { problems, resources: { ...resources, ...owed.get(name) } }];
+    }),
+  );
+}
+
+/**
+ * After promotion, only the nodes whose pods the revision replaces have one. It is the node as it
+ * is, so that the damage of a bad version never stops the way back from it.
+ */
+export function noteUpdateBaselines(
+  observed: Observed,
+  slots: readonly Slot[],
+  stored: Stored,
+): Map<string, Baseline> {
+  const own = readBaselines(stored);
+  return new Map(
+    slots.flatMap(slot => {
+      const { name } = slot.node.metadata;
+      const baseline = isUntouched(slot)
+        ? baselineOf(observed, slot)
+        : own(name);
+      return baseline ? [[name, baseline] as const] : [];
     }),
   );
 }

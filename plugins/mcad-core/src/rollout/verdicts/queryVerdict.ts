@@ -1,5 +1,6 @@
 import { parseDuration } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
+import type { RevisionRecord } from '../api/statusSchemas';
 import type { VerdictRules } from '../api/waveSchemas';
 import { readStrategy } from '../strategy';
 import type { QueryReading, Ruling } from './findings';
@@ -19,28 +20,51 @@ export interface CanaryQuery {
   max?: number;
 }
 
-/** The `key` of a rule's query in one wave of one revision. */
-export function queryKey(rule: Rule, revision: number, wave: number): string {
+/** The `key` of a rule's query in one wave of one revision, or without a wave after its promotion. */
+export function queryKey(rule: Rule, revision: number, wave = 0): string {
   const { name, query, min, max } = rule;
   return JSON.stringify([revision, wave, name, query, min, max]);
 }
 
 const intervalOf = ({ interval }: Rule) => parseDuration(interval) ?? 0;
 
-/** The queries of a roll-out's canary, with its nodes filled in. */
+/**
+ * Whether queries go on for a revision that is being rolled out to the rest. They would only find
+ * the bad version's aftermath on the way back from it.
+ */
+export function isQueriedAsActive(
+  { status }: ExtendedDaemonSet,
+  { number, replicaSet, completedAt, restores }: RevisionRecord,
+): boolean {
+  return (
+    number > 1 &&
+    number === status?.revisions?.at(-1)?.number &&
+    replicaSet === status.activeReplicaSet &&
+    !completedAt &&
+    !restores
+  );
+}
+
+/** The queries of a roll-out's canary, or of the update that follows it. */
 export function canaryQueries(daemonSet: ExtendedDaemonSet): CanaryQuery[] {
-  const { revision, wave = 1, nodes = [] } = daemonSet.status?.canary ?? {};
-  if (revision === undefined) return [];
+  const { canary, revisions } = daemonSet.status ?? {};
+  const latest = revisions?.at(-1);
+  if (!latest || !(canary || isQueriedAsActive(daemonSet, latest))) return [];
   const rules = readStrategy(daemonSet).strategy?.canary?.verdicts?.prometheus;
-  // A class needs no backslash, so it means the same within any of PromQL's quotes.
-  const pattern = `(${nodes.join('|').replace(/\./g, '[.]')})`;
   return (rules ?? []).map(rule => ({
-    key: queryKey(rule, revision, wave),
-    query: rule.query.split('$updatedNodes').join(pattern),
+    key: queryKey(rule, latest.number, canary && (canary.wave ?? 1)),
+    query: canary ? withNodes(rule.query, canary.nodes ?? []) : rule.query,
     interval: intervalOf(rule),
     min: rule.min,
     max: rule.max,
   }));
+}
+
+/** Fills `$updatedNodes` in. After promotion that is left to whoever asks, since the nodes keep changing. */
+export function withNodes(query: string, nodes: readonly string[]): string {
+  // A class needs no backslash, so it means the same within any of PromQL's quotes.
+  const pattern = `(${nodes.join('|').replace(/\./g, '[.]')})`;
+  return query.split('$updatedNodes').join(pattern);
 }
 
 function breachOf(

@@ -38,7 +38,8 @@ function inFirstWave(verdicts, before = _agent => {}) {
 function outcome(agent) {
   const { state, reason } = agent.wait(MINUTE).status;
   const { wave, verdicts } = evidenceOf(agent);
-  return { state, reason, wave, verdicts, old: agent.nodesWith('v1').length };
+  const open = verdicts.filter(each => each.state !== 'Passing');
+  return { state, reason, wave, verdicts: open, old: agent.nodesWith('v1').length };
 }
 
 const rolledBack = (reason, message) => ({

@@ -1,18 +1,19 @@
-import { trueCondition } from '../../kube';
+import { toTimestamp, trueCondition } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
-import type { CanaryEvidence, VerdictRules } from '../api/waveSchemas';
+import type { CanaryEvidence } from '../api/waveSchemas';
 import { conditionsFor } from '../canary/canaryConditions';
 import type { Cause } from '../conditions';
 import type { Observed } from '../fleet/observe';
 import { isSettled, type Fleet } from '../fleet/surveyFleet';
 import { nextDeadline } from '../snapshot';
-import { noteBaselines, packBaselines } from './baselines';
+import { noteCanaryBaselines, packBaselines } from './baselines';
 import type { Ruling } from './findings';
 import { judgeJobs } from './jobVerdict';
-import { judgeNodeHealth, judgeResources } from './nodeVerdicts';
+import { judgeNodes } from './nodeVerdicts';
 import { judgeQuery, queryKey } from './queryVerdict';
+import type { Verdicts } from './safeguards';
 
 /** One wave of a canary. */
 export interface Hearing {
@@ -36,7 +37,7 @@ export interface Weighed {
 
 function gather(
   observed: Observed,
-  rules: VerdictRules,
+  rules: Verdicts,
   { replicaSet, revision, wave, fleet }: Hearing,
   stored: Partial<CanaryEvidence>,
 ) {
@@ -49,7 +50,7 @@ function gather(
     ...verdictInputs,
     slots,
     others: fleet.slots.filter(slot => slot.replicaSet !== replicaSet),
-    baselines: noteBaselines(observed, watched, stored.baselines),
+    baselines: noteCanaryBaselines(observed, watched, stored.baselines),
     suspects: stored.suspects ?? [],
     stored: ofWave.jobs,
     startedAt: revision.startedAt,
@@ -83,16 +84,13 @@ function afterResume(ruling: Ruling, overruled: string[]): Ruling {
 
 function hear(
   observed: Observed,
-  rules: VerdictRules,
+  rules: Verdicts,
   hearing: Hearing,
   stored: Partial<CanaryEvidence>,
 ) {
   const { revision, wave } = hearing;
   const facts = gather(observed, rules, hearing, stored);
-  const onNodes = [
-    ...(rules.nodeHealth ? [judgeNodeHealth(rules.nodeHealth, facts)] : []),
-    ...(rules.resources ? [judgeResources(rules.resources, facts)] : []),
-  ];
+  const onNodes = judgeNodes(rules, facts);
   const onJobs = rules.jobFailures ? [judgeJobs(rules.jobFailures, facts)] : [];
   const onQueries = (rules.prometheus ?? []).map(rule => {
     const key = queryKey(rule, revision.number, wave);
@@ -115,6 +113,7 @@ function hear(
     revision: revision.number,
     wave,
     since: facts.since,
+    judgedSince: stored.judgedSince ?? toTimestamp(facts.now),
     verdicts: rulings.map(({ name, state, message }) => ({
       name,
       state,
@@ -123,17 +122,14 @@ function hear(
     overruled: overruled?.length ? overruled : undefined,
     suspects: suspects.length ? suspects : undefined,
     jobs: onJobs[0]?.jobs,
-    baselines: facts.baselines.size
-      ? packBaselines(facts.baselines)
-      : undefined,
+    baselines: packBaselines(facts.baselines),
   };
   return { rulings, evidence };
 }
 
 /** Applies the verdicts. Both loops do, so that one which is about to be stored already holds the wave. */
 export function weighVerdicts(observed: Observed, hearing: Hearing): Weighed {
-  const rules = observed.strategy.canary?.verdicts;
-  if (!rules) return {};
+  const rules = observed.strategy.safeguards.verdicts;
   const { replicaSet, revision, isResumed } = hearing;
   const kept = replicaSet.status?.evidence;
   const stored = kept?.revision === revision.number ? kept : undefined;

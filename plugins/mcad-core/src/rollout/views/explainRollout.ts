@@ -1,5 +1,6 @@
 import { formatDuration } from '../../kube';
 import type { RolloutAction } from '../actions/rolloutActions';
+import { EXPECTED_RESOURCES } from '../api/names';
 import { countNodes } from '../wording';
 import type { RolloutView } from './viewRollout';
 
@@ -7,7 +8,7 @@ import type { RolloutView } from './viewRollout';
 export interface WayOn {
   text: string;
   /** The `kubectl mcad canary` command that does it, or shows more. */
-  command?: RolloutAction | 'undo' | 'pods' | 'diff';
+  command?: RolloutAction | 'undo' | 'pods' | 'diff' | 'logs';
 }
 
 /** What a roll-out waits for now, and what would move it on. */
@@ -34,6 +35,7 @@ const PODS: WayOn = {
   text: 'See which pods are not ready, and why.',
   command: 'pods',
 };
+const LOGS: WayOn = { text: 'Read what its pods wrote.', command: 'logs' };
 const MEND = {
   text: 'Mend what the message names, and apply the manifest again.',
 };
@@ -140,9 +142,27 @@ const BY_REASON: Record<
   }),
   CanaryFailed: because(
     'Another template, or a retry. Its nodes go back to the active revision.',
+    LOGS,
     { text: 'See what changed, and apply a fix.', command: 'diff' },
     { text: 'Try the same template again.', command: 'retry' },
     UNDO,
+  ),
+  UpdateFailed: because(
+    'A person. No more nodes are updated, and those that were keep this revision.',
+    {
+      text: 'Go back to the last good revision, broken nodes first.',
+      command: 'undo',
+    },
+    LOGS,
+    PODS,
+    { text: 'If the cause is mended, let the update go on.', command: 'retry' },
+  ),
+  NodesNotRestored: because(
+    'Nodes to offer again what an update took from them.',
+    { text: 'Reboot, mend or delete them. It goes on by itself after that.' },
+    {
+      text: `To accept a loss, annotate the node, as in ${EXPECTED_RESOURCES}=nvidia.com/gpu=7.`,
+    },
   ),
   CanaryNodeShortage: because('More nodes that can take the canary.', {
     text: "Add or mend nodes, widen the canary's nodeSelector, or lower its replicas.",

@@ -1,11 +1,12 @@
 import type { PodTemplateSpec } from '../../kube';
-import { findEarlierRevision } from '../actions/planRolloutUndo';
+import { findEarlierRevision, keptRevisions } from '../actions/planRolloutUndo';
 import type { RolloutRefusal } from '../actions/rolloutActions';
 import type {
   ExtendedDaemonSet,
   ExtendedDaemonSetReplicaSet as ReplicaSet,
 } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
+import { orderBy } from '../ordering';
 import { tidyTemplate } from '../revisions/canonicalForm';
 import {
   findTarget,
@@ -15,9 +16,9 @@ import {
 import { nameRevision } from '../wording';
 
 /** A revision for people. The optional fields need its replica set. */
-export interface RevisionView extends RevisionRecord {
-  /** `abandoned` is a canary that another template replaced. */
-  role: 'active' | 'canary' | 'failed' | 'superseded' | 'abandoned';
+export interface RevisionView extends Omit<RevisionRecord, 'tries'> {
+  /** `abandoned` is a canary that another template replaced, and `undone` was left for an earlier one. */
+  role: 'active' | 'canary' | 'failed' | 'undone' | 'superseded' | 'abandoned';
   images?: string[];
   changeCause?: string;
   pods?: { desired: number; current: number; ready: number };
@@ -25,11 +26,12 @@ export interface RevisionView extends RevisionRecord {
 
 function roleOf(
   { status }: ExtendedDaemonSet,
-  { replicaSet, failure, wasActive }: RevisionRecord,
+  { replicaSet, failure, wasActive, undoneAt }: RevisionRecord,
 ): RevisionView['role'] {
   if (replicaSet === status?.activeReplicaSet) return 'active';
   if (replicaSet === status?.canary?.replicaSet) return 'canary';
   if (failure) return 'failed';
+  if (undoneAt) return 'undone';
   return wasActive ? 'superseded' : 'abandoned';
 }
 
@@ -48,14 +50,21 @@ export function rolloutHistory(
   replicaSets: readonly ReplicaSet[] = [],
 ): RevisionView[] {
   const own = replicaSetsOf(daemonSet, replicaSets);
-  return (daemonSet.status?.revisions ?? []).map(record => {
+  const views = (daemonSet.status?.revisions ?? []).flatMap(stored => {
+    const { tries = [], ...record } = stored;
     const replicaSet = replicaSetNamed(own, record.replicaSet);
-    return {
-      ...record,
-      role: roleOf(daemonSet, record),
-      ...(replicaSet && detailsOf(replicaSet)),
-    };
+    const details = replicaSet && detailsOf(replicaSet);
+    // The replica set's pods are those of its template's latest revision.
+    const past = tries.map((each): RevisionView => ({
+      ...each,
+      ...details,
+      pods: undefined,
+      replicaSet: record.replicaSet,
+      role: each.failure ? 'failed' : 'undone',
+    }));
+    return [...past, { ...record, role: roleOf(daemonSet, record), ...details }];
   });
+  return orderBy(views, ({ number }) => [number]);
 }
 
 /** One side of a diff, with its keys in order and without fields that mean nothing. */
@@ -72,7 +81,10 @@ export function rolloutDiff(
 ):
   | RolloutRefusal
   | { applies: true; from: RolloutDiffSide; to: RolloutDiffSide } {
-  const found = findEarlierRevision(daemonSet, replicaSets, fromRevision);
+  const undoing = findEarlierRevision(daemonSet, replicaSets, fromRevision);
+  // With no good revision to go back to, the last change is still worth seeing.
+  const before = keptRevisions(daemonSet, replicaSets).at(-2);
+  const found = typeof undoing === 'string' && !fromRevision ? (before ?? undoing) : undoing;
   if (typeof found === 'string') return { applies: false, reason: found };
   const { template } = daemonSet.spec;
   const target = findTarget(daemonSet, replicaSetsOf(daemonSet, replicaSets));

@@ -11,7 +11,7 @@ import {
   INVALID_SPEC,
   TEMPLATE_REFUSED,
 } from '../api/names';
-import type { CanaryStatus } from '../api/statusSchemas';
+import type { CanaryStatus, DamagedNode } from '../api/statusSchemas';
 import { healthyTime, timeToPromotion } from '../canary/healthyClock';
 import type { ClusterWork } from '../busy/findBusyNodes';
 import { causeOf, type Cause } from '../conditions';
@@ -49,6 +49,8 @@ const STATE_BY_REASON = {
   WaitingForJobs: 'Waiting for jobs',
   CanaryPaused: 'Canary paused',
   CanaryFailed: 'Canary failed',
+  UpdateFailed: 'Update failed',
+  NodesNotRestored: 'Nodes not restored',
   [INVALID_SPEC]: 'Invalid',
   [TEMPLATE_REFUSED]: 'Invalid',
   Pending: 'Pending',
@@ -102,9 +104,13 @@ export interface RolloutView {
   busy?: BusyView;
   /** It takes the replica sets. */
   evidence?: EvidenceView;
+  /** Nodes that have not recovered from an update. */
+  damagedNodes?: DamagedNode[];
   /** The actions that apply now. */
   actions: RolloutAction[];
 }
+
+const FAILURES = ['CanaryFailed', 'UpdateFailed'];
 
 /** The reason and message of `Ready`, unless the spec or a retry has overtaken them. */
 function headlineOf(daemonSet: ExtendedDaemonSet): Cause {
@@ -116,7 +122,7 @@ function headlineOf(daemonSet: ExtendedDaemonSet): Cause {
     return { reason: 'Pending', message };
   }
   const { reason = 'Pending', message = '' } = ready;
-  const isAboutCanary = ['CanaryFailed', ACTIVE_DELETED].includes(reason);
+  const isAboutCanary = [...FAILURES, ACTIVE_DELETED].includes(reason);
   if (latest && isAboutCanary && readRequests(daemonSet).retry) {
     const retrying = `A retry of ${nameRevision(latest)} is about to start`;
     return { reason: 'Pending', message: retrying };
@@ -127,7 +133,7 @@ function headlineOf(daemonSet: ExtendedDaemonSet): Cause {
 function causeBehind({ status }: ExtendedDaemonSet, headline: Cause) {
   if (headline.reason === 'Pending') return undefined;
   const failure = status?.revisions?.at(-1)?.failure;
-  if (headline.reason === 'CanaryFailed' && failure) {
+  if (FAILURES.includes(headline.reason) && failure) {
     return { reason: failure.reason, message: failure.message };
   }
   const pause = causeOf(status?.conditions, CANARY_PAUSED);
@@ -178,6 +184,8 @@ const STATES = new Map<string, RolloutState>(Object.entries(STATE_BY_REASON));
 const VERDICTS: Partial<Record<RolloutState, RolloutVerdict>> = {
   'Up to date': 'done',
   'Canary failed': 'failed',
+  'Update failed': 'failed',
+  'Nodes not restored': 'failed',
   Invalid: 'failed',
 };
 
@@ -220,6 +228,7 @@ export function viewRollout(
     waves: viewWaves(daemonSet),
     busy: viewBusyNodes(daemonSet, details.work, now),
     evidence: viewEvidence(daemonSet, details),
+    damagedNodes: status?.damagedNodes,
     actions: ROLLOUT_ACTIONS.filter(
       action => planRolloutAction(daemonSet, action).applies,
     ),

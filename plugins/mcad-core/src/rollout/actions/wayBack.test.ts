@@ -1,0 +1,129 @@
+import { installed } from '../__fixtures__/Agent';
+import { GpuFleet } from '../__fixtures__/gpuFleet';
+import { MINUTE, nodeNames, SECOND } from '../__fixtures__/manifests';
+import { rolloutHistory } from '../views/rolloutHistory';
+import { planRolloutRestart } from './planRolloutRestart';
+import { planRolloutUndo } from './planRolloutUndo';
+
+function take(agent, plan) {
+  if (!plan.applies) return plan.reason;
+  agent.patch(plan.patch).wait(0);
+  return plan.message;
+}
+const undo = (agent, to = undefined) =>
+  take(agent, planRolloutUndo(agent.object, agent.world.replicaSets, to));
+const restart = agent =>
+  take(agent, planRolloutRestart(agent.object, agent.world.now));
+const history = agent => rolloutHistory(agent.object, agent.world.replicaSets);
+const roles = agent => history(agent).map(r => `${r.number} ${r.role}`);
+
+function promoted(agent, image) {
+  agent.update(image).until('Canary running');
+  agent.act('promote').until('Up to date');
+  return agent;
+}
+
+describe('undo', () => {
+  it('replaces all broken pods at once, with no canary and no slow start, and the rest within the budget', () => {
+    const agent = promoted(new GpuFleet(8).agent, 'v2');
+    const broken = nodeNames(8).slice(2);
+    for (const name of broken) {
+      agent.befall(name, { restarts: { count: 4, at: agent.world.now } });
+    }
+    agent.until('Update failed');
+    expect(undo(agent)).toMatch(
+      /^Started going back to revision 1 \S+ It goes to 8 nodes with no canary, broken pods first$/,
+    );
+    expect(agent.wait(2 * SECOND).nodesWith('v1')).toEqual(broken);
+    const seen = agent.track();
+    expect(agent.until('Up to date')).toBeLessThan(40 * SECOND);
+    expect(seen.fewestServing).toBe(7);
+    expect(agent.events.filter(each => each === 'CanaryStarted')).toHaveLength(1);
+    expect(roles(agent)).toEqual(['2 failed', '3 active']);
+  });
+
+  it('takes the nodes that lost their GPUs first, and is not stopped by those that stay without', () => {
+    const fleet = new GpuFleet(5);
+    const { agent } = fleet;
+    for (const name of ['n1', 'n2', 'n3']) fleet.immune.add(name);
+    agent.update('gpu-burner').until('Update failed');
+    undo(agent);
+    expect(agent.wait(2 * SECOND).nodesWith('v1')).toEqual(['n4', 'n5']);
+    agent.until('Nodes not restored');
+    expect(agent.nodesWith('v1')).toEqual(nodeNames(5));
+    expect(roles(agent)).toEqual(['2 failed', '3 active']);
+  });
+
+  it('a second time goes further back, and never to what was undone', () => {
+    const agent = promoted(promoted(installed(2, { canary: {} }), 'v2'), 'v3');
+    expect(undo(agent)).toContain('revision 2');
+    expect(undo(agent)).toContain('revision 1');
+    expect(undo(agent)).toMatch(/known to be good: revision 4 was undone/);
+    expect(roles(agent)).toEqual(['3 undone', '4 undone', '5 active']);
+    expect(undo(agent, 3)).toContain('it gets a canary');
+    agent.until('Canary running');
+    expect(roles(agent)).toEqual(['3 undone', '4 undone', '5 active', '6 canary']);
+  });
+
+  it('passes over an active revision that has failed', () => {
+    const agent = installed(3, { canary: {} }).update('crash');
+    agent.wait(SECOND).act('promote').until('Update failed');
+    agent.update('crash:2').until('Canary failed');
+    expect(undo(agent)).toContain('revision 1');
+  });
+
+  it('says that a freeze holds it', () => {
+    const agent = promoted(installed(2, { canary: {} }), 'v2').act('freeze');
+    expect(undo(agent)).toMatch(/no pod changes until it is unfrozen$/);
+  });
+});
+
+describe('the history', () => {
+  it('keeps a failed revision and its cause after a retry', () => {
+    const agent = installed(3, { canary: {} }).update('crash');
+    agent.until('Canary failed');
+    agent.act('retry').wait(5 * SECOND);
+    expect(history(agent)).toMatchObject([
+      { number: 1, role: 'active' },
+      { number: 2, role: 'failed', failure: { reason: 'StartError' }, images: ['crash'] },
+      { number: 3, role: 'canary', pods: { current: 1 } },
+    ]);
+  });
+
+  it('counts no node as up to date after a roll-back', () => {
+    const agent = installed(3, { canary: {} }).update('crash');
+    expect(agent.wait(2 * MINUTE).view).toMatchObject({
+      latestRevision: 2,
+      counts: { desired: 3, ready: 3, upToDate: 0 },
+    });
+  });
+
+  it('counts the old pods that still run on canary nodes', () => {
+    const agent = installed(12, { canary: { replicas: 4 } });
+    agent.update('never-ready').wait(5 * SECOND);
+    expect(agent.nodesWith('v1')).toHaveLength(11);
+    expect(history(agent).map(({ pods }) => [pods.ready, pods.current])).toEqual([
+      [11, 11],
+      [0, 1],
+    ]);
+  });
+});
+
+describe('restart', () => {
+  it('replaces every pod, through a canary and within the budget', () => {
+    const agent = installed(3, { canary: { duration: '5s' } });
+    const { uids } = agent;
+    const seen = agent.track();
+    expect(restart(agent)).toContain('3 nodes');
+    expect(restart(agent)).toMatch(/is under way/);
+    agent.until('Up to date');
+    expect(agent.uids.filter(uid => uids.includes(uid))).toEqual([]);
+    expect([agent.serving, seen.fewestServing]).toEqual([3, 2]);
+  });
+
+  it('does not bring a failed template back under a new name', () => {
+    const agent = installed(2, { canary: {} }).update('crash');
+    agent.until('Canary failed');
+    expect(restart(agent)).toMatch(/has failed; undo or retry it first$/);
+  });
+});
