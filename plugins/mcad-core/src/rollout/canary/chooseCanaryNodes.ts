@@ -32,7 +32,9 @@ interface Candidate {
  * on would let an agent that kills nodes walk through the fleet.
  */
 function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
-  const { replicaSet, nodes } = roles.canary;
+  const { replicaSet, revision, nodes } = roles.canary;
+  const { canaryRevision, endedPods = [] } = replicaSet.status ?? {};
+  const ended = canaryRevision === revision.number ? endedPods : [];
   const fitting = new Set(
     observed.pods.filter(p => p.spec.nodeName).map(p => controllerOf(p)?.uid),
   );
@@ -42,7 +44,8 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
     const wasChosen = nodes.has(name);
     const runsCanary =
       observed.vacatedAt(replicaSet, node) !== undefined ||
-      pods.some(pod => runsTemplate(pod, replicaSet));
+      pods.some(pod => runsTemplate(pod, replicaSet)) ||
+      ended.some(each => each.node === name);
     const isEligible =
       wasChosen && runsCanary
         ? assignRevision(observed, roles, node)?.replicaSet === replicaSet

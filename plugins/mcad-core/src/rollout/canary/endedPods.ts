@@ -7,6 +7,7 @@ import {
   runsTemplate,
   type Slot,
 } from '../fleet/surveyFleet';
+import { sicknessOf } from '../fleet/nodeState';
 import { orderBy } from '../ordering';
 import { containerStatusesOf } from '../pods/podState';
 import { symptomsOf, type Symptoms } from './podSymptoms';
@@ -34,7 +35,8 @@ export function noteEndedPods(
   const { canaryRevision, endedPods } = replicaSet.status ?? {};
   const stored = canaryRevision === revision.number ? endedPods : [];
   const byNode = new Map(stored?.map(each => [each.node, each]));
-  const ended = slots.flatMap(({ node: { metadata }, pod, content }) => {
+  const ended = slots.flatMap(({ node, pod, content }) => {
+    const { metadata } = node;
     const last = byNode.get(metadata.name);
     const isNews =
       pod &&
@@ -43,11 +45,14 @@ export function noteEndedPods(
       runsTemplate(pod, replicaSet) &&
       !bringsOldTrouble(pod, revision);
     if (!isNews) return last ?? [];
+    const added = symptomsOf(pod).restarts + 1;
+    const { restarts = 0, excused } = last ?? {};
     return {
       node: metadata.name,
       pod: pod.metadata.name,
       uid: pod.metadata.uid,
-      restarts: (last?.restarts ?? 0) + symptomsOf(pod).restarts + 1,
+      restarts: restarts + added,
+      excused: sicknessOf(node) ? (excused ?? 0) + added : excused,
       reason: whyEnded(pod),
       time: toTimestamp(now),
     };
@@ -73,4 +78,19 @@ export function symptomsOn(
     restartReason: live?.restarts ? live.restartReason : last.reason,
     restartedAt: live?.restartedAt ?? last.time,
   };
+}
+
+/**
+ * The symptoms that can fail a canary. Whether the version or the node is to blame for a sick node
+ * is for a person to say, so what happens there only pauses it.
+ */
+export function faultsOn(
+  slot: Slot,
+  ended: readonly EndedPod[],
+): Symptoms | undefined {
+  if (sicknessOf(slot.node)) return undefined;
+  const symptoms = symptomsOn(slot, ended);
+  const last = ended.find(each => each.node === slot.node.metadata.name);
+  const excused = last?.excused ?? 0;
+  return symptoms && { ...symptoms, restarts: symptoms.restarts - excused };
 }

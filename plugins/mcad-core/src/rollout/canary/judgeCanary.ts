@@ -8,7 +8,7 @@ import type { Requests } from '../requests';
 import { nextDeadline } from '../snapshot';
 import type { CanaryStrategy } from '../strategy';
 import type { Weighed } from '../verdicts/weighVerdicts';
-import { symptomsOn, type EndedPod } from './endedPods';
+import { faultsOn, symptomsOn, type EndedPod } from './endedPods';
 import { describeExit, type Symptoms } from './podSymptoms';
 
 /** Timestamps drop their fractions. Adding this to one keeps a limit from striking early. */
@@ -154,15 +154,17 @@ function findPause(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
 /** Applies every auto-pause and auto-fail rule. Those that need no pod also hold without one. */
 export function judgeCanary(given: Evidence): Verdict {
   const { strategy, requests, slots, now } = given;
-  const pods = orderBy(
-    slots.flatMap(slot => symptomsOn(slot, given.ended) ?? []),
-    each => [each.pod],
-  );
+  const read = (on: typeof symptomsOn) =>
+    orderBy(
+      slots.flatMap(slot => on(slot, given.ended) ?? []),
+      each => [each.pod],
+    );
+  const pods = read(symptomsOn);
   // A frozen canary cannot start its pods, so its time-out begins with the thaw.
   const running = setFlags(given.conditions, { Canary: !requests.frozen }, now);
   const evidence = { ...given, conditions: noteRestarts(running, pods) };
   const failure =
-    causeOf(evidence.conditions, CANARY_FAILED) ?? findFailure(evidence, pods);
+    causeOf(evidence.conditions, CANARY_FAILED) ?? findFailure(evidence, read(faultsOn));
   const pause = findPause(evidence, pods);
   const flags = {
     [CANARY_PAUSED]: pause,

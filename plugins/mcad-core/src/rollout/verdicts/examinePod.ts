@@ -8,10 +8,10 @@ import {
   type Symptoms,
 } from '../canary/podSymptoms';
 import type { Cause } from '../conditions';
+import { isNodeDown, sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import type { Slot } from '../fleet/surveyFleet';
 import { isServing, restartsOf } from '../pods/podState';
-import { problemsOf } from './baselines';
 import type { Safeguards } from './safeguards';
 
 /** Why a pod is broken. */
@@ -51,7 +51,8 @@ export function examinePod(
     content !== 'current' ||
     (isServing(pod) && restartsOf(pod) === 0) ||
     health === 'excused' ||
-    problemsOf(node).length > 0;
+    isNodeDown(node) ||
+    sicknessOf(node) !== undefined;
   if (isCleared || !isFaltering(pod, safeguards, now)) return { deadlines: [] };
   const symptoms = symptomsOf(pod);
   const { restarts, restartedAt = '', restartReason, where } = symptoms;

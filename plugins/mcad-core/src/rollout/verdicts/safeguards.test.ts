@@ -53,6 +53,26 @@ describe('with canary: {} and nothing else', () => {
     expect(agent.wait(62 * SECOND).view.cause.reason).toBe('NodeUnhealthy');
   });
 
+  it('a node that falls sick and evicts it pauses it, and never fails it', () => {
+    const agent = installed(3, { canary: {} }).update('v2');
+    const { world } = agent.wait(10 * SECOND);
+    world.evictingNodes.add('n1');
+    const conditions = ['Ready', 'DiskPressure'].map(type => ({
+      type,
+      status: 'True',
+      lastTransitionTime: new Date(world.now).toISOString(),
+    }));
+    world.api.patch(node('n1'), { status: { conditions } });
+    agent.wait(30 * MINUTE);
+    expect(agent.replicaSet('v2').status.endedPods[0].restarts).toBeGreaterThan(5);
+    world.evictingNodes.clear();
+    world.putNode('n1');
+    expect(agent.wait(MINUTE).status).toMatchObject({
+      state: 'Canary Paused',
+      reason: 'Evicted',
+    });
+  });
+
   it('a startup probe gives a slow driver its time', () => {
     const startupProbe = { periodSeconds: 10, failureThreshold: 30 };
     const containers = [{ name: 'agent', image: 'never-ready', startupProbe }];
