@@ -147,5 +147,11 @@ rollouts:
   # The Prometheus that answers canaries' queries, such as http://prometheus.monitoring:9090.
   prometheusUrl: ''
 
+  # A Secret in the controller's namespace whose key `token` is a bearer token for that Prometheus.
+  prometheusTokenSecret: ''
+
+  # A ConfigMap there whose key `ca.crt` is the CA of its certificate.
+  prometheusCaConfigMap: ''
+
   # Lets holders of the built-in `view` role read roll-outs, as they can DaemonSets.
   aggregateToView: true

@@ -3029,6 +3029,22 @@ spec:
                     maxPriority:
                       description: The cap of the namespaces that have none of their own.
                       type: integer
+                missingDevices:
+                  description: What ready nodes have in their capacity, and do not offer.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - resource
+                      - amount
+                      - nodes
+                    properties:
+                      resource:
+                        type: string
+                      amount:
+                        type: string
+                      nodes:
+                        type: integer
                 blocked:
                   description: Why nothing at all is being dispatched.
                   type: string
@@ -3759,9 +3775,12 @@ spec:
                           type: object
                           properties:
                             nodeHealth:
-                              description: An updated node goes NotReady or gains a problem condition.
+                              description: An updated node gains a problem condition. If unset, only NotReady counts.
                               type: object
                               properties:
+                                enabled:
+                                  description: False turns it off.
+                                  type: boolean
                                 grace:
                                   default: 1m
                                   description: How long trouble may last.
@@ -3785,9 +3804,12 @@ spec:
                                     - Pause
                                     - Fail
                             resources:
-                              description: An updated node offers less of an extended resource.
+                              description: An updated node offers less of an extended resource. On by default.
                               type: object
                               properties:
+                                enabled:
+                                  description: False turns it off.
+                                  type: boolean
                                 grace:
                                   default: 2m
                                   description: How long they may be missing under a ready pod.
@@ -3916,6 +3938,14 @@ spec:
                               x-kubernetes-validations:
                                 - rule: duration(self) >= duration('0s')
                                   message: must be a duration, such as 90s or 10m
+                            maxUnreadyDuration:
+                              description: How long a pod may be not Ready. If unset, 10m and what its startup probe allows.
+                              type: string
+                              maxLength: 64
+                              pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
+                              x-kubernetes-validations:
+                                - rule: duration(self) > duration('0s')
+                                  message: must be a duration above zero, such as 90s or 10m
                             canaryTimeout:
                               description: The longest time as a canary, pauses included.
                               type: string
@@ -4096,22 +4126,18 @@ spec:
                     type: object
                     required:
                       - number
-                      - replicaSet
                       - startedAt
+                      - replicaSet
                     properties:
                       number:
                         type: integer
                         description: New each time a template is applied or retried.
-                      replicaSet:
-                        type: string
                       startedAt:
                         type: string
                         format: date-time
                       completedAt:
                         type: string
                         format: date-time
-                      wasActive:
-                        type: boolean
                       failure:
                         type: object
                         required:
@@ -4126,6 +4152,83 @@ spec:
                           time:
                             type: string
                             format: date-time
+                          promoted:
+                            description: It was no canary any more.
+                            type: boolean
+                      undoneAt:
+                        description: When an earlier template came back.
+                        type: string
+                        format: date-time
+                      restores:
+                        description: The healthy revision that it brings back, with no canary.
+                        type: integer
+                      replicaSet:
+                        type: string
+                      wasActive:
+                        type: boolean
+                      tries:
+                        description: Earlier revisions of its template that failed or were undone.
+                        type: array
+                        items:
+                          type: object
+                          required:
+                            - number
+                            - startedAt
+                          properties:
+                            number:
+                              type: integer
+                              description: New each time a template is applied or retried.
+                            startedAt:
+                              type: string
+                              format: date-time
+                            completedAt:
+                              type: string
+                              format: date-time
+                            failure:
+                              type: object
+                              required:
+                                - reason
+                                - message
+                                - time
+                              properties:
+                                reason:
+                                  type: string
+                                message:
+                                  type: string
+                                time:
+                                  type: string
+                                  format: date-time
+                                promoted:
+                                  description: It was no canary any more.
+                                  type: boolean
+                            undoneAt:
+                              description: When an earlier template came back.
+                              type: string
+                              format: date-time
+                            restores:
+                              description: The healthy revision that it brings back, with no canary.
+                              type: integer
+                damagedNodes:
+                  description: Nodes that have not recovered from an update.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - node
+                      - revision
+                      - trouble
+                    properties:
+                      node:
+                        type: string
+                      revision:
+                        type: integer
+                      trouble:
+                        type: string
+                      resources:
+                        description: What it offered before, of those that it lacks.
+                        type: object
+                        additionalProperties:
+                          type: string
                 boundAnnotations:
                   description: The one revision that each canary annotation applies to.
                   type: array
@@ -4585,6 +4688,11 @@ spec:
                         type: integer
                         minimum: -2147483648
                         maximum: 2147483647
+                      excused:
+                        description: Those while the node was sick.
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
                       reason:
                         type: string
                       time:
@@ -4605,6 +4713,10 @@ spec:
                       maximum: 2147483647
                     since:
                       description: When all of the wave's pods were ready.
+                      type: string
+                      format: date-time
+                    judgedSince:
+                      description: No earlier trouble is timed.
                       type: string
                       format: date-time
                     verdicts:

@@ -2718,6 +2718,22 @@ spec:
                     maxPriority:
                       description: The cap of the namespaces that have none of their own.
                       type: integer
+                missingDevices:
+                  description: What ready nodes have in their capacity, and do not offer.
+                  type: array
+                  items:
+                    type: object
+                    required:
+                      - resource
+                      - amount
+                      - nodes
+                    properties:
+                      resource:
+                        type: string
+                      amount:
+                        type: string
+                      nodes:
+                        type: integer
                 blocked:
                   description: Why nothing at all is being dispatched.
                   type: string

@@ -225,3 +225,59 @@ tests:
           - exp_labels: { severity: warning, namespace: ops, name: crashing }
             exp_annotations:
               summary: ops/crashing has no available pod on some working nodes (3).
+
+  - name: an update fails, and another roll-out stalls
+    interval: 1m
+    input_series:
+      - series: eds_status_stalled{namespace="ops",name="driver",reason="UpdateFailed"}
+        values: 1x20
+      - series: eds_status_stalled{namespace="ops",name="logs",reason="CanaryNodeShortage"}
+        values: 1x20
+    alert_rule_test:
+      - alertname: McadUpdateFailed
+        eval_time: 2m
+        exp_alerts:
+          - exp_labels:
+              {
+                severity: critical,
+                namespace: ops,
+                name: driver,
+                reason: UpdateFailed,
+              }
+            exp_annotations:
+              summary: An update of ops/driver has left nodes broken (UpdateFailed).
+      - { alertname: McadRolloutStalled, eval_time: 14m, exp_alerts: [] }
+      - alertname: McadRolloutStalled
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels:
+              {
+                severity: warning,
+                namespace: ops,
+                name: logs,
+                reason: CanaryNodeShortage,
+              }
+            exp_annotations:
+              summary: The roll-out ops/logs needs a person (CanaryNodeShortage).
+
+  - name: a long canary and a slow update are quiet, and a forgotten gate is not
+    interval: 1m
+    input_series:
+      - series: eds_status_reconciling{namespace="ops",name="long",reason="CanaryRunning"}
+        values: 1x370
+      - series: eds_status_reconciling{namespace="ops",name="slow",reason="WaitingForJobs"}
+        values: 1x370
+      - series: eds_status_uptodate{namespace="ops",name="slow"}
+        values: 1x180 2x190
+      - series: eds_status_reconciling{namespace="ops",name="gated",reason="AwaitingGate"}
+        values: 1x370
+      - series: eds_status_uptodate{namespace="ops",name="gated"}
+        values: 1x370
+    alert_rule_test:
+      - { alertname: McadRolloutWaiting, eval_time: 359m, exp_alerts: [] }
+      - alertname: McadRolloutWaiting
+        eval_time: 365m
+        exp_alerts:
+          - exp_labels: { severity: warning, namespace: ops, name: gated }
+            exp_annotations:
+              summary: The roll-out ops/gated has updated no node for six hours.

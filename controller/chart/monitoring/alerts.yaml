@@ -80,6 +80,27 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: The canary of {{ $labels.namespace }}/{{ $labels.name }} has been paused for an hour.
+      - alert: McadUpdateFailed
+        expr: max by (namespace, name, reason) (eds_status_stalled{reason=~"UpdateFailed|NodesNotRestored"}) == 1
+        for: 1m
+        labels: { severity: critical }
+        annotations:
+          summary: An update of {{ $labels.namespace }}/{{ $labels.name }} has left nodes broken ({{ $labels.reason }}).
+      - alert: McadRolloutStalled
+        expr: max by (namespace, name, reason) (eds_status_stalled{reason!~"UpdateFailed|NodesNotRestored|CanaryFailed|CanaryPaused"}) == 1
+        for: 15m
+        labels: { severity: warning }
+        annotations:
+          summary: The roll-out {{ $labels.namespace }}/{{ $labels.name }} needs a person ({{ $labels.reason }}).
+      - alert: McadRolloutWaiting
+        # A running canary ends by its own clock. The reason is left out, since a change of it is no progress.
+        expr: >-
+          max by (namespace, name) (eds_status_reconciling{reason!~"CanaryRunning|CanaryPaused"}) == 1
+          unless max by (namespace, name) (changes(eds_status_uptodate[10m])) > 0
+        for: 6h
+        labels: { severity: warning }
+        annotations:
+          summary: The roll-out {{ $labels.namespace }}/{{ $labels.name }} has updated no node for six hours.
       - alert: McadAgentUnavailable
         # In a healthy update some pods are always being replaced, but the count of updated nodes moves.
         expr: >-

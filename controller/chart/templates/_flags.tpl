@@ -49,6 +49,12 @@
 {{- with .Values.rollouts.prometheusUrl }}
 - {{ printf "--prometheus-url=%s" . | quote }}
 {{- end }}
+{{- if .Values.rollouts.prometheusTokenSecret }}
+- --prometheus-token-file=/etc/mcad/prometheus/token
+{{- end }}
+{{- if .Values.rollouts.prometheusCaConfigMap }}
+- --prometheus-ca-file=/etc/mcad/prometheus/ca.crt
+{{- end }}
 - --require-policy={{ $requirePolicy }}
 - --trust-existing-rollouts={{ .Values.rollouts.trustExistingRollouts }}
 {{- with .Values.rollouts.privilegedNamespaces }}

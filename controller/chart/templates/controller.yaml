@@ -73,6 +73,27 @@ spec:
             capabilities:
               drop: [ALL]
           terminationMessagePolicy: FallbackToLogsOnError
+      {{- if or .Values.rollouts.prometheusTokenSecret .Values.rollouts.prometheusCaConfigMap }}
+          volumeMounts:
+            - { name: prometheus, mountPath: /etc/mcad/prometheus, readOnly: true }
+      volumes:
+        # Optional, so that a missing one holds queries and not the whole controller.
+        - name: prometheus
+          projected:
+            sources:
+              {{- with .Values.rollouts.prometheusTokenSecret }}
+              - secret:
+                  name: {{ quote . }}
+                  optional: true
+                  items: [{ key: token, path: token }]
+              {{- end }}
+              {{- with .Values.rollouts.prometheusCaConfigMap }}
+              - configMap:
+                  name: {{ quote . }}
+                  optional: true
+                  items: [{ key: ca.crt, path: ca.crt }]
+              {{- end }}
+      {{- end }}
       topologySpreadConstraints:
         {{- with .Values.topologySpreadConstraints }}
         {{- toYaml . | nindent 8 }}

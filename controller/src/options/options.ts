@@ -23,6 +23,8 @@ const FLAGS = {
   enableQueue: booleanFlag(true, 'Queue and dispatch AppWrappers.'),
   enableRollouts: booleanFlag(true, 'Roll out ExtendedDaemonSets.'),
   prometheusUrl: urlFlag("The Prometheus that answers canaries' queries."),
+  prometheusTokenFile: textFlag('PATH', 'A bearer token for that Prometheus.'),
+  prometheusCaFile: textFlag('PATH', "The CA of that Prometheus' certificate."),
   enableLegacyGroup: booleanFlag(
     false,
     'Also queue the wrappers of mcad.ibm.com, and read the quotas of ibm.com.',

@@ -101,9 +101,8 @@ export class VerdictSources {
     const before = this.watched.get(key);
     if (daemonSet && verdicts) {
       const { canary } = daemonSet.status ?? {};
-      const queries = !canary || this.isWaveReady(daemonSet)
-        ? canaryQueries(daemonSet)
-        : [];
+      const queries =
+        !canary || this.isWaveReady(daemonSet) ? canaryQueries(daemonSet) : [];
       const countsJobs = Boolean(canary && verdicts.jobFailures);
       const isSame = before && sameJson(before.queries, queries);
       if (!isSame) before?.polling.abort();
@@ -175,11 +174,17 @@ export class VerdictSources {
     if (!privilegedRolloutNamespaces.includes(namespace)) {
       return `is not run: an admin has not listed the namespace ${namespace} in --privileged-rollout-namespaces`;
     }
-    if (!prometheusUrl) return 'is not run: the controller has no --prometheus-url';
-    if (daemonSet.status?.canary) return askPrometheus(prometheusUrl, query, signal);
+    if (!prometheusUrl)
+      return 'is not run: the controller has no --prometheus-url';
+    const access = {
+      url: prometheusUrl,
+      tokenFile: this.options.prometheusTokenFile,
+      caFile: this.options.prometheusCaFile,
+    };
+    if (daemonSet.status?.canary) return askPrometheus(access, query, signal);
     const nodes = this.updatedNodes(daemonSet);
     return nodes.length
-      ? askPrometheus(prometheusUrl, withNodes(query, nodes), signal)
+      ? askPrometheus(access, withNodes(query, nodes), signal)
       : 'is not run: no node is updated yet';
   }
 

@@ -110,7 +110,7 @@ describe('kubectl mcad canary', () => {
       canary('status agent -A -o yaml'),
       succeeds(
         'status agent',
-        'Awaiting promotion .* 2 canary .* agent:2 1 active .* agent:1 CANARY NODE .* node-. agent-\\w+ 2 Running 1/1 0',
+        'Awaiting promotion .* 2 canary .* agent:2 1 active .* agent:1 .*nodeHealth Passing .*CANARY NODE .* node-. agent-\\w+ 2 Running 1/1 0',
       ),
       succeeds('pods agent', '2 \\(canary\\) Running 1/1'),
       succeeds('diff agent', '- - image: agent:1 \\+ - image: agent:2'),

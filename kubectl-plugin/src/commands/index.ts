@@ -20,6 +20,8 @@ export const COMMANDS = {
   'canary:pods': async () => (await import('./canary/pods')).CanaryPods,
   'canary:promote': async () =>
     (await import('./canary/promote')).CanaryPromote,
+  'canary:restart': async () =>
+    (await import('./canary/restart')).CanaryRestart,
   'canary:resume': async () => (await import('./canary/resume')).CanaryResume,
   'canary:retry': async () => (await import('./canary/retry')).CanaryRetry,
   'canary:status': async () => (await import('./canary/status')).CanaryStatus,

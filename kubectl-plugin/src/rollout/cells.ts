@@ -77,7 +77,9 @@ export function revisionCells(revision: RevisionView, screen: Screen) {
   const isStopped = role === 'active' && failure;
   return {
     number: String(number),
-    role: isStopped ? paint(screen, 'red', 'active, failed') : paint(screen, ROLE_STYLES[role], role),
+    role: isStopped
+      ? paint(screen, 'red', 'active, failed')
+      : paint(screen, ROLE_STYLES[role], role),
     ready: pods ? `${pods.ready}/${pods.current}` : '-',
     images: images?.join(', ') ?? '-',
   };

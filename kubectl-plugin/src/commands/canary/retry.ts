@@ -4,7 +4,8 @@ import { example } from '../../rollout/arguments';
 export class CanaryRetry extends ActionCommand {
   static action = 'retry' as const;
 
-  static summary = 'Give a template whose canary has failed another one.';
+  static summary =
+    'Give a failed canary another try, or let a stopped update go on.';
 
   static examples = [
     example(

@@ -7,6 +7,7 @@ import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import { ok, REINSTALL, unknown, type Check, type Finding } from './Check';
 import { checkLease, checkSummary, checkVersions } from './controller';
+import { checkDevices } from './devices';
 import {
   checkCrds,
   checkDispatch,
@@ -136,6 +137,10 @@ export async function diagnose(
       ? [
           named('Controller', checkLease(client)),
           named('Versions', checkVersions(client, version)),
+          named(
+            'Devices',
+            checkDevices(client, { namespace, hasRollouts: Boolean(rollouts) }),
+          ),
           ...needs.map(need => checkNeed(client, need, caller)),
         ]
       : []),

@@ -1,4 +1,9 @@
-import { keyOf, toTimestamp, type LeaseObject } from '@mcad/core';
+import {
+  describeMissingDevices,
+  keyOf,
+  toTimestamp,
+  type LeaseObject,
+} from '@mcad/core';
 import type { SummaryRead } from './controllerState';
 import type { Refusal } from './refusals';
 
@@ -8,6 +13,7 @@ export type NoticeReason =
   | 'NoLeader'
   | 'NoQueueStatus'
   | 'Blocked'
+  | 'DevicesMissing'
   | 'WrappersForbidden'
   | 'PodsForbidden'
   | 'EventsForbidden'
@@ -39,9 +45,14 @@ export function summaryNotices(summary: SummaryRead): Notice[] {
   if (typeof summary === 'string') {
     return [{ reason: 'NoQueueStatus', message: WITHOUT_SUMMARY[summary] }];
   }
-  return summary.blocked
-    ? [{ reason: 'Blocked', message: summary.blocked }]
-    : [];
+  const { blocked, missingDevices } = summary;
+  const notices: Notice[] = [];
+  if (blocked) notices.push({ reason: 'Blocked', message: blocked });
+  if (missingDevices) {
+    const message = describeMissingDevices(missingDevices);
+    notices.push({ reason: 'DevicesMissing', message });
+  }
+  return notices;
 }
 
 export function leaseNotices(

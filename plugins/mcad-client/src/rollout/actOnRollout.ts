@@ -2,6 +2,7 @@ import {
   actionRecord,
   EXTENDED_DAEMON_SETS,
   planRolloutAction,
+  planRolloutRestart,
   planRolloutUndo,
   seenOfRollout,
   viewRollout,
@@ -9,6 +10,7 @@ import {
   type RolloutAction,
   type RolloutActionPlan,
   type SeenRollout,
+  type TemplatePlan,
 } from '@mcad/core';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionRefused } from '../actions/ActionRefused';
@@ -42,8 +44,8 @@ export interface RolloutActionOptions {
 
 /** What an action did. */
 export interface RolloutActionResult extends RolloutName {
-  action: RolloutAction | 'undo';
-  /** False if it was already so, and nothing was written. */
+  action: RolloutAction | 'undo' | 'restart';
+  /** False if nothing was written: it was already so, or this was a dry run. */
   changed: boolean;
   /** The revision that it applied to. For `undo`, the one whose template came back. */
   revision?: number;
@@ -51,7 +53,13 @@ export interface RolloutActionResult extends RolloutName {
   message: string;
 }
 
-interface Intent extends RolloutActionOptions {
+/** Options of the actions that change the template. */
+export interface RolloutTemplateOptions extends RolloutActionOptions {
+  /** Say what would happen, and have the server check it, but change nothing. */
+  dryRun?: boolean;
+}
+
+interface Intent extends RolloutTemplateOptions {
   action: RolloutActionResult['action'];
   plan(daemonSet: ExtendedDaemonSet): Promise<RolloutActionPlan>;
 }
@@ -83,7 +91,7 @@ async function carryOut(
   client: KubeClient,
   daemonSet: ExtendedDaemonSet,
   plan: RolloutActionPlan,
-  { action, author, seen }: Intent,
+  { action, author, seen, dryRun }: Intent,
 ): Promise<RolloutActionResult> {
   const { name, resourceVersion } = daemonSet.metadata;
   if (plan.applies) {
@@ -92,10 +100,15 @@ async function carryOut(
       ...plan.patch.metadata.annotations,
       ...actionRecord(action, author, Date.now()),
     };
-    await client.patch(EXTENDED_DAEMON_SETS, daemonSet.metadata, {
-      ...plan.patch,
-      metadata: { resourceVersion, annotations },
-    });
+    await client.patch(
+      EXTENDED_DAEMON_SETS,
+      daemonSet.metadata,
+      {
+        ...plan.patch,
+        metadata: { resourceVersion, annotations },
+      },
+      { dryRun },
+    );
   } else if (!plan.already) {
     const message = `cannot ${action} ${name}: ${plan.reason}`;
     throw new ActionRefused('NotApplicable', message);
@@ -103,7 +116,7 @@ async function carryOut(
   return {
     ...nameOf(daemonSet),
     action,
-    changed: plan.applies,
+    changed: plan.applies && !dryRun,
     revision: plan.revision?.number,
     replicaSet: plan.revision?.replicaSet,
     message: plan.applies ? plan.message : `Nothing to do: ${plan.reason}`,
@@ -159,6 +172,29 @@ export function actOnRollout(
   });
 }
 
+function worded(plan: TemplatePlan, { dryRun }: RolloutTemplateOptions) {
+  return plan.applies && dryRun ? { ...plan, message: plan.preview } : plan;
+}
+
+/**
+ * Replaces every pod through a new revision of the same template. As any change of the spec does,
+ * it takes the right to create pods.
+ *
+ * @throws ActionRefused as `actOnRollout` does.
+ */
+export function restartRollout(
+  client: KubeClient,
+  ref: ObjectRef,
+  options: RolloutTemplateOptions = {},
+): Promise<RolloutActionResult> {
+  return act(client, ref, {
+    ...options,
+    action: 'restart',
+    plan: async daemonSet =>
+      worded(planRolloutRestart(daemonSet, Date.now()), options),
+  });
+}
+
 /**
  * Puts an earlier revision's template back in the spec. It also takes the rights to list replica
  * sets and, as any change of the spec does, to create pods.
@@ -171,14 +207,17 @@ export function undoRollout(
   {
     toRevision,
     ...options
-  }: RolloutActionOptions & { toRevision?: number } = {},
+  }: RolloutTemplateOptions & { toRevision?: number } = {},
 ): Promise<RolloutActionResult> {
   return act(client, ref, {
     ...options,
     action: 'undo',
     async plan(daemonSet) {
       const replicaSets = await readReplicaSets(client, partsOf(daemonSet));
-      return planRolloutUndo(daemonSet, replicaSets, toRevision);
+      return worded(
+        planRolloutUndo(daemonSet, replicaSets, toRevision),
+        options,
+      );
     },
   });
 }

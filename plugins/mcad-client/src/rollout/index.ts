@@ -1,5 +1,9 @@
-export { actOnRollout, undoRollout } from './actOnRollout';
-export type { RolloutActionOptions, RolloutActionResult } from './actOnRollout';
+export { actOnRollout, restartRollout, undoRollout } from './actOnRollout';
+export type {
+  RolloutActionOptions,
+  RolloutActionResult,
+  RolloutTemplateOptions,
+} from './actOnRollout';
 export {
   diffRollout,
   listRolloutPods,

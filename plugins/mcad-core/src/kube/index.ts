@@ -1,5 +1,6 @@
 export * from './actionRecord';
 export * from './crd';
+export * from './devices';
 export * from './digest';
 export * from './json';
 export * from './lease';

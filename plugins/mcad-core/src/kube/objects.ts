@@ -177,7 +177,11 @@ export interface Pod extends KubeObject {
 
 export interface Node extends KubeObject {
   spec?: { unschedulable?: boolean; taints?: Taint[] };
-  status?: { allocatable?: ResourceList; conditions?: Condition[] };
+  status?: {
+    capacity?: ResourceList;
+    allocatable?: ResourceList;
+    conditions?: Condition[];
+  };
 }
 
 export interface ResourceQuota extends KubeObject {

@@ -103,6 +103,12 @@ const queueSummarySchema = z.object({
     })
     .optional()
     .describe('How the controller decides.'),
+  missingDevices: z
+    .array(
+      z.object({ resource: z.string(), amount: z.string(), nodes: z.int() }),
+    )
+    .optional()
+    .describe('What ready nodes have in their capacity, and do not offer.'),
   blocked: z
     .string()
     .optional()

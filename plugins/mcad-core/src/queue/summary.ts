@@ -1,7 +1,12 @@
 import type { Waiting } from '../appwrapper/api';
 import { countByState } from '../appwrapper/model';
 import { summarizeFleet } from '../clusters/fleet/summarizeFleet';
-import { formatAmount, memoizeByObject, type Node } from '../kube';
+import {
+  findMissingDevices,
+  formatAmount,
+  memoizeByObject,
+  type Node,
+} from '../kube';
 import {
   addResources,
   isNodeReady,
@@ -192,6 +197,9 @@ export function summarizeQueue(
   const census = takeCensus(state, line);
   return {
     ...summarizeRoom(state.nodes),
+    missingDevices: findMissingDevices(
+      state.nodes.all().map(({ node }) => node),
+    ),
     members: fleet && summarizeFleet(fleet, state, summarizeRoom),
     counts: countByState(objects),
     waiting: line.length,

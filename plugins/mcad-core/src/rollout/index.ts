@@ -99,6 +99,7 @@ export {
   withNodes,
   type CanaryQuery,
 } from './verdicts/queryVerdict';
+export { runsToKeep, type RevisionRuns } from './canary/runsToKeep';
 export { judgeJobs } from './verdicts/jobVerdict';
 export type { RolloutLength } from './plan/estimateLength';
 export {

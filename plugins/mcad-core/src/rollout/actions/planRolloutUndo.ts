@@ -58,7 +58,11 @@ export function findEarlierRevision(
   if (number !== undefined) {
     const numbers = kept.map(({ revision }) => revision.number).join(', ');
     return (
-      kept.find(({ revision }) => [revision, ...(revision.tries ?? [])].some(each => each.number === number)) ??
+      kept.find(({ revision }) =>
+        [revision, ...(revision.tries ?? [])].some(
+          each => each.number === number,
+        ),
+      ) ??
       `there is no revision ${number}; those kept are: ${numbers || 'none'}`
     );
   }
@@ -106,7 +110,8 @@ function effectOf(
   { revision, replicaSet }: KeptRevision,
 ): string {
   const { spec, status } = daemonSet;
-  if (revision.failure) return 'It has failed, so no node gets it until a retry';
+  if (revision.failure)
+    return 'It has failed, so no node gets it until a retry';
   const others = (status?.desired ?? 0) - (replicaSet.status?.current ?? 0);
   const nodes = countNodes(Math.max(0, others));
   const isActive = revision.replicaSet === status?.activeReplicaSet;

@@ -38,7 +38,9 @@ describe('undo', () => {
     const seen = agent.track();
     expect(agent.until('Up to date')).toBeLessThan(40 * SECOND);
     expect(seen.fewestServing).toBe(7);
-    expect(agent.events.filter(each => each === 'CanaryStarted')).toHaveLength(1);
+    expect(agent.events.filter(each => each === 'CanaryStarted')).toHaveLength(
+      1,
+    );
     expect(roles(agent)).toEqual(['2 failed', '3 active']);
   });
 
@@ -62,7 +64,12 @@ describe('undo', () => {
     expect(roles(agent)).toEqual(['3 undone', '4 undone', '5 active']);
     expect(undo(agent, 3)).toContain('it gets a canary');
     agent.until('Canary running');
-    expect(roles(agent)).toEqual(['3 undone', '4 undone', '5 active', '6 canary']);
+    expect(roles(agent)).toEqual([
+      '3 undone',
+      '4 undone',
+      '5 active',
+      '6 canary',
+    ]);
   });
 
   it('passes over an active revision that has failed', () => {
@@ -85,7 +92,12 @@ describe('the history', () => {
     agent.act('retry').wait(5 * SECOND);
     expect(history(agent)).toMatchObject([
       { number: 1, role: 'active' },
-      { number: 2, role: 'failed', failure: { reason: 'StartError' }, images: ['crash'] },
+      {
+        number: 2,
+        role: 'failed',
+        failure: { reason: 'StartError' },
+        images: ['crash'],
+      },
       { number: 3, role: 'canary', pods: { current: 1 } },
     ]);
   });
@@ -102,7 +114,9 @@ describe('the history', () => {
     const agent = installed(12, { canary: { replicas: 4 } });
     agent.update('never-ready').wait(5 * SECOND);
     expect(agent.nodesWith('v1')).toHaveLength(11);
-    expect(history(agent).map(({ pods }) => [pods.ready, pods.current])).toEqual([
+    expect(
+      history(agent).map(({ pods }) => [pods.ready, pods.current]),
+    ).toEqual([
       [11, 11],
       [0, 1],
     ]);

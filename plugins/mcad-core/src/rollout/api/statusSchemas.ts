@@ -151,7 +151,10 @@ export const replicaSetStatusSchema = z.object({
         pod: z.string(),
         uid: z.string(),
         restarts: z.int32(),
-        excused: z.int32().optional().describe('Those while the node was sick.'),
+        excused: z
+          .int32()
+          .optional()
+          .describe('Those while the node was sick.'),
         reason: z.string(),
         time,
       }),

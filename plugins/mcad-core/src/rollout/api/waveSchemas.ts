@@ -94,7 +94,9 @@ export const verdictsSchema = z.object({
       action,
     })
     .optional()
-    .describe('An updated node gains a problem condition. If unset, only NotReady counts.'),
+    .describe(
+      'An updated node gains a problem condition. If unset, only NotReady counts.',
+    ),
   resources: z
     .object({
       enabled,
@@ -104,7 +106,9 @@ export const verdictsSchema = z.object({
       action,
     })
     .optional()
-    .describe('An updated node offers less of an extended resource. On by default.'),
+    .describe(
+      'An updated node offers less of an extended resource. On by default.',
+    ),
   jobFailures: z
     .object({
       minCases: z

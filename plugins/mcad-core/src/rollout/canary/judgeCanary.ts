@@ -100,7 +100,8 @@ function findFailure(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
     return { reason: 'Manually failed', message: 'Failed on request' };
   }
   const restarts = tooManyRestarts(pods, maxRestarts);
-  const cause = restarts ?? evidence.weighed.failure ?? findUnready(evidence, pods);
+  const cause =
+    restarts ?? evidence.weighed.failure ?? findUnready(evidence, pods);
   if (cause) return cause;
   const { lastTransitionTime: first = '', lastUpdateTime: latest = '' } =
     trueCondition(evidence.conditions, 'PodRestarting') ?? {};
@@ -164,7 +165,8 @@ export function judgeCanary(given: Evidence): Verdict {
   const running = setFlags(given.conditions, { Canary: !requests.frozen }, now);
   const evidence = { ...given, conditions: noteRestarts(running, pods) };
   const failure =
-    causeOf(evidence.conditions, CANARY_FAILED) ?? findFailure(evidence, read(faultsOn));
+    causeOf(evidence.conditions, CANARY_FAILED) ??
+    findFailure(evidence, read(faultsOn));
   const pause = findPause(evidence, pods);
   const flags = {
     [CANARY_PAUSED]: pause,
@@ -176,7 +178,11 @@ export function judgeCanary(given: Evidence): Verdict {
     pause,
     conditions: setFlags(evidence.conditions, flags, now),
     deadline: nextDeadline(
-      [timeoutAt(evidence), ...pods.map(pod => graceEndsAt(pod, strategy)), ...pods.map(pod => unreadyEndsAt(pod, evidence))],
+      [
+        timeoutAt(evidence),
+        ...pods.map(pod => graceEndsAt(pod, strategy)),
+        ...pods.map(pod => unreadyEndsAt(pod, evidence)),
+      ],
       now,
     ),
   };

@@ -40,7 +40,11 @@ function withDoubts(observed: Observed, stage: Stage, progress: Progress) {
 }
 
 /** Devices come back some time after the pod that brings them is ready. */
-function recoveryEnds(observed: Observed, { fleet }: Stage, lost: DamagedNode[]) {
+function recoveryEnds(
+  observed: Observed,
+  { fleet }: Stage,
+  lost: DamagedNode[],
+) {
   const { resources } = observed.strategy.safeguards.verdicts;
   const grace = (parseDuration(resources?.grace ?? '') ?? 0) + ROUNDING;
   const names = new Set(lost.map(({ node }) => node));
@@ -76,7 +80,11 @@ export function judgeAftermath(
   given: Progress,
 ): { progress: Progress; damagedNodes?: DamagedNode[] } {
   const { earlier, latest, active, target } = stage;
-  const damagedNodes = noteDamage(observed, [...earlier, latest], [active, target]);
+  const damagedNodes = noteDamage(
+    observed,
+    [...earlier, latest],
+    [active, target],
+  );
   const doubted = withDoubts(observed, stage, given);
   return {
     damagedNodes,

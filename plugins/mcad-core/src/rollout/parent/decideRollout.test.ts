@@ -228,7 +228,9 @@ describe('revisions', () => {
     rollOut(agent, 'v2');
     expect(undo(agent)).toContain('revision 1');
     agent.until('Up to date');
-    expect(undo(agent, 2)).toMatch(/has failed, so no node gets it until a retry$/);
+    expect(undo(agent, 2)).toMatch(
+      /has failed, so no node gets it until a retry$/,
+    );
   });
 
   it('say why they cannot be undone', () => {

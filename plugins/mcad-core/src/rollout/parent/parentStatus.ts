@@ -91,7 +91,9 @@ export function parentStatus(
   const stored = daemonSet.status;
   const completedAt =
     latest.completedAt ??
-    (progress.type === 'Ready' || progress.isComplete ? toTimestamp(now) : undefined);
+    (progress.type === 'Ready' || progress.isComplete
+      ? toTimestamp(now)
+      : undefined);
   const revisions = [...earlier, { ...latest, completedAt }];
   const bound = bindAnnotations(daemonSet, { ...stored, revisions });
   const flags = setFlags(stored?.conditions ?? [], mirroredFlags(stage), now);

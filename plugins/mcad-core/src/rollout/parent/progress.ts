@@ -156,8 +156,14 @@ function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
 function failedProgress({ latest, target, active }: Stage, failure: Cause) {
   const name = nameRevision(latest);
   return active === target
-    ? stalled('UpdateFailed', `The update to ${name} failed, and is stopped ${explain(failure)}`)
-    : stalled('CanaryFailed', `${latest.failure?.promoted ? 'The update to' : 'The canary of'} ${name} failed ${explain(failure)}`);
+    ? stalled(
+        'UpdateFailed',
+        `The update to ${name} failed, and is stopped ${explain(failure)}`,
+      )
+    : stalled(
+        'CanaryFailed',
+        `${latest.failure?.promoted ? 'The update to' : 'The canary of'} ${name} failed ${explain(failure)}`,
+      );
 }
 
 function stageProgress(observed: Observed, stage: Stage): Progress {

@@ -206,7 +206,9 @@ describe('unresponsive nodes', () => {
   it('halt the update when they died after it, but not its fix', () => {
     const agent = installed(5).update('node-killer').wait(HOUR);
     expect(agent.nodesWith('node-killer')).toEqual(['n1']);
-    expect(agent.view.cause?.message).toBe('Node n1 is not Ready since its update');
+    expect(agent.view.cause?.message).toBe(
+      'Node n1 is not Ready since its update',
+    );
     agent.update('v2').until('Up to date');
     expect(agent.nodesWith('v2')).toHaveLength(4);
   });

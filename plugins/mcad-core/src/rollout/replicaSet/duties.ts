@@ -127,7 +127,9 @@ function holdOf(
   hasFailed: boolean,
 ) {
   const isPaused =
-    hasFailed || requests.updatePaused || Boolean(roles.canary && requests.canaryPause);
+    hasFailed ||
+    requests.updatePaused ||
+    Boolean(roles.canary && requests.canaryPause);
   const mustNotSpread = isSuperseded(observed, active);
   const servesEarlier = (pod: Pod) => {
     const revision = observed.revisionOf(pod);
@@ -142,7 +144,11 @@ function holdOf(
 }
 
 /** The way back to a healthy revision has no slow start. */
-function paceOf({ observed }: Pass, duty: Pick<Duty, 'slots' | 'conditions'>, revision?: RevisionRecord) {
+function paceOf(
+  { observed }: Pass,
+  duty: Pick<Duty, 'slots' | 'conditions'>,
+  revision?: RevisionRecord,
+) {
   const { strategy, now } = observed;
   const { slots, conditions } = duty;
   return revision?.restores && !revision.completedAt
@@ -162,8 +168,14 @@ export function activeDuty(
   const revision = observed.daemonSet.status?.revisions?.find(
     each => each.replicaSet === replicaSet.metadata.name,
   );
-  const { failure, doubts = [], evidence, deadline }: Partial<UpdateVerdict> =
-    revision ? judgeUpdate(observed, { replicaSet, revision, slots }) : {};
+  const {
+    failure,
+    doubts = [],
+    evidence,
+    deadline,
+  }: Partial<UpdateVerdict> = revision
+    ? judgeUpdate(observed, { replicaSet, revision, slots })
+    : {};
   const isPaused = requests.updatePaused || requests.rollbackPaused;
   const flags = {
     Active: !isPaused && !requests.frozen,

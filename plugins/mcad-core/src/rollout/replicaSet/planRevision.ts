@@ -122,7 +122,10 @@ function findReplacements(observed: Observed, task: Task) {
   const due = gate.open;
   const broken = due.filter(slot => isBroken(observed, slot));
   // One that is broken and yet ready is not in the budget's count until it is taken down.
-  const room = Math.max(0, task.room - broken.filter(s => isServing(s.pod)).length);
+  const room = Math.max(
+    0,
+    task.room - broken.filter(s => isServing(s.pod)).length,
+  );
   const count = broken.length + Math.min(room, MOST_VACATED - vacated.length);
   return {
     affordable: due.slice(0, count).filter(s => proofFor(s).length === 0),

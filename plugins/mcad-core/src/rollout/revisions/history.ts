@@ -112,7 +112,9 @@ export function recordRevisions(
     const replicaSet = replicaSetNamed(replicaSets, record.replicaSet);
     if (!replicaSet) return [];
     const isActive = record.replicaSet === activeReplicaSet;
-    return [(isActive ? withUpdateFailure : withFailure)(record, replicaSet, now)];
+    return [
+      (isActive ? withUpdateFailure : withFailure)(record, replicaSet, now),
+    ];
   });
   const known = records.find(each => each.replicaSet === target.metadata.name);
   const earlier = records.filter(each => each !== known);

@@ -1,5 +1,10 @@
 // Nodes are mostly alike, so each kind of baseline is stored once, with digests of its nodes' names.
-import { isNodeTrouble, parseQuantity, type Node } from '../../kube';
+import {
+  isExtendedResource,
+  isNodeTrouble,
+  parseQuantity,
+  type Node,
+} from '../../kube';
 import { EXPECTED_RESOURCES } from '../api/names';
 import type { CanaryEvidence } from '../api/waveSchemas';
 import { isFaltering } from '../canary/podSymptoms';
@@ -16,9 +21,6 @@ const MOST_KINDS = 200;
 /** Among a baseline's problems: the pod that was replaced did not work either. */
 export const AGENT_DOWN = 'AgentDown';
 
-const isExtended = (name: string) =>
-  name.includes('/') && !/(^|\.)kubernetes\.io\//.test(name);
-
 /** The types of a node's conditions that tell of trouble. */
 export function problemsOf({ status }: Node): string[] {
   const troubles = status?.conditions?.filter(isNodeTrouble) ?? [];
@@ -26,10 +28,12 @@ export function problemsOf({ status }: Node): string[] {
 }
 
 /** The extended resources, such as GPUs, of which a node offers any. */
-export function devicesOf({ status }: Node): Baseline['resources'] {
+function devicesOf({ status }: Node): Baseline['resources'] {
   return Object.fromEntries(
     Object.entries(status?.allocatable ?? {})
-      .filter(([name, amount]) => isExtended(name) && parseQuantity(amount))
+      .filter(
+        ([name, amount]) => isExtendedResource(name) && parseQuantity(amount),
+      )
       .map(([name, amount]) => [name, String(amount)])
       .sort(),
   );
@@ -136,7 +140,10 @@ export function noteCanaryBaselines(
       const known = isUntouched(slot) ? undefined : own(name);
       const { resources, problems } =
         known ?? inherited(slot) ?? baselineOf(observed, slot);
-      return [name, { problems, resources: { ...resources, ...owed.get(name) } }];
+      return [
+        name,
+        { problems, resources: { ...resources, ...owed.get(name) } },
+      ];
     }),
   );
 }

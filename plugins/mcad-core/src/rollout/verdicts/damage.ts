@@ -17,7 +17,11 @@ import { AFTER_WATCH, isWatched } from './judgeUpdate';
 const MOST_DAMAGED = 250;
 
 /** The entry as the node is now, or none if it is whole again. */
-function review({ strategy }: Observed, entry: Entry, node: Node): DamagedNode[] {
+function review(
+  { strategy }: Observed,
+  entry: Entry,
+  node: Node,
+): DamagedNode[] {
   const { resources: rule, nodeHealth } = strategy.safeguards.verdicts;
   const losses = rule ? lossesOn(node, entry.resources) : [];
   const [loss] = losses;
@@ -25,7 +29,9 @@ function review({ strategy }: Observed, entry: Entry, node: Node): DamagedNode[]
   const about = { node: entry.node, revision };
   if (loss) {
     const trouble = `offers ${loss.offers} ${loss.resource}, and offered ${loss.offered} before revision ${revision}`;
-    const resources = losses.map(each => [each.resource, each.offered] as const);
+    const resources = losses.map(
+      each => [each.resource, each.offered] as const,
+    );
     return [{ ...about, trouble, resources: Object.fromEntries(resources) }];
   }
   return nodeHealth && entry.wasReady && nodeReadiness(node) !== 'True'
@@ -64,7 +70,9 @@ function nodesInCare(
       observed.vacatedAt(replicaSet, node) ||
       podsByNode
         .get(node.metadata.name)
-        ?.some(pod => runsTemplate(pod, replicaSet) && !observed.isLeaving(pod)),
+        ?.some(
+          pod => runsTemplate(pod, replicaSet) && !observed.isLeaving(pod),
+        ),
   );
 }
 
@@ -110,7 +118,9 @@ export function noteDamage(
       : entries.size < MOST_DAMAGED;
     if (isNews) entries.set(entry.node, entry);
   }
-  return entries.size ? orderBy([...entries.values()], e => [e.node]) : undefined;
+  return entries.size
+    ? orderBy([...entries.values()], e => [e.node])
+    : undefined;
 }
 
 /**

@@ -37,7 +37,10 @@ function startLimits(pod: Symptoms, limits: Safeguards, since: number) {
   };
   if (!startError) return [unready];
   const message = `Pod ${where} cannot start with reason: ${startError}`;
-  return [{ at: from + limits.startGrace, reason: startError, message }, unready];
+  return [
+    { at: from + limits.startGrace, reason: startError, message },
+    unready,
+  ];
 }
 
 /** Examines a node's pod, unless the node itself is sick. Nothing before `since` is held against it. */

@@ -110,7 +110,8 @@ function findFailure(observed: Observed, tenure: Tenure, findings: Findings) {
   const [first] = [...all].sort(([a], [b]) => (a < b ? -1 : 1));
   if (!first) return undefined;
   const [, { reason, message }] = first;
-  const others = all.size > 1 ? `, with trouble on ${countNodes(all.size)} in all` : '';
+  const others =
+    all.size > 1 ? `, with trouble on ${countNodes(all.size)} in all` : '';
   return { reason, message: message + others };
 }
 
@@ -130,17 +131,19 @@ function findDoubts(
 ) {
   const troubles = new Map(rulings.flatMap(({ troubled }) => [...troubled]));
   const times: number[] = [];
-  const doubts = updated.filter(isSettled).flatMap(({ node: { metadata }, pod }) => {
-    const node = metadata.name;
-    const until = pod ? settlesAt(observed, pod, baselines.get(node)) : 0;
-    times.push(until);
-    const why =
-      troubles.get(node) ??
-      (shaky.has(node) && 'has a pod that has just restarted');
-    if (why) return [{ node, why }];
-    const watching = { node, why: 'is being watched for a loss of devices' };
-    return observed.now < until ? [watching] : [];
-  });
+  const doubts = updated
+    .filter(isSettled)
+    .flatMap(({ node: { metadata }, pod }) => {
+      const node = metadata.name;
+      const until = pod ? settlesAt(observed, pod, baselines.get(node)) : 0;
+      times.push(until);
+      const why =
+        troubles.get(node) ??
+        (shaky.has(node) && 'has a pod that has just restarted');
+      if (why) return [{ node, why }];
+      const watching = { node, why: 'is being watched for a loss of devices' };
+      return observed.now < until ? [watching] : [];
+    });
   return { doubts, times };
 }
 
@@ -148,7 +151,9 @@ function askQueries(observed: Observed, { revision }: Tenure) {
   const { daemonSet, strategy, verdictInputs, now } = observed;
   if (!isQueriedAsActive(daemonSet, revision)) return [];
   return (strategy.safeguards.verdicts.prometheus ?? []).map(rule => {
-    const reading = verdictInputs?.readings?.get(queryKey(rule, revision.number));
+    const reading = verdictInputs?.readings?.get(
+      queryKey(rule, revision.number),
+    );
     return judgeQuery(rule, reading, { since: revision.startedAt, now });
   });
 }
@@ -204,7 +209,11 @@ export function judgeUpdate(observed: Observed, tenure: Tenure): UpdateVerdict {
   const { stored, stopped } = recordOf(tenure);
   const { judgedSince = toTimestamp(now), overruled = [] } = stored;
   const isHeeded = ({ name }: { name: string }) => !overruled.includes(name);
-  const { broken, shaky, deadlines } = examinePods(observed, tenure, judgedSince);
+  const { broken, shaky, deadlines } = examinePods(
+    observed,
+    tenure,
+    judgedSince,
+  );
   const nodes = examineNodes(observed, tenure, stored);
   const rulings = nodes.rulings.filter(isHeeded);
   const findings = { ...nodes, rulings, broken };

@@ -53,7 +53,8 @@ function suspectsOf(
     return { verdict, node, trouble, since: known?.since ?? toTimestamp(now) };
   });
   const kept = orderBy(dated, s => [s.since, s.node]).slice(0, MOST_SUSPECTS);
-  const overdueAt = ({ since }: Suspect) => Date.parse(since) + ROUNDING + grace;
+  const overdueAt = ({ since }: Suspect) =>
+    Date.parse(since) + ROUNDING + grace;
   return {
     suspects: kept,
     guilty: kept.filter(each => now >= overdueAt(each)),
@@ -91,7 +92,11 @@ function judgeNodeHealth(
   facts: NodeFacts,
 ): NodeRuling {
   const name = 'nodeHealth';
-  const updated = facts.slots.filter(slot => !isUntouched(slot) && !slot.node.spec?.taints?.some(({ key }) => key === SCALING_DOWN));
+  const updated = facts.slots.filter(
+    slot =>
+      !isUntouched(slot) &&
+      !slot.node.spec?.taints?.some(({ key }) => key === SCALING_DOWN),
+  );
   const gained = updated.flatMap(({ node }) => {
     const before = facts.baselines.get(node.metadata.name)?.problems ?? [];
     const known = [...before, ...(rule.ignoreConditions ?? [])];

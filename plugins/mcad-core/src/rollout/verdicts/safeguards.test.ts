@@ -64,7 +64,9 @@ describe('with canary: {} and nothing else', () => {
     }));
     world.api.patch(node('n1'), { status: { conditions } });
     agent.wait(30 * MINUTE);
-    expect(agent.replicaSet('v2').status.endedPods[0].restarts).toBeGreaterThan(5);
+    expect(agent.replicaSet('v2').status.endedPods[0].restarts).toBeGreaterThan(
+      5,
+    );
     world.evictingNodes.clear();
     world.putNode('n1');
     expect(agent.wait(MINUTE).status).toMatchObject({
@@ -84,7 +86,9 @@ describe('with canary: {} and nothing else', () => {
     ['Up to date', { verdicts: { resources: { enabled: false } } }],
     ['Canary paused', { autoFail: { enabled: false } }],
   ])('lost GPUs end as %s with %j', (state, canary) => {
-    const { agent } = new GpuFleet(2, { canary: { duration: '10s', ...canary } });
+    const { agent } = new GpuFleet(2, {
+      canary: { duration: '10s', ...canary },
+    });
     expect(agent.update('gpu-killer').wait(3 * MINUTE).view.state).toBe(state);
   });
 
@@ -95,7 +99,9 @@ describe('with canary: {} and nothing else', () => {
     for (const each of world.replicaSets) {
       world.api.patch(each, { status: { evidence: null } });
     }
-    agent.setStrategy({ canary: { autoFail: { enabled: true, maxRestarts: 5 } } });
+    agent.setStrategy({
+      canary: { autoFail: { enabled: true, maxRestarts: 5 } },
+    });
     expect(agent.wait(9 * MINUTE).uids).toEqual(uids);
     expect(agent.wait(2 * MINUTE).view.state).toBe('Canary failed');
   });
@@ -153,7 +159,8 @@ describe('after promotion', () => {
     const { agent } = new GpuFleet(8, quick(1));
     agent.update('v2').until(() => agent.nodesWith('v2').length === 3);
     const reached = agent.nodesWith('v2');
-    for (const count of [1, 2, 3]) crash(agent, ['n1'], count).wait(20 * SECOND);
+    for (const count of [1, 2, 3])
+      crash(agent, ['n1'], count).wait(20 * SECOND);
     expect(agent.view.summary).toMatch(
       /^The update to revision 2 .* failed, and is stopped \(StartError\): Pod \S+ on n1 keeps restarting, last with exit code 128$/,
     );
@@ -187,8 +194,12 @@ describe('after promotion', () => {
 
   it('a node whose agent was crashing before is not blamed on the update', () => {
     const agent = installed(6, { rollingUpdate: { maxUnavailable: 2 } });
-    crash(agent, ['n1'], 9).update('v2').wait(3 * SECOND);
-    expect(crash(agent, ['n1'], 9).wait(20 * SECOND).view.state).toBe('Updating');
+    crash(agent, ['n1'], 9)
+      .update('v2')
+      .wait(3 * SECOND);
+    expect(crash(agent, ['n1'], 9).wait(20 * SECOND).view.state).toBe(
+      'Updating',
+    );
     expect(agent.nodesWith('v2')).toHaveLength(6);
   });
 
@@ -207,7 +218,10 @@ describe('after promotion', () => {
     agent.update('v2').until('Canary running');
     agent.act('promote').wait(4 * SECOND);
     const [query] = canaryQueries(agent.object);
-    const reading = noteAnswer(query, undefined, { at: agent.world.now, answer: [7] });
+    const reading = noteAnswer(query, undefined, {
+      at: agent.world.now,
+      answer: [7],
+    });
     agent.world.verdictInputs = { readings: new Map([[query.key, reading]]) };
     expect(agent.wait(MINUTE).view.cause.reason).toBe('QueryFailed');
     expect(agent.nodesWith('v2').length).toBeLessThan(5);

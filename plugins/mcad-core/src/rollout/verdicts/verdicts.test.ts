@@ -39,7 +39,13 @@ function outcome(agent) {
   const { state, reason } = agent.wait(MINUTE).status;
   const { wave, verdicts } = evidenceOf(agent);
   const open = verdicts.filter(each => each.state !== 'Passing');
-  return { state, reason, wave, verdicts: open, old: agent.nodesWith('v1').length };
+  return {
+    state,
+    reason,
+    wave,
+    verdicts: open,
+    old: agent.nodesWith('v1').length,
+  };
 }
 
 const rolledBack = (reason, message) => ({

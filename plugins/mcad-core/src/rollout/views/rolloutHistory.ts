@@ -62,7 +62,10 @@ export function rolloutHistory(
       replicaSet: record.replicaSet,
       role: each.failure ? 'failed' : 'undone',
     }));
-    return [...past, { ...record, role: roleOf(daemonSet, record), ...details }];
+    return [
+      ...past,
+      { ...record, role: roleOf(daemonSet, record), ...details },
+    ];
   });
   return orderBy(views, ({ number }) => [number]);
 }
@@ -84,7 +87,10 @@ export function rolloutDiff(
   const undoing = findEarlierRevision(daemonSet, replicaSets, fromRevision);
   // With no good revision to go back to, the last change is still worth seeing.
   const before = keptRevisions(daemonSet, replicaSets).at(-2);
-  const found = typeof undoing === 'string' && !fromRevision ? (before ?? undoing) : undoing;
+  const found =
+    typeof undoing === 'string' && !fromRevision
+      ? (before ?? undoing)
+      : undoing;
   if (typeof found === 'string') return { applies: false, reason: found };
   const { template } = daemonSet.spec;
   const target = findTarget(daemonSet, replicaSetsOf(daemonSet, replicaSets));

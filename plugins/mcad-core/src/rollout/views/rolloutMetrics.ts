@@ -56,6 +56,20 @@ const isIn =
   ({ status }: ExtendedDaemonSet) =>
     status?.state === state;
 
+/** 1 while a condition holds, with its reason as a label. */
+const whileHolding = (
+  name: string,
+  help: string,
+  type: string,
+): Definition<ExtendedDaemonSet> => [
+  name,
+  help,
+  ({ status }) => trueCondition(status?.conditions, type) !== undefined,
+  ({ status }) => ({
+    reason: trueCondition(status?.conditions, type)?.reason ?? '',
+  }),
+];
+
 const OF_DAEMON_SETS: Definition<ExtendedDaemonSet>[] = [
   ...COMMON,
   ['status_current', 'Nodes that run its pod', o => o.status?.current],
@@ -105,6 +119,12 @@ const OF_DAEMON_SETS: Definition<ExtendedDaemonSet>[] = [
     'Whether the roll-out is frozen',
     isIn(ROLLOUT_STATES.frozen),
   ],
+  whileHolding(
+    'status_reconciling',
+    'Whether it is under way, or waits',
+    'Reconciling',
+  ),
+  whileHolding('status_stalled', 'Whether it needs a person', 'Stalled'),
 ];
 
 const OF_REPLICA_SETS: Definition<ReplicaSet>[] = [

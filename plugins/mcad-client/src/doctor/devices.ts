@@ -1,0 +1,74 @@
+import {
+  describeMissingDevices,
+  EXTENDED_DAEMON_SETS,
+  findMissingDevices,
+  keyOf,
+  NODES,
+  slimNode,
+  type ExtendedDaemonSet,
+} from '@mcad/core';
+import { readSummary, summaryIn } from '../queue/controllerState';
+import { unlessForbidden } from '../queue/refusals';
+import type { KubeClient } from '../transport/KubeClient';
+import { ok, unknown, type Finding } from './Check';
+
+const MOST_NAMES = 5;
+
+function listed(items: string[], separator: string): string {
+  const more = items.length - MOST_NAMES;
+  const names = items.slice(0, MOST_NAMES).join(separator);
+  return more > 0 ? `${names}${separator}and ${more} more` : names;
+}
+
+/** Those of every namespace, since a driver is seldom in the caller's. */
+async function readRollouts(client: KubeClient, namespace?: string) {
+  const read = (scope: { namespace?: string }) =>
+    unlessForbidden(
+      client.list<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS, scope),
+    );
+  return ((await read({})) ?? (await read({ namespace })))?.items ?? [];
+}
+
+function damageIn(rollouts: ExtendedDaemonSet[]): Finding | undefined {
+  const harmful = rollouts.find(({ status }) => status?.damagedNodes?.length);
+  if (!harmful) return undefined;
+  const troubles = rollouts.flatMap(each =>
+    (each.status?.damagedNodes ?? []).map(
+      ({ node, trouble }) => `${node} ${trouble} of ${keyOf(each)}`,
+    ),
+  );
+  const { name, namespace } = harmful.metadata;
+  return {
+    status: 'failed',
+    message: `Nodes have not recovered from an update: ${listed(troubles, '; ')}.`,
+    fix: `If going back does not restore them, reboot or replace them. See: kubectl mcad canary explain ${name} -n ${namespace}`,
+  };
+}
+
+/** Whether nodes offer the GPUs and other devices that they have, or had before a roll-out. */
+export async function checkDevices(
+  client: KubeClient,
+  { namespace, hasRollouts }: { namespace?: string; hasRollouts: boolean },
+): Promise<Finding> {
+  const [rollouts, nodes, summary] = await Promise.all([
+    hasRollouts ? readRollouts(client, namespace) : [],
+    unlessForbidden(client.listAs(NODES, {}, slimNode)),
+    readSummary(client).then(summaryIn),
+  ]);
+  const damage = damageIn(rollouts);
+  if (damage) return damage;
+  if (!nodes && !summary) return unknown('nodes');
+  const missing = nodes
+    ? findMissingDevices(nodes.items)
+    : summary?.missingDevices;
+  if (!missing) return ok('Every ready node offers the devices that it has.');
+  const names = (nodes?.items ?? [])
+    .filter(node => findMissingDevices([node]))
+    .map(({ metadata }) => metadata.name);
+  const where = names.length ? ` They are on ${listed(names, ', ')}.` : '';
+  return {
+    status: 'warning',
+    message: describeMissingDevices(missing) + where,
+    fix: 'An admin can check the driver and the device plugin on those nodes.',
+  };
+}
