@@ -18,6 +18,7 @@ import { JOB_SETS } from './types';
 interface ReplicatedJob {
   name: string;
   replicas?: number;
+  dependsOn?: { name: string; status: 'Ready' | 'Complete' }[];
   template: { metadata?: ManifestMeta; spec: { template: PodTemplateSpec } };
 }
 
@@ -25,13 +26,17 @@ interface JobSet extends KubeObject {
   spec: {
     replicatedJobs: ReplicatedJob[];
     suspend?: boolean;
+    startupPolicy?: { startupPolicyOrder?: string };
     failurePolicy?: { maxRestarts?: number };
     successPolicy?: { operator?: string; targetReplicatedJobs?: string[] };
   };
   status?: Conditioned['status'] & { restarts?: number };
 }
 
-type Job = KubeObject & Conditioned & { spec: { suspend?: boolean } };
+interface Job extends KubeObject {
+  spec: { suspend?: boolean; parallelism?: number; completions?: number };
+  status?: Conditioned['status'] & { ready?: number; succeeded?: number };
+}
 
 const LABEL = 'jobset.sigs.k8s.io';
 const GROUP = `${LABEL}/replicatedjob-name`;
@@ -40,6 +45,44 @@ const ATTEMPT = `${LABEL}/restart-attempt`;
 const isComplete = (job: Job) => holds(job, 'Complete');
 const hasFailed = (job: Job) => holds(job, 'Failed');
 const isActive = (job: Job) => !isComplete(job) && !hasFailed(job);
+
+function hasStarted(job: Job): boolean {
+  const { parallelism = 1, completions = parallelism } = job.spec;
+  const { ready = 0, succeeded = 0 } = job.status ?? {};
+  return (
+    !isActive(job) || ready + succeeded >= Math.min(parallelism, completions)
+  );
+}
+
+const isInOrder = ({ spec }: JobSet) =>
+  spec.startupPolicy?.startupPolicyOrder === 'InOrder';
+
+function haveAll(
+  group: ReplicatedJob,
+  jobs: Job[],
+  test: (job: Job) => boolean,
+) {
+  return (
+    withLabel(jobs, GROUP, group.name).filter(test).length >=
+    (group.replicas ?? 1)
+  );
+}
+
+/** The groups whose turn has come. One that has begun goes on, whatever becomes of those before it. */
+function groupsDue(set: JobSet, jobs: Job[]): ReplicatedJob[] {
+  return set.spec.replicatedJobs.filter((group, index, all) => {
+    if (withLabel(jobs, GROUP, group.name).length > 0) return true;
+    return all.slice(0, index).every(earlier => {
+      const needed = isInOrder(set)
+        ? 'Ready'
+        : group.dependsOn?.find(({ name }) => name === earlier.name)?.status;
+      return (
+        !needed ||
+        haveAll(earlier, jobs, needed === 'Ready' ? hasStarted : isComplete)
+      );
+    });
+  });
+}
 
 function jobsOf(
   { metadata, spec, status }: JobSet,
@@ -107,6 +150,18 @@ function statusOf(
 ) {
   const { suspend = false, replicatedJobs } = set.spec;
   const changes = end ? [end] : [];
+  if (
+    isInOrder(set) &&
+    replicatedJobs.every(group => haveAll(group, jobs, hasStarted))
+  ) {
+    changes.unshift(
+      condition(
+        'StartupPolicyCompleted',
+        true,
+        'InOrderStartupPolicyCompleted',
+      ),
+    );
+  }
   if (suspend || holds(set, 'Suspended')) {
     changes.push(
       condition('Suspended', suspend, suspend ? 'SuspendedJobs' : 'ResumeJobs'),
@@ -135,7 +190,7 @@ export const jobSet: StandIn<JobSet, Job> = {
   decide(set, children, now) {
     if (holds(set, 'Completed') || holds(set, 'Failed'))
       return { remove: children.filter(isActive) };
-    const { replicatedJobs, failurePolicy, suspend = false } = set.spec;
+    const { failurePolicy, suspend = false } = set.spec;
     const restarts = set.status?.restarts ?? 0;
     const jobs = withLabel(children, ATTEMPT, String(restarts));
     if (jobs.some(hasFailed) && restarts < (failurePolicy?.maxRestarts ?? 0)) {
@@ -145,7 +200,7 @@ export const jobSet: StandIn<JobSet, Job> = {
     const status = statusOf(set, jobs, end, now);
     if (end) return { status };
     const { create, remove } = byName(
-      replicatedJobs.flatMap(group => jobsOf(set, group)),
+      groupsDue(set, jobs).flatMap(group => jobsOf(set, group)),
       children,
     );
     return {

@@ -16,6 +16,7 @@ export const SIM = {
   waiting: `${PREFIX}waiting`,
   startAfter: `${PREFIX}start-after`,
   stopAfter: `${PREFIX}stop-after`,
+  stopsCleanly: `${PREFIX}stops-cleanly`,
   hangTerminating: `${PREFIX}hang-terminating`,
   loseGpus: `${PREFIX}lose-gpus`,
   failJobs: `${PREFIX}fail-jobs`,
@@ -36,6 +37,8 @@ export interface Behaviour {
   waiting?: { reason: string; message?: string };
   startAfter: number;
   stopAfter: number;
+  /** It exits with 0 when it is told to stop. */
+  stopsCleanly?: boolean;
 }
 
 /** The behaviour of a pod with no annotations. */
@@ -100,6 +103,7 @@ const READERS = new Map<string, Reader>([
   [SIM.waiting, reason => (reason ? { waiting: { reason } } : {})],
   [SIM.startAfter, value => ({ startAfter: span(value) })],
   [SIM.stopAfter, value => ({ stopAfter: span(value) })],
+  [SIM.stopsCleanly, flag({ stopsCleanly: true })],
   [SIM.hangTerminating, flag({ stopAfter: Infinity })],
   // These two act on the pod's node.
   [SIM.loseGpus, flag({})],

@@ -166,11 +166,17 @@ export function stepContainer(
 }
 
 /** Ends a container for good, as a kubelet does when the pod is over. */
-export function stopContainer(life: ContainerLife, now: number): ContainerLife {
+export function stopContainer(
+  life: ContainerLife,
+  now: number,
+  cleanly = false,
+): ContainerLife {
   if (life.state === 'ended') return life;
   const { restarts, last } = life;
   if (life.state === 'running') {
-    return { state: 'ended', ending: terminated(life, now), restarts, last };
+    const exit = cleanly && { exitCode: 0, reason: 'Completed' };
+    const ending = { ...terminated(life, now), ...exit };
+    return { state: 'ended', ending, restarts, last };
   }
   const ending = last ?? {
     exitCode: SIGKILL_EXIT_CODE,

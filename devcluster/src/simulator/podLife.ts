@@ -86,7 +86,7 @@ function finish(plan: PodPlan, life: PodLife, now: number): PodStep {
   const containers = new Map(
     [...life.containers].map(([name, each]) => [
       name,
-      stopContainer(each, now),
+      stopContainer(each, now, plan.behaviour.stopsCleanly),
     ]),
   );
   const allWell = plan.containers.every(
