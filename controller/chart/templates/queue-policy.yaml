@@ -78,6 +78,17 @@ spec:
         the annotation mcad.dev/time-limit cannot be raised or removed after admission, since others are
         promised its room by it: set spec.suspend, wait until its items are gone, and then change it
       reason: Forbidden
+    # Kueue's webhook is called for both versions of the CRD, but can only ever release v1beta2.
+    # No field manager owns what a webhook has set.
+    - expression: >-
+        request.operation != 'CREATE' || !has(object.spec.resources) || !object.spec.?suspend.orValue(false) || !(
+        object.metadata.?labels[?'kueue.x-k8s.io/queue-name'].hasValue() {{ ternary "||" "&&" .Values.queue.externalQueue }}
+        (has(object.metadata.managedFields) &&
+        !object.metadata.managedFields.exists(m, m.?fieldsV1[?'f:spec'][?'f:suspend'].hasValue())))
+      message: >-
+        Kueue has suspended this wrapper and would never release it, since it cannot read spec.resources (v1beta1):
+        submit it with spec.components (v1beta2), or in a namespace that Kueue does not manage
+      reason: Invalid
     - expression: size(variables.unlisted) == 0
       messageExpression: >-
         'a wrapper cannot hold ' + (variables.unlisted[0].startsWith('/') ? variables.unlisted[0].substring(1) : variables.unlisted[0]) +

@@ -1,4 +1,4 @@
-import { JOBS } from '@mcad/core';
+import { APP_WRAPPERS, JOBS } from '@mcad/core';
 import { eventually } from '../../src';
 import {
   conditions,
@@ -7,6 +7,7 @@ import {
   watchedJob,
 } from '../__fixtures__/lifecycle';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
+import { startWebhook } from '../__fixtures__/webhook';
 import { wrappedJob } from '../__fixtures__/wrappers';
 
 const mcad = useMcad({
@@ -122,6 +123,45 @@ describe('with --external-queue', () => {
     expect(
       await steer('owner', 'guarded', { suspend: true, template }),
     ).toMatchObject({ code: 0 });
+  });
+
+  it('a v1beta1 wrapper that its webhook suspends is refused, and one that its owner holds is not', async () => {
+    const labels = { managed: 'yes' };
+    const rule = {
+      apiGroups: [APP_WRAPPERS.group],
+      apiVersions: ['v1beta2'],
+      resources: ['appwrappers'],
+    };
+    const patch = btoa(
+      JSON.stringify([{ op: 'add', path: '/spec/suspend', value: true }]),
+    );
+    const webhook = await startWebhook(
+      mcad.client,
+      { mutating: true, name: 'kueue', rule, labels },
+      () => ({ patchType: 'JSONPatch', patch }),
+    );
+    const tried = (object, more = labels) =>
+      run('owner', ['create', '--dry-run=server', '-f', '-'], {
+        ...object,
+        metadata: { ...object.metadata, labels: more },
+      });
+    const NEVER = 'would never release it';
+
+    await eventually(async () =>
+      expect((await tried(wrappedJob('old'))).stderr).toContain(NEVER),
+    );
+    expect(
+      (
+        await tried(wrappedJob('old', { suspend: true }), {
+          'kueue.x-k8s.io/queue-name': 'q',
+        })
+      ).stderr,
+    ).toContain(NEVER);
+    expect(await tried(wrappedJob('held', { suspend: true }))).toMatchObject({
+      code: 0,
+    });
+    expect(await tried(v1beta2Job('new'))).toMatchObject({ code: 0 });
+    webhook.close();
   });
 
   it('podSetInfos that contradict a template fail the wrapper', async () => {
