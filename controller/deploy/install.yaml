@@ -77,6 +77,162 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
 metadata:
+  name: mcad-appwrapper-labels
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+spec:
+  failurePolicy: Fail
+  matchConstraints:
+    objectSelector:
+      matchExpressions:
+        - key: mcad.dev/appwrapper-uid
+          operator: Exists
+    resourceRules:
+      - apiGroups:
+          - ""
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - pods
+          - replicasets
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - deployments
+      - apiGroups:
+          - apps
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - statefulsets
+      - apiGroups:
+          - batch
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - jobs
+      - apiGroups:
+          - networking.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - ingresses
+      - apiGroups:
+          - route.openshift.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - routes
+      - apiGroups:
+          - scheduling.x-k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - podgroups
+      - apiGroups:
+          - scheduling.sigs.k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - podgroups
+      - apiGroups:
+          - jobset.x-k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - jobsets
+      - apiGroups:
+          - leaderworkerset.x-k8s.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - leaderworkersets
+      - apiGroups:
+          - kubeflow.org
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - pytorchjobs
+      - apiGroups:
+          - ray.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - rayclusters
+      - apiGroups:
+          - ray.io
+        apiVersions:
+          - "*"
+        operations:
+          - UPDATE
+        resources:
+          - rayjobs
+  matchConditions:
+    - name: belongs-to-a-wrapper
+      expression: oldObject.metadata.?labels[?'mcad.dev/appwrapper-uid'].hasValue()
+  variables:
+    - name: uid
+      expression: oldObject.metadata.labels['mcad.dev/appwrapper-uid']
+    - name: charges
+      expression: |-
+        [dyn(object), dyn(oldObject)].map(o, [
+          o.metadata.?labels[?'mcad.dev/appwrapper-uid'].orValue(''),
+          o.metadata.?labels[?'mcad.dev/pod-set'].orValue(''),
+          request.resource.resource == 'pods' ? o.metadata.?annotations[?'mcad.dev/quota'].orValue('') : ''
+        ])
+    - name: templates
+      expression: |-
+        [dyn(object), dyn(oldObject)].map(o, o.?spec.orValue({})).map(s,
+          [?s.?template, ?s.?submitterPodTemplate, ?s.?jobTemplate.?spec.?template] +
+          [?s.?leaderWorkerTemplate.?leaderTemplate, ?s.?leaderWorkerTemplate.?workerTemplate] +
+          [?s.?rayClusterSpec.orValue(s).?headGroupSpec.?template] +
+          s.?rayClusterSpec.orValue(s).?workerGroupSpecs.orValue([]).map(g, g.?template.orValue({})) +
+          s.?replicatedJobs.orValue([]).map(j, j.?template.?spec.?template.orValue({})) +
+          s.?pytorchReplicaSpecs.orValue({}).map(role, s.pytorchReplicaSpecs[role].?template.orValue({})))
+    - name: unlabelled
+      expression: |-
+        variables.templates.map(list, size(list.filter(t,
+          t.?spec.?containers.hasValue() &&
+          t.?metadata.?labels[?'mcad.dev/appwrapper-uid'].orValue('') != variables.uid)))
+  validations:
+    - expression: variables.charges[0] == variables.charges[1]
+      message: it belongs to an AppWrapper, which is charged for it by the labels mcad.dev/appwrapper-uid and mcad.dev/pod-set and the annotation mcad.dev/quota, so those cannot change
+      reason: Forbidden
+    - expression: variables.unlabelled[0] <= variables.unlabelled[1]
+      messageExpression: "'it belongs to an AppWrapper, which is charged for its pods, so each pod template needs the label mcad.dev/appwrapper-uid=' + variables.uid"
+      reason: Forbidden
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
   name: mcad-rollouts
   labels:
     app.kubernetes.io/name: mcad
@@ -153,6 +309,18 @@ spec:
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
 metadata:
+  name: mcad-appwrapper-labels
+  labels:
+    app.kubernetes.io/name: mcad
+    app.kubernetes.io/version: 0.1.0
+spec:
+  policyName: mcad-appwrapper-labels
+  validationActions:
+    - Deny
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata:
   name: mcad-rollouts
   labels:
     app.kubernetes.io/name: mcad
@@ -213,6 +381,9 @@ spec:
     - expression: request.operation == 'CREATE' || size(variables.components) == 0 || !(oldObject.?status.?mcad.?phase.orValue('') in ['Creating', 'Running', 'Resetting']) || variables.limits[1] == duration('0s') || (variables.limits[0] > duration('0s') && variables.limits[0] <= variables.limits[1])
       message: "the annotation mcad.dev/time-limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
       reason: Forbidden
+    - expression: request.operation != 'CREATE' || !has(object.spec.resources) || !object.spec.?suspend.orValue(false) || !( object.metadata.?labels[?'kueue.x-k8s.io/queue-name'].hasValue() && (has(object.metadata.managedFields) && !object.metadata.managedFields.exists(m, m.?fieldsV1[?'f:spec'][?'f:suspend'].hasValue())))
+      message: "Kueue has suspended this wrapper and would never release it, since it cannot read spec.resources (v1beta1): submit it with spec.components (v1beta2), or in a namespace that Kueue does not manage"
+      reason: Invalid
     - expression: size(variables.unlisted) == 0
       messageExpression: "'a wrapper cannot hold ' + (variables.unlisted[0].startsWith('/') ? variables.unlisted[0].substring(1) : variables.unlisted[0]) + ': that kind is not in queue.allowedKinds of the mcad chart'"
       reason: Forbidden
@@ -434,7 +605,7 @@ spec:
                                   additionalProperties:
                                     x-kubernetes-preserve-unknown-fields: true
                           completionstatus:
-                            description: Keywords, separated by commas. The item is done once the type of a true condition contains one. If any item has this, only such items decide when the wrapper is complete.
+                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.
                             type: string
                           replicas:
                             description: Accepted for older clients, and not used.
@@ -837,6 +1008,39 @@ spec:
                     failingSince:
                       description: Since when it has had a failed pod.
                       type: string
+                    stuckSince:
+                      description: Since when an error has kept a pod set from starting.
+                      type: string
+                    doneSince:
+                      description: Since when only pods of jobs that have ended are left.
+                      type: string
+                    stage:
+                      description: "Where pods start in stages: how many have come due, and when."
+                      type: object
+                      required:
+                        - pods
+                        - since
+                      properties:
+                        pods:
+                          type: integer
+                        since:
+                          type: string
+                    cutShort:
+                      description: Pods that were interrupted, exited with 0, and have not been replaced.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - pod
+                          - place
+                          - createdAt
+                        properties:
+                          pod:
+                            type: string
+                          place:
+                            type: string
+                          createdAt:
+                            type: string
                     removingSince:
                       description: Since when its items have been on their way out.
                       type: string
@@ -864,7 +1068,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, OutcomeUnknown, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, PodsNotStarted, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -946,11 +1150,14 @@ spec:
                             type: string
                           outcome:
                             type: string
-                            description: "How the item ended: Succeeded, Failed, Deleted."
+                            description: "How the item ended: Succeeded, Failed, Deleted, Unknown."
                           message:
                             type: string
                           atWork:
-                            description: It has reached its keyword, but not the end by the rules of its kind.
+                            description: "Only read: the outcome beside it is not final."
+                            type: boolean
+                          accepted:
+                            description: Its completionstatus counts this failure as done.
                             type: boolean
                           gone:
                             description: It was deleted after it had reached its outcome.
@@ -1041,7 +1248,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, OutcomeUnknown, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, PodsNotStarted, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -1447,7 +1654,7 @@ spec:
                                   additionalProperties:
                                     x-kubernetes-preserve-unknown-fields: true
                           completionstatus:
-                            description: Keywords, separated by commas. The item is done once the type of a true condition contains one. If any item has this, only such items decide when the wrapper is complete.
+                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.
                             type: string
                           replicas:
                             description: Accepted for older clients, and not used.
@@ -1850,6 +2057,39 @@ spec:
                     failingSince:
                       description: Since when it has had a failed pod.
                       type: string
+                    stuckSince:
+                      description: Since when an error has kept a pod set from starting.
+                      type: string
+                    doneSince:
+                      description: Since when only pods of jobs that have ended are left.
+                      type: string
+                    stage:
+                      description: "Where pods start in stages: how many have come due, and when."
+                      type: object
+                      required:
+                        - pods
+                        - since
+                      properties:
+                        pods:
+                          type: integer
+                        since:
+                          type: string
+                    cutShort:
+                      description: Pods that were interrupted, exited with 0, and have not been replaced.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - pod
+                          - place
+                          - createdAt
+                        properties:
+                          pod:
+                            type: string
+                          place:
+                            type: string
+                          createdAt:
+                            type: string
                     removingSince:
                       description: Since when its items have been on their way out.
                       type: string
@@ -1877,7 +2117,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, OutcomeUnknown, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, PodsNotStarted, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -1959,11 +2199,14 @@ spec:
                             type: string
                           outcome:
                             type: string
-                            description: "How the item ended: Succeeded, Failed, Deleted."
+                            description: "How the item ended: Succeeded, Failed, Deleted, Unknown."
                           message:
                             type: string
                           atWork:
-                            description: It has reached its keyword, but not the end by the rules of its kind.
+                            description: "Only read: the outcome beside it is not final."
+                            type: boolean
+                          accepted:
+                            description: Its completionstatus counts this failure as done.
                             type: boolean
                           gone:
                             description: It was deleted after it had reached its outcome.
@@ -2054,7 +2297,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, OutcomeUnknown, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, PodsNotStarted, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:

@@ -123,7 +123,7 @@ spec:
                                   additionalProperties:
                                     x-kubernetes-preserve-unknown-fields: true
                           completionstatus:
-                            description: Keywords, separated by commas. The item is done once the type of a true condition contains one. If any item has this, only such items decide when the wrapper is complete.
+                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.
                             type: string
                           replicas:
                             description: Accepted for older clients, and not used.
@@ -526,6 +526,39 @@ spec:
                     failingSince:
                       description: Since when it has had a failed pod.
                       type: string
+                    stuckSince:
+                      description: Since when an error has kept a pod set from starting.
+                      type: string
+                    doneSince:
+                      description: Since when only pods of jobs that have ended are left.
+                      type: string
+                    stage:
+                      description: "Where pods start in stages: how many have come due, and when."
+                      type: object
+                      required:
+                        - pods
+                        - since
+                      properties:
+                        pods:
+                          type: integer
+                        since:
+                          type: string
+                    cutShort:
+                      description: Pods that were interrupted, exited with 0, and have not been replaced.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - pod
+                          - place
+                          - createdAt
+                        properties:
+                          pod:
+                            type: string
+                          place:
+                            type: string
+                          createdAt:
+                            type: string
                     removingSince:
                       description: Since when its items have been on their way out.
                       type: string
@@ -553,7 +586,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, OutcomeUnknown, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, PodsNotStarted, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -635,11 +668,14 @@ spec:
                             type: string
                           outcome:
                             type: string
-                            description: "How the item ended: Succeeded, Failed, Deleted."
+                            description: "How the item ended: Succeeded, Failed, Deleted, Unknown."
                           message:
                             type: string
                           atWork:
-                            description: It has reached its keyword, but not the end by the rules of its kind.
+                            description: "Only read: the outcome beside it is not final."
+                            type: boolean
+                          accepted:
+                            description: Its completionstatus counts this failure as done.
                             type: boolean
                           gone:
                             description: It was deleted after it had reached its outcome.
@@ -730,7 +766,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, OutcomeUnknown, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, PodsNotStarted, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:
@@ -1136,7 +1172,7 @@ spec:
                                   additionalProperties:
                                     x-kubernetes-preserve-unknown-fields: true
                           completionstatus:
-                            description: Keywords, separated by commas. The item is done once the type of a true condition contains one. If any item has this, only such items decide when the wrapper is complete.
+                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.
                             type: string
                           replicas:
                             description: Accepted for older clients, and not used.
@@ -1539,6 +1575,39 @@ spec:
                     failingSince:
                       description: Since when it has had a failed pod.
                       type: string
+                    stuckSince:
+                      description: Since when an error has kept a pod set from starting.
+                      type: string
+                    doneSince:
+                      description: Since when only pods of jobs that have ended are left.
+                      type: string
+                    stage:
+                      description: "Where pods start in stages: how many have come due, and when."
+                      type: object
+                      required:
+                        - pods
+                        - since
+                      properties:
+                        pods:
+                          type: integer
+                        since:
+                          type: string
+                    cutShort:
+                      description: Pods that were interrupted, exited with 0, and have not been replaced.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - pod
+                          - place
+                          - createdAt
+                        properties:
+                          pod:
+                            type: string
+                          place:
+                            type: string
+                          createdAt:
+                            type: string
                     removingSince:
                       description: Since when its items have been on their way out.
                       type: string
@@ -1566,7 +1635,7 @@ spec:
                             type: string
                           reason:
                             type: string
-                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                            description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, OutcomeUnknown, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, PodsNotStarted, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                           message:
                             type: string
                     inherited:
@@ -1648,11 +1717,14 @@ spec:
                             type: string
                           outcome:
                             type: string
-                            description: "How the item ended: Succeeded, Failed, Deleted."
+                            description: "How the item ended: Succeeded, Failed, Deleted, Unknown."
                           message:
                             type: string
                           atWork:
-                            description: It has reached its keyword, but not the end by the rules of its kind.
+                            description: "Only read: the outcome beside it is not final."
+                            type: boolean
+                          accepted:
+                            description: Its completionstatus counts this failure as done.
                             type: boolean
                           gone:
                             description: It was deleted after it had reached its outcome.
@@ -1743,7 +1815,7 @@ spec:
                           description: "Where the attempt leads: Succeeded, Failed, Requeued."
                         reason:
                           type: string
-                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
+                          description: "Why it ended: ItemsCompleted, PodsFinished, InvalidItem, ItemRefused, ItemFailed, ItemDeleted, OutcomeUnknown, Suspended, Requested, Unschedulable, ResourceQuota, Preempted, TooFewPods, PodsFailed, PodsLost, PodsNotStarted, NodeUnhealthy, JobStalled, TimeLimit, GapEnded, TakenOver, TurnedDown, MemberLost, CopyDeleted."
                         message:
                           type: string
                     setback:

@@ -1,6 +1,7 @@
 import {
   disruptionOf,
   isNodeReady,
+  wasInterrupted,
   wrapperKey,
   wrapperKeyOfPod,
   type Node,
@@ -11,7 +12,7 @@ import type { QueueCaches } from './queueCaches';
 /** Notices when the cluster takes a wrapper's pod, or the node under it goes bad. */
 export class PodLosses {
   /** An evicted pod may be gone before its wrapper's turn comes. By `wrapperKey`. */
-  private readonly unseen = new Map<string, string>();
+  private readonly unseen = new Map<string, readonly Pod[]>();
   private readonly changedNodes = new Set<string>();
 
   constructor(
@@ -29,13 +30,13 @@ export class PodLosses {
     return () => undo.forEach(unsubscribe => unsubscribe());
   }
 
-  of(key: string): string | undefined {
+  of(key: string): readonly Pod[] | undefined {
     return this.unseen.get(key);
   }
 
-  /** The lifecycle has taken this one in. A later one stays. */
-  forget(key: string, disruption: string | undefined): void {
-    if (this.unseen.get(key) === disruption) this.unseen.delete(key);
+  /** The lifecycle has taken these in. Later ones stay. */
+  forget(key: string, pods: readonly Pod[] | undefined): void {
+    if (this.unseen.get(key) === pods) this.unseen.delete(key);
   }
 
   private ownersOf(pod: Pod): string[] {
@@ -45,9 +46,13 @@ export class PodLosses {
 
   private onPod(previous?: Pod, current?: Pod): void {
     const pod = current ?? previous;
-    const disruption = pod && disruptionOf(pod);
-    if (!disruption) return;
-    for (const key of this.ownersOf(pod)) this.unseen.set(key, disruption);
+    if (!pod || !(disruptionOf(pod) || wasInterrupted(pod))) return;
+    for (const key of this.ownersOf(pod)) {
+      const others = this.of(key)?.filter(
+        each => each.metadata.uid !== pod.metadata.uid,
+      );
+      this.unseen.set(key, [...(others ?? []), pod]);
+    }
   }
 
   private onNode(previous?: Node, current?: Node): void {

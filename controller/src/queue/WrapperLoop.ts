@@ -29,6 +29,7 @@ import { forcePods } from './forcePods';
 import { ItemRequests } from './ItemRequests';
 import type { ItemWatches } from './ItemWatches';
 import { LateCreates } from './LateCreates';
+import { markCompleted } from './markCompleted';
 import { PodLosses } from './PodLosses';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
@@ -66,7 +67,11 @@ export class WrapperLoop {
   ) {
     this.queue = new WorkQueue({
       workers: { urgent: 16, routine: 4 },
-      work: (key, failures) => this.takeTurn(key, failures),
+      work: async (key, failures) => {
+        const wakeAt = await this.takeTurn(key, failures);
+        await markCompleted(parts.caches.wrappers, key);
+        return wakeAt;
+      },
       onError: logFailure(runtime.log, 'wrapper'),
       brake: runtime.client.brake,
     });
@@ -170,7 +175,7 @@ export class WrapperLoop {
     if (settlesAt) return { wakeAt: settlesAt };
     if (step.do === 'rest') {
       this.pacing.forget(wrapper.uid);
-      this.losses.forget(key, seen.disruption);
+      this.losses.forget(key, seen.lostPods);
       const pollAt = items.mustPoll ? pollTime(seen) : undefined;
       return { wakeAt: earliest(step.wakeAt, pollAt) };
     }
@@ -181,7 +186,7 @@ export class WrapperLoop {
       this.unconfirmed.set(wrapper.object, items);
     }
     if (end) return end;
-    this.losses.forget(key, seen.disruption);
+    this.losses.forget(key, seen.lostPods);
     items.afterWrite(wrapper.record.phase, step.status.mcad?.phase);
     return undefined;
   }
@@ -247,7 +252,7 @@ export class WrapperLoop {
       sightings: items?.sightings(wrapper) ?? [],
       pods: caches.pods.byIndex('wrapper', podKeyOfWrapper(wrapper)),
       nodeOf: name => caches.nodes.get(name),
-      disruption: this.losses.of(wrapperKey(wrapper.object)),
+      lostPods: this.losses.of(wrapperKey(wrapper.object)),
       verdict: admissions.verdictOn(wrapper),
       eviction: admissions.evictionOf(wrapper),
       priorityCap: admissions.priorityCapOf(wrapper),

@@ -10,7 +10,7 @@ import {
   ROLLOUT_LABELS,
   ROLLOUT_REPLICA_SETS,
   slimNode,
-  slimPod,
+  followPod,
   wrapperKeyOfPod,
   type KubeObject,
   type Node,
@@ -44,7 +44,7 @@ export class Caches {
   ) {
     this.nodes = this.add(NODES, { transform: slimNode });
     this.pods = this.add(PODS, {
-      transform: slimPod,
+      transform: followPod,
       indexes: {
         wrapper: wrapperKeyOfPod,
         rollout: labelledRollout,

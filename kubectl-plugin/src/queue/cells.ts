@@ -28,6 +28,7 @@ export const STAGE_LOOKS: Record<
   'On hold': { glyph: '‖', style: 'dim' },
   Completed: { glyph: '✓', style: 'green' },
   Failed: { glyph: '✗', style: 'red' },
+  'Outcome unknown': { glyph: '?', style: 'yellow' },
 };
 
 const HINTS: Partial<Record<Notice['reason'], string>> = {

@@ -197,13 +197,6 @@ v1beta1:
       ['  labels:', "  annotations: { mcad.dev/priority: \"1\" }\n  labels:"]
     finds: [warning, doubtful, 6]
     says: 'Use spec.priority.'
-  - change:
-      [
-        '- replica: 1',
-        "- completionstatus: Completed\n        generictemplate: { apiVersion: batch/v1, kind: Job, metadata: { name: a }, spec: { template: { spec: { restartPolicy: Never, containers: [{ name: a, image: b }] } } } }\n      - replica: 1",
-      ]
-    finds: [warning, doubtful, 17]
-    says: 'would not complete'
   - change: ['aGk=', 'hello']
     finds: [error, invalid-value, 44]
     says: 'not base64'

@@ -1,5 +1,6 @@
 import { pagePaths } from '@mcad/common';
 import {
+  FINAL_STAGES,
   stateOf,
   trueCondition,
   viewWrapper,
@@ -27,14 +28,16 @@ export interface Incident {
 function wrapperIncidents(cluster: string, object: AppWrapper): Incident[] {
   if (stateOf(object) !== 'Failed') return [];
   const view = viewWrapper(object);
-  if (view.stage !== 'Failed') return [];
+  if (!FINAL_STAGES.includes(view.stage)) return [];
+  const what =
+    view.stage === 'Failed' ? 'failed' : 'ended with an unknown outcome';
   const { uid, name, namespace, group, attempts, finishedAt } = view;
   const incident: Incident = {
     id: `${uid}/failed/${attempts}/${finishedAt ?? ''}`,
     time: finishedAt ?? view.history.at(-1)?.time ?? view.createdAt,
     namespace,
     topic: 'wrapper-failed',
-    title: `The wrapper ${namespace}/${name} failed in ${cluster}`,
+    title: `The wrapper ${namespace}/${name} ${what} in ${cluster}`,
     message: view.message,
     path: pagePaths.wrapper({ cluster, namespace, name, group }),
   };

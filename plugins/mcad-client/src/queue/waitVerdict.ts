@@ -1,4 +1,5 @@
 import {
+  FINAL_STAGES,
   readWrapper,
   viewWrapper,
   type AppWrapper,
@@ -36,7 +37,7 @@ export function waitVerdict(
   if (goal === 'deleted') return gone ? 'met' : 'waiting';
   const { stage } = viewWrapper(object);
   const { requeueRequested, suspended } = readWrapper(object);
-  const hasEnded = stage === 'Completed' || stage === 'Failed';
+  const hasEnded = FINAL_STAGES.includes(stage);
   // Until the controller has acted on a request, the status is that of the attempt before.
   const isOvertaken =
     requeueRequested || (suspended && !hasEnded && stage !== 'On hold');

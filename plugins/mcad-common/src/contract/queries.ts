@@ -18,7 +18,7 @@ export const WRAPPER_SECTIONS = {
     'Deleting',
     'Unknown',
   ],
-  finished: ['Completed', 'Failed'],
+  finished: ['Completed', 'Failed', 'Outcome unknown'],
 } as const satisfies Record<string, WrapperStage[]>;
 /** A key of {@link WRAPPER_SECTIONS}. */
 export type WrapperSection = keyof typeof WRAPPER_SECTIONS;

@@ -47,3 +47,14 @@ export const withCondition = (name, type, status = 'True') =>
   live(name, { conditions: [{ type, status }] });
 export const refused = message => ({ is: 'refused', message, passing: false });
 export const ABSENT = { is: 'absent' };
+
+/** The object after one step, `seconds` after its admission. Its one item is "j". */
+export function after(seconds, object, seen = {}) {
+  const next = step(object, {
+    sightings: [live('j')],
+    now: NOW + seconds * 1000,
+    ...seen,
+  });
+  return next.do === 'write' ? stored(object, next) : object;
+}
+export const recordAfter = (...args) => after(...args).status.mcad;

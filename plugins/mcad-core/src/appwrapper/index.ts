@@ -17,9 +17,9 @@ export type { AppWrapperStatus, WrapperCondition } from './api/statusSchema';
 export { wrapperKey } from './api/wrapperKey';
 export { planItemAdoption, type ItemAdoption } from './lifecycle/adoption';
 export { earliest } from './lifecycle/clocks';
-export { nextWrapperStep } from './lifecycle/nextStep';
-export { disruptionOf } from './lifecycle/podCensus';
 export { recordingCheck, type PolicyInForce } from './lifecycle/policyCheck';
+export { completionAnnotations, nextWrapperStep } from './lifecycle/nextStep';
+export { disruptionOf } from './lifecycle/interruptions';
 export { isSameCause } from './lifecycle/queued';
 export type * from './lifecycle/step';
 export {

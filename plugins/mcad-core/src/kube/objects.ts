@@ -161,6 +161,8 @@ export type PodPhase =
 
 export interface PodStatus {
   phase?: PodPhase;
+  /** Not on the wire: `followPod` notes it, from the versions that came before. */
+  interrupted?: boolean;
   reason?: string;
   startTime?: string;
   nominatedNodeName?: string;

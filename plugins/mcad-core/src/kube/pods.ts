@@ -1,6 +1,28 @@
+import { trueCondition } from './metadata';
 import type { Pod } from './objects';
 
 /** Whether a pod has reached a final phase, and so takes no room any more. */
 export function hasPodEnded(pod: Pod): boolean {
   return pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed';
+}
+
+/** Whether a `Succeeded` pod only exited with 0 because it was told to stop. */
+export function wasInterrupted({ metadata, status }: Pod): boolean {
+  if (status?.phase !== 'Succeeded') return false;
+  if (status.interrupted !== undefined) return status.interrupted;
+  // A pod that has already ended is deleted with no grace.
+  if (metadata.deletionGracePeriodSeconds) return true;
+  // A drain gives this condition to those that had ended, too.
+  const target = trueCondition(status.conditions, 'DisruptionTarget');
+  const hadEnded = status.containerStatuses?.every(
+    ({ state }) =>
+      (state?.terminated?.finishedAt ?? '') <
+      (target?.lastTransitionTime ?? ''),
+  );
+  return target !== undefined && !hadEnded;
+}
+
+/** Whether a pod has done its work. */
+export function hasPodSucceeded(pod: Pod): boolean {
+  return pod.status?.phase === 'Succeeded' && !wasInterrupted(pod);
 }

@@ -8,6 +8,7 @@ import type {
   ObjectMeta,
   Pod,
 } from './objects';
+import { wasInterrupted } from './pods';
 
 const OUR_ANNOTATIONS = /^([^/]+\.)?(mcad\.dev|datadoghq\.com)\//;
 const POD_CONDITIONS = new Set(['Ready', 'PodScheduled', 'DisruptionTarget']);
@@ -69,6 +70,21 @@ export function slimPod({ metadata, spec, status = {} }: Pod): Pod {
         status.ephemeralContainerStatuses?.map(slimContainerStatus),
     },
   };
+}
+
+/** `slimPod` for a watch. A pod's last version no longer shows whether its end or its deletion came first. */
+export function followPod(pod: Pod, held?: Pod): Pod {
+  const slim = slimPod(pod);
+  const { metadata, status } = slim;
+  const isInDoubt =
+    status?.phase === 'Succeeded' &&
+    (metadata.deletionTimestamp || wasInterrupted(slim));
+  if (!isInDoubt || held?.metadata.uid !== metadata.uid) return slim;
+  const interrupted =
+    held.status?.phase === 'Succeeded'
+      ? wasInterrupted(held)
+      : Boolean(held.metadata.deletionTimestamp) || wasInterrupted(slim);
+  return { ...slim, status: { ...status, interrupted } };
 }
 
 /** Whether a node's condition tells of trouble. Most do when True, but those named for health when not. */

@@ -2,9 +2,7 @@
 import { PRIORITY_ANNOTATION, TIME_LIMIT_ANNOTATION } from '../appwrapper/api';
 import {
   annotatedPriority,
-  groupKindOf,
   totalPods,
-  type Item,
   type Path,
   type Wrapper,
 } from '../appwrapper/model';
@@ -14,13 +12,6 @@ import { closest, suggest } from './spelling';
 const ANNOTATIONS = ['metadata', 'annotations'];
 const SCHEDULING = ['spec', 'schedulingSpec'];
 const GROWTH_TYPES = ['exponential', 'linear', 'none'];
-const JOB_CONDITIONS = [
-  'Complete',
-  'Failed',
-  'FailureTarget',
-  'SuccessCriteriaMet',
-  'Suspended',
-];
 
 const doubt = (path: Path, cause: string, fix: string) =>
   warning('doubtful', path, cause, fix);
@@ -83,25 +74,9 @@ function checkV1beta1({ object, podSets, inferred }: Wrapper): Finding[] {
   return findings;
 }
 
-/** Of the kinds that end, only a Job's conditions are known for certain. */
-function checkKeywords({ manifest, keywords }: Item, entry: Path): Finding[] {
-  const isMet = (keyword: string) =>
-    JOB_CONDITIONS.some(type => type.toLowerCase().includes(keyword));
-  const stray = keywords.find(keyword => !isMet(keyword));
-  const canSucceed = keywords.some(keyword => 'complete'.includes(keyword));
-  if (groupKindOf(manifest) !== 'batch/Job' || !stray || canSucceed) return [];
-  const cause = `no condition of a Job contains ${quoted(stray)}, so the wrapper would not complete`;
-  const fix = 'Write "Complete", or delete completionstatus.';
-  return [doubt([...entry, 'completionstatus'], cause, fix)];
-}
-
-/** `entries` are the paths of the list entries that hold the items. */
-export function checkSettings(wrapper: Wrapper, entries: Path[]): Finding[] {
+export function checkSettings(wrapper: Wrapper): Finding[] {
   return [
     ...checkAnnotations(wrapper),
     ...(wrapper.dialect === 'v1beta1' ? checkV1beta1 : checkV1beta2)(wrapper),
-    ...wrapper.items.flatMap((item, index) =>
-      checkKeywords(item, entries[index] ?? []),
-    ),
   ];
 }

@@ -184,6 +184,6 @@ export function checkWrapper(
     ...doubts,
     ...problems,
     ...checkDemand(wrapper, entries),
-    ...checkSettings(wrapper, entries),
+    ...checkSettings(wrapper),
   ];
 }

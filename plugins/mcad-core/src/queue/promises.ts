@@ -8,7 +8,7 @@ import {
   type PodSet,
   type Wrapper,
 } from '../appwrapper/model';
-import { hasPodEnded, type Pod } from '../kube';
+import { hasPodEnded, hasPodSucceeded, type Pod } from '../kube';
 
 export { podKeyOfWrapper, wrapperKeyOfPod } from '../appwrapper/model';
 
@@ -29,7 +29,7 @@ const AT_WORK = {
 function tally(pods: readonly Pod[], accounted: Accounted) {
   return {
     present: pods.filter(accounted).length,
-    succeeded: pods.filter(pod => pod.status?.phase === 'Succeeded').length,
+    succeeded: pods.filter(hasPodSucceeded).length,
   };
 }
 

@@ -2,6 +2,7 @@
 import type { AppWrapper } from '../appwrapper/api';
 import { readWrapper, type Wrapper } from '../appwrapper/model';
 import {
+  FINAL_STAGES,
   viewWrapper,
   type WrapperStage,
   type WrapperView,
@@ -126,7 +127,7 @@ export function viewQueue(
       ...at('Waiting').sort((a, b) => place(a) - place(b)),
       ...at('On hold'),
     ],
-    finished: at('Completed', 'Failed').sort((a, b) =>
+    finished: at(...FINAL_STAGES).sort((a, b) =>
       byTime(b.finishedAt, a.finishedAt),
     ),
     othersAhead: summary ? countOthersAhead(views, summary) : 0,

@@ -48,6 +48,7 @@ function countsOf(wrappers?: WrapperList, rollouts?: RolloutList) {
     Running: wrappers.sections.running,
     Completed: wrappers.stages.Completed ?? 0,
     Failed: wrappers.stages.Failed ?? 0,
+    'Outcome unknown': wrappers.stages['Outcome unknown'],
   };
   return { ...(ofWrappers || {}), 'Roll-outs': rollouts?.total || undefined };
 }

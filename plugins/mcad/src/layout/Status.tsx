@@ -35,6 +35,7 @@ const TONES: Record<WrapperStage | RolloutState, Tone> = {
   Unknown: 'unknown',
   Completed: 'good',
   Failed: 'bad',
+  'Outcome unknown': 'unknown',
   'Up to date': 'good',
   Updating: 'busy',
   'Canary starting': 'busy',

@@ -19,6 +19,7 @@ const TONES: Record<WrapperItemView['state'], Tone> = {
   Succeeded: 'good',
   Failed: 'bad',
   Deleted: 'neutral',
+  Unknown: 'unknown',
 };
 
 const describePods = ({ podSets }: Row) =>

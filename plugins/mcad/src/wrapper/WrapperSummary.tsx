@@ -17,6 +17,7 @@ const TITLES: Partial<Record<WrapperView['stage'], string>> = {
   Unknown: 'Why its state is unknown',
   Failed: 'Why it failed',
   Completed: 'How it ended',
+  'Outcome unknown': 'How it ended',
 };
 
 const ago = (time?: string) => time && <Ago time={time} />;

@@ -36,6 +36,9 @@ export const ITEM_NAME_LABEL = 'resourceName';
 /** Each new value sends the wrapper back to the queue, also when it has finished. */
 export const REQUEUE_ANNOTATION = 'mcad.dev/requeue';
 
+/** Set by the controller, so that a wrapper that is restored from a backup does not run again. */
+export const COMPLETED_ANNOTATION = 'mcad.dev/completed';
+
 /** The priority of a v1beta2 wrapper, which has no field for it. */
 export const PRIORITY_ANNOTATION = 'mcad.dev/priority';
 /** The run-time limit of a v1beta2 wrapper, as a Go duration. */

@@ -120,14 +120,17 @@ const recordedItemSchema = z.object({
     'Succeeded',
     'Failed',
     'Deleted',
+    'Unknown',
   ]).optional(),
   message: z.string().optional(),
   atWork: z
     .boolean()
     .optional()
-    .describe(
-      'It has reached its keyword, but not the end by the rules of its kind.',
-    ),
+    .describe('Only read: the outcome beside it is not final.'),
+  accepted: z
+    .boolean()
+    .optional()
+    .describe('Its completionstatus counts this failure as done.'),
   gone: z
     .boolean()
     .optional()
@@ -149,6 +152,7 @@ const endingSchema = z.object({
     'ItemRefused',
     'ItemFailed',
     'ItemDeleted',
+    'OutcomeUnknown',
     'Suspended',
     'Requested',
     'Unschedulable',
@@ -157,6 +161,7 @@ const endingSchema = z.object({
     'TooFewPods',
     'PodsFailed',
     'PodsLost',
+    'PodsNotStarted',
     'NodeUnhealthy',
     'JobStalled',
     'TimeLimit',
@@ -225,6 +230,24 @@ export const wrapperRecordSchema = z.object({
   startedAt: optionalTime('When the clocks of this attempt started.'),
   shortSince: optionalTime('Since when it has had too few pods, after enough.'),
   failingSince: optionalTime('Since when it has had a failed pod.'),
+  stuckSince: optionalTime(
+    'Since when an error has kept a pod set from starting.',
+  ),
+  doneSince: optionalTime(
+    'Since when only pods of jobs that have ended are left.',
+  ),
+  stage: z
+    .object({ pods: z.int(), since: z.string() })
+    .optional()
+    .describe('Where pods start in stages: how many have come due, and when.'),
+  cutShort: z
+    .array(
+      z.object({ pod: z.string(), place: z.string(), createdAt: z.string() }),
+    )
+    .optional()
+    .describe(
+      'Pods that were interrupted, exited with 0, and have not been replaced.',
+    ),
   removingSince: optionalTime(
     'Since when its items have been on their way out.',
   ),

@@ -47,7 +47,7 @@ const genericItemSchema = z.object({
     .string()
     .optional()
     .describe(
-      'Keywords, separated by commas. The item is done once the type of a true condition contains one. If any item has this, only such items decide when the wrapper is complete.',
+      'Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.',
     ),
   replicas: unused(z.int32()),
   replica: unused(z.int32()),

@@ -31,8 +31,11 @@ export function endOfTimeLimit(
 
 /** When the grace for too few pods begins. With an autoscaler, pods first get their nodes. */
 export function startOfGrace(seen: WrapperObservation, record: WrapperRecord) {
-  const { shortSince, startedAt, admittedAt } = record;
-  const since = storedTime(seen, shortSince ?? startedAt ?? admittedAt);
+  const { shortSince, startedAt, admittedAt, stage } = record;
+  const since = Math.max(
+    storedTime(seen, shortSince ?? startedAt ?? admittedAt),
+    stage ? Date.parse(stage.since) : 0,
+  );
   if (seen.settings.admitBy !== 'quota') return since;
   const lastPlaced = seen.pods.reduce((latest, { spec, status }) => {
     if (!spec.nodeName) return Infinity;

@@ -2,6 +2,7 @@
 import { hasPodEnded, type Pod } from '../../kube';
 import type { RecordedItem, WrapperRecord } from '../api';
 import {
+  failedByCondition,
   podsByItem,
   totalPods,
   type Item,
@@ -10,34 +11,41 @@ import {
   type Wrapper,
 } from '../model';
 
-/** How a live item has ended, by its `completionstatus` or else by the rules of its kind. */
-export function outcomeOf(
-  item: Item,
-  object: ItemObject,
-): (ItemOutcome & Pick<RecordedItem, 'atWork'>) | undefined {
-  const conditions = object.status?.conditions;
-  const reached = (Array.isArray(conditions) ? conditions : []).find(
-    ({ type, status }) =>
-      status === 'True' &&
-      item.keywords.some(keyword =>
-        String(type).toLowerCase().includes(keyword),
+type Ended = ItemOutcome & Pick<RecordedItem, 'accepted'>;
+
+/** The true condition whose type begins with one of an item's keywords. */
+function keywordReached({ keywords }: Item, { status }: ItemObject) {
+  return (Array.isArray(status?.conditions) ? status.conditions : []).find(
+    condition =>
+      condition.status === 'True' &&
+      keywords.some(keyword =>
+        String(condition.type).toLowerCase().startsWith(keyword),
       ),
   );
-  const ended = item.adapter.outcome?.(object);
-  if (!reached) return ended;
-  const atWork = (item.adapter.outcome && !ended) || undefined;
-  return { outcome: 'Succeeded', message: `reached ${reached.type}`, atWork };
 }
 
-/** Whether an item may yet make pods. A keyword stops neither a service nor a job. */
+/** How a live item has ended. A kind that ends by itself says how, whatever its keywords. */
+export function outcomeOf(item: Item, object: ItemObject): Ended | undefined {
+  const { adapter, keywords } = item;
+  if (!adapter.outcome && keywords.length === 0) return undefined;
+  const ended = (adapter.outcome ?? failedByCondition)(object);
+  if (ended?.outcome === 'Failed') {
+    const accepted = keywords.some(keyword => 'failed'.startsWith(keyword));
+    return {
+      ...ended,
+      accepted: (accepted && !!failedByCondition(object)) || undefined,
+    };
+  }
+  const reached = keywordReached(item, object);
+  if (!reached || (adapter.outcome && !ended)) return ended;
+  return { outcome: 'Succeeded', message: `reached ${reached.type}` };
+}
+
+/** Whether an item may yet make pods. A keyword does not stop a service. */
 export function mayMakePods(item: Item, recorded?: RecordedItem): boolean {
   const isGone = recorded?.gone || recorded?.outcome === 'Deleted';
   if (item.podSets.length === 0 || isGone) return false;
-  return (
-    !recorded?.outcome ||
-    !!recorded.atWork ||
-    item.adapter.lifetime === 'service'
-  );
+  return !recorded?.outcome || item.adapter.lifetime === 'service';
 }
 
 export interface CompletionRule {

@@ -1,4 +1,5 @@
 import { job, manifest, pod, wrapper } from '../../__fixtures__/queueObjects';
+import { EVICTED_POD } from '../../__fixtures__/workloads';
 import {
   ABSENT,
   admitted,
@@ -43,7 +44,7 @@ describe.each([
 it('does not blame a Job for a pod that was taken before it was on record', () => {
   const confirming = step(creating, {
     sightings: [live('j')],
-    disruption: 'Pod "p" was evicted.',
+    lostPods: [EVICTED_POD],
   });
 
   const { status } = step(stored(creating, confirming), {

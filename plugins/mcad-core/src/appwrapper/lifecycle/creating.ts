@@ -3,6 +3,7 @@ import { typeOfWrapper, type RecordedItem } from '../api';
 import { describeItem, type ItemObject } from '../model';
 import { evict } from './eviction';
 import { fail, retryOrFail } from './failures';
+import { podsCutShort, watchedDisruption } from './interruptions';
 import { itemManifest } from './itemManifest';
 import { isOwnItem } from './itemOutcomes';
 import { boundedMessage } from './messages';
@@ -171,7 +172,7 @@ function urgencyOfConfirming({ wrapper, sightings }: WrapperObservation) {
 
 /** Records that the items exist, and what the cluster has done to their pods meanwhile. */
 function confirm(seen: WrapperObservation, urgency: WriteStatus['urgency']) {
-  const { wrapper, sightings, disruption } = seen;
+  const { wrapper, sightings } = seen;
   const items = (wrapper.record.items ?? []).map((item, index) => {
     const sighting = sightings[index];
     const object = sighting?.is === 'present' ? sighting.object : undefined;
@@ -182,7 +183,8 @@ function confirm(seen: WrapperObservation, urgency: WriteStatus['urgency']) {
     phase: 'Running',
     items,
     obstacle: undefined,
-    disruption: disruption && boundedMessage(disruption),
+    disruption: watchedDisruption(seen),
+    cutShort: podsCutShort(seen),
     startedAt: toMicroTime(seen.now),
   });
   return write(seen, record, urgency);

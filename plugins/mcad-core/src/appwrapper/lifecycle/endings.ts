@@ -1,26 +1,30 @@
 // How a deployed wrapper ends, where its items decide that.
-import { hasPodEnded } from '../../kube';
+import { hasPodEnded, hasPodSucceeded } from '../../kube';
 import type { Ending, RecordedItem } from '../api';
 import { totalPods, type Wrapper } from '../model';
 import { completionRule, mayMakePods } from './completion';
 import { boundedMessage, named } from './messages';
 import type { WrapperObservation } from './step';
 
-function failureOf(deciding: RecordedItem[]): Ending | undefined {
-  const failed = deciding.find(({ outcome }) => outcome === 'Failed');
-  if (failed) {
-    const why = failed.message ? `: ${failed.message}` : '.';
-    const message = `${named(failed)} failed${why}`;
-    return { result: 'Failed', reason: 'ItemFailed', message };
+function describeEnd(item: RecordedItem): string {
+  const { outcome, message } = item;
+  switch (outcome) {
+    case 'Failed':
+      return `${named(item)} failed${message ? `: ${message}` : '.'}`;
+    case 'Deleted':
+      return `${named(item)} was deleted ${message ?? 'before it had finished'}.`;
+    default:
+      return `${named(item)} was removed after its end while no controller was watching, so whether it succeeded is unknown.`;
   }
-  const deleted = deciding.find(({ outcome }) => outcome === 'Deleted');
-  return (
-    deleted && {
-      result: 'Failed',
-      reason: 'ItemDeleted',
-      message: `${named(deleted)} was deleted before it had finished.`,
-    }
+}
+
+function failureOf(deciding: RecordedItem[]): Ending | undefined {
+  const failed = deciding.find(
+    item => item.outcome === 'Failed' && !item.accepted,
   );
+  const item = failed ?? deciding.find(({ outcome }) => outcome === 'Deleted');
+  const reason = failed ? 'ItemFailed' : 'ItemDeleted';
+  return item && { result: 'Failed', reason, message: describeEnd(item) };
 }
 
 function endOfBarePods(pods: RecordedItem[]): Ending {
@@ -33,7 +37,15 @@ function endOfBarePods(pods: RecordedItem[]): Ending {
   return { result: 'Failed', reason, message };
 }
 
+/** The end of items that are all done, which is a success only if each of them is. */
 function completed(deciding: RecordedItem[]): Ending {
+  const unsuccessful =
+    deciding.find(({ outcome }) => outcome === 'Failed') ??
+    deciding.find(({ outcome }) => outcome === 'Unknown');
+  if (unsuccessful) {
+    const reason = unsuccessful.accepted ? 'ItemsCompleted' : 'OutcomeUnknown';
+    return { result: 'Failed', reason, message: describeEnd(unsuccessful) };
+  }
   const told = deciding
     .slice(0, 3)
     .map(item => `${named(item)} ${item.message ?? 'completed'}`);
@@ -47,6 +59,13 @@ function completed(deciding: RecordedItem[]): Ending {
   };
 }
 
+/** Whether an item that has not ended can still make pods. */
+export const hasItemAtWork = (wrapper: Wrapper, items: RecordedItem[]) =>
+  wrapper.items.some(
+    (item, index) =>
+      totalPods(item.inferred) > 0 && mayMakePods(item, items[index]),
+  );
+
 function byDecidingItems(
   { wrapper, pods }: WrapperObservation,
   items: RecordedItem[],
@@ -55,29 +74,24 @@ function byDecidingItems(
   const deciding = rule.deciding.flatMap(index => items[index] ?? []);
   const allEnded = deciding.every(({ outcome }) => outcome);
   if (rule.by === 'pods') return allEnded ? endOfBarePods(deciding) : undefined;
-  const isStillAtWork =
-    !pods.every(hasPodEnded) ||
-    wrapper.items.some(
-      (item, index) =>
-        totalPods(item.inferred) > 0 && mayMakePods(item, items[index]),
-    );
-  const isComplete = rule.by !== 'nothing' && allEnded && !isStillAtWork;
+  const isAtRest = pods.every(hasPodEnded) && !hasItemAtWork(wrapper, items);
+  const isComplete = rule.by !== 'nothing' && allEnded && isAtRest;
   return failureOf(deciding) ?? (isComplete ? completed(deciding) : undefined);
 }
 
-/** Its work is done though other pods still run, so it must never be run again. */
+/** The end that its jobs have come to. Whatever its other pods do, they must not run again. */
 export function finishedWork(
   wrapper: Wrapper,
   items: RecordedItem[],
 ): Ending | undefined {
   const { by, deciding } = completionRule(wrapper);
   const isDone = (index: number) =>
-    items[index]?.outcome === 'Succeeded' &&
-    !items[index].atWork &&
+    items[index]?.outcome &&
     wrapper.items[index]?.adapter.lifetime !== 'service';
-  return by !== 'nothing' && deciding.every(isDone)
-    ? completed(deciding.flatMap(index => items[index] ?? []))
-    : undefined;
+  if (by === 'nothing' || by === 'pods' || !deciding.every(isDone))
+    return undefined;
+  const ended = deciding.flatMap(index => items[index] ?? []);
+  return failureOf(ended) ? undefined : completed(ended);
 }
 
 /** A kind whose conditions we do not know is done when all its pods have succeeded. */
@@ -89,7 +103,7 @@ function bySucceededPods({
   const isDone =
     completionRule(wrapper).by === 'nothing' &&
     pods.length >= Math.max(1, expected) &&
-    pods.every(pod => pod.status?.phase === 'Succeeded');
+    pods.every(hasPodSucceeded);
   return isDone
     ? {
         result: 'Succeeded',

@@ -7,9 +7,10 @@ import { unschedulableCondition } from './podReport';
 /** Long enough for the scheduler to try again after a pod that was just leaving. */
 const UNSCHEDULABLE_GRACE_MS = 5000;
 
-// The pod is waiting for a volume to be provisioned, or for the rest of its gang.
+// The pod is waiting for a volume to be provisioned, or for the rest of its gang. These are the
+// schedulers' own words, with a space on each side, which no name of a claim or a taint has.
 const WAITS_FOR_SOMETHING_ELSE =
-  /unbound immediate|ephemeral volume|pod ?group|sibling pods|gang/i;
+  /(^| )(unbound immediate|ephemeral volume|pod ?group|enough sibling|gang)( |$)/i;
 
 /** Whatever became of its other pods, a wrapper this old may have work to lose. */
 const LONGEST_START_MS = 15 * 60_000;

@@ -10,10 +10,13 @@ import {
   v1beta2,
   wrapper,
 } from '../../__fixtures__/queueObjects';
+import { EVICTED_POD } from '../../__fixtures__/workloads';
 import {
   ABSENT,
   admitted,
+  after,
   live,
+  recordAfter,
   SETTINGS,
   step,
   stored,
@@ -56,16 +59,6 @@ const EVICTION = {
   message: 'Made room.',
 };
 
-/** The object after one step, `seconds` after its admission. */
-function after(seconds, object, seen = {}) {
-  const next = step(object, {
-    sightings: [live('j')],
-    now: at(seconds),
-    ...seen,
-  });
-  return next.do === 'write' ? stored(object, next) : object;
-}
-const recordAfter = (...args) => after(...args).status.mcad;
 const cleared = (seconds, object) =>
   after(seconds, object, { sightings: [ABSENT] });
 
@@ -149,7 +142,7 @@ describe('a failed Job', () => {
 
   it('is blamed on a disruption only until its pods are whole again', () => {
     const hit = after(1, deployed(watched()), {
-      disruption: 'Pod "p" was evicted.',
+      lostPods: [EVICTED_POD],
     });
     const mended = after(2, hit, { pods: [own()] });
 
@@ -345,7 +338,7 @@ describe('a submitter', () => {
       sightings: [withCondition('j', 'Created')],
     });
 
-    expect(held.status.state).toBe('RunningHoldCompletion');
+    expect(held.status.state).toBe('Running');
     expect(podsToCome(readWrapper(held), [], exists)).toMatchObject([
       { count: 1 },
     ]);

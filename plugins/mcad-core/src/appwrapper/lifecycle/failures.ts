@@ -15,7 +15,13 @@ const sentence = (text: string) => text.replace(/\.?$/, '.');
 export function keepsLogs({ wrapper }: WrapperObservation, { reason }: Cause) {
   return (
     wrapper.policy.keepsLogs &&
-    ['ItemFailed', 'ItemDeleted', 'PodsFinished'].includes(reason)
+    [
+      'ItemFailed',
+      'ItemDeleted',
+      'PodsFinished',
+      'ItemsCompleted',
+      'OutcomeUnknown',
+    ].includes(reason)
   );
 }
 

@@ -1,7 +1,7 @@
 // What has become of each item of a deployed wrapper.
 import { controllerOf } from '../../kube';
 import type { RecordedItem } from '../api';
-import { isWatchedItem, valueAt, type Item, type ItemObject } from '../model';
+import { isWatchedItem, type Item, type ItemObject } from '../model';
 import { mayMakePods, outcomeOf } from './completion';
 import type { Sighting, WrapperObservation } from './step';
 
@@ -10,20 +10,21 @@ export function isOwnItem(seen: WrapperObservation, object: ItemObject) {
   return controllerOf(object)?.uid === seen.wrapper.uid;
 }
 
+/** Where no watch saw an item go, its end may have gone with it. */
 function afterDeletion(
   item: Item,
   recorded: RecordedItem,
-  unwatchedFor: number,
+  wasWatched?: boolean,
 ): RecordedItem {
-  // Such a job removes itself once it has ended, perhaps while the controller was away.
-  const ttl = valueAt(item.manifest, ['spec', 'ttlSecondsAfterFinished']);
-  return typeof ttl === 'number' && unwatchedFor > ttl * 1000
-    ? {
+  if (recorded.outcome) return { ...recorded, gone: true };
+  if (wasWatched) return { ...recorded, outcome: 'Deleted' };
+  return item.adapter.removesItself?.(item.manifest)
+    ? { ...recorded, outcome: 'Unknown', gone: true }
+    : {
         ...recorded,
-        outcome: 'Succeeded',
-        message: 'was removed before its result was seen',
-      }
-    : { ...recorded, outcome: 'Deleted' };
+        outcome: 'Deleted',
+        message: 'before it was seen to finish',
+      };
 }
 
 function withOutcome(item: Item, recorded: RecordedItem, object?: ItemObject) {
@@ -47,29 +48,20 @@ function updateItem(
   item: Item,
   recorded: RecordedItem,
   sighting: Sighting,
-  sinceAdmission: number,
 ): RecordedItem | undefined {
   const isSettled = recorded.outcome && !mayMakePods(item, recorded);
   if (isSettled || !isWatchedItem(item)) return recorded;
-  const gone = (unwatchedFor: number) =>
-    recorded.outcome
-      ? { ...recorded, gone: true }
-      : afterDeletion(item, recorded, unwatchedFor);
-  const ended = (object?: ItemObject) => {
-    if (!recorded.outcome) return withOutcome(item, recorded, object);
-    const hasEnded =
-      recorded.atWork && object && item.adapter.outcome?.(object);
-    return hasEnded ? { ...recorded, atWork: undefined } : undefined;
-  };
+  const ended = (object?: ItemObject) =>
+    recorded.outcome ? undefined : withOutcome(item, recorded, object);
   switch (sighting.is) {
     case 'unknown':
       return ended(sighting.last);
     case 'absent':
-      return gone(sighting.deletionWatched ? 0 : sinceAdmission);
+      return afterDeletion(item, recorded, sighting.deletionWatched);
     case 'present':
       return sighting.object.metadata.uid === recorded.uid
         ? (ended(sighting.object) ?? recorded)
-        : gone(0);
+        : afterDeletion(item, recorded, true);
     default:
       return recorded;
   }
@@ -77,16 +69,13 @@ function updateItem(
 
 /** The items' records brought up to date, or the index of one that must be looked up first. */
 export function updateItems(seen: WrapperObservation): RecordedItem[] | number {
-  const { wrapper, sightings, now } = seen;
-  const sinceAdmission = now - Date.parse(wrapper.record.admittedAt ?? '');
+  const { wrapper, sightings } = seen;
   const items: RecordedItem[] = [];
   for (const [index, recorded] of (wrapper.record.items ?? []).entries()) {
     const item = wrapper.items[index];
     const sighting = sightings[index] ?? { is: 'unknown' };
     if (recorded.unowned && sighting.is === 'unknown') return index;
-    const updated = item
-      ? updateItem(item, recorded, sighting, sinceAdmission)
-      : recorded;
+    const updated = item ? updateItem(item, recorded, sighting) : recorded;
     if (!updated) return index;
     const isSettled =
       sighting.is === 'absent' ||

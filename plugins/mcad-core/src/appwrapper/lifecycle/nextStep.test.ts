@@ -433,9 +433,23 @@ describe('a pod that the scheduler cannot place', () => {
     expect(after(900).mcad.phase).toBe('Running');
   });
 
-  it('does when its volume does not exist', () => {
-    const message = 'persistentvolumeclaim "typo" not found';
+  it.each([
+    'persistentvolumeclaim "typo" not found',
+    'persistentvolumeclaim "wolfgang-data" not found',
+    'persistentvolumeclaim "gang" not found',
+    'persistentvolumeclaim "podgroup-1" not found',
+    '0/2 nodes are available: 2 node(s) had untolerated taint {gang: gang}.',
+    '0/2 nodes are available: 2 Insufficient example.test/gang.',
+  ])('does when the scheduler says %s', message => {
     expect(after(5, { message }).mcad.phase).toBe('Removing');
+  });
+
+  it.each([
+    'pre-filter pod p cannot find enough sibling pods, current pods number: 1',
+    'PodGroup team/g gets rejected due to Pod p is unschedulable',
+    '1/4 tasks in gang unschedulable: pod group is not ready, 4 Pending',
+  ])('does not when a gang scheduler says %s', message => {
+    expect(after(600, { message }).mcad.phase).toBe('Running');
   });
 });
 
@@ -474,26 +488,6 @@ it('says so when no pod has come', () => {
 
   expect(status.message).toContain('None of its pods has been created');
 });
-
-it.each([
-  ['in plain sight', { deletionWatched: true }, 3600, 'Failed'],
-  ['sooner than it would go by itself', {}, 59, 'Failed'],
-  ['unseen, after time enough to finish', {}, 61, 'Completed'],
-])(
-  'judges a Job with a time to live that went %s',
-  (_, how, seconds, state) => {
-    const fleeting = job('j', {});
-    fleeting.spec.ttlSecondsAfterFinished = 60;
-    const seen = {
-      sightings: [{ is: 'absent', ...how }],
-      now: NOW + seconds * 1000,
-    };
-
-    expect(step(deployed(wrapper('w', [fleeting])), seen).status.state).toBe(
-      state,
-    );
-  },
-);
 
 it('gives a wrapper that could not be created another try when its items are edited, and only then', () => {
   const failed = stored(oneJob, step(wrapper('w', [{}])));

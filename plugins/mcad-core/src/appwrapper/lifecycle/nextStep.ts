@@ -1,4 +1,10 @@
-import type { AppWrapper, Ending } from '../api';
+import { COMPLETED_ANNOTATION, type AppWrapper, type Ending } from '../api';
+import {
+  completionMark,
+  endOfRestore,
+  isFromRollout,
+  type Wrapper,
+} from '../model';
 import { clearAway, COLLECTORS_FINALIZERS } from './clearing';
 import { earliest } from './clocks';
 import { stepCreating } from './creating';
@@ -42,11 +48,25 @@ const STEP_OF_PHASE = {
   Finished: stepFinished,
 };
 
-function afterRequest(seen: WrapperObservation): WrapperStep {
-  const { record, requeueRequested: requeueSeen } = seen.wrapper;
-  return record.finishedAt && !mayRunAgain(seen)
-    ? write(seen, { ...record, requeueSeen }, 'report')
-    : startRemoving(seen, record, REQUESTED);
+function afterRequest(seen: WrapperObservation, request: string): WrapperStep {
+  const { record } = seen.wrapper;
+  const wantsRun = !isFromRollout(request);
+  // Whether its work is done by now, only its items can tell.
+  if (!wantsRun && record.phase === 'Running') return stepRunning(seen);
+  if (!record.finishedAt || (wantsRun && mayRunAgain(seen))) {
+    return startRemoving(seen, record, REQUESTED);
+  }
+  return write(seen, { ...record, requeueSeen: request }, 'report');
+}
+
+/** A restore that finds the status already written may give up on its own. */
+function whileRestored(seen: WrapperObservation): WrapperStep | undefined {
+  const { object, record } = seen.wrapper;
+  const wakeAt = endOfRestore(object);
+  if (seen.now < wakeAt) return { do: 'rest', wakeAt };
+  return wakeAt && record.finishedAt
+    ? write(seen, record, 'report')
+    : undefined;
 }
 
 const HELD_BY_FINALIZER: Ending = {
@@ -76,6 +96,23 @@ function whileDeleted({ status }: AppWrapper): WrapperStep {
     : { do: 'rest' };
 }
 
+/** The annotations that a wrapper lacks now that it has completed; undefined when it needs none. */
+export function completionAnnotations({
+  object,
+  record,
+  requeueRequested,
+}: Wrapper) {
+  const { annotations, deletionTimestamp } = object.metadata;
+  const isSettled =
+    object.status?.mcad?.phase === 'Finished' &&
+    !requeueRequested &&
+    !deletionTimestamp;
+  const mark = isSettled ? completionMark(object, record) : undefined;
+  return mark && mark !== annotations?.[COMPLETED_ANNOTATION]
+    ? { [COMPLETED_ANNOTATION]: mark }
+    : undefined;
+}
+
 /** Decides the one thing to do next for a wrapper. */
 export function nextWrapperStep(seen: WrapperObservation): WrapperStep {
   const { foreign, object, record, requeueRequested } = seen.wrapper;
@@ -90,7 +127,7 @@ export function nextWrapperStep(seen: WrapperObservation): WrapperStep {
   const isUnrecorded = record.inherited && !object.status?.mcad;
   if (isUnrecorded && record.phase !== 'Finished') return stepTakingOver(seen);
   if (requeueRequested && !['Queued', 'Removing'].includes(record.phase)) {
-    return afterRequest(seen);
+    return afterRequest(seen, requeueRequested);
   }
-  return STEP_OF_PHASE[record.phase](seen);
+  return whileRestored(seen) ?? STEP_OF_PHASE[record.phase](seen);
 }

@@ -1,46 +1,26 @@
 // How a deployed wrapper's pods are doing, and whose fault it is when they are not.
-import { hasPodEnded, trueCondition, type Pod } from '../../kube';
-import { isNodeReady, podRequests } from '../../placement';
+import { hasPodEnded, hasPodSucceeded, type Pod } from '../../kube';
+import { podRequests } from '../../placement';
 import type { WrapperRecord } from '../api';
 import { mustBeEvacuated, podsByItem, totalPods, usesGpu } from '../model';
 import { mayMakePods } from './completion';
+import { lossOf, watchedDisruption } from './interruptions';
+import { podsDue, stagesOf, type Stage } from './stages';
 import type { WrapperObservation } from './step';
 
-const DISRUPTIONS: Record<string, string> = {
-  EvictionByEvictionAPI: 'was evicted, as by a drain',
-  DeletionByTaintManager: 'was evicted by a taint on its node',
-  DeletionByPodGC: 'lost its node',
-  PreemptionByScheduler: 'was preempted by the scheduler',
-  TerminationByKubelet: 'was stopped by its node',
-};
-
-/** How the cluster took a pod away, if it did. */
-export function disruptionOf({ metadata, status }: Pod): string | undefined {
-  const target = trueCondition(status?.conditions, 'DisruptionTarget');
-  // A kubelet evicts those that use more than they asked for, and they would do so again.
-  const isOwnDoing = status?.reason === 'Evicted';
-  if (!target || isOwnDoing || status?.phase === 'Succeeded') return undefined;
-  return `Pod "${metadata.name}" ${DISRUPTIONS[target.reason ?? ''] ?? 'was disrupted'}.`;
-}
-
-function lossOf(seen: WrapperObservation, pod: Pod): string | undefined {
-  const { nodeName } = pod.spec;
-  const disruption = disruptionOf(pod);
-  if (disruption || !nodeName || hasPodEnded(pod)) return disruption;
-  const node = seen.nodeOf(nodeName);
-  return node && isNodeReady(node)
-    ? undefined
-    : `Pod "${pod.metadata.name}" is on the node ${nodeName}, which is ${node ? 'not ready' : 'gone'}.`;
-}
-
 export interface PodCensus {
+  stages: Stage[];
+  /** How many its items should have made by now. */
+  due: number;
+  /** How many must be healthy by now. */
+  needed: number;
   /** Running or succeeded. */
   healthy: number;
   /** Those and the pending ones. */
   existing: number;
   /** Every pod that should be running is. */
   isWhole: boolean;
-  /** Those that failed by themselves. */
+  /** Those that failed by themselves, and that the work needs. */
   failed: Pod[];
   /** How the cluster took one of them. */
   loss?: string;
@@ -50,10 +30,7 @@ export interface PodCensus {
 function succeededAndGone(seen: WrapperObservation, record: WrapperRecord) {
   const { wrapper } = seen;
   if (!record.items?.some(item => item.outcome === 'Succeeded')) return 0;
-  const byItem = podsByItem(
-    wrapper,
-    seen.pods.filter(pod => pod.status?.phase === 'Succeeded'),
-  );
+  const byItem = podsByItem(wrapper, seen.pods.filter(hasPodSucceeded));
   return wrapper.items.reduce((sum, item, index) => {
     const isDone =
       record.items?.[index]?.outcome === 'Succeeded' &&
@@ -68,24 +45,38 @@ export function takeCensus(
   record: WrapperRecord,
 ): PodCensus {
   const { pods, wrapper } = seen;
+  const stages = stagesOf(seen);
   const staying = pods.filter(
     pod => !pod.metadata.deletionTimestamp && !lossOf(seen, pod),
   );
-  const inPhase = (phase: string, among: readonly Pod[] = staying) =>
-    among.filter(pod => (pod.status?.phase ?? 'Pending') === phase);
+  const inPhase = (phase: string) =>
+    staying.filter(pod => (pod.status?.phase ?? 'Pending') === phase);
   const running = inPhase('Running').length;
   const succeeded =
-    inPhase('Succeeded', pods).length + succeededAndGone(seen, record);
+    pods.filter(hasPodSucceeded).length + succeededAndGone(seen, record);
+  const atOnce = totalPods(wrapper.inferred);
   const inAll = wrapper.inferred.reduce((sum, set) => sum + set.completions, 0);
+  const due = podsDue(stages, record);
+  const dispensable = new Set(
+    stages.flatMap(({ index, set, pods: own }) =>
+      set.role?.fewest === 0 || record.items?.[index]?.outcome === 'Succeeded'
+        ? own
+        : [],
+    ),
+  );
   return {
+    stages,
+    due,
+    needed: Math.min(wrapper.policy.minPods, due < atOnce ? due : Infinity),
     healthy: running + succeeded,
     existing: running + succeeded + inPhase('Pending').length,
-    isWhole:
-      running >= Math.min(totalPods(wrapper.inferred), inAll - succeeded),
-    failed: inPhase('Failed').sort((a, b) =>
-      a.metadata.name < b.metadata.name ? -1 : 1,
-    ),
-    loss: seen.disruption ?? pods.map(pod => lossOf(seen, pod)).find(Boolean),
+    isWhole: running + atOnce - due >= Math.min(atOnce, inAll - succeeded),
+    failed: inPhase('Failed')
+      .filter(pod => !dispensable.has(pod))
+      .sort((a, b) => (a.metadata.name < b.metadata.name ? -1 : 1)),
+    loss:
+      watchedDisruption(seen) ??
+      pods.map(pod => lossOf(seen, pod)).find(Boolean),
   };
 }
 

@@ -5,9 +5,12 @@ import { hasUntraceablePods } from '../model';
 import { endOfTimeLimit, startOfGrace, startOfRun, storedTime } from './clocks';
 import { endOfStart, firstUnplaceablePod } from './failFast';
 import { fail, lossBehind, restart, retryOrFail } from './failures';
+import { podsCutShort } from './interruptions';
+import { endOfPatience, idleStage } from './neverStarted';
 import { endOfGap } from './occupancy';
 import { badExitsOf, podToEvacuate, type PodCensus } from './podCensus';
 import { startObstacle } from './podReport';
+import { withStage } from './stages';
 import { stalledJob } from './stalledJob';
 import { isEvictable } from './standing';
 import type { WrapperObservation, WrapperStep } from './step';
@@ -26,21 +29,26 @@ type Check = (
 
 /** Starts and stops the clocks of the checks below. */
 export function withPodHealth(
-  { wrapper, now }: WrapperObservation,
+  seen: WrapperObservation,
   record: WrapperRecord,
   census: PodCensus,
 ): WrapperRecord {
-  const { minPods, failedPodGrace } = wrapper.policy;
-  const hasEnough = census.healthy >= minPods;
+  const { minPods, failedPodGrace } = seen.wrapper.policy;
+  const hasEnough = census.healthy >= census.needed;
   const isFailing = failedPodGrace < Infinity && census.failed.length > 0;
-  const since = (stored?: string) => stored ?? toMicroTime(now);
+  const isStuck = startObstacle(
+    idleStage(seen, record, census.stages)?.pods ?? [],
+  );
+  const since = (stored?: string) => stored ?? toMicroTime(seen.now);
   return {
-    ...record,
+    ...withStage(seen, record, census.due),
     ready: record.ready || (minPods > 0 && hasEnough) || undefined,
     shortSince:
       record.ready && !hasEnough ? since(record.shortSince) : undefined,
     failingSince: isFailing ? since(record.failingSince) : undefined,
+    stuckSince: isStuck ? since(record.stuckSince) : undefined,
     disruption: census.isWhole ? undefined : (record.disruption ?? census.loss),
+    cutShort: podsCutShort(seen),
   };
 }
 
@@ -116,7 +124,8 @@ const failedPods: Check = (seen, record, { failed }) => {
   return { at: since + seen.wrapper.policy.failedPodGrace, act };
 };
 
-function afterGrace(
+/** What follows a shortage that is no fault of the wrapper's; undefined when it is. */
+function excused(
   seen: WrapperObservation,
   record: WrapperRecord,
   shortage: string,
@@ -130,31 +139,45 @@ function afterGrace(
     const message = `${shortage} ${loss.replace(/\.?$/, '.')}`;
     return restart(seen, record, { reason: 'PodsLost', message });
   }
-  if (stuck && seen.settings.admitBy !== 'external') {
-    return giveRoomBack(seen, record, stuck.message);
-  }
-  const why = stuck?.message ?? startObstacle(seen.pods);
-  const message = why ? `${shortage} ${why}` : shortage;
-  return retryOrFail(seen, record, { reason: 'TooFewPods', message });
+  return stuck && seen.settings.admitBy !== 'external'
+    ? giveRoomBack(seen, record, stuck.message)
+    : undefined;
 }
 
-const tooFewPods: Check = (seen, record, { healthy, existing }) => {
+const tooFewPods: Check = (seen, record, { healthy, existing, needed }) => {
   const { wrapper } = seen;
-  const { minPods, creationGrace } = wrapper.policy;
+  const { creationGrace } = wrapper.policy;
   const hasOwnGrace = record.failingSince !== undefined;
   const canCount = !wrapper.items.some(item =>
     hasUntraceablePods(wrapper, item),
   );
-  if (healthy >= minPods || hasOwnGrace || !canCount) return undefined;
-  const awaitsCreation = !record.ready && existing < minPods;
+  if (healthy >= needed || hasOwnGrace || !canCount) return undefined;
+  const awaitsCreation = !record.ready && existing < needed;
   const grace =
     (awaitsCreation ? creationGrace : undefined) ??
     wrapper.policy.grace(record.retries ?? 0);
-  const shortage = `After ${formatDuration(grace)}, ${healthy} of the ${minPods} pods that it needs were running or had succeeded.`;
+  const shortage = `After ${formatDuration(grace)}, ${healthy} of the ${needed} pods that it needs were running or had succeeded.`;
+  const retry = () => {
+    const why =
+      firstUnplaceablePod(seen.pods)?.message ?? startObstacle(seen.pods);
+    const message = why ? `${shortage} ${why}` : shortage;
+    return retryOrFail(seen, record, { reason: 'TooFewPods', message });
+  };
   return {
     at: startOfGrace(seen, record) + grace,
-    act: () => afterGrace(seen, record, shortage),
+    act: () => excused(seen, record, shortage) ?? retry(),
   };
+};
+
+const neverStarted: Check = (seen, record, { stages }) => {
+  const idle = idleStage(seen, record, stages);
+  if (!idle) return undefined;
+  const { at, shortage, cause } = endOfPatience(seen, record, idle);
+  const message = `${shortage} ${cause}`;
+  const act = () =>
+    excused(seen, record, shortage) ??
+    fail(seen, record, { reason: 'PodsNotStarted', message });
+  return { at, act };
 };
 
 /** The first that has passed decides. */
@@ -173,6 +196,7 @@ export function deadlinesOf(
         failFast,
         failedPods,
         tooFewPods,
+        neverStarted,
       ]
     : [];
   return checks.flatMap(check => check(seen, record, census) ?? []);

@@ -1,4 +1,10 @@
-import { ONE, type Condition, type Pod } from '../../kube';
+import {
+  hasPodSucceeded,
+  ONE,
+  wasInterrupted,
+  type Condition,
+  type Pod,
+} from '../../kube';
 import { addResources, podRequests } from '../../placement';
 import type { AppWrapperStatus } from '../api';
 
@@ -45,7 +51,10 @@ function listUnschedulable(pods: readonly Pod[]) {
 export function reportPods(pods: readonly Pod[]): PodReport {
   const inPhase = (phase: string) =>
     pods.filter(pod => (pod.status?.phase ?? 'Pending') === phase);
-  const [running, succeeded] = [inPhase('Running'), inPhase('Succeeded')];
+  const [running, succeeded] = [
+    inPhase('Running'),
+    pods.filter(hasPodSucceeded),
+  ];
   const total = [...running, ...succeeded].reduce(
     (sum, pod) => addResources(sum, podRequests(pod.spec)),
     new Map<string, bigint>(),
@@ -57,7 +66,9 @@ export function reportPods(pods: readonly Pod[]): PodReport {
     pending: inPhase('Pending').length || undefined,
     running: running.length || undefined,
     Succeeded: succeeded.length || undefined,
-    failed: inPhase('Failed').length || undefined,
+    failed:
+      inPhase('Failed').length + pods.filter(wasInterrupted).length ||
+      undefined,
     totalcpu: totalOf('cpu', 1n),
     totalmemory: totalOf('memory', ONE),
     totalgpu: totalOf('nvidia.com/gpu', ONE),

@@ -51,7 +51,9 @@ function urgencyOf(
     running > (wrapper.object.status?.running ?? 0) &&
     sameJson(record.items, wrapper.record.items);
   // Its pod may be gone in a moment, and with it the only sign of whose fault this is.
-  const hasJustLostOne = record.disruption && !wrapper.record.disruption;
+  const hasJustLostOne =
+    (record.disruption && !wrapper.record.disruption) ||
+    !sameJson(record.cutShort, wrapper.record.cutShort);
   return hasJustStarted || hasJustLostOne ? 'report' : 'coalesce';
 }
 

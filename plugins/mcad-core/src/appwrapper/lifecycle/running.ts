@@ -1,16 +1,19 @@
 import type { Ending, WrapperRecord } from '../api';
-import { earliest, endOfTimeLimit } from './clocks';
+import type { Wrapper } from '../model';
+import { earliest } from './clocks';
+import { completionRule } from './completion';
 import { endingOf, finishedWork } from './endings';
 import { evict } from './eviction';
 import { fail, lossBehind, restart, retryOrFail } from './failures';
+import { stepFinishing } from './finishing';
+import { falseSuccess } from './interruptions';
 import { updateItems } from './itemOutcomes';
-import { endOfGap } from './occupancy';
 import { takeCensus, type PodCensus } from './podCensus';
 import { deadlinesOf, withPodHealth } from './podChecks';
 import { reportProgress, withPlacement } from './progress';
 import { isEvictable } from './standing';
 import type { WrapperObservation, WrapperStep } from './step';
-import { finish, startRemoving, SUSPENDED } from './transitions';
+import { finish, REQUESTED, startRemoving, SUSPENDED } from './transitions';
 
 function afterFailedItem(
   seen: WrapperObservation,
@@ -35,39 +38,69 @@ function afterFailedItem(
     : fail(seen, record, ending);
 }
 
-/** Its work is done though other pods still run, so nothing may make it run again. */
-function whileFinishing(
+const hasUnsuccessfulPod = ({ items = [] }: WrapperRecord) =>
+  items.some(
+    ({ kind, outcome = 'Succeeded' }) =>
+      kind === 'Pod' && outcome !== 'Succeeded',
+  );
+
+/** v1beta2 needs every component, unless it was the cluster that took one. */
+function workDone(wrapper: Wrapper, record: WrapperRecord): Ending | undefined {
+  const lacksPod =
+    wrapper.dialect === 'v1beta2' &&
+    hasUnsuccessfulPod(record) &&
+    !record.disruption;
+  return lacksPod ? undefined : finishedWork(wrapper, record.items ?? []);
+}
+
+/** A loss that nothing will make up for: nobody replaces a bare Pod, or reopens a finished job. */
+function irreparableLoss(
   seen: WrapperObservation,
   record: WrapperRecord,
-  done: Ending,
-): WrapperStep {
-  const limit = Math.min(endOfTimeLimit(seen, record), endOfGap(seen.wrapper));
-  const mustStop = seen.eviction || seen.wrapper.suspended || limit <= seen.now;
-  if (mustStop && isEvictable(seen.wrapper)) {
-    return seen.eviction
-      ? evict(seen, record, seen.eviction, done)
-      : startRemoving(seen, record, done);
-  }
-  return reportProgress(seen, record, mustStop ? undefined : earliest(limit));
+  { healthy, needed }: PodCensus,
+) {
+  const { wrapper } = seen;
+  const message = falseSuccess(record);
+  if (message) return { reason: 'PodsLost', message } as const;
+  const done = workDone(wrapper, record);
+  const needsEachPod =
+    wrapper.dialect === 'v1beta2' || completionRule(wrapper).by === 'pods';
+  const isLost = done
+    ? done.result === 'Failed' && done.reason === 'ItemsCompleted'
+    : needsEachPod &&
+      hasUnsuccessfulPod(record) &&
+      !(needed > 0 && healthy >= needed);
+  return isLost ? lossBehind(seen, record) : undefined;
+}
+
+/** A hold, a preemption or a roll-out's request. */
+function givingWay(seen: WrapperObservation, record: WrapperRecord) {
+  const { wrapper, eviction } = seen;
+  if (wrapper.requeueRequested) return startRemoving(seen, record, REQUESTED);
+  if (wrapper.suspended) return startRemoving(seen, record, SUSPENDED);
+  return eviction && isEvictable(wrapper)
+    ? evict(seen, record, eviction)
+    : undefined;
 }
 
 /** Follows a deployed wrapper's items and pods until its attempt ends. */
 export function stepRunning(seen: WrapperObservation): WrapperStep {
-  const { wrapper, eviction, now } = seen;
+  const { wrapper, now } = seen;
   const items = updateItems(seen);
   if (typeof items === 'number') return { do: 'lookUp', index: items };
   const placed = withPlacement(seen, { ...wrapper.record, items });
   const census = takeCensus(seen, placed);
   const record = withPodHealth(seen, placed, census);
+  const loss = isEvictable(wrapper) && irreparableLoss(seen, record, census);
+  if (loss) return restart(seen, record, loss);
+  const done = workDone(wrapper, record);
+  if (done) return stepFinishing(seen, record, done);
   const ending = endingOf(seen, items);
   if (ending?.result === 'Succeeded') return finish(seen, record, ending);
   if (ending) return afterFailedItem(seen, record, ending, census);
-  const done = finishedWork(wrapper, items);
-  if (done && !record.failingSince) return whileFinishing(seen, record, done);
-  if (wrapper.suspended) return startRemoving(seen, record, SUSPENDED);
-  if (eviction && isEvictable(wrapper)) return evict(seen, record, eviction);
   const deadlines = deadlinesOf(seen, record, census);
   return (
+    givingWay(seen, record) ??
     deadlines.find(({ at }) => at <= now)?.act() ??
     reportProgress(seen, record, earliest(...deadlines.map(({ at }) => at)))
   );

@@ -59,8 +59,8 @@ export interface WrapperObservation {
   /** The pods that have its `podKeyOfWrapper`. */
   pods: readonly Pod[];
   nodeOf(name: string): Node | undefined;
-  /** A `disruptionOf` that a watch has seen since the last look. The pod may be gone by now. */
-  disruption?: string;
+  /** Pods that a watch has seen interrupted since the last look. They may be gone by now. */
+  lostPods?: readonly Pod[];
   verdict?: Verdict;
   eviction?: Eviction;
   /** The cap of its namespace, where that lowers its priority or could lower its ageing. */

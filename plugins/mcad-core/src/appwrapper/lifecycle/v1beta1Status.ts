@@ -61,6 +61,7 @@ const CANDIDACY_OF_ENDING: Record<string, string> = {
   Unschedulable: 'PodsFailedScheduling',
   TooFewPods: 'MinPodsNotRunning',
   PodsLost: 'MinPodsNotRunning',
+  PodsNotStarted: 'MinPodsNotRunning',
   TimeLimit: 'DispatchDeadlineExceeded',
 };
 
@@ -73,7 +74,9 @@ const OF_ONE_ATTEMPT = new Set(
 
 function finalStage(ending: Ending | undefined): Stage {
   if (ending?.reason === 'PodsFinished') return PODS_RUNNING;
-  if (ending?.result !== 'Failed') return COMPLETED;
+  // A failure that `completionstatus` names is what its client asked to see as the end.
+  if (ending?.result !== 'Failed' || ending.reason === 'ItemsCompleted')
+    return COMPLETED;
   return ['InvalidItem', 'ItemRefused'].includes(ending.reason)
     ? NOT_CREATED
     : stage('Failed', 'Failed', ending.reason);

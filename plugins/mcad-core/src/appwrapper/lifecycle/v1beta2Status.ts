@@ -21,6 +21,7 @@ const UNHEALTHY_REASONS: Record<string, string> = {
   InvalidItem: 'CreateFailed',
   ItemRefused: 'CreateFailed',
   ItemDeleted: 'MissingComponent',
+  OutcomeUnknown: 'MissingComponent',
   ItemFailed: 'FailedComponent',
   PodsFailed: 'FoundFailedPods',
   NodeUnhealthy: 'AutopilotNoExecute',
@@ -83,7 +84,8 @@ function podsReady(
 ): Fact {
   const type = 'PodsReady';
   if (phase !== 'Running') return { type, holds: false, reason: phase };
-  const holds = takeCensus(seen, record).healthy >= seen.wrapper.policy.minPods;
+  const { healthy, needed } = takeCensus(seen, record);
+  const holds = healthy >= needed;
   return {
     type,
     holds,
@@ -172,9 +174,10 @@ function componentStatus(
       apiVersion: template.apiVersion,
       kind: template.kind,
       name: item?.name ?? template.metadata?.name ?? before?.name ?? '',
+      // Kueue stops work whose pod sets change under it.
       podSets:
+        (wrapper.record.items && before?.podSets) ??
         wrapper.items[index]?.component?.podSets ??
-        (record.inherited && before?.podSets) ??
         [],
       conditions: wasMade
         ? toConditions([componentFact(record, item)], before?.conditions, now)

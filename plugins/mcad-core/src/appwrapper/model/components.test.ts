@@ -1,4 +1,5 @@
 import {
+  deployed,
   GPU,
   job,
   manifest,
@@ -6,6 +7,8 @@ import {
   template,
   v1beta2,
 } from '../../__fixtures__/queueObjects';
+import { leaderWorkerSet } from '../../__fixtures__/workloads';
+import { after } from '../../__fixtures__/wrapperSteps';
 import { whyNotStart } from '../../placement';
 import { healthReadFrom, NODE_HEALTH_LABEL } from './nodeHealth';
 import { readWrapper } from './wrapper';
@@ -39,8 +42,47 @@ it('finds room for what a LeaderWorkerSet really makes, and warns of a wrong dec
   expect(counts(wrapper)).toEqual([6]);
   expect(wrapper.items[0]).toMatchObject({
     warning: expect.stringContaining('makes 6'),
-    component: { podSets },
+    component: { podSets: [{ ...podSets[0], replicas: 6 }] },
   });
+});
+
+it('tells an outside queue of a template that the declaration leaves out', () => {
+  const templates = { leaderTemplate: template(), workerTemplate: template() };
+  const set = leaderWorkerSet({
+    replicas: 4,
+    leaderWorkerTemplate: { size: 8, ...templates },
+  });
+  const podSets = [
+    { path: 'template.spec.leaderWorkerTemplate.workerTemplate', replicas: 1 },
+  ];
+
+  expect(
+    read({ template: set, podSets }).items[0].component.podSets,
+  ).toMatchObject([
+    { path: podSets[0].path, replicas: 28 },
+    { path: 'template.spec.leaderWorkerTemplate.leaderTemplate', replicas: 4 },
+  ]);
+});
+
+it('charges the replicas beside a template of an unknown kind that is declared with fewer', () => {
+  const widget = manifest('example.test/v1', 'Widget', 'x', {
+    spec: { replicas: 8, template: template() },
+  });
+  expect(counts(read({ template: widget, podSets: [{ path: PATH }] }))).toEqual(
+    [8],
+  );
+});
+
+it('keeps the pod sets that an outside queue admitted a running wrapper with', () => {
+  const object = deployed(v1beta2('w', [leaderWorkerSet()]));
+  const componentStatus = [{ podSets: [{ path: 'as admitted', replicas: 1 }] }];
+
+  const { status } = after(1, {
+    ...object,
+    status: { ...object.status, componentStatus },
+  });
+
+  expect(status.componentStatus).toMatchObject(componentStatus);
 });
 
 it('refuses a path that is declared twice', () => {

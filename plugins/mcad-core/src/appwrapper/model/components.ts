@@ -1,7 +1,7 @@
 // A v1beta2 component as an item: its declared and inferred pod sets, and whether they agree.
 import type { Manifest } from '../../kube';
 import { SETTING_PREFIX, type Component, type ComponentPodSet } from '../api';
-import { readItem, type Item } from './items';
+import { isWrittenIn, readItem, withImpliedOptional, type Item } from './items';
 import { groupKindOf, type KindAdapter, type TemplateUse } from './kinds';
 import { NODE_HEALTH_LABEL, usesGpu, withHealthyNodes } from './nodeHealth';
 import { countAt, formatPath, InvalidItem, valueAt, type Path } from './paths';
@@ -23,6 +23,9 @@ const MUST_AGREE = new Set([
 const PATH = /^template(?:\.[^.[\]]+|\[\d+\])*$/;
 const pathText = (path: Path = []) => formatPath(['template', ...path]);
 
+const templateAt = (item: Item, text: string) =>
+  item.templatePaths.find(each => pathText(each) === text);
+
 function readDeclared(item: Item, declared: ComponentPodSet[]): TemplateUse[] {
   return declared.map(({ path: text, replicas = 1 }, index) => {
     const invalid = (why: string) =>
@@ -30,7 +33,7 @@ function readDeclared(item: Item, declared: ComponentPodSet[]): TemplateUse[] {
     if (!PATH.test(text)) {
       throw invalid('must be "template", followed by .field and [index] steps');
     }
-    const path = item.templatePaths.find(each => pathText(each) === text);
+    const path = templateAt(item, text);
     if (!path) throw invalid('does not lead to a pod template');
     if (declared.findIndex(each => each.path === text) < index) {
       throw invalid('repeats an earlier path');
@@ -90,6 +93,45 @@ function offUnhealthyNodes(set: PodSet): PodSet {
   return { ...set, ...withRules(rules), needsHealthyNodes: true };
 }
 
+/** A kind that we do not know makes what is declared, or more if a `replicas` beside the template says so. */
+function asDeclared(
+  { adapter, manifest }: Item,
+  declared: TemplateUse[],
+): KindAdapter {
+  const uses = declared.map(({ path, count }) => ({
+    path,
+    count: Math.max(
+      count,
+      countAt(manifest, [...path.slice(0, -1), 'replicas'], 0),
+    ),
+    role: { fewest: count },
+  }));
+  return { ...adapter, templates: () => uses };
+}
+
+/**
+ * What an outside queue is told to charge: the true counts, whatever is declared. It reads each
+ * template from the spec, so one that is not written there cannot be named.
+ */
+function truePodSets(
+  { template, podSets: declared = [] }: Component,
+  made: PodSet[],
+) {
+  const written = made.filter(set => isWrittenIn(template, set));
+  const counts = new Map(written.map(set => [pathText(set.path), set.count]));
+  const undeclared = written.filter(
+    set => !declared.some(({ path }) => path === pathText(set.path)),
+  );
+  return [
+    ...declared.map(set => ({ ...set, replicas: counts.get(set.path) ?? 0 })),
+    ...undeclared.map(({ path = [], count }) => ({
+      path: pathText(path),
+      replicas: count,
+      annotations: rankLabels(template, path),
+    })),
+  ];
+}
+
 /** Reads one component. Throws `InvalidItem` when it can never be created. */
 export function readComponent(component: Component, namespace: string): Item {
   const item = readItem({ generictemplate: component.template }, namespace);
@@ -100,24 +142,18 @@ export function readComponent(component: Component, namespace: string): Item {
   if (warning && MUST_AGREE.has(groupKindOf(item.manifest))) {
     throw new InvalidItem(warning);
   }
-  const uses = declared.length ? declared : item.inferred;
+  const adapter =
+    declared.length && !isKnownKind ? asDeclared(item, declared) : item.adapter;
+  const resolved = truePodSets(component, inferPodSets(item.manifest, adapter));
   const { manifest, conflict } = withPodSetInfos(
     item.manifest,
-    uses.map(({ path = [] }) => path),
+    resolved.map(({ path }) => templateAt(item, path) ?? []),
     component.podSetInfos,
   );
-  const adapter: KindAdapter =
-    declared.length && !isKnownKind
-      ? { ...item.adapter, templates: () => declared }
-      : item.adapter;
-  const podSets = inferPodSets(manifest, adapter).map(offUnhealthyNodes);
-  const resolved = component.podSets?.length
-    ? component.podSets
-    : podSets.map(({ path = [], count }) => ({
-        path: pathText(path),
-        replicas: count,
-        annotations: rankLabels(manifest, path),
-      }));
+  const podSets = withImpliedOptional(
+    component.template,
+    inferPodSets(manifest, adapter),
+  ).map(offUnhealthyNodes);
   return {
     ...item,
     manifest,

@@ -15,6 +15,8 @@ export interface FailurePolicy {
   grace(retries: number): number;
   /** How long its items and pods may take to exist at all, where that has a limit of its own. */
   creationGrace?: number;
+  /** Where pods are not counted, how long they may fail to start. */
+  startGrace?: number;
   failedPodGrace: number;
   retryLimit: number;
   /** A job that fails gets a retry, and not only one that has too few pods. */
@@ -122,9 +124,12 @@ function v1beta1Policy(object: AppWrapper, pods: number): FailurePolicy {
   const { maxNumRequeuings = 0, forceDeletionTimeInSeconds = 570 } = requeuing;
   const needsOne = pods > 0 && ifPositive(requeuing.timeInSeconds);
   const hold = settings.period(HOLD, 0);
+  const minPods = minAvailable || (needsOne ? 1 : 0);
+  const grace = growingGrace(requeuing);
   return {
-    minPods: Math.max(0, minAvailable || (needsOne ? 1 : 0)),
-    grace: growingGrace(requeuing),
+    minPods: Math.max(0, minPods),
+    grace,
+    startGrace: minPods === 0 ? grace(0) : undefined,
     failedPodGrace: Infinity,
     retryLimit: Math.max(0, maxNumRequeuings || Infinity),
     retriesFailedItems: minAvailable > 0,

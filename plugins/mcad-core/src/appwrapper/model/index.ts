@@ -7,5 +7,7 @@ export * from './nodeHealth';
 export * from './paths';
 export * from './podOwnership';
 export * from './podSets';
+export * from './requeueRequest';
+export * from './restored';
 export * from './wrapper';
 export * from './slimItem';

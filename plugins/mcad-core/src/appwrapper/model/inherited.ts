@@ -8,6 +8,7 @@ import type {
   WrapperRecord,
 } from '../api';
 import type { Item } from './items';
+import { restoredRecord } from './restored';
 import { usedElsewhere } from './usedElsewhere';
 
 type Origin = NonNullable<WrapperRecord['inherited']>;
@@ -135,7 +136,10 @@ export function inheritedRecord(
   items: Item[],
 ): WrapperRecord {
   const { spec, status } = object;
-  if (!status) return { phase: 'Queued', ...usedElsewhere(object) };
+  if (!status)
+    return (
+      restoredRecord(object) ?? { phase: 'Queued', ...usedElsewhere(object) }
+    );
   const stage = spec.resources ? v1beta1Stage(status) : v1beta2Stage(status);
   const retries = retriesOf(object);
   if (!stage) return { phase: 'Queued', retries };

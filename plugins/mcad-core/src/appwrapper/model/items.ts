@@ -1,7 +1,7 @@
 import type { Manifest } from '../../kube';
 import type { ComponentPodSet, GenericItem } from '../api';
 import { adapterFor, groupKindOf, type KindAdapter } from './kinds';
-import { findPodTemplates, InvalidItem, type Path } from './paths';
+import { findPodTemplates, InvalidItem, valueAt, type Path } from './paths';
 import {
   declaredPodSets,
   describeMismatch,
@@ -11,6 +11,7 @@ import {
 
 /** One wrapped object, whatever the dialect. */
 export interface Item {
+  /** As it will be created, which for a few kinds is more than was written. */
   manifest: Manifest;
   adapter: KindAdapter;
   /** Every pod template in it, also those that make no pod at the start. */
@@ -24,7 +25,7 @@ export interface Item {
   warning?: string;
   /** Only in v1beta2, where a wrapper cannot do without any of its items. */
   component?: {
-    /** As declared, or else as inferred. */
+    /** What it truly makes, in the order of its declaration. */
     podSets: ComponentPodSet[];
     /** How its `podSetInfos` contradict its templates. */
     conflict?: string;
@@ -54,29 +55,64 @@ function checkIdentity(manifest: Manifest, namespace: string): void {
   }
 }
 
+/** Whether a pod set's template is in the manifest as its author wrote it. */
+export const isWrittenIn = (written: Manifest, { path = [] }: PodSet) =>
+  valueAt(written, path) !== undefined;
+
+/** An attempt that an earlier release created has such pods with no label, so they are never waited for. */
+export const withImpliedOptional = (written: Manifest, sets: PodSet[]) =>
+  sets.map(set =>
+    isWrittenIn(written, set) ? set : { ...set, role: { fewest: 0 } },
+  );
+
+/** A declaration need not know of the pods that only an operator adds. */
+function declaredDemand(
+  entry: GenericItem,
+  written: Manifest,
+  inferred: PodSet[],
+) {
+  const declarations = entry.custompodresources ?? [];
+  if (declarations.length === 0) return undefined;
+  const implied =
+    declarations.length === inferred.length
+      ? []
+      : inferred.filter(set => !isWrittenIn(written, set));
+  const described = inferred.filter(set => !implied.includes(set));
+  const declared = declaredPodSets(declarations, described);
+  return {
+    podSets: [...declared, ...implied],
+    warning: described.length
+      ? describeMismatch(declared, described)
+      : undefined,
+  };
+}
+
 /** Reads one entry of a wrapper. Throws `InvalidItem` when it can never be created. */
 export function readItem(entry: GenericItem, namespace: string): Item {
-  const manifest = entry.generictemplate;
-  if (!manifest?.apiVersion || !manifest.kind) {
+  const written = entry.generictemplate;
+  if (!written?.apiVersion || !written.kind) {
     throw new InvalidItem('it has no generictemplate');
   }
-  checkIdentity(manifest, namespace);
-  const adapter = adapterFor(manifest);
+  checkIdentity(written, namespace);
+  const adapter = adapterFor(written);
+  const manifest = adapter.prepare?.(written) ?? written;
   const templatePaths = findPodTemplates(manifest);
-  const inferred = inferPodSets(manifest, adapter);
-  const declared = declaredPodSets(entry.custompodresources ?? [], inferred);
-  const hasBoth = declared.length > 0 && inferred.length > 0;
+  const inferred = withImpliedOptional(
+    written,
+    inferPodSets(manifest, adapter),
+  );
+  const declared = declaredDemand(entry, written, inferred);
   return {
     manifest,
     adapter,
     templatePaths,
     inferred,
-    podSets: declared.length ? declared : inferred,
+    podSets: declared?.podSets ?? inferred,
     keywords: (entry.completionstatus ?? '')
       .split(',')
       .map(keyword => keyword.trim().toLowerCase())
       .filter(Boolean),
-    warning: hasBoth ? describeMismatch(declared, inferred) : undefined,
+    warning: declared?.warning,
   };
 }
 

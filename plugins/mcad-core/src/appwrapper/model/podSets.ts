@@ -18,7 +18,7 @@ import {
   type Resources,
 } from '../../placement';
 import type { DeclaredPods } from '../api';
-import type { KindAdapter } from './kinds';
+import type { KindAdapter, PodRole } from './kinds';
 import { formatPath, InvalidItem, valueAt, type Path } from './paths';
 
 /** Pods of one size that may use the same nodes. */
@@ -40,6 +40,7 @@ export interface PodSet {
   needsHealthyNodes?: boolean;
   /** The template that its pods come from, if we can tell. */
   path?: Path;
+  role?: PodRole;
 }
 
 // YAML gives null for a key with nothing after it, and the API server reads that as absent.
@@ -150,12 +151,16 @@ export function inferPodSets(
   manifest: Manifest,
   adapter: KindAdapter,
 ): PodSet[] {
-  return adapter.templates(manifest).flatMap(({ path, count, completions }) => {
-    const specPath = [...path, 'spec'];
-    const spec = valueAt(manifest, specPath);
-    if (!isRecord(spec) || !spec.containers) return [];
+  return adapter.templates(manifest).flatMap(({ added = [], ...use }) => {
+    const specPath = [...use.path, 'spec'];
+    const written = valueAt(manifest, specPath);
+    if (!isRecord(written) || !written.containers) return [];
+    const spec =
+      added.length && Array.isArray(written.containers)
+        ? { ...written, containers: [...written.containers, ...added] }
+        : written;
     const pod = podsByDemand(keyOfDemand(spec), () => readPod(spec, specPath));
-    return { path, count, completions: completions ?? count, ...pod };
+    return { ...use, completions: use.completions ?? use.count, ...pod };
   });
 }
 

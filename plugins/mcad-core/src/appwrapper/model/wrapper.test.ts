@@ -77,7 +77,15 @@ describe('demand', () => {
       5,
       9,
     ],
-    ['a RayJob', kind('ray.io/v1', 'RayJob', { rayClusterSpec: ray }), 5, 9],
+    [
+      'a RayJob',
+      kind('ray.io/v1', 'RayJob', {
+        rayClusterSpec: ray,
+        submitterPodTemplate: gpus(1),
+      }),
+      6,
+      10,
+    ],
     [
       'a LeaderWorkerSet',
       kind('leaderworkerset.x-k8s.io/v1', 'LeaderWorkerSet', {

@@ -2,7 +2,6 @@ import { sameJson, ONE, parseQuantity, sharedAnswers } from '../../kube';
 import { keyOfAmounts } from '../../placement';
 import {
   PRIORITY_ANNOTATION,
-  REQUEUE_ANNOTATION,
   WRAPPER_LIMITS,
   WRAPPER_STATES,
   type AppWrapper,
@@ -16,6 +15,7 @@ import { inheritedRecord } from './inherited';
 import { readItem, type Item } from './items';
 import { InvalidItem } from './paths';
 import { totalPods, type PodSet } from './podSets';
+import { requeueRequestOf } from './requeueRequest';
 
 /** The one model that every dialect is read into. */
 export interface Wrapper {
@@ -111,13 +111,14 @@ function readItems(object: AppWrapper): { items: Item[]; problem?: string } {
   return problem ? { items: [], problem } : { items };
 }
 
-function openRequeueRequest({ metadata, status }: AppWrapper) {
-  // A long value is known by its start, which keeps the status small.
-  const request = metadata.annotations?.[REQUEUE_ANNOTATION]?.slice(
-    0,
-    100,
-  ).toWellFormed();
-  return request && request !== status?.mcad?.requeueSeen ? request : undefined;
+/** Format 1 recorded a keyword that a job reached before its end as the job's success. */
+function withFinalOutcomes(record: WrapperRecord): WrapperRecord {
+  if (record.phase !== 'Running' || !record.items?.some(item => item.atWork))
+    return record;
+  const items = record.items.map(({ atWork, ...item }) =>
+    atWork ? { ...item, outcome: undefined, message: undefined } : item,
+  );
+  return { ...record, items };
 }
 
 function readSlope(slope: string | number = 0): number {
@@ -184,6 +185,10 @@ export function sharingSpec(
 function readWith(object: AppWrapper, contents: Contents): Wrapper {
   const { metadata, spec, status } = object;
   const { items, podSets, inferred, shape, problem } = contents;
+  const record = status?.mcad
+    ? withFinalOutcomes(status.mcad)
+    : inheritedRecord(object, items);
+  const request = requeueRequestOf(object);
   const wrapper: Wrapper = {
     object,
     uid: metadata.uid,
@@ -196,9 +201,9 @@ function readWith(object: AppWrapper, contents: Contents): Wrapper {
     prioritySlope: readSlope(spec.priorityslope),
     createdAt: Date.parse(metadata.creationTimestamp),
     suspended: spec.suspend === true,
-    requeueRequested: openRequeueRequest(object),
+    requeueRequested: request === record.requeueSeen ? undefined : request,
     foreign: (spec.managedBy ?? OUR_MANAGED_BY) !== OUR_MANAGED_BY,
-    record: status?.mcad ?? inheritedRecord(object, items),
+    record,
     policy: readFailurePolicy(object, totalPods(podSets)),
     items,
     podSets,

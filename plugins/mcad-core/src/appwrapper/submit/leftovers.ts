@@ -1,6 +1,7 @@
 // What `kubectl get -o yaml` adds to a manifest, and what would spoil a new object made from it.
 import { isRecord, LAST_ACTION_ANNOTATION, type Manifest } from '../../kube';
 import {
+  COMPLETED_ANNOTATION,
   ITEM_NAME_LABEL,
   POD_SET_LABEL,
   QUOTA_ANNOTATION,
@@ -28,6 +29,7 @@ const ANNOTATIONS = [
   'pv.kubernetes.io/bind-completed',
   'pv.kubernetes.io/bound-by-controller',
   'volume.kubernetes.io/selected-node',
+  COMPLETED_ANNOTATION,
   LAST_ACTION_ANNOTATION,
   QUOTA_ANNOTATION,
   REQUEUE_ANNOTATION,

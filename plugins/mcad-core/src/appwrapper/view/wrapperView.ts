@@ -7,6 +7,7 @@ import {
   APP_WRAPPERS,
   typeOfWrapper,
   type AppWrapper,
+  type Ending,
   type Shortfall,
   type WrapperState,
 } from '../api';
@@ -40,14 +41,23 @@ export type WrapperStage =
   | 'Stopping'
   | 'Completed'
   | 'Failed'
+  | 'Outcome unknown'
   | 'Deleting'
   | 'Unknown';
+
+/** The stages that last until a wrapper is requeued. */
+export const FINAL_STAGES: readonly WrapperStage[] = [
+  'Completed',
+  'Failed',
+  'Outcome unknown',
+];
 
 export interface WrapperItemView {
   apiVersion?: string;
   kind?: string;
   name?: string;
-  state: 'Not created' | 'Created' | 'Succeeded' | 'Failed' | 'Deleted';
+  state:
+    'Not created' | 'Created' | 'Succeeded' | 'Failed' | 'Deleted' | 'Unknown';
   /** The pods that it needs at once, by size. */
   podSets: { count: number; requests: Record<string, string> }[];
 }
@@ -166,6 +176,14 @@ function whileRunning(
   };
 }
 
+/** `status.state` has no word for an end that nobody saw, and says `Failed`. */
+function finalStage(ending?: Ending): WrapperStage {
+  if (ending?.result !== 'Failed') return 'Completed';
+  return ['OutcomeUnknown', 'CopyDeleted'].includes(ending.reason)
+    ? 'Outcome unknown'
+    : 'Failed';
+}
+
 /** An attempt is over, and what is left of it may still be there. */
 function afterAttempt({ record }: Wrapper): Words {
   const { phase, ending, obstacle } = record;
@@ -174,8 +192,7 @@ function afterAttempt({ record }: Wrapper): Words {
     Removing: 'Stopping',
   };
   return {
-    stage:
-      stages[phase] ?? (ending?.result === 'Failed' ? 'Failed' : 'Completed'),
+    stage: stages[phase] ?? finalStage(ending),
     reason: ending?.reason,
     message: [ending?.message, obstacle].filter(Boolean).join(' '),
   };

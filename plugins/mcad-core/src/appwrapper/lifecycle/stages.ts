@@ -1,0 +1,103 @@
+// Operators make some pods only once others are ready or done. Until then those are not missing.
+import {
+  hasPodEnded,
+  hasPodSucceeded,
+  toMicroTime,
+  trueCondition,
+  type Pod,
+} from '../../kube';
+import type { WrapperRecord } from '../api';
+import {
+  podSetId,
+  podSetIdsOf,
+  totalPods,
+  type Item,
+  type Path,
+  type PodSet,
+} from '../model';
+import type { WrapperObservation } from './step';
+
+/** A pod set as it stands. */
+export interface Stage {
+  /** The index of its item. */
+  index: number;
+  set: PodSet;
+  pods: Pod[];
+  /** How many of its pods should be running or have succeeded by now. */
+  due: number;
+}
+
+const HAS_COME_TO = {
+  Complete: hasPodSucceeded,
+  Ready: (pod: Pod) =>
+    hasPodEnded(pod) ||
+    trueCondition(pod.status?.conditions, 'Ready') !== undefined,
+};
+
+const isSamePath = (a: Path = [], b: Path = []) => a.join('.') === b.join('.');
+
+function dueOf(
+  set: PodSet,
+  item: Item,
+  podsOf: (set: PodSet) => Pod[],
+): number {
+  const { startsAfter = [], isOrdered, fewest = set.count } = set.role ?? {};
+  const pods = podsOf(set);
+  // What came after it shows that it is done, though its pods may have been cleared away.
+  const isPast = item.inferred.some(
+    later =>
+      podsOf(later).length > 0 &&
+      later.role?.startsAfter?.some(
+        ({ path, are }) => are === 'Complete' && isSamePath(path, set.path),
+      ),
+  );
+  if (isPast) return Math.min(set.count, pods.filter(hasPodSucceeded).length);
+  const mayStart = startsAfter.every(({ path, are }) => {
+    const earlier = item.inferred.find(each => isSamePath(each.path, path));
+    if (!earlier) return true;
+    const needed = are === 'Complete' ? earlier.completions : earlier.count;
+    return podsOf(earlier).filter(HAS_COME_TO[are]).length >= needed;
+  });
+  if (!mayStart && pods.length === 0) return 0;
+  const next = isOrdered ? pods.filter(HAS_COME_TO.Ready).length + 1 : Infinity;
+  return Math.min(set.count, fewest, next);
+}
+
+export function stagesOf({ wrapper, pods }: WrapperObservation): Stage[] {
+  const bySet = Map.groupBy(pods, podSetIdsOf(wrapper, pods));
+  return wrapper.items.flatMap((item, index) => {
+    const podsOf = ({ path = [] }: PodSet) =>
+      bySet.get(podSetId(item, index, path)) ?? [];
+    return item.inferred.map(set => ({
+      index,
+      set,
+      pods: podsOf(set),
+      due: dueOf(set, item, podsOf),
+    }));
+  });
+}
+
+/** All the pods of an item that has ended are due, so that one that failed is still missed. */
+export function podsDue(
+  stages: readonly Stage[],
+  { items }: WrapperRecord,
+): number {
+  return stages.reduce(
+    (sum, { index, set, due }) =>
+      sum + (items?.[index]?.outcome ? set.count : due),
+    0,
+  );
+}
+
+/** Notes when a further stage has come due, since each gets a grace of its own. */
+export function withStage(
+  { wrapper, now }: WrapperObservation,
+  record: WrapperRecord,
+  due: number,
+): WrapperRecord {
+  const before = record.stage?.pods;
+  const isStaged = before !== undefined || due < totalPods(wrapper.inferred);
+  return isStaged && due > (before ?? -1)
+    ? { ...record, stage: { pods: due, since: toMicroTime(now) } }
+    : record;
+}

@@ -1,0 +1,106 @@
+// What mcad needs to know about a kind that makes pods.
+import {
+  trueCondition,
+  type Condition,
+  type Container,
+  type KubeObject,
+  type Manifest,
+} from '../../../kube';
+import { countAt, valueAt, type Path } from '../paths';
+
+/** A live item, with the parts of its status that say how it ended. */
+export interface ItemObject extends KubeObject {
+  status?: {
+    conditions?: Condition[];
+    phase?: string;
+    reason?: string;
+    message?: string;
+    jobStatus?: string;
+    jobDeploymentStatus?: string;
+    startTime?: string;
+    active?: number;
+    succeeded?: number;
+    failed?: number;
+    terminating?: number;
+    uncountedTerminatedPods?: Record<string, string[]>;
+  };
+}
+
+/** How an operator treats the pods of one template. */
+export interface PodRole {
+  /** They are made only once the pods of these templates have come this far. */
+  startsAfter?: { path: Path; are: 'Ready' | 'Complete' }[];
+  /** Each is made once the one before it is ready. */
+  isOrdered?: boolean;
+  /** The work is sound with as few as this, where that is less than all. */
+  fewest?: number;
+  /** The item succeeds when each of these has, whatever made it exit with 0. */
+  decides?: boolean;
+}
+
+export interface TemplateUse {
+  path: Path;
+  /** How many pods run at once. */
+  count: number;
+  /** How many must succeed before no more are made, where that is more than `count`. */
+  completions?: number;
+  role?: PodRole;
+  /** Containers that the operator adds to each pod. */
+  added?: Container[];
+}
+
+export interface ItemOutcome {
+  outcome: 'Succeeded' | 'Failed';
+  message?: string;
+}
+
+export interface KindAdapter {
+  /** A job and a pod end by themselves, a service does not, and of others we cannot tell. */
+  lifetime: 'job' | 'pod' | 'service' | 'unknown';
+  /** All its pods reach the scheduler within moments of its creation. */
+  prompt?: boolean;
+  /** The manifest as a queue needs it. */
+  prepare?(written: Manifest): Manifest;
+  templates(manifest: Manifest): TemplateUse[];
+  outcome?(object: ItemObject): ItemOutcome | undefined;
+  /** Whether the cluster deletes it by itself, some time after its end. */
+  removesItself?(manifest: Manifest): boolean;
+  /** How many milliseconds its pods may run on after its success, where the kind says. */
+  windDown?(manifest: Manifest): number;
+  /** When its controller took it up, if that has made no pod for it. */
+  idleSince?(object: ItemObject): string | undefined;
+}
+
+export const failure = (...why: (string | undefined)[]): ItemOutcome => ({
+  outcome: 'Failed',
+  message: why.filter(Boolean).join(': ') || undefined,
+});
+
+/** Nearly every kind that can fail says so with this condition. */
+export function failedByCondition({
+  status,
+}: ItemObject): ItemOutcome | undefined {
+  const conditions = Array.isArray(status?.conditions) ? status.conditions : [];
+  const failed = trueCondition(conditions, 'Failed');
+  return failed && failure(failed.reason, failed.message);
+}
+
+/** For kinds whose success is one of these conditions. */
+export const byConditions =
+  (...successes: string[]) =>
+  (object: ItemObject): ItemOutcome | undefined =>
+    successes.some(type => trueCondition(object.status?.conditions, type))
+      ? { outcome: 'Succeeded' }
+      : failedByCondition(object);
+
+export const hasTimeToLiveAt =
+  (...parent: string[]) =>
+  (manifest: Manifest) =>
+    typeof valueAt(manifest, [...parent, 'ttlSecondsAfterFinished']) ===
+    'number';
+
+/** `template` × `replicas`, both below `parent`. */
+export const replicated = (manifest: Manifest, parent: Path): TemplateUse => ({
+  path: [...parent, 'template'],
+  count: countAt(manifest, [...parent, 'replicas']),
+});

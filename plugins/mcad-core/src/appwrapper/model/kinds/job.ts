@@ -1,0 +1,54 @@
+import { trueCondition, type Manifest } from '../../../kube';
+import { countAt, valueAt, type Path } from '../paths';
+import {
+  byConditions,
+  hasTimeToLiveAt,
+  type ItemObject,
+  type KindAdapter,
+  type TemplateUse,
+} from './adapter';
+
+/** The pods of `copies` Jobs with the spec at a path. */
+export function jobPods(
+  manifest: Manifest,
+  spec: Path,
+  copies = 1,
+): TemplateUse {
+  const has = (field: string) => Boolean(valueAt(manifest, [...spec, field]));
+  const parallelism = countAt(manifest, [...spec, 'parallelism']);
+  const completions = countAt(manifest, [...spec, 'completions'], parallelism);
+  // A work queue, or a Job with a success policy, can do without some of its pods.
+  const needsEach =
+    (has('completions') || parallelism === 1) && !has('successPolicy');
+  return {
+    path: [...spec, 'template'],
+    count: copies * Math.min(parallelism, completions),
+    completions: copies * completions,
+    role: { decides: needsEach },
+  };
+}
+
+function idleSince({ status = {} }: ItemObject): string | undefined {
+  const { active, succeeded, failed, terminating, conditions } = status;
+  const uncounted = Object.values(status.uncountedTerminatedPods ?? {}).flat();
+  const hasPods = [
+    active,
+    succeeded,
+    failed,
+    terminating,
+    uncounted.length,
+  ].some(Boolean);
+  return hasPods || trueCondition(conditions, 'Suspended')
+    ? undefined
+    : status.startTime;
+}
+
+export const job: KindAdapter = {
+  lifetime: 'job',
+  prompt: true,
+  templates: manifest => [jobPods(manifest, ['spec'])],
+  // `SuccessCriteriaMet` is final too: `Complete` follows once the last pod has stopped.
+  outcome: byConditions('Complete', 'SuccessCriteriaMet'),
+  removesItself: hasTimeToLiveAt('spec'),
+  idleSince,
+};

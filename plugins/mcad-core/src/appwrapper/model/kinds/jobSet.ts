@@ -1,0 +1,62 @@
+import type { Manifest } from '../../../kube';
+import { childrenAt, countAt, valueAt, type Path } from '../paths';
+import {
+  byConditions,
+  hasTimeToLiveAt,
+  type KindAdapter,
+  type PodRole,
+} from './adapter';
+import { jobPods } from './job';
+
+const jobsOf = (manifest: Manifest) =>
+  childrenAt(manifest, ['spec', 'replicatedJobs']);
+const podTemplateOf = (job: Path) => [...job, 'template', 'spec', 'template'];
+
+/** `dependsOn`, or else the job before it where they start `InOrder`. */
+function startsAfter(
+  manifest: Manifest,
+  job: Path,
+  earlier: Path[],
+): PodRole['startsAfter'] {
+  const at = (...path: Path) => valueAt(manifest, path);
+  if (at('spec', 'startupPolicy', 'startupPolicyOrder') === 'InOrder') {
+    return earlier
+      .slice(-1)
+      .map(each => ({ path: podTemplateOf(each), are: 'Ready' }));
+  }
+  return childrenAt(manifest, [...job, 'dependsOn']).flatMap(dependency =>
+    earlier
+      .filter(each => at(...each, 'name') === at(...dependency, 'name'))
+      .map(each => ({
+        path: podTemplateOf(each),
+        are: at(...dependency, 'status') === 'Complete' ? 'Complete' : 'Ready',
+      })),
+  );
+}
+
+function mustSucceed(manifest: Manifest, job: Path): boolean {
+  const policy = ['spec', 'successPolicy'];
+  const targets = childrenAt(manifest, [...policy, 'targetReplicatedJobs']).map(
+    target => valueAt(manifest, target),
+  );
+  return (
+    valueAt(manifest, [...policy, 'operator']) !== 'Any' &&
+    (!targets.length || targets.includes(valueAt(manifest, [...job, 'name'])))
+  );
+}
+
+export const jobSet: KindAdapter = {
+  lifetime: 'job',
+  templates: manifest =>
+    jobsOf(manifest).map((job, index, all) => {
+      const copies = countAt(manifest, [...job, 'replicas']);
+      const use = jobPods(manifest, [...job, 'template', 'spec'], copies);
+      const role = {
+        startsAfter: startsAfter(manifest, job, all.slice(0, index)),
+        decides: use.role?.decides && mustSucceed(manifest, job),
+      };
+      return { ...use, role };
+    }),
+  outcome: byConditions('Completed'),
+  removesItself: hasTimeToLiveAt('spec'),
+};

@@ -1,0 +1,35 @@
+import type { Manifest } from '../../../kube';
+import { childrenAt, countAt, valueAt } from '../paths';
+import {
+  byConditions,
+  hasTimeToLiveAt,
+  replicated,
+  type KindAdapter,
+  type TemplateUse,
+} from './adapter';
+
+const ELASTIC_POLICY = ['spec', 'elasticPolicy'];
+
+/** The master decides. Without one all the workers do, or any one of an elastic job's. */
+function templates(manifest: Manifest): TemplateUse[] {
+  const roles = childrenAt(manifest, ['spec', 'pytorchReplicaSpecs']);
+  const isElastic = Boolean(valueAt(manifest, ELASTIC_POLICY));
+  return roles.map(path => {
+    const use = replicated(manifest, path);
+    if (path.at(-1) === 'Master') return { ...use, role: { decides: true } };
+    const fewest = countAt(
+      manifest,
+      [...ELASTIC_POLICY, 'minReplicas'],
+      use.count,
+    );
+    const decides = roles.length === 1 && !isElastic;
+    return { ...use, role: { fewest, decides } };
+  });
+}
+
+export const pyTorchJob: KindAdapter = {
+  lifetime: 'job',
+  templates,
+  outcome: byConditions('Succeeded'),
+  removesItself: hasTimeToLiveAt('spec', 'runPolicy'),
+};
