@@ -944,7 +944,7 @@ spec:
                                 type: string
                               reason:
                                 type: string
-                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, TurnedDown."
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, RemovedWithData, TurnedDown."
                               message:
                                 type: string
                         reservation:
@@ -1321,6 +1321,9 @@ spec:
                             type: integer
                     itemsDigest:
                       description: Stands for the items that could not be created.
+                      type: string
+                    provenItems:
+                      description: Stands for the items that it has been deployed with.
                       type: string
                     requeueSeen:
                       description: The last value of mcad.dev/requeue that was acted on.
@@ -1993,7 +1996,7 @@ spec:
                                 type: string
                               reason:
                                 type: string
-                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, TurnedDown."
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, RemovedWithData, TurnedDown."
                               message:
                                 type: string
                         reservation:
@@ -2370,6 +2373,9 @@ spec:
                             type: integer
                     itemsDigest:
                       description: Stands for the items that could not be created.
+                      type: string
+                    provenItems:
+                      description: Stands for the items that it has been deployed with.
                       type: string
                     requeueSeen:
                       description: The last value of mcad.dev/requeue that was acted on.
@@ -5745,6 +5751,14 @@ rules:
       - apps
     resources:
       - daemonsets
+    verbs:
+      - list
+      - watch
+  - apiGroups:
+      - ""
+    resources:
+      - persistentvolumeclaims
+      - persistentvolumes
     verbs:
       - list
       - watch

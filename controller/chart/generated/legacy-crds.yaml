@@ -460,7 +460,7 @@ spec:
                                 type: string
                               reason:
                                 type: string
-                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, TurnedDown."
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, RemovedWithData, TurnedDown."
                               message:
                                 type: string
                         reservation:
@@ -837,6 +837,9 @@ spec:
                             type: integer
                     itemsDigest:
                       description: Stands for the items that could not be created.
+                      type: string
+                    provenItems:
+                      description: Stands for the items that it has been deployed with.
                       type: string
                     requeueSeen:
                       description: The last value of mcad.dev/requeue that was acted on.

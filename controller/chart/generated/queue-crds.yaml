@@ -462,7 +462,7 @@ spec:
                                 type: string
                               reason:
                                 type: string
-                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, TurnedDown."
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, RemovedWithData, TurnedDown."
                               message:
                                 type: string
                         reservation:
@@ -839,6 +839,9 @@ spec:
                             type: integer
                     itemsDigest:
                       description: Stands for the items that could not be created.
+                      type: string
+                    provenItems:
+                      description: Stands for the items that it has been deployed with.
                       type: string
                     requeueSeen:
                       description: The last value of mcad.dev/requeue that was acted on.
@@ -1511,7 +1514,7 @@ spec:
                                 type: string
                               reason:
                                 type: string
-                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, TurnedDown."
+                                description: "Why this member does not take it: InsufficientResources, Fragmentation, NoEligibleNode, NeverFits, ResourceQuota, NotSelected, Cordoned, NotReady, NamespaceNotAllowed, NamespaceMissing, KindMissing, NameTaken, DataElsewhere, RemovedWithData, TurnedDown."
                               message:
                                 type: string
                         reservation:
@@ -1888,6 +1891,9 @@ spec:
                             type: integer
                     itemsDigest:
                       description: Stands for the items that could not be created.
+                      type: string
+                    provenItems:
+                      description: Stands for the items that it has been deployed with.
                       type: string
                     requeueSeen:
                       description: The last value of mcad.dev/requeue that was acted on.

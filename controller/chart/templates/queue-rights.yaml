@@ -43,6 +43,10 @@ rules:
   - apiGroups: [apps]
     resources: [daemonsets]
     verbs: [list, watch]
+  # To follow the claims that wrappers keep, and the nodes that can reach their volumes.
+  - apiGroups: ['']
+    resources: [persistentvolumeclaims, persistentvolumes]
+    verbs: [list, watch]
   # To force those that are stuck, whichever item made them.
   - apiGroups: ['']
     resources: [pods]

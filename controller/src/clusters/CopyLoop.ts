@@ -2,6 +2,8 @@
 // and so workers, of its own: one that hangs holds up no other.
 import { isApiError } from '@mcad/client';
 import {
+  holdsData,
+  isAnyCopyOf,
   isCopyFrom,
   isCopyOf,
   LEGACY_APP_WRAPPERS,
@@ -9,6 +11,7 @@ import {
   podKeyOfWrapper,
   readWrapper,
   sightingOf,
+  toShelve,
   wrapperKey,
   keyOf,
   type AppWrapper,
@@ -21,7 +24,7 @@ import type { WrapperLoop } from '../queue/WrapperLoop';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
-import { CopyRequests, deleteCopy } from './CopyRequests';
+import { changeCopy, CopyRequests, deleteCopy } from './CopyRequests';
 import type { Member } from './Member';
 
 const DELETED_COPIES_KEPT = 1000;
@@ -112,7 +115,9 @@ export class CopyLoop {
 
   /** Whether the member has a copy that the hub could still delete. */
   hasCopies(): boolean {
-    return this.copies().some(copy => !this.forbidden.has(copy));
+    return this.copies().some(
+      copy => !this.forbidden.has(copy) && !this.isKept(copy),
+    );
   }
 
   /** The hub's copies on the member, as far as it knows. */
@@ -129,12 +134,26 @@ export class CopyLoop {
 
   /** Whatever name its member goes by. Either group's wrapper has its copy in the one. */
   private originalOf(copy: AppWrapper): Wrapper | undefined {
-    const { wrappers, hubId } = this.parts;
+    return this.namesakesOf(copy).find(wrapper =>
+      isCopyOf(wrapper, this.parts.hubId, copy),
+    );
+  }
+
+  private namesakesOf(copy: AppWrapper): Wrapper[] {
     const key = keyOf(copy);
     return [key, `${LEGACY_APP_WRAPPERS.group}:${key}`]
-      .flatMap(each => wrappers.get(each) ?? [])
-      .map(readWrapper)
-      .find(wrapper => isCopyOf(wrapper, hubId, copy));
+      .flatMap(each => this.parts.wrappers.get(each) ?? [])
+      .map(readWrapper);
+  }
+
+  /** Only the deletion of a wrapper deletes its data, and not that of a member. */
+  private isKept(copy: AppWrapper): boolean {
+    return (
+      holdsData(readWrapper(copy)) &&
+      this.namesakesOf(copy).some(wrapper =>
+        isAnyCopyOf(wrapper, this.parts.hubId, copy),
+      )
+    );
   }
 
   private async sweep(key: string): Promise<undefined> {
@@ -146,6 +165,11 @@ export class CopyLoop {
     const isLeaving = member?.object.metadata.deletionTimestamp;
     const isWanted = phase && !(isLeaving && phase === 'Finished');
     if (isWanted || copy.metadata.deletionTimestamp) return;
+    if (this.isKept(copy)) {
+      const change = !phase && toShelve(copy);
+      if (change) link.wrappers.noteWrite(await changeCopy(link, copy, change));
+      return;
+    }
     await deleteCopy(link, copy).catch(error => {
       if (isApiError(error, 'Forbidden')) {
         this.forbidden.add(copy);

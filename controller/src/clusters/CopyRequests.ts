@@ -30,21 +30,43 @@ export interface CopyServices {
   lastSeen(uid: string): AppWrapper | undefined;
 }
 
-function operationsOf(copy: AppWrapper, { annotations, spec }: CopyChange) {
+/** Replaces these parts of that very version. */
+function patchCopy(
+  { client }: MemberLink,
+  copy: AppWrapper,
+  parts: Record<string, unknown>,
+) {
   const { resourceVersion } = copy.metadata;
-  return [
+  const operations = [
     {
       op: 'replace',
       path: '/metadata/resourceVersion',
       value: resourceVersion,
     },
-    { op: 'add', path: '/metadata/annotations', value: annotations },
-    ...Object.entries(spec).map(([field, value]) => ({
+    ...Object.entries(parts).map(([path, value]) => ({
       op: 'add',
-      path: `/spec/${field}`,
+      path,
       value,
     })),
   ];
+  return client.patch<AppWrapper>(APP_WRAPPERS, copy.metadata, operations, {
+    strategy: 'json',
+  });
+}
+
+export function changeCopy(
+  link: MemberLink,
+  copy: AppWrapper,
+  { annotations, spec }: CopyChange,
+) {
+  const fields = Object.entries(spec).map(([field, value]) => [
+    `/spec/${field}`,
+    value,
+  ]);
+  return patchCopy(link, copy, {
+    '/metadata/annotations': annotations,
+    ...Object.fromEntries(fields),
+  });
 }
 
 /** Deletes a copy after its items, so that their names are free once it is gone. */
@@ -131,15 +153,20 @@ export class CopyRequests {
             fieldValidation: 'Strict',
           }),
         );
-      case 'changeCopy': {
-        const operations = operationsOf(step.copy, step.change);
+      case 'renewCopy': {
+        const { metadata, spec } = step.manifest;
+        const parts = {
+          '/metadata/labels': metadata?.labels,
+          '/metadata/annotations': metadata?.annotations,
+          '/spec': spec,
+        };
+        return this.note(wrapper, await patchCopy(link, step.copy, parts));
+      }
+      case 'changeCopy':
         return this.note(
           wrapper,
-          await client.patch(APP_WRAPPERS, object.metadata, operations, {
-            strategy: 'json',
-          }),
+          await changeCopy(link, step.copy, step.change),
         );
-      }
       case 'deleteCopy': {
         const version = step.copy.metadata.resourceVersion;
         const isWanted = !object.metadata.deletionTimestamp;
@@ -177,6 +204,6 @@ export class CopyRequests {
     this.answer =
       found && isCopyOf(wrapper, hubId, found)
         ? { is: 'present', object: found }
-        : { is: 'absent', last, isNameTaken: found !== undefined };
+        : { is: 'absent', last, namesake: found };
   }
 }

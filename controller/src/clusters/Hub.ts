@@ -208,6 +208,11 @@ export class Hub {
     if (previous && was?.placement && hasEnded) {
       this.loopOf(was.placement.member).lookForStray(previous);
     }
+    // Any member may keep a copy for its data.
+    if (previous && previous.metadata.uid !== current?.metadata.uid) {
+      for (const name of this.members.keys())
+        this.loopOf(name).lookForStray(previous);
+    }
     if (current) this.wake(current);
   }
 

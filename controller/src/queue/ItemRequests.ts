@@ -1,6 +1,10 @@
 import { isApiError, type ApiError, type KubeClient } from '@mcad/client';
 import {
+  apiVersionOf,
+  isClaim,
   isWatchedItem,
+  typosIn,
+  type Item,
   type ItemObject,
   type ResourceType,
   type Sighting,
@@ -42,17 +46,25 @@ export class ItemRequests {
     if (from === to) return;
     // These may have waited through a rush, and the watches know better by now.
     if (this.wasKept) this.answers.clear();
-    for (const index of this.types.keys()) {
-      // Right after admission nothing has been created that would need looking up,
-      // and a refusal to create says nothing about what there is to delete.
-      if (to === 'Creating') this.answers.set(index, { is: 'absent' });
-      else if (this.answers.get(index)?.is === 'refused') {
+    for (const [index, type] of this.types.entries()) {
+      // Right after admission only a claim can be there already, and a full ResourceQuota would
+      // refuse its create. A refusal to create says nothing about what there is to delete.
+      if (to === 'Creating') {
+        const mayBeKept =
+          type && isClaim({ ...type, apiVersion: apiVersionOf(type) });
+        this.answers.set(index, { is: mayBeKept ? 'unknown' : 'absent' });
+      } else if (this.answers.get(index)?.is === 'refused') {
         this.answers.delete(index);
       }
     }
   }
 
   sightings(wrapper: Wrapper): Sighting[] {
+    if (wrapper.record.phase === 'Queued') {
+      return wrapper.items.map(
+        (_, index) => this.answers.get(index) ?? { is: 'unknown' },
+      );
+    }
     return (wrapper.record.items ?? []).map(
       ({ name }, index) =>
         this.answers.get(index) ?? this.withoutAsking(wrapper, index, name),
@@ -86,8 +98,13 @@ export class ItemRequests {
   }
 
   private async request(wrapper: Wrapper, step: ItemStep): Promise<Sighting> {
-    const { client, watches } = this.services;
-    const [item, type] = [wrapper.items[step.index], this.types[step.index]];
+    const { client, kinds } = this.services;
+    // A hub has not asked for the kinds of a wrapper that waits.
+    const types =
+      wrapper.record.phase === 'Queued'
+        ? await kinds.typesOf(wrapper)
+        : this.types;
+    const [item, type] = [wrapper.items[step.index], types[step.index]];
     if (!item || !type) {
       const message = 'the cluster no longer serves its kind';
       return 'manifest' in step
@@ -103,22 +120,57 @@ export class ItemRequests {
       });
       return { is: 'leaving' };
     }
-    if (step.do === 'rehearse') {
-      const dryRun = { dryRun: true, metadataOnly: true };
-      await client.create(type, namespace, step.manifest, dryRun);
-      return { is: 'absent', rehearsed: true };
+    if (step.do !== 'lookUp') return this.create(item, type, step);
+    const metadataOnly = !isWatchedItem(item);
+    return this.found(
+      item,
+      type,
+      await client.get<ItemObject>(type, ref, { metadataOnly }),
+    );
+  }
+
+  /** The server finds the unknown fields, and core says which of them matter. */
+  private async create(
+    item: Item,
+    type: ResourceType,
+    step: Extract<ItemStep, { manifest: unknown }>,
+  ): Promise<Sighting> {
+    const { manifest, refusesTypos } = step;
+    const dryRun = step.do === 'rehearse';
+    let object: ItemObject;
+    try {
+      object = await this.services.client.create<ItemObject>(
+        type,
+        manifest.metadata?.namespace,
+        manifest,
+        {
+          dryRun,
+          metadataOnly: dryRun || !isWatchedItem(item),
+          fieldValidation: refusesTypos ? 'Strict' : undefined,
+        },
+      );
+    } catch (error) {
+      const typos =
+        refusesTypos &&
+        isApiError(error, 'Invalid') &&
+        typosIn(error.message, item.manifest);
+      if (!typos) throw error;
+      return typos.length
+        ? {
+            is: 'refused',
+            message: typos.join(', '),
+            passing: false,
+            hasTypo: true,
+          }
+        : this.create(item, type, { ...step, refusesTypos: false });
     }
-    const options = { metadataOnly: !isWatchedItem(item) };
-    const object =
-      step.do === 'create'
-        ? await client.create<ItemObject>(
-            type,
-            namespace,
-            step.manifest,
-            options,
-          )
-        : await client.get<ItemObject>(type, ref, options);
-    if (!options.metadataOnly && !watches.note(type, object)) {
+    return dryRun
+      ? { is: 'absent', rehearsed: true }
+      : this.found(item, type, object);
+  }
+
+  private found(item: Item, type: ResourceType, object: ItemObject): Sighting {
+    if (isWatchedItem(item) && !this.services.watches.note(type, object)) {
       this.mustPoll = true;
     }
     return { is: 'present', object };
@@ -137,7 +189,8 @@ export class ItemRequests {
     error: unknown,
   ): Sighting {
     if (!isApiError(error)) throw error;
-    if (error.kind === 'AlreadyExists') return { is: 'unknown' };
+    const isAdmitted = wrapper.record.phase !== 'Queued';
+    if (error.kind === 'AlreadyExists' && isAdmitted) return { is: 'unknown' };
     // Any other refusal of a dry run may be for want of an earlier item.
     if (step.do === 'rehearse' && !error.passing && error.status !== 422) {
       return { is: 'absent', rehearsed: true };

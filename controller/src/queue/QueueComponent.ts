@@ -25,6 +25,7 @@ import {
   rightsTo,
   type Requirements,
 } from '../runtime/preflight';
+import { ClaimCache } from './ClaimCache';
 import { addQueueCaches, type QueueCaches } from './queueCaches';
 import { QueueMetrics } from './QueueMetrics';
 import { QueueTerm } from './QueueTerm';
@@ -36,6 +37,7 @@ export class QueueComponent implements Component {
   readonly requirements: Requirements;
   private readonly caches: QueueCaches & {
     queueStatus: WatchCache<QueueStatus>;
+    claims: ClaimCache;
     hub?: HubCaches;
   };
   private readonly metrics: QueueMetrics;
@@ -51,6 +53,7 @@ export class QueueComponent implements Component {
       queueStatus: caches.add(QUEUE_STATUSES, {
         fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
       }),
+      claims: new ClaimCache(caches),
       policy: options.requirePolicy
         ? watchPolicy(caches, WRAPPER_POLICY_NAME)
         : undefined,
@@ -87,6 +90,7 @@ export class QueueComponent implements Component {
         ...wrappers.flatMap(type => rightsTo(['patch'], type)),
         ...rightsTo(['delete'], PODS),
         ...rightsTo(['create'], EVENTS),
+        ...this.caches.claims.rights,
         ...(this.caches.policy?.rights ?? []),
         ...(hub?.requirements.rights ?? []),
       ],

@@ -14,6 +14,7 @@ import type { HubCaches } from '../clusters/hubCaches';
 import type { Runtime } from '../runtime/Component';
 import { pause, whenAborted } from '../runtime/signals';
 import { AdmissionLoop } from './AdmissionLoop';
+import type { ClaimCache } from './ClaimCache';
 import { Estimator } from './Estimator';
 import { FirstSightings } from './FirstSightings';
 import { ItemWatches } from './ItemWatches';
@@ -43,6 +44,7 @@ export class QueueTerm {
     private readonly runtime: Runtime,
     private readonly caches: QueueCaches & {
       queueStatus: WatchCache<QueueStatus>;
+      claims: ClaimCache;
       hub?: HubCaches;
     },
     private readonly metrics: QueueMetrics,
@@ -80,6 +82,7 @@ export class QueueTerm {
     this.wrappers = new WrapperLoop(runtime, {
       ...shared,
       admissions,
+      claims: caches.claims,
       watches,
       hub,
     });
@@ -118,6 +121,7 @@ export class QueueTerm {
       runtime.caches.onConnectionChange(followConnection),
       caches.wrappers.onChange((was, is) => this.onWrapper(was, is)),
       caches.pods.onChange((was, is) => this.onPod(was, is)),
+      caches.claims.onChange(key => this.wrappers.queue.add(key)),
       caches.priorityCaps.onChange(() => this.wakeAll()),
       admissions.start(),
       this.metrics.follow(admissions),

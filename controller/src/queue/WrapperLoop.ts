@@ -24,6 +24,7 @@ import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
 import type { AdmissionLoop } from './AdmissionLoop';
+import type { ClaimCache } from './ClaimCache';
 import type { FirstSightings } from './FirstSightings';
 import { forcePods } from './forcePods';
 import { ItemRequests } from './ItemRequests';
@@ -46,6 +47,7 @@ const FAILURES_WORTH_TELLING = 2;
 export interface WrapperLoopParts {
   caches: QueueCaches;
   admissions: AdmissionLoop;
+  claims: ClaimCache;
   firstSightings: FirstSightings;
   kinds: ServedKinds;
   watches: ItemWatches;
@@ -251,6 +253,7 @@ export class WrapperLoop {
       types: items?.types ?? [],
       sightings: items?.sightings(wrapper) ?? [],
       pods: caches.pods.byIndex('wrapper', podKeyOfWrapper(wrapper)),
+      claims: this.parts.claims.of(wrapper),
       nodeOf: name => caches.nodes.get(name),
       lostPods: this.losses.of(wrapperKey(wrapper.object)),
       verdict: admissions.verdictOn(wrapper),

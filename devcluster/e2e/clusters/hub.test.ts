@@ -8,9 +8,12 @@ import {
   QUEUE_STATUSES,
   NATIVE_DAEMON_SETS,
   REQUEUE_ANNOTATION,
+  VOLUME_CLAIMS,
 } from '@mcad/core';
 import { eventually, SIM } from '../../src';
 import { unstartedDaemonSet } from '../__fixtures__/daemonSets';
+import { claim } from '../__fixtures__/claims';
+import { expectGone } from '../__fixtures__/lifecycle';
 import { deleteAllSubtrees, plant, subtree } from '../__fixtures__/quotas';
 import {
   job,
@@ -207,6 +210,71 @@ describe('placement', () => {
     expect(await startsOf('flaky')).toHaveLength(2);
     expect(await startsOf('held')).toHaveLength(3);
   });
+});
+
+describe('a wrapped claim', () => {
+  const runs = (name, attempts, member) =>
+    hub.reaches(name, {
+      running: 1,
+      mcad: { phase: 'Running', attempts, placement: { member } },
+    });
+  const annotate = (name, annotations) =>
+    hub.patch(name, { metadata: { annotations } });
+
+  it('stays on its member, which alone gets the job back, and goes with the wrapper', async () => {
+    const items = (name, options = {}) => [claim(name), job(name, options)];
+    const names = ['one', 'two'];
+    const forAll = act => Promise.all(names.map(name => act(name)));
+    const uidOf = async name =>
+      (await west.find(VOLUME_CLAIMS, name)).metadata.uid;
+    await hub.submit(wrapper('one', items('one')));
+    await hub.submit(v1beta2Wrapper('two', items('two')));
+    await forAll(name => runs(name, 1, 'west'));
+    const uids = await forAll(uidOf);
+
+    await hub.patchMember('west', { spec: { cordoned: true } });
+    await hub.summaryReaches({ members: [{ cordoned: true }, {}] });
+    await forAll(name => annotate(name, { [REQUEUE_ANNOTATION]: '1' }));
+    await forAll(name =>
+      waitsOn(name, { east: 'DataElsewhere', west: 'Cordoned' }),
+    );
+    await hub.stopController('SIGKILL');
+    await hub.patch('one', {
+      spec: wrapper('one', items('one', { seconds: 0 })).spec,
+    });
+    await hub.startController();
+    await hub.patchMember('west', { spec: { cordoned: false } });
+    await hub.reaches('one', { state: 'Completed', mcad: { attempts: 2 } });
+    expect((await runs('two', 2, 'west')).mcad).toMatchObject({
+      claims: [{ name: 'two' }],
+      earlierAttempts: [{ reason: 'Requested' }],
+    });
+
+    await annotate('one', { [REQUEUE_ANNOTATION]: '2' });
+    await hub.reaches('one', { state: 'Completed', mcad: { attempts: 3 } });
+    await annotate('two', {
+      [REQUEUE_ANNOTATION]: '2',
+      'mcad.dev/clusters': 'east',
+      'mcad.dev/leave-data': 'west',
+    });
+    await runs('two', 3, 'east');
+    expect(await forAll(uidOf)).toEqual(uids);
+
+    await forAll(hub.delete);
+    await forAll(name => expectGone(west, VOLUME_CLAIMS, name));
+    await expectGone(east, VOLUME_CLAIMS, 'two');
+  });
+});
+
+it('fails a wrapper in which a member finds an unknown field', async () => {
+  await hub.submit(wrappedJob('typo', { jobSpec: { paralelism: 2 } }));
+
+  await hub.reaches('typo', {
+    state: 'Failed',
+    message: expect.stringContaining('unknown field "spec.paralelism"'),
+  });
+  await hub.patch('typo', { spec: wrappedJob('typo').spec });
+  await hub.runsOn('typo', 'west');
 });
 
 describe('exactly once', () => {

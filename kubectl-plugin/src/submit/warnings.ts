@@ -6,7 +6,7 @@ const wordsOf = ({ file, line, field, cause, fix }: LintFinding) =>
 
 /**
  * A submission's own warnings, and what lint finds that the server will not say. The server tries
- * plain manifests, but does not look into the items of a wrapper.
+ * plain manifests, but the items of a wrapper only for unknown fields.
  */
 export async function warningsOf(
   sources: SourcedManifest[],

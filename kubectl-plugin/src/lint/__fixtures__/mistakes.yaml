@@ -27,7 +27,7 @@ job:
         "            limits:\n              memory: 2Gi\n              nvidia.com/gpu: 1",
         '          limits: {}',
       ]
-    finds: [warning, unknown-field, 23]
+    finds: [error, unknown-field, 23]
     says: 'It belongs under resources'
     refused: true
   - change:
@@ -39,8 +39,16 @@ job:
     says: 'It belongs under template.spec'
     refused: true
   - change: ['parallelism: 2', 'fromTheFuture: 2']
-    finds: [warning, unknown-field, 8]
+    finds: [error, unknown-field, 8]
     says: 'unless your cluster is new enough'
+    refused: true
+  - change: ['parallelism: 2', 'restartPolicy: Never']
+    finds: [warning, unknown-field, 8]
+    says: 'unknown field "restartPolicy", which has no effect'
+    refused: true
+  - change: ['parallelism: 2', 'restartPolicy: OnFailure']
+    finds: [error, unknown-field, 8]
+    says: 'unknown field "restartPolicy" It belongs'
     refused: true
   - change: ["'on'", 'on']
     finds: [error, wrong-type, 18]

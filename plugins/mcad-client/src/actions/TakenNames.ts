@@ -1,6 +1,7 @@
 // The server knows nothing of the items of a wrapper that waits, so their names are checked here.
 import {
   candidateOf,
+  isClaim,
   parseApiVersion,
   readWrapper,
   type AppWrapper,
@@ -28,10 +29,26 @@ const isSame = (a: Manifest, b: Manifest) =>
   a.kind === b.kind &&
   groupOf(a) === groupOf(b);
 
-const isUnfinished = ({ record, foreign, object }: Wrapper) =>
-  record.phase !== 'Finished' && !foreign && !object.metadata.deletionTimestamp;
+const holdsNames = ({ record, foreign, object }: Wrapper) =>
+  (record.phase !== 'Finished' || record.claims) &&
+  !foreign &&
+  !object.metadata.deletionTimestamp;
 
-/** The names that unfinished wrappers have, or will give to their items. */
+/** A claim stays when its wrapper has finished, and when its item has been removed. */
+const hasName = ({ items, record }: Wrapper, item: Manifest) =>
+  (record.phase !== 'Finished' &&
+    items.some(each => isSame(each.manifest, item))) ||
+  (isClaim(item) &&
+    record.claims?.some(({ name }) => name === item.metadata?.name));
+
+function wayOut(item: Manifest): string {
+  const rename = `give the new ${item.kind} another name or a generateName in its manifest`;
+  return isClaim(item)
+    ? `To use its data, leave it out of the manifests and mount it by name. Deleting that wrapper deletes it. For a new one, ${rename}`
+    : `Delete that wrapper, or ${rename}`;
+}
+
+/** The names that wrappers have, or will give to their items. */
 export class TakenNames {
   private readonly byNamespace = new Map<string, Wrapper[]>();
 
@@ -46,13 +63,11 @@ export class TakenNames {
     if (others.some(isNamesake)) throw wrapperIsTaken(name, namespace);
     const { items } = readWrapper(candidateOf(manifest, 0, 0));
     for (const { manifest: item } of items) {
-      const owner = others.find(other =>
-        other.items.some(each => isSame(each.manifest, item)),
-      );
+      const owner = others.find(other => hasName(other, item));
       if (!owner) continue;
       throw new ActionRefused(
         'NotApplicable',
-        `a ${item.kind} "${item.metadata?.name}" is already in namespace ${namespace}, as part of the wrapper "${owner.name}". Delete that wrapper, or give the new ${item.kind} another name or a generateName in its manifest`,
+        `a ${item.kind} "${item.metadata?.name}" is already in namespace ${namespace}, as part of the wrapper "${owner.name}". ${wayOut(item)}`,
       );
     }
   }
@@ -67,8 +82,8 @@ export class TakenNames {
     const known = this.byNamespace.get(namespace);
     if (known) return known;
     const all = await unlessForbidden(readWrappers(this.client, { namespace }));
-    const unfinished = (all ?? []).map(readWrapper).filter(isUnfinished);
-    this.byNamespace.set(namespace, unfinished);
-    return unfinished;
+    const holders = (all ?? []).map(readWrapper).filter(holdsNames);
+    this.byNamespace.set(namespace, holders);
+    return holders;
   }
 }

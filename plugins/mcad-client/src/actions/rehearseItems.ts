@@ -2,6 +2,7 @@
 import {
   InvalidSubmission,
   typeOfWrapper,
+  typosIn,
   type Manifest,
   type ResourceType,
   type WrapperManifest,
@@ -39,23 +40,47 @@ async function refuseIfTaken(
   );
 }
 
+const DRY_RUN = { ...METADATA, dryRun: true };
+
+/** Creates an item in a dry run. Resolves to the unknown fields that the controller would refuse it for. */
+async function tryStrictly(
+  client: KubeClient,
+  type: ResourceType,
+  namespace: string | undefined,
+  item: Manifest,
+): Promise<string[]> {
+  try {
+    await client.create(type, namespace, item, {
+      ...DRY_RUN,
+      fieldValidation: 'Strict',
+    });
+  } catch (error) {
+    const typos = isApiError(error, 'Invalid') && typosIn(error.message, item);
+    if (!typos) throw error;
+    if (typos.length) return typos;
+    await client.create(type, namespace, item, DRY_RUN);
+  }
+  return [];
+}
+
+const wouldRefuse = ({ kind, metadata }: Manifest, why: string) =>
+  new InvalidSubmission(
+    `the server would refuse ${kind} "${metadata?.name ?? metadata?.generateName}": ${why}`,
+  );
+
 async function rehearse(
   client: KubeClient,
   type: ResourceType,
   namespace: string | undefined,
   item: Manifest,
 ) {
-  const { name, generateName } = item.metadata ?? {};
-  const options = { dryRun: true, fieldValidation: 'Strict' } as const;
+  const { name } = item.metadata ?? {};
   try {
-    await client.create(type, namespace, item, { ...options, ...METADATA });
+    const typos = await tryStrictly(client, type, namespace, item);
+    if (typos.length) throw wouldRefuse(item, typos.join(', '));
   } catch (error) {
     if (!isApiError(error)) throw error;
-    if (error.kind === 'Invalid') {
-      throw new InvalidSubmission(
-        `the server would refuse ${item.kind} "${name ?? generateName}": ${error.message}`,
-      );
-    }
+    if (error.kind === 'Invalid') throw wouldRefuse(item, error.message);
     if (error.kind === 'AlreadyExists' && name) {
       await refuseIfTaken(client, type, { namespace, name });
     }
@@ -84,5 +109,37 @@ export async function rehearseItems(
       );
     }
     await rehearse(client, type, metadata.namespace, item);
+  }
+}
+
+/**
+ * Has the server look for unknown fields in the items of a wrapper that its author wrote. Whatever
+ * else is wrong with them is reported on the wrapper, as after `kubectl apply`.
+ *
+ * @throws InvalidSubmission
+ */
+export async function refuseTypos(
+  client: KubeClient,
+  { metadata, spec }: WrapperManifest,
+): Promise<void> {
+  const discovery = new Discovery(client);
+  const items =
+    spec.resources?.GenericItems?.flatMap(each => each.generictemplate ?? []) ??
+    spec.components?.map(each => each.template) ??
+    [];
+  for (const item of items) {
+    const type = await discovery.resolve(item.apiVersion, item.kind);
+    if (!type?.namespaced) continue;
+    const { status: _, ...written } = item;
+    const typos = await tryStrictly(
+      client,
+      type,
+      metadata.namespace,
+      written,
+    ).catch(error => {
+      if (!isApiError(error) || error.passing) throw error;
+      return [];
+    });
+    if (typos.length) throw wouldRefuse(item, typos.join(', '));
   }
 }

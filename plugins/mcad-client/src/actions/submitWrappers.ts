@@ -14,7 +14,7 @@ import { sortWrapperRefusal } from '../queue/refusals';
 import { isApiError, type ApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import type { Submission } from './prepareSubmission';
-import { rehearseItems } from './rehearseItems';
+import { refuseTypos, rehearseItems } from './rehearseItems';
 import { TakenNames, wrapperIsTaken } from './TakenNames';
 
 /** The admission policy's words. It answers Forbidden, though no right would help. */
@@ -79,8 +79,8 @@ export async function* submitWrappers(
     try {
       // First the wrapper: what is wrong with it explains more than what is wrong with an item.
       const tried = await create(client, wrapper, true);
-      if (wrapped) await rehearseItems(client, wrapper);
       await taken.check(wrapper);
+      await (wrapped ? rehearseItems : refuseTypos)(client, wrapper);
       const stored = dryRun ? tried : await create(client, wrapper, false);
       taken.add(stored);
       const { problem, name } = readWrapper(stored);

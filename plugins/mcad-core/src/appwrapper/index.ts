@@ -25,11 +25,13 @@ export type * from './lifecycle/step';
 export {
   countByState,
   healthReadFrom,
+  isClaim,
   isWatchedItem,
   readWrapper,
   sharingSpec,
   slimItem,
   stateOf,
+  typosIn,
   type FailurePolicy,
   type Item,
   type ItemObject,

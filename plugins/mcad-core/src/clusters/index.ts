@@ -32,3 +32,4 @@ export {
   type MemberActionName,
   type MemberActionView,
 } from './viewActions';
+export { holdsData, isAnyCopyOf, toShelve } from './copies/keeping';

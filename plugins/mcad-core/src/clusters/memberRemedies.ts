@@ -1,6 +1,7 @@
 // What would let a member take a wrapper, where that is not a matter of room.
 import type { MemberWait } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
+import { LEAVE_DATA_ANNOTATION } from './api';
 
 type Remedy = (members: string, namespace: string) => string;
 
@@ -17,6 +18,10 @@ const REMEDIES: Partial<Record<MemberWait['reason'], Remedy>> = {
   KindMissing: members => `An admin can install what it wraps on ${members}.`,
   NameTaken: members =>
     `A wrapper on ${members} has its name. That has to go, or it needs another name.`,
+  DataElsewhere: members =>
+    `Without its data it could run on ${members}. To allow that, annotate it with ${LEAVE_DATA_ANNOTATION} and the name of the member that has the data.`,
+  RemovedWithData: members =>
+    `An admin can add the cluster that was ${members} again, and it goes on with its data.`,
   TurnedDown: members =>
     `Mend what ${members} objected to. The hub tries there again after a pause.`,
 };

@@ -90,7 +90,7 @@ export function sightingOf(
     : (standing.unreachableSince ?? toTimestamp(now));
   const isOrdered = object && hasOrderToMove(object);
   const moveAt = isOrdered ? 0 : Date.parse(since) + moveAfter;
-  return { is: 'lost', since, moveAt, isRemoved };
+  return { is: 'lost', since, moveAt, isOrdered, isRemoved };
 }
 
 /** The whole status of a member. */

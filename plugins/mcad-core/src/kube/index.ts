@@ -13,3 +13,4 @@ export * from './resourceTypes';
 export * from './selectors';
 export * from './slim';
 export * from './time';
+export * from './volumes';

@@ -68,7 +68,7 @@ function unknownField(field: string, place: Place): Finding {
   if (alike && !(home && Object.hasOwn(value, alike))) {
     return { ...slip(`Did you mean "${alike}"?`), meant: [...path, alike] };
   }
-  // A CRD's unknown fields are refused, but an item's are dropped when it is created.
+  // Whether it is dropped from a built-in type, or refused, depends on who creates the object.
   const report = (fix: string) =>
     schema.isBuiltIn
       ? warning('unknown-field', at, `${cause}, which has no effect`, fix)

@@ -3,7 +3,9 @@ import {
   adapterFor,
   childrenAt,
   findPodTemplates,
+  groupKindOf,
   InvalidItem,
+  isRedundant,
   valueAt,
   type Path,
 } from '../appwrapper/model';
@@ -11,7 +13,14 @@ import type { Manifest } from '../kube';
 import { withoutNulls } from '../rollout/api/validation';
 import { builtInSchema, type BuiltInKinds } from './builtInKinds';
 import { checkShape } from './checkShape';
-import { error, isWellFormed, under, warning, type Finding } from './finding';
+import {
+  error,
+  isWellFormed,
+  quoted,
+  under,
+  warning,
+  type Finding,
+} from './finding';
 import { checkMetadata } from './metadata';
 import { checkPodTemplate, checkWorkload, type PodTemplate } from './pods';
 import { ANYTHING, type Schema } from './schema';
@@ -65,6 +74,31 @@ function checkPods(manifest: Manifest, path: Path): Finding[] {
   return checkPodTemplate(valueAt(manifest, path) as PodTemplate, claims);
 }
 
+/** The controller refuses an item for each unknown field that it would lose. */
+function strictly(manifest: Manifest, findings: Finding[]): Finding[] {
+  return findings.map(each =>
+    each.rule === 'unknown-field' && !isRedundant(manifest, each.path)
+      ? {
+          ...each,
+          severity: 'error',
+          cause: `unknown field ${quoted(each.path.at(-1))}`,
+        }
+      : each,
+  );
+}
+
+/** A JobSet holds whole Jobs. An operator may complete those too, so only their unknown fields count. */
+function checkJobTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
+  if (groupKindOf(manifest) !== 'jobset.x-k8s.io/JobSet') return [];
+  const schema = builtInSchema(builtIn, 'batch.JobTemplateSpec');
+  return childrenAt(manifest, ['spec', 'replicatedJobs'])
+    .map(job => [...job, 'template'])
+    .flatMap(path =>
+      under(path, checkShape(valueAt(manifest, path) ?? {}, schema)),
+    )
+    .filter(({ rule }) => rule === 'unknown-field');
+}
+
 /** An operator may complete a template, so only its shape is certain to matter. */
 function checkOperatorTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
   const schema = builtInSchema(builtIn, 'core.PodTemplateSpec');
@@ -80,10 +114,11 @@ function checkOperatorTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
       : [];
     const doubts = (findings: Finding[]) =>
       findings.map((each): Finding => ({ ...each, severity: 'warning' }));
-    return under(path, [
-      ...(isKnownKind ? shape : doubts(shape)),
-      ...doubts(pods),
-    ]);
+    const ofShape = under(path, shape);
+    return [
+      ...(isKnownKind ? strictly(manifest, ofShape) : doubts(ofShape)),
+      ...doubts(under(path, pods)),
+    ];
   });
 }
 
@@ -94,15 +129,14 @@ function checkContents(manifest: Manifest, builtIn: BuiltInKinds): Finding[] {
     const whole = asWholeObject({ type: 'object', ...open }, builtIn);
     return [
       ...checkShape(manifest, whole),
+      ...strictly(manifest, checkJobTemplates(manifest, builtIn)),
       ...checkOperatorTemplates(manifest, builtIn),
     ];
   }
   // Without its spec a workload is refused, though OpenAPI does not say so.
   const needsSpec = adapterFor(manifest).lifetime !== 'unknown';
-  const shape = checkShape(
-    manifest,
-    needsSpec ? { ...schema, required: ['spec'] } : schema,
-  );
+  const whole = needsSpec ? { ...schema, required: ['spec'] } : schema;
+  const shape = strictly(manifest, checkShape(manifest, whole));
   if (!isWellFormed(shape)) return shape;
   const pruned = withoutNulls(manifest) as Manifest;
   return [

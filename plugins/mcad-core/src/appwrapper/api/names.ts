@@ -50,6 +50,8 @@ export const QUOTA_ANNOTATION = 'mcad.dev/quota';
 
 /** On a hub's copy: `attempts=1,retries=1,seconds=30`, which earlier copies have used. */
 export const USED_ANNOTATION = 'mcad.dev/used';
+/** On a hub's copy, the `provenItems` of its wrapper. */
+export const PROVEN_ANNOTATION = 'mcad.dev/proven-items';
 
 /** Before the name of each setting that v1beta2 takes as an annotation. */
 export const SETTING_PREFIX = 'workload.codeflare.dev.appwrapper/';

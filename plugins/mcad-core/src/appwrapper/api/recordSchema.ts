@@ -50,6 +50,7 @@ const memberWaitSchema = z.object({
     'KindMissing',
     'NameTaken',
     'DataElsewhere',
+    'RemovedWithData',
     'TurnedDown',
   ]),
   message: z.string(),
@@ -340,6 +341,10 @@ export const wrapperRecordSchema = z.object({
     .string()
     .optional()
     .describe('Stands for the items that could not be created.'),
+  provenItems: z
+    .string()
+    .optional()
+    .describe('Stands for the items that it has been deployed with.'),
   requeueSeen: z
     .string()
     .optional()

@@ -1,4 +1,4 @@
-// Deletes what a wrapper owns, and nothing else, and waits until it is gone.
+// Deletes what a wrapper owns, but for its volume claims, and waits until it is gone.
 import {
   controllerOf,
   formatDuration,
@@ -6,7 +6,7 @@ import {
   type Pod,
 } from '../../kube';
 import { WRAPPER_UID_LABEL } from '../api';
-import type { ItemObject } from '../model';
+import { isClaim, type ItemObject } from '../model';
 import { earliest, storedTime } from './clocks';
 import { itemsAtWork } from './completion';
 import { isOwnItem } from './itemOutcomes';
@@ -74,6 +74,7 @@ function removePresent(
         }
       : undefined;
   }
+  if (isClaim(recorded)) return undefined;
   if (!deletionTimestamp) return { do: 'delete', index, uid };
   const isOverdue = now >= forceTime(seen);
   if (

@@ -1,6 +1,6 @@
 import { controllerOf, isRecord, toMicroTime } from '../../kube';
 import { typeOfWrapper, type RecordedItem } from '../api';
-import { describeItem, type ItemObject } from '../model';
+import { describeItem, isClaim, type ItemObject } from '../model';
 import { evict } from './eviction';
 import { fail, retryOrFail } from './failures';
 import { podsCutShort, watchedDisruption } from './interruptions';
@@ -15,7 +15,13 @@ import type {
   WrapperStep,
   WriteStatus,
 } from './step';
-import { startRemoving, SUSPENDED, write } from './transitions';
+import {
+  digestOfItems,
+  refusesTypos,
+  startRemoving,
+  SUSPENDED,
+  write,
+} from './transitions';
 
 /** How long an admitted wrapper keeps its room while something that should pass is in its way. */
 const PATIENCE_MS = 5 * 60_000;
@@ -74,9 +80,10 @@ function bePatient(seen: WrapperObservation, obstacle: string): WrapperStep {
 function afterRefusal(
   seen: WrapperObservation,
   message: string,
-  { passing, forbidden }: Extract<Sighting, { is: 'refused' }>,
+  { passing, forbidden, hasTypo }: Extract<Sighting, { is: 'refused' }>,
 ): WrapperStep {
   const { record, policy } = seen.wrapper;
+  if (hasTypo) return fail(seen, record, { reason: 'InvalidItem', message });
   if (passing) {
     const obstacle = record.obstacle ?? boundedMessage(message);
     return (
@@ -106,8 +113,9 @@ function afterRefusal(
 function clearTheWay(
   seen: WrapperObservation,
   index: number,
-  { kind, name }: RecordedItem,
+  recorded: RecordedItem,
 ): WrapperStep | undefined {
+  const { kind, name } = recorded;
   const sighting = seen.sightings[index];
   const manifest = seen.wrapper.items[index]?.manifest;
   const cannot = `${describeItem(index, manifest)} cannot be created`;
@@ -116,7 +124,10 @@ function clearTheWay(
     return afterRefusal(seen, `${cannot}: ${sighting.message}`, sighting);
   }
   if (sighting?.is !== 'present') return { do: 'lookUp', index };
-  if (isOwnItem(seen, sighting.object)) return undefined;
+  // No pod can mount a claim that is being deleted.
+  const isUseless =
+    isClaim(recorded) && sighting.object.metadata.deletionTimestamp;
+  if (isOwnItem(seen, sighting.object) && !isUseless) return undefined;
   const taken = `${cannot}: a ${kind} named "${name}" already exists`;
   return isOnItsWayOut(seen, sighting.object)
     ? bePatient(seen, `${taken}, and is still being deleted.`)
@@ -145,7 +156,12 @@ function createNext(seen: WrapperObservation): WrapperStep | undefined {
     name,
     nodeHealthLabel: seen.settings.nodeHealthLabel,
   });
-  return { do: untried ? 'rehearse' : 'create', index, manifest };
+  return {
+    do: untried ? 'rehearse' : 'create',
+    index,
+    manifest,
+    refusesTypos: refusesTypos(wrapper),
+  };
 }
 
 /** The cluster itself deletes pods, and jobs that have a time to live. */
@@ -182,6 +198,7 @@ function confirm(seen: WrapperObservation, urgency: WriteStatus['urgency']) {
     ...wrapper.record,
     phase: 'Running',
     items,
+    provenItems: digestOfItems(wrapper),
     obstacle: undefined,
     disruption: watchedDisruption(seen),
     cutShort: podsCutShort(seen),

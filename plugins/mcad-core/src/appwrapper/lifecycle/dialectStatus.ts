@@ -1,6 +1,7 @@
 // Gives each dialect its own status fields back, from the one record.
 import { toMicroTime } from '../../kube';
 import type { AppWrapperStatus, WrapperRecord } from '../api';
+import { claimsOf, claimWarnings } from './claims';
 import { messageOf, warningsOf } from './messages';
 import { reportPods } from './podReport';
 import type { WrapperObservation } from './step';
@@ -16,7 +17,8 @@ export function dialectStatus(
   const record = {
     ...decided,
     priorityCap,
-    warnings: warningsOf(wrapper, decided),
+    claims: claimsOf(seen, decided),
+    warnings: warningsOf(wrapper, decided, claimWarnings(seen)),
   };
   const before = wrapper.object.status ?? {};
   const report = reportPods(record.phase === 'Queued' ? [] : pods);

@@ -19,6 +19,8 @@ import {
   type RecordedItem,
 } from '../api';
 import {
+  isClaim,
+  makesClaims,
   podSetId,
   valueAt,
   withHealthyNodes,
@@ -26,6 +28,7 @@ import {
   type Item,
   type Wrapper,
 } from '../model';
+import { handClaimsToWrapper } from './claims';
 
 // As the API server's own generated names: no vowels, so no words.
 const SUFFIX_LETTERS = 'bcdfghjklmnpqrstvwxz2456789';
@@ -43,18 +46,50 @@ function generatedName(prefix: string, seed: string): string {
   return prefix.slice(0, LONGEST_PREFIX) + suffix.join('');
 }
 
+/** An item that holds data has one name in every attempt, also when other items come and go. */
+function lastingName({ items, record, uid }: Wrapper, item: Item): string {
+  const { kind, metadata } = item.manifest;
+  const prefix = metadata?.generateName ?? '';
+  const alike = items.filter(
+    ({ manifest }) =>
+      manifest.kind === kind &&
+      !manifest.metadata?.name &&
+      manifest.metadata?.generateName === prefix,
+  );
+  const names = alike.map((_, place) =>
+    generatedName(prefix, `${kind}/${prefix}/${place}/${uid}`),
+  );
+  const name = names[alike.indexOf(item)] ?? '';
+  const kept = isClaim(item.manifest)
+    ? (record.claims ?? []).map(claim => claim.name)
+    : [];
+  // An earlier release, or another controller, chose its name in another way.
+  const strangers = kept.filter(
+    each =>
+      each.slice(0, -SUFFIX_LENGTH) === prefix.slice(0, LONGEST_PREFIX) &&
+      !names.includes(each) &&
+      !items.some(
+        ({ manifest }) => isClaim(manifest) && manifest.metadata?.name === each,
+      ),
+  );
+  return (
+    strangers[names.filter(each => !kept.includes(each)).indexOf(name)] ?? name
+  );
+}
+
 /** Names every item before it is created, so that a lost answer can be looked up. */
 export function recordItems(wrapper: Wrapper, attempt: number): RecordedItem[] {
-  return wrapper.items.map(({ manifest }, index) => ({
-    apiVersion: manifest.apiVersion,
-    kind: manifest.kind,
-    name:
-      manifest.metadata?.name ||
-      generatedName(
-        manifest.metadata?.generateName ?? '',
-        `${index}/${attempt}/${wrapper.uid}`,
-      ),
-  }));
+  return wrapper.items.map((item, index) => {
+    const { apiVersion, kind, metadata } = item.manifest;
+    const generated = () =>
+      makesClaims(item)
+        ? lastingName(wrapper, item)
+        : generatedName(
+            metadata?.generateName ?? '',
+            `${index}/${attempt}/${wrapper.uid}`,
+          );
+    return { apiVersion, kind, name: metadata?.name || generated() };
+  });
 }
 
 function addLabels(
@@ -156,6 +191,7 @@ export function itemManifest(
     );
     setQuota(valueAt(manifest, path), wrapper.record.quota);
   }
+  handClaimsToWrapper(manifest, ownerOf(wrapper));
   if (nodeHealthLabel) keepOffUnhealthyNodes(manifest, item, nodeHealthLabel);
   const avoided = wrapper.record.backfill?.avoidNodes;
   if (avoided?.length) keepOffReservedNodes(manifest, item, avoided);

@@ -45,7 +45,11 @@ function tooHighMinimum({ policy, podSets, inferred }: Wrapper) {
 }
 
 /** What is probably not as the wrapper's author meant it. */
-export function warningsOf(wrapper: Wrapper, record: WrapperRecord) {
+export function warningsOf(
+  wrapper: Wrapper,
+  record: WrapperRecord,
+  ofClaims: string[] = [],
+) {
   const { items, dialect, object, policy, problem } = wrapper;
   const unowned = record.items?.find(item => item.unowned);
   const warnings = [
@@ -58,6 +62,7 @@ export function warningsOf(wrapper: Wrapper, record: WrapperRecord) {
       (object.spec.priority !== undefined ||
         object.spec.schedulingSpec !== undefined) &&
       'In v1beta2, spec.priority and spec.schedulingSpec are ignored: it takes both as annotations.',
+    ...ofClaims,
     ...policy.warnings,
     !problem && tooHighMinimum(wrapper),
     ...items.map(

@@ -5,6 +5,7 @@ import {
   isFromRollout,
   type Wrapper,
 } from '../model';
+import { withClaimsRecorded } from './claims';
 import { clearAway, COLLECTORS_FINALIZERS } from './clearing';
 import { earliest } from './clocks';
 import { stepCreating } from './creating';
@@ -129,5 +130,8 @@ export function nextWrapperStep(seen: WrapperObservation): WrapperStep {
   if (requeueRequested && !['Queued', 'Removing'].includes(record.phase)) {
     return afterRequest(seen, requeueRequested);
   }
-  return whileRestored(seen) ?? STEP_OF_PHASE[record.phase](seen);
+  return (
+    whileRestored(seen) ??
+    withClaimsRecorded(seen, STEP_OF_PHASE[record.phase](seen))
+  );
 }

@@ -1,9 +1,16 @@
 import { memoizeByObject } from '../../kube';
 import type { Waiting } from '../api';
-import { describeItem } from '../model';
+import { describeItem, usedSince } from '../model';
+import { itemManifest, recordItems } from './itemManifest';
 import { boundedMessage } from './messages';
 import type { WrapperEvent, WrapperObservation, WrapperStep } from './step';
-import { finish, requeueSeenBy, startCreating, write } from './transitions';
+import {
+  finish,
+  refusesTypos,
+  requeueSeenBy,
+  startCreating,
+  write,
+} from './transitions';
 
 function unusableKind({ wrapper, types }: WrapperObservation) {
   for (const [index, { manifest }] of wrapper.items.entries()) {
@@ -87,24 +94,56 @@ function wait(seen: WrapperObservation, current: Waiting): WrapperStep {
   return step.do === 'write' && event ? { ...step, event } : step;
 }
 
+function failAsInvalid(seen: WrapperObservation, problem: string) {
+  const { wrapper } = seen;
+  const record = { ...wrapper.record, requeueSeen: requeueSeenBy(wrapper) };
+  return finish(seen, record, {
+    result: 'Failed',
+    reason: 'InvalidItem',
+    message: `${problem}.`,
+  });
+}
+
+/** Nobody is evicted, and no room is held, for a wrapper that a typo will fail. */
+function beforeCostingOthers(
+  seen: WrapperObservation,
+  { reason }: Waiting,
+): WrapperStep | undefined {
+  const { wrapper, sightings, settings } = seen;
+  const isNew = reason !== wrapper.record.waiting?.reason;
+  const costsOthers = reason === 'Preempting' || reason === 'Reserved';
+  if (!isNew || !costsOthers || !refusesTypos(wrapper)) return undefined;
+  for (const [index, item] of wrapper.items.entries()) {
+    const sighting = sightings[index] ?? { is: 'unknown' };
+    if (sighting.is === 'refused' && sighting.hasTypo) {
+      return failAsInvalid(
+        seen,
+        `${describeItem(index, item.manifest)} cannot be created: ${sighting.message}`,
+      );
+    }
+    if (sighting.is !== 'unknown') continue;
+    const name = recordItems(wrapper, 0)[index]?.name ?? '';
+    const manifest = itemManifest(wrapper, item, { ...settings, index, name });
+    return { do: 'rehearse', index, manifest, refusesTypos: true };
+  }
+  return undefined;
+}
+
 /** A queued wrapper fails at once if it can never be created, and else follows the queue. */
 export function stepQueued(seen: WrapperObservation): WrapperStep {
   const { wrapper, verdict } = seen;
   const conflict = wrapper.suspended ? undefined : infoConflict(seen);
   const problem = wrapper.problem ?? unusableKind(seen) ?? conflict;
-  if (problem) {
-    const record = { ...wrapper.record, requeueSeen: requeueSeenBy(wrapper) };
-    return finish(seen, record, {
-      result: 'Failed',
-      reason: 'InvalidItem',
-      message: `${problem}.`,
-    });
-  }
+  if (problem) return failAsInvalid(seen, problem);
   if (!verdict) return { do: 'rest' };
-  if (!verdict.admit) return wait(seen, verdict.waiting);
+  if (!verdict.admit)
+    return (
+      beforeCostingOthers(seen, verdict.waiting) ?? wait(seen, verdict.waiting)
+    );
   const { quota = {}, ageing = 0, backfill } = verdict;
   return startCreating(seen, {
     ...wrapper.record,
+    ...usedSince(wrapper.object),
     quota: Object.keys(quota).length ? quota : undefined,
     ageing: Math.trunc(ageing) || undefined,
     backfill,

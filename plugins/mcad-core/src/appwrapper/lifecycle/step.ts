@@ -1,5 +1,12 @@
 // What the lifecycle is told, and what it answers.
-import type { Manifest, Node, Pod, ResourceType } from '../../kube';
+import type {
+  Manifest,
+  Node,
+  NodeSelectorTerm,
+  Pod,
+  ResourceType,
+  VolumeClaim,
+} from '../../kube';
 import type { AppWrapperStatus, Backfill, Preemption, Waiting } from '../api';
 import type { ItemObject, Wrapper } from '../model';
 
@@ -39,7 +46,19 @@ export type Sighting =
   /** Its watch is still starting, and will wake the wrapper. */
   | { is: 'awaited' }
   /** The API server turned down a request for it. */
-  | { is: 'refused'; message: string; passing: boolean; forbidden?: boolean };
+  | {
+      is: 'refused';
+      message: string;
+      passing: boolean;
+      forbidden?: boolean;
+      hasTypo?: boolean;
+    };
+
+/** A claim that a wrapper owns, and the nodes that can reach its volume. */
+export interface OwnClaim {
+  object: VolumeClaim;
+  nodeSelectorTerms?: NodeSelectorTerm[];
+}
 
 /** What the controller's flags mean for a wrapper's life. */
 export interface LifecycleSettings {
@@ -58,6 +77,7 @@ export interface WrapperObservation {
   sightings: Sighting[];
   /** The pods that have its `podKeyOfWrapper`. */
   pods: readonly Pod[];
+  claims?: readonly OwnClaim[];
   nodeOf(name: string): Node | undefined;
   /** Pods that a watch has seen interrupted since the last look. They may be gone by now. */
   lostPods?: readonly Pod[];
@@ -93,7 +113,12 @@ export interface WriteStatus {
 export type WrapperStep =
   | WriteStatus
   | { do: 'lookUp'; index: number }
-  | { do: 'create' | 'rehearse'; index: number; manifest: Manifest }
+  | {
+      do: 'create' | 'rehearse';
+      index: number;
+      manifest: Manifest;
+      refusesTypos: boolean;
+    }
   | { do: 'delete'; index: number; uid: string; force?: boolean }
   | { do: 'forcePods'; pods: Pod[]; event: WrapperEvent }
   | { do: 'setFinalizers'; finalizers: string[] }

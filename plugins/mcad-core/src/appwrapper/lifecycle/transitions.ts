@@ -124,6 +124,16 @@ export function digestOfItems({ object: { spec } }: Wrapper): string {
   return digest(JSON.stringify(items ?? null)).toString(36);
 }
 
+/** The digest of the items that have been deployed. One that an earlier controller admitted recorded none. */
+export function provenItemsOf(wrapper: Wrapper): string {
+  const { provenItems, attempts, retries } = wrapper.record;
+  return provenItems ?? (attempts || retries ? digestOfItems(wrapper) : 'none');
+}
+
+/** Work that has been deployed is left alone, whatever fields it has. */
+export const refusesTypos = (wrapper: Wrapper) =>
+  provenItemsOf(wrapper) !== digestOfItems(wrapper);
+
 /** Ends a wrapper. One that has failed and has no items remembers which they were. */
 export function finish(
   seen: WrapperObservation,
@@ -169,6 +179,9 @@ function carriedOver(
     requeueSeen: requeueSeenBy(wrapper),
     preemptions: record.preemptions,
     preemptionCount: record.preemptionCount,
+    provenItems: record.provenItems,
+    claims: record.claims,
+    dataOn: record.dataOn,
   };
 }
 
@@ -216,6 +229,7 @@ export function startCreating(
     retryAt: undefined,
     requeueSeen: requeueSeenBy(seen.wrapper),
     attempts,
+    provenItems: record.provenItems ?? provenItemsOf(seen.wrapper),
     admittedAt: toMicroTime(seen.now),
     timeLimitSeconds: timeLimit < Infinity ? timeLimit / 1000 : undefined,
     items: recordItems(seen.wrapper, attempts),

@@ -11,3 +11,6 @@ export * from './requeueRequest';
 export * from './restored';
 export * from './wrapper';
 export * from './slimItem';
+export * from './volumes';
+export * from './unknownFields';
+export * from './usedElsewhere';

@@ -16,6 +16,7 @@ import { readItem, type Item } from './items';
 import { InvalidItem } from './paths';
 import { totalPods, type PodSet } from './podSets';
 import { requeueRequestOf } from './requeueRequest';
+import { nearItsVolumes } from './volumes';
 
 /** The one model that every dialect is read into. */
 export interface Wrapper {
@@ -148,17 +149,27 @@ function shapeOf(podSets: PodSet[]): string {
   return shapes(shape, () => shape);
 }
 
-/** What follows from the spec alone, and is most of the work of reading. */
+/** What follows from the spec and its volumes, and is most of the work of reading. */
 type Contents = Pick<
   Wrapper,
   'items' | 'podSets' | 'inferred' | 'shape' | 'problem'
 >;
 
-function readContents(object: AppWrapper): Contents {
-  const { items, problem } = readItems(object);
+function contentsOf({
+  items,
+  problem,
+}: ReturnType<typeof readItems>): Contents {
   const podSets = items.flatMap(item => item.podSets);
   const inferred = items.flatMap(item => item.inferred);
   return { items, podSets, inferred, shape: shapeOf(podSets), problem };
+}
+
+function readContents(object: AppWrapper): Contents {
+  const read = readItems(object);
+  const claims = object.status?.mcad?.claims;
+  if (!claims) return contentsOf(read);
+  const items = read.items.map(item => nearItsVolumes(item, claims));
+  return contentsOf({ ...read, items });
 }
 
 const readings = new WeakMap<AppWrapper, Wrapper>();
@@ -175,7 +186,8 @@ export function sharingSpec(
 ): AppWrapper {
   if (
     earlier?.metadata.uid !== later.metadata.uid ||
-    !sameJson(earlier.spec, later.spec)
+    !sameJson(earlier.spec, later.spec) ||
+    !sameJson(earlier.status?.mcad?.claims, later.status?.mcad?.claims)
   )
     return later;
   return readWith({ ...later, spec: earlier.spec }, readWrapper(earlier))

@@ -1,6 +1,7 @@
 // The terms on which a wrapper runs: its priority, quota, retries and limits, and how its attempts ended.
 import { formatDuration, toTimestamp } from '../../kube';
 import type { Wrapper } from '../model';
+import type { WrapperView } from './wrapperView';
 
 /** An attempt that was followed by another, or by a wait for one. */
 export interface AttemptView {
@@ -135,9 +136,19 @@ function describeTimeLimit({ timeLimit }: WrapperTerms) {
     : limit;
 }
 
+const MOST_CLAIMS_NAMED = 5;
+
+function describeClaims(claims: string[] = []) {
+  const more = claims.length - MOST_CLAIMS_NAMED;
+  const names = claims.slice(0, MOST_CLAIMS_NAMED).join(', ');
+  return claims.length
+    ? `${names}${more > 0 ? ` and ${more} more` : ''} (kept until the wrapper is deleted)`
+    : undefined;
+}
+
 /** The terms in words, by label. Those that say nothing are undefined. */
 export function describeTerms(
-  terms: WrapperTerms,
+  terms: WrapperTerms & Partial<Pick<WrapperView, 'claims' | 'dataOn'>>,
 ): Record<string, string | undefined> {
   const { quota = {}, attempts, preemptionCount, debugHold } = terms;
   const leaves = Object.entries(quota).map(
@@ -150,6 +161,8 @@ export function describeTerms(
     Retries: describeRetries(terms.retries),
     Preempted: preemptionCount ? howOften(preemptionCount) : undefined,
     'Time limit': describeTimeLimit(terms),
+    Claims: describeClaims(terms.claims),
+    'Data on': terms.dataOn,
     'Debug hold':
       debugHold && `until ${debugHold.until ?? 'it is put on hold or deleted'}`,
   };

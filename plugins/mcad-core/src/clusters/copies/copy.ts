@@ -1,11 +1,13 @@
 // What a hub puts on a member, and how it knows it again.
 import {
   APP_WRAPPERS,
+  PROVEN_ANNOTATION,
   SETTING_PREFIX,
   TIME_LIMIT_ANNOTATION,
   USED_ANNOTATION,
   type AppWrapper,
 } from '../../appwrapper/api';
+import { provenItemsOf } from '../../appwrapper/lifecycle/transitions';
 import type { Wrapper } from '../../appwrapper/model';
 import {
   apiVersionOf,
@@ -63,6 +65,7 @@ export function copyManifest(wrapper: Wrapper, hubId: string): Manifest {
       annotations: {
         ...annotations,
         [COPY_OF]: keyOf(object),
+        [PROVEN_ANNOTATION]: provenItemsOf(wrapper),
         [USED_ANNOTATION]: `attempts=${attempts - 1},retries=${retries},seconds=${ranSeconds}`,
       },
     },

@@ -5,7 +5,7 @@ import {
   startRemoving,
   SUSPENDED,
 } from '../../appwrapper/lifecycle/transitions';
-import type { Wrapper } from '../../appwrapper/model';
+import { hasBegunSinceSent, type Wrapper } from '../../appwrapper/model';
 import { formatDuration } from '../../kube';
 import {
   released,
@@ -14,6 +14,7 @@ import {
   TURNED_DOWN,
   withSettingsOf,
 } from './copy';
+import { isBeingRenewed } from './keeping';
 import {
   mirror,
   outcomeOf,
@@ -55,7 +56,8 @@ export function givingWay(seen: CopyObservation): CopyStep | undefined {
 }
 
 /** Why the member's own attempt ended, where the copy is on its way back to that queue. */
-function returnOf(seen: CopyObservation, { record }: Wrapper) {
+function returnOf(seen: CopyObservation, { object, record }: Wrapper) {
+  if (!hasBegunSinceSent(object)) return undefined;
   const isLeaving = record.phase === 'Removing' && !outcomeOf(record);
   const queuedAgain =
     record.phase === 'Queued' ? record.earlierAttempts?.at(-1) : undefined;
@@ -108,6 +110,7 @@ function whileQueued(seen: CopyObservation, copy: Wrapper): CopyStep {
 
 export function stepFollowing(seen: CopyObservation, copy: Wrapper): CopyStep {
   const { object, record } = copy;
+  if (isBeingRenewed(copy)) return givingWay(seen) ?? whileQueued(seen, copy);
   if (hasRunToItsEnd(copy) && record.phase !== 'Kept')
     return mirror(seen, copy);
   const givenWay = givingWay(seen);

@@ -111,6 +111,7 @@ describe('a copy', () => {
       phase: 'Queued',
       ...used,
       attempts: 2,
+      provenItems: 'none',
     });
   });
 
@@ -203,6 +204,99 @@ describe('a withdrawal', () => {
       result: 'Failed',
       reason: 'CopyDeleted',
     });
+  });
+});
+
+describe('a copy that holds data', () => {
+  const claims = [{ name: 'data' }];
+  const dataOn = { member: 'east', clusterId: 'id' };
+  const atRest = { attempts: 1, claims, spec: { suspend: true } };
+  const stopping = reason =>
+    changed(running, {
+      phase: 'Removing',
+      ending: { result: 'Requeued', reason, message: 'Why.' },
+      placement: { withdrawal: 'Stopping' },
+    });
+  const stop = (object, copy) => stored(object, next(object, { copy }));
+  const again = changed(placed, {
+    attempts: 2,
+    retries: 1,
+    claims,
+    dataOn,
+    placement: { id: '2' },
+  });
+
+  it('is shelved and not deleted, and ties its wrapper to its member', () => {
+    const copy = present(atRest);
+
+    const record = recordAfter(stop(stopping('Suspended'), copy), { copy });
+
+    expect(record).toMatchObject({ phase: 'Queued', claims, dataOn });
+  });
+
+  it('ties it to no member that could not start it', () => {
+    const copy = present(atRest);
+
+    const record = recordAfter(stop(stopping('TurnedDown'), copy), { copy });
+
+    expect([record.phase, record.dataOn]).toEqual(['Queued', undefined]);
+  });
+
+  it('has its items removed first if it has finished', () => {
+    const copy = present({
+      ...atRest,
+      phase: 'Finished',
+      ending: SUCCEEDED,
+      items: [],
+    });
+
+    expect(
+      next(stop(stopping('Requested'), copy), { copy }).change.annotations,
+    ).toHaveProperty(['mcad.dev/requeue']);
+  });
+
+  it('is renewed, and nothing that it says of the last placement is taken for news', () => {
+    const failed = { result: 'Failed', reason: 'ItemFailed', message: 'No.' };
+    const earlierAttempts = [{ reason: 'Suspended', message: '', endedAt: '' }];
+    const { object: namesake } = present({
+      ...atRest,
+      phase: 'Finished',
+      ending: failed,
+      earlierAttempts,
+    });
+    expect(next(again).do).toBe('lookUpCopy');
+
+    const { do: what, manifest } = next(again, {
+      copy: { is: 'absent', namesake },
+    });
+    const renewed = changed(namesake, manifest);
+    const queuedThere = changed(renewed, {
+      phase: 'Queued',
+      ending: undefined,
+      requeueSeen: 'placement-2',
+    });
+
+    expect(what).toBe('renewCopy');
+    expect(isCopyOf(readWrapper(again), 'hub', renewed)).toBe(true);
+    for (const object of [renewed, queuedThere]) {
+      const sent = changed(again, { placement: { copyUid: 'uid-copy' } });
+      expect(
+        next(sent, { copy: { is: 'present', object } }).change.spec,
+      ).toEqual({ suspend: false });
+    }
+    expect(
+      step(queuedThere, { verdict: { admit: true } }).status.mcad,
+    ).toMatchObject({ attempts: 2, retries: 1 });
+  });
+
+  it('leaves a member that is out of sight by an order, and not by the clock', () => {
+    const object = changed(running, { claims, dataOn });
+    const member = { ...LOST, moveAt: 0 };
+
+    expect(recordAfter(object, { member }).phase).toBe('Running');
+    expect(
+      recordAfter(object, { member: { ...member, isOrdered: true } }),
+    ).toMatchObject({ phase: 'Queued', dataOn });
   });
 });
 

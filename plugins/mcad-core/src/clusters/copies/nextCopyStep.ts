@@ -11,6 +11,7 @@ import { readWrapper, type Wrapper } from '../../appwrapper/model';
 import { HUB_FINALIZER } from '../api';
 import { copyManifest } from './copy';
 import { givingWay, stepFollowing, withdraw } from './following';
+import { homeOf, isAnyCopyOf, isShelved, renewedCopy } from './keeping';
 import {
   backToQueue,
   endWithout,
@@ -80,12 +81,21 @@ function giveUp(seen: CopyObservation): CopyStep {
   });
 }
 
+/** Work that would only wait for this member's return leaves it by an admin's order, and not by the clock. */
+function moveTime({ wrapper, placement }: CopyObservation, lost: Lost): number {
+  const isAtHome = homeOf(wrapper)?.clusterId === placement.clusterId;
+  const mayMove =
+    !isAtHome || lost.isOrdered || wrapper.object.metadata.deletionTimestamp;
+  return mayMove ? lost.moveAt : Infinity;
+}
+
 /** A copy whose UID was never recorded was never released, so it cannot be running. */
 function whileLost(seen: CopyObservation, lost: Lost): CopyStep {
   const { wrapper, placement, now } = seen;
   const { record, object } = wrapper;
   const isFinished = record.phase === 'Finished';
-  const mayLeave = isFinished || !placement.copyUid || lost.moveAt <= now;
+  const moveAt = moveTime(seen, lost);
+  const mayLeave = isFinished || !placement.copyUid || moveAt <= now;
   if (object.metadata.deletionTimestamp) {
     if (mayLeave || lost.isRemoved) return letGo(seen);
   } else if (isFinished) {
@@ -101,12 +111,12 @@ function whileLost(seen: CopyObservation, lost: Lost): CopyStep {
     ...placed(seen, { unknownSince: lost.since }),
     obstacle: `${why}, so its state is unknown. It may still be running there.`,
   };
-  return restate(seen, unknown, 'report', earliest(lost.moveAt));
+  return restate(seen, unknown, 'report', earliest(moveAt));
 }
 
 /** The finalizer, the suspended copy, and then the record of its UID. Only after that may it start. */
 function stepSending(seen: CopyObservation): CopyStep {
-  const { wrapper, copy } = seen;
+  const { wrapper, copy, hubId } = seen;
   const { finalizers = [] } = wrapper.object.metadata;
   if (!finalizers.includes(HUB_FINALIZER)) {
     return { do: 'setFinalizers', finalizers: [...finalizers, HUB_FINALIZER] };
@@ -115,9 +125,18 @@ function stepSending(seen: CopyObservation): CopyStep {
     const copyUid = copy.object.metadata.uid;
     return restate(seen, placed(seen, { copyUid }), 'dispatch');
   }
-  return copy.is === 'absent' && copy.isNameTaken
-    ? backToQueue(seen, turnedDown(seen, 'It has a wrapper of this name.'))
-    : { do: 'createCopy', manifest: copyManifest(wrapper, seen.hubId) };
+  const mayHaveCopy = (wrapper.record.attempts ?? 1) > 1;
+  if (copy.is === 'unknown' && mayHaveCopy) return { do: 'lookUpCopy' };
+  const namesake = copy.is === 'absent' && copy.namesake;
+  if (!namesake)
+    return { do: 'createCopy', manifest: copyManifest(wrapper, hubId) };
+  return isAnyCopyOf(wrapper, hubId, namesake) && isShelved(namesake)
+    ? {
+        do: 'renewCopy',
+        copy: namesake,
+        manifest: renewedCopy(wrapper, hubId, namesake),
+      }
+    : backToQueue(seen, turnedDown(seen, 'It has a wrapper of this name.'));
 }
 
 /** The member may still clear its items away, when their time to live has passed. */

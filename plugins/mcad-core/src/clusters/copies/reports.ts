@@ -8,8 +8,9 @@ import type {
 import type { WriteStatus } from '../../appwrapper/lifecycle';
 import { boundedMessage, messageOf } from '../../appwrapper/lifecycle/messages';
 import { finish, requeue } from '../../appwrapper/lifecycle/transitions';
-import type { Wrapper } from '../../appwrapper/model';
+import { usedElsewhere, type Wrapper } from '../../appwrapper/model';
 import { sameJson, toMicroTime } from '../../kube';
+import { holdsData } from './keeping';
 import type { CopyObservation, CopyStep } from './step';
 
 const ATTEMPTS_KEPT = 10;
@@ -70,17 +71,41 @@ export const waitFor = (
     wakeAt,
   );
 
+/** Which claims a wrapper has, and where. Claims that no pod has used tie it to no member. */
+export function dataOf(
+  { wrapper, placement }: CopyObservation,
+  copy: Wrapper,
+  mayHaveRun: boolean | undefined,
+) {
+  const { member, clusterId } = placement;
+  const hasRun =
+    mayHaveRun || copy.object.status?.controllerfirstdispatchtimestamp;
+  return {
+    claims: copy.record.claims,
+    dataOn:
+      hasRun && holdsData(copy) ? { member, clusterId } : wrapper.record.dataOn,
+  };
+}
+
+/** The hub has its own entries for the attempts of earlier placements. */
+function attemptsSinceSent({ object, record }: Wrapper) {
+  const { attempts = 0, earlierAttempts = [] } = record;
+  const count = attempts - (usedElsewhere(object).attempts ?? 0) - 1;
+  return count > 0 ? earlierAttempts.slice(-count) : [];
+}
+
 /** The copy says how the work goes. The hub keeps what its queue has decided. */
 function mirroredRecord(seen: CopyObservation, copy: Wrapper): WrapperRecord {
   const { record: ours } = seen.wrapper;
   const { record: theirs } = copy;
   const earlier = new Map(
-    [ours, theirs]
-      .flatMap(({ earlierAttempts = [] }) => earlierAttempts)
-      .map(attempt => [attempt.endedAt, attempt]),
+    [...(ours.earlierAttempts ?? []), ...attemptsSinceSent(copy)].map(
+      attempt => [attempt.endedAt, attempt],
+    ),
   );
   return {
     ...theirs,
+    ...dataOf(seen, copy, theirs.placed),
     earlierAttempts: earlier.size
       ? [...earlier.values()].slice(-ATTEMPTS_KEPT)
       : undefined,
@@ -120,9 +145,12 @@ export function mirror(seen: CopyObservation, copy: Wrapper): CopyStep {
   return { do: 'write', status, urgency: 'dispatch', event };
 }
 
-/** Ends a wrapper whose copy can no longer say how it ends. */
-export const endWithout = (seen: CopyObservation, ending: Ending): CopyStep =>
-  finish(seen, placed(seen, { withdrawal: undefined }), ending);
+/** Ends a wrapper whose copy can no longer say how it ends. One that was deleted took its claims along. */
+export function endWithout(seen: CopyObservation, ending: Ending): CopyStep {
+  const record = placed(seen, { withdrawal: undefined });
+  const claims = seen.member.is === 'lost' ? record.claims : undefined;
+  return finish(seen, { ...record, claims }, ending);
+}
 
 export function turnedDown(seen: CopyObservation, why: string): Ending {
   const message = `${theMember(seen)} could not start it: ${why}`;

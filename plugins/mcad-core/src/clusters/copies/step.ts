@@ -10,8 +10,8 @@ import type { CopyChange } from './copy';
 /** What is known of a wrapper's copy. */
 export type CopySighting =
   | { is: 'unknown' }
-  /** By a fresh read. `last` is how a watch saw it go. */
-  | { is: 'absent'; last?: AppWrapper; isNameTaken?: boolean }
+  /** By a fresh read. `last` is how a watch saw it go, and `namesake` has its name. */
+  | { is: 'absent'; last?: AppWrapper; namesake?: AppWrapper }
   | { is: 'present'; object: AppWrapper }
   /** The member turned a request down. With `isRelease`, the one that would let the copy start. */
   | { is: 'refused'; message: string; isRelease?: boolean };
@@ -26,6 +26,8 @@ export type MemberSighting =
       since: string;
       /** From when its work may leave without being seen to stop. */
       moveAt: number;
+      /** An admin has said that its work is to move. */
+      isOrdered?: boolean;
       /** No MemberCluster stands for that cluster any more. */
       isRemoved?: boolean;
     };
@@ -47,5 +49,6 @@ export type CopyStep =
   | Extract<WrapperStep, { do: 'write' | 'rest' | 'setFinalizers' }>
   | { do: 'lookUpCopy' | 'lookUpPods' }
   | { do: 'createCopy'; manifest: Manifest }
+  | { do: 'renewCopy'; copy: AppWrapper; manifest: Manifest }
   | { do: 'changeCopy'; copy: AppWrapper; change: CopyChange }
   | { do: 'deleteCopy'; copy: AppWrapper };

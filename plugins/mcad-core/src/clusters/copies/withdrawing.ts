@@ -1,12 +1,19 @@
 // Takes a copy back. The member stops it as it would on a hold, so work that ends meanwhile is
-// known to have ended. Then it is deleted, and only once it is gone may the wrapper queue again.
+// known to have ended. Then it is deleted, or shelved if it holds data, and only then may the
+// wrapper queue again.
 import type { AppWrapper, Ending, WrapperRecord } from '../../appwrapper/api';
 import { SUSPENDED } from '../../appwrapper/lifecycle/transitions';
-import { readWrapper, type Wrapper } from '../../appwrapper/model';
+import {
+  hasBegunSinceSent,
+  readWrapper,
+  type Wrapper,
+} from '../../appwrapper/model';
 import { hasPodEnded } from '../../kube';
 import { suspended } from './copy';
+import { holdsData, isBeingRenewed, isShelved, toShelve } from './keeping';
 import {
   backToQueue,
+  dataOf,
   endWithout,
   mirror,
   outcomeOf,
@@ -63,10 +70,19 @@ export function clearCopy(seen: CopyObservation): CopyStep | undefined {
 
 /** Its next copy goes on from what this one has used. */
 function stopped(seen: CopyObservation, copy: Wrapper): WrapperRecord {
-  const { attempts = 0, retries, ranSeconds, retryAt } = copy.record;
   const record = placed(seen, { withdrawal: 'Stopped', copyUid: copy.uid });
+  if (!hasBegunSinceSent(copy.object)) return record;
+  const {
+    attempts = 0,
+    retries,
+    ranSeconds,
+    retryAt,
+    provenItems,
+  } = copy.record;
   return {
     ...record,
+    ...dataOf(seen, copy, record.ending?.reason !== 'TurnedDown'),
+    provenItems,
     attempts: Math.max(attempts, record.attempts ?? 0),
     retries,
     ranSeconds,
@@ -86,6 +102,20 @@ function stop(seen: CopyObservation, copy: Wrapper): CopyStep {
       ? `It cannot be stopped until the controller of ${theMember(seen)} runs again.`
       : `It waits for ${theMember(seen)} to remove its items.`,
   );
+}
+
+function putAway(
+  seen: CopyObservation,
+  copy: Wrapper,
+  ending: Ending,
+): CopyStep {
+  const { object } = copy;
+  if (!holdsData(copy)) return { do: 'deleteCopy', copy: object };
+  if (isShelved(object)) return backToQueue(seen, ending);
+  const change = toShelve(object);
+  return change
+    ? { do: 'changeCopy', copy: object, change }
+    : waitFor(seen, `It waits for ${theMember(seen)} to remove its items.`);
 }
 
 function whileGoing(seen: CopyObservation, ending: Ending, last?: AppWrapper) {
@@ -110,9 +140,12 @@ export function stepWithdrawing(seen: CopyObservation): CopyStep {
   if (object.metadata.deletionTimestamp)
     return whileGoing(seen, ending, object);
   const copy = readWrapper(object);
-  const hasEnded = copy.record.phase === 'Finished' && hasRunToItsEnd(copy);
+  const hasEnded =
+    copy.record.phase === 'Finished' &&
+    hasRunToItsEnd(copy) &&
+    !isBeingRenewed(copy);
   if (hasEnded && ending.reason !== 'Requested') return mirror(seen, copy);
   return placement.withdrawal === 'Stopped' && isAtRest(copy)
-    ? { do: 'deleteCopy', copy: object }
+    ? putAway(seen, copy, ending)
     : stop(seen, copy);
 }

@@ -214,3 +214,43 @@ it('gives a planner that starts afresh all that it holds, and takes a removed me
     members: [{ name: 'b' }],
   });
 });
+
+describe('a job that has left data on a member', () => {
+  const member = (clusterId, gpus) => ({ gpus, facts: { clusterId } });
+  function tied(annotations = {}) {
+    const object = gpuJob('a', 2, { metadata: { annotations } });
+    const dataOn = { member: 'east', clusterId: 'e' };
+    return { ...object, status: { mcad: { phase: 'Queued', dataOn } } };
+  }
+
+  it('goes only there, whatever that cluster is called now', () => {
+    const members = { alpha: member('a', [8]), renamed: member('e', [2]) };
+
+    expect(plan(fleetOf(members), [tied(), gpuJob('b', 2)]).outcomes).toEqual({
+      a: 'renamed',
+      b: 'alpha',
+    });
+  });
+
+  it('waits when that member has no room', () => {
+    const members = { east: member('e', [1]), west: member('w', [8]) };
+
+    expect(reasonsOf(plan(fleetOf(members), [tied()]).outcomes.a)).toEqual([
+      'NeverFits',
+      'DataElsewhere',
+    ]);
+  });
+
+  it('waits when that cluster is gone, until its owner leaves the data', () => {
+    const members = { east: member('rebuilt', [8]), west: member('w', [8]) };
+
+    const waiting = plan(fleetOf(members), [tied()]).outcomes.a;
+
+    expect(reasonsOf(waiting)).toEqual(['RemovedWithData', 'DataElsewhere']);
+    expect(waiting.message).toContain('mcad.dev/leave-data=east');
+    expect(
+      plan(fleetOf(members), [tied({ 'mcad.dev/leave-data': 'east' })]).outcomes
+        .a,
+    ).toBe('east');
+  });
+});

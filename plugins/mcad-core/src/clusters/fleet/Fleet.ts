@@ -5,6 +5,7 @@ import { keyOf } from '../../kube';
 import type { Changes, QueueState } from '../../queue/state/QueueState';
 import type { Holder } from '../../queue/state/tenant';
 import { CLUSTERS_ANNOTATION } from '../api';
+import { homeOf } from '../copies/keeping';
 import { pinned } from './pinning';
 import { Site, type MemberFacts } from './Site';
 
@@ -81,7 +82,8 @@ export class Fleet {
   }
 
   /** Equal for wrappers to which every member would say the same. */
-  kinshipOf({ uid, namespace, object, items, record }: Wrapper): string {
+  kinshipOf(wrapper: Wrapper): string {
+    const { uid, namespace, object, items, record } = wrapper;
     const isAlone =
       record.refusals ||
       [...this.byName.values()].some(site => site.hasWrapperLike(object));
@@ -90,6 +92,7 @@ export class Fleet {
       object.spec.schedulingSpec?.clusterScheduling,
       object.metadata.annotations?.[CLUSTERS_ANNOTATION],
       items.map(({ manifest }) => manifest.apiVersion + manifest.kind),
+      homeOf(wrapper),
       isAlone && uid,
     ]);
   }

@@ -6,6 +6,8 @@ import { addResources, type Resources } from '../../placement';
 import { NamespaceQuotas } from '../../queue/namespaceQuotas';
 import type { QueueState } from '../../queue/state/QueueState';
 import type { Holder } from '../../queue/state/tenant';
+import { LEAVE_DATA_ANNOTATION } from '../api';
+import { homeOf } from '../copies/keeping';
 import { barOf } from './bars';
 import type { Fleet } from './Fleet';
 import { demandOn, pinned, type Demand } from './pinning';
@@ -73,7 +75,19 @@ export class FleetPass {
   }
 
   explain(wrapper: Wrapper): Waiting {
-    return waitOnFleet(this.sites.map(site => this.answer(site, wrapper)));
+    const answers = this.sites.map(site => this.answer(site, wrapper));
+    const home = homeOf(wrapper);
+    if (
+      !home ||
+      this.sites.some(site => site.facts.clusterId === home.clusterId)
+    )
+      return waitOnFleet(answers);
+    const name = home.member;
+    const message = `The cluster that has the job's data is no member now. To start without that data, annotate the wrapper with ${LEAVE_DATA_ANNOTATION}=${name}.`;
+    return waitOnFleet([
+      { name, reason: 'RemovedWithData', message },
+      ...answers.filter(each => each.name !== name),
+    ]);
   }
 
   private answer(site: Site, wrapper: Wrapper): Answer {

@@ -1,10 +1,11 @@
 import type { AppWrapper } from '../../appwrapper/api';
-import { readWrapper } from '../../appwrapper/model';
+import { readWrapper, type Wrapper } from '../../appwrapper/model';
 import { keyOf, type Node, type Pod, type ResourceQuota } from '../../kube';
 import { PLAIN_QUEUE } from '../../queue/context';
 import { Changes, QueueState } from '../../queue/state/QueueState';
 import type { MemberCluster, MemberState } from '../api';
 import { isCopyFrom } from '../copies/copy';
+import { isAnyCopyOf, isShelved } from '../copies/keeping';
 import { nodeOn, podOn, within } from './pinning';
 
 /** What the hub knows of a member, besides its nodes, pods and wrappers. */
@@ -12,6 +13,7 @@ export interface MemberFacts {
   object: MemberCluster;
   state: MemberState;
   unreachableSince?: string;
+  clusterId?: string;
   queueStatusUid?: string;
   /** What the hub holds of it is current. */
   inSight: boolean;
@@ -85,6 +87,15 @@ export class Site {
 
   hasWrapperLike(object: AppWrapper): boolean {
     return this.wrappers.has(keyOf(object));
+  }
+
+  /** Its own shelved copy is not in its way. */
+  isNameTaken(wrapper: Wrapper): boolean {
+    const namesake = this.wrappers.get(keyOf(wrapper.object));
+    return (
+      !!namesake &&
+      !(isAnyCopyOf(wrapper, this.hubId, namesake) && isShelved(namesake))
+    );
   }
 
   /** Adds its changes to the hub's. Out of sight its nodes are no room, though its pods keep their quota. */

@@ -3,6 +3,7 @@ import type { MemberWait, Refusal } from '../../appwrapper/api';
 import type { Wrapper } from '../../appwrapper/model';
 import type { MemberCluster, MemberState } from '../api';
 import { whyNotSelected } from '../choice';
+import { homeOf } from '../copies/keeping';
 import type { Site } from './Site';
 
 export type Bar = Omit<MemberWait, 'name'> & { until?: number };
@@ -34,6 +35,16 @@ function byChoice({ name, facts }: Site, wrapper: Wrapper): Bar | undefined {
     : undefined;
 }
 
+function byData({ facts }: Site, wrapper: Wrapper): Bar | undefined {
+  const home = homeOf(wrapper);
+  return home && home.clusterId !== facts.clusterId
+    ? {
+        reason: 'DataElsewhere',
+        message: `The job's data is on ${home.member}.`,
+      }
+    : undefined;
+}
+
 function byState({ facts }: Site): Bar | undefined {
   if (isCordoned(facts.object)) {
     const how = facts.object.spec.cordoned ? 'cordoned' : 'being removed';
@@ -54,7 +65,7 @@ function byContents(site: Site, wrapper: Wrapper): Bar | undefined {
     const message = `It does not serve ${kind} in ${apiVersion}.`;
     return { reason: 'KindMissing', message };
   }
-  return site.hasWrapperLike(wrapper.object)
+  return site.isNameTaken(wrapper)
     ? { reason: 'NameTaken', message: 'It has a wrapper of this name.' }
     : undefined;
 }
@@ -72,6 +83,7 @@ export function barOf(site: Site, wrapper: Wrapper, now: number) {
   const refusal = wrapper.record.refusals?.find(r => r.member === site.name);
   return (
     byChoice(site, wrapper) ??
+    byData(site, wrapper) ??
     byState(site) ??
     byContents(site, wrapper) ??
     byRefusal(refusal, now)

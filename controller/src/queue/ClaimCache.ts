@@ -1,0 +1,80 @@
+import type { WatchCache } from '@mcad/client';
+import {
+  APP_WRAPPERS,
+  slimMetadata,
+  VOLUME_CLAIMS,
+  VOLUMES,
+  wrapperKey,
+  type OwnClaim,
+  type Volume,
+  type VolumeClaim,
+  type Wrapper,
+} from '@mcad/core';
+import type { Caches } from '../runtime/Caches';
+import { rightsTo } from '../runtime/preflight';
+
+/** It is not the controller of a claim that a StatefulSet has made. */
+const wrapperOf = ({ metadata }: VolumeClaim) =>
+  metadata.ownerReferences?.find(({ kind }) => kind === APP_WRAPPERS.kind);
+
+/** The volume claims that wrappers own, whoever made them, and the volumes that those are bound to. */
+export class ClaimCache {
+  readonly rights = [VOLUME_CLAIMS, VOLUMES].flatMap(type =>
+    rightsTo(['list', 'watch'], type),
+  );
+  private readonly claims: WatchCache<VolumeClaim>;
+  private readonly volumes: WatchCache<Volume>;
+
+  constructor(caches: Caches) {
+    this.claims = caches.add<VolumeClaim>(VOLUME_CLAIMS, {
+      transform: claim => ({
+        metadata: slimMetadata(claim.metadata),
+        spec: wrapperOf(claim) && claim.spec,
+      }),
+      indexes: {
+        wrapper: claim => wrapperOf(claim)?.uid,
+        volume: claim => claim.spec?.volumeName,
+      },
+    });
+    this.volumes = caches.add<Volume>(VOLUMES, {
+      transform: ({ metadata, spec }) => ({
+        metadata: slimMetadata(metadata),
+        spec: { nodeAffinity: spec?.nodeAffinity },
+      }),
+    });
+  }
+
+  of({ uid, namespace }: Wrapper): OwnClaim[] {
+    return this.claims
+      .byIndex('wrapper', uid)
+      .filter(({ metadata }) => metadata.namespace === namespace)
+      .map(object => {
+        const volume = this.volumes.get(object.spec?.volumeName ?? '');
+        const { nodeSelectorTerms } =
+          volume?.spec?.nodeAffinity?.required ?? {};
+        return { object, nodeSelectorTerms };
+      });
+  }
+
+  /** Tells the key of each wrapper whose claims have changed. Returns the way to unsubscribe. */
+  onChange(listener: (key: string) => void): () => void {
+    const tell = (claim?: VolumeClaim) => {
+      const owner = claim && wrapperOf(claim);
+      if (!owner) return;
+      const metadata = {
+        namespace: claim.metadata.namespace,
+        name: owner.name,
+      };
+      listener(wrapperKey({ apiVersion: owner.apiVersion, metadata }));
+    };
+    const undo = [
+      this.claims.onChange((was, is) => [was, is].forEach(tell)),
+      this.volumes.onChange((was, is) =>
+        this.claims
+          .byIndex('volume', (is ?? was)?.metadata.name ?? '')
+          .forEach(tell),
+      ),
+    ];
+    return () => undo.forEach(unsubscribe => unsubscribe());
+  }
+}

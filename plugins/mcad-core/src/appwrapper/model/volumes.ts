@@ -1,0 +1,88 @@
+// Which items hold data, and where the volumes of earlier attempts let a wrapper's pods run.
+import {
+  VOLUME_CLAIMS,
+  type Manifest,
+  type NodeSelectorTerm,
+} from '../../kube';
+import type { NodeRules } from '../../placement';
+import type { KeptClaim } from '../api';
+import type { Item } from './items';
+import { childrenAt, valueAt, type Path } from './paths';
+import { withRules, type PodSet } from './podSets';
+
+export const isClaim = ({
+  apiVersion,
+  kind,
+}: {
+  apiVersion: string;
+  kind: string;
+}) => apiVersion === 'v1' && kind === VOLUME_CLAIMS.kind;
+
+/** The paths to a StatefulSet's `volumeClaimTemplates`. */
+export function claimTemplatesOf(manifest: Manifest): Path[] {
+  return manifest.apiVersion === 'apps/v1' && manifest.kind === 'StatefulSet'
+    ? childrenAt(manifest, ['spec', 'volumeClaimTemplates'])
+    : [];
+}
+
+/** Where a LeaderWorkerSet and a JobSet ask their operators for claims. */
+const OPERATORS_CLAIMS = [
+  ['spec', 'leaderWorkerTemplate', 'volumeClaimTemplates'],
+  ['spec', 'volumeClaimPolicies'],
+];
+
+/** Whether an item is a claim, or has claims made that are named after it. */
+export const makesClaims = ({ manifest }: Item) =>
+  isClaim(manifest) ||
+  claimTemplatesOf(manifest).length > 0 ||
+  OPERATORS_CLAIMS.some(path => childrenAt(manifest, path).length > 0);
+
+function mounts(manifest: Manifest, template: Path, name: string): boolean {
+  return childrenAt(manifest, [...template, 'spec', 'volumes']).some(
+    volume =>
+      valueAt(manifest, [...volume, 'persistentVolumeClaim', 'claimName']) ===
+      name,
+  );
+}
+
+const bothTerms = (a: NodeSelectorTerm, b: NodeSelectorTerm) => ({
+  matchExpressions: [a, b].flatMap(term => term.matchExpressions ?? []),
+  matchFields: [a, b].flatMap(term => term.matchFields ?? []),
+});
+
+/** Any one term admits a node, so each of the pod's is paired with each of the volume's. */
+function narrowed(rules: NodeRules, terms: NodeSelectorTerm[]): NodeRules {
+  const own =
+    rules.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution
+      ?.nodeSelectorTerms;
+  const nodeSelectorTerms = own
+    ? own.flatMap(a => terms.map(b => bothTerms(a, b)))
+    : terms;
+  const nodeAffinity = {
+    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms },
+  };
+  return { ...rules, affinity: { nodeAffinity } };
+}
+
+/** An item whose pods are found room only where they can reach the volumes that they mount. */
+export function nearItsVolumes(item: Item, claims: readonly KeptClaim[]): Item {
+  const near = (set: PodSet): PodSet => {
+    const templates = set.path ? [set.path] : item.templatePaths;
+    const reach = claims.flatMap(({ name, nodeSelectorTerms }) =>
+      nodeSelectorTerms &&
+      templates.length &&
+      templates.every(path => mounts(item.manifest, path, name))
+        ? [nodeSelectorTerms]
+        : [],
+    );
+    return {
+      ...set,
+      ...withRules(set.rules.map(rules => reach.reduce(narrowed, rules))),
+    };
+  };
+  return {
+    ...item,
+    podSets: item.podSets.map(near),
+    inferred: item.inferred.map(near),
+  };
+}

@@ -1,0 +1,84 @@
+// A copy owns its volume claims, so one that has any stays on its member, suspended, for as long
+// as its wrapper exists. The wrapper's next placement there takes it up again.
+import { REQUEUE_ANNOTATION, type AppWrapper } from '../../appwrapper/api';
+import {
+  hasBegunSinceSent,
+  makesClaims,
+  readWrapper,
+  type Wrapper,
+} from '../../appwrapper/model';
+import type { Manifest } from '../../kube';
+import { COPY_LABELS, LEAVE_DATA_ANNOTATION } from '../api';
+import { copyManifest, isCopyFrom, suspended, type CopyChange } from './copy';
+
+/** Its items count too, since its record of claims may be a moment behind. */
+export const holdsData = ({ object, record, items }: Wrapper): boolean =>
+  !!record.claims || (hasBegunSinceSent(object) && items.some(makesClaims));
+
+/** Whether this is a copy of the wrapper, from whichever of its placements. */
+export const isAnyCopyOf = (
+  { uid }: Wrapper,
+  hubId: string,
+  object: AppWrapper,
+) =>
+  isCopyFrom(hubId, object) &&
+  object.metadata.labels?.[COPY_LABELS.original] === uid;
+
+/** Nothing is left of its last attempt but what it keeps, and it starts no other. */
+export function isShelved(object: AppWrapper): boolean {
+  const { record, suspended: isHeld } = readWrapper(object);
+  const isIdle = record.phase === 'Queued' || record.phase === 'Finished';
+  return (
+    isHeld && isIdle && !record.items && !object.metadata.deletionTimestamp
+  );
+}
+
+/** What would have the member shelve a copy; undefined when it has been told. */
+export function toShelve(object: AppWrapper): CopyChange | undefined {
+  const { record, suspended: isHeld } = readWrapper(object);
+  const change = suspended(object);
+  // A hold leaves the items of a finished wrapper, and a requeue does not.
+  const request = `shelve-${record.attempts}`;
+  if (
+    record.phase === 'Finished' &&
+    record.items &&
+    change.annotations[REQUEUE_ANNOTATION] !== request
+  ) {
+    change.annotations[REQUEUE_ANNOTATION] = request;
+    return change;
+  }
+  return isHeld ? undefined : change;
+}
+
+/** A shelved copy as the copy of the present placement. The requeue ends what its status says of the last. */
+export function renewedCopy(
+  wrapper: Wrapper,
+  hubId: string,
+  shelved: AppWrapper,
+): Manifest {
+  const { record } = wrapper;
+  // It may have gone on retrying while its member was out of sight.
+  const attempts = Math.max(
+    record.attempts ?? 1,
+    (shelved.status?.mcad?.attempts ?? 0) + 1,
+  );
+  const manifest = copyManifest(
+    { ...wrapper, record: { ...record, attempts } },
+    hubId,
+  );
+  const annotations = {
+    ...manifest.metadata?.annotations,
+    [REQUEUE_ANNOTATION]: `placement-${record.placement?.id}`,
+  };
+  return { ...manifest, metadata: { ...manifest.metadata, annotations } };
+}
+
+/** Its status still tells of an earlier placement. */
+export const isBeingRenewed = ({ object, requeueRequested }: Wrapper) =>
+  !!requeueRequested && !hasBegunSinceSent(object);
+
+/** Where a wrapper has to run, unless its owner has given that data up. */
+export function homeOf({ record: { dataOn }, object }: Wrapper) {
+  const left = object.metadata.annotations?.[LEAVE_DATA_ANNOTATION]?.trim();
+  return dataOn?.member === left ? undefined : dataOn;
+}
