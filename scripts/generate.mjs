@@ -82,6 +82,9 @@ emit(
   "the core's schemas",
   core.ROLLOUT_CRDS.map(keptCrd),
 );
+emit('controller/chart/generated/kept-log-crd.yaml', "the core's schemas", [
+  keptCrd(core.KEPT_LOG_CRD),
+]);
 
 const healthCheck = ({ group, kind }) => [
   `resource.customizations.health.${group}_${kind}`,

@@ -10,6 +10,7 @@ import {
   createRegistry,
   measureRequests,
 } from './metrics/processMetrics';
+import { LogKeeper } from './evidence/LogKeeper';
 import type { Options } from './options/options';
 import { LookOnlyComponent } from './queue/LookOnlyComponent';
 import { QueueComponent } from './queue/QueueComponent';
@@ -137,6 +138,9 @@ function requirementsOf(components: Component[], lease?: Lease): Requirements {
   ];
   return {
     crds: components.flatMap(({ requirements }) => requirements.crds),
+    crdsWithoutStatus: components.flatMap(
+      ({ requirements }) => requirements.crdsWithoutStatus ?? [],
+    ),
     rights: [
       ...components.flatMap(({ requirements }) => requirements.rights),
       ...(lease ? leaseRights : []),
@@ -172,9 +176,12 @@ async function prepare(
 async function createComponents(runtime: Runtime): Promise<Component[]> {
   const { enableQueue, enableRollouts, lookOnly } = runtime.options;
   if (!lookOnly) {
+    const logs = new LogKeeper(runtime);
     // First, since the queue reads its caches to keep room for agents.
     const rollouts = enableRollouts ? [new RolloutComponent(runtime)] : [];
-    return [...(enableQueue ? [new QueueComponent(runtime)] : []), ...rollouts];
+    const queue = enableQueue ? [new QueueComponent(runtime)] : [];
+    // It leads before the others, which give it work from their first look.
+    return [logs, ...queue, ...rollouts];
   }
   const component = await LookOnlyComponent.create(runtime).catch(
     ({ message }) => {

@@ -40,6 +40,9 @@ rules:
   - apiGroups: ['']
     resources: [pods/log]
     verbs: [get]
+  - apiGroups: [mcad.dev]
+    resources: [keptlogs]
+    verbs: [list]
   {{- end }}
   - apiGroups: ['']
     resources: [nodes, events]

@@ -189,9 +189,9 @@ describe('at start', () => {
         '[{"op":"remove","path":"/spec/versions/0/subresources"}]',
       ],
     ]);
-    const crd = 'crd/queuestatuses.mcad.dev';
-    await mcad.cluster.kubectl(['label', crd, 'mcad.dev/keep-']);
-    await mcad.cluster.kubectl(['delete', crd]);
+    const crds = ['crd/queuestatuses.mcad.dev', 'crd/keptlogs.mcad.dev'];
+    await mcad.cluster.kubectl(['label', ...crds, 'mcad.dev/keep-']);
+    await mcad.cluster.kubectl(['delete', ...crds]);
     await eventually(async () => {
       const { resources } = await mcad.client.request({
         method: 'GET',
@@ -206,6 +206,7 @@ describe('at start', () => {
       'the CRD appwrappers.workload.codeflare.dev has no status subresource',
     );
     expect(message).toContain('the CRD queuestatuses.mcad.dev is missing');
+    expect(message).toContain('the CRD keptlogs.mcad.dev is missing');
     await mcad.cluster.kubectl([
       ...['apply', '--server-side', '--force-conflicts'],
       ...['--filename', INSTALL_YAML],

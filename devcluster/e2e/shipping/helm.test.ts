@@ -146,17 +146,20 @@ it('gives each role its own rights and no more', async () => {
   const questions = {
     read: 'list appwrappers.workload.codeflare.dev',
     submit: 'create appwrappers.workload.codeflare.dev',
+    logs: 'get pods --subresource=log',
+    keptLogs: 'list keptlogs.mcad.dev',
+    forgeLogs: 'create keptlogs.mcad.dev',
     setQuota: 'update quotasubtrees.quota.codeflare.dev',
     adopt: 'update appwrappers.workload.codeflare.dev --subresource=finalizers',
     forge: 'patch appwrappers.workload.codeflare.dev --subresource=status',
     forgeUse: 'patch quotasubtrees.quota.codeflare.dev --subresource=status',
   };
   const allowed = {
-    view: [],
+    view: ['logs', 'keptLogs'],
     'mcad-viewer': ['read'],
     'mcad-submitter': ['read', 'submit'],
-    edit: ['read', 'submit'],
-    admin: ['read', 'submit'],
+    edit: ['read', 'submit', 'logs', 'keptLogs'],
+    admin: ['read', 'submit', 'logs', 'keptLogs'],
     'mcad-admin': ['read', 'submit', 'setQuota', 'adopt'],
   };
   const rightsOf = async user => {
