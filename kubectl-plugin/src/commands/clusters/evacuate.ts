@@ -6,7 +6,7 @@ export class ClustersEvacuate extends MemberActionCommand {
     'Send the work of a member that cannot be reached back to the queue.';
 
   static description =
-    'The hub cannot stop what it cannot reach. If the member is only cut off, its copies run on until it is back, so that work can run twice. The order lapses when the hub sees the member again.';
+    'The hub cannot stop what it cannot reach. If the member is only cut off, its copies run on until it is back, so that work can run twice. A job whose volume claims are there waits in the queue for its return. The order lapses when the hub sees the member again.';
 
   static examples = [
     example('See what would move:', 'clusters evacuate east --dry-run'),

@@ -1,6 +1,7 @@
 import {
   COPY_LABELS,
   HUB_ACCOUNT_LABEL,
+  LEAVE_DATA_ANNOTATION,
   MEMBER_CLUSTERS,
   viewMember,
   type MemberCluster,
@@ -22,7 +23,7 @@ import type { MemberContexts } from './MemberContexts';
 import { MemberError } from './MemberError';
 import { poll } from './poll';
 import { findMember } from './readMembers';
-import { describeWork, workOnMember } from './workOnMember';
+import { dataOnMember, describeWork, workOnMember } from './workOnMember';
 
 /** Options of `removeMember`. */
 export interface RemovalOptions extends ChangeOptions {
@@ -119,6 +120,12 @@ class Removal {
       if (!wait) throw hasWork(member, result.work);
       if (!dryRun && !(await this.drain())) return 'draining';
     }
+    const withData = await dataOnMember(hub, name);
+    if (withData.length) {
+      this.warn(
+        `the data of ${describeWork(withData)} stays on that cluster. They run again only if it is added again, or without their data if they get the annotation ${LEAVE_DATA_ANNOTATION}=${name}.`,
+      );
+    }
     await onHub.delete(MEMBER_CLUSTERS, member);
     const isGone = async () =>
       (await findMember(hub, name))?.metadata.uid !== member.metadata.uid;
@@ -145,7 +152,7 @@ class Removal {
     const { kubeconfigSecret } = member.spec;
     if (member.status?.unreachableSince && member.status.clusterId) {
       this.warn(
-        `the hub cannot see it, and may have left copies there. Once it is back, delete them on that cluster: kubectl delete aw -A -l ${COPY_LABELS.hub}=${hubId}`,
+        `the hub cannot see it, and may have left copies there. Once it is back, delete them, and any volume claims that they have, on that cluster: kubectl delete aw -A -l ${COPY_LABELS.hub}=${hubId}`,
       );
     }
     if (kubeconfigSecret !== secretName(this.name)) {

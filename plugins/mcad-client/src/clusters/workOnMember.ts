@@ -23,6 +23,17 @@ export async function workOnMember(
     .map(keyOf);
 }
 
+/** The hub's wrappers whose data is on a member, each as `namespace/name`. */
+export async function dataOnMember(
+  hub: KubeClient,
+  member: string,
+): Promise<string[]> {
+  const all = await readWrappers(hub, {});
+  return all
+    .filter(({ status }) => status?.mcad?.dataOn?.member === member)
+    .map(keyOf);
+}
+
 /** `2 wrappers (a/train, b/tune)`. */
 export function describeWork(keys: string[]): string {
   const named = [
