@@ -1,9 +1,11 @@
 // One agent on one cluster, so the tests run in this order.
+import { describeWrapper, explainWait } from '@mcad/client';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
   HOLD_TAINT,
+  rolloutDigest,
   NODES,
   PODS,
 } from '@mcad/core';
@@ -104,7 +106,7 @@ it('spares a job that was admitted as the update began, and lands on a node that
   await pods.stop();
 });
 
-it('names the roll-out to a wrapper, and requeues after maxWait with no retry used', async () => {
+it('names the roll-out to those who may read it, and requeues after maxWait with no retry used', async () => {
   await fillCluster();
   await applyWith(agent, 'driver:3', { ...WAIT, maxHeld: 2 });
   await agent.expectStatus({
@@ -112,20 +114,22 @@ it('names the roll-out to a wrapper, and requeues after maxWait with no retry us
     ...holding('Reconciling', { reason: 'WaitingForJobs' }),
   });
   await mcad.submit(wrappedJob('next', { gpus: 1 }));
-  await mcad.reaches('next', {
-    mcad: {
-      waiting: {
-        ruledOut: { held: 2 },
-        message: expect.stringContaining('by the roll-out default/driver'),
-      },
-    },
+  const waiting = await mcad.reaches('next', {
+    mcad: { waiting: { ruledOut: { held: 2 } } },
   });
+  const ref = { namespace: 'default', name: 'next' };
+  expect(JSON.stringify(waiting)).not.toContain('driver');
+  for (const read of [describeWrapper, explainWait]) {
+    expect((await read(mcad.client, ref)).wrapper.message).toContain(
+      '2 held for an update by the roll-out default/driver',
+    );
+  }
   await mcad.delete('next');
   const requeue = { maxHeld: 2, maxWait: '0s', afterMaxWait: 'Requeue' };
   await applyWith(agent, 'driver:3', { ...WAIT, ...requeue });
   await agent.completes();
   const { mcad: record } = await mcad.runs('long', 2);
-  expect(record.requeueSeen).toContain('default/driver');
+  expect(record.requeueSeen).toContain(rolloutDigest('default/driver'));
   expect(record.retries ?? 0).toBe(0);
 });
 

@@ -11,6 +11,7 @@ import { Owners } from '../access/Owners';
 import { Clusters } from '../clusters/Clusters';
 import { createRouter } from '../http/router';
 import { Signaller } from '../signals/Signaller';
+import { rulesetFor } from './rulesetFor';
 
 /** For `mcad.grants`. */
 export const GRANT_ALL = [{ everyone: true, namespaces: ['*'] }];
@@ -44,11 +45,7 @@ export async function startPortal(data: any, overrides = {}) {
     ...overrides,
   };
   const owners = Owners.fromConfig(services.config);
-  const gate = new Gate({
-    ...services,
-    owners,
-    ruleset: { getRuleByName: jest.fn() },
-  });
+  const gate = new Gate({ ...services, owners, ruleset: rulesetFor(owners) });
   const clusters = Clusters.fromConfig(services, { changed() {}, saw() {} });
   const signaller = new Signaller(services);
   const router = createRouter({

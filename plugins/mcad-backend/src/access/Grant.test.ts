@@ -1,11 +1,11 @@
 import { mockServices } from '@backstage/backend-test-utils';
 import { wrapperReadPermission } from '@mcad/common';
+import { rulesetFor } from '../__fixtures__/rulesetFor';
 import { Grant } from './Grant';
 import { Owners } from './Owners';
 import {
   createMcadConditionalDecision,
   mcadConditions,
-  registerPermissions,
 } from './rules';
 
 const ownersOf = (owners: any[]) =>
@@ -15,16 +15,8 @@ const owners = ownersOf([
 ]);
 
 function grantOf(conditions: any) {
-  let rules: any[];
-  const registry: any = {
-    addResourceType: options => ({ rules } = options),
-    getPermissionRuleset: () => ({
-      getRuleByName: name => rules.find(rule => rule.name === name),
-    }),
-  };
-  const ruleset = registerPermissions(registry, owners);
   return new Grant(
-    { owners, ruleset },
+    { owners, ruleset: rulesetFor(owners) },
     {
       decision: createMcadConditionalDecision(
         wrapperReadPermission,

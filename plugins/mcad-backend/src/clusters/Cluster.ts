@@ -8,6 +8,7 @@ import type {
 } from '@mcad/common';
 import { viewQueue } from '@mcad/core';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { Sight, type ReadGrants } from '../access/Sight';
 import { RolloutMirror } from '../rollouts/RolloutMirror';
 import { QueueMirror } from '../wrappers/QueueMirror';
 import type { ClusterSource } from './ClusterSource';
@@ -80,7 +81,7 @@ export class Cluster {
     return [{ cluster: this.name, reason: state, message }];
   }
 
-  view(): ClusterView {
+  view(grants: ReadGrants): ClusterView {
     const { name, title, source } = this.source;
     const [queue, rollouts] = [
       this.healthOf('queue'),
@@ -92,7 +93,7 @@ export class Cluster {
     return {
       ...{ name, title, source, health, queue, rollouts },
       capacity: summary && { pools: summary.pools, nodes: summary.nodes },
-      quotas: summary?.quotas,
+      quotas: summary && this.link && new Sight(name, this.link, grants).quotas,
       notices: this.link
         ? [...this.link.queue.notices, ...this.link.rollouts.gaps]
         : [],

@@ -1,6 +1,8 @@
 import {
   clusterReadPermission,
   memberActionPermissions,
+  rolloutReadPermission,
+  wrapperReadPermission,
   type ClusterList,
 } from '@mcad/common';
 import express, { type RequestHandler, type Router } from 'express';
@@ -36,7 +38,7 @@ export function createRouter(options: RouterOptions): Router {
     '/clusters',
     {
       needs: [clusterReadPermission],
-      consults: memberActionPermissions,
+      consults: { wrappers: wrapperReadPermission, rollouts: rolloutReadPermission, ...memberActionPermissions },
       topic: 'clusters',
     },
     ({ grant, grants }): ClusterList => ({
@@ -44,7 +46,7 @@ export function createRouter(options: RouterOptions): Router {
         .list()
         .filter(({ name }) => grant.reaches(name))
         .map(cluster => ({
-          ...cluster.view(),
+          ...cluster.view(grants),
           members: memberRows(cluster, grants),
         })),
       notices: clusters.notices,

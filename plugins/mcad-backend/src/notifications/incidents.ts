@@ -27,7 +27,7 @@ export interface Incident {
 
 function wrapperIncidents(cluster: string, object: AppWrapper): Incident[] {
   if (stateOf(object) !== 'Failed') return [];
-  const view = viewWrapper(object);
+  const view = viewWrapper(object, undefined, { seesQuota: () => false });
   if (!FINAL_STAGES.includes(view.stage)) return [];
   const what =
     view.stage === 'Failed' ? 'failed' : 'ended with an unknown outcome';

@@ -16,6 +16,7 @@ import {
   PODS,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
+  QUOTA_SUBTREES,
   readWrapper,
   sameJson,
   slimMetadata,
@@ -29,6 +30,7 @@ import {
   type Pod,
   type QueueStatus,
   type QueueSummary,
+  type QuotaSubtree,
 } from '@mcad/core';
 import { Feed } from '../clusters/Feed';
 import { Mirror, type MirrorContext } from '../clusters/Mirror';
@@ -51,6 +53,7 @@ export class QueueMirror extends Mirror {
   protected readonly main = this.feed<AppWrapper>(APP_WRAPPERS, BY_UID);
   private legacy?: Feed<AppWrapper>;
   private memberFeed?: Feed<MemberCluster>;
+  private subtreeFeed?: Feed<QuotaSubtree>;
   private readonly status = this.feed<QueueStatus>(QUEUE_STATUSES, {
     fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
   });
@@ -123,6 +126,7 @@ export class QueueMirror extends Mirror {
       super.stop(),
       this.legacy?.cache.stop(),
       this.members?.stop(),
+      this.subtreeFeed?.cache.stop(),
     ]);
   }
 
@@ -134,6 +138,11 @@ export class QueueMirror extends Mirror {
   /** Only for a hub. */
   get members(): WatchCache<MemberCluster> | undefined {
     return this.memberFeed?.cache;
+  }
+
+  /** They tell which leaves are a team's. */
+  get subtrees(): QuotaSubtree[] {
+    return this.subtreeFeed?.cache.list() ?? [];
   }
 
   get summary(): QueueSummary | undefined {
@@ -231,6 +240,13 @@ export class QueueMirror extends Mirror {
     this.memberFeed.cache.start();
   }
 
+  private followSubtrees(): void {
+    if (this.subtreeFeed || this.stopped) return;
+    this.subtreeFeed = this.feed<QuotaSubtree>(QUOTA_SUBTREES, {});
+    this.subtreeFeed.cache.onChange(() => this.changed(undefined, 'clusters'));
+    this.subtreeFeed.cache.start();
+  }
+
   /** Most warnings in a cluster are about other pods. Those about items are few, so all count. */
   private concernsWork({ involvedObject, metadata }: KubeEvent): boolean {
     const key = inNamespace(metadata.namespace, involvedObject.uid);
@@ -243,6 +259,7 @@ export class QueueMirror extends Mirror {
   /** Only those whose own place has moved, or who wait under a quota that has, hear of another namespace's work. */
   private summaryChanged(was?: QueueSummary, is?: QueueSummary) {
     if (is?.members) this.followMembers();
+    if (is?.quotas) this.followSubtrees();
     this.changed(undefined, 'clusters');
     const [before, after] = [placesIn(was), placesIn(is)];
     const hasQuotaMoved = !sameJson(was?.quotas, is?.quotas);

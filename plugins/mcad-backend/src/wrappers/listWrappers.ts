@@ -13,6 +13,7 @@ import {
   type WrapperStage,
 } from '@mcad/core';
 import type { z } from 'zod';
+import { Sight, type ReadGrants } from '../access/Sight';
 import {
   commonKey,
   pageOf,
@@ -71,15 +72,10 @@ function sortKey(sort: Query['sort'], entry: Entry<AppWrapper>): SortKey {
   return commonKey(sort, entry);
 }
 
-function rowOf({
-  object,
-  link,
-  cluster,
-  owners,
-}: Entry<AppWrapper>): WrapperRow {
+function rowOf({ object, link, cluster, owners }: Entry<AppWrapper>, grants: ReadGrants): WrapperRow {
   const place = link.queue.places.get(object.metadata.uid);
   const { items, history, actions, earlierAttempts, preemptions, ...view } =
-    viewWrapper(object, place);
+    viewWrapper(object, place, new Sight(cluster, link, grants));
   return scrub({ ...view, cluster, owners }, wrapperSecrets(object));
 }
 
@@ -95,7 +91,7 @@ function timelinesOf(entries: Entry<AppWrapper>[]): WrapperList['timelines'] {
 }
 
 /** One page of the wrappers that the caller may read, from the caches. */
-export function listWrappers(context: ListContext, query: Query): WrapperList {
+export function listWrappers(context: ListContext & Pick<ReadGrants, 'rollouts'>, query: Query): WrapperList {
   const { entries, ...rest } = select(context, WRAPPER, query);
   const facts = entries.map(({ object }) => factsOf(object));
   const wanted = entries.filter(({ object }) => {
@@ -104,11 +100,12 @@ export function listWrappers(context: ListContext, query: Query): WrapperList {
       section === (query.section ?? section) && stage === (query.stage ?? stage)
     );
   });
+  const grants = { wrappers: context.grant, rollouts: context.rollouts };
   const page = pageOf(wanted, entry => sortKey(query.sort, entry), query);
   return {
     ...page,
     ...rest,
-    items: page.items.map(rowOf),
+    items: page.items.map(entry => rowOf(entry, grants)),
     sections: {
       waiting: 0,
       running: 0,

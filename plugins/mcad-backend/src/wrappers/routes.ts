@@ -3,6 +3,7 @@ import {
   logQuerySchema,
   podAddressSchema,
   readNameInPath,
+  rolloutReadPermission,
   wrapperAddressSchema,
   wrapperActionPermissions,
   wrapperActionSchema,
@@ -37,10 +38,10 @@ export function addWrapperRoutes(
 ): void {
   desk.get(
     '/wrappers',
-    { needs: [wrapperReadPermission], topic: 'wrappers' },
-    ({ request, grant }) =>
+    { needs: [wrapperReadPermission], consults: { rollouts: rolloutReadPermission }, topic: 'wrappers' },
+    ({ request, grant, grants }) =>
       listWrappers(
-        { clusters, owners, grant },
+        { clusters, owners, grant, ...grants },
         parseQuery(wrapperQuerySchema, request.query),
       ),
   );
@@ -51,6 +52,7 @@ export function addWrapperRoutes(
       needs: [wrapperReadPermission],
       consults: {
         logs: wrapperLogsPermission,
+        rollouts: rolloutReadPermission,
         contents: wrapperContentsPermission,
         ...wrapperActionPermissions,
       },

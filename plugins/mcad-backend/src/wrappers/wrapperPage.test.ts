@@ -28,7 +28,7 @@ function pageFor(...namespaces) {
     { cluster, link: { queue }, object: wrappers[2] },
     { cluster: 'east', namespace: 'a', name: 'mine', owners: [] },
     Object.fromEntries(
-      [...WRAPPER_ACTION_NAMES, 'logs', 'contents', 'read'].map(name => [
+      [...WRAPPER_ACTION_NAMES, 'logs', 'contents', 'rollouts', 'read'].map(name => [
         name,
         grant,
       ]),

@@ -9,13 +9,17 @@ import {
 import {
   APP_WRAPPERS,
   explainWrapper,
+  pathTo,
   viewWrapper,
   type AppWrapper,
+  type Explanation,
   type Pod,
+  type QueueSummary,
   type WrapperView,
 } from '@mcad/core';
 import type { Grant } from '../access/Grant';
 import { grantNotices } from '../access/grantNotices';
+import { Sight } from '../access/Sight';
 import type { Located } from '../http/locate';
 import { clusterObstacle, offer } from '../http/offers';
 import { redact } from '../redaction/redact';
@@ -42,6 +46,7 @@ const CONDITION_WORDS: Record<string, string> = {
 function timelineOf(
   { name, history, createdAt, lastAction }: WrapperView,
   events: KubeEvent[],
+  sight: Sight,
 ): TimelineEntry[] {
   const own = {
     object: `${APP_WRAPPERS.kind}/${name}`,
@@ -49,7 +54,7 @@ function timelineOf(
     warning: false,
   };
   const told = events
-    .map(viewEvent)
+    .map(event => viewEvent(event, sight))
     .map(({ type, ...event }) => ({ ...event, warning: type === 'Warning' }));
   // Events expire and conditions stay, but while both are there they say the same.
   const said = new Set(
@@ -83,29 +88,37 @@ function timelineOf(
   return entries.sort((a, b) => when(a) - when(b));
 }
 
+function explanationFor(
+  sight: Sight,
+  object: AppWrapper,
+  summary: QueueSummary | undefined,
+): Explanation | undefined {
+  const { wrappers } = sight;
+  const explanation = explainWrapper(object, { summary, wrappers, now: Date.now() });
+  if (!explanation) return undefined;
+  const quotas = explanation.quotas.flatMap(path => {
+    const tree = sight.quotas.find(({ name }) => name === path.name);
+    return tree ? pathTo(tree, path.nodes.at(-1)?.name ?? '') : [];
+  });
+  return { ...explanation, quotas };
+}
+
 /** All that a wrapper's page shows this caller, from the caches. */
 export function wrapperPage(
-  { cluster, link: { queue }, object }: Located<AppWrapper>,
+  { cluster, link, object }: Located<AppWrapper>,
   at: ObjectAddress & { owners: string[] },
-  grants: Record<WrapperActionName | 'logs' | 'contents' | 'read', Grant>,
+  grants: Record<WrapperActionName | 'logs' | 'contents' | 'rollouts' | 'read', Grant>,
 ): WrapperPage {
-  const wrapper = viewWrapper(object, queue.places.get(object.metadata.uid));
+  const { queue } = link;
+  const sight = new Sight(at.cluster, link, { wrappers: grants.read, rollouts: grants.rollouts });
+  const wrapper = viewWrapper(object, queue.places.get(object.metadata.uid), sight);
   const away = clusterObstacle(cluster, 'queue');
-  const wrappers = queue.wrapperCaches
-    .flatMap(cache => cache.list())
-    .filter(({ metadata: { namespace = '' } }) =>
-      grants.read.covers({ cluster: at.cluster, namespace }),
-    );
   const contents = grants.contents.access(at);
   const page: WrapperPage = {
     cluster: at.cluster,
     owners: at.owners,
     wrapper,
-    explanation: explainWrapper(object, {
-      summary: queue.summary,
-      wrappers,
-      now: Date.now(),
-    }),
+    explanation: explanationFor(sight, object, queue.summary),
     manifests: contents.allowed
       ? manifestsOf(object).map(manifest => toYaml(redact(manifest ?? {})))
       : [],
@@ -114,7 +127,7 @@ export function wrapperPage(
       .podsOf(object)
       .map(pod => ({ ...viewPod(pod), containers: containersOf(pod) }))
       .sort((a, b) => a.name.localeCompare(b.name)),
-    timeline: timelineOf(wrapper, queue.eventsOf(object)),
+    timeline: timelineOf(wrapper, queue.eventsOf(object), sight),
     actions: WRAPPER_ACTION_NAMES.map(action =>
       offer(
         action,

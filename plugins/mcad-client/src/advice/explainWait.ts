@@ -9,6 +9,7 @@ import { readItemWarning } from '../queue/describeWrapper';
 import type { EventView } from '../queue/eventView';
 import { findWrapper } from '../queue/findWrapper';
 import { leaseNotices, summaryNotices, type Notice } from '../queue/notices';
+import { readViewer } from '../queue/readViewer';
 import type { KubeClient } from '../transport/KubeClient';
 import type { ObjectRef } from '../transport/options';
 import { readCluster, readVisibleWrappers } from './sights';
@@ -49,7 +50,7 @@ export async function explainWait(
   const summary = summaryIn(read);
   const { uid, namespace = '' } = object.metadata;
   const place = summary?.queue.find(each => each.uid === uid);
-  const wrapper = viewWrapper(object, place);
+  const wrapper = viewWrapper(object, place, await readViewer(client, object));
   const notices = leaseNotices(lease, Date.now());
   // The dear reads are made only for a wait in which they have a part.
   const outline = explainWrapper(object, { summary, wrappers: [] });

@@ -13,6 +13,7 @@ import { viewEvent, type EventView, type KubeEvent } from './eventView';
 import { findWrapper } from './findWrapper';
 import { inScope, leaseNotices, summaryNotices, type Notice } from './notices';
 import { viewPod, type PodView } from './podView';
+import { readViewer } from './readViewer';
 import { unlessForbidden } from './refusals';
 
 /** All that is known of one wrapper. */
@@ -55,7 +56,7 @@ async function readEvents(client: KubeClient, { metadata }: AppWrapper) {
 function eventsOf(uids: Set<string>, all: KubeEvent[]) {
   return all
     .filter(({ involvedObject }) => uids.has(involvedObject.uid ?? ''))
-    .map(viewEvent)
+    .map(event => viewEvent(event))
     .sort((a, b) => Date.parse(a.time) - Date.parse(b.time));
 }
 
@@ -104,7 +105,7 @@ export async function describeWrapper(
   ]);
   const { uid, namespace } = object.metadata;
   const place = summaryIn(summary)?.queue.find(entry => entry.uid === uid);
-  const wrapper = viewWrapper(object, place);
+  const wrapper = viewWrapper(object, place, await readViewer(client, object));
 
   const notices = leaseNotices(lease, Date.now());
   if (wrapper.stage === 'Waiting') notices.push(...summaryNotices(summary));

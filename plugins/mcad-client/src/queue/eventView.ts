@@ -1,4 +1,4 @@
-import type { KubeObject } from '@mcad/core';
+import { tell, type KubeObject, type Viewer } from '@mcad/core';
 
 /** A core Event. One that was written through events.k8s.io has the last two fields. */
 export interface KubeEvent extends KubeObject {
@@ -24,7 +24,7 @@ export interface EventView {
   count: number;
 }
 
-export function viewEvent(event: KubeEvent): EventView {
+export function viewEvent(event: KubeEvent, viewer?: Viewer): EventView {
   const { involvedObject, series = {}, metadata } = event;
   return {
     time:
@@ -35,7 +35,7 @@ export function viewEvent(event: KubeEvent): EventView {
     type: event.type ?? 'Normal',
     reason: event.reason ?? '',
     object: `${involvedObject.kind}/${involvedObject.name}`,
-    message: event.message ?? '',
+    message: tell(event.message ?? '', viewer),
     count: series.count ?? event.count ?? 1,
   };
 }

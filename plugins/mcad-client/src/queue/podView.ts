@@ -1,4 +1,4 @@
-import { trueCondition, type ContainerStatus, type Pod } from '@mcad/core';
+import { tell, trueCondition, type ContainerStatus, type Pod } from '@mcad/core';
 
 /** A pod, as its wrapper's owner needs to see it. */
 export interface PodView {
@@ -37,7 +37,8 @@ function wordsFor(pod: Pod, containers: ContainerStatus[]): Words {
     ({ type, status }) => type === 'PodScheduled' && status === 'False',
   );
   if (unscheduled?.reason) {
-    return { status: unscheduled.reason, message: unscheduled.message };
+    const { message } = unscheduled;
+    return { status: unscheduled.reason, message: message && tell(message) };
   }
   return containers.map(troubleOf).find(Boolean) ?? { status: phase };
 }

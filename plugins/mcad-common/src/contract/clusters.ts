@@ -33,7 +33,7 @@ export interface ClusterView {
   rollouts: Health;
   /** From the controller's public summary. Undefined when there is none. */
   capacity?: { pools: PoolView[]; nodes: QueueSummary['nodes'] };
-  /** From the same. With none, quota is off. */
+  /** From the same, as far as this user may see. With none, quota is off. */
   quotas?: QuotaTreeView[];
   /** Only for a hub, by name. */
   members?: MemberRow[];

@@ -47,6 +47,7 @@ export {
   type WrapperActionView,
 } from './view/wrapperActions';
 export * from './submit';
+export { tell, type Viewer } from './view/othersNames';
 export {
   describeTerms,
   howOften,

@@ -1,4 +1,4 @@
-import type { Node, Taint } from '../kube';
+import { digest, type Node, type Taint } from '../kube';
 
 /** The taint on a node that a roll-out keeps free. An autoscaler does not copy this prefix to new nodes. */
 export const HOLD_TAINT =
@@ -17,4 +17,9 @@ export function holdTaint(rollout: string): Taint {
 export function holderOf(node: Node): string | undefined {
   const taint = node.spec?.taints?.find(({ key }) => key === HOLD_TAINT);
   return taint && (taint.value ?? '').replace('.', '/');
+}
+
+/** Stands for a roll-out's `namespace/name` where other teams can read. It is the same for `holderOf`. */
+export function rolloutDigest(rollout: string): string {
+  return digest(holdTaint(rollout).value ?? '').toString(16);
 }

@@ -1,4 +1,4 @@
 export * from './eligibility';
 export * from './podRequests';
 export * from './resources';
-export { HOLD_TAINT, holderOf, holdTaint } from './holdTaint';
+export { HOLD_TAINT, holderOf, holdTaint, rolloutDigest } from './holdTaint';

@@ -2,7 +2,7 @@
 import type { Shortfall, Waiting } from '../appwrapper/api';
 import { totalRequests, type PodSet } from '../appwrapper/model';
 import { sameJson, type Node } from '../kube';
-import { holderOf, type Resources } from '../placement';
+import { holderOf, rolloutDigest, type Resources } from '../placement';
 import {
   causeOfExclusion,
   countRuledOut,
@@ -102,26 +102,26 @@ export class Diagnosis {
             ? countRuledOut(nodes, [homeless], 'all')
             : countRuledOut(nodes, podSets, 'largeEnough')) ?? false,
       ) || undefined;
-    const causes =
-      ruledOut && describeRuledOut(ruledOut, this.holdersFor(podSets));
+    const causes = ruledOut && describeRuledOut(ruledOut);
+    const heldBy = ruledOut?.held ? this.holdersFor(podSets) : undefined;
     if (homeless) {
       const message = `No node can take its pods: ${causes ?? 'the cluster has no nodes'}.`;
-      return { reason: 'NoEligibleNode', ruledOut, message };
+      return { reason: 'NoEligibleNode', ruledOut, heldBy, message };
     }
     const waiting =
       this.never.get(demand.shape, () => this.neverFits(podSets) ?? false) ||
       this.doesNotFitNow(podSets);
     if (!ruledOut) return waiting;
     const message = `${waiting.message} Nodes ruled out: ${causes}.`;
-    return { ...waiting, message, ruledOut };
+    return { ...waiting, message, ruledOut, heldBy };
   }
 
-  /** The roll-outs that hold nodes which these pods could otherwise use. */
+  /** The roll-outs that hold nodes which these pods could otherwise use. They may be other teams'. */
   private holdersFor(podSets: readonly PodSet[]): string[] {
     const holders = [...this.held.values()]
       .filter(node => podSets.some(s => causeOfExclusion(s, node) === 'held'))
       .flatMap(node => holderOf(node) ?? []);
-    return [...new Set(holders)].sort();
+    return [...new Set(holders)].map(rolloutDigest).sort();
   }
 
   private neverFits(podSets: readonly PodSet[]): Waiting | undefined {

@@ -57,17 +57,10 @@ export function causeOfExclusion(set: PodSet, node: Node): Cause | undefined {
   return holderOf(node) === undefined ? whyNot(node) : 'held';
 }
 
-export function describeRuledOut(
-  ruledOut: Record<string, number>,
-  holders: string[] = [],
-): string {
-  const by = holders.length ? ` by the roll-out ${holders.join(' and ')}` : '';
+export function describeRuledOut(ruledOut: Record<string, number>): string {
   return Object.entries(CAUSE_WORDS)
     .filter(([cause]) => ruledOut[cause])
-    .map(
-      ([cause, words]) =>
-        `${ruledOut[cause]} ${words}${cause === 'held' ? by : ''}`,
-    )
+    .map(([cause, words]) => `${ruledOut[cause]} ${words}`)
     .join(', ');
 }
 

@@ -45,6 +45,8 @@ export interface QuotaTreeView {
   /** Each before its children. */
   nodes: QuotaNodeView[];
   problems: string[];
+  /** It has only the viewer's leaves and the nodes above them, and counts only their wrappers. */
+  partial?: boolean;
 }
 
 interface Account {

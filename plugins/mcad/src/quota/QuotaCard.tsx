@@ -66,6 +66,12 @@ export function QuotaCard(props: { tree: QuotaTreeView; cluster?: string }) {
         />
       )}
       {pager}
+      {tree.partial && (
+        <p className={layout.small}>
+          Only your leaves and the limits above them are shown. The counts are
+          of wrappers that you may see; the use of a shared limit is everyone's.
+        </p>
+      )}
     </Section>
   );
 }

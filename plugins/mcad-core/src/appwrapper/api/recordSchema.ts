@@ -99,6 +99,10 @@ const waitingSchema = z.object({
     .record(z.string(), z.int())
     .optional()
     .describe('How many nodes each cause rules out.'),
+  heldBy: z
+    .array(z.string())
+    .optional()
+    .describe('Stands for each roll-out that holds some of those nodes.'),
   members: z
     .array(memberWaitSchema)
     .optional()
@@ -193,6 +197,10 @@ const preemptionSchema = z.object({
     'Reclaim',
   ]),
   by: z.string().describe('The UID of the wrapper that got the room.'),
+  owner: z
+    .string()
+    .optional()
+    .describe('For Reclaim, the quota node that took back what it had lent.'),
   priority: z.int().describe("This wrapper's own priority at that moment."),
   message: z.string(),
   time: z.string(),

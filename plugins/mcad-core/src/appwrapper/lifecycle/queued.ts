@@ -50,6 +50,7 @@ const causeOf = memoizeByObject((waiting: Waiting) =>
     TOLD_BY_MESSAGE.includes(waiting.reason) && boundedMessage(waiting.message),
     waiting.shortfalls?.map(({ resource, needed }) => [resource, needed]),
     Object.keys(waiting.ruledOut ?? {}).sort(),
+    waiting.heldBy,
     waiting.members?.map(({ name, reason, message }) => [
       name,
       reason,

@@ -18,6 +18,7 @@ import {
   totalRequests,
   type Wrapper,
 } from '../model';
+import { tellWrapper, type Viewer } from './othersNames';
 import {
   viewWrapperActions,
   type WrapperActionName,
@@ -268,6 +269,7 @@ function viewPods({ object, items }: Wrapper): WrapperView['pods'] {
 export function viewWrapper(
   object: AppWrapper,
   place?: PlaceInLine,
+  viewer?: Viewer,
 ): WrapperView {
   const wrapper = readWrapper(object);
   const { namespace, name, uid, dialect, record } = wrapper;
@@ -277,7 +279,7 @@ export function viewWrapper(
   const words = unlessOutOfSight(wordsFor(wrapper, pods, place), placement);
   const inLine = words.stage === 'Waiting' ? place : undefined;
   const { pods: _, ...demand } = toResourceList(totalRequests(wrapper.podSets));
-  return {
+  const view: WrapperView = {
     namespace,
     name,
     uid,
@@ -310,4 +312,5 @@ export function viewWrapper(
       message: condition.message,
     })),
   };
+  return tellWrapper(view, record, viewer);
 }

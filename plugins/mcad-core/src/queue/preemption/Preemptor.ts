@@ -25,7 +25,7 @@ export interface Finding {
   isPersonal?: boolean;
 }
 
-/** Another team learns the priority or the quota node, and never a name. */
+/** It names nothing of another team's. The view adds the quota node for those who may see it. */
 function describeGround(
   ground: Ground,
   winner: Waiter,
@@ -38,7 +38,7 @@ function describeGround(
       : 'a wrapper in another namespace';
   const { owner } = ground;
   return owner
-    ? `Preempted for ${whom}: it ran on borrowed quota, which "${owner.name}" in the quota tree "${owner.tree.name}" needs back.`
+    ? `Preempted for ${whom}: it ran on borrowed quota, which its owner in the quota tree "${owner.tree.name}" needs back.`
     : `Preempted for ${whom}, whose priority is ${ownPriority} against its own ${victim.priority}.`;
 }
 
@@ -193,6 +193,7 @@ export class Preemptor {
     const eviction: Eviction = {
       cause: ground.cause,
       by: winner.uid,
+      owner: ground.owner?.name,
       priority: holder.priority,
       message: describeGround(ground, winner, holder),
     };

@@ -377,8 +377,9 @@ describe('lent quota', () => {
     expect(victims).toEqual(['second']);
     expect(eviction.second).toMatchObject({
       cause: 'Reclaim',
+      owner: 'a',
       message: expect.stringContaining(
-        '"a" in the quota tree "teams" needs back',
+        'which its owner in the quota tree "teams" needs back',
       ),
     });
   });
