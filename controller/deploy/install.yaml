@@ -1022,6 +1022,11 @@ spec:
                           type: object
                           additionalProperties:
                             type: integer
+                        heldBy:
+                          description: Stands for each roll-out that holds some of those nodes.
+                          type: array
+                          items:
+                            type: string
                         members:
                           description: On a hub, the reason for each member.
                           type: array
@@ -1215,6 +1220,9 @@ spec:
                           by:
                             type: string
                             description: The UID of the wrapper that got the room.
+                          owner:
+                            description: For Reclaim, the quota node that took back what it had lent.
+                            type: string
                           priority:
                             type: integer
                             description: This wrapper's own priority at that moment.
@@ -2074,6 +2082,11 @@ spec:
                           type: object
                           additionalProperties:
                             type: integer
+                        heldBy:
+                          description: Stands for each roll-out that holds some of those nodes.
+                          type: array
+                          items:
+                            type: string
                         members:
                           description: On a hub, the reason for each member.
                           type: array
@@ -2267,6 +2280,9 @@ spec:
                           by:
                             type: string
                             description: The UID of the wrapper that got the room.
+                          owner:
+                            description: For Reclaim, the quota node that took back what it had lent.
+                            type: string
                           priority:
                             type: integer
                             description: This wrapper's own priority at that moment.

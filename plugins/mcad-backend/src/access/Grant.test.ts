@@ -3,10 +3,7 @@ import { wrapperReadPermission } from '@mcad/common';
 import { rulesetFor } from '../__fixtures__/rulesetFor';
 import { Grant } from './Grant';
 import { Owners } from './Owners';
-import {
-  createMcadConditionalDecision,
-  mcadConditions,
-} from './rules';
+import { createMcadConditionalDecision, mcadConditions } from './rules';
 
 const ownersOf = (owners: any[]) =>
   Owners.fromConfig(mockServices.rootConfig({ data: { mcad: { owners } } }));

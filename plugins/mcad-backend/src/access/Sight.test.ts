@@ -48,7 +48,10 @@ const event = (name, message) => ({
 
 const east = new FakeCluster({
   extendeddaemonsets: [
-    { metadata: meta('speech/asr-net'), spec: { template: { spec: podSpec() } } },
+    {
+      metadata: meta('speech/asr-net'),
+      spec: { template: { spec: podSpec() } },
+    },
   ],
   appwrappers: [
     running('speech/asr-1', 'speech'),
@@ -72,17 +75,29 @@ const east = new FakeCluster({
           members: [{ name: 'west', reason: 'NoEligibleNode', message: NAMED }],
         },
         preemptions: [{ cause: 'Reclaim', message: RECLAIMED, time: TIME }],
-        earlierAttempts: [RECLAIMED, TAINTED].map(message => ({ endedAt: TIME, message })),
+        earlierAttempts: [RECLAIMED, TAINTED].map(message => ({
+          endedAt: TIME,
+          message,
+        })),
       },
       { conditions: [{ type: 'Backoff', message: NAMED }] },
     ),
   ],
   pods: [
     {
-      metadata: meta('vision/old-0', { labels: { [WRAPPER_UID_LABEL]: 'uid-old' } }),
+      metadata: meta('vision/old-0', {
+        labels: { [WRAPPER_UID_LABEL]: 'uid-old' },
+      }),
       spec: podSpec(),
       status: {
-        conditions: [{ type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message: TAINTED }],
+        conditions: [
+          {
+            type: 'PodScheduled',
+            status: 'False',
+            reason: 'Unschedulable',
+            message: TAINTED,
+          },
+        ],
       },
     },
   ],
@@ -143,7 +158,12 @@ async function answersUnder(given) {
   return answers.map(({ body }) => body);
 }
 const rowsOf = ({ nodes }) =>
-  nodes.map(each => [each.name, each.resources[0].used, each.admitted, each.waiting]);
+  nodes.map(each => [
+    each.name,
+    each.resources[0].used,
+    each.admitted,
+    each.waiting,
+  ]);
 
 beforeAll(async () => {
   await east.start();
@@ -154,10 +174,13 @@ beforeAll(async () => {
   };
   const permissions = mockServices.permissions.mock({
     authorizeConditional: async queries =>
-      queries.map(({ permission }) => createMcadConditionalDecision(permission, condition)),
+      queries.map(({ permission }) =>
+        createMcadConditionalDecision(permission, condition),
+      ),
   });
   portal = await startPortal({ mcad }, { permissions });
-  while (!JSON.stringify(await portal.call('/clusters')).includes('idle')) await sleep(10);
+  while (!JSON.stringify(await portal.call('/clusters')).includes('idle'))
+    await sleep(10);
 });
 afterAll(async () => {
   await portal?.stop();
@@ -166,14 +189,22 @@ afterAll(async () => {
 
 it.each([
   ['the owner rule', isOwner({ claims: ['group:default/vision'] })],
-  ['a rule that leaves one out', { not: inNamespace({ namespaces: ['speech'] }) }],
+  [
+    'a rule that leaves one out',
+    { not: inNamespace({ namespaces: ['speech'] }) },
+  ],
 ])("shows nothing of another team's under %s", async (_, rule) => {
   const answers = await answersUnder(rule);
   const [{ clusters }, , , fresh, old] = answers;
 
   expect(JSON.stringify(answers)).not.toMatch(/speech|asr/);
-  expect([fresh.wrapper.message, old.wrapper.message]).toEqual([`${HELD}.`, `${HELD}.`]);
-  expect(old.timeline).toContainEqual(expect.objectContaining({ message: `${HELD}.` }));
+  expect([fresh.wrapper.message, old.wrapper.message]).toEqual([
+    `${HELD}.`,
+    `${HELD}.`,
+  ]);
+  expect(old.timeline).toContainEqual(
+    expect.objectContaining({ message: `${HELD}.` }),
+  );
   const path = [
     ['all', '10', 1, 2],
     ['vision', '3', 1, 2],
@@ -183,7 +214,9 @@ it.each([
 });
 
 it('shows it all to one who may read the whole cluster', async () => {
-  const [{ clusters }, list, , fresh, old] = await answersUnder(inCluster({ clusters: ['east'] }));
+  const [{ clusters }, list, , fresh, old] = await answersUnder(
+    inCluster({ clusters: ['east'] }),
+  );
 
   expect([fresh.wrapper, old.wrapper, ...list.items.slice(1)]).toMatchObject(
     Array(4).fill({ message: NAMED }),

@@ -38,7 +38,11 @@ export function createRouter(options: RouterOptions): Router {
     '/clusters',
     {
       needs: [clusterReadPermission],
-      consults: { wrappers: wrapperReadPermission, rollouts: rolloutReadPermission, ...memberActionPermissions },
+      consults: {
+        wrappers: wrapperReadPermission,
+        rollouts: rolloutReadPermission,
+        ...memberActionPermissions,
+      },
       topic: 'clusters',
     },
     ({ grant, grants }): ClusterList => ({

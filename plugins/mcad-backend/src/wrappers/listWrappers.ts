@@ -72,7 +72,10 @@ function sortKey(sort: Query['sort'], entry: Entry<AppWrapper>): SortKey {
   return commonKey(sort, entry);
 }
 
-function rowOf({ object, link, cluster, owners }: Entry<AppWrapper>, grants: ReadGrants): WrapperRow {
+function rowOf(
+  { object, link, cluster, owners }: Entry<AppWrapper>,
+  grants: ReadGrants,
+): WrapperRow {
   const place = link.queue.places.get(object.metadata.uid);
   const { items, history, actions, earlierAttempts, preemptions, ...view } =
     viewWrapper(object, place, new Sight(cluster, link, grants));
@@ -91,7 +94,10 @@ function timelinesOf(entries: Entry<AppWrapper>[]): WrapperList['timelines'] {
 }
 
 /** One page of the wrappers that the caller may read, from the caches. */
-export function listWrappers(context: ListContext & Pick<ReadGrants, 'rollouts'>, query: Query): WrapperList {
+export function listWrappers(
+  context: ListContext & Pick<ReadGrants, 'rollouts'>,
+  query: Query,
+): WrapperList {
   const { entries, ...rest } = select(context, WRAPPER, query);
   const facts = entries.map(({ object }) => factsOf(object));
   const wanted = entries.filter(({ object }) => {

@@ -38,7 +38,11 @@ export function addWrapperRoutes(
 ): void {
   desk.get(
     '/wrappers',
-    { needs: [wrapperReadPermission], consults: { rollouts: rolloutReadPermission }, topic: 'wrappers' },
+    {
+      needs: [wrapperReadPermission],
+      consults: { rollouts: rolloutReadPermission },
+      topic: 'wrappers',
+    },
     ({ request, grant, grants }) =>
       listWrappers(
         { clusters, owners, grant, ...grants },

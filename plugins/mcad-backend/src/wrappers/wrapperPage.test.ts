@@ -28,10 +28,9 @@ function pageFor(...namespaces) {
     { cluster, link: { queue }, object: wrappers[2] },
     { cluster: 'east', namespace: 'a', name: 'mine', owners: [] },
     Object.fromEntries(
-      [...WRAPPER_ACTION_NAMES, 'logs', 'contents', 'rollouts', 'read'].map(name => [
-        name,
-        grant,
-      ]),
+      [...WRAPPER_ACTION_NAMES, 'logs', 'contents', 'rollouts', 'read'].map(
+        name => [name, grant],
+      ),
     ),
   );
 }

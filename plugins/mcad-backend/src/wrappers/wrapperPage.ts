@@ -94,7 +94,11 @@ function explanationFor(
   summary: QueueSummary | undefined,
 ): Explanation | undefined {
   const { wrappers } = sight;
-  const explanation = explainWrapper(object, { summary, wrappers, now: Date.now() });
+  const explanation = explainWrapper(object, {
+    summary,
+    wrappers,
+    now: Date.now(),
+  });
   if (!explanation) return undefined;
   const quotas = explanation.quotas.flatMap(path => {
     const tree = sight.quotas.find(({ name }) => name === path.name);
@@ -107,11 +111,21 @@ function explanationFor(
 export function wrapperPage(
   { cluster, link, object }: Located<AppWrapper>,
   at: ObjectAddress & { owners: string[] },
-  grants: Record<WrapperActionName | 'logs' | 'contents' | 'rollouts' | 'read', Grant>,
+  grants: Record<
+    WrapperActionName | 'logs' | 'contents' | 'rollouts' | 'read',
+    Grant
+  >,
 ): WrapperPage {
   const { queue } = link;
-  const sight = new Sight(at.cluster, link, { wrappers: grants.read, rollouts: grants.rollouts });
-  const wrapper = viewWrapper(object, queue.places.get(object.metadata.uid), sight);
+  const sight = new Sight(at.cluster, link, {
+    wrappers: grants.read,
+    rollouts: grants.rollouts,
+  });
+  const wrapper = viewWrapper(
+    object,
+    queue.places.get(object.metadata.uid),
+    sight,
+  );
   const away = clusterObstacle(cluster, 'queue');
   const contents = grants.contents.access(at);
   const page: WrapperPage = {

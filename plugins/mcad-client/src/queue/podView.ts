@@ -1,4 +1,9 @@
-import { tell, trueCondition, type ContainerStatus, type Pod } from '@mcad/core';
+import {
+  tell,
+  trueCondition,
+  type ContainerStatus,
+  type Pod,
+} from '@mcad/core';
 
 /** A pod, as its wrapper's owner needs to see it. */
 export interface PodView {

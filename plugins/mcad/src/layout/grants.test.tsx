@@ -16,7 +16,8 @@ it("says on a wrapper's page what is missing, and opens no manifest", async () =
   const items = [{ kind: 'Job', name: 'train', state: 'Created', podSets: [] }];
   const notices = [{ reason: 'NoGrant', message: 'You have no grant at all.' }];
   const { user } = await show('/mcad/wrappers/east/ml/train', {
-    wrapper: async () => wrapperPage(wrapper('train', { items }), { contents, notices }),
+    wrapper: async () =>
+      wrapperPage(wrapper('train', { items }), { contents, notices }),
   });
 
   const view = await button('View the manifest of Job/train');
@@ -40,7 +41,9 @@ it('names nobody else to ask than the backend does', async () => {
     wrapper: refusal(403, 'No mcad.wrapper.read. Ask the platform team.'),
   });
 
-  expect(await screen.findByRole('alert')).toHaveTextContent(/platform team\.$/);
+  expect(await screen.findByRole('alert')).toHaveTextContent(
+    /platform team\.$/,
+  );
 });
 
 it("says that a quota card has only its viewer's share", async () => {
@@ -50,5 +53,7 @@ it("says that a quota card has only its viewer's share", async () => {
     clusters: async () => ({ clusters: [cluster({ quotas })], notices: [] }),
   });
 
-  expect((await card('Quota teams')).getByText(/Only your leaves/)).toBeVisible();
+  expect(
+    (await card('Quota teams')).getByText(/Only your leaves/),
+  ).toBeVisible();
 });

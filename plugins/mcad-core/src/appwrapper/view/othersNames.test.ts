@@ -1,5 +1,10 @@
 import { GPU, meta, node } from '../../__fixtures__/queueObjects';
-import { decide, flatTree, runner, waiter } from '../../__fixtures__/quotaObjects';
+import {
+  decide,
+  flatTree,
+  runner,
+  waiter,
+} from '../../__fixtures__/quotaObjects';
 import { HOLD_TAINT, holdTaint } from '../../placement';
 import { isSameCause } from '../lifecycle/queued';
 import { tell } from './othersNames';
@@ -66,17 +71,23 @@ it('names the owner of reclaimed quota only to those who may see that node', () 
     phase: 'Removing',
     ending: { result: 'Requeued', reason: 'Preempted', message },
     preemptions: [{ ...eviction, time }],
-    earlierAttempts: [{ admittedAt: '2026-03-01T11:00:00Z', endedAt: time, message }],
+    earlierAttempts: [
+      { admittedAt: '2026-03-01T11:00:00Z', endedAt: time, message },
+    ],
   });
   const toldTo = viewer => {
     const view = viewWrapper(object, undefined, viewer);
-    return [view, ...view.preemptions, ...view.earlierAttempts].map(each => each.message);
+    return [view, ...view.preemptions, ...view.earlierAttempts].map(
+      each => each.message,
+    );
   };
   const thrice = words => Array(3).fill(expect.stringContaining(words));
 
   expect(message).not.toMatch(/speech|theirs/);
   expect(toldTo({})).toEqual(thrice('which "speech" in the quota tree'));
-  expect(toldTo({ seesQuota: () => false })).toEqual(thrice('which its owner in the quota tree'));
+  expect(toldTo({ seesQuota: () => false })).toEqual(
+    thrice('which its owner in the quota tree'),
+  );
 });
 
 it.each([

@@ -72,7 +72,10 @@ export function tellWrapper(
   const firstSince = (start = '') =>
     preemptions.find(({ time }) => time >= start);
   return {
-    ...told(view, { heldBy: waiting?.heldBy, owner: preemptions.at(-1)?.owner }),
+    ...told(view, {
+      heldBy: waiting?.heldBy,
+      owner: preemptions.at(-1)?.owner,
+    }),
     memberReasons: view.memberReasons?.map(each => told(each)),
     history: view.history.map(each => told(each)),
     preemptions: view.preemptions.map((each, i) => told(each, preemptions[i])),
