@@ -2,6 +2,7 @@
 import {
   isExtendedResource,
   isNodeTrouble,
+  memoizeByObject,
   parseQuantity,
   type Node,
 } from '../../kube';
@@ -21,6 +22,8 @@ const MOST_KINDS = 200;
 /** Among a baseline's problems: the pod that was replaced did not work either. */
 export const AGENT_DOWN = 'AgentDown';
 
+const digestOfNode = memoizeByObject(({ metadata }: Node) => digestOf(metadata.name));
+
 /** The types of a node's conditions that tell of trouble. */
 export function problemsOf({ status }: Node): string[] {
   const troubles = status?.conditions?.filter(isNodeTrouble) ?? [];
@@ -28,16 +31,14 @@ export function problemsOf({ status }: Node): string[] {
 }
 
 /** The extended resources, such as GPUs, of which a node offers any. */
-function devicesOf({ status }: Node): Baseline['resources'] {
-  return Object.fromEntries(
+const devicesOf = memoizeByObject(({ status }: Node): Baseline["resources"] => Object.fromEntries(
     Object.entries(status?.allocatable ?? {})
       .filter(
         ([name, amount]) => isExtendedResource(name) && parseQuantity(amount),
       )
       .map(([name, amount]) => [name, String(amount)])
       .sort(),
-  );
-}
+  ));
 
 /** Those of the resources of which a node offers less than before, and less than an admin expects of it. */
 export function lossesOn(node: Node, before: Baseline['resources'] = {}) {
@@ -72,19 +73,19 @@ function baselineOf({ strategy, now }: Observed, slot: Slot): Baseline {
   };
 }
 
-/** Looks a node's baseline up by its name. */
+/** Looks a node's baseline up. */
 export function readBaselines(stored: Stored) {
   const byDigest = new Map(
     stored?.flatMap(({ nodes, ...baseline }) =>
       splitDigests(nodes).map(digest => [digest, baseline] as const),
     ),
   );
-  return (node: string): Baseline | undefined =>
-    byDigest.size ? byDigest.get(digestOf(node)) : undefined;
+  return (node: Node): Baseline | undefined =>
+    byDigest.size ? byDigest.get(digestOfNode(node)) : undefined;
 }
 
 /** The commonest kinds, in the form for a status. */
-export function packBaselines(byNode: ReadonlyMap<string, Baseline>): Stored {
+export function packBaselines(byNode: ReadonlyMap<Node, Baseline>): Stored {
   if (byNode.size === 0) return undefined;
   const kinds = groupBy([...byNode], ([, { resources, problems }]) =>
     JSON.stringify([Object.entries(resources).sort(), problems]),
@@ -95,7 +96,7 @@ export function packBaselines(byNode: ReadonlyMap<string, Baseline>): Stored {
       resources: members[0]?.[1].resources ?? {},
       problems: members[0]?.[1].problems ?? [],
       nodes: members
-        .map(([name]) => digestOf(name))
+        .map(([node]) => digestOfNode(node))
         .sort()
         .join(''),
     }));
@@ -117,7 +118,7 @@ export function noteCanaryBaselines(
   observed: Observed,
   slots: readonly Slot[],
   stored: Stored,
-): Map<string, Baseline> {
+): Map<Node, Baseline> {
   const { daemonSet, replicaSets, revisionOf } = observed;
   const own = readBaselines(stored);
   const earlier = new Map(
@@ -129,7 +130,7 @@ export function noteCanaryBaselines(
   const inherited = ({ pod, node }: Slot) => {
     const revision = pod && revisionOf(pod);
     if (!revision || revision.wasActive) return undefined;
-    return earlier.get(revision.replicaSet)?.(node.metadata.name);
+    return earlier.get(revision.replicaSet)?.(node);
   };
   const owed = new Map(
     daemonSet.status?.damagedNodes?.map(each => [each.node, each.resources]),
@@ -137,12 +138,10 @@ export function noteCanaryBaselines(
   return new Map(
     slots.map(slot => {
       const { name } = slot.node.metadata;
-      const known = isUntouched(slot) ? undefined : own(name);
+      const known = isUntouched(slot) ? undefined : own(slot.node);
       const { resources, problems } =
         known ?? inherited(slot) ?? baselineOf(observed, slot);
-      return [
-        name,
-        { problems, resources: { ...resources, ...owed.get(name) } },
+      return [slot.node, { problems, resources: { ...resources, ...owed.get(name) } },
       ];
     }),
   );
@@ -156,15 +155,14 @@ export function noteUpdateBaselines(
   observed: Observed,
   slots: readonly Slot[],
   stored: Stored,
-): Map<string, Baseline> {
+): Map<Node, Baseline> {
   const own = readBaselines(stored);
   return new Map(
     slots.flatMap(slot => {
-      const { name } = slot.node.metadata;
       const baseline = isUntouched(slot)
         ? baselineOf(observed, slot)
-        : own(name);
-      return baseline ? [[name, baseline] as const] : [];
+        : own(slot.node);
+      return baseline ? [[slot.node, baseline] as const] : [];
     }),
   );
 }

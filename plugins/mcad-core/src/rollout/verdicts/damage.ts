@@ -94,7 +94,7 @@ export function noteDamage(
     const baselineOf = readBaselines(cared.length ? evidence.baselines : []);
     return cared.flatMap(node => {
       const { name } = node.metadata;
-      const baseline = baselineOf(name);
+      const baseline = baselineOf(node);
       if (!baseline) return [];
       const wasReady = !baseline.problems.includes('Ready');
       const entry = { ...baseline, node: name, revision: revision.number };

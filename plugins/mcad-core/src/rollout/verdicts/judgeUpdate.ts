@@ -1,12 +1,12 @@
 // Judges the active revision. A canary fails on one node; here a fleet's own faults must be told from the version's.
-import { toTimestamp, type Pod } from '../../kube';
+import { toTimestamp, type Node, type Pod } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import { UPDATE_FAILED } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import type { CanaryEvidence } from '../api/waveSchemas';
 import { causeOf, type Cause } from '../conditions';
 import type { Observed } from '../fleet/observe';
-import { isSettled, type Slot } from '../fleet/surveyFleet';
+import { isSettled, nodeNames, type Slot } from '../fleet/surveyFleet';
 import { readinessChangedAt } from '../pods/podState';
 import { nextDeadline } from '../snapshot';
 import { resolveCount } from '../strategy';
@@ -26,6 +26,7 @@ import { isQueriedAsActive, judgeQuery, queryKey } from './queryVerdict';
 export const AFTER_WATCH = 10 * 60_000;
 /** At any time, a version whose pods are broken on this share of the nodes has failed. */
 const EPIDEMIC = 1 / 4;
+const NODES_PER_PARDON = 10;
 
 /** The active revision, and its nodes. */
 export interface Tenure {
@@ -61,16 +62,39 @@ function recordOf({ replicaSet: { status }, revision }: Tenure) {
     evidence?.revision === revision.number
       ? evidence
       : { baselines: stopped && evidence?.baselines };
+  if (stored.revision !== undefined) return { stored, stopped };
   const { reason, message = '' } = revision.failure ?? {};
-  const own = stored.revision === undefined ? undefined : stopped;
-  return { stored, stopped: own ?? (reason ? { reason, message } : undefined) };
+  return { stored, stopped: reason ? { reason, message } : undefined };
+}
+
+/**
+ * In a large fleet some node reboots during any update. A stop is lifted when its nodes recover
+ * under the same version, but not so often that one which crashes nodes could walk through them.
+ */
+function isPardonable(stopped: Cause, { rulings, updated }: Findings, pardons: number) {
+  const ruling = rulings.find(({ reason }) => reason === stopped.reason);
+  return ruling?.troubled.size === 0 && (pardons + 1) * NODES_PER_PARDON <= updated.length;
+}
+
+/** A failure outlasts its cause while there are nodes left to protect from it. */
+function conclude(
+  { stored, stopped }: ReturnType<typeof recordOf>,
+  findings: Findings,
+  found: Cause | undefined,
+) {
+  const { pardons } = stored;
+  if (found) return { failure: stopped ?? found, pardons };
+  if (!stopped || !findings.hasMoreToDo) return { pardons };
+  return isPardonable(stopped, findings, pardons ?? 0)
+    ? { pardons: (pardons ?? 0) + 1 }
+    : { failure: stopped, pardons };
 }
 
 interface Findings {
   /** By node, the pods that are broken. */
   broken: Map<string, Complaint>;
   rulings: NodeRuling[];
-  baselines: ReadonlyMap<string, Baseline>;
+  baselines: ReadonlyMap<Node, Baseline>;
   updated: readonly Slot[];
   hasMoreToDo: boolean;
 }
@@ -89,10 +113,10 @@ function tolerance(
 
 function findFailure(observed: Observed, tenure: Tenure, findings: Findings) {
   const { broken, rulings, baselines } = findings;
-  const wasWell = (node: string) =>
-    baselines.get(node)?.problems.includes(AGENT_DOWN) === false;
+  const wereWell = new Set(nodeNames(findings.updated.filter(
+    ({ node }) => broken.has(node.metadata.name) && !baselines.get(node)?.problems.includes(AGENT_DOWN),)));
   const blamed = new Map<string, Cause>([
-    ...[...broken].filter(([node]) => wasWell(node)),
+    ...[...broken].filter(([node]) => wereWell.has(node)),
     ...rulings.flatMap(({ guilty, reason }) =>
       guilty.map(
         ({ node, trouble }) =>
@@ -133,9 +157,9 @@ function findDoubts(
   const times: number[] = [];
   const doubts = updated
     .filter(isSettled)
-    .flatMap(({ node: { metadata }, pod }) => {
-      const node = metadata.name;
-      const until = pod ? settlesAt(observed, pod, baselines.get(node)) : 0;
+    .flatMap(({ node: object, pod }) => {
+ const node = object.metadata.name;
+      const until = pod ? settlesAt(observed, pod, baselines.get(object)) : 0;
       times.push(until);
       const why =
         troubles.get(node) ??
@@ -184,7 +208,7 @@ function examineNodes(
   const baselines = noteUpdateBaselines(observed, watched, stored.baselines);
   const others = slots.filter(isUntouched);
   const updated = watched.filter(
-    slot => !isUntouched(slot) && baselines.has(slot.node.metadata.name),
+    slot => !isUntouched(slot) && baselines.has(slot.node),
   );
   const rulings = judgeNodes(strategy.safeguards.verdicts, {
     slots: updated,
@@ -206,7 +230,8 @@ function examineNodes(
 export function judgeUpdate(observed: Observed, tenure: Tenure): UpdateVerdict {
   const { now } = observed;
   const { revision } = tenure;
-  const { stored, stopped } = recordOf(tenure);
+  const record = recordOf(tenure);
+  const { stored } = record;
   const { judgedSince = toTimestamp(now), overruled = [] } = stored;
   const isHeeded = ({ name }: { name: string }) => !overruled.includes(name);
   const { broken, shaky, deadlines } = examinePods(
@@ -222,6 +247,7 @@ export function judgeUpdate(observed: Observed, tenure: Tenure): UpdateVerdict {
   const found =
     findFailure(observed, tenure, findings) ??
     (breach && { reason: breach.reason, message: breach.message });
+  const { failure, pardons } = conclude(record, findings, found);
   const { doubts, times } = findDoubts(observed, findings, shaky);
   const suspects = rulings.flatMap(each => each.suspects);
   const said = [...rulings, ...queries].map(({ name, state, message }) => ({
@@ -233,13 +259,14 @@ export function judgeUpdate(observed: Observed, tenure: Tenure): UpdateVerdict {
     ({ name }) => !said.some(each => each.name === name),
   );
   return {
-    failure: found || nodes.hasMoreToDo ? (stopped ?? found) : undefined,
+    failure,
     doubts,
     evidence: {
       ...stored,
       revision: revision.number,
       wave: stored.wave ?? 1,
       judgedSince,
+      pardons,
       verdicts: [...said, ...past],
       suspects: suspects.length ? suspects : undefined,
       baselines: isWatched(revision, now)

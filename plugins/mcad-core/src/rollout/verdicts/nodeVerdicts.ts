@@ -3,6 +3,7 @@ import {
   isNodeTrouble,
   parseDuration,
   toTimestamp,
+  type Node,
 } from '../../kube';
 import type { CanaryEvidence } from '../api/waveSchemas';
 import { ROUNDING } from '../canary/judgeCanary';
@@ -24,7 +25,7 @@ const SCALING_DOWN = 'ToBeDeletedByClusterAutoscaler';
 export interface NodeFacts {
   slots: readonly Slot[];
   others: readonly Slot[];
-  baselines: ReadonlyMap<string, Baseline>;
+  baselines: ReadonlyMap<Node, Baseline>;
   suspects: readonly Suspect[];
   /** When the canary began. */
   startedAt: string;
@@ -98,7 +99,7 @@ function judgeNodeHealth(
       !slot.node.spec?.taints?.some(({ key }) => key === SCALING_DOWN),
   );
   const gained = updated.flatMap(({ node }) => {
-    const before = facts.baselines.get(node.metadata.name)?.problems ?? [];
+    const before = facts.baselines.get(node)?.problems ?? [];
     const known = [...before, ...(rule.ignoreConditions ?? [])];
     return problemsOf(node)
       .filter(type => !known.includes(type) && (rule.only ?? type) === type)
@@ -135,7 +136,7 @@ function judgeNodeHealth(
 
 function lossOn({ node }: Slot, { baselines }: NodeFacts) {
   const { name } = node.metadata;
-  const [loss] = lossesOn(node, baselines.get(name)?.resources);
+  const [loss] = lossesOn(node, baselines.get(node)?.resources);
   if (!loss) return [];
   const trouble = `offers ${loss.offers} ${loss.resource}, and offered ${loss.offered} before its update`;
   return [{ node: name, trouble }];

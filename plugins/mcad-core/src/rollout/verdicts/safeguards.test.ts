@@ -203,6 +203,18 @@ describe('after promotion', () => {
     expect(agent.nodesWith('v2')).toHaveLength(6);
   });
 
+  it('a node that reboots late in a large update stops it only until it is back, but not twice', () => {
+    const agent = installed(18).update('v2');
+    const reboot = name => {
+      agent.world.putNode(name, { ready: 'Unknown' });
+      agent.until('Update failed');
+      agent.world.putNode(name);
+      return agent.wait(3 * SECOND).view.state;
+    };
+    agent.until(() => agent.nodesWith('v2').length === 11);
+    expect([reboot('n1'), reboot('n10')]).toEqual(['Updating', 'Update failed']);
+  });
+
   it('a stopped version does not spread when its fix fails too', () => {
     const fleet = new GpuFleet(6, quick(1));
     const { agent } = fleet;

@@ -152,7 +152,7 @@ describe('resources', () => {
   it('keeps the baselines of 5,000 nodes within 51 kB', () => {
     const baseline = { resources: { [GPU]: '8' }, problems: [] };
     const packed = packBaselines(
-      new Map(nodeNames(5000).map(n => [n, baseline])),
+      new Map(nodeNames(5000).map(n => [node(n), baseline])),
     );
     expect(JSON.stringify(packed).length).toBeLessThan(51_000);
   });
