@@ -310,6 +310,11 @@ export class World {
     return this.now - start;
   }
 
+  /** When a loop next wants to decide although nothing changed. */
+  get nextDeadline(): number {
+    return Math.min(...[...this.deadlines.values()].map(at => at ?? Infinity));
+  }
+
   get replicaSets(): ReplicaSet[] {
     return this.api.list('ExtendedDaemonSetReplicaSet');
   }

@@ -85,7 +85,7 @@ function whyNone([last]: KeptRevision[]): string {
   if (!last) return 'there is no earlier revision';
   const { number, failure, undoneAt } = last.revision;
   const fate = undoneAt ? 'was undone' : 'was never promoted';
-  return `no earlier revision is known to be good: revision ${number} ${failure ? 'failed' : fate}. Name one with --to-revision`;
+  return `no earlier revision is known to be good: revision ${number} ${failure ? 'failed' : fate}. To go to it all the same, use kubectl mcad canary undo --to-revision ${number}`;
 }
 
 /** A change of the template, with what it would do in words for a dry run. */
