@@ -5072,6 +5072,11 @@ spec:
                       description: When all of the wave's pods were ready.
                       type: string
                       format: date-time
+                    pardons:
+                      description: Stops lifted since their nodes recovered.
+                      type: integer
+                      minimum: -2147483648
+                      maximum: 2147483647
                     judgedSince:
                       description: No earlier trouble is timed.
                       type: string

@@ -82,14 +82,24 @@ function withDefaults() {
   const rows = [
     { name: 'The canary', count: UPDATES, harshness: 1 },
     { name: 'The canary, faults × 10', count: UPDATES / 5, harshness: 10 },
-    { name: 'The whole update', count: UPDATES / 10, harshness: 1, toTheEnd: true },
+    {
+      name: 'The whole update',
+      count: UPDATES / 10,
+      harshness: 1,
+      toTheEnd: true,
+    },
   ].map(({ name, count, harshness, toTheEnd = false }) => {
     const random = seededRandom(name);
     const ends = Array.from({ length: Math.ceil(count) }, () =>
       rollOutGoodDriver(random, harshness, toTheEnd),
     );
     const among = states => ends.filter(each => states.includes(each)).length;
-    return [name, ends.length, among(['Promoted', 'Up to date']), ...bad.map(state => among([state]))];
+    return [
+      name,
+      ends.length,
+      among(['Promoted', 'Up to date']),
+      ...bad.map(state => among([state])),
+    ];
   });
   printTable([['With the defaults', 'Runs', 'Passed', ...bad], ...rows]);
   target('good canaries that fail, in 500', (500 * rows[0][3]) / UPDATES, 1);

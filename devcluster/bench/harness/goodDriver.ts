@@ -25,7 +25,13 @@ const FAULTS = {
   gpuLost: 30 * DAY,
   restart: DAY,
 };
-const ENDINGS = ['Canary failed', 'Canary paused', 'Update failed', 'Up to date', 'Nodes not restored'];
+const ENDINGS = [
+  'Canary failed',
+  'Canary paused',
+  'Update failed',
+  'Up to date',
+  'Nodes not restored',
+];
 
 class Trial {
   private readonly world = new World(NODES);
@@ -34,7 +40,10 @@ class Trial {
     strategy: { reconcileFrequency: '0s' },
   });
   private readonly states = new Map(
-    NODES.map(name => [name, { ready: 'True', sickSince: '', gpus: 8, driver: true }]),
+    NODES.map(name => [
+      name,
+      { ready: 'True', sickSince: '', gpus: 8, driver: true },
+    ]),
   );
   private readonly seen = new Set();
   private events = [];
@@ -59,10 +68,11 @@ class Trial {
     for (const name of NODES) this.scheduleFaults(name);
     agent.setStrategy({ reconcileFrequency: null, canary: {} }).update('v2');
     const end = world.now + LONGEST;
-    for (world.settle(); world.now < end; ) {
+    for (world.settle(); world.now < end;) {
       const { state } = agent.view;
       if (ENDINGS.includes(state)) return state;
-      if (!toTheEnd && agent.events.includes('CanaryPromoted')) return 'Promoted';
+      if (!toTheEnd && agent.events.includes('CanaryPromoted'))
+        return 'Promoted';
       this.step(end);
     }
     return agent.view.state;
@@ -79,7 +89,10 @@ class Trial {
     world.run(SECOND);
     if (version !== world.api.version) return;
     const times = this.events.map(({ at }) => at);
-    world.now = Math.max(world.now, Math.min(end, world.nextDeadline, ...times));
+    world.now = Math.max(
+      world.now,
+      Math.min(end, world.nextDeadline, ...times),
+    );
   }
 
   private stamp = () => new Date(this.world.now).toISOString();
@@ -89,9 +102,16 @@ class Trial {
   private between = (least, most) => least * (most / least) ** this.random();
 
   private change(name, changes) {
-    const { ready, sickSince, gpus, driver } = Object.assign(this.states.get(name), changes);
+    const { ready, sickSince, gpus, driver } = Object.assign(
+      this.states.get(name),
+      changes,
+    );
     const made = node(name, { ready });
-    const pressure = { type: 'DiskPressure', status: 'True', lastTransitionTime: sickSince };
+    const pressure = {
+      type: 'DiskPressure',
+      status: 'True',
+      lastTransitionTime: sickSince,
+    };
     const status = {
       allocatable: { [GPU]: String(driver ? gpus : 0) },
       conditions: [...made.status.conditions, ...(sickSince ? [pressure] : [])],
@@ -125,20 +145,32 @@ class Trial {
       this.after(this.between(least, most), () => this.change(name, off));
     };
     const faults = {
-      notReady: lasting(() => ({ ready: 'Unknown' }), { ready: 'True' }, 10 * SECOND, 10 * MINUTE),
-      sick: lasting(() => ({ sickSince: this.stamp() }), { sickSince: '' }, 5 * MINUTE, HOUR),
+      notReady: lasting(
+        () => ({ ready: 'Unknown' }),
+        { ready: 'True' },
+        10 * SECOND,
+        10 * MINUTE,
+      ),
+      sick: lasting(
+        () => ({ sickSince: this.stamp() }),
+        { sickSince: '' },
+        5 * MINUTE,
+        HOUR,
+      ),
       gpuLost: () => this.change(name, { gpus: 7 }),
       restart: () => this.restart(name),
     };
     for (const [fault, mean] of Object.entries(FAULTS)) {
       const next = () => (-Math.log(1 - this.random()) * mean) / this.harshness;
-      for (let at = next(); at < LONGEST; at += next()) this.after(at, faults[fault]);
+      for (let at = next(); at < LONGEST; at += next())
+        this.after(at, faults[fault]);
     }
   }
 
   private restart(name) {
     const { mishaps, now } = this.world;
-    const uid = this.agent.pods.find(pod => pod.spec.nodeName === name)?.metadata.uid;
+    const uid = this.agent.pods.find(pod => pod.spec.nodeName === name)
+      ?.metadata.uid;
     const before = mishaps.get(uid);
     const restarts = { count: (before?.restarts?.count ?? 0) + 1, at: now };
     mishaps.set(uid, { ...before, restarts });
@@ -146,6 +178,10 @@ class Trial {
 }
 
 /** The state that one canary, or the whole update, ends in. With a `harshness` of 10, faults come ten times as often. */
-export function rollOutGoodDriver(random: () => number, harshness: number, toTheEnd: boolean) {
+export function rollOutGoodDriver(
+  random: () => number,
+  harshness: number,
+  toTheEnd: boolean,
+) {
   return new Trial(random, harshness).run(toTheEnd);
 }

@@ -15,6 +15,7 @@ export const COMMANDS = {
   'canary:history': async () =>
     (await import('./canary/history')).CanaryHistory,
   'canary:list': async () => (await import('./canary/list')).CanaryList,
+  'canary:logs': async () => (await import('./canary/logs')).CanaryLogs,
   'canary:pause': async () => (await import('./canary/pause')).CanaryPause,
   'canary:plan': async () => (await import('./canary/plan')).CanaryPlan,
   'canary:pods': async () => (await import('./canary/pods')).CanaryPods,

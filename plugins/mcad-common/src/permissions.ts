@@ -31,6 +31,8 @@ export const wrapperContentsPermission = permission('wrapper.contents', 'read');
 export const rolloutReadPermission = permission('rollout.read', 'read');
 /** To read and compare the redacted templates of a roll-out that one may open. */
 export const rolloutContentsPermission = permission('rollout.contents', 'read');
+/** To read the logs of a roll-out's pods, also those that were kept. */
+export const rolloutLogsPermission = permission('rollout.logs', 'read');
 
 /** The permission for each action on a wrapper. */
 export const wrapperActionPermissions: Record<
@@ -55,6 +57,8 @@ export const rolloutActionPermissions: Record<
   promote: permission('rollout.promote', 'update'),
   fail: permission('rollout.fail', 'update'),
   retry: permission('rollout.retry', 'update'),
+  undo: permission('rollout.undo', 'update'),
+  restart: permission('rollout.restart', 'update'),
 };
 
 /** The permission for each action on a hub's member. It has to hold for the whole hub. */
@@ -72,6 +76,7 @@ export const mcadPermissions: McadPermission[] = [
   wrapperContentsPermission,
   rolloutReadPermission,
   rolloutContentsPermission,
+  rolloutLogsPermission,
   ...Object.values(wrapperActionPermissions),
   ...Object.values(rolloutActionPermissions),
   ...Object.values(memberActionPermissions),

@@ -68,7 +68,12 @@ async function passing(at = AT, authorization = undefined) {
 const actionsOn = (...kinds) =>
   kinds.flatMap(kind => ACTIONS[kind].map(action => `${kind} ${action}`));
 const EVERY_ACTION = actionsOn('members', 'wrappers', 'rollouts');
-const SOME_OF_EACH = [...EVERY_ACTION, 'wrappers log', 'rollouts diff'];
+const SOME_OF_EACH = [
+  ...EVERY_ACTION,
+  'wrappers log',
+  'rollouts diff',
+  'rollouts logs',
+];
 
 const policy = (allows: (name: string) => boolean) => ({
   permissions: mockServices.permissions.mock({

@@ -6,9 +6,12 @@ import {
 } from '@mcad/common';
 import {
   planRolloutAction,
+  planRolloutRestart,
+  planRolloutUndo,
   rolloutHistory,
   viewRollout,
   type ExtendedDaemonSet,
+  type TemplatePlan,
 } from '@mcad/core';
 import type { Grant } from '../access/Grant';
 import { grantNotices } from '../access/grantNotices';
@@ -19,8 +22,25 @@ import { asSentence } from './asSentence';
 import { nodeMap } from './nodeMap';
 import { rolloutSecrets } from './rolloutKind';
 
-function obstacleTo(action: RolloutActionName, rollout: ExtendedDaemonSet) {
-  const plan = planRolloutAction(rollout, action);
+type TemplatePlans = Record<'undo' | 'restart', TemplatePlan>;
+
+function previewsOf(plans: TemplatePlans) {
+  return Object.fromEntries(
+    Object.entries(plans).flatMap(([action, plan]) =>
+      plan.applies ? [[action, asSentence(plan.preview)]] : [],
+    ),
+  );
+}
+
+function obstacleTo(
+  action: RolloutActionName,
+  rollout: ExtendedDaemonSet,
+  plans: TemplatePlans,
+) {
+  const plan =
+    action === 'undo' || action === 'restart'
+      ? plans[action]
+      : planRolloutAction(rollout, action);
   return plan.applies ? undefined : asSentence(plan.reason);
 }
 
@@ -28,7 +48,7 @@ function obstacleTo(action: RolloutActionName, rollout: ExtendedDaemonSet) {
 export function rolloutPage(
   { cluster, link: { rollouts, queue }, object }: Located<ExtendedDaemonSet>,
   at: ObjectAddress & { owners: string[] },
-  grants: Record<RolloutActionName | 'jobs' | 'contents', Grant>,
+  grants: Record<RolloutActionName | 'jobs' | 'contents' | 'logs', Grant>,
 ): RolloutPage {
   const details = rollouts.detailsOf(object);
   const away = clusterObstacle(cluster, 'rollouts');
@@ -37,6 +57,10 @@ export function rolloutPage(
     queue.workIn(namespace =>
       grants.jobs.covers({ cluster: at.cluster, namespace }),
     );
+  const plans = {
+    undo: planRolloutUndo(object, details.replicaSets),
+    restart: planRolloutRestart(object, Date.now()),
+  };
   const words = {
     rollout: viewRollout(object, Date.now(), { ...details, work }),
     history: rolloutHistory(object, details.replicaSets),
@@ -51,9 +75,11 @@ export function rolloutPage(
       offer(
         action,
         grants[action].access(at),
-        away ?? obstacleTo(action, object),
+        away ?? obstacleTo(action, object, plans),
       ),
     ),
+    previews: previewsOf(plans),
+    logs: grants.logs.access(at),
     contents: grants.contents.access(at),
     notices: [
       ...cluster.outage('rollouts'),

@@ -1,24 +1,29 @@
-import { actOnRollout } from '@mcad/client';
+import { readRolloutLogs } from '@mcad/client';
 import {
   addressSchema,
   diffQuerySchema,
   rolloutActionPermissions,
   rolloutActionSchema,
   rolloutContentsPermission,
+  rolloutLogQuerySchema,
+  rolloutLogsPermission,
   rolloutQuerySchema,
   rolloutReadPermission,
   wrapperReadPermission,
   type ActionResponse,
+  type AgentLogs,
 } from '@mcad/common';
 import { keyOf } from '@mcad/core';
+import { stripVTControlCharacters } from 'node:util';
 import type { Desk, RouterOptions } from '../http/Desk';
 import { parseInput, parseQuery } from '../http/errors';
 import { catchUp, linkTo, locate } from '../http/locate';
-import { rethrowScrubbed } from '../redaction/scrub';
+import { rethrowScrubbed, scrub } from '../redaction/scrub';
 import { asSentence } from './asSentence';
 import { listRollouts } from './listRollouts';
 import { ROLLOUT, rolloutSecrets } from './rolloutKind';
 import { rolloutPage } from './rolloutPage';
+import { takeAction } from './takeAction';
 import { templateDiff } from './templateDiff';
 
 const ONE = '/rollouts/:cluster/:namespace/:name';
@@ -47,6 +52,7 @@ export function addRolloutRoutes(
       consults: {
         jobs: wrapperReadPermission,
         contents: rolloutContentsPermission,
+        logs: rolloutLogsPermission,
         ...rolloutActionPermissions,
       },
       topic: 'rollouts',
@@ -69,6 +75,34 @@ export function addRolloutRoutes(
     },
   );
 
+  desk.get(
+    `${ONE}/logs`,
+    {
+      needs: [rolloutReadPermission, rolloutLogsPermission],
+      audit: 'log-read',
+    },
+    async ({ request }): Promise<AgentLogs> => {
+      const at = parseInput(addressSchema, request.params);
+      const query = parseQuery(rolloutLogQuerySchema, request.query);
+      const { link, object } = locate(clusters, ROLLOUT, at);
+      const { replicaSets } = link.rollouts.detailsOf(object);
+      const choice = { ...query, previous: query.previous === 'true' };
+      const { revision, logs, notes } = await readRolloutLogs(
+        link.client,
+        at,
+        choice,
+      );
+      const plain = logs.map(log => ({
+        ...log,
+        text: stripVTControlCharacters(log.text),
+      }));
+      return scrub(
+        { revision, logs: plain, notes },
+        rolloutSecrets(object, ...replicaSets),
+      );
+    },
+  );
+
   desk.post(
     `${ONE}/actions`,
     { needs: rolloutActionPermissions, audit: 'rollout-action' },
@@ -80,7 +114,7 @@ export function addRolloutRoutes(
       );
       const { link } = linkTo(clusters, at.cluster);
       const cached = link.rollouts.rollouts.get(keyOf({ metadata: at }));
-      const { message } = await actOnRollout(link.client, at, action, {
+      const { message } = await takeAction(link.client, at, action, {
         author,
         seenRevision: revision,
         seenWave: wave,

@@ -26,3 +26,7 @@ export { watchRollout } from './watchRollout';
 export { watchRollouts } from './watchRollouts';
 export { planRollouts } from './planRollouts';
 export type { RolloutPlanOptions } from './planRollouts';
+export { followRolloutLogs } from './followRolloutLogs';
+export type { RolloutFollowOptions } from './followRolloutLogs';
+export { readRolloutLogs } from './rolloutLogs';
+export type { RolloutLog, RolloutLogChoice, RolloutLogs } from './rolloutLogs';

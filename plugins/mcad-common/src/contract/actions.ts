@@ -19,6 +19,8 @@ export const ROLLOUT_ACTION_NAMES = [
   'promote',
   'fail',
   'retry',
+  'undo',
+  'restart',
 ] as const;
 /** One of {@link ROLLOUT_ACTION_NAMES}. */
 export type RolloutActionName = (typeof ROLLOUT_ACTION_NAMES)[number];

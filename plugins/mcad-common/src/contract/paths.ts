@@ -43,6 +43,8 @@ export const apiPaths = {
   rollout: (at: ObjectAddress) => `/rollouts/${addressed(at)}`,
   /** Takes a `DiffQuery`, and gives a `TemplateDiff`. */
   rolloutDiff: (at: ObjectAddress) => `/rollouts/${addressed(at)}/diff`,
+  /** Takes a `RolloutLogQuery`, and gives `AgentLogs`. */
+  rolloutLogs: (at: ObjectAddress) => `/rollouts/${addressed(at)}/logs`,
   /** Takes a `RolloutActionRequest`, and gives an `ActionResponse`. */
   rolloutActions: (at: ObjectAddress) => `/rollouts/${addressed(at)}/actions`,
 };

@@ -155,3 +155,13 @@ export const diffQuerySchema = z.strictObject({
 });
 /** See {@link diffQuerySchema}. */
 export type DiffQuery = z.input<typeof diffQuerySchema>;
+
+/** The query of `apiPaths.rolloutLogs`. */
+export const rolloutLogQuerySchema = logQuerySchema.extend({
+  tailLines: integer().min(1).max(2000).default(200),
+  /** By default the latest, or with `node` whichever runs there. */
+  revision: integer().min(1).optional(),
+  node: z.string().min(1).max(253).optional(),
+});
+/** See {@link rolloutLogQuerySchema}. */
+export type RolloutLogQuery = z.input<typeof rolloutLogQuerySchema>;

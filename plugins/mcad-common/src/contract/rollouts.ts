@@ -41,7 +41,34 @@ export interface RolloutPage extends Placed {
   actions: ActionOffer<RolloutActionName>[];
   /** Whether this user may have the diff. */
   contents: Access;
+  /** What Undo and Restart would do, where they apply. */
+  previews: Partial<Record<RolloutActionName, string>>;
+  /** Whether this user may read `apiPaths.rolloutLogs`. */
+  logs: Access;
   notices: PortalNotice[];
+}
+
+/** The end of the log of one of an agent's containers, with secrets redacted. */
+export interface AgentLog {
+  pod: string;
+  node?: string;
+  container: string;
+  /** Its pod is gone, and the controller kept this. */
+  kept: boolean;
+  /** Such as `CrashLoopBackOff` or `OOMKilled (exit code 137)`. */
+  state: string;
+  text: string;
+  terminationMessage?: string;
+  /** Why there is no text. */
+  problem?: string;
+}
+
+/** The logs of up to five pods of one revision, those in trouble first. */
+export interface AgentLogs {
+  revision?: number;
+  logs: AgentLog[];
+  /** What is left out, or why there is nothing. */
+  notes: string[];
 }
 
 /** A line of YAML, with secrets redacted. */

@@ -140,6 +140,8 @@ export const rolloutPage = (view, { refused = {}, ...fields } = {}) => ({
   history: [revision(1, 'active'), revision(2, 'canary')],
   actions: offers(ROLLOUT_ACTION_NAMES, refused),
   contents: { allowed: true },
+  previews: {},
+  logs: { allowed: true },
   notices: [],
   ...fields,
 });

@@ -1,6 +1,7 @@
 import { createApiRef } from '@backstage/core-plugin-api';
 import type {
   ActionResponse,
+  AgentLogs,
   ClusterList,
   DiffQuery,
   LogQuery,
@@ -10,6 +11,7 @@ import type {
   PodLog,
   RolloutActionRequest,
   RolloutList,
+  RolloutLogQuery,
   RolloutPage,
   RolloutQuery,
   TemplateDiff,
@@ -36,6 +38,7 @@ export interface McadApi {
   rollouts(query: RolloutQuery): Promise<RolloutList>;
   rollout(at: ObjectAddress): Promise<RolloutPage>;
   rolloutDiff(at: ObjectAddress, query: DiffQuery): Promise<TemplateDiff>;
+  rolloutLogs(at: ObjectAddress, query: RolloutLogQuery): Promise<AgentLogs>;
   actOnRollout(
     at: ObjectAddress,
     request: RolloutActionRequest,

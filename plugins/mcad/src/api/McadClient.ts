@@ -31,6 +31,8 @@ export class McadClient implements McadApi {
   rollout: McadApi['rollout'] = at => this.get(apiPaths.rollout(at));
   rolloutDiff: McadApi['rolloutDiff'] = (at, query) =>
     this.get(apiPaths.rolloutDiff(at), query);
+  rolloutLogs: McadApi['rolloutLogs'] = (at, query) =>
+    this.get(apiPaths.rolloutLogs(at), query);
   actOnRollout: McadApi['actOnRollout'] = (at, request) =>
     this.post(apiPaths.rolloutActions(at), request);
 

@@ -21,6 +21,8 @@ const LABELS: Record<RolloutActionName, string> = {
   promote: 'Promote',
   fail: 'Fail',
   retry: 'Retry',
+  undo: 'Undo',
+  restart: 'Restart',
 };
 
 /** What follows from the actions that cannot be taken back. */
@@ -65,7 +67,7 @@ export function RolloutActions(props: {
       ...(action !== 'pause' && { seen: seenOfRollout(page.rollout) }),
       ...(action === 'advance' && { wave: wave?.number }),
     };
-    const consequence = consequenceOf(action, page);
+    const consequence = page.previews[action] ?? consequenceOf(action, page);
     if (consequence) setAsking({ request, consequence });
     else send(request);
   }

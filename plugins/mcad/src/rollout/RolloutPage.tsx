@@ -15,6 +15,7 @@ import { CanaryClock } from './CanaryClock';
 import { History } from './History';
 import { Nodes } from './nodeMap/Nodes';
 import { RolloutActions } from './RolloutActions';
+import { RolloutLogs } from './RolloutLogs';
 import { RolloutSummary } from './RolloutSummary';
 import { TemplateChanges } from './TemplateChanges';
 import { BusyNodes, Evidence, Waves } from './Waves';
@@ -59,6 +60,7 @@ export function RolloutPage({ at }: { at: ObjectAddress }) {
             {page.rollout.busy && <BusyNodes busy={page.rollout.busy} />}
             <Nodes groups={page.nodeMap} history={page.history} />
             <TemplateChanges at={at} page={page} />
+            <RolloutLogs at={at} page={page} />
             <History history={page.history} />
           </>
         )}

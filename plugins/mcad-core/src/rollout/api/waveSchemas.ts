@@ -138,7 +138,10 @@ export const evidenceSchema = z.object({
   revision: z.int(),
   wave: z.int32(),
   since: time.optional().describe("When all of the wave's pods were ready."),
-  pardons: z.int32().optional().describe('Stops lifted since their nodes recovered.'),
+  pardons: z
+    .int32()
+    .optional()
+    .describe('Stops lifted since their nodes recovered.'),
   judgedSince: time.optional().describe('No earlier trouble is timed.'),
   verdicts: z.array(
     z.object({

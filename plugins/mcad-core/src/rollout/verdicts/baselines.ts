@@ -22,7 +22,9 @@ const MOST_KINDS = 200;
 /** Among a baseline's problems: the pod that was replaced did not work either. */
 export const AGENT_DOWN = 'AgentDown';
 
-const digestOfNode = memoizeByObject(({ metadata }: Node) => digestOf(metadata.name));
+const digestOfNode = memoizeByObject(({ metadata }: Node) =>
+  digestOf(metadata.name),
+);
 
 /** The types of a node's conditions that tell of trouble. */
 export function problemsOf({ status }: Node): string[] {
@@ -31,14 +33,16 @@ export function problemsOf({ status }: Node): string[] {
 }
 
 /** The extended resources, such as GPUs, of which a node offers any. */
-const devicesOf = memoizeByObject(({ status }: Node): Baseline["resources"] => Object.fromEntries(
+const devicesOf = memoizeByObject(({ status }: Node): Baseline['resources'] =>
+  Object.fromEntries(
     Object.entries(status?.allocatable ?? {})
       .filter(
         ([name, amount]) => isExtendedResource(name) && parseQuantity(amount),
       )
       .map(([name, amount]) => [name, String(amount)])
       .sort(),
-  ));
+  ),
+);
 
 /** Those of the resources of which a node offers less than before, and less than an admin expects of it. */
 export function lossesOn(node: Node, before: Baseline['resources'] = {}) {
@@ -141,7 +145,9 @@ export function noteCanaryBaselines(
       const known = isUntouched(slot) ? undefined : own(slot.node);
       const { resources, problems } =
         known ?? inherited(slot) ?? baselineOf(observed, slot);
-      return [slot.node, { problems, resources: { ...resources, ...owed.get(name) } },
+      return [
+        slot.node,
+        { problems, resources: { ...resources, ...owed.get(name) } },
       ];
     }),
   );

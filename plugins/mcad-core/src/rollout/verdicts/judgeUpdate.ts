@@ -71,9 +71,16 @@ function recordOf({ replicaSet: { status }, revision }: Tenure) {
  * In a large fleet some node reboots during any update. A stop is lifted when its nodes recover
  * under the same version, but not so often that one which crashes nodes could walk through them.
  */
-function isPardonable(stopped: Cause, { rulings, updated }: Findings, pardons: number) {
+function isPardonable(
+  stopped: Cause,
+  { rulings, updated }: Findings,
+  pardons: number,
+) {
   const ruling = rulings.find(({ reason }) => reason === stopped.reason);
-  return ruling?.troubled.size === 0 && (pardons + 1) * NODES_PER_PARDON <= updated.length;
+  return (
+    ruling?.troubled.size === 0 &&
+    (pardons + 1) * NODES_PER_PARDON <= updated.length
+  );
 }
 
 /** A failure outlasts its cause while there are nodes left to protect from it. */
@@ -113,8 +120,15 @@ function tolerance(
 
 function findFailure(observed: Observed, tenure: Tenure, findings: Findings) {
   const { broken, rulings, baselines } = findings;
-  const wereWell = new Set(nodeNames(findings.updated.filter(
-    ({ node }) => broken.has(node.metadata.name) && !baselines.get(node)?.problems.includes(AGENT_DOWN),)));
+  const wereWell = new Set(
+    nodeNames(
+      findings.updated.filter(
+        ({ node }) =>
+          broken.has(node.metadata.name) &&
+          !baselines.get(node)?.problems.includes(AGENT_DOWN),
+      ),
+    ),
+  );
   const blamed = new Map<string, Cause>([
     ...[...broken].filter(([node]) => wereWell.has(node)),
     ...rulings.flatMap(({ guilty, reason }) =>
@@ -155,19 +169,17 @@ function findDoubts(
 ) {
   const troubles = new Map(rulings.flatMap(({ troubled }) => [...troubled]));
   const times: number[] = [];
-  const doubts = updated
-    .filter(isSettled)
-    .flatMap(({ node: object, pod }) => {
- const node = object.metadata.name;
-      const until = pod ? settlesAt(observed, pod, baselines.get(object)) : 0;
-      times.push(until);
-      const why =
-        troubles.get(node) ??
-        (shaky.has(node) && 'has a pod that has just restarted');
-      if (why) return [{ node, why }];
-      const watching = { node, why: 'is being watched for a loss of devices' };
-      return observed.now < until ? [watching] : [];
-    });
+  const doubts = updated.filter(isSettled).flatMap(({ node: object, pod }) => {
+    const node = object.metadata.name;
+    const until = pod ? settlesAt(observed, pod, baselines.get(object)) : 0;
+    times.push(until);
+    const why =
+      troubles.get(node) ??
+      (shaky.has(node) && 'has a pod that has just restarted');
+    if (why) return [{ node, why }];
+    const watching = { node, why: 'is being watched for a loss of devices' };
+    return observed.now < until ? [watching] : [];
+  });
   return { doubts, times };
 }
 

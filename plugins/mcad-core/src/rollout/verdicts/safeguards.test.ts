@@ -212,7 +212,10 @@ describe('after promotion', () => {
       return agent.wait(3 * SECOND).view.state;
     };
     agent.until(() => agent.nodesWith('v2').length === 11);
-    expect([reboot('n1'), reboot('n10')]).toEqual(['Updating', 'Update failed']);
+    expect([reboot('n1'), reboot('n10')]).toEqual([
+      'Updating',
+      'Update failed',
+    ]);
   });
 
   it('a stopped version does not spread when its fix fails too', () => {
