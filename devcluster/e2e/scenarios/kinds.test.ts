@@ -49,7 +49,7 @@ describe('a v1beta1 wrapper', () => {
     ['JobSet', 4, name => [jobSet(name, { jobs: 2, pods: 2 })]],
     ['LeaderWorkerSet', 4, name => [leaderWorkerSet(name, { groups: 2 })]],
     ['RayCluster', 3, name => [rayCluster(name, { workers: 2 })]],
-    ['RayJob', 2, name => [rayJob(name)]],
+    ['RayJob', 3, name => [rayJob(name)]],
   ])(
     'runs its %s, counts the pods (%d), and takes them with it',
     async (kind, pods, items) => {

@@ -1,6 +1,6 @@
-import { controllerOf, isRecord, toMicroTime } from '../../kube';
+import { controllerOf, toMicroTime, type Manifest } from '../../kube';
 import { typeOfWrapper, type RecordedItem } from '../api';
-import { describeItem, isClaim, type ItemObject } from '../model';
+import { adapterFor, describeItem, isClaim, type ItemObject } from '../model';
 import { evict } from './eviction';
 import { fail, retryOrFail } from './failures';
 import { podsCutShort, watchedDisruption } from './interruptions';
@@ -165,13 +165,9 @@ function createNext(seen: WrapperObservation): WrapperStep | undefined {
 }
 
 /** The cluster itself deletes pods, and jobs that have a time to live. */
-function mayGoByItself(object: object): boolean {
-  const { kind, spec } = object as { kind?: string; spec?: unknown };
-  const parts = isRecord(spec) ? [spec, spec.runPolicy] : [];
-  return (
-    kind === 'Pod' ||
-    parts.some(part => isRecord(part) && 'ttlSecondsAfterFinished' in part)
-  );
+function mayGoByItself(object: Manifest | ItemObject): boolean {
+  const { lifetime, removesItself } = adapterFor(object);
+  return lifetime === 'pod' || Boolean(removesItself?.(object));
 }
 
 /** An item that went unrecorded would be created again after a crash, and a limit runs from this write. */

@@ -26,6 +26,7 @@ import { viewWrapper } from '../view/wrapperView';
 const holding = (...types) => ({
   conditions: types.map(type => ({ type, status: 'True' })),
 });
+const criteriaMet = reason => ({ conditions: [{ type: 'SuccessCriteriaMet', status: 'True', reason }] });
 const ray = (jobDeploymentStatus, jobStatus = '', reason = undefined) => ({
   jobDeploymentStatus,
   jobStatus,
@@ -49,7 +50,8 @@ const STATES = [
   ['Job', holding(), undefined],
   ['Job', holding('Suspended'), undefined],
   ['Job', holding('FailureTarget'), undefined],
-  ['Job', holding('SuccessCriteriaMet'), 'Succeeded'],
+  ['Job', criteriaMet('CompletionsReached'), undefined],
+  ['Job', criteriaMet('SuccessPolicy'), 'Succeeded'],
   ['Job', holding('SuccessCriteriaMet', 'Complete'), 'Succeeded'],
   ['Job', holding('Complete'), 'Succeeded'],
   ['Job', holding('FailureTarget', 'Failed'), 'Failed'],

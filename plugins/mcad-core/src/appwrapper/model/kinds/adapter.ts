@@ -64,7 +64,7 @@ export interface KindAdapter {
   templates(manifest: Manifest): TemplateUse[];
   outcome?(object: ItemObject): ItemOutcome | undefined;
   /** Whether the cluster deletes it by itself, some time after its end. */
-  removesItself?(manifest: Manifest): boolean;
+  removesItself?(object: object): boolean;
   /** How many milliseconds its pods may run on after its success, where the kind says. */
   windDown?(manifest: Manifest): number;
   /** When its controller took it up, if that has made no pod for it. */
@@ -85,18 +85,16 @@ export function failedByCondition({
   return failed && failure(failed.reason, failed.message);
 }
 
-/** For kinds whose success is one of these conditions. */
-export const byConditions =
-  (...successes: string[]) =>
+/** For kinds whose success is this condition. */
+export const byCondition =
+  (success: string) =>
   (object: ItemObject): ItemOutcome | undefined =>
-    successes.some(type => trueCondition(object.status?.conditions, type))
-      ? { outcome: 'Succeeded' }
-      : failedByCondition(object);
+    trueCondition(object.status?.conditions, success) ? { outcome: 'Succeeded' } : failedByCondition(object);
 
 export const hasTimeToLiveAt =
   (...parent: string[]) =>
-  (manifest: Manifest) =>
-    typeof valueAt(manifest, [...parent, 'ttlSecondsAfterFinished']) ===
+  (object: object) =>
+    typeof valueAt(object, [...parent, 'ttlSecondsAfterFinished']) ===
     'number';
 
 /** `template` × `replicas`, both below `parent`. */

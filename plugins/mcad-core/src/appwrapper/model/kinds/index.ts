@@ -1,7 +1,7 @@
 // One small adapter for each kind that makes pods.
 import { parseApiVersion } from '../../../kube';
 import { countAt, findPodTemplates } from '../paths';
-import type { KindAdapter } from './adapter';
+import { hasTimeToLiveAt, type KindAdapter } from './adapter';
 import { job } from './job';
 import { jobSet } from './jobSet';
 import { pod } from './pod';
@@ -27,6 +27,7 @@ const anyOtherKind: KindAdapter = {
       path,
       count: countAt(manifest, [...path.slice(0, -1), 'replicas']),
     })),
+  removesItself: object => hasTimeToLiveAt('spec')(object) || hasTimeToLiveAt('spec', 'runPolicy')(object),
 };
 
 const cronJob: KindAdapter = {

@@ -1,9 +1,10 @@
 import { trueCondition, type Manifest } from '../../../kube';
 import { countAt, valueAt, type Path } from '../paths';
 import {
-  byConditions,
+  byCondition,
   hasTimeToLiveAt,
   type ItemObject,
+  type ItemOutcome,
   type KindAdapter,
   type TemplateUse,
 } from './adapter';
@@ -43,12 +44,17 @@ function idleSince({ status = {} }: ItemObject): string | undefined {
     : status.startTime;
 }
 
+/** A success policy that is met is final, though `Complete` waits for the other pods to stop. */
+function outcome(object: ItemObject): ItemOutcome | undefined {
+  const met = trueCondition(object.status?.conditions, 'SuccessCriteriaMet');
+  return met?.reason === 'SuccessPolicy' ? { outcome: 'Succeeded' } : byCondition('Complete')(object);
+}
+
 export const job: KindAdapter = {
   lifetime: 'job',
   prompt: true,
   templates: manifest => [jobPods(manifest, ['spec'])],
-  // `SuccessCriteriaMet` is final too: `Complete` follows once the last pod has stopped.
-  outcome: byConditions('Complete', 'SuccessCriteriaMet'),
+  outcome,
   removesItself: hasTimeToLiveAt('spec'),
   idleSince,
 };

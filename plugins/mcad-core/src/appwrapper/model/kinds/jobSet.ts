@@ -1,7 +1,7 @@
 import type { Manifest } from '../../../kube';
 import { childrenAt, countAt, valueAt, type Path } from '../paths';
 import {
-  byConditions,
+  byCondition,
   hasTimeToLiveAt,
   type KindAdapter,
   type PodRole,
@@ -57,6 +57,6 @@ export const jobSet: KindAdapter = {
       };
       return { ...use, role };
     }),
-  outcome: byConditions('Completed'),
+  outcome: byCondition('Completed'),
   removesItself: hasTimeToLiveAt('spec'),
 };

@@ -1,7 +1,7 @@
 import type { Manifest } from '../../../kube';
 import { childrenAt, countAt, valueAt } from '../paths';
 import {
-  byConditions,
+  byCondition,
   hasTimeToLiveAt,
   replicated,
   type KindAdapter,
@@ -30,6 +30,6 @@ function templates(manifest: Manifest): TemplateUse[] {
 export const pyTorchJob: KindAdapter = {
   lifetime: 'job',
   templates,
-  outcome: byConditions('Succeeded'),
+  outcome: byCondition('Succeeded'),
   removesItself: hasTimeToLiveAt('spec', 'runPolicy'),
 };

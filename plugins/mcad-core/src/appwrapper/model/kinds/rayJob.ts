@@ -28,7 +28,7 @@ const SHUTDOWN_MS = 15_000;
 const modeOf = (manifest: Manifest) =>
   valueAt(manifest, ['spec', 'submissionMode']) || 'K8sJobMode';
 
-const ownDeletionRules = (manifest: Manifest) =>
+const ownDeletionRules = (manifest: object) =>
   valueAt(manifest, ['spec', 'deletionStrategy']) ??
   valueAt(manifest, ['spec', 'deletionPolicy']);
 
