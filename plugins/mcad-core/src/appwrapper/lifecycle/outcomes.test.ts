@@ -26,7 +26,9 @@ import { viewWrapper } from '../view/wrapperView';
 const holding = (...types) => ({
   conditions: types.map(type => ({ type, status: 'True' })),
 });
-const criteriaMet = reason => ({ conditions: [{ type: 'SuccessCriteriaMet', status: 'True', reason }] });
+const criteriaMet = reason => ({
+  conditions: [{ type: 'SuccessCriteriaMet', status: 'True', reason }],
+});
 const ray = (jobDeploymentStatus, jobStatus = '', reason = undefined) => ({
   jobDeploymentStatus,
   jobStatus,

@@ -89,13 +89,14 @@ export function failedByCondition({
 export const byCondition =
   (success: string) =>
   (object: ItemObject): ItemOutcome | undefined =>
-    trueCondition(object.status?.conditions, success) ? { outcome: 'Succeeded' } : failedByCondition(object);
+    trueCondition(object.status?.conditions, success)
+      ? { outcome: 'Succeeded' }
+      : failedByCondition(object);
 
 export const hasTimeToLiveAt =
   (...parent: string[]) =>
   (object: object) =>
-    typeof valueAt(object, [...parent, 'ttlSecondsAfterFinished']) ===
-    'number';
+    typeof valueAt(object, [...parent, 'ttlSecondsAfterFinished']) === 'number';
 
 /** `template` × `replicas`, both below `parent`. */
 export const replicated = (manifest: Manifest, parent: Path): TemplateUse => ({

@@ -27,7 +27,9 @@ const anyOtherKind: KindAdapter = {
       path,
       count: countAt(manifest, [...path.slice(0, -1), 'replicas']),
     })),
-  removesItself: object => hasTimeToLiveAt('spec')(object) || hasTimeToLiveAt('spec', 'runPolicy')(object),
+  removesItself: object =>
+    hasTimeToLiveAt('spec')(object) ||
+    hasTimeToLiveAt('spec', 'runPolicy')(object),
 };
 
 const cronJob: KindAdapter = {

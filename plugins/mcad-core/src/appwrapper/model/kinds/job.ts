@@ -47,7 +47,9 @@ function idleSince({ status = {} }: ItemObject): string | undefined {
 /** A success policy that is met is final, though `Complete` waits for the other pods to stop. */
 function outcome(object: ItemObject): ItemOutcome | undefined {
   const met = trueCondition(object.status?.conditions, 'SuccessCriteriaMet');
-  return met?.reason === 'SuccessPolicy' ? { outcome: 'Succeeded' } : byCondition('Complete')(object);
+  return met?.reason === 'SuccessPolicy'
+    ? { outcome: 'Succeeded' }
+    : byCondition('Complete')(object);
 }
 
 export const job: KindAdapter = {
