@@ -112,7 +112,11 @@ describe.each(Object.entries(DIALECTS))(
         });
         expect(await uidOf(name)).toBe(uid);
 
-        await mcad.delete(name);
+        expect((await cli(['describe', name])).stdout).toMatch(
+          new RegExp(`Claims: +${name} \\(kept until`),
+        );
+        const { stdout, stderr } = await cli(['delete', name]);
+        expect(stdout + stderr).toContain(`claim ${name}`);
         await expectGone(mcad, VOLUME_CLAIMS, name);
       },
     );

@@ -186,3 +186,24 @@ it('prints each finding, and what it skipped', async () => {
     'Skipped 1 of other kinds: Widget.',
   ]);
 });
+
+it("refuses an unknown field in the templates of an operator's kind", async () => {
+  const { spec } = parse(sample('job'));
+  spec.template.spec.containers[0].gpus = 1;
+  const template = { spec: { ...spec, paralelism: 2 } };
+  const jobSet = {
+    apiVersion: 'jobset.x-k8s.io/v1alpha2',
+    kind: 'JobSet',
+    metadata: { name: 'set' },
+    spec: { replicatedJobs: [{ name: 'a', template }] },
+  };
+
+  const { findings } = await lint(JSON.stringify(jobSet));
+
+  expect(findings.map(({ severity, field }) => `${severity} ${field}`)).toEqual(
+    [
+      'error spec.replicatedJobs[0].template.spec.template.spec.containers[0].gpus',
+      'error spec.replicatedJobs[0].template.spec.paralelism',
+    ],
+  );
+});

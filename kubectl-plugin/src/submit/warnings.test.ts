@@ -27,11 +27,23 @@ const read = manifest =>
   readManifests(['-'], { stdin: Readable.from([JSON.stringify(manifest)]) });
 
 const TYPO = job({ resources: { limit: { 'nvidia.com/gpu': 1 } } });
+const RAY_TYPO = {
+  ...TYPO,
+  apiVersion: 'ray.io/v1',
+  kind: 'RayCluster',
+  spec: { headGroupSpec: TYPO.spec },
+};
 const SUSPENDED = job({}, { suspend: true });
 
 it.each([
   ['a typo in a wrapper', wrap(TYPO), true, ['Did you mean "limits"?']],
   ['a typo that the server will refuse', TYPO, true, []],
+  [
+    'a typo that a CRD may let pass',
+    RAY_TYPO,
+    true,
+    ['Did you mean "limits"?'],
+  ],
   ['a typo that no server sees', TYPO, false, ['Did you mean "limits"?']],
   ['a suspended Job', SUSPENDED, false, ['the queue does the waiting']],
   ['a suspended item', wrap(SUSPENDED), true, ['the queue does the waiting']],

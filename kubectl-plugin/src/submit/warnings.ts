@@ -4,6 +4,9 @@ import type { LintFinding } from '../lint/LintReport';
 const wordsOf = ({ file, line, field, cause, fix }: LintFinding) =>
   [`${file}:${line}`, field, `${cause}. ${fix}`].filter(Boolean).join(': ');
 
+const isCustom = (apiVersion: string) =>
+  apiVersion.includes('.') && !apiVersion.includes('.k8s.io/');
+
 /**
  * A submission's own warnings, and what lint finds that the server will not say. The server tries
  * plain manifests, but the items of a wrapper only for unknown fields.
@@ -16,8 +19,19 @@ export async function warningsOf(
   const { lintObjects } = await import('../lint/lintFiles');
   // The submission has the warnings of reading, and that about a plain manifest's `suspend`.
   const objects = sources.map(source => ({ ...source, warnings: [] }));
-  const isNews = ({ rule, field }: LintFinding) =>
-    rule === 'doubtful' ? field !== 'spec.suspend' : !(wrapped && sends);
+  // A CRD may let any field pass, and a hub need not have the CRD at all.
+  const isOfOperator = ({ object }: LintFinding) =>
+    sources.some(
+      ({ manifest: { apiVersion, kind } }) =>
+        object?.startsWith(`${kind}/`) && isCustom(apiVersion),
+    );
+  const isNews = (finding: LintFinding) => {
+    if (finding.rule === 'doubtful') return finding.field !== 'spec.suspend';
+    return (
+      !(wrapped && sends) ||
+      (finding.rule === 'unknown-field' && isOfOperator(finding))
+    );
+  };
   const { found } = lintObjects(objects, namespace);
   return [...warnings, ...found.filter(isNews).map(wordsOf)];
 }

@@ -8,10 +8,17 @@ import {
 } from '../../kube';
 import type { KeptClaim, WrapperRecord } from '../api';
 import { claimTemplatesOf, isClaim, valueAt } from '../model';
-import type { WrapperEvent, WrapperObservation, WrapperStep } from './step';
+import type {
+  OwnClaim,
+  WrapperEvent,
+  WrapperObservation,
+  WrapperStep,
+} from './step';
 
 /** Keeps a status small beside a very large StatefulSet. */
 const MOST_CLAIMS_RECORDED = 200;
+
+const isUsable = ({ object }: OwnClaim) => !object.metadata.deletionTimestamp;
 
 /** The claims to record. Those of a wrapper on a hub are on a member, which reports them. */
 export function claimsOf(
@@ -20,7 +27,7 @@ export function claimsOf(
 ): KeptClaim[] | undefined {
   if (record.placement ?? record.dataOn) return record.claims;
   const kept = claims
-    .filter(({ object }) => !object.metadata.deletionTimestamp)
+    .filter(isUsable)
     .map(({ object, nodeSelectorTerms }) => ({
       name: object.metadata.name,
       nodeSelectorTerms,
@@ -29,13 +36,14 @@ export function claimsOf(
   return kept.length ? kept.slice(0, MOST_CLAIMS_RECORDED) : undefined;
 }
 
-function lossAmong(
-  { wrapper }: WrapperObservation,
-  claims: KeptClaim[] = [],
-): WrapperEvent | undefined {
-  const lost = wrapper.record.claims?.find(
-    was => !claims.some(is => is.name === was.name),
-  );
+function lossOf({
+  wrapper,
+  claims = [],
+}: WrapperObservation): WrapperEvent | undefined {
+  const left = claims
+    .filter(isUsable)
+    .map(({ object }) => object.metadata.name);
+  const lost = wrapper.record.claims?.find(({ name }) => !left.includes(name));
   return (
     lost && {
       type: 'Warning',
@@ -53,7 +61,7 @@ export function withClaimsRecorded(
   const { object, record } = seen.wrapper;
   const claims = claimsOf(seen, record);
   if (sameJson(claims, record.claims)) return step;
-  const event = lossAmong(seen, claims);
+  const event = lossOf(seen);
   if (step.do === 'write') return { ...step, event: step.event ?? event };
   if (step.do !== 'rest') return step;
   const status = { ...object.status, mcad: { ...record, claims } };
