@@ -102,7 +102,7 @@ it('spares a job that starts while Delete is open, and asks again', async () => 
   await expectText(dialog, 'The wrapper is deleted.');
 
   await mcad.delete('first');
-  await mcad.runs('second');
+  await expectText(page, '1 of 1 pods running');
   await button(dialog, 'Delete').click();
 
   await expectText(dialog, /was Waiting, and is now Running/);
@@ -128,7 +128,7 @@ it('spares a job that completes while Requeue is open', async () => {
     { status },
     { subresource: 'status' },
   );
-  await mcad.reaches('train', { state: 'Completed' });
+  await expectText(page, /^Completed$/);
   await button(dialog, 'Requeue').click();
 
   await expectText(dialog, /was Running, and is now Completed/);

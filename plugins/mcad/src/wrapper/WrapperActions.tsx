@@ -91,7 +91,7 @@ function LossDialog(props: {
           role="alert"
           icon
           status="warning"
-          title="Nothing was changed"
+          title="Nothing was done"
           description={change}
         />
       )}
