@@ -276,7 +276,12 @@ spec:
       expression: "request.resource.resource != 'extendeddaemonsets' ? '' : object.metadata.?annotations[?'extendeddaemonset.datadoghq.com/old-daemonset'].orValue('')"
     - name: migrates
       expression: variables.replaces != '' && (!variables.isUpdate || variables.replaces != oldObject.metadata.?annotations[?'extendeddaemonset.datadoghq.com/old-daemonset'].orValue(''))
+    - name: writesGoodRevision
+      expression: variables.isUpdate && !(object.metadata.?annotations[?'mcad.dev/good-revision'].orValue('') in ['', oldObject.metadata.?annotations[?'mcad.dev/good-revision'].orValue('')])
   validations:
+    - expression: "!variables.writesGoodRevision || variables.pods.check('create').allowed()"
+      message: you may not create pods in this namespace, so you may not write the annotation mcad.dev/good-revision
+      reason: Forbidden
     - expression: "!(variables.writesSpec || variables.migrates) || variables.pods.check('create').allowed()"
       message: you may not create pods in this namespace, so you may not write this spec or start a migration
       reason: Forbidden
@@ -3846,10 +3851,23 @@ spec:
                             x-kubernetes-preserve-unknown-fields: true
                       x-kubernetes-preserve-unknown-fields: true
                   x-kubernetes-preserve-unknown-fields: true
+                minReadySeconds:
+                  default: 0
+                  description: How long a pod must be ready before it counts as available.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
                 strategy:
                   default: {}
                   type: object
                   properties:
+                    type:
+                      default: RollingUpdate
+                      description: With OnDelete, a pod stays until someone deletes it.
+                      type: string
+                      enum:
+                        - RollingUpdate
+                        - OnDelete
                     reconcileFrequency:
                       default: 10s
                       description: The period of the creation allowance.
@@ -3866,6 +3884,13 @@ spec:
                         maxUnavailable:
                           description: How many nodes may lack a ready pod, canaries included.
                           default: 1
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
+                              message: must be a whole number from 0 up, or a percentage such as "10%"
+                        maxSurge:
+                          description: How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable.
+                          default: 0
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
@@ -4868,6 +4893,41 @@ spec:
                             x-kubernetes-preserve-unknown-fields: true
                       x-kubernetes-preserve-unknown-fields: true
                   x-kubernetes-preserve-unknown-fields: true
+                overrides:
+                  description: The Settings and node annotations that it gives its pods.
+                  type: object
+                  properties:
+                    settings:
+                      description: The first that selects a node applies.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - spec
+                        properties:
+                          name:
+                            type: string
+                          spec:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                    annotations:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - container
+                          - resources
+                          - nodes
+                        properties:
+                          container:
+                            type: string
+                          resources:
+                            type: string
+                          nodes:
+                            type: array
+                            items:
+                              type: string
                 templateGeneration:
                   description: The name by which pods refer to this template.
                   type: string
@@ -6227,6 +6287,12 @@ rules:
       - get
       - list
       - watch
+  - apiGroups:
+      - datadoghq.com
+    resources:
+      - extendeddaemonsets
+    verbs:
+      - patch
   - apiGroups:
       - datadoghq.com
     resources:

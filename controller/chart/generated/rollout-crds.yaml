@@ -269,10 +269,23 @@ spec:
                             x-kubernetes-preserve-unknown-fields: true
                       x-kubernetes-preserve-unknown-fields: true
                   x-kubernetes-preserve-unknown-fields: true
+                minReadySeconds:
+                  default: 0
+                  description: How long a pod must be ready before it counts as available.
+                  type: integer
+                  minimum: 0
+                  maximum: 2147483647
                 strategy:
                   default: {}
                   type: object
                   properties:
+                    type:
+                      default: RollingUpdate
+                      description: With OnDelete, a pod stays until someone deletes it.
+                      type: string
+                      enum:
+                        - RollingUpdate
+                        - OnDelete
                     reconcileFrequency:
                       default: 10s
                       description: The period of the creation allowance.
@@ -289,6 +302,13 @@ spec:
                         maxUnavailable:
                           description: How many nodes may lack a ready pod, canaries included.
                           default: 1
+                          x-kubernetes-int-or-string: true
+                          x-kubernetes-validations:
+                            - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
+                              message: must be a whole number from 0 up, or a percentage such as "10%"
+                        maxSurge:
+                          description: How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable.
+                          default: 0
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
@@ -1291,6 +1311,41 @@ spec:
                             x-kubernetes-preserve-unknown-fields: true
                       x-kubernetes-preserve-unknown-fields: true
                   x-kubernetes-preserve-unknown-fields: true
+                overrides:
+                  description: The Settings and node annotations that it gives its pods.
+                  type: object
+                  properties:
+                    settings:
+                      description: The first that selects a node applies.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - name
+                          - spec
+                        properties:
+                          name:
+                            type: string
+                          spec:
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                    annotations:
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - container
+                          - resources
+                          - nodes
+                        properties:
+                          container:
+                            type: string
+                          resources:
+                            type: string
+                          nodes:
+                            type: array
+                            items:
+                              type: string
                 templateGeneration:
                   description: The name by which pods refer to this template.
                   type: string

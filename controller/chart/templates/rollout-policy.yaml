@@ -44,7 +44,16 @@ spec:
       expression: >-
         variables.replaces != '' && (!variables.isUpdate || variables.replaces !=
         oldObject.metadata.?annotations[?'extendeddaemonset.datadoghq.com/old-daemonset'].orValue(''))
+    # It holds a template, which the controller deploys if the active replica set is lost.
+    - name: writesGoodRevision
+      expression: >-
+        variables.isUpdate && !(object.metadata.?annotations[?'mcad.dev/good-revision'].orValue('') in
+        ['', oldObject.metadata.?annotations[?'mcad.dev/good-revision'].orValue('')])
   validations:
+    - expression: >-
+        !variables.writesGoodRevision || variables.pods.check('create').allowed()
+      message: you may not create pods in this namespace, so you may not write the annotation mcad.dev/good-revision
+      reason: Forbidden
     - expression: >-
         !(variables.writesSpec || variables.migrates) || variables.pods.check('create').allowed()
       message: you may not create pods in this namespace, so you may not write this spec or start a migration

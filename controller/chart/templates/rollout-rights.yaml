@@ -9,6 +9,10 @@ rules:
   - apiGroups: [datadoghq.com]
     resources: [extendeddaemonsets, extendeddaemonsetsettings]
     verbs: [get, list, watch]
+  # For the annotation that keeps the good revision.
+  - apiGroups: [datadoghq.com]
+    resources: [extendeddaemonsets]
+    verbs: [patch]
   - apiGroups: [datadoghq.com]
     resources: [extendeddaemonsetreplicasets]
     verbs: [get, list, watch, create, patch, delete]

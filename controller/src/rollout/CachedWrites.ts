@@ -78,6 +78,13 @@ export class CachedWrites {
     else if (held) cache.noteDelete(held);
   }
 
+  /** An orphan may be news of its owner's deletion, and to adopt it then would delete it. */
+  async mayOwn<T extends KubeObject>(cache: WatchCache<T>, owner: KubeObject) {
+    await this.lookUp(cache, owner.metadata);
+    const { metadata } = cache.get(keyOf(owner)) ?? {};
+    return metadata?.uid === owner.metadata.uid && !metadata.deletionTimestamp;
+  }
+
   /** False if the cache was behind, and nothing was written. */
   private async send<T extends KubeObject>(
     cache: WatchCache<T>,

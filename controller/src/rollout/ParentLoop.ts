@@ -1,6 +1,7 @@
 import {
   decideRollout,
   keyOf,
+  type ExtendedDaemonSet,
   type KubeObject,
   type RolloutDecision,
   type RolloutSnapshot,
@@ -9,6 +10,7 @@ import { isRefusal, type CachedWrites } from './CachedWrites';
 import { RolloutLoop, type Memory } from './RolloutLoop';
 
 const COALESCE_MS = 2000;
+const CREATION = 'replica set';
 
 /** When to write a status that can wait, unless that is now. */
 function countsDueAt({ canWait }: RolloutDecision, memory: Memory) {
@@ -25,7 +27,7 @@ export class ParentLoop extends RolloutLoop {
     // A refusal is about one spec, so a new spec is tried at once.
     const spec = `${daemonSet.metadata.generation}:`;
     refusals.keepOnly(subject => subject.startsWith(spec));
-    const creation = `${spec}replica set`;
+    const creation = spec + CREATION;
     const replicaSetRefusal = refusals.get(creation)?.message;
     const decision = decideRollout(
       { ...snapshot, replicaSetRefusal },
@@ -33,7 +35,17 @@ export class ParentLoop extends RolloutLoop {
     );
     const dueAt = countsDueAt(decision, memory);
     if (dueAt) return Math.min(dueAt, decision.deadline ?? Infinity);
-    if (!(await this.report(this.caches.daemonSets, daemonSet, decision))) {
+    const { daemonSets } = this.caches;
+    const kept = `${spec}good revision`;
+    let judged: ExtendedDaemonSet | undefined = daemonSet;
+    const { patchDaemonSet: patch } = decision;
+    if (patch) {
+      await this.attempt(daemonSet, kept, memory, async () => {
+        const isDone = await writes.patch(daemonSets, daemonSet, patch);
+        judged = isDone ? daemonSets.get(keyOf(daemonSet)) : undefined;
+      });
+    } else refusals.clear(kept);
+    if (!judged || !(await this.report(daemonSets, judged, decision))) {
       return undefined;
     }
 
@@ -49,20 +61,30 @@ export class ParentLoop extends RolloutLoop {
         this.keepPodTemplate(snapshot, decision, writes),
     };
     for (const [subject, step] of Object.entries(steps)) {
-      if (Date.now() < (refusals.get(subject)?.retryAt ?? 0)) continue;
-      try {
-        await step();
-        refusals.clear(subject);
-      } catch (error) {
-        if (!isRefusal(error)) throw error;
-        refusals.note(subject, error.message);
-        if (subject === creation) this.queue.add(keyOf(daemonSet));
-        else this.warn(daemonSet, error);
-      }
+      await this.attempt(daemonSet, subject, memory, step);
     }
     const retries = refusals.all('retryAt').values();
     const next = Math.min(decision.deadline ?? Infinity, ...retries);
     return next === Infinity ? undefined : next;
+  }
+
+  /** Makes a write, unless it is backing off after a refusal. */
+  private async attempt(
+    daemonSet: KubeObject,
+    subject: string,
+    { refusals }: Memory,
+    write: () => Promise<void>,
+  ): Promise<void> {
+    if (Date.now() < (refusals.get(subject)?.retryAt ?? 0)) return;
+    try {
+      await write();
+      refusals.clear(subject);
+    } catch (error) {
+      if (!isRefusal(error)) throw error;
+      refusals.note(subject, error.message);
+      if (subject.endsWith(CREATION)) this.queue.add(keyOf(daemonSet));
+      else this.warn(daemonSet, error);
+    }
   }
 
   /** The roll-out goes on without this write, so it is no reason to stall. */
@@ -73,19 +95,13 @@ export class ParentLoop extends RolloutLoop {
 
   private async keepHistory(
     daemonSet: KubeObject,
-    { adoptReplicaSets, deleteReplicaSets }: RolloutDecision,
+    { patchReplicaSets, deleteReplicaSets }: RolloutDecision,
     writes: CachedWrites,
   ): Promise<void> {
     const { daemonSets, replicaSets } = this.caches;
-    if (adoptReplicaSets.length) {
-      // An orphan may be news of the parent's deletion. To adopt it then would delete its pods.
-      await writes.lookUp(daemonSets, daemonSet.metadata);
-      const { metadata } = daemonSets.get(keyOf(daemonSet)) ?? {};
-      const isAlive =
-        metadata?.uid === daemonSet.metadata.uid && !metadata.deletionTimestamp;
-      if (!isAlive) return;
-    }
-    for (const { replicaSet, patch } of adoptReplicaSets) {
+    const adopts = patchReplicaSets.some(e => e.patch.metadata.ownerReferences);
+    if (adopts && !(await writes.mayOwn(daemonSets, daemonSet))) return;
+    for (const { replicaSet, patch } of patchReplicaSets) {
       await writes.patch(replicaSets, replicaSet, patch);
     }
     for (const replicaSet of deleteReplicaSets) {

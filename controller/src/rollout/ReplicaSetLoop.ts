@@ -129,10 +129,18 @@ export class ReplicaSetLoop extends RolloutLoop {
 
   private podWrites(
     snapshot: RolloutSnapshot,
-    { createPods, deletePods, labelPods }: RolloutPodsDecision,
+    { createPods, deletePods, claimPods }: RolloutPodsDecision,
     writes: CachedWrites,
   ): Record<'successors' | 'others', PodWrite[]> {
-    const { pods } = this.caches;
+    const { pods, daemonSets } = this.caches;
+    let mayOwn: Promise<boolean> | undefined;
+    const claim = async ({ pod, patch }: (typeof claimPods)[number]) => {
+      if (patch.metadata.ownerReferences) {
+        mayOwn ??= writes.mayOwn(daemonSets, snapshot.daemonSet);
+        if (!(await mayOwn)) return;
+      }
+      await writes.patch(pods, pod, patch);
+    };
     const creates = createPods.map(({ pod, ...about }) => ({
       ...about,
       send: () => this.createPod(snapshot, pod, writes),
@@ -143,9 +151,7 @@ export class ReplicaSetLoop extends RolloutLoop {
         subject,
         send: () => writes.delete(pods, pod),
       })),
-      ...labelPods.map(({ pod, patch }) => ({
-        send: () => writes.patch(pods, pod, patch),
-      })),
+      ...claimPods.map(each => ({ send: () => claim(each) })),
     ];
     return { successors: creates.filter(each => each.isSuccessor), others };
   }

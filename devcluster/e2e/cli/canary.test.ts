@@ -231,6 +231,7 @@ describe('kubectl mcad canary', () => {
     // With old-daemonset still set, a DaemonSet that came back would lose its pods in a loop.
     expect((await logs.get()).metadata.annotations).toEqual({
       'mcad.dev/adopted-from': 'logs',
+      'kubectl.kubernetes.io/last-applied-configuration': expect.any(String),
     });
     await succeeds('adopt logs', 'already adopted');
   });

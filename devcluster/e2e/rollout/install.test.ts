@@ -143,6 +143,10 @@ describe('the policy and the roles', () => {
       ),
     );
     await expectAnswer(/may not create pods/, MIGRATE);
+    await expectAnswer(
+      /may not write the annotation/,
+      annotate({ 'mcad.dev/good-revision': '{}' }),
+    );
   });
 
   it('ask for the right to delete pods for Settings and migration', async () => {

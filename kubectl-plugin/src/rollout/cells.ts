@@ -19,6 +19,7 @@ const STATE_LOOKS: Record<RolloutState, { glyph: string; style: Style }> = {
   'At a gate': { glyph: '●', style: 'yellow' },
   'Awaiting verdict': { glyph: '●', style: 'yellow' },
   'Waiting for jobs': { glyph: '◐', style: 'yellow' },
+  'Waiting for deletion': { glyph: '◐', style: 'yellow' },
   'Canary paused': { glyph: '‖', style: 'yellow' },
   Paused: { glyph: '‖', style: 'yellow' },
   Frozen: { glyph: '‖', style: 'yellow' },

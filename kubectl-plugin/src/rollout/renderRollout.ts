@@ -22,6 +22,7 @@ const WAYS_ON: Partial<Record<RolloutState, string[]>> = {
   'At a gate': ['advance', 'promote', 'fail'],
   'Awaiting verdict': ['explain'],
   'Waiting for jobs': ['explain'],
+  'Waiting for deletion': ['explain'],
   'Canary paused': ['resume', 'promote', 'fail'],
   'Canary failed': ['logs', 'retry', 'undo'],
   'Update failed': ['undo', 'logs', 'retry'],

@@ -13,8 +13,8 @@ function renderAdoption({ namespace, name, dryRun, steps }: Adoption) {
         ...steps.map((step, index) => `${index + 1}. ${step}`),
       ]
     : [
-        `${name}: Adopted. To follow the replacement of its pods:`,
-        `  kubectl mcad canary status ${name} -n ${namespace} --wait`,
+        `${name}: Adopted. Take the DaemonSet out of whatever applies it. To see its pods:`,
+        `  kubectl mcad canary status ${name} -n ${namespace}`,
       ];
 }
 
@@ -26,7 +26,7 @@ export class CanaryAdopt extends ClusterCommand {
   static summary = 'Replace a DaemonSet with an ExtendedDaemonSet.';
 
   static description =
-    'The pods keep running, and are then replaced within the budget. After a break, run it again to go on.';
+    'The running pods are taken over as they are, and so are the update strategy and minReadySeconds. After a break, run it again to go on.';
 
   static examples = [
     example(

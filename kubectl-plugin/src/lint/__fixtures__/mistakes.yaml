@@ -340,6 +340,22 @@ rollout:
     finds: [error, invalid-value, 13]
     says: 'The least is 1.'
     refused: true
+  - change: ['maxParallelPodCreation: 5', 'maxSurge: -1']
+    finds: [error, invalid-value, 13]
+    says: 'or a percentage'
+    refused: true
+  - change:
+      ['maxParallelPodCreation: 5', "maxSurge: 1\n      maxUnavailable: 3"]
+    finds: [warning, doubtful, 14]
+    says: 'maxSurge takes its place'
+  - change: ['maxParallelPodCreation: 5', "maxSurge: 1\n    type: OnDelete"]
+    finds: [warning, doubtful, 13]
+    says: 'no effect with type OnDelete'
+  - change:
+      - "maxParallelPodCreation: 5\n  template:\n    spec:\n      hostNetwork: true\n      containers:\n        - name: main"
+      - "maxSurge: 1\n  template:\n    spec:\n      hostNetwork: true\n      containers:\n        - name: main\n          ports: [{ containerPort: 80 }]"
+    finds: [warning, doubtful, 13]
+    says: "the old one holds the node's port"
   - change: ['hostNetwork: true', 'hostNetwrok: true']
     finds: [error, unknown-field, 16]
     says: 'Did you mean "hostNetwork"?'

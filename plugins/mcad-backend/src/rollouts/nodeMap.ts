@@ -30,6 +30,12 @@ function healthOf(
   return ON_ITS_WAY.has(pod.state) && !pod.restarts ? 'Starting' : 'Failing';
 }
 
+/** Of two pods on a node, as in a surge, the newer speaks for it, unless it is on its way out. */
+function speaksBefore(pod: RolloutPodView, other: RolloutPodView): boolean {
+  if (pod.state === 'Terminating') return false;
+  return other.state === 'Terminating' || pod.createdAt >= other.createdAt;
+}
+
 /** The nodes that are meant to have a pod: the canary's, and those that the active revision fits. */
 function wantedNodes(
   { spec, status }: ExtendedDaemonSet,
@@ -65,9 +71,9 @@ export function nodeMap(
     wantedNodes(rollout, details).map(name => [name, undefined]),
   );
   for (const pod of viewRolloutPods(rollout, details)) {
-    // A pod on its way out speaks for its node only until there is another.
-    const isHidden = pod.state === 'Terminating' && pods.get(pod.node ?? '');
-    if (pod.node && !isHidden) pods.set(pod.node, pod);
+    const other = pods.get(pod.node ?? '');
+    if (pod.node && (!other || speaksBefore(pod, other)))
+      pods.set(pod.node, pod);
   }
 
   const groups = new Map<string, NodeGroup>();

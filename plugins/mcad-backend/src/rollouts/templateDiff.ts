@@ -50,6 +50,9 @@ export function templateDiff(
     available: true,
     from: from.title,
     to: to.title,
-    lines: diffTemplates(from.template, to.template),
+    lines: diffTemplates(
+      { ...from.template, overrides: from.overrides },
+      { ...to.template, overrides: to.overrides },
+    ),
   };
 }

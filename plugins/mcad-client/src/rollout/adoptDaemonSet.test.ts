@@ -31,7 +31,6 @@ async function serve(answers: Answers) {
     'GET daemonsets/agent': [native],
     'PATCH daemonsets/agent': [{}],
     'DELETE daemonsets/agent': [{}],
-    'POST extendeddaemonsets': [{}],
     'PATCH extendeddaemonsets/agent': [{}],
     'GET pods': [{ items: [pod('own', 'uid-1'), pod('other', 'uid-2')] }],
     'PATCH pods/own': [404],
@@ -58,7 +57,7 @@ describe('adoptDaemonSet', () => {
     await expect(
       adoptDaemonSet(client, AGENT, { patienceMs: 0 }),
     ).rejects.toThrow('no controller has taken up');
-    expect(requests()).toEqual(['POST extendeddaemonsets']);
+    expect(requests()).toEqual(['PATCH extendeddaemonsets/agent']);
   });
 
   it('goes on after a break, past a pod that is gone', async () => {

@@ -24,6 +24,8 @@ import { readPods } from './rolloutParts';
 const PATIENCE_MS = 30_000;
 const POLL_MS = 200;
 const PARALLEL_PATCHES = 16;
+/** A create would own every default, and conflict with a later `kubectl apply --server-side`. */
+const AS_KUBECTL = { strategy: 'apply', fieldManager: 'kubectl' } as const;
 
 /** Options of `adoptDaemonSet`. */
 export interface AdoptionOptions {
@@ -89,16 +91,12 @@ async function awaitController(
   }
 }
 
-async function labelPods(
-  client: KubeClient,
-  native: NativeDaemonSet,
-  patch: object,
-) {
+async function labelPods(client: KubeClient, native: NativeDaemonSet) {
   const { namespace } = native.metadata;
   const waiting = podsToAdopt(native, await readPods(client, { namespace }));
   const work = async () => {
-    for (let pod = waiting.pop(); pod; pod = waiting.pop()) {
-      await client.patch(PODS, pod.metadata, patch).catch(ignoreGone);
+    for (let next = waiting.pop(); next; next = waiting.pop()) {
+      await client.patch(PODS, next.pod.metadata, next.patch).catch(ignoreGone);
     }
   };
   await Promise.all(Array.from({ length: PARALLEL_PATCHES }, work));
@@ -112,14 +110,14 @@ async function take(
   const { ref, native, patienceMs } = context;
   switch (step.action) {
     case 'createRollout':
-      return client.create(EXTENDED_DAEMON_SETS, ref.namespace, step.manifest);
+      return client.patch(EXTENDED_DAEMON_SETS, ref, step.manifest, AS_KUBECTL);
     case 'patchDaemonSet':
       await awaitController(client, ref, patienceMs);
       return client
         .patch(NATIVE_DAEMON_SETS, ref, step.patch)
         .catch(ignoreGone);
     case 'labelPods':
-      return native && labelPods(client, native, step.patch);
+      return native && labelPods(client, native);
     case 'orphanDaemonSet':
       return client
         .delete(NATIVE_DAEMON_SETS, ref, {
@@ -146,7 +144,8 @@ export async function adoptDaemonSet(
   await assertMayAdopt(client, ref);
   const { native, steps, manifest } = await plan(client, ref);
   if (dryRun && manifest) {
-    await client.create(EXTENDED_DAEMON_SETS, ref.namespace, manifest, {
+    await client.patch(EXTENDED_DAEMON_SETS, ref, manifest, {
+      ...AS_KUBECTL,
       dryRun,
     });
   }

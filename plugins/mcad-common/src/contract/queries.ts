@@ -35,6 +35,7 @@ export const ROLLOUT_STATE_NAMES = [
   'At a gate',
   'Awaiting verdict',
   'Waiting for jobs',
+  'Waiting for deletion',
   'Canary running',
   'Canary starting',
   'Updating',

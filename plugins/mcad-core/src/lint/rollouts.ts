@@ -43,6 +43,47 @@ function checkOpenParts(manifest: Manifest, builtIn: BuiltInKinds): Finding[] {
   });
 }
 
+const ROLLING_UPDATE = ['spec', 'strategy', 'rollingUpdate'];
+
+/** Fields that another one overrules, and a surge that could never start. */
+function checkUpdateStrategy(manifest: Manifest): Finding[] {
+  const at = (...path: (string | number)[]) => valueAt(manifest, path);
+  const amount = (field: string) =>
+    parseInt(String(at(...ROLLING_UPDATE, field)), 10);
+  if (!(amount('maxSurge') > 0)) return [];
+  const doubt = (field: string, cause: string, fix: string) =>
+    warning('doubtful', [...ROLLING_UPDATE, field], cause, fix);
+  if (at('spec', 'strategy', 'type') === 'OnDelete') {
+    return [
+      doubt(
+        'maxSurge',
+        'it has no effect with type OnDelete',
+        'Remove one of the two.',
+      ),
+    ];
+  }
+  const hasHostPort = childrenAt(manifest, [...TEMPLATE, 'spec', 'containers'])
+    .flatMap(container => childrenAt(manifest, [...container, 'ports']))
+    .some(
+      port => at(...port, 'hostPort') || at(...TEMPLATE, 'spec', 'hostNetwork'),
+    );
+  return [
+    // The default of 1 is in every stored object.
+    amount('maxUnavailable') > 1 &&
+      doubt(
+        'maxUnavailable',
+        'it has no effect, since maxSurge takes its place',
+        'Remove one of the two.',
+      ),
+    hasHostPort &&
+      doubt(
+        'maxSurge',
+        "a new pod cannot be scheduled while the old one holds the node's port",
+        'Use maxUnavailable in its place, or give up the host port.',
+      ),
+  ].filter(each => each !== false);
+}
+
 /** An ExtendedDaemonSet or Setting, as its controller checks it. `shape` is what its CRD finds. */
 export function checkRollout(
   manifest: Manifest,
@@ -72,7 +113,7 @@ export function checkRollout(
       return error('invalid-value', written, cause, fix);
     })
     .filter(({ path }) => !errors.some(each => isWithin(each.path, path)));
-  return [...inParts, ...further];
+  return [...inParts, ...further, ...checkUpdateStrategy(manifest)];
 }
 
 const namesAt = (manifest: Manifest, path: string[]) =>

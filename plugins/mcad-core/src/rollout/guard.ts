@@ -3,7 +3,12 @@
 import { toTimestamp } from '../kube';
 import type { RolloutStatus } from './api/statusSchemas';
 import type { Cause } from './conditions';
-import { findTarget, replicaSetsOf } from './revisions/replicaSets';
+import { readGoodRevision } from './revisions/goodRevision';
+import {
+  findTarget,
+  replicaSetNamed,
+  replicaSetsOf,
+} from './revisions/replicaSets';
 import type { RolloutSnapshot } from './snapshot';
 import { readStrategy } from './strategy';
 
@@ -35,7 +40,12 @@ function isDeployed({ daemonSet, replicaSets }: RolloutSnapshot): boolean {
   if (!readStrategy(daemonSet).strategy) return false;
   const { activeReplicaSet, canary, revisions } = daemonSet.status ?? {};
   const latest = revisions?.at(-1)?.replicaSet;
-  const target = findTarget(daemonSet, replicaSetsOf(daemonSet, replicaSets));
+  const own = replicaSetsOf(daemonSet, replicaSets);
+  // The annotation's template would be deployed next, and nobody checked who wrote it.
+  if (readGoodRevision(daemonSet) && !replicaSetNamed(own, activeReplicaSet)) {
+    return false;
+  }
+  const target = findTarget(daemonSet, own);
   const named = [activeReplicaSet, canary?.replicaSet, latest];
   return target !== undefined && named.includes(target.metadata.name);
 }

@@ -39,6 +39,11 @@ export interface Strategy {
   selector?: LabelSelector;
   historyLimit: number;
   period: number;
+  onDelete: boolean;
+  /** A new pod starts beside the old one. */
+  surges: boolean;
+  minReady: number;
+  /** How many nodes may wait for an available pod of their revision: `maxSurge`, if it surges. */
   maxUnavailable: CountOrPercentage;
   maxStuck: CountOrPercentage;
   maxCreations: number;
@@ -96,6 +101,8 @@ export function readStrategy(
   const { spec, problems } = checkDaemonSet(daemonSet);
   if (!spec) return { invalid: describeProblems(problems) };
   const { reconcileFrequency, rollingUpdate, canary } = spec.strategy;
+  const onDelete = spec.strategy.type === 'OnDelete';
+  const surges = !onDelete && resolveCount(rollingUpdate.maxSurge, 1) > 0;
   return {
     strategy: {
       selector: spec.selector,
@@ -103,7 +110,10 @@ export function readStrategy(
         spec.strategy.busyNodes && toBusyStrategy(spec.strategy.busyNodes),
       historyLimit: spec.revisionHistoryLimit,
       period: lengthOf(reconcileFrequency),
-      maxUnavailable: rollingUpdate.maxUnavailable,
+      onDelete,
+      surges,
+      minReady: spec.minReadySeconds * 1000,
+      maxUnavailable: rollingUpdate[surges ? 'maxSurge' : 'maxUnavailable'],
       maxStuck: rollingUpdate.maxPodSchedulerFailure,
       maxCreations: rollingUpdate.maxParallelPodCreation,
       slowStart: {

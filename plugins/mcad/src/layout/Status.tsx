@@ -44,6 +44,7 @@ const TONES: Record<WrapperStage | RolloutState, Tone> = {
   'At a gate': 'waiting',
   'Awaiting verdict': 'waiting',
   'Waiting for jobs': 'waiting',
+  'Waiting for deletion': 'waiting',
   Pending: 'waiting',
   Paused: 'paused',
   Frozen: 'paused',

@@ -1,10 +1,4 @@
-import {
-  controllerOf,
-  isRecord,
-  sameJson,
-  toTimestamp,
-  type KubeObject,
-} from '../../kube';
+import { isRecord, sameJson, toTimestamp, type KubeObject } from '../../kube';
 
 const idOf = ({ kind, metadata }: KubeObject) =>
   `${kind}/${metadata.namespace}/${metadata.name}`;
@@ -72,14 +66,17 @@ export class Store {
     return this.update(mergePatch(this.current(object), patch));
   }
 
-  /** Removes an object, and what it controls as garbage collection would. */
+  /** Removes an object, and what has no other owner as garbage collection would. */
   remove(object: KubeObject, policy: 'cascade' | 'orphan' = 'cascade') {
     this.objects.delete(idOf(object));
     this.version++;
     for (const each of [...this.objects.values()]) {
-      if (controllerOf(each)?.uid !== object.metadata.uid) continue;
-      if (policy === 'cascade') this.remove(each);
-      else this.patch(each, { metadata: { ownerReferences: null } });
+      const owners = this.current(each)?.metadata.ownerReferences ?? [];
+      const left = owners.filter(({ uid }) => uid !== object.metadata.uid);
+      if (left.length === owners.length) continue;
+      const ownerReferences = left.length ? left : null;
+      if (policy === 'cascade' && !ownerReferences) this.remove(each);
+      else this.patch(each, { metadata: { ownerReferences } });
     }
   }
 

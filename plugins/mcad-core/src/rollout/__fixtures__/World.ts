@@ -173,11 +173,17 @@ export class World {
     this.deadlines.set(`parent ${daemonSet.metadata.uid}`, decision.deadline);
     // The API server drops what the schema does not declare.
     const pruned = status && daemonSetStatusSchema.parse(status);
-    if (pruned && !this.writeStatus(daemonSet, pruned, events)) return;
+    let judged = daemonSet;
+    if (decision.patchDaemonSet) {
+      if (!this.api.isCurrent(daemonSet)) return;
+      judged = this.api.patch(daemonSet, decision.patchDaemonSet);
+      this.wrote('patch', judged);
+    }
+    if (pruned && !this.writeStatus(judged, pruned, events)) return;
     if (createReplicaSet && !this.refusals.replicaSetRefusal) {
       this.create(createReplicaSet);
     }
-    for (const { replicaSet, patch } of decision.adoptReplicaSets) {
+    for (const { replicaSet, patch } of decision.patchReplicaSets) {
       this.wrote('patch', this.api.patch(replicaSet, patch));
     }
     for (const replicaSet of decision.deleteReplicaSets) {
@@ -232,7 +238,7 @@ export class World {
         if (this.admits('delete', each, answers))
           this.deletePod(each.pod, !loseAnswers);
       }),
-      ...decision.labelPods.map(({ pod, patch }) => () => {
+      ...decision.claimPods.map(({ pod, patch }) => () => {
         if (this.api.current(pod)?.metadata.uid !== patch.metadata.uid) return;
         this.wrote('patch', this.api.patch(pod, patch));
       }),

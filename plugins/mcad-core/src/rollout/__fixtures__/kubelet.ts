@@ -22,8 +22,11 @@ export interface Mishap {
 
 export const imageOf = (pod: Pod) => pod.spec.containers[0]?.image ?? '';
 
-/** The part of the image before the colon. Any that is not named here becomes ready. */
-export const behaviourOf = (pod: Pod) => imageOf(pod).split(':')[0] ?? '';
+/** The part of the image before the colon, but no image runs in 1Mi. Any that is not named here becomes ready. */
+export const behaviourOf = (pod: Pod) =>
+  pod.spec.containers[0]?.resources?.limits?.memory === '1Mi'
+    ? 'crash'
+    : (imageOf(pod).split(':')[0] ?? '');
 
 function containerOf(pod: Pod, mishap: Mishap, now: number): ContainerStatus {
   const behaviour = behaviourOf(pod);

@@ -9,8 +9,11 @@ import {
   type PodTemplateSpec,
 } from '../../kube';
 import { EXTENDED_DAEMON_SETS, type ExtendedDaemonSet } from '../api/kinds';
-import { ROLLOUT_ANNOTATIONS, ROLLOUT_LABELS } from '../api/names';
+import { ROLLOUT_ANNOTATIONS, ROLLOUT_LABELS, STAMPS } from '../api/names';
+import { LONGEST_HISTORY } from '../api/specSchemas';
 import { describeProblems, validateRollout } from '../api/validation';
+import { templateDigest, tidyTemplate } from '../revisions/canonicalForm';
+import { LAST_APPLIED } from '../revisions/replicaSets';
 import type { RolloutRefusal } from './rolloutActions';
 
 /** Addresses Kubernetes' own DaemonSets. */
@@ -23,21 +26,45 @@ export const NATIVE_DAEMON_SETS = namespacedType(
 /** Marks the successor of a DaemonSet once the move is over. */
 const ADOPTED_FROM = 'mcad.dev/adopted-from';
 
+const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
+const POD_GENERATION = 'pod-template-generation';
+const POD_HASH = 'controller-revision-hash';
+const NOT_OF_MANIFEST = new Set<string>([
+  ROLLOUT_LABELS.daemonSet,
+  STAMPS.templateDigest,
+  'kubectl.kubernetes.io/restartedAt',
+]);
+
 /** The parts of Kubernetes' own DaemonSet that a migration reads. */
 export interface NativeDaemonSet extends KubeObject {
   spec: {
     selector?: LabelSelector;
     template: PodTemplateSpec;
-    updateStrategy?: { rollingUpdate?: { maxUnavailable?: number | string } };
+    minReadySeconds?: number;
+    revisionHistoryLimit?: number;
+    updateStrategy?: {
+      type?: string;
+      rollingUpdate?: {
+        maxUnavailable?: number | string;
+        maxSurge?: number | string;
+      };
+    };
+  };
+  status?: {
+    observedGeneration?: number;
+    currentNumberScheduled?: number;
+    updatedNumberScheduled?: number;
   };
 }
+
+type UpdateStrategy = NativeDaemonSet['spec']['updateStrategy'];
 
 /** One step of a migration. Every patch is a merge patch, and every object has the DaemonSet's name. */
 export type RolloutAdoptionStep = { description: string } & (
   | { action: 'createRollout'; manifest: Manifest }
   | { action: 'patchDaemonSet'; patch: object }
   /** List the namespace's pods at this step, and patch those that {@link podsToAdopt} returns. */
-  | { action: 'labelPods'; patch: object }
+  | { action: 'labelPods' }
   /** With this UID as precondition, and `propagationPolicy: Orphan`. */
   | { action: 'orphanDaemonSet'; uid: string }
   | { action: 'patchRollout'; patch: object }
@@ -48,34 +75,92 @@ export type RolloutAdoptionPlan =
   | RolloutRefusal
   | { applies: true; manifest: Manifest; steps: RolloutAdoptionStep[] };
 
-/** The pods of a DaemonSet that still lack the label of its successor. */
-export function podsToAdopt(native: NativeDaemonSet, pods: readonly Pod[]) {
-  const { uid, name } = native.metadata;
-  return pods.filter(
-    pod =>
-      controllerOf(pod)?.uid === uid &&
-      pod.metadata.labels?.[ROLLOUT_LABELS.daemonSet] !== name,
-  );
+/** The DaemonSet's template as a person would write it, without what a restart or a broken-off move has added. */
+function templateOf({ spec: { template } }: NativeDaemonSet): PodTemplateSpec {
+  const { labels = {}, annotations = {} } = template.metadata ?? {};
+  const own = (map: Record<string, string>) =>
+    Object.fromEntries(
+      Object.entries(map).filter(([key]) => !NOT_OF_MANIFEST.has(key)),
+    );
+  const metadata = { labels: own(labels), annotations: own(annotations) };
+  return tidyTemplate({ ...template, metadata });
 }
 
-function successorOf({ metadata, spec }: NativeDaemonSet) {
-  const { name, namespace, labels } = metadata;
-  // A DaemonSet that surges has 0 here, which would replace nothing.
-  const given = spec.updateStrategy?.rollingUpdate?.maxUnavailable ?? 0;
-  const maxUnavailable = parseInt(String(given), 10) > 0 ? given : 1;
+/** What makes a pod the successor's and, if it runs the DaemonSet's present template, up to date. */
+function marksFor(native: NativeDaemonSet, isUpdated: boolean) {
+  const digest = templateDigest(templateOf(native));
+  return {
+    metadata: {
+      labels: { [ROLLOUT_LABELS.daemonSet]: native.metadata.name },
+      ...(isUpdated && { annotations: { [STAMPS.templateDigest]: digest } }),
+    },
+  };
+}
+
+/** The DaemonSet controller's hashes for the present template, told by its pods. */
+function updatedHashes(native: NativeDaemonSet, pods: Pod[]) {
+  const { metadata, spec, status = {} } = native;
+  const digest = spec.template.metadata?.annotations?.[STAMPS.templateDigest];
+  // The marks that a broken-off move put on the template made a generation of their own.
+  const generation =
+    Number(metadata.annotations?.[TEMPLATE_GENERATION]) - (digest ? 1 : 0);
+  const isAllUpdated =
+    status.updatedNumberScheduled !== undefined &&
+    status.observedGeneration === metadata.generation &&
+    status.updatedNumberScheduled === status.currentNumberScheduled;
+  const updated = pods.filter(
+    ({ metadata: { labels, annotations, deletionTimestamp } }) =>
+      (isAllUpdated && !deletionTimestamp) ||
+      annotations?.[STAMPS.templateDigest] ||
+      Number(labels?.[POD_GENERATION]) === generation,
+  );
+  return new Set(updated.map(pod => pod.metadata.labels?.[POD_HASH]));
+}
+
+/** The pods of a DaemonSet that are not yet marked for its successor, each with its merge patch. */
+export function podsToAdopt(
+  native: NativeDaemonSet,
+  pods: readonly Pod[],
+): { pod: Pod; patch: object }[] {
+  const { uid, name } = native.metadata;
+  const own = pods.filter(pod => controllerOf(pod)?.uid === uid);
+  const hashes = updatedHashes(native, own);
+  return own.flatMap(pod => {
+    const { labels, annotations } = pod.metadata;
+    const isUpdated = hashes.has(labels?.[POD_HASH]);
+    const isMarked =
+      labels?.[ROLLOUT_LABELS.daemonSet] === name &&
+      (!isUpdated || annotations?.[STAMPS.templateDigest]);
+    return isMarked ? [] : { pod, patch: marksFor(native, isUpdated) };
+  });
+}
+
+function strategyOf({ type, rollingUpdate = {} }: UpdateStrategy = {}) {
+  if (type === 'OnDelete') return { type };
+  const { maxSurge = 0, maxUnavailable = 1 } = rollingUpdate;
+  const isSet = (value: number | string) => parseInt(String(value), 10) > 0;
+  if (isSet(maxSurge)) return { rollingUpdate: { maxSurge } };
+  return {
+    rollingUpdate: {
+      maxUnavailable: isSet(maxUnavailable) ? maxUnavailable : 1,
+    },
+  };
+}
+
+function successorOf(native: NativeDaemonSet) {
+  const { name, namespace, labels } = native.metadata;
+  const { minReadySeconds, revisionHistoryLimit, updateStrategy } = native.spec;
   return {
     apiVersion: apiVersionOf(EXTENDED_DAEMON_SETS),
     kind: EXTENDED_DAEMON_SETS.kind,
-    metadata: {
-      name,
-      namespace,
-      labels,
-      annotations: { [ROLLOUT_ANNOTATIONS.oldDaemonSet]: name },
-    },
+    metadata: { name, namespace, labels },
     // The DaemonSet's selector picks pods. Ours picks nodes, so it is not copied.
     spec: {
-      template: spec.template,
-      strategy: { canary: {}, rollingUpdate: { maxUnavailable } },
+      template: templateOf(native),
+      minReadySeconds,
+      revisionHistoryLimit:
+        revisionHistoryLimit && Math.min(revisionHistoryLimit, LONGEST_HISTORY),
+      strategy: { canary: {}, ...strategyOf(updateStrategy) },
     },
   };
 }
@@ -94,10 +179,10 @@ function whyNotAdopt(native: NativeDaemonSet, existing?: ExtendedDaemonSet) {
   return describeProblems(validateRollout(successorOf(native)));
 }
 
-function unfreezing(name: string): RolloutAdoptionStep {
+function unfreezing(name: string, created?: Manifest): RolloutAdoptionStep {
   return {
     action: 'patchRollout',
-    description: `Unfreeze ExtendedDaemonSet ${name}, which replaces the pods within its budget`,
+    description: `Unfreeze ExtendedDaemonSet ${name}, which takes the pods over as they are`,
     patch: {
       metadata: {
         annotations: {
@@ -105,6 +190,8 @@ function unfreezing(name: string): RolloutAdoptionStep {
           // Left in place, it would delete the pods of a DaemonSet that came back, for ever.
           [ROLLOUT_ANNOTATIONS.oldDaemonSet]: null,
           [ADOPTED_FROM]: name,
+          // With it, a client-side `kubectl apply` removes the fields that it leaves out.
+          [LAST_APPLIED]: created && JSON.stringify(created),
         },
       },
     },
@@ -127,8 +214,8 @@ export function planAdoptionEnd({
 }
 
 /**
- * Plans the move from a DaemonSet to an ExtendedDaemonSet of the same name. No step stops a pod: the
- * controller then replaces them within the budget. With the `existing` one, a broken-off move goes on.
+ * Plans the move from a DaemonSet to an ExtendedDaemonSet of the same name. No step stops a pod, and
+ * those that are up to date stay. With the `existing` one, a broken-off move goes on.
  */
 export function planRolloutAdoption(
   native: NativeDaemonSet,
@@ -137,11 +224,11 @@ export function planRolloutAdoption(
   const reason = whyNotAdopt(native, existing);
   if (reason) return { applies: false, reason };
   const { name, uid } = native.metadata;
-  const { frozen } = ROLLOUT_ANNOTATIONS;
+  const { frozen, oldDaemonSet } = ROLLOUT_ANNOTATIONS;
   const manifest = successorOf(native);
-  const annotations = { ...manifest.metadata.annotations, [frozen]: 'true' };
-  const labelled = {
-    metadata: { labels: { [ROLLOUT_LABELS.daemonSet]: name } },
+  const annotations = {
+    [oldDaemonSet]: name,
+    [frozen]: 'true',
   };
   const updateStrategy = { type: 'OnDelete', rollingUpdate: null };
   const create: RolloutAdoptionStep = {
@@ -153,15 +240,15 @@ export function planRolloutAdoption(
     {
       action: 'patchDaemonSet',
       description: `Stop the updates of DaemonSet ${name}, and have it label any new pod`,
-      patch: { spec: { updateStrategy, template: labelled } },
+      patch: { spec: { updateStrategy, template: marksFor(native, true) } },
     },
-    { action: 'labelPods', description: 'Label its pods', patch: labelled },
+    { action: 'labelPods', description: 'Label its pods' },
     {
       action: 'orphanDaemonSet',
       description: `Delete DaemonSet ${name}, and leave its pods running`,
       uid,
     },
-    unfreezing(name),
+    unfreezing(name, existing ? undefined : manifest),
   ];
   const steps = existing ? handOver : [create, ...handOver];
   return { applies: true, manifest, steps };

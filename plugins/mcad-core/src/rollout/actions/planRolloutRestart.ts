@@ -1,8 +1,15 @@
 import { toTimestamp } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
+import { readStrategy } from '../strategy';
 import { countNodes, nameRevision } from '../wording';
 import { describeHold, type TemplatePlan } from './planRolloutUndo';
 import { isStatusCurrent, STALE } from './rolloutActions';
+
+function describePace(daemonSet: ExtendedDaemonSet): string {
+  const { onDelete, surges } = readStrategy(daemonSet).strategy ?? {};
+  if (onDelete) return 'each when it is deleted';
+  return `within ${surges ? 'maxSurge' : 'maxUnavailable'}`;
+}
 
 /** The annotation that `kubectl rollout restart` sets. */
 const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
@@ -31,7 +38,7 @@ export function planRolloutRestart(
     return { applies: false, reason, already: true, revision };
   }
   const how = spec.strategy?.canary ? 'a canary first, then ' : '';
-  const effect = `The pods on ${countNodes(status.desired)} are replaced as in any update: ${how}within maxUnavailable${describeHold(daemonSet)}`;
+  const effect = `The pods on ${countNodes(status.desired)} are replaced as in any update: ${how}${describePace(daemonSet)}${describeHold(daemonSet)}`;
   const template = { metadata: { annotations: { [RESTARTED_AT]: stamp } } };
   return {
     applies: true,

@@ -67,9 +67,12 @@ export function findEarlierRevision(
     );
   }
   const present = canonicalTemplate(daemonSet.spec.template);
+  const latest = daemonSet.status?.revisions?.at(-1);
   const others = kept
     .filter(
-      each => canonicalTemplate(each.replicaSet.spec.template) !== present,
+      each =>
+        each.revision !== latest ||
+        canonicalTemplate(each.replicaSet.spec.template) !== present,
     )
     .reverse();
   const good = others.filter(({ revision }) => isInGoodStanding(revision));
@@ -136,6 +139,10 @@ export function planRolloutUndo(
   const name = nameRevision(revision);
   const present = daemonSet.spec.template;
   if (canonicalTemplate(template) === canonicalTemplate(present)) {
+    if (revision !== daemonSet.status?.revisions?.at(-1)) {
+      const reason = `only the resources of some nodes have changed since ${name}, and those are not in the spec. Change the Setting or node annotation back`;
+      return { applies: false, reason };
+    }
     const reason = `the spec already holds ${name}`;
     return { applies: false, reason, already: true, revision };
   }

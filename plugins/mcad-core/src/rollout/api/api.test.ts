@@ -17,6 +17,9 @@ describe('a strategy', () => {
     ).toEqual({
       historyLimit: 10,
       period: 10 * SECOND,
+      onDelete: false,
+      surges: false,
+      minReady: 0,
       maxUnavailable: 1,
       maxStuck: 0,
       maxCreations: 250,

@@ -34,10 +34,13 @@ export const ROLLOUT_ANNOTATIONS = {
 /** The annotations that the controller puts on what it makes. */
 export const STAMPS = {
   templateHash: `${PARENT}/templatehash`,
+  templateDigest: 'mcad.dev/template-digest',
   nodeHash: `${PARENT}/nodehash`,
   overridesHash: 'mcad.dev/overrides-hash',
   canaryRevision: 'mcad.dev/canary-revision',
   update: 'mcad.dev/update',
+  // The only one on the ExtendedDaemonSet itself.
+  goodRevision: 'mcad.dev/good-revision',
 } as const;
 
 /** Tells cluster-autoscaler that a pod comes and goes with its node. */

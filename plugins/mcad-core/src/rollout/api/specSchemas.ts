@@ -137,6 +137,11 @@ const rollingUpdateSchema = z.object({
   maxUnavailable: countOrPercentage(0)
     .default(1)
     .describe('How many nodes may lack a ready pod, canaries included.'),
+  maxSurge: countOrPercentage(0)
+    .default(0)
+    .describe(
+      'How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable.',
+    ),
   maxPodSchedulerFailure: countOrPercentage(0)
     .default(0)
     .describe('How many nodes with a stuck pod do not count against that.'),
@@ -153,14 +158,26 @@ const rollingUpdateSchema = z.object({
     .describe('What each step adds to the creation allowance.'),
 });
 
+/** The most that `revisionHistoryLimit` may be. */
+export const LONGEST_HISTORY = 100;
+
 /** An ExtendedDaemonSet's spec. Parsing it fills in the same defaults as the CRD. */
 export const daemonSetSpecSchema = z.object({
   selector: nodeSelectorSchema
     .optional()
     .describe('The nodes that run the pod. A change applies at once.'),
   template: podTemplateSchema,
+  minReadySeconds: z
+    .int32()
+    .min(0)
+    .default(0)
+    .describe('How long a pod must be ready before it counts as available.'),
   strategy: z
     .object({
+      type: z
+        .enum(['RollingUpdate', 'OnDelete'])
+        .default('RollingUpdate')
+        .describe('With OnDelete, a pod stays until someone deletes it.'),
       reconcileFrequency: duration()
         .default('10s')
         .describe('The period of the creation allowance.'),
@@ -176,15 +193,34 @@ export const daemonSetSpecSchema = z.object({
   revisionHistoryLimit: z
     .int32()
     .min(0)
-    .max(100)
+    .max(LONGEST_HISTORY)
     .default(10)
     .describe('How many earlier revisions are kept to go back to.'),
 });
 
-/** A replica set's spec, which never changes. */
+const overridesSchema = z.object({
+  settings: z
+    .array(z.object({ name: z.string(), spec: z.looseObject({}) }))
+    .optional()
+    .describe('The first that selects a node applies.'),
+  annotations: z
+    .array(
+      z.object({
+        container: z.string(),
+        resources: z.string(),
+        nodes: z.array(z.string()),
+      }),
+    )
+    .optional(),
+});
+
+/** A replica set's spec. Its template never changes. */
 export const replicaSetSpecSchema = z.object({
   selector: nodeSelectorSchema.optional(),
   template: podTemplateSchema,
+  overrides: overridesSchema
+    .optional()
+    .describe('The Settings and node annotations that it gives its pods.'),
   templateGeneration: z
     .string()
     .optional()

@@ -8,7 +8,8 @@ import { budgetFor } from '../fleet/budget';
 import { nodeReadiness, sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import { runsTemplate, surveyFleet } from '../fleet/surveyFleet';
-import { orderBy } from '../ordering';
+import { groupBy, orderBy } from '../ordering';
+import { isSameOverride } from '../pods/overrides';
 import { isServing, isUnschedulable, restartsOf } from '../pods/podState';
 import { resolveCount, type CanaryStrategy } from '../strategy';
 
@@ -25,6 +26,23 @@ interface Candidate {
   /** It is sick, or lacks room for a pod that fits elsewhere, so a canary would fail for the node's reasons. */
   unfit: boolean;
   restarts: number;
+  /** With `OnDelete`, its pod is gone or going, so it alone can take a canary now. */
+  vacant: boolean;
+  /** Names how its resources change, if they do. */
+  change?: string;
+}
+
+function changeOn(
+  observed: Observed,
+  { active, canary }: CanaryRoles,
+  node: Node,
+) {
+  const { replicaSet } = canary;
+  const before = observed.overridesOn(replicaSet, node, active?.spec.overrides);
+  const after = observed.overridesOn(replicaSet, node);
+  return isSameOverride(before, after)
+    ? undefined
+    : `${before.hash} ${after.hash}`;
 }
 
 /**
@@ -60,7 +78,11 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
       pods.some(
         pod => isUnschedulable(pod) && fitting.has(controllerOf(pod)?.uid),
       );
-    return [{ node, wasChosen, runsCanary, serving, broken, unfit, restarts }];
+    const vacant =
+      observed.strategy.onDelete && pods.every(p => observed.isLeaving(p));
+    const change = changeOn(observed, roles, node);
+    const state = { serving, broken, unfit, restarts, vacant, change };
+    return [{ node, wasChosen, runsCanary, ...state }];
   });
 }
 
@@ -111,6 +133,38 @@ function poolOf(eligible: Candidate[], strategy: CanaryStrategy, step: Step) {
   return { pool, share: Math.max(share, updated.length), kept };
 }
 
+/** The candidates, those with the best claim to a canary first. */
+function rank(
+  observed: Observed,
+  candidates: Candidate[],
+  { spreadKeys, isSpent }: { spreadKeys: string[]; isSpent: boolean },
+): Candidate[] {
+  const claim = (each: Candidate) => [
+    !(each.wasChosen && each.runsCanary),
+    each.unfit,
+    !each.vacant,
+    !(each.wasChosen && !each.serving),
+    !(isSpent && each.broken),
+    !each.wasChosen,
+  ];
+  const preferred = orderBy(candidates, each => [
+    ...claim(each),
+    each.node.spec?.unschedulable === true,
+    each.broken,
+    observed.busyOn(each.node.metadata.name)?.until ?? 0,
+    each.restarts,
+    each.node.metadata.name,
+  ]);
+  const turns = turnsOf(preferred, spreadKeys);
+  return orderBy(preferred, c => [...claim(c), turns.get(c) ?? 0]);
+}
+
+/** One node says nothing about the resources of another, so each change gets a canary of its own. */
+function oneForEachChange(ranked: Candidate[]): Candidate[] {
+  const groups = groupBy(ranked, ({ change }) => change);
+  return [...groups.values()].flatMap(group => group.slice(0, 1));
+}
+
 /**
  * Checks the canary's nodes again and fills their number. `roles` holds the nodes so far, which
  * stay while they can. There may be fewer nodes than are wanted.
@@ -121,33 +175,35 @@ export function chooseCanaryNodes(
   roles: CanaryRoles,
   step: Step = { number: 1 },
 ): { nodes: string[]; wanted: number } {
-  const { spreadKeys } = strategy;
-  const eligible = findEligible(observed, roles);
+  const { active, canary } = roles;
+  const isSameTemplate =
+    active &&
+    observed.digestOf(active) === observed.digestOf(canary.replicaSet);
+  const eligible = findEligible(observed, roles).filter(
+    ({ change }) => change || !isSameTemplate,
+  );
   for (const each of eligible) {
     if (step.updated?.has(each.node.metadata.name)) each.runsCanary = true;
   }
   const { pool, share, kept } = poolOf(eligible, strategy, step);
-
   const isSpent = isBudgetSpentElsewhere(observed, roles);
-  const claim = (each: Candidate) => [
-    !(each.wasChosen && each.runsCanary),
-    each.unfit,
-    !(each.wasChosen && !each.serving),
-    !(isSpent && each.broken),
-    !each.wasChosen,
-  ];
-  const preferred = orderBy(pool, each => [
-    ...claim(each),
-    each.node.spec?.unschedulable === true,
-    each.broken,
-    observed.busyOn(each.node.metadata.name)?.until ?? 0,
-    each.restarts,
-    each.node.metadata.name,
-  ]);
-  const turns = turnsOf(preferred, spreadKeys);
-  const nodes = orderBy(preferred, c => [...claim(c), turns.get(c) ?? 0])
-    .slice(0, share)
-    .concat(kept)
-    .map(({ node }) => node.metadata.name);
-  return { nodes: nodes.sort(), wanted: share + kept.length };
+  const order = { spreadKeys: strategy.spreadKeys, isSpent };
+  const ranked = rank(observed, pool, order);
+  // A change that no node of the pool has is tried elsewhere, but a new template not before its last wave.
+  const mayStray =
+    isSameTemplate || step.number >= (strategy.waves?.length ?? 1);
+  const strays = mayStray ? eligible.filter(({ change }) => change) : [];
+  const samples = share
+    ? oneForEachChange([...ranked, ...rank(observed, strays, order)])
+    : [];
+  const inPool = samples.filter(each => pool.includes(each));
+  const drawn = [...new Set([...inPool, ...ranked])].slice(0, share);
+  const nodes = [...new Set([...drawn, ...samples, ...kept])];
+  const missing = isSameTemplate
+    ? Number(share > 0 && nodes.length === 0)
+    : share - drawn.length;
+  return {
+    nodes: nodes.map(({ node }) => node.metadata.name).sort(),
+    wanted: nodes.length + missing,
+  };
 }

@@ -34,7 +34,9 @@ export function budgetFor(
     ),
     ...stuck.slice(resolveCount(strategy.maxStuck, slots.length)),
   ];
-  return { limit, unavailable, room: Math.max(0, limit - unavailable.length) };
+  const doubled = slots.filter(s => s.isDoubled && s.health === 'serving');
+  const room = Math.max(0, limit - unavailable.length - doubled.length);
+  return { limit, unavailable, room };
 }
 
 /** How many of these nodes the roll-out reports as unresponsive. */

@@ -1,6 +1,6 @@
 import type { Pod } from '../../kube';
 import { STAMPS } from '../api/names';
-import { isServing } from '../pods/podState';
+import { isServing, readinessChangedAt } from '../pods/podState';
 import { isNodeDown, nodeReadiness, sicknessOf } from './nodeState';
 import type { Observed } from './observe';
 import type { Slot } from './surveyFleet';
@@ -11,15 +11,15 @@ const SICK_PATIENCE = 2 * 60_000;
 
 /**
  * What a node means to the budget:
- * - `down` lacks a ready pod, and counts;
+ * - `down` lacks a pod that has been ready for `minReadySeconds`, and counts;
  * - `stuck` has a pod that cannot be scheduled or removed, and counts beyond `maxPodSchedulerFailure`;
  * - `lost` went down or fell sick after its old pod was taken down, and counts against that revision;
  * - `excused` was down or sick before its update, or cannot take a new pod.
  */
 export type Health = 'serving' | 'down' | 'stuck' | 'lost' | 'excused';
 
-type Facts = Omit<Slot, 'health' | 'stuckAt'>;
-type Standing = Pick<Slot, 'health' | 'stuckAt'>;
+type Facts = Omit<Slot, 'health' | 'changesAt'>;
+type Standing = Pick<Slot, 'health' | 'changesAt'>;
 
 function stuckTime({ metadata, spec }: Pod): number | undefined {
   if (metadata.deletionTimestamp) {
@@ -30,6 +30,16 @@ function stuckTime({ metadata, spec }: Pod): number | undefined {
   return spec.nodeName
     ? undefined
     : Date.parse(metadata.creationTimestamp) + UNSCHEDULED_PATIENCE;
+}
+
+/** Without `minReadySeconds` no clock is read, since a node's may run ahead. */
+function availableAt({ strategy: { minReady } }: Observed, pod: Pod): number {
+  return minReady && Date.parse(readinessChangedAt(pod)) + minReady;
+}
+
+/** Whether a pod has been ready for `minReadySeconds`. */
+export function isAvailable(observed: Observed, pod: Pod): boolean {
+  return isServing(pod) && observed.now >= availableAt(observed, pod);
 }
 
 /** When the update that is under way reached a node. */
@@ -44,19 +54,25 @@ function whileSick(slot: Facts, since: string, now: number): Standing {
   const reached = reachedAt(slot);
   if (reached && since > reached) return { health: 'lost' };
   if (!slot.vacatedAt || slot.content === 'ended') return { health: 'excused' };
-  const stuckAt = Date.parse(slot.vacatedAt) + SICK_PATIENCE;
-  return { health: now < stuckAt ? 'down' : 'excused', stuckAt };
+  const changesAt = Date.parse(slot.vacatedAt) + SICK_PATIENCE;
+  return { health: now < changesAt ? 'down' : 'excused', changesAt };
 }
 
-function whileUp({ now }: Observed, slot: Facts): Standing {
+function whileUp(observed: Observed, slot: Facts): Standing {
+  const { now } = observed;
   const { node, pod, content } = slot;
   if (pod && content !== 'leaving' && isServing(pod)) {
-    return { health: 'serving' };
+    return isAvailable(observed, pod)
+      ? { health: 'serving' }
+      : { health: 'down', changesAt: availableAt(observed, pod) };
   }
   const sickness = sicknessOf(node);
   if (sickness) return whileSick(slot, sickness.since, now);
-  const stuckAt = pod && stuckTime(pod);
-  return { health: now >= (stuckAt ?? Infinity) ? 'stuck' : 'down', stuckAt };
+  const changesAt = pod && stuckTime(pod);
+  return {
+    health: now >= (changesAt ?? Infinity) ? 'stuck' : 'down',
+    changesAt,
+  };
 }
 
 /** A node's health, and when time alone changes it. */

@@ -12,9 +12,11 @@ import {
 } from '../busy/findBusyNodes';
 import { groupBy } from '../ordering';
 import { agentSpec } from '../pods/newPod';
-import { overridesReader, type Overrides } from '../pods/overrides';
+import { overridesReader, type OverridesReader } from '../pods/overrides';
+import { pinOverrides, type PinnedOverrides } from '../pods/pinnedOverrides';
 import { nodeNameOf, podsOf } from '../pods/podState';
-import { replicaSetsOf } from '../revisions/replicaSets';
+import { templateDigest } from '../revisions/canonicalForm';
+import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
 import type { PodRefusal, RolloutSnapshot } from '../snapshot';
 import type { Strategy } from '../strategy';
 
@@ -46,7 +48,10 @@ export interface Observed {
   unplacedSince(): number[];
   taintSeenAt(node: string): number | undefined;
   rulesOf(replicaSet: ReplicaSet): PodSpec;
-  overridesOn(replicaSet: ReplicaSet, node: Node): Overrides;
+  digestOf(replicaSet: ReplicaSet): string;
+  /** What the Settings and the nodes' annotations ask for now. */
+  askedOverrides: PinnedOverrides;
+  overridesOn: OverridesReader;
 }
 
 /** Prepares a snapshot for a pass. */
@@ -68,10 +73,23 @@ export function observe(
       new Map(each.status?.vacated?.map(({ node, since }) => [node, since])),
     ]),
   );
-  const revisionOf = (pod: Pod) =>
-    daemonSet.status?.revisions?.find(
-      ({ replicaSet }) => replicaSet === controllerOf(pod)?.name,
-    );
+  const revisionOf = (pod: Pod) => {
+    const maker =
+      pod.metadata.labels?.[ROLLOUT_LABELS.replicaSet] ??
+      controllerOf(pod)?.name;
+    return daemonSet.status?.revisions?.find(r => r.replicaSet === maker);
+  };
+  const digests = new Map<ReplicaSet, string>();
+  const digestOf = (replicaSet: ReplicaSet) => {
+    const digest =
+      digests.get(replicaSet) ?? templateDigest(replicaSet.spec.template);
+    digests.set(replicaSet, digest);
+    return digest;
+  };
+  const latest = replicaSetNamed(
+    replicaSets,
+    daemonSet.status?.revisions?.at(-1)?.replicaSet,
+  );
   let busy: Map<string, BusyNode> | undefined;
   const busyOn = (node: string) => {
     if (!strategy.busyNodes || !snapshot.work) return undefined;
@@ -96,6 +114,7 @@ export function observe(
     isLeaving: ({ metadata }) =>
       metadata.deletionTimestamp !== undefined || takingDown.has(metadata.uid),
     revisionOf,
+    digestOf,
     hasFailed: pod => {
       const { failure, wasActive } = revisionOf(pod) ?? {};
       const isCanary = pod.metadata.labels?.[ROLLOUT_LABELS.canary];
@@ -110,6 +129,7 @@ export function observe(
     unplacedSince,
     taintSeenAt: node => snapshot.taintsSeenAt?.get(node),
     rulesOf: replicaSet => rules.get(replicaSet) ?? agentSpec(replicaSet),
+    askedOverrides: pinOverrides(snapshot, latest?.spec.overrides),
     overridesOn: overridesReader(daemonSet, snapshot.settings),
   };
 }

@@ -30,6 +30,7 @@ describe('a sick node', () => {
       expect(agent.nodesWith('v2')).toEqual(
         expect.arrayContaining(['n2', 'n3']),
       );
+      expect(agent.view.summary).toContain(`not waiting for n1 (${type})`);
       expect(agent.view.counts).toMatchObject({ ready: 2, ignored: 1 });
     },
   );

@@ -7,7 +7,7 @@ import { hasOverrides } from '../pods/overrides';
 import { isNativePod, isServing, restartsOf } from '../pods/podState';
 import { templateHashOf } from '../revisions/replicaSets';
 import { assignRevision, type Assignment, type Roles } from './assignRevision';
-import { judgeHealth, type Health } from './health';
+import { isAvailable, judgeHealth, type Health } from './health';
 import type { Observed } from './observe';
 
 /** What a node holds, compared with what it should. `occupied` is by a pod that is not ours. */
@@ -18,10 +18,14 @@ export type Content =
 export interface Slot extends Assignment {
   node: Node;
   pod?: Pod;
+  /** The old pod that still serves beside it, with `maxSurge`. */
+  predecessor?: Pod;
+  /** It has a second pod from a surge, which is not yet being deleted. */
+  isDoubled?: boolean;
   content: Content;
   health: Health;
-  /** When it will be stuck if nothing changes. */
-  stuckAt?: number;
+  /** When time alone changes its health. */
+  changesAt?: number;
   /** When its revision took its pod down, if no successor has been ready since. */
   vacatedAt?: string;
 }
@@ -48,28 +52,32 @@ export function bringsOldTrouble(pod: Pod, revision: RevisionRecord): boolean {
   return isEarlier && (!isServing(pod) || restartsOf(pod) > 0);
 }
 
-function contentOf(
+type Place = Pick<Slot, 'node' | 'replicaSet'>;
+
+/** Whether a pod is what a revision wants on a node, whoever made it. */
+function isWanted(
   observed: Observed,
   { canary }: Roles,
-  { node, replicaSet, pod }: Pick<Slot, 'node' | 'replicaSet' | 'pod'>,
-): Content {
-  if (!pod) return 'empty';
-  if (observed.isLeaving(pod)) return 'leaving';
-  if (hasPodEnded(pod)) return 'ended';
-  const isCurrent =
-    runsTemplate(pod, replicaSet) &&
+  { node, replicaSet }: Place,
+  pod: Pod,
+): boolean {
+  const digest = pod.metadata.annotations?.[STAMPS.templateDigest];
+  return (
+    (runsTemplate(pod, replicaSet) ||
+      digest === observed.digestOf(replicaSet)) &&
     hasOverrides(pod, observed.overridesOn(replicaSet, node)) &&
     !(
       replicaSet === canary?.replicaSet &&
       bringsOldTrouble(pod, canary.revision)
-    );
-  return isCurrent ? 'current' : 'outdated';
+    )
+  );
 }
 
 /** The pods on one node, the one to keep first. */
 function byWorth(observed: Observed, pods: Pod[]): Pod[] {
   return orderBy(pods, pod => [
     observed.isLeaving(pod),
+    !isAvailable(observed, pod),
     !isServing(pod),
     hasPodEnded(pod),
     isNativePod(pod),
@@ -79,6 +87,35 @@ function byWorth(observed: Observed, pods: Pod[]): Pod[] {
   ]);
 }
 
+/** What a node holds. In a surge the new pod is the node's, and the old one stays until that is available. */
+function contentsOf(
+  observed: Observed,
+  roles: Roles,
+  place: Place,
+): Pick<Slot, 'pod' | 'predecessor' | 'isDoubled' | 'content'> {
+  const { name } = place.node.metadata;
+  const own = byWorth(observed, observed.podsByNode.get(name) ?? []);
+  const [best] = own;
+  if (!best) {
+    const pod = observed.foreignByNode.get(name)?.[0];
+    return { pod, content: pod ? 'occupied' : 'empty' };
+  }
+  if (observed.isLeaving(best)) return { pod: best, content: 'leaving' };
+  const wanted = (observed.strategy.surges ? own : [best]).find(
+    each => !observed.isLeaving(each) && isWanted(observed, roles, place, each),
+  );
+  const pod = wanted ?? best;
+  const isNeeded = pod !== best && !isAvailable(observed, pod);
+  const staying = own.filter(({ metadata }) => !metadata.deletionTimestamp);
+  const alive = wanted ? 'current' : 'outdated';
+  return {
+    pod,
+    predecessor: isNeeded ? best : undefined,
+    isDoubled: observed.strategy.surges && staying.length > 1,
+    content: hasPodEnded(pod) ? 'ended' : alive,
+  };
+}
+
 /** Compares every node with the revision that it should run. */
 export function surveyFleet(observed: Observed, roles: Roles): Fleet {
   const slots: Slot[] = [];
@@ -86,26 +123,18 @@ export function surveyFleet(observed: Observed, roles: Roles): Fleet {
   for (const node of observed.nodes) {
     const assignment = assignRevision(observed, roles, node);
     if (!assignment) continue;
-    const { name } = node.metadata;
-    const [own] = byWorth(observed, observed.podsByNode.get(name) ?? []);
-    const pod = own ?? observed.foreignByNode.get(name)?.[0];
     const { replicaSet, canStart } = assignment;
-    const content =
-      pod === own
-        ? contentOf(observed, roles, { node, replicaSet, pod })
-        : 'occupied';
-    const vacatedAt = observed.vacatedAt(replicaSet, node);
     const slot = {
       node,
-      replicaSet,
-      canStart,
-      pod,
-      content,
-      vacatedAt,
+      ...assignment,
+      ...contentsOf(observed, roles, { node, replicaSet }),
+      vacatedAt: observed.vacatedAt(replicaSet, node),
     };
     slots.push({ ...slot, ...judgeHealth(observed, slot) });
+    const { pod, predecessor } = slot;
     // A failed canary's pod goes even where no successor may start.
-    if (canStart || !own || !observed.hasFailed(own)) kept.add(own);
+    if (canStart || !pod || !observed.hasFailed(pod)) kept.add(pod);
+    kept.add(predecessor);
   }
   const placed = [...observed.podsByNode.values()].flat();
   return {

@@ -17,17 +17,17 @@ const standardConditions = (agent: Agent) =>
   );
 
 describe('a spec without its defaults', () => {
-  it('works as if it had them, and only its status is written', () => {
+  it('works as if it had them, and only its status stays written', () => {
     const spec = { template: template('v1'), strategy: { canary: {} } };
     const agent = new Agent(new World(nodeNames(2)), spec);
     agent.until('Up to date');
     agent.update('v2').until('Canary running');
     expect(agent.until('Updating')).toBe(10 * MINUTE);
     expect(agent.object.spec.strategy).toEqual(spec.strategy);
-    const onParent = agent.world.writes.filter(each =>
-      each.endsWith(' ExtendedDaemonSet'),
-    );
-    expect(new Set(onParent)).toEqual(new Set(['status ExtendedDaemonSet']));
+    // The good revision is put in an annotation, and taken out with the promotion.
+    expect(agent.world.count('patch ExtendedDaemonSet')).toBe(2);
+    expect(agent.object.metadata).toMatchObject({ generation: 2 });
+    expect(agent.object.metadata.annotations).toEqual({});
   });
 });
 

@@ -16,38 +16,48 @@ import { busyStatus, withBusyNodes } from '../busy/busyProgress';
 import type { Cause } from '../conditions';
 import { observe, type Observed } from '../fleet/observe';
 import { judgeGuard } from '../guard';
+import { goodRevisionPatch } from '../revisions/goodRevision';
 import { expiredReplicaSets } from '../revisions/history';
 import {
   podTemplateWrite,
   type RolloutPodTemplateWrite,
 } from '../revisions/podTemplateObject';
-import { findTarget, newReplicaSet } from '../revisions/replicaSets';
+import { recover } from '../revisions/recovery';
+import { newReplicaSet } from '../revisions/replicaSets';
+import {
+  chooseTarget,
+  dueForPinning,
+  targetBlueprint,
+} from '../revisions/target';
 import {
   nextDeadline,
   type RolloutEvent,
   type RolloutSnapshot,
 } from '../snapshot';
-import { readStrategy } from '../strategy';
+import { readStrategy, type Strategy } from '../strategy';
 import { judgeAftermath } from './aftermath';
 import { onlyCountsMoved } from './onlyCountsMoved';
 import { parentEvents, stallEvents } from './parentEvents';
 import { haltedStatus, parentStatus } from './parentStatus';
 import { judgeProgress } from './progress';
-import { decideStage } from './stage';
+import { decideStage, type Stage } from './stage';
 
 /** The writes of one pass of the parent's loop, in their order. If the status is not written, none follows. */
 export interface RolloutDecision {
+  /** A merge patch that keeps the good revision. It comes first, so that no backup has a status that it lacks. */
+  patchDaemonSet?: object;
   /** The whole status, if it changed. To be written with the `resourceVersion` that was judged. */
   status?: RolloutStatus;
   /** The status only tells that an update has come further. */
   canWait?: boolean;
   events: RolloutEvent[];
   createReplicaSet?: Manifest;
-  /** Orphans of an earlier ExtendedDaemonSet of this name, each with a merge patch that makes it ours. */
-  adoptReplicaSets: {
+  /** Each with a merge patch that makes an orphan ours, or pins the resources that are asked for. */
+  patchReplicaSets: {
     replicaSet: ReplicaSet;
     patch: {
-      metadata: { resourceVersion: string; ownerReferences: OwnerReference[] };
+      metadata: { resourceVersion: string; ownerReferences?: OwnerReference[] };
+      spec?: Pick<ReplicaSet['spec'], 'overrides'>;
     };
   }[];
   deleteReplicaSets: ReplicaSet[];
@@ -58,7 +68,7 @@ export interface RolloutDecision {
 
 const nothing = (): RolloutDecision => ({
   events: [],
-  adoptReplicaSets: [],
+  patchReplicaSets: [],
   deleteReplicaSets: [],
 });
 
@@ -71,21 +81,39 @@ function halted(daemonSet: ExtendedDaemonSet, status: RolloutStatus) {
   };
 }
 
-function adoptions({ daemonSet, replicaSets }: Observed) {
+function replicaSetPatches(observed: Observed, stage: Stage) {
+  const { daemonSet, replicaSets, askedOverrides } = observed;
   const owner = controllerReference(EXTENDED_DAEMON_SETS, daemonSet);
-  return replicaSets
-    .filter(replicaSet => !controllerOf(replicaSet))
-    .map(replicaSet => {
-      const { resourceVersion, ownerReferences: others = [] } =
-        replicaSet.metadata;
-      const metadata = { resourceVersion, ownerReferences: [...others, owner] };
-      return { replicaSet, patch: { metadata } };
-    });
+  const unpinned = dueForPinning(observed, stage);
+  return replicaSets.flatMap(replicaSet => {
+    const { resourceVersion, ownerReferences: others = [] } =
+      replicaSet.metadata;
+    const ownerReferences = controllerOf(replicaSet)
+      ? undefined
+      : [...others, owner];
+    const spec = unpinned.includes(replicaSet)
+      ? { overrides: askedOverrides }
+      : undefined;
+    const patch = { metadata: { resourceVersion, ownerReferences }, spec };
+    return ownerReferences || spec ? { replicaSet, patch } : [];
+  });
+}
+
+/** What a pass goes on from, or the replica set that has to be made first. */
+function takeStock(snapshot: RolloutSnapshot, strategy: Strategy, now: number) {
+  const stored = observe(snapshot, strategy, now);
+  const { recreate, daemonSet } = recover(stored);
+  if (recreate) return { missing: recreate };
+  const observed = daemonSet
+    ? observe({ ...snapshot, daemonSet }, strategy, now)
+    : stored;
+  const target = chooseTarget(observed);
+  return target ? { observed, target } : { missing: targetBlueprint(observed) };
 }
 
 /**
  * The parent's loop: it owns revisions, canary nodes and promotion. It touches no pod, and writes
- * nothing of the ExtendedDaemonSet but its status.
+ * nothing of the ExtendedDaemonSet but its status and the annotation with the good revision.
  */
 export function decideRollout(
   snapshot: RolloutSnapshot,
@@ -100,10 +128,13 @@ export function decideRollout(
   const { strategy, invalid } = readStrategy(daemonSet);
   if (!strategy) return halt({ reason: INVALID_SPEC, message: invalid });
   if (hold) return halt(hold);
-  const observed = observe(snapshot, strategy, now);
-  const target = findTarget(daemonSet, observed.replicaSets);
+  const { observed, target, missing } = takeStock(snapshot, strategy, now);
   if (!target) {
-    const createReplicaSet = newReplicaSet(daemonSet, snapshot.replicaSets);
+    const createReplicaSet = newReplicaSet(
+      daemonSet,
+      snapshot.replicaSets,
+      missing,
+    );
     if (!replicaSetRefusal) return { ...nothing(), createReplicaSet };
     const cause = { reason: 'ReplicaSetRefused', message: replicaSetRefusal };
     return { ...halt(cause), createReplicaSet };
@@ -122,13 +153,14 @@ export function decideRollout(
     damagedNodes,
     policy,
   };
-  const stuckAt = stage.fleet.slots.map(slot => slot.stuckAt);
+  const changes = stage.fleet.slots.map(slot => slot.changesAt);
   const isNews = !sameJson(status, daemonSet.status);
   return {
+    patchDaemonSet: goodRevisionPatch(daemonSet, status, observed.replicaSets),
     status: isNews ? status : undefined,
     canWait: isNews && onlyCountsMoved(daemonSet.status, status),
     events: parentEvents(daemonSet.status, status, stage),
-    adoptReplicaSets: adoptions(observed),
+    patchReplicaSets: replicaSetPatches(observed, stage),
     deleteReplicaSets: expiredReplicaSets(observed.replicaSets, observed.pods, {
       revisions: [...stage.earlier, stage.latest],
       active: status.activeReplicaSet,
@@ -136,7 +168,7 @@ export function decideRollout(
     }),
     podTemplate: podTemplateWrite(snapshot, target),
     deadline: nextDeadline(
-      [stage.canary?.deadline, progress.deadline, ...stuckAt],
+      [stage.canary?.deadline, progress.deadline, ...changes],
       now,
     ),
   };

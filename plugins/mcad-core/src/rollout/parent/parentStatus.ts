@@ -14,6 +14,7 @@ import {
 import { stopClock } from '../canary/healthyClock';
 import { setCondition, setFlags, type Cause } from '../conditions';
 import { countIgnored } from '../fleet/budget';
+import { isAvailable } from '../fleet/health';
 import type { Observed } from '../fleet/observe';
 import { isServing } from '../pods/podState';
 import { bindAnnotations } from '../requests';
@@ -48,17 +49,18 @@ function stateOf(stage: Stage): string {
   return ROLLOUT_STATES.running;
 }
 
-function countsOf({ fleet: { slots }, target }: Stage) {
-  const pods = slots.flatMap(({ pod, content }) =>
-    pod && ['current', 'outdated'].includes(content) ? [pod] : [],
+function countsOf(observed: Observed, { fleet: { slots }, target }: Stage) {
+  const pods = slots.flatMap(
+    ({ pod, predecessor, content }) =>
+      predecessor ??
+      (pod && ['current', 'outdated'].includes(content) ? pod : []),
   );
-  const ready = pods.filter(isServing).length;
   const newest = slots.filter(({ replicaSet }) => replicaSet === target);
   return {
     desired: slots.length,
     current: pods.length,
-    ready,
-    available: ready,
+    ready: pods.filter(isServing).length,
+    available: pods.filter(pod => isAvailable(observed, pod)).length,
     upToDate: newest.filter(({ content }) => content === 'current').length,
     ignoredUnresponsiveNodes: countIgnored(slots),
   };
@@ -83,10 +85,11 @@ function mirroredFlags(stage: Stage) {
 
 /** The status that tells of this stage. */
 export function parentStatus(
-  { daemonSet, now }: Observed,
+  observed: Observed,
   stage: Stage,
   progress: Progress,
 ): RolloutStatus {
+  const { daemonSet, now } = observed;
   const { earlier, latest, active, canary } = stage;
   const stored = daemonSet.status;
   const completedAt =
@@ -99,7 +102,7 @@ export function parentStatus(
   const flags = setFlags(stored?.conditions ?? [], mirroredFlags(stage), now);
   return {
     observedGeneration: daemonSet.metadata.generation,
-    ...countsOf(stage),
+    ...countsOf(observed, stage),
     state: stateOf(stage),
     reason: (latest.failure ?? canary?.pause)?.reason,
     // A deleted one keeps its title, so that its template is active again as soon as it is applied.

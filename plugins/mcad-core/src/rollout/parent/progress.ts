@@ -11,14 +11,17 @@ import {
 import { causeOf, type Cause } from '../conditions';
 import { budgetFor } from '../fleet/budget';
 import type { Observed } from '../fleet/observe';
-import { isSettled, nodeNames, type Slot } from '../fleet/surveyFleet';
-import { readinessChangedAt } from '../pods/podState';
+import { isSettled, type Slot } from '../fleet/surveyFleet';
 import { nextDeadline } from '../snapshot';
-import { countNodes, listNames, nameRevision } from '../wording';
+import { countNodes, nameRevision } from '../wording';
+import {
+  awaitingDeletion,
+  describeAwaited,
+  listNodes,
+  overdueAt,
+} from './nodesAwaited';
 import type { CanaryRun } from './runCanary';
 import type { Stage } from './stage';
-
-const PATIENCE = 10 * 60_000;
 
 /** The one of the three standard conditions that holds, and why. */
 export interface Progress extends Cause {
@@ -57,16 +60,11 @@ export function findRefusal(replicaSets: ReplicaSet[]): Cause | undefined {
 /** Progress that waits for some nodes, and stalls once one of them has kept it waiting too long. */
 function waitingFor(slots: Slot[], progress: Progress, now: number): Progress {
   if (slots.length === 0) return progress;
-  const overdueAt = slots.map(({ pod, vacatedAt }) => {
-    if (!pod) return vacatedAt ? Date.parse(vacatedAt) + PATIENCE : Infinity;
-    const since = pod.metadata.deletionTimestamp ?? readinessChangedAt(pod);
-    return Date.parse(since) + PATIENCE;
-  });
-  const nodes = listNames(nodeNames(slots));
-  const message = `${progress.message}; no ready pod on ${nodes}`;
-  return overdueAt.some(time => now >= time)
+  const times = slots.map(overdueAt);
+  const message = `${progress.message}; ${describeAwaited(slots)}`;
+  return times.some(time => now >= time)
     ? stalled('NoProgress', message)
-    : { ...progress, message, deadline: nextDeadline(overdueAt, now) };
+    : { ...progress, message, deadline: nextDeadline(times, now) };
 }
 
 function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
@@ -74,10 +72,16 @@ function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
   const unsettled = run.slots.filter(slot => !isSettled(slot));
   const [first] = unsettled;
   if (!first) return undefined;
+  const kept = awaitingDeletion(observed, unsettled);
+  if (kept.length) {
+    const message = `${name} waits for the deletion of the pods on ${countNodes(kept.length)}, such as ${listNodes(kept)}`;
+    return reconciling('WaitingForDeletion', message);
+  }
   const unready = unsettled.filter(({ health }) => health !== 'serving');
   const budget = budgetFor(first.replicaSet, run.fleet.slots, strategy);
   if (unready.length === 0 && budget.room === 0) {
-    const message = `${name} waits for room in maxUnavailable (${budget.limit})`;
+    const field = strategy.surges ? 'maxSurge' : 'maxUnavailable';
+    const message = `${name} waits for room in ${field} (${budget.limit})`;
     const progress = reconciling('WaitingForBudget', message);
     return waitingFor(budget.unavailable, progress, now);
   }
@@ -105,7 +109,10 @@ function healthyProgress({ status, duration, hold }: CanaryRun, is: string) {
 function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
   const { wantedNodes = 0, wave, waves } = run.status;
   const subject = wave ? `Wave ${wave} of ${waves}` : 'The canary';
-  const name = `${subject} of ${nameRevision(stage.latest)}`;
+  const { active, target, latest } = stage;
+  const isResize =
+    active && observed.digestOf(active) === observed.digestOf(target);
+  const name = `${subject} of ${isResize ? 'the new resources in ' : ''}${nameRevision(latest)}`;
   if (run.pause) {
     const message = `${name} is paused ${explain(run.pause)}`;
     const { canaryPause, canaryResumed } = stage.requests;
@@ -131,26 +138,32 @@ function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
   const { slots, surplus } = fleet;
   const { unavailable } = budgetFor(active, slots, observed.strategy);
   const updated = slots.filter(isSettled).length;
-  const message = `${updated} of ${countNodes(slots.length)} ready with ${nameRevision(latest)}`;
+  const ignored = slots.filter(
+    slot =>
+      !isSettled(slot) &&
+      slot.health !== 'serving' &&
+      !unavailable.includes(slot),
+  );
+  const but = ignored.length ? `; not waiting for ${listNodes(ignored)}` : '';
+  const message = `${updated} of ${countNodes(slots.length)} ready with ${nameRevision(latest)}${but}`;
   const isDone =
     unavailable.length + surplus.length === 0 &&
     slots.every(slot => slot.health !== 'serving' || isSettled(slot)) &&
     (updated > 0 || slots.length === 0);
-  if (isDone) {
-    const ignored = nodeNames(slots.filter(slot => !isSettled(slot)));
-    const but = ignored.length ? `; not waiting for ${listNames(ignored)}` : '';
-    return {
-      type: 'Ready',
-      reason: 'Complete',
-      message: message + but,
-    } as const;
-  }
+  if (isDone) return { type: 'Ready', reason: 'Complete', message } as const;
   if (requests.frozen) return reconciling('Frozen', `Frozen at ${message}`);
   if (requests.updatePaused) {
     return reconciling('UpdatePaused', `Paused at ${message}`);
   }
-  const progress = reconciling('RollingUpdate', message);
-  return waitingFor(unavailable, progress, observed.now);
+  const kept = awaitingDeletion(observed, slots);
+  const progress = kept.length
+    ? reconciling(
+        'WaitingForDeletion',
+        `${message}; waiting for the deletion of the pods on ${listNodes(kept)}`,
+      )
+    : reconciling('RollingUpdate', message);
+  const awaited = unavailable.filter(slot => !kept.includes(slot));
+  return waitingFor(awaited, progress, observed.now);
 }
 
 function failedProgress({ latest, target, active }: Stage, failure: Cause) {
@@ -182,7 +195,7 @@ export function judgeProgress(observed: Observed, stage: Stage): Progress {
   if (stage.active) return progress;
   const name = observed.daemonSet.status?.activeReplicaSet;
   const remedy = stage.latest.failure ? 'retry' : 'promote';
-  const message = `The active replica set ${name} was deleted, so only canary nodes get a pod: apply its template again or another, or ${remedy} the canary. ${progress.message}`;
+  const message = `The active replica set ${name} was deleted, so its pods stay but only canary nodes get a new one: apply its template again or another, or ${remedy} the canary. ${progress.message}`;
   const isRefused = progress.reason === TEMPLATE_REFUSED;
   const reason = isRefused ? TEMPLATE_REFUSED : ACTIVE_DELETED;
   return { ...stalled(reason, message), deadline: progress.deadline };

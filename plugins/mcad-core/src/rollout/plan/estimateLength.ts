@@ -33,6 +33,14 @@ function slowStartLength({ strategy, rest, fleetSize }: Course): number {
   }
 }
 
+/** Each batch that the budget allows is ready for `minReadySeconds` before the next. */
+function minReadyLength({ strategy, rest, fleetSize }: Course): number {
+  const batch = Math.max(1, resolveCount(strategy.maxUnavailable, fleetSize));
+  return strategy.onDelete
+    ? 0
+    : Math.ceil(rest.length / batch) * strategy.minReady;
+}
+
 function aboutJobs({ strategy, busy, waves, rest }: Course) {
   if (!strategy.busyNodes?.waits) return { basis: [], unknowns: [] };
   const { maxWait } = strategy.busyNodes;
@@ -79,7 +87,9 @@ export function estimateLength(course: Course, now: number): RolloutLength {
       freeAt(nodes, time) + lengthOfWave(strategy, duration),
     0,
   );
-  const pace = slowStartLength(course);
+  const slowStart = slowStartLength(course);
+  const pace = Math.max(slowStart, minReadyLength(course));
+  const brake = pace > slowStart ? 'minReadySeconds' : 'slow start';
   const healthy = waves.reduce(
     (sum, { duration }) => sum + lengthOfWave(strategy, duration),
     0,
@@ -93,7 +103,7 @@ export function estimateLength(course: Course, now: number): RolloutLength {
       1000,
     basis: [
       ...(healthy ? [`${formatDuration(healthy)} of healthy time`] : []),
-      ...(pace ? [`${formatDuration(pace)} of slow start`] : []),
+      ...(pace ? [`${formatDuration(pace)} of ${brake}`] : []),
       ...jobs.basis,
       'pods that stop and become ready at once',
     ],
@@ -103,6 +113,7 @@ export function estimateLength(course: Course, now: number): RolloutLength {
             `when a person ends wave ${gates.map(({ number }) => number).join(', ')}`,
           ]
         : []),
+      ...(strategy.onDelete ? ['when the pods are deleted'] : []),
       ...jobs.unknowns,
       ...(mayHold ? ['when the verdicts have enough data'] : []),
     ],

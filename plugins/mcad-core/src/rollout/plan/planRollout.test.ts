@@ -112,3 +112,23 @@ it('tells a canary under way from its fix, a way back, and one that has failed',
     'retry',
   );
 });
+
+describe('a plan for an update strategy', () => {
+  it('counts minReadySeconds for each batch', () => {
+    const agent = installed(6, { rollingUpdate: { maxSurge: 2 } });
+    const { length } = plan(
+      agent.patch({ spec: { minReadySeconds: 60 } }),
+      'v2',
+    );
+    expect(length.atLeast).toBe(3 * MINUTE);
+    expect(length.basis).toContain('3m of minReadySeconds');
+  });
+
+  it('says that OnDelete waits for a person', () => {
+    const { length, warnings } = plan(installed(3, { type: 'OnDelete' }), 'v2');
+    expect(length.unknowns).toEqual(['when the pods are deleted']);
+    expect(warnings).toEqual([
+      expect.stringContaining('only when you delete its pod'),
+    ]);
+  });
+});

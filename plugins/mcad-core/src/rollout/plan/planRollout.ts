@@ -10,11 +10,8 @@ import { observe } from '../fleet/observe';
 import { nodeNames, surveyFleet } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
 import { decideStage, type Stage } from '../parent/stage';
-import {
-  findTarget,
-  newReplicaSet,
-  replicaSetsOf,
-} from '../revisions/replicaSets';
+import { newReplicaSet } from '../revisions/replicaSets';
+import { chooseTarget, targetBlueprint } from '../revisions/target';
 import type { RolloutSnapshot } from '../snapshot';
 import { readStrategy, type Strategy } from '../strategy';
 import { jobsOf, type BusyNodeView } from '../views/rolloutBusyNodes';
@@ -53,7 +50,11 @@ export interface RolloutProposal extends Omit<RolloutSnapshot, 'daemonSet'> {
 }
 
 /** The cluster once the manifest is stored and its replica set is made. */
-function afterApplying(proposal: RolloutProposal, now: number) {
+function afterApplying(
+  proposal: RolloutProposal,
+  strategy: Strategy,
+  now: number,
+) {
   const { manifest, stored, ...cluster } = proposal;
   const born = {
     uid: 'planned',
@@ -74,17 +75,17 @@ function afterApplying(proposal: RolloutProposal, now: number) {
     },
     spec: withoutNulls(manifest.spec),
   } as ExtendedDaemonSet;
-  const known = findTarget(
-    daemonSet,
-    replicaSetsOf(daemonSet, cluster.replicaSets),
-  );
-  if (known) return { snapshot: { ...cluster, daemonSet }, target: known };
-  const made = newReplicaSet(daemonSet, cluster.replicaSets);
+  const before = observe({ ...cluster, daemonSet }, strategy, now);
+  const known = chooseTarget(before);
+  const made =
+    known ??
+    newReplicaSet(daemonSet, cluster.replicaSets, targetBlueprint(before));
   const target = {
     ...made,
     metadata: { ...born, ...made.metadata },
+    spec: { ...(made.spec as object), overrides: before.askedOverrides },
   } as unknown as ReplicaSet;
-  const replicaSets = [...cluster.replicaSets, target];
+  const replicaSets = [...cluster.replicaSets.filter(e => e !== known), target];
   return { snapshot: { ...cluster, daemonSet, replicaSets }, target };
 }
 
@@ -158,13 +159,15 @@ function viewBusy(names: string[], busy: Map<string, BusyNode>) {
 
 function warningsOf(
   { requests }: Stage,
-  { busyNodes }: Strategy,
+  { busyNodes, onDelete }: Strategy,
   busy: number,
 ) {
   return [
     requests.frozen && 'It is frozen, so no pod changes until it is unfrozen.',
     (requests.updatePaused || requests.canaryPause) &&
       'It is paused, and stays so until it is resumed.',
+    onDelete &&
+      'With strategy.type OnDelete, a node is updated only when you delete its pod, and the first ones become the canary nodes if there is a canary.',
     busy > 0 &&
       !busyNodes?.waits &&
       'Agents would be replaced under running jobs. To wait for them, set strategy.busyNodes.policy to Wait.',
@@ -183,7 +186,7 @@ export function planRollout(
   const { manifest, stored, work = { pods: [], wrappers: [] } } = proposal;
   const { strategy, invalid } = readStrategy(manifest);
   if (!strategy) throw new Error(invalid);
-  const { snapshot, target } = afterApplying(proposal, now);
+  const { snapshot, target } = afterApplying(proposal, strategy, now);
   const observed = observe(snapshot, strategy, now);
   const stage = decideStage(observed, target);
   const steps = wavesToRun(snapshot, stage, now);
@@ -201,7 +204,9 @@ export function planRollout(
     .filter(name => !inWaves.has(name))
     .sort();
   // A job is in the way only of a serving agent's replacement.
-  const serving = nodeNames(due.filter(({ health }) => health === 'serving'));
+  const serving = nodeNames(
+    due.filter(({ health }) => health === 'serving' && !strategy.onDelete),
+  );
   const everywhere = findBusyNodes(work, strategy.busyNodes?.podSelector, now);
   const replaced = new Set(serving);
   const busy = new Map([...everywhere].filter(([name]) => replaced.has(name)));

@@ -2,16 +2,20 @@ import {
   controllerReference,
   type Affinity,
   type ManifestMeta,
+  type OwnerReference,
+  type Pod,
   type PodSpec,
   type Toleration,
 } from '../../kube';
 import { HOLD_TAINT } from '../../placement';
 import {
+  EXTENDED_DAEMON_SETS,
   ROLLOUT_REPLICA_SETS,
   type ExtendedDaemonSet,
   type ExtendedDaemonSetReplicaSet as ReplicaSet,
 } from '../api/kinds';
 import { AUTOSCALER_KEY, ROLLOUT_LABELS, STAMPS } from '../api/names';
+import { templateDigest } from '../revisions/canonicalForm';
 import { md5Hex, suffixedName } from '../revisions/naming';
 import { templateHashOf } from '../revisions/replicaSets';
 import type { Overrides } from './overrides';
@@ -31,23 +35,29 @@ const tolerate = (effect: string, troubles: string[]): Toleration[] =>
     effect,
   }));
 
+/** Those of the DaemonSet controller, and our own hold. */
 const AGENT_TOLERATIONS = [
   ...tolerate('NoExecute', ['not-ready', 'unreachable']),
   ...tolerate('NoSchedule', [
     'disk-pressure',
     'memory-pressure',
+    'pid-pressure',
     'unschedulable',
-    'network-unavailable',
   ]),
   { key: HOLD_TAINT, operator: 'Exists', effect: 'NoSchedule' },
 ];
 
 /** A revision's pod spec with the tolerations that every agent gets. */
 export function agentSpec({ spec: { template } }: ReplicaSet): PodSpec {
-  const { tolerations = [] } = template.spec;
+  const { tolerations = [], hostNetwork } = template.spec;
+  const ofHost = hostNetwork ? ['network-unavailable'] : [];
   return {
     ...template.spec,
-    tolerations: [...tolerations, ...AGENT_TOLERATIONS],
+    tolerations: [
+      ...tolerations,
+      ...AGENT_TOLERATIONS,
+      ...tolerate('NoSchedule', ofHost),
+    ],
   };
 }
 
@@ -88,6 +98,28 @@ export interface Placement {
   canaryRevision?: number;
   /** The `updatingSince` of the update that is to blame if the node now goes down. */
   update?: string;
+  /** The pod that keeps serving beside it, with `maxSurge`. */
+  beside?: Pod;
+}
+
+/** With the ExtendedDaemonSet as a second owner, a pod outlives the deletion of its replica set. */
+export function podOwners(
+  daemonSet: ExtendedDaemonSet,
+  replicaSet: ReplicaSet,
+): OwnerReference[] {
+  const parent = controllerReference(EXTENDED_DAEMON_SETS, daemonSet);
+  return [
+    controllerReference(ROLLOUT_REPLICA_SETS, replicaSet),
+    { ...parent, controller: false },
+  ];
+}
+
+/** A node has two names for its pods, and the second only for a surge. */
+function podName(daemonSet: string, { node, beside }: Placement): string {
+  const nameFor = (place: string) =>
+    suffixedName(daemonSet, md5Hex(`${daemonSet}/${place}`).slice(0, 12));
+  const usual = nameFor(node);
+  return beside?.metadata.name === usual ? nameFor(`${node}/surge`) : usual;
 }
 
 /**
@@ -97,8 +129,9 @@ export interface Placement {
 export function newPod(
   daemonSet: ExtendedDaemonSet,
   replicaSet: ReplicaSet,
-  { node, overrides, canaryRevision, update }: Placement,
+  placement: Placement,
 ): RolloutPodManifest {
+  const { node, overrides, canaryRevision, update } = placement;
   const { name, namespace } = daemonSet.metadata;
   const { labels, annotations, finalizers } =
     replicaSet.spec.template.metadata ?? {};
@@ -108,7 +141,7 @@ export function newPod(
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: {
-      name: suffixedName(name, md5Hex(`${name}/${node}`).slice(0, 12)),
+      name: podName(name, placement),
       namespace,
       finalizers,
       labels: defined({
@@ -125,12 +158,13 @@ export function newPod(
         ...annotations,
         [AUTOSCALER_KEY]: 'true',
         [STAMPS.templateHash]: templateHashOf(replicaSet),
+        [STAMPS.templateDigest]: templateDigest(replicaSet.spec.template),
         [STAMPS.nodeHash]: overrides.nodeHash,
         [STAMPS.overridesHash]: overrides.hash,
         [STAMPS.canaryRevision]: canaryRevision?.toString(),
         [STAMPS.update]: update,
       }),
-      ownerReferences: [controllerReference(ROLLOUT_REPLICA_SETS, replicaSet)],
+      ownerReferences: podOwners(daemonSet, replicaSet),
     },
     spec: {
       ...spec,

@@ -10,12 +10,19 @@ import type {
   ExtendedDaemonSetReplicaSet as ReplicaSet,
   ExtendedDaemonsetSetting as Setting,
 } from '../api/kinds';
-import { NODE_RESOURCES_PREFIX, ROLLOUT_LABELS, STAMPS } from '../api/names';
+import { ROLLOUT_LABELS, STAMPS } from '../api/names';
 import { resourcesSchema } from '../api/podTemplateSchema';
 import { quantityProblems } from '../api/validation';
 import { canonicalForm } from '../revisions/canonicalForm';
 import { md5Hex } from '../revisions/naming';
-import { rankSettings, settingsOn } from './settings';
+import {
+  annotationPrefix,
+  liveSource,
+  pinnedSource,
+  type OverrideSource,
+  type PinnedOverrides,
+} from './pinnedOverrides';
+import { settingsOn } from './settings';
 
 /** How one revision's pod differs from its template on one node. */
 export interface Overrides {
@@ -66,33 +73,27 @@ function effectiveResources(
   return { resources, hash: md5Hex(canonicalForm([...resources])) };
 }
 
-/** Returns the function that gives a revision's overrides on a node. Alike nodes share the work. */
-export function overridesReader(
-  daemonSet: ExtendedDaemonSet,
-  settings: readonly Setting[],
-): (replicaSet: ReplicaSet, node: Node) => Overrides {
-  const { namespace, name } = daemonSet.metadata;
-  const prefix = `${NODE_RESOURCES_PREFIX}${namespace}.${name}.`;
-  const ranked = rankSettings(
-    settings.filter(
-      ({ metadata, spec }) =>
-        metadata.namespace === namespace && spec?.reference?.name === name,
-    ),
-  );
+/** A revision's overrides on a node: by those that it was tried with, or by the ones given. */
+export type OverridesReader = (
+  replicaSet: ReplicaSet,
+  node: Node,
+  pinned?: PinnedOverrides,
+) => Overrides;
+
+function readerOf(prefix: string, source: OverrideSource) {
   const known = new Map<string, Overrides>();
-  return (replicaSet, node) => {
-    const { annotations = {} } = node.metadata;
+  return (replicaSet: ReplicaSet, node: Node) => {
+    const annotations = source.annotationsOn(node);
     const written = Object.entries(annotations)
-      .filter(([key]) => key.startsWith(prefix))
-      .map(([key, value]) => `${key}=${value}`)
+      .map(([container, value]) => `${prefix}${container}=${value}`)
       .sort()
       .join('');
-    const selecting = settingsOn(node, ranked);
+    const selecting = settingsOn(node, source.settings);
     const setting = selecting.find(({ invalid }) => !invalid)?.setting;
     const uncertain = selecting[0]?.invalid !== undefined;
-    const key = `${replicaSet.metadata.uid} ${setting?.metadata.uid} ${uncertain} ${written}`;
+    const key = `${replicaSet.metadata.name} ${setting?.metadata.name} ${uncertain} ${written}`;
     const overrides = known.get(key) ?? {
-      ...effectiveResources(replicaSet, setting, c => annotations[prefix + c]),
+      ...effectiveResources(replicaSet, setting, name => annotations[name]),
       nodeHash: written ? md5Hex(written) : undefined,
       setting,
       uncertain,
@@ -100,6 +101,32 @@ export function overridesReader(
     known.set(key, overrides);
     return overrides;
   };
+}
+
+/** Alike nodes share the work. A replica set that has pinned nothing yet follows the cluster. */
+export function overridesReader(
+  daemonSet: ExtendedDaemonSet,
+  settings: readonly Setting[],
+): OverridesReader {
+  const prefix = annotationPrefix(daemonSet);
+  const readers = new Map<unknown, ReturnType<typeof readerOf>>();
+  return (replicaSet, node, pinned = replicaSet.spec.overrides) => {
+    const read =
+      readers.get(pinned) ??
+      readerOf(
+        prefix,
+        pinned
+          ? pinnedSource(daemonSet, pinned)
+          : liveSource(daemonSet, settings),
+      );
+    readers.set(pinned, read);
+    return read(replicaSet, node);
+  };
+}
+
+/** Whether a pod made with the one can stay under the other. */
+export function isSameOverride(before: Overrides, after: Overrides): boolean {
+  return after.uncertain || (!before.uncertain && before.hash === after.hash);
 }
 
 function holdsResources(pod: Pod, name: string, wanted: ResourceRequirements) {

@@ -56,7 +56,6 @@ describe('a pod', () => {
       futureField: { kept: true },
       affinity: required([{ ...inZone('a'), matchFields }, { matchFields }]),
     });
-    expect(pod.spec.tolerations).toHaveLength(8);
     expect(pod.metadata).toMatchObject({
       namespace: 'ops',
       labels: {
@@ -76,8 +75,45 @@ describe('a pod', () => {
           controller: true,
           blockOwnerDeletion: true,
         },
+        { uid: agent.object.metadata.uid, controller: false },
       ],
     });
+  });
+
+  it.each([
+    [false, []],
+    [true, ['network-unavailable:NoSchedule']],
+  ])(
+    "has the DaemonSet controller's tolerations (hostNetwork: %s)",
+    (hostNetwork, more) => {
+      const tolerations = [
+        { key: 'node.kubernetes.io/own', effect: 'NoExecute' },
+      ];
+      const agent = installed(1, {}, { hostNetwork, tolerations });
+      expect(
+        agent
+          .podOn('n1')
+          .spec.tolerations.filter(({ key }) => key.startsWith('node.'))
+          .map(({ key, effect }) => `${key.split('/')[1]}:${effect}`),
+      ).toEqual([
+        'own:NoExecute',
+        'not-ready:NoExecute',
+        'unreachable:NoExecute',
+        'disk-pressure:NoSchedule',
+        'memory-pressure:NoSchedule',
+        'pid-pressure:NoSchedule',
+        'unschedulable:NoSchedule',
+        ...more,
+      ]);
+    },
+  );
+
+  it('stays on a node whose network fails, though it does not tolerate that', () => {
+    const agent = installed(2);
+    const { uids } = agent;
+    const key = 'node.kubernetes.io/network-unavailable';
+    agent.world.putNode('n1', { taints: [{ key, effect: 'NoSchedule' }] });
+    expect(agent.wait(MINUTE).uids).toEqual(uids);
   });
 
   it("carries DataDog's hash of its node's annotations", () => {

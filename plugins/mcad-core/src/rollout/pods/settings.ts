@@ -10,6 +10,12 @@ export interface CheckedSetting {
   invalid?: string;
 }
 
+/** Finds what is wrong with a Setting by itself. */
+export function checkSetting(setting: Setting): CheckedSetting {
+  const invalid = describeProblems(validateRolloutSetting(setting));
+  return { setting, invalid: invalid || undefined };
+}
+
 /** Checks the Settings of one ExtendedDaemonSet, and puts them in the order in which they win a node. */
 export function rankSettings(settings: readonly Setting[]): CheckedSetting[] {
   return orderBy(settings, ({ metadata }) => [
@@ -17,10 +23,7 @@ export function rankSettings(settings: readonly Setting[]): CheckedSetting[] {
     metadata.name,
   ])
     .reverse()
-    .map(setting => ({
-      setting,
-      invalid: describeProblems(validateRolloutSetting(setting)) || undefined,
-    }));
+    .map(checkSetting);
 }
 
 /** The Settings that select a node, in their order. */

@@ -71,7 +71,9 @@ describe('an install', () => {
     const agent = installed(2).patch({
       metadata: { deletionTimestamp: '2026-03-01T00:00:00Z' },
     });
-    agent.world.api.remove(agent.replicaSet('v1'));
+    for (const each of [agent.replicaSet('v1'), ...agent.pods]) {
+      agent.world.api.remove(each);
+    }
     expect([...agent.wait(MINUTE).pods, ...agent.world.replicaSets]).toEqual(
       [],
     );

@@ -5,7 +5,6 @@ import {
   CANARY_PAUSED,
   INVALID_SPEC,
   RECONCILE_ERROR,
-  ROLLOUT_LABELS,
   UPDATE_FAILED,
 } from '../api/names';
 import {
@@ -37,6 +36,7 @@ import {
   type Duty,
   type Pass,
 } from './duties';
+import { podClaims, type PodClaim } from './podClaims';
 import {
   isBackingOff,
   reviewRefusals,
@@ -44,6 +44,7 @@ import {
   type Rehearsal,
 } from './refusals';
 import { noteActivity, revisionStatus } from './revisionStatus';
+import { undecidedNodes } from './updateStrategy';
 
 /** The writes of one pass of the replica sets' loop, in their order. */
 export interface RolloutPodsDecision {
@@ -74,11 +75,7 @@ export interface RolloutPodsDecision {
   rehearsePods: { subject: string; pod: RolloutPodManifest }[];
   /** The subjects in `podRefusals` that still matter. The others are to be forgotten. */
   openRefusals: string[];
-  /** Each with a merge patch. */
-  labelPods: {
-    pod: Pod;
-    patch: { metadata: { uid: string; labels: Record<string, string | null> } };
-  }[];
+  claimPods: PodClaim[];
   /** Nodes whose pods are to be read from the API server, and decided from, before any of this is done. */
   confirmIdle: string[];
   requeueWrappers: RequeueRequest[];
@@ -99,7 +96,7 @@ const nothing = (): RolloutPodsDecision => ({
   deletePods: [],
   rehearsePods: [],
   openRefusals: [],
-  labelPods: [],
+  claimPods: [],
   confirmIdle: [],
   requeueWrappers: [],
 });
@@ -169,13 +166,14 @@ function assignDuties(pass: Pass): Duty[] {
 
 function creations({ observed }: Pass, duty: Duty) {
   const { replicaSet, canaryRevision, plan } = duty;
-  return (plan?.create ?? []).map(({ node, vacatedAt }) => ({
+  return (plan?.create ?? []).map(({ node, pod, vacatedAt }) => ({
     subject: writeSubject(replicaSet, node.metadata.name),
-    isSuccessor: vacatedAt !== undefined,
+    isSuccessor: vacatedAt !== undefined && !pod,
     pod: newPod(observed.daemonSet, replicaSet, {
       node: node.metadata.name,
       overrides: observed.overridesOn(replicaSet, node),
       canaryRevision,
+      beside: pod,
       update:
         nodeReadiness(node) === 'True' ? plan?.memory.updatingSince : undefined,
     }),
@@ -195,17 +193,6 @@ function dryRun(
   });
   const name = suffixedName(daemonSet.metadata.name, 'dry-run');
   return { subject, pod: { ...pod, metadata: { ...pod.metadata, name } } };
-}
-
-function relabellings({ slots, canaryRevision }: Duty) {
-  const wanted = canaryRevision === undefined ? null : 'true';
-  return slots.flatMap(({ pod, content }) => {
-    if (!pod || content !== 'current') return [];
-    const { uid, labels: stored } = pod.metadata;
-    if ((stored?.[ROLLOUT_LABELS.canary] ?? null) === wanted) return [];
-    const labels = { [ROLLOUT_LABELS.canary]: wanted };
-    return [{ pod, patch: { metadata: { uid, labels } } }];
-  });
 }
 
 function forBusyNodes({ daemonSet, strategy }: Observed, duties: Duty[]) {
@@ -243,7 +230,8 @@ export function decideRolloutPods(
   const fleet = surveyFleet(observed, roles);
   const requests = readRequests(daemonSet);
   const isStale = daemonSet.status?.observedGeneration !== generation;
-  const pass = { observed, roles, fleet, requests, isStale };
+  const undecided = undecidedNodes(observed, roles);
+  const pass = { observed, roles, fleet, requests, isStale, undecided };
   const duties = assignDuties(pass);
   // Whether these deletes were made is not known, so they count as made and are sent again.
   const undeleted = observed.pods.filter(
@@ -280,13 +268,13 @@ export function decideRolloutPods(
       rehearse.map(each => dryRun(pass, duty, each)),
     ),
     openRefusals: reviewed.flatMap(({ subjects }) => subjects),
-    labelPods: duties.flatMap(relabellings),
+    claimPods: podClaims(observed, duties),
     ...forBusyNodes(observed, duties),
     deadline: nextDeadline(
       [
         ...duties.map(({ plan }) => plan?.deadline),
         ...reviewed.map(({ deadline }) => deadline),
-        ...fleet.slots.map(({ stuckAt }) => stuckAt),
+        ...fleet.slots.map(({ changesAt }) => changesAt),
       ],
       now,
     ),

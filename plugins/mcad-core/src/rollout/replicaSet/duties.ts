@@ -30,6 +30,7 @@ export interface Pass {
   requests: Requests;
   /** The parent's status is about an earlier spec, so the roles may be about to change. */
   isStale: boolean;
+  undecided: ReadonlySet<string>;
 }
 
 /** One replica set's part in a pass. */
@@ -55,7 +56,7 @@ const NOT_CANARY = { Canary: false, PodCannotStart: false };
 
 /** The canary is judged, then takes its nodes. It keeps to the budget but has no slow start. */
 export function canaryDuty(
-  { observed, fleet, requests, isStale }: Pass,
+  { observed, fleet, requests, isStale, undecided }: Pass,
   { replicaSet, revision }: NonNullable<Roles['canary']>,
   strategy: CanaryStrategy,
 ): Duty {
@@ -84,6 +85,7 @@ export function canaryDuty(
     replicaSet,
     slots,
     surplus: [],
+    undecided,
     pace: { limit: observed.strategy.maxCreations },
     room: budgetFor(replicaSet, fleet.slots, observed.strategy).room,
     isStopped: requests.frozen || verdict.failure !== undefined,
@@ -192,6 +194,7 @@ export function activeDuty(
     replicaSet,
     slots,
     surplus: isStale ? [] : fleet.surplus,
+    undecided: pass.undecided,
     pace: paceOf(pass, { slots, conditions }, revision),
     room: Math.max(0, room - spent - doubts.length),
     isStopped: requests.frozen,

@@ -3,7 +3,7 @@ import type { Pod } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import type { RevisionStatus } from '../api/statusSchemas';
 import { gateBusyNodes } from '../busy/gateBusyNodes';
-import { nodeReadiness } from '../fleet/nodeState';
+import { nodeReadiness, sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
@@ -19,6 +19,7 @@ import {
   writeSubject,
   type Rehearsal,
 } from './refusals';
+import { mayReplace, surgesOn } from './updateStrategy';
 import { MOST_VACATED } from './vacated';
 
 /** A pass stays short, and the next one removes more. */
@@ -30,6 +31,8 @@ export interface Task {
   slots: Slot[];
   /** Pods that have no place, for this revision to remove. */
   surplus: Pod[];
+  /** Nodes to leave empty until the parent's loop has decided what they get. */
+  undecided?: ReadonlySet<string>;
   pace: Pace;
   /** How many serving pods the budget lets it take down. */
   room: number;
@@ -43,7 +46,7 @@ export interface Task {
 export interface Plan {
   create: Slot[];
   remove: Pod[];
-  /** The slots whose pods are among those removed, to make way for successors. */
+  /** The slots whose pods make way for successors: they are removed, or in a surge get one beside them. */
   replace: Slot[];
   /** The dry runs that further deletes wait for. */
   awaited: Rehearsal[];
@@ -100,7 +103,9 @@ function findReplacements(observed: Observed, task: Task) {
     slot.content === 'ended' || observed.hasFailed(slot.pod)
       ? []
       : [rehearsalFor(observed, slot)].filter(e => !isAccepted(e.subject));
-  const replaceable = task.slots.filter(isReplaceable);
+  const replaceable = task.slots
+    .filter(isReplaceable)
+    .filter(slot => mayReplace(observed, slot));
   // Broken pods go first, since replacing one costs no budget.
   const inTurn = orderBy(
     replaceable.filter(
@@ -114,6 +119,7 @@ function findReplacements(observed: Observed, task: Task) {
     slot => [
       !isBroken(observed, slot),
       wasRefused(observed, slot),
+      sicknessOf(slot.node) !== undefined,
       observed.busyOn(slot.node.metadata.name)?.until ?? 0,
       slot.node.metadata.name,
     ],
@@ -160,12 +166,16 @@ function findSurplus(observed: Observed, { replicaSet, slots, surplus }: Task) {
     : { pods: due.filter(isExpendable), awaited: [proof] };
 }
 
-function findEmpty(observed: Observed, { replicaSet, slots }: Task): Slot[] {
+function findEmpty(
+  observed: Observed,
+  { replicaSet, slots, undecided }: Task,
+): Slot[] {
   return orderBy(
     slots.filter(
       slot =>
         slot.content === 'empty' &&
         slot.canStart &&
+        !undecided?.has(slot.node.metadata.name) &&
         !isBackingOff(observed, replicaSet, slot.node.metadata.name) &&
         !observed.refusalOf(rehearsalFor(observed, slot).subject),
     ),
@@ -212,12 +222,14 @@ export function planRevision(observed: Observed, task: Task): Plan {
   const again = empty
     .filter(slot => wasRefused(observed, slot))
     .slice(0, Math.max(0, spare - replace.length));
-  const create = [...fresh.slice(0, creations), ...again];
+  const surging = replace.filter(slot => surgesOn(observed, slot));
+  const vacating = replace.filter(slot => !surgesOn(observed, slot));
+  const create = [...fresh.slice(0, creations), ...surging, ...again];
   const created = period.created + create.length;
   const surplus = findSurplus(observed, task);
   // A DaemonSet that is still running puts its pods back, so these too are removed at the pace.
   const natives = surplus.pods.filter(isNativePod);
-  const paced = [...replace.map(({ pod }) => pod), ...natives].slice(
+  const paced = [...vacating.map(({ pod }) => pod), ...natives].slice(
     0,
     deletions,
   );

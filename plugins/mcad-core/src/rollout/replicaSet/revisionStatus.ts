@@ -3,6 +3,7 @@ import { RECONCILE_ERROR } from '../api/names';
 import type { RevisionStatus, RolloutCondition } from '../api/statusSchemas';
 import { putCondition, setFlags, type Cause } from '../conditions';
 import { countIgnored } from '../fleet/budget';
+import { isAvailable } from '../fleet/health';
 import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
 import { isServing, isUnschedulable } from '../pods/podState';
 import type { Duty, Pass } from './duties';
@@ -75,7 +76,6 @@ export function revisionStatus(
   const { replicaSet, slots, plan } = duty;
   const stored = replicaSet.status;
   const pods = countedPods(pass, duty);
-  const ready = pods.filter(isServing).length;
   const recorded = new Set(stored?.takingDown);
   const takingDown = [
     ...outside.undeleted.filter(({ metadata }) => recorded.has(metadata.uid)),
@@ -86,8 +86,8 @@ export function revisionStatus(
     status: duty.role,
     desired: slots.length,
     current: pods.length,
-    ready,
-    available: ready,
+    ready: pods.filter(isServing).length,
+    available: pods.filter(pod => isAvailable(pass.observed, pod)).length,
     ignoredUnresponsiveNodes: countIgnored(slots),
     canaryRevision: duty.canaryRevision ?? stored?.canaryRevision,
     ...plan?.memory,

@@ -1,4 +1,4 @@
-import { controllerReference, type KubeObject, type Pod } from '../../kube';
+import { controllerReference, type Pod } from '../../kube';
 import { Agent } from '../__fixtures__/Agent';
 import {
   brisk,
@@ -169,7 +169,12 @@ describe('a native DaemonSet', () => {
     const native = world.api.create<NativeDaemonSet>(
       {
         kind: 'DaemonSet',
-        metadata: { name: 'agent', namespace: 'ops', ...metadata },
+        metadata: {
+          name: 'agent',
+          namespace: 'ops',
+          annotations: { 'deprecated.daemonset.template.generation': '2' },
+          ...metadata,
+        },
         spec: {
           selector: { matchLabels: { app: 'agent' } },
           template: template('v1'),
@@ -179,8 +184,15 @@ describe('a native DaemonSet', () => {
       world.now,
     )!;
     const ownerReferences = [controllerReference(NATIVE_DAEMON_SETS, native)];
-    for (const name of nodeNames(4))
-      addPod(world, name, 'native', { ownerReferences });
+    for (const name of nodeNames(4)) {
+      // The last one is from before the DaemonSet's latest template.
+      const generation = name === 'n4' ? '1' : '2';
+      const labels = {
+        'pod-template-generation': generation,
+        'controller-revision-hash': `hash-${generation}`,
+      };
+      addPod(world, name, 'native', { ownerReferences, labels });
+    }
     world.tick();
     return { world, native };
   }
@@ -191,16 +203,16 @@ describe('a native DaemonSet', () => {
     native: NativeDaemonSet,
   ) {
     const { api } = agent.world;
-    const patchAll = (objects: KubeObject[], patch: object) =>
-      objects.forEach(each => api.patch(each, patch));
-    if (step.action === 'patchDaemonSet') patchAll([native], step.patch);
-    if (step.action === 'labelPods')
-      patchAll(podsToAdopt(native, agent.pods), step.patch);
+    if (step.action === 'patchDaemonSet') api.patch(native, step.patch);
+    if (step.action === 'labelPods') {
+      for (const { pod, patch } of podsToAdopt(native, agent.pods))
+        api.patch(pod, patch);
+    }
     if (step.action === 'orphanDaemonSet') api.remove(native, 'orphan');
     if (step.action === 'patchRollout') agent.patch(step.patch);
   }
 
-  it('is adopted in steps that stop no pod, and then replaced within the budget', () => {
+  it('is adopted in steps that stop no pod, and only an outdated one is replaced', () => {
     const { world, native } = running({
       updateStrategy: { rollingUpdate: { maxUnavailable: '0%' } },
     });
@@ -212,15 +224,53 @@ describe('a native DaemonSet', () => {
     const agent = new Agent(world, spec, metadata);
     const { uids } = agent;
     const seen = agent.track();
-    expect(planRolloutAdoption(native, agent.object)).toMatchObject({ steps });
+    expect(planRolloutAdoption(native, agent.object)).toMatchObject({
+      steps: steps.map(({ action }) => ({ action })),
+    });
     for (const step of steps) {
       expect(agent.wait(MINUTE).uids).toEqual(uids);
       take(step, agent, native);
     }
     agent.until('Up to date');
-    expect(agent.nodesWith('v1')).toEqual(nodeNames(4));
+    expect(agent.nodesWith('v1')).toEqual(['n4']);
     expect(seen.fewestServing).toBe(3);
+    agent.update('v2').until('Up to date');
+    expect(agent.nodesWith('v2')).toEqual(nodeNames(4));
   });
+
+  it('has the same pods marked as up to date when a broken-off move goes on', () => {
+    const { world, native } = running();
+    const { patch } = planRolloutAdoption(native).steps[1];
+    const annotations = { 'deprecated.daemonset.template.generation': '3' };
+    const marked = world.api.patch(native, {
+      ...patch,
+      metadata: { annotations },
+    });
+    const pods = world.api.list('Pod');
+    expect(podsToAdopt(marked, pods)).toEqual(podsToAdopt(native, pods));
+  });
+
+  it.each([
+    [{ type: 'OnDelete' }, { type: 'OnDelete' }],
+    [
+      { rollingUpdate: { maxSurge: '10%', maxUnavailable: 0 } },
+      { rollingUpdate: { maxSurge: '10%' } },
+    ],
+    [
+      { rollingUpdate: { maxSurge: 0, maxUnavailable: 3 } },
+      { rollingUpdate: { maxUnavailable: 3 } },
+    ],
+  ])(
+    'keeps minReadySeconds and the strategy %j',
+    (updateStrategy, strategy) => {
+      const { native } = running({ updateStrategy, minReadySeconds: 20 });
+      expect(planRolloutAdoption(native).manifest.spec).toEqual({
+        template: template('v1'),
+        minReadySeconds: 20,
+        strategy: { canary: {}, ...strategy },
+      });
+    },
+  );
 
   it('has its pods replaced within the budget through old-daemonset alone', () => {
     const { world } = running();

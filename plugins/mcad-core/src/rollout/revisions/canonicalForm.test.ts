@@ -22,6 +22,73 @@ describe('a template', () => {
       withContainer({ ports: [{ containerPort: 80 }] }),
       withContainer({ ports: [{ containerPort: 80, protocol: 'TCP' }] }),
     ],
+    ...[
+      ['agent', 'Always'],
+      ['agent:latest', 'Always'],
+      ['registry:5000/agent:1', 'IfNotPresent'],
+      ['agent@sha256:00', 'IfNotPresent'],
+    ].map(([image, imagePullPolicy]) => [
+      `the default pull policy of ${image}`,
+      withContainer({ image }),
+      withContainer({ image, imagePullPolicy }),
+    ]),
+    [
+      "the API server's defaults",
+      withContainer(
+        {
+          livenessProbe: { httpGet: { port: 80 } },
+          ports: [{ containerPort: 80 }],
+        },
+        {
+          hostNetwork: true,
+          serviceAccount: 'agent',
+          volumes: [
+            { name: 'a' },
+            {
+              name: 'b',
+              projected: { sources: [{ serviceAccountToken: { path: 't' } }] },
+            },
+          ],
+        },
+      ),
+      withContainer(
+        {
+          livenessProbe: {
+            httpGet: { port: 80, path: '/', scheme: 'HTTP' },
+            timeoutSeconds: 1,
+            periodSeconds: 10,
+            successThreshold: 1,
+            failureThreshold: 3,
+          },
+          ports: [{ containerPort: 80, hostPort: 80 }],
+          terminationMessagePath: '/dev/termination-log',
+          terminationMessagePolicy: 'File',
+        },
+        {
+          hostNetwork: true,
+          serviceAccount: 'agent',
+          serviceAccountName: 'agent',
+          dnsPolicy: 'ClusterFirst',
+          restartPolicy: 'Always',
+          schedulerName: 'default-scheduler',
+          terminationGracePeriodSeconds: 30,
+          volumes: [
+            { name: 'a', emptyDir: {} },
+            {
+              name: 'b',
+              projected: {
+                defaultMode: 420,
+                sources: [
+                  {
+                    serviceAccountToken: { path: 't', expirationSeconds: 3600 },
+                  },
+                ],
+              },
+            },
+          ],
+        },
+      ),
+    ],
     [
       'zeros that Go drops',
       withContainer({}),
@@ -51,9 +118,22 @@ describe('a template', () => {
 
   it.each<[string, object, object]>([
     [
-      'an emptyDir',
-      withContainer({}, { volumes: [{ name: 'a' }] }),
-      withContainer({}, { volumes: [{ name: 'a', emptyDir: {} }] }),
+      'a pull policy that is not the default of its image',
+      withContainer({ image: 'registry:5000/agent' }),
+      withContainer({
+        image: 'registry:5000/agent',
+        imagePullPolicy: 'IfNotPresent',
+      }),
+    ],
+    [
+      'no grace',
+      withContainer({}),
+      withContainer({}, { terminationGracePeriodSeconds: 0 }),
+    ],
+    [
+      "a host port without the host's network",
+      withContainer({ ports: [{ containerPort: 80 }] }),
+      withContainer({ ports: [{ containerPort: 80, hostPort: 80 }] }),
     ],
     [
       'an explicit false',

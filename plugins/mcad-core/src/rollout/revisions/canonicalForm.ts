@@ -1,7 +1,9 @@
-// Two templates are one revision when they differ only in what a Go client or a CRD's defaults
+// Two templates are one revision when they differ only in what a Go client or the server's defaults
 // add or drop. The lists name what is known to mean nothing. Anything else counts as a change:
 // a needless roll-out does less harm than a missed one.
 import { isRecord, parseQuantity, type PodTemplateSpec } from '../../kube';
+import { md5Hex } from './naming';
+import { isFixedDefault, withoutDerivedDefaults } from './serverDefaults';
 
 const words = (text: string) => new Set(text.trim().split(/\s+/));
 
@@ -16,18 +18,6 @@ const NOTHING_WHEN_EMPTY = words(`
 const NOTHING_WHEN_ZERO = words(`
   hostNetwork hostPID hostIPC readOnly stdin stdinOnce tty hostPort divisor
   initialDelaySeconds timeoutSeconds periodSeconds successThreshold failureThreshold`);
-const CRD_DEFAULTS = new Map([
-  ['ports.protocol', 'TCP'],
-  ['azureDisk.cachingMode', 'ReadWrite'],
-  ['azureDisk.fsType', 'ext4'],
-  ['azureDisk.kind', 'Shared'],
-  ['iscsi.iscsiInterface', 'default'],
-  ['rbd.keyring', '/etc/ceph/keyring'],
-  ['rbd.pool', 'rbd'],
-  ['rbd.user', 'admin'],
-  ['scaleIO.fsType', 'xfs'],
-  ['scaleIO.storageMode', 'ThinProvisioned'],
-]);
 
 const isDataMap = (field: string) =>
   STRING_MAPS.has(field) || QUANTITY_MAPS.has(field);
@@ -42,8 +32,8 @@ function meansNothing(parent: string, field: string, value: unknown): boolean {
   }
   // An empty class asks for no class, and an absent one for the default.
   if (value === '') return field !== 'storageClassName';
-  if (NOTHING_WHEN_ZERO.has(field)) return Number(value) === 0;
-  return CRD_DEFAULTS.get(`${parent}.${field}`) === value;
+  const isZero = NOTHING_WHEN_ZERO.has(field) && Number(value) === 0;
+  return isZero || isFixedDefault(parent, field, value);
 }
 
 type Spelling = (quantity: string) => unknown;
@@ -78,16 +68,25 @@ export function canonicalForm(part: object): string {
   return JSON.stringify(normalize('', '', part, byValue));
 }
 
-function unnamed(template: PodTemplateSpec): PodTemplateSpec {
-  return { ...template, metadata: { ...template.metadata, name: undefined } };
+function plain(template: PodTemplateSpec): object {
+  return {
+    ...template,
+    metadata: { ...template.metadata, name: undefined },
+    spec: withoutDerivedDefaults(template.spec),
+  };
 }
 
 /** A text that is the same for all templates of one revision. */
 export function canonicalTemplate(template: PodTemplateSpec): string {
-  return canonicalForm(unnamed(template));
+  return canonicalForm(plain(template));
+}
+
+/** Names a template on a pod, whichever replica set or cluster it came from. */
+export function templateDigest(template: PodTemplateSpec): string {
+  return md5Hex(canonicalTemplate(template));
 }
 
 /** A template for people to compare: in order, without what means nothing, its quantities as written. */
 export function tidyTemplate(template: PodTemplateSpec): PodTemplateSpec {
-  return normalize('', '', unnamed(template), text => text) as PodTemplateSpec;
+  return normalize('', '', plain(template), text => text) as PodTemplateSpec;
 }

@@ -16,7 +16,8 @@ import { orderBy } from '../ordering';
 import { canonicalTemplate } from './canonicalForm';
 import { md5Hex, suffixedName } from './naming';
 
-const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+/** Where `kubectl apply` keeps the manifest that it last applied. */
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
 /** Whether an object carries the label that names this ExtendedDaemonSet. */
 export function isLabelledFor(daemonSet: KubeObject, object: KubeObject) {
@@ -57,14 +58,15 @@ export function templateHashOf({ metadata, spec }: ReplicaSet): string {
   return spec.templateGeneration ?? metadata.uid;
 }
 
-/** The replica set of the present template. Of several, one that is in use. */
+/** The replica set of the present template. Of several, that of the latest revision. */
 export function findTarget(
   daemonSet: ExtendedDaemonSet,
   replicaSets: readonly ReplicaSet[],
 ): ReplicaSet | undefined {
   const wanted = canonicalTemplate(daemonSet.spec.template);
-  const { activeReplicaSet, canary } = daemonSet.status ?? {};
+  const { activeReplicaSet, canary, revisions } = daemonSet.status ?? {};
   return orderBy(replicaSets, ({ metadata: { name } }) => [
+    name !== revisions?.at(-1)?.replicaSet,
     name !== activeReplicaSet,
     name !== canary?.replicaSet,
   ]).find(({ spec }) => canonicalTemplate(spec.template) === wanted);
@@ -77,7 +79,7 @@ export function childMetadata(
 ) {
   const { namespace, labels, annotations = {} } = daemonSet.metadata;
   const inherited = Object.entries(annotations).filter(
-    ([key]) => key !== LAST_APPLIED,
+    ([key]) => key !== LAST_APPLIED && key !== STAMPS.goodRevision,
   );
   return {
     name: child.name,
@@ -91,29 +93,38 @@ export function childMetadata(
   };
 }
 
-/** The replica set for the present template. Its name is fixed, so creating it twice makes one. */
+/** What a replica set is made from. One that was lost gets its name back, if that is free. */
+export type Blueprint = Pick<ReplicaSet['spec'], 'template' | 'overrides'> & {
+  name?: string;
+};
+
+/** A replica set to create. Its name is fixed, so creating it twice makes one. */
 export function newReplicaSet(
   daemonSet: ExtendedDaemonSet,
   existing: readonly ReplicaSet[],
+  { template, overrides, name: former }: Blueprint = daemonSet.spec,
 ): Manifest {
   const { name, namespace, uid } = daemonSet.metadata;
-  const { template, selector } = daemonSet.spec;
-  const taken = new Set(
-    existing
-      .filter(({ metadata }) => metadata.namespace === namespace)
-      .map(({ metadata }) => metadata.name),
-  );
+  const neighbours = existing.filter(e => e.metadata.namespace === namespace);
+  const taken = new Set(neighbours.map(({ metadata }) => metadata.name));
+  const hashes = new Set(neighbours.map(templateHashOf));
   const nameFor = (hash: string) => suffixedName(name, hash.slice(0, 10));
-  let hash = md5Hex(`${uid}${canonicalTemplate(template)}`);
-  while (taken.has(nameFor(hash))) hash = md5Hex(hash);
+  const resources = JSON.stringify(overrides ?? {});
+  let hash = md5Hex(`${uid}${canonicalTemplate(template)}${resources}`);
+  while (taken.has(nameFor(hash)) || hashes.has(hash)) hash = md5Hex(hash);
   return {
     apiVersion: apiVersionOf(ROLLOUT_REPLICA_SETS),
     kind: ROLLOUT_REPLICA_SETS.kind,
     metadata: childMetadata(daemonSet, {
-      name: nameFor(hash),
+      name: former && !taken.has(former) ? former : nameFor(hash),
       hash,
       labels: { [ROLLOUT_LABELS.daemonSet]: name },
     }),
-    spec: { selector, template, templateGeneration: hash },
+    spec: {
+      selector: daemonSet.spec.selector,
+      template,
+      overrides,
+      templateGeneration: hash,
+    },
   };
 }

@@ -94,7 +94,7 @@ const BY_REASON: Record<
     text: 'If this lasts, check the controller with kubectl mcad doctor.',
   }),
   RollingUpdate: because(
-    'New pods to become ready, within maxUnavailable and the slow start.',
+    'New pods to become ready, within maxUnavailable or maxSurge, and the slow start.',
     { text: 'It goes on by itself.' },
     PODS,
   ),
@@ -102,7 +102,7 @@ const BY_REASON: Record<
   WaitingForBudget: because(
     'Room in maxUnavailable, which nodes without a ready pod use up.',
     {
-      text: 'Mend or delete those nodes, or raise strategy.rollingUpdate.maxUnavailable.',
+      text: 'Mend or delete those nodes, or raise strategy.rollingUpdate.maxUnavailable, or maxSurge if that is set.',
     },
     PODS,
   ),
@@ -120,6 +120,14 @@ const BY_REASON: Record<
   AwaitingPromotion: because('A person to promote it.', PROMOTE, FAIL),
   WaitingForJobs: jobs,
   JobsDoNotEnd: jobs,
+  WaitingForDeletion: because(
+    'A person to delete the outdated pods, since strategy.type is OnDelete.',
+    {
+      text: "Delete a node's pod when that node can do without it.",
+      command: 'pods',
+    },
+    { text: 'Or set strategy.type to RollingUpdate.' },
+  ),
   NamespaceNotPrivileged: because('The right to hold nodes.', {
     text: 'Have an admin add its namespace to rollouts.privilegedNamespaces in the chart, or set strategy.busyNodes.maxHeld to 0.',
   }),

@@ -1,4 +1,4 @@
-import type { PodTemplateSpec } from '../../kube';
+import { sameJson, type PodTemplateSpec } from '../../kube';
 import { findEarlierRevision, keptRevisions } from '../actions/planRolloutUndo';
 import type { RolloutRefusal } from '../actions/rolloutActions';
 import type {
@@ -7,6 +7,7 @@ import type {
 } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { orderBy } from '../ordering';
+import type { PinnedOverrides } from '../pods/pinnedOverrides';
 import { tidyTemplate } from '../revisions/canonicalForm';
 import {
   findTarget,
@@ -74,6 +75,8 @@ export function rolloutHistory(
 export interface RolloutDiffSide {
   title: string;
   template: PodTemplateSpec;
+  /** Its Settings and node annotations, if the other side has different ones. */
+  overrides?: PinnedOverrides;
 }
 
 /** The template that `undo` would go back to, or that of `fromRevision`, beside the one in the spec. */
@@ -97,15 +100,19 @@ export function rolloutDiff(
   const record = daemonSet.status?.revisions?.find(
     ({ replicaSet }) => replicaSet === target?.metadata.name,
   );
+  const [was, is] = [found.replicaSet, target].map(e => e?.spec.overrides);
+  const differ = was && is && !sameJson(was, is);
   return {
     applies: true,
     from: {
       title: nameRevision(found.revision),
       template: tidyTemplate(found.replicaSet.spec.template),
+      overrides: differ ? was : undefined,
     },
     to: {
       title: record ? nameRevision(record) : 'the spec',
       template: tidyTemplate(template),
+      overrides: differ ? is : undefined,
     },
   };
 }

@@ -47,6 +47,7 @@ const STATE_BY_REASON = {
   AwaitingGate: 'At a gate',
   AwaitingVerdict: 'Awaiting verdict',
   WaitingForJobs: 'Waiting for jobs',
+  WaitingForDeletion: 'Waiting for deletion',
   CanaryPaused: 'Canary paused',
   CanaryFailed: 'Canary failed',
   UpdateFailed: 'Update failed',

@@ -1,0 +1,52 @@
+// Names the nodes that a roll-out waits for, each under what it lacks.
+import { nameWithSickness } from '../fleet/nodeState';
+import type { Observed } from '../fleet/observe';
+import type { Slot } from '../fleet/surveyFleet';
+import { groupBy, orderBy } from '../ordering';
+import { isServing, readinessChangedAt } from '../pods/podState';
+import { listNames } from '../wording';
+
+const PATIENCE = 10 * 60_000;
+
+const isWarmingUp = ({ pod, content, health }: Slot) =>
+  health === 'down' && content !== 'leaving' && pod && isServing(pod);
+
+function lackOf(slot: Slot): string {
+  if (isWarmingUp(slot)) return 'waiting for minReadySeconds on';
+  return slot.predecessor ? 'no ready new pod on' : 'no ready pod on';
+}
+
+/** `n1, n2 (DiskPressure)`. */
+export function listNodes(slots: readonly Slot[]): string {
+  return listNames(slots.map(({ node }) => nameWithSickness(node)));
+}
+
+/** `no ready pod on n1; waiting for minReadySeconds on n2`. */
+export function describeAwaited(slots: readonly Slot[]): string {
+  return orderBy([...groupBy(slots, lackOf)], ([lack]) => [lack])
+    .map(([lack, group]) => `${lack} ${listNodes(group)}`)
+    .join('; ');
+}
+
+/** When a node will have kept the roll-out waiting too long. */
+export function overdueAt(slot: Slot): number {
+  const { pod, vacatedAt } = slot;
+  if (isWarmingUp(slot)) return Infinity;
+  if (!pod) return vacatedAt ? Date.parse(vacatedAt) + PATIENCE : Infinity;
+  const since = pod.metadata.deletionTimestamp ?? readinessChangedAt(pod);
+  return Date.parse(since) + PATIENCE;
+}
+
+/** With `OnDelete`, the nodes that keep an outdated pod until a person deletes it. */
+export function awaitingDeletion(
+  { strategy, hasFailed }: Observed,
+  slots: readonly Slot[],
+): Slot[] {
+  return slots.filter(
+    ({ pod, content, health }) =>
+      strategy.onDelete &&
+      content === 'outdated' &&
+      health !== 'excused' &&
+      !(pod && hasFailed(pod)),
+  );
+}
