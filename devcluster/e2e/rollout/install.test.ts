@@ -107,7 +107,7 @@ const pods = (...verbs) => ({ apiGroups: [''], resources: ['pods'], verbs });
 const installed = async kinds =>
   (await cluster.kubectl(['get', kinds, '--output=name'])).stdout;
 const expectAllCrds = async () =>
-  expect((await installed('crds')).trim().split('\n')).toHaveLength(7);
+  expect((await installed('crds')).trim().split('\n')).toHaveLength(8);
 const GRANTS =
   'clusterroles,clusterrolebindings,validatingadmissionpolicies,validatingadmissionpolicybindings';
 
