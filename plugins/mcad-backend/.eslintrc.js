@@ -4,7 +4,7 @@ const config = require('../../eslint.shared')(__dirname, {
 
 // express-promise-router awaits its handlers, which the types of Express do not say.
 config.overrides.push({
-  files: ['src/**/routes.ts', 'src/http/router.ts'],
+  files: ['src/http/Desk.ts'],
   rules: {
     '@typescript-eslint/no-misused-promises': [
       'error',

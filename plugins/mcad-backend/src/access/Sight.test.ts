@@ -26,7 +26,7 @@ const place = (name, position, leaf, message) => ({
   quota: { teams: leaf },
   message,
 });
-const quotaNode = (name, parent, used, admitted, inLine) => ({
+const quotaNode = (name, parent, used, [admitted, inLine]) => ({
   name,
   parent,
   bound: Boolean(parent),
@@ -127,10 +127,10 @@ const east = new FakeCluster({
             name: 'teams',
             resources: ['cpu'],
             nodes: [
-              quotaNode('all', undefined, 10, 3, 3),
-              quotaNode('speech', 'all', 7, 2, 1),
-              quotaNode('vision', 'all', 3, 1, 2),
-              quotaNode('idle', 'all', 0, 0, 0),
+              quotaNode('all', undefined, 10, [3, 3]),
+              quotaNode('speech', 'all', 7, [2, 1]),
+              quotaNode('vision', 'all', 3, [1, 2]),
+              quotaNode('idle', 'all', 0, [0, 0]),
             ],
             problems: ['The node "speech" has children.'],
           },

@@ -162,9 +162,9 @@ describe('a grant', () => {
   ])('to %j reaches the user: %s', async (to, reaches) => {
     await start({ grants: [{ ...to, namespaces: ['*'] }] }, ENABLED);
 
-    expect(await passing()).toEqual(
-      reaches ? expect.arrayContaining(SOME_OF_EACH) : [],
-    );
+    const passed = await passing();
+    expect(passed.length > 0).toBe(reaches);
+    expect(SOME_OF_EACH.every(each => passed.includes(each))).toBe(reaches);
     expect(await passing(AT, SERVICE)).toEqual([]);
   });
 
