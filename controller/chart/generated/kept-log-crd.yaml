@@ -61,7 +61,7 @@ spec:
                   description: Which of its owner's tries it belongs to.
                 cause:
                   type: string
-                  description: "Why it was kept: Failed, Deleted, Stopped."
+                  description: "Why it was kept: Failed, Reported, Deleted, Stopped."
                 pod:
                   type: string
                 container:

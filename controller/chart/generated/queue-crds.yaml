@@ -585,6 +585,39 @@ spec:
                           - reason
                           - message
                         properties:
+                          number:
+                            type: integer
+                          failures:
+                            description: The container that failed first, and perhaps one that did much later.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - pod
+                                - container
+                                - time
+                              properties:
+                                pod:
+                                  type: string
+                                container:
+                                  type: string
+                                node:
+                                  type: string
+                                exitCode:
+                                  description: Absent while it runs, and if it never started.
+                                  type: integer
+                                reason:
+                                  description: The kubelet's word, such as OOMKilled, Error or Evicted.
+                                  type: string
+                                time:
+                                  type: string
+                                  description: When it ended, or was about to be stopped.
+                          member:
+                            description: On a hub, the member that ran it.
+                            type: string
+                          copyUid:
+                            description: The copy there, which has its logs.
+                            type: string
                           admittedAt:
                             type: string
                           endedAt:
@@ -762,6 +795,31 @@ spec:
                     disruption:
                       description: How the cluster took a pod that has not been replaced yet.
                       type: string
+                    failures:
+                      description: The container that failed first, and perhaps one that did much later.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - pod
+                          - container
+                          - time
+                        properties:
+                          pod:
+                            type: string
+                          container:
+                            type: string
+                          node:
+                            type: string
+                          exitCode:
+                            description: Absent while it runs, and if it never started.
+                            type: integer
+                          reason:
+                            description: The kubelet's word, such as OOMKilled, Error or Evicted.
+                            type: string
+                          time:
+                            type: string
+                            description: When it ended, or was about to be stopped.
                     ending:
                       type: object
                       required:
@@ -1645,6 +1703,39 @@ spec:
                           - reason
                           - message
                         properties:
+                          number:
+                            type: integer
+                          failures:
+                            description: The container that failed first, and perhaps one that did much later.
+                            type: array
+                            items:
+                              type: object
+                              required:
+                                - pod
+                                - container
+                                - time
+                              properties:
+                                pod:
+                                  type: string
+                                container:
+                                  type: string
+                                node:
+                                  type: string
+                                exitCode:
+                                  description: Absent while it runs, and if it never started.
+                                  type: integer
+                                reason:
+                                  description: The kubelet's word, such as OOMKilled, Error or Evicted.
+                                  type: string
+                                time:
+                                  type: string
+                                  description: When it ended, or was about to be stopped.
+                          member:
+                            description: On a hub, the member that ran it.
+                            type: string
+                          copyUid:
+                            description: The copy there, which has its logs.
+                            type: string
                           admittedAt:
                             type: string
                           endedAt:
@@ -1822,6 +1913,31 @@ spec:
                     disruption:
                       description: How the cluster took a pod that has not been replaced yet.
                       type: string
+                    failures:
+                      description: The container that failed first, and perhaps one that did much later.
+                      type: array
+                      items:
+                        type: object
+                        required:
+                          - pod
+                          - container
+                          - time
+                        properties:
+                          pod:
+                            type: string
+                          container:
+                            type: string
+                          node:
+                            type: string
+                          exitCode:
+                            description: Absent while it runs, and if it never started.
+                            type: integer
+                          reason:
+                            description: The kubelet's word, such as OOMKilled, Error or Evicted.
+                            type: string
+                          time:
+                            type: string
+                            description: When it ended, or was about to be stopped.
                     ending:
                       type: object
                       required:

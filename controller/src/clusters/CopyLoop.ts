@@ -7,6 +7,7 @@ import {
   isCopyFrom,
   isCopyOf,
   LEGACY_APP_WRAPPERS,
+  mayHaveKeptLogs,
   nextCopyStep,
   podKeyOfWrapper,
   readWrapper,
@@ -146,10 +147,14 @@ export class CopyLoop {
       .map(readWrapper);
   }
 
-  /** Only the deletion of a wrapper deletes its data, and not that of a member. */
+  /** Only the deletion of a wrapper deletes its data, and not that of a member. Logs go with either. */
   private isKept(copy: AppWrapper): boolean {
+    const read = readWrapper(copy);
+    const isLeaving = this.parts.member()?.object.metadata.deletionTimestamp;
+    // One that may still run is deleted, which stops it even without its member's controller.
+    const holdsLogs = read.suspended && mayHaveKeptLogs(read) && !isLeaving;
     return (
-      holdsData(readWrapper(copy)) &&
+      (holdsData(read) || holdsLogs) &&
       this.namesakesOf(copy).some(wrapper =>
         isAnyCopyOf(wrapper, this.parts.hubId, copy),
       )

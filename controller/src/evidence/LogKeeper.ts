@@ -97,6 +97,15 @@ export class LogKeeper implements Component {
       : undefined;
   }
 
+  /** Reads again those of these runs that were kept before their end, for their very last lines. */
+  complete(owner: LogOwner, runs: readonly ContainerRun[]): void {
+    const held = runs.length ? this.heldBy(owner) : [];
+    const again = planKeeping(owner, runs, held)
+      .filter(({ log }) => held.some(({ name }) => name === log.name))
+      .map(({ run }) => run);
+    this.keep(owner, again);
+  }
+
   private storedFor({ object: { metadata } }: LogOwner): KubeObject[] {
     return this.stored.byIndex(
       'owner',

@@ -1,4 +1,9 @@
-import { isApiError, readPodLog, type KubeClient } from '@mcad/client';
+import {
+  backoffDelay,
+  isApiError,
+  readPodLog,
+  type KubeClient,
+} from '@mcad/client';
 import {
   KEPT_BYTES,
   KEPT_LINES,
@@ -7,6 +12,7 @@ import {
   type ContainerRun,
   type Pod,
 } from '@mcad/core';
+import { pause } from '../runtime/signals';
 
 const TIMEOUT_MS = 5000;
 const MOST_READS = 3;
@@ -63,6 +69,12 @@ export async function readLogEnd(
     } catch (error) {
       last = problemOf(error);
       if (isApiError(error, 'NotFound', 'Forbidden')) break;
+      // These are the API server's own troubles, which pass. A kubelet's come as other errors.
+      if (isApiError(error, 'Throttled', 'Network'))
+        await pause(
+          Math.min(backoffDelay(reads + 2, error), TIMEOUT_MS),
+          signal,
+        );
     }
   }
   return last;

@@ -18,6 +18,7 @@ import {
 } from '@mcad/core';
 import { HubCaches } from '../clusters/hubCaches';
 import { MemberMetrics } from '../clusters/MemberMetrics';
+import type { LogKeeper } from '../evidence/LogKeeper';
 import type { Component, Runtime } from '../runtime/Component';
 import { reportPolicy, watchPolicy } from '../runtime/policyWatch';
 import {
@@ -43,7 +44,10 @@ export class QueueComponent implements Component {
   private readonly metrics: QueueMetrics;
   private readonly memberMetrics?: MemberMetrics;
 
-  constructor(private readonly runtime: Runtime) {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly logs: LogKeeper,
+  ) {
     const { caches, options } = runtime;
     const groups = options.enableLegacyGroup ? 2 : 1;
     const wrappers = [APP_WRAPPERS, LEGACY_APP_WRAPPERS].slice(0, groups);
@@ -119,7 +123,12 @@ export class QueueComponent implements Component {
   }
 
   async lead(term: AbortSignal): Promise<void> {
-    const loops = new QueueTerm(this.runtime, this.caches, this.metrics);
+    const loops = new QueueTerm(
+      this.runtime,
+      this.caches,
+      this.metrics,
+      this.logs,
+    );
     const unfollow = loops.hub && this.memberMetrics?.follow(loops.hub);
     await loops.run(term).finally(unfollow);
   }

@@ -11,6 +11,7 @@ import {
 } from '@mcad/core';
 import { Hub } from '../clusters/Hub';
 import type { HubCaches } from '../clusters/hubCaches';
+import type { LogKeeper } from '../evidence/LogKeeper';
 import type { Runtime } from '../runtime/Component';
 import { pause, whenAborted } from '../runtime/signals';
 import { AdmissionLoop } from './AdmissionLoop';
@@ -48,6 +49,7 @@ export class QueueTerm {
       hub?: HubCaches;
     },
     private readonly metrics: QueueMetrics,
+    logs: LogKeeper,
   ) {
     this.firstSightings = new FirstSightings(caches.wrappers.list());
     this.kinds = new ServedKinds(runtime.discovery, () =>
@@ -82,6 +84,7 @@ export class QueueTerm {
     this.wrappers = new WrapperLoop(runtime, {
       ...shared,
       admissions,
+      logs,
       claims: caches.claims,
       watches,
       hub,

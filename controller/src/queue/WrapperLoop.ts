@@ -20,6 +20,8 @@ import {
   type WriteStatus,
 } from '@mcad/core';
 import type { Hub } from '../clusters/Hub';
+import type { LogKeeper } from '../evidence/LogKeeper';
+import { WrapperEvidence } from '../evidence/WrapperEvidence';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
@@ -50,6 +52,7 @@ export interface WrapperLoopParts {
   claims: ClaimCache;
   firstSightings: FirstSightings;
   kinds: ServedKinds;
+  logs: LogKeeper;
   watches: ItemWatches;
   metrics: QueueMetrics;
   hub?: Hub;
@@ -58,6 +61,7 @@ export interface WrapperLoopParts {
 export class WrapperLoop {
   readonly queue: WorkQueue;
   private readonly losses: PodLosses;
+  private readonly evidence: WrapperEvidence;
   private readonly pacing = new StatusPacing();
   private readonly lateCreates = new LateCreates();
   /** What was created for a version whose confirmation has given way to other dispatches. */
@@ -82,7 +86,11 @@ export class WrapperLoop {
       runtime.options.nodeHealthLabel ?? '',
       key => this.queue.add(key),
     );
+    this.evidence = new WrapperEvidence(parts.caches, parts.logs, key =>
+      this.queue.add(key, 'urgent'),
+    );
     parts.watches.endOnStop(this.losses.subscribe());
+    parts.watches.endOnStop(this.evidence.subscribe());
   }
 
   /** Drops all that is kept for a wrapper that is gone. */
@@ -173,7 +181,9 @@ export class WrapperLoop {
         await this.write(wrapper, step);
       throw items.passingError;
     }
-    const settlesAt = this.lateCreates.holdsBack(wrapper, step, seen.now);
+    const settlesAt =
+      this.evidence.holdsBack(seen, step) ??
+      this.lateCreates.holdsBack(wrapper, step, seen.now);
     if (settlesAt) return { wakeAt: settlesAt };
     if (step.do === 'rest') {
       this.pacing.forget(wrapper.uid);
@@ -256,6 +266,7 @@ export class WrapperLoop {
       claims: this.parts.claims.of(wrapper),
       nodeOf: name => caches.nodes.get(name),
       lostPods: this.losses.of(wrapperKey(wrapper.object)),
+      failures: this.evidence.failuresOf(wrapper),
       verdict: admissions.verdictOn(wrapper),
       eviction: admissions.evictionOf(wrapper),
       priorityCap: admissions.priorityCapOf(wrapper),

@@ -252,6 +252,11 @@ it("runs a job there, and shows it and its log to the job's owner", async () => 
   );
   await output('submit -f -', { as, input: train });
   await hub.runs('team-a/train');
+  await output('hold train', { as });
+  await hub.waits('team-a/train', 'Suspended');
+  expect(await output('logs train --attempt 1', { as })).toBe('epoch 1\n');
+  await output('release train', { as });
+  await hub.runs('team-a/train');
   await hub.submit(wrappedJob('tune', { gpus: 4, namespace: 'team-a' }));
   await hub.waits('team-a/tune', 'InsufficientResources');
   await hub.summaryReaches({

@@ -198,7 +198,8 @@ describe('placement', () => {
 
     await hub.patch('held', { spec: { suspend: true } });
     await hub.reaches('held', { mcad: { waiting: { reason: 'Suspended' } } });
-    expect(await west.wrapperNames()).not.toContain('held');
+    // It stays for its logs.
+    await west.reaches('held', { mcad: { waiting: { reason: 'Suspended' } } });
     await hub.patch('held', { spec: { suspend: false } });
     await hub.runsOn('held', 'west');
     await hub.patch('held', {
@@ -209,6 +210,18 @@ describe('placement', () => {
     await hub.reaches('flaky', { state: 'Failed', mcad: { retries: 1 } });
     expect(await startsOf('flaky')).toHaveLength(2);
     expect(await startsOf('held')).toHaveLength(3);
+
+    const { uid: copyUid } = (await west.get('flaky')).metadata;
+    expect((await hub.get('flaky')).status.mcad).toMatchObject({
+      earlierAttempts: [
+        { member: 'west', copyUid, failures: [{ exitCode: 1 }] },
+      ],
+      failures: [{ exitCode: 1 }],
+    });
+    await hub.patch('held', { spec: { suspend: true } });
+    await hub.reaches('held', { mcad: { waiting: { reason: 'Suspended' } } });
+    await hub.delete('held');
+    await west.isGone('held');
   });
 });
 

@@ -9,6 +9,7 @@ import {
   nameOf,
   ownerOf,
   WRAPPER,
+  wrapperOfItem,
   type StoredWrapper,
 } from './objects';
 import type { Rule } from './Rule';
@@ -82,8 +83,7 @@ export const startsAfresh: Rule = {
       .list()
       .filter(
         each =>
-          isStaying(each) &&
-          ownerOf(each, WRAPPER)?.uid === admitted.metadata.uid,
+          isStaying(each) && wrapperOfItem(each)?.uid === admitted.metadata.uid,
       )
       .map(item => ({
         rule: 'AdmittedWithItems',

@@ -2,9 +2,8 @@ import {
   attemptOf,
   itemsOf,
   nameOf,
-  ownerOf,
   phaseOf,
-  WRAPPER,
+  wrapperOfItem,
   type StoredWrapper,
 } from './objects';
 import type { Rule } from './Rule';
@@ -16,7 +15,7 @@ export function createdOnce(): Rule {
     onChange({ before, after }, world) {
       if (before || !after) return [];
       // The wrapper may have been deleted meanwhile. The object must then not remain.
-      const wrapper = world.get<StoredWrapper>(ownerOf(after, WRAPPER)?.uid);
+      const wrapper = world.get<StoredWrapper>(wrapperOfItem(after)?.uid);
       if (!wrapper) return [];
       const subject = nameOf(after);
       if (phaseOf(wrapper) !== 'Creating') {

@@ -6,9 +6,8 @@ import { deletersByPlace, placeOf } from './deleters';
 import {
   isStaying,
   nameOf,
-  ownerOf,
   phaseOf,
-  WRAPPER,
+  wrapperOfItem,
   type StoredWrapper,
 } from './objects';
 import type { Rule } from './Rule';
@@ -18,8 +17,7 @@ const isForced = (object?: KubeObject) =>
   object?.kind === 'Pod' && object.metadata.deletionGracePeriodSeconds === 0;
 
 function runningOwner(object: KubeObject, world: World) {
-  const uid = (ownerOf(object, WRAPPER) ?? world.wrapperOf(object)?.metadata)
-    ?.uid;
+  const uid = (wrapperOfItem(object) ?? world.wrapperOf(object)?.metadata)?.uid;
   const wrapper = world.get<StoredWrapper>(uid);
   const isRunning = phaseOf(wrapper) === 'Running';
   return isRunning && !wrapper?.status?.mcad?.inherited ? wrapper : undefined;

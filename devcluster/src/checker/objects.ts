@@ -68,3 +68,7 @@ export const isStaying = (object?: KubeObject) =>
 
 export const hasEnded = ({ status }: Pod) =>
   status?.phase === 'Succeeded' || status?.phase === 'Failed';
+
+/** The wrapper whose item this is. A kept log is none: it comes after an attempt, and outlives it. */
+export const wrapperOfItem = (object: KubeObject) =>
+  object.kind === 'KeptLog' ? undefined : ownerOf(object, WRAPPER);

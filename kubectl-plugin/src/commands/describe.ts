@@ -7,7 +7,8 @@ import { follow } from '../terminal/follow';
 import { reread } from '../terminal/reread';
 
 export class Describe extends ClusterCommand {
-  static summary = 'Show one wrapper with its items, pods, history and Events.';
+  static summary =
+    'Show one wrapper with its items, pods, failures, history and Events.';
 
   static examples = [
     {

@@ -1,10 +1,21 @@
 import type { LogLine } from '@mcad/client';
+import type { AppWrapper, Pod } from '@mcad/core';
 import { Flags } from '@oclif/core';
 import { example } from '../cli/example';
 import { EXIT_CODES } from '../cli/exitCodes';
 import { durationFlag } from '../cli/flags';
 import { MEMBER_ACCESS_FLAGS } from '../clusters/flags';
-import { isOneLog, refuseUnknown, whyNone } from '../logs/containers';
+import {
+  isOneLog,
+  keptHints,
+  refuseUnknown,
+  whyNone,
+} from '../logs/containers';
+import {
+  havingAttempt,
+  printKept,
+  type KeptLogPrinter,
+} from '../logs/printKept';
 import { renderLogLine } from '../logs/renderLogLine';
 import { CHOICE_FLAGS, readChoice } from '../steering/choice';
 import { ChoiceCommand } from '../steering/ChoiceCommand';
@@ -21,11 +32,12 @@ export class Logs extends ChoiceCommand {
   static summary = "Print the logs of all of a wrapper's pods.";
 
   static description =
-    'With -f it waits for pods that are not there yet, follows restarts, and ends when the wrapper does. With -o, each line is a document. On a hub it reads from the member, with your own context for that.';
+    'When a wrapper has no pods, it prints the last lines that were kept of its latest attempt. With -f it waits for pods that are not there yet, follows restarts, and ends when the wrapper does. With -o, each line is a document. On a hub it reads from the member, with your own context for that.';
 
   static examples = [
     example('All that it has written:', 'logs train'),
     example('Live, from the last ten lines on:', 'logs train -f --tail 10'),
+    example('How its first attempt ended:', 'logs train --attempt 1'),
   ];
 
   static flags = {
@@ -34,6 +46,12 @@ export class Logs extends ChoiceCommand {
       char: 'f',
       exclusive: ['previous'],
       summary: 'Go on until the wrapper has finished.',
+    }),
+    attempt: Flags.integer({
+      min: 1,
+      helpValue: 'N',
+      exclusive: ['follow', 'previous', 'since', 'timestamps'],
+      summary: 'The last lines that were kept of this attempt, counted from 1.',
     }),
     container: Flags.string({
       char: 'c',
@@ -62,7 +80,7 @@ export class Logs extends ChoiceCommand {
   /** The result is the last line, since each is printed as it comes. */
   async run(): Promise<LogLine | undefined> {
     const { argv, flags } = await this.parse(Logs);
-    const { container, previous, timestamps, output } = flags;
+    const { attempt, container, previous, timestamps, output } = flags;
     const choice = readChoice(argv, flags);
     const access = await this.connect(flags);
     const found = await this.select(access, choice);
@@ -83,7 +101,17 @@ export class Logs extends ChoiceCommand {
       onLine: line => process.stdout.write(write((last = line))),
       onProblem: message => this.note(`warning: ${message}`),
     });
+    const printer: KeptLogPrinter = {
+      logs,
+      container,
+      note: message => this.note(message),
+      begin: count => {
+        style.prefix = flags.prefix ?? (count > 1 || found.length > 1);
+      },
+    };
     try {
+      if (attempt && (await this.printAttempt(printer, found, attempt)))
+        return last;
       let pods = await logs.pods();
       refuseUnknown(container, pods);
       style.prefix =
@@ -93,11 +121,51 @@ export class Logs extends ChoiceCommand {
         pods = await logs.pods();
       }
       const { read, unread } = await logs.read(pods);
+      const isComplete = attempt ?? (flags.follow && last);
+      const kept = isComplete ? 0 : await this.printLatest(printer, pods);
       if (unread) process.exitCode = EXIT_CODES.logs.unread;
-      else if (!read && !last) this.note(whyNone(pods, previous));
+      else if (!read && !last && !kept) this.note(whyNone(pods, previous));
+      for (const hint of keptHints(found, pods)) this.note(hint);
     } finally {
       await logs.close();
     }
     return last;
+  }
+
+  /** False where the attempt goes on and has kept nothing, so that its pods have to be read. */
+  private async printAttempt(
+    printer: KeptLogPrinter,
+    found: AppWrapper[],
+    attempt: number,
+  ): Promise<boolean> {
+    for (const wrapper of havingAttempt(found, attempt)) {
+      const kept = await printer.logs.kept(wrapper, attempt);
+      const { attempts, phase } = wrapper.status?.mcad ?? {};
+      const isLive =
+        attempts === attempt && phase !== 'Queued' && !kept.refusal;
+      if (!kept.logs.length && isLive && found.length === 1) return false;
+      const { read, unread } = printKept(printer, wrapper, kept);
+      if (unread || !read) process.exitCode = EXIT_CODES.logs.unread;
+      if (kept.logs.length) continue;
+      const none = `no log is kept of attempt ${attempt} of ${wrapper.metadata.name}`;
+      this.note(`error: ${kept.refusal?.message ?? none}`);
+    }
+    return true;
+  }
+
+  /** For the wrappers that have no pods. Gives how many logs there were. */
+  private async printLatest(printer: KeptLogPrinter, pods: Pod[]) {
+    let count = 0;
+    for (const wrapper of printer.logs.without(pods)) {
+      const kept = await printer.logs.kept(wrapper);
+      if (kept.refusal) this.note(kept.refusal.message);
+      if (kept.logs.length)
+        this.note(
+          `${wrapper.metadata.name} has no pods, so these are the last lines that were kept.`,
+        );
+      printKept(printer, wrapper, kept);
+      count += kept.logs.length;
+    }
+    return count;
   }
 }

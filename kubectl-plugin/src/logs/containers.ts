@@ -1,4 +1,4 @@
-import type { Pod } from '@mcad/core';
+import { describeContainerEnd, type AppWrapper, type Pod } from '@mcad/core';
 import { UsageError } from '../cli/UsageError';
 
 const containerNames = (pods: Pod[]) =>
@@ -26,4 +26,15 @@ export function whyNone(pods: Pod[], previous: boolean): string {
     return 'There are no pods: they are yet to come, or have been removed. "kubectl mcad describe" says which.';
   }
   return `No container has ${previous ? 'restarted' : 'started yet'}.`;
+}
+
+/** The pods that are left may not hold the log that explains a failure. */
+export function keptHints(wrappers: AppWrapper[], pods: Pod[]): string[] {
+  const names = new Set(pods.map(({ metadata }) => metadata.name));
+  return wrappers.flatMap(({ status }) => {
+    const { failures: [first] = [], attempts } = status?.mcad ?? {};
+    return first && names.size && !names.has(first.pod)
+      ? `The pod that failed first is gone: ${describeContainerEnd(first)}. For its last lines, add --attempt ${attempts}.`
+      : [];
+  });
 }

@@ -10,6 +10,7 @@ import { paint, type Screen } from '../terminal/screen';
 import { table } from '../terminal/table';
 import { labelled, paragraphs, plural, widthOf, wrap } from '../terminal/text';
 import { age, demandWords, paintStage, renderNotices, section } from './cells';
+import { describeAttempt, renderKeptLogs } from './renderAttempts';
 
 const MOST_PODS = 20;
 const MOST_EVENTS = 20;
@@ -121,7 +122,7 @@ function renderEvents(events: EventView[], screen: Screen): string[] {
 
 /** One wrapper in full. Text is wrapped, and no name is cut. */
 export function renderDetails(
-  { wrapper, pods, events, notices }: WrapperDetails,
+  { wrapper, pods, events, notices, keptLogs = [] }: WrapperDetails,
   screen: Screen,
 ): string[] {
   const warnings = wrapper.warnings.flatMap(warning =>
@@ -133,7 +134,7 @@ export function renderDetails(
   }));
   const attempts = wrapper.earlierAttempts.map(attempt => ({
     time: attempt.endedAt,
-    text: `Attempt ${attempt.number} ended (${attempt.reason}): ${attempt.message}`,
+    text: describeAttempt(attempt),
   }));
   const preemptions = wrapper.preemptions.map(({ time, cause, message }) => ({
     time,
@@ -154,6 +155,7 @@ export function renderDetails(
         : renderElsewhere(wrapper, screen),
     ),
     section(screen, 'EARLIER ATTEMPTS', renderTimeline(attempts, screen)),
+    section(screen, 'KEPT LOGS', renderKeptLogs(wrapper, keptLogs, screen)),
     section(screen, 'PREEMPTIONS', renderTimeline(preemptions, screen)),
     section(screen, 'HISTORY', renderTimeline(history, screen)),
     section(screen, 'EVENTS', events ? renderEvents(events, screen) : []),

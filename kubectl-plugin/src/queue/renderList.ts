@@ -1,5 +1,5 @@
 import type { QueueScope } from '@mcad/client';
-import type { WrapperView } from '@mcad/core';
+import { silentFailure, type WrapperView } from '@mcad/core';
 import type { Screen } from '../terminal/screen';
 import { table } from '../terminal/table';
 import {
@@ -18,6 +18,15 @@ export interface WrapperList extends QueueScope {
 /** On a hub, it follows the stage. */
 const MEMBER_COLUMN = 3;
 
+/** One word for a script that splits the columns: `ItemFailed,OOMKilled`. */
+function reasonCell({ stage, reason, failures, earlierAttempts }: WrapperView) {
+  const latest =
+    reason === 'RetryPause' ? earlierAttempts.at(-1)?.failures : failures;
+  const cause =
+    stage === 'Completed' ? undefined : silentFailure(latest)?.reason;
+  return [reason, cause].filter(Boolean).join() || '-';
+}
+
 /** One line for each wrapper, as in `kubectl get`: nothing is cut or left out. */
 function renderRows(list: WrapperList, screen: Screen, columns?: number) {
   if (!list.items.length) return [];
@@ -33,7 +42,7 @@ function renderRows(list: WrapperList, screen: Screen, columns?: number) {
       priorityCell(wrapper),
       podCount(wrapper),
       age(screen, wrapper.createdAt),
-      wrapper.reason ?? '-',
+      reasonCell(wrapper),
       String(wrapper.attempts),
       String(wrapper.preemptionCount),
       Object.values(wrapper.quota ?? {}).join() || '-',

@@ -1,6 +1,11 @@
 // The three lists of the status screen. They share their columns.
 import type { QueueReport } from '@mcad/client';
-import { briefStart, howOften, type WrapperView } from '@mcad/core';
+import {
+  briefStart,
+  howOften,
+  silentFailure,
+  type WrapperView,
+} from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import type { Section } from '../terminal/sections';
 import { alignRow, columnWidths, totalWidth } from '../terminal/table';
@@ -103,7 +108,11 @@ function pastOf({ earlierAttempts, preemptionCount, retries }: WrapperView) {
 function remarkOn(wrapper: WrapperView, blocked: string | undefined) {
   const { stage, message, pods } = wrapper;
   if (message === blocked) return 'Nothing is dispatched: see above.';
-  const isWell = stage === 'Running' && !pods.pending && !pods.failed;
+  const isWell =
+    stage === 'Running' &&
+    !pods.pending &&
+    !pods.failed &&
+    !silentFailure(wrapper.failures);
   if (isWell || stage === 'Completed') return undefined;
   const isInTransition = ['Starting', 'Retrying', 'Stopping'].includes(stage);
   if (isInTransition) return `${stage}: ${message}`;

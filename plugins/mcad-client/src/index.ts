@@ -32,6 +32,8 @@ export type { Check } from './doctor/Check';
 export { diagnose } from './doctor/diagnose';
 export type { Diagnosis } from './doctor/diagnose';
 export type { LogLine, LogRange } from './logs/ContainerLog';
+export { readAttemptLogs } from './logs/attemptLogs';
+export type { LogGlimpse } from './logs/attemptLogs';
 export { readKeptLogs } from './logs/readKeptLogs';
 export type { KeptLogs } from './logs/readKeptLogs';
 export { WrapperLogs } from './logs/WrapperLogs';

@@ -10,6 +10,7 @@ const PROSE = new Set([
   'warnings',
   'changeCause',
   'text',
+  'terminationMessage',
 ]);
 /** Bounds the work for one text, which may be a whole log. */
 const MOST_CHARACTERS_SEARCHED = 200_000_000;

@@ -19,6 +19,7 @@ import type { Desk, RouterOptions } from '../http/Desk';
 import { parseInput, parseQuery } from '../http/errors';
 import { cacheAt, catchUp, linkTo, locate } from '../http/locate';
 import { rethrowScrubbed } from '../redaction/scrub';
+import { attemptAddressSchema, attemptLog } from './attemptLog';
 import { listWrappers } from './listWrappers';
 import { WRAPPER, wrapperSecrets } from './wrapperKind';
 import { wrapperLog } from './wrapperLog';
@@ -79,6 +80,18 @@ export function addWrapperRoutes(
       const { pod, ...at } = parseInput(podAddressSchema, paramsOf(request));
       const query = parseQuery(logQuerySchema, request.query);
       return wrapperLog(locate(clusters, WRAPPER, at), pod, query);
+    },
+  );
+
+  desk.get(
+    `${ONE}/attempts/:attempt/log`,
+    { needs: [wrapperLogsPermission], audit: 'log-read' },
+    ({ request }) => {
+      const { attempt, ...at } = parseInput(
+        attemptAddressSchema,
+        paramsOf(request),
+      );
+      return attemptLog(locate(clusters, WRAPPER, at), attempt);
     },
   );
 

@@ -3,6 +3,7 @@ import {
   EVENTS,
   EXTENDED_DAEMON_SETS,
   JOBS,
+  KEPT_LOGS,
   PODS,
   type ResourceType,
 } from '@mcad/core';
@@ -55,6 +56,7 @@ export const QUEUE_NEEDS: Need[] = [
     rights: [
       ...rightsTo('list watch', PODS),
       ...rightsTo('get', PODS, 'log'),
+      ...rightsTo('list', KEPT_LOGS),
       ...rightsTo('list', EVENTS),
     ],
     role: 'view',

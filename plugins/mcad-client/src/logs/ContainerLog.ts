@@ -14,6 +14,8 @@ export interface LogLine {
   pod: string;
   container: string;
   time?: string;
+  /** Only on a line of a kept log, which has no time. */
+  attempt?: number;
   text: string;
 }
 

@@ -40,11 +40,15 @@ export class PodSites {
     const uid = podLabelOf(wrapper);
     if (!uid) return undefined;
     const member = wrapper.status?.mcad?.placement?.member;
-    const client = member ? await this.reach(member, wrapper) : this.home;
+    const client = await this.clientOf(member, wrapper);
     const transport = this.transportFor(client);
     const { namespace } = wrapper.metadata;
     const labelSelector = `${WRAPPER_UID_LABEL}=${uid}`;
     return { client, transport, selection: { namespace, labelSelector } };
+  }
+
+  async clientOf(member: string | undefined, wrapper: AppWrapper) {
+    return member ? this.reach(member, wrapper) : this.home;
   }
 
   async close(): Promise<void> {
@@ -60,8 +64,9 @@ export class PodSites {
     return transport;
   }
 
-  private async reach(name: string, { metadata }: AppWrapper) {
-    const why = `${metadata.name} is on the member ${name}, so its logs take your own credentials for that cluster`;
+  private async reach(name: string, { metadata, status }: AppWrapper) {
+    const isThere = status?.mcad?.placement?.member === name;
+    const why = `${metadata.name} ${isThere ? 'is' : 'ran'} on the member ${name}, so its logs take your own credentials for that cluster`;
     const { members } = this.options;
     if (!members) throw new MemberError('NoContext', why);
     const published = summaryIn(await readSummary(this.home))?.members;

@@ -1,4 +1,10 @@
-import { PODS, type AppWrapper, type Pod } from '@mcad/core';
+import {
+  PODS,
+  WRAPPER_UID_LABEL,
+  type AppWrapper,
+  type KeptLogSpec,
+  type Pod,
+} from '@mcad/core';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MemberContexts } from '../clusters/MemberContexts';
@@ -8,6 +14,7 @@ import { waitVerdict } from '../queue/waitVerdict';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import type { Transport } from '../transport/Transport';
+import { linesOf, readAttemptLogs } from './attemptLogs';
 import {
   ContainerLog,
   loggedContainers,
@@ -15,6 +22,7 @@ import {
   type LogRange,
 } from './ContainerLog';
 import { podLabelOf, PodSites } from './PodSites';
+import type { KeptLogs } from './readKeptLogs';
 
 const GLANCE_MS = 100;
 const RETRY_MS = 1000;
@@ -107,6 +115,35 @@ export class WrapperLogs {
         ...[...this.readers.values()].map(({ reading }) => reading),
       ]);
     }
+  }
+
+  /** The wrappers, as last seen, that have none of these pods. */
+  without(pods: Pod[]): AppWrapper[] {
+    const labels = new Set(
+      pods.map(({ metadata }) => metadata.labels?.[WRAPPER_UID_LABEL]),
+    );
+    return this.wrappers.filter(each => !labels.has(podLabelOf(each)));
+  }
+
+  /** What the controller has kept of one attempt, or else of the latest that has any. */
+  kept(wrapper: AppWrapper, attempt?: number): Promise<KeptLogs> {
+    return readAttemptLogs(wrapper, attempt, member =>
+      this.sites.clientOf(member, wrapper),
+    );
+  }
+
+  /** Gives a kept log's lines as if they were live. `sinceSeconds` takes all of them or none. */
+  replay(namespace: string, log: KeptLogSpec): void {
+    const { pod, container, attempt, time } = log;
+    const {
+      tailLines = Infinity,
+      sinceSeconds = Infinity,
+      onLine,
+    } = this.options;
+    if (Date.parse(time) < Date.now() - sinceSeconds * 1000) return;
+    const lines = linesOf(log);
+    for (const text of lines.slice(Math.max(0, lines.length - tailLines)))
+      onLine({ namespace, pod, container, attempt, text });
   }
 
   close(): Promise<void> {

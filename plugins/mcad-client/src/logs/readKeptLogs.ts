@@ -8,7 +8,7 @@ import {
 import { sortRefusal } from '../queue/refusals';
 import type { KubeClient } from '../transport/KubeClient';
 
-const CAUSES = ['Failed', 'Deleted', 'Stopped'];
+const CAUSES = ['Failed', 'Reported', 'Deleted', 'Stopped'];
 
 /** The logs that the controller has kept for one object. */
 export interface KeptLogs {

@@ -6,6 +6,7 @@ import {
   type AppWrapper,
   type WrapperView,
 } from '@mcad/core';
+import { readGlimpses, type LogGlimpse } from '../logs/attemptLogs';
 import type { KubeClient } from '../transport/KubeClient';
 import type { ObjectRef } from '../transport/options';
 import { readLease, readSummary, summaryIn } from './controllerState';
@@ -27,6 +28,8 @@ export interface WrapperDetails {
    * when the caller may not list Events.
    */
   events?: EventView[];
+  /** For each attempt that has kept a log, earliest first. None for a caller who may not read logs. */
+  keptLogs?: LogGlimpse[];
 }
 
 async function readPods(client: KubeClient, { metadata }: AppWrapper) {
@@ -95,13 +98,14 @@ export async function describeWrapper(
   ref: ObjectRef,
 ): Promise<WrapperDetails> {
   const object = await findWrapper(client, ref);
-  const [summary, lease, pods, events] = await Promise.all([
+  const [summary, lease, pods, events, kept] = await Promise.all([
     readSummary(client),
     readLease(client),
     object.status?.mcad?.placement
       ? undefined
       : unlessForbidden(readPods(client, object)),
     unlessForbidden(readEvents(client, object)),
+    readGlimpses(client, object),
   ]);
   const { uid, namespace } = object.metadata;
   const place = summaryIn(summary)?.queue.find(entry => entry.uid === uid);
@@ -117,7 +121,11 @@ export async function describeWrapper(
   if (!events) {
     notices.push({ reason: 'EventsForbidden', message: forbidden('Events') });
   }
+  if (kept.refusal) {
+    notices.push({ reason: 'NoKeptLogs', message: kept.refusal.message });
+  }
   return {
+    keptLogs: kept.glimpses.length ? kept.glimpses : undefined,
     notices,
     wrapper,
     pods,

@@ -17,6 +17,7 @@ export type NoticeReason =
   | 'WrappersForbidden'
   | 'PodsForbidden'
   | 'EventsForbidden'
+  | 'NoKeptLogs'
   | 'OthersAhead'
   | 'Selected'
   | 'NodesForbidden'

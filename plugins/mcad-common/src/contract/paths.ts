@@ -35,6 +35,9 @@ export const apiPaths = {
   /** Takes a `LogQuery`, and gives a `PodLog`. */
   podLog: (at: ObjectAddress, pod: string) =>
     `/wrappers/${addressed(at)}/pods/${part(pod)}/log`,
+  /** Gives an `AttemptLog`. */
+  attemptLog: (at: ObjectAddress, attempt: number) =>
+    `/wrappers/${addressed(at)}/attempts/${attempt}/log`,
   /** Takes a `WrapperActionRequest`, and gives an `ActionResponse`. */
   wrapperActions: (at: ObjectAddress) => `/wrappers/${addressed(at)}/actions`,
   /** Takes a `RolloutQuery`, and gives a `RolloutList`. */

@@ -1,5 +1,6 @@
 import type {
   Explanation,
+  KeptLogSpec,
   QueueTimeline,
   WrapperStage,
   WrapperView,
@@ -74,4 +75,9 @@ export interface PodLog {
   text: string;
   /** The lines asked for were over the size limit, so some are missing. */
   truncated: boolean;
+}
+
+/** What the controller has kept of one attempt's logs. The container that failed first leads. */
+export interface AttemptLog {
+  logs: KeptLogSpec[];
 }

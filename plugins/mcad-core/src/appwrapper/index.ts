@@ -17,6 +17,11 @@ export type { AppWrapperStatus, WrapperCondition } from './api/statusSchema';
 export { wrapperKey } from './api/wrapperKey';
 export { planItemAdoption, type ItemAdoption } from './lifecycle/adoption';
 export { earliest } from './lifecycle/clocks';
+export {
+  attemptRuns,
+  mayHaveKeptLogs,
+  tellingFailures,
+} from './lifecycle/evidence';
 export { recordingCheck, type PolicyInForce } from './lifecycle/policyCheck';
 export { completionAnnotations, nextWrapperStep } from './lifecycle/nextStep';
 export { disruptionOf } from './lifecycle/interruptions';
@@ -48,7 +53,9 @@ export {
 } from './view/wrapperActions';
 export * from './submit';
 export { tell, type Viewer } from './view/othersNames';
+export { logPlacesOf } from './view/wrapperEvidence';
 export {
+  describeFailures,
   describeTerms,
   howOften,
   type AttemptView,
@@ -59,5 +66,6 @@ export {
 export * from './view/wrapperView';
 export {
   describePodsElsewhere,
+  logsCommand,
   type WrapperPlacement,
 } from './view/wrapperPlacement';

@@ -40,7 +40,7 @@ export const containerEndSchema = z.object({
 
 const specSchema = z.object({
   attempt: z.int().describe("Which of its owner's tries it belongs to."),
-  cause: oneOf('Why it was kept', ['Failed', 'Deleted', 'Stopped']),
+  cause: oneOf('Why it was kept', ['Failed', 'Reported', 'Deleted', 'Stopped']),
   ...containerEndSchema.shape,
   run: z.int().describe('How often the container had restarted before.'),
   text: z.string().max(KEPT_BYTES).optional().describe('The last lines.'),
@@ -50,7 +50,10 @@ const specSchema = z.object({
 
 /** Which container ended, where and how. */
 export type ContainerEnd = z.infer<typeof containerEndSchema>;
-/** The cause is `Deleted` where others deleted its pod, and `Stopped` where mcad did. */
+/**
+ * The cause is `Deleted` where others deleted its pod, and `Stopped` where mcad did. With
+ * `Reported` it is what an operator quoted: `pod` names the object, and `container` the field.
+ */
 export type KeptLogSpec = z.infer<typeof specSchema>;
 
 /** The end of the log of one run of one container. */

@@ -1,5 +1,6 @@
 // What a pod's status says of the runs of its containers.
 import {
+  memoizeByObject,
   toTimestamp,
   type ContainerState,
   type ContainerStatus,
@@ -52,13 +53,15 @@ function endedRun(pod: Pod, name: string, run: number, how: Termination) {
   return { ...rest, terminationMessage, end: { ...end, exitCode, reason } };
 }
 
+const deletionAskedAt = ({ metadata }: Pod) =>
+  Date.parse(metadata.deletionTimestamp ?? '') -
+  (metadata.deletionGracePeriodSeconds ?? 0) * 1000;
+
 /** Whether it ended because its pod was deleted, whatever it made of the signal. */
-function wasStopped({ metadata }: Pod, how: Termination): boolean {
-  const { deletionTimestamp, deletionGracePeriodSeconds = 0 } = metadata;
-  if (!deletionTimestamp || how.reason === OUT_OF_MEMORY) return false;
-  const askedAt =
-    Date.parse(deletionTimestamp) - deletionGracePeriodSeconds * 1000;
-  const hadEnded = Date.parse(how.finishedAt ?? '') < askedAt;
+function wasStopped(pod: Pod, how: Termination): boolean {
+  if (!pod.metadata.deletionTimestamp || how.reason === OUT_OF_MEMORY)
+    return false;
+  const hadEnded = Date.parse(how.finishedAt ?? '') < deletionAskedAt(pod);
   return !hadEnded || STOP_CODES.includes(how.exitCode);
 }
 
@@ -103,19 +106,21 @@ export function compareEnds(a: ContainerEnd, b: ContainerEnd): number {
   return Date.parse(a.time) - Date.parse(b.time) || rank(a) - rank(b);
 }
 
+const failuresIn = memoizeByObject((pod: Pod): ContainerRun[] =>
+  [
+    ...statusesOf(pod).flatMap(status => failuresOf(pod, status)),
+    ...refusalOf(pod),
+  ].map(run => ({ ...run, cause: 'Failed' })),
+);
+
 /** The runs in these pods that failed by themselves, earliest first. */
 export function failedRuns(pods: readonly Pod[]): ContainerRun[] {
-  return pods
-    .flatMap(pod => [
-      ...statusesOf(pod).flatMap(status => failuresOf(pod, status)),
-      ...refusalOf(pod),
-    ])
-    .map(run => ({ ...run, cause: 'Failed' as const }))
-    .sort((a, b) => compareEnds(a.end, b.end));
+  return pods.flatMap(failuresIn).sort((a, b) => compareEnds(a.end, b.end));
 }
 
 function presentRuns(pod: Pod, now: number) {
-  const failed = failedRuns([pod]);
+  const failed = failuresIn(pod);
+  const time = toTimestamp(deletionAskedAt(pod) || now);
   const order = pod.spec.containers.map(({ name }) => name);
   return statusesOf(pod).flatMap(({ name, restartCount, state = {} }) => {
     const index = order.indexOf(name);
@@ -125,7 +130,7 @@ function presentRuns(pod: Pod, now: number) {
     if (hasFailed) return [];
     const place = index < 0 ? order.length : index;
     if (state.running)
-      return { ...runOf(pod, name, restartCount, toTimestamp(now)), place };
+      return { ...runOf(pod, name, restartCount, time), place };
     return state.terminated && index >= 0
       ? { ...endedRun(pod, name, restartCount, state.terminated), place }
       : [];

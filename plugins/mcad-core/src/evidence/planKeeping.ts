@@ -10,7 +10,7 @@ import { KEPT_LOG_LABELS, KEPT_LOGS, type KeptLogSpec } from './api';
 import type { ContainerRun } from './containerRuns';
 
 /** For each attempt and cause. One more place is for the latest. */
-const FIRST_KEPT = { Failed: 3, Deleted: 2, Stopped: 2 };
+const FIRST_KEPT = { Failed: 3, Reported: 1, Deleted: 2, Stopped: 2 };
 const ATTEMPTS_KEPT = 10;
 /** What ends within this of another is taken to follow from it. */
 export const BURST_MS = 60_000;
@@ -52,7 +52,8 @@ function toHeld(owner: LogOwner, run: ContainerRun): HeldLog {
     attempt: owner.attempt,
     cause,
     time: Date.parse(end.time),
-    isOpen: cause !== 'Failed' && end.exitCode === undefined,
+    isOpen:
+      ['Deleted', 'Stopped'].includes(cause) && end.exitCode === undefined,
   };
 }
 

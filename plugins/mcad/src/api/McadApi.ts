@@ -2,6 +2,7 @@ import { createApiRef } from '@backstage/core-plugin-api';
 import type {
   ActionResponse,
   AgentLogs,
+  AttemptLog,
   ClusterList,
   DiffQuery,
   LogQuery,
@@ -31,6 +32,7 @@ export interface McadApi {
   wrappers(query: WrapperQuery): Promise<WrapperList>;
   wrapper(at: ObjectAddress): Promise<WrapperPage>;
   podLog(at: ObjectAddress, pod: string, query: LogQuery): Promise<PodLog>;
+  attemptLog(at: ObjectAddress, attempt: number): Promise<AttemptLog>;
   actOnWrapper(
     at: ObjectAddress,
     request: WrapperActionRequest,

@@ -25,6 +25,8 @@ export class McadClient implements McadApi {
   wrapper: McadApi['wrapper'] = at => this.get(apiPaths.wrapper(at));
   podLog: McadApi['podLog'] = (at, pod, query) =>
     this.get(apiPaths.podLog(at, pod), query);
+  attemptLog: McadApi['attemptLog'] = (at, attempt) =>
+    this.get(apiPaths.attemptLog(at, attempt));
   actOnWrapper: McadApi['actOnWrapper'] = (at, request) =>
     this.post(apiPaths.wrapperActions(at), request);
   rollouts: McadApi['rollouts'] = query => this.get(apiPaths.rollouts(), query);

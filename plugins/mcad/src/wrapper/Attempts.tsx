@@ -1,15 +1,40 @@
-import type { AttemptView, PreemptionView, WrapperView } from '@mcad/core';
+import type { WrapperPage } from '@mcad/common';
+import {
+  describeFailures,
+  type AttemptView,
+  type PreemptionView,
+  type WrapperView,
+} from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { DataTable, type TableColumn } from '../layout/DataTable';
+import styles from '../layout/layout.module.css';
 import { Section } from '../layout/Section';
 import { asSentence, outOf } from '../layout/wording';
+import { KeptLogButton } from './KeptLog';
+
+function Details({ attempt }: { attempt: AttemptView }) {
+  const { message } = attempt;
+  const failures = Object.entries(describeFailures(attempt)).filter(
+    ([, words]) => words && !message.includes(words),
+  );
+  return (
+    <>
+      {asSentence(message)}
+      {failures.map(([label, words]) => (
+        <span key={label} className={styles.small}>
+          {label}: {words}.
+        </span>
+      ))}
+    </>
+  );
+}
 
 const ATTEMPT_COLUMNS: TableColumn<AttemptView>[] = [
   { title: 'Attempt', width: 6, namesRow: true, cell: ({ number }) => number },
   { title: 'Started', width: 7, cell: row => <Ago time={row.admittedAt} /> },
   { title: 'Ended', width: 7, cell: row => <Ago time={row.endedAt} /> },
   { title: 'Why', width: 10, cell: ({ reason }) => reason },
-  { title: 'Details', cell: ({ message }) => asSentence(message) },
+  { title: 'Details', cell: row => <Details attempt={row} /> },
 ];
 
 const CAUSES: Record<PreemptionView['cause'], string> = {
@@ -32,9 +57,16 @@ const noteOn = (shown: number, all: number) =>
   all > shown ? `The latest ${outOf(shown, all)}` : shown > 1 && 'Latest first';
 
 /** How each of a wrapper's earlier attempts ended. Nothing, if there were none. */
-export function Attempts({ wrapper }: { wrapper: WrapperView }) {
-  const rows = [...wrapper.earlierAttempts].reverse();
+export function Attempts({ page }: { page: WrapperPage }) {
+  const rows = [...page.wrapper.earlierAttempts].reverse();
   if (!rows[0]) return null;
+  const log: TableColumn<AttemptView> = {
+    title: 'Log',
+    width: 7,
+    cell: ({ number, member }) => (
+      <KeptLogButton page={page} attempt={number} member={member} />
+    ),
+  };
   return (
     <Section
       title="Earlier attempts"
@@ -42,7 +74,7 @@ export function Attempts({ wrapper }: { wrapper: WrapperView }) {
     >
       <DataTable
         label="Earlier attempts"
-        columns={ATTEMPT_COLUMNS}
+        columns={[...ATTEMPT_COLUMNS, log]}
         rows={rows}
         keyOf={row => row.number}
       />

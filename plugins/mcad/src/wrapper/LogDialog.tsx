@@ -31,7 +31,8 @@ const COLOUR_CODES = new RegExp(
 /** Scroll positions are fractional, so "at the end" needs some slack. */
 const SLACK_PX = 8;
 
-function LogText({ log }: { log: PodLog }) {
+/** A log, scrolled to its end. */
+export function LogText({ log }: { log: PodLog }) {
   const block = useRef<HTMLPreElement>(null);
   const isFollowing = useRef(true);
   useLayoutEffect(() => {

@@ -245,3 +245,88 @@ it('shows the explanation, and links to the work that is ahead', async () => {
   ).toBeVisible();
   expect(screen.queryByText('Earlier attempts')).toBeNull();
 });
+
+describe('an attempt that failed', () => {
+  const time = '2026-01-05T10:00:00Z';
+  const end = {
+    pod: 'train-0',
+    container: 'main',
+    node: 'gpu-1',
+    exitCode: 137,
+    reason: 'OOMKilled',
+    time,
+  };
+  const attempt = {
+    number: 1,
+    endedAt: time,
+    reason: 'ItemFailed',
+    message: 'It failed.',
+    failures: [end],
+  };
+  const view = {
+    stage: 'Failed',
+    attempts: 2,
+    failures: [end],
+    earlierAttempts: [attempt],
+  };
+
+  it('names the container, and opens its kept log', async () => {
+    const logs = [
+      {
+        ...end,
+        cause: 'Failed',
+        text: MARKUP,
+        terminationMessage: 'no memory',
+      },
+      {
+        pod: 'train-1',
+        container: 'main',
+        time,
+        cause: 'Stopped',
+        problem: 'No answer',
+      },
+    ];
+    const { user, api } = await open(
+      view,
+      {},
+      { attemptLog: async () => ({ logs }) },
+    );
+    for (const title of ['Why it failed', 'Earlier attempts']) {
+      expect(
+        (await card(title)).getByText(
+          /OOMKilled \(exit code 137\).*"train-0" on gpu-1/,
+        ),
+      ).toBeVisible();
+    }
+    await user.click(await button('View the log of attempt 1'));
+
+    const shown = await dialog();
+    expect(await shown.findByRole('region', { name: 'Log' })).toHaveTextContent(
+      MARKUP,
+    );
+    expect(shown.getByText(/termination message: no memory/)).toBeVisible();
+    expect(shown.getByText(/not kept: No answer/)).toBeVisible();
+    expect(api.attemptLog).toHaveBeenCalledWith(AT, 1);
+  });
+
+  it('asks for no log without the grant', async () => {
+    const logs = { allowed: false, reason: 'You have no grant.' };
+    const { user, api } = await open(
+      view,
+      { logs },
+      { attemptLog: async () => ({ logs: [] }) },
+    );
+    await user.click(await button('View the log of attempt 2'));
+    expect(api.attemptLog).not.toHaveBeenCalled();
+  });
+
+  it('on a member gives the command', async () => {
+    const { user } = await open({
+      earlierAttempts: [{ ...attempt, member: 'west' }],
+    });
+    await user.click(await button('View the log of attempt 1'));
+    expect(
+      (await dialog()).getByText('kubectl mcad logs train -n ml --attempt 1'),
+    ).toBeVisible();
+  });
+});

@@ -67,7 +67,7 @@ export function WrapperPage({ at }: { at: ObjectAddress }) {
             </div>
             <MemberReasons wrapper={page.wrapper} />
             <Explanation page={page} />
-            <Attempts wrapper={page.wrapper} />
+            <Attempts page={page} />
             <Preemptions wrapper={page.wrapper} />
             <Items page={page} />
             {page.wrapper.member ? (

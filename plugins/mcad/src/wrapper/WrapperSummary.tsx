@@ -8,6 +8,7 @@ import { Owners } from '../layout/Owners';
 import { Section } from '../layout/Section';
 import { asSentence } from '../layout/wording';
 import { LastActionNote } from '../actions/LastActionNote';
+import { KeptLogButton } from './KeptLog';
 
 const TITLES: Partial<Record<WrapperView['stage'], string>> = {
   Waiting: 'Why it waits',
@@ -19,6 +20,11 @@ const TITLES: Partial<Record<WrapperView['stage'], string>> = {
   Completed: 'How it ended',
   'Outcome unknown': 'How it ended',
 };
+
+/** Whether the present attempt has gone wrong, so that logs have been kept of it. */
+const hasKeptLog = ({ attempts, failures, stage }: WrapperView) =>
+  attempts > 0 &&
+  (!!failures || ['Failed', 'Retrying', 'Stopping'].includes(stage));
 
 const ago = (time?: string) => time && <Ago time={time} />;
 
@@ -33,6 +39,13 @@ export function WrapperSummary({ page }: { page: WrapperPage }) {
       ))}
       <Facts
         facts={{
+          'Kept log': hasKeptLog(wrapper) && (
+            <KeptLogButton
+              page={page}
+              attempt={wrapper.attempts}
+              member={wrapper.member}
+            />
+          ),
           Member: wrapper.member,
           'Place in line': wrapper.position,
           ...describeTerms(wrapper),

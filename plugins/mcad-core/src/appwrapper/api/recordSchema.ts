@@ -2,6 +2,7 @@
 // CRD, so that a status stays writable when a later release adds one.
 import { z } from 'zod';
 import { dataOnSchema, keptClaimSchema } from './claimSchema';
+import { containerEndSchema } from '../../evidence/api';
 import { oneOf } from './oneOf';
 import { backfillSchema, reservationSchema } from './reservationSchema';
 
@@ -206,7 +207,21 @@ const preemptionSchema = z.object({
   time: z.string(),
 });
 
+const failuresSchema = z
+  .array(containerEndSchema)
+  .optional()
+  .describe(
+    'The container that failed first, and perhaps one that did much later.',
+  );
+
 const attemptSchema = z.object({
+  number: z.int().optional(),
+  failures: failuresSchema,
+  member: z.string().optional().describe('On a hub, the member that ran it.'),
+  copyUid: z
+    .string()
+    .optional()
+    .describe('The copy there, which has its logs.'),
   admittedAt: z.string().optional(),
   endedAt: z.string(),
   reason: endingSchema.shape.reason,
@@ -334,6 +349,7 @@ export const wrapperRecordSchema = z.object({
     .string()
     .optional()
     .describe('How the cluster took a pod that has not been replaced yet.'),
+  failures: failuresSchema,
   ending: endingSchema.optional(),
   setback: setbackSchema
     .optional()

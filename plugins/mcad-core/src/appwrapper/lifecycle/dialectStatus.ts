@@ -2,6 +2,7 @@
 import { toMicroTime } from '../../kube';
 import type { AppWrapperStatus, WrapperRecord } from '../api';
 import { claimsOf, claimWarnings } from './claims';
+import { withFailures } from './evidence';
 import { messageOf, warningsOf } from './messages';
 import { reportPods } from './podReport';
 import type { WrapperObservation } from './step';
@@ -15,7 +16,7 @@ export function dialectStatus(
 ): AppWrapperStatus {
   const { wrapper, pods, firstSeen, priorityCap, now } = seen;
   const record = {
-    ...decided,
+    ...withFailures(seen, decided),
     priorityCap,
     claims: claimsOf(seen, decided),
     warnings: warningsOf(wrapper, decided, claimWarnings(seen)),

@@ -1,4 +1,5 @@
 // What the lifecycle is told, and what it answers.
+import type { ContainerEnd } from '../../evidence';
 import type {
   Manifest,
   Node,
@@ -81,6 +82,8 @@ export interface WrapperObservation {
   nodeOf(name: string): Node | undefined;
   /** Pods that a watch has seen interrupted since the last look. They may be gone by now. */
   lostPods?: readonly Pod[];
+  /** Those of this attempt that a watch has seen, whose pods may be gone too. */
+  failures?: ContainerEnd[];
   verdict?: Verdict;
   eviction?: Eviction;
   /** The cap of its namespace, where that lowers its priority or could lower its ageing. */

@@ -4,6 +4,7 @@ import type { Ending, Setback, Waiting, WrapperRecord } from '../api';
 import type { Wrapper } from '../model';
 import { startOfRun } from './clocks';
 import { dialectStatus } from './dialectStatus';
+import { withFailures } from './evidence';
 import { recordItems } from './itemManifest';
 import { boundedMessage } from './messages';
 import type { WrapperObservation, WrapperStep, WriteStatus } from './step';
@@ -101,7 +102,8 @@ export function endAttempt(
     ...next,
     ending,
   };
-  return writeEnding(seen, ended, ending);
+  const told = withFailures(seen, { ...ended, ending });
+  return writeEnding(seen, told, told.ending);
 }
 
 export function startRemoving(
@@ -163,6 +165,10 @@ function carriedOver(
 ) {
   const { record } = wrapper;
   const attempt = {
+    number: record.attempts,
+    failures: record.failures,
+    member: record.placement?.member,
+    copyUid: record.placement?.copyUid,
     admittedAt: record.admittedAt,
     endedAt: toMicroTime(now),
     reason,

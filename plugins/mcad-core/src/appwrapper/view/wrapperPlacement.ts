@@ -57,17 +57,26 @@ interface Placed extends WrapperPlacement {
   group?: string;
 }
 
+/** The command that prints a wrapper's logs, or those that are kept of one attempt. */
+export function logsCommand(
+  { namespace, name, group }: Placed,
+  attempt?: number,
+): string {
+  const which = attempt === undefined ? '' : ` --attempt ${attempt}`;
+  return `kubectl mcad logs ${group ? `aw.${group}/` : ''}${name} -n ${namespace}${which}`;
+}
+
 /** What stands in place of the pods of a wrapper that is on a member. */
 export function describePodsElsewhere(wrapper: Placed): {
   words: string;
   command: string;
 } {
-  const { namespace, name, group, member, unknownSince } = wrapper;
+  const { member, unknownSince } = wrapper;
   const where = unknownSince
     ? `Its pods were on the member ${member}, and their counts are as last seen.`
     : `Its pods are on the member ${member}.`;
   return {
     words: `${where} Their logs take your own credentials for that cluster:`,
-    command: `kubectl mcad logs ${group ? `aw.${group}/` : ''}${name} -n ${namespace}`,
+    command: logsCommand(wrapper),
   };
 }

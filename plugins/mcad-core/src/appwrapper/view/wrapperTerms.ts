@@ -1,4 +1,5 @@
 // The terms on which a wrapper runs: its priority, quota, retries and limits, and how its attempts ended.
+import { describeContainerEnd, type ContainerEnd } from '../../evidence';
 import { formatDuration, toTimestamp } from '../../kube';
 import type { Wrapper } from '../model';
 import type { WrapperView } from './wrapperView';
@@ -12,6 +13,11 @@ export interface AttemptView {
   /** One word for why it ended. */
   reason: string;
   message: string;
+  /** As in `WrapperTerms`. */
+  failures?: ContainerEnd[];
+  /** On a hub, the member that ran it, and the UID of its copy there. */
+  member?: string;
+  copyUid?: string;
 }
 
 export interface PreemptionView {
@@ -32,6 +38,8 @@ export interface WrapperTerms {
   quota?: Record<string, string>;
   /** How often it has been admitted. */
   attempts: number;
+  /** The container of this attempt that failed first, and perhaps one that did much later. */
+  failures?: ContainerEnd[];
   /** Without a `limit` there is none. `nextAt` is the end of a pause. */
   retries: { used: number; limit?: number; nextAt?: string };
   /** The latest ten, earliest first. */
@@ -54,7 +62,7 @@ export interface TermsInLine {
 const ifFinite = (value: number) =>
   Number.isFinite(value) ? value : undefined;
 
-function viewAttempts({ record }: Wrapper): AttemptView[] {
+export function viewAttempts({ record }: Wrapper): AttemptView[] {
   const { earlierAttempts = [], attempts = 0, phase } = record;
   const ended = phase === 'Queued' ? attempts : attempts - 1;
   const before = ended - earlierAttempts.length;
@@ -90,6 +98,7 @@ export function viewTerms(
     ...viewPriority(wrapper, inLine),
     quota: inLine?.quota ?? record.quota,
     attempts: record.attempts ?? 0,
+    failures: record.failures,
     retries: {
       used: record.retries ?? 0,
       limit: ifFinite(policy.retryLimit),
@@ -146,6 +155,14 @@ function describeClaims(claims: string[] = []) {
     : undefined;
 }
 
+/** The failures of one attempt in words, by label. */
+export function describeFailures({
+  failures = [],
+}: Pick<WrapperTerms, 'failures'>): Record<string, string | undefined> {
+  const [first, later] = failures.map(describeContainerEnd);
+  return { 'Failed first': first, 'Failed later': later };
+}
+
 /** The terms in words, by label. Those that say nothing are undefined. */
 export function describeTerms(
   terms: WrapperTerms & Partial<Pick<WrapperView, 'claims' | 'dataOn'>>,
@@ -155,6 +172,7 @@ export function describeTerms(
     ([tree, leaf]) => `${leaf} in ${tree}`,
   );
   return {
+    ...describeFailures(terms),
     Priority: describePriority(terms),
     Quota: leaves.join(', ') || undefined,
     Attempts: attempts > 1 ? String(attempts) : undefined,

@@ -1,4 +1,5 @@
 // The one place that turns a wrapper into plain words, for the terminal and the portal.
+import { describeContainerEnd, silentFailure } from '../../evidence';
 import { lastActionOn, type LastAction } from '../../kube';
 import { toResourceList } from '../../placement';
 import type { Estimate } from '../../queue/estimates/api';
@@ -139,6 +140,11 @@ function whileQueued(wrapper: Wrapper, place?: PlaceInLine): Words {
   };
 }
 
+function failureOf({ failures }: Wrapper['record']): string[] {
+  const end = silentFailure(failures);
+  return end ? [`${describeContainerEnd(end)}.`] : [];
+}
+
 function whileRunning(
   { object, record, dialect }: Wrapper,
   pods: WrapperView['pods'],
@@ -169,6 +175,7 @@ function whileRunning(
     stage: hasStarted ? 'Running' : 'Starting',
     message: [
       `${counts}.`,
+      ...failureOf(record),
       stuck && `The scheduler says: ${stuck}`,
       record.obstacle,
     ]

@@ -1,5 +1,5 @@
-// A copy owns its volume claims, so one that has any stays on its member, suspended, for as long
-// as its wrapper exists. The wrapper's next placement there takes it up again.
+// A copy owns its claims and kept logs, so one that has any stays on its member, suspended, for as
+// long as its wrapper exists. The wrapper's next placement there takes it up again.
 import { REQUEUE_ANNOTATION, type AppWrapper } from '../../appwrapper/api';
 import {
   hasBegunSinceSent,

@@ -88,10 +88,11 @@ export function dataOf(
 }
 
 /** The hub has its own entries for the attempts of earlier placements. */
-function attemptsSinceSent({ object, record }: Wrapper) {
+function attemptsSinceSent({ object, record, uid }: Wrapper, member: string) {
   const { attempts = 0, earlierAttempts = [] } = record;
   const count = attempts - (usedElsewhere(object).attempts ?? 0) - 1;
-  return count > 0 ? earlierAttempts.slice(-count) : [];
+  const since = count > 0 ? earlierAttempts.slice(-count) : [];
+  return since.map(attempt => ({ ...attempt, member, copyUid: uid }));
 }
 
 /** The copy says how the work goes. The hub keeps what its queue has decided. */
@@ -99,9 +100,10 @@ function mirroredRecord(seen: CopyObservation, copy: Wrapper): WrapperRecord {
   const { record: ours } = seen.wrapper;
   const { record: theirs } = copy;
   const earlier = new Map(
-    [...(ours.earlierAttempts ?? []), ...attemptsSinceSent(copy)].map(
-      attempt => [attempt.endedAt, attempt],
-    ),
+    [
+      ...(ours.earlierAttempts ?? []),
+      ...attemptsSinceSent(copy, seen.placement.member),
+    ].map(attempt => [attempt.endedAt, attempt]),
   );
   return {
     ...theirs,

@@ -1,7 +1,8 @@
 // Takes a copy back. The member stops it as it would on a hold, so work that ends meanwhile is
-// known to have ended. Then it is deleted, or shelved if it holds data, and only then may the
+// known to have ended. Then it is deleted, or shelved if it holds data or logs, and only then may the
 // wrapper queue again.
 import type { AppWrapper, Ending, WrapperRecord } from '../../appwrapper/api';
+import { mayHaveKeptLogs } from '../../appwrapper/lifecycle/evidence';
 import { SUSPENDED } from '../../appwrapper/lifecycle/transitions';
 import {
   hasBegunSinceSent,
@@ -79,8 +80,11 @@ function stopped(seen: CopyObservation, copy: Wrapper): WrapperRecord {
     retryAt,
     provenItems,
   } = copy.record;
+  const { phase, earlierAttempts } = copy.record;
+  const last = phase === 'Queued' ? earlierAttempts?.at(-1) : copy.record;
   return {
     ...record,
+    failures: last?.failures,
     ...dataOf(seen, copy, record.ending?.reason !== 'TurnedDown'),
     provenItems,
     attempts: Math.max(attempts, record.attempts ?? 0),
@@ -110,7 +114,8 @@ function putAway(
   ending: Ending,
 ): CopyStep {
   const { object } = copy;
-  if (!holdsData(copy)) return { do: 'deleteCopy', copy: object };
+  if (!holdsData(copy) && !mayHaveKeptLogs(copy))
+    return { do: 'deleteCopy', copy: object };
   if (isShelved(object)) return backToQueue(seen, ending);
   const change = toShelve(object);
   return change
