@@ -25,6 +25,8 @@ interface Candidate {
   broken: boolean;
   /** It is sick, or lacks room for a pod that fits elsewhere, so a canary would fail for the node's reasons. */
   unfit: boolean;
+  /** It was sick before the canary began, so it gives that up for a node that is well. */
+  wasSick: boolean;
   restarts: number;
   /** With `OnDelete`, its pod is gone or going, so it alone can take a canary now. */
   vacant: boolean;
@@ -73,15 +75,18 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
     const serving = pods.some(p => isServing(p) && !observed.isLeaving(p));
     const restarts = pods.reduce((sum, pod) => sum + restartsOf(pod), 0);
     const broken = pods.length > 0 && !serving;
+    const sickness = sicknessOf(node);
+    const wasSick =
+      sickness !== undefined && sickness.since < revision.startedAt;
     const unfit =
-      sicknessOf(node) !== undefined ||
+      sickness !== undefined ||
       pods.some(
         pod => isUnschedulable(pod) && fitting.has(controllerOf(pod)?.uid),
       );
     const vacant =
       observed.strategy.onDelete && pods.every(p => observed.isLeaving(p));
     const change = changeOn(observed, roles, node);
-    const state = { serving, broken, unfit, restarts, vacant, change };
+    const state = { serving, broken, unfit, wasSick, restarts, vacant, change };
     return [{ node, wasChosen, runsCanary, ...state }];
   });
 }
@@ -140,8 +145,9 @@ function rank(
   { spreadKeys, isSpent }: { spreadKeys: string[]; isSpent: boolean },
 ): Candidate[] {
   const claim = (each: Candidate) => [
-    !(each.wasChosen && each.runsCanary),
+    !(each.wasChosen && each.runsCanary) || each.wasSick,
     each.unfit,
+    !(each.wasChosen && each.runsCanary),
     !each.vacant,
     !(each.wasChosen && !each.serving),
     !(isSpent && each.broken),

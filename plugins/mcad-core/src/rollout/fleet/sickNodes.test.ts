@@ -25,6 +25,7 @@ describe('a sick node', () => {
       evictsEverything(agent, 'n1', type);
       agent.wait(MINUTE).update('v2').until('Canary running');
       expect(agent.status.canary.nodes).toEqual(['n2']);
+      expect(agent.view.summary).toContain(`avoiding n1 (${type})`);
       agent.until('Up to date');
       expect(agent.events).not.toContain('CanaryPaused');
       expect(agent.nodesWith('v2')).toEqual(
@@ -59,6 +60,22 @@ describe('a sick node', () => {
     agent.update('v2').until('Up to date');
     expect(agent.nodesWith('v2')).toEqual(nodeNames(3));
     expect(seen.fewestServing).toBe(2);
+  });
+
+  it('hands a canary that it took for want of another to the first node that is well', () => {
+    const agent = installed(3, { canary: {} });
+    for (const name of nodeNames(3)) sicken(agent, name);
+    agent.wait(MINUTE).update('v2').until('Canary running');
+    agent.world.putNode('n3');
+    expect(agent.wait(MINUTE).nodesWith('v2')).toEqual(['n3']);
+  });
+
+  it('is updated last while its pod is ready', () => {
+    const agent = installed(3);
+    sicken(agent, 'n1');
+    const seen = agent.wait(MINUTE).track('v2');
+    agent.update('v2').until('Up to date');
+    expect([...seen.nodes]).toEqual(['n2', 'n3', 'n1']);
   });
 
   it('stops the version that made it sick', () => {

@@ -1,7 +1,7 @@
 // Names the nodes that a roll-out waits for, each under what it lacks.
-import { nameWithSickness } from '../fleet/nodeState';
+import { nameWithSickness, sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
-import type { Slot } from '../fleet/surveyFleet';
+import type { Fleet, Slot } from '../fleet/surveyFleet';
 import { groupBy, orderBy } from '../ordering';
 import { isServing, readinessChangedAt } from '../pods/podState';
 import { listNames } from '../wording';
@@ -26,6 +26,14 @@ export function describeAwaited(slots: readonly Slot[]): string {
   return orderBy([...groupBy(slots, lackOf)], ([lack]) => [lack])
     .map(([lack, group]) => `${lack} ${listNodes(group)}`)
     .join('; ');
+}
+
+/** Names the sick nodes that a canary has passed by, to follow a sentence. */
+export function describeAvoided(fleet: Fleet, chosen: readonly Slot[]): string {
+  const sick = fleet.slots.filter(
+    s => sicknessOf(s.node) && !chosen.includes(s),
+  );
+  return sick.length ? `; avoiding ${listNodes(sick)}` : '';
 }
 
 /** When a node will have kept the roll-out waiting too long. */

@@ -16,6 +16,7 @@ import { nextDeadline } from '../snapshot';
 import { countNodes, nameRevision } from '../wording';
 import {
   awaitingDeletion,
+  describeAvoided,
   describeAwaited,
   listNodes,
   overdueAt,
@@ -128,9 +129,10 @@ function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
     );
   }
   const healthy = `${name} is ready on ${countNodes(wantedNodes)}`;
-  return (
-    canaryStartProgress(observed, run, name) ?? healthyProgress(run, healthy)
-  );
+  const progress =
+    canaryStartProgress(observed, run, name) ?? healthyProgress(run, healthy);
+  const message = progress.message + describeAvoided(run.fleet, run.slots);
+  return { ...progress, message };
 }
 
 function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
