@@ -1111,7 +1111,7 @@ spec:
                       description: Since when it has had a failed pod.
                       type: string
                     stuckSince:
-                      description: Since when an error has kept a pod set from starting.
+                      description: Since when a pod set has been unable to start.
                       type: string
                     doneSince:
                       description: Since when only pods of jobs that have ended are left.
@@ -2229,7 +2229,7 @@ spec:
                       description: Since when it has had a failed pod.
                       type: string
                     stuckSince:
-                      description: Since when an error has kept a pod set from starting.
+                      description: Since when a pod set has been unable to start.
                       type: string
                     doneSince:
                       description: Since when only pods of jobs that have ended are left.

@@ -254,9 +254,7 @@ export const wrapperRecordSchema = z.object({
   startedAt: optionalTime('When the clocks of this attempt started.'),
   shortSince: optionalTime('Since when it has had too few pods, after enough.'),
   failingSince: optionalTime('Since when it has had a failed pod.'),
-  stuckSince: optionalTime(
-    'Since when an error has kept a pod set from starting.',
-  ),
+  stuckSince: optionalTime('Since when a pod set has been unable to start.'),
   doneSince: optionalTime(
     'Since when only pods of jobs that have ended are left.',
   ),

@@ -1,6 +1,6 @@
 // How a deployed wrapper ends, where its items decide that.
 import { hasPodEnded, hasPodSucceeded } from '../../kube';
-import type { Ending, RecordedItem } from '../api';
+import type { Ending, RecordedItem, WrapperRecord } from '../api';
 import { totalPods, type Wrapper } from '../model';
 import { completionRule, mayMakePods } from './completion';
 import { boundedMessage, named } from './messages';
@@ -82,7 +82,7 @@ function byDecidingItems(
 /** The end that its jobs have come to. Whatever its other pods do, they must not run again. */
 export function finishedWork(
   wrapper: Wrapper,
-  items: RecordedItem[],
+  { items = [], disruption }: WrapperRecord,
 ): Ending | undefined {
   const { by, deciding } = completionRule(wrapper);
   const isDone = (index: number) =>
@@ -91,7 +91,13 @@ export function finishedWork(
   if (by === 'nothing' || by === 'pods' || !deciding.every(isDone))
     return undefined;
   const ended = deciding.flatMap(index => items[index] ?? []);
-  return failureOf(ended) ? undefined : completed(ended);
+  if (failureOf(ended)) return undefined;
+  // v1beta2 needs its bare Pods too, unless it was the cluster that took one.
+  const needsPods = wrapper.dialect === 'v1beta2' && !disruption;
+  return (
+    failureOf(items.filter(({ kind }) => needsPods && kind === 'Pod')) ??
+    completed(ended)
+  );
 }
 
 /** A kind whose conditions we do not know is done when all its pods have succeeded. */

@@ -37,7 +37,8 @@ export function stepFinishing(
 ): WrapperStep {
   const { wrapper, pods, eviction, now } = seen;
   const hasEnded = !hasItemAtWork(wrapper, before.items ?? []);
-  if (hasEnded && pods.every(hasPodEnded)) {
+  const lacksPod = ['ItemFailed', 'ItemDeleted'].includes(done.reason);
+  if (lacksPod || (hasEnded && pods.every(hasPodEnded))) {
     return (done.result === 'Succeeded' ? finish : fail)(seen, before, done);
   }
   const doneSince = hasEnded

@@ -35,7 +35,11 @@ const GONE = {
 function interrupted(cause, code, metadata = GOING) {
   const conditions = cause ? [disruptionTarget(cause)] : [];
   const status = { conditions, containerStatuses: exited(code) };
-  return podOf(0, code ? 'Failed' : 'Succeeded', { status, ...metadata });
+  return podOf(0, code ? 'Failed' : 'Succeeded', {
+    status,
+    uid: 'uid-item-j',
+    ...metadata,
+  });
 }
 
 // Each way in which Kubernetes takes a pod. A kubelet and the pod collector always say `Failed`.
@@ -229,12 +233,13 @@ describe('the last version of a deleted pod that exited with 0', () => {
   const lastOf = (...versions) =>
     versions.reduce((held, pod) => followPod(pod, held), undefined);
   const done = podOf(0, 'Succeeded', {
+    uid: 'uid-item-j',
     status: { containerStatuses: exited(0) },
   });
 
   it('has not succeeded if its deletion came first', () => {
     const versions = [
-      podOf(0, 'Running', GOING),
+      podOf(0, 'Running', { ...GOING, uid: 'uid-item-j' }),
       interrupted(undefined, 0),
       interrupted(undefined, 0, GONE),
     ];
@@ -263,4 +268,18 @@ describe('the last version of a deleted pod that exited with 0', () => {
       ),
     ).toBe(true);
   });
+});
+
+it('does not start bare Pods afresh for one that failed by itself, when the node of another flickers', () => {
+  const failed = podOf(0, 'Failed', { uid: 'uid-item-j' });
+  const object = deployed(
+    wrapper('w', [barePod(), { ...barePod(), metadata: { name: 'k' } }]),
+  );
+  const seen = {
+    sightings: [asItem(failed), live('k', { phase: 'Running' })],
+    pods: [failed, podOf(0, 'Running', { name: 'k', uid: 'uid-item-k' })],
+    nodeOf: () => undefined,
+  };
+
+  expect(recordAfter(1, object, seen).phase).toBe('Running');
 });

@@ -11,7 +11,12 @@ import {
   pyTorchJob,
   statefulSet,
 } from '../../__fixtures__/workloads';
-import { ABSENT, after, recordAfter } from '../../__fixtures__/wrapperSteps';
+import {
+  ABSENT,
+  after,
+  live,
+  recordAfter,
+} from '../../__fixtures__/wrapperSteps';
 import { toTimestamp } from '../../kube';
 
 const DAY = 86_400;
@@ -27,6 +32,24 @@ const initialising = state =>
   podOf(0, 'Pending', {
     status: { initContainerStatuses: [{ name: 'fetch', state }] },
   });
+const crashing = podOf(0, 'Pending', {
+  status: {
+    initContainerStatuses: [
+      {
+        name: 'fetch',
+        restartCount: 9,
+        state: { waiting: { reason: 'CrashLoopBackOff' } },
+        lastState: {
+          terminated: { exitCode: 1, finishedAt: toTimestamp(NOW + 1_700_000) },
+        },
+      },
+    ],
+  },
+});
+const withRun = object => ({
+  ...object,
+  status: { ...object.status, queuejobstate: 'Running' },
+});
 
 it.each([
   [
@@ -51,14 +74,11 @@ it.each([
     'cannot get its image',
   ],
   [
-    'whose last pod cannot start',
-    plainJob({ completions: 2 }),
-    [
-      podOf(0, 'Succeeded', { name: 'done' }),
-      waitingWith('CreateContainerConfigError'),
-    ],
-    300,
-    'faulty configuration',
+    'whose init container crashes for ever',
+    plainJob(),
+    [crashing],
+    1800,
+    'The init container "fetch" keeps crashing.',
   ],
   [
     'that shows no error',
@@ -135,4 +155,66 @@ it('gives an error that comes late in a slow pull the whole grace', () => {
     recordAfter(1299, after(1000, running(plainJob()), { pods }), { pods })
       .phase,
   ).toBe('Running');
+});
+
+it.each([
+  [
+    'a job that has completed pods',
+    plainJob({ completions: 2 }),
+    [podOf(0, 'Succeeded', { name: 'done' }), waitingWith('ErrImagePull')],
+    60,
+  ],
+  [
+    'a service that has run for days',
+    statefulSet(),
+    [waitingWith('ErrImagePull')],
+    30 * DAY,
+  ],
+  [
+    'an old attempt that is first seen idle',
+    statefulSet(),
+    [waitingWith('ContainerCreating')],
+    30 * DAY,
+  ],
+])('waits six hours for the next pod of %s', (_, item, pods, age) => {
+  const waiting = after(age, withRun(running(item)), { pods });
+
+  expect(recordAfter(age + DAY / 4 - 1, waiting, { pods }).phase).toBe(
+    'Running',
+  );
+  expect(recordAfter(age + DAY / 4, waiting, { pods }).ending.reason).toBe(
+    'PodsNotStarted',
+  );
+});
+
+it.each([
+  [
+    'a job at work beside a service that cannot start',
+    plainJob(),
+    statefulSet(),
+    undefined,
+  ],
+  [
+    'a job at work beside one that cannot start',
+    plainJob(),
+    plainJob(),
+    undefined,
+  ],
+  [
+    'a service at work beside a job that cannot start',
+    statefulSet(),
+    plainJob(),
+    'PodsNotStarted',
+  ],
+])('judges %s', (_, working, stuck, reason) => {
+  const object = deployed(
+    wrapper('w', [working, { ...stuck, metadata: { name: 'k' } }]),
+  );
+  const waiting = waitingWith('ErrImagePull');
+  waiting.metadata.labels['mcad.dev/pod-set'] = '1-0';
+  const seen = { sightings: [live('j'), live('k')], pods: [podOf(0), waiting] };
+
+  expect(recordAfter(DAY, after(0, object, seen), seen).ending?.reason).toBe(
+    reason,
+  );
 });

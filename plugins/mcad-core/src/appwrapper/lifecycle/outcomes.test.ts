@@ -293,8 +293,32 @@ describe('work that has succeeded', () => {
     });
   });
 
+  it('is not run again when a Pod that v1beta2 needs beside it fails', () => {
+    const object = deployed(
+      v1beta2('w', [pyTorchJob(), { ...barePod(), metadata: { name: 'k' } }]),
+    );
+    const sightings = [...succeeded.sightings, live('k', { phase: 'Failed' })];
+
+    expect(recordAfter(1, object, { sightings }).ending).toMatchObject({
+      result: 'Failed',
+      message: 'Pod "k" failed.',
+    });
+  });
+
   it.each([
     ['a RayJob', rayJob(), rayDone, 15],
+    [
+      'a RayJob with deletion rules',
+      rayJob({
+        deletionStrategy: {
+          deletionRules: [
+            { policy: 'DeleteCluster', condition: { ttlSeconds: 600 } },
+          ],
+        },
+      }),
+      rayDone,
+      615,
+    ],
     [
       'a RayJob that keeps its cluster a while',
       rayJob({ ttlSecondsAfterFinished: 100 }),

@@ -6,7 +6,7 @@ import { endOfTimeLimit, startOfGrace, startOfRun, storedTime } from './clocks';
 import { endOfStart, firstUnplaceablePod } from './failFast';
 import { fail, lossBehind, restart, retryOrFail } from './failures';
 import { podsCutShort } from './interruptions';
-import { endOfPatience, idleStage } from './neverStarted';
+import { endOfPatience, idleStage, isStuck } from './neverStarted';
 import { endOfGap } from './occupancy';
 import { badExitsOf, podToEvacuate, type PodCensus } from './podCensus';
 import { startObstacle } from './podReport';
@@ -36,9 +36,7 @@ export function withPodHealth(
   const { minPods, failedPodGrace } = seen.wrapper.policy;
   const hasEnough = census.healthy >= census.needed;
   const isFailing = failedPodGrace < Infinity && census.failed.length > 0;
-  const isStuck = startObstacle(
-    idleStage(seen, record, census.stages)?.pods ?? [],
-  );
+  const idle = idleStage(seen, record, census.stages);
   const since = (stored?: string) => stored ?? toMicroTime(seen.now);
   return {
     ...withStage(seen, record, census.due),
@@ -46,7 +44,10 @@ export function withPodHealth(
     shortSince:
       record.ready && !hasEnough ? since(record.shortSince) : undefined,
     failingSince: isFailing ? since(record.failingSince) : undefined,
-    stuckSince: isStuck ? since(record.stuckSince) : undefined,
+    stuckSince:
+      idle && isStuck(seen, record, idle)
+        ? since(record.stuckSince)
+        : undefined,
     disruption: census.isWhole ? undefined : (record.disruption ?? census.loss),
     cutShort: podsCutShort(seen),
   };

@@ -52,6 +52,17 @@ it('leaves a restored wrapper alone while its status may come, and then calls it
   });
 });
 
+it('does not run one whose outcome was unknown', () => {
+  const fleeting = deployed(
+    wrapper('w', [plainJob({ ttlSecondsAfterFinished: 0 })]),
+  );
+  const unknown = marked(after(1, fleeting, { sightings: [{ is: 'absent' }] }));
+
+  expect(after(10, restored(unknown), ADMIT).status.mcad.ending.reason).toBe(
+    'OutcomeUnknown',
+  );
+});
+
 it('keeps the state that clients of bare Pods know', () => {
   const pods = marked(
     after(1, deployed(wrapper('w', [barePod()])), {

@@ -1,12 +1,11 @@
 import type { Ending, WrapperRecord } from '../api';
-import type { Wrapper } from '../model';
 import { earliest } from './clocks';
 import { completionRule } from './completion';
 import { endingOf, finishedWork } from './endings';
 import { evict } from './eviction';
 import { fail, lossBehind, restart, retryOrFail } from './failures';
 import { stepFinishing } from './finishing';
-import { falseSuccess } from './interruptions';
+import { disruptionOf, falseSuccess } from './interruptions';
 import { updateItems } from './itemOutcomes';
 import { takeCensus, type PodCensus } from './podCensus';
 import { deadlinesOf, withPodHealth } from './podChecks';
@@ -38,39 +37,42 @@ function afterFailedItem(
     : fail(seen, record, ending);
 }
 
-const hasUnsuccessfulPod = ({ items = [] }: WrapperRecord) =>
-  items.some(
-    ({ kind, outcome = 'Succeeded' }) =>
-      kind === 'Pod' && outcome !== 'Succeeded',
+/** How the cluster has just taken a bare Pod that the wrapper cannot do without. Nobody replaces one. */
+function lossOfBarePod(
+  seen: WrapperObservation,
+  { items = [] }: WrapperRecord,
+  { healthy, needed }: PodCensus,
+) {
+  const { wrapper, pods, lostPods = [] } = seen;
+  const needsEach =
+    wrapper.dialect === 'v1beta2' || completionRule(wrapper).by === 'pods';
+  if (!needsEach || (needed > 0 && healthy >= needed)) return undefined;
+  const ended = new Set(
+    items.flatMap(({ uid, outcome }) => (outcome ? uid : [])),
   );
-
-/** v1beta2 needs every component, unless it was the cluster that took one. */
-function workDone(wrapper: Wrapper, record: WrapperRecord): Ending | undefined {
-  const lacksPod =
-    wrapper.dialect === 'v1beta2' &&
-    hasUnsuccessfulPod(record) &&
-    !record.disruption;
-  return lacksPod ? undefined : finishedWork(wrapper, record.items ?? []);
+  return [...lostPods, ...pods]
+    .filter(pod => ended.has(pod.metadata.uid))
+    .map(disruptionOf)
+    .find(Boolean);
 }
 
-/** A loss that nothing will make up for: nobody replaces a bare Pod, or reopens a finished job. */
+/** A loss that nothing will make up for. */
 function irreparableLoss(
   seen: WrapperObservation,
   record: WrapperRecord,
-  { healthy, needed }: PodCensus,
+  census: PodCensus,
+  done?: Ending,
 ) {
-  const { wrapper } = seen;
   const message = falseSuccess(record);
   if (message) return { reason: 'PodsLost', message } as const;
-  const done = workDone(wrapper, record);
-  const needsEachPod =
-    wrapper.dialect === 'v1beta2' || completionRule(wrapper).by === 'pods';
-  const isLost = done
-    ? done.result === 'Failed' && done.reason === 'ItemsCompleted'
-    : needsEachPod &&
-      hasUnsuccessfulPod(record) &&
-      !(needed > 0 && healthy >= needed);
-  return isLost ? lossBehind(seen, record) : undefined;
+  if (!done)
+    return lossBehind(seen, {
+      ...record,
+      disruption: lossOfBarePod(seen, record, census),
+    });
+  const isAcceptedFailure =
+    done.result === 'Failed' && done.reason === 'ItemsCompleted';
+  return isAcceptedFailure ? lossBehind(seen, record) : undefined;
 }
 
 /** A hold, a preemption or a roll-out's request. */
@@ -91,9 +93,10 @@ export function stepRunning(seen: WrapperObservation): WrapperStep {
   const placed = withPlacement(seen, { ...wrapper.record, items });
   const census = takeCensus(seen, placed);
   const record = withPodHealth(seen, placed, census);
-  const loss = isEvictable(wrapper) && irreparableLoss(seen, record, census);
+  const done = finishedWork(wrapper, record);
+  const loss =
+    isEvictable(wrapper) && irreparableLoss(seen, record, census, done);
   if (loss) return restart(seen, record, loss);
-  const done = workDone(wrapper, record);
   if (done) return stepFinishing(seen, record, done);
   const ending = endingOf(seen, items);
   if (ending?.result === 'Succeeded') return finish(seen, record, ending);

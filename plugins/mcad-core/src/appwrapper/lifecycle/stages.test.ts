@@ -27,6 +27,16 @@ const afterFirst = status =>
       replicatedJob('second', { dependsOn: [{ name: 'first', status }] }),
     ],
   });
+const chain = jobSet({
+  replicatedJobs: ['a', 'b', 'c'].map((name, at, all) =>
+    replicatedJob(name, {
+      dependsOn: all
+        .slice(0, at)
+        .slice(-1)
+        .map(earlier => ({ name: earlier, status: 'Complete' })),
+    }),
+  ),
+});
 const inOrder = jobSet({
   startupPolicy: { startupPolicyOrder: 'InOrder' },
   replicatedJobs: [replicatedJob('first'), replicatedJob('second')],
@@ -42,9 +52,16 @@ const elastic = pyTorchJob({
 });
 
 /** Why its attempt ends if its pods stay like this. */
-const endWith = (object, pods) =>
-  recordAfter(DAY, after(1, deployed(object), { pods }), { pods }).ending
-    ?.reason;
+function endWith(object, pods) {
+  const later = [1, DAY].reduce(
+    (last, seconds) =>
+      last.status.mcad.ending ? last : after(seconds, last, { pods }),
+    deployed(object),
+  );
+  return (
+    later.status.mcad.ending ?? recordAfter(2 * DAY, later, { pods }).ending
+  )?.reason;
+}
 
 describe.each([
   ['v1beta2', item => v1beta2('w', [item]), 'TooFewPods'],
@@ -77,6 +94,7 @@ describe.each([
       afterFirst('Complete'),
       [podOf(1)],
     ],
+    ['a JobSet whose first two jobs have been cleared away', chain, [podOf(2)]],
     ['a JobSet in order', inOrder, [podOf(0)]],
     [
       'an ordered StatefulSet',

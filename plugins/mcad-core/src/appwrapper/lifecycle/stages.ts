@@ -34,7 +34,20 @@ const HAS_COME_TO = {
     trueCondition(pod.status?.conditions, 'Ready') !== undefined,
 };
 
-const isSamePath = (a: Path = [], b: Path = []) => a.join('.') === b.join('.');
+const keyOf = (path: Path = []) => path.join('.');
+
+/** What came after a set shows that it is done, though its pods may have been cleared away. */
+function pastSets(item: Item, podsOf: (set: PodSet) => Pod[]): Set<string> {
+  const past = new Set<string>();
+  // A set only ever starts after earlier ones, so one walk backwards finds them all.
+  for (const later of item.inferred.toReversed()) {
+    if (podsOf(later).length === 0 && !past.has(keyOf(later.path))) continue;
+    for (const { path, are } of later.role?.startsAfter ?? []) {
+      if (are === 'Complete') past.add(keyOf(path));
+    }
+  }
+  return past;
+}
 
 function dueOf(
   set: PodSet,
@@ -43,17 +56,10 @@ function dueOf(
 ): number {
   const { startsAfter = [], isOrdered, fewest = set.count } = set.role ?? {};
   const pods = podsOf(set);
-  // What came after it shows that it is done, though its pods may have been cleared away.
-  const isPast = item.inferred.some(
-    later =>
-      podsOf(later).length > 0 &&
-      later.role?.startsAfter?.some(
-        ({ path, are }) => are === 'Complete' && isSamePath(path, set.path),
-      ),
-  );
-  if (isPast) return Math.min(set.count, pods.filter(hasPodSucceeded).length);
   const mayStart = startsAfter.every(({ path, are }) => {
-    const earlier = item.inferred.find(each => isSamePath(each.path, path));
+    const earlier = item.inferred.find(
+      each => keyOf(each.path) === keyOf(path),
+    );
     if (!earlier) return true;
     const needed = are === 'Complete' ? earlier.completions : earlier.count;
     return podsOf(earlier).filter(HAS_COME_TO[are]).length >= needed;
@@ -68,11 +74,14 @@ export function stagesOf({ wrapper, pods }: WrapperObservation): Stage[] {
   return wrapper.items.flatMap((item, index) => {
     const podsOf = ({ path = [] }: PodSet) =>
       bySet.get(podSetId(item, index, path)) ?? [];
+    const past = pastSets(item, podsOf);
     return item.inferred.map(set => ({
       index,
       set,
       pods: podsOf(set),
-      due: dueOf(set, item, podsOf),
+      due: past.has(keyOf(set.path))
+        ? Math.min(set.count, podsOf(set).filter(hasPodSucceeded).length)
+        : dueOf(set, item, podsOf),
     }));
   });
 }

@@ -5,6 +5,7 @@ import {
   COMPLETED_ANNOTATION,
   REQUEUE_ANNOTATION,
   type AppWrapper,
+  type Ending,
   type WrapperRecord,
 } from '../api';
 import { requeueRequestOf } from './requeueRequest';
@@ -21,33 +22,54 @@ function digestOfRun({ metadata, spec }: AppWrapper): string {
   return digest(JSON.stringify([metadata.name, items, request])).toString(36);
 }
 
+const RESTORED =
+  'before it was saved and restored. Requeue it to run it again.';
+
+/** The ends after which work must not run again by itself. One that nobody saw may have been a success. */
+const FINAL: Ending[] = [
+  {
+    result: 'Succeeded',
+    reason: 'ItemsCompleted',
+    message: 'It had completed',
+  },
+  { result: 'Succeeded', reason: 'PodsFinished', message: 'It had completed' },
+  { result: 'Succeeded', reason: 'TakenOver', message: 'It had completed' },
+  { result: 'Failed', reason: 'ItemsCompleted', message: 'It had failed' },
+  {
+    result: 'Failed',
+    reason: 'OutcomeUnknown',
+    message: 'It had ended unseen',
+  },
+  { result: 'Failed', reason: 'CopyDeleted', message: 'It had ended unseen' },
+];
+
+const nameOf = ({ result, reason }: Ending) => `${result}/${reason}`;
+
 /** The value that `COMPLETED_ANNOTATION` should have, once this record is final. */
 export function completionMark(
   object: AppWrapper,
   { ending, finishedAt }: WrapperRecord,
 ) {
-  return ending?.result === 'Succeeded' && finishedAt
-    ? [finishedAt, ending.reason, digestOfRun(object)].join(' ')
+  return ending &&
+    finishedAt &&
+    FINAL.some(each => nameOf(each) === nameOf(ending))
+    ? [finishedAt, nameOf(ending), digestOfRun(object)].join(' ')
     : undefined;
 }
 
 /** The record of a wrapper with no status that says of itself that it has completed. */
 export function restoredRecord(object: AppWrapper): WrapperRecord | undefined {
   const { annotations = {} } = object.metadata;
-  const [finishedAt = '', reason, run] =
+  const [finishedAt = '', name, run] =
     annotations[COMPLETED_ANNOTATION]?.split(' ') ?? [];
-  if (!run || run !== digestOfRun(object) || !Date.parse(finishedAt))
+  const ending = FINAL.find(each => nameOf(each) === name);
+  if (!ending || run !== digestOfRun(object) || !Date.parse(finishedAt))
     return undefined;
   return {
     phase: 'Finished',
     finishedAt,
     requeueSeen: requeueRequestOf(object),
-    ending: {
-      result: 'Succeeded',
-      reason: reason === 'PodsFinished' ? reason : 'ItemsCompleted',
-      message:
-        'It had completed before it was saved and restored. Requeue it to run it again.',
-    },
+    ending: { ...ending, message: `${ending.message} ${RESTORED}` },
   };
 }
 

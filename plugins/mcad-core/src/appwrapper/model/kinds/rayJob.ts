@@ -1,5 +1,5 @@
 import { isRecord, type Manifest } from '../../../kube';
-import { valueAt } from '../paths';
+import { childrenAt, valueAt } from '../paths';
 import {
   failure,
   type ItemObject,
@@ -72,6 +72,20 @@ function outcome({ status }: ItemObject): ItemOutcome | undefined {
     : failure(`its Ray job ended as ${jobStatus || 'unknown'}`);
 }
 
+/** For as long as it asks to keep its cluster. */
+function windDown(manifest: Manifest): number {
+  const rules = childrenAt(manifest, [
+    'spec',
+    'deletionStrategy',
+    'deletionRules',
+  ]);
+  const seconds = [
+    ['spec', 'ttlSecondsAfterFinished'],
+    ...rules.map(rule => [...rule, 'condition', 'ttlSeconds']),
+  ].map(path => Number(valueAt(manifest, path)) || 0);
+  return Math.max(...seconds) * 1000 + SHUTDOWN_MS;
+}
+
 export const rayJob: KindAdapter = {
   lifetime: 'job',
   prepare,
@@ -80,8 +94,5 @@ export const rayJob: KindAdapter = {
   // Its time to live is for its cluster alone.
   removesItself: manifest =>
     JSON.stringify(ownDeletionRules(manifest) ?? '').includes('"DeleteSelf"'),
-  windDown: manifest =>
-    (Number(valueAt(manifest, ['spec', 'ttlSecondsAfterFinished'])) || 0) *
-      1000 +
-    SHUTDOWN_MS,
+  windDown,
 };
