@@ -4093,7 +4093,7 @@ spec:
                                     items:
                                       type: string
                         maxHeld:
-                          description: With Wait, how many busy nodes are kept free of new work.
+                          description: With Wait, how many busy nodes are kept free of new work. A job is held with all its nodes.
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -4504,7 +4504,7 @@ spec:
                       maximum: 2147483647
                     waitingFor:
                       type: array
-                      description: The first 20 of them, in their turn.
+                      description: The first 500 of them, in their turn.
                       items:
                         type: object
                         required:
@@ -4521,6 +4521,17 @@ spec:
                             description: When its jobs should have ended.
                             type: string
                             format: date-time
+                          deadline:
+                            description: When maxWait runs out.
+                            type: string
+                            format: date-time
+                          afterMaxWait:
+                            description: What follows maxWait. Wait is for a job that was requeued once.
+                            type: string
+                            enum:
+                              - Proceed
+                              - Requeue
+                              - Wait
                     held:
                       type: array
                       description: The nodes that it keeps free of new work.
@@ -5093,7 +5104,7 @@ spec:
                       maximum: 2147483647
                     waitingFor:
                       type: array
-                      description: The first 20 of them, in their turn.
+                      description: The first 500 of them, in their turn.
                       items:
                         type: object
                         required:
@@ -5110,6 +5121,17 @@ spec:
                             description: When its jobs should have ended.
                             type: string
                             format: date-time
+                          deadline:
+                            description: When maxWait runs out.
+                            type: string
+                            format: date-time
+                          afterMaxWait:
+                            description: What follows maxWait. Wait is for a job that was requeued once.
+                            type: string
+                            enum:
+                              - Proceed
+                              - Requeue
+                              - Wait
                     held:
                       type: array
                       description: The nodes that it keeps free of new work.
@@ -5160,6 +5182,27 @@ spec:
                   format: date-time
                 waitingForBudget:
                   type: boolean
+                requeued:
+                  type: object
+                  required:
+                    - revision
+                    - jobs
+                  properties:
+                    revision:
+                      type: integer
+                    jobs:
+                      type: array
+                      description: Digests of the jobs that this update has requeued, and of the attempts that it ended.
+                      items:
+                        type: object
+                        required:
+                          - job
+                          - attempt
+                        properties:
+                          job:
+                            type: string
+                          attempt:
+                            type: string
                 allowance:
                   description: What was used of the latest period of creation.
                   type: object

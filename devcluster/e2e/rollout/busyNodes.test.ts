@@ -1,5 +1,7 @@
 // One agent on one cluster, so the tests run in this order.
 import { describeWrapper, explainWait } from '@mcad/client';
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
   APP_WRAPPERS,
@@ -7,6 +9,7 @@ import {
   HOLD_TAINT,
   rolloutDigest,
   NODES,
+  outdatedMarks,
   PODS,
 } from '@mcad/core';
 import { eventually } from '../../src';
@@ -38,6 +41,9 @@ const expectHeld = (...names) =>
     );
     expect(held.map(({ metadata }) => metadata.name)).toEqual(names);
   });
+
+const cli = async (...args) =>
+  (await mcad.cluster.kubectl(['mcad', ...args])).stdout.replace(/\s+/g, ' ');
 
 async function fillCluster() {
   await mcad.submit(wrappedJob('long', { pods: 2, gpus: 2 }));
@@ -106,7 +112,7 @@ it('spares a job that was admitted as the update began, and lands on a node that
   await pods.stop();
 });
 
-it('names the roll-out to those who may read it, and requeues after maxWait with no retry used', async () => {
+it('names the roll-out to those who may read it, and requeues a job once after maxWait, with no retry used', async () => {
   await fillCluster();
   await applyWith(agent, 'driver:3', { ...WAIT, maxHeld: 2 });
   await agent.expectStatus({
@@ -125,11 +131,29 @@ it('names the roll-out to those who may read it, and requeues after maxWait with
     );
   }
   await mcad.delete('next');
-  const requeue = { maxHeld: 2, maxWait: '0s', afterMaxWait: 'Requeue' };
+  const requeue = { maxHeld: 1, maxWait: '0s', afterMaxWait: 'Requeue' };
+  const manifest = agent.manifest('driver:3');
+  manifest.spec.strategy.busyNodes = { ...WAIT, ...requeue };
+  const file = join(mcad.cluster.directory, 'driver.json');
+  writeFileSync(file, JSON.stringify(manifest));
+  expect(await cli('canary', 'plan', '-f', file)).toContain(
+    'WOULD BE REQUEUED ENDS NODES default/long unknown gpu-1, gpu-2',
+  );
   await applyWith(agent, 'driver:3', { ...WAIT, ...requeue });
   await agent.completes();
   const { mcad: record } = await mcad.runs('long', 2);
   expect(record.requeueSeen).toContain(rolloutDigest('default/driver'));
+  expect(record.attempts).toBe(2);
+  expect(JSON.stringify(record)).not.toContain('driver');
+  expect(await cli('describe', 'long')).toContain(
+    'by the roll-out default/driver',
+  );
+  await eventually(async () => {
+    const { items } = await mcad.client.list(NODES);
+    expect(items.flatMap(each => outdatedMarks(each.metadata.labels))).toEqual(
+      [],
+    );
+  });
   expect(record.retries ?? 0).toBe(0);
 });
 

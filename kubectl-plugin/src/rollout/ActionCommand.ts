@@ -37,7 +37,7 @@ export class ActionCommand extends ClusterCommand {
   ): Promise<RolloutActionResult> {
     const { action } = this.constructor as typeof ActionCommand;
     const { api, client, scope } = await this.connect(flags);
-    const result = await api.actOnRollout(
+    const result = await api.steerRollout(
       client,
       { ...scope, ...args },
       action,

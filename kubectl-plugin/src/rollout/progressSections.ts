@@ -1,8 +1,11 @@
 // Waves, busy nodes and evidence, as `status`, `explain` and `plan` show them.
 import {
   describeJobs,
+  describeJobsEnd,
+  describeTurn,
   formatDuration,
   type BusyNodeView,
+  type BusyView,
   type RolloutView,
 } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
@@ -43,26 +46,23 @@ export function linesOf({ heading, entries, total, rest }: Section): string[] {
 export const waveEnd = (duration: number | undefined) =>
   duration === undefined ? 'by a person' : `after ${formatDuration(duration)}`;
 
-function freeIn({ until, pods }: BusyNodeView, { now }: Screen): string {
-  if (!until) return pods ? 'unknown' : 'now';
-  const left = Math.ceil((Date.parse(until) - now) / 1000) * 1000;
-  return left > 0 ? `in ${formatDuration(left)}` : 'overdue';
-}
-
+/** A node with a deadline also says what will happen then. */
 export function busySection(
-  nodes: BusyNodeView[],
-  count: number,
+  { nodes, count, ...turns }: Pick<BusyView, 'nodes' | 'count' | 'maxWait'>,
   screen: Screen,
 ): Section {
-  const rows = nodes
-    .slice(0, MOST_NODES)
-    .map(node => [
-      `  ${node.name}${node.heldSince ? ' (held)' : ''}`,
-      freeIn(node, screen),
-      describeJobs(node),
-    ]);
+  const shown = nodes.slice(0, MOST_NODES);
+  const jobsOn = (node: BusyNodeView) =>
+    node.afterMaxWait
+      ? `${describeJobs(node)}: ${describeTurn(node, turns, screen.now)}`
+      : describeJobs(node);
+  const rows = shown.map(node => [
+    `  ${node.name}${node.heldSince ? ' (held)' : ''}`,
+    describeJobsEnd(node, screen.now),
+    jobsOn(node),
+  ]);
   return {
-    ...wrappedSection([['BUSY NODE', 'FREE', 'JOBS'], ...rows], screen),
+    ...wrappedSection([['BUSY NODE', 'JOBS END', 'JOBS'], ...rows], screen),
     total: Math.max(count, nodes.length),
   };
 }
@@ -98,6 +98,6 @@ export function progressSections(
   ];
   return [
     ...tables.map(rows => wrappedSection(rows, screen)),
-    ...(busy ? [busySection(busy.nodes, busy.count, screen)] : []),
+    ...(busy ? [busySection(busy, screen)] : []),
   ].filter(({ total }) => total > 0);
 }

@@ -1,4 +1,4 @@
-import { formatDuration, type RolloutPlan } from '@mcad/core';
+import { formatDuration, timeFromNow, type RolloutPlan } from '@mcad/core';
 import type { Screen } from '../terminal/screen';
 import { labelled, paragraphs, plural, wrap } from '../terminal/text';
 import {
@@ -28,6 +28,18 @@ function lengthFacts({ length: { atLeast, basis, unknowns } }: RolloutPlan) {
   };
 }
 
+function requeueSection({ requeues }: RolloutPlan, screen: Screen) {
+  const rows = requeues.map(({ namespace, name, until, nodes }) => [
+    `  ${namespace}/${name}`,
+    until ? timeFromNow(until, screen.now) : 'unknown',
+    nodeList(nodes),
+  ]);
+  return wrappedSection(
+    [['WOULD BE REQUEUED', 'ENDS', 'NODES'], ...rows],
+    screen,
+  );
+}
+
 function renderPlan(plan: RolloutPlan, screen: Screen): string[] {
   const { waves, rest, busy } = plan;
   const steps = [
@@ -52,7 +64,8 @@ function renderPlan(plan: RolloutPlan, screen: Screen): string[] {
   return paragraphs(
     labelled(facts, screen.width),
     linesOf(wrappedSection([['WAVE', 'ENDS', 'ADDS NODES'], ...steps], screen)),
-    linesOf(busySection(busy, busy.length, screen)),
+    linesOf(busySection({ nodes: busy, count: busy.length }, screen)),
+    linesOf(requeueSection(plan, screen)),
     plan.warnings.flatMap(each => wrap(each, screen.width, '! ')),
   );
 }

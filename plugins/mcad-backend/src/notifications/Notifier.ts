@@ -118,7 +118,8 @@ export class Notifier {
     this.retries.add(timer);
   }
 
-  private async deliver({ id, groups, topic, title, message, path }: Letter) {
+  private async deliver(letter: Letter) {
+    const { id, groups, topic, severity, title, message, path } = letter;
     const { config, notifications } = this.options;
     await this.checkRecipients(groups);
     const claim = await this.ledger.claim(id, Date.now());
@@ -133,7 +134,7 @@ export class Notifier {
           title: title.slice(0, LONGEST_TITLE),
           description: message,
           link: root.replace(/\/$/, '') + path,
-          severity: topic === 'canary-paused' ? 'normal' : 'high',
+          severity,
           topic,
           // If an answer is lost and this is sent again, Backstage replaces the first.
           scope: id,

@@ -1,14 +1,16 @@
 import { pagePaths } from '@mcad/common';
 import {
   FINAL_STAGES,
+  rolloutIncidents,
   stateOf,
-  trueCondition,
   viewWrapper,
   type AppWrapper,
   type ExtendedDaemonSet,
+  type RolloutIncident,
 } from '@mcad/core';
 import type { Sighting } from '../clusters/Observer';
 import { scrub } from '../redaction/scrub';
+import { asSentence } from '../rollouts/asSentence';
 import { rolloutSecrets } from '../rollouts/rolloutKind';
 import { wrapperSecrets } from '../wrappers/wrapperKind';
 
@@ -19,6 +21,7 @@ export interface Incident {
   time: string;
   namespace: string;
   topic: 'wrapper-failed' | 'canary-paused' | 'canary-failed';
+  severity: 'low' | 'high' | 'critical';
   title: string;
   message: string;
   /** Below the plugin's root page. */
@@ -37,6 +40,7 @@ function wrapperIncidents(cluster: string, object: AppWrapper): Incident[] {
     time: finishedAt ?? view.history.at(-1)?.time ?? view.createdAt,
     namespace,
     topic: 'wrapper-failed',
+    severity: 'high',
     title: `The wrapper ${namespace}/${name} ${what} in ${cluster}`,
     message: view.message,
     path: pagePaths.wrapper({ cluster, namespace, name, group }),
@@ -44,40 +48,34 @@ function wrapperIncidents(cluster: string, object: AppWrapper): Incident[] {
   return [scrub(incident, wrapperSecrets(object))];
 }
 
-function rolloutIncidents(
+/** Backstage draws `normal` as a green tick. */
+function severityOf({
+  what,
+  stage,
+  isManual,
+}: RolloutIncident): Incident['severity'] {
+  if (stage === 'update') return 'critical';
+  return what === 'paused' && isManual ? 'low' : 'high';
+}
+
+function incidentsOfRollout(
   cluster: string,
   object: ExtendedDaemonSet,
 ): Incident[] {
   const { uid, name, namespace = '' } = object.metadata;
-  const { revisions = [], conditions, canary } = object.status ?? {};
-  const incident = (
-    what: 'paused' | 'failed',
-    revision: number | undefined,
-    time: string,
-    message = '',
-  ): Incident => ({
-    id: `${uid}/${what}/${revision}/${time}`,
-    time,
-    namespace,
-    topic: `canary-${what}`,
-    title: `The canary of ${namespace}/${name} ${what} in ${cluster}`,
-    message,
-    path: pagePaths.rollout({ cluster, namespace, name }),
+  const incidents = rolloutIncidents(object).map((each): Incident => {
+    const { what, stage, revision, time, message } = each;
+    return {
+      id: `${uid}/${what}/${revision}/${time}`,
+      time,
+      namespace,
+      topic: `canary-${what}`,
+      severity: severityOf(each),
+      title: `The ${stage} of ${namespace}/${name}, revision ${revision}, ${what} in ${cluster}`,
+      message: asSentence(message),
+      path: pagePaths.rollout({ cluster, namespace, name }),
+    };
   });
-  const incidents = revisions.flatMap(({ number, failure }) =>
-    failure ? [incident('failed', number, failure.time, failure.message)] : [],
-  );
-  const pause = trueCondition(conditions, 'Canary-Paused');
-  if (canary && pause?.lastTransitionTime) {
-    incidents.push(
-      incident(
-        'paused',
-        canary.revision,
-        pause.lastTransitionTime,
-        pause.message,
-      ),
-    );
-  }
   return scrub(incidents, rolloutSecrets(object));
 }
 
@@ -85,5 +83,5 @@ function rolloutIncidents(
 export function incidentsOf(cluster: string, sighting: Sighting): Incident[] {
   return 'wrapper' in sighting
     ? wrapperIncidents(cluster, sighting.wrapper)
-    : rolloutIncidents(cluster, sighting.rollout);
+    : incidentsOfRollout(cluster, sighting.rollout);
 }

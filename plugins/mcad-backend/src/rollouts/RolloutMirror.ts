@@ -1,5 +1,9 @@
+import { leaseNotices } from '@mcad/client';
+import type { PortalNotice } from '@mcad/common';
 import {
+  CONTROLLER_LEASE,
   EXTENDED_DAEMON_SETS,
+  LEASES,
   nodeChangeAffectsRollouts,
   NODES,
   PODS,
@@ -9,6 +13,7 @@ import {
   slimPod,
   type ExtendedDaemonSet,
   type ExtendedDaemonSetReplicaSet,
+  type LeaseObject,
   type Node,
   type Pod,
   type RolloutDetails,
@@ -36,7 +41,16 @@ export class RolloutMirror extends Mirror {
     },
   });
   private readonly nodes = this.feed<Node>(NODES, { transform: slimNode });
-  protected readonly details = [this.replicaSets, this.pods, this.nodes];
+  private readonly lease = this.feed<LeaseObject>(LEASES, {
+    fieldSelector: `metadata.name=${CONTROLLER_LEASE.name}`,
+    namespace: CONTROLLER_LEASE.namespace,
+  });
+  protected readonly details = [
+    this.replicaSets,
+    this.pods,
+    this.nodes,
+    this.lease,
+  ];
 
   readonly rollouts = this.main.cache;
 
@@ -51,10 +65,26 @@ export class RolloutMirror extends Mirror {
       if (rollout) context.observer.saw(context.cluster, { rollout });
     });
     this.nodes.cache.onChange((was, is) => {
-      if (!nodeChangeAffectsRollouts(was, is)) return;
-      for (const { metadata } of this.rollouts.list())
-        this.changed(metadata.namespace);
+      if (nodeChangeAffectsRollouts(was, is)) this.allChanged();
     });
+    this.lease.cache.onChange((was, is) => {
+      if (was?.spec?.holderIdentity !== is?.spec?.holderIdentity)
+        this.allChanged();
+    });
+  }
+
+  /** Empty unless the controller seems to be down. A Lease that we cannot follow would seem to have lapsed. */
+  get outage(): PortalNotice[] {
+    const { cache } = this.lease;
+    const notices = cache.connected
+      ? leaseNotices(cache.list()[0], Date.now())
+      : [];
+    return notices.map(each => ({ cluster: this.context.cluster, ...each }));
+  }
+
+  private allChanged(): void {
+    for (const { metadata } of this.rollouts.list())
+      this.changed(metadata.namespace);
   }
 
   /** Those of its namespace. The core's views pick its own. */

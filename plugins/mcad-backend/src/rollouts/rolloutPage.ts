@@ -61,8 +61,10 @@ export function rolloutPage(
     undo: planRolloutUndo(object, details.replicaSets),
     restart: planRolloutRestart(object, Date.now()),
   };
+  const { outage } = rollouts;
+  const unattended = outage.length > 0;
   const words = {
-    rollout: viewRollout(object, Date.now(), { ...details, work }),
+    rollout: viewRollout(object, Date.now(), { ...details, work, unattended }),
     history: rolloutHistory(object, details.replicaSets),
   };
   return {
@@ -83,6 +85,7 @@ export function rolloutPage(
     contents: grants.contents.access(at),
     notices: [
       ...cluster.outage('rollouts'),
+      ...outage,
       ...rollouts.gaps,
       ...grantNotices(Object.values(grants), at),
     ],

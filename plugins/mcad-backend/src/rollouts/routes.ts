@@ -27,7 +27,7 @@ import { takeAction } from './takeAction';
 import { templateDiff } from './templateDiff';
 
 const ONE = '/rollouts/:cluster/:namespace/:name';
-/** How long a click waits for the controller to see a new spec. */
+/** How long a click waits for the controller to see a new spec, and then to act. */
 const PATIENCE_MS = 3000;
 
 /** The routes for roll-outs. */
@@ -114,7 +114,7 @@ export function addRolloutRoutes(
       );
       const { link } = linkTo(clusters, at.cluster);
       const cached = link.rollouts.rollouts.get(keyOf({ metadata: at }));
-      const { message } = await takeAction(link.client, at, action, {
+      const { message, pending } = await takeAction(link.client, at, action, {
         author,
         seenRevision: revision,
         seenWave: wave,
@@ -123,7 +123,7 @@ export function addRolloutRoutes(
         patienceMs: PATIENCE_MS,
       }).catch(rethrowScrubbed(cached ? rolloutSecrets(cached) : []));
       await catchUp(link, ROLLOUT, at);
-      return { message: asSentence(message) };
+      return { message: asSentence(message), pending };
     },
   );
 }

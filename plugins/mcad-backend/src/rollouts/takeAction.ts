@@ -1,6 +1,6 @@
 import { NotAllowedError } from '@backstage/errors';
 import {
-  actOnRollout,
+  steerRollout,
   isApiError,
   restartRollout,
   undoRollout,
@@ -17,7 +17,7 @@ export function takeAction(
   options: RolloutActionOptions,
 ) {
   if (action !== 'undo' && action !== 'restart') {
-    return actOnRollout(client, at, action, options);
+    return steerRollout(client, at, action, options);
   }
   const change = action === 'undo' ? undoRollout : restartRollout;
   return change(client, at, options).catch(error => {

@@ -1,10 +1,7 @@
-import {
-  clusterType,
-  ROLLOUT_POLICY_NAME,
-  WRAPPER_POLICY_NAME,
-} from '@mcad/core';
+import { ROLLOUT_POLICY_NAME, WRAPPER_POLICY_NAME } from '@mcad/core';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
+import { whoAmI } from '../transport/whoAmI';
 import { ok, REINSTALL, unknown, type Check, type Finding } from './Check';
 import { checkLease, checkSummary, checkVersions } from './controller';
 import { checkDevices } from './devices';
@@ -20,11 +17,6 @@ import { checkNeed, QUEUE_NEEDS, ROLLOUT_NEED } from './rights';
 
 /** ValidatingAdmissionPolicy is stable from 1.30 on. */
 const OLDEST_MINOR = 30;
-const SELF_REVIEWS = clusterType(
-  'authentication.k8s.io/v1',
-  'SelfSubjectReview',
-  'selfsubjectreviews',
-);
 
 /** What `diagnose` found. `healthy` is false if any check has failed. */
 export interface Diagnosis {
@@ -32,14 +24,6 @@ export interface Diagnosis {
   /** False if the server could not be asked anything. */
   reachable: boolean;
   checks: Check[];
-}
-
-async function whoAmI(client: KubeClient): Promise<string | undefined> {
-  type Review = { status?: { userInfo?: { username?: string } } };
-  const review = await client
-    .create<Review>(SELF_REVIEWS, undefined, {})
-    .catch(() => undefined);
-  return review?.status?.userInfo?.username;
 }
 
 function serverFinding(

@@ -1,13 +1,19 @@
-import { EXTENDED_DAEMON_SETS, type AppWrapper, type Viewer } from '@mcad/core';
+import {
+  EXTENDED_DAEMON_SETS,
+  outdatedMarks,
+  type AppWrapper,
+  type Viewer,
+} from '@mcad/core';
 import type { KubeClient } from '../transport/KubeClient';
 import { unlessRefused } from './refusals';
 
-/** What the caller may see of the roll-outs that keep a wrapper waiting: those of all namespaces, or else of its own. */
+/** What the caller may see of the roll-outs that keep a wrapper waiting or have requeued it: those of all namespaces, or else of its own. */
 export async function readViewer(
   client: KubeClient,
   { metadata, status }: AppWrapper,
 ): Promise<Viewer> {
-  if (!status?.mcad?.waiting?.heldBy) return {};
+  const wasRequeued = outdatedMarks(metadata.annotations).length > 0;
+  if (!status?.mcad?.waiting?.heldBy && !wasRequeued) return {};
   const list = (namespace?: string) =>
     unlessRefused(client.list(EXTENDED_DAEMON_SETS, { namespace }));
   const visible = (await list()) ?? (await list(metadata.namespace));

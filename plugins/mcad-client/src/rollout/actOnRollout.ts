@@ -1,5 +1,6 @@
 import {
   actionRecord,
+  authorNote,
   EXTENDED_DAEMON_SETS,
   planRolloutAction,
   planRolloutRestart,
@@ -23,8 +24,8 @@ import { findRollout } from './findRollout';
 import { nameOf, type RolloutName } from './readRollouts';
 import { partsOf, readReplicaSets } from './rolloutParts';
 
-const PATIENCE_MS = 15_000;
-const PACE = { baseMs: 25, maxMs: 500 };
+export const PATIENCE_MS = 15_000;
+export const PACE = { baseMs: 25, maxMs: 500 };
 
 /** Who acts, and what they had before them. */
 export interface RolloutActionOptions {
@@ -50,6 +51,8 @@ export interface RolloutActionResult extends RolloutName {
   /** The revision that it applied to. For `undo`, the one whose template came back. */
   revision?: number;
   replicaSet?: string;
+  /** From `steerRollout`: the request is stored, and the controller has yet to act on it. */
+  pending?: boolean;
   message: string;
 }
 
@@ -98,6 +101,7 @@ async function carryOut(
     refuseIfChanged(seen, seenOfRollout(viewRollout(daemonSet, Date.now())));
     const annotations = {
       ...plan.patch.metadata.annotations,
+      ...authorNote(action, plan.revision, author),
       ...actionRecord(action, author, Date.now()),
     };
     await client.patch(

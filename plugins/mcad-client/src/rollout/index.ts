@@ -30,3 +30,4 @@ export { followRolloutLogs } from './followRolloutLogs';
 export type { RolloutFollowOptions } from './followRolloutLogs';
 export { readRolloutLogs } from './rolloutLogs';
 export type { RolloutLog, RolloutLogChoice, RolloutLogs } from './rolloutLogs';
+export { steerRollout } from './steerRollout';

@@ -45,8 +45,9 @@ export function reportRollout(
   now: number,
 ): RolloutReport {
   const pods = daemonSet.status?.canary ? details.pods : [];
+  const unattended = graver.some(({ reason }) => reason === 'NoLeader');
   return {
     notices: [...graver, ...forbiddenNotices(daemonSet, { ...details, pods })],
-    rollout: viewRollout(daemonSet, now, { ...details, pods }),
+    rollout: viewRollout(daemonSet, now, { ...details, pods, unattended }),
   };
 }

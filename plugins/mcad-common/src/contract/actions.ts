@@ -93,4 +93,6 @@ export type RolloutActionRequest = z.infer<typeof rolloutActionSchema>;
 export interface ActionResponse {
   /** What was done, in the past tense. */
   message: string;
+  /** The request is stored, and the controller has yet to act on it. */
+  pending?: boolean;
 }

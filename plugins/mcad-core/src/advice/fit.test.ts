@@ -8,6 +8,7 @@ import {
   pod,
   wrapper,
 } from '../__fixtures__/queueObjects';
+import { holdTaint } from '../placement';
 import { gpuJob, gpuNode, running, TREE, worldOf } from './__fixtures__/world';
 import { candidateOf } from './fit';
 import { fitOnCluster } from './fitOnCluster';
@@ -210,4 +211,10 @@ it('is never sure of an estimate that the real pass contradicts', () => {
     ),
     { seed: 20260301, numRuns: 2000 },
   );
+});
+
+it('says wait, and not never, while a roll-out holds every node', () => {
+  const held = node('a', { [GPU]: 4 }, { taints: [holdTaint('ops/driver')] });
+  const { exact } = fits(worldOf({ nodes: [held] }), gpuJob('new', 1));
+  expect(exact).toMatchObject([{ verdict: 'wait', reason: 'NoEligibleNode' }]);
 });

@@ -112,9 +112,12 @@ export function fitOutsideQueue(wrapper: Wrapper, admitBy?: string) {
   });
 }
 
+const PASSING_CAUSES = ['notReady', 'cordoned', 'held', 'outdated'];
+
 /** Whether time alone, or a node that comes back, can end such a wait. */
 export function verdictOnWait({ reason, ruledOut }: Waiting): FitVerdict {
-  const awaitsNodes = !ruledOut || ruledOut.notReady || ruledOut.cordoned;
+  const awaitsNodes =
+    !ruledOut || PASSING_CAUSES.some(cause => ruledOut[cause]);
   if (reason === 'NoEligibleNode') return awaitsNodes ? 'wait' : 'never';
   return reason === 'NeverFits' || reason === 'NoQuotaLeaf' ? 'never' : 'wait';
 }

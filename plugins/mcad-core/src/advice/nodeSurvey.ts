@@ -28,6 +28,7 @@ const CAUSES = [
   'taint',
   'cordoned',
   'held',
+  'outdated',
   'notReady',
 ] as const;
 
@@ -75,6 +76,7 @@ const WORDS: Record<Cause, string> = {
   taint: 'with a taint that it does not tolerate',
   cordoned: 'cordoned',
   held: 'held for an update',
+  outdated: 'still to be updated',
   notReady: 'not ready',
 };
 

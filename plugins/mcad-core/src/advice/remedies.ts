@@ -58,6 +58,8 @@ const otherNodes: Advice = situation =>
 const moreNodes: Advice = situation =>
   sentences(
     ...otherNodes(situation),
+    nodesThatAre(situation, 'held', 'outdated') &&
+      'The nodes that wait for an update come back as it goes on, or if it is paused.',
     nodesThatAre(situation, 'cordoned', 'notReady') &&
       'An admin can bring back the nodes that are cordoned or not ready.',
   );

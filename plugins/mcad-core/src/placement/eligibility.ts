@@ -3,6 +3,7 @@ import {
   matchesSelector,
   meetsRequirement,
   trueCondition,
+  type Affinity,
   type Node,
   type NodeSelectorTerm,
   type PodSpec,
@@ -77,6 +78,36 @@ export function whyNotStart(
 /** Whether a pod that already runs on a node may stay: `NoSchedule` evicts nobody. */
 export function mayStay(rules: NodeRules, node: Node): boolean {
   return mismatch(rules, node, ['NoExecute']) === undefined;
+}
+
+/** An affinity that admits only those of its nodes that also meet this term. */
+export function alsoRequiring(
+  affinity: Affinity | undefined,
+  more: NodeSelectorTerm,
+) {
+  const own = affinity?.nodeAffinity;
+  const terms =
+    own?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  const narrow = (term: NodeSelectorTerm) => {
+    const narrowed = { ...term };
+    for (const list of ['matchExpressions', 'matchFields'] as const) {
+      if (more[list]) narrowed[list] = [...(term[list] ?? []), ...more[list]];
+    }
+    return narrowed;
+  };
+  // Any one term admits a node, so each must have the rule. An empty one admits none, and stays so.
+  const nodeSelectorTerms = terms?.length
+    ? terms.map(term =>
+        term.matchExpressions?.length || term.matchFields?.length
+          ? narrow(term)
+          : term,
+      )
+    : [more];
+  const nodeAffinity = {
+    ...own,
+    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms },
+  };
+  return { ...affinity, nodeAffinity };
 }
 
 /** Whether the node's kubelet reports it ready. */

@@ -1,4 +1,5 @@
 export * from './eligibility';
+export * from './outdatedMarks';
 export * from './podRequests';
 export * from './resources';
 export { HOLD_TAINT, holderOf, holdTaint, rolloutDigest } from './holdTaint';

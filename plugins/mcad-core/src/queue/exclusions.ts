@@ -5,6 +5,7 @@ import {
   HOLD_TAINT,
   holderOf,
   isNodeReady,
+  outdatedMarks,
   raiseResources,
   toResourceList,
   whyNotStart,
@@ -25,10 +26,11 @@ const CAUSE_WORDS = {
   notReady: 'not ready',
   cordoned: 'cordoned',
   held: 'held for an update',
+  outdated: 'still to get the update that it was requeued for',
 };
 type Cause = keyof typeof CAUSE_WORDS;
 
-/** A node as it will be once it is ready, uncordoned and released again, with only the room that jobs can have. */
+/** A node as it will be once it is ready, uncordoned, updated and released again, with only the room that jobs can have. */
 export const recovered = memoizeByObject((node: NodeWithAgents): Node => {
   const taints = node.spec?.taints?.filter(
     ({ key }) => !key.startsWith('node.kubernetes.io/') && key !== HOLD_TAINT,
@@ -36,9 +38,11 @@ export const recovered = memoizeByObject((node: NodeWithAgents): Node => {
   const allocatable = node.agents
     ? toResourceList(roomForJobs(node))
     : node.status?.allocatable;
+  const labels = { ...node.metadata.labels };
+  for (const [key] of outdatedMarks(labels)) delete labels[key];
   const conditions = [{ type: 'Ready', status: 'True' }];
   return {
-    metadata: { ...node.metadata, resourceVersion: '' },
+    metadata: { ...node.metadata, labels, resourceVersion: '' },
     spec: { taints: taints ?? [] },
     status: { allocatable, conditions },
   };
@@ -54,7 +58,9 @@ export function causeOfExclusion(set: PodSet, node: Node): Cause | undefined {
   if (lasting) return lasting;
   if (!isNodeReady(node)) return 'notReady';
   if (node.spec?.unschedulable) return 'cordoned';
-  return holderOf(node) === undefined ? whyNot(node) : 'held';
+  if (holderOf(node) !== undefined) return 'held';
+  const passing = whyNot(node);
+  return passing === 'affinity' ? 'outdated' : passing;
 }
 
 export function describeRuledOut(ruledOut: Record<string, number>): string {

@@ -90,6 +90,15 @@ export {
   type ClusterWork,
 } from './busy/findBusyNodes';
 export { holdPatch, wantedHolds } from './busy/holdTaints';
+export type { JobToRequeue } from './plan/jobsToRequeue';
+export { describeAction } from './views/describeAction';
+export { authorNote } from './requests';
+export { hasTakenEffect } from './actions/hasTakenEffect';
+export {
+  rolloutIncidents,
+  type RolloutIncident,
+} from './views/rolloutIncidents';
+export { markChanges, marksNodes, wantedMarks } from './busy/outdatedNodes';
 export type { RequeueRequest } from './busy/requeueRequests';
 export type { BusyStatus } from './busy/schemas';
 export {
@@ -114,6 +123,8 @@ export {
 } from './views/explainRollout';
 export {
   describeJobs,
+  describeJobsEnd,
+  describeTurn,
   type BusyNodeView,
   type BusyView,
   type JobInTheWay,

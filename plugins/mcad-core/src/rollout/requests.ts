@@ -26,6 +26,9 @@ export interface Requests {
   /** The `waveToken` of the gate that a person has opened. */
   advance?: string;
   fail: boolean;
+  /** ` by ada`, or nothing if that is not known. */
+  pausedBy: string;
+  failedBy: string;
   retry: boolean;
 }
 
@@ -37,6 +40,35 @@ export function revisionToken({ replicaSet, number }: RevisionRecord): string {
 /** The value by which an annotation names one wave of a revision. */
 export function waveToken(revision: RevisionRecord, wave: number): string {
   return `${revisionToken(revision)}/${wave}`;
+}
+
+/** Who paused or failed a revision. Whoever may patch the roll-out may write it, so it is a note and no proof. */
+const AUTHOR_KEYS = new Map([
+  ['pause', 'mcad.dev/paused-by'],
+  ['fail', 'mcad.dev/failed-by'],
+]);
+
+/** The annotations of a merge patch that say who takes an action on a revision. */
+export function authorNote(
+  action: string,
+  revision: RevisionRecord | undefined,
+  author: string | undefined,
+): Record<string, string | null> {
+  const key = AUTHOR_KEYS.get(action);
+  if (!key || !revision) return {};
+  return { [key]: author ? `${revisionToken(revision)} ${author}` : null };
+}
+
+function byWhom(
+  { metadata }: ExtendedDaemonSet,
+  action: 'pause' | 'fail',
+  revision: RevisionRecord | undefined,
+): string {
+  const note = metadata.annotations?.[AUTHOR_KEYS.get(action) ?? ''] ?? '';
+  const start = revision && `${revisionToken(revision)} `;
+  if (!start || !note.startsWith(start)) return '';
+  const author = note.slice(start.length).replace(/^user:default\//, '');
+  return ` by ${author.slice(0, LONGEST_REASON).toWellFormed()}`;
 }
 
 /**
@@ -85,6 +117,9 @@ export function readRequests(
     ? givenReason.slice(0, LONGEST_REASON)
     : names(KEYS.pauseCanary, latest) && MANUALLY_PAUSED;
   const hasFailed = latest?.failure !== undefined;
+  const isOurPause =
+    names(KEYS.pauseCanary, latest) || names(KEYS.pauseUpdate, latest);
+  const pausedBy = isOurPause ? byWhom(daemonSet, 'pause', latest) : '';
   return {
     frozen: annotations[KEYS.frozen] === 'true',
     updatePaused:
@@ -92,12 +127,14 @@ export function readRequests(
       names(KEYS.pauseUpdate, active),
     rollbackPaused: hasFailed && names(KEYS.pauseUpdate, latest),
     canaryPause: pauseReason
-      ? { reason: pauseReason, message: 'Paused on request' }
+      ? { reason: pauseReason, message: `Paused on request${pausedBy}` }
       : undefined,
     canaryResumed: isBound(canaryUnpaused) || names(KEYS.resumeCanary, latest),
     promote: isBound(canaryValid) || names(KEYS.promote, latest),
     advance: annotations[KEYS.advance],
     fail: names(KEYS.fail, latest),
+    pausedBy,
+    failedBy: byWhom(daemonSet, 'fail', latest),
     retry: hasFailed && names(KEYS.retry, latest),
   };
 }

@@ -78,6 +78,8 @@ export const rollout = (name, fields = {}) => ({
   summary: 'Revision 2 is on 1 node',
   counts: { desired: 3, current: 3, ready: 3, upToDate: 1, ignored: 0 },
   latestRevision: 2,
+  revisions: [],
+  actions: [],
   ...fields,
 });
 

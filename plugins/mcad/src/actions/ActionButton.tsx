@@ -13,16 +13,23 @@ import styles from './actions.module.css';
  */
 export function ActionButton({
   whyNot,
+  effect,
   onPress,
   ...rest
-}: Omit<ButtonProps, 'onPress'> & { whyNot?: string; onPress(): void }) {
+}: Omit<ButtonProps, 'onPress'> & {
+  whyNot?: string;
+  /** What a press would do. */
+  effect?: string;
+  onPress(): void;
+}) {
+  const explanation = whyNot ?? effect;
   const reasonId = useId();
   const [isExplaining, setExplaining] = useState(false);
   return (
     <>
       <TooltipTrigger
         delay={200}
-        isOpen={isExplaining && Boolean(whyNot)}
+        isOpen={isExplaining && Boolean(explanation)}
         onOpenChange={setExplaining}
       >
         <Button
@@ -30,14 +37,14 @@ export function ActionButton({
           {...rest}
           className={styles.button}
           aria-disabled={whyNot ? true : undefined}
-          aria-describedby={whyNot && reasonId}
+          aria-describedby={explanation && reasonId}
           // A finger cannot hover, so a press shows the reason too.
           onPress={whyNot ? () => setExplaining(true) : onPress}
         />
-        <Tooltip placement="bottom">{whyNot}</Tooltip>
+        <Tooltip placement="bottom">{explanation}</Tooltip>
       </TooltipTrigger>
       <span id={reasonId} hidden>
-        {whyNot}
+        {explanation}
       </span>
     </>
   );

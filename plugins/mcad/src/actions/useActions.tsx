@@ -20,6 +20,8 @@ export interface Actions<Name extends string> {
 
 interface Outcome<Name> {
   done?: Name;
+  /** It is stored, and has yet to take effect. */
+  isPending?: boolean;
   title: string;
   description?: string;
 }
@@ -51,7 +53,11 @@ export function useActions<Name extends string>(
     setLast(undefined);
     void send(api)
       .then(
-        ({ message }) => ({ done: name, title: asSentence(message) }),
+        answer => ({
+          done: name,
+          isPending: answer.pending,
+          title: asSentence(answer.message),
+        }),
         describeFailure,
       )
       .then(ending => {
@@ -61,11 +67,12 @@ export function useActions<Name extends string>(
       });
   };
 
+  const success = last?.isPending ? 'warning' : 'success';
   const outcome = last && (
     <Alert
       role="alert"
       icon
-      status={last.done ? 'success' : 'danger'}
+      status={last.done ? success : 'danger'}
       title={last.title}
       description={last.description}
       customActions={

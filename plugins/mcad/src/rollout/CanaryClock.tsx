@@ -26,6 +26,8 @@ function promotionOf(
 export function CanaryClock(props: {
   canary: CanaryView;
   inWaves: boolean;
+  /** The controller seems to be down. */
+  unattended?: boolean;
   receivedAt: number;
 }) {
   const { nodes, wantedNodes, healthyFor, timeLeft, clockRunning } =
@@ -46,7 +48,7 @@ export function CanaryClock(props: {
         </Status>
       }
     >
-      {left !== undefined && (
+      {left !== undefined && !props.unattended && (
         <Meter
           label="Healthy time"
           words={`${formatDuration(healthy)} of ${formatDuration(needed)}`}
@@ -57,15 +59,15 @@ export function CanaryClock(props: {
         facts={{
           'Pods ready': outOf(ready, wantedNodes),
           'Healthy time':
-            left === undefined ? formatDuration(healthy) : undefined,
-          [props.inWaves ? 'Wave ends' : 'Promotion']: promotionOf(
-            left,
-            clockRunning,
-            props.inWaves,
-          ),
+            left === undefined && !props.unattended
+              ? formatDuration(healthy)
+              : undefined,
+          [props.inWaves ? 'Wave ends' : 'Promotion']: props.unattended
+            ? 'Not until the controller is back'
+            : promotionOf(left, clockRunning, props.inWaves),
         }}
       />
-      {!clockRunning && (
+      {!clockRunning && !props.unattended && (
         <p className={styles.small}>
           It runs while every canary pod is ready, unless paused.
         </p>

@@ -5,14 +5,13 @@ import type {
   RolloutActionRequest,
   RolloutPage,
 } from '@mcad/common';
-import { seenOfRollout } from '@mcad/core';
+import { describeAction, seenOfRollout } from '@mcad/core';
 import { useState } from 'react';
 import { ActionButton } from '../actions/ActionButton';
 import { ConfirmDialog } from '../actions/ConfirmDialog';
 import type { Actions } from '../actions/useActions';
 import { whyNot } from '../actions/whyNot';
 import styles from '../layout/layout.module.css';
-import { count } from '../layout/wording';
 
 const LABELS: Record<RolloutActionName, string> = {
   pause: 'Pause',
@@ -25,23 +24,7 @@ const LABELS: Record<RolloutActionName, string> = {
   restart: 'Restart',
 };
 
-/** What follows from the actions that cannot be taken back. */
-function consequenceOf(action: RolloutActionName, { rollout }: RolloutPage) {
-  if (action === 'fail') {
-    return 'The canary ends, and its nodes go back to the active revision. The spec stays as it is, and Retry starts the canary again.';
-  }
-  if (action === 'resume' && rollout.canary && rollout.cause) {
-    return 'The canary goes on. If it was paused automatically, that will not happen again for this revision; it can still fail.';
-  }
-  if (action === 'advance') {
-    return 'The gate of this wave opens. Once its pods are ready and its verdicts pass, the revision goes on to more nodes.';
-  }
-  if (action !== 'promote') return undefined;
-  const isHealthy = rollout.canary?.clockRunning;
-  return `The canary ends, and this revision replaces the agent on ${count(rollout.counts.desired, 'node')}.${isHealthy ? '' : ' The canary is paused or not ready.'}`;
-}
-
-/** Pause, resume, advance, promote, fail and retry. Pause takes one click, and what cannot be taken back asks first. */
+/** Pause, resume, advance, promote, fail and retry. Pause takes one click, and the others say first what they would do. */
 export function RolloutActions(props: {
   at: ObjectAddress;
   page: RolloutPage;
@@ -67,9 +50,12 @@ export function RolloutActions(props: {
       ...(action !== 'pause' && { seen: seenOfRollout(page.rollout) }),
       ...(action === 'advance' && { wave: wave?.number }),
     };
-    const consequence = page.previews[action] ?? consequenceOf(action, page);
-    if (consequence) setAsking({ request, consequence });
-    else send(request);
+    const consequence =
+      action === 'undo' || action === 'restart'
+        ? (page.previews[action] ?? '')
+        : describeAction(page.rollout, action);
+    if (action === 'pause') send(request);
+    else setAsking({ request, consequence });
   }
 
   return (
@@ -80,6 +66,11 @@ export function RolloutActions(props: {
           <ActionButton
             key={offer.action}
             whyNot={whyNot(offer)}
+            effect={
+              offer.action === 'pause'
+                ? describeAction(page.rollout, 'pause')
+                : undefined
+            }
             destructive={offer.action === 'fail'}
             isPending={actions.pending === offer.action}
             onPress={() => press(offer.action)}
@@ -96,6 +87,12 @@ export function RolloutActions(props: {
           onClose={() => setAsking(undefined)}
         >
           <p className={styles.prose}>{asking.consequence}</p>
+          {page.rollout.unattended && (
+            <p className={styles.prose}>
+              The controller seems to be down, so this takes effect only once it
+              is back.
+            </p>
+          )}
         </ConfirmDialog>
       )}
     </Flex>

@@ -43,7 +43,7 @@ it('shows the cause of a pause, and the stopped clock', async () => {
   expect(canary.getByText('1 of 2')).toBeVisible();
 });
 
-it('says how soon a busy node should be free', async () => {
+it('says how soon the jobs of a node should end', async () => {
   const until = new Date(Date.now() + 3 * 3_600_000).toISOString();
   const nodes = [{ name: 'gpu-1', pods: 1, jobs: [], until }];
   await open({ busy: { count: 1, nodes, requeues: false } });

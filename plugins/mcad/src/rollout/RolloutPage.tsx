@@ -11,6 +11,7 @@ import { ObjectHeader } from '../layout/ObjectHeader';
 import { PageBody } from '../layout/PageBody';
 import { WorkStatus } from '../layout/Status';
 import { useLive } from '../live/useLive';
+import { BusyNodes } from './BusyNodes';
 import { CanaryClock } from './CanaryClock';
 import { History } from './History';
 import { Nodes } from './nodeMap/Nodes';
@@ -18,7 +19,7 @@ import { RolloutActions } from './RolloutActions';
 import { RolloutLogs } from './RolloutLogs';
 import { RolloutSummary } from './RolloutSummary';
 import { TemplateChanges } from './TemplateChanges';
-import { BusyNodes, Evidence, Waves } from './Waves';
+import { Evidence, Waves } from './Waves';
 
 const ROLLOUT = {
   what: 'this roll-out',
@@ -49,6 +50,7 @@ export function RolloutPage({ at }: { at: ObjectAddress }) {
                 <CanaryClock
                   canary={page.rollout.canary}
                   inWaves={Boolean(page.rollout.waves)}
+                  unattended={page.rollout.unattended}
                   receivedAt={receivedAt}
                 />
               )}
@@ -57,7 +59,12 @@ export function RolloutPage({ at }: { at: ObjectAddress }) {
               <Evidence evidence={page.rollout.evidence} />
             )}
             {page.rollout.waves && <Waves waves={page.rollout.waves} />}
-            {page.rollout.busy && <BusyNodes busy={page.rollout.busy} />}
+            {page.rollout.busy && (
+              <BusyNodes
+                busy={page.rollout.busy}
+                unattended={page.rollout.unattended}
+              />
+            )}
             <Nodes groups={page.nodeMap} history={page.history} />
             <TemplateChanges at={at} page={page} />
             <RolloutLogs at={at} page={page} />

@@ -1,6 +1,6 @@
 import { Alert } from '@backstage/ui';
 import type { RolloutPage } from '@mcad/common';
-import { explainRollout } from '@mcad/core';
+import { explainRollout, type RolloutView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { Facts } from '../layout/Facts';
 import styles from '../layout/layout.module.css';
@@ -8,11 +8,30 @@ import { Owners } from '../layout/Owners';
 import { Section } from '../layout/Section';
 import { asSentence, count, outOf } from '../layout/wording';
 
+/** Which revision is where. After a roll-back, the latest is on no node. */
+function revisionFacts({ revisions, latestRevision, counts }: RolloutView) {
+  const active = revisions.find(({ role }) => role === 'active');
+  const latest = revisions.find(({ number }) => number === latestRevision);
+  const onNodes = (pods: number) =>
+    `on ${pods} of ${count(counts.desired, 'node')}`;
+  const hasFailed = latest?.failure ? ' (failed)' : '';
+  return {
+    'Active revision':
+      active === latest || !active
+        ? undefined
+        : `${active.number}, ${onNodes(active.pods?.current ?? 0)}`,
+    'Latest revision':
+      latestRevision &&
+      `${latestRevision}${hasFailed}, ${onNodes(counts.upToDate)}`,
+  };
+}
+
 /** What a roll-out does or waits for, the cause of a pause or failure, and its counts. */
 export function RolloutSummary({ page }: { page: RolloutPage }) {
   const { summary, cause, verdict, counts, state, paused, frozen, createdAt } =
     page.rollout;
-  // One with nothing left to do is "Up to date", though its next change would be held back.
+  const { waitsFor, waysOn } = explainRollout(page.rollout);
+  // One with nothing left to do is "Up to date", though a freeze or a pause stands.
   const isHeldBack = state === 'Up to date' && (paused || frozen);
   return (
     <Section title="Progress">
@@ -33,17 +52,17 @@ export function RolloutSummary({ page }: { page: RolloutPage }) {
         <Alert
           icon
           status="info"
-          title={`It is ${frozen ? 'frozen' : 'paused'}.`}
+          title={
+            frozen
+              ? 'It is frozen: no pod is created or deleted, whatever is applied.'
+              : 'A pause stands, with nothing left to hold. Only a freeze is sure to hold the next template back.'
+          }
         />
       )}
       <Facts
         facts={{
-          'Waits for':
-            page.rollout.waves || page.rollout.busy
-              ? explainRollout(page.rollout).waitsFor
-              : undefined,
-          'Latest revision': page.rollout.latestRevision,
-          'Up to date': outOf(counts.upToDate, counts.desired),
+          'Waits for': verdict === 'done' ? undefined : waitsFor,
+          ...revisionFacts(page.rollout),
           Ready: outOf(counts.ready, counts.desired),
           Unresponsive:
             counts.ignored > 0 ? count(counts.ignored, 'node') : undefined,
@@ -51,6 +70,13 @@ export function RolloutSummary({ page }: { page: RolloutPage }) {
           Owner: <Owners owners={page.owners} />,
         }}
       />
+      {waysOn
+        .filter(({ command }) => !command)
+        .map(({ text }) => (
+          <p key={text} className={styles.small}>
+            {text}
+          </p>
+        ))}
     </Section>
   );
 }

@@ -1,19 +1,10 @@
-import {
-  describeJobs,
-  formatDuration,
-  type BusyNodeView,
-  type BusyView,
-  type EvidenceView,
-  type WaveView,
-} from '@mcad/core';
+import { formatDuration, type EvidenceView, type WaveView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
-import { Ahead } from '../layout/Ahead';
 import { DataTable, type TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
-import { usePaged } from '../layout/Pager';
 import { Section } from '../layout/Section';
 import { Status } from '../layout/Status';
-import { asSentence, count } from '../layout/wording';
+import { asSentence } from '../layout/wording';
 
 const WAVE_STATES = {
   passed: <Status tone="good">Passed</Status>,
@@ -49,25 +40,6 @@ const VERDICT_COLUMNS: TableColumn<EvidenceView['verdicts'][number]>[] = [
   { title: 'Found', cell: row => asSentence(row.message) },
 ];
 
-const BUSY_COLUMNS: TableColumn<BusyNodeView>[] = [
-  { title: 'Node', namesRow: true, cell: row => row.name },
-  { title: 'Jobs', cell: describeJobs },
-  {
-    title: 'Should be free',
-    width: 10,
-    cell: ({ until, pods }) => {
-      if (until) return <Ahead time={until} />;
-      return pods ? 'Unknown' : 'Now';
-    },
-  },
-  {
-    title: 'Held since',
-    width: 9,
-    cell: ({ heldSince }) =>
-      heldSince ? <Ago time={heldSince} /> : 'Not held',
-  },
-];
-
 /** The steps of a canary, and where it stands among them. */
 export function Waves({ waves }: { waves: WaveView[] }) {
   return (
@@ -97,26 +69,6 @@ export function Evidence({ evidence }: { evidence: EvidenceView }) {
           {node}: {trouble} (<Ago time={since} />)
         </p>
       ))}
-    </Section>
-  );
-}
-
-/** The nodes whose jobs it waits for, and those that it keeps free of new work. */
-export function BusyNodes({ busy }: { busy: BusyView }) {
-  const { rows, pager } = usePaged(busy.nodes, 10);
-  return (
-    <Section title="Jobs in the way">
-      <p className={styles.small}>
-        It waits for {count(busy.count, 'node')}. A held node takes no new work.
-        Only the jobs that you may see are named.
-      </p>
-      <DataTable
-        label="Busy and held nodes"
-        columns={BUSY_COLUMNS}
-        rows={rows}
-        keyOf={row => row.name}
-      />
-      {pager}
     </Section>
   );
 }

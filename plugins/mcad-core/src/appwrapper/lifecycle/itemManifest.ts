@@ -3,9 +3,11 @@ import {
   controllerReference,
   digest,
   isRecord,
+  type Affinity,
   type Manifest,
   type PodSpec,
 } from '../../kube';
+import { outdatedMarks, withoutOutdatedNodes } from '../../placement';
 import {
   APP_WRAPPERS,
   ITEM_NAME_LABEL,
@@ -142,10 +144,14 @@ function keepOffUnhealthyNodes(manifest: Manifest, item: Item, label: string) {
   }
 }
 
-function keepOffReservedNodes(manifest: Manifest, item: Item, names: string[]) {
+function narrowAffinity(
+  manifest: Manifest,
+  item: Item,
+  narrow: (own?: Affinity) => Affinity,
+) {
   for (const { path = [] } of item.inferred) {
     const spec = valueAt(manifest, [...path, 'spec']) as PodSpec;
-    spec.affinity = withoutNodes(spec.affinity, names);
+    spec.affinity = narrow(spec.affinity);
   }
 }
 
@@ -194,6 +200,10 @@ export function itemManifest(
   handClaimsToWrapper(manifest, ownerOf(wrapper));
   if (nodeHealthLabel) keepOffUnhealthyNodes(manifest, item, nodeHealthLabel);
   const avoided = wrapper.record.backfill?.avoidNodes;
-  if (avoided?.length) keepOffReservedNodes(manifest, item, avoided);
+  if (avoided?.length)
+    narrowAffinity(manifest, item, own => withoutNodes(own, avoided));
+  const marks = outdatedMarks(wrapper.object.metadata.annotations);
+  if (marks.length)
+    narrowAffinity(manifest, item, own => withoutOutdatedNodes(own, marks));
   return manifest;
 }

@@ -21,7 +21,13 @@ import {
 import { stepRunning } from './running';
 import type { WrapperObservation, WrapperStep } from './step';
 import { dropOldFinalizers, stepTakingOver } from './takeover';
-import { GAP_ENDED, REQUESTED, startRemoving, write } from './transitions';
+import {
+  GAP_ENDED,
+  REQUESTED,
+  requested,
+  startRemoving,
+  write,
+} from './transitions';
 
 /** In reserved room, no phase that holds it may outlast the gap. */
 const withinGap =
@@ -55,7 +61,7 @@ function afterRequest(seen: WrapperObservation, request: string): WrapperStep {
   // Whether its work is done by now, only its items can tell.
   if (!wantsRun && record.phase === 'Running') return stepRunning(seen);
   if (!record.finishedAt || (wantsRun && mayRunAgain(seen))) {
-    return startRemoving(seen, record, REQUESTED);
+    return startRemoving(seen, record, requested(seen.wrapper));
   }
   return write(seen, { ...record, requeueSeen: request }, 'report');
 }

@@ -12,7 +12,7 @@ import { deadlinesOf, withPodHealth } from './podChecks';
 import { reportProgress, withPlacement } from './progress';
 import { isEvictable } from './standing';
 import type { WrapperObservation, WrapperStep } from './step';
-import { finish, REQUESTED, startRemoving, SUSPENDED } from './transitions';
+import { finish, requested, startRemoving, SUSPENDED } from './transitions';
 
 function afterFailedItem(
   seen: WrapperObservation,
@@ -78,7 +78,8 @@ function irreparableLoss(
 /** A hold, a preemption or a roll-out's request. */
 function givingWay(seen: WrapperObservation, record: WrapperRecord) {
   const { wrapper, eviction } = seen;
-  if (wrapper.requeueRequested) return startRemoving(seen, record, REQUESTED);
+  if (wrapper.requeueRequested)
+    return startRemoving(seen, record, requested(wrapper));
   if (wrapper.suspended) return startRemoving(seen, record, SUSPENDED);
   return eviction && isEvictable(wrapper)
     ? evict(seen, record, eviction)

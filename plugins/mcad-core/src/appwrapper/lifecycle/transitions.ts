@@ -267,6 +267,13 @@ export const REQUESTED: Ending = {
   message: 'It was sent back to the queue, so its items are removed.',
 };
 
+/** A roll-out is named by its digest, which `tell` turns into its name for those who may see that. */
+export function requested({ requeueRequested = '' }: Wrapper): Ending {
+  const [, rollout] = / by roll-out ([0-9a-f]+)$/.exec(requeueRequested) ?? [];
+  const message = `It was sent back to the queue by a roll-out (${rollout}) that updates its nodes, with no retry used. It restarts only on updated nodes.`;
+  return rollout ? { ...REQUESTED, message } : REQUESTED;
+}
+
 export const GAP_ENDED: Ending = {
   result: 'Requeued',
   reason: 'GapEnded',

@@ -1,5 +1,6 @@
 // Work that may outlast a reservation is kept off its nodes by a required node affinity.
 import { memoizeByObject, sharedAnswers, type Affinity } from '../../kube';
+import { alsoRequiring } from '../../placement';
 import type { PodSet } from './podSets';
 
 const sets = sharedAnswers<ReadonlySet<string>>();
@@ -20,22 +21,7 @@ export function withoutNodes(
     operator: 'NotIn',
     values: [name],
   }));
-  const own = affinity?.nodeAffinity;
-  const terms =
-    own?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
-  // Any one term admits a node, so each must have the rule. An empty one admits none, and stays so.
-  const nodeSelectorTerms = terms?.length
-    ? terms.map(term =>
-        term.matchExpressions?.length || term.matchFields?.length
-          ? { ...term, matchFields: [...(term.matchFields ?? []), ...barred] }
-          : term,
-      )
-    : [{ matchFields: barred }];
-  const nodeAffinity = {
-    ...own,
-    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms },
-  };
-  return { ...affinity, nodeAffinity };
+  return alsoRequiring(affinity, { matchFields: barred });
 }
 
 /** The same pods, kept off these nodes. */

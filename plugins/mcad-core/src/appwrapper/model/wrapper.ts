@@ -16,6 +16,7 @@ import { readItem, type Item } from './items';
 import { InvalidItem } from './paths';
 import { totalPods, type PodSet } from './podSets';
 import { requeueRequestOf } from './requeueRequest';
+import { marksOn, onUpdatedNodes } from './updatedNodes';
 import { nearItsVolumes } from './volumes';
 
 /** The one model that every dialect is read into. */
@@ -149,7 +150,7 @@ function shapeOf(podSets: PodSet[]): string {
   return shapes(shape, () => shape);
 }
 
-/** What follows from the spec and its volumes, and is most of the work of reading. */
+/** What follows from the spec, its volumes and its marks, and is most of the work of reading. */
 type Contents = Pick<
   Wrapper,
   'items' | 'podSets' | 'inferred' | 'shape' | 'problem'
@@ -167,9 +168,10 @@ function contentsOf({
 function readContents(object: AppWrapper): Contents {
   const read = readItems(object);
   const claims = object.status?.mcad?.claims;
-  if (!claims) return contentsOf(read);
-  const items = read.items.map(item => nearItsVolumes(item, claims));
-  return contentsOf({ ...read, items });
+  const items = claims
+    ? read.items.map(item => nearItsVolumes(item, claims))
+    : read.items;
+  return contentsOf({ ...read, items: onUpdatedNodes(items, object) });
 }
 
 const readings = new WeakMap<AppWrapper, Wrapper>();
@@ -187,6 +189,7 @@ export function sharingSpec(
   if (
     earlier?.metadata.uid !== later.metadata.uid ||
     !sameJson(earlier.spec, later.spec) ||
+    !sameJson(marksOn(earlier), marksOn(later)) ||
     !sameJson(earlier.status?.mcad?.claims, later.status?.mcad?.claims)
   )
     return later;

@@ -25,6 +25,7 @@ const HELD = new RegExp(
   `(held for an update)(?: by the roll-out (${KEY}(?: and ${KEY})*))?`,
   'g',
 );
+const SENT_BACK = / by a roll-out \(([0-9a-f]+)\)/g;
 const RECLAIMED =
   /which (?:its owner|"(.+?)") in the quota tree "(.+?)" needs back/g;
 /** kube-scheduler quotes a taint's value, which for a hold is the roll-out's name. */
@@ -52,6 +53,10 @@ export function tell(
       const digests = keys?.split(' and ').map(rolloutDigest) ?? heldBy;
       return held + byRollouts(digests, viewer);
     })
+    .replace(
+      SENT_BACK,
+      (_, digest: string) => byRollouts([digest], viewer) || ' by a roll-out',
+    )
     .replace(RECLAIMED, (_, inText: string | undefined, tree: string) => {
       const node = inText ?? owner;
       const isSeen = node && (viewer.seesQuota?.(tree, node) ?? true);

@@ -186,6 +186,15 @@ describe('a roll-out', () => {
     expect(keptBy(agent)).toBe(1);
   });
 
+  it('keeps room for two pods while it surges, and for one after the roll-back', () => {
+    const agent = start()
+      .setStrategy({ rollingUpdate: { maxSurge: 1 } })
+      .wait(MINUTE);
+    expect(keptBy(agent)).toBe(2);
+    expect(keptBy(agent.update('v2', sized('v2', '2')).wait(MINUTE))).toBe(4);
+    expect(keptBy(agent.act('fail').wait(MINUTE))).toBe(2);
+  });
+
   it('keeps what a Setting asks for on the node', () => {
     const agent = start();
     agent.addSetting('large', {}, { requests: { cpu: '5' } });

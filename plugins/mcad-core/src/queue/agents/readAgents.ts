@@ -19,7 +19,7 @@ import type {
 import { orderBy } from '../../rollout/ordering';
 import { overridesReader, type Overrides } from '../../rollout/pods/overrides';
 import { replicaSetsOf } from '../../rollout/revisions/replicaSets';
-import { readStrategy } from '../../rollout/strategy';
+import { readStrategy, resolveCount } from '../../rollout/strategy';
 import { withinResourceQuotas } from '../namespaceQuotas';
 
 /** The objects of all namespaces that say which agents a node runs. */
@@ -62,13 +62,12 @@ const stampOf = ({ metadata }: KubeObject) =>
 
 function isSurging(
   { metadata }: KubeObject,
-  rollingUpdate: object | undefined,
+  allowsSurge: boolean,
   { observedGeneration, desired = 0, updated = 0 }: Progress,
 ): boolean {
-  const { maxSurge = 0 }: { maxSurge?: number | string } = rollingUpdate ?? {};
   const isUpdating =
     observedGeneration !== metadata.generation || updated < desired;
-  return isUpdating && desired > 0 && parseInt(String(maxSurge), 10) > 0;
+  return allowsSurge && isUpdating && desired > 0;
 }
 
 function versionOf(
@@ -99,7 +98,8 @@ function ofDaemonSet(object: NativeDaemonSet): Agent[] {
   const { template, updateStrategy } = object.spec;
   if (template.metadata?.labels?.[WRAPPER_UID_LABEL]) return [];
   const { status = {} } = object as { status?: Record<string, number> };
-  const surges = isSurging(object, updateStrategy?.rollingUpdate, {
+  const maxSurge = updateStrategy?.rollingUpdate?.maxSurge ?? 0;
+  const surges = isSurging(object, resolveCount(maxSurge, 1) > 0, {
     observedGeneration: status.observedGeneration,
     desired: status.desiredNumberScheduled,
     updated: status.updatedNumberScheduled,
@@ -133,11 +133,19 @@ function revisionsInUse(
   return isAccountedFor && latest ? stored : [...stored, coming];
 }
 
+/** After a failure no node gets the latest revision, and only a roll-back replaces pods. */
+function settledNodes({ status }: ExtendedDaemonSet, [active]: ReplicaSet[]) {
+  const latest = status?.revisions?.at(-1);
+  if (!latest?.failure) return status?.upToDate;
+  const isStopped = latest.replicaSet === status?.activeReplicaSet;
+  return isStopped ? status.desired : active?.status?.current;
+}
+
 function ofRollout(object: ExtendedDaemonSet, sources: AgentSources): Agent[] {
   const { strategy } = readStrategy(object);
   // No pod is made from a spec that is invalid.
   if (!strategy) return [];
-  const { metadata, spec, status } = object;
+  const { metadata, status } = object;
   const settings = (sources.settings ?? []).filter(
     each =>
       `${each.metadata.namespace}/${each.spec?.reference?.name}` ===
@@ -150,10 +158,10 @@ function ofRollout(object: ExtendedDaemonSet, sources: AgentSources): Agent[] {
       overridesOn(each, node),
     ),
   );
-  const surges = isSurging(object, spec.strategy?.rollingUpdate, {
+  const surges = isSurging(object, strategy.surges, {
     observedGeneration: status?.observedGeneration,
     desired: status?.desired,
-    updated: status?.upToDate,
+    updated: settledNodes(object, revisions),
   });
   const stamp = [
     metadata.uid,

@@ -1,7 +1,7 @@
 // Room that a node keeps for its agents, whether their pods are there or not.
 import { WRAPPER_UID_LABEL } from '../../appwrapper/api';
 import { controllerOf, type Node, type Pod } from '../../kube';
-import { addResources, raiseResources, type Resources } from '../../placement';
+import { addResources, type Resources } from '../../placement';
 import { ROLLOUT_LABELS } from '../../rollout/api/names';
 
 /** What the agents of one node ask for. */
@@ -43,16 +43,15 @@ export class AgentRoom {
     else this.taken.delete(agent);
   }
 
-  /** What they ask for beyond what their pods have. */
-  unclaimed(): Resources {
+  /** What they, or one of them, ask for beyond what their pods have. */
+  unclaimed(only?: string): Resources {
     const total = new Map<string, bigint>();
-    for (const [agent, asked] of this.requests?.byAgent ?? []) {
-      const rest = addResources(
-        new Map(asked),
-        this.taken.get(agent) ?? new Map(),
-        -1,
-      );
-      addResources(total, raiseResources(new Map(), rest));
+    const byAgent = this.requests?.byAgent;
+    for (const agent of only ? [only] : (byAgent?.keys() ?? [])) {
+      for (const [resource, asked] of byAgent?.get(agent) ?? []) {
+        const rest = asked - (this.taken.get(agent)?.get(resource) ?? 0n);
+        if (rest > 0n) total.set(resource, (total.get(resource) ?? 0n) + rest);
+      }
     }
     return total;
   }

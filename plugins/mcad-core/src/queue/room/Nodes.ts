@@ -85,8 +85,10 @@ export class Nodes {
       const share = this.takenBy(pod);
       const agent = share && agentOfPod(pod);
       if (agent)
-        this.changeAgents(share.room, agents =>
-          agents.count(agent, share.requests, sign),
+        this.changeAgents(
+          share.room,
+          agents => agents.count(agent, share.requests, sign),
+          agent,
         );
       return share ?? [];
     });
@@ -162,10 +164,11 @@ export class Nodes {
   private changeAgents(
     room: NodeRoom,
     change: (agents: AgentRoom) => void,
+    only?: string,
   ): void {
-    const free = addResources(new Map(room.free), room.agents.unclaimed());
+    const free = addResources(new Map(room.free), room.agents.unclaimed(only));
     change(room.agents);
-    room.free = addResources(free, room.agents.unclaimed(), -1);
+    room.free = addResources(free, room.agents.unclaimed(only), -1);
   }
 
   private roomNamed(name: string): NodeRoom {

@@ -1,3 +1,4 @@
+import { trueCondition } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
 import { MANUALLY_PAUSED, ROLLOUT_ANNOTATIONS as KEYS } from '../api/names';
 import type { RevisionRecord, RolloutStatus } from '../api/statusSchemas';
@@ -91,6 +92,17 @@ function isCanaryPaused(situation: Situation): boolean {
   );
 }
 
+/** A pause names one revision, so it would not hold the next template back. */
+function whyNothingToPause({ status, latest }: Situation) {
+  const isStopped =
+    latest.failure && latest.replicaSet === status.activeReplicaSet;
+  if (isStopped)
+    return `the update to ${nameRevision(latest)} has failed, and is stopped already`;
+  return trueCondition(status.conditions, 'Ready')
+    ? `${nameRevision(latest)} is on every node, so there is nothing to pause; to hold the next template back, use kubectl mcad canary freeze`
+    : undefined;
+}
+
 function pause(situation: Situation): Outcome {
   const { status, latest, requests } = situation;
   const token = revisionToken(latest);
@@ -103,6 +115,8 @@ function pause(situation: Situation): Outcome {
   if (latest.failure ? requests.rollbackPaused : requests.updatePaused) {
     return already;
   }
+  const idle = whyNothingToPause(situation);
+  if (idle) return idle;
   return {
     done: `Paused the ${latest.failure ? 'roll-back' : 'roll-out'} of`,
     annotations: { [KEYS.pauseUpdate]: token },
@@ -202,7 +216,9 @@ function advance({ status, latest, requests, seenWave }: Situation): Outcome {
     return { already: `the gate of wave ${wave} of ${name} is already open` };
   }
   const annotations = { [KEYS.advance]: token };
-  return { done: `Opened the gate of wave ${wave} of`, annotations };
+  const last =
+    wave === status.canary.waves ? ', the last before the whole fleet,' : '';
+  return { done: `Opened the gate of wave ${wave}${last} of`, annotations };
 }
 
 const ON_A_REVISION = { advance, pause, resume, retry, promote, fail };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { busyStatusSchema } from '../busy/schemas';
+import { busyStatusSchema, requeuedSchema } from '../busy/schemas';
 import { keyedBy, stringSet } from './schemaParts';
 import { evidenceSchema } from './waveSchemas';
 
@@ -132,6 +132,7 @@ export const replicaSetStatusSchema = z.object({
     .optional()
     .describe('When it began to replace pods. Unset once all are ready.'),
   waitingForBudget: z.boolean().optional(),
+  requeued: requeuedSchema.optional(),
   allowance: z
     .object({ since: time, created: z.int32(), deleted: z.int32() })
     .optional()

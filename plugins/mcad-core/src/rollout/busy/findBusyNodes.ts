@@ -31,6 +31,8 @@ export interface BusyNode {
   wrappers: Wrapper[];
   /** When the last of its pods should end. Infinity if that is not known. */
   until: number;
+  /** When one of its wrappers should end, if that is known. */
+  endOf(wrapper: Wrapper): number | undefined;
 }
 
 /** An agent never ends, so nothing can wait for it. */
@@ -84,7 +86,12 @@ export function findBusyNodes(
     if (!nodeName || hasPodEnded(pod) || isAgent(pod)) continue;
     const wrapper = owners.get(wrapperKeyOfPod(pod));
     if (!wrapper && !makesBusy(pod, podSelector)) continue;
-    const node = busy.get(nodeName) ?? { pods: [], wrappers: [], until: 0 };
+    const node = busy.get(nodeName) ?? {
+      pods: [],
+      wrappers: [],
+      until: 0,
+      endOf,
+    };
     busy.set(nodeName, node);
     node.pods.push(pod);
     node.until = Math.max(node.until, (wrapper && endOf(wrapper)) ?? Infinity);

@@ -9,15 +9,14 @@ import { isServing } from '../pods/podState';
 import type { Task } from '../replicaSet/planRevision';
 import { resolveCount } from '../strategy';
 import type { BusyStrategy } from './busyStrategy';
+import { chooseHeld, MOST_HELD } from './chooseHeld';
+import { requeuedSoFar, wasRequeued } from './requeueRequests';
 import type { BusyStatus } from './schemas';
 
 /** For the scheduler to see a taint. */
 const SETTLE_MS = 2000;
 /** A binding may wait for a volume or a gang. A pod that no scheduler serves must not block for ever. */
 const LONGEST_BINDING_MS = 120_000;
-const MOST_LISTED = 20;
-/** Keeps the status small. */
-const MOST_HELD = 500;
 
 /** What waiting for jobs means to one revision in one pass. */
 export interface BusyGate<Due> {
@@ -46,13 +45,11 @@ function isChanging(task: Task, slot: Slot): boolean {
   );
 }
 
-/** A hold lasts until its node is updated. Idle nodes pass busy ones, as far as the budget has room. */
-function chooseHeld(
+function holdsOf(
   observed: Observed,
   task: Task,
-  { waiting, limit }: { waiting: Slot[]; limit: number },
-): Map<string, number> {
-  const { busyOn, now } = observed;
+  { waiting, limit }: { waiting: string[]; limit: number },
+) {
   const stored = new Map(
     task.replicaSet.status?.busyNodes?.held.map(({ node, since }) => [
       node,
@@ -62,37 +59,47 @@ function chooseHeld(
   const changing = task.slots
     .filter(slot => stored.has(nameOf(slot)) && isChanging(task, slot))
     .map(nameOf);
-  const inTurn = orderBy(waiting.map(nameOf), n => [stored.get(n) ?? Infinity]);
-  const idle = inTurn
-    .filter(name => !busyOn(name))
-    .filter((name, place) => stored.has(name) || place < task.room);
-  const free = limit - changing.length - idle.length;
-  const busy = inTurn
-    .filter(name => busyOn(name))
-    .filter((name, place) => place < (stored.has(name) ? limit : free));
-  return new Map(
-    [...changing, ...idle, ...busy]
-      .slice(0, MOST_HELD)
-      .sort()
-      .map(name => [name, stored.get(name) ?? now]),
+  const { busyOn, now } = observed;
+  return chooseHeld(
+    { stored, changing, waiting, busyOn, limit, room: task.room },
+    now,
   );
 }
 
+/** One node's wait. */
+interface Turn {
+  name: string;
+  /** When its agent may go, or its jobs are requeued. */
+  at: number;
+  /** When `maxWait` runs out. */
+  deadline: number;
+  afterMaxWait?: 'Proceed' | 'Requeue' | 'Wait';
+  inTheWay: Wrapper[];
+}
+
+const timeOrNone = (time: number) =>
+  time < Infinity ? new Date(time).toISOString() : undefined;
+
 function statusOf(
   { busyOn }: Observed,
-  waiting: Slot[],
+  turns: Turn[],
   held: Map<string, number>,
 ): BusyStatus | undefined {
-  const names = waiting.map(nameOf).filter(name => busyOn(name));
-  if (names.length + held.size === 0) return undefined;
+  const busy = turns.filter(({ name }) => busyOn(name));
+  if (busy.length + held.size === 0) return undefined;
   return {
-    count: names.length,
-    waitingFor: orderBy(names, name => [!held.has(name)])
-      .slice(0, MOST_LISTED)
-      .map(node => {
-        const { pods = [], until = Infinity } = busyOn(node) ?? {};
-        const end = until < Infinity ? toTimestamp(until) : undefined;
-        return { node, pods: pods.length, until: end };
+    count: busy.length,
+    waitingFor: orderBy(busy, ({ name }) => [!held.has(name)])
+      .slice(0, MOST_HELD)
+      .map(({ name, deadline, afterMaxWait }) => {
+        const { pods = [], until = Infinity } = busyOn(name) ?? {};
+        return {
+          node: name,
+          pods: pods.length,
+          until: until < Infinity ? toTimestamp(until) : undefined,
+          deadline: timeOrNone(deadline),
+          afterMaxWait,
+        };
       }),
     held: [...held].map(([node, since]) => ({
       node,
@@ -112,18 +119,31 @@ function sealTime({ unplacedSince, now }: Observed, taintedAt: number) {
   return mayArrive ? now + SETTLE_MS : settledAt;
 }
 
-/** When a node's agent may go, and whose jobs must be requeued from then on. */
 function turnOf(
   observed: Observed,
   { holds, maxWait, requeues }: BusyStrategy,
-  { name, since }: { name: string; since: number },
-) {
+  { name, since, isSpared }: { name: string; since: number; isSpared: boolean },
+): Turn {
   const busy = observed.busyOn(name);
   const taintedAt = observed.taintSeenAt(name) ?? Infinity;
   const sealedAt = holds ? sealTime(observed, Math.max(since, taintedAt)) : 0;
+  const inTheWay = (requeues && busy?.wrappers) || [];
+  if (isSpared)
+    return {
+      name,
+      inTheWay,
+      at: Infinity,
+      deadline: Infinity,
+      afterMaxWait: 'Wait',
+    };
+  const deadline = since + maxWait;
+  const effect = inTheWay.length ? 'Requeue' : 'Proceed';
   return {
-    at: busy ? Math.max(sealedAt, since + maxWait) : sealedAt,
-    inTheWay: (requeues && busy?.wrappers) || [],
+    name,
+    inTheWay,
+    at: busy ? Math.max(sealedAt, deadline) : sealedAt,
+    deadline,
+    afterMaxWait: maxWait < Infinity ? effect : undefined,
   };
 }
 
@@ -146,8 +166,12 @@ export function gateBusyNodes<Due extends Slot>(
     return { ...nothing, open, status: stored?.busyNodes };
   }
   const limit = resolveCount(busyNodes.maxHeld, task.slots.length);
+  const isBack = wasRequeued(requeuedSoFar(observed, task));
+  const isSpared = (name: string) =>
+    Boolean(busyNodes.requeues && observed.busyOn(name)?.wrappers.some(isBack));
+  const inTurn = orderBy(waiting.map(nameOf), name => [isSpared(name)]);
   const held = busyNodes.holds
-    ? chooseHeld(observed, task, { waiting, limit })
+    ? holdsOf(observed, task, { waiting: inTurn, limit })
     : new Map<string, number>();
   const unheldSince = busyNodes.holds
     ? Infinity
@@ -155,12 +179,13 @@ export function gateBusyNodes<Due extends Slot>(
   const turns = waiting.map(slot => {
     const name = nameOf(slot);
     const since = held.get(name) ?? unheldSince;
-    return { slot, ...turnOf(observed, busyNodes, { name, since }) };
+    const wait = { name, since, isSpared: isSpared(name) };
+    return { slot, ...turnOf(observed, busyNodes, wait) };
   });
   const come = turns.filter(({ at }) => at <= now);
   return {
     open: [...open, ...come.flatMap(t => (t.inTheWay.length ? [] : t.slot))],
-    status: statusOf(observed, waiting, held),
+    status: statusOf(observed, turns, held),
     // No job is stopped for a node that the budget could not take yet.
     requeue: come.slice(0, task.room).flatMap(({ inTheWay }) => inTheWay),
     deadlines: turns.map(({ at }) => at),

@@ -11,7 +11,11 @@ import { orderBy } from '../ordering';
 import { replicaSetsOf } from '../revisions/replicaSets';
 
 /** The statuses of a halted roll-out's replica sets stand still. */
-function mayHold({ metadata, spec, status }: ExtendedDaemonSet): boolean {
+export function mayHold({
+  metadata,
+  spec,
+  status,
+}: ExtendedDaemonSet): boolean {
   const error = causeOf(status?.conditions, RECONCILE_ERROR);
   return (
     spec?.strategy?.busyNodes?.policy === 'Wait' &&

@@ -24,7 +24,9 @@ export const busyNodesSchema = z
       .describe('Pods that make a node busy, besides those of wrappers.'),
     maxHeld: countOrPercentage(0)
       .default(1)
-      .describe('With Wait, how many busy nodes are kept free of new work.'),
+      .describe(
+        'With Wait, how many busy nodes are kept free of new work. A job is held with all its nodes.',
+      ),
     maxWait: duration()
       .optional()
       .describe('How long a node is waited for, from when it is held.'),
@@ -67,12 +69,31 @@ export const busyStatusSchema = z.object({
         node: z.string(),
         pods: z.int32(),
         until: time.optional().describe('When its jobs should have ended.'),
+        deadline: time.optional().describe('When maxWait runs out.'),
+        afterMaxWait: z
+          .enum(['Proceed', 'Requeue', 'Wait'])
+          .optional()
+          .describe(
+            'What follows maxWait. Wait is for a job that was requeued once.',
+          ),
       }),
     )
-    .describe('The first 20 of them, in their turn.'),
+    .describe('The first 500 of them, in their turn.'),
   held: z
     .array(z.object({ node: z.string(), since: time }))
     .describe('The nodes that it keeps free of new work.'),
 });
 /** The nodes that a roll-out waits for, and those that it holds. */
 export type BusyStatus = z.output<typeof busyStatusSchema>;
+
+/** `status.requeued` of a replica set. */
+export const requeuedSchema = z.object({
+  revision: z.int(),
+  jobs: z
+    .array(z.object({ job: z.string(), attempt: z.string() }))
+    .describe(
+      'Digests of the jobs that this update has requeued, and of the attempts that it ended.',
+    ),
+});
+/** Whom an update has sent back to the queue. */
+export type Requeued = z.output<typeof requeuedSchema>;

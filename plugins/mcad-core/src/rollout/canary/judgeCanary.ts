@@ -97,7 +97,10 @@ function findUnready(evidence: Evidence, pods: Symptoms[]) {
 function findFailure(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
   const { maxRestarts, maxRestartsSpan, timeout } = evidence.strategy.autoFail;
   if (evidence.requests.fail) {
-    return { reason: 'Manually failed', message: 'Failed on request' };
+    return {
+      reason: 'Manually failed',
+      message: `Failed on request${evidence.requests.failedBy}`,
+    };
   }
   const restarts = tooManyRestarts(pods, maxRestarts);
   const cause =

@@ -155,7 +155,10 @@ function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
   if (isDone) return { type: 'Ready', reason: 'Complete', message } as const;
   if (requests.frozen) return reconciling('Frozen', `Frozen at ${message}`);
   if (requests.updatePaused) {
-    return reconciling('UpdatePaused', `Paused at ${message}`);
+    return reconciling(
+      'UpdatePaused',
+      `Paused${requests.pausedBy} at ${message}`,
+    );
   }
   const kept = awaitingDeletion(observed, slots);
   const progress = kept.length

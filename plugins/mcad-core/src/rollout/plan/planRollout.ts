@@ -17,6 +17,7 @@ import { readStrategy, type Strategy } from '../strategy';
 import { jobsOf, type BusyNodeView } from '../views/rolloutBusyNodes';
 import { nameRevision } from '../wording';
 import { estimateLength, type RolloutLength } from './estimateLength';
+import { jobsToRequeue, type JobToRequeue } from './jobsToRequeue';
 
 /** What applying a manifest would set off. */
 export interface RolloutPlan {
@@ -32,6 +33,8 @@ export interface RolloutPlan {
   busy: BusyNodeView[];
   /** Whether an agent is left alone while its node is busy. */
   waitsForJobs: boolean;
+  /** Those that `afterMaxWait: Requeue` would send back to the queue, once each. */
+  requeues: JobToRequeue[];
   length: RolloutLength;
   warnings: string[];
 }
@@ -218,6 +221,7 @@ export function planRollout(
     rest,
     busy: viewBusy(serving, busy),
     waitsForJobs: strategy.busyNodes?.waits ?? false,
+    requeues: jobsToRequeue(strategy, busy, now),
     length: estimateLength(
       { strategy, waves, rest, busy, fleetSize: slots.length },
       now,

@@ -133,7 +133,6 @@ describe('a paused update', () => {
       expect(agent.wait(HOUR).uids).toEqual(uids);
       agent.act('resume');
     };
-    holdsStill();
     agent.update('v2').wait(SECOND);
     holdsStill();
     agent.until('Canary running');

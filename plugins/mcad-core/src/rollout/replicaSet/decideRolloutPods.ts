@@ -195,14 +195,14 @@ function dryRun(
   return { subject, pod: { ...pod, metadata: { ...pod.metadata, name } } };
 }
 
-function forBusyNodes({ daemonSet, strategy }: Observed, duties: Duty[]) {
-  const plans = strategy.busyNodes?.waits
+function forBusyNodes(observed: Observed, duties: Duty[]) {
+  const plans = observed.strategy.busyNodes?.waits
     ? duties.flatMap(({ plan }) => plan ?? [])
     : [];
   return {
     confirmIdle: nodeNames(plans.flatMap(({ replace }) => replace)),
     requeueWrappers: requeueRequests(
-      daemonSet,
+      observed,
       plans.flatMap(({ requeue = [] }) => requeue),
     ),
   };

@@ -3,6 +3,7 @@ import type { Pod } from '../../kube';
 import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import type { RevisionStatus } from '../api/statusSchemas';
 import { gateBusyNodes } from '../busy/gateBusyNodes';
+import { requeuedSoFar, withRequeued } from '../busy/requeueRequests';
 import { nodeReadiness, sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
@@ -61,6 +62,7 @@ export interface Plan {
     | 'updatingSince'
     | 'waitingForBudget'
     | 'busyNodes'
+    | 'requeued'
   >;
   deadline?: number;
 }
@@ -194,6 +196,7 @@ export function planRevision(observed: Observed, task: Task): Plan {
     allowance,
     backoffs,
     updatingSince: updatingSince(task, now),
+    requeued: requeuedSoFar(observed, task),
   };
   const idle = {
     create: [],
@@ -252,6 +255,7 @@ export function planRevision(observed: Observed, task: Task): Plan {
       backoffs: extendBackoffs(backoffs, ended, now),
       waitingForBudget,
       busyNodes: gate.status,
+      requeued: withRequeued(observed, memory.requeued, gate.requeue),
     },
     requeue: gate.requeue,
     deadline: nextDeadline(

@@ -2,6 +2,7 @@ import { formatDuration } from '../../kube';
 import type { RolloutAction } from '../actions/rolloutActions';
 import { EXPECTED_RESOURCES } from '../api/names';
 import { countNodes } from '../wording';
+import { describeAction } from './describeAction';
 import type { RolloutView } from './viewRollout';
 
 /** One thing that would move a roll-out on. */
@@ -69,12 +70,12 @@ function jobs({ busy }: RolloutView) {
   const { count = 0, nodes = [], maxWait, requeues } = busy ?? {};
   const isHolding = nodes.some(({ heldSince }) => heldSince);
   const then = requeues
-    ? 'its wrappers go back to the queue, with no retry used'
+    ? 'its wrappers go back to the queue, with no retry used, and restart only on updated nodes'
     : 'its agent is replaced under its jobs';
   return because(
     `The jobs on ${countNodes(count)} to end.`,
     {
-      text: `Each node is updated once its jobs have ended.${isHolding ? ' A held node takes no new work until its new agent is ready.' : ''}`,
+      text: `A node is updated when its jobs have ended.${isHolding ? ' A held node takes no new work until its new agent is ready.' : ''}`,
     },
     {
       text:
@@ -186,10 +187,24 @@ const BY_REASON: Record<
 
 /** Explains a view, so the terminal and the portal say the same. */
 export function explainRollout(view: RolloutView): RolloutExplanation {
+  if (view.unattended && view.verdict !== 'done') {
+    return because(
+      'The controller, which seems to be down. Until it is back, no pod changes, no deadline is kept and no action takes effect.',
+      {
+        text: 'Have an admin check it with kubectl mcad doctor.',
+      },
+    );
+  }
   const known =
     BY_REASON[view.reason] ??
     because('A person to mend what its message names.', {
       text: 'It goes on by itself after that.',
     });
-  return typeof known === 'function' ? known(view) : known;
+  const { waitsFor, waysOn } =
+    typeof known === 'function' ? known(view) : known;
+  const inFull = ({ text, command }: WayOn): WayOn => {
+    const action = view.actions.find(each => each === command);
+    return { text: action ? describeAction(view, action) : text, command };
+  };
+  return { waitsFor, waysOn: waysOn.map(inFull) };
 }

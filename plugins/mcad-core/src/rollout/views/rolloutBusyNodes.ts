@@ -1,4 +1,6 @@
 import { podKeyOfWrapper, wrapperKeyOfPod } from '../../appwrapper/model';
+import { formatDuration } from '../../kube';
+import { timeFromNow } from '../../queue/estimates/view';
 import type { ExtendedDaemonSet } from '../api/kinds';
 import {
   findBusyNodes,
@@ -24,6 +26,10 @@ export interface BusyNodeView {
   /** When they should have ended, if that is known. */
   until?: string;
   heldSince?: string;
+  /** When `maxWait` runs out. Its wait has not begun while this is undefined. */
+  deadline?: string;
+  /** Undefined without `maxWait`. `Wait` is for a job that the update has requeued before. */
+  afterMaxWait?: 'Proceed' | 'Requeue' | 'Wait';
 }
 
 /** The busy and held nodes of a roll-out. */
@@ -64,9 +70,22 @@ export function viewBusyNodes(
   const waiting = new Map(status.waitingFor.map(each => [each.node, each]));
   const nodes = [...new Set([...waiting.keys(), ...held.keys()])].map(name => {
     const seen = busy?.get(name);
-    const { pods = seen?.pods.length ?? 0, until } = waiting.get(name) ?? {};
+    const {
+      pods = seen?.pods.length ?? 0,
+      until,
+      deadline,
+      afterMaxWait,
+    } = waiting.get(name) ?? {};
     const jobs = seen ? jobsOf(seen) : [];
-    return { name, pods, jobs, until, heldSince: held.get(name) };
+    return {
+      name,
+      pods,
+      jobs,
+      until,
+      heldSince: held.get(name),
+      deadline,
+      afterMaxWait,
+    };
   });
   const limit = maxWait < Infinity ? maxWait : undefined;
   return { count: status.count, nodes, maxWait: limit, requeues };
@@ -80,4 +99,40 @@ export function describeJobs({ jobs, pods }: BusyNodeView): string {
   );
   if (names.length) return names.join(', ');
   return pods ? `${pods} ${pods === 1 ? 'pod' : 'pods'}` : 'none';
+}
+
+/** When a node's jobs should end: `in 17m`, `overdue`, `unknown`, or `ended`. */
+export function describeJobsEnd(
+  { until, pods }: BusyNodeView,
+  now: number,
+): string {
+  if (!until) return pods ? 'unknown' : 'ended';
+  return Date.parse(until) > now ? timeFromNow(until, now) : 'overdue';
+}
+
+const EFFECTS = {
+  Proceed: 'agent replaced under its jobs',
+  Requeue: 'jobs requeued',
+};
+
+/** What will happen on a node, and when. */
+export function describeTurn(
+  { pods, until, deadline, afterMaxWait }: BusyNodeView,
+  { maxWait = 0 }: Pick<BusyView, 'maxWait'>,
+  now: number,
+): string {
+  const patiently = 'updated when its jobs end';
+  if (!pods) return 'updated as soon as the budget has room';
+  if (!afterMaxWait) return patiently;
+  if (afterMaxWait === 'Wait')
+    return `${patiently}, since one was requeued before`;
+  const effect = EFFECTS[afterMaxWait];
+  if (!deadline)
+    return `${effect} ${formatDuration(maxWait)} after it is held, unless they end first`;
+  if (Date.parse(deadline) <= now)
+    return `${effect} as soon as the budget has room`;
+  const atDeadline = `${effect} ${timeFromNow(deadline, now)}`;
+  return Date.parse(until ?? '') <= Date.parse(deadline)
+    ? `${patiently}, or else ${atDeadline}`
+    : atDeadline;
 }

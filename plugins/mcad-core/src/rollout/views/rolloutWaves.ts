@@ -1,5 +1,6 @@
 import type { ExtendedDaemonSet } from '../api/kinds';
 import type { CanaryEvidence } from '../api/waveSchemas';
+import { planWaves } from '../canary/planWaves';
 import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
 import { readStrategy } from '../strategy';
 import type { RolloutDetails } from './rolloutPods';
@@ -36,6 +37,22 @@ export function viewWaves(
     const state = number === current ? 'current' : other;
     return { number, replicas, duration, state };
   });
+}
+
+/** How many nodes the wave has that `advance` or `retry` would start. It takes all the details. */
+export function nextWaveNodes(
+  daemonSet: ExtendedDaemonSet,
+  { replicaSets, pods, nodes }: RolloutDetails,
+  now: number,
+): number | undefined {
+  const { canary, revisions, desired } = daemonSet.status ?? {};
+  const waitsForPerson = canary?.manualGate ?? revisions?.at(-1)?.failure;
+  if (!waitsForPerson || !replicaSets || !pods || !nodes) return undefined;
+  const waves = planWaves(
+    { daemonSet, replicaSets, pods, nodes, settings: [] },
+    now,
+  );
+  return waves[canary?.wave ?? 0]?.wanted ?? desired;
 }
 
 /** That of a canary which runs or has failed. What an earlier try left behind is not shown. */

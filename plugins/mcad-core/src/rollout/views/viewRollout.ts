@@ -20,6 +20,7 @@ import { readStrategy } from '../strategy';
 import { nameRevision } from '../wording';
 import { viewBusyNodes, type BusyView } from './rolloutBusyNodes';
 import {
+  nextWaveNodes,
   viewEvidence,
   viewWaves,
   type EvidenceView,
@@ -71,7 +72,7 @@ export interface CanaryView {
   timeLeft?: number;
   /** When it is promoted, or its wave ends, if it stays healthy. Undefined while the clock stands still. */
   promotesAt?: string;
-  /** False while it is paused, frozen or not ready. */
+  /** False while it is paused, frozen or not ready, and while the controller is down. */
   clockRunning: boolean;
 }
 
@@ -102,6 +103,12 @@ export interface RolloutView {
   revisions: RevisionView[];
   canary?: CanaryView;
   waves?: WaveView[];
+  /** How many nodes the wave has that `advance` or `retry` would start. It takes the nodes. */
+  nextWaveNodes?: number;
+  /** A node gets a new pod only when its old one is deleted. */
+  onDelete?: boolean;
+  /** The controller seems to be down, so nothing of this moves. */
+  unattended?: boolean;
   busy?: BusyView;
   /** It takes the replica sets. */
   evidence?: EvidenceView;
@@ -151,10 +158,12 @@ function promotionTime(canary: CanaryStatus, duration: number) {
   return new Date(since + left).toISOString();
 }
 
+type Details = RolloutDetails & { work?: ClusterWork; unattended?: boolean };
+
 function viewCanary(
   daemonSet: ExtendedDaemonSet,
   canary: CanaryStatus,
-  details: RolloutDetails,
+  details: Details,
   now: number,
 ): CanaryView {
   const { nodes = [], wantedNodes = nodes.length } = canary;
@@ -165,13 +174,17 @@ function viewCanary(
   const step = strategy?.waves?.[(canary.wave ?? 1) - 1] ?? strategy?.promotion;
   const promotion =
     step?.duration === undefined ? undefined : { duration: step.duration };
+  const clockRunning = canary.healthySince !== undefined && !details.unattended;
   return {
     nodes: nodes.map(name => ({ name, pod: pods.get(name) })),
     wantedNodes,
     healthyFor: healthyTime(canary, now),
     timeLeft: promotion && timeToPromotion(canary, promotion.duration, now),
-    promotesAt: promotion && promotionTime(canary, promotion.duration),
-    clockRunning: canary.healthySince !== undefined,
+    promotesAt:
+      promotion && clockRunning
+        ? promotionTime(canary, promotion.duration)
+        : undefined,
+    clockRunning,
   };
 }
 
@@ -194,7 +207,7 @@ const VERDICTS: Partial<Record<RolloutState, RolloutVerdict>> = {
 export function viewRollout(
   daemonSet: ExtendedDaemonSet,
   now: number,
-  details: RolloutDetails & { work?: ClusterWork } = {},
+  details: RolloutDetails & { work?: ClusterWork; unattended?: boolean } = {},
 ): RolloutView {
   const { metadata, status } = daemonSet;
   const headline = headlineOf(daemonSet);
@@ -227,6 +240,9 @@ export function viewRollout(
     canary:
       status?.canary && viewCanary(daemonSet, status.canary, details, now),
     waves: viewWaves(daemonSet),
+    nextWaveNodes: nextWaveNodes(daemonSet, details, now),
+    onDelete: daemonSet.spec?.strategy?.type === 'OnDelete' || undefined,
+    unattended: details.unattended || undefined,
     busy: viewBusyNodes(daemonSet, details.work, now),
     evidence: viewEvidence(daemonSet, details),
     damagedNodes: status?.damagedNodes,

@@ -10,6 +10,9 @@ import { rolloutDiff, rolloutHistory } from './rolloutHistory';
 import { rolloutMetrics } from './rolloutMetrics';
 import { viewRolloutPods } from './rolloutPods';
 import { viewRollout } from './viewRollout';
+import { ROLLOUT_ANNOTATIONS } from '../api/names';
+
+const UPDATE_PAUSED = { [ROLLOUT_ANNOTATIONS.rollingUpdatePaused]: 'true' };
 
 function inCanary(image = 'v2', state = 'Canary running'): Agent {
   const agent = installed(3, { canary: { duration: '1m' } }).update(image);
@@ -63,7 +66,7 @@ describe('a view', () => {
   });
 
   it('shows a pause and a freeze that have nothing to hold yet', () => {
-    const { view } = installed(1).act('pause').act('freeze').wait(0);
+    const { view } = installed(1).annotate(UPDATE_PAUSED).act('freeze').wait(0);
     expect(view).toMatchObject({ verdict: 'done', paused: true, frozen: true });
   });
 
@@ -106,7 +109,7 @@ describe('an action', () => {
   };
 
   it.each<[string, () => Agent, string]>([
-    ['at rest', () => installed(1), 'pause freeze'],
+    ['at rest', () => installed(1), 'freeze'],
     ['in a canary', inCanary, 'pause promote fail freeze'],
     [
       'in a paused canary',
@@ -120,7 +123,7 @@ describe('an action', () => {
     ],
     [
       'when paused and frozen',
-      () => installed(1).act('pause').act('freeze'),
+      () => installed(1).annotate(UPDATE_PAUSED).act('freeze'),
       'resume unfreeze',
     ],
     ['on a stale status', () => inCanary().update('v3'), 'freeze'],

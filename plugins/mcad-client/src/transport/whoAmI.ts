@@ -1,0 +1,17 @@
+import { clusterType } from '@mcad/core';
+import type { KubeClient } from './KubeClient';
+
+const SELF_REVIEWS = clusterType(
+  'authentication.k8s.io/v1',
+  'SelfSubjectReview',
+  'selfsubjectreviews',
+);
+
+/** The caller's user name. Undefined if the server does not say. */
+export async function whoAmI(client: KubeClient): Promise<string | undefined> {
+  type Review = { status?: { userInfo?: { username?: string } } };
+  const review = await client
+    .create<Review>(SELF_REVIEWS, undefined, {})
+    .catch(() => undefined);
+  return review?.status?.userInfo?.username;
+}
