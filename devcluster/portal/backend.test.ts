@@ -486,7 +486,7 @@ describe('actions', () => {
       revision: 1,
     });
     expect([status, body.error.kind]).toEqual([409, 'Changed']);
-    expect((await agents.ours.get()).metadata.annotations).toBeUndefined();
+    expect(lastActionOn(await agents.ours.get())).toBeUndefined();
   });
 
   it('are never taken through the Kubernetes plugin, and the page says so', async () => {
@@ -647,11 +647,9 @@ describe('a cluster in trouble', () => {
   });
 
   it("serves one half when the other's CRD is gone", async () => {
-    await cluster.kubectl([
-      'delete',
-      'crd',
-      'extendeddaemonsets.datadoghq.com',
-    ]);
+    const crd = 'crd/extendeddaemonsets.datadoghq.com';
+    await cluster.kubectl(['label', crd, 'mcad.dev/keep-']);
+    await cluster.kubectl(['delete', crd]);
     await expectHealth({
       health: { state: 'Ready' },
       queue: { state: 'Ready' },
