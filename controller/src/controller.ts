@@ -178,7 +178,9 @@ async function createComponents(runtime: Runtime): Promise<Component[]> {
   if (!lookOnly) {
     const logs = new LogKeeper(runtime);
     // First, since the queue reads its caches to keep room for agents.
-    const rollouts = enableRollouts ? [new RolloutComponent(runtime)] : [];
+    const rollouts = enableRollouts
+      ? [new RolloutComponent(runtime, logs)]
+      : [];
     const queue = enableQueue ? [new QueueComponent(runtime, logs)] : [];
     // It leads before the others, which give it work from their first look.
     return [logs, ...queue, ...rollouts];

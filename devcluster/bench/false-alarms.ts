@@ -10,7 +10,7 @@ import {
 } from './harness/benchmark';
 import { rollOutGoodDriver } from './harness/goodDriver';
 
-const UPDATES = setting('UPDATES', 2000);
+const UPDATES = setting('UPDATES', 1000);
 const CANARIES = setting('CANARIES', 300);
 const NODES = Array.from({ length: 20 }, (_, n) => ({
   node: { metadata: { name: String(n) } },

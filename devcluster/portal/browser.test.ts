@@ -11,7 +11,7 @@ import {
   usePortal,
 } from './__fixtures__/usePortal';
 
-const mcad = useMcad({ nodes: gpuNodes(2, 4) });
+const mcad = useMcad({ nodes: gpuNodes(2, 4), logs: true });
 const portal = usePortal(mcad);
 
 const MARKUP = '<img src=x alt=injected><b>bold</b>';
@@ -154,6 +154,45 @@ it('promotes a canary', async () => {
 
   await agent.expectImages('agent:2', 'agent:2');
   await expectText(card(page, 'Nodes'), 'Revision 2 (active): ready 2');
+});
+
+it('shows what a failed canary wrote, and undoes it once the portal may', async () => {
+  const { page } = portal;
+  const agent = new Agent(mcad, 'undone');
+  await agent.install('agent:1');
+  const command = ['sh', '-c', 'echo no such device; exit 7'];
+  await agent.apply('agent:2', {
+    canary: {},
+    annotations: { [SIM.restartPeriod]: '200ms' },
+    spec: { containers: [{ name: 'agent', image: 'agent:2', command }] },
+  });
+  await agent.expectStatus({ state: 'Canary Failed' });
+  await agent.expectImages('agent:1', 'agent:1');
+  await page.goto(rolloutPage('undone'));
+  await button(page, 'Show logs').click();
+  await expectText(card(page, 'Logs'), 'exit code 7. The pod is gone');
+  await expectText(card(page, 'Logs'), 'no such device');
+
+  const confirm = async (action, preview) => {
+    await button(page, action).click();
+    await expectText(page.getByRole('dialog'), preview);
+    await button(page.getByRole('dialog'), action).click();
+  };
+  await confirm('Undo', 'Would go back to revision 1');
+  await expectText(page, 'only where an admin has let it create pods');
+  for (const line of [
+    'create role templates --verb=create --resource=pods',
+    'create rolebinding templates --role=templates --serviceaccount=mcad-system:mcad-portal',
+  ]) {
+    await mcad.cluster.kubectl(line.split(' '));
+  }
+  await confirm('Undo', 'Every node has it already');
+  await expectText(page.getByRole('row', { name: /^3 / }), 'Active');
+
+  const uids = await agent.uids();
+  await confirm('Restart', 'The pods on 2 nodes are replaced');
+  await expectText(page.getByRole('row', { name: /^4 / }), 'Canary');
+  await eventually(async () => expect(await agent.uids()).not.toEqual(uids));
 });
 
 it('shows waves and the jobs in the way, and opens a gate', async () => {

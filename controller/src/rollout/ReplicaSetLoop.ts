@@ -7,9 +7,13 @@ import {
   type RolloutPodsDecision,
   type RolloutSnapshot,
 } from '@mcad/core';
+import type { LogKeeper } from '../evidence/LogKeeper';
 import { labelledRollout } from '../runtime/Caches';
+import type { Runtime } from '../runtime/Component';
 import type { CachedWrites } from './CachedWrites';
 import { IdleCheck } from './IdleCheck';
+import { keepLogs } from './keepLogs';
+import type { RolloutCaches } from './RolloutCaches';
 import { RolloutLoop, type Memory } from './RolloutLoop';
 import { sendAll, type PodWrite } from './sendAll';
 
@@ -33,6 +37,14 @@ function decide(
 
 /** Owns pods and the canary's verdict. It never writes to the parent. */
 export class ReplicaSetLoop extends RolloutLoop {
+  constructor(
+    runtime: Runtime,
+    caches: RolloutCaches,
+    private readonly logs: LogKeeper,
+  ) {
+    super(runtime, caches);
+  }
+
   protected async pass(first: RolloutSnapshot, memory: Memory) {
     const { rehearsals } = memory;
     const key = keyOf(first.daemonSet);
@@ -90,7 +102,10 @@ export class ReplicaSetLoop extends RolloutLoop {
       });
 
     const early = sendAll(successors, refusals, brake);
-    const isStored = await store(pressing);
+    const [isStored] = await Promise.all([
+      store(pressing),
+      keepLogs(this.logs, snapshot, decision),
+    ]);
     const [first, second] = await Promise.all([
       early,
       sendAll(isStored ? others : [], refusals, brake),

@@ -7,6 +7,7 @@ import {
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
 } from '@mcad/core';
+import type { LogKeeper } from '../evidence/LogKeeper';
 import type { Component, Runtime } from '../runtime/Component';
 import { metricsRoute, type Routes } from '../runtime/httpServer';
 import { reportPolicy } from '../runtime/policyWatch';
@@ -42,7 +43,10 @@ export class RolloutComponent implements Component {
   private readonly caches: RolloutCaches;
   private readonly uninstall: UninstallWatch;
 
-  constructor(private readonly runtime: Runtime) {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly logs: LogKeeper,
+  ) {
     this.caches = new RolloutCaches(runtime);
     const { unfencedClient, log } = runtime;
     this.uninstall = new UninstallWatch(unfencedClient, this.caches.nodes, log);
@@ -72,6 +76,11 @@ export class RolloutComponent implements Component {
   }
 
   lead(term: AbortSignal): Promise<void> {
-    return new RolloutTerm(this.runtime, this.caches, this.uninstall).run(term);
+    return new RolloutTerm(
+      this.runtime,
+      this.caches,
+      this.uninstall,
+      this.logs,
+    ).run(term);
   }
 }

@@ -9,6 +9,7 @@ import {
   type KubeObject,
   type Pod,
 } from '@mcad/core';
+import type { LogKeeper } from '../evidence/LogKeeper';
 import type { Runtime } from '../runtime/Component';
 import { whenAborted } from '../runtime/signals';
 import type { WorkQueue } from '../runtime/WorkQueue';
@@ -67,9 +68,10 @@ export class RolloutTerm {
     private readonly runtime: Runtime,
     private readonly caches: RolloutCaches,
     uninstall: UninstallWatch,
+    logs: LogKeeper,
   ) {
     this.parents = new ParentLoop(runtime, caches);
-    this.replicaSets = new ReplicaSetLoop(runtime, caches);
+    this.replicaSets = new ReplicaSetLoop(runtime, caches, logs);
     this.settings = settingsLoop(runtime, caches);
     this.holds = new HoldKeeper(runtime, caches, uninstall);
   }

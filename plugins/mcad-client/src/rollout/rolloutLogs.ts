@@ -157,7 +157,10 @@ function fromKept(log: KeptLogSpec, tailLines = TAIL_LINES): RolloutLog {
     node,
     container,
     kept: true,
-    state: log.cause === 'Failed' ? describeExit(log) : 'taken down',
+    state:
+      log.cause === 'Failed'
+        ? `run ${log.run + 1}, ${describeExit(log)}`
+        : 'taken down',
     text: lines.slice(-tailLines).join(''),
     terminationMessage,
     problem,

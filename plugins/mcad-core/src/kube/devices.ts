@@ -52,5 +52,5 @@ export function describeMissingDevices(missing: MissingDevices[]): string {
     ({ resource, amount, nodes }) =>
       `${amount} ${resource} on ${nodes} ${nodes === 1 ? 'node' : 'nodes'}`,
   );
-  return `Devices have vanished: ${parts.join(' and ')} are installed, but not offered.`;
+  return `Devices have vanished from what nodes offer: ${parts.join(' and ')}.`;
 }

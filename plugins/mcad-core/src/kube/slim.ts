@@ -1,5 +1,6 @@
 // A cache of every pod and node holds only what the rules read. Most of a pod's
 // size is its environment, volumes and managed fields; most of a node's, its images.
+import { unofferedDevices } from './devices';
 import type {
   Condition,
   Container,
@@ -99,6 +100,8 @@ export function slimNode({ metadata, spec = {}, status = {} }: Node): Node {
     spec: pick(spec, 'unschedulable', 'taints'),
     status: {
       ...pick(status, 'allocatable'),
+      ...(unofferedDevices({ metadata, status }).length &&
+        pick(status, 'capacity')),
       conditions: status.conditions
         ?.filter(each => each.type === 'Ready' || isNodeTrouble(each))
         .map(each => pick(each, 'type', 'status', 'lastTransitionTime')),

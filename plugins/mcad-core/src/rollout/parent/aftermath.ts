@@ -11,15 +11,13 @@ import { countNodes } from '../wording';
 import { stalled, type Progress } from './progress';
 import type { Stage } from './stage';
 
-const FAILURES = ['CanaryFailed', 'UpdateFailed'];
-
 function describe([first, ...others]: { node: string; why: string }[]) {
   const more = others.length ? ` (and ${countNodes(others.length)} more)` : '';
   return `${first?.node} ${first?.why}${more}`;
 }
 
 /** Names the first of the damaged nodes, with its trouble. */
-export function describeDamage(damaged: readonly DamagedNode[]): string {
+function describeDamage(damaged: readonly DamagedNode[]): string {
   return describe(damaged.map(({ node, trouble }) => ({ node, why: trouble })));
 }
 
@@ -61,7 +59,7 @@ function withDamage(
   damaged: DamagedNode[] = [],
 ): Progress {
   const lost = damaged.filter(({ resources }) => resources);
-  if (damaged.length && FAILURES.includes(progress.reason)) {
+  if (damaged.length && progress.reason === 'CanaryFailed') {
     const message = `${progress.message}. Not restored: ${describeDamage(damaged)}`;
     return { ...progress, message };
   }

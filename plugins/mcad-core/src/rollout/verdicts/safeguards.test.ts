@@ -155,6 +155,21 @@ describe('after promotion', () => {
     expect(explainRollout(agent.view).waysOn[0].command).toBe('undo');
   });
 
+  it('lost GPUs stop an update that surges, and the way back restores them', () => {
+    const rollingUpdate = {
+      maxUnavailable: 0,
+      maxSurge: 1,
+      slowStartAdditiveIncrease: '100%',
+    };
+    const fleet = new GpuFleet(6, { ...quick(1), rollingUpdate });
+    const { agent } = fleet;
+    fleet.immune.add('n1');
+    agent.update('gpu-killer').until('Update failed');
+    expect(fleet.lacking).toEqual(['n2']);
+    agent.update('v1').until('Up to date');
+    expect(fleet.lacking).toEqual([]);
+  });
+
   it('a pod that is Ready between its crashes stops it, and stays stopped until a retry', () => {
     const { agent } = new GpuFleet(8, quick(1));
     agent.update('v2').until(() => agent.nodesWith('v2').length === 3);
