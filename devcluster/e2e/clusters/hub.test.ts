@@ -401,9 +401,12 @@ describe('a member that hangs', () => {
     expect(await startsOf('stays')).toEqual(['west']);
   });
 
-  it("gives its work up at an operator's word, and loses the copy when it returns", async () => {
+  it("gives its work up at an operator's word, and when it returns loses the copies that have no data", async () => {
     await hub.submit(wrappedJob('moves'));
+    await hub.submit(wrapper('rooted', [claim('rooted'), job('rooted')]));
     await hub.runsOn('moves', 'west');
+    await hub.runsOn('rooted', 'west');
+    const { uid } = (await west.find(VOLUME_CLAIMS, 'rooted')).metadata;
     const outage = west.proxy.intercept(/./, {
       times: Infinity,
       failWith: 503,
@@ -415,8 +418,11 @@ describe('a member that hangs', () => {
       metadata: { annotations: { [MOVE_ANNOTATION]: 'now' } },
     });
     await hub.runsOn('moves', 'east');
+    await waitsOn('rooted', { east: 'DataElsewhere', west: 'NotReady' });
     outage.times = 0;
     await west.isGone('moves');
+    await hub.reaches('rooted', { mcad: { phase: 'Running', attempts: 2 } });
+    expect((await west.find(VOLUME_CLAIMS, 'rooted')).metadata.uid).toBe(uid);
     await eventually(async () => {
       const { metadata } = await hub.client.get(MEMBER_CLUSTERS, {
         name: 'west',
@@ -476,7 +482,11 @@ it("leaves a member's agents their room", async () => {
 
 it('takes new credentials, refuses bad ones, lets a member go, and shows no credential', async () => {
   await hub.submit(only('west', 'steady'));
+  await hub.submit(wrapper('settled', [claim('settled'), job('settled')]));
   await hub.runsOn('steady', 'west');
+  await hub.runsOn('settled', 'west');
+  await hub.patch('settled', { spec: { suspend: true } });
+  await hub.waits('settled', 'Suspended');
   const renewed = await accessBy(await west.newKubeconfig());
   const own = await accessBy(await hub.makeAccount());
   const { cluster, user } = west.access;
@@ -546,6 +556,8 @@ it('takes new credentials, refuses bad ones, lets a member go, and shows no cred
   await waitsOn('barred', { east: 'NotSelected', west: 'Cordoned' });
   await hub.delete('steady');
   await waitsOn('barred', { east: 'NotSelected' });
-  expect(await west.wrapperNames()).toEqual([]);
+  await hub.patch('settled', { spec: { suspend: false } });
+  await waitsOn('settled', { east: 'DataElsewhere', west: 'RemovedWithData' });
+  expect(await west.wrapperNames()).toEqual(['settled']);
   expect(await startsOf('steady')).toEqual(['west']);
 });
