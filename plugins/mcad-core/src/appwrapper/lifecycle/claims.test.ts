@@ -1,6 +1,7 @@
 import { job, meta, wrapper } from '../../__fixtures__/queueObjects';
 import { ABSENT, admitted, live, step } from '../../__fixtures__/wrapperSteps';
 import { readWrapper } from '../model';
+import { viewWrapper } from '../view/wrapperView';
 
 const claim = metadata => ({
   apiVersion: 'v1',
@@ -108,4 +109,17 @@ it('narrows the nodes of only those pods that mount a bound claim', () => {
           .requiredDuringSchedulingIgnoredDuringExecution,
     ),
   ).toEqual([{ nodeSelectorTerms: [zone] }, undefined]);
+});
+
+it('shows a kept claim as created while the wrapper waits', () => {
+  const held = withRecord(creating, {
+    phase: 'Queued',
+    items: undefined,
+    claims: [{ name: 'data' }],
+  });
+
+  expect(viewWrapper(held)).toMatchObject({
+    claims: ['data'],
+    items: [{ state: 'Created' }, { state: 'Not created' }],
+  });
 });

@@ -13,6 +13,7 @@ import {
   type WrapperState,
 } from '../api';
 import {
+  isClaim,
   readWrapper,
   stateOf,
   totalPods,
@@ -236,7 +237,16 @@ function wordsFor(
   }
 }
 
-function viewItems({ object, items, record }: Wrapper): WrapperItemView[] {
+function stateOfItem({ items, record }: Wrapper, index: number) {
+  const { outcome, uid } = record.items?.[index] ?? {};
+  const manifest = items[index]?.manifest;
+  const claim = manifest && isClaim(manifest) && manifest.metadata?.name;
+  const isKept = record.claims?.some(({ name }) => name === claim);
+  return outcome ?? (uid || isKept ? 'Created' : 'Not created');
+}
+
+function viewItems(wrapper: Wrapper): WrapperItemView[] {
+  const { object, items, record } = wrapper;
   const manifests =
     object.spec.resources?.GenericItems?.map(item => item.generictemplate) ??
     object.spec.components?.map(component => component.template) ??
@@ -248,7 +258,7 @@ function viewItems({ object, items, record }: Wrapper): WrapperItemView[] {
       apiVersion: manifest?.apiVersion,
       kind: manifest?.kind,
       name: recorded?.name ?? name ?? generateName,
-      state: recorded?.outcome ?? (recorded?.uid ? 'Created' : 'Not created'),
+      state: stateOfItem(wrapper, index),
       podSets: (items[index]?.podSets ?? []).map(({ count, requests }) => {
         const { pods: _, ...resources } = toResourceList(requests);
         return { count, requests: resources };
