@@ -36,6 +36,10 @@ function shareOf(
   return within(even + within(rest - ONE * BigInt(index - 1), ONE), most);
 }
 
+/** What jobs can have of one node of a shape. */
+export const roomOfShape = ({ allocatable, agents }: Shape): Resources =>
+  addResources(readResources(allocatable), readResources(agents), -1);
+
 function usesOf(shape: Shape): Resources[] {
   const [free, mostFree] = [shape.free, shape.mostFree].map(readResources);
   const sizes = [...roomOfShape(shape)];
@@ -49,10 +53,6 @@ function usesOf(shape: Shape): Resources[] {
     return new Map(used);
   });
 }
-
-/** What jobs can have of one node of a shape. */
-export const roomOfShape = ({ allocatable, agents }: Shape): Resources =>
-  addResources(readResources(allocatable), readResources(agents), -1);
 
 export function standInFor(shape: Shape, name: string): NodeWithAgents {
   const lasting = readResources(shape.agents);
