@@ -110,7 +110,9 @@ describe('an attempt whose pods are gone', () => {
           `Attempt 2 of twice: Container "main" of pod "${record.failures[0].pod}"`,
         ),
       });
-      expect((await run('describe twice')).stdout).toContain('| confidential');
+      expect((await run('describe twice')).stdout).toMatch(
+        /^Failure: +exit code 3 in container.*\| confidential/ms,
+      );
       expect(await run('logs twice --attempt 3')).toMatchObject({
         code: 2,
         stderr: expect.stringContaining('the latest is 2'),

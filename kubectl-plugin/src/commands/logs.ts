@@ -28,6 +28,12 @@ const extent = ({ tail, since }: { tail?: number; since?: number }) => ({
   sinceSeconds: since ? Math.ceil(since / 1000) : undefined,
 });
 
+/** Not in place of the attempt that was asked for, nor to repeat what was followed. */
+const wantsLatest = (
+  { attempt, follow }: { attempt?: number; follow: boolean },
+  last: LogLine | undefined,
+) => attempt === undefined && !(follow && last);
+
 export class Logs extends ChoiceCommand {
   static summary = "Print the logs of all of a wrapper's pods.";
 
@@ -121,8 +127,9 @@ export class Logs extends ChoiceCommand {
         pods = await logs.pods();
       }
       const { read, unread } = await logs.read(pods);
-      const isComplete = attempt ?? (flags.follow && last);
-      const kept = isComplete ? 0 : await this.printLatest(printer, pods);
+      const kept = wantsLatest(flags, last)
+        ? await this.printLatest(printer, pods)
+        : 0;
       if (unread) process.exitCode = EXIT_CODES.logs.unread;
       else if (!read && !last && !kept) this.note(whyNone(pods, previous));
       for (const hint of keptHints(found, pods)) this.note(hint);

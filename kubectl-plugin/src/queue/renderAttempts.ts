@@ -15,8 +15,7 @@ const MOST_GLIMPSES = 3;
 export function describeAttempt(attempt: AttemptView): string {
   const { number, reason, message, member } = attempt;
   const failures = Object.entries(describeFailures(attempt)).flatMap(
-    ([label, words]) =>
-      words && !message.includes(words) ? `${label}: ${words}.` : [],
+    ([label, words]) => (words ? `${label}: ${words}.` : []),
   );
   const where = member ? ` on ${member}` : '';
   return [

@@ -57,7 +57,7 @@ export function labelled(
   width: number,
 ): string[] {
   return Object.entries(facts).flatMap(([label, value]) =>
-    value ? wrap(value, width, pad(`${label}: `, LABEL_WIDTH)) : [],
+    value ? wrap(value, width, pad(`${label}:`, LABEL_WIDTH)) : [],
   );
 }
 

@@ -15,7 +15,7 @@ import { KeptLogButton } from './KeptLog';
 function Details({ attempt }: { attempt: AttemptView }) {
   const { message } = attempt;
   const failures = Object.entries(describeFailures(attempt)).filter(
-    ([, words]) => words && !message.includes(words),
+    ([, words]) => words,
   );
   return (
     <>

@@ -133,7 +133,7 @@ describe('the logs to keep', () => {
       [crashed],
       [],
     ],
-  ])('%s', (_, record, step, pods, expected) => {
+  ])('%s', (_, ...[record, step, pods, expected]) => {
     const runs = attemptRuns(seeing(record, { pods }), { do: step });
     expect(runs.map(run => `${run.cause} ${run.end.pod}`)).toEqual(expected);
   });

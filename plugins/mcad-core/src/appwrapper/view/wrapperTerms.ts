@@ -155,17 +155,27 @@ function describeClaims(claims: string[] = []) {
     : undefined;
 }
 
-/** The failures of one attempt in words, by label. */
+/** The failures of one attempt in words, by label, but for any that its message names. */
 export function describeFailures({
   failures = [],
-}: Pick<WrapperTerms, 'failures'>): Record<string, string | undefined> {
-  const [first, later] = failures.map(describeContainerEnd);
-  return { 'Failed first': first, 'Failed later': later };
+  message = '',
+}: Pick<WrapperTerms, 'failures'> & { message?: string }): Record<
+  string,
+  string | undefined
+> {
+  const [first, later] = failures
+    .map(describeContainerEnd)
+    .map(words => (message.includes(words) ? undefined : words));
+  return {
+    [failures.length > 1 ? 'At first' : 'Failure']: first,
+    Later: later,
+  };
 }
 
 /** The terms in words, by label. Those that say nothing are undefined. */
 export function describeTerms(
-  terms: WrapperTerms & Partial<Pick<WrapperView, 'claims' | 'dataOn'>>,
+  terms: WrapperTerms &
+    Partial<Pick<WrapperView, 'claims' | 'dataOn' | 'message'>>,
 ): Record<string, string | undefined> {
   const { quota = {}, attempts, preemptionCount, debugHold } = terms;
   const leaves = Object.entries(quota).map(
