@@ -318,13 +318,20 @@ describe('a parent that is undefaulted or invalid', () => {
   });
 });
 
-it('has written nothing of any parent but its status', async () => {
-  await new Agent(mcad, 'audited').install('v1');
-  const writes = (await mcad.writes()).filter(
-    ({ resource }) => resource === 'extendeddaemonsets',
+it('writes nothing of a parent but its status and the good revision', async () => {
+  const agent = new Agent(mcad, 'audited');
+  await agent.install('v1', { canary: MANUAL });
+  await agent.apply('v2', { canary: MANUAL });
+  await agent.expectStatus({ state: 'Canary' });
+  const { stdout } = await mcad.cluster.kubectl(
+    'get eds audited -o json --show-managed-fields'.split(' '),
   );
+  const written = JSON.parse(stdout)
+    .metadata.managedFields.filter(
+      ({ operation, subresource }) => operation === 'Update' && !subresource,
+    )
+    .map(({ fieldsV1 }) => fieldsV1);
 
-  expect(new Set(writes.map(({ subresource }) => subresource))).toEqual(
-    new Set(['status']),
-  );
+  const annotations = { '.': {}, 'f:mcad.dev/good-revision': {} };
+  expect(written).toEqual([{ 'f:metadata': { 'f:annotations': annotations } }]);
 });
