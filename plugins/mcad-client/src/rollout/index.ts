@@ -29,5 +29,5 @@ export type { RolloutPlanOptions } from './planRollouts';
 export { followRolloutLogs } from './followRolloutLogs';
 export type { RolloutFollowOptions } from './followRolloutLogs';
 export { readRolloutLogs } from './rolloutLogs';
-export type { RolloutLog, RolloutLogChoice, RolloutLogs } from './rolloutLogs';
+export type { RolloutLogChoice, RolloutLogs } from './rolloutLogs';
 export { steerRollout } from './steerRollout';

@@ -5,6 +5,7 @@ import {
   type ExtendedDaemonSet,
   type KeptLogSpec,
   type Pod,
+  type RolloutLog,
   type RolloutPodView,
 } from '@mcad/core';
 import { loggedContainers } from '../logs/ContainerLog';
@@ -33,21 +34,6 @@ export interface RolloutLogChoice {
   tailLines?: number;
   /** The run before, of the containers that have restarted. */
   previous?: boolean;
-}
-
-/** The end of one container's log. */
-export interface RolloutLog {
-  pod: string;
-  node?: string;
-  container: string;
-  /** Its pod is gone, and the controller kept this. */
-  kept: boolean;
-  /** Such as `CrashLoopBackOff` or `OOMKilled (exit code 137)`. */
-  state: string;
-  text: string;
-  terminationMessage?: string;
-  /** Why there is no text. */
-  problem?: string;
 }
 
 /** The logs of one revision's pods, those in trouble first. */

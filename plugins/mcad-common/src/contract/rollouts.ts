@@ -1,4 +1,4 @@
-import type { RevisionView, RolloutState, RolloutView } from '@mcad/core';
+import type { RevisionView, RolloutLog, RolloutState, RolloutView } from '@mcad/core';
 import type { Access, ActionOffer, RolloutActionName } from './actions';
 import type { Page, Placed, PortalNotice } from './clusters';
 
@@ -48,25 +48,10 @@ export interface RolloutPage extends Placed {
   notices: PortalNotice[];
 }
 
-/** The end of the log of one of an agent's containers, with secrets redacted. */
-export interface AgentLog {
-  pod: string;
-  node?: string;
-  container: string;
-  /** Its pod is gone, and the controller kept this. */
-  kept: boolean;
-  /** Such as `CrashLoopBackOff` or `OOMKilled (exit code 137)`. */
-  state: string;
-  text: string;
-  terminationMessage?: string;
-  /** Why there is no text. */
-  problem?: string;
-}
-
-/** The logs of up to five pods of one revision, those in trouble first. */
+/** The logs of up to five pods of one revision, those in trouble first, with secrets redacted. */
 export interface AgentLogs {
   revision?: number;
-  logs: AgentLog[];
+  logs: RolloutLog[];
   /** What is left out, or why there is nothing. */
   notes: string[];
 }

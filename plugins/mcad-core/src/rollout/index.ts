@@ -65,6 +65,7 @@ export { rolloutMetrics, type RolloutGauge } from './views/rolloutMetrics';
 export {
   viewRolloutPods,
   type RolloutDetails,
+  type RolloutLog,
   type RolloutPodView,
 } from './views/rolloutPods';
 export {

@@ -1,10 +1,10 @@
 import { Button, Switch } from '@backstage/ui';
 import {
   rolloutLogsPermission,
-  type AgentLog,
   type ObjectAddress,
   type RolloutPage,
 } from '@mcad/common';
+import type { RolloutLog } from '@mcad/core';
 import { useState } from 'react';
 import { Choice } from '../layout/Choice';
 import { CodeBlock } from '../layout/CodeBlock';
@@ -15,7 +15,7 @@ import { useLive } from '../live/useLive';
 
 const LOGS = { what: 'the logs', permission: rolloutLogsPermission.name };
 
-function Log({ log }: { log: AgentLog }) {
+function Log({ log }: { log: RolloutLog }) {
   const { pod, container, node, state, text, problem } = log;
   const name = `${pod}/${container} on ${node ?? 'no node'}`;
   return (

@@ -40,6 +40,21 @@ export interface RolloutPodView {
   createdAt: string;
 }
 
+/** The end of the log of one of an agent's containers. */
+export interface RolloutLog {
+  pod: string;
+  node?: string;
+  container: string;
+  /** Its pod is gone, and the controller kept this. */
+  kept: boolean;
+  /** Such as `CrashLoopBackOff` or `OOMKilled (exit code 137)`. */
+  state: string;
+  text: string;
+  terminationMessage?: string;
+  /** Why there is no text. */
+  problem?: string;
+}
+
 function stateOf(pod: Pod): string {
   if (pod.metadata.deletionTimestamp) return 'Terminating';
   const { reason, conditions, phase = 'Pending' } = pod.status ?? {};
