@@ -1,4 +1,9 @@
-import type { RevisionView, RolloutLog, RolloutState, RolloutView } from '@mcad/core';
+import type {
+  RevisionView,
+  RolloutLog,
+  RolloutState,
+  RolloutView,
+} from '@mcad/core';
 import type { Access, ActionOffer, RolloutActionName } from './actions';
 import type { Page, Placed, PortalNotice } from './clusters';
 
