@@ -397,4 +397,7 @@ it('shows who borrows, and what that cost a wrapper when the owner came back', a
   await expectText(card(page, 'Earlier attempts'), /^Preempted$/);
   await expectText(card(page, 'What is in its way'), 'speech/owner');
   await expectText(card(page, 'What would let it start'), 'give back 4 GPU');
+
+  await card(page, 'Earlier attempts').getByRole('button').click();
+  await expectText(page.getByRole('dialog'), /"big-.*was stopped/);
 });
