@@ -56,8 +56,8 @@ export class MemberLink {
   private probing?: Promise<void>;
   private probeError?: Error;
   private trouble?: { since: number; error: Error };
-  /** The relisting after an outage, during which the watches may be open and yet dead. */
-  private catchingUp?: Promise<void>;
+  /** Each cache's relisting after an outage, during which its watch may be open and yet dead. */
+  private readonly catchingUp = new Map<WatchCache, Promise<void>>();
 
   /** `onNews` is told whenever `isCurrent`, `outage` or `finding` may have changed. */
   constructor(
@@ -90,8 +90,11 @@ export class MemberLink {
     return (
       !!this.finding &&
       !this.probeError &&
-      !this.catchingUp &&
-      this.caches.every(cache => cache.connected || this.absent.has(cache))
+      this.caches.every(
+        cache =>
+          this.absent.has(cache) ||
+          (cache.connected && !this.catchingUp.has(cache)),
+      )
     );
   }
 
@@ -176,12 +179,13 @@ export class MemberLink {
   }
 
   private catchUp(): void {
-    const present = this.caches.filter(cache => !this.absent.has(cache));
-    const relisted = Promise.all(present.map(cache => cache.refresh()));
-    const catchingUp = relisted.then(() => {
-      if (this.catchingUp === catchingUp) this.catchingUp = undefined;
-      this.review();
-    });
-    this.catchingUp = catchingUp;
+    const { catchingUp } = this;
+    for (const cache of this.caches) {
+      const relisted = cache.refresh().then(() => {
+        if (catchingUp.get(cache) === relisted) catchingUp.delete(cache);
+        this.review();
+      });
+      catchingUp.set(cache, relisted);
+    }
   }
 }
