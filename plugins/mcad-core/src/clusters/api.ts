@@ -16,8 +16,6 @@ export const MEMBER_KUBECONFIG_KEY = 'kubeconfig';
 export const MOVE_ANNOTATION = 'mcad.dev/move';
 /** The members that a v1beta2 wrapper may run on, with commas between them. */
 export const CLUSTERS_ANNOTATION = 'mcad.dev/clusters';
-/** On a wrapper, a member that it need not go back to, though its data is there. */
-export const LEAVE_DATA_ANNOTATION = 'mcad.dev/leave-data';
 /** Keeps a wrapper until its copy is gone, and a MemberCluster until its work is. */
 export const HUB_FINALIZER = 'mcad.dev/copies';
 

@@ -6,7 +6,6 @@ export {
   MEMBER_CLUSTER_CRD,
   MEMBER_CLUSTERS,
   MEMBER_KUBECONFIG_KEY,
-  LEAVE_DATA_ANNOTATION,
   MOVE_ANNOTATION,
   type MemberCluster,
   type MemberClusterSpec,

@@ -1,7 +1,6 @@
 // What would let a member take a wrapper, where that is not a matter of room.
-import type { MemberWait } from '../appwrapper/api';
+import { LEAVE_DATA_ANNOTATION, type MemberWait } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
-import { LEAVE_DATA_ANNOTATION } from './api';
 
 type Remedy = (members: string, namespace: string) => string;
 

@@ -52,6 +52,8 @@ export const QUOTA_ANNOTATION = 'mcad.dev/quota';
 export const USED_ANNOTATION = 'mcad.dev/used';
 /** On a hub's copy, the `provenItems` of its wrapper. */
 export const PROVEN_ANNOTATION = 'mcad.dev/proven-items';
+/** On a wrapper, a member that it need not go back to, though its data is there. */
+export const LEAVE_DATA_ANNOTATION = 'mcad.dev/leave-data';
 
 /** Before the name of each setting that v1beta2 takes as an annotation. */
 export const SETTING_PREFIX = 'workload.codeflare.dev.appwrapper/';

@@ -5,7 +5,7 @@ import {
   type NodeSelectorTerm,
 } from '../../kube';
 import type { NodeRules } from '../../placement';
-import type { KeptClaim } from '../api';
+import { LEAVE_DATA_ANNOTATION, type AppWrapper, type KeptClaim } from '../api';
 import type { Item } from './items';
 import { childrenAt, valueAt, type Path } from './paths';
 import { withRules, type PodSet } from './podSets';
@@ -36,6 +36,16 @@ export const makesClaims = ({ manifest }: Item) =>
   isClaim(manifest) ||
   claimTemplatesOf(manifest).length > 0 ||
   OPERATORS_CLAIMS.some(path => childrenAt(manifest, path).length > 0);
+
+/** On a hub, whether its owner has given up the data that it has on a member. */
+export function hasLeftItsData({ metadata, status }: AppWrapper): boolean {
+  const left = metadata.annotations?.[LEAVE_DATA_ANNOTATION]?.trim();
+  return !!left && left === status?.mcad?.dataOn?.member;
+}
+
+/** The claims that its next attempt will mount again. */
+export const claimsToMount = (object: AppWrapper) =>
+  hasLeftItsData(object) ? undefined : object.status?.mcad?.claims;
 
 function mounts(manifest: Manifest, template: Path, name: string): boolean {
   return childrenAt(manifest, [...template, 'spec', 'volumes']).some(

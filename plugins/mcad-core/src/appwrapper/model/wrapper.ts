@@ -17,7 +17,7 @@ import { InvalidItem } from './paths';
 import { totalPods, type PodSet } from './podSets';
 import { requeueRequestOf } from './requeueRequest';
 import { marksOn, onUpdatedNodes } from './updatedNodes';
-import { nearItsVolumes } from './volumes';
+import { claimsToMount, nearItsVolumes } from './volumes';
 
 /** The one model that every dialect is read into. */
 export interface Wrapper {
@@ -167,7 +167,7 @@ function contentsOf({
 
 function readContents(object: AppWrapper): Contents {
   const read = readItems(object);
-  const claims = object.status?.mcad?.claims;
+  const claims = claimsToMount(object);
   const items = claims
     ? read.items.map(item => nearItsVolumes(item, claims))
     : read.items;
@@ -190,7 +190,7 @@ export function sharingSpec(
     earlier?.metadata.uid !== later.metadata.uid ||
     !sameJson(earlier.spec, later.spec) ||
     !sameJson(marksOn(earlier), marksOn(later)) ||
-    !sameJson(earlier.status?.mcad?.claims, later.status?.mcad?.claims)
+    !sameJson(claimsToMount(earlier), claimsToMount(later))
   )
     return later;
   return readWith({ ...later, spec: earlier.spec }, readWrapper(earlier))

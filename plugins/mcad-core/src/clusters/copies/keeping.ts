@@ -3,12 +3,13 @@
 import { REQUEUE_ANNOTATION, type AppWrapper } from '../../appwrapper/api';
 import {
   hasBegunSinceSent,
+  hasLeftItsData,
   makesClaims,
   readWrapper,
   type Wrapper,
 } from '../../appwrapper/model';
 import type { Manifest } from '../../kube';
-import { COPY_LABELS, LEAVE_DATA_ANNOTATION } from '../api';
+import { COPY_LABELS } from '../api';
 import { copyManifest, isCopyFrom, suspended, type CopyChange } from './copy';
 
 /** Its items count too, since its record of claims may be a moment behind. */
@@ -78,7 +79,5 @@ export const isBeingRenewed = ({ object, requeueRequested }: Wrapper) =>
   !!requeueRequested && !hasBegunSinceSent(object);
 
 /** Where a wrapper has to run, unless its owner has given that data up. */
-export function homeOf({ record: { dataOn }, object }: Wrapper) {
-  const left = object.metadata.annotations?.[LEAVE_DATA_ANNOTATION]?.trim();
-  return dataOn?.member === left ? undefined : dataOn;
-}
+export const homeOf = ({ record, object }: Wrapper) =>
+  hasLeftItsData(object) ? undefined : record.dataOn;

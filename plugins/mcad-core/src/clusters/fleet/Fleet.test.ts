@@ -8,7 +8,7 @@ import {
   pod,
   wrapper,
 } from '../../__fixtures__/queueObjects';
-import { readWrapper } from '../../appwrapper';
+import { readWrapper, sharingSpec } from '../../appwrapper';
 import { keyOf, toMicroTime } from '../../kube';
 import { planQueue, summarizeQueue } from '../../queue';
 import { PLAIN_QUEUE } from '../../queue/context';
@@ -252,5 +252,23 @@ describe('a job that has left data on a member', () => {
       plan(fleetOf(members), [tied({ 'mcad.dev/leave-data': 'east' })]).outcomes
         .a,
     ).toBe('east');
+  });
+
+  it('is not held to the nodes of a volume that it has left', () => {
+    const object = tied({ 'mcad.dev/leave-data': 'east' });
+    const [{ generictemplate }] = object.spec.resources.GenericItems;
+    generictemplate.spec.template.spec.volumes = [
+      { name: 'data', persistentVolumeClaim: { claimName: 'data' } },
+    ];
+    const inZone = { key: 'zone', operator: 'In', values: ['east-1a'] };
+    object.status.mcad.claims = [
+      { name: 'data', nodeSelectorTerms: [{ matchExpressions: [inZone] }] },
+    ];
+    const before = { ...object, metadata: tied().metadata };
+    const members = { west: member('w', [8]) };
+
+    expect(
+      plan(fleetOf(members), [sharingSpec(object, before)]).outcomes.a,
+    ).toBe('west');
   });
 });

@@ -1,12 +1,11 @@
 // The members' part in one pass: which to try for a wrapper, in what order, and why none will do.
-import type { MemberWait, Waiting } from '../../appwrapper/api';
+import { LEAVE_DATA_ANNOTATION, type MemberWait, type Waiting } from '../../appwrapper/api';
 import { totalRequests, type Wrapper } from '../../appwrapper/model';
 import { memoizeByObject } from '../../kube';
 import { addResources, type Resources } from '../../placement';
 import { NamespaceQuotas } from '../../queue/namespaceQuotas';
 import type { QueueState } from '../../queue/state/QueueState';
 import type { Holder } from '../../queue/state/tenant';
-import { LEAVE_DATA_ANNOTATION } from '../api';
 import { homeOf } from '../copies/keeping';
 import { barOf } from './bars';
 import type { Fleet } from './Fleet';
