@@ -137,7 +137,7 @@ export async function refuseTypos(
       metadata.namespace,
       written,
     ).catch(error => {
-      if (!isApiError(error) || error.passing) throw error;
+      if (!isApiError(error)) throw error;
       return [];
     });
     if (typos.length) throw wouldRefuse(item, typos.join(', '));

@@ -1,5 +1,9 @@
 // The members' part in one pass: which to try for a wrapper, in what order, and why none will do.
-import { LEAVE_DATA_ANNOTATION, type MemberWait, type Waiting } from '../../appwrapper/api';
+import {
+  LEAVE_DATA_ANNOTATION,
+  type MemberWait,
+  type Waiting,
+} from '../../appwrapper/api';
 import { totalRequests, type Wrapper } from '../../appwrapper/model';
 import { memoizeByObject } from '../../kube';
 import { addResources, type Resources } from '../../placement';

@@ -1,0 +1,36 @@
+import { clientOf, startServer } from '../__fixtures__/servers';
+import { refuseTypos } from './rehearseItems';
+
+const job = {
+  apiVersion: 'batch/v1',
+  kind: 'Job',
+  metadata: { name: 'j' },
+  spec: { paralelism: 2 },
+};
+const wrapper = {
+  metadata: { namespace: 'ml', name: 'train' },
+  spec: { components: [{ template: job }] },
+};
+
+async function tryWhereCreatesGet(code, message) {
+  const resources = [{ name: 'jobs', kind: 'Job', namespaced: true }];
+  const server = await startServer(exchange =>
+    exchange.request.method === 'GET'
+      ? exchange.json({ resources })
+      : exchange.refuse(code, { message }),
+  );
+  return refuseTypos(clientOf(server.url), wrapper);
+}
+
+it('refuses an item with an unknown field', () =>
+  expect(
+    tryWhereCreatesGet(
+      400,
+      'strict decoding error: unknown field "spec.paralelism"',
+    ),
+  ).rejects.toThrow('refuse Job "j": unknown field "spec.paralelism"'));
+
+it("lets a wrapper queue while its item's webhook is down", () =>
+  expect(
+    tryWhereCreatesGet(500, 'Internal error occurred: failed calling webhook'),
+  ).resolves.toBeUndefined());
