@@ -190,42 +190,6 @@ tests:
             exp_annotations:
               summary: The canary of ops/agent has been paused for an hour.
 
-  - name: dead nodes and a moving update are quiet, and crashing pods are not
-    interval: 1m
-    input_series:
-      - series: eds_status_desired{namespace="ops",name="dead-nodes"}
-        values: 100x60
-      - series: eds_status_available{namespace="ops",name="dead-nodes"}
-        values: 97x60
-      - series: eds_status_ignored_unresponsive_nodes{namespace="ops",name="dead-nodes"}
-        values: 3x60
-      - series: eds_status_uptodate{namespace="ops",name="dead-nodes"}
-        values: 100x60
-      - series: eds_status_desired{namespace="ops",name="updating"}
-        values: 100x60
-      - series: eds_status_available{namespace="ops",name="updating"}
-        values: 95x60
-      - series: eds_status_ignored_unresponsive_nodes{namespace="ops",name="updating"}
-        values: 0x60
-      - series: eds_status_uptodate{namespace="ops",name="updating"}
-        values: 0+1x60
-      - series: eds_status_desired{namespace="ops",name="crashing"}
-        values: 100x60
-      - series: eds_status_available{namespace="ops",name="crashing"}
-        values: 96x60
-      - series: eds_status_ignored_unresponsive_nodes{namespace="ops",name="crashing"}
-        values: 1x60
-      - series: eds_status_uptodate{namespace="ops",name="crashing"}
-        values: 100x60
-    alert_rule_test:
-      - { alertname: McadAgentUnavailable, eval_time: 29m, exp_alerts: [] }
-      - alertname: McadAgentUnavailable
-        eval_time: 40m
-        exp_alerts:
-          - exp_labels: { severity: warning, namespace: ops, name: crashing }
-            exp_annotations:
-              summary: ops/crashing has no available pod on some working nodes (3).
-
   - name: an update fails, and another roll-out stalls
     interval: 1m
     input_series:
@@ -281,3 +245,39 @@ tests:
           - exp_labels: { severity: warning, namespace: ops, name: gated }
             exp_annotations:
               summary: The roll-out ops/gated has updated no node for six hours.
+
+  - name: dead nodes and a moving update are quiet, and crashing pods are not
+    interval: 1m
+    input_series:
+      - series: eds_status_desired{namespace="ops",name="dead-nodes"}
+        values: 100x60
+      - series: eds_status_available{namespace="ops",name="dead-nodes"}
+        values: 97x60
+      - series: eds_status_ignored_unresponsive_nodes{namespace="ops",name="dead-nodes"}
+        values: 3x60
+      - series: eds_status_uptodate{namespace="ops",name="dead-nodes"}
+        values: 100x60
+      - series: eds_status_desired{namespace="ops",name="updating"}
+        values: 100x60
+      - series: eds_status_available{namespace="ops",name="updating"}
+        values: 95x60
+      - series: eds_status_ignored_unresponsive_nodes{namespace="ops",name="updating"}
+        values: 0x60
+      - series: eds_status_uptodate{namespace="ops",name="updating"}
+        values: 0+1x60
+      - series: eds_status_desired{namespace="ops",name="crashing"}
+        values: 100x60
+      - series: eds_status_available{namespace="ops",name="crashing"}
+        values: 96x60
+      - series: eds_status_ignored_unresponsive_nodes{namespace="ops",name="crashing"}
+        values: 1x60
+      - series: eds_status_uptodate{namespace="ops",name="crashing"}
+        values: 100x60
+    alert_rule_test:
+      - { alertname: McadAgentUnavailable, eval_time: 29m, exp_alerts: [] }
+      - alertname: McadAgentUnavailable
+        eval_time: 40m
+        exp_alerts:
+          - exp_labels: { severity: warning, namespace: ops, name: crashing }
+            exp_annotations:
+              summary: ops/crashing has no available pod on some working nodes (3).

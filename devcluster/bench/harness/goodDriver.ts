@@ -1,4 +1,5 @@
 // A good GPU driver is rolled out with `canary: {}` by both of the controller's loops, in memory, on nodes with faults of their own.
+/* eslint-disable @backstage/no-relative-monorepo-imports -- the in-memory cluster is a fixture of the core, which its package must not export */
 import { Agent } from '../../../plugins/mcad-core/src/rollout/__fixtures__/Agent';
 import {
   HOUR,

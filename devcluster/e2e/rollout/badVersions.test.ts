@@ -57,38 +57,40 @@ const exits = async (code, line, pattern) =>
     said: expect.stringMatching(pattern),
   });
 
+const STOPPED = 'kept: taken down this is v2';
+
 it.concurrent.each([
-  [
-    'crash',
-    'OOMKilled',
-    {},
-    FAST_CRASH,
-    'kept: run \\d, OOMKilled \\(exit code \\d+\\) this is v2',
-  ],
-  [
-    'unready',
-    'NotReadyInTime',
-    SOON,
-    { [SIM.neverReady]: 'true' },
-    'kept: taken down this is v2',
-  ],
-  [
-    'unpulled',
-    'ImagePullBackOff',
-    SOON,
-    { [SIM.imagePullError]: 'true' },
-    'no log of one is kept',
-  ],
-  [
-    'gpus',
-    'ResourcesLost',
-    GPUS,
-    { [SIM.loseGpus]: 'true' },
-    'kept: taken down this is v2',
-  ],
+  {
+    name: 'crash',
+    reason: 'OOMKilled',
+    canary: {},
+    annotations: FAST_CRASH,
+    logs: 'kept: run \\d, OOMKilled \\(exit code \\d+\\) this is v2',
+  },
+  {
+    name: 'unready',
+    reason: 'NotReadyInTime',
+    canary: SOON,
+    annotations: { [SIM.neverReady]: 'true' },
+    logs: STOPPED,
+  },
+  {
+    name: 'unpulled',
+    reason: 'ImagePullBackOff',
+    canary: SOON,
+    annotations: { [SIM.imagePullError]: 'true' },
+    logs: 'no log of one is kept',
+  },
+  {
+    name: 'gpus',
+    reason: 'ResourcesLost',
+    canary: GPUS,
+    annotations: { [SIM.loseGpus]: 'true' },
+    logs: STOPPED,
+  },
 ])(
-  '%s is rolled back with %s from its canary node, and leaves its last lines',
-  async (name, reason, canary, annotations, logs) => {
+  '$name is rolled back with $reason from its canary node, and leaves its last lines',
+  async ({ name, reason, canary, annotations, logs }) => {
     const { agent, history } = await installed(name);
     await apply(agent, 'v2', { canary, annotations });
     await agent.expectStatus({ state: 'Canary Failed', reason, upToDate: 0 });
