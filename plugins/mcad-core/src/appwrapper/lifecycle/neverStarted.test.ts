@@ -89,7 +89,8 @@ it.each([
   ],
 ])(
   'a job %s gives its room back, and says why',
-  (_, item, pods, seconds, why) => {
+  (_, item, pods, ...expected) => {
+    const [seconds, why] = expected;
     const waiting = after(0, running(item), { pods });
     const stopping = after(seconds, waiting, { pods });
 
