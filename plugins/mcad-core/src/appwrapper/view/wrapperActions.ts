@@ -82,8 +82,9 @@ function whatIsLost({ record }: Wrapper, action: WrapperActionName) {
   const when = unknownSince
     ? ` That happens only when the member ${member} is back.`
     : '';
+  const logs = action === 'delete' ? 'their logs' : 'all but the end of their logs';
   const items = record.items
-    ? `Its items and their pods are deleted, with their logs and any unsaved work.${when}`
+    ? `Its items and their pods are deleted, with ${logs} and any unsaved work.${when}`
     : undefined;
   const claims = fateOfClaims(record, action === 'delete');
   if (action === 'delete') return (items ?? 'The wrapper is deleted.') + claims;

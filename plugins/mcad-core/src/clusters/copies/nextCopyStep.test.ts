@@ -234,6 +234,12 @@ describe('a copy that holds data', () => {
     expect(record).toMatchObject({ phase: 'Queued', claims, dataOn });
   });
 
+  it('ties it to no member on which it was deleted', () => {
+    const record = recordAfter(changed(running, { claims, dataOn }), { copy: absent });
+
+    expect([record.ending.reason, record.dataOn]).toEqual(['CopyDeleted', undefined]);
+  });
+
   it('ties it to no member that could not start it', () => {
     const copy = present(atRest);
 

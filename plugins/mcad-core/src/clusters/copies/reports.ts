@@ -150,8 +150,8 @@ export function mirror(seen: CopyObservation, copy: Wrapper): CopyStep {
 /** Ends a wrapper whose copy can no longer say how it ends. One that was deleted took its claims along. */
 export function endWithout(seen: CopyObservation, ending: Ending): CopyStep {
   const record = placed(seen, { withdrawal: undefined });
-  const claims = seen.member.is === 'lost' ? record.claims : undefined;
-  return finish(seen, { ...record, claims }, ending);
+  const withoutData = { ...record, claims: undefined, dataOn: undefined };
+  return finish(seen, seen.member.is === 'lost' ? record : withoutData, ending);
 }
 
 export function turnedDown(seen: CopyObservation, why: string): Ending {
