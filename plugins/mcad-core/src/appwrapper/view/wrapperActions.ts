@@ -82,7 +82,8 @@ function whatIsLost({ record }: Wrapper, action: WrapperActionName) {
   const when = unknownSince
     ? ` That happens only when the member ${member} is back.`
     : '';
-  const logs = action === 'delete' ? 'their logs' : 'all but the end of their logs';
+  const logs =
+    action === 'delete' ? 'their logs' : 'all but the end of their logs';
   const items = record.items
     ? `Its items and their pods are deleted, with ${logs} and any unsaved work.${when}`
     : undefined;

@@ -235,9 +235,14 @@ describe('a copy that holds data', () => {
   });
 
   it('ties it to no member on which it was deleted', () => {
-    const record = recordAfter(changed(running, { claims, dataOn }), { copy: absent });
+    const record = recordAfter(changed(running, { claims, dataOn }), {
+      copy: absent,
+    });
 
-    expect([record.ending.reason, record.dataOn]).toEqual(['CopyDeleted', undefined]);
+    expect([record.ending.reason, record.dataOn]).toEqual([
+      'CopyDeleted',
+      undefined,
+    ]);
   });
 
   it('ties it to no member that could not start it', () => {
