@@ -236,7 +236,7 @@ describe('a copy that holds data', () => {
 
   it('ties it to no member on which it was deleted', () => {
     const record = recordAfter(changed(running, { claims, dataOn }), {
-      copy: absent,
+      copy: { is: 'absent' },
     });
 
     expect([record.ending.reason, record.dataOn]).toEqual([
