@@ -21,7 +21,7 @@ interface Candidate {
   /** It has the canary's pod, or has given up its own for it. */
   runsCanary: boolean;
   serving: boolean;
-  /** It has a pod that is not ready, which costs no budget to replace. */
+  /** It has a pod that is not ready, in a surge beside one that is. That costs no budget to replace. */
   broken: boolean;
   /** It is sick, or lacks room for a pod that fits elsewhere, so a canary would fail for the node's reasons. */
   unfit: boolean;
@@ -74,7 +74,9 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
     if (!isEligible) return [];
     const serving = pods.some(p => isServing(p) && !observed.isLeaving(p));
     const restarts = pods.reduce((sum, pod) => sum + restartsOf(pod), 0);
-    const broken = pods.length > 0 && !serving;
+    const broken = serving
+      ? pods.some(p => !isServing(p) && !observed.isLeaving(p))
+      : pods.length > 0;
     const sickness = sicknessOf(node);
     const wasSick =
       sickness !== undefined && sickness.since < revision.startedAt;

@@ -66,6 +66,20 @@ describe('maxSurge', () => {
     expect(seen).toEqual({ fewestServed: 6, mostPods: 7 });
   });
 
+  it('tries a fix on the node where the update is stuck', () => {
+    const agent = surging(1, CANARY);
+    agent.update('v2').until('Canary running');
+    agent.act('promote').wait(0);
+    const stuck = agent.pods.find(p => nodeNameOf(p) === 'n2' && !isServing(p));
+    agent.world.mishaps.set(stuck.metadata.uid, { unready: true });
+    agent.until('Update failed');
+    const seen = watch(agent);
+    agent.update('v3').until('Canary running');
+    expect(agent.nodesWith('v3')).toEqual(['n2']);
+    agent.until('Up to date');
+    expect(seen).toEqual({ fewestServed: 6, mostPods: 7 });
+  });
+
   it('says so when the new pod has no room beside the old', () => {
     const agent = surging(1);
     agent.world.fullNodes.add('n1');
