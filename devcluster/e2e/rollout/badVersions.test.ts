@@ -107,9 +107,12 @@ it.concurrent(
     const { agent, history } = await installed('late');
     const update = agent.manifest('v2');
     await agent.patch({ spec: { strategy: { reconcileFrequency: '1s' } } });
+    const nodeSelector = {
+      matchLabels: { 'kubernetes.io/hostname': 'late-1' },
+    };
     await agent.patch({
       spec: {
-        strategy: { canary: { duration: '0s', ...GPUS } },
+        strategy: { canary: { duration: '0s', nodeSelector, ...GPUS } },
         template: {
           metadata: { annotations: { [SIM.loseGpus]: 'true' } },
           spec: { containers: update.spec.template.spec.containers },

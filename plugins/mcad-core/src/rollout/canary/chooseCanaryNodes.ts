@@ -12,6 +12,7 @@ import { groupBy, orderBy } from '../ordering';
 import { isSameOverride } from '../pods/overrides';
 import { isServing, isUnschedulable, restartsOf } from '../pods/podState';
 import { resolveCount, type CanaryStrategy } from '../strategy';
+import { offersDevices } from '../verdicts/baselines';
 
 type CanaryRoles = Roles & Required<Pick<Roles, 'canary'>>;
 
@@ -28,6 +29,8 @@ interface Candidate {
   /** It was sick before the canary began, so it gives that up for a node that is well. */
   wasSick: boolean;
   restarts: number;
+  /** It offers devices, or did until an update took them. No other node can show their loss. */
+  hasDevices: boolean;
   /** With `OnDelete`, its pod is gone or going, so it alone can take a canary now. */
   vacant: boolean;
   /** Names how its resources change, if they do. */
@@ -57,6 +60,11 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
   const ended = canaryRevision === revision.number ? endedPods : [];
   const fitting = new Set(
     observed.pods.filter(p => p.spec.nodeName).map(p => controllerOf(p)?.uid),
+  );
+  const robbed = new Set(
+    observed.daemonSet.status?.damagedNodes
+      ?.filter(({ resources }) => resources)
+      .map(({ node }) => node),
   );
   return observed.nodes.flatMap(node => {
     const { name } = node.metadata;
@@ -89,7 +97,8 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
       observed.strategy.onDelete && pods.every(p => observed.isLeaving(p));
     const change = changeOn(observed, roles, node);
     const state = { serving, broken, unfit, wasSick, restarts, vacant, change };
-    return [{ node, wasChosen, runsCanary, ...state }];
+    const hasDevices = robbed.has(name) || offersDevices(node);
+    return [{ node, wasChosen, runsCanary, hasDevices, ...state }];
   });
 }
 
@@ -160,6 +169,7 @@ function rank(
     each.node.spec?.unschedulable === true,
     each.broken,
     observed.busyOn(each.node.metadata.name)?.until ?? 0,
+    !each.hasDevices,
     each.restarts,
     each.node.metadata.name,
   ]);

@@ -44,6 +44,11 @@ const devicesOf = memoizeByObject(({ status }: Node): Baseline['resources'] =>
   ),
 );
 
+/** Whether a node has any that it could lose. */
+export function offersDevices(node: Node): boolean {
+  return Object.keys(devicesOf(node)).length > 0;
+}
+
 /** Those of the resources of which a node offers less than before, and less than an admin expects of it. */
 export function lossesOn(node: Node, before: Baseline['resources'] = {}) {
   const annotation = node.metadata.annotations?.[EXPECTED_RESOURCES] ?? '';

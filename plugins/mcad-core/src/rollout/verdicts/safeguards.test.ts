@@ -40,6 +40,15 @@ describe('with canary: {} and nothing else', () => {
     expect(agent.status.damagedNodes).toBeUndefined();
   });
 
+  it('it is tried on a node that has GPUs to lose', () => {
+    const fleet = new GpuFleet(3);
+    fleet.stuck.set('n1', 0);
+    const agent = fleet.agent.wait(MINUTE);
+    const seen = agent.track('gpu-killer');
+    agent.update('gpu-killer').until('Canary failed');
+    expect([...seen.nodes]).toEqual(['n2']);
+  });
+
   it('a node that stops being Ready fails it, and other trouble does not', () => {
     const agent = installed(3, { canary: {} }).update('v2');
     agent.until('Canary running');
