@@ -93,6 +93,9 @@ export function isNodeTrouble({ type, status }: Condition): boolean {
   return /(Ready|Healthy)$/.test(type) !== (status === 'True');
 }
 
+/** The conditions that matter also when all is well, since they say when a node recovered. */
+const DATED = /^(Ready|NetworkUnavailable|\w+Pressure)$/;
+
 /** A node with only the fields that mcad reads. A heartbeat changes none but its version. */
 export function slimNode({ metadata, spec = {}, status = {} }: Node): Node {
   return {
@@ -103,7 +106,7 @@ export function slimNode({ metadata, spec = {}, status = {} }: Node): Node {
       ...(unofferedDevices({ metadata, status }).length &&
         pick(status, 'capacity')),
       conditions: status.conditions
-        ?.filter(each => each.type === 'Ready' || isNodeTrouble(each))
+        ?.filter(each => DATED.test(each.type) || isNodeTrouble(each))
         .map(each => pick(each, 'type', 'status', 'lastTransitionTime')),
     },
   };

@@ -7,7 +7,7 @@ import {
   runsTemplate,
   type Slot,
 } from '../fleet/surveyFleet';
-import { sicknessOf } from '../fleet/nodeState';
+import { recoveredAt, sicknessOf } from '../fleet/nodeState';
 import { orderBy } from '../ordering';
 import { containerStatusesOf } from '../pods/podState';
 import { symptomsOf, type Symptoms } from './podSymptoms';
@@ -90,7 +90,13 @@ export function faultsOn(
 ): Symptoms | undefined {
   if (sicknessOf(slot.node)) return undefined;
   const symptoms = symptomsOn(slot, ended);
+  if (!symptoms) return undefined;
+  const { restarts, unreadySince } = symptoms;
   const last = ended.find(each => each.node === slot.node.metadata.name);
-  const excused = last?.excused ?? 0;
-  return symptoms && { ...symptoms, restarts: symptoms.restarts - excused };
+  return {
+    ...symptoms,
+    restarts: restarts - (last?.excused ?? 0),
+    unreadySince:
+      unreadySince && Math.max(unreadySince, recoveredAt(slot.node)),
+  };
 }

@@ -163,13 +163,13 @@ export function judgeCanary(given: Evidence): Verdict {
       slots.flatMap(slot => on(slot, given.ended) ?? []),
       each => [each.pod],
     );
-  const pods = read(symptomsOn);
+  const [pods, faults] = [read(symptomsOn), read(faultsOn)];
   // A frozen canary cannot start its pods, so its time-out begins with the thaw.
   const running = setFlags(given.conditions, { Canary: !requests.frozen }, now);
   const evidence = { ...given, conditions: noteRestarts(running, pods) };
   const failure =
     causeOf(evidence.conditions, CANARY_FAILED) ??
-    findFailure(evidence, read(faultsOn));
+    findFailure(evidence, faults);
   const pause = findPause(evidence, pods);
   const flags = {
     [CANARY_PAUSED]: pause,
@@ -184,7 +184,7 @@ export function judgeCanary(given: Evidence): Verdict {
       [
         timeoutAt(evidence),
         ...pods.map(pod => graceEndsAt(pod, strategy)),
-        ...pods.map(pod => unreadyEndsAt(pod, evidence)),
+        ...faults.map(pod => unreadyEndsAt(pod, evidence)),
       ],
       now,
     ),

@@ -1,4 +1,4 @@
-import type { Node } from '../../kube';
+import { isNodeTrouble, type Node } from '../../kube';
 import { orderBy } from '../ordering';
 
 const DOWN_TAINTS = new Set([
@@ -44,6 +44,15 @@ export function sicknessOf({ status }: Node): Sickness | undefined {
     .filter(each => each.status === 'True' && SICKNESSES.has(each.type))
     .map(each => ({ cause: each.type, since: each.lastTransitionTime ?? '' }));
   return orderBy(found, ({ since, cause }) => [since, cause])[0];
+}
+
+/** When a node last became ready or got over a sickness. A pod's wait before then was not its own doing. */
+export function recoveredAt({ status }: Node): number {
+  const times = (status?.conditions ?? [])
+    .filter(({ type }) => type === 'Ready' || SICKNESSES.has(type))
+    .filter(each => !isNodeTrouble(each))
+    .map(each => Date.parse(each.lastTransitionTime ?? '') || 0);
+  return Math.max(0, ...times);
 }
 
 /** `n1`, or `n1 (DiskPressure)`. */

@@ -4,10 +4,10 @@ import { HOUR, MINUTE, nodeNames, SECOND } from '../__fixtures__/manifests';
 
 const CANARY = { canary: { duration: '1m' } };
 
-function sicken(agent, name, type = 'DiskPressure') {
+function sicken(agent, name, type = 'DiskPressure', status = 'True') {
   const { api, now } = agent.world;
   const node = api.list('Node').find(each => each.metadata.name === name);
-  const sick = { type, status: 'True', lastTransitionTime: toTimestamp(now) };
+  const sick = { type, status, lastTransitionTime: toTimestamp(now) };
   const conditions = [{ type: 'Ready', status: 'True' }, sick];
   api.patch(node, { status: { conditions } });
 }
@@ -85,6 +85,30 @@ describe('a sick node', () => {
     evictsEverything(agent, 'n1');
     agent.wait(HOUR);
     expect([...seen.nodes]).toEqual(['n1']);
+  });
+
+  describe.each([
+    ['canary', { canary: {} }, 'Canary failed'],
+    ['update', {}, 'Update failed'],
+  ])('that recovers during a %s', (_, strategy, failed) => {
+    function recovered() {
+      const agent = installed(3, strategy);
+      agent.update('v2').until(() => agent.nodesWith('v2').length > 0);
+      sicken(agent, 'n1', 'NetworkUnavailable');
+      agent.befall('n1', { unready: true }).wait(15 * MINUTE);
+      sicken(agent, 'n1', 'NetworkUnavailable', 'False');
+      return agent;
+    }
+
+    it('does not hold the time of its sickness against the pod', () => {
+      const agent = recovered().wait(MINUTE).befall('n1', {});
+      agent.until('Up to date');
+      expect(agent.status.revisions.at(-1).failure).toBeUndefined();
+    });
+
+    it('gives the pod the usual time from then on', () => {
+      expect(Math.floor(recovered().until(failed) / MINUTE)).toBe(10);
+    });
   });
 
   it('is not one with a condition that is True when all is well', () => {

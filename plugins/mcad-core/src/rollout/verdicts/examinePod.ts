@@ -8,7 +8,7 @@ import {
   type Symptoms,
 } from '../canary/podSymptoms';
 import type { Cause } from '../conditions';
-import { isNodeDown, sicknessOf } from '../fleet/nodeState';
+import { isNodeDown, recoveredAt, sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import type { Slot } from '../fleet/surveyFleet';
 import { isServing, restartsOf } from '../pods/podState';
@@ -59,7 +59,8 @@ export function examinePod(
   if (isCleared || !isFaltering(pod, safeguards, now)) return { deadlines: [] };
   const symptoms = symptomsOf(pod);
   const { restarts, restartedAt = '', restartReason, where } = symptoms;
-  const limits = startLimits(symptoms, safeguards, since);
+  const from = Math.max(since, recoveredAt(node));
+  const limits = startLimits(symptoms, safeguards, from);
   const isLooping =
     restarts > safeguards.maxRestarts && Date.parse(restartedAt) >= since;
   const overdue = limits.find(({ at }) => now >= at);
