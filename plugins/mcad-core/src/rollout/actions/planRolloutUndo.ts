@@ -1,4 +1,4 @@
-import { isRecord } from '../../kube';
+import { isRecord, sameJson } from '../../kube';
 import type {
   ExtendedDaemonSet,
   ExtendedDaemonSetReplicaSet as ReplicaSet,
@@ -125,6 +125,19 @@ function effectOf(
     : `It is not known to be healthy, so it gets a canary before it goes to ${nodes}; promote skips that${hold}`;
 }
 
+/** Resources are not in the spec, so those that have changed since a revision stay. To follow a sentence. */
+function describeResources(
+  { status }: ExtendedDaemonSet,
+  replicaSets: readonly ReplicaSet[],
+  { spec: { overrides: before } }: ReplicaSet,
+): string {
+  const latest = status?.revisions?.at(-1)?.replicaSet;
+  const present = replicaSetNamed(replicaSets, latest)?.spec.overrides;
+  return before && present && !sameJson(before, present)
+    ? '. Settings and node annotations stay as they are now, and a change to them that has not passed yet is tried as a revision of its own'
+    : '';
+}
+
 /** The merge patch that puts an earlier revision's template back in the spec. */
 export function planRolloutUndo(
   daemonSet: ExtendedDaemonSet,
@@ -146,7 +159,9 @@ export function planRolloutUndo(
     const reason = `the spec already holds ${name}`;
     return { applies: false, reason, already: true, revision };
   }
-  const effect = effectOf(daemonSet, found);
+  const own = replicaSetsOf(daemonSet, replicaSets);
+  const effect =
+    effectOf(daemonSet, found) + describeResources(daemonSet, own, replicaSet);
   return {
     applies: true,
     patch: {

@@ -149,6 +149,17 @@ describe('a change of resources', () => {
     );
     expect(limits(agent).at(-1)).toBe('2Gi');
   });
+
+  it('that came with a failed update does not go along, and gets a canary of its own', () => {
+    const { agent, setting } = withSetting();
+    change(agent.update('v2'), setting, '1Mi');
+    agent.wait(SECOND).act('promote').until('Update failed');
+    const plan = planRolloutUndo(agent.object, agent.world.replicaSets);
+    expect(plan.message).toMatch(/Settings and node annotations stay as/);
+    agent.patch(plan.patch).until('Canary failed');
+    expect(agent.wait(MINUTE).nodesWith('v1')).toEqual(nodeNames(5));
+    expect([agent.serving, limits(agent)]).toEqual([5, AS_BEFORE]);
+  });
 });
 
 describe('what an earlier controller stored', () => {

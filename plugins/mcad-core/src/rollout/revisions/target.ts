@@ -7,6 +7,7 @@ import type { Observed } from '../fleet/observe';
 import { orderBy } from '../ordering';
 import { isSameOverride } from '../pods/overrides';
 import { templateDigest } from './canonicalForm';
+import { wasHealthy } from './history';
 import { replicaSetNamed, type Blueprint } from './replicaSets';
 
 /** Settings that are applied together with a new ExtendedDaemonSet are part of its first install. */
@@ -53,6 +54,15 @@ function isHarmless(observed: Observed, replicaSet: ReplicaSet): boolean {
   );
 }
 
+/** Whether the resources that are asked for have proved themselves, with any template. */
+function areProven(observed: Observed): boolean {
+  const { daemonSet, replicaSets } = observed;
+  return (daemonSet.status?.revisions ?? [])
+    .filter(wasHealthy)
+    .flatMap(each => replicaSetNamed(replicaSets, each.replicaSet) ?? [])
+    .some(each => each.spec.overrides && isHarmless(observed, each));
+}
+
 /** The replica set for the present template and resources, unless one has to be made. */
 export function chooseTarget(observed: Observed): ReplicaSet | undefined {
   const { daemonSet, replicaSets, digestOf } = observed;
@@ -70,12 +80,16 @@ export function chooseTarget(observed: Observed): ReplicaSet | undefined {
     ],
   );
   // The way back to an earlier template takes along the resources that have passed since.
-  const areProven =
-    active && !candidates.includes(active) && isHarmless(observed, active);
+  // Any others are left behind, and get a revision of their own in the next pass.
+  const isWayBack = (each: ReplicaSet) => {
+    const record = recordOf(each);
+    if (!active || candidates.includes(active) || record?.failure) return false;
+    return (record && wasHealthy(record)) || areProven(observed);
+  };
   return (
     candidates.find(e => nodesWithNewResources(observed, e).length === 0) ??
     candidates.find(each => isHarmless(observed, each)) ??
-    candidates.find(each => areProven && !recordOf(each)?.failure)
+    candidates.find(isWayBack)
   );
 }
 
@@ -98,6 +112,8 @@ export function dueForPinning(
         isHarmless(observed, active)));
   return (follows ? [target, active] : [target]).filter(
     each =>
-      !each.spec.overrides || nodesWithNewResources(observed, each).length > 0,
+      !each.spec.overrides ||
+      (nodesWithNewResources(observed, each).length > 0 &&
+        (isHarmless(observed, each) || areProven(observed))),
   );
 }
