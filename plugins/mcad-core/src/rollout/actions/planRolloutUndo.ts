@@ -107,6 +107,12 @@ export function describeHold({ metadata }: ExtendedDaemonSet): string {
     : '';
 }
 
+function describeOrder({ spec }: ExtendedDaemonSet): string {
+  return spec.strategy?.type === 'OnDelete'
+    ? 'each when its pod is deleted'
+    : 'broken pods first';
+}
+
 /** What the controller will do once this template is in the spec. */
 function effectOf(
   daemonSet: ExtendedDaemonSet,
@@ -121,7 +127,7 @@ function effectOf(
   if (isActive && others <= 0) return 'Every node has it already';
   const hold = describeHold(daemonSet);
   return isActive || wasHealthy(revision) || !spec.strategy?.canary
-    ? `It goes to ${nodes} with no canary, broken pods first${hold}`
+    ? `It goes to ${nodes} with no canary, ${describeOrder(daemonSet)}${hold}`
     : `It is not known to be healthy, so it gets a canary before it goes to ${nodes}; promote skips that${hold}`;
 }
 

@@ -72,8 +72,12 @@ type Outcome =
       revision?: RevisionRecord;
     };
 
-const hasFailed = (name: string) =>
-  `the canary of ${name} has failed; retry it, or apply another template`;
+const isStopped = ({ status, latest }: Situation) =>
+  latest.failure && latest.replicaSet === status.activeReplicaSet;
+const hasFailed = (situation: Situation) =>
+  isStopped(situation)
+    ? `the update to ${nameRevision(situation.latest)} has failed, and is stopped; undo it, retry it, or apply another template`
+    : `the canary of ${nameRevision(situation.latest)} has failed; retry it, or apply another template`;
 const noCanary = (name: string) =>
   `no canary is running: ${name} is the active one`;
 
@@ -93,12 +97,13 @@ function isCanaryPaused(situation: Situation): boolean {
 }
 
 /** A pause names one revision, so it would not hold the next template back. */
-function whyNothingToPause({ status, latest }: Situation) {
-  const isStopped =
-    latest.failure && latest.replicaSet === status.activeReplicaSet;
-  if (isStopped)
+function whyNothingToPause(situation: Situation) {
+  const { status, latest } = situation;
+  if (isStopped(situation))
     return `the update to ${nameRevision(latest)} has failed, and is stopped already`;
-  return trueCondition(status.conditions, 'Ready')
+  const stall = trueCondition(status.conditions, 'Stalled')?.reason;
+  return trueCondition(status.conditions, 'Ready') ||
+    stall === 'NodesNotRestored'
     ? `${nameRevision(latest)} is on every node, so there is nothing to pause; to hold the next template back, use kubectl mcad canary freeze`
     : undefined;
 }
@@ -149,7 +154,7 @@ function resume(situation: Situation): Outcome {
   }
   if (!requests.updatePaused) {
     const name = nameRevision(latest);
-    if (latest.failure) return hasFailed(name);
+    if (latest.failure) return hasFailed(situation);
     return requests.frozen
       ? `${name} is not paused, but frozen; unfreeze it`
       : { already: `${name} is not paused` };
@@ -163,9 +168,10 @@ function resume(situation: Situation): Outcome {
   };
 }
 
-function promote({ status, latest, requests }: Situation): Outcome {
+function promote(situation: Situation): Outcome {
+  const { status, latest, requests } = situation;
   const name = nameRevision(latest);
-  if (latest.failure) return hasFailed(name);
+  if (latest.failure) return hasFailed(situation);
   if (!status.canary) {
     // The first revision was never promoted: it had no canary.
     return latest.number > 1 ? { already: noCanary(name) } : noCanary(name);
@@ -176,8 +182,10 @@ function promote({ status, latest, requests }: Situation): Outcome {
   return { done: 'Promoted', annotations };
 }
 
-function fail({ status, latest, requests }: Situation): Outcome {
+function fail(situation: Situation): Outcome {
+  const { status, latest, requests } = situation;
   const name = nameRevision(latest);
+  if (isStopped(situation)) return hasFailed(situation);
   if (latest.failure) {
     return { already: `the canary of ${name} has already failed` };
   }
@@ -200,9 +208,10 @@ function retry({ latest, requests }: Situation): Outcome {
 }
 
 /** Opens the present wave's gate. The wave still ends only once it is ready and its verdicts pass. */
-function advance({ status, latest, requests, seenWave }: Situation): Outcome {
+function advance(situation: Situation): Outcome {
+  const { status, latest, requests, seenWave } = situation;
   const name = nameRevision(latest);
-  if (latest.failure) return hasFailed(name);
+  if (latest.failure) return hasFailed(situation);
   if (!status.canary) return noCanary(name);
   const { wave, manualGate } = status.canary;
   if (!wave) return `the canary of ${name} has no waves; promote it`;

@@ -1,9 +1,11 @@
 import { installed } from '../__fixtures__/Agent';
 import { GpuFleet } from '../__fixtures__/gpuFleet';
 import { MINUTE, nodeNames, SECOND } from '../__fixtures__/manifests';
+import { explainRollout } from '../views/explainRollout';
 import { rolloutHistory } from '../views/rolloutHistory';
 import { planRolloutRestart } from './planRolloutRestart';
 import { planRolloutUndo } from './planRolloutUndo';
+import { planRolloutAction } from './rolloutActions';
 
 function take(agent, plan) {
   if (!plan.applies) return plan.reason;
@@ -83,6 +85,53 @@ describe('undo', () => {
     const agent = promoted(installed(2, { canary: {} }), 'v2').act('freeze');
     expect(undo(agent)).toMatch(/no pod changes until it is unfrozen$/);
   });
+});
+
+describe('a stopped update', () => {
+  function stopped(strategy = {}) {
+    const agent = installed(3, { canary: {}, ...strategy }).update('crash');
+    agent.wait(SECOND).act('promote').wait(0);
+    agent.world.api.remove(agent.podOn('n1'));
+    agent.until('Update failed');
+    return agent;
+  }
+
+  it.each(['fail', 'resume', 'promote'])(
+    'refuses to %s, and names the way back',
+    action => {
+      expect(planRolloutAction(stopped().object, action)).toEqual({
+        applies: false,
+        reason: expect.stringMatching(/^the update to revision 2 .* undo/),
+      });
+    },
+  );
+
+  it('says that a deleted pod comes back with the failed revision', () => {
+    const agent = stopped({ type: 'OnDelete' });
+    expect(explainRollout(agent.view).waitsFor).toMatch(
+      /a node that needs a new pod still gets this revision/,
+    );
+    agent.world.api.remove(agent.podOn('n2'));
+    expect(agent.wait(MINUTE).nodesWith('crash')).toEqual(['n1', 'n2']);
+  });
+
+  it('with OnDelete, is undone on a node only when its pod is deleted, and says so', () => {
+    const agent = stopped({ type: 'OnDelete' });
+    expect(undo(agent)).toMatch(
+      /1 node with no canary, each when its pod is deleted$/,
+    );
+    expect(agent.wait(MINUTE).nodesWith('crash')).toEqual(['n1']);
+  });
+});
+
+it('nodes that are not restored leave nothing to pause', () => {
+  const { agent } = new GpuFleet(2);
+  agent.update('gpu-burner').until('Canary failed');
+  undo(agent);
+  agent.until('Nodes not restored');
+  expect(planRolloutAction(agent.object, 'pause').reason).toMatch(
+    /nothing to pause.*canary freeze/,
+  );
 });
 
 describe('the history', () => {

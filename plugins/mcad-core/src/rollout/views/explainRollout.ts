@@ -157,9 +157,9 @@ const BY_REASON: Record<
     UNDO,
   ),
   UpdateFailed: because(
-    'A person. No more nodes are updated, and those that were keep this revision.',
+    'A person. No running pod is replaced, but a node that needs a new pod still gets this revision.',
     {
-      text: 'Go back to the last good revision, broken nodes first.',
+      text: 'Go back to the last good revision.',
       command: 'undo',
     },
     LOGS,
