@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import type { Node } from '../kube';
 import { isNodeReady } from '../placement';
 import { installed, type Agent } from './__fixtures__/Agent';
+import { imageOf } from './__fixtures__/kubelet';
 import { MINUTE, nodeNames, type NodeOptions } from './__fixtures__/manifests';
 import {
   planRolloutAction,
@@ -11,6 +12,7 @@ import {
 import { isServing, nodeNameOf } from './pods/podState';
 
 const RUNS = { seed: 20260301, numRuns: 50 };
+const FEWER_RUNS = { ...RUNS, numRuns: 12 };
 const NODES = nodeNames(6);
 
 type Step = (agent: Agent) => unknown;
@@ -154,22 +156,26 @@ const scenario = (steps: fc.Arbitrary<Step>[]) =>
 type Scenario =
   ReturnType<typeof scenario> extends fc.Arbitrary<infer T> ? T : never;
 
-function start({
-  replicas,
-  maxUnavailable,
-  maxParallelPodCreation,
-}: Scenario): Agent {
+function start(
+  { replicas, maxUnavailable, maxParallelPodCreation }: Scenario,
+  type?: 'Surge' | 'OnDelete',
+): Agent {
+  const budget = {
+    [type === 'Surge' ? 'maxSurge' : 'maxUnavailable']: maxUnavailable,
+  };
   const canary =
     replicas === undefined ? undefined : { replicas, duration: '8s' };
   const agent = installed(NODES.length, {
     canary,
-    rollingUpdate: { maxUnavailable, maxParallelPodCreation },
+    type: type === 'OnDelete' ? type : undefined,
+    rollingUpdate: { ...budget, maxParallelPodCreation },
   });
   agent.patch({ spec: { revisionHistoryLimit: 1 } }).wait(0);
   agent.world.watchers.push(() => {
     const nodes = agent.pods.map(nodeNameOf);
-    if (new Set(nodes).size < nodes.length)
-      throw new Error('A node has two pods');
+    const most = type === 'Surge' ? 2 : 1;
+    if (nodes.some(node => nodes.filter(each => each === node).length > most))
+      throw new Error(`A node has more pods than ${most}`);
   });
   return agent;
 }
@@ -236,13 +242,27 @@ function guardBudget(agent: Agent, maxUnavailable: number) {
   });
 }
 
+/** Deletes outdated pods as an operator would, each time that the roll-out waits for that. */
+function deleteInTurn(agent: Agent) {
+  const isAtRest = () =>
+    ['Waiting for deletion', 'Up to date'].includes(agent.view.state);
+  for (const _ of NODES) {
+    agent.until(isAtRest);
+    const pod = agent.pods.find(each => imageOf(each) !== 'final');
+    if (pod) agent.world.api.remove(pod);
+    agent.wait(2000);
+  }
+}
+
 function converge(agent: Agent): string[] {
   const { world } = agent;
   world.mishaps.clear();
   world.removeNode('extra');
   for (const name of NODES) world.putNode(name);
   tryTo(agent, 'unfreeze');
-  agent.update('final').until('Up to date');
+  agent.update('final');
+  if (agent.object.spec.strategy?.type === 'OnDelete') deleteInTurn(agent);
+  agent.until('Up to date');
   agent.wait(2000);
   const before = world.writes.length;
   agent.wait(MINUTE);
@@ -281,4 +301,33 @@ describe('whatever people and a lagging, dying controller do', () => {
       RUNS,
     );
   });
+
+  it('a surge leaves no node without a serving pod, and converges', () => {
+    fc.assert(
+      fc.property(scenario([...updates, ...machinery, ...machinery]), given => {
+        const agent = start(given, 'Surge');
+        agent.world.watchers.push(() => {
+          const served = new Set(agent.pods.filter(isServing).map(nodeNameOf));
+          if (served.size < NODES.length) throw new Error('A node is bare');
+        });
+        for (const take of given.steps) take(agent);
+        expect(converge(agent)).toEqual(NODES);
+      }),
+      FEWER_RUNS,
+    );
+  });
+
+  it.each(['Surge', 'OnDelete'] as const)(
+    'with %s, the roll-out converges after failing pods and changing nodes',
+    type => {
+      fc.assert(
+        fc.property(scenario([...updates, ...mishaps, ...machinery]), given => {
+          const agent = start(given, type);
+          for (const take of given.steps) take(agent);
+          expect(converge(agent)).toEqual(NODES);
+        }),
+        FEWER_RUNS,
+      );
+    },
+  );
 });
