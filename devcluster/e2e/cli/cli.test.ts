@@ -122,7 +122,7 @@ describe('kubectl mcad', () => {
     await mcad.reaches('crash', { state: 'Failed' });
     await eventually(async () =>
       expect(await shown('describe crash')).toMatch(
-        /Job\/crash: Failed .* PODS .* crash-\w+ Error .* exited with code 137\. HISTORY .* EVENTS .*Warning ItemFailed/,
+        /Job\/crash: Failed .* PODS .* crash-\w+ Error .* exited with code 137\. KEPT LOGS Attempt 1: .* HISTORY .* EVENTS .*Warning ItemFailed/,
       ),
     );
     const [selected, ambiguous, missing] = await Promise.all([

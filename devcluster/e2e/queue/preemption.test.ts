@@ -132,7 +132,8 @@ describe('an owner', () => {
     }
     await staysUntouched('within');
     const creates = (await mcad.writes(since)).filter(
-      ({ verb, resource }) => verb === 'create' && resource === 'jobs',
+      ({ verb, resource, uri }) =>
+        verb === 'create' && resource === 'jobs' && !uri.includes('dryRun'),
     );
     expect(creates).toHaveLength(1);
   });
@@ -154,7 +155,8 @@ describe('an owner', () => {
     expect((await mcad.get('borrower')).status.mcad.preemptions).toMatchObject([
       {
         cause: 'Reclaim',
-        message: expect.stringContaining('"x" in the quota tree "teams"'),
+        owner: 'x',
+        message: expect.stringContaining('its owner in the quota tree "teams"'),
       },
     ]);
     await staysUntouched('kept');

@@ -197,12 +197,12 @@ it('leaves no node held after a failed canary, a new template, or a deletion dur
   await expectHeld();
 
   await applyWith(agent, 'driver:5', WAIT);
-  await expectHeld('gpu-1');
+  await expectHeld('gpu-1', 'gpu-2');
   await applyWith(agent, 'driver:3', WAIT);
   await expectHeld();
 
   await applyWith(agent, 'driver:6', WAIT);
-  await expectHeld('gpu-1');
+  await expectHeld('gpu-1', 'gpu-2');
   await mcad.stopController('SIGKILL');
   await mcad.client.delete(EXTENDED_DAEMON_SETS, agent.ref);
   await mcad.startController({ args: ['--leader-elect=false'] });

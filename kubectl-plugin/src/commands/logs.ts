@@ -151,8 +151,8 @@ export class Logs extends ChoiceCommand {
       const isLive =
         attempts === attempt && phase !== 'Queued' && !kept.refusal;
       if (!kept.logs.length && isLive && found.length === 1) return false;
-      const { read, unread } = printKept(printer, wrapper, kept);
-      if (unread || !read) process.exitCode = EXIT_CODES.logs.unread;
+      const read = printKept(printer, wrapper, kept);
+      if (!read) process.exitCode = EXIT_CODES.logs.unread;
       if (kept.logs.length) continue;
       const none = `no log is kept of attempt ${attempt} of ${wrapper.metadata.name}`;
       this.note(`error: ${kept.refusal?.message ?? none}`);

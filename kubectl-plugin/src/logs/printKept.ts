@@ -38,7 +38,7 @@ export function printKept(
   { logs, container, note, begin }: KeptLogPrinter,
   { metadata }: AppWrapper,
   kept: KeptLogs,
-): { read: number; unread: number } {
+): number {
   const chosen = ofContainer(kept, container);
   begin(chosen.length);
   for (const log of chosen) {
@@ -48,6 +48,5 @@ export function printKept(
     if (log.problem) note(`warning: its log was not kept: ${log.problem}`);
     logs.replay(metadata.namespace ?? '', log);
   }
-  const unread = chosen.filter(log => log.problem).length;
-  return { read: chosen.length - unread, unread };
+  return chosen.filter(log => !log.problem).length;
 }

@@ -59,7 +59,12 @@ export class CanaryLogs extends ClusterCommand {
     if (!flags.output) found.notes.forEach(note => this.note(note));
     // A revision whose logs are kept has no pod to follow.
     if (!flags.follow || found.logs.some(({ kept }) => kept)) {
-      const isUnread = found.logs.some(({ problem }) => problem);
+      // A run that was over too soon to be kept does not spoil those that were.
+      const hasKeptText = found.logs.some(
+        ({ kept, problem }) => kept && !problem,
+      );
+      const isUnread =
+        !hasKeptText && found.logs.some(({ problem }) => problem);
       if (isUnread) process.exitCode = EXIT_CODES.logs.unread;
       return this.print(found, flags.output ?? renderLogs);
     }
