@@ -220,13 +220,13 @@ describe('with work in the cluster', () => {
   it('keeps a node held through a restart, and the right to release it through an upgrade', async () => {
     await applyWith(agent, 'v2', { policy: 'Wait' });
     await eventually(async () =>
-      expect(await heldNodes(cluster)).toHaveLength(1),
+      expect(await heldNodes(cluster)).toHaveLength(2),
     );
 
     await stopController();
     await helm(cluster, 'upgrade', CHART, '--reset-values');
 
-    expect(await heldNodes(cluster)).toHaveLength(1);
+    expect(await heldNodes(cluster)).toHaveLength(2);
     expect(await installed()).toContain('clusterrole/mcad-controller-nodes');
   });
 
@@ -255,7 +255,7 @@ describe('with work in the cluster', () => {
 
     expect(notes).not.toContain('WARNING');
     await eventually(async () =>
-      expect(await heldNodes(cluster)).toHaveLength(1),
+      expect(await heldNodes(cluster)).toHaveLength(2),
     );
     await agent.expectStatus({ policy: { since: expect.any(String) } });
     await agent.install('v1');

@@ -77,7 +77,7 @@ beforeAll(async () => {
     await mcad.waits(name, 'InsufficientResources');
   }
   await applyWith(agent, 'v2', { policy: 'Wait' });
-  await eventually(async () => expect(await heldNodes(mcad)).toHaveLength(1));
+  await eventually(async () => expect(await heldNodes(mcad)).toHaveLength(2));
   work = await currentWork();
 });
 afterAll(() => mcad.cluster?.stop());
@@ -111,7 +111,7 @@ it('takes all over on a new install, but for what was edited with no policy to c
   await kubectl('apply', '--server-side', FILE);
   await mcad.startController({ args: FLAGS });
 
-  await eventually(async () => expect(await heldNodes(mcad)).toHaveLength(1));
+  await eventually(async () => expect(await heldNodes(mcad)).toHaveLength(2));
   await mcad.waits('tampered', 'PredatesPolicy');
   await mcad.runs('running', 2);
   expect(await currentWork()).toEqual(work);
