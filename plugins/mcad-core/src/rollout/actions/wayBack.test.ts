@@ -1,6 +1,6 @@
 import { installed } from '../__fixtures__/Agent';
 import { GpuFleet } from '../__fixtures__/gpuFleet';
-import { MINUTE, nodeNames, SECOND } from '../__fixtures__/manifests';
+import { MINUTE, node, nodeNames, SECOND } from '../__fixtures__/manifests';
 import { explainRollout } from '../views/explainRollout';
 import { rolloutHistory } from '../views/rolloutHistory';
 import { planRolloutRestart } from './planRolloutRestart';
@@ -106,13 +106,53 @@ describe('a stopped update', () => {
     },
   );
 
-  it('says that a deleted pod comes back with the failed revision', () => {
+  it.each([{}, { type: 'OnDelete' }, { rollingUpdate: { maxSurge: 1 } }])(
+    'with %j, gives the last good revision to a node that joins or loses its pod, until a retry',
+    strategy => {
+      const agent = stopped(strategy);
+      const seen = agent.track('crash');
+      expect(explainRollout(agent.view).waitsFor).toMatch(
+        /gets the last good revision/,
+      );
+      agent.world.api.remove(agent.podOn('n2'));
+      agent.befall('n3', { evicted: true }).world.putNode('n4');
+      expect(agent.wait(MINUTE).nodesWith('v1')).toEqual(['n2', 'n3', 'n4']);
+      expect([...seen.nodes]).toEqual(['n1']);
+      expect(agent.view.state).toBe('Update failed');
+      agent.act('retry').wait(0).world.putNode('n5');
+      expect(agent.wait(SECOND).nodesWith('crash')).toContain('n5');
+    },
+  );
+
+  it('stays stopped when every pod is deleted', () => {
     const agent = stopped({ type: 'OnDelete' });
-    expect(explainRollout(agent.view).waitsFor).toMatch(
-      /a node that needs a new pod still gets this revision/,
-    );
-    agent.world.api.remove(agent.podOn('n2'));
-    expect(agent.wait(MINUTE).nodesWith('crash')).toEqual(['n1', 'n2']);
+    for (const pod of agent.pods) agent.world.api.remove(pod);
+    expect(agent.wait(MINUTE).nodesWith('v1')).toEqual(nodeNames(3));
+    expect(agent.view.state).toBe('Update failed');
+  });
+
+  it('is not pardoned because a node recovers under the last good revision', () => {
+    const rollingUpdate = { slowStartAdditiveIncrease: '100%' };
+    const { agent, immune } = new GpuFleet(13, {
+      canary: { duration: '1s' },
+      rollingUpdate,
+    });
+    for (const name of nodeNames(13)) if (name !== 'n8') immune.add(name);
+    agent.update('gpu-killer').until('Update failed');
+    agent.world.api.remove(agent.podOn('n8'));
+    expect(agent.wait(MINUTE).nodesWith('v1')).toEqual(['n8', 'n9']);
+    expect(agent.view.state).toBe('Update failed');
+  });
+
+  it('that was complete keeps its nodes, and spares those that join', () => {
+    const agent = promoted(installed(2, { canary: {} }), 'v2');
+    for (const name of nodeNames(2)) agent.befall(name, { unready: true });
+    agent.until('Update failed');
+    const { api, now } = agent.world;
+    api.remove(agent.podOn('n1'));
+    api.create({ ...node('n3'), metadata: { name: 'n3' } }, now);
+    expect(agent.wait(5 * SECOND).nodesWith('v1')).toEqual(['n3']);
+    expect(agent.nodesWith('v2')).toEqual(['n1', 'n2']);
   });
 
   it('with OnDelete, is undone on a node only when its pod is deleted, and says so', () => {

@@ -10,6 +10,7 @@ import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { isNodeDown } from './nodeState';
 import type { Observed } from './observe';
+import { standInFor } from './standIn';
 
 /** The revisions that are in use. */
 export interface Roles {
@@ -26,6 +27,8 @@ export interface Assignment {
   replicaSet: ReplicaSet;
   /** False when a taint lets no pod start, though one that is there may stay. */
   canStart: boolean;
+  /** The revision that a new pod is made from, while the node's own is stopped. */
+  standIn?: ReplicaSet;
 }
 
 /** Whether a revision's pod may start on a node. */
@@ -50,6 +53,17 @@ function outlastsTaint(observed: Observed, node: Node, pod: Pod): boolean {
   return !revision || !mayStartOn(observed, revision, node);
 }
 
+/** A node that only a stopped revision selects keeps the pod that it has, and gets no other. */
+function startOn(
+  observed: Observed,
+  replicaSet: ReplicaSet,
+  node: Node,
+): Assignment {
+  const standIn = standInFor(observed, replicaSet, node);
+  const canStart = !standIn || mayStartOn(observed, standIn, node);
+  return { replicaSet, canStart, standIn };
+}
+
 /** Gives a node its revision, or none if it should run no pod. Only that revision's rules judge it. */
 export function assignRevision(
   observed: Observed,
@@ -61,7 +75,7 @@ export function assignRevision(
   for (const replicaSet of candidates) {
     if (!replicaSet) continue;
     if (mayStartOn(observed, replicaSet, node)) {
-      return { replicaSet, canStart: true };
+      return startOn(observed, replicaSet, node);
     }
     // A node that died for want of its pod must go on counting against the budget.
     const isLost = observed.vacatedAt(replicaSet, node) && isNodeDown(node);

@@ -166,16 +166,18 @@ function assignDuties(pass: Pass): Duty[] {
 
 function creations({ observed }: Pass, duty: Duty) {
   const { replicaSet, canaryRevision, plan } = duty;
-  return (plan?.create ?? []).map(({ node, pod, vacatedAt }) => ({
+  return (plan?.create ?? []).map(({ node, pod, vacatedAt, standIn }) => ({
     subject: writeSubject(replicaSet, node.metadata.name),
     isSuccessor: vacatedAt !== undefined && !pod,
-    pod: newPod(observed.daemonSet, replicaSet, {
+    pod: newPod(observed.daemonSet, standIn ?? replicaSet, {
       node: node.metadata.name,
-      overrides: observed.overridesOn(replicaSet, node),
+      overrides: observed.overridesOn(standIn ?? replicaSet, node),
       canaryRevision,
       beside: pod,
       update:
-        nodeReadiness(node) === 'True' ? plan?.memory.updatingSince : undefined,
+        !standIn && nodeReadiness(node) === 'True'
+          ? plan?.memory.updatingSince
+          : undefined,
     }),
   }));
 }

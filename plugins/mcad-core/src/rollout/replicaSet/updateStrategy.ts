@@ -11,8 +11,11 @@ import { nodesWithNewResources } from '../revisions/target';
 type Filled = Slot & { pod: Pod };
 
 /** Whether the successor is created beside the node's pod, which is then not deleted for it. */
-export function surgesOn({ strategy }: Observed, { pod }: Slot): boolean {
-  return strategy.surges && pod !== undefined && isServing(pod);
+export function surgesOn(
+  { strategy }: Observed,
+  { pod, standIn }: Slot,
+): boolean {
+  return strategy.surges && !standIn && pod !== undefined && isServing(pod);
 }
 
 /** With `OnDelete` only a failed canary is taken back, and a node in a surge holds no third pod. */

@@ -73,12 +73,13 @@ function recordOf({ replicaSet: { status }, revision }: Tenure) {
  */
 function isPardonable(
   stopped: Cause,
-  { rulings, updated }: Findings,
+  { rulings, updated, withdrawn }: Findings,
   pardons: number,
 ) {
   const ruling = rulings.find(({ reason }) => reason === stopped.reason);
   return (
     ruling?.troubled.size === 0 &&
+    withdrawn.length === 0 &&
     (pardons + 1) * NODES_PER_PARDON <= updated.length
   );
 }
@@ -91,7 +92,8 @@ function conclude(
 ) {
   const { pardons } = stored;
   if (found) return { failure: stopped ?? found, pardons };
-  if (!stopped || !findings.hasMoreToDo) return { pardons };
+  const isNeeded = findings.hasMoreToDo || findings.spared.length > 0;
+  if (!stopped || !isNeeded) return { pardons };
   return isPardonable(stopped, findings, pardons ?? 0)
     ? { pardons: (pardons ?? 0) + 1 }
     : { failure: stopped, pardons };
@@ -104,6 +106,10 @@ interface Findings {
   baselines: ReadonlyMap<Node, Baseline>;
   updated: readonly Slot[];
   hasMoreToDo: boolean;
+  /** The nodes that have the last good revision in place of this one, or are about to. */
+  spared: readonly string[];
+  /** The suspects among those. That they recover says nothing for this revision. */
+  withdrawn: NodeRuling['suspects'];
 }
 
 /** How many nodes an update may have broken before it has failed. */
@@ -232,7 +238,18 @@ function examineNodes(
     now,
   });
   const hasMoreToDo = others.some(({ health }) => health !== 'excused');
-  return { baselines, updated, rulings, hasMoreToDo };
+  const spared = nodeNames(
+    slots.filter(
+      ({ standIn, content, health }) =>
+        standIn && content !== 'current' && health !== 'excused',
+    ),
+  );
+  const withdrawn = (stored.suspects ?? []).filter(
+    ({ node, verdict }) =>
+      spared.includes(node) &&
+      !rulings.some(each => each.name === verdict && each.troubled.has(node)),
+  );
+  return { baselines, updated, rulings, hasMoreToDo, spared, withdrawn };
 }
 
 /**
@@ -261,7 +278,10 @@ export function judgeUpdate(observed: Observed, tenure: Tenure): UpdateVerdict {
     (breach && { reason: breach.reason, message: breach.message });
   const { failure, pardons } = conclude(record, findings, found);
   const { doubts, times } = findDoubts(observed, findings, shaky);
-  const suspects = rulings.flatMap(each => each.suspects);
+  const suspects = [
+    ...rulings.flatMap(each => each.suspects),
+    ...nodes.withdrawn,
+  ];
   const said = [...rulings, ...queries].map(({ name, state, message }) => ({
     name,
     state,

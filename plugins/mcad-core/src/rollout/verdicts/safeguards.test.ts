@@ -248,7 +248,8 @@ describe('after promotion', () => {
     fleet.immune.add('n1');
     agent.update('gpu-killer').until('Update failed');
     agent.update('crash').until('Canary failed');
-    expect(agent.wait(3 * MINUTE).nodesWith('v1')).toHaveLength(4);
+    expect(agent.wait(3 * MINUTE).nodesWith('v1')).toHaveLength(5);
+    expect(agent.nodesWith('gpu-killer')).toEqual(['n2']);
   });
 
   it('a query can stop it', () => {

@@ -157,7 +157,7 @@ const BY_REASON: Record<
     UNDO,
   ),
   UpdateFailed: because(
-    'A person. No running pod is replaced, but a node that needs a new pod still gets this revision.',
+    'A person. No running pod is replaced, and a node that the update has not reached gets the last good revision if it needs a pod.',
     {
       text: 'Go back to the last good revision.',
       command: 'undo',
