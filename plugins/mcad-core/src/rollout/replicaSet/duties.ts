@@ -17,6 +17,7 @@ import type { Requests } from '../requests';
 import { findTarget } from '../revisions/replicaSets';
 import { nextDeadline } from '../snapshot';
 import type { CanaryStrategy } from '../strategy';
+import { baselinesOfReached } from '../verdicts/baselines';
 import { judgeUpdate, type UpdateVerdict } from '../verdicts/judgeUpdate';
 import { weighVerdicts } from '../verdicts/weighVerdicts';
 import { slowStartPace } from './allowance';
@@ -95,13 +96,20 @@ export function canaryDuty(
     [plan.deadline, verdict.deadline, weighed.deadline],
     now,
   );
+  const { evidence } = weighed;
   return {
     replicaSet,
     role: verdict.failure ? 'canary-failed' : 'canary',
     slots,
     conditions: setFlags(verdict.conditions, NOT_ACTIVE, now),
     canaryRevision: revision.number,
-    evidence: weighed.evidence,
+    evidence:
+      verdict.failure && evidence
+        ? {
+            ...evidence,
+            baselines: baselinesOfReached(slots, evidence.baselines),
+          }
+        : evidence,
     endedPods: ended.length ? ended : undefined,
     plan: { ...plan, deadline },
   };

@@ -72,12 +72,22 @@ export function lossesOn(node: Node, before: Baseline['resources'] = {}) {
     .sort((a, b) => (a.resource < b.resource ? -1 : 1));
 }
 
-function baselineOf({ strategy, now }: Observed, slot: Slot): Baseline {
+/** With `OnDelete` a person takes the pod down, and the devices may be seen to go before it does. */
+function baselineOf(
+  { strategy, daemonSet, now }: Observed,
+  slot: Slot,
+  stored?: Baseline,
+): Baseline {
   const { node, pod } = slot;
+  const keepsVanished =
+    strategy.onDelete &&
+    !daemonSet.status?.damagedNodes?.some(
+      each => each.resources && each.node === node.metadata.name,
+    );
   const isDown =
     isUntouched(slot) && pod && isFaltering(pod, strategy.safeguards, now);
   return {
-    resources: devicesOf(node),
+    resources: { ...(keepsVanished && stored?.resources), ...devicesOf(node) },
     problems: [...problemsOf(node), ...(isDown ? [AGENT_DOWN] : [])],
   };
 }
@@ -149,12 +159,28 @@ export function noteCanaryBaselines(
       const { name } = slot.node.metadata;
       const known = isUntouched(slot) ? undefined : own(slot.node);
       const { resources, problems } =
-        known ?? inherited(slot) ?? baselineOf(observed, slot);
+        known ?? inherited(slot) ?? baselineOf(observed, slot, own(slot.node));
       return [
         slot.node,
         { problems, resources: { ...resources, ...owed.get(name) } },
       ];
     }),
+  );
+}
+
+/** A failed canary answers only for the nodes that it reached. */
+export function baselinesOfReached(
+  slots: readonly Slot[],
+  stored: Stored,
+): Stored {
+  const own = readBaselines(stored);
+  return packBaselines(
+    new Map(
+      slots.flatMap(slot => {
+        const baseline = !isUntouched(slot) && own(slot.node);
+        return baseline ? [[slot.node, baseline] as const] : [];
+      }),
+    ),
   );
 }
 
@@ -171,7 +197,7 @@ export function noteUpdateBaselines(
   return new Map(
     slots.flatMap(slot => {
       const baseline = isUntouched(slot)
-        ? baselineOf(observed, slot)
+        ? baselineOf(observed, slot, own(slot.node))
         : own(slot.node);
       return baseline ? [[slot.node, baseline] as const] : [];
     }),

@@ -6,7 +6,7 @@ import type { CanaryEvidence } from '../api/waveSchemas';
 import { conditionsFor } from '../canary/canaryConditions';
 import type { Cause } from '../conditions';
 import type { Observed } from '../fleet/observe';
-import { isSettled, type Fleet } from '../fleet/surveyFleet';
+import { isSettled, type Fleet, type Slot } from '../fleet/surveyFleet';
 import { nextDeadline } from '../snapshot';
 import { noteCanaryBaselines, packBaselines } from './baselines';
 import type { Ruling } from './findings';
@@ -35,6 +35,12 @@ export interface Weighed {
   deadline?: number;
 }
 
+/** Another revision's node, as it would be if the canary took it. */
+function asCandidate(slot: Slot, replicaSet: ReplicaSet): Slot {
+  const content = slot.content === 'current' ? 'outdated' : slot.content;
+  return { ...slot, replicaSet, content };
+}
+
 function gather(
   observed: Observed,
   rules: Verdicts,
@@ -45,11 +51,17 @@ function gather(
   const slots = fleet.slots.filter(slot => slot.replicaSet === replicaSet);
   const ofWave = stored.wave === wave ? stored : {};
   const isReady = slots.length > 0 && slots.every(isSettled);
-  const watched = rules.nodeHealth || rules.resources ? slots : [];
+  const others = fleet.slots.filter(slot => slot.replicaSet !== replicaSet);
+  // With `OnDelete` any node may be next, and is known only once its pod is gone.
+  const candidates = strategy.onDelete
+    ? others.map(slot => asCandidate(slot, replicaSet))
+    : [];
+  const watched =
+    rules.nodeHealth || rules.resources ? [...slots, ...candidates] : [];
   return {
     ...verdictInputs,
     slots,
-    others: fleet.slots.filter(slot => slot.replicaSet !== replicaSet),
+    others,
     baselines: noteCanaryBaselines(observed, watched, stored.baselines),
     suspects: stored.suspects ?? [],
     stored: ofWave.jobs,
