@@ -7,7 +7,7 @@ export class CanaryPause extends ActionCommand {
   static summary = "Pause the latest revision's canary or rolling update.";
 
   static description =
-    'A roll-out that is up to date has nothing to pause. To hold the next template back, freeze it.';
+    'A roll-out that is up to date or rolled back has nothing to pause. To hold the next template back, freeze it.';
 
   static examples = [
     example(

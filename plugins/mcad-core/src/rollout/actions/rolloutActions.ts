@@ -1,6 +1,10 @@
 import { trueCondition } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
-import { MANUALLY_PAUSED, ROLLOUT_ANNOTATIONS as KEYS } from '../api/names';
+import {
+  MANUALLY_PAUSED,
+  ROLLING_BACK,
+  ROLLOUT_ANNOTATIONS as KEYS,
+} from '../api/names';
 import type { RevisionRecord, RolloutStatus } from '../api/statusSchemas';
 import {
   readRequests,
@@ -101,10 +105,15 @@ function whyNothingToPause(situation: Situation) {
   const { status, latest } = situation;
   if (isStopped(situation))
     return `the update to ${nameRevision(latest)} has failed, and is stopped already`;
+  const advice =
+    'so there is nothing to pause; to hold the next template back, use kubectl mcad canary freeze';
+  if (latest.failure && !trueCondition(status.conditions, ROLLING_BACK)) {
+    return `${nameRevision(latest)} has been rolled back, ${advice}`;
+  }
   const stall = trueCondition(status.conditions, 'Stalled')?.reason;
   return trueCondition(status.conditions, 'Ready') ||
     stall === 'NodesNotRestored'
-    ? `${nameRevision(latest)} is on every node, so there is nothing to pause; to hold the next template back, use kubectl mcad canary freeze`
+    ? `${nameRevision(latest)} is on every node, ${advice}`
     : undefined;
 }
 

@@ -174,6 +174,21 @@ it('nodes that are not restored leave nothing to pause', () => {
   );
 });
 
+it('a roll-back can be paused only until it has finished', () => {
+  const agent = installed(3, { canary: { replicas: 3 } }).update('v2');
+  agent.until('Canary running');
+  agent.act('fail').wait(0);
+  expect(planRolloutAction(agent.object, 'pause').message).toMatch(
+    /^Paused the roll-back/,
+  );
+  expect(planRolloutAction(agent.wait(MINUTE).object, 'pause')).toEqual({
+    applies: false,
+    reason: expect.stringMatching(
+      /rolled back.*nothing to pause.*canary freeze/,
+    ),
+  });
+});
+
 describe('the history', () => {
   it('keeps a failed revision and its cause after a retry', () => {
     const agent = installed(3, { canary: {} }).update('crash');

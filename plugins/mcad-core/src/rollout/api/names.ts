@@ -78,3 +78,6 @@ export const INVALID_SPEC = 'InvalidSpec';
 export const TEMPLATE_REFUSED = 'TemplateRefused';
 /** The parent's reason while another template waits to take the place of a deleted active one. */
 export const ACTIVE_DELETED = 'ActiveRevisionDeleted';
+
+/** True on an ExtendedDaemonSet while pods are left to replace after a failed canary. */
+export const ROLLING_BACK = 'RollingBack';

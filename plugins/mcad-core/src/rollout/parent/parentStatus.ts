@@ -4,6 +4,7 @@ import {
   CANARY_FAILED,
   CANARY_PAUSED,
   RECONCILE_ERROR,
+  ROLLING_BACK,
   ROLLOUT_STATES,
 } from '../api/names';
 import {
@@ -66,7 +67,20 @@ function countsOf(observed: Observed, { fleet: { slots }, target }: Stage) {
   };
 }
 
-function mirroredFlags(stage: Stage) {
+/** Whether the active revision has pods left to replace, which is all that a pause could hold. */
+function hasPodsToReplace(observed: Observed, { fleet }: Stage): boolean {
+  const { pods, strategy, hasFailed, isLeaving } = observed;
+  return (
+    pods.some(pod => hasFailed(pod) && !isLeaving(pod)) ||
+    (!strategy.onDelete &&
+      fleet.slots.some(
+        ({ content, health, standIn }) =>
+          content === 'outdated' && health !== 'excused' && !standIn,
+      ))
+  );
+}
+
+function mirroredFlags(observed: Observed, stage: Stage) {
   const { latest, canary, target } = stage;
   const { replicaSet } = latest;
   const failure = isStopped(stage) ? undefined : latest.failure;
@@ -79,6 +93,7 @@ function mirroredFlags(stage: Stage) {
       reason: 'CanaryFailed',
       message: `canary failed with ers: ${replicaSet} ${explain(failure)}`,
     },
+    [ROLLING_BACK]: failure && hasPodsToReplace(observed, stage),
     [RECONCILE_ERROR]: findRefusal([target]),
   };
 }
@@ -99,7 +114,11 @@ export function parentStatus(
       : undefined);
   const revisions = [...earlier, { ...latest, completedAt }];
   const bound = bindAnnotations(daemonSet, { ...stored, revisions });
-  const flags = setFlags(stored?.conditions ?? [], mirroredFlags(stage), now);
+  const flags = setFlags(
+    stored?.conditions ?? [],
+    mirroredFlags(observed, stage),
+    now,
+  );
   return {
     observedGeneration: daemonSet.metadata.generation,
     ...countsOf(observed, stage),

@@ -119,7 +119,7 @@ describe('an action', () => {
     [
       'after a failure',
       () => inCanary('crash', 'Canary failed'),
-      'pause retry freeze',
+      'retry freeze',
     ],
     [
       'when paused and frozen',
