@@ -22,6 +22,8 @@ export interface Slot extends Assignment {
   predecessor?: Pod;
   /** It has a second pod from a surge, which is not yet being deleted. */
   isDoubled?: boolean;
+  /** An earlier pod that is still terminating, and so keeps a surge from replacing this one. */
+  lingering?: Pod;
   content: Content;
   health: Health;
   /** When time alone changes its health. */
@@ -92,7 +94,7 @@ function contentsOf(
   observed: Observed,
   roles: Roles,
   place: Place,
-): Pick<Slot, 'pod' | 'predecessor' | 'isDoubled' | 'content'> {
+): Pick<Slot, 'pod' | 'predecessor' | 'isDoubled' | 'lingering' | 'content'> {
   const { name } = place.node.metadata;
   const own = byWorth(observed, observed.podsByNode.get(name) ?? []);
   const [best] = own;
@@ -107,11 +109,15 @@ function contentsOf(
   const pod = wanted ?? best;
   const isNeeded = pod !== best && !isAvailable(observed, pod);
   const staying = own.filter(({ metadata }) => !metadata.deletionTimestamp);
+  const isToSurge = observed.strategy.surges && !wanted && isServing(pod);
   const alive = wanted ? 'current' : 'outdated';
   return {
     pod,
     predecessor: isNeeded ? best : undefined,
     isDoubled: observed.strategy.surges && staying.length > 1,
+    lingering: isToSurge
+      ? own.find(each => !staying.includes(each))
+      : undefined,
     content: hasPodEnded(pod) ? 'ended' : alive,
   };
 }

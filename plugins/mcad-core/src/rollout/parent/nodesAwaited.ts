@@ -12,8 +12,14 @@ const isWarmingUp = ({ pod, content, health }: Slot) =>
   health === 'down' && content !== 'leaving' && pod && isServing(pod);
 
 function lackOf(slot: Slot): string {
+  if (slot.lingering) return 'an old pod is still terminating on';
   if (isWarmingUp(slot)) return 'waiting for minReadySeconds on';
   return slot.predecessor ? 'no ready new pod on' : 'no ready pod on';
+}
+
+/** Whether a node serves, and yet its update cannot begin. */
+export function isObstructed({ lingering, health }: Slot): boolean {
+  return lingering !== undefined && health === 'serving';
 }
 
 /** `n1, n2 (DiskPressure)`. */
@@ -38,7 +44,8 @@ export function describeAvoided(fleet: Fleet, chosen: readonly Slot[]): string {
 
 /** When a node will have kept the roll-out waiting too long. */
 export function overdueAt(slot: Slot): number {
-  const { pod, vacatedAt } = slot;
+  const { vacatedAt } = slot;
+  const pod = slot.lingering ?? slot.pod;
   if (isWarmingUp(slot)) return Infinity;
   if (!pod) return vacatedAt ? Date.parse(vacatedAt) + PATIENCE : Infinity;
   const since = pod.metadata.deletionTimestamp ?? readinessChangedAt(pod);

@@ -18,6 +18,7 @@ import {
   awaitingDeletion,
   describeAvoided,
   describeAwaited,
+  isObstructed,
   listNodes,
   overdueAt,
 } from './nodesAwaited';
@@ -78,7 +79,9 @@ function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
     const message = `${name} waits for the deletion of the pods on ${countNodes(kept.length)}, such as ${listNodes(kept)}`;
     return reconciling('WaitingForDeletion', message);
   }
-  const unready = unsettled.filter(({ health }) => health !== 'serving');
+  const unready = unsettled.filter(
+    s => s.health !== 'serving' || isObstructed(s),
+  );
   const budget = budgetFor(first.replicaSet, run.fleet.slots, strategy);
   if (unready.length === 0 && budget.room === 0) {
     const field = strategy.surges ? 'maxSurge' : 'maxUnavailable';
@@ -167,7 +170,9 @@ function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
         `${message}; waiting for the deletion of the pods on ${listNodes(kept)}`,
       )
     : reconciling('RollingUpdate', message);
-  const awaited = unavailable.filter(slot => !kept.includes(slot));
+  const awaited = [...unavailable, ...slots.filter(isObstructed)].filter(
+    slot => !kept.includes(slot),
+  );
   return waitingFor(awaited, progress, observed.now);
 }
 

@@ -80,6 +80,32 @@ describe('maxSurge', () => {
     expect(seen).toEqual({ fewestServed: 6, mostPods: 7 });
   });
 
+  it.each([
+    ['update', {}, 'Updating'],
+    ['canary', { canary: { replicas: 6 } }, 'Canary starting'],
+  ])(
+    'names the node whose old pod is stuck terminating, and stalls the next %s',
+    (_, strategy, state) => {
+      const agent = surging(1);
+      const stuck = agent.podOn('n2');
+      agent.world.api.patch(stuck, {
+        spec: { containers: [{ name: 'agent', image: 'undying' }] },
+      });
+      agent.update('v2').until('Up to date');
+      agent.setStrategy(strategy).update('v3').wait(MINUTE);
+      const summary = expect.stringMatching(
+        /5 of 6 .*; an old pod is still terminating on n2$/,
+      );
+      expect(agent.view).toMatchObject({ state, summary });
+      expect(agent.wait(10 * MINUTE).view).toMatchObject({
+        reason: 'NoProgress',
+        summary,
+      });
+      agent.world.api.remove(stuck);
+      expect(agent.wait(MINUTE).nodesWith('v3')).toEqual(nodeNames(6));
+    },
+  );
+
   it('says so when the new pod has no room beside the old', () => {
     const agent = surging(1);
     agent.world.fullNodes.add('n1');

@@ -176,7 +176,11 @@ const BY_REASON: Record<
   CanaryNodeShortage: because('More nodes that can take the canary.', {
     text: "Add or mend nodes, widen the canary's nodeSelector, or lower its replicas.",
   }),
-  NoProgress: because('Pods that have long not been ready.', PODS, UNDO),
+  NoProgress: because(
+    'Pods that have long not been ready, or are stuck terminating.',
+    PODS,
+    UNDO,
+  ),
   InvalidSpec: because('A valid spec.', MEND),
   TemplateRefused: because(
     'A template that the API server accepts.',
