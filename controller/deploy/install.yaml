@@ -5269,6 +5269,11 @@ spec:
                         type: integer
                         minimum: -2147483648
                         maximum: 2147483647
+                      counted:
+                        description: Those that count, while the node is sick.
+                        type: integer
+                        minimum: -2147483648
+                        maximum: 2147483647
                       reason:
                         type: string
                       time:

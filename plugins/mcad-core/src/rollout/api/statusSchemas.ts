@@ -156,6 +156,10 @@ export const replicaSetStatusSchema = z.object({
           .int32()
           .optional()
           .describe('Those while the node was sick.'),
+        counted: z
+          .int32()
+          .optional()
+          .describe('Those that count, while the node is sick.'),
         reason: z.string(),
         time,
       }),

@@ -166,7 +166,7 @@ export function judgeCanary(given: Evidence): Verdict {
   const [pods, faults] = [read(symptomsOn), read(faultsOn)];
   // A frozen canary cannot start its pods, so its time-out begins with the thaw.
   const running = setFlags(given.conditions, { Canary: !requests.frozen }, now);
-  const evidence = { ...given, conditions: noteRestarts(running, pods) };
+  const evidence = { ...given, conditions: noteRestarts(running, faults) };
   const failure =
     causeOf(evidence.conditions, CANARY_FAILED) ??
     findFailure(evidence, faults);

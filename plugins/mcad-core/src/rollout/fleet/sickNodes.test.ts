@@ -111,6 +111,39 @@ describe('a sick node', () => {
     });
   });
 
+  describe('whose canary restarts', () => {
+    const restart = (agent, count) =>
+      agent
+        .befall('n1', { restarts: { count, at: agent.world.now } })
+        .wait(MINUTE);
+
+    function recovered(before, autoFail = {}) {
+      const agent = installed(3, { canary: { duration: '1h', autoFail } });
+      agent.update('v2').until('Canary running');
+      sicken(restart(agent, before), 'n1', 'MemoryPressure');
+      restart(restart(agent.wait(SECOND), before + 4), before + 8);
+      sicken(agent, 'n1', 'MemoryPressure', 'False');
+      return agent.wait(MINUTE);
+    }
+
+    it.each([0, 2])(
+      'counts the %d restarts before its sickness and those after, but none during it',
+      before => {
+        const agent = recovered(before);
+        expect(restart(agent, 8 + 5).view.state).toBe('Canary paused');
+        expect(restart(agent, 8 + 6).view.state).toBe('Canary failed');
+      },
+    );
+
+    it('does not start maxRestartsDuration', () => {
+      const agent = recovered(0, { maxRestartsDuration: '30s' });
+      expect(restart(agent, 9).view.state).toBe('Canary paused');
+      expect(restart(agent, 10).view.cause.reason).toBe(
+        'RestartsTimeoutExceeded',
+      );
+    });
+  });
+
   it('is not one with a condition that is True when all is well', () => {
     const agent = installed(3, CANARY);
     sicken(agent, 'n1', 'EtcdIsVoter');
