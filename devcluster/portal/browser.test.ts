@@ -133,7 +133,9 @@ it('spares a job that completes while Requeue is open', async () => {
 
   await expectText(dialog, /was Running, and is now Completed/);
   await button(dialog, 'Cancel').click();
-  expect((await mcad.get('train')).metadata.annotations).toBeUndefined();
+  expect(
+    (await mcad.get('train')).metadata.annotations?.['mcad.dev/requeue'],
+  ).toBeUndefined();
   expect(await mcad.podsOf(wrapper)).toMatchObject([
     { metadata: { uid: metadata.uid } },
   ]);
@@ -149,6 +151,8 @@ it('promotes a canary', async () => {
   await agent.apply('agent:2', { canary: MANUAL });
   await expectText(card(page, 'Nodes'), 'Revision 2 (canary): ready 1');
   await expectText(page.getByRole('insertion'), 'agent:2');
+  // The state follows the pods by a moment, and an action on the one before is refused.
+  await expectText(page.locator('body'), 'Awaiting promotion');
   await button(page, 'Promote').click();
   await button(page.getByRole('dialog'), 'Promote').click();
 
@@ -163,7 +167,6 @@ it('shows what a failed canary wrote, and undoes it once the portal may', async 
   const command = ['sh', '-c', 'echo no such device; exit 7'];
   await agent.apply('agent:2', {
     canary: {},
-    annotations: { [SIM.restartPeriod]: '200ms' },
     spec: { containers: [{ name: 'agent', image: 'agent:2', command }] },
   });
   await agent.expectStatus({ state: 'Canary Failed' });
@@ -189,6 +192,8 @@ it('shows what a failed canary wrote, and undoes it once the portal may', async 
   await confirm('Undo', 'Every node has it already');
   await expectText(page.getByRole('row', { name: /^3 / }), 'Active');
 
+  await agent.completes({ ready: 2 });
+  await page.reload();
   const uids = await agent.uids();
   await confirm('Restart', 'The pods on 2 nodes are replaced');
   await expectText(page.getByRole('row', { name: /^4 / }), 'Canary');

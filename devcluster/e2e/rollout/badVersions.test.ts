@@ -21,9 +21,10 @@ afterAll(stopRecording);
 
 const SOON = { autoFail: { maxUnreadyDuration: '3s' } };
 const GPUS = { verdicts: { resources: { grace: '1s' } } };
-const FAST_CRASH = {
+// A run's log lasts until the restart after next, which a real kubelet puts off for 10 s.
+const CRASH = {
   [SIM.crashLoop]: 'true',
-  [SIM.restartPeriod]: '200ms',
+  [SIM.restartPeriod]: '1s',
   [SIM.failReason]: 'OOMKilled',
 };
 
@@ -64,7 +65,7 @@ it.concurrent.each([
     name: 'crash',
     reason: 'OOMKilled',
     canary: {},
-    annotations: FAST_CRASH,
+    annotations: CRASH,
     logs: 'kept: run \\d, OOMKilled \\(exit code \\d+\\) this is v2',
   },
   {
