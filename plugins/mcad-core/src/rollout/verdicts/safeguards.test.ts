@@ -40,7 +40,7 @@ describe('with canary: {} and nothing else', () => {
     expect(agent.status.damagedNodes).toBeUndefined();
   });
 
-  it('it is tried on a node that has GPUs to lose', () => {
+  it('is tried on a node that has GPUs to lose', () => {
     const fleet = new GpuFleet(3);
     fleet.stuck.set('n1', 0);
     const agent = fleet.agent.wait(MINUTE);
