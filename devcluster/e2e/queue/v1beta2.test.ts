@@ -24,6 +24,7 @@ import {
   configMap,
   deployment,
   job,
+  podTemplate,
   v1beta2Wrapper,
 } from '../__fixtures__/wrappers';
 
@@ -56,6 +57,11 @@ const fails = (name, cause) =>
     }),
   });
 
+const withOwnSubmitter = item => ({
+  ...item,
+  spec: { ...item.spec, submitterPodTemplate: podTemplate() },
+});
+
 it.concurrent.each([
   ['pods', [barePod('pods-0'), barePod('pods-1')], 2],
   ['deployment', [deployment('deployment', { pods: 2 })], 2],
@@ -64,7 +70,7 @@ it.concurrent.each([
   ['pytorchjob', [pyTorchJob('pytorchjob', { workers: 2 })], 3],
   ['jobset', [jobSet('jobset', { jobs: 2 })], 2],
   ['raycluster', [rayCluster('raycluster')], 2],
-  ['rayjob', [rayJob('rayjob')], 2],
+  ['rayjob', [withOwnSubmitter(rayJob('rayjob'))], 3],
 ])('a wrapper of %s gets its pods ready', async (name, items, pods) => {
   const object = await mcad.submit(v1beta2Wrapper(name, items));
 
