@@ -2,6 +2,7 @@ const createConfig = require('@backstage/cli/config/eslint-factory');
 
 const PACKAGES = [
   'core',
+  'kube',
   'client',
   'controller',
   'kubectl-plugin',

@@ -1,0 +1,1 @@
+module.exports = require('../../eslint.shared')(__dirname, { mayImport: [] });
