@@ -22,7 +22,7 @@ export {
   mayHaveKeptLogs,
   tellingFailures,
 } from './lifecycle/evidence';
-export { recordingCheck, type PolicyInForce } from './lifecycle/policyCheck';
+export { recordingCheck } from './lifecycle/policyCheck';
 export { completionAnnotations, nextWrapperStep } from './lifecycle/nextStep';
 export { disruptionOf } from './lifecycle/interruptions';
 export { isSameCause } from './lifecycle/queued';

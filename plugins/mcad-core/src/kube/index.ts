@@ -1,4 +1,5 @@
 export * from './actionRecord';
+export * from './admissionPolicy';
 export * from './crd';
 export * from './devices';
 export * from './digest';

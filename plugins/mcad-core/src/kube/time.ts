@@ -53,3 +53,11 @@ export function formatDuration(milliseconds: number): string {
     .map(([amount, unit]) => `${amount}${unit}`)
     .join('');
 }
+
+/** How far off a time is: `in 45s`, `in 2h5m`, `any moment`. Seconds are told only when few are left. */
+export function timeFromNow(time: string, now: number): string {
+  const left = Date.parse(time) - now;
+  if (!(left >= 1000)) return 'any moment';
+  const unit = left < 120_000 ? 1000 : 60_000;
+  return `in ${formatDuration(Math.round(left / unit) * unit)}`;
+}

@@ -1,10 +1,9 @@
 // What a pass needs to know besides wrappers, pods and nodes.
 import type { AdmitBy } from '../appwrapper/lifecycle';
 import type { Fleet } from '../clusters/fleet/Fleet';
-import type { Manifest, ResourceQuota } from '../kube';
+import type { Manifest, PolicyState, ResourceQuota } from '../kube';
 import type { QuotaForest } from '../quota/forest';
 import type { PriorityCaps } from '../quota/priorityCaps';
-import type { PolicyGate } from './gates';
 import type { FirstSeen } from './order';
 
 export interface QueueSettings {
@@ -25,7 +24,7 @@ export interface QueueContext {
   forest: QuotaForest;
   caps: PriorityCaps;
   resourceQuotas: readonly ResourceQuota[];
-  policy: PolicyGate;
+  policy: PolicyState;
   /** Whether the cluster is known to serve an item's kind, in namespaces. */
   isServed(manifest: Manifest): boolean;
   firstSeen: FirstSeen;

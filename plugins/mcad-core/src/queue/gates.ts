@@ -1,41 +1,11 @@
 // Reasons to wait that have nothing to do with room.
 import type { Waiting } from '../appwrapper/api';
-import {
-  isChecked,
-  type PolicyInForce,
-} from '../appwrapper/lifecycle/policyCheck';
+import { isChecked } from '../appwrapper/lifecycle/policyCheck';
 import type { Wrapper } from '../appwrapper/model';
-import type { KubeObject } from '../kube';
+import type { PolicyState } from '../kube';
 
 /** The name of both the ValidatingAdmissionPolicy and its binding. */
 export const WRAPPER_POLICY_NAME = 'mcad-appwrappers';
-
-/** An API server picks up a policy within a second, and creation times are rounded down. */
-const POLICY_DELAY_MS = 2000;
-
-export interface PolicyBinding extends KubeObject {
-  spec?: { policyName?: string; validationActions?: string[] };
-}
-
-/** Since when every new wrapper has been checked; undefined when none is. */
-export function policyInForceSince(
-  policy: KubeObject | undefined,
-  binding: PolicyBinding | undefined,
-): number | undefined {
-  const denies =
-    binding?.spec?.policyName === policy?.metadata.name &&
-    binding?.spec?.validationActions?.includes('Deny');
-  if (!policy || !binding || !denies) return undefined;
-  const created = [policy, binding].map(({ metadata }) =>
-    Date.parse(metadata.creationTimestamp),
-  );
-  return Math.max(...created) + POLICY_DELAY_MS;
-}
-
-export interface PolicyGate extends PolicyInForce {
-  /** Without it, nothing is dispatched. */
-  required: boolean;
-}
 
 const ON_HOLD: Waiting = {
   reason: 'Suspended',
@@ -55,7 +25,7 @@ const PREDATES_POLICY: Waiting = {
 /** Why a wrapper is not in line at all; undefined when it is. */
 export function gateOf(
   wrapper: Wrapper,
-  policy: PolicyGate,
+  policy: PolicyState,
 ): Waiting | undefined {
   if (wrapper.suspended) return ON_HOLD;
   if (!policy.required) return undefined;

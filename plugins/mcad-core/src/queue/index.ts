@@ -7,12 +7,7 @@ export {
 export { withAgents } from './agents/withAgents';
 export type { QueueContext, QueueSettings } from './context';
 export * from './estimates';
-export {
-  policyInForceSince,
-  WRAPPER_POLICY_NAME,
-  type PolicyBinding,
-  type PolicyGate,
-} from './gates';
+export { WRAPPER_POLICY_NAME } from './gates';
 export { planQueue, type QueuePlan, type QueueSnapshot } from './plan';
 export { podKeyOfWrapper, wrapperKeyOfPod } from './promises';
 export * from './queueStatus';

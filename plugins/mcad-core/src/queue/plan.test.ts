@@ -12,8 +12,7 @@ import {
   wrapper,
 } from '../__fixtures__/queueObjects';
 import { readWrapper } from '../appwrapper';
-import { toMicroTime } from '../kube';
-import { policyInForceSince } from './gates';
+import { policyInForceSince, toMicroTime } from '../kube';
 import { planQueue } from './plan';
 import { digestOfCluster } from './setbacks';
 import { summarizeQueue } from './summary';

@@ -1,5 +1,4 @@
-import type { KubeObject, Node, Pod } from '../kube';
-import type { PolicyGate } from '../queue/gates';
+import type { KubeObject, Node, Pod, PolicyState } from '../kube';
 import type {
   ExtendedDaemonSet,
   ExtendedDaemonSetReplicaSet,
@@ -30,7 +29,7 @@ export interface RolloutSnapshot {
   /** The subjects of the dry runs that it accepted. Without it, none is needed. */
   acceptedPods?: ReadonlySet<string>;
   /** Without it, every spec counts as checked. */
-  policy?: PolicyGate;
+  policy?: PolicyState;
   /** The ends of jobs and the answers to queries, for a canary with verdicts. */
   verdictInputs?: VerdictInputs;
   /** Needed only with `strategy.busyNodes`. Without it, every node is idle. */

@@ -4,7 +4,7 @@ import type { Eviction, Verdict } from '../appwrapper/lifecycle';
 import { isSameCause } from '../appwrapper/lifecycle/queued';
 import type { Wrapper } from '../appwrapper/model';
 import { toMicroTime } from '../kube';
-import { startOf } from '../queue/estimates/runTimes';
+import { startOf } from '../appwrapper/lifecycle/runTimes';
 
 export function admittedRecord(
   { record }: Wrapper,

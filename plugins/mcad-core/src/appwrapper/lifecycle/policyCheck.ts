@@ -2,18 +2,16 @@
 // wrapper's status, which only a controller writes, says which items have passed a policy.
 import { sha256 } from '@noble/hashes/sha256';
 import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils';
-import { memoizeByObject, sameJson, toTimestamp } from '../../kube';
+import {
+  memoizeByObject,
+  sameJson,
+  toTimestamp,
+  type PolicyInForce,
+} from '../../kube';
 import type { AppWrapperSpec, WrapperRecord } from '../api';
 import type { Wrapper } from '../model';
 import { earliest } from './clocks';
 import type { WrapperStep, WriteStatus } from './step';
-
-/** The admission policy, as far as it bears on which wrappers are trusted. */
-export interface PolicyInForce {
-  inForceSince?: number;
-  /** Trust wrappers that were stored before it was in force. */
-  trustEarlier: boolean;
-}
 
 /** Submitters choose what is hashed, so it must be hard to collide. */
 const digestOfSpec = memoizeByObject(

@@ -4,7 +4,7 @@ import { toTimestamp } from '../../kube';
 import { VirtualCluster, type Director } from '../../simulation/VirtualCluster';
 import type { Estimate, EstimateBasis, ForecastSummary } from './api';
 import { Openings } from './Openings';
-import { startOf } from './runTimes';
+import { startOf } from '../../appwrapper/lifecycle/runTimes';
 import type { Scene, Stay } from './scene';
 
 /**

@@ -3,12 +3,11 @@ import { amountWords, count, sentences } from '../../advice/words';
 import type { AppWrapper } from '../../appwrapper/api';
 import type { AdmitBy } from '../../appwrapper/lifecycle';
 import type { Wrapper } from '../../appwrapper/model';
-import { formatDuration } from '../../kube';
+import { formatDuration, timeFromNow } from '../../kube';
 import { readResources } from '../../placement';
 import type { QueueSettings } from '../context';
 import type { QueueSummary } from '../queueStatus';
 import { longestLimitToStartNow } from '../reservation/gap';
-import { timeFromNow } from './view';
 
 /** The room that is held for a wrapper that has waited long. */
 export type ReservationView = NonNullable<QueueSummary['reservation']> & {

@@ -6,7 +6,11 @@ import type { QueueDecisions, QueuePlanner } from '../QueuePlanner';
 import type { Reservations } from '../reservation/Reservations';
 import type { QueueState } from '../state/QueueState';
 import { MOST_ESTIMATED, type EstimateBasis, type WhyUnknown } from './api';
-import { hasSucceeded, RunTimes, startOf } from './runTimes';
+import {
+  hasSucceeded,
+  RunTimes,
+  startOf,
+} from '../../appwrapper/lifecycle/runTimes';
 
 /** A forecast holds a second planner in memory, so larger clusters get none. */
 export const LARGEST_SCENE = { nodes: 2000, pods: 30_000 };

@@ -1,5 +1,5 @@
 // Estimates in plain words, for the terminal and the portal.
-import { formatDuration } from '../../kube';
+import { timeFromNow } from '../../kube';
 import {
   MOST_ESTIMATED,
   type Estimate,
@@ -58,14 +58,6 @@ export function viewEstimate(estimate: Estimate, rough = false): EstimateView {
       'It is rough: the first time that the whole line leaves enough room, whatever its priority and whichever nodes it may use.',
   ];
   return { ...estimate, message: message.filter(Boolean).join(' ') };
-}
-
-/** How far off a time is: `in 45s`, `in 2h5m`, `any moment`. Seconds are told only when few are left. */
-export function timeFromNow(time: string, now: number): string {
-  const left = Date.parse(time) - now;
-  if (!(left >= 1000)) return 'any moment';
-  const unit = left < 120_000 ? 1000 : 60_000;
-  return `in ${formatDuration(Math.round(left / unit) * unit)}`;
 }
 
 /** For a column: `in 25m`, `any moment` or `unknown`. */

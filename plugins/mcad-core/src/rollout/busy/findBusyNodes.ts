@@ -15,7 +15,7 @@ import {
   hasSucceeded,
   RunTimes,
   startOf,
-} from '../../queue/estimates/runTimes';
+} from '../../appwrapper/lifecycle/runTimes';
 import { ROLLOUT_LABELS } from '../api/names';
 
 /** What runs on the cluster, in all namespaces. */

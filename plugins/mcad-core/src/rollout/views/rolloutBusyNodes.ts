@@ -1,6 +1,5 @@
 import { podKeyOfWrapper, wrapperKeyOfPod } from '../../appwrapper/model';
-import { formatDuration } from '../../kube';
-import { timeFromNow } from '../../queue/estimates/view';
+import { formatDuration, timeFromNow } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
 import {
   findBusyNodes,

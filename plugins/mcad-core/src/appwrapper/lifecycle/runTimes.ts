@@ -1,13 +1,13 @@
 // How long a wrapper runs, as far as that can be known.
-import { EXPECTED_DURATION_ANNOTATION } from '../../appwrapper/api';
-import { completionRule, timeLeft } from '../../appwrapper/lifecycle';
-import type { Wrapper } from '../../appwrapper/model';
 import { parseDuration } from '../../kube';
-import type { EstimateBasis } from './api';
+import { EXPECTED_DURATION_ANNOTATION } from '../api';
+import type { Wrapper } from '../model';
+import { completionRule } from './completion';
+import { timeLeft } from './occupancy';
 
 export interface RunTime {
   length: number;
-  basis: EstimateBasis;
+  basis: 'Limit' | 'Expected' | 'History';
 }
 
 const LATEST_RUNS = 20;
