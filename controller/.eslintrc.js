@@ -1,3 +1,3 @@
 module.exports = require('../eslint.shared')(__dirname, {
-  mayImport: ['core', 'client'],
+  mayImport: ['core', 'kube'],
 });

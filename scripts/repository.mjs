@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 export const PROGRAMS = ['controller', 'kubectl-plugin'];
 export const LIBRARIES = [
   'plugins/mcad-core',
+  'plugins/mcad-kube',
   'plugins/mcad-client',
   'plugins/mcad-common',
   'plugins/mcad-backend',

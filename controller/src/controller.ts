@@ -2,7 +2,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Server } from 'node:http';
 import { hostname } from 'node:os';
-import { Discovery, KubeClient, loadConnection } from '@mcad/client';
+import { Discovery, KubeClient, loadConnection } from '@mcad/kube';
 import { CONTROLLER_LEASE, LEASES } from '@mcad/core';
 import type { Logger } from 'pino';
 import {

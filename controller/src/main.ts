@@ -1,4 +1,4 @@
-import { ConfigError, isApiError } from '@mcad/client';
+import { ConfigError, isApiError } from '@mcad/kube';
 import pino from 'pino';
 import { runController, StartupError } from './controller';
 import { UsageError } from './options/flags';

@@ -1,3 +1,3 @@
 module.exports = require('../../eslint.shared')(__dirname, {
-  mayImport: ['core'],
+  mayImport: ['core', 'kube'],
 });

@@ -1,6 +1,6 @@
 // Takes the wrappers that are placed on one member through their life. Each member has a loop,
 // and so workers, of its own: one that hangs holds up no other.
-import { isApiError } from '@mcad/client';
+import { isApiError } from '@mcad/kube';
 import {
   holdsData,
   isAnyCopyOf,

@@ -1,4 +1,4 @@
-import { isApiError, type ApiError } from '@mcad/client';
+import { isApiError, type ApiError } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   hasPodEnded,

@@ -1,5 +1,5 @@
 import { COPY_LABELS, HUB_FINALIZER, keyOf, MOVE_ANNOTATION } from '@mcad/core';
-import { ApiError } from '@mcad/client';
+import { ApiError } from '@mcad/kube';
 import { FakeHub, placedOn, until } from './__fixtures__/FakeHub';
 
 jest.mock('./MemberLink', () => ({

@@ -1,5 +1,5 @@
 // One MemberCluster, for as long as this replica leads: its link, its standing, and its place in the fleet.
-import { connectionFromText } from '@mcad/client';
+import { connectionFromText } from '@mcad/kube';
 import {
   isOutOfSight,
   keyOf,

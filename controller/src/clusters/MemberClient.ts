@@ -8,7 +8,7 @@ import {
   type RawRequest,
   type WatchEvent,
   type WatchOptions,
-} from '@mcad/client';
+} from '@mcad/kube';
 import type { ResourceType } from '@mcad/core';
 
 /** Of an answer that is no Status, only the start is quoted, which may cut a token in two. */

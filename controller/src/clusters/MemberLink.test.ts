@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { KubeClient } from '@mcad/client';
+import { KubeClient } from '@mcad/kube';
 import { MemberLink } from './MemberLink';
 
 const AGENTS = /daemonset/;

@@ -4,7 +4,7 @@ import {
   WatchCache,
   type KubeClient,
   type WatchCacheOptions,
-} from '@mcad/client';
+} from '@mcad/kube';
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,

@@ -1,5 +1,5 @@
 // Asks a member what no watch tells: that it answers, which cluster it is, and what it can run.
-import type { KubeClient } from '@mcad/client';
+import type { KubeClient } from '@mcad/kube';
 import {
   CONTROLLER_LEASE,
   hasLapsed,

@@ -1,5 +1,5 @@
 // Keeps each MemberCluster's status, finalizer and order to move up to date.
-import { isApiError, type WatchCache } from '@mcad/client';
+import { isApiError, type WatchCache } from '@mcad/kube';
 import {
   hasOrderToMove,
   HUB_FINALIZER,

@@ -1,5 +1,5 @@
 // Puts what a link has found out into a member's state, and into words that say what to mend.
-import { isApiError } from '@mcad/client';
+import { isApiError } from '@mcad/kube';
 import type { MemberStanding } from '@mcad/core';
 import type { MemberLink } from './MemberLink';
 

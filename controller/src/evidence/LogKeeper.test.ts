@@ -1,4 +1,4 @@
-import { ApiError } from '@mcad/client';
+import { ApiError } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   failedRuns,

@@ -1,5 +1,5 @@
 // Copies the ends of containers' logs into KeptLogs before their pods go. It serves both halves.
-import { backoffDelay, isApiError, type WatchCache } from '@mcad/client';
+import { backoffDelay, isApiError, type WatchCache } from '@mcad/kube';
 import {
   heldLogOf,
   KEPT_LOG_LABELS,

@@ -3,7 +3,7 @@ import {
   isApiError,
   readPodLog,
   type KubeClient,
-} from '@mcad/client';
+} from '@mcad/kube';
 import {
   KEPT_BYTES,
   KEPT_LINES,

@@ -1,4 +1,4 @@
-import { WriteBrake, type RequestReport } from '@mcad/client';
+import { WriteBrake, type RequestReport } from '@mcad/kube';
 import { LEASES } from '@mcad/core';
 import {
   collectDefaultMetrics,

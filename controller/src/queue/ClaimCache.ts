@@ -1,4 +1,4 @@
-import type { WatchCache } from '@mcad/client';
+import type { WatchCache } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   slimMetadata,

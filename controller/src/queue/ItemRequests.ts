@@ -1,4 +1,4 @@
-import { isApiError, type ApiError, type KubeClient } from '@mcad/client';
+import { isApiError, type ApiError, type KubeClient } from '@mcad/kube';
 import {
   apiVersionOf,
   isClaim,

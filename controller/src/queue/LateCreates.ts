@@ -1,5 +1,5 @@
 // A create that ended without a verdict may still be applied, and nothing can call it back.
-import { isApiError } from '@mcad/client';
+import { isApiError } from '@mcad/kube';
 import type { Wrapper, WrapperStep } from '@mcad/core';
 
 const SETTLE_MS = 5000;

@@ -1,5 +1,5 @@
 // One cluster's nodes as the planner is told of them: with their health, and their agents' requests.
-import type { WatchCache } from '@mcad/client';
+import type { WatchCache } from '@mcad/kube';
 import {
   healthReadFrom,
   readAgents,

@@ -1,4 +1,4 @@
-import type { WatchCache } from '@mcad/client';
+import type { WatchCache } from '@mcad/kube';
 import {
   ALLOWED_RESOURCES_ANNOTATION,
   APP_WRAPPERS,

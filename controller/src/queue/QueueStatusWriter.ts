@@ -1,4 +1,4 @@
-import { isApiError, type WatchCache } from '@mcad/client';
+import { isApiError, type WatchCache } from '@mcad/kube';
 import {
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,

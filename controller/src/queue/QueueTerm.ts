@@ -1,5 +1,5 @@
 // The queue's loops for one term as leader, and which change wakes which of them.
-import type { WatchCache } from '@mcad/client';
+import type { WatchCache } from '@mcad/kube';
 import {
   readWrapper,
   wrapperKey,

@@ -1,4 +1,4 @@
-import type { Discovery } from '@mcad/client';
+import type { Discovery } from '@mcad/kube';
 import type { Manifest, ResourceType, Wrapper } from '@mcad/core';
 
 type Kind = Pick<Manifest, 'apiVersion' | 'kind'>;

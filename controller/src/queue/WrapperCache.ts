@@ -1,4 +1,4 @@
-import type { KubeClient, WatchCache } from '@mcad/client';
+import type { KubeClient, WatchCache } from '@mcad/kube';
 import {
   podKeyOfWrapper,
   readWrapper,

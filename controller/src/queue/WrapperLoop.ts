@@ -1,6 +1,6 @@
 // Takes each wrapper through its lifecycle. It is the only writer of a wrapper's status:
 // a hub's loops decide for the wrappers that are on its members, and write through it.
-import { isApiError } from '@mcad/client';
+import { isApiError } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   digestOfCluster,

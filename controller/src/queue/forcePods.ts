@@ -1,4 +1,4 @@
-import { isApiError, type KubeClient, type WatchCache } from '@mcad/client';
+import { isApiError, type KubeClient, type WatchCache } from '@mcad/kube';
 import { PODS, type Pod } from '@mcad/core';
 
 const AT_ONCE = 16;

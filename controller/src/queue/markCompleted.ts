@@ -1,4 +1,4 @@
-import { isApiError } from '@mcad/client';
+import { isApiError } from '@mcad/kube';
 import { completionAnnotations, readWrapper } from '@mcad/core';
 import type { WrapperCache } from './WrapperCache';
 

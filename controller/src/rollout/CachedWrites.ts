@@ -3,7 +3,7 @@ import {
   type KubeClient,
   type ObjectRef,
   type WatchCache,
-} from '@mcad/client';
+} from '@mcad/kube';
 import { keyOf, type KubeObject } from '@mcad/core';
 
 /** A write that the API server will go on refusing until a person changes something. */

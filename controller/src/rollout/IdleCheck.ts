@@ -1,4 +1,4 @@
-import type { KubeClient } from '@mcad/client';
+import type { KubeClient } from '@mcad/kube';
 import {
   PODS,
   type Pod,

@@ -1,4 +1,4 @@
-import { backoffDelay } from '@mcad/client';
+import { backoffDelay } from '@mcad/kube';
 
 const LONGEST_BACKOFF_MS = 30_000;
 

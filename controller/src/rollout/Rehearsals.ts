@@ -1,4 +1,4 @@
-import { isApiError, type KubeClient } from '@mcad/client';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { PODS, type RolloutPodsDecision } from '@mcad/core';
 import type { Refusals } from './Refusals';
 

@@ -1,4 +1,4 @@
-import type { WatchCache } from '@mcad/client';
+import type { WatchCache } from '@mcad/kube';
 import type { KubeObject, RolloutEvent, RolloutSnapshot } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';

@@ -1,5 +1,5 @@
 // The roll-outs' loops for one term as leader, and which change wakes which of them.
-import type { WatchCache } from '@mcad/client';
+import type { WatchCache } from '@mcad/kube';
 import {
   hasPodEnded,
   keyOf,

@@ -1,5 +1,5 @@
 // Nothing else would ever take our taint off a node, so a replica that is being uninstalled does.
-import { isApiError, type KubeClient, type WatchCache } from '@mcad/client';
+import { isApiError, type KubeClient, type WatchCache } from '@mcad/kube';
 import {
   EXTENDED_DAEMON_SETS,
   holderOf,

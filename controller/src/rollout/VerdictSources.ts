@@ -15,7 +15,7 @@ import {
   type QueryReading,
   type VerdictInputs,
 } from '@mcad/core';
-import type { WatchCache } from '@mcad/client';
+import type { WatchCache } from '@mcad/kube';
 import type { Options } from '../options/options';
 import { askPrometheus } from './askPrometheus';
 import { JobLedger } from './JobLedger';

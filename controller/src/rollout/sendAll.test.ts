@@ -1,4 +1,4 @@
-import { ApiError } from '@mcad/client';
+import { ApiError } from '@mcad/kube';
 import { Refusals } from './Refusals';
 import { sendAll } from './sendAll';
 

@@ -1,4 +1,4 @@
-import { isApiError, type WriteBrake } from '@mcad/client';
+import { isApiError, type WriteBrake } from '@mcad/kube';
 import { isRefusal } from './CachedWrites';
 import type { Refusals } from './Refusals';
 

@@ -2,7 +2,7 @@ import {
   WatchCache,
   type KubeClient,
   type WatchCacheOptions,
-} from '@mcad/client';
+} from '@mcad/kube';
 import {
   controllerOf,
   NODES,

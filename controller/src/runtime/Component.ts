@@ -1,4 +1,4 @@
-import type { Discovery, KubeClient, KubeClientOptions } from '@mcad/client';
+import type { Discovery, KubeClient, KubeClientOptions } from '@mcad/kube';
 import type { Logger } from 'pino';
 import type { Registry } from 'prom-client';
 import type { Options } from '../options/options';

@@ -1,4 +1,4 @@
-import { isApiError, type KubeClient } from '@mcad/client';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import {
   CONTROLLER_LEASE,
   LEASES,

@@ -1,4 +1,4 @@
-import { ApiError, WriteBrake } from '@mcad/client';
+import { ApiError, WriteBrake } from '@mcad/kube';
 import { WorkQueue } from './WorkQueue';
 
 beforeEach(() => jest.useFakeTimers());

@@ -1,4 +1,4 @@
-import { backoffDelay, type WriteBrake } from '@mcad/client';
+import { backoffDelay, type WriteBrake } from '@mcad/kube';
 import { FairLine, namespaceOf } from './FairLine';
 
 export type Urgency = 'urgent' | 'routine';

@@ -1,4 +1,4 @@
-import { isApiError } from '@mcad/client';
+import { isApiError } from '@mcad/kube';
 import type { Logger } from 'pino';
 import { NotLeading } from './Leadership';
 

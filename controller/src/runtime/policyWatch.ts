@@ -1,4 +1,4 @@
-import type { Access } from '@mcad/client';
+import type { Access } from '@mcad/kube';
 import {
   ADMISSION_POLICIES,
   POLICY_BINDINGS,

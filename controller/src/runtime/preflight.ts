@@ -5,7 +5,7 @@ import {
   type Access,
   type Discovery,
   type KubeClient,
-} from '@mcad/client';
+} from '@mcad/kube';
 import { apiVersionOf, type ResourceType } from '@mcad/core';
 import type { Logger } from 'pino';
 import { pause } from './signals';

@@ -3,7 +3,7 @@ import {
   isApiError,
   type KubeClient,
   type WatchCache,
-} from '@mcad/client';
+} from '@mcad/kube';
 import { keyOf, type KubeObject } from '@mcad/core';
 
 /** What etcd, or the API server's client for it, says of an object above its limit. */

@@ -1,3 +1,5 @@
+// A program needs only this package to reach a cluster.
+export * from '@mcad/kube';
 export { ActionRefused } from './actions/ActionRefused';
 export { actOnWrapper } from './actions/actOnWrapper';
 export type { WrapperActionOptions } from './actions/actOnWrapper';
@@ -11,22 +13,6 @@ export type {
 export { submitWrappers } from './actions/submitWrappers';
 export type { StoredWrapper } from './actions/submitWrappers';
 export * from './actions/adoptWrapperItems';
-export { WatchCache } from './cache/WatchCache';
-export type { WatchCacheOptions } from './cache/WatchCache';
-export type { ChangeListener } from './cache/ObjectStore';
-export { ConfigError } from './connection/ConfigError';
-export type {
-  Connection,
-  Credentials,
-  CredentialSource,
-  Impersonation,
-  ServerTrust,
-} from './connection/Connection';
-export { connectionFromText } from './connection/connectionFromText';
-export type { TextConnectionOptions } from './connection/connectionFromText';
-export { listContexts, loadConnection } from './connection/loadConnection';
-export type { ConnectionOptions } from './connection/loadConnection';
-export { Discovery } from './discovery/Discovery';
 export * from './files';
 export type { Check } from './doctor/Check';
 export { diagnose } from './doctor/diagnose';
@@ -41,11 +27,5 @@ export type { WrapperLogOptions } from './logs/WrapperLogs';
 export * from './queue';
 export * from './rollout';
 export * from './serving';
-export { ApiError, isApiError } from './transport/ApiError';
-export type { ApiErrorKind, StatusCause } from './transport/ApiError';
-export { backoffDelay } from './transport/backoffDelay';
-export { KubeClient } from './transport/KubeClient';
-export type * from './transport/options';
-export { WriteBrake } from './transport/WriteBrake';
 export * from './advice';
 export * from './clusters';

@@ -1,1 +1,40 @@
-export {};
+export type { ChangeListener } from './cache/ObjectStore';
+export { selectionMatcher } from './cache/selectionMatcher';
+export { WatchCache } from './cache/WatchCache';
+export type { WatchCacheOptions } from './cache/WatchCache';
+export { ConfigError } from './connection/ConfigError';
+export type {
+  Connection,
+  Credentials,
+  CredentialSource,
+  Impersonation,
+  ServerTrust,
+} from './connection/Connection';
+export { connectionFromText } from './connection/connectionFromText';
+export type { TextConnectionOptions } from './connection/connectionFromText';
+export {
+  directConnection,
+  inClusterConnection,
+} from './connection/directConnection';
+export type { DirectOptions } from './connection/directConnection';
+export {
+  describeContexts,
+  listContexts,
+  loadConnection,
+} from './connection/loadConnection';
+export type { ConnectionOptions } from './connection/loadConnection';
+export { Discovery } from './discovery/Discovery';
+export type { ApiObject, ApiResource } from './objects';
+export { ApiError, isApiError } from './transport/ApiError';
+export type { ApiErrorKind, StatusCause } from './transport/ApiError';
+export { backoffDelay } from './transport/backoffDelay';
+export { KubeClient } from './transport/KubeClient';
+export type * from './transport/options';
+export { objectTarget } from './transport/paths';
+export { readPodLog } from './transport/readPodLog';
+export type { PodLogOptions } from './transport/readPodLog';
+export { RelayedClient } from './transport/RelayedClient';
+export type { Relay } from './transport/RelayedClient';
+export { Transport } from './transport/Transport';
+export { whoAmI } from './transport/whoAmI';
+export { WriteBrake } from './transport/WriteBrake';

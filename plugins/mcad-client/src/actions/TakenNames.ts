@@ -9,9 +9,9 @@ import {
   type Wrapper,
   type WrapperManifest,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { readWrappers } from '../queue/listWrappers';
 import { unlessForbidden } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
 import { ActionRefused } from './ActionRefused';
 
 export const wrapperIsTaken = (name?: string, namespace?: string) =>

@@ -9,9 +9,7 @@ import {
   type SeenWrapper,
   type WrapperAction,
 } from '@mcad/core';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
+import { isApiError, type KubeClient, type ObjectRef } from '@mcad/kube';
 import { ActionRefused } from './ActionRefused';
 import { refuseIfChanged } from './refuseIfChanged';
 

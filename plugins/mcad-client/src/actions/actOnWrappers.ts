@@ -7,8 +7,7 @@ import {
   type AppWrapper,
   type WrapperAction,
 } from '@mcad/core';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { ActionRefused } from './ActionRefused';
 import { actOnWrapper } from './actOnWrapper';
 

@@ -6,11 +6,9 @@ import {
   type RecordedItem,
   type Wrapper,
 } from '@mcad/core';
-import { Discovery } from '../discovery/Discovery';
+import { Discovery, isApiError, type KubeClient } from '@mcad/kube';
 import { findWrapper } from '../queue/findWrapper';
 import { readWrappers } from '../queue/listWrappers';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 
 /** A change to the wrapper makes the controller look at its items again. */
 const ADOPTED_ANNOTATION = 'mcad.dev/adopted-at';

@@ -8,9 +8,9 @@ import {
   type SubmitOptions,
   type WrapperManifest,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import type { SourcedManifest } from '../files';
 import { readSummary, summaryIn } from '../queue/controllerState';
-import type { KubeClient } from '../transport/KubeClient';
 
 /** What a person may say beside the manifests. */
 export interface SubmissionOptions extends Omit<SubmitOptions, 'quota'> {

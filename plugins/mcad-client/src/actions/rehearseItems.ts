@@ -7,12 +7,14 @@ import {
   type ResourceType,
   type WrapperManifest,
 } from '@mcad/core';
+import {
+  Discovery,
+  isApiError,
+  type KubeClient,
+  type ObjectRef,
+} from '@mcad/kube';
 import { isHub } from '../clusters/readMembers';
-import { Discovery } from '../discovery/Discovery';
 import { unlessForbidden } from '../queue/refusals';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
 import { ActionRefused } from './ActionRefused';
 
 const METADATA = { metadataOnly: true };

@@ -9,10 +9,13 @@ import {
   type WrapperManifest,
   type WrapperView,
 } from '@mcad/core';
-import { Discovery } from '../discovery/Discovery';
+import {
+  Discovery,
+  isApiError,
+  type ApiError,
+  type KubeClient,
+} from '@mcad/kube';
 import { sortWrapperRefusal } from '../queue/refusals';
-import { isApiError, type ApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import type { Submission } from './prepareSubmission';
 import { refuseTypos, rehearseItems } from './rehearseItems';
 import { TakenNames, wrapperIsTaken } from './TakenNames';

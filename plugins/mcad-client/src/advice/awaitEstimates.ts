@@ -10,10 +10,9 @@ import {
   type ReservationView,
   type WrapperView,
 } from '@mcad/core';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { readLease, readSummary, summaryIn } from '../queue/controllerState';
 import { leaseNotices } from '../queue/notices';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 
 /** The controller publishes every two seconds, and a forecast may just miss its turn. */
 const PATIENCE_MS = 5000;

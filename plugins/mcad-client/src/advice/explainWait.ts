@@ -4,14 +4,13 @@ import {
   type Explanation,
   type WrapperView,
 } from '@mcad/core';
+import type { KubeClient, ObjectRef } from '@mcad/kube';
 import { readLease, readSummary, summaryIn } from '../queue/controllerState';
 import { readItemWarning } from '../queue/describeWrapper';
 import type { EventView } from '../queue/eventView';
 import { findWrapper } from '../queue/findWrapper';
 import { leaseNotices, summaryNotices, type Notice } from '../queue/notices';
 import { readViewer } from '../queue/readViewer';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
 import { readCluster, readVisibleWrappers } from './sights';
 
 /** Why one wrapper waits, as far as the caller may know. */

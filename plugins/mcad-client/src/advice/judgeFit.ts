@@ -12,13 +12,12 @@ import {
   type ReservationView,
   type WrapperManifest,
 } from '@mcad/core';
+import { Discovery, type KubeClient } from '@mcad/kube';
 import type { Submission } from '../actions/prepareSubmission';
 import { submitWrappers } from '../actions/submitWrappers';
 import { isHub, readMemberClusters } from '../clusters/readMembers';
-import { Discovery } from '../discovery/Discovery';
 import { readLease, requireSummary } from '../queue/controllerState';
 import { leaseNotices, type Notice } from '../queue/notices';
-import type { KubeClient } from '../transport/KubeClient';
 import {
   readCluster,
   readNamespaces,

@@ -24,9 +24,9 @@ import {
   type ResourceQuota,
   type ResourceType,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { readWrappers } from '../queue/listWrappers';
 import { sortRefusal, unlessForbidden, unlessRefused } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
 
 /** Of all namespaces. There are none of a kind that the cluster does not serve. */
 async function listAll<T extends KubeObject>(

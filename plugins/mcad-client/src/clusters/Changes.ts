@@ -4,8 +4,7 @@ import {
   type ManifestMeta,
   type ResourceType,
 } from '@mcad/core';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
+import { isApiError, type KubeClient } from '@mcad/kube';
 
 const FIELD_MANAGER = 'kubectl-mcad';
 

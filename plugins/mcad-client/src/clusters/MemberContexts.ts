@@ -1,13 +1,13 @@
 import { QUEUE_STATUS_NAME, QUEUE_STATUSES } from '@mcad/core';
-import { ConfigError } from '../connection/ConfigError';
 import {
+  ConfigError,
   describeContexts,
+  isApiError,
+  KubeClient,
   loadConnection,
   type ConnectionOptions,
-} from '../connection/loadConnection';
-import { isApiError } from '../transport/ApiError';
-import { KubeClient } from '../transport/KubeClient';
-import type { KubeClientOptions } from '../transport/options';
+  type KubeClientOptions,
+} from '@mcad/kube';
 import { MemberError } from './MemberError';
 
 /** A context that is only a guess must not hold the command up. */

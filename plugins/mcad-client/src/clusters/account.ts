@@ -10,8 +10,7 @@ import {
   type Manifest,
   type ResourceType,
 } from '@mcad/core';
-import type { Connection } from '../connection/Connection';
-import type { KubeClient } from '../transport/KubeClient';
+import type { Connection, KubeClient } from '@mcad/kube';
 import type { Changes } from './Changes';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';

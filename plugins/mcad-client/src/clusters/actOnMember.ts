@@ -8,10 +8,9 @@ import {
   type MemberCluster,
   type SeenMember,
 } from '@mcad/core';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { ActionRefused } from '../actions/ActionRefused';
 import { refuseIfChanged } from '../actions/refuseIfChanged';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import { getMember } from './readMembers';
 
 /** The hub's own writes to a status make conflicts routine. */

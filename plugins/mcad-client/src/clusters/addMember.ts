@@ -9,9 +9,8 @@ import {
   type MemberCluster,
   type MemberView,
 } from '@mcad/core';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { randomBytes } from 'node:crypto';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import {
   ACCOUNT_TYPES,
   pruneAccount,

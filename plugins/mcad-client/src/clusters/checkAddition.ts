@@ -11,9 +11,9 @@ import {
   type MemberCluster,
   type ResourceType,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { controllerNamespace } from '../doctor/controller';
 import { readSummary, summaryIn } from '../queue/controllerState';
-import type { KubeClient } from '../transport/KubeClient';
 import {
   ACCOUNT_TYPES,
   accountName,

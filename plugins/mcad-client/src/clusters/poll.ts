@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isApiError } from '../transport/ApiError';
+import { isApiError } from '@mcad/kube';
 
 const PAUSES_MS = { first: 100, longest: 2000 };
 

@@ -7,14 +7,13 @@ import {
   type MemberView,
   type QueueStatus,
 } from '@mcad/core';
-import { selectionMatcher } from '../cache/selectionMatcher';
+import { selectionMatcher, type KubeClient } from '@mcad/kube';
 import { readLease, readSummary, summaryIn } from '../queue/controllerState';
 import { LiveSource } from '../queue/LiveSource';
 import { leaseNotices, type Notice } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
 import { sortRefusal, unlessRefused } from '../queue/refusals';
 import { glance } from '../rollout/glance';
-import type { KubeClient } from '../transport/KubeClient';
 import { MemberError } from './MemberError';
 
 /** Which members are meant. By default, all. */

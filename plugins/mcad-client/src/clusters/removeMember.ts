@@ -6,10 +6,8 @@ import {
   viewMember,
   type MemberCluster,
 } from '@mcad/core';
-import { ConfigError } from '../connection/ConfigError';
+import { ConfigError, isApiError, type KubeClient } from '@mcad/kube';
 import { controllerNamespace } from '../doctor/controller';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import {
   accountName,
   clusterIdOf,

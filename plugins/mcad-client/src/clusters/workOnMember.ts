@@ -1,6 +1,6 @@
 import { keyOf, readWrapper, type AppWrapper } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { readWrappers } from '../queue/listWrappers';
-import type { KubeClient } from '../transport/KubeClient';
 
 const MOST_NAMED = 10;
 

@@ -6,10 +6,10 @@ import {
   type KubeObject,
   type LeaseObject,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { readSummary } from '../queue/controllerState';
 import { leaseNotices, summaryNotices } from '../queue/notices';
 import { unlessForbidden } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
 import { ok, REINSTALL, unknown, type Finding } from './Check';
 
 const DEPLOYMENTS = namespacedType('apps/v1', 'Deployment', 'deployments');

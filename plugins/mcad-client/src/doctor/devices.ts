@@ -7,9 +7,9 @@ import {
   slimNode,
   type ExtendedDaemonSet,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { readSummary, summaryIn } from '../queue/controllerState';
 import { unlessForbidden } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
 import { ok, unknown, type Finding } from './Check';
 
 const MOST_NAMES = 5;

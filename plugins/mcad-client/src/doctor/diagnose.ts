@@ -1,7 +1,5 @@
 import { ROLLOUT_POLICY_NAME, WRAPPER_POLICY_NAME } from '@mcad/core';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import { whoAmI } from '../transport/whoAmI';
+import { isApiError, whoAmI, type KubeClient } from '@mcad/kube';
 import { ok, REINSTALL, unknown, type Check, type Finding } from './Check';
 import { checkLease, checkSummary, checkVersions } from './controller';
 import { checkDevices } from './devices';

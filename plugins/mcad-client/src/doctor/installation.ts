@@ -12,10 +12,9 @@ import {
   type PolicyBinding,
   type ResourceType,
 } from '@mcad/core';
-import { Discovery } from '../discovery/Discovery';
+import { Discovery, type KubeClient } from '@mcad/kube';
 import { readSummary, summaryIn } from '../queue/controllerState';
 import { unlessForbidden } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
 import { ok, REINSTALL, unknown, type Finding } from './Check';
 
 export const QUEUE_TYPES = [

@@ -1,7 +1,7 @@
 import { viewMembers } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { readMemberClusters } from '../clusters/readMembers';
 import { readSummary, summaryIn } from '../queue/controllerState';
-import type { KubeClient } from '../transport/KubeClient';
 import { ok, type Finding } from './Check';
 
 /** How a hub's members stand. Undefined for a cluster that is no hub, and is not meant as one. */

@@ -7,9 +7,8 @@ import {
   PODS,
   type ResourceType,
 } from '@mcad/core';
+import type { Access, KubeClient } from '@mcad/kube';
 import { inScope } from '../queue/notices';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Access } from '../transport/options';
 import { ok, type Check } from './Check';
 
 interface Need {

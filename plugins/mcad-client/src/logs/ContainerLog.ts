@@ -1,8 +1,7 @@
 import { PODS, type ContainerStatus, type Pod } from '@mcad/core';
+import { objectTarget, type Transport } from '@mcad/kube';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
-import { objectTarget } from '../transport/paths';
-import type { Transport } from '../transport/Transport';
 import { LogCursor } from './LogCursor';
 
 /** A log may be silent for as long as its container likes. This is the longest timer. */

@@ -1,10 +1,8 @@
 import { WRAPPER_UID_LABEL, type AppWrapper } from '@mcad/core';
+import { Transport, type KubeClient, type Selection } from '@mcad/kube';
 import type { MemberContexts } from '../clusters/MemberContexts';
 import { MemberError } from '../clusters/MemberError';
 import { readSummary, summaryIn } from '../queue/controllerState';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Selection } from '../transport/options';
-import { Transport } from '../transport/Transport';
 
 /** Where one wrapper's pods are. */
 export interface PodSite {

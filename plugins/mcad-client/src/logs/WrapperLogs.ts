@@ -5,15 +5,13 @@ import {
   type KeptLogSpec,
   type Pod,
 } from '@mcad/core';
+import { isApiError, type KubeClient, type Transport } from '@mcad/kube';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MemberContexts } from '../clusters/MemberContexts';
 import { LiveSource } from '../queue/LiveSource';
 import { TrackedWrappers } from '../queue/TrackedWrappers';
 import { waitVerdict } from '../queue/waitVerdict';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Transport } from '../transport/Transport';
 import { linesOf, readAttemptLogs } from './attemptLogs';
 import {
   ContainerLog,

@@ -4,8 +4,8 @@ import {
   type AppWrapper,
   type KeptLogSpec,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { stripVTControlCharacters } from 'node:util';
-import type { KubeClient } from '../transport/KubeClient';
 import { readKeptLogs, type KeptLogs } from './readKeptLogs';
 
 const GLIMPSE_LINES = 10;

@@ -5,8 +5,8 @@ import {
   type KeptLog,
   type KeptLogSpec,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { sortRefusal } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
 
 const CAUSES = ['Failed', 'Reported', 'Deleted', 'Stopped'];
 

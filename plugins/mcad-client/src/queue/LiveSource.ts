@@ -1,8 +1,10 @@
 import type { KubeObject, ResourceType } from '@mcad/core';
-import { WatchCache } from '../cache/WatchCache';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Selection } from '../transport/options';
+import {
+  isApiError,
+  WatchCache,
+  type KubeClient,
+  type Selection,
+} from '@mcad/kube';
 
 /** A running cache that also knows why it is not up to date. */
 export class LiveSource<T extends KubeObject> {

@@ -1,7 +1,5 @@
 import { APP_WRAPPERS, LEGACY_APP_WRAPPERS, type AppWrapper } from '@mcad/core';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Selection } from '../transport/options';
+import { isApiError, type KubeClient, type Selection } from '@mcad/kube';
 import { LiveSource } from './LiveSource';
 
 /** The wrappers of both groups, live. A legacy group that is refused is not asked for again. */

@@ -1,7 +1,5 @@
 import { keyOf, typeOfWrapper, type AppWrapper } from '@mcad/core';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Selection } from '../transport/options';
+import { isApiError, type KubeClient, type Selection } from '@mcad/kube';
 import { LiveSource } from './LiveSource';
 
 /** How often they are read while they cannot be watched. */

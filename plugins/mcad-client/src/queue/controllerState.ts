@@ -8,7 +8,7 @@ import {
   type QueueStatus,
   type QueueSummary,
 } from '@mcad/core';
-import type { KubeClient } from '../transport/KubeClient';
+import type { KubeClient } from '@mcad/kube';
 import { QueueError } from './QueueError';
 import { sortRefusal, type Refusal } from './refusals';
 

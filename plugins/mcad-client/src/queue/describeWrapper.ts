@@ -6,9 +6,8 @@ import {
   type AppWrapper,
   type WrapperView,
 } from '@mcad/core';
+import type { KubeClient, ObjectRef } from '@mcad/kube';
 import { readGlimpses, type LogGlimpse } from '../logs/attemptLogs';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
 import { readLease, readSummary, summaryIn } from './controllerState';
 import { viewEvent, type EventView, type KubeEvent } from './eventView';
 import { findWrapper } from './findWrapper';

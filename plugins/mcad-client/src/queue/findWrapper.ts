@@ -4,8 +4,7 @@ import {
   typeOfWrapper,
   type AppWrapper,
 } from '@mcad/core';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
+import type { KubeClient, ObjectRef } from '@mcad/kube';
 import { readWrappers } from './listWrappers';
 import { inScope } from './notices';
 import { QueueError } from './QueueError';

@@ -5,8 +5,7 @@ import {
   type AppWrapper,
   type WrapperView,
 } from '@mcad/core';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Selection } from '../transport/options';
+import type { KubeClient, Selection } from '@mcad/kube';
 import { readSummary, summaryIn } from './controllerState';
 import { sortWrapperRefusal, unlessRefused } from './refusals';
 

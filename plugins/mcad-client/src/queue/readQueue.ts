@@ -1,4 +1,4 @@
-import type { KubeClient } from '../transport/KubeClient';
+import type { KubeClient } from '@mcad/kube';
 import { readLease, readSummary } from './controllerState';
 import { readWrappers } from './listWrappers';
 import { leaseNotices } from './notices';

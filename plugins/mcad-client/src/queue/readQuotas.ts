@@ -6,8 +6,8 @@ import {
   type QueueSummary,
   type QuotaTreeView,
 } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { glance } from '../rollout/glance';
-import type { KubeClient } from '../transport/KubeClient';
 import { readLease, requireSummary } from './controllerState';
 import { LiveSource } from './LiveSource';
 import { leaseNotices, summaryNotices, type Notice } from './notices';

@@ -4,7 +4,7 @@ import {
   type AppWrapper,
   type Viewer,
 } from '@mcad/core';
-import type { KubeClient } from '../transport/KubeClient';
+import type { KubeClient } from '@mcad/kube';
 import { unlessRefused } from './refusals';
 
 /** What the caller may see of the roll-outs that keep a wrapper waiting or have requeued it: those of all namespaces, or else of its own. */

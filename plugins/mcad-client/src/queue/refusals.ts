@@ -1,7 +1,5 @@
 import { APP_WRAPPERS, apiVersionOf, type ResourceType } from '@mcad/core';
-import { Discovery } from '../discovery/Discovery';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
+import { Discovery, isApiError, type KubeClient } from '@mcad/kube';
 import { QueueError } from './QueueError';
 
 /** Why a read gave nothing. */

@@ -1,5 +1,5 @@
 import type { AppWrapper } from '@mcad/core';
-import type { KubeClient } from '../transport/KubeClient';
+import type { KubeClient } from '@mcad/kube';
 import { findWrapper } from './findWrapper';
 import { readWrappers } from './listWrappers';
 import { QueueError } from './QueueError';

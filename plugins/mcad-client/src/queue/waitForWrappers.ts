@@ -1,6 +1,6 @@
 import { viewWrapper, type AppWrapper, type WrapperView } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { KubeClient } from '../transport/KubeClient';
 import { readLease, readSummary } from './controllerState';
 import { leaseNotices, summaryNotices } from './notices';
 import { TrackedWrappers, type Tracked } from './TrackedWrappers';

@@ -6,9 +6,8 @@ import {
   type LeaseObject,
   type QueueStatus,
 } from '@mcad/core';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import { LiveSource } from './LiveSource';
 import { LiveWrappers } from './LiveWrappers';
 import { leaseNotices, type Notice } from './notices';

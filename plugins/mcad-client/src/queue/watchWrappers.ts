@@ -4,9 +4,8 @@ import {
   type QueueStatus,
   type WrapperView,
 } from '@mcad/core';
+import type { KubeClient, Selection } from '@mcad/kube';
 import { glance } from '../rollout/glance';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Selection } from '../transport/options';
 import { LiveSource } from './LiveSource';
 import { LiveWrappers } from './LiveWrappers';
 import { sortWrapperRefusal } from './refusals';

@@ -13,13 +13,15 @@ import {
   type SeenRollout,
   type TemplatePlan,
 } from '@mcad/core';
+import {
+  backoffDelay,
+  isApiError,
+  type KubeClient,
+  type ObjectRef,
+} from '@mcad/kube';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionRefused } from '../actions/ActionRefused';
 import { refuseIfChanged } from '../actions/refuseIfChanged';
-import { isApiError } from '../transport/ApiError';
-import { backoffDelay } from '../transport/backoffDelay';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
 import { findRollout } from './findRollout';
 import { nameOf, type RolloutName } from './readRollouts';
 import { partsOf, readReplicaSets } from './rolloutParts';

@@ -10,12 +10,11 @@ import {
   type NativeDaemonSet,
   type RolloutAdoptionStep,
 } from '@mcad/core';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionRefused } from '../actions/ActionRefused';
 import { inScope } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import { assertMayAdopt } from './adoptionRights';
 import { findRollout, getDaemonSet } from './findRollout';
 import type { RolloutName } from './readRollouts';

@@ -1,7 +1,6 @@
 import { EXTENDED_DAEMON_SETS, NATIVE_DAEMON_SETS, PODS } from '@mcad/core';
+import { ApiError, type KubeClient } from '@mcad/kube';
 import { inScope } from '../queue/notices';
-import { ApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import type { RolloutName } from './readRollouts';
 
 /** The admission policy asks for the creation and deletion of pods, which the controller then does. */

@@ -3,11 +3,10 @@ import {
   EXTENDED_DAEMON_SETS,
   type ExtendedDaemonSet,
 } from '@mcad/core';
+import type { KubeClient, ObjectRef, Selection } from '@mcad/kube';
 import { inScope } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
 import { sortRefusal, type Refusal } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef, Selection } from '../transport/options';
 
 /** Sorts a failed read of ExtendedDaemonSets, and throws if the cluster does not serve them. */
 async function sortRolloutRefusal(

@@ -1,14 +1,16 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import {
+  isApiError,
+  Transport,
+  type KubeClient,
+  type ObjectRef,
+} from '@mcad/kube';
+import {
   ContainerLog,
   loggedContainers,
   type LogLine,
 } from '../logs/ContainerLog';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
-import { Transport } from '../transport/Transport';
 import { findRollout } from './findRollout';
 import { choosePods, TAIL_LINES, type RolloutLogChoice } from './rolloutLogs';
 

@@ -1,4 +1,4 @@
-import type { KubeClient } from '../transport/KubeClient';
+import type { KubeClient } from '@mcad/kube';
 import { inCanary, rolloutServer } from './__fixtures__/rolloutServer';
 import { readOverview, watchOverview } from './overview';
 

@@ -6,14 +6,13 @@ import {
   type ExtendedDaemonSet,
   type RolloutView,
 } from '@mcad/core';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { LiveSource } from '../queue/LiveSource';
 import { QueueError } from '../queue/QueueError';
 import { readQueue } from '../queue/readQueue';
 import { sortRefusal } from '../queue/refusals';
 import type { QueueReport, QueueSelection } from '../queue/reportQueue';
 import { watchQueue } from '../queue/watchQueue';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import { readDaemonSets } from './findRollout';
 import { glance, type Live } from './glance';
 import { outageNotice } from './watchRollout';

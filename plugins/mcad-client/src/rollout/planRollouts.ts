@@ -9,10 +9,9 @@ import {
   type Manifest,
   type RolloutPlan,
 } from '@mcad/core';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { ActionRefused } from '../actions/ActionRefused';
 import { ManifestError, type SourcedManifest } from '../files';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
 import { getDaemonSet } from './findRollout';
 import { readWork } from './readWork';
 import { readReplicaSets } from './rolloutParts';

@@ -13,12 +13,11 @@ import {
   type RolloutPodView,
   type RolloutView,
 } from '@mcad/core';
+import type { KubeClient, ObjectRef, Selection } from '@mcad/kube';
 import { ActionRefused } from '../actions/ActionRefused';
 import { readLease } from '../queue/controllerState';
 import { leaseNotices } from '../queue/notices';
 import { unlessForbidden } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef, Selection } from '../transport/options';
 import { findRollout, readDaemonSets } from './findRollout';
 import {
   forbiddenNotices,

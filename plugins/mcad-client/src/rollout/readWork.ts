@@ -1,8 +1,8 @@
 import { PODS, readWrapper, slimPod, type ClusterWork } from '@mcad/core';
+import type { KubeClient } from '@mcad/kube';
 import { readWrappers } from '../queue/listWrappers';
 import { QueueError } from '../queue/QueueError';
 import { unlessForbidden } from '../queue/refusals';
-import type { KubeClient } from '../transport/KubeClient';
 
 /** The pods and wrappers of all namespaces. `wrappers` is undefined if they may not be listed. */
 export async function readWork(

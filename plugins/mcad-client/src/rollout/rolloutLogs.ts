@@ -8,13 +8,15 @@ import {
   type RolloutLog,
   type RolloutPodView,
 } from '@mcad/core';
+import {
+  isApiError,
+  readPodLog,
+  type KubeClient,
+  type ObjectRef,
+} from '@mcad/kube';
 import { loggedContainers } from '../logs/ContainerLog';
 import { readKeptLogs } from '../logs/readKeptLogs';
 import { QueueError } from '../queue/QueueError';
-import { readPodLog } from '../queue/readPodLog';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
 import { findRollout } from './findRollout';
 import { nameOf, type RolloutName } from './readRollouts';
 import { partsOf, readReplicaSets } from './rolloutParts';

@@ -8,8 +8,7 @@ import {
   type ExtendedDaemonSetReplicaSet as ReplicaSet,
   type Pod,
 } from '@mcad/core';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Selection } from '../transport/options';
+import type { KubeClient, Selection } from '@mcad/kube';
 
 /** Selects its replica sets and its pods. */
 export function partsOf({ metadata }: ExtendedDaemonSet): Selection {

@@ -1,11 +1,13 @@
 import { hasTakenEffect, type RolloutAction } from '@mcad/core';
+import {
+  backoffDelay,
+  whoAmI,
+  type KubeClient,
+  type ObjectRef,
+} from '@mcad/kube';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { readLease } from '../queue/controllerState';
 import { leaseNotices } from '../queue/notices';
-import { backoffDelay } from '../transport/backoffDelay';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef } from '../transport/options';
-import { whoAmI } from '../transport/whoAmI';
 import {
   actOnRollout,
   PACE,

@@ -12,12 +12,15 @@ import {
   type Pod,
   type ResourceType,
 } from '@mcad/core';
+import {
+  isApiError,
+  type KubeClient,
+  type ObjectRef,
+  type Selection,
+} from '@mcad/kube';
 import { LiveSource } from '../queue/LiveSource';
 import { leaseNotices, type Notice } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
-import { isApiError } from '../transport/ApiError';
-import type { KubeClient } from '../transport/KubeClient';
-import type { ObjectRef, Selection } from '../transport/options';
 import { findRollout } from './findRollout';
 import { glance, type Live } from './glance';
 import { nameOf } from './readRollouts';

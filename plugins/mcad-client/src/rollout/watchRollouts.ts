@@ -5,9 +5,8 @@ import {
   type ExtendedDaemonSet,
   type RolloutView,
 } from '@mcad/core';
+import type { KubeClient, Selection } from '@mcad/kube';
 import { LiveSource } from '../queue/LiveSource';
-import type { KubeClient } from '../transport/KubeClient';
-import type { Selection } from '../transport/options';
 import { readDaemonSets } from './findRollout';
 import { glance } from './glance';
 

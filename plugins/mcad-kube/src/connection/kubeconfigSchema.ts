@@ -1,4 +1,4 @@
-import { isRecord } from '@mcad/core';
+import { isRecord } from '../objects';
 import { z } from 'zod';
 
 /** To kubectl, a field that is null or empty is one that is not set. */

@@ -1,4 +1,4 @@
-import { PODS } from '@mcad/core';
+import { PODS } from '../__fixtures__/resources';
 import { base64, selfSigned } from '../__fixtures__/certificates';
 import { connectionOf } from '../__fixtures__/kubeconfigs';
 import {

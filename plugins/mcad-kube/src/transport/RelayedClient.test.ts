@@ -1,4 +1,4 @@
-import { PODS } from '@mcad/core';
+import { PODS } from '../__fixtures__/resources';
 import { startServer } from '../__fixtures__/servers';
 import { RelayedClient } from './RelayedClient';
 

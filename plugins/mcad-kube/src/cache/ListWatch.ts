@@ -1,4 +1,4 @@
-import type { KubeObject, ResourceType } from '@mcad/core';
+import type { ApiObject, ApiResource } from '../objects';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ApiError, isApiError } from '../transport/ApiError';
 import { backoffDelay } from '../transport/backoffDelay';
@@ -44,7 +44,7 @@ function isOutOfRange(error: unknown): boolean {
 }
 
 /** Lists, then watches from that list, and recovers from every failure until it is stopped. */
-export class ListWatch<Raw extends KubeObject, Kept> {
+export class ListWatch<Raw extends ApiObject, Kept> {
   private readonly stopper = new AbortController();
   private watchAborter?: AbortController;
   private running?: Promise<void>;
@@ -57,7 +57,7 @@ export class ListWatch<Raw extends KubeObject, Kept> {
 
   constructor(
     private readonly client: KubeClient,
-    private readonly type: ResourceType,
+    private readonly type: ApiResource,
     private readonly options: ListWatchOptions,
     private readonly receiver: Receiver<Raw, Kept>,
   ) {}

@@ -1,4 +1,4 @@
-import { apiVersionOf, parseApiVersion, type ResourceType } from '@mcad/core';
+import { apiVersionOf, type ApiResource } from '../objects';
 import { isApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import { groupPath } from '../transport/paths';
@@ -7,7 +7,12 @@ const LABEL = '[a-z0-9](?:[a-z0-9-]{0,61}[a-z0-9])?';
 const API_VERSION = new RegExp(`^(?:${LABEL}(?:\\.${LABEL})*/)?${LABEL}$`);
 const LONGEST_API_VERSION = 253 + 1 + 63;
 
-interface ApiResource {
+function parseApiVersion(apiVersion: string) {
+  const [version = '', group = ''] = apiVersion.split('/').reverse();
+  return { group, version };
+}
+
+interface Listed {
   /** The plural, or `plural/subresource`. */
   name: string;
   kind: string;
@@ -16,8 +21,8 @@ interface ApiResource {
 
 /** Learns which kinds the cluster serves. What it finds is kept; what it misses is asked again. */
 export class Discovery {
-  private readonly known = new Map<string, ApiResource[]>();
-  private readonly asking = new Map<string, Promise<ApiResource[]>>();
+  private readonly known = new Map<string, Listed[]>();
+  private readonly asking = new Map<string, Promise<Listed[]>>();
 
   constructor(private readonly client: KubeClient) {}
 
@@ -25,7 +30,7 @@ export class Discovery {
   async resolve(
     apiVersion: string,
     kind: string,
-  ): Promise<ResourceType | undefined> {
+  ): Promise<ApiResource | undefined> {
     const found = await this.find(
       apiVersion,
       resource => resource.kind === kind && !resource.name.includes('/'),
@@ -36,7 +41,7 @@ export class Discovery {
   }
 
   /** Whether a type has a subresource, such as `status`. */
-  async hasSubresource(type: ResourceType, name: string): Promise<boolean> {
+  async hasSubresource(type: ApiResource, name: string): Promise<boolean> {
     const found = await this.find(
       apiVersionOf(type),
       resource => resource.name === `${type.plural}/${name}`,
@@ -52,7 +57,7 @@ export class Discovery {
 
   private async find(
     apiVersion: string,
-    matches: (resource: ApiResource) => boolean,
+    matches: (resource: Listed) => boolean,
   ) {
     const wellFormed =
       typeof apiVersion === 'string' &&
@@ -67,7 +72,7 @@ export class Discovery {
     );
   }
 
-  private async ask(apiVersion: string): Promise<ApiResource[]> {
+  private async ask(apiVersion: string): Promise<Listed[]> {
     const answer = this.read(apiVersion);
     // Once it is forgotten, an answer on its way is too old to keep.
     const isCurrent = () => this.asking.get(apiVersion) === answer;
@@ -82,9 +87,9 @@ export class Discovery {
     }
   }
 
-  private async read(apiVersion: string): Promise<ApiResource[]> {
+  private async read(apiVersion: string): Promise<Listed[]> {
     try {
-      const list = await this.client.request<{ resources?: ApiResource[] }>({
+      const list = await this.client.request<{ resources?: Listed[] }>({
         method: 'GET',
         path: groupPath(parseApiVersion(apiVersion)),
         resource: 'discovery',

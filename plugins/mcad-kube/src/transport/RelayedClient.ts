@@ -1,4 +1,4 @@
-import { isRecord, type KubeObject, type ResourceType } from '@mcad/core';
+import { isRecord, type ApiObject, type ApiResource } from '../objects';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Agent, request as sendRequest } from 'undici';
 import { ApiError, isApiError } from './ApiError';
@@ -74,8 +74,8 @@ export class RelayedClient extends KubeClient {
     return parsed(text) as T;
   }
 
-  override async watch<T = KubeObject>(
-    type: ResourceType,
+  override async watch<T = ApiObject>(
+    type: ApiResource,
     options: WatchOptions,
   ): Promise<AsyncIterable<WatchEvent<T>>> {
     const { labelSelector, fieldSelector, resourceVersion, timeoutSeconds } =

@@ -1,4 +1,4 @@
-import { NODES, PODS } from '@mcad/core';
+import { NODES, PODS } from '../__fixtures__/resources';
 import { selectionMatcher } from './selectionMatcher';
 
 const pod = {

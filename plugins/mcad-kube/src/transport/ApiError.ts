@@ -1,4 +1,4 @@
-import { isRecord } from '@mcad/core';
+import { isRecord } from '../objects';
 
 /** What went wrong, in the classes that call for different handling. */
 export type ApiErrorKind =

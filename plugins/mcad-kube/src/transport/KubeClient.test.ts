@@ -1,4 +1,4 @@
-import { JOBS, NODES, PODS } from '@mcad/core';
+import { JOBS, NODES, PODS } from '../__fixtures__/resources';
 import { clientOf, startServer } from '../__fixtures__/servers';
 
 const ref = { namespace: 'team', name: 'one' };

@@ -1,4 +1,3 @@
-import { LEASES } from '@mcad/core';
 import type { RequestReport } from './options';
 
 /** Where one write in five fails, ten in a row do so once in ten million. */
@@ -16,7 +15,7 @@ const RACES = new Set<RequestReport['outcome']>([
 
 /** A webhook or a quota may refuse all of these in one namespace, while the server is well. */
 function mayFailLocally({ verb, resource }: Omit<RequestReport, 'seconds'>) {
-  return (verb === 'create' || verb === 'delete') && resource !== LEASES.plural;
+  return (verb === 'create' || verb === 'delete') && resource !== 'leases';
 }
 
 /**

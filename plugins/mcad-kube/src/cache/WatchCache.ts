@@ -1,9 +1,9 @@
 import {
   apiVersionOf,
   keyOf,
-  type KubeObject,
-  type ResourceType,
-} from '@mcad/core';
+  type ApiObject,
+  type ApiResource,
+} from '../objects';
 import { ApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import type { ObjectList, ObjectRef, WatchEvent } from '../transport/options';
@@ -33,7 +33,7 @@ function parseVersion(resourceVersion: string): bigint {
   );
 }
 
-function revisionOf(object: KubeObject): Revision {
+function revisionOf(object: ApiObject): Revision {
   const { uid, resourceVersion } = object.metadata;
   return { key: keyOf(object), uid, version: parseVersion(resourceVersion) };
 }
@@ -49,10 +49,10 @@ function subscribe<Listener>(listeners: Set<Listener>, listener: Listener) {
  * A live copy of the objects of one type. While the server is away it keeps what it has.
  * The objects that it gives are shared: never change them.
  */
-export class WatchCache<T extends KubeObject = KubeObject> {
+export class WatchCache<T extends ApiObject = ApiObject> {
   private readonly store: ObjectStore<T>;
   private readonly source: ListWatch<T, Entry<T> | undefined>;
-  private readonly selects: (object: KubeObject) => boolean;
+  private readonly selects: (object: ApiObject) => boolean;
   private readonly changeListeners = new Set<ChangeListener<T>>();
   private readonly connectionListeners = new Set<(up: boolean) => void>();
   private readonly firstList = Promise.withResolvers<void>();
@@ -61,7 +61,7 @@ export class WatchCache<T extends KubeObject = KubeObject> {
 
   constructor(
     client: KubeClient,
-    readonly type: ResourceType,
+    readonly type: ApiResource,
     private readonly options: WatchCacheOptions<T> = {},
   ) {
     this.selects = selectionMatcher(type, options);

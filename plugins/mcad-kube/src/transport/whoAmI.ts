@@ -1,11 +1,12 @@
-import { clusterType } from '@mcad/core';
 import type { KubeClient } from './KubeClient';
 
-const SELF_REVIEWS = clusterType(
-  'authentication.k8s.io/v1',
-  'SelfSubjectReview',
-  'selfsubjectreviews',
-);
+const SELF_REVIEWS = {
+  group: 'authentication.k8s.io',
+  version: 'v1',
+  kind: 'SelfSubjectReview',
+  plural: 'selfsubjectreviews',
+  namespaced: false,
+};
 
 /** The caller's user name. Undefined if the server does not say. */
 export async function whoAmI(client: KubeClient): Promise<string | undefined> {

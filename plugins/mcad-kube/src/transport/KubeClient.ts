@@ -1,10 +1,9 @@
 import {
   apiVersionOf,
-  clusterType,
   isRecord,
-  type KubeObject,
-  type ResourceType,
-} from '@mcad/core';
+  type ApiObject,
+  type ApiResource,
+} from '../objects';
 import type { Connection } from '../connection/Connection';
 import { ApiError, isApiError } from './ApiError';
 import type {
@@ -38,11 +37,13 @@ const PATCH_TYPES = {
   strategic: 'application/strategic-merge-patch+json',
   apply: 'application/apply-patch+yaml',
 };
-const ACCESS_REVIEWS = clusterType(
-  'authorization.k8s.io/v1',
-  'SelfSubjectAccessReview',
-  'selfsubjectaccessreviews',
-);
+const ACCESS_REVIEWS = {
+  group: 'authorization.k8s.io',
+  version: 'v1',
+  kind: 'SelfSubjectAccessReview',
+  plural: 'selfsubjectaccessreviews',
+  namespaced: false,
+};
 
 interface Page<T> {
   items?: T[] | null;
@@ -51,7 +52,7 @@ interface Page<T> {
 
 const limits = ({ signal, timeoutMs }: CallOptions) => ({ signal, timeoutMs });
 
-const selecting = (type: ResourceType, options: ListOptions) => ({
+const selecting = (type: ApiResource, options: ListOptions) => ({
   ...limits(options),
   method: 'GET' as const,
   path: listPath(type, options.namespace),
@@ -90,8 +91,8 @@ export class KubeClient {
   }
 
   /** Reads one object, or fails with `NotFound`. */
-  async get<T = KubeObject>(
-    type: ResourceType,
+  async get<T = ApiObject>(
+    type: ApiResource,
     ref: ObjectRef,
     options: GetOptions = {},
   ): Promise<T> {
@@ -104,8 +105,8 @@ export class KubeClient {
   }
 
   /** Reads one object, if it is there. */
-  async find<T = KubeObject>(
-    type: ResourceType,
+  async find<T = ApiObject>(
+    type: ApiResource,
     ref: ObjectRef,
     options: GetOptions = {},
   ): Promise<T | undefined> {
@@ -118,8 +119,8 @@ export class KubeClient {
   }
 
   /** Lists the objects as they are now, through all the pages. */
-  list<T = KubeObject>(
-    type: ResourceType,
+  list<T = ApiObject>(
+    type: ApiResource,
     options: ListOptions = {},
   ): Promise<ObjectList<T>> {
     return this.listAs(type, options, (item: T) => item);
@@ -127,7 +128,7 @@ export class KubeClient {
 
   /** As `list`, but converts each page as it arrives, so that only one is held whole. */
   async listAs<Item, Kept>(
-    type: ResourceType,
+    type: ApiResource,
     options: ListOptions,
     convert: (item: Item) => Kept,
   ): Promise<ObjectList<Kept>> {
@@ -166,8 +167,8 @@ export class KubeClient {
   }
 
   /** Opens one watch, which the caller has to iterate. `WatchCache` keeps one going. */
-  async watch<T = KubeObject>(
-    type: ResourceType,
+  async watch<T = ApiObject>(
+    type: ApiResource,
     options: WatchOptions,
   ): Promise<AsyncIterable<WatchEvent<T>>> {
     const request = selecting(type, options);
@@ -189,13 +190,13 @@ export class KubeClient {
   }
 
   /** Creates an object. Without a namespace, the one in its metadata is used. */
-  async create<T = KubeObject>(
-    type: ResourceType,
+  async create<T = ApiObject>(
+    type: ApiResource,
     namespace: string | undefined,
     body: object,
     options: CreateOptions = {},
   ): Promise<T> {
-    const { metadata } = body as Partial<KubeObject>;
+    const { metadata } = body as Partial<ApiObject>;
     return this.request({
       ...limits(options),
       method: 'POST',
@@ -212,8 +213,8 @@ export class KubeClient {
   }
 
   /** Replaces a whole object. Fails with `Conflict` if its `resourceVersion` is stale. */
-  async replace<T extends { metadata: ObjectRef } = KubeObject>(
-    type: ResourceType,
+  async replace<T extends { metadata: ObjectRef } = ApiObject>(
+    type: ApiResource,
     object: T,
     options: ReplaceOptions = {},
   ): Promise<T> {
@@ -226,8 +227,8 @@ export class KubeClient {
   }
 
   /** Changes part of an object. */
-  async patch<T = KubeObject>(
-    type: ResourceType,
+  async patch<T = ApiObject>(
+    type: ApiResource,
     ref: ObjectRef,
     body: unknown,
     options: PatchOptions = {},
@@ -256,8 +257,8 @@ export class KubeClient {
   }
 
   /** Replaces the whole status. Fails with `Conflict` if the object has changed since it was read. */
-  async replaceStatus<T = KubeObject>(
-    type: ResourceType,
+  async replaceStatus<T = ApiObject>(
+    type: ApiResource,
     object: { metadata: ObjectRef & { resourceVersion: string } },
     status: unknown,
     options: CallOptions & Pick<PatchOptions, 'fieldValidation'> = {},
@@ -287,8 +288,8 @@ export class KubeClient {
    * Asks for an object's deletion, or fails with `NotFound`. The object may linger.
    * Returns its latest state, for kinds such as Pod whose answer holds it.
    */
-  async delete<T = KubeObject>(
-    type: ResourceType,
+  async delete<T = ApiObject>(
+    type: ApiResource,
     ref: ObjectRef,
     options: DeleteOptions = {},
   ): Promise<T | undefined> {

@@ -1,4 +1,4 @@
-import type { ResourceType } from '@mcad/core';
+import type { ApiResource } from '../objects';
 import { ApiError } from './ApiError';
 import type { ObjectRef, RawRequest } from './options';
 
@@ -25,7 +25,7 @@ export function groupPath(api: { group: string; version: string }): string {
 }
 
 /** Where objects of a type are created. A cluster-scoped type ignores the namespace. */
-export function collectionPath(type: ResourceType, namespace?: string): string {
+export function collectionPath(type: ApiResource, namespace?: string): string {
   const scope = type.namespaced
     ? `/namespaces/${segment(namespace, 'namespace')}`
     : '';
@@ -33,14 +33,14 @@ export function collectionPath(type: ResourceType, namespace?: string): string {
 }
 
 /** Where objects of a type are listed: in one namespace, or in all. */
-export function listPath(type: ResourceType, namespace?: string): string {
+export function listPath(type: ApiResource, namespace?: string): string {
   const namespaced = type.namespaced && namespace !== undefined;
   return collectionPath({ ...type, namespaced }, namespace);
 }
 
 /** The path of one object or its subresource, and the name that metrics give it. */
 export function objectTarget(
-  type: ResourceType,
+  type: ApiResource,
   ref: ObjectRef,
   subresource?: string,
 ): Pick<RawRequest, 'path' | 'resource'> {

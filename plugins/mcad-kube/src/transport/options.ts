@@ -1,4 +1,4 @@
-import type { KubeObject } from '@mcad/core';
+import type { ApiObject } from '../objects';
 import type { ApiErrorKind } from './ApiError';
 
 /** Names one object. */
@@ -97,7 +97,7 @@ export interface WatchOptions extends Selection, CallOptions {
 }
 
 /** A change. A bookmark's object holds nothing but a `resourceVersion`. */
-export interface WatchEvent<T = KubeObject> {
+export interface WatchEvent<T = ApiObject> {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
   object: T;
 }

@@ -1,8 +1,14 @@
-import { PODS } from '@mcad/core';
-import type { KubeClient } from '../transport/KubeClient';
-import type { CallOptions, ObjectRef } from '../transport/options';
-import { objectTarget } from '../transport/paths';
+import type { KubeClient } from './KubeClient';
+import type { CallOptions, ObjectRef } from './options';
+import { objectTarget } from './paths';
 
+const PODS = {
+  group: '',
+  version: 'v1',
+  kind: 'Pod',
+  plural: 'pods',
+  namespaced: true,
+};
 const TIMESTAMP = /(?<=^|\n)\d{4}-\d\d-\d\dT[\d:.]*(?:Z|[+-][\d:]+) /g;
 
 /** Which part of a pod's log to read. */

@@ -1,44 +1,30 @@
-import {
-  isRecord,
-  meetsRequirement,
-  type KubeObject,
-  type ResourceType,
-  type SelectorRequirement,
-} from '@mcad/core';
+import { isRecord, type ApiObject, type ApiResource } from '../objects';
 import type { Selection } from '../transport/options';
 
-const OPERATORS: Record<string, string> = {
-  '=': 'In',
-  '==': 'In',
-  in: 'In',
-  '!=': 'NotIn',
-  notin: 'NotIn',
-  '>': 'Gt',
-  '<': 'Lt',
-};
+const asInteger = (text = '') => (/^[+-]?\d+$/.test(text) ? Number(text) : NaN);
 
-function labelRequirement(term: string): SelectorRequirement {
-  const [, key, operator = '', values = ''] =
+function labelMatcher(term: string) {
+  const [, key = '', operator, listed = ''] =
     /^([^\s!=<>]+)\s+(in|notin)\s*\((.*)\)$/.exec(term) ??
     /^([^\s!=<>]+)\s*(==|!=|[=<>])(.*)$/.exec(term) ??
+    /^!?\s*(.*)$/.exec(term) ??
     [];
-  if (key) {
-    return {
-      key,
-      operator: OPERATORS[operator] ?? operator,
-      values: values.split(',').map(value => value.trim()),
-    };
-  }
-  return term.startsWith('!')
-    ? { key: term.slice(1).trim(), operator: 'DoesNotExist' }
-    : { key: term, operator: 'Exists' };
+  const values = listed.split(',').map(value => value.trim());
+  return ({ metadata: { labels = {} } }: ApiObject) => {
+    const value = Object.hasOwn(labels, key) ? labels[key] : undefined;
+    if (!operator) return (value === undefined) === term.startsWith('!');
+    if (operator === '>') return asInteger(value) > asInteger(values[0]);
+    if (operator === '<') return asInteger(value) < asInteger(values[0]);
+    const isListed = value !== undefined && values.includes(value);
+    return isListed !== ['!=', 'notin'].includes(operator);
+  };
 }
 
 function fieldMatcher(term: string) {
   const [, path = '', operator, escaped = ''] =
     /^(.*?)(!=|==|=)(.*)$/.exec(term) ?? [];
   const expected = escaped.replace(/\\(.)/g, '$1');
-  return (object: KubeObject) => {
+  return (object: ApiObject) => {
     const value = path
       .split('.')
       .reduce<unknown>(
@@ -63,14 +49,14 @@ function terms(selector: string | undefined, separator: RegExp): string[] {
 
 /** Tells whether the server would count an object in a selection. */
 export function selectionMatcher(
-  type: ResourceType,
+  type: ApiResource,
   { namespace, labelSelector, fieldSelector }: Selection,
-): (object: KubeObject) => boolean {
-  const labels = terms(labelSelector, /,(?![^(]*\))/).map(labelRequirement);
+): (object: ApiObject) => boolean {
+  const labels = terms(labelSelector, /,(?![^(]*\))/).map(labelMatcher);
   const fields = terms(fieldSelector, /(?<!\\),/).map(fieldMatcher);
   const anyNamespace = !type.namespaced || namespace === undefined;
   return object =>
     (anyNamespace || object.metadata.namespace === namespace) &&
-    labels.every(each => meetsRequirement(object.metadata.labels, each)) &&
+    labels.every(matches => matches(object)) &&
     fields.every(matches => matches(object));
 }

@@ -1,4 +1,4 @@
-import { JOBS, PODS } from '@mcad/core';
+import { JOBS, PODS } from '../__fixtures__/resources';
 import { clientOf, startServer } from '../__fixtures__/servers';
 import { Discovery } from './Discovery';
 

@@ -1,10 +1,11 @@
-import { PODS, type KubeObject } from '@mcad/core';
+import { PODS } from '../__fixtures__/resources';
+import type { ApiObject } from '../objects';
 import { cleanUp } from '../__fixtures__/cleanUp';
 import { clientOf, startServer, type Exchange } from '../__fixtures__/servers';
 import { WatchCache, type WatchCacheOptions } from './WatchCache';
 
 /** `a@5` is the pod `a` at version 5. `a'@7` has the same name and another UID. */
-function pod(text: string, labels = {}): KubeObject {
+function pod(text: string, labels = {}): ApiObject {
   const [uid, resourceVersion] = text.split('@');
   const name = uid.replaceAll("'", '');
   return {
@@ -19,15 +20,15 @@ function pod(text: string, labels = {}): KubeObject {
   };
 }
 
-const show = (object?: KubeObject) =>
+const show = (object?: ApiObject) =>
   object ? `${object.metadata.uid}@${object.metadata.resourceVersion}` : '-';
 
-function answerList(exchange: Exchange, version: number, items: KubeObject[]) {
+function answerList(exchange: Exchange, version: number, items: ApiObject[]) {
   expect(exchange.query.watch).toBeUndefined();
   exchange.json({ metadata: { resourceVersion: String(version) }, items });
 }
 
-async function started(options: WatchCacheOptions<KubeObject> = {}) {
+async function started(options: WatchCacheOptions<ApiObject> = {}) {
   const server = await startServer();
   const errors: Error[] = [];
   const cache = new WatchCache(clientOf(server.url), PODS, {
@@ -46,7 +47,7 @@ async function started(options: WatchCacheOptions<KubeObject> = {}) {
     watch.response.end();
     return (await server.next()).open();
   };
-  const list = async (version: number, ...items: KubeObject[]) => {
+  const list = async (version: number, ...items: ApiObject[]) => {
     answerList(await server.next(), version, items);
     return (await server.next()).open();
   };

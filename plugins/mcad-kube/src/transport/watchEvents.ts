@@ -1,4 +1,4 @@
-import { isRecord } from '@mcad/core';
+import { isRecord } from '../objects';
 import { StringDecoder } from 'node:string_decoder';
 import { ApiError } from './ApiError';
 import { emptyManagedFields } from './emptyManagedFields';
