@@ -1,4 +1,4 @@
-import type { LintRule } from '@mcad/core';
+import type { LintRule } from './rules/finding';
 
 export interface LintFinding {
   severity: 'error' | 'warning';

@@ -4,9 +4,10 @@ import {
   type ReadManifestsOptions,
   type SourcedManifest,
 } from '@mcad/client';
-import { lintManifests, type Manifest } from '@mcad/core';
+import type { Manifest } from '@mcad/core';
 import builtIn from './builtInKinds.json';
 import type { LintFinding, LintReport } from './LintReport';
+import { lintManifests } from './rules/lintManifests';
 
 export interface LintFilesOptions extends ReadManifestsOptions {
   namespace?: string;

@@ -6,12 +6,11 @@ import {
 } from '@mcad/client';
 import {
   figuresOf,
-  InvalidScenario,
-  readScenario,
   replay,
   type ReplayFigures,
   type Scenario,
 } from '@mcad/core';
+import { InvalidScenario, readScenario } from './readScenario';
 import type { Contender } from './settings';
 
 /** One workload on one cluster, under each of some settings. */

@@ -4,7 +4,6 @@ export * from './clusters';
 export * from './consent';
 export * from './evidence';
 export * from './kube';
-export * from './lint';
 export * from './placement';
 export * from './queue';
 export * from './quota';

@@ -43,6 +43,7 @@ export type {
 export {
   validateRollout,
   validateRolloutSetting,
+  withoutNulls,
   type RolloutProblem,
 } from './api/validation';
 export { nodeChangeAffectsRollouts } from './fleet/nodeChanges';

@@ -1,13 +1,39 @@
 // The objects that a cluster would hold for the entries of a simulation's files.
 import type { AppWrapper } from '../appwrapper/api';
-import { toTimestamp, type Node } from '../kube';
-import type { JobEntry, NodeEntry } from './formats';
+import { toTimestamp, type Node, type Taint, type Toleration } from '../kube';
 
 /** When every simulation begins. */
 export const SIMULATION_START = Date.UTC(2000, 0, 1);
 
 /** As a kubelet has it by default. */
 const PODS_OF_NODE = '110';
+
+/** Some like nodes. */
+export interface NodeEntry {
+  name: string;
+  count?: number;
+  allocatable: Record<string, string>;
+  labels?: Record<string, string>;
+  taints?: Taint[];
+}
+
+/** One job, or `count` of them that come `every` so often. Times are milliseconds. */
+export interface JobEntry {
+  name: string;
+  namespace?: string;
+  submitAt?: number;
+  count?: number;
+  every?: number;
+  runTime: number;
+  timeLimit?: number;
+  pods?: number;
+  requests: Record<string, string>;
+  priority?: number;
+  prioritySlope?: number;
+  labels?: Record<string, string>;
+  nodeSelector?: Record<string, string>;
+  tolerations?: Toleration[];
+}
 
 /** A wrapper, when it is submitted, and how long it needs. */
 export interface SimulatedJob {

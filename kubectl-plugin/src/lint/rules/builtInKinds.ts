@@ -1,4 +1,4 @@
-import { memoizeByObject } from '../kube';
+import { memoizeByObject } from '@mcad/core';
 import { ANYTHING, type Schema } from './schema';
 
 /** What lint knows of Kubernetes itself. It is large, so the caller brings it. */

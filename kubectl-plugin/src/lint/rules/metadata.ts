@@ -1,6 +1,10 @@
-import type { Path } from '../appwrapper/model';
-import { isRecord, type Manifest } from '../kube';
-import { LABEL_KEY, LABEL_VALUE } from '../rollout/api/validation';
+import {
+  isRecord,
+  LABEL_KEY,
+  LABEL_VALUE,
+  type Manifest,
+  type Path,
+} from '@mcad/core';
 import { error, quoted, type Finding } from './finding';
 
 const PART = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';

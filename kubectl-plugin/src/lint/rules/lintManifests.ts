@@ -1,8 +1,13 @@
-import { APP_WRAPPERS } from '../appwrapper/api';
-import { formatPath, type Path } from '../appwrapper/model';
-import type { Manifest, ResourceType } from '../kube';
-import { QUOTA_SUBTREES } from '../quota';
-import { EXTENDED_DAEMON_SETS, ROLLOUT_SETTINGS } from '../rollout';
+import {
+  APP_WRAPPERS,
+  EXTENDED_DAEMON_SETS,
+  formatPath,
+  QUOTA_SUBTREES,
+  ROLLOUT_SETTINGS,
+  type Manifest,
+  type Path,
+  type ResourceType,
+} from '@mcad/core';
 import { checkShape } from './checkShape';
 import {
   isWellFormed,

@@ -1,8 +1,11 @@
 // The two files that `kubectl mcad simulate` reads. Unknown fields are refused, since a slip would skew a result.
 import { z } from 'zod';
-import { WRAPPER_LIMITS } from '../appwrapper/api';
-import { parseDuration, parseQuantity } from '../kube';
-import { quotaSubtreeSpecSchema } from '../quota/api';
+import {
+  parseDuration,
+  parseQuantity,
+  quotaSubtreeSpecSchema,
+  WRAPPER_LIMITS,
+} from '@mcad/core';
 
 /** The most that one simulation takes. */
 export const SIMULATION_LIMITS = { jobs: 100_000, nodes: 10_000, days: 366 };
@@ -146,11 +149,3 @@ export const FIELD_NAMES: Record<string, string[]> = Object.fromEntries(
     tolerations: tolerationSchema,
   }).map(([within, { shape }]) => [within, Object.keys(shape)]),
 );
-
-/** One job, or `count` of them that come `every` so often. Times are milliseconds. */
-export type JobEntry = Partial<z.output<typeof jobSchema>> &
-  Pick<z.output<typeof jobSchema>, 'name' | 'runTime' | 'requests'>;
-
-/** Some like nodes. */
-export type NodeEntry = Partial<z.output<typeof nodeGroupSchema>> &
-  Pick<z.output<typeof nodeGroupSchema>, 'name' | 'allocatable'>;

@@ -1,18 +1,19 @@
 // Quota trees, which several objects and files make up together.
-import type { Path } from '../appwrapper/model';
-import { keyOf, type Manifest } from '../kube';
-import { describeAmount } from '../placement';
 import {
+  describeAmount,
+  keyOf,
   readForest,
   TREE_LABEL,
+  type Manifest,
+  type Path,
   type QuotaForest,
   type QuotaNode,
   type QuotaProblem,
   type QuotaSubtree,
-} from '../quota';
+} from '@mcad/core';
 import { asStored } from './asStored';
 import { error, quoted, warning, type Finding } from './finding';
-import { closest, suggest } from './spelling';
+import { closest, suggest } from '../../cli/suggestions';
 
 /** Where the chart has quotas count unless it is told otherwise. */
 const USUAL_NAMESPACES = ['kube-system', 'mcad-system'];

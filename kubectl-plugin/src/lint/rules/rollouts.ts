@@ -1,11 +1,13 @@
-import { childrenAt, valueAt } from '../appwrapper/model';
-import type { Manifest } from '../kube';
-import { EXTENDED_DAEMON_SETS, ROLLOUT_SETTINGS } from '../rollout';
 import {
+  childrenAt,
+  EXTENDED_DAEMON_SETS,
+  ROLLOUT_SETTINGS,
   validateRollout,
   validateRolloutSetting,
+  valueAt,
   withoutNulls,
-} from '../rollout/api/validation';
+  type Manifest,
+} from '@mcad/core';
 import { builtInSchema, type BuiltInKinds } from './builtInKinds';
 import { checkShape } from './checkShape';
 import {
@@ -19,7 +21,7 @@ import {
 } from './finding';
 import { pathIn } from './objects';
 import { checkPodTemplate, type PodTemplate } from './pods';
-import { suggest } from './spelling';
+import { suggest } from '../../cli/suggestions';
 
 const TEMPLATE = ['spec', 'template'];
 const SETTING_CONTAINERS = ['spec', 'containers'];

@@ -1,4 +1,4 @@
-import { valueAt, type Path } from '../appwrapper/model';
+import { valueAt, type Path } from '@mcad/core';
 import { error, type Finding } from './finding';
 import type { Schema } from './schema';
 

@@ -1,5 +1,4 @@
-import { APP_WRAPPER_CRD } from '../appwrapper/api';
-import { QUOTA_SUBTREE_CRD } from '../quota';
+import { APP_WRAPPER_CRD, QUOTA_SUBTREE_CRD } from '@mcad/core';
 import { CEL_RULES } from './celRules';
 import { schemaOfCrd } from './schema';
 

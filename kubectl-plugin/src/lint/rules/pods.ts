@@ -1,16 +1,18 @@
 // What the API server checks of pods beyond their schema, as far as people often get it wrong.
-import { groupKindOf, valueAt, type Path } from '../appwrapper/model';
 import {
+  groupKindOf,
   matchesSelector,
   ONE,
   parseQuantity,
+  valueAt,
   type LabelSelector,
   type Manifest,
+  type Path,
   type ResourceRequirements,
-} from '../kube';
+} from '@mcad/core';
 import { error, quoted, under, warning, type Finding } from './finding';
 import { checkLabels, checkName } from './metadata';
-import { closest } from './spelling';
+import { closest } from '../../cli/suggestions';
 
 interface Container {
   name: string;

@@ -1,5 +1,9 @@
-import { valueAt } from '../appwrapper/model';
-import { memoizeByObject, toCrd, type CrdDefinition } from '../kube';
+import {
+  memoizeByObject,
+  toCrd,
+  valueAt,
+  type CrdDefinition,
+} from '@mcad/core';
 
 /** The part of OpenAPI that our CRDs and the built-in kinds use. */
 export interface Schema {

@@ -1,11 +1,10 @@
 // Walks a value beside its schema, as the API server does with strict validation.
-import { formatPath, type Path } from '../appwrapper/model';
-import { isRecord } from '../kube';
+import { formatPath, isRecord, type Path } from '@mcad/core';
 import { checkCelRules } from './celRules';
 import { checkType, checkValue } from './checkValue';
 import { error, quoted, warning, type Finding } from './finding';
 import { fieldOf, type Schema } from './schema';
-import { closest } from './spelling';
+import { closest } from '../../cli/suggestions';
 
 /** A map that is being walked, and the maps that it lies in. */
 interface Place {

@@ -1,13 +1,14 @@
 // A wrapper's settings that are accepted, and then do not do what they seem to.
-import { PRIORITY_ANNOTATION, TIME_LIMIT_ANNOTATION } from '../appwrapper/api';
 import {
   annotatedPriority,
+  PRIORITY_ANNOTATION,
+  TIME_LIMIT_ANNOTATION,
   totalPods,
   type Path,
   type Wrapper,
-} from '../appwrapper/model';
+} from '@mcad/core';
 import { quoted, warning, type Finding } from './finding';
-import { closest, suggest } from './spelling';
+import { closest, suggest } from '../../cli/suggestions';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
 const SCHEDULING = ['spec', 'schedulingSpec'];

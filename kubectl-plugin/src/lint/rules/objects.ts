@@ -7,10 +7,10 @@ import {
   InvalidItem,
   isRedundant,
   valueAt,
+  withoutNulls,
+  type Manifest,
   type Path,
-} from '../appwrapper/model';
-import type { Manifest } from '../kube';
-import { withoutNulls } from '../rollout/api/validation';
+} from '@mcad/core';
 import { builtInSchema, type BuiltInKinds } from './builtInKinds';
 import { checkShape } from './checkShape';
 import {

@@ -1,5 +1,4 @@
-import type { KubeObject, Manifest } from '../kube';
-import { withoutNulls } from '../rollout/api/validation';
+import { withoutNulls, type KubeObject, type Manifest } from '@mcad/core';
 
 /** A well-formed manifest as the API server would store it. `order` stands for its age. */
 export function asStored<T extends KubeObject>(

@@ -1,12 +1,18 @@
 // Which kinds exist, as far as can be told without a cluster.
-import { APP_WRAPPER_CRD, LEGACY_APP_WRAPPERS } from '../appwrapper/api';
-import { parseApiVersion, type CrdDefinition, type Manifest } from '../kube';
-import { LEGACY_QUOTA_SUBTREES, QUOTA_SUBTREE_CRD } from '../quota';
-import { ROLLOUT_CRDS } from '../rollout';
+import {
+  APP_WRAPPER_CRD,
+  LEGACY_APP_WRAPPERS,
+  LEGACY_QUOTA_SUBTREES,
+  parseApiVersion,
+  QUOTA_SUBTREE_CRD,
+  ROLLOUT_CRDS,
+  type CrdDefinition,
+  type Manifest,
+} from '@mcad/core';
 import type { BuiltInKinds } from './builtInKinds';
 import { error, quoted, type Finding } from './finding';
 import { typeIdOf } from './objects';
-import { closest } from './spelling';
+import { closest } from '../../cli/suggestions';
 
 /** By `apiVersion Kind`. The old groups have the schemas of the new. */
 function ourKinds(): [string, CrdDefinition][] {

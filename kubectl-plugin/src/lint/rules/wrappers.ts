@@ -1,13 +1,14 @@
-import { type AppWrapper } from '../appwrapper/api';
 import {
   childrenAt,
   groupKindOf,
+  isRecord,
   readWrapper,
   valueAt,
+  type AppWrapper,
+  type Manifest,
   type Path,
   type Wrapper,
-} from '../appwrapper/model';
-import { isRecord, type Manifest } from '../kube';
+} from '@mcad/core';
 import { asStored } from './asStored';
 import type { BuiltInKinds } from './builtInKinds';
 import { checkShape } from './checkShape';
@@ -25,7 +26,7 @@ import { checkKind } from './kinds';
 import { checkObject, pathIn, typeIdOf } from './objects';
 import type { Schema } from './schema';
 import { checkSettings } from './settings';
-import { closest } from './spelling';
+import { closest } from '../../cli/suggestions';
 
 const TEXT: Schema = { type: 'string' };
 

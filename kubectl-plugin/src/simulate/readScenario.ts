@@ -1,11 +1,21 @@
 // From the objects of a simulation's files to a scenario, or to the first mistake in them.
 import type { z } from 'zod';
-import { formatPath, valueAt } from '../appwrapper/model';
-import { isRecord, type KubeObject, type Node } from '../kube';
-import { closest, suggest } from '../lint/spelling';
-import type { QuotaSubtree } from '../quota/api';
-import { readForest } from '../quota/forest';
-import { readPriorityCaps } from '../quota/priorityCaps';
+import {
+  formatPath,
+  isRecord,
+  readForest,
+  readPriorityCaps,
+  simulatedJobs,
+  simulatedNodes,
+  valueAt,
+  type JobEntry,
+  type KubeObject,
+  type Node,
+  type Path,
+  type QuotaSubtree,
+  type Scenario,
+} from '@mcad/core';
+import { closest, suggest } from '../cli/suggestions';
 import {
   FIELD_NAMES,
   namespaceSchema,
@@ -14,12 +24,8 @@ import {
   simulatedClusterSchema,
   subtreeSchema,
   workloadSchema,
-  type JobEntry,
 } from './formats';
-import { simulatedJobs, simulatedNodes } from './objects';
-import type { Scenario } from './replay';
 
-type Path = readonly (string | number)[];
 type Document = Record<string, unknown> & { kind: string };
 
 /** A mistake in a simulation's files. Without an `index`, something is missing from all of them. */

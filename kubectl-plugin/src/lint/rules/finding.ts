@@ -1,4 +1,4 @@
-import type { Path } from '../appwrapper/model';
+import type { Path } from '@mcad/core';
 import type { BuiltInKinds } from './builtInKinds';
 
 /** The kinds of fault. Programs may rely on these names. */

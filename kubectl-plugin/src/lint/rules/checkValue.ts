@@ -1,9 +1,8 @@
 // One value against its schema, without looking inside it.
-import { valueAt, type Path } from '../appwrapper/model';
-import { isRecord, parseQuantity } from '../kube';
+import { isRecord, parseQuantity, valueAt, type Path } from '@mcad/core';
 import { error, quoted, type Finding } from './finding';
 import type { Schema } from './schema';
-import { suggest } from './spelling';
+import { suggest } from '../../cli/suggestions';
 
 interface Expectation {
   name: string;
