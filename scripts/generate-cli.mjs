@@ -1,47 +1,20 @@
 // Writes what follows from the plugin's commands: the catalogue behind its help and completion,
-// the snapshot of what scripts may rely on, and the reference. With --check it changes nothing,
-// and fails if one is stale. A change that could break a script needs --allow-breaking.
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { build } from 'esbuild';
+// and the snapshot of what scripts may rely on. With --check it changes nothing, and fails if
+// one is stale. A change that could break a script needs --allow-breaking.
 import * as prettier from 'prettier';
 import { outputShapes } from './cli/outputShapes.mjs';
+import { emit as emitText, load, read } from './generated.mjs';
 import { inRepository } from './repository.mjs';
 
 const SNAPSHOT = 'kubectl-plugin/snapshot.json';
-const checkOnly = process.argv.includes('--check');
-
-async function importContract() {
-  const outfile = inRepository('node_modules/.cache/mcad/cli-contract.cjs');
-  await build({
-    entryPoints: [inRepository('kubectl-plugin/src/contract/index.ts')],
-    bundle: true,
-    platform: 'node',
-    external: ['@oclif/core'],
-    outfile,
-    logLevel: 'error',
-  });
-  return createRequire(import.meta.url)(outfile);
-}
-
-function read(path) {
-  const file = inRepository(path);
-  return existsSync(file) ? readFileSync(file, 'utf8') : undefined;
-}
 
 async function emit(path, content) {
   const filepath = inRepository(path);
-  const text = await prettier.format(
-    typeof content === 'string' ? content : JSON.stringify(content, null, 2),
-    { ...(await prettier.resolveConfig(filepath)), filepath },
-  );
-  if (read(path) === text) return;
-  if (checkOnly) {
-    console.error(`${path} is stale: run scripts/env yarn generate`);
-    process.exitCode = 1;
-  } else {
-    writeFileSync(filepath, text);
-  }
+  const text = await prettier.format(JSON.stringify(content, null, 2), {
+    ...(await prettier.resolveConfig(filepath)),
+    filepath,
+  });
+  emitText(path, text);
 }
 
 function recordedSnapshot() {
@@ -53,7 +26,7 @@ function recordedSnapshot() {
   return JSON.parse(ours);
 }
 
-const contract = await importContract();
+const contract = await load('kubectl-plugin/src/contract/index.ts');
 const catalogue = await contract.buildCatalogue();
 const shapes = outputShapes(Object.keys(catalogue.commands));
 const snapshot = contract.takeSnapshot(
@@ -63,10 +36,6 @@ const snapshot = contract.takeSnapshot(
 );
 
 await emit('kubectl-plugin/src/help/catalogue.json', catalogue);
-await emit(
-  'docs/cli-reference.md',
-  contract.renderReference(catalogue, snapshot),
-);
 
 const breaks = process.argv.includes('--allow-breaking')
   ? []

@@ -1,26 +1,14 @@
 // Writes the files that follow from others: CRDs from the zod schemas, and install.yaml from
 // the chart. With --check it changes nothing, and fails if one is stale.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { build } from 'esbuild';
+import { readFileSync } from 'node:fs';
 import { parseAllDocuments, stringify } from 'yaml';
+import { emit as emitText, load } from './generated.mjs';
 import { inRepository } from './repository.mjs';
 
 const NAMESPACE = 'mcad-system';
 // The policy mcad-keep refuses to delete what has this label.
 const KEPT = { 'mcad.dev/keep': 'true' };
-const checkOnly = process.argv.includes('--check');
-
-async function importCore() {
-  const { outputFiles } = await build({
-    entryPoints: [inRepository('plugins/mcad-core/src/index.ts')],
-    bundle: true,
-    format: 'esm',
-    write: false,
-  });
-  const code = Buffer.from(outputFiles[0].contents).toString('base64');
-  return import(`data:text/javascript;base64,${code}`);
-}
 
 function emit(path, source, objects) {
   // Kubernetes reads YAML 1.1, in which more words need quotes.
@@ -31,17 +19,10 @@ function emit(path, source, objects) {
   };
   const documents = objects.map(object => stringify(object, options));
   const text = `# Generated from ${source} by \`yarn generate\`. Do not edit.\n${documents.join('---\n')}`;
-  const file = inRepository(path);
-  if (existsSync(file) && readFileSync(file, 'utf8') === text) return;
-  if (checkOnly) {
-    console.error(`${path} is stale: run scripts/env yarn generate`);
-    process.exitCode = 1;
-  } else {
-    writeFileSync(file, text);
-  }
+  emitText(path, text);
 }
 
-const core = await importCore();
+const core = await load('plugins/mcad-core/src/index.ts');
 
 // Deleting a CRD deletes all its objects, and with them everything that they run.
 function keptCrd(definition) {

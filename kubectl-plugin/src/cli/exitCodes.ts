@@ -1,7 +1,10 @@
+/** The command itself could not do its work. */
 const ERROR = 1;
+/** A mistake in usage. */
 const USAGE = 2;
-/** For the thing that was asked about, where `ERROR` is for the command itself. */
+/** The job, roll-out or check has failed, or the input is invalid, as a file that is empty or cannot be read. */
 const FAILED = 3;
+/** The time ran out, or the job would have to wait. */
 const NOT_YET = 4;
 
 /** Every way to end with a code other than 0. The snapshot records it, since scripts rely on it. */
