@@ -1,5 +1,5 @@
 # The example portal in examples/portal. Anyone who reaches it signs in as a guest who may do
-# everything, so it listens on loopback only. docs/backstage.md sets up a real one.
+# everything, so it listens on loopback only. docs/tasks/add-to-backstage.md sets up a real one.
 app:
   title: mcad example portal
   baseUrl: http://localhost:${MCAD_PORTAL_PORT:-7007}

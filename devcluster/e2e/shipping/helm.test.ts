@@ -1,4 +1,4 @@
-// One release goes through what docs/install.md describes, in this order.
+// One release goes through what the manual describes, in this order.
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import {
   CONTROLLER_USER,

@@ -1,4 +1,4 @@
-// One cluster goes through what docs/install.md says of install.yaml, in this order.
+// One cluster goes through what the manual says of install.yaml, in this order.
 import { readFileSync } from 'node:fs';
 import { parseAllDocuments } from 'yaml';
 import { eventually, policyIsInForce, startDevCluster } from '../../src';
@@ -133,8 +133,11 @@ it('refuses nothing when only the controller is selected', async () => {
 });
 
 it("removes the rest by the manual's second step, and the pods run on", async () => {
-  const page = readFileSync(`${REPOSITORY}/docs/install.md`, 'utf8');
-  const [, script] = /### Removing the CRDs.*?```sh\n(.*?)```/s.exec(page);
+  const page = readFileSync(
+    `${REPOSITORY}/docs/tasks/upgrade-and-uninstall.md`,
+    'utf8',
+  );
+  const [, script] = /## Remove the CRDs.*?```sh\n(.*?)```/s.exec(page);
   const pods = await uidsOf('pods,jobs');
 
   const shell = mcad.cluster.spawn('second-step', 'bash', [

@@ -2,7 +2,7 @@ import { parseDuration } from '@mcad/core';
 
 const PREFIX = 'sim.mcad.dev/';
 
-/** The pod annotations that steer the simulation. docs/devcluster.md describes them. */
+/** The pod annotations that steer the simulation. docs/contributing/devcluster.md describes them. */
 export const SIM = {
   container: `${PREFIX}container`,
   fail: `${PREFIX}fail`,
