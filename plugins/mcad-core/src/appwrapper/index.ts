@@ -23,7 +23,7 @@ export {
   tellingFailures,
 } from './lifecycle/evidence';
 export { recordingCheck } from './lifecycle/policyCheck';
-export { completionAnnotations, nextWrapperStep } from './lifecycle/nextStep';
+export { nextWrapperStep } from './lifecycle/nextStep';
 export { disruptionOf } from './lifecycle/interruptions';
 export { isSameCause } from './lifecycle/queued';
 export type * from './lifecycle/step';
@@ -31,6 +31,7 @@ export {
   adapterFor,
   annotatedPriority,
   childrenAt,
+  completionAnnotations,
   countByState,
   findPodTemplates,
   formatPath,

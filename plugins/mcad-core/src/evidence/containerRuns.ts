@@ -1,5 +1,7 @@
 // What a pod's status says of the runs of its containers.
 import {
+  containerStatusesOf,
+  isSidecar,
   memoizeByObject,
   toTimestamp,
   type ContainerState,
@@ -28,11 +30,6 @@ const STOP_CODES = [137, 143];
 const LONGEST_REASON = 63;
 /** The pod that usually speaks for a distributed job. */
 const LEADER = /-(submitter|master|head|launcher|leader)(-|$)/;
-
-const statusesOf = ({ status }: Pod) => [
-  ...(status?.initContainerStatuses ?? []),
-  ...(status?.containerStatuses ?? []),
-];
 
 /** The count goes up when the next run starts, and not while it waits to. */
 const runBefore = ({ restartCount, state }: ContainerStatus) =>
@@ -65,14 +62,9 @@ function wasStopped(pod: Pod, how: Termination): boolean {
   return !hadEnded || STOP_CODES.includes(how.exitCode);
 }
 
-/** A sidecar is stopped by a signal once the others have ended. */
-function wasDismissed({ spec, status }: Pod, name: string): boolean {
-  const init = spec.initContainers?.find(each => each.name === name);
-  return (
-    init?.restartPolicy === 'Always' &&
-    !!status?.containerStatuses?.every(({ state }) => state?.terminated)
-  );
-}
+const wasDismissed = (pod: Pod, name: string) =>
+  isSidecar(pod, name) &&
+  pod.status?.containerStatuses?.every(({ state }) => state?.terminated);
 
 function failuresOf(pod: Pod, status: ContainerStatus) {
   const { name, restartCount, state, lastState } = status;
@@ -93,7 +85,9 @@ function failuresOf(pod: Pod, status: ContainerStatus) {
 function refusalOf(pod: Pod) {
   const { phase, reason, startTime } = pod.status ?? {};
   const [first] = pod.spec.containers;
-  const hasRun = statusesOf(pod).some(({ state }) => state?.terminated);
+  const hasRun = containerStatusesOf(pod).some(
+    ({ state }) => state?.terminated,
+  );
   if (phase !== 'Failed' || !reason || !first || hasRun) return [];
   const time = startTime ?? pod.metadata.creationTimestamp;
   const { end, ...rest } = runOf(pod, first.name, 0, time);
@@ -108,7 +102,7 @@ export function compareEnds(a: ContainerEnd, b: ContainerEnd): number {
 
 const failuresIn = memoizeByObject((pod: Pod): ContainerRun[] =>
   [
-    ...statusesOf(pod).flatMap(status => failuresOf(pod, status)),
+    ...containerStatusesOf(pod).flatMap(status => failuresOf(pod, status)),
     ...refusalOf(pod),
   ].map(run => ({ ...run, cause: 'Failed' })),
 );
@@ -122,19 +116,21 @@ function presentRuns(pod: Pod, now: number) {
   const failed = failuresIn(pod);
   const time = toTimestamp(deletionAskedAt(pod) || now);
   const order = pod.spec.containers.map(({ name }) => name);
-  return statusesOf(pod).flatMap(({ name, restartCount, state = {} }) => {
-    const index = order.indexOf(name);
-    const hasFailed = failed.some(
-      ({ end, run }) => end.container === name && run === restartCount,
-    );
-    if (hasFailed) return [];
-    const place = index < 0 ? order.length : index;
-    if (state.running)
-      return { ...runOf(pod, name, restartCount, time), place };
-    return state.terminated && index >= 0
-      ? { ...endedRun(pod, name, restartCount, state.terminated), place }
-      : [];
-  });
+  return containerStatusesOf(pod).flatMap(
+    ({ name, restartCount, state = {} }) => {
+      const index = order.indexOf(name);
+      const hasFailed = failed.some(
+        ({ end, run }) => end.container === name && run === restartCount,
+      );
+      if (hasFailed) return [];
+      const place = index < 0 ? order.length : index;
+      if (state.running)
+        return { ...runOf(pod, name, restartCount, time), place };
+      return state.terminated && index >= 0
+        ? { ...endedRun(pod, name, restartCount, state.terminated), place }
+        : [];
+    },
+  );
 }
 
 /** The runs in these pods that have not failed, those likeliest to tell the story first. */
@@ -163,7 +159,9 @@ export function locateRun(
   { podUid, end, run }: ContainerRun,
 ): 'present' | 'previous' | 'gone' {
   if (pod.metadata.uid !== podUid) return 'gone';
-  const status = statusesOf(pod).find(({ name }) => name === end.container);
+  const status = containerStatusesOf(pod).find(
+    ({ name }) => name === end.container,
+  );
   if (!status) return 'gone';
   if (status.lastState?.terminated && run === runBefore(status))
     return 'previous';

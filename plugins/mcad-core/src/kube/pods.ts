@@ -1,7 +1,7 @@
 import { trueCondition } from './metadata';
-import type { Pod } from './objects';
+import type { Pod, PodPhase } from './objects';
 
-/** Whether a pod has reached a final phase, and so takes no room any more. */
+/** Whether a pod has reached a final phase, and so uses no resources any more. */
 export function hasPodEnded(pod: Pod): boolean {
   return pod.status?.phase === 'Succeeded' || pod.status?.phase === 'Failed';
 }
@@ -26,3 +26,18 @@ export function wasInterrupted({ metadata, status }: Pod): boolean {
 export function hasPodSucceeded(pod: Pod): boolean {
   return pod.status?.phase === 'Succeeded' && !wasInterrupted(pod);
 }
+
+/** A pod that has no status yet is pending. */
+export const podsInPhase = (pods: readonly Pod[], phase: PodPhase) =>
+  pods.filter(pod => (pod.status?.phase ?? 'Pending') === phase);
+
+/** Of its init containers, and then of the others. */
+export const containerStatusesOf = ({ status }: Pod) => [
+  ...(status?.initContainerStatuses ?? []),
+  ...(status?.containerStatuses ?? []),
+];
+
+/** An init container that runs beside the others, and is stopped by a signal when they have ended. */
+export const isSidecar = ({ spec }: Pod, container: string) =>
+  spec.initContainers?.find(({ name }) => name === container)?.restartPolicy ===
+  'Always';

@@ -1,10 +1,12 @@
 // Every deadline follows from a time in the record, so a restart moves none.
-import type { WrapperRecord } from '../api';
-import type { WrapperObservation } from './step';
+import type { AttemptState } from './step';
 
 /** A time that is about to be stored is now. */
-export const storedTime = (seen: WrapperObservation, time?: string) =>
-  time ? Date.parse(time) : seen.now;
+export const storedTime = ({ now }: { now: number }, time?: string) =>
+  time ? Date.parse(time) : now;
+
+export const startOfAttempt = ({ record, now }: AttemptState) =>
+  storedTime({ now }, record.startedAt ?? record.admittedAt);
 
 /** The earliest of these times that will ever come. */
 export function earliest(...times: (number | undefined)[]): number | undefined {
@@ -13,34 +15,33 @@ export function earliest(...times: (number | undefined)[]): number | undefined {
 }
 
 /** When this attempt began to use its run-time limit. Waiting for an autoscaler uses none. */
-export function startOfRun(seen: WrapperObservation, record: WrapperRecord) {
-  const { admitBy, nodeWait } = seen.settings;
+export function startOfRun(attempt: AttemptState) {
+  const { settings, record, wrapper } = attempt;
   const awaitsNodes =
-    admitBy === 'quota' && !record.placed && seen.wrapper.podSets.length > 0;
-  const start = storedTime(seen, record.startedAt ?? record.admittedAt);
-  return start + (awaitsNodes ? nodeWait : 0);
+    settings.admitBy === 'quota' &&
+    !record.placed &&
+    wrapper.podSets.length > 0;
+  return startOfAttempt(attempt) + (awaitsNodes ? settings.nodeWait : 0);
 }
 
-export function endOfTimeLimit(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-) {
-  const left = seen.wrapper.policy.timeLimit - (record.ranSeconds ?? 0) * 1000;
-  return startOfRun(seen, record) + left;
-}
+export const endOfTimeLimit = (attempt: AttemptState) =>
+  startOfRun(attempt) +
+  attempt.wrapper.policy.timeLimit -
+  (attempt.record.ranSeconds ?? 0) * 1000;
 
 /** When the grace for too few pods begins. With an autoscaler, pods first get their nodes. */
-export function startOfGrace(seen: WrapperObservation, record: WrapperRecord) {
-  const { shortSince, startedAt, admittedAt, stage } = record;
+export function startOfGrace(attempt: AttemptState) {
+  const { settings, record, pods } = attempt;
+  const { shortSince, stage } = record;
   const since = Math.max(
-    storedTime(seen, shortSince ?? startedAt ?? admittedAt),
+    shortSince ? Date.parse(shortSince) : startOfAttempt(attempt),
     stage ? Date.parse(stage.since) : 0,
   );
-  if (seen.settings.admitBy !== 'quota') return since;
-  const lastPlaced = seen.pods.reduce((latest, { spec, status }) => {
+  if (settings.admitBy !== 'quota') return since;
+  const lastPlaced = pods.reduce((latest, { spec, status }) => {
     if (!spec.nodeName) return Infinity;
     const bound = status?.conditions?.find(c => c.type === 'PodScheduled');
     return Math.max(latest, Date.parse(bound?.lastTransitionTime ?? '') || 0);
   }, since);
-  return Math.min(lastPlaced, since + seen.settings.nodeWait);
+  return Math.min(lastPlaced, since + settings.nodeWait);
 }

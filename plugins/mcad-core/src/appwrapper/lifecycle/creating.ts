@@ -1,29 +1,24 @@
 import { controllerOf, toMicroTime, type Manifest } from '../../kube';
-import { typeOfWrapper, type RecordedItem } from '../api';
-import { adapterFor, describeItem, isClaim, type ItemObject } from '../model';
-import { evict } from './eviction';
+import { typeOfWrapper, type RecordedItem, type WrapperRecord } from '../api';
+import {
+  adapterFor,
+  describeItem,
+  digestOfItems,
+  isClaim,
+  refusesTypos,
+  type ItemObject,
+} from '../model';
 import { fail, retryOrFail } from './failures';
 import { podsCutShort, watchedDisruption } from './interruptions';
 import { itemManifest } from './itemManifest';
-import { isOwnItem } from './itemOutcomes';
+import { isOwnItem, liveItem } from './itemOutcomes';
 import { boundedMessage } from './messages';
-import { withPlacement } from './progress';
+import { withPodsPlaced } from './progress';
 import { infoConflict } from './queued';
-import type {
-  Sighting,
-  WrapperObservation,
-  WrapperStep,
-  WriteStatus,
-} from './step';
-import {
-  digestOfItems,
-  refusesTypos,
-  startRemoving,
-  SUSPENDED,
-  write,
-} from './transitions';
+import type { AttemptState, Sighting, WrapperStep, WriteStatus } from './step';
+import { evict, startRemoving, SUSPENDED, write } from './transitions';
 
-/** How long an admitted wrapper keeps its room while something that should pass is in its way. */
+/** How long an admitted wrapper keeps its resources while something that should pass is in its way. */
 const PATIENCE_MS = 5 * 60_000;
 
 // The API server answers these with 403, though no right is missing.
@@ -37,7 +32,7 @@ const SERVER_JUST_STARTED =
   /is forbidden: (User .* cannot \w+ resource|.* cannot find RESTMapping)/;
 
 /** Deleting a wrapper and applying it again races with the collection of its old items. */
-function isOnItsWayOut(seen: WrapperObservation, object: ItemObject): boolean {
+function isOnItsWayOut(seen: AttemptState, object: ItemObject): boolean {
   const owner = controllerOf(object);
   const { kind, group } = typeOfWrapper(seen.wrapper.object);
   return (
@@ -48,22 +43,21 @@ function isOnItsWayOut(seen: WrapperObservation, object: ItemObject): boolean {
   );
 }
 
-const refuse = (seen: WrapperObservation, message: string) =>
-  fail(seen, seen.wrapper.record, { reason: 'ItemRefused', message });
+const refuse = (seen: AttemptState, message: string) =>
+  fail(seen, { reason: 'ItemRefused', message });
 
-const waitedFor = ({ wrapper, now }: WrapperObservation) =>
+const waitedFor = ({ wrapper, now }: AttemptState) =>
   now - Date.parse(wrapper.record.admittedAt ?? '');
 
 /** Where creation has a grace of its own, running out of it costs a retry. */
-function afterCreationGrace(seen: WrapperObservation, message: string) {
-  const { record, policy } = seen.wrapper;
-  return waitedFor(seen) >= (policy.creationGrace ?? Infinity)
-    ? retryOrFail(seen, record, { reason: 'ItemRefused', message })
+function afterCreationGrace(seen: AttemptState, message: string) {
+  return waitedFor(seen) >= (seen.wrapper.policy.creationGrace ?? Infinity)
+    ? retryOrFail(seen, { reason: 'ItemRefused', message })
     : undefined;
 }
 
 /** Tries again later, each time after a quarter of the time that has passed. */
-function bePatient(seen: WrapperObservation, obstacle: string): WrapperStep {
+function bePatient(seen: AttemptState, obstacle: string): WrapperStep {
   const { record, policy } = seen.wrapper;
   const waited = waitedFor(seen);
   if (!(waited < (policy.creationGrace ?? PATIENCE_MS))) {
@@ -78,12 +72,12 @@ function bePatient(seen: WrapperObservation, obstacle: string): WrapperStep {
 }
 
 function afterRefusal(
-  seen: WrapperObservation,
+  seen: AttemptState,
   message: string,
   { passing, forbidden, hasTypo }: Extract<Sighting, { is: 'refused' }>,
 ): WrapperStep {
   const { record, policy } = seen.wrapper;
-  if (hasTypo) return fail(seen, record, { reason: 'InvalidItem', message });
+  if (hasTypo) return fail(seen, { reason: 'InvalidItem', message });
   if (passing) {
     const obstacle = record.obstacle ?? boundedMessage(message);
     return (
@@ -91,7 +85,7 @@ function afterRefusal(
       write(seen, { ...record, obstacle }, 'report')
     );
   }
-  // Under another queue, a wrapper may not leave the room that it was given.
+  // Under another queue, a wrapper may not release the resources that it was given.
   const canQueueAgain = !(
     policy.retriesInPlace && seen.settings.admitBy === 'external'
   );
@@ -111,7 +105,7 @@ function afterRefusal(
 
 /** What must be settled about one item before any is created; undefined when nothing. */
 function clearTheWay(
-  seen: WrapperObservation,
+  seen: AttemptState,
   index: number,
   recorded: RecordedItem,
 ): WrapperStep | undefined {
@@ -138,7 +132,7 @@ function clearTheWay(
  * Creates the next item. Before the first that makes pods, each later one gets a dry run, so
  * that no pod starts for a wrapper that is bound to fail.
  */
-function createNext(seen: WrapperObservation): WrapperStep | undefined {
+function createNext(seen: AttemptState): WrapperStep | undefined {
   const { wrapper, sightings } = seen;
   const absent = wrapper.items.flatMap((item, index) => {
     const sighting = sightings[index];
@@ -171,7 +165,7 @@ function mayGoByItself(object: Manifest | ItemObject): boolean {
 }
 
 /** An item that went unrecorded would be created again after a crash, and a limit runs from this write. */
-function urgencyOfConfirming({ wrapper, sightings }: WrapperObservation) {
+function urgencyOfConfirming({ wrapper, sightings }: AttemptState) {
   // A webhook may add a time to live, and a watch keeps no spec, so both are asked.
   const objects = [
     ...wrapper.items.map(({ manifest }) => manifest),
@@ -183,14 +177,13 @@ function urgencyOfConfirming({ wrapper, sightings }: WrapperObservation) {
 }
 
 /** Records that the items exist, and what the cluster has done to their pods meanwhile. */
-function confirm(seen: WrapperObservation, urgency: WriteStatus['urgency']) {
-  const { wrapper, sightings } = seen;
-  const items = (wrapper.record.items ?? []).map((item, index) => {
-    const sighting = sightings[index];
-    const object = sighting?.is === 'present' ? sighting.object : undefined;
-    return { ...item, uid: object?.metadata.uid };
-  });
-  const record = withPlacement(seen, {
+function confirm(seen: AttemptState, urgency: WriteStatus['urgency']) {
+  const { wrapper } = seen;
+  const items = (wrapper.record.items ?? []).map((item, index) => ({
+    ...item,
+    uid: liveItem(seen, index)?.metadata.uid,
+  }));
+  const record: WrapperRecord = {
     ...wrapper.record,
     phase: 'Running',
     items,
@@ -199,12 +192,12 @@ function confirm(seen: WrapperObservation, urgency: WriteStatus['urgency']) {
     disruption: watchedDisruption(seen),
     cutShort: podsCutShort(seen),
     startedAt: toMicroTime(seen.now),
-  });
-  return write(seen, record, urgency);
+  };
+  return write(seen, withPodsPlaced({ ...seen, record }), urgency);
 }
 
 /** Its work may have ended while its record waited. Only a running wrapper can tell, and not run it again. */
-function beforeStopping(seen: WrapperObservation): WrapperStep | undefined {
+function beforeStopping(seen: AttemptState): WrapperStep | undefined {
   const { wrapper, sightings, pods } = seen;
   if (!pods.some(pod => pod.status?.phase === 'Succeeded')) return undefined;
   for (const index of (wrapper.record.items ?? []).keys()) {
@@ -217,7 +210,7 @@ function beforeStopping(seen: WrapperObservation): WrapperStep | undefined {
 }
 
 /** Creates the items in order. Either all come to exist, or those that did are removed. */
-export function stepCreating(seen: WrapperObservation): WrapperStep {
+export function stepCreating(seen: AttemptState): WrapperStep {
   const { wrapper, eviction } = seen;
   const recorded = wrapper.record.items ?? [];
   const stop = wrapper.suspended

@@ -14,8 +14,9 @@ import {
 import { toTimestamp } from '../../kube';
 import type { Ending, WrapperRecord } from '../api';
 import { podsByItem, type Wrapper } from '../model';
+import { liveItem } from './itemOutcomes';
 import { boundedMessage } from './messages';
-import type { WrapperObservation, WrapperStep } from './step';
+import type { AttemptState, WrapperObservation, WrapperStep } from './step';
 
 /** The endings that a container's failure brings about. */
 const FOLLOW_FROM_FAILURE = [
@@ -74,20 +75,16 @@ export function withFailures<Decided extends WrapperRecord>(
 }
 
 /** KubeRay quotes the end of a failed job's log here, and its submitter may leave none. */
-function reportedRuns(
-  { sightings, now }: WrapperObservation,
-  { items = [] }: WrapperRecord,
-): ContainerRun[] {
+function reportedRuns(attempt: AttemptState): ContainerRun[] {
+  const { items = [] } = attempt.record;
   return items.flatMap(({ kind, name, outcome }, index) => {
-    const sighting = sightings[index];
     if (kind !== 'RayJob' || outcome !== 'Failed') return [];
-    if (sighting?.is !== 'present') return [];
-    const { metadata, status } = sighting.object;
-    if (!status?.message) return [];
+    const { metadata, status } = liveItem(attempt, index) ?? {};
+    if (!metadata || !status?.message) return [];
     const end = {
       pod: name,
       container: 'status.message',
-      time: toTimestamp(now),
+      time: toTimestamp(attempt.now),
     };
     const text = lastBytes(status.message, KEPT_BYTES);
     return { cause: 'Reported', podUid: metadata.uid, run: 0, end, text };
@@ -95,17 +92,14 @@ function reportedRuns(
 }
 
 /** As a Job does at its deadline. What an operator clears away after a success is of no interest. */
-function deletedRuns(
-  { wrapper, pods, now }: WrapperObservation,
-  { items }: WrapperRecord,
-): ContainerRun[] {
+function deletedRuns({ wrapper, record, pods, now }: AttemptState) {
   const leaving = pods.filter(
     ({ metadata, status }) =>
       metadata.deletionTimestamp && status?.phase !== 'Succeeded',
   );
   if (!leaving.length) return [];
   const ofSuccesses = podsByItem(wrapper, leaving)
-    .filter((_, index) => items?.[index]?.outcome === 'Succeeded')
+    .filter((_, index) => record.items?.[index]?.outcome === 'Succeeded')
     .flat();
   const others = leaving.filter(pod => !ofSuccesses.includes(pod));
   return otherRuns(others, 'Deleted', now);
@@ -121,13 +115,13 @@ export function attemptRuns(
   // One that an earlier release finished is history.
   if (phase === 'Queued' || (phase === 'Finished' && !failures)) return [];
   const record = (step.do === 'write' && step.status.mcad) || wrapper.record;
-  const always = [...failedRuns(pods), ...reportedRuns(seen, record)];
+  const always = [...failedRuns(pods), ...reportedRuns({ ...seen, record })];
   if (record.ending?.result === 'Succeeded') return always;
   if (step.do === 'delete')
     return [...always, ...otherRuns(pods, 'Stopped', now)];
   const knowsItems = step.do === 'write' || step.do === 'rest';
   return knowsItems && ['Creating', 'Running'].includes(phase)
-    ? [...always, ...deletedRuns(seen, record)]
+    ? [...always, ...deletedRuns({ ...seen, record })]
     : always;
 }
 

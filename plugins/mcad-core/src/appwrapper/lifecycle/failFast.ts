@@ -1,5 +1,5 @@
 // The queue's fit knows nothing of volumes, ports or rules between pods. Where kube-scheduler
-// disagrees with it at the start, the wrapper gives its room back.
+// disagrees with it at the start, the wrapper goes back to the queue.
 import type { Pod } from '../../kube';
 import type { WrapperRecord } from '../api';
 import { unschedulableCondition } from './podReport';
@@ -28,8 +28,8 @@ export function firstUnplaceablePod(
   const unplaceable = pods.flatMap(pod => {
     const condition = unschedulableCondition(pod);
     const why = condition?.message ?? '';
-    const isGettingRoom = pod.status?.nominatedNodeName;
-    if (!condition || isGettingRoom || WAITS_FOR_SOMETHING_ELSE.test(why)) {
+    const isNominated = pod.status?.nominatedNodeName;
+    if (!condition || isNominated || WAITS_FOR_SOMETHING_ELSE.test(why)) {
       return [];
     }
     const since =

@@ -1,122 +1,99 @@
 // Where a failure leads: to a retry, to another attempt that uses none, or to the end.
 import { toMicroTime } from '../../kube';
-import type { Ending, WrapperRecord } from '../api';
+import type { Ending } from '../api';
+import type { Wrapper } from '../model';
 import { storedTime } from './clocks';
 import { itemsAtWork } from './completion';
-import { badExitsOf, takeCensus } from './podCensus';
-import type { WrapperObservation, WrapperStep } from './step';
+import { badExitsOf, countPods } from './podCounts';
+import type { AttemptState, WrapperStep } from './step';
 import { endAttempt, finish, startRemoving } from './transitions';
 
-type Cause = Omit<Ending, 'result'>;
+export type EndCause = Omit<Ending, 'result'>;
 
-const sentence = (text: string) => text.replace(/\.?$/, '.');
+const FAILURES_AT_WORK = [
+  'ItemFailed',
+  'ItemDeleted',
+  'PodsFinished',
+  'ItemsCompleted',
+  'OutcomeUnknown',
+];
+
+export const withFullStop = (text: string) => text.replace(/\.?$/, '.');
 
 /** After a failure at work, what has ended may stay for its logs, and only the rest must go. */
-export function keepsLogs({ wrapper }: WrapperObservation, { reason }: Cause) {
-  return (
-    wrapper.policy.keepsLogs &&
-    [
-      'ItemFailed',
-      'ItemDeleted',
-      'PodsFinished',
-      'ItemsCompleted',
-      'OutcomeUnknown',
-    ].includes(reason)
-  );
-}
+export const keepsLogs = ({ policy }: Wrapper, { reason }: EndCause) =>
+  policy.keepsLogs && FAILURES_AT_WORK.includes(reason);
 
 /** Ends a wrapper for good, once any hold for debugging has passed. */
-export function fail(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  cause: Cause,
-): WrapperStep {
-  const { policy } = seen.wrapper;
+export function fail(attempt: AttemptState, cause: EndCause): WrapperStep {
+  const { wrapper, record, sightings, pods, now } = attempt;
   const ending: Ending = { ...cause, result: 'Failed' };
   const hasItems =
-    record.phase === 'Running' ||
-    seen.sightings.some(({ is }) => is === 'present');
+    record.phase === 'Running' || sightings.some(({ is }) => is === 'present');
   // A hold would let it run on past its limit.
-  if (policy.keepFailed > 0 && hasItems && cause.reason !== 'TimeLimit') {
-    const finishedAt = toMicroTime(seen.now);
-    return endAttempt(seen, record, { phase: 'Kept', ending, finishedAt });
+  if (
+    wrapper.policy.keepFailed > 0 &&
+    hasItems &&
+    cause.reason !== 'TimeLimit'
+  ) {
+    const finishedAt = toMicroTime(now);
+    return endAttempt(attempt, record, { phase: 'Kept', ending, finishedAt });
   }
   const isAtRest =
-    keepsLogs(seen, cause) &&
-    itemsAtWork(seen.wrapper, record, seen.pods).length === 0;
-  return isAtRest
-    ? finish(seen, record, ending)
-    : startRemoving(seen, record, ending);
+    keepsLogs(wrapper, cause) &&
+    itemsAtWork(wrapper, record, pods).length === 0;
+  return (isAtRest ? finish : startRemoving)(attempt, record, ending);
 }
 
-function tryAgain(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  cause: Cause,
-  pause: number,
-): WrapperStep {
-  const retryAt = storedTime(seen, record.failingSince) + pause;
-  return endAttempt(seen, record, {
-    phase: seen.wrapper.policy.retriesInPlace ? 'Resetting' : 'Removing',
+function tryAgain(attempt: AttemptState, cause: EndCause, pause: number) {
+  const { wrapper, record, now } = attempt;
+  const retryAt = storedTime(attempt, record.failingSince) + pause;
+  return endAttempt(attempt, record, {
+    phase: wrapper.policy.retriesInPlace ? 'Resetting' : 'Removing',
     ending: { ...cause, result: 'Requeued' },
-    removingSince: toMicroTime(seen.now),
-    retryAt: retryAt > seen.now ? toMicroTime(retryAt) : undefined,
+    removingSince: toMicroTime(now),
+    retryAt: retryAt > now ? toMicroTime(retryAt) : undefined,
   });
 }
 
 /** Starts a wrapper afresh for a cause that is no fault of its own. */
-export function restart(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  { reason, message }: Cause,
-): WrapperStep {
-  const { retriesInPlace, pause } = seen.wrapper.policy;
-  const cause = {
-    reason,
-    message: `${message} It starts afresh, and uses no retry.`,
-  };
-  return tryAgain(seen, record, cause, retriesInPlace ? pause : 0);
+export function restart(attempt: AttemptState, cause: EndCause): WrapperStep {
+  const { retriesInPlace, pause } = attempt.wrapper.policy;
+  const message = `${cause.message} It starts afresh, and uses no retry.`;
+  return tryAgain(attempt, { ...cause, message }, retriesInPlace ? pause : 0);
 }
 
-function whyNoRetry(seen: WrapperObservation, record: WrapperRecord) {
-  const { retryLimit, allowsRetry } = seen.wrapper.policy;
-  const exit = badExitsOf(takeCensus(seen, record).failed).find(
-    ({ code }) => !allowsRetry(code),
-  );
+function whyNoRetry(attempt: AttemptState) {
+  const { retryLimit, allowsRetry } = attempt.wrapper.policy;
+  const exits = badExitsOf(countPods(attempt).failed);
+  const exit = exits.find(({ code }) => !allowsRetry(code));
   if (exit) {
     return `The container "${exit.container}" of pod "${exit.pod}" ended with code ${exit.code}, which allows no retry.`;
   }
   if (retryLimit === 0) return 'It asks for no retries.';
-  return (record.retries ?? 0) >= retryLimit
+  return (attempt.record.retries ?? 0) >= retryLimit
     ? `It has no retry left, of ${retryLimit}.`
     : undefined;
 }
 
-export function retryOrFail(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  { reason, message }: Cause,
-): WrapperStep {
-  const { retryLimit, pause } = seen.wrapper.policy;
+export function retryOrFail(attempt: AttemptState, cause: EndCause) {
+  const { retryLimit, pause } = attempt.wrapper.policy;
   const saying = (more: string) => ({
-    reason,
-    message: `${sentence(message)} ${more}`,
+    reason: cause.reason,
+    message: `${withFullStop(cause.message)} ${more}`,
   });
-  const refusal = whyNoRetry(seen, record);
-  if (refusal) return fail(seen, record, saying(refusal));
-  const retries = (record.retries ?? 0) + 1;
+  const refusal = whyNoRetry(attempt);
+  if (refusal) return fail(attempt, saying(refusal));
+  const retries = (attempt.record.retries ?? 0) + 1;
   const outOf = retryLimit < Infinity ? ` of ${retryLimit}` : '';
-  const cause = saying(`It gets retry ${retries}${outOf}.`);
-  return tryAgain(seen, { ...record, retries }, cause, pause);
+  const retrying = { ...attempt, record: { ...attempt.record, retries } };
+  return tryAgain(retrying, saying(`It gets retry ${retries}${outOf}.`), pause);
 }
 
 /** The cause to give in place of a failure that follows from a pod that the cluster took. */
-export function lossBehind(
-  { wrapper }: WrapperObservation,
-  { disruption }: WrapperRecord,
-): Cause | undefined {
-  const deletesNothing = wrapper.policy.keepFailed === Infinity;
+export function lossBehind({ policy }: Wrapper, disruption?: string) {
+  const deletesNothing = policy.keepFailed === Infinity;
   return disruption && !deletesNothing
-    ? { reason: 'PodsLost', message: disruption }
+    ? ({ reason: 'PodsLost', message: disruption } as const)
     : undefined;
 }

@@ -10,6 +10,12 @@ export function isOwnItem(seen: WrapperObservation, object: ItemObject) {
   return controllerOf(object)?.uid === seen.wrapper.uid;
 }
 
+/** The object that has an item's name, if it is known to exist. */
+export function liveItem({ sightings }: WrapperObservation, index: number) {
+  const sighting = sightings[index];
+  return sighting?.is === 'present' ? sighting.object : undefined;
+}
+
 /** Where no watch saw an item go, its end may have gone with it. */
 function afterDeletion(
   item: Item,

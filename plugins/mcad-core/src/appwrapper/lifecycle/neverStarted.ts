@@ -1,18 +1,18 @@
-// A wrapper that counts no pods must still not hold its room for pods that do not start.
+// A wrapper that counts no pods must still not hold its resources for pods that do not start.
 import {
   formatDuration,
   hasPodEnded,
   hasPodSucceeded,
+  isSidecar,
   type Pod,
 } from '../../kube';
-import type { WrapperRecord } from '../api';
-import { hasUntraceablePods } from '../model';
-import { startOfGrace, storedTime } from './clocks';
+import { hasUntraceablePods, type Wrapper } from '../model';
+import { startOfAttempt, startOfGrace } from './clocks';
 import { mayMakePods } from './completion';
 import { named } from './messages';
 import { startObstacle, unschedulableCondition } from './podReport';
-import type { Stage } from './stages';
-import type { WrapperObservation } from './step';
+import type { LivePodSet } from './stages';
+import type { AttemptState } from './step';
 
 /** A large image takes long, and looks just like a volume that will never be mounted. */
 const GRACES_WITHOUT_AN_ERROR = 6;
@@ -29,11 +29,7 @@ const isAtWork = (pod: Pod) =>
   pod.status?.phase === 'Running' ||
   (!hasPodEnded(pod) &&
     initContainersOf(pod).some(
-      ({ name, state }) =>
-        state?.running &&
-        !pod.spec.initContainers?.some(
-          each => each.name === name && each.restartPolicy,
-        ),
+      ({ name, state }) => state?.running && !isSidecar(pod, name),
     ));
 
 const isWaiting = (pod: Pod) =>
@@ -57,84 +53,55 @@ const lastProgress = (pod: Pod) =>
     ].map(time => Date.parse(time ?? '') || 0),
   );
 
-const hasRun = ({ wrapper }: WrapperObservation) =>
-  wrapper.object.status?.queuejobstate === 'Running';
-
-/** Other items that work are not stopped for it, unless they only serve a job that cannot start. */
-function isBesideWork(
-  { wrapper }: WrapperObservation,
-  index: number,
-  stages: readonly Stage[],
-) {
-  const serves = (at: number) =>
-    wrapper.items[at]?.adapter.lifetime === 'service';
-  return stages.some(
-    other =>
-      other.index !== index &&
-      (serves(index) || !serves(other.index)) &&
-      other.pods.some(isAtWork),
-  );
-}
+const hasRun = ({ object }: Wrapper) =>
+  object.status?.queuejobstate === 'Running';
 
 /** The first pod set that should be at work, and whose pods have not come or all wait. */
-export function idleStage(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  stages: readonly Stage[],
-): Stage | undefined {
-  const { wrapper } = seen;
+export function idlePodSet(
+  { wrapper, record }: AttemptState,
+  sets: LivePodSet[],
+) {
   if (!wrapper.policy.startGrace) return undefined;
-  const isIdle = ({ index, pods, due }: Stage) => {
+  const isIdle = ({ index, pods, due }: LivePodSet) => {
     const item = wrapper.items[index];
     if (!item || due === 0 || hasUntraceablePods(wrapper, item)) return false;
     if (!mayMakePods(item, record.items?.[index])) return false;
     if (pods.length > 0) return pods.some(isWaiting) && !pods.some(isAtWork);
     // A kind that we do not know may have templates that it never uses.
     return (
-      !record.placed && (item.adapter.lifetime !== 'unknown' || !hasRun(seen))
+      !record.placed &&
+      (item.adapter.lifetime !== 'unknown' || !hasRun(wrapper))
     );
   };
-  return stages.find(
-    stage => isIdle(stage) && !isBesideWork(seen, stage.index, stages),
-  );
+  const serves = ({ index }: LivePodSet) =>
+    wrapper.items[index]?.adapter.lifetime === 'service';
+  // Other items that work are not stopped for it, unless they only serve a job that cannot start.
+  const isBesideWork = (set: LivePodSet) =>
+    sets.some(
+      other =>
+        other.index !== set.index &&
+        (serves(set) || !serves(other)) &&
+        other.pods.some(isAtWork),
+    );
+  return sets.find(set => isIdle(set) && !isBesideWork(set));
 }
 
-function hasProgress(seen: WrapperObservation, record: WrapperRecord) {
-  const age =
-    seen.now - storedTime(seen, record.startedAt ?? record.admittedAt);
+function hasProgress(attempt: AttemptState) {
+  const isOld = attempt.now - startOfAttempt(attempt) >= PROGRESS_AFTER_MS;
   return (
-    hasRun(seen) &&
-    (age >= PROGRESS_AFTER_MS || seen.pods.some(hasPodSucceeded))
+    hasRun(attempt.wrapper) && (isOld || attempt.pods.some(hasPodSucceeded))
   );
 }
 
 /** Whether its patience runs from when it was seen idle, and not from its start. */
-export const isStuck = (
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  { pods }: Stage,
-) => hasProgress(seen, record) || startObstacle(pods) !== undefined;
+export const isStuck = (attempt: AttemptState, idle?: LivePodSet) =>
+  idle && (hasProgress(attempt) || startObstacle(idle.pods) !== undefined);
 
-function graceOf(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  waiting: Pod[],
-) {
-  const { startGrace = Infinity } = seen.wrapper.policy;
-  const start = record.stuckSince
-    ? Date.parse(record.stuckSince)
-    : startOfGrace(seen, record);
-  const since = waiting.reduce(
-    (latest, pod) => Math.max(latest, lastProgress(pod)),
-    start,
-  );
-  if (hasProgress(seen, record))
-    return { since, grace: PATIENCE_WITH_PROGRESS_MS };
-  const isOnlySlow = waiting.length > 0 && !record.stuckSince;
-  return {
-    since,
-    grace: startGrace * (isOnlySlow ? GRACES_WITHOUT_AN_ERROR : 1),
-  };
+function graceOf(attempt: AttemptState, waiting: Pod[]) {
+  const { startGrace = Infinity } = attempt.wrapper.policy;
+  if (hasProgress(attempt)) return PATIENCE_WITH_PROGRESS_MS;
+  const isOnlySlow = waiting.length > 0 && !attempt.record.stuckSince;
+  return startGrace * (isOnlySlow ? GRACES_WITHOUT_AN_ERROR : 1);
 }
 
 function crashingInit(pod: Pod): string | undefined {
@@ -156,14 +123,15 @@ function causeOf([first, ...others]: Pod[]): string {
 }
 
 /** When to give up on an idle pod set, and what to say then. */
-export function endOfPatience(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  { index, pods }: Stage,
-) {
-  const waiting = pods.filter(isWaiting);
-  const { since, grace } = graceOf(seen, record, waiting);
-  const item = record.items?.[index];
+export function endOfPatience(attempt: AttemptState, idle: LivePodSet) {
+  const { stuckSince, items } = attempt.record;
+  const waiting = idle.pods.filter(isWaiting);
+  const since = waiting.reduce(
+    (latest, pod) => Math.max(latest, lastProgress(pod)),
+    stuckSince ? Date.parse(stuckSince) : startOfGrace(attempt),
+  );
+  const grace = graceOf(attempt, waiting);
+  const item = items?.[idle.index];
   return {
     at: since + grace,
     shortage: `The pods of ${item ? named(item) : 'an item'} did not start within ${formatDuration(grace)}.`,

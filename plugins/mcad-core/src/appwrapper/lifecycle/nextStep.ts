@@ -1,10 +1,5 @@
-import { COMPLETED_ANNOTATION, type AppWrapper, type Ending } from '../api';
-import {
-  completionMark,
-  endOfRestore,
-  isFromRollout,
-  type Wrapper,
-} from '../model';
+import type { AppWrapper, Ending } from '../api';
+import { endOfRestore, rolloutBehind } from '../model';
 import { withClaimsRecorded } from './claims';
 import { clearAway, COLLECTORS_FINALIZERS } from './clearing';
 import { earliest } from './clocks';
@@ -19,21 +14,21 @@ import {
   stepResetting,
 } from './removing';
 import { stepRunning } from './running';
-import type { WrapperObservation, WrapperStep } from './step';
-import { dropOldFinalizers, stepTakingOver } from './takeover';
+import type { AttemptState, WrapperObservation, WrapperStep } from './step';
+import { dropFinalizers, OLD_FINALIZERS, stepTakingOver } from './takeover';
 import {
   GAP_ENDED,
-  REQUESTED,
   requested,
+  REQUESTED,
   startRemoving,
   write,
 } from './transitions';
 
-/** In reserved room, no phase that holds it may outlast the gap. */
+/** On reserved capacity, no phase that holds it may outlast the gap. */
 const withinGap =
-  (step: (seen: WrapperObservation) => WrapperStep) =>
-  (seen: WrapperObservation): WrapperStep => {
-    const { record } = seen.wrapper;
+  (step: (seen: AttemptState) => WrapperStep) =>
+  (seen: AttemptState): WrapperStep => {
+    const { record } = seen;
     const end = endOfGap(seen.wrapper);
     if (end <= seen.now) {
       const failure = record.phase === 'Kept' ? record.ending : undefined;
@@ -55,9 +50,9 @@ const STEP_OF_PHASE = {
   Finished: stepFinished,
 };
 
-function afterRequest(seen: WrapperObservation, request: string): WrapperStep {
-  const { record } = seen.wrapper;
-  const wantsRun = !isFromRollout(request);
+function afterRequest(seen: AttemptState, request: string): WrapperStep {
+  const { record } = seen;
+  const wantsRun = !rolloutBehind(request);
   // Whether its work is done by now, only its items can tell.
   if (!wantsRun && record.phase === 'Running') return stepRunning(seen);
   if (!record.finishedAt || (wantsRun && mayRunAgain(seen))) {
@@ -103,30 +98,14 @@ function whileDeleted({ status }: AppWrapper): WrapperStep {
     : { do: 'rest' };
 }
 
-/** The annotations that a wrapper lacks now that it has completed; undefined when it needs none. */
-export function completionAnnotations({
-  object,
-  record,
-  requeueRequested,
-}: Wrapper) {
-  const { annotations, deletionTimestamp } = object.metadata;
-  const isSettled =
-    object.status?.mcad?.phase === 'Finished' &&
-    !requeueRequested &&
-    !deletionTimestamp;
-  const mark = isSettled ? completionMark(object, record) : undefined;
-  return mark && mark !== annotations?.[COMPLETED_ANNOTATION]
-    ? { [COMPLETED_ANNOTATION]: mark }
-    : undefined;
-}
-
 /** Decides the one thing to do next for a wrapper. */
-export function nextWrapperStep(seen: WrapperObservation): WrapperStep {
-  const { foreign, object, record, requeueRequested } = seen.wrapper;
+export function nextWrapperStep(observed: WrapperObservation): WrapperStep {
+  const { foreign, object, record, requeueRequested } = observed.wrapper;
+  const seen = { ...observed, record };
   // A later release may have written a phase that this one does not know.
   if (foreign || !Object.hasOwn(STEP_OF_PHASE, record.phase))
     return { do: 'rest' };
-  const tidying = dropOldFinalizers(seen.wrapper);
+  const tidying = dropFinalizers(seen.wrapper, OLD_FINALIZERS);
   if (tidying) return tidying;
   if (object.metadata.deletionTimestamp) {
     return clearBehindFinalizer(seen) ?? whileDeleted(object);

@@ -1,6 +1,8 @@
 import {
+  containerStatusesOf,
   hasPodSucceeded,
   ONE,
+  podsInPhase,
   wasInterrupted,
   type Condition,
   type Pod,
@@ -10,18 +12,6 @@ import type { AppWrapperStatus } from '../api';
 
 const MOST_PODS_LISTED = 10;
 const LONGEST_POD_MESSAGE = 400;
-
-export type PodReport = Pick<
-  AppWrapperStatus,
-  | 'pending'
-  | 'running'
-  | 'Succeeded'
-  | 'failed'
-  | 'totalcpu'
-  | 'totalmemory'
-  | 'totalgpu'
-  | 'pendingpodconditions'
->;
 
 /** kube-scheduler's word that it has found no node for a pod. */
 export function unschedulableCondition(pod: Pod): Condition | undefined {
@@ -48,12 +38,12 @@ function listUnschedulable(pods: readonly Pod[]) {
 }
 
 /** The pod counts and totals of v1beta1, which leaves zeros out. */
-export function reportPods(pods: readonly Pod[]): PodReport {
-  const inPhase = (phase: string) =>
-    pods.filter(pod => (pod.status?.phase ?? 'Pending') === phase);
-  const [running, succeeded] = [
-    inPhase('Running'),
-    pods.filter(hasPodSucceeded),
+export function reportPods(pods: readonly Pod[]): AppWrapperStatus {
+  const running = podsInPhase(pods, 'Running');
+  const succeeded = pods.filter(hasPodSucceeded);
+  const failed = [
+    ...podsInPhase(pods, 'Failed'),
+    ...pods.filter(wasInterrupted),
   ];
   const total = [...running, ...succeeded].reduce(
     (sum, pod) => addResources(sum, podRequests(pod.spec)),
@@ -63,12 +53,10 @@ export function reportPods(pods: readonly Pod[]): PodReport {
     Number((total.get(resource) ?? 0n) / unit) || undefined;
   const unschedulable = listUnschedulable(pods);
   return {
-    pending: inPhase('Pending').length || undefined,
+    pending: podsInPhase(pods, 'Pending').length || undefined,
     running: running.length || undefined,
     Succeeded: succeeded.length || undefined,
-    failed:
-      inPhase('Failed').length + pods.filter(wasInterrupted).length ||
-      undefined,
+    failed: failed.length || undefined,
     totalcpu: totalOf('cpu', 1n),
     totalmemory: totalOf('memory', ONE),
     totalgpu: totalOf('nvidia.com/gpu', ONE),
@@ -84,12 +72,8 @@ const WAITING_WORDS: [RegExp, string][] = [
 
 /** Why a container does not start, in words that stay the same while the kubelet retries. */
 export function startObstacle(pods: readonly Pod[]): string | undefined {
-  const obstacles = pods
-    .filter(({ status }) => status?.phase === 'Pending')
-    .flatMap(({ status }) => [
-      ...(status?.initContainerStatuses ?? []),
-      ...(status?.containerStatuses ?? []),
-    ])
+  const obstacles = podsInPhase(pods, 'Pending')
+    .flatMap(containerStatusesOf)
     .flatMap(({ name, state }) => {
       const reason = state?.waiting?.reason ?? '';
       const [, words] = WAITING_WORDS.find(([test]) => test.test(reason)) ?? [];

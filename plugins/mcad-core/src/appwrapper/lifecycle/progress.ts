@@ -1,21 +1,18 @@
 // What a deployed wrapper says while it has not ended.
-import { sameJson, toMicroTime } from '../../kube';
+import { podsInPhase, sameJson, toMicroTime } from '../../kube';
 import type { WrapperRecord } from '../api';
 import { podsByItem, totalPods } from '../model';
 import { earliest } from './clocks';
 import { startObstacle } from './podReport';
-import type { WrapperObservation, WrapperStep } from './step';
+import type { AttemptState } from './step';
 import { write } from './transitions';
 
 const PODS_EXPECTED_WITHIN_MS = 15_000;
 const NO_PODS =
-  'None of its pods has been created, and its room is still held. The Events of its items may say why.';
+  'None of its pods has been created, and its resources are still held. The Events of its items may say why.';
 
 /** An item that has ended has been placed, though its pods may be gone by now. */
-function isPlaced(
-  { wrapper, pods }: WrapperObservation,
-  record: WrapperRecord,
-): boolean {
+function isPlaced({ wrapper, record, pods }: AttemptState): boolean {
   const bound = pods.filter(pod => pod.spec.nodeName);
   const byItem = podsByItem(wrapper, bound);
   return (
@@ -29,10 +26,7 @@ function isPlaced(
 }
 
 /** When to say that no pod has come; undefined when one has, or none is expected. */
-function podsOverdueAt(
-  { wrapper, pods }: WrapperObservation,
-  record: WrapperRecord,
-) {
+function podsOverdueAt({ wrapper, record, pods }: AttemptState) {
   const awaitsPods =
     !record.placed && pods.length === 0 && totalPods(wrapper.inferred) > 0;
   return awaitsPods
@@ -41,11 +35,8 @@ function podsOverdueAt(
 }
 
 /** Counts on their way somewhere wait a moment, so that only where they settle is written. */
-function urgencyOf(
-  { wrapper, pods }: WrapperObservation,
-  record: WrapperRecord,
-) {
-  const running = pods.filter(pod => pod.status?.phase === 'Running').length;
+function urgencyOf({ wrapper, record, pods }: AttemptState) {
+  const running = podsInPhase(pods, 'Running').length;
   const hasJustStarted =
     running >= Math.max(totalPods(wrapper.inferred), 1) &&
     running > (wrapper.object.status?.running ?? 0) &&
@@ -58,28 +49,21 @@ function urgencyOf(
 }
 
 /** Notes when every pod has had a node. With an autoscaler, its clocks start only then. */
-export function withPlacement(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-): WrapperRecord {
-  if (record.placed || !isPlaced(seen, record)) return record;
+export function withPodsPlaced(attempt: AttemptState): WrapperRecord {
+  const { record, settings, now } = attempt;
+  if (record.placed || !isPlaced(attempt)) return record;
   const startedAt =
-    seen.settings.admitBy === 'quota'
-      ? toMicroTime(seen.now)
-      : record.startedAt;
+    settings.admitBy === 'quota' ? toMicroTime(now) : record.startedAt;
   return { ...record, placed: true, setback: undefined, startedAt };
 }
 
-export function reportProgress(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  deadline: number | undefined,
-): WrapperStep {
-  const overdueAt = podsOverdueAt(seen, record);
-  const isOverdue = overdueAt !== undefined && overdueAt <= seen.now;
+export function reportProgress(attempt: AttemptState, deadline?: number) {
+  const { record, pods, now } = attempt;
+  const overdueAt = podsOverdueAt(attempt);
+  const isOverdue = overdueAt !== undefined && overdueAt <= now;
   const obstacle = isOverdue
     ? NO_PODS
-    : (record.disruption ?? startObstacle(seen.pods));
+    : (record.disruption ?? startObstacle(pods));
   const wakeAt = earliest(isOverdue ? undefined : overdueAt, deadline);
-  return write(seen, { ...record, obstacle }, urgencyOf(seen, record), wakeAt);
+  return write(attempt, { ...record, obstacle }, urgencyOf(attempt), wakeAt);
 }

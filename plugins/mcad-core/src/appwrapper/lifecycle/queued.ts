@@ -1,16 +1,10 @@
 import { memoizeByObject } from '../../kube';
 import type { Waiting } from '../api';
-import { describeItem, usedSince } from '../model';
+import { describeItem, refusesTypos, usedSince } from '../model';
 import { itemManifest, recordItems } from './itemManifest';
 import { boundedMessage } from './messages';
 import type { WrapperEvent, WrapperObservation, WrapperStep } from './step';
-import {
-  finish,
-  refusesTypos,
-  requeueSeenBy,
-  startCreating,
-  write,
-} from './transitions';
+import { finish, requeueSeenBy, startCreating, write } from './transitions';
 
 function unusableKind({ wrapper, types }: WrapperObservation) {
   for (const [index, { manifest }] of wrapper.items.entries()) {

@@ -1,13 +1,13 @@
 // The phases that follow an attempt.
 import { toTimestamp } from '../../kube';
+import { digestOfItems } from '../model';
 import { clearAway } from './clearing';
 import { earliest, storedTime } from './clocks';
-import { evict } from './eviction';
 import { keepsLogs } from './failures';
 import { endOfNameRest } from './stalledJob';
-import type { WrapperObservation, WrapperStep } from './step';
+import type { AttemptState, WrapperObservation, WrapperStep } from './step';
 import {
-  digestOfItems,
+  evict,
   finish,
   MENDED,
   pauseUntil,
@@ -26,7 +26,7 @@ export function stepRemoving(seen: WrapperObservation): WrapperStep {
   const keepEnded =
     ending.result === 'Succeeded'
       ? !record.finishedAt
-      : ending.result === 'Failed' && keepsLogs(seen, ending);
+      : ending.result === 'Failed' && keepsLogs(seen.wrapper, ending);
   const step = clearAway(seen, keepEnded);
   if (step) return step;
   return ending.result === 'Requeued'
@@ -38,8 +38,8 @@ export function stepRemoving(seen: WrapperObservation): WrapperStep {
       );
 }
 
-/** Clears an attempt away and waits out the pause, without giving its room up. */
-export function stepResetting(seen: WrapperObservation): WrapperStep {
+/** Clears an attempt away and waits out the pause, without releasing its resources. */
+export function stepResetting(seen: AttemptState): WrapperStep {
   const { record, suspended } = seen.wrapper;
   if (suspended) return startRemoving(seen, record, SUSPENDED);
   if (seen.eviction) return evict(seen, record, seen.eviction);
@@ -58,7 +58,7 @@ export function stepResetting(seen: WrapperObservation): WrapperStep {
   return write(seen, pausing, 'report', Date.parse(retryAt));
 }
 
-/** Keeps all of a failed wrapper for debugging, until the time is up or its room is wanted. */
+/** Keeps all of a failed wrapper for debugging, until the time is up or it is preempted. */
 export function stepKept(seen: WrapperObservation): WrapperStep {
   const { record, policy, suspended } = seen.wrapper;
   const { ending = SUSPENDED } = record;
@@ -68,7 +68,7 @@ export function stepKept(seen: WrapperObservation): WrapperStep {
     return startRemoving(seen, record, ending);
   const end =
     until < Infinity ? toTimestamp(until) : 'it is suspended or deleted';
-  const obstacle = `Its items and its room are kept for debugging until ${end}.`;
+  const obstacle = `Its items and its resources are kept for debugging until ${end}.`;
   return write(seen, { ...record, obstacle }, 'coalesce', earliest(until));
 }
 

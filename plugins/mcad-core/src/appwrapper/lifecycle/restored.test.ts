@@ -2,8 +2,7 @@ import { deployed, NOW, wrapper } from '../../__fixtures__/queueObjects';
 import { barePod, plainJob } from '../../__fixtures__/workloads';
 import { after, live, withCondition } from '../../__fixtures__/wrapperSteps';
 import { toTimestamp } from '../../kube';
-import { readWrapper } from '../model';
-import { completionAnnotations } from './nextStep';
+import { completionAnnotations, readWrapper } from '../model';
 
 const ADMIT = { verdict: { admit: true } };
 const annotated = (object, more) => ({

@@ -1,54 +1,54 @@
-import type { Ending, WrapperRecord } from '../api';
-import { earliest } from './clocks';
-import { completionRule } from './completion';
-import { endingOf, finishedWork } from './endings';
-import { evict } from './eviction';
+import { hasPodEnded, toMicroTime } from '../../kube';
+import type { Ending } from '../api';
+import { earliest, endOfTimeLimit } from './clocks';
+import { completionRule, itemsAtWork } from './completion';
+import { deadlinesOf, withPodHealth, type RunningAttempt } from './deadlines';
+import { endingOf, finishedWork, hasItemAtWork } from './endings';
 import { fail, lossBehind, restart, retryOrFail } from './failures';
-import { stepFinishing } from './finishing';
 import { disruptionOf, falseSuccess } from './interruptions';
 import { updateItems } from './itemOutcomes';
-import { takeCensus, type PodCensus } from './podCensus';
-import { deadlinesOf, withPodHealth } from './podChecks';
-import { reportProgress, withPlacement } from './progress';
+import { endOfGap } from './occupancy';
+import { reportProgress, withPodsPlaced } from './progress';
 import { isEvictable } from './standing';
-import type { WrapperObservation, WrapperStep } from './step';
-import { finish, requested, startRemoving, SUSPENDED } from './transitions';
+import type { AttemptState, WrapperStep } from './step';
+import {
+  evict,
+  finish,
+  requested,
+  startRemoving,
+  SUSPENDED,
+} from './transitions';
 
-function afterFailedItem(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  ending: Ending,
-  { healthy }: PodCensus,
-): WrapperStep {
-  const { retriesFailedItems, minPods } = seen.wrapper.policy;
+/** Workers that outlive their master may be saving their part of the result, or may hang. */
+const WIND_DOWN_MS = 3_600_000;
+
+function afterFailedItem(attempt: RunningAttempt, ending: Ending) {
+  const { wrapper, record, counts } = attempt;
+  const { retriesFailedItems, minPods } = wrapper.policy;
   const deleted = record.items?.filter(({ outcome }) => outcome === 'Deleted');
   // The cluster takes pods away, but only a person deletes a Job.
   const isOnPurpose = deleted?.some(({ kind }) => kind !== 'Pod');
-  if (isOnPurpose || !isEvictable(seen.wrapper))
-    return fail(seen, record, ending);
-  const loss = lossBehind(seen, record);
-  if (loss) return restart(seen, record, loss);
+  if (isOnPurpose || !isEvictable(wrapper)) return fail(attempt, ending);
+  const loss = lossBehind(wrapper, record.disruption);
+  if (loss) return restart(attempt, loss);
   const isRetried =
     ending.reason === 'PodsFinished'
-      ? healthy < minPods
+      ? counts.healthy < minPods
       : ending.reason === 'ItemFailed';
   return isRetried && retriesFailedItems
-    ? retryOrFail(seen, record, { ...ending, reason: 'ItemFailed' })
-    : fail(seen, record, ending);
+    ? retryOrFail(attempt, { ...ending, reason: 'ItemFailed' })
+    : fail(attempt, ending);
 }
 
 /** How the cluster has just taken a bare Pod that the wrapper cannot do without. Nobody replaces one. */
-function lossOfBarePod(
-  seen: WrapperObservation,
-  { items = [] }: WrapperRecord,
-  { healthy, needed }: PodCensus,
-) {
-  const { wrapper, pods, lostPods = [] } = seen;
+function lossOfBarePod(attempt: RunningAttempt) {
+  const { wrapper, record, counts, pods, lostPods = [] } = attempt;
   const needsEach =
     wrapper.dialect === 'v1beta2' || completionRule(wrapper).by === 'pods';
-  if (!needsEach || (needed > 0 && healthy >= needed)) return undefined;
+  const hasEnough = counts.needed > 0 && counts.healthy >= counts.needed;
+  if (!needsEach || hasEnough) return undefined;
   const ended = new Set(
-    items.flatMap(({ uid, outcome }) => (outcome ? uid : [])),
+    record.items?.flatMap(({ uid, outcome }) => (outcome ? uid : [])),
   );
   return [...lostPods, ...pods]
     .filter(pod => ended.has(pod.metadata.uid))
@@ -57,55 +57,90 @@ function lossOfBarePod(
 }
 
 /** A loss that nothing will make up for. */
-function irreparableLoss(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  census: PodCensus,
-  done?: Ending,
-) {
+function irreparableLoss(attempt: RunningAttempt, done?: Ending) {
+  const { wrapper, record } = attempt;
   const message = falseSuccess(record);
   if (message) return { reason: 'PodsLost', message } as const;
-  if (!done)
-    return lossBehind(seen, {
-      ...record,
-      disruption: lossOfBarePod(seen, record, census),
-    });
+  if (!done) return lossBehind(wrapper, lossOfBarePod(attempt));
   const isAcceptedFailure =
     done.result === 'Failed' && done.reason === 'ItemsCompleted';
-  return isAcceptedFailure ? lossBehind(seen, record) : undefined;
+  return isAcceptedFailure ? lossBehind(wrapper, record.disruption) : undefined;
+}
+
+function endOfWindDown({ wrapper, record, pods }: AttemptState) {
+  const spans = itemsAtWork(wrapper, record, pods)
+    .flatMap(index => wrapper.items[index] ?? [])
+    .map(
+      ({ adapter, manifest }) => adapter.windDown?.(manifest) ?? WIND_DOWN_MS,
+    );
+  return record.doneSince && spans.length
+    ? Date.parse(record.doneSince) + Math.max(...spans)
+    : Infinity;
+}
+
+/** Its jobs have come to their end, and nothing may make them run again. The pods that they leave do not get for ever. */
+function stepFinishing(before: AttemptState, done: Ending): WrapperStep {
+  const { wrapper, pods, eviction, now } = before;
+  const hasEnded = !hasItemAtWork(wrapper, before.record.items ?? []);
+  if (hasEnded && pods.every(hasPodEnded)) {
+    return done.result === 'Succeeded'
+      ? finish(before, before.record, done)
+      : fail(before, done);
+  }
+  const doneSince = hasEnded
+    ? (before.record.doneSince ?? toMicroTime(now))
+    : undefined;
+  const attempt = { ...before, record: { ...before.record, doneSince } };
+  const limit = Math.min(
+    endOfTimeLimit(attempt),
+    endOfGap(wrapper),
+    endOfWindDown(attempt),
+  );
+  const mustStop =
+    eviction || wrapper.suspended || wrapper.requeueRequested || limit <= now;
+  if (mustStop && isEvictable(wrapper)) {
+    return eviction
+      ? evict(attempt, attempt.record, eviction, done)
+      : startRemoving(attempt, attempt.record, done);
+  }
+  return reportProgress(attempt, mustStop ? undefined : earliest(limit));
 }
 
 /** A hold, a preemption or a roll-out's request. */
-function givingWay(seen: WrapperObservation, record: WrapperRecord) {
-  const { wrapper, eviction } = seen;
+function givingWay(attempt: AttemptState) {
+  const { wrapper, record, eviction } = attempt;
   if (wrapper.requeueRequested)
-    return startRemoving(seen, record, requested(wrapper));
-  if (wrapper.suspended) return startRemoving(seen, record, SUSPENDED);
+    return startRemoving(attempt, record, requested(wrapper));
+  if (wrapper.suspended) return startRemoving(attempt, record, SUSPENDED);
   return eviction && isEvictable(wrapper)
-    ? evict(seen, record, eviction)
+    ? evict(attempt, record, eviction)
     : undefined;
 }
 
 /** Follows a deployed wrapper's items and pods until its attempt ends. */
-export function stepRunning(seen: WrapperObservation): WrapperStep {
+export function stepRunning(seen: AttemptState): WrapperStep {
   const { wrapper, now } = seen;
   const items = updateItems(seen);
   if (typeof items === 'number') return { do: 'lookUp', index: items };
-  const placed = withPlacement(seen, { ...wrapper.record, items });
-  const census = takeCensus(seen, placed);
-  const record = withPodHealth(seen, placed, census);
-  const done = finishedWork(wrapper, record);
-  const loss =
-    isEvictable(wrapper) && irreparableLoss(seen, record, census, done);
-  if (loss) return restart(seen, record, loss);
-  if (done) return stepFinishing(seen, record, done);
+  const record = withPodsPlaced({ ...seen, record: { ...seen.record, items } });
+  const attempt = withPodHealth({ ...seen, record });
+
+  const done = finishedWork(wrapper, attempt.record);
+  const loss = isEvictable(wrapper) && irreparableLoss(attempt, done);
+  if (loss) return restart(attempt, loss);
+  const lacksPod =
+    done?.reason === 'ItemFailed' || done?.reason === 'ItemDeleted';
+  if (done) return (lacksPod ? fail : stepFinishing)(attempt, done);
+
   const ending = endingOf(seen, items);
-  if (ending?.result === 'Succeeded') return finish(seen, record, ending);
-  if (ending) return afterFailedItem(seen, record, ending, census);
-  const deadlines = deadlinesOf(seen, record, census);
+  if (ending?.result === 'Succeeded')
+    return finish(attempt, attempt.record, ending);
+  if (ending) return afterFailedItem(attempt, ending);
+
+  const deadlines = deadlinesOf(attempt);
   return (
-    givingWay(seen, record) ??
+    givingWay(attempt) ??
     deadlines.find(({ at }) => at <= now)?.act() ??
-    reportProgress(seen, record, earliest(...deadlines.map(({ at }) => at)))
+    reportProgress(attempt, earliest(...deadlines.map(({ at }) => at)))
   );
 }

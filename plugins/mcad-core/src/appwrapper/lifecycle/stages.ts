@@ -2,23 +2,20 @@
 import {
   hasPodEnded,
   hasPodSucceeded,
-  toMicroTime,
   trueCondition,
   type Pod,
 } from '../../kube';
-import type { WrapperRecord } from '../api';
 import {
   podSetId,
   podSetIdsOf,
-  totalPods,
   type Item,
   type Path,
   type PodSet,
 } from '../model';
 import type { WrapperObservation } from './step';
 
-/** A pod set as it stands. */
-export interface Stage {
+/** A pod set with the pods that it has now. */
+export interface LivePodSet {
   /** The index of its item. */
   index: number;
   set: PodSet;
@@ -69,7 +66,10 @@ function dueOf(
   return Math.min(set.count, fewest, next);
 }
 
-export function stagesOf({ wrapper, pods }: WrapperObservation): Stage[] {
+export function livePodSets({
+  wrapper,
+  pods,
+}: WrapperObservation): LivePodSet[] {
   const bySet = Map.groupBy(pods, podSetIdsOf(wrapper, pods));
   return wrapper.items.flatMap((item, index) => {
     const podsOf = ({ path = [] }: PodSet) =>
@@ -84,29 +84,4 @@ export function stagesOf({ wrapper, pods }: WrapperObservation): Stage[] {
         : dueOf(set, item, podsOf),
     }));
   });
-}
-
-/** All the pods of an item that has ended are due, so that one that failed is still missed. */
-export function podsDue(
-  stages: readonly Stage[],
-  { items }: WrapperRecord,
-): number {
-  return stages.reduce(
-    (sum, { index, set, due }) =>
-      sum + (items?.[index]?.outcome ? set.count : due),
-    0,
-  );
-}
-
-/** Notes when a further stage has come due, since each gets a grace of its own. */
-export function withStage(
-  { wrapper, now }: WrapperObservation,
-  record: WrapperRecord,
-  due: number,
-): WrapperRecord {
-  const before = record.stage?.pods;
-  const isStaged = before !== undefined || due < totalPods(wrapper.inferred);
-  return isStaged && due > (before ?? -1)
-    ? { ...record, stage: { pods: due, since: toMicroTime(now) } }
-    : record;
 }

@@ -8,7 +8,13 @@ import type {
   ResourceType,
   VolumeClaim,
 } from '../../kube';
-import type { AppWrapperStatus, Backfill, Preemption, Waiting } from '../api';
+import type {
+  AppWrapperStatus,
+  Backfill,
+  Preemption,
+  Waiting,
+  WrapperRecord,
+} from '../api';
 import type { ItemObject, Wrapper } from '../model';
 
 /** The queue's answer for one version of a wrapper. */
@@ -21,7 +27,7 @@ export type Verdict =
     }
   | { admit: false; waiting: Waiting };
 
-/** The queue's order that an admitted wrapper give its room up. */
+/** The queue's order that an admitted wrapper release its resources. */
 export type Eviction = Omit<Preemption, 'time'>;
 
 /**
@@ -93,6 +99,11 @@ export interface WrapperObservation {
   /** `digestOfCluster` for this wrapper. It is asked for only on a setback. */
   clusterDigest(): string;
   now: number;
+}
+
+/** An observation with the record as this step has changed it so far. `wrapper.record` is the stored one. */
+export interface AttemptState extends WrapperObservation {
+  record: WrapperRecord;
 }
 
 export interface WrapperEvent {

@@ -2,31 +2,27 @@
 import { toMicroTime } from '../../kube';
 import type { RecordedItem, WrapperRecord } from '../api';
 import { INTERRUPTED, wasWhollyDeployed, type Wrapper } from '../model';
-import { isOwnItem } from './itemOutcomes';
+import { isOwnItem, liveItem } from './itemOutcomes';
 import type { WrapperObservation, WrapperStep } from './step';
 import { startRemoving, write } from './transitions';
 
 /** Nothing would ever remove these, and a deleted wrapper would stay. */
-const OLD_FINALIZERS = [
+export const OLD_FINALIZERS = [
   'workload.codeflare.dev/finalizer',
   'workload.codeflare.dev/finalizer_dispatcher',
   'workload.codeflare.dev/finalizer_runner',
 ];
 
-export function dropOldFinalizers({
-  object,
-}: Wrapper): WrapperStep | undefined {
+/** Undefined when the wrapper has none of these. */
+export function dropFinalizers({ object }: Wrapper, unwanted: string[]) {
   const { finalizers: all = [] } = object.metadata;
-  const finalizers = all.filter(each => !OLD_FINALIZERS.includes(each));
+  const finalizers = all.filter(each => !unwanted.includes(each));
   return finalizers.length < all.length
-    ? { do: 'setFinalizers', finalizers }
+    ? ({ do: 'setFinalizers', finalizers } as const)
     : undefined;
 }
 
-function recordDeployed(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-): WrapperStep {
+function recordDeployed(seen: WrapperObservation, record: WrapperRecord) {
   const { object } = seen.wrapper;
   const isWhole = record.items?.every(item => item.uid);
   const isLeaving = object.status?.step === 'deleting';
@@ -34,11 +30,9 @@ function recordDeployed(
     return startRemoving(seen, record, INTERRUPTED);
   }
   const startedAt = record.startedAt ?? toMicroTime(seen.now);
-  const step = write(seen, { ...record, startedAt }, 'report');
   const message = 'It was taken over as it runs.';
-  return step.do === 'write'
-    ? { ...step, event: { type: 'Normal', reason: 'TakenOver', message } }
-    : step;
+  const event = { type: 'Normal', reason: 'TakenOver', message } as const;
+  return { ...write(seen, { ...record, startedAt }, 'report'), event };
 }
 
 /** Records which objects its items are. It changes none of them. */
@@ -50,7 +44,7 @@ export function stepTakingOver(seen: WrapperObservation): WrapperStep {
     if (sighting.is === 'unknown') return { do: 'lookUp', index };
     if (sighting.is === 'awaited' || sighting.is === 'refused')
       return { do: 'rest' };
-    const object = sighting.is === 'present' ? sighting.object : undefined;
+    const object = liveItem(seen, index);
     const unowned = (object && !isOwnItem(seen, object)) || undefined;
     items.push({ ...item, uid: object?.metadata.uid, unowned });
   }

@@ -1,15 +1,27 @@
 // The writes that move a wrapper from one phase to another.
-import { digest, sameJson, toMicroTime, toTimestamp } from '../../kube';
+import { sameJson, toMicroTime, toTimestamp } from '../../kube';
 import type { Ending, Setback, Waiting, WrapperRecord } from '../api';
-import type { Wrapper } from '../model';
+import {
+  digestOfItems,
+  provenItemsOf,
+  rolloutBehind,
+  type Wrapper,
+} from '../model';
 import { startOfRun } from './clocks';
 import { dialectStatus } from './dialectStatus';
 import { withFailures } from './evidence';
 import { recordItems } from './itemManifest';
 import { boundedMessage } from './messages';
-import type { WrapperObservation, WrapperStep, WriteStatus } from './step';
+import type {
+  AttemptState,
+  Eviction,
+  WrapperObservation,
+  WrapperStep,
+  WriteStatus,
+} from './step';
 
 const ATTEMPTS_KEPT = 10;
+const PREEMPTIONS_KEPT = 10;
 const LONGEST_ATTEMPT_MESSAGE = 300;
 
 /** Writes a record, unless the status would stay as it is. */
@@ -32,15 +44,12 @@ function writeEnding(
 ): WriteStatus {
   const isExpected =
     result === 'Succeeded' || reason === 'Suspended' || reason === 'Requested';
-  const isNews = !sameJson(seen.wrapper.record.ending, {
-    result,
-    reason,
-    message,
-  });
+  const stored = seen.wrapper.record.ending;
+  const isNews = !sameJson(stored, { result, reason, message });
   return {
     do: 'write',
     status: dialectStatus(seen, record),
-    // It frees room, which the next wrapper waits for.
+    // It frees capacity, which the next wrapper waits for.
     urgency: 'dispatch',
     event: isNews
       ? { type: isExpected ? 'Normal' : 'Warning', reason, message }
@@ -67,15 +76,12 @@ function setbackOf(
 }
 
 /** An attempt that the scheduler turned down, or whose Job made no pod, has not run. */
-function ranSecondsAfter(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  { reason }: Ending,
-) {
+function ranSecondsAfter(attempt: AttemptState, { reason }: Ending) {
+  const { record, now } = attempt;
   const hasRun =
     record.phase === 'Running' &&
     !['Unschedulable', 'JobStalled'].includes(reason);
-  const ran = hasRun ? Math.max(0, seen.now - startOfRun(seen, record)) : 0;
+  const ran = hasRun ? Math.max(0, now - startOfRun(attempt)) : 0;
   return Math.round((record.ranSeconds ?? 0) * 1000 + ran) / 1000 || undefined;
 }
 
@@ -97,7 +103,7 @@ export function endAttempt(
     shortSince: undefined,
     failingSince: undefined,
     disruption: undefined,
-    ranSeconds: ranSecondsAfter(seen, record, ending),
+    ranSeconds: ranSecondsAfter({ ...seen, record }, ending),
     setback: setbackOf(seen, ending),
     ...next,
     ending,
@@ -119,22 +125,29 @@ export function startRemoving(
   });
 }
 
-export function digestOfItems({ object: { spec } }: Wrapper): string {
-  const items =
-    spec.resources ??
-    spec.components?.map(each => [each.template, each.podSets]);
-  return digest(JSON.stringify(items ?? null)).toString(36);
+/** Releases a wrapper's resources for another. It keeps its position, and uses no retry. One that has failed keeps its `ending`. */
+export function evict(
+  seen: WrapperObservation,
+  record: WrapperRecord,
+  eviction: Eviction,
+  ending?: Ending,
+): WriteStatus {
+  const message = boundedMessage(eviction.message);
+  const latest = { ...eviction, message, time: toMicroTime(seen.now) };
+  const preempted = {
+    ...record,
+    preemptions: [...(record.preemptions ?? []), latest].slice(
+      -PREEMPTIONS_KEPT,
+    ),
+    preemptionCount: (record.preemptionCount ?? 0) + 1,
+  };
+  const requeued = {
+    result: 'Requeued',
+    reason: 'Preempted',
+    message,
+  } as const;
+  return startRemoving(seen, preempted, ending ?? requeued);
 }
-
-/** The digest of the items that have been deployed. One that an earlier controller admitted recorded none. */
-export function provenItemsOf(wrapper: Wrapper): string {
-  const { provenItems, attempts, retries } = wrapper.record;
-  return provenItems ?? (attempts || retries ? digestOfItems(wrapper) : 'none');
-}
-
-/** Work that has been deployed is left alone, whatever fields it has. */
-export const refusesTypos = (wrapper: Wrapper) =>
-  provenItemsOf(wrapper) !== digestOfItems(wrapper);
 
 /** Ends a wrapper. One that has failed and has no items remembers which they were. */
 export function finish(
@@ -243,7 +256,7 @@ export function startCreating(
   return write(seen, creating, 'dispatch');
 }
 
-/** Begins the next attempt in the room, and under the quota, of the last. */
+/** Begins the next attempt with the resources and the quota of the last. */
 export function startAgain(seen: WrapperObservation, ending: Ending) {
   const { quota, ageing, backfill, queuedAt } = seen.wrapper.record;
   return startCreating(seen, {
@@ -269,7 +282,7 @@ export const REQUESTED: Ending = {
 
 /** A roll-out is named by its digest, which `tell` turns into its name for those who may see that. */
 export function requested({ requeueRequested = '' }: Wrapper): Ending {
-  const [, rollout] = / by roll-out ([0-9a-f]+)$/.exec(requeueRequested) ?? [];
+  const rollout = rolloutBehind(requeueRequested)?.digest;
   const message = `It was sent back to the queue by a roll-out (${rollout}) that updates its nodes, with no retry used. It restarts only on updated nodes.`;
   return rollout ? { ...REQUESTED, message } : REQUESTED;
 }
@@ -278,7 +291,7 @@ export const GAP_ENDED: Ending = {
   result: 'Requeued',
   reason: 'GapEnded',
   message:
-    'It ran in reserved room, which is due before its own time is up. It queues again, and uses no retry.',
+    'It ran on reserved capacity, which is due before its own time is up. It queues again, and uses no retry.',
 };
 
 export const MENDED: Ending = {

@@ -6,7 +6,7 @@ import type {
   WrapperCondition,
   WrapperRecord,
 } from '../api';
-import { takeCensus } from './podCensus';
+import { countPods } from './podCounts';
 import type { WrapperObservation } from './step';
 
 interface Fact {
@@ -84,7 +84,7 @@ function podsReady(
 ): Fact {
   const type = 'PodsReady';
   if (phase !== 'Running') return { type, holds: false, reason: phase };
-  const { healthy, needed } = takeCensus(seen, record);
+  const { healthy, needed } = countPods({ ...seen, record });
   const holds = healthy >= needed;
   return {
     type,

@@ -1,4 +1,5 @@
 export * from './avoidedNodes';
+export * from './digests';
 export * from './failurePolicy';
 export * from './inherited';
 export * from './items';
@@ -9,6 +10,7 @@ export * from './podOwnership';
 export * from './podSets';
 export * from './requeueRequest';
 export * from './restored';
+export * from './types';
 export * from './wrapper';
 export * from './slimItem';
 export * from './volumes';

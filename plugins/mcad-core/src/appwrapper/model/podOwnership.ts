@@ -9,7 +9,7 @@ import {
 } from '../api';
 import { podSetId, type Item } from './items';
 import { valueAt } from './paths';
-import type { Wrapper } from './wrapper';
+import type { Wrapper } from './types';
 
 type Identity = Pick<Wrapper, 'namespace' | 'uid'> &
   Partial<Pick<Wrapper, 'name' | 'record' | 'items'>>;

@@ -8,6 +8,8 @@ export function requeueRequestOf({ metadata }: AppWrapper): string | undefined {
   );
 }
 
-/** A roll-out only wants the nodes, where a person wants another run. */
-export const isFromRollout = (request: string) =>
-  / by roll-out\b/.test(request);
+/** Undefined for a person's request. A roll-out only wants the nodes, where a person wants another run. */
+export function rolloutBehind(request: string) {
+  const found = / by roll-out\b(?: ([0-9a-f]+)$)?/.exec(request);
+  return found ? { digest: found[1] } : undefined;
+}

@@ -1,60 +1,48 @@
 // A restore creates a wrapper with no status, and puts the status back later or never. Only its
 // metadata can say in time that its work is done.
-import { digest } from '../../kube';
 import {
   COMPLETED_ANNOTATION,
-  REQUEUE_ANNOTATION,
   type AppWrapper,
   type Ending,
   type WrapperRecord,
 } from '../api';
+import { digestOfRun } from './digests';
 import { requeueRequestOf } from './requeueRequest';
+import type { Wrapper } from './types';
 
 const VELERO_LABEL = 'velero.io/restore-name';
 /** How long a restore gets to put the status back before the controller writes its own. */
 const STATUS_EXPECTED_WITHIN_MS = 10_000;
 
-/** Another name, other items or a new request to requeue make it another run. */
-function digestOfRun({ metadata, spec }: AppWrapper): string {
-  const items =
-    spec.resources?.GenericItems ?? spec.components?.map(each => each.template);
-  const request = metadata.annotations?.[REQUEUE_ANNOTATION];
-  return digest(JSON.stringify([metadata.name, items, request])).toString(36);
-}
-
 const RESTORED =
   'before it was saved and restored. Requeue it to run it again.';
 
 /** The ends after which work must not run again by itself. One that nobody saw may have been a success. */
-const FINAL: Ending[] = [
-  {
-    result: 'Succeeded',
-    reason: 'ItemsCompleted',
-    message: 'It had completed',
-  },
-  { result: 'Succeeded', reason: 'PodsFinished', message: 'It had completed' },
-  { result: 'Succeeded', reason: 'TakenOver', message: 'It had completed' },
-  { result: 'Failed', reason: 'ItemsCompleted', message: 'It had failed' },
-  {
-    result: 'Failed',
-    reason: 'OutcomeUnknown',
-    message: 'It had ended unseen',
-  },
-  { result: 'Failed', reason: 'CopyDeleted', message: 'It had ended unseen' },
-];
+const FINAL = (
+  [
+    ['Succeeded', 'ItemsCompleted', 'It had completed'],
+    ['Succeeded', 'PodsFinished', 'It had completed'],
+    ['Succeeded', 'TakenOver', 'It had completed'],
+    ['Failed', 'ItemsCompleted', 'It had failed'],
+    ['Failed', 'OutcomeUnknown', 'It had ended unseen'],
+    ['Failed', 'CopyDeleted', 'It had ended unseen'],
+  ] as const
+).map(([result, reason, message]): Ending => ({ result, reason, message }));
 
 const nameOf = ({ result, reason }: Ending) => `${result}/${reason}`;
 
-/** The value that `COMPLETED_ANNOTATION` should have, once this record is final. */
-export function completionMark(
-  object: AppWrapper,
-  { ending, finishedAt }: WrapperRecord,
-) {
-  return ending &&
-    finishedAt &&
-    FINAL.some(each => nameOf(each) === nameOf(ending))
-    ? [finishedAt, nameOf(ending), digestOfRun(object)].join(' ')
-    : undefined;
+/** The annotations that a wrapper lacks now that it has completed; undefined when it needs none. */
+export function completionAnnotations({ object, requeueRequested }: Wrapper) {
+  const { annotations, deletionTimestamp } = object.metadata;
+  const { phase, ending, finishedAt } = object.status?.mcad ?? {};
+  const isSettled =
+    phase === 'Finished' && !requeueRequested && !deletionTimestamp;
+  const final = ending && FINAL.find(each => nameOf(each) === nameOf(ending));
+  if (!isSettled || !final || !finishedAt) return undefined;
+  const mark = [finishedAt, nameOf(final), digestOfRun(object)].join(' ');
+  return mark === annotations?.[COMPLETED_ANNOTATION]
+    ? undefined
+    : { [COMPLETED_ANNOTATION]: mark };
 }
 
 /** The record of a wrapper with no status that says of itself that it has completed. */

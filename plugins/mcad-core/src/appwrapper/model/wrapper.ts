@@ -1,4 +1,4 @@
-import { sameJson, ONE, parseQuantity, sharedAnswers } from '../../kube';
+import { ONE, parseQuantity, sameJson, sharedAnswers } from '../../kube';
 import { keyOfAmounts } from '../../placement';
 import {
   PRIORITY_ANNOTATION,
@@ -10,44 +10,15 @@ import {
   type WrapperState,
 } from '../api';
 import { readComponent } from './components';
-import { readFailurePolicy, type FailurePolicy } from './failurePolicy';
+import { readFailurePolicy } from './failurePolicy';
 import { inheritedRecord } from './inherited';
 import { readItem, type Item } from './items';
 import { InvalidItem } from './paths';
 import { totalPods, type PodSet } from './podSets';
 import { requeueRequestOf } from './requeueRequest';
+import type { Wrapper } from './types';
 import { marksOn, onUpdatedNodes } from './updatedNodes';
 import { claimsToMount, nearItsVolumes } from './volumes';
-
-/** The one model that every dialect is read into. */
-export interface Wrapper {
-  object: AppWrapper;
-  uid: string;
-  name: string;
-  namespace: string;
-  dialect: 'v1beta1' | 'v1beta2';
-  priority: number;
-  /** The priority that it gains for each second of waiting, with dynamic priority on. */
-  prioritySlope: number;
-  createdAt: number;
-  suspended: boolean;
-  /** The value of a request to requeue that has not been acted on yet. */
-  requeueRequested?: string;
-  /** Its `managedBy` names another controller. Its pods count like anyone's. */
-  foreign: boolean;
-  /** As stored, or else as read from the status that another controller left. */
-  record: WrapperRecord;
-  policy: FailurePolicy;
-  /** Empty when there is a `problem`. */
-  items: Item[];
-  podSets: PodSet[];
-  /** What the templates ask for, whatever is declared. */
-  inferred: PodSet[];
-  /** Equal for wrappers that need the same room. */
-  shape: string;
-  /** Why it can never be dispatched as it is. */
-  problem?: string;
-}
 
 const OUR_MANAGED_BY = 'workload.codeflare.dev/appwrapper-controller';
 

@@ -7,8 +7,7 @@ import {
   USED_ANNOTATION,
   type AppWrapper,
 } from '../../appwrapper/api';
-import { provenItemsOf } from '../../appwrapper/lifecycle/transitions';
-import type { Wrapper } from '../../appwrapper/model';
+import { provenItemsOf, type Wrapper } from '../../appwrapper/model';
 import {
   apiVersionOf,
   digest,

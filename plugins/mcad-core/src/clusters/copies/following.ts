@@ -1,7 +1,7 @@
 // A copy that exists and is recorded: lets it start, mirrors it, and sees when it has to come back.
 import type { Ending } from '../../appwrapper/api';
-import { evict } from '../../appwrapper/lifecycle/eviction';
 import {
+  evict,
   startRemoving,
   SUSPENDED,
 } from '../../appwrapper/lifecycle/transitions';

@@ -2,12 +2,13 @@
 import type { Ending, Placement } from '../../appwrapper/api';
 import type { WrapperStep } from '../../appwrapper/lifecycle';
 import { earliest } from '../../appwrapper/lifecycle/clocks';
+import { dropFinalizers } from '../../appwrapper/lifecycle/takeover';
+import { MENDED, REQUESTED } from '../../appwrapper/lifecycle/transitions';
 import {
   digestOfItems,
-  MENDED,
-  REQUESTED,
-} from '../../appwrapper/lifecycle/transitions';
-import { readWrapper, type Wrapper } from '../../appwrapper/model';
+  readWrapper,
+  type Wrapper,
+} from '../../appwrapper/model';
 import { HUB_FINALIZER } from '../api';
 import { copyManifest } from './copy';
 import { givingWay, stepFollowing, withdraw } from './following';
@@ -46,13 +47,8 @@ export function withPlacement(
 }
 
 /** Undefined when the wrapper does not have the hub's finalizer. */
-export function dropHubFinalizer({ object }: Wrapper) {
-  const { finalizers: all = [] } = object.metadata;
-  const finalizers = all.filter(each => each !== HUB_FINALIZER);
-  return finalizers.length < all.length
-    ? ({ do: 'setFinalizers', finalizers } as const)
-    : undefined;
-}
+export const dropHubFinalizer = (wrapper: Wrapper) =>
+  dropFinalizers(wrapper, [HUB_FINALIZER]);
 
 const letGo = ({ wrapper }: CopyObservation): CopyStep =>
   dropHubFinalizer(wrapper) ?? { do: 'rest' };
