@@ -1,5 +1,5 @@
 // Strict order, free passing and reservations on seeded workloads, through the real planner in
-// virtual time. docs/estimates.md defines what is measured.
+// virtual time. docs/contributing/backfill-benchmark.md defines what is measured.
 import {
   forecastQueue,
   replay,
