@@ -1,55 +1,73 @@
 image:
+  # Where you have pushed the controller's image.
   repository: mcad-controller
-  # The chart's appVersion when empty.
+  # The image's tag; the chart's appVersion when empty.
   tag: ''
+  # When the kubelet pulls it.
   pullPolicy: IfNotPresent
+# The Secrets that give access to its registry.
 imagePullSecrets: []
 
 # Try the queue beside another controller: it logs what it would admit and evict, and writes
 # nothing. Only one replica and a role that reads are installed, so the CRDs must be there.
 lookOnly: false
 
-# One leads and the others stand by. More than one get a disruption budget.
+# How many controllers run. One leads and the others stand by. More than one get a disruption
+# budget.
 replicas: 2
+# The least severe lines that are logged. Logs are lines of JSON on stdout.
 logLevel: info
 # More flags for the controller. `mcad-controller --help` lists them.
 extraArgs: []
 
+# The controller's own. It keeps every wrapper in memory, so raise the memory for a queue of many
+# thousands, or for many pods.
 resources:
   requests:
     cpu: 100m
     memory: 256Mi
+# The node selector of the controller's pods.
 nodeSelector: {}
+# The tolerations of the controller's pods.
 tolerations: []
+# The affinity of the controller's pods.
 affinity: {}
-# When empty, the replicas prefer different nodes and zones.
+# How the replicas are spread. When empty, they prefer different nodes and zones.
 topologySpreadConstraints: []
+# The PriorityClass of the controller's pods.
 priorityClassName: ''
+# More annotations for the controller's pods.
 podAnnotations: {}
 
 monitoring:
-  # The first two need the CRDs of the Prometheus Operator. Give them the labels that your
-  # Prometheus selects by.
   serviceMonitor:
+    # Install a ServiceMonitor, which needs the Prometheus Operator. In a scrape job of your own,
+    # set `honor_labels: true`, so that `namespace` stays a roll-out's.
     enabled: false
+    # How often it is scraped.
     interval: 30s
+    # The labels by which your Prometheus selects it.
     labels: {}
   alerts:
+    # Install the alerts as a PrometheusRule, which needs the Prometheus Operator.
     enabled: false
+    # The labels by which your Prometheus selects it.
     labels: {}
     # The names of alerts to leave out.
     disabled: []
-    # Where you keep docs/alerts.md. Each alert then links to its own section.
+    # Where you keep docs/reference/alerts.md. Each alert then links to its own section.
     runbookUrl: ''
-  # A ConfigMap, labelled for Grafana's dashboard sidecar.
   dashboard:
+    # Install a ConfigMap with a Grafana dashboard of the queue, quotas, roll-outs and the
+    # controller.
     enabled: false
+    # The labels by which Grafana's sidecar finds it. It must watch the release's namespace.
     labels:
       grafana_dashboard: '1'
 
 queue:
-  # With false, the queue's loops, rights, policy and roles are left out. Its CRDs stay if they
-  # were installed.
+  # Run the job queue. With false, its rights, policy and roles are left out too. Its CRDs stay if
+  # they were installed.
   enabled: true
 
   # Also queue the wrappers of mcad.ibm.com, and read the quotas of ibm.com. With their CRDs
@@ -59,15 +77,16 @@ queue:
   # Where a QuotaSubtree counts; with none, quota is off. List only namespaces that exist, since
   # whoever creates a missing one could set everyone's quota. Each entry is a template.
   quotaNamespaces: [kube-system, '{{ .Release.Namespace }}']
-  # Evict work of lower priority, or that borrows, to make room.
+  # Let a job that does not fit evict jobs of lower priority, or jobs that borrow its quota.
   preemption: false
-  # Raise the priority of waiting work by its priorityslope.
+  # Raise the priority of a waiting job by its `priorityslope`.
   dynamicPriority: false
-  # Hold room for the first wrapper that has waited this long; `never` for no reservations.
+  # Reserve capacity for the first job that has waited this long; `never` for no reservations.
   reserveAfter: 10m
   # Caps priority in namespaces without the annotation mcad.dev/max-priority.
   maxPriority: null
-  # `capacity`, or with an autoscaler `quota`: wrappers then start before their nodes exist.
+  # `capacity` admits a job when it fits the nodes. With an autoscaler use `quota`, which admits it
+  # when it fits its quotas, before its nodes exist.
   admitBy: capacity
   # With `admitBy: quota`, how long new pods get to find their nodes.
   nodeWait: 15m
@@ -76,19 +95,19 @@ queue:
 
   # Admit nothing, and follow spec.suspend, so that Kueue can decide.
   externalQueue: false
-  # The RBAC subjects that may write podSetInfos, such as
-  # { kind: ServiceAccount, name: kueue-controller-manager, namespace: kueue-system }
+  # The RBAC subjects that may write podSetInfos. For Kueue: `{ kind: ServiceAccount, name:
+  # kueue-controller-manager, namespace: kueue-system }`.
   podSetInfosWriters: []
 
-  # Makes this controller a hub: each wrapper runs on a MemberCluster, and none runs here.
   dispatcher:
+    # Make this controller a hub: each wrapper runs on a MemberCluster, and none runs here.
     enabled: false
-    # Among the members with room: `spread` takes the emptiest, `pack` the fullest, and `ordered`
-    # the one with the lowest spec.order.
+    # Among the members where a job fits, `spread` takes the emptiest, `pack` the fullest, and
+    # `ordered` the one with the lowest spec.order.
     placement: spread
     # How long a member gets to answer, and to start a copy.
     memberTimeout: 10s
-    # After how long work leaves a member that cannot be reached, though it may still run there.
+    # How long until jobs leave an unreachable member. They may still run there, and so run twice.
     moveAfter: never
     # Accept a member's kubeconfig that runs a program or reads a file in the controller's pod.
     allowLocalCredentials: false
@@ -130,7 +149,8 @@ queue:
   aggregateToView: false
 
 rollouts:
-  # With false, the same goes for ExtendedDaemonSets. Their pods run on.
+  # Run roll-outs of ExtendedDaemonSets. With false, their rights, policy and roles are left out
+  # too. Their CRDs stay, and their pods run on.
   enabled: true
 
   # With false there is no admission policy, and whoever may write an ExtendedDaemonSet can have
@@ -150,7 +170,7 @@ rollouts:
   # A Secret in the controller's namespace whose key `token` is a bearer token for that Prometheus.
   prometheusTokenSecret: ''
 
-  # A ConfigMap there whose key `ca.crt` is the CA of its certificate.
+  # A ConfigMap in the controller's namespace whose key `ca.crt` is the CA of that Prometheus.
   prometheusCaConfigMap: ''
 
   # Lets holders of the built-in `view` role read roll-outs, as they can DaemonSets.

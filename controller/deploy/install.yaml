@@ -548,12 +548,15 @@ spec:
                   description: Which of its owner's tries it belongs to.
                 cause:
                   type: string
-                  description: "Why it was kept: Failed, Reported, Deleted, Stopped."
+                  description: "Whether the container failed, an operator quoted it, someone else deleted its pod, or mcad did: Failed, Reported, Deleted, Stopped."
                 pod:
                   type: string
+                  description: The pod's name.
                 container:
                   type: string
+                  description: The container's name.
                 node:
+                  description: The pod's node.
                   type: string
                 exitCode:
                   description: Absent while it runs, and if it never started.
@@ -568,10 +571,11 @@ spec:
                   type: integer
                   description: How often the container had restarted before.
                 text:
-                  description: The last lines.
+                  description: "The last lines: up to 200, or 16 KiB."
                   type: string
                   maxLength: 16384
                 terminationMessage:
+                  description: The container's own.
                   type: string
                   maxLength: 4096
                 problem:
@@ -632,7 +636,7 @@ spec:
           type: object
           required:
             - spec
-          description: "A whole job: objects that are created together, once there is room for all their pods."
+          description: "A whole job: objects that are created together, once there is capacity for all their pods."
           x-kubernetes-validations:
             - rule: has(self.spec.resources) != has(self.spec.components)
               message: give exactly one of spec.resources (v1beta1) and spec.components (v1beta2)
@@ -651,10 +655,10 @@ spec:
               type: object
               properties:
                 suspend:
-                  description: Holds the wrapper. If it is deployed, its items are removed.
+                  description: Puts the job on hold. If it is running, its items are deleted, but for its volume claims. It keeps its position in the queue.
                   type: boolean
                 priority:
-                  description: Larger goes first. Unrelated to the priority of pods.
+                  description: Larger goes first; 0 by default. It is unrelated to the priority of pods.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
@@ -662,7 +666,7 @@ spec:
                   description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
-                  description: The items of a v1beta1 wrapper.
+                  description: The items of a v1beta1 wrapper. Give either this or components.
                   type: object
                   properties:
                     GenericItems:
@@ -678,7 +682,7 @@ spec:
                             x-kubernetes-embedded-resource: true
                             x-kubernetes-preserve-unknown-fields: true
                           custompodresources:
-                            description: The item's demand, in place of what its pod templates say.
+                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.
                             type: array
                             items:
                               type: object
@@ -760,50 +764,52 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                 schedulingSpec:
+                  description: Time limits, retries and the choice of clusters of a v1beta1 wrapper. v1beta2 uses annotations.
                   type: object
                   properties:
                     minAvailable:
-                      description: How many pods must be running or have succeeded once the grace has passed. With 0, one must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
+                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
                     requeuing:
-                      description: What happens when it has too few pods.
+                      description: Grace periods and retries.
                       type: object
                       properties:
                         timeInSeconds:
                           type: integer
-                          description: The first grace. 300 by default.
+                          description: "The first grace period: how long it may have too few pods. 300 by default."
                         initialTimeInSeconds:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
                         maxTimeInSeconds:
                           type: integer
-                          description: Caps the grace. 0 for no cap.
+                          description: Caps the grace period. 0 for no cap.
                         growthType:
                           type: string
-                          description: "How the grace grows with each retry: exponential (the default), linear or none."
+                          description: "How the grace period grows with each retry: exponential (the default) doubles it, linear adds the first one, and none keeps it."
                         numRequeuings:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
                         maxNumRequeuings:
                           type: integer
-                          description: How many retries it gets. 0 for any number, and -1 for none.
+                          description: How many retries it gets. 0, the default, is any number, and -1 is none.
                         forceDeletionTimeInSeconds:
                           type: integer
-                          description: How long its pods get to go before they are forced. 570 by default, and 0 for ever.
+                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.
                         pauseTimeInSeconds:
                           type: integer
                           description: The pause before a retry. 90 by default.
                     dispatchDuration:
+                      description: How long it runs.
                       type: object
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may be deployed, over all its attempts. A short limit lets it start in room that is reserved for later. It cannot be raised after admission.
+                          description: For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.
                         expected:
                           type: integer
-                          description: For how many seconds it should run. Only estimates read it.
+                          description: For how many seconds it should run. It improves expected start times, and is not enforced.
                         overrun:
                           type: boolean
                           description: Accepted for older clients, and not used.
@@ -813,11 +819,12 @@ spec:
                       additionalProperties:
                         type: string
                     clusterScheduling:
-                      description: "On a hub, the members that it may run on: by name, and by their labels."
+                      description: On a hub, the members that it may run on.
                       type: object
                       properties:
                         clusters:
                           type: array
+                          description: Only these members.
                           items:
                             type: object
                             required:
@@ -825,8 +832,10 @@ spec:
                             properties:
                               name:
                                 type: string
+                                description: A MemberCluster's name.
                         clusterSelector:
                           type: object
+                          description: Only members whose labels match.
                           properties:
                             matchLabels:
                               type: object
@@ -919,11 +928,12 @@ spec:
                         x-kubernetes-embedded-resource: true
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
+                        description: Stored, and not used.
                         type: object
                         additionalProperties:
                           type: string
                       podSets:
-                        description: Where its pod templates are. Known kinds need none.
+                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.
                         maxItems: 8
                         type: array
                         items:
@@ -935,38 +945,45 @@ spec:
                               type: string
                               description: Where the pod template is, from `template` on.
                             replicas:
+                              description: How many pods it makes.
                               type: integer
                               minimum: -2147483648
                               maximum: 2147483647
                             annotations:
+                              description: Hints for Kueue.
                               type: object
                               additionalProperties:
                                 type: string
                       podSetInfos:
-                        description: Merged into the pod sets, by position. Writing it takes a right of its own.
+                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.
                         type: array
                         items:
                           type: object
                           properties:
                             labels:
                               type: object
+                              description: Added to the pods.
                               additionalProperties:
                                 type: string
                             annotations:
                               type: object
+                              description: Added to the pods.
                               additionalProperties:
                                 type: string
                             nodeSelector:
                               type: object
+                              description: Added to the pods' own.
                               additionalProperties:
                                 type: string
                             tolerations:
                               type: array
+                              description: Added to the pods' own.
                               items:
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                             schedulingGates:
                               type: array
+                              description: Added to the pods' own.
                               items:
                                 type: object
                                 required:
@@ -974,8 +991,9 @@ spec:
                                 properties:
                                   name:
                                     type: string
+                                    description: The name of the scheduling gate.
                 managedBy:
-                  description: Names another controller, which mcad then leaves the wrapper to.
+                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.
                   type: string
                   maxLength: 253
             status:
@@ -985,11 +1003,13 @@ spec:
                   type: object
                   required:
                     - phase
+                  description: The controller's own record.
                   properties:
                     phase:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
+                      description: Why it has not started.
                       type: object
                       required:
                         - reason
@@ -1050,14 +1070,14 @@ spec:
                               message:
                                 type: string
                         reservation:
-                          description: The room that is held for it, or was.
+                          description: The capacity that is reserved for it, or was.
                           type: object
                           properties:
                             since:
-                              description: When the room was first held. Absent once it has lapsed.
+                              description: When the reservation was made. Absent once it has lapsed.
                               type: string
                             nodes:
-                              description: The nodes that are held.
+                              description: The reserved nodes.
                               type: array
                               items:
                                 type: string
@@ -1081,7 +1101,7 @@ spec:
                               description: "What was in its way then: OverdueWork, NoTimeLimit, EndlessWork."
                         unreserved:
                           type: string
-                          description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
+                          description: "Why it has no reservation though its turn has come: UnmanagedWork, NodesUnavailable."
                     checked:
                       description: The digest of the items that an admission policy has passed.
                       type: object
@@ -1100,6 +1120,7 @@ spec:
                       description: When it last came back to the queue.
                       type: string
                     admittedAt:
+                      description: When this attempt was admitted.
                       type: string
                     startedAt:
                       description: When the clocks of this attempt started.
@@ -1147,6 +1168,7 @@ spec:
                       description: Since when its items have been on their way out.
                       type: string
                     finishedAt:
+                      description: When it finished.
                       type: string
                     retries:
                       description: How many retries it has used.
@@ -1178,9 +1200,12 @@ spec:
                               properties:
                                 pod:
                                   type: string
+                                  description: The pod's name.
                                 container:
                                   type: string
+                                  description: The container's name.
                                 node:
+                                  description: The pod's node.
                                   type: string
                                 exitCode:
                                   description: Absent while it runs, and if it never started.
@@ -1221,7 +1246,7 @@ spec:
                       description: The priority that it had gained by waiting, when admitted.
                       type: integer
                     backfill:
-                      description: The terms on which it was let past a reservation.
+                      description: The conditions on which it started ahead of a reservation.
                       type: object
                       properties:
                         avoidNodes:
@@ -1230,7 +1255,7 @@ spec:
                           items:
                             type: string
                         goneBy:
-                          description: It runs in reserved room, which it must have left by then.
+                          description: It runs on reserved capacity, and must have ended by then.
                           type: string
                     timeLimitSeconds:
                       description: The run-time limit that it was admitted with.
@@ -1239,6 +1264,7 @@ spec:
                       description: Its namespace's cap, where that lowers its priority.
                       type: integer
                     preemptionCount:
+                      description: How often it was preempted.
                       type: integer
                     preemptions:
                       description: The latest ten times that it was preempted, earliest first.
@@ -1257,7 +1283,7 @@ spec:
                             description: "What gave the other wrapper the right: Priority, Reclaim."
                           by:
                             type: string
-                            description: The UID of the wrapper that got the room.
+                            description: The UID of the wrapper that preempted it.
                           owner:
                             description: For Reclaim, the quota node that took back what it had lent.
                             type: string
@@ -1386,9 +1412,12 @@ spec:
                         properties:
                           pod:
                             type: string
+                            description: The pod's name.
                           container:
                             type: string
+                            description: The container's name.
                           node:
+                            description: The pod's node.
                             type: string
                           exitCode:
                             description: Absent while it runs, and if it never started.
@@ -1400,6 +1429,7 @@ spec:
                             type: string
                             description: When it ended, or was about to be stopped.
                     ending:
+                      description: How this attempt ended.
                       type: object
                       required:
                         - result
@@ -1458,7 +1488,7 @@ spec:
                           description: The UID of the copy there, which also labels its pods.
                           type: string
                         unknownSince:
-                          description: The member is out of sight, and the rest is as last seen.
+                          description: The member is unreachable, and the rest is as last seen.
                           type: string
                         withdrawal:
                           type: string
@@ -1492,11 +1522,13 @@ spec:
                       description: The last value of mcad.dev/requeue that was acted on.
                       type: string
                     warnings:
+                      description: Settings that are doubtful.
                       type: array
                       items:
                         type: string
                 conditions:
                   type: array
+                  description: Those of its API version.
                   items:
                     type: object
                     required:
@@ -1527,44 +1559,58 @@ spec:
                         type: string
                 state:
                   type: string
+                  description: "In v1beta1: Pending, Running, RunningHoldCompletion (done, but other pods still run), Completed or Failed. A wrapper of only bare Pods stays Running."
                 queuejobstate:
                   type: string
+                  description: In v1beta1, its latest condition.
                 message:
                   type: string
+                  description: Why it waits, or how it ended.
                 canrun:
                   type: boolean
+                  description: In v1beta1, whether it is admitted.
                 isdispatched:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 pending:
                   type: integer
+                  description: How many of its pods are pending.
                   minimum: -2147483648
                   maximum: 2147483647
                 running:
                   type: integer
+                  description: How many of its pods are running.
                   minimum: -2147483648
                   maximum: 2147483647
                 Succeeded:
                   type: integer
+                  description: How many of its pods have succeeded.
                   minimum: -2147483648
                   maximum: 2147483647
                 failed:
                   type: integer
+                  description: How many of its pods have failed.
                   minimum: -2147483648
                   maximum: 2147483647
                 template:
                   type: integer
+                  description: Written by other controllers, and not used.
                   minimum: -2147483648
                   maximum: 2147483647
                 systempriority:
                   type: number
+                  description: Its priority, aged and capped.
                 controllerfirsttimestamp:
                   nullable: true
+                  description: When the controller first saw it.
                   type: string
                 controllerfirstdispatchtimestamp:
                   nullable: true
+                  description: When a pod first ran.
                   type: string
                 pendingpodconditions:
                   type: array
+                  description: Up to ten pods that cannot be scheduled.
                   items:
                     type: object
                     required:
@@ -1605,38 +1651,52 @@ spec:
                               type: string
                 totalcpu:
                   type: number
+                  description: The millicores of its running pods.
                 totalmemory:
                   type: number
+                  description: The bytes of its running pods.
                 totalgpu:
                   type: number
+                  description: The nvidia.com/gpu of its running pods.
                 requeueingTimeInSeconds:
                   type: integer
+                  description: The present grace period.
                 numberOfRequeueings:
                   type: integer
+                  description: In v1beta1, the retries used.
                 sender:
                   type: string
+                  description: Written by other controllers, and not used.
                 filterignore:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 local:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 step:
                   type: string
+                  description: "In v1beta1: creating, created or deleting."
                 restarts:
                   type: integer
+                  description: The same as numberOfRequeueings.
                   minimum: -2147483648
                   maximum: 2147483647
                 dispatchTimestamp:
                   nullable: true
+                  description: In v1beta1, when it was admitted.
                   type: string
                 requeueTimestamp:
                   nullable: true
+                  description: In v1beta1, when it was last requeued.
                   type: string
                 transitionCount:
                   type: integer
+                  description: Written by other controllers, and not used.
                   minimum: -2147483648
                   maximum: 2147483647
                 transitions:
                   type: array
+                  description: Written by other controllers, and not used.
                   items:
                     type: object
                     properties:
@@ -1653,12 +1713,15 @@ spec:
                         type: string
                 phase:
                   type: string
+                  description: "In v1beta2: Suspended (queued or on hold), Resuming, Running, Resetting (between attempts), Suspending, Succeeded, Failed or Terminating."
                 resettingCount:
                   type: integer
+                  description: In v1beta2, the retries used.
                   minimum: -2147483648
                   maximum: 2147483647
                 componentStatus:
                   type: array
+                  description: In v1beta2, the state of each component.
                   items:
                     type: object
                     properties:
@@ -1670,6 +1733,7 @@ spec:
                         type: string
                       podSets:
                         type: array
+                        description: The true counts of its pods.
                         items:
                           type: object
                           required:
@@ -1679,10 +1743,12 @@ spec:
                               type: string
                               description: Where the pod template is, from `template` on.
                             replicas:
+                              description: How many pods it makes.
                               type: integer
                               minimum: -2147483648
                               maximum: 2147483647
                             annotations:
+                              description: Hints for Kueue.
                               type: object
                               additionalProperties:
                                 type: string
@@ -1750,7 +1816,7 @@ spec:
           type: object
           required:
             - spec
-          description: "A whole job: objects that are created together, once there is room for all their pods."
+          description: "A whole job: objects that are created together, once there is capacity for all their pods."
           x-kubernetes-validations:
             - rule: has(self.spec.resources) != has(self.spec.components)
               message: give exactly one of spec.resources (v1beta1) and spec.components (v1beta2)
@@ -1769,10 +1835,10 @@ spec:
               type: object
               properties:
                 suspend:
-                  description: Holds the wrapper. If it is deployed, its items are removed.
+                  description: Puts the job on hold. If it is running, its items are deleted, but for its volume claims. It keeps its position in the queue.
                   type: boolean
                 priority:
-                  description: Larger goes first. Unrelated to the priority of pods.
+                  description: Larger goes first; 0 by default. It is unrelated to the priority of pods.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
@@ -1780,7 +1846,7 @@ spec:
                   description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
-                  description: The items of a v1beta1 wrapper.
+                  description: The items of a v1beta1 wrapper. Give either this or components.
                   type: object
                   properties:
                     GenericItems:
@@ -1796,7 +1862,7 @@ spec:
                             x-kubernetes-embedded-resource: true
                             x-kubernetes-preserve-unknown-fields: true
                           custompodresources:
-                            description: The item's demand, in place of what its pod templates say.
+                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.
                             type: array
                             items:
                               type: object
@@ -1878,50 +1944,52 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                 schedulingSpec:
+                  description: Time limits, retries and the choice of clusters of a v1beta1 wrapper. v1beta2 uses annotations.
                   type: object
                   properties:
                     minAvailable:
-                      description: How many pods must be running or have succeeded once the grace has passed. With 0, one must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
+                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
                     requeuing:
-                      description: What happens when it has too few pods.
+                      description: Grace periods and retries.
                       type: object
                       properties:
                         timeInSeconds:
                           type: integer
-                          description: The first grace. 300 by default.
+                          description: "The first grace period: how long it may have too few pods. 300 by default."
                         initialTimeInSeconds:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
                         maxTimeInSeconds:
                           type: integer
-                          description: Caps the grace. 0 for no cap.
+                          description: Caps the grace period. 0 for no cap.
                         growthType:
                           type: string
-                          description: "How the grace grows with each retry: exponential (the default), linear or none."
+                          description: "How the grace period grows with each retry: exponential (the default) doubles it, linear adds the first one, and none keeps it."
                         numRequeuings:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
                         maxNumRequeuings:
                           type: integer
-                          description: How many retries it gets. 0 for any number, and -1 for none.
+                          description: How many retries it gets. 0, the default, is any number, and -1 is none.
                         forceDeletionTimeInSeconds:
                           type: integer
-                          description: How long its pods get to go before they are forced. 570 by default, and 0 for ever.
+                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.
                         pauseTimeInSeconds:
                           type: integer
                           description: The pause before a retry. 90 by default.
                     dispatchDuration:
+                      description: How long it runs.
                       type: object
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may be deployed, over all its attempts. A short limit lets it start in room that is reserved for later. It cannot be raised after admission.
+                          description: For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.
                         expected:
                           type: integer
-                          description: For how many seconds it should run. Only estimates read it.
+                          description: For how many seconds it should run. It improves expected start times, and is not enforced.
                         overrun:
                           type: boolean
                           description: Accepted for older clients, and not used.
@@ -1931,11 +1999,12 @@ spec:
                       additionalProperties:
                         type: string
                     clusterScheduling:
-                      description: "On a hub, the members that it may run on: by name, and by their labels."
+                      description: On a hub, the members that it may run on.
                       type: object
                       properties:
                         clusters:
                           type: array
+                          description: Only these members.
                           items:
                             type: object
                             required:
@@ -1943,8 +2012,10 @@ spec:
                             properties:
                               name:
                                 type: string
+                                description: A MemberCluster's name.
                         clusterSelector:
                           type: object
+                          description: Only members whose labels match.
                           properties:
                             matchLabels:
                               type: object
@@ -2037,11 +2108,12 @@ spec:
                         x-kubernetes-embedded-resource: true
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
+                        description: Stored, and not used.
                         type: object
                         additionalProperties:
                           type: string
                       podSets:
-                        description: Where its pod templates are. Known kinds need none.
+                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.
                         maxItems: 8
                         type: array
                         items:
@@ -2053,38 +2125,45 @@ spec:
                               type: string
                               description: Where the pod template is, from `template` on.
                             replicas:
+                              description: How many pods it makes.
                               type: integer
                               minimum: -2147483648
                               maximum: 2147483647
                             annotations:
+                              description: Hints for Kueue.
                               type: object
                               additionalProperties:
                                 type: string
                       podSetInfos:
-                        description: Merged into the pod sets, by position. Writing it takes a right of its own.
+                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.
                         type: array
                         items:
                           type: object
                           properties:
                             labels:
                               type: object
+                              description: Added to the pods.
                               additionalProperties:
                                 type: string
                             annotations:
                               type: object
+                              description: Added to the pods.
                               additionalProperties:
                                 type: string
                             nodeSelector:
                               type: object
+                              description: Added to the pods' own.
                               additionalProperties:
                                 type: string
                             tolerations:
                               type: array
+                              description: Added to the pods' own.
                               items:
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                             schedulingGates:
                               type: array
+                              description: Added to the pods' own.
                               items:
                                 type: object
                                 required:
@@ -2092,8 +2171,9 @@ spec:
                                 properties:
                                   name:
                                     type: string
+                                    description: The name of the scheduling gate.
                 managedBy:
-                  description: Names another controller, which mcad then leaves the wrapper to.
+                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.
                   type: string
                   maxLength: 253
             status:
@@ -2103,11 +2183,13 @@ spec:
                   type: object
                   required:
                     - phase
+                  description: The controller's own record.
                   properties:
                     phase:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
+                      description: Why it has not started.
                       type: object
                       required:
                         - reason
@@ -2168,14 +2250,14 @@ spec:
                               message:
                                 type: string
                         reservation:
-                          description: The room that is held for it, or was.
+                          description: The capacity that is reserved for it, or was.
                           type: object
                           properties:
                             since:
-                              description: When the room was first held. Absent once it has lapsed.
+                              description: When the reservation was made. Absent once it has lapsed.
                               type: string
                             nodes:
-                              description: The nodes that are held.
+                              description: The reserved nodes.
                               type: array
                               items:
                                 type: string
@@ -2199,7 +2281,7 @@ spec:
                               description: "What was in its way then: OverdueWork, NoTimeLimit, EndlessWork."
                         unreserved:
                           type: string
-                          description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
+                          description: "Why it has no reservation though its turn has come: UnmanagedWork, NodesUnavailable."
                     checked:
                       description: The digest of the items that an admission policy has passed.
                       type: object
@@ -2218,6 +2300,7 @@ spec:
                       description: When it last came back to the queue.
                       type: string
                     admittedAt:
+                      description: When this attempt was admitted.
                       type: string
                     startedAt:
                       description: When the clocks of this attempt started.
@@ -2265,6 +2348,7 @@ spec:
                       description: Since when its items have been on their way out.
                       type: string
                     finishedAt:
+                      description: When it finished.
                       type: string
                     retries:
                       description: How many retries it has used.
@@ -2296,9 +2380,12 @@ spec:
                               properties:
                                 pod:
                                   type: string
+                                  description: The pod's name.
                                 container:
                                   type: string
+                                  description: The container's name.
                                 node:
+                                  description: The pod's node.
                                   type: string
                                 exitCode:
                                   description: Absent while it runs, and if it never started.
@@ -2339,7 +2426,7 @@ spec:
                       description: The priority that it had gained by waiting, when admitted.
                       type: integer
                     backfill:
-                      description: The terms on which it was let past a reservation.
+                      description: The conditions on which it started ahead of a reservation.
                       type: object
                       properties:
                         avoidNodes:
@@ -2348,7 +2435,7 @@ spec:
                           items:
                             type: string
                         goneBy:
-                          description: It runs in reserved room, which it must have left by then.
+                          description: It runs on reserved capacity, and must have ended by then.
                           type: string
                     timeLimitSeconds:
                       description: The run-time limit that it was admitted with.
@@ -2357,6 +2444,7 @@ spec:
                       description: Its namespace's cap, where that lowers its priority.
                       type: integer
                     preemptionCount:
+                      description: How often it was preempted.
                       type: integer
                     preemptions:
                       description: The latest ten times that it was preempted, earliest first.
@@ -2375,7 +2463,7 @@ spec:
                             description: "What gave the other wrapper the right: Priority, Reclaim."
                           by:
                             type: string
-                            description: The UID of the wrapper that got the room.
+                            description: The UID of the wrapper that preempted it.
                           owner:
                             description: For Reclaim, the quota node that took back what it had lent.
                             type: string
@@ -2504,9 +2592,12 @@ spec:
                         properties:
                           pod:
                             type: string
+                            description: The pod's name.
                           container:
                             type: string
+                            description: The container's name.
                           node:
+                            description: The pod's node.
                             type: string
                           exitCode:
                             description: Absent while it runs, and if it never started.
@@ -2518,6 +2609,7 @@ spec:
                             type: string
                             description: When it ended, or was about to be stopped.
                     ending:
+                      description: How this attempt ended.
                       type: object
                       required:
                         - result
@@ -2576,7 +2668,7 @@ spec:
                           description: The UID of the copy there, which also labels its pods.
                           type: string
                         unknownSince:
-                          description: The member is out of sight, and the rest is as last seen.
+                          description: The member is unreachable, and the rest is as last seen.
                           type: string
                         withdrawal:
                           type: string
@@ -2610,11 +2702,13 @@ spec:
                       description: The last value of mcad.dev/requeue that was acted on.
                       type: string
                     warnings:
+                      description: Settings that are doubtful.
                       type: array
                       items:
                         type: string
                 conditions:
                   type: array
+                  description: Those of its API version.
                   items:
                     type: object
                     required:
@@ -2645,44 +2739,58 @@ spec:
                         type: string
                 state:
                   type: string
+                  description: "In v1beta1: Pending, Running, RunningHoldCompletion (done, but other pods still run), Completed or Failed. A wrapper of only bare Pods stays Running."
                 queuejobstate:
                   type: string
+                  description: In v1beta1, its latest condition.
                 message:
                   type: string
+                  description: Why it waits, or how it ended.
                 canrun:
                   type: boolean
+                  description: In v1beta1, whether it is admitted.
                 isdispatched:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 pending:
                   type: integer
+                  description: How many of its pods are pending.
                   minimum: -2147483648
                   maximum: 2147483647
                 running:
                   type: integer
+                  description: How many of its pods are running.
                   minimum: -2147483648
                   maximum: 2147483647
                 Succeeded:
                   type: integer
+                  description: How many of its pods have succeeded.
                   minimum: -2147483648
                   maximum: 2147483647
                 failed:
                   type: integer
+                  description: How many of its pods have failed.
                   minimum: -2147483648
                   maximum: 2147483647
                 template:
                   type: integer
+                  description: Written by other controllers, and not used.
                   minimum: -2147483648
                   maximum: 2147483647
                 systempriority:
                   type: number
+                  description: Its priority, aged and capped.
                 controllerfirsttimestamp:
                   nullable: true
+                  description: When the controller first saw it.
                   type: string
                 controllerfirstdispatchtimestamp:
                   nullable: true
+                  description: When a pod first ran.
                   type: string
                 pendingpodconditions:
                   type: array
+                  description: Up to ten pods that cannot be scheduled.
                   items:
                     type: object
                     required:
@@ -2723,38 +2831,52 @@ spec:
                               type: string
                 totalcpu:
                   type: number
+                  description: The millicores of its running pods.
                 totalmemory:
                   type: number
+                  description: The bytes of its running pods.
                 totalgpu:
                   type: number
+                  description: The nvidia.com/gpu of its running pods.
                 requeueingTimeInSeconds:
                   type: integer
+                  description: The present grace period.
                 numberOfRequeueings:
                   type: integer
+                  description: In v1beta1, the retries used.
                 sender:
                   type: string
+                  description: Written by other controllers, and not used.
                 filterignore:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 local:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 step:
                   type: string
+                  description: "In v1beta1: creating, created or deleting."
                 restarts:
                   type: integer
+                  description: The same as numberOfRequeueings.
                   minimum: -2147483648
                   maximum: 2147483647
                 dispatchTimestamp:
                   nullable: true
+                  description: In v1beta1, when it was admitted.
                   type: string
                 requeueTimestamp:
                   nullable: true
+                  description: In v1beta1, when it was last requeued.
                   type: string
                 transitionCount:
                   type: integer
+                  description: Written by other controllers, and not used.
                   minimum: -2147483648
                   maximum: 2147483647
                 transitions:
                   type: array
+                  description: Written by other controllers, and not used.
                   items:
                     type: object
                     properties:
@@ -2771,12 +2893,15 @@ spec:
                         type: string
                 phase:
                   type: string
+                  description: "In v1beta2: Suspended (queued or on hold), Resuming, Running, Resetting (between attempts), Suspending, Succeeded, Failed or Terminating."
                 resettingCount:
                   type: integer
+                  description: In v1beta2, the retries used.
                   minimum: -2147483648
                   maximum: 2147483647
                 componentStatus:
                   type: array
+                  description: In v1beta2, the state of each component.
                   items:
                     type: object
                     properties:
@@ -2788,6 +2913,7 @@ spec:
                         type: string
                       podSets:
                         type: array
+                        description: The true counts of its pods.
                         items:
                           type: object
                           required:
@@ -2797,10 +2923,12 @@ spec:
                               type: string
                               description: Where the pod template is, from `template` on.
                             replicas:
+                              description: How many pods it makes.
                               type: integer
                               minimum: -2147483648
                               maximum: 2147483647
                             annotations:
+                              description: Hints for Kueue.
                               type: object
                               additionalProperties:
                                 type: string
@@ -2881,7 +3009,7 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: Nodes of the quota tree that the label `tree` names. It counts only in the namespaces that the controller is told to trust.
+          description: Nodes of the quota tree that the label `tree` names. It counts only in the namespaces of --quota-namespaces.
           properties:
             spec:
               type: object
@@ -2893,6 +3021,7 @@ spec:
                   description: Accepted for older clients, and not used.
                   type: string
                 children:
+                  description: The nodes that this object defines.
                   type: array
                   items:
                     type: object
@@ -2903,15 +3032,16 @@ spec:
                         type: string
                         description: The name of the node, unique within its tree.
                       quotas:
+                        description: The node's share.
                         type: object
                         properties:
                           requests:
-                            description: What the node is owed. Of a resource that only other nodes of the tree name, it is owed none.
+                            description: The node's quota. Of a resource that only other nodes of the tree name, it has none.
                             type: object
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
                           hardLimit:
-                            description: Work below this node never uses more than `requests`.
+                            description: Jobs below this node never use more than `requests`. Without it, they may borrow. The root is always hard.
                             type: boolean
                           disabled:
                             description: Accepted for older clients, and not used.
@@ -2943,6 +3073,7 @@ spec:
                       description: From the root, with slashes.
                     allocated:
                       type: object
+                      description: What is charged to it.
                       properties:
                         requests:
                           type: object
@@ -2955,6 +3086,7 @@ spec:
                         type: string
                 children:
                   type: array
+                  description: The use of each child.
                   items:
                     type: object
                     properties:
@@ -2967,6 +3099,7 @@ spec:
                         description: From the root, with slashes.
                       allocated:
                         type: object
+                        description: What is charged to it.
                         properties:
                           requests:
                             type: object
@@ -2979,6 +3112,7 @@ spec:
                           type: string
                 conditions:
                   type: array
+                  description: "`Ready`, or why it is not in force."
                   items:
                     type: object
                     required:
@@ -3037,7 +3171,7 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: The controller's summary of capacity and of the queue. There is one, named default.
+          description: The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node.
           properties:
             status:
               type: object
@@ -3068,7 +3202,7 @@ spec:
                     - tainted
                     - cordoned
                     - notReady
-                  description: "`capacity` and `used` cover the open nodes."
+                  description: "How many there are. `capacity` and `used` cover the open ones: ready, uncordoned and untainted."
                   properties:
                     open:
                       type: integer
@@ -3080,6 +3214,7 @@ spec:
                       type: integer
                 taintedPools:
                   type: array
+                  description: The same figures for each set of taints.
                   items:
                     type: object
                     required:
@@ -3204,7 +3339,7 @@ spec:
                               - tainted
                               - cordoned
                               - notReady
-                            description: "`capacity` and `used` cover the open nodes."
+                            description: "How many there are. `capacity` and `used` cover the open ones: ready, uncordoned and untainted."
                             properties:
                               open:
                                 type: integer
@@ -3216,6 +3351,7 @@ spec:
                                 type: integer
                           taintedPools:
                             type: array
+                            description: The same figures for each set of taints.
                             items:
                               type: object
                               required:
@@ -3286,10 +3422,10 @@ spec:
                     type: integer
                 waiting:
                   type: integer
-                  description: How many wrappers are in line.
+                  description: How many wrappers are in the queue.
                 queue:
                   type: array
-                  description: The first 500 in line.
+                  description: The first 500 in the queue.
                   items:
                     type: object
                     required:
@@ -3364,7 +3500,7 @@ spec:
                             type: string
                             description: One of Limit, Expected, History, Leaving.
                     openings:
-                      description: When the line will leave more room for a newcomer than before.
+                      description: When the queue will leave more capacity for a new job than before.
                       type: array
                       items:
                         type: object
@@ -3391,7 +3527,7 @@ spec:
                               type: string
                               description: One of Limit, Expected, History, Leaving.
                 reservation:
-                  description: The room that is held for a wrapper that has waited long.
+                  description: The capacity that is reserved for a job that has waited long.
                   type: object
                   required:
                     - uid
@@ -3401,7 +3537,7 @@ spec:
                   properties:
                     uid:
                       type: string
-                      description: The wrapper that the room is held for.
+                      description: The wrapper that has the reservation.
                     since:
                       type: string
                     nodes:
@@ -3421,7 +3557,7 @@ spec:
                       description: When the work in its way must be gone. Absent if some of that has no time limit.
                       type: string
                     gapUntil:
-                      description: Work that is surely gone by then may use the held room.
+                      description: A job that surely ends by then may use the reserved capacity.
                       type: string
                     lapsesAt:
                       description: "Without `startBy`: when it lapses, if it makes no progress."
@@ -3642,7 +3778,7 @@ spec:
                     - tainted
                     - cordoned
                     - notReady
-                  description: "`capacity` and `used` cover the open nodes."
+                  description: "How many there are. `capacity` and `used` cover the open ones: ready, uncordoned and untainted."
                   properties:
                     open:
                       type: integer
@@ -3654,6 +3790,7 @@ spec:
                       type: integer
                 taintedPools:
                   type: array
+                  description: The same figures for each set of taints.
                   items:
                     type: object
                     required:
@@ -3761,6 +3898,7 @@ spec:
           type: object
           required:
             - spec
+          description: Runs one pod on every node, as a DaemonSet does, and can try each new template on a few nodes first.
           properties:
             metadata:
               type: object
@@ -3774,7 +3912,7 @@ spec:
                 - template
               properties:
                 selector:
-                  description: The nodes that run the pod. A change applies at once.
+                  description: The nodes that run the pod; all by default. A change applies at once, with no canary.
                   type: object
                   x-kubernetes-map-type: atomic
                   properties:
@@ -3974,6 +4112,7 @@ spec:
                   minimum: 0
                   maximum: 2147483647
                 strategy:
+                  description: How a new template reaches the nodes.
                   default: {}
                   type: object
                   properties:
@@ -3986,7 +4125,7 @@ spec:
                         - OnDelete
                     reconcileFrequency:
                       default: 10s
-                      description: The period of the creation allowance.
+                      description: The period over which the slow start counts created pods.
                       type: string
                       maxLength: 64
                       pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -3994,11 +4133,12 @@ spec:
                         - rule: duration(self) >= duration('0s')
                           message: must be a duration, such as 90s or 10m
                     rollingUpdate:
+                      description: The pace of an update.
                       default: {}
                       type: object
                       properties:
                         maxUnavailable:
-                          description: How many nodes may lack a ready pod, canaries included.
+                          description: "How many nodes may lack a ready pod, canaries included: a count or a percentage."
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -4012,7 +4152,7 @@ spec:
                             - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
                               message: must be a whole number from 0 up, or a percentage such as "10%"
                         maxPodSchedulerFailure:
-                          description: How many nodes with a stuck pod do not count against that.
+                          description: How many nodes with a stuck pod do not count against maxUnavailable.
                           default: 0
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -4034,14 +4174,14 @@ spec:
                             - rule: duration(self) > duration('0s')
                               message: must be a duration above zero, such as 90s or 10m
                         slowStartAdditiveIncrease:
-                          description: What each step adds to the creation allowance.
+                          description: How many pods may be created per reconcileFrequency at first, and what each step adds. Raise it for a large fleet.
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - rule: "type(self) == int ? self >= 1 : self.matches('^0*[1-9][0-9]*%$')"
                               message: must be a whole number from 1 up, or a percentage such as "10%"
                     busyNodes:
-                      description: Spares the nodes that run jobs.
+                      description: Updates idle nodes first, or waits for the jobs on busy ones.
                       type: object
                       x-kubernetes-validations:
                         - rule: self.policy == 'Wait' || !has(self.maxWait)
@@ -4115,7 +4255,7 @@ spec:
                             - Proceed
                             - Requeue
                     canary:
-                      description: Tries each new template on a few nodes first.
+                      description: Tries each new template on a few nodes first. {} gives the defaults. Without it, an update goes straight to every node.
                       type: object
                       x-kubernetes-validations:
                         - rule: "!self.autoFail.enabled || !self.autoPause.enabled || self.autoFail.maxRestarts >= self.autoPause.maxRestarts"
@@ -4132,7 +4272,7 @@ spec:
                           fieldPath: .noRestartsDuration
                       properties:
                         replicas:
-                          description: How many nodes try a new template first.
+                          description: "How many nodes try a new template first: a count, or a percentage that is rounded up. With 0, time alone promotes."
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -4140,13 +4280,13 @@ spec:
                               message: must be a whole number from 0 up, or a percentage such as "10%"
                         validationMode:
                           default: auto
-                          description: Whether healthy time or a person promotes the canary.
+                          description: With manual, only a person promotes the canary, and duration and noRestartsDuration must be unset.
                           type: string
                           enum:
                             - auto
                             - manual
                         duration:
-                          description: The healthy, unpaused time before promotion. 10m if unset.
+                          description: How long all canary pods must be Ready together before promotion. Pauses do not count. 10m if unset.
                           type: string
                           maxLength: 64
                           pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -4197,13 +4337,13 @@ spec:
                                     items:
                                       type: string
                         nodeAntiAffinityKeys:
-                          description: Node labels to spread the canaries over.
+                          description: Node labels to spread the canaries over, such as the zone.
                           type: array
                           x-kubernetes-list-type: set
                           items:
                             type: string
                         waves:
-                          description: Steps that take the place of replicas, each judged in turn.
+                          description: Steps that take the place of replicas. The last one to succeed promotes the template.
                           minItems: 1
                           maxItems: 10
                           type: array
@@ -4269,7 +4409,7 @@ spec:
                                 description: Whether a person ends this wave.
                                 type: boolean
                         verdicts:
-                          description: Judges the canary by its nodes, their jobs and queries.
+                          description: "Checks beyond the pods: nodes, their jobs and queries. By default, updated nodes must stay Ready and keep their devices."
                           type: object
                           properties:
                             nodeHealth:
@@ -4401,14 +4541,16 @@ spec:
                           properties:
                             enabled:
                               default: true
+                              description: False turns it off.
                               type: boolean
                             maxRestarts:
                               default: 2
+                              description: One more restart of a container pauses it.
                               type: integer
                               minimum: 0
                               maximum: 2147483647
                             maxSlowStartDuration:
-                              description: How long a pod may take to start.
+                              description: How long a pod may take to start. Without it, an error such as ImagePullBackOff pauses at once.
                               type: string
                               maxLength: 64
                               pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -4422,9 +4564,11 @@ spec:
                           properties:
                             enabled:
                               default: true
+                              description: False turns it off.
                               type: boolean
                             maxRestarts:
                               default: 5
+                              description: One more fails it. Not below autoPause.maxRestarts.
                               type: integer
                               minimum: 0
                               maximum: 2147483647
@@ -4437,7 +4581,7 @@ spec:
                                 - rule: duration(self) >= duration('0s')
                                   message: must be a duration, such as 90s or 10m
                             maxUnreadyDuration:
-                              description: How long a pod may be not Ready. If unset, 10m and what its startup probe allows.
+                              description: How long a pod may be not Ready. If unset, 10m plus what its startup probe allows, and at least maxSlowStartDuration.
                               type: string
                               maxLength: 64
                               pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -4445,7 +4589,7 @@ spec:
                                 - rule: duration(self) > duration('0s')
                                   message: must be a duration above zero, such as 90s or 10m
                             canaryTimeout:
-                              description: The longest time as a canary, pauses included.
+                              description: The longest time as a canary, with all waves and pauses. Longer than duration.
                               type: string
                               maxLength: 64
                               pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -4464,33 +4608,40 @@ spec:
               type: object
               properties:
                 observedGeneration:
+                  description: The spec that this is about.
                   type: integer
                 desired:
                   default: 0
+                  description: Nodes that should run the pod.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 current:
                   default: 0
+                  description: Nodes that run it.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 ready:
                   default: 0
+                  description: Nodes where it is Ready.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 available:
                   default: 0
+                  description: Nodes where it has been Ready for minReadySeconds.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 ignoredUnresponsiveNodes:
                   default: 0
+                  description: Nodes that are not waited for.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 busyNodes:
+                  description: The nodes whose jobs it waits for.
                   type: object
                   required:
                     - count
@@ -4547,6 +4698,7 @@ spec:
                             type: string
                             format: date-time
                 conditions:
+                  description: Its conditions.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
@@ -4573,17 +4725,22 @@ spec:
                         type: string
                 upToDate:
                   default: 0
+                  description: Nodes that run the template in the spec.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 activeReplicaSet:
                   default: ""
+                  description: The promoted one.
                   type: string
                 state:
+                  description: Running, Canary, Canary Paused, Canary Failed, RollingUpdate Paused or Rollout frozen.
                   type: string
                 reason:
+                  description: Why it paused or failed.
                   type: string
                 canary:
+                  description: The canary that is running or paused.
                   type: object
                   required:
                     - replicaSet
@@ -4648,6 +4805,7 @@ spec:
                         type: string
                         format: date-time
                       failure:
+                        description: Why it failed.
                         type: object
                         required:
                           - reason
@@ -4694,6 +4852,7 @@ spec:
                               type: string
                               format: date-time
                             failure:
+                              description: Why it failed.
                               type: object
                               required:
                                 - reason
@@ -4821,6 +4980,7 @@ spec:
           type: object
           required:
             - spec
+          description: One template of an ExtendedDaemonSet, and the owner of its pods. Only the controller writes it.
           properties:
             spec:
               type: object
@@ -4828,6 +4988,7 @@ spec:
                 - template
               properties:
                 selector:
+                  description: The nodes that run the pod.
                   type: object
                   x-kubernetes-map-type: atomic
                   properties:
@@ -5035,10 +5196,13 @@ spec:
                         properties:
                           name:
                             type: string
+                            description: The Setting's name.
                           spec:
                             type: object
+                            description: Its spec at that time.
                             x-kubernetes-preserve-unknown-fields: true
                     annotations:
+                      description: The node annotations that set resources.
                       type: array
                       items:
                         type: object
@@ -5049,10 +5213,13 @@ spec:
                         properties:
                           container:
                             type: string
+                            description: The container's name.
                           resources:
                             type: string
+                            description: The annotation's value.
                           nodes:
                             type: array
+                            description: The nodes that have it.
                             items:
                               type: string
                 templateGeneration:
@@ -5064,33 +5231,40 @@ spec:
                 - status
               properties:
                 observedGeneration:
+                  description: The spec that this is about.
                   type: integer
                 desired:
                   default: 0
+                  description: Nodes that should run the pod.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 current:
                   default: 0
+                  description: Nodes that run it.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 ready:
                   default: 0
+                  description: Nodes where it is Ready.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 available:
                   default: 0
+                  description: Nodes where it has been Ready for minReadySeconds.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 ignoredUnresponsiveNodes:
                   default: 0
+                  description: Nodes that are not waited for.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 busyNodes:
+                  description: The nodes whose jobs it waits for.
                   type: object
                   required:
                     - count
@@ -5147,6 +5321,7 @@ spec:
                             type: string
                             format: date-time
                 conditions:
+                  description: Its conditions.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
@@ -5173,6 +5348,7 @@ spec:
                         type: string
                 status:
                   type: string
+                  description: Its role, such as active or canary.
                 canaryRevision:
                   description: The revision that the canary conditions are about.
                   type: integer
@@ -5181,8 +5357,10 @@ spec:
                   type: string
                   format: date-time
                 waitingForBudget:
+                  description: Outdated pods wait for maxUnavailable.
                   type: boolean
                 requeued:
+                  description: The jobs that it has requeued.
                   type: object
                   required:
                     - revision
@@ -5265,12 +5443,12 @@ spec:
                         minimum: -2147483648
                         maximum: 2147483647
                       excused:
-                        description: Those while the node was sick.
+                        description: Those while the node was unhealthy.
                         type: integer
                         minimum: -2147483648
                         maximum: 2147483647
                       counted:
-                        description: Those that count, while the node is sick.
+                        description: Those that count, while the node is unhealthy.
                         type: integer
                         minimum: -2147483648
                         maximum: 2147483647
@@ -5280,6 +5458,7 @@ spec:
                         type: string
                         format: date-time
                 evidence:
+                  description: What the verdicts found. It stays after a roll-back or a promotion.
                   type: object
                   required:
                     - revision
@@ -5478,6 +5657,7 @@ spec:
           type: object
           required:
             - spec
+          description: Other resources for an ExtendedDaemonSet's containers on some nodes. A change is rolled out as a new revision.
           properties:
             spec:
               type: object
@@ -5492,16 +5672,19 @@ spec:
                   description: The ExtendedDaemonSet, in the same namespace.
                   properties:
                     apiVersion:
+                      description: Stored, and not used.
                       type: string
                     kind:
+                      description: ExtendedDaemonSet.
                       type: string
                     name:
                       type: string
                       minLength: 1
+                      description: Its name.
                 nodeSelector:
                   type: object
                   x-kubernetes-map-type: atomic
-                  description: The nodes to apply it on.
+                  description: The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all.
                   properties:
                     matchLabels:
                       type: object
@@ -5546,8 +5729,10 @@ spec:
                     properties:
                       name:
                         type: string
+                        description: The container's name.
                       resources:
                         type: object
+                        description: Its requests and limits.
                         properties:
                           requests:
                             type: object
@@ -5564,10 +5749,13 @@ spec:
                 - status
               properties:
                 observedGeneration:
+                  description: The spec that this is about.
                   type: integer
                 status:
                   type: string
+                  description: valid or error.
                 error:
+                  description: What is wrong with it.
                   type: string
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -1,7 +1,10 @@
 export interface Config {
-  /** The job queue and the roll-outs of mcad. No key here reaches the browser. */
+  /** The job queue and the roll-outs. No key here reaches the browser. A contradictory entry stops the backend's start. */
   mcad?: {
-    /** Clusters with credentials of their own. Each has one of `kubeconfig`, `url` and `inCluster`. */
+    /**
+     * Clusters with credentials of their own. Each has one of `kubeconfig`, `url` and `inCluster`. A
+     * file that is missing only marks its cluster, and is looked for again.
+     */
     clusters?: Array<{
       /** Its name in URLs and in permission rules. */
       name: string;
@@ -52,13 +55,16 @@ export interface Config {
      * whatever the permission policy says. The policy can take away from a grant.
      */
     grants?: Array<{
-      /** Catalog groups, such as `group:default/team-a` or `team-a`. */
+      /** Catalog groups, such as `group:default/team-a` or `team-a`, as in a user's `ownershipEntityRefs`. */
       groups?: string[];
       /** Users, such as `user:default/ada` or `ada`. */
       users?: string[];
       /** Every signed-in user, in place of `groups` and `users`. It includes no service. */
       everyone?: boolean;
-      /** The subjects of service tokens, such as a static token's `subject` or `plugin:scaffolder`. */
+      /**
+       * The subjects of service tokens, such as a static token's `subject` or `plugin:scaffolder`. A
+       * service always needs a grant, since Backstage asks no policy about it.
+       */
       services?: string[];
       /** Names, in which `*` stands for any characters. Only `*` itself covers a hub's members. */
       namespaces: string[];
@@ -84,6 +90,7 @@ export interface Config {
       /** Reading pod logs. False by default. */
       logs?: boolean;
     };
+    /** What the owners of a namespace are told. */
     notifications?: {
       /** Whether owners are told of failed wrappers and of paused or failed canaries. True by default. */
       enabled?: boolean;

@@ -1,68 +1,83 @@
-// Every constant that holds one of our keys says in its TSDoc what the key is, and who sets it:
-// "Annotation that you set on a wrapper: …", or "Label that mcad sets on pods: …".
+// Each of our keys has TSDoc that says what it is and who sets it, in the form
+// "Annotation that you set on a wrapper: …" or "Label that mcad sets on a node: …".
+import ts from 'typescript';
 import { code, described, page, table } from './markdown.mjs';
 import {
-  declarations,
+  declarationOf,
   docOf,
   fileOf,
-  nameOf,
-  propertiesOf,
+  nodesIn,
+  nodesUnder,
   valueOf,
 } from './source.mjs';
 
 const OUR_KEY =
-  /^(?:[\w.-]*(?:mcad\.dev|datadoghq\.com|codeflare\.dev[.\w]*)|backstage\.io)\/(?!v\d)[\w-]*$/;
+  /^(?:[\w.-]*(?:mcad\.dev|datadoghq\.com|codeflare\.dev[.\w]*)|backstage\.io)\/(?!v\d|appwrapper-controller|finalizer)[\w-]*$/;
 const FORM =
-  /^(Label|Annotation|Taint|Finalizer|Label and annotation) that (you set|mcad sets|others set) on (.+?): (.)(.*)$/s;
+  /^(Label|Annotation|Taint|Finalizer) that (you set|mcad sets|others set) on (.+?): (.)(.*)$/s;
 const HEADINGS = {
-  'you set': 'What you set',
-  'mcad sets': 'What mcad sets',
-  'others set': 'What other programs set',
+  'you set': ['What you set', 'On'],
+  'mcad sets': ['What mcad sets', 'Set on'],
+  'others set': ['What other programs set', 'Read from'],
 };
 
+const SETTING_PREFIX = valueOf(declarationOf('SETTING_PREFIX').initializer);
+
+/** A key is written out, or is one of v1beta2's settings, which are read by their short names. */
+function keyAt(node) {
+  const isSetting =
+    ts.isCallExpression(node) &&
+    /^settings\.(period|duration|codes|read)$/.test(node.expression.getText());
+  const value = valueOf(isSetting ? node.arguments[0] : node);
+  if (typeof value !== 'string' || ts.isIdentifier(node)) return undefined;
+  return isSetting ? SETTING_PREFIX + value : value;
+}
+
 function entryOf(node) {
-  const [, kind, setter, place, first, rest] = FORM.exec(docOf(node)) ?? [];
-  const key = valueOf(node.initializer);
-  if (!kind) return { key, file: fileOf(node), name: nameOf(node) };
+  const [, kind, setter, place, first, rest] = FORM.exec(docOf(node));
+  const key = keyAt(nodesIn(node.initializer, keyAt)[0]);
   return { key, kind, setter, place, meaning: first.toUpperCase() + rest };
 }
 
+const isOther = place => Number(place !== 'a wrapper');
+
+const row = ({ key, kind, meaning }) => [
+  code(key.endsWith('/') ? `${key}…` : key),
+  kind,
+  meaning,
+];
+
 export function annotationsPage() {
-  const entries = declarations
-    .flatMap(each => [each, ...propertiesOf(each)])
+  const entries = nodesUnder(
+    '',
+    node => node.initializer && FORM.test(docOf(node)),
+  )
     .map(entryOf)
-    .filter(({ key }) => typeof key === 'string');
-  const listed = entries.filter(({ kind }) => kind);
-  // `spec.managedBy` has the form of a key, and is none.
-  const keys = entries.filter(
-    ({ key }) => OUR_KEY.test(key) && !key.endsWith('-controller'),
-  );
-  for (const { key, file } of keys) {
+    .sort((a, b) => a.key.localeCompare(b.key, 'en'));
+  for (const node of nodesUnder('', each => OUR_KEY.test(keyAt(each)))) {
     described(
-      listed.find(each => each.key === key)?.meaning,
-      `${key} in ${file}, in the form "Annotation that mcad sets on a wrapper: …",`,
+      entries.find(({ key }) => key === keyAt(node))?.meaning,
+      `the key ${keyAt(node)} in ${fileOf(node)} ("Annotation that mcad sets on a wrapper: …")`,
     );
   }
-  const row = ({ key, kind, meaning }) => [
-    code(key.endsWith('/') ? `${key}…` : key),
-    kind,
-    meaning,
-  ];
-  const byKey = (a, b) => a.key.localeCompare(b.key, 'en');
   return page(
     'Labels, annotations and taints',
     'the constants that hold the keys',
-    Object.entries(HEADINGS).map(([setter, heading]) => {
-      const own = listed.filter(each => each.setter === setter).sort(byKey);
-      const byPlace = Object.groupBy(own, ({ place }) => place);
+    Object.entries(HEADINGS).map(([who, [heading, verb]]) => {
+      const byPlace = Map.groupBy(
+        entries.filter(({ setter }) => setter === who),
+        ({ place }) => place,
+      );
+      // Jobs first, since most readers come for them.
+      const places = [...byPlace.keys()]
+        .sort()
+        .sort((a, b) => isOther(a) - isOther(b));
       return [
-        own.length ? `## ${heading}` : '',
-        Object.keys(byPlace)
-          .sort()
-          .map(place => [
-            `### ${setter === 'you set' ? 'On' : 'Found on'} ${place}`,
-            table(['Key', 'Kind', 'Meaning'], byPlace[place].map(row)),
-          ]),
+        `## ${heading}`,
+        places.map(place => [
+          `### ${verb} ${place}`,
+          table(['Key', 'Kind', 'Meaning'], byPlace.get(place).map(row)),
+        ]),
       ];
     }),
   );

@@ -85,7 +85,7 @@ function othersIn(path, schema) {
   const unused = named(isUnused);
   return [
     plain && `It has ${plain}.`,
-    unused && `Accepted for older clients, and not used: ${unused}.`,
+    unused && `Accepted, and not used: ${unused}.`,
   ];
 }
 

@@ -61,12 +61,15 @@ spec:
                   description: Which of its owner's tries it belongs to.
                 cause:
                   type: string
-                  description: "Why it was kept: Failed, Reported, Deleted, Stopped."
+                  description: "Whether the container failed, an operator quoted it, someone else deleted its pod, or mcad did: Failed, Reported, Deleted, Stopped."
                 pod:
                   type: string
+                  description: The pod's name.
                 container:
                   type: string
+                  description: The container's name.
                 node:
+                  description: The pod's node.
                   type: string
                 exitCode:
                   description: Absent while it runs, and if it never started.
@@ -81,10 +84,11 @@ spec:
                   type: integer
                   description: How often the container had restarted before.
                 text:
-                  description: The last lines.
+                  description: "The last lines: up to 200, or 16 KiB."
                   type: string
                   maxLength: 16384
                 terminationMessage:
+                  description: The container's own.
                   type: string
                   maxLength: 4096
                 problem:

@@ -51,7 +51,7 @@ spec:
           type: object
           required:
             - spec
-          description: "A whole job: objects that are created together, once there is room for all their pods."
+          description: "A whole job: objects that are created together, once there is capacity for all their pods."
           x-kubernetes-validations:
             - rule: has(self.spec.resources) != has(self.spec.components)
               message: give exactly one of spec.resources (v1beta1) and spec.components (v1beta2)
@@ -70,10 +70,10 @@ spec:
               type: object
               properties:
                 suspend:
-                  description: Holds the wrapper. If it is deployed, its items are removed.
+                  description: Puts the job on hold. If it is running, its items are deleted, but for its volume claims. It keeps its position in the queue.
                   type: boolean
                 priority:
-                  description: Larger goes first. Unrelated to the priority of pods.
+                  description: Larger goes first; 0 by default. It is unrelated to the priority of pods.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
@@ -81,7 +81,7 @@ spec:
                   description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
-                  description: The items of a v1beta1 wrapper.
+                  description: The items of a v1beta1 wrapper. Give either this or components.
                   type: object
                   properties:
                     GenericItems:
@@ -97,7 +97,7 @@ spec:
                             x-kubernetes-embedded-resource: true
                             x-kubernetes-preserve-unknown-fields: true
                           custompodresources:
-                            description: The item's demand, in place of what its pod templates say.
+                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.
                             type: array
                             items:
                               type: object
@@ -179,50 +179,52 @@ spec:
                       type: object
                       x-kubernetes-preserve-unknown-fields: true
                 schedulingSpec:
+                  description: Time limits, retries and the choice of clusters of a v1beta1 wrapper. v1beta2 uses annotations.
                   type: object
                   properties:
                     minAvailable:
-                      description: How many pods must be running or have succeeded once the grace has passed. With 0, one must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
+                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
                     requeuing:
-                      description: What happens when it has too few pods.
+                      description: Grace periods and retries.
                       type: object
                       properties:
                         timeInSeconds:
                           type: integer
-                          description: The first grace. 300 by default.
+                          description: "The first grace period: how long it may have too few pods. 300 by default."
                         initialTimeInSeconds:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
                         maxTimeInSeconds:
                           type: integer
-                          description: Caps the grace. 0 for no cap.
+                          description: Caps the grace period. 0 for no cap.
                         growthType:
                           type: string
-                          description: "How the grace grows with each retry: exponential (the default), linear or none."
+                          description: "How the grace period grows with each retry: exponential (the default) doubles it, linear adds the first one, and none keeps it."
                         numRequeuings:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
                         maxNumRequeuings:
                           type: integer
-                          description: How many retries it gets. 0 for any number, and -1 for none.
+                          description: How many retries it gets. 0, the default, is any number, and -1 is none.
                         forceDeletionTimeInSeconds:
                           type: integer
-                          description: How long its pods get to go before they are forced. 570 by default, and 0 for ever.
+                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.
                         pauseTimeInSeconds:
                           type: integer
                           description: The pause before a retry. 90 by default.
                     dispatchDuration:
+                      description: How long it runs.
                       type: object
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may be deployed, over all its attempts. A short limit lets it start in room that is reserved for later. It cannot be raised after admission.
+                          description: For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.
                         expected:
                           type: integer
-                          description: For how many seconds it should run. Only estimates read it.
+                          description: For how many seconds it should run. It improves expected start times, and is not enforced.
                         overrun:
                           type: boolean
                           description: Accepted for older clients, and not used.
@@ -232,11 +234,12 @@ spec:
                       additionalProperties:
                         type: string
                     clusterScheduling:
-                      description: "On a hub, the members that it may run on: by name, and by their labels."
+                      description: On a hub, the members that it may run on.
                       type: object
                       properties:
                         clusters:
                           type: array
+                          description: Only these members.
                           items:
                             type: object
                             required:
@@ -244,8 +247,10 @@ spec:
                             properties:
                               name:
                                 type: string
+                                description: A MemberCluster's name.
                         clusterSelector:
                           type: object
+                          description: Only members whose labels match.
                           properties:
                             matchLabels:
                               type: object
@@ -338,11 +343,12 @@ spec:
                         x-kubernetes-embedded-resource: true
                         x-kubernetes-preserve-unknown-fields: true
                       annotations:
+                        description: Stored, and not used.
                         type: object
                         additionalProperties:
                           type: string
                       podSets:
-                        description: Where its pod templates are. Known kinds need none.
+                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.
                         maxItems: 8
                         type: array
                         items:
@@ -354,38 +360,45 @@ spec:
                               type: string
                               description: Where the pod template is, from `template` on.
                             replicas:
+                              description: How many pods it makes.
                               type: integer
                               minimum: -2147483648
                               maximum: 2147483647
                             annotations:
+                              description: Hints for Kueue.
                               type: object
                               additionalProperties:
                                 type: string
                       podSetInfos:
-                        description: Merged into the pod sets, by position. Writing it takes a right of its own.
+                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.
                         type: array
                         items:
                           type: object
                           properties:
                             labels:
                               type: object
+                              description: Added to the pods.
                               additionalProperties:
                                 type: string
                             annotations:
                               type: object
+                              description: Added to the pods.
                               additionalProperties:
                                 type: string
                             nodeSelector:
                               type: object
+                              description: Added to the pods' own.
                               additionalProperties:
                                 type: string
                             tolerations:
                               type: array
+                              description: Added to the pods' own.
                               items:
                                 type: object
                                 x-kubernetes-preserve-unknown-fields: true
                             schedulingGates:
                               type: array
+                              description: Added to the pods' own.
                               items:
                                 type: object
                                 required:
@@ -393,8 +406,9 @@ spec:
                                 properties:
                                   name:
                                     type: string
+                                    description: The name of the scheduling gate.
                 managedBy:
-                  description: Names another controller, which mcad then leaves the wrapper to.
+                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.
                   type: string
                   maxLength: 253
             status:
@@ -404,11 +418,13 @@ spec:
                   type: object
                   required:
                     - phase
+                  description: The controller's own record.
                   properties:
                     phase:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
+                      description: Why it has not started.
                       type: object
                       required:
                         - reason
@@ -469,14 +485,14 @@ spec:
                               message:
                                 type: string
                         reservation:
-                          description: The room that is held for it, or was.
+                          description: The capacity that is reserved for it, or was.
                           type: object
                           properties:
                             since:
-                              description: When the room was first held. Absent once it has lapsed.
+                              description: When the reservation was made. Absent once it has lapsed.
                               type: string
                             nodes:
-                              description: The nodes that are held.
+                              description: The reserved nodes.
                               type: array
                               items:
                                 type: string
@@ -500,7 +516,7 @@ spec:
                               description: "What was in its way then: OverdueWork, NoTimeLimit, EndlessWork."
                         unreserved:
                           type: string
-                          description: "Why no room is held for it though its turn has come: UnmanagedWork, NodesUnavailable."
+                          description: "Why it has no reservation though its turn has come: UnmanagedWork, NodesUnavailable."
                     checked:
                       description: The digest of the items that an admission policy has passed.
                       type: object
@@ -519,6 +535,7 @@ spec:
                       description: When it last came back to the queue.
                       type: string
                     admittedAt:
+                      description: When this attempt was admitted.
                       type: string
                     startedAt:
                       description: When the clocks of this attempt started.
@@ -566,6 +583,7 @@ spec:
                       description: Since when its items have been on their way out.
                       type: string
                     finishedAt:
+                      description: When it finished.
                       type: string
                     retries:
                       description: How many retries it has used.
@@ -597,9 +615,12 @@ spec:
                               properties:
                                 pod:
                                   type: string
+                                  description: The pod's name.
                                 container:
                                   type: string
+                                  description: The container's name.
                                 node:
+                                  description: The pod's node.
                                   type: string
                                 exitCode:
                                   description: Absent while it runs, and if it never started.
@@ -640,7 +661,7 @@ spec:
                       description: The priority that it had gained by waiting, when admitted.
                       type: integer
                     backfill:
-                      description: The terms on which it was let past a reservation.
+                      description: The conditions on which it started ahead of a reservation.
                       type: object
                       properties:
                         avoidNodes:
@@ -649,7 +670,7 @@ spec:
                           items:
                             type: string
                         goneBy:
-                          description: It runs in reserved room, which it must have left by then.
+                          description: It runs on reserved capacity, and must have ended by then.
                           type: string
                     timeLimitSeconds:
                       description: The run-time limit that it was admitted with.
@@ -658,6 +679,7 @@ spec:
                       description: Its namespace's cap, where that lowers its priority.
                       type: integer
                     preemptionCount:
+                      description: How often it was preempted.
                       type: integer
                     preemptions:
                       description: The latest ten times that it was preempted, earliest first.
@@ -676,7 +698,7 @@ spec:
                             description: "What gave the other wrapper the right: Priority, Reclaim."
                           by:
                             type: string
-                            description: The UID of the wrapper that got the room.
+                            description: The UID of the wrapper that preempted it.
                           owner:
                             description: For Reclaim, the quota node that took back what it had lent.
                             type: string
@@ -805,9 +827,12 @@ spec:
                         properties:
                           pod:
                             type: string
+                            description: The pod's name.
                           container:
                             type: string
+                            description: The container's name.
                           node:
+                            description: The pod's node.
                             type: string
                           exitCode:
                             description: Absent while it runs, and if it never started.
@@ -819,6 +844,7 @@ spec:
                             type: string
                             description: When it ended, or was about to be stopped.
                     ending:
+                      description: How this attempt ended.
                       type: object
                       required:
                         - result
@@ -877,7 +903,7 @@ spec:
                           description: The UID of the copy there, which also labels its pods.
                           type: string
                         unknownSince:
-                          description: The member is out of sight, and the rest is as last seen.
+                          description: The member is unreachable, and the rest is as last seen.
                           type: string
                         withdrawal:
                           type: string
@@ -911,11 +937,13 @@ spec:
                       description: The last value of mcad.dev/requeue that was acted on.
                       type: string
                     warnings:
+                      description: Settings that are doubtful.
                       type: array
                       items:
                         type: string
                 conditions:
                   type: array
+                  description: Those of its API version.
                   items:
                     type: object
                     required:
@@ -946,44 +974,58 @@ spec:
                         type: string
                 state:
                   type: string
+                  description: "In v1beta1: Pending, Running, RunningHoldCompletion (done, but other pods still run), Completed or Failed. A wrapper of only bare Pods stays Running."
                 queuejobstate:
                   type: string
+                  description: In v1beta1, its latest condition.
                 message:
                   type: string
+                  description: Why it waits, or how it ended.
                 canrun:
                   type: boolean
+                  description: In v1beta1, whether it is admitted.
                 isdispatched:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 pending:
                   type: integer
+                  description: How many of its pods are pending.
                   minimum: -2147483648
                   maximum: 2147483647
                 running:
                   type: integer
+                  description: How many of its pods are running.
                   minimum: -2147483648
                   maximum: 2147483647
                 Succeeded:
                   type: integer
+                  description: How many of its pods have succeeded.
                   minimum: -2147483648
                   maximum: 2147483647
                 failed:
                   type: integer
+                  description: How many of its pods have failed.
                   minimum: -2147483648
                   maximum: 2147483647
                 template:
                   type: integer
+                  description: Written by other controllers, and not used.
                   minimum: -2147483648
                   maximum: 2147483647
                 systempriority:
                   type: number
+                  description: Its priority, aged and capped.
                 controllerfirsttimestamp:
                   nullable: true
+                  description: When the controller first saw it.
                   type: string
                 controllerfirstdispatchtimestamp:
                   nullable: true
+                  description: When a pod first ran.
                   type: string
                 pendingpodconditions:
                   type: array
+                  description: Up to ten pods that cannot be scheduled.
                   items:
                     type: object
                     required:
@@ -1024,38 +1066,52 @@ spec:
                               type: string
                 totalcpu:
                   type: number
+                  description: The millicores of its running pods.
                 totalmemory:
                   type: number
+                  description: The bytes of its running pods.
                 totalgpu:
                   type: number
+                  description: The nvidia.com/gpu of its running pods.
                 requeueingTimeInSeconds:
                   type: integer
+                  description: The present grace period.
                 numberOfRequeueings:
                   type: integer
+                  description: In v1beta1, the retries used.
                 sender:
                   type: string
+                  description: Written by other controllers, and not used.
                 filterignore:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 local:
                   type: boolean
+                  description: Written by other controllers, and not used.
                 step:
                   type: string
+                  description: "In v1beta1: creating, created or deleting."
                 restarts:
                   type: integer
+                  description: The same as numberOfRequeueings.
                   minimum: -2147483648
                   maximum: 2147483647
                 dispatchTimestamp:
                   nullable: true
+                  description: In v1beta1, when it was admitted.
                   type: string
                 requeueTimestamp:
                   nullable: true
+                  description: In v1beta1, when it was last requeued.
                   type: string
                 transitionCount:
                   type: integer
+                  description: Written by other controllers, and not used.
                   minimum: -2147483648
                   maximum: 2147483647
                 transitions:
                   type: array
+                  description: Written by other controllers, and not used.
                   items:
                     type: object
                     properties:
@@ -1072,12 +1128,15 @@ spec:
                         type: string
                 phase:
                   type: string
+                  description: "In v1beta2: Suspended (queued or on hold), Resuming, Running, Resetting (between attempts), Suspending, Succeeded, Failed or Terminating."
                 resettingCount:
                   type: integer
+                  description: In v1beta2, the retries used.
                   minimum: -2147483648
                   maximum: 2147483647
                 componentStatus:
                   type: array
+                  description: In v1beta2, the state of each component.
                   items:
                     type: object
                     properties:
@@ -1089,6 +1148,7 @@ spec:
                         type: string
                       podSets:
                         type: array
+                        description: The true counts of its pods.
                         items:
                           type: object
                           required:
@@ -1098,10 +1158,12 @@ spec:
                               type: string
                               description: Where the pod template is, from `template` on.
                             replicas:
+                              description: How many pods it makes.
                               type: integer
                               minimum: -2147483648
                               maximum: 2147483647
                             annotations:
+                              description: Hints for Kueue.
                               type: object
                               additionalProperties:
                                 type: string
@@ -1182,7 +1244,7 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: Nodes of the quota tree that the label `tree` names. It counts only in the namespaces that the controller is told to trust.
+          description: Nodes of the quota tree that the label `tree` names. It counts only in the namespaces of --quota-namespaces.
           properties:
             spec:
               type: object
@@ -1194,6 +1256,7 @@ spec:
                   description: Accepted for older clients, and not used.
                   type: string
                 children:
+                  description: The nodes that this object defines.
                   type: array
                   items:
                     type: object
@@ -1204,15 +1267,16 @@ spec:
                         type: string
                         description: The name of the node, unique within its tree.
                       quotas:
+                        description: The node's share.
                         type: object
                         properties:
                           requests:
-                            description: What the node is owed. Of a resource that only other nodes of the tree name, it is owed none.
+                            description: The node's quota. Of a resource that only other nodes of the tree name, it has none.
                             type: object
                             additionalProperties:
                               x-kubernetes-preserve-unknown-fields: true
                           hardLimit:
-                            description: Work below this node never uses more than `requests`.
+                            description: Jobs below this node never use more than `requests`. Without it, they may borrow. The root is always hard.
                             type: boolean
                           disabled:
                             description: Accepted for older clients, and not used.
@@ -1244,6 +1308,7 @@ spec:
                       description: From the root, with slashes.
                     allocated:
                       type: object
+                      description: What is charged to it.
                       properties:
                         requests:
                           type: object
@@ -1256,6 +1321,7 @@ spec:
                         type: string
                 children:
                   type: array
+                  description: The use of each child.
                   items:
                     type: object
                     properties:
@@ -1268,6 +1334,7 @@ spec:
                         description: From the root, with slashes.
                       allocated:
                         type: object
+                        description: What is charged to it.
                         properties:
                           requests:
                             type: object
@@ -1280,6 +1347,7 @@ spec:
                           type: string
                 conditions:
                   type: array
+                  description: "`Ready`, or why it is not in force."
                   items:
                     type: object
                     required:

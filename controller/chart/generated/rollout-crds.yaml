@@ -63,6 +63,7 @@ spec:
           type: object
           required:
             - spec
+          description: Runs one pod on every node, as a DaemonSet does, and can try each new template on a few nodes first.
           properties:
             metadata:
               type: object
@@ -76,7 +77,7 @@ spec:
                 - template
               properties:
                 selector:
-                  description: The nodes that run the pod. A change applies at once.
+                  description: The nodes that run the pod; all by default. A change applies at once, with no canary.
                   type: object
                   x-kubernetes-map-type: atomic
                   properties:
@@ -276,6 +277,7 @@ spec:
                   minimum: 0
                   maximum: 2147483647
                 strategy:
+                  description: How a new template reaches the nodes.
                   default: {}
                   type: object
                   properties:
@@ -288,7 +290,7 @@ spec:
                         - OnDelete
                     reconcileFrequency:
                       default: 10s
-                      description: The period of the creation allowance.
+                      description: The period over which the slow start counts created pods.
                       type: string
                       maxLength: 64
                       pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -296,11 +298,12 @@ spec:
                         - rule: duration(self) >= duration('0s')
                           message: must be a duration, such as 90s or 10m
                     rollingUpdate:
+                      description: The pace of an update.
                       default: {}
                       type: object
                       properties:
                         maxUnavailable:
-                          description: How many nodes may lack a ready pod, canaries included.
+                          description: "How many nodes may lack a ready pod, canaries included: a count or a percentage."
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -314,7 +317,7 @@ spec:
                             - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
                               message: must be a whole number from 0 up, or a percentage such as "10%"
                         maxPodSchedulerFailure:
-                          description: How many nodes with a stuck pod do not count against that.
+                          description: How many nodes with a stuck pod do not count against maxUnavailable.
                           default: 0
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -336,14 +339,14 @@ spec:
                             - rule: duration(self) > duration('0s')
                               message: must be a duration above zero, such as 90s or 10m
                         slowStartAdditiveIncrease:
-                          description: What each step adds to the creation allowance.
+                          description: How many pods may be created per reconcileFrequency at first, and what each step adds. Raise it for a large fleet.
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - rule: "type(self) == int ? self >= 1 : self.matches('^0*[1-9][0-9]*%$')"
                               message: must be a whole number from 1 up, or a percentage such as "10%"
                     busyNodes:
-                      description: Spares the nodes that run jobs.
+                      description: Updates idle nodes first, or waits for the jobs on busy ones.
                       type: object
                       x-kubernetes-validations:
                         - rule: self.policy == 'Wait' || !has(self.maxWait)
@@ -417,7 +420,7 @@ spec:
                             - Proceed
                             - Requeue
                     canary:
-                      description: Tries each new template on a few nodes first.
+                      description: Tries each new template on a few nodes first. {} gives the defaults. Without it, an update goes straight to every node.
                       type: object
                       x-kubernetes-validations:
                         - rule: "!self.autoFail.enabled || !self.autoPause.enabled || self.autoFail.maxRestarts >= self.autoPause.maxRestarts"
@@ -434,7 +437,7 @@ spec:
                           fieldPath: .noRestartsDuration
                       properties:
                         replicas:
-                          description: How many nodes try a new template first.
+                          description: "How many nodes try a new template first: a count, or a percentage that is rounded up. With 0, time alone promotes."
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -442,13 +445,13 @@ spec:
                               message: must be a whole number from 0 up, or a percentage such as "10%"
                         validationMode:
                           default: auto
-                          description: Whether healthy time or a person promotes the canary.
+                          description: With manual, only a person promotes the canary, and duration and noRestartsDuration must be unset.
                           type: string
                           enum:
                             - auto
                             - manual
                         duration:
-                          description: The healthy, unpaused time before promotion. 10m if unset.
+                          description: How long all canary pods must be Ready together before promotion. Pauses do not count. 10m if unset.
                           type: string
                           maxLength: 64
                           pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -499,13 +502,13 @@ spec:
                                     items:
                                       type: string
                         nodeAntiAffinityKeys:
-                          description: Node labels to spread the canaries over.
+                          description: Node labels to spread the canaries over, such as the zone.
                           type: array
                           x-kubernetes-list-type: set
                           items:
                             type: string
                         waves:
-                          description: Steps that take the place of replicas, each judged in turn.
+                          description: Steps that take the place of replicas. The last one to succeed promotes the template.
                           minItems: 1
                           maxItems: 10
                           type: array
@@ -571,7 +574,7 @@ spec:
                                 description: Whether a person ends this wave.
                                 type: boolean
                         verdicts:
-                          description: Judges the canary by its nodes, their jobs and queries.
+                          description: "Checks beyond the pods: nodes, their jobs and queries. By default, updated nodes must stay Ready and keep their devices."
                           type: object
                           properties:
                             nodeHealth:
@@ -703,14 +706,16 @@ spec:
                           properties:
                             enabled:
                               default: true
+                              description: False turns it off.
                               type: boolean
                             maxRestarts:
                               default: 2
+                              description: One more restart of a container pauses it.
                               type: integer
                               minimum: 0
                               maximum: 2147483647
                             maxSlowStartDuration:
-                              description: How long a pod may take to start.
+                              description: How long a pod may take to start. Without it, an error such as ImagePullBackOff pauses at once.
                               type: string
                               maxLength: 64
                               pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -724,9 +729,11 @@ spec:
                           properties:
                             enabled:
                               default: true
+                              description: False turns it off.
                               type: boolean
                             maxRestarts:
                               default: 5
+                              description: One more fails it. Not below autoPause.maxRestarts.
                               type: integer
                               minimum: 0
                               maximum: 2147483647
@@ -739,7 +746,7 @@ spec:
                                 - rule: duration(self) >= duration('0s')
                                   message: must be a duration, such as 90s or 10m
                             maxUnreadyDuration:
-                              description: How long a pod may be not Ready. If unset, 10m and what its startup probe allows.
+                              description: How long a pod may be not Ready. If unset, 10m plus what its startup probe allows, and at least maxSlowStartDuration.
                               type: string
                               maxLength: 64
                               pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -747,7 +754,7 @@ spec:
                                 - rule: duration(self) > duration('0s')
                                   message: must be a duration above zero, such as 90s or 10m
                             canaryTimeout:
-                              description: The longest time as a canary, pauses included.
+                              description: The longest time as a canary, with all waves and pauses. Longer than duration.
                               type: string
                               maxLength: 64
                               pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -766,33 +773,40 @@ spec:
               type: object
               properties:
                 observedGeneration:
+                  description: The spec that this is about.
                   type: integer
                 desired:
                   default: 0
+                  description: Nodes that should run the pod.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 current:
                   default: 0
+                  description: Nodes that run it.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 ready:
                   default: 0
+                  description: Nodes where it is Ready.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 available:
                   default: 0
+                  description: Nodes where it has been Ready for minReadySeconds.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 ignoredUnresponsiveNodes:
                   default: 0
+                  description: Nodes that are not waited for.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 busyNodes:
+                  description: The nodes whose jobs it waits for.
                   type: object
                   required:
                     - count
@@ -849,6 +863,7 @@ spec:
                             type: string
                             format: date-time
                 conditions:
+                  description: Its conditions.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
@@ -875,17 +890,22 @@ spec:
                         type: string
                 upToDate:
                   default: 0
+                  description: Nodes that run the template in the spec.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 activeReplicaSet:
                   default: ""
+                  description: The promoted one.
                   type: string
                 state:
+                  description: Running, Canary, Canary Paused, Canary Failed, RollingUpdate Paused or Rollout frozen.
                   type: string
                 reason:
+                  description: Why it paused or failed.
                   type: string
                 canary:
+                  description: The canary that is running or paused.
                   type: object
                   required:
                     - replicaSet
@@ -950,6 +970,7 @@ spec:
                         type: string
                         format: date-time
                       failure:
+                        description: Why it failed.
                         type: object
                         required:
                           - reason
@@ -996,6 +1017,7 @@ spec:
                               type: string
                               format: date-time
                             failure:
+                              description: Why it failed.
                               type: object
                               required:
                                 - reason
@@ -1123,6 +1145,7 @@ spec:
           type: object
           required:
             - spec
+          description: One template of an ExtendedDaemonSet, and the owner of its pods. Only the controller writes it.
           properties:
             spec:
               type: object
@@ -1130,6 +1153,7 @@ spec:
                 - template
               properties:
                 selector:
+                  description: The nodes that run the pod.
                   type: object
                   x-kubernetes-map-type: atomic
                   properties:
@@ -1337,10 +1361,13 @@ spec:
                         properties:
                           name:
                             type: string
+                            description: The Setting's name.
                           spec:
                             type: object
+                            description: Its spec at that time.
                             x-kubernetes-preserve-unknown-fields: true
                     annotations:
+                      description: The node annotations that set resources.
                       type: array
                       items:
                         type: object
@@ -1351,10 +1378,13 @@ spec:
                         properties:
                           container:
                             type: string
+                            description: The container's name.
                           resources:
                             type: string
+                            description: The annotation's value.
                           nodes:
                             type: array
+                            description: The nodes that have it.
                             items:
                               type: string
                 templateGeneration:
@@ -1366,33 +1396,40 @@ spec:
                 - status
               properties:
                 observedGeneration:
+                  description: The spec that this is about.
                   type: integer
                 desired:
                   default: 0
+                  description: Nodes that should run the pod.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 current:
                   default: 0
+                  description: Nodes that run it.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 ready:
                   default: 0
+                  description: Nodes where it is Ready.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 available:
                   default: 0
+                  description: Nodes where it has been Ready for minReadySeconds.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 ignoredUnresponsiveNodes:
                   default: 0
+                  description: Nodes that are not waited for.
                   type: integer
                   minimum: -2147483648
                   maximum: 2147483647
                 busyNodes:
+                  description: The nodes whose jobs it waits for.
                   type: object
                   required:
                     - count
@@ -1449,6 +1486,7 @@ spec:
                             type: string
                             format: date-time
                 conditions:
+                  description: Its conditions.
                   type: array
                   x-kubernetes-list-type: map
                   x-kubernetes-list-map-keys:
@@ -1475,6 +1513,7 @@ spec:
                         type: string
                 status:
                   type: string
+                  description: Its role, such as active or canary.
                 canaryRevision:
                   description: The revision that the canary conditions are about.
                   type: integer
@@ -1483,8 +1522,10 @@ spec:
                   type: string
                   format: date-time
                 waitingForBudget:
+                  description: Outdated pods wait for maxUnavailable.
                   type: boolean
                 requeued:
+                  description: The jobs that it has requeued.
                   type: object
                   required:
                     - revision
@@ -1567,12 +1608,12 @@ spec:
                         minimum: -2147483648
                         maximum: 2147483647
                       excused:
-                        description: Those while the node was sick.
+                        description: Those while the node was unhealthy.
                         type: integer
                         minimum: -2147483648
                         maximum: 2147483647
                       counted:
-                        description: Those that count, while the node is sick.
+                        description: Those that count, while the node is unhealthy.
                         type: integer
                         minimum: -2147483648
                         maximum: 2147483647
@@ -1582,6 +1623,7 @@ spec:
                         type: string
                         format: date-time
                 evidence:
+                  description: What the verdicts found. It stays after a roll-back or a promotion.
                   type: object
                   required:
                     - revision
@@ -1780,6 +1822,7 @@ spec:
           type: object
           required:
             - spec
+          description: Other resources for an ExtendedDaemonSet's containers on some nodes. A change is rolled out as a new revision.
           properties:
             spec:
               type: object
@@ -1794,16 +1837,19 @@ spec:
                   description: The ExtendedDaemonSet, in the same namespace.
                   properties:
                     apiVersion:
+                      description: Stored, and not used.
                       type: string
                     kind:
+                      description: ExtendedDaemonSet.
                       type: string
                     name:
                       type: string
                       minLength: 1
+                      description: Its name.
                 nodeSelector:
                   type: object
                   x-kubernetes-map-type: atomic
-                  description: The nodes to apply it on.
+                  description: The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all.
                   properties:
                     matchLabels:
                       type: object
@@ -1848,8 +1894,10 @@ spec:
                     properties:
                       name:
                         type: string
+                        description: The container's name.
                       resources:
                         type: object
+                        description: Its requests and limits.
                         properties:
                           requests:
                             type: object
@@ -1866,8 +1914,11 @@ spec:
                 - status
               properties:
                 observedGeneration:
+                  description: The spec that this is about.
                   type: integer
                 status:
                   type: string
+                  description: valid or error.
                 error:
+                  description: What is wrong with it.
                   type: string

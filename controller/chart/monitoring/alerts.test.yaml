@@ -141,7 +141,7 @@ tests:
         exp_alerts:
           - exp_labels: { severity: warning }
             exp_annotations:
-              summary: A pass over the queue takes 2s.
+              summary: A scheduling cycle takes 2s.
 
   - name: a member that restarts is quiet, and one that stays away is not
     interval: 1m

@@ -12,6 +12,7 @@ export interface PrometheusAccess {
   caFile?: string;
 }
 
+/** @limit Bytes in an answer from Prometheus. */
 const MOST_BYTES = 2 ** 20;
 const LONGEST_ERROR = 200;
 /** The engine's remarks on a query. Any other warning comes from a store that did not answer. */

@@ -91,8 +91,8 @@ describe('the alerts', () => {
     expect([...new Set(tested)]).toEqual(ALERTS);
   });
 
-  it('each have a section in docs/alerts.md', () => {
-    const page = readFileSync(`${REPOSITORY}/docs/alerts.md`, 'utf8');
+  it('each have a section in docs/reference/alerts.md', () => {
+    const page = readFileSync(`${REPOSITORY}/docs/reference/alerts.md`, 'utf8');
 
     expect(page.match(/(?<=^### )Mcad\w+/gm)).toEqual(ALERTS);
   });

@@ -8,7 +8,14 @@ import {
 } from '@mcad/core';
 
 /** The most that one simulation takes. */
-export const SIMULATION_LIMITS = { jobs: 100_000, nodes: 10_000, days: 366 };
+export const SIMULATION_LIMITS = {
+  /** Jobs in a simulation. */
+  jobs: 100_000,
+  /** Nodes in a simulation. */
+  nodes: 10_000,
+  /** Days of any duration in a simulation. */
+  days: 366,
+};
 
 /** One message for all that can be wrong with a value. */
 function field<Value>(

@@ -1,7 +1,10 @@
 /** The annotations of Backstage's Kubernetes plugin that tie an entity to its work. */
 export const ENTITY_ANNOTATIONS = {
+  /** Annotation that you set on a catalog entity: shows the wrappers and roll-outs that have a label of this name and value. */
   id: 'backstage.io/kubernetes-id',
+  /** Annotation that you set on a catalog entity: shows only those in this namespace. By itself, all that are in it. */
   namespace: 'backstage.io/kubernetes-namespace',
+  /** Annotation that you set on a catalog entity: shows those whose own labels match, in place of the id. */
   labelSelector: 'backstage.io/kubernetes-label-selector',
 } as const;
 

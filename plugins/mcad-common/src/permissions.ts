@@ -19,11 +19,11 @@ function permission(name: string, action: 'read' | 'update' | 'delete') {
 /** Any of mcad's permissions. */
 export type McadPermission = ReturnType<typeof permission>;
 
-/** To see a cluster's health and capacity, and a hub's members. */
+/** To see a cluster's health, capacity and quota trees, and a hub's members. */
 export const clusterReadPermission = permission('cluster.read', 'read');
 /** To list and open wrappers, with their pods and Events. */
 export const wrapperReadPermission = permission('wrapper.read', 'read');
-/** To read the logs of a wrapper's pods. */
+/** To read the logs of a wrapper's pods, also those that were kept. */
 export const wrapperLogsPermission = permission('wrapper.logs', 'read');
 /** To read the redacted manifests of a wrapper that one may open. */
 export const wrapperContentsPermission = permission('wrapper.contents', 'read');

@@ -1,17 +1,38 @@
 import type { Path } from '@mcad/core';
 import type { BuiltInKinds } from './builtInKinds';
 
-/** The kinds of fault. Programs may rely on these names. */
+/**
+ * Programs may rely on these names. Lint knows the fields of our own kinds and of Kubernetes
+ * 1.34's namespaced kinds in `v1`, `apps/v1`, `batch/v1` and `networking.k8s.io/v1`. Of other
+ * wrapped kinds it checks metadata and pod templates. It cannot know your rights, CRDs or free
+ * capacity.
+ */
 export type LintRule =
+  /** Error: a kind that its API version does not have, such as `Appwrapper`, or a `Job` of `v1`. */
   | 'unknown-kind'
+  /** Error: a field that the kind does not have. Warning: if nothing is lost with it, or in the template of a roll-out or an unknown kind. */
   | 'unknown-field'
+  /** Error: a required field is absent. */
   | 'missing-field'
+  /** Error: a map for a list, `"2"` for 2, or an unquoted `on` for a string. */
   | 'wrong-type'
+  /**
+   * Error: a bad name, label, quantity, duration or range, or a pod that breaks a rule, as with a request
+   * above its limit. Warning: such a pod in a template that an operator may complete.
+   */
   | 'invalid-value'
+  /** Error: no items, another namespace, two items of one name, or `podSets` that contradict the template. */
   | 'invalid-wrapper'
+  /** Error: a wrapped kind that is cluster-scoped. Warning: one that is not in the default `queue.allowedKinds`. */
   | 'kind-not-allowed'
+  /** Warning: declared demand that differs from the templates'. */
   | 'demand-mismatch'
+  /**
+   * Error: no `tree` label, an unknown parent, a second root, a node defined twice, or `namespaces` on an inner
+   * node. Warning: a quota above a hard limit, a namespace where quotas do not count, a label that names no leaf.
+   */
   | 'quota-tree'
+  /** Warning: `memory: 512m`, a job with `suspend: true`, an ignored annotation, `minAvailable` above the number of pods. */
   | 'doubtful';
 
 /** One fault of one object. */

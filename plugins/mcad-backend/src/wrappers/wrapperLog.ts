@@ -9,6 +9,7 @@ import { scrub } from '../redaction/scrub';
 import { wrapperSecrets } from './wrapperKind';
 import { containersOf } from './wrapperPage';
 
+/** @limit Bytes of a pod's log in one answer. */
 const LIMIT_BYTES = 1024 * 1024;
 
 /** The log of a pod, if it is this wrapper's. */

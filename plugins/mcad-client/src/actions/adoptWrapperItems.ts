@@ -10,7 +10,7 @@ import { Discovery, isApiError, type KubeClient } from '@mcad/kube';
 import { findWrapper } from '../queue/findWrapper';
 import { readWrappers } from '../queue/listWrappers';
 
-/** A change to the wrapper makes the controller look at its items again. */
+/** Annotation that mcad sets on a wrapper: when `kubectl mcad adopt` ran. It makes the controller look at the items again. */
 const ADOPTED_ANNOTATION = 'mcad.dev/adopted-at';
 /** Operators write to their objects all the time. */
 const MOST_TRIES = 5;

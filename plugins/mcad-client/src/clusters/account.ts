@@ -34,7 +34,7 @@ export const ACCOUNT_TYPES: Record<string, ResourceType> = {
   ServiceAccount: SERVICE_ACCOUNTS,
 };
 
-/** On the hub's Secret: an address that was given by hand, which a renewal has to keep. */
+/** Annotation that mcad sets on its own installation: on a member's Secret, the `--member-server` that a renewal keeps. */
 export const SERVER_ANNOTATION = 'mcad.dev/member-server';
 
 /** Keeps an account's name short enough for a label. */

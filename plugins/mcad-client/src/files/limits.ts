@@ -1,10 +1,10 @@
 /** Well above real use: the API server itself takes no request of more than 3 MiB. */
 export const MANIFEST_LIMITS = {
-  /** Of one file, or of standard input. */
+  /** MiB of one file, or of standard input. */
   fileMebibytes: 4,
-  /** Maps and lists inside one another. */
+  /** Levels of maps and lists inside one another. */
   nesting: 100,
-  /** What the aliases of one file may stand for, taken together. */
+  /** MiB that the YAML aliases of one file expand to, counting each value as its text and 16 bytes. */
   aliasMebibytes: 4,
 } as const;
 

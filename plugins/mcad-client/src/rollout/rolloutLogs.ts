@@ -21,7 +21,7 @@ import { findRollout } from './findRollout';
 import { nameOf, type RolloutName } from './readRollouts';
 import { partsOf, readReplicaSets } from './rolloutParts';
 
-/** An agent runs on every node, so without a node's name only those most in trouble are read. */
+/** @limit Pods whose logs `canary logs` prints at once. */
 const MOST_PODS = 5;
 export const TAIL_LINES = 200;
 const LIMIT_BYTES = 2 ** 20;

@@ -59,6 +59,7 @@ const seen = z
 /** The body of a POST to `apiPaths.wrapperActions`. */
 export const wrapperActionSchema = z.discriminatedUnion('action', [
   z.strictObject({
+    /** What to do. */
     action: z.enum(WRAPPER_ACTION_NAMES).exclude(['priority']),
     uid,
     seen,
@@ -66,6 +67,7 @@ export const wrapperActionSchema = z.discriminatedUnion('action', [
   }),
   z.strictObject({
     action: z.literal('priority'),
+    /** The new priority, for that action. Only the namespace's cap limits it. */
     priority: z.int32(),
     uid,
     seen,
@@ -77,6 +79,7 @@ export type WrapperActionRequest = z.infer<typeof wrapperActionSchema>;
 
 /** The body of a POST to `apiPaths.rolloutActions`. */
 export const rolloutActionSchema = z.strictObject({
+  /** What to do. */
   action: z.enum(ROLLOUT_ACTION_NAMES),
   /** The `latestRevision` that the user had before them. A newer one gives 409. */
   revision: z.int().min(1),

@@ -6,7 +6,10 @@ export interface ErrorBody {
      * 404, `ConflictError` 409, `ServiceUnavailableError` 503.
      */
     name: string;
-    /** For people. */
+    /**
+     * For people. With 403 it names what is missing and whom to ask, whether or not the object
+     * exists. After 503, an action may have been applied all the same.
+     */
     message: string;
     /** With 400: the parameter or the field of the body that is wrong. */
     field?: string;

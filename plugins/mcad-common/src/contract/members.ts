@@ -21,6 +21,7 @@ export interface MemberAddress {
 
 /** The body of a POST to `apiPaths.memberActions`. */
 export const memberActionSchema = z.strictObject({
+  /** What to do. */
   action: z.enum(MEMBER_ACTION_NAMES),
   /** The UID that the user had before them. Another member of that name gives 409. */
   uid: z.string().min(1).max(128).optional(),

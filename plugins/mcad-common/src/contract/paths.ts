@@ -23,30 +23,30 @@ export function readNameInPath(
 
 /** The routes under `/api/mcad`. All are GET but those for actions, which are POST. */
 export const apiPaths = {
-  /** Gives a `ClusterList`. */
+  /** Gives a `ClusterList`: health, capacity, quota trees and members. */
   clusters: () => '/clusters',
   /** Takes a `MemberActionRequest`, and gives an `ActionResponse`. */
   memberActions: ({ cluster, name }: MemberAddress) =>
     `/members/${part(cluster)}/${part(name)}/actions`,
-  /** Takes a `WrapperQuery`, and gives a `WrapperList`. */
+  /** Takes a `WrapperQuery`, and gives a `WrapperList`: one page, with counts. */
   wrappers: () => '/wrappers',
-  /** Gives a `WrapperPage`. */
+  /** Gives a `WrapperPage`: its state, explanation, pods and actions, and with `mcad.wrapper.contents` its manifests. */
   wrapper: (at: ObjectAddress) => `/wrappers/${addressed(at)}`,
-  /** Takes a `LogQuery`, and gives a `PodLog`. */
+  /** Takes a `LogQuery`, and gives a `PodLog` of up to 1 MiB. The pod must have the wrapper's UID as its label. */
   podLog: (at: ObjectAddress, pod: string) =>
     `/wrappers/${addressed(at)}/pods/${part(pod)}/log`,
-  /** Gives an `AttemptLog`. */
+  /** Gives an `AttemptLog`: the kept logs of that attempt, with the first failure first. */
   attemptLog: (at: ObjectAddress, attempt: number) =>
     `/wrappers/${addressed(at)}/attempts/${attempt}/log`,
   /** Takes a `WrapperActionRequest`, and gives an `ActionResponse`. */
   wrapperActions: (at: ObjectAddress) => `/wrappers/${addressed(at)}/actions`,
-  /** Takes a `RolloutQuery`, and gives a `RolloutList`. */
+  /** Takes a `RolloutQuery`, and gives a `RolloutList`: one page, with counts. */
   rollouts: () => '/rollouts',
-  /** Gives a `RolloutPage`. */
+  /** Gives a `RolloutPage`: its state, node map, history and actions. */
   rollout: (at: ObjectAddress) => `/rollouts/${addressed(at)}`,
-  /** Takes a `DiffQuery`, and gives a `TemplateDiff`. */
+  /** Takes a `DiffQuery`, and gives a `TemplateDiff`: a revision's template against the spec's. */
   rolloutDiff: (at: ObjectAddress) => `/rollouts/${addressed(at)}/diff`,
-  /** Takes a `RolloutLogQuery`, and gives `AgentLogs`. */
+  /** Takes a `RolloutLogQuery`, and gives `AgentLogs`: those of up to five pods, as `canary logs` chooses them. */
   rolloutLogs: (at: ObjectAddress) => `/rollouts/${addressed(at)}/logs`,
   /** Takes a `RolloutActionRequest`, and gives an `ActionResponse`. */
   rolloutActions: (at: ObjectAddress) => `/rollouts/${addressed(at)}/actions`,

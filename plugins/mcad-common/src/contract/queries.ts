@@ -45,7 +45,7 @@ export const ROLLOUT_STATE_NAMES = [
   'Up to date',
 ] as const satisfies RolloutState[];
 
-/** The most rows that one page holds. */
+/** @limit Rows in one page of a list. */
 export const MAX_PAGE_SIZE = 200;
 
 const KEY = String.raw`(?:[a-z0-9][a-z0-9.-]*/)?[A-Za-z0-9][\w.-]*`;
@@ -91,7 +91,9 @@ export const podAddressSchema = wrapperAddressSchema.extend({
 });
 
 const listFields = {
+  /** Only this cluster's. */
   cluster: cluster.optional(),
+  /** Only this namespace's. */
   namespace: label.optional(),
   /** A group's entity reference, as in a row's `owners`. */
   owner: z.string().max(253).optional(),
@@ -99,18 +101,22 @@ const listFields = {
   search: z.string().max(253).optional(),
   /** Matched against the object's own labels. */
   labelSelector: labelSelector.optional(),
+  /** The direction of `sort`. */
   order: z.enum(['asc', 'desc']).default('asc'),
+  /** How many rows to skip. */
   offset: integer().min(0).default(0),
-  /** 0 gives only the counts. */
+  /** How many rows to give. 0 gives only the counts. */
   limit: integer().min(0).max(MAX_PAGE_SIZE).default(50),
 };
 
 /** The query of `apiPaths.wrappers`. */
 export const wrapperQuerySchema = z.strictObject({
   ...listFields,
+  /** Only this part of the overview. `waiting` adds each cluster's timeline. */
   section: z.enum(['waiting', 'running', 'finished']).optional(),
+  /** Only those in this stage. */
   stage: z.enum(Object.values(WRAPPER_SECTIONS).flat()).optional(),
-  /** `queue` is the line in order, then what runs, then the latest to finish. */
+  /** `queue` is the queue in order, then what runs, then the latest to finish. */
   sort: z
     .enum([
       'queue',
@@ -129,8 +135,9 @@ export type WrapperQuery = z.input<typeof wrapperQuerySchema>;
 /** The query of `apiPaths.rollouts`. */
 export const rolloutQuerySchema = z.strictObject({
   ...listFields,
+  /** Only those in this state. */
   state: z.enum(ROLLOUT_STATE_NAMES).optional(),
-  /** `state` follows {@link ROLLOUT_STATE_NAMES}. */
+  /** `state` puts those first that most need a person. */
   sort: z
     .enum(['state', 'name', 'namespace', 'cluster', 'createdAt'])
     .default('state'),
@@ -142,6 +149,7 @@ export type RolloutQuery = z.input<typeof rolloutQuerySchema>;
 export const logQuerySchema = z.strictObject({
   /** By default, the first of the pod's `containers`. */
   container: label.optional(),
+  /** How many of the last lines to give. */
   tailLines: integer().min(1).max(10_000).default(500),
   /** The log of the container's run before its last restart. */
   previous: z.enum(['true', 'false']).default('false'),
@@ -159,9 +167,11 @@ export type DiffQuery = z.input<typeof diffQuerySchema>;
 
 /** The query of `apiPaths.rolloutLogs`. */
 export const rolloutLogQuerySchema = logQuerySchema.extend({
+  /** How many of each pod's last lines to give. */
   tailLines: integer().min(1).max(2000).default(200),
   /** By default the latest, or with `node` whichever runs there. */
   revision: integer().min(1).optional(),
+  /** Only the pod on this node. */
   node: z.string().min(1).max(253).optional(),
 });
 /** See {@link rolloutLogQuerySchema}. */

@@ -5,9 +5,9 @@ import { QUEUE_STATUSES } from '../queue/queueStatus';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
-/** On the admission policy: what a wrapper may hold, as `group/plural,…`. */
+/** Annotation that mcad sets on its own installation: on the admission policy, what a wrapper may hold, as `GROUP/PLURAL,…`. */
 export const ALLOWED_RESOURCES_ANNOTATION = 'mcad.dev/allowed-resources';
-/** On each object of a hub's account, with the account's name. */
+/** Label that mcad sets on its own installation: on each object of a hub's account in a member, the account's name. */
 export const HUB_ACCOUNT_LABEL = 'mcad.dev/hub-account';
 
 /** Which account to make on a member, and what it may do. */

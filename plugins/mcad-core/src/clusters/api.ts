@@ -12,20 +12,23 @@ export const MEMBER_CLUSTERS = clusterType(
 
 /** The key of a member's Secret that holds its credentials. */
 export const MEMBER_KUBECONFIG_KEY = 'kubeconfig';
-/** On a MemberCluster that is out of sight, it sends its work back to the queue. It lapses when the member returns. */
+/**
+ * Annotation that you set on a MemberCluster: requeues the jobs of an unreachable member, as
+ * `clusters evacuate` does. The hub removes it when the member returns.
+ */
 export const MOVE_ANNOTATION = 'mcad.dev/move';
-/** The members that a v1beta2 wrapper may run on, with commas between them. */
+/** Annotation that you set on a v1beta2 wrapper: on a hub, the members that it may run on, such as `east,west`. */
 export const CLUSTERS_ANNOTATION = 'mcad.dev/clusters';
-/** Keeps a wrapper until its copy is gone, and a MemberCluster until its work is. */
+/** Finalizer that mcad sets on a wrapper: on a hub, keeps it until its copy is gone, and a MemberCluster until its jobs are. */
 export const HUB_FINALIZER = 'mcad.dev/copies';
 
 /** What marks a wrapper on a member as a hub's copy. */
 export const COPY_LABELS = {
-  /** The UID of the hub's namespace kube-system. */
+  /** Label that mcad sets on a hub's copy: the UID of the hub's namespace kube-system. */
   hub: 'mcad.dev/hub',
-  /** The UID of the wrapper on the hub. */
+  /** Label that mcad sets on a hub's copy: the UID of the wrapper on the hub. */
   original: 'mcad.dev/hub-wrapper-uid',
-  /** The `id` of that wrapper's placement. */
+  /** Label that mcad sets on a hub's copy: the `id` of that wrapper's placement. */
   placement: 'mcad.dev/placement',
 } as const;
 

@@ -11,22 +11,24 @@ export const KEPT_LOGS = namespacedType(
 );
 
 export const KEPT_LOG_LABELS = {
-  /** The UID of the object that it goes with. */
+  /** Label that mcad sets on a KeptLog: the UID of the wrapper or replica set that it goes with. */
   owner: 'mcad.dev/owner-uid',
+  /** Label that mcad sets on a KeptLog: the number of the attempt. */
   attempt: 'mcad.dev/attempt',
 } as const;
 
-/** How much of a log is kept, at most. */
+/** @limit Lines of a kept log. */
 export const KEPT_LINES = 200;
+/** @limit Bytes of a kept log. */
 export const KEPT_BYTES = 16_384;
 /** A kubelet cuts a termination message to this. */
 export const KEPT_MESSAGE_BYTES = 4096;
 
 /** It holds nothing that a container wrote, so it may go into any status. */
 export const containerEndSchema = z.object({
-  pod: z.string(),
-  container: z.string(),
-  node: z.string().optional(),
+  pod: z.string().describe("The pod's name."),
+  container: z.string().describe("The container's name."),
+  node: z.string().optional().describe("The pod's node."),
   exitCode: z
     .int()
     .optional()
@@ -40,11 +42,22 @@ export const containerEndSchema = z.object({
 
 const specSchema = z.object({
   attempt: z.int().describe("Which of its owner's tries it belongs to."),
-  cause: oneOf('Why it was kept', ['Failed', 'Reported', 'Deleted', 'Stopped']),
+  cause: oneOf(
+    'Whether the container failed, an operator quoted it, someone else deleted its pod, or mcad did',
+    ['Failed', 'Reported', 'Deleted', 'Stopped'],
+  ),
   ...containerEndSchema.shape,
   run: z.int().describe('How often the container had restarted before.'),
-  text: z.string().max(KEPT_BYTES).optional().describe('The last lines.'),
-  terminationMessage: z.string().max(KEPT_MESSAGE_BYTES).optional(),
+  text: z
+    .string()
+    .max(KEPT_BYTES)
+    .optional()
+    .describe('The last lines: up to 200, or 16 KiB.'),
+  terminationMessage: z
+    .string()
+    .max(KEPT_MESSAGE_BYTES)
+    .optional()
+    .describe("The container's own."),
   problem: z.string().optional().describe('Why the log could not be read.'),
 });
 

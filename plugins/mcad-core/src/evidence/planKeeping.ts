@@ -16,7 +16,7 @@ const ATTEMPTS_KEPT = 10;
 export const BURST_MS = 60_000;
 const LONGEST_PREFIX = 200;
 
-/** The controller caches only metadata, so this repeats what it needs: `CAUSE TIME [running]`. */
+/** Annotation that mcad sets on a KeptLog: `CAUSE TIME [running]`, since the controller caches only metadata. */
 const SUMMARY = 'mcad.dev/kept';
 
 /** Whose logs they are. */

@@ -3,8 +3,8 @@ import type { KubeObject } from './objects';
 import { toTimestamp } from './time';
 
 /**
- * Who last acted on an object through a shared account such as the portal's. Whoever may patch
- * the object may write it, so it is a note and no proof.
+ * Annotation that mcad sets on whatever the portal steers: who last acted on it. Whoever may
+ * patch the object may write it, so it is a note and no proof.
  */
 export const LAST_ACTION_ANNOTATION = 'mcad.dev/last-action';
 

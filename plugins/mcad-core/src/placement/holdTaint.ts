@@ -1,6 +1,9 @@
 import { digest, type Node, type Taint } from '../kube';
 
-/** The taint on a node that a roll-out keeps free. An autoscaler does not copy this prefix to new nodes. */
+/**
+ * Taint that mcad sets on a node: `NAMESPACE.NAME:NoSchedule` while that roll-out keeps it free
+ * of new work. An autoscaler does not copy this prefix to new nodes.
+ */
 export const HOLD_TAINT =
   'status-taint.cluster-autoscaler.kubernetes.io/mcad-rollout';
 

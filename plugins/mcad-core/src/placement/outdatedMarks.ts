@@ -3,7 +3,11 @@
 import type { Affinity } from '../kube';
 import { alsoRequiring } from './eligibility';
 
-/** The start of a mark's key. The rest stands for the roll-out, and the value for its update. */
+/**
+ * Label that mcad sets on a node: an update has yet to reach it. The rest of the key stands for
+ * the roll-out, and the value for its update. A requeued wrapper gets the same as an annotation,
+ * and avoids those nodes.
+ */
 export const OUTDATED_PREFIX = 'outdated.mcad.dev/';
 
 /** What is no label could not go into an affinity. */

@@ -24,7 +24,7 @@ const queueSummarySchema = z.object({
       'Only on a hub. The figures above then add up its ready members.',
     ),
   counts: z.record(z.string(), z.int()).describe('Wrappers by state.'),
-  waiting: z.int().describe('How many wrappers are in line.'),
+  waiting: z.int().describe('How many wrappers are in the queue.'),
   queue: z
     .array(
       z.object({
@@ -46,11 +46,11 @@ const queueSummarySchema = z.object({
         estimate: estimateSchema.optional(),
       }),
     )
-    .describe('The first 500 in line.'),
+    .describe('The first 500 in the queue.'),
   forecast: forecastSchema.optional(),
   reservation: z
     .object({
-      uid: z.string().describe('The wrapper that the room is held for.'),
+      uid: z.string().describe('The wrapper that has the reservation.'),
       since: z.string(),
       nodes: z.int().describe('How many are held, wholly or in part.'),
       held: z.record(z.string(), z.string()).describe('What its pods request.'),
@@ -69,7 +69,9 @@ const queueSummarySchema = z.object({
       gapUntil: z
         .string()
         .optional()
-        .describe('Work that is surely gone by then may use the held room.'),
+        .describe(
+          'A job that surely ends by then may use the reserved capacity.',
+        ),
       lapsesAt: z
         .string()
         .optional()
@@ -78,7 +80,7 @@ const queueSummarySchema = z.object({
         ),
     })
     .optional()
-    .describe('The room that is held for a wrapper that has waited long.'),
+    .describe('The capacity that is reserved for a job that has waited long.'),
   quotas: z
     .array(quotaSummarySchema)
     .optional()
@@ -126,7 +128,7 @@ export const QUEUE_STATUS_CRD: CrdDefinition = {
   statusSubresource: true,
   schema: z.object({ status: queueSummarySchema.optional() }).meta({
     description:
-      "The controller's summary of capacity and of the queue. There is one, named default.",
+      "The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node.",
   }),
   columns: [
     { name: 'Waiting', type: 'integer', jsonPath: '.status.waiting' },

@@ -22,8 +22,12 @@ export const roomSummarySchema = z.object({
       cordoned: z.int(),
       notReady: z.int(),
     })
-    .describe('`capacity` and `used` cover the open nodes.'),
-  taintedPools: z.array(z.object({ taints, nodes: z.int(), ...poolFields })),
+    .describe(
+      'How many there are. `capacity` and `used` cover the open ones: ready, uncordoned and untainted.',
+    ),
+  taintedPools: z
+    .array(z.object({ taints, nodes: z.int(), ...poolFields }))
+    .describe('The same figures for each set of taints.'),
   shapes: z
     .array(
       z.object({

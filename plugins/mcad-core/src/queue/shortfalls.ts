@@ -2,7 +2,7 @@ import type { Shortfall } from '../appwrapper/api';
 import { formatAmount, parseQuantity, toQuantity } from '../kube';
 import { describeAmount, type Resources } from '../placement';
 
-/** Keeps a status small, however many resources a wrapper names. */
+/** @limit Resources that one reason to wait names as short. */
 const MOST_SHORTFALLS = 8;
 const LONGEST_NAME = 320;
 

@@ -26,8 +26,10 @@ import { summarizeReservation, summarizeSettings } from './reservation/summary';
 import type { Nodes, PresentNode as NodeRoom } from './room';
 import type { QueueState } from './state/QueueState';
 
+/** @limit Waiting jobs that `QueueStatus` lists, and that get a position and an expected start. */
 const MOST_WAITERS = 500;
 const LONGEST_MESSAGE = 512;
+/** @limit Sizes of node that `QueueStatus` lists. */
 const MOST_GROUPS = 50;
 
 /** The scheduler's and the API server's own messages may name things in a namespace. */

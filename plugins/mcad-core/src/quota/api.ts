@@ -20,11 +20,14 @@ export const LEGACY_QUOTA_SUBTREES = namespacedType(
   'quotasubtrees',
 );
 
-/** Its value names the tree. On a wrapper, the tree's name is the key and a leaf the value. */
+/** Label that you set on a QuotaSubtree: the name of its tree. A wrapper chooses a leaf with the label `TREE: LEAF`. */
 export const TREE_LABEL = 'tree';
 /** The leaf of a wrapper that names none, and whose namespace is bound to none. */
 export const DEFAULT_LEAF = 'default';
-/** On a Namespace: the highest priority that counts for its wrappers. */
+/**
+ * Annotation that you set on a Namespace: the highest priority that counts for its wrappers. One
+ * that is no whole number caps at 0.
+ */
 export const MAX_PRIORITY_ANNOTATION = 'mcad.dev/max-priority';
 
 const UNUSED = 'Accepted for older clients, and not used.';
@@ -36,15 +39,18 @@ const childSchema = z.object({
       requests: resourceListSchema
         .optional()
         .describe(
-          'What the node is owed. Of a resource that only other nodes of the tree name, it is owed none.',
+          "The node's quota. Of a resource that only other nodes of the tree name, it has none.",
         ),
       hardLimit: z
         .boolean()
         .optional()
-        .describe('Work below this node never uses more than `requests`.'),
+        .describe(
+          'Jobs below this node never use more than `requests`. Without it, they may borrow. The root is always hard.',
+        ),
       disabled: z.boolean().optional().describe(UNUSED),
     })
-    .optional(),
+    .optional()
+    .describe("The node's share."),
   namespaces: z
     .array(z.string())
     .optional()
@@ -63,7 +69,10 @@ export const quotaSubtreeSpecSchema = z.object({
       'The node that the children hang from. Without it, the child is the root.',
     ),
   parentNamespace: z.string().optional().describe(UNUSED),
-  children: z.array(childSchema).optional(),
+  children: z
+    .array(childSchema)
+    .optional()
+    .describe('The nodes that this object defines.'),
 });
 
 const amounts = z.record(z.string(), z.string());
@@ -73,7 +82,9 @@ const allocationSchema = z
     name: z.string(),
     namespace: z.string(),
     path: z.string().describe('From the root, with slashes.'),
-    allocated: z.object({ requests: amounts.optional() }),
+    allocated: z
+      .object({ requests: amounts.optional() })
+      .describe('What is charged to it.'),
     borrowed: amounts.describe('What it uses beyond its quota.'),
   })
   .partial();
@@ -81,17 +92,19 @@ const allocationSchema = z
 const statusSchema = z
   .object({
     totalAllocation: allocationSchema.describe('The sum over the children.'),
-    children: z.array(allocationSchema),
-    conditions: z.array(
-      z.object({
-        type: z.string(),
-        status: z.string(),
-        reason: z.string().optional(),
-        message: z.string().optional(),
-        observedGeneration: z.int().optional(),
-        lastTransitionTime: z.string().optional(),
-      }),
-    ),
+    children: z.array(allocationSchema).describe('The use of each child.'),
+    conditions: z
+      .array(
+        z.object({
+          type: z.string(),
+          status: z.string(),
+          reason: z.string().optional(),
+          message: z.string().optional(),
+          observedGeneration: z.int().optional(),
+          lastTransitionTime: z.string().optional(),
+        }),
+      )
+      .describe('`Ready`, or why it is not in force.'),
   })
   .partial();
 
@@ -116,7 +129,7 @@ export const QUOTA_SUBTREE_CRD: CrdDefinition = {
     })
     .meta({
       description:
-        'Nodes of the quota tree that the label `tree` names. It counts only in the namespaces that the controller is told to trust.',
+        'Nodes of the quota tree that the label `tree` names. It counts only in the namespaces of --quota-namespaces.',
     }),
   columns: [
     { name: 'Tree', type: 'string', jsonPath: '.metadata.labels.tree' },

@@ -12,6 +12,7 @@ import type { QuotaForest, QuotaNode, QuotaTree } from './forest';
 import type { Ledger } from './Ledger';
 import type { QuotaSummary } from './summarySchema';
 
+/** @limit Nodes of a quota tree that `QueueStatus` lists. */
 const MOST_NODES = 1000;
 const MOST_PROBLEMS = 10;
 const LONGEST_MESSAGE = 2000;

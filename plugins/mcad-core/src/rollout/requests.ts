@@ -42,10 +42,13 @@ export function waveToken(revision: RevisionRecord, wave: number): string {
   return `${revisionToken(revision)}/${wave}`;
 }
 
-/** Who paused or failed a revision. Whoever may patch the roll-out may write it, so it is a note and no proof. */
+/** Annotation that mcad sets on an ExtendedDaemonSet: who paused a revision. It is a note and no proof. */
+const PAUSED_BY = 'mcad.dev/paused-by';
+/** Annotation that mcad sets on an ExtendedDaemonSet: who failed a revision. It is a note and no proof. */
+const FAILED_BY = 'mcad.dev/failed-by';
 const AUTHOR_KEYS = new Map([
-  ['pause', 'mcad.dev/paused-by'],
-  ['fail', 'mcad.dev/failed-by'],
+  ['pause', PAUSED_BY],
+  ['fail', FAILED_BY],
 ]);
 
 /** The annotations of a merge patch that say who takes an action on a revision. */

@@ -62,7 +62,7 @@ export const APP_WRAPPER_CRD: CrdDefinition = {
     .object({ spec: wrapperSpecSchema, status: wrapperStatusSchema.optional() })
     .meta({
       description:
-        'A whole job: objects that are created together, once there is room for all their pods.',
+        'A whole job: objects that are created together, once there is capacity for all their pods.',
       'x-kubernetes-validations': validations,
     }),
   // kubectl lists both dialects through one version, so both get the same columns.

@@ -35,7 +35,7 @@ export const placementSchema = z.object({
   unknownSince: z
     .string()
     .optional()
-    .describe('The member is out of sight, and the rest is as last seen.'),
+    .describe('The member is unreachable, and the rest is as last seen.'),
   withdrawal: oneOf('How far the taking back of the copy has come', [
     'Stopping',
     'Stopped',

@@ -68,8 +68,8 @@ const waitingSchema = z.object({
     .describe('On a hub, the reason for each member.'),
   reservation: reservationSchema
     .optional()
-    .describe('The room that is held for it, or was.'),
-  unreserved: oneOf('Why no room is held for it though its turn has come', [
+    .describe('The capacity that is reserved for it, or was.'),
+  unreserved: oneOf('Why it has no reservation though its turn has come', [
     'UnmanagedWork',
     'NodesUnavailable',
   ]).optional(),
@@ -155,7 +155,7 @@ const preemptionSchema = z.object({
     'Priority',
     'Reclaim',
   ]),
-  by: z.string().describe('The UID of the wrapper that got the room.'),
+  by: z.string().describe('The UID of the wrapper that preempted it.'),
   owner: z
     .string()
     .optional()
@@ -198,7 +198,7 @@ export const wrapperRecordSchema = z.object({
     'Removing',
     'Finished',
   ]),
-  waiting: waitingSchema.optional(),
+  waiting: waitingSchema.optional().describe('Why it has not started.'),
   checked: z
     .object({ policySince: z.string(), items: z.string() })
     .optional()
@@ -208,7 +208,7 @@ export const wrapperRecordSchema = z.object({
     .string()
     .optional()
     .describe('When it last came back to the queue.'),
-  admittedAt: z.string().optional(),
+  admittedAt: z.string().optional().describe('When this attempt was admitted.'),
   startedAt: optionalTime('When the clocks of this attempt started.'),
   shortSince: optionalTime('Since when it has had too few pods, after enough.'),
   failingSince: optionalTime('Since when it has had a failed pod.'),
@@ -231,7 +231,7 @@ export const wrapperRecordSchema = z.object({
   removingSince: optionalTime(
     'Since when its items have been on their way out.',
   ),
-  finishedAt: z.string().optional(),
+  finishedAt: z.string().optional().describe('When it finished.'),
   retries: z.int().optional().describe('How many retries it has used.'),
   ranSeconds: z
     .number()
@@ -262,7 +262,7 @@ export const wrapperRecordSchema = z.object({
     .describe('The priority that it had gained by waiting, when admitted.'),
   backfill: backfillSchema
     .optional()
-    .describe('The terms on which it was let past a reservation.'),
+    .describe('The conditions on which it started ahead of a reservation.'),
   timeLimitSeconds: z
     .number()
     .optional()
@@ -271,7 +271,7 @@ export const wrapperRecordSchema = z.object({
     .int()
     .optional()
     .describe("Its namespace's cap, where that lowers its priority."),
-  preemptionCount: z.int().optional(),
+  preemptionCount: z.int().optional().describe('How often it was preempted.'),
   preemptions: z
     .array(preemptionSchema)
     .optional()
@@ -306,7 +306,7 @@ export const wrapperRecordSchema = z.object({
     .optional()
     .describe('How the cluster took a pod that has not been replaced yet.'),
   failures: failuresSchema,
-  ending: endingSchema.optional(),
+  ending: endingSchema.optional().describe('How this attempt ended.'),
   setback: setbackSchema
     .optional()
     .describe('Why the cluster last turned down what the queue had admitted.'),
@@ -329,7 +329,10 @@ export const wrapperRecordSchema = z.object({
     .string()
     .optional()
     .describe('The last value of mcad.dev/requeue that was acted on.'),
-  warnings: z.array(z.string()).optional(),
+  warnings: z
+    .array(z.string())
+    .optional()
+    .describe('Settings that are doubtful.'),
 });
 
 export type WrapperRecord = z.infer<typeof wrapperRecordSchema>;

@@ -6,8 +6,8 @@ export const reservationSchema = z.object({
   since: z
     .string()
     .optional()
-    .describe('When the room was first held. Absent once it has lapsed.'),
-  nodes: z.array(z.string()).optional().describe('The nodes that are held.'),
+    .describe('When the reservation was made. Absent once it has lapsed.'),
+  nodes: z.array(z.string()).optional().describe('The reserved nodes.'),
   startBy: z
     .string()
     .optional()
@@ -36,7 +36,7 @@ export const backfillSchema = z.object({
   goneBy: z
     .string()
     .optional()
-    .describe('It runs in reserved room, which it must have left by then.'),
+    .describe('It runs on reserved capacity, and must have ended by then.'),
 });
 
 /** The stored side of a reservation, in the `waiting` of the wrapper that it is for. */

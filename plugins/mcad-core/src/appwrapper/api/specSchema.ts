@@ -42,7 +42,9 @@ const genericItemSchema = z.object({
   custompodresources: z
     .array(declaredPodsSchema)
     .optional()
-    .describe("The item's demand, in place of what its pod templates say."),
+    .describe(
+      "The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.",
+    ),
   completionstatus: z
     .string()
     .optional()
@@ -93,28 +95,34 @@ const schedulingSpecSchema = z.object({
     .int32()
     .optional()
     .describe(
-      'How many pods must be running or have succeeded once the grace has passed. With 0, one must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.',
+      'How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.',
     ),
   requeuing: z
     .object({
-      timeInSeconds: z.int().describe('The first grace. 300 by default.'),
+      timeInSeconds: z
+        .int()
+        .describe(
+          'The first grace period: how long it may have too few pods. 300 by default.',
+        ),
       initialTimeInSeconds: z.int().describe(OLD_COUNTER),
-      maxTimeInSeconds: z.int().describe('Caps the grace. 0 for no cap.'),
+      maxTimeInSeconds: z
+        .int()
+        .describe('Caps the grace period. 0 for no cap.'),
       growthType: z
         .string()
         .describe(
-          'How the grace grows with each retry: exponential (the default), linear or none.',
+          'How the grace period grows with each retry: exponential (the default) doubles it, linear adds the first one, and none keeps it.',
         ),
       numRequeuings: z.int().describe(OLD_COUNTER),
       maxNumRequeuings: z
         .int()
         .describe(
-          'How many retries it gets. 0 for any number, and -1 for none.',
+          'How many retries it gets. 0, the default, is any number, and -1 is none.',
         ),
       forceDeletionTimeInSeconds: z
         .int()
         .describe(
-          'How long its pods get to go before they are forced. 570 by default, and 0 for ever.',
+          'How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.',
         ),
       pauseTimeInSeconds: z
         .int()
@@ -122,34 +130,39 @@ const schedulingSpecSchema = z.object({
     })
     .partial()
     .optional()
-    .describe('What happens when it has too few pods.'),
+    .describe('Grace periods and retries.'),
   dispatchDuration: z
     .object({
       limit: z
         .int()
         .describe(
-          'For how many seconds it may be deployed, over all its attempts. A short limit lets it start in room that is reserved for later. It cannot be raised after admission.',
+          'For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.',
         ),
       expected: z
         .int()
         .describe(
-          'For how many seconds it should run. Only estimates read it.',
+          'For how many seconds it should run. It improves expected start times, and is not enforced.',
         ),
       overrun: z.boolean().describe(UNUSED),
     })
     .partial()
-    .optional(),
+    .optional()
+    .describe('How long it runs.'),
   nodeSelector: unused(stringMap),
   clusterScheduling: z
     .object({
-      clusters: z.array(z.object({ name: z.string() })),
-      clusterSelector: labelSelectorSchema,
+      clusters: z
+        .array(
+          z.object({ name: z.string().describe("A MemberCluster's name.") }),
+        )
+        .describe('Only these members.'),
+      clusterSelector: labelSelectorSchema.describe(
+        'Only members whose labels match.',
+      ),
     })
     .partial()
     .optional()
-    .describe(
-      'On a hub, the members that it may run on: by name, and by their labels.',
-    ),
+    .describe('On a hub, the members that it may run on.'),
   dispatchingWindow: unused(
     z.object({ start: timeWindowSchema, end: timeWindowSchema }).partial(),
   ),
@@ -157,33 +170,41 @@ const schedulingSpecSchema = z.object({
 
 export const componentPodSetSchema = z.object({
   path: z.string().describe('Where the pod template is, from `template` on.'),
-  replicas: z.int32().optional(),
-  annotations: stringMap.optional(),
+  replicas: z.int32().optional().describe('How many pods it makes.'),
+  annotations: stringMap.optional().describe('Hints for Kueue.'),
 });
 
 const componentSchema = z.object({
   template: manifestSchema,
-  annotations: stringMap.optional(),
+  annotations: stringMap.optional().describe('Stored, and not used.'),
   podSets: z
     .array(componentPodSetSchema)
     .max(WRAPPER_LIMITS.v1beta2PodSets)
     .optional()
-    .describe('Where its pod templates are. Known kinds need none.'),
+    .describe(
+      'Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.',
+    ),
   podSetInfos: z
     .array(
       z
         .object({
-          labels: stringMap,
-          annotations: stringMap,
-          nodeSelector: stringMap,
-          tolerations: z.array(anyObject),
-          schedulingGates: z.array(z.object({ name: z.string() })),
+          labels: stringMap.describe('Added to the pods.'),
+          annotations: stringMap.describe('Added to the pods.'),
+          nodeSelector: stringMap.describe("Added to the pods' own."),
+          tolerations: z.array(anyObject).describe("Added to the pods' own."),
+          schedulingGates: z
+            .array(
+              z.object({
+                name: z.string().describe('The name of the scheduling gate.'),
+              }),
+            )
+            .describe("Added to the pods' own."),
         })
         .partial(),
     )
     .optional()
     .describe(
-      'Merged into the pod sets, by position. Writing it takes a right of its own.',
+      'Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.',
     ),
 });
 
@@ -191,11 +212,15 @@ export const wrapperSpecSchema = z.object({
   suspend: z
     .boolean()
     .optional()
-    .describe('Holds the wrapper. If it is deployed, its items are removed.'),
+    .describe(
+      'Puts the job on hold. If it is running, its items are deleted, but for its volume claims. It keeps its position in the queue.',
+    ),
   priority: z
     .int32()
     .optional()
-    .describe('Larger goes first. Unrelated to the priority of pods.'),
+    .describe(
+      'Larger goes first; 0 by default. It is unrelated to the priority of pods.',
+    ),
   priorityslope: quantitySchema.optional().meta({
     description:
       'The priority that it gains for each second of waiting, where the controller has --dynamic-priority.',
@@ -203,8 +228,14 @@ export const wrapperSpecSchema = z.object({
   }),
   resources: resourcesSchema
     .optional()
-    .describe('The items of a v1beta1 wrapper.'),
-  schedulingSpec: schedulingSpecSchema.optional(),
+    .describe(
+      'The items of a v1beta1 wrapper. Give either this or components.',
+    ),
+  schedulingSpec: schedulingSpecSchema
+    .optional()
+    .describe(
+      'Time limits, retries and the choice of clusters of a v1beta1 wrapper. v1beta2 uses annotations.',
+    ),
   service: unused(anyObject),
   selector: unused(labelSelectorSchema),
   components: z
@@ -217,7 +248,7 @@ export const wrapperSpecSchema = z.object({
     .max(253)
     .optional()
     .describe(
-      'Names another controller, which mcad then leaves the wrapper to.',
+      'Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.',
     ),
 });
 

@@ -123,6 +123,7 @@ function v1beta1Policy(object: AppWrapper, pods: number): FailurePolicy {
   } = object.spec.schedulingSpec ?? {};
   const { maxNumRequeuings = 0, forceDeletionTimeInSeconds = 570 } = requeuing;
   const needsOne = pods > 0 && ifPositive(requeuing.timeInSeconds);
+  /** Annotation that you set on a wrapper: how long its items and pods stay after its last failure, for debugging. Up to `24h`. */
   const hold = settings.period(HOLD, 0);
   const minPods = minAvailable || (needsOne ? 1 : 0);
   const grace = growingGrace(requeuing);
@@ -150,23 +151,32 @@ function v1beta1Policy(object: AppWrapper, pods: number): FailurePolicy {
 
 function v1beta2Policy(object: AppWrapper, pods: number): FailurePolicy {
   const settings = new Settings(object.metadata.annotations);
+  /** Annotation that you set on a v1beta2 wrapper: how long it may have too few pods. `5m` by default. */
   const warmUp = settings.period('warmupGracePeriodDuration', 5 * MINUTE);
+  /** Annotation that you set on a v1beta2 wrapper: exit codes that forbid a retry, with commas between them. */
   const terminal = settings.codes('terminalExitCodes');
+  /** Annotation that you set on a v1beta2 wrapper: the only exit codes that allow a retry, with commas between them. */
   const retryable = settings.codes('retryableExitCodes');
+  /** Annotation that you set on a v1beta2 wrapper: when its items are deleted after success. `168h` by default and at most. */
   const ttl = ifPositive(settings.duration('successTTLDuration'));
   return {
     minPods: pods,
     grace: () => warmUp,
+    /** Annotation that you set on a v1beta2 wrapper: how long its pods may take to exist. `1m` by default. */
     creationGrace: settings.period('admissionGracePeriodDuration', MINUTE),
+    /** Annotation that you set on a v1beta2 wrapper: how long a failed pod is tolerated. `1m` by default. */
     failedPodGrace: settings.period('failureGracePeriodDuration', MINUTE),
+    /** Annotation that you set on a v1beta2 wrapper: how many retries it gets. 3 by default, and 0 is none. */
     retryLimit: settings.read('retryLimit', wholeNumber, 'a count') ?? 3,
     retriesFailedItems: true,
     retriesInPlace: true,
+    /** Annotation that you set on a v1beta2 wrapper: the pause before a retry. `90s` by default. */
     pause: settings.period('retryPausePeriodDuration', 90 * SECOND),
     allowsRetry: code =>
       !terminal.includes(code) &&
       (retryable.length === 0 || retryable.includes(code)),
     timeLimit: ifPositive(settings.duration(TIME_LIMIT_ANNOTATION)) ?? Infinity,
+    /** Annotation that you set on a v1beta2 wrapper: when terminating pods are force-deleted. `10m` by default. */
     forceAfter: settings.period(
       'forcefulDeletionGracePeriodDuration',
       10 * MINUTE,

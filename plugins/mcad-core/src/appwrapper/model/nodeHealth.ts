@@ -2,7 +2,11 @@
 import { memoizeByObject, type Affinity, type Node } from '../../kube';
 import type { Resources } from '../../placement';
 
-/** The label that a pod set's rules name, whichever the controller is told to read. */
+/**
+ * Label that others set on a node: the health of its GPUs; `--node-health-label` names another
+ * key. GPU pods prefer other nodes on `WARN`, and do not start there on `TESTING`. `EVICT` also
+ * restarts their wrapper, using no retry.
+ */
 export const NODE_HEALTH_LABEL = 'autopilot.ibm.com/gpuhealth';
 
 const EVACUATED = 'EVICT';

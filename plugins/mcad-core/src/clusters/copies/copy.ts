@@ -17,12 +17,13 @@ import {
 } from '../../kube';
 import { COPY_LABELS } from '../api';
 
-/** Its own `namespace/name`. A clone under another name has the labels too, and is not the hub's. */
+/** Annotation that mcad sets on a hub's copy: its own `NAMESPACE/NAME`, so that a clone is not taken for the hub's. */
 const COPY_OF = 'mcad.dev/copy-of';
+/** Annotation that mcad sets on a hub's copy: a digest of the settings that it was given. */
 const SETTINGS_DIGEST = 'mcad.dev/settings-digest';
-/** When the hub lifted its `suspend`, by the hub's clock. */
+/** Annotation that mcad sets on a hub's copy: when the hub lifted its `suspend`, by the hub's clock. */
 export const RELEASED_AT = 'mcad.dev/released-at';
-/** Why the hub suspended it, since the member then forgets why it waited. */
+/** Annotation that mcad sets on a hub's copy: why the hub suspended it, since the member then forgets why it waited. */
 export const TURNED_DOWN = 'mcad.dev/turned-down';
 
 const isSetting = (key: string) =>

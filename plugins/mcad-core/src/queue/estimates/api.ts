@@ -76,7 +76,7 @@ export const forecastSchema = z
       )
       .optional()
       .describe(
-        'When the line will leave more room for a newcomer than before.',
+        'When the queue will leave more capacity for a new job than before.',
       ),
   })
   .describe('What the queue expects as a whole.');

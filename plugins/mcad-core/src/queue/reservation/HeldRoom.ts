@@ -8,7 +8,7 @@ import type { NodeChoice } from './chooseNodes';
 import type { Outlook } from './Outlook';
 import { freeAt, type Vacancy } from './vacancies';
 
-/** In all of a wrapper's templates and terms together. More could pass the size of an object. */
+/** More could pass the size of an object. @limit Node affinity entries (nodes × terms) that keep a job off reserved nodes. */
 const MOST_AFFINITY_ENTRIES = 5000;
 
 type Spare = Map<string, bigint>;

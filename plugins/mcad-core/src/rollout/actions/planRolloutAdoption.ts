@@ -23,7 +23,7 @@ export const NATIVE_DAEMON_SETS = namespacedType(
   'daemonsets',
 );
 
-/** Marks the successor of a DaemonSet once the move is over. */
+/** Annotation that mcad sets on an ExtendedDaemonSet: `canary adopt` has finished taking a DaemonSet over. */
 const ADOPTED_FROM = 'mcad.dev/adopted-from';
 
 const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';

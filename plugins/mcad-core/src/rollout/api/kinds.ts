@@ -69,7 +69,7 @@ export const ROLLOUT_POD_TEMPLATES = namespacedType(
   'podtemplates',
 );
 
-/** An ExtendedDaemonSet's name is the value of a label on its pods. */
+/** @limit Characters in an ExtendedDaemonSet's name, which is the value of a label on its pods. */
 export const LONGEST_NAME = 63;
 
 function column(
@@ -97,14 +97,18 @@ export const ROLLOUT_CRDS: CrdDefinition[] = [
     type: EXTENDED_DAEMON_SETS,
     shortNames: ['eds'],
     statusSubresource: true,
-    schema: z.object({
-      metadata: z
-        .object({ name: z.string().max(LONGEST_NAME).optional() })
-        .optional(),
-      spec: daemonSetSpecSchema,
-      // Helm and Flux take an object without any status for one that is ready.
-      status: daemonSetStatusSchema.prefault({ observedGeneration: -1 }),
-    }),
+    schema: z
+      .object({
+        metadata: z
+          .object({ name: z.string().max(LONGEST_NAME).optional() })
+          .optional(),
+        spec: daemonSetSpecSchema,
+        // Helm and Flux take an object without any status for one that is ready.
+        status: daemonSetStatusSchema.prefault({ observedGeneration: -1 }),
+      })
+      .describe(
+        'Runs one pod on every node, as a DaemonSet does, and can try each new template on a few nodes first.',
+      ),
     columns: [
       ...COUNTS,
       column('integer', 'up-to-date', '.status.upToDate'),
@@ -120,10 +124,14 @@ export const ROLLOUT_CRDS: CrdDefinition[] = [
     type: ROLLOUT_REPLICA_SETS,
     shortNames: ['ers'],
     statusSubresource: true,
-    schema: z.object({
-      spec: replicaSetSpecSchema,
-      status: replicaSetStatusSchema.optional(),
-    }),
+    schema: z
+      .object({
+        spec: replicaSetSpecSchema,
+        status: replicaSetStatusSchema.optional(),
+      })
+      .describe(
+        'One template of an ExtendedDaemonSet, and the owner of its pods. Only the controller writes it.',
+      ),
     columns: [
       column('string', 'status'),
       ...COUNTS,
@@ -135,10 +143,14 @@ export const ROLLOUT_CRDS: CrdDefinition[] = [
   {
     type: ROLLOUT_SETTINGS,
     statusSubresource: true,
-    schema: z.object({
-      spec: settingSpecSchema,
-      status: settingStatusSchema.optional(),
-    }),
+    schema: z
+      .object({
+        spec: settingSpecSchema,
+        status: settingStatusSchema.optional(),
+      })
+      .describe(
+        "Other resources for an ExtendedDaemonSet's containers on some nodes. A change is rolled out as a new revision.",
+      ),
     columns: [
       column('string', 'status'),
       column('string', 'node selector', '.spec.nodeSelector'),

@@ -22,14 +22,20 @@ export const AUTO_DEFAULTS = { duration: '10m0s', noRestartsDuration: '5m0s' };
 const canaryFields = z.object({
   replicas: countOrPercentage(0)
     .default(1)
-    .describe('How many nodes try a new template first.'),
+    .describe(
+      'How many nodes try a new template first: a count, or a percentage that is rounded up. With 0, time alone promotes.',
+    ),
   validationMode: z
     .enum(['auto', 'manual'])
     .default('auto')
-    .describe('Whether healthy time or a person promotes the canary.'),
+    .describe(
+      'With manual, only a person promotes the canary, and duration and noRestartsDuration must be unset.',
+    ),
   duration: duration()
     .optional()
-    .describe('The healthy, unpaused time before promotion. 10m if unset.'),
+    .describe(
+      'How long all canary pods must be Ready together before promotion. Pauses do not count. 10m if unset.',
+    ),
   noRestartsDuration: duration()
     .optional()
     .describe('The quiet time needed after a restart. 5m if unset.'),
@@ -38,38 +44,54 @@ const canaryFields = z.object({
     .describe('The nodes that canaries are drawn from.'),
   nodeAntiAffinityKeys: stringSet
     .optional()
-    .describe('Node labels to spread the canaries over.'),
+    .describe('Node labels to spread the canaries over, such as the zone.'),
   waves: wavesSchema
     .optional()
-    .describe('Steps that take the place of replicas, each judged in turn.'),
+    .describe(
+      'Steps that take the place of replicas. The last one to succeed promotes the template.',
+    ),
   verdicts: verdictsSchema
     .optional()
-    .describe('Judges the canary by its nodes, their jobs and queries.'),
+    .describe(
+      'Checks beyond the pods: nodes, their jobs and queries. By default, updated nodes must stay Ready and keep their devices.',
+    ),
   autoPause: z
     .object({
-      enabled: z.boolean().default(true),
-      maxRestarts: z.int32().min(0).default(2),
+      enabled: z.boolean().default(true).describe('False turns it off.'),
+      maxRestarts: z
+        .int32()
+        .min(0)
+        .default(2)
+        .describe('One more restart of a container pauses it.'),
       maxSlowStartDuration: duration()
         .optional()
-        .describe('How long a pod may take to start.'),
+        .describe(
+          'How long a pod may take to start. Without it, an error such as ImagePullBackOff pauses at once.',
+        ),
     })
     .prefault({})
     .describe('When a canary pauses by itself.'),
   autoFail: z
     .object({
-      enabled: z.boolean().default(true),
-      maxRestarts: z.int32().min(0).default(5),
+      enabled: z.boolean().default(true).describe('False turns it off.'),
+      maxRestarts: z
+        .int32()
+        .min(0)
+        .default(5)
+        .describe('One more fails it. Not below autoPause.maxRestarts.'),
       maxRestartsDuration: duration()
         .optional()
         .describe('The longest span from the first restart to the latest.'),
       maxUnreadyDuration: duration('>')
         .optional()
         .describe(
-          'How long a pod may be not Ready. If unset, 10m and what its startup probe allows.',
+          'How long a pod may be not Ready. If unset, 10m plus what its startup probe allows, and at least maxSlowStartDuration.',
         ),
       canaryTimeout: duration()
         .optional()
-        .describe('The longest time as a canary, pauses included.'),
+        .describe(
+          'The longest time as a canary, with all waves and pauses. Longer than duration.',
+        ),
     })
     .prefault({})
     .describe('When a canary fails and rolls back by itself.'),
@@ -136,7 +158,9 @@ export const canarySchema = canaryFields
 const rollingUpdateSchema = z.object({
   maxUnavailable: countOrPercentage(0)
     .default(1)
-    .describe('How many nodes may lack a ready pod, canaries included.'),
+    .describe(
+      'How many nodes may lack a ready pod, canaries included: a count or a percentage.',
+    ),
   maxSurge: countOrPercentage(0)
     .default(0)
     .describe(
@@ -144,7 +168,9 @@ const rollingUpdateSchema = z.object({
     ),
   maxPodSchedulerFailure: countOrPercentage(0)
     .default(0)
-    .describe('How many nodes with a stuck pod do not count against that.'),
+    .describe(
+      'How many nodes with a stuck pod do not count against maxUnavailable.',
+    ),
   maxParallelPodCreation: z
     .int32()
     .min(1)
@@ -155,17 +181,21 @@ const rollingUpdateSchema = z.object({
     .describe('The length of one step of the slow start.'),
   slowStartAdditiveIncrease: countOrPercentage(1)
     .default(1)
-    .describe('What each step adds to the creation allowance.'),
+    .describe(
+      'How many pods may be created per reconcileFrequency at first, and what each step adds. Raise it for a large fleet.',
+    ),
 });
 
-/** The most that `revisionHistoryLimit` may be. */
+/** @limit Earlier revisions that `revisionHistoryLimit` can keep. */
 export const LONGEST_HISTORY = 100;
 
 /** An ExtendedDaemonSet's spec. Parsing it fills in the same defaults as the CRD. */
 export const daemonSetSpecSchema = z.object({
   selector: nodeSelectorSchema
     .optional()
-    .describe('The nodes that run the pod. A change applies at once.'),
+    .describe(
+      'The nodes that run the pod; all by default. A change applies at once, with no canary.',
+    ),
   template: podTemplateSchema,
   minReadySeconds: z
     .int32()
@@ -180,16 +210,23 @@ export const daemonSetSpecSchema = z.object({
         .describe('With OnDelete, a pod stays until someone deletes it.'),
       reconcileFrequency: duration()
         .default('10s')
-        .describe('The period of the creation allowance.'),
-      rollingUpdate: rollingUpdateSchema.prefault({}),
+        .describe('The period over which the slow start counts created pods.'),
+      rollingUpdate: rollingUpdateSchema
+        .prefault({})
+        .describe('The pace of an update.'),
       busyNodes: busyNodesSchema
         .optional()
-        .describe('Spares the nodes that run jobs.'),
+        .describe(
+          'Updates idle nodes first, or waits for the jobs on busy ones.',
+        ),
       canary: canarySchema
         .optional()
-        .describe('Tries each new template on a few nodes first.'),
+        .describe(
+          'Tries each new template on a few nodes first. {} gives the defaults. Without it, an update goes straight to every node.',
+        ),
     })
-    .prefault({}),
+    .prefault({})
+    .describe('How a new template reaches the nodes.'),
   revisionHistoryLimit: z
     .int32()
     .min(0)
@@ -200,23 +237,31 @@ export const daemonSetSpecSchema = z.object({
 
 const overridesSchema = z.object({
   settings: z
-    .array(z.object({ name: z.string(), spec: z.looseObject({}) }))
+    .array(
+      z.object({
+        name: z.string().describe("The Setting's name."),
+        spec: z.looseObject({}).describe('Its spec at that time.'),
+      }),
+    )
     .optional()
     .describe('The first that selects a node applies.'),
   annotations: z
     .array(
       z.object({
-        container: z.string(),
-        resources: z.string(),
-        nodes: z.array(z.string()),
+        container: z.string().describe("The container's name."),
+        resources: z.string().describe("The annotation's value."),
+        nodes: z.array(z.string()).describe('The nodes that have it.'),
       }),
     )
-    .optional(),
+    .optional()
+    .describe('The node annotations that set resources.'),
 });
 
 /** A replica set's spec. Its template never changes. */
 export const replicaSetSpecSchema = z.object({
-  selector: nodeSelectorSchema.optional(),
+  selector: nodeSelectorSchema
+    .optional()
+    .describe('The nodes that run the pod.'),
   template: podTemplateSchema,
   overrides: overridesSchema
     .optional()
@@ -231,14 +276,21 @@ export const replicaSetSpecSchema = z.object({
 export const settingSpecSchema = z.object({
   reference: z
     .object({
-      apiVersion: z.string().optional(),
-      kind: z.string().optional(),
-      name: z.string().min(1),
+      apiVersion: z.string().optional().describe('Stored, and not used.'),
+      kind: z.string().optional().describe('ExtendedDaemonSet.'),
+      name: z.string().min(1).describe('Its name.'),
     })
     .describe('The ExtendedDaemonSet, in the same namespace.'),
-  nodeSelector: nodeSelectorSchema.describe('The nodes to apply it on.'),
+  nodeSelector: nodeSelectorSchema.describe(
+    "The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all.",
+  ),
   containers: z
-    .array(z.object({ name: z.string(), resources: resourcesSchema }))
+    .array(
+      z.object({
+        name: z.string().describe("The container's name."),
+        resources: resourcesSchema.describe('Its requests and limits.'),
+      }),
+    )
     .meta(keyedBy('name'))
     .optional()
     .describe("Each entry replaces that container's resources whole."),

@@ -18,14 +18,25 @@ const conditionSchema = z.object({
 export type RolloutCondition = z.output<typeof conditionSchema>;
 
 const common = {
-  observedGeneration: z.int().optional(),
-  desired: count,
-  current: count,
-  ready: count,
-  available: count,
-  ignoredUnresponsiveNodes: count,
-  busyNodes: busyStatusSchema.optional(),
-  conditions: z.array(conditionSchema).meta(keyedBy('type')).optional(),
+  observedGeneration: z
+    .int()
+    .optional()
+    .describe('The spec that this is about.'),
+  desired: count.describe('Nodes that should run the pod.'),
+  current: count.describe('Nodes that run it.'),
+  ready: count.describe('Nodes where it is Ready.'),
+  available: count.describe(
+    'Nodes where it has been Ready for minReadySeconds.',
+  ),
+  ignoredUnresponsiveNodes: count.describe('Nodes that are not waited for.'),
+  busyNodes: busyStatusSchema
+    .optional()
+    .describe('The nodes whose jobs it waits for.'),
+  conditions: z
+    .array(conditionSchema)
+    .meta(keyedBy('type'))
+    .optional()
+    .describe('Its conditions.'),
 };
 
 const trySchema = z.object({
@@ -39,7 +50,8 @@ const trySchema = z.object({
       time,
       promoted: z.boolean().optional().describe('It was no canary any more.'),
     })
-    .optional(),
+    .optional()
+    .describe('Why it failed.'),
   undoneAt: time.optional().describe('When an earlier template came back.'),
   restores: z
     .int()
@@ -95,11 +107,18 @@ export type CanaryStatus = z.output<typeof canaryStatusSchema>;
 /** An ExtendedDaemonSet's status. */
 export const daemonSetStatusSchema = z.object({
   ...common,
-  upToDate: count,
-  activeReplicaSet: z.string().default(''),
-  state: z.string().optional(),
-  reason: z.string().optional(),
-  canary: canaryStatusSchema.optional(),
+  upToDate: count.describe('Nodes that run the template in the spec.'),
+  activeReplicaSet: z.string().default('').describe('The promoted one.'),
+  state: z
+    .string()
+    .optional()
+    .describe(
+      'Running, Canary, Canary Paused, Canary Failed, RollingUpdate Paused or Rollout frozen.',
+    ),
+  reason: z.string().optional().describe('Why it paused or failed.'),
+  canary: canaryStatusSchema
+    .optional()
+    .describe('The canary that is running or paused.'),
   revisions: z
     .array(revisionSchema)
     .optional()
@@ -123,7 +142,7 @@ export type RolloutStatus = z.output<typeof daemonSetStatusSchema>;
 /** A replica set's status. */
 export const replicaSetStatusSchema = z.object({
   ...common,
-  status: z.string(),
+  status: z.string().describe('Its role, such as active or canary.'),
   canaryRevision: z
     .int()
     .optional()
@@ -131,8 +150,13 @@ export const replicaSetStatusSchema = z.object({
   updatingSince: time
     .optional()
     .describe('When it began to replace pods. Unset once all are ready.'),
-  waitingForBudget: z.boolean().optional(),
-  requeued: requeuedSchema.optional(),
+  waitingForBudget: z
+    .boolean()
+    .optional()
+    .describe('Outdated pods wait for maxUnavailable.'),
+  requeued: requeuedSchema
+    .optional()
+    .describe('The jobs that it has requeued.'),
   allowance: z
     .object({ since: time, created: z.int32(), deleted: z.int32() })
     .optional()
@@ -155,11 +179,11 @@ export const replicaSetStatusSchema = z.object({
         excused: z
           .int32()
           .optional()
-          .describe('Those while the node was sick.'),
+          .describe('Those while the node was unhealthy.'),
         counted: z
           .int32()
           .optional()
-          .describe('Those that count, while the node is sick.'),
+          .describe('Those that count, while the node is unhealthy.'),
         reason: z.string(),
         time,
       }),
@@ -168,7 +192,11 @@ export const replicaSetStatusSchema = z.object({
     .describe(
       'The last canary pod to end on each node, and the restarts so far.',
     ),
-  evidence: evidenceSchema.optional(),
+  evidence: evidenceSchema
+    .optional()
+    .describe(
+      'What the verdicts found. It stays after a roll-back or a promotion.',
+    ),
   backoffs: z
     .array(z.object({ node: z.string(), failures: z.int32(), until: time }))
     .optional()
@@ -179,9 +207,12 @@ export type RevisionStatus = z.output<typeof replicaSetStatusSchema>;
 
 /** A Setting's status. */
 export const settingStatusSchema = z.object({
-  observedGeneration: z.int().optional(),
-  status: z.string(),
-  error: z.string().optional(),
+  observedGeneration: z
+    .int()
+    .optional()
+    .describe('The spec that this is about.'),
+  status: z.string().describe('valid or error.'),
+  error: z.string().optional().describe('What is wrong with it.'),
 });
 /** A Setting's status. */
 export type RolloutSettingStatus = z.output<typeof settingStatusSchema>;

@@ -3,7 +3,7 @@ import type { Wrapper } from '../../appwrapper/model';
 import { groupBy, orderBy } from '../ordering';
 import type { BusyNode } from './findBusyNodes';
 
-/** Keeps the status small. */
+/** @limit Nodes that one roll-out holds. */
 export const MOST_HELD = 500;
 
 /** One revision's nodes, by name. */

@@ -18,6 +18,7 @@ type Stored = CanaryEvidence['baselines'];
 /** What a node offered, and what was wrong with it, before its update. */
 export type Baseline = Omit<NonNullable<Stored>[number], 'nodes'>;
 
+/** @limit Kinds of node whose health and resources a canary is judged by. Nodes of rarer kinds are not judged. */
 const MOST_KINDS = 200;
 /** Among a baseline's problems: the pod that was replaced did not work either. */
 export const AGENT_DOWN = 'AgentDown';

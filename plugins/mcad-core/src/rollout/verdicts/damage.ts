@@ -13,7 +13,7 @@ import { replicaSetNamed } from '../revisions/replicaSets';
 import { lossesOn, readBaselines } from './baselines';
 import { AFTER_WATCH, isWatched } from './judgeUpdate';
 
-/** Keeps the status small. */
+/** @limit Nodes in `status.damagedNodes`. */
 const MOST_DAMAGED = 250;
 
 /** The entry as the node is now, or none if it is whole again. */
