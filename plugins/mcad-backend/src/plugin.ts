@@ -5,7 +5,7 @@ import {
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
 import { signalsServiceRef } from '@backstage/plugin-signals-node';
-import { Gate } from './access/Gate';
+import { Authorizer } from './access/Authorizer';
 import { Owners } from './access/Owners';
 import { registerPermissions } from './access/rules';
 import { Clusters } from './clusters/Clusters';
@@ -41,16 +41,22 @@ export const mcadPlugin = createBackendPlugin({
           services.permissionsRegistry,
           owners,
         );
-        const gate = new Gate({ ...services, owners, ruleset });
+        const authorizer = new Authorizer({ ...services, owners, ruleset });
         const signaller = new Signaller(services);
         const notifier = await Notifier.create({ ...services, owners });
         const clusters = Clusters.fromConfig(services, {
           changed: change => signaller.changed(change),
-          saw: (cluster, sighting) => notifier?.saw(cluster, sighting),
+          saw: (cluster, seen) => notifier?.saw(cluster, seen),
         });
 
         services.httpRouter.use(
-          createRouter({ ...services, clusters, gate, owners, signaller }),
+          createRouter({
+            ...services,
+            clusters,
+            authorizer,
+            owners,
+            signaller,
+          }),
         );
         clusters.start();
         services.lifecycle.addShutdownHook(async () => {

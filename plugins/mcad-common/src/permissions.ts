@@ -1,6 +1,6 @@
 import { createPermission } from '@backstage/plugin-permission-common';
 import type { RolloutActionName, WrapperActionName } from './contract/actions';
-import type { MemberActionName } from './contract/members';
+import type { PortalMemberAction } from './contract/members';
 
 /** The id of both plugins. The API is under `/api/mcad`. */
 export const MCAD_PLUGIN_ID = 'mcad';
@@ -62,11 +62,13 @@ export const rolloutActionPermissions: Record<
 };
 
 /** The permission for each action on a hub's member. It has to hold for the whole hub. */
-export const memberActionPermissions: Record<MemberActionName, McadPermission> =
-  {
-    cordon: permission('member.cordon', 'update'),
-    uncordon: permission('member.uncordon', 'update'),
-  };
+export const memberActionPermissions: Record<
+  PortalMemberAction,
+  McadPermission
+> = {
+  cordon: permission('member.cordon', 'update'),
+  uncordon: permission('member.uncordon', 'update'),
+};
 
 /** Every permission of the plugin. */
 export const mcadPermissions: McadPermission[] = [

@@ -1,5 +1,4 @@
-export { mcadApiRef, type McadApi } from './api/McadApi';
-export { McadClient } from './api/McadClient';
+export { mcadApiRef, McadClient, type McadApi } from './api/McadClient';
 export { McadError } from './api/McadError';
 export { isMcadAvailable } from './entity/isMcadAvailable';
 export {

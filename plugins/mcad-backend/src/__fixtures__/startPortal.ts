@@ -6,7 +6,7 @@ import {
 import express from 'express';
 import { once } from 'node:events';
 import type { AddressInfo } from 'node:net';
-import { Gate } from '../access/Gate';
+import { Authorizer } from '../access/Authorizer';
 import { Owners } from '../access/Owners';
 import { Clusters } from '../clusters/Clusters';
 import { createRouter } from '../http/router';
@@ -45,13 +45,17 @@ export async function startPortal(data: any, overrides = {}) {
     ...overrides,
   };
   const owners = Owners.fromConfig(services.config);
-  const gate = new Gate({ ...services, owners, ruleset: rulesetFor(owners) });
+  const authorizer = new Authorizer({
+    ...services,
+    owners,
+    ruleset: rulesetFor(owners),
+  });
   const clusters = Clusters.fromConfig(services, { changed() {}, saw() {} });
   const signaller = new Signaller(services);
   const router = createRouter({
     ...services,
     clusters,
-    gate,
+    authorizer,
     owners,
     signaller,
   });

@@ -14,8 +14,8 @@ import {
 } from '@backstage/plugin-permission-node';
 import type { Access, McadPermission } from '@mcad/common';
 import type { Owners } from './Owners';
-import type { Place, Places } from './Places';
-import type { Refusals } from './Refusals';
+import type { GrantPlace, Places } from './Places';
+import type { Denials } from './Denials';
 import { scopeOf, type Scope, type ScopeQuery } from './rules';
 
 /** What it takes to apply a policy's conditions. */
@@ -25,13 +25,13 @@ export interface Rulebook {
 }
 
 /** What one caller's one permission rests on. */
-export interface Terms {
+export interface GrantBasis {
   permission: McadPermission;
   /** The policy's answer. */
   decision: PolicyDecision;
   /** Where `mcad.grants` gives it. Undefined when it takes no grant. */
   given?: Places[];
-  refusals: Refusals;
+  denials: Denials;
 }
 
 function namespacesNamed(query: PermissionCriteria<ScopeQuery>): string[] {
@@ -46,17 +46,17 @@ export class Grant {
 
   constructor(
     private readonly rulebook: Rulebook,
-    readonly terms: Terms,
+    readonly basis: GrantBasis,
   ) {}
 
   /** Whether it holds in a place. */
-  covers(place: Place): boolean {
+  covers(place: GrantPlace): boolean {
     return this.isGiven(place) && this.policyAllows(place);
   }
 
   /** Whether it holds for a cluster, or for a namespace in it that a rule or an owner names. */
   reaches(cluster: string): boolean {
-    const { decision } = this.terms;
+    const { decision } = this.basis;
     if (decision.result !== AuthorizeResult.CONDITIONAL)
       return this.covers({ cluster });
     const { owners, ruleset } = this.rulebook;
@@ -69,15 +69,15 @@ export class Grant {
   }
 
   /** Whether the configuration gives it in a place, or with none, anywhere. */
-  isGiven(place?: Place): boolean {
-    return this.terms.given?.some(each => !place || each.has(place)) ?? true;
+  isGiven(place?: GrantPlace): boolean {
+    return this.basis.given?.some(each => !place || each.has(place)) ?? true;
   }
 
   /** Whether it holds in a place, or with none, may hold somewhere; and why not. */
-  access(place?: Place): Access {
-    const { permission, decision, refusals } = this.terms;
+  access(place?: GrantPlace): Access {
+    const { permission, decision, denials } = this.basis;
     if (!this.isGiven(place)) {
-      const reason = refusals.noGrant(permission.name, place);
+      const reason = denials.noGrant(permission.name, place);
       return { allowed: false, reason };
     }
     const allowed = place
@@ -85,22 +85,22 @@ export class Grant {
       : decision.result !== AuthorizeResult.DENY;
     return allowed
       ? { allowed }
-      : { allowed, reason: refusals.denied(permission.name, place) };
+      : { allowed, reason: denials.denied(permission.name, place) };
   }
 
   /** Throws unless it has {@link Grant.access}. */
-  demand(place?: Place): void {
+  demand(place?: GrantPlace): void {
     const { allowed, reason } = this.access(place);
     if (!allowed) throw new NotAllowedError(reason);
   }
 
-  private policyAllows({ cluster, namespace }: Place): boolean {
+  private policyAllows({ cluster, namespace }: GrantPlace): boolean {
     const key = `${namespace ?? ''}/${cluster}`;
     let answer = this.answers.get(key);
     if (answer === undefined) {
       const { owners, ruleset } = this.rulebook;
       const scope = scopeOf(owners, cluster, namespace);
-      answer = createConditionAuthorizer(ruleset)(this.terms.decision, scope);
+      answer = createConditionAuthorizer(ruleset)(this.basis.decision, scope);
       this.answers.set(key, answer);
     }
     return answer;

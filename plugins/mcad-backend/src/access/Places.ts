@@ -3,7 +3,7 @@ import type { RootConfigService } from '@backstage/backend-plugin-api';
 const NAMESPACE_PATTERN = /^[a-z0-9*-]+$/;
 
 /** A namespace in a cluster, or with none, the cluster as a whole. */
-export interface Place {
+export interface GrantPlace {
   cluster: string;
   namespace?: string;
 }
@@ -37,7 +37,7 @@ export class Places {
   }
 
   /** Only `*` gives a cluster as a whole. */
-  has({ cluster, namespace }: Place): boolean {
+  has({ cluster, namespace }: GrantPlace): boolean {
     const names = this.namespacesIn(cluster);
     if (!namespace) return names.includes('*');
     return names.length > 0 && this.matcher.test(namespace);

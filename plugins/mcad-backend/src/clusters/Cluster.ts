@@ -8,16 +8,16 @@ import type {
 } from '@mcad/common';
 import { viewQueue } from '@mcad/core';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Sight, type ReadGrants } from '../access/Sight';
+import { ClusterViewer, type ReadGrants } from '../access/ClusterViewer';
 import { RolloutMirror } from '../rollouts/RolloutMirror';
 import { QueueMirror } from '../wrappers/QueueMirror';
 import type { ClusterSource } from './ClusterSource';
 import { healthAfter } from './Feed';
-import type { Observer } from './Observer';
+import type { CacheObserver } from './CacheObserver';
 import { READ_ONLY } from './ReadOnlyClient';
 
 /** One of the two things that mcad does. A cluster may have the CRDs of either. */
-export type Half = 'queue' | 'rollouts';
+export type Feature = 'queue' | 'rollouts';
 
 /** A cluster's one client and one set of caches, which all viewers share. */
 export interface Link {
@@ -54,7 +54,7 @@ export class Cluster {
   constructor(
     private readonly source: ClusterSource,
     private readonly logger: LoggerService,
-    private readonly observer: Observer,
+    private readonly observer: CacheObserver,
   ) {
     this.connecting = this.connect();
   }
@@ -68,13 +68,13 @@ export class Cluster {
     return this.source.source === 'kubernetes' ? READ_ONLY : undefined;
   }
 
-  healthOf(half: Half): Health {
-    return this.link?.[half].health ?? this.unlinked;
+  healthOf(feature: Feature): Health {
+    return this.link?.[feature].health ?? this.unlinked;
   }
 
-  /** Says so if a half's objects are missing or old. It holds no address, unlike the health. */
-  outage(half: Half): PortalNotice[] {
-    const { state } = this.healthOf(half);
+  /** Says so if a feature's objects are missing or old. It holds no address, unlike the health. */
+  outage(feature: Feature): PortalNotice[] {
+    const { state } = this.healthOf(feature);
     const trouble = TROUBLES[state];
     if (!trouble) return [];
     const message = `The cluster ${this.name} ${trouble}, so what is shown of it may be old or incomplete.`;
@@ -93,7 +93,10 @@ export class Cluster {
     return {
       ...{ name, title, source, health, queue, rollouts },
       capacity: summary && { pools: summary.pools, nodes: summary.nodes },
-      quotas: summary && this.link && new Sight(name, this.link, grants).quotas,
+      quotas:
+        summary &&
+        this.link &&
+        new ClusterViewer(name, this.link, grants).quotas,
       notices: this.link
         ? [...this.link.queue.notices, ...this.link.rollouts.gaps]
         : [],

@@ -11,13 +11,13 @@ import { Cluster } from './Cluster';
 import type { ClusterSource } from './ClusterSource';
 import { configuredClusters } from './configuredClusters';
 import { kubernetesPluginClusters } from './kubernetesPluginClusters';
-import type { Observer } from './Observer';
+import type { CacheObserver } from './CacheObserver';
 
 const REFRESH_MS = 30_000;
 /** Plugins start side by side, so the first refusals say nothing. */
 const QUIET_FAILURES = 6;
 
-interface Services {
+interface ClusterServices {
   auth: AuthService;
   config: RootConfigService;
   discovery: DiscoveryService;
@@ -27,12 +27,12 @@ interface Services {
 /** Every cluster that the portal knows, from `mcad.clusters` and from the Kubernetes plugin. */
 export class Clusters {
   /** Throws when `mcad.clusters` is wrong. */
-  static fromConfig(services: Services, observer: Observer): Clusters {
-    return new Clusters(
-      services,
-      observer,
-      configuredClusters(services.config),
-    );
+  static fromConfig(
+    services: ClusterServices,
+    observer: CacheObserver,
+  ): Clusters {
+    const configured = configuredClusters(services.config);
+    return new Clusters(services, observer, configured);
   }
 
   private readonly byName = new Map<string, Cluster>();
@@ -41,8 +41,8 @@ export class Clusters {
   private discoveryTrouble?: PortalNotice;
 
   private constructor(
-    private readonly services: Services,
-    private readonly observer: Observer,
+    private readonly services: ClusterServices,
+    private readonly observer: CacheObserver,
     private readonly configured: ClusterSource[],
   ) {}
 

@@ -1,37 +1,61 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
-import type { KubeClient, WatchCacheOptions } from '@mcad/client';
+import {
+  leaseNotices,
+  type KubeClient,
+  type WatchCache,
+  type WatchCacheOptions,
+} from '@mcad/client';
 import type { Health, PortalNotice, SignalTopic } from '@mcad/common';
-import type { KubeObject, ResourceType } from '@mcad/core';
+import {
+  CONTROLLER_LEASE,
+  LEASES,
+  type KubeObject,
+  type LeaseObject,
+  type ResourceType,
+} from '@mcad/core';
+import type { CacheObserver } from './CacheObserver';
 import { Feed } from './Feed';
-import type { Observer } from './Observer';
 
 /** What the caches of one cluster work with. */
 export interface MirrorContext {
   cluster: string;
   client: KubeClient;
   logger: LoggerService;
-  observer: Observer;
+  observer: CacheObserver;
 }
 
 type AnyFeed = Pick<Feed<KubeObject>, 'health'> & {
-  cache: Pick<
-    Feed<KubeObject>['cache'],
-    'start' | 'stop' | 'whenSynced' | 'type'
-  >;
+  cache: Pick<WatchCache, 'start' | 'stop' | 'whenSynced' | 'type'>;
 };
 
-/** The caches of one half of mcad in one cluster: those of its main kind, and of the details. */
+/** The caches of one feature of mcad in one cluster: those of its main kind, and of the details. */
 export abstract class Mirror {
   protected abstract readonly main: AnyFeed;
   protected abstract readonly details: AnyFeed[];
+  protected readonly lease: Feed<LeaseObject>;
+  /** Those that only some clusters are asked for. */
+  private readonly extras: AnyFeed[] = [];
   protected stopped = false;
 
   constructor(
     protected readonly context: MirrorContext,
     private readonly topic: SignalTopic,
-  ) {}
+  ) {
+    this.lease = this.feed<LeaseObject>(LEASES, {
+      fieldSelector: `metadata.name=${CONTROLLER_LEASE.name}`,
+      namespace: CONTROLLER_LEASE.namespace,
+    });
+  }
 
-  /** A missing detail makes a notice, and does not make the half unhealthy. */
+  /** Empty unless the controller seems to be down. A Lease that we cannot follow would seem to have lapsed. */
+  get controllerOutage(): PortalNotice[] {
+    const { cache } = this.lease;
+    if (!cache.connected) return [];
+    const notices = leaseNotices(cache.list()[0], Date.now());
+    return notices.map(each => ({ cluster: this.context.cluster, ...each }));
+  }
+
+  /** A missing detail makes a notice, and does not make the feature unhealthy. */
   get health(): Health {
     const { health } = this.main;
     const loading = this.details.find(
@@ -57,7 +81,7 @@ export abstract class Mirror {
     }));
   }
 
-  /** The details cost a cluster nothing until it has this half. */
+  /** The details cost a cluster nothing until it has this feature. */
   start(): void {
     this.main.cache.start();
     void this.main.cache.whenSynced().then(() => {
@@ -67,9 +91,25 @@ export abstract class Mirror {
 
   async stop(): Promise<void> {
     this.stopped = true;
-    await Promise.all(
-      [this.main, ...this.details].map(({ cache }) => cache.stop()),
-    );
+    const feeds = [this.main, ...this.details, ...this.extras];
+    await Promise.all(feeds.map(({ cache }) => cache.stop()));
+  }
+
+  protected onNewLeader(listener: (isRestart: boolean) => void): void {
+    this.lease.cache.onChange((was, is) => {
+      if (was?.spec?.holderIdentity !== is?.spec?.holderIdentity)
+        listener(!!was);
+    });
+  }
+
+  /** Starts to watch a kind that the overview shows, once the cluster is known to have it. */
+  protected follow<T extends KubeObject>(type: ResourceType) {
+    if (this.stopped) return undefined;
+    const feed = this.feed<T>(type, {});
+    this.extras.push(feed);
+    feed.cache.onChange(() => this.changed(undefined, 'clusters'));
+    feed.cache.start();
+    return feed.cache;
   }
 
   protected feed<T extends KubeObject>(

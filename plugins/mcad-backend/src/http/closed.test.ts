@@ -48,7 +48,7 @@ const routes = () =>
     Object.keys(route?.methods ?? {}).map(method => `${method} ${route.path}`),
   );
 
-/** Calls each route that is not open, with each action, and gives those that got past the gate. */
+/** Calls each route that is not open, with each action, and gives those that got past the authorizer. */
 async function passing(at = AT, authorization = undefined) {
   const passed = [];
   for (const route of routes().filter(each => !OPEN.includes(each))) {

@@ -15,10 +15,7 @@ export function badInput(field: string, problem: string): InputError {
 }
 
 /** Checks a request's parameters or body. */
-export function parseInput<Schema extends z.ZodType>(
-  schema: Schema,
-  input: unknown,
-): z.output<Schema> {
+export function parseInput<T>(schema: z.ZodType<T>, input: unknown): T {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
   const [issue] = result.error.issues;
@@ -28,15 +25,6 @@ export function parseInput<Schema extends z.ZodType>(
     issue?.path.join('.') || 'body',
     issue?.message ?? 'it is invalid',
   );
-}
-
-/** Checks a query string, in which an empty parameter counts as absent. */
-export function parseQuery<Schema extends z.ZodType>(
-  schema: Schema,
-  query: object,
-): z.output<Schema> {
-  const given = Object.entries(query).filter(([, value]) => value !== '');
-  return parseInput(schema, Object.fromEntries(given));
 }
 
 function conflict(kind: ErrorBody['error']['kind'], message: string) {

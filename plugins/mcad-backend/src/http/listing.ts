@@ -1,24 +1,16 @@
 // What the two lists share: whose rows count, the common filters, sorting and paging.
 import { selectionMatcher } from '@mcad/client';
-import type { Page, Placed } from '@mcad/common';
+import { rolloutQuerySchema, type Page, type Placed } from '@mcad/common';
 import { keyOf, type KubeObject } from '@mcad/core';
+import type { z } from 'zod';
 import type { Grant } from '../access/Grant';
 import type { Owners } from '../access/Owners';
 import type { Link } from '../clusters/Cluster';
 import type { Clusters } from '../clusters/Clusters';
-import type { Kind } from './locate';
+import type { ServedKind } from './locate';
 
 /** The parameters of either list. */
-export interface ListQuery {
-  cluster?: string;
-  namespace?: string;
-  owner?: string;
-  search?: string;
-  labelSelector?: string;
-  order: 'asc' | 'desc';
-  offset: number;
-  limit: number;
-}
+type ListQuery = Omit<z.output<typeof rolloutQuerySchema>, 'sort' | 'state'>;
 
 /** Who asks for a list, and what there is to list. */
 export interface ListContext {
@@ -28,30 +20,19 @@ export interface ListContext {
 }
 
 /** An object that the caller may read. */
-export interface Entry<T> extends Placed {
+export interface ListEntry<T> extends Placed {
   object: T;
   link: Link;
 }
 
-/** The entries that match, and the parts of a page that do not depend on its rows. */
-export type Selected<T> = Pick<Page<never>, 'facets' | 'notices'> & {
-  entries: Entry<T>[];
-};
-
 /** What rows are sorted by, most significant first. */
 export type SortKey = (string | number)[];
 
-/** The objects of one namespace that the caller may read. */
-interface Shelf<T> extends Placed {
-  namespace: string;
-  objects: T[];
-  link: Link;
-}
-
+/** What the caller may read, by cluster and namespace. */
 function readable<T extends KubeObject>(
   { clusters, owners, grant }: ListContext,
-  kind: Kind<T>,
-): Shelf<T>[] {
+  kind: ServedKind<T>,
+) {
   return clusters.list().flatMap(({ name: cluster, link }) => {
     if (!link) return [];
     const all = kind.cachesOf(link).flatMap(cache => cache.list());
@@ -67,12 +48,12 @@ function readable<T extends KubeObject>(
   });
 }
 
-function matcher<T extends KubeObject>(kind: Kind<T>, query: ListQuery) {
+function matcher<T extends KubeObject>(kind: ServedKind<T>, query: ListQuery) {
   const { cluster, namespace, labelSelector } = query;
   const owner = query.owner?.toLowerCase();
   const search = query.search?.trim().toLowerCase();
   const selects = selectionMatcher(kind.type, { namespace, labelSelector });
-  return ({ object, cluster: within, owners }: Entry<T>) =>
+  return ({ object, cluster: within, owners }: ListEntry<T>) =>
     (!cluster || within === cluster) &&
     (!owner || owners.includes(owner)) &&
     (!search || keyOf(object).includes(search)) &&
@@ -84,9 +65,9 @@ const distinct = (values: string[]) => [...new Set(values)].sort();
 /** The objects of a kind that the grant covers and the filters keep. A filter only ever narrows. */
 export function select<T extends KubeObject>(
   context: ListContext,
-  kind: Kind<T>,
+  kind: ServedKind<T>,
   query: ListQuery,
-): Selected<T> {
+) {
   const all = readable(context, kind);
   const inReach = context.clusters
     .list()
@@ -107,14 +88,14 @@ export function select<T extends KubeObject>(
     },
     notices: inReach
       .filter(({ name }) => name === (query.cluster ?? name))
-      .flatMap(cluster => cluster.outage(kind.half)),
+      .flatMap(cluster => cluster.outage(kind.feature)),
   };
 }
 
 /** The sort keys that both kinds have. */
 export function commonKey(
   sort: 'name' | 'namespace' | 'cluster' | 'createdAt',
-  { cluster, object: { metadata } }: Entry<KubeObject>,
+  { cluster, object: { metadata } }: ListEntry<KubeObject>,
 ): SortKey {
   const { name, namespace = '', creationTimestamp: createdAt } = metadata;
   return [{ name, namespace, cluster, createdAt }[sort]];
@@ -131,10 +112,10 @@ function compareKeys(a: SortKey, b: SortKey): number {
 
 /** One page of entries. Ties go by address, so that no row is on two pages. */
 export function pageOf<T extends KubeObject>(
-  entries: Entry<T>[],
-  sortKeyOf: (entry: Entry<T>) => SortKey,
+  entries: ListEntry<T>[],
+  sortKeyOf: (entry: ListEntry<T>) => SortKey,
   { order, offset, limit }: ListQuery,
-): Omit<Page<Entry<T>>, 'facets' | 'notices'> {
+): Omit<Page<ListEntry<T>>, 'facets' | 'notices'> {
   const sign = order === 'asc' ? 1 : -1;
   const items = (limit ? entries : [])
     .map(entry => {

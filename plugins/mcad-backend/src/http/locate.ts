@@ -1,9 +1,10 @@
 import { NotFoundError, ServiceUnavailableError } from '@backstage/errors';
-import type { WatchCache } from '@mcad/client';
+import type { KubeClient, WatchCache } from '@mcad/client';
 import type { ObjectAddress } from '@mcad/common';
 import { keyOf, type KubeObject, type ResourceType } from '@mcad/core';
-import type { Cluster, Half, Link } from '../clusters/Cluster';
+import type { Cluster, Feature, Link } from '../clusters/Cluster';
 import type { Clusters } from '../clusters/Clusters';
+import { rethrowScrubbed, type ManifestSecrets } from '../redaction/scrub';
 
 /** An object in the caches, and its cluster. */
 export interface Located<T> {
@@ -13,28 +14,27 @@ export interface Located<T> {
 }
 
 /** One of the two kinds that the portal serves. */
-export interface Kind<T extends KubeObject> {
+export interface ServedKind<T extends KubeObject> {
   noun: string;
   type: ResourceType;
-  half: Half;
+  feature: Feature;
   /** One for each API group that is served. */
   cachesOf(link: Link): WatchCache<T>[];
+  /** What no message about an object may hold. */
+  secretsOf(object: T): ManifestSecrets | ManifestSecrets[];
 }
 
 /** The cache that would hold the object at an address. */
-export function cacheAt<T extends KubeObject>(
+function cacheAt<T extends KubeObject>(
   link: Link,
-  kind: Kind<T>,
+  kind: ServedKind<T>,
   { group = kind.type.group }: ObjectAddress,
 ): WatchCache<T> | undefined {
   return kind.cachesOf(link).find(({ type }) => type.group === group);
 }
 
 /** The way to a cluster. Authorise first: the errors tell what exists. */
-export function linkTo(
-  clusters: Clusters,
-  name: string,
-): Omit<Located<never>, 'object'> {
+export function linkTo(clusters: Clusters, name: string) {
   const cluster = clusters.get(name);
   if (!cluster) throw new NotFoundError(`There is no cluster "${name}".`);
   if (cluster.link) return { cluster, link: cluster.link };
@@ -46,28 +46,34 @@ export function linkTo(
 /** Finds an object. While its cluster is away, that it is not in the cache says nothing. */
 export function locate<T extends KubeObject>(
   clusters: Clusters,
-  kind: Kind<T>,
+  kind: ServedKind<T>,
   at: ObjectAddress,
 ): Located<T> {
   const { cluster, link } = linkTo(clusters, at.cluster);
   const object = cacheAt(link, kind, at)?.get(keyOf({ metadata: at }));
   if (object) return { cluster, link, object };
-  const [outage] = cluster.outage(kind.half);
+  const [outage] = cluster.outage(kind.feature);
   if (outage) throw new ServiceUnavailableError(outage.message);
   throw new NotFoundError(
     `There is no ${kind.noun} "${at.name}" in the namespace ${at.namespace} of ${at.cluster}.`,
   );
 }
 
-/** Lets the caller's next read show its own action, which the watch may not have brought yet. */
-export async function catchUp<T extends KubeObject>(
-  link: Link,
-  kind: Kind<T>,
+/** Takes an action, and lets the caller's next read show it, which the watch may not have brought yet. */
+export async function actOn<T extends KubeObject, Result>(
+  clusters: Clusters,
+  kind: ServedKind<T>,
   at: ObjectAddress,
-): Promise<void> {
+  action: (client: KubeClient) => Promise<Result>,
+): Promise<Result> {
+  const { link } = linkTo(clusters, at.cluster);
   const cache = cacheAt(link, kind, at);
-  if (!cache) return;
-  const cached = cache.get(keyOf({ metadata: at }));
+  const key = keyOf({ metadata: at });
+  const before = cache?.get(key);
+  const secrets = before ? kind.secretsOf(before) : [];
+  const result = await action(link.client).catch(rethrowScrubbed(secrets));
+  if (!cache) return result;
+  const cached = cache.get(key);
   try {
     const object = await link.client.find<T>(cache.type, at, {
       timeoutMs: 2000,
@@ -77,4 +83,5 @@ export async function catchUp<T extends KubeObject>(
   } catch {
     // The action is done, and the watch will tell of it.
   }
+  return result;
 }

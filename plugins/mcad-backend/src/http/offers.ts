@@ -1,26 +1,20 @@
 import type { Access, ActionOffer } from '@mcad/common';
-import type { Cluster, Half } from '../clusters/Cluster';
+import { Cluster, type Feature } from '../clusters/Cluster';
 
-/** A button's state. When there are two reasons against it, the caller's rights come first. */
-export function offer<Name extends string>(
-  action: Name,
-  access: Access,
-  obstacle: string | undefined,
-): ActionOffer<Name> {
-  return {
-    action,
-    applies: !obstacle,
-    allowed: access.allowed,
-    reason: access.reason ?? obstacle,
-  };
-}
-
-/** Why no action can be taken in a cluster now, if that is so. */
-export function clusterObstacle(
-  cluster: Cluster,
-  half: Half,
-): string | undefined {
-  return cluster.healthOf(half).state === 'Unreachable'
-    ? `The cluster ${cluster.name} cannot be reached.`
-    : cluster.whyReadOnly;
+/** The state of each button. Of the reasons against one, the caller's rights come first, and then the cluster's state. */
+export function offersOf<Name extends string>(
+  actions: readonly Name[],
+  { cluster, feature }: { cluster: Cluster; feature: Feature },
+  accessTo: (action: Name) => Access,
+  obstacleTo: (action: Name) => string | undefined,
+): ActionOffer<Name>[] {
+  const away =
+    cluster.healthOf(feature).state === 'Unreachable'
+      ? `The cluster ${cluster.name} cannot be reached.`
+      : cluster.whyReadOnly;
+  return actions.map(action => {
+    const { allowed, reason } = accessTo(action);
+    const obstacle = away ?? obstacleTo(action);
+    return { action, applies: !obstacle, allowed, reason: reason ?? obstacle };
+  });
 }

@@ -11,7 +11,7 @@ import { memberRows } from '../members/memberRows';
 import { addMemberRoutes } from '../members/routes';
 import { addRolloutRoutes } from '../rollouts/routes';
 import { addWrapperRoutes } from '../wrappers/routes';
-import { Desk, type RouterOptions } from './Desk';
+import { AuthorizedRouter, type RouterOptions } from './AuthorizedRouter';
 import { badInput } from './errors';
 
 const readJson = express.json({ limit: '4kb' });
@@ -25,16 +25,16 @@ const jsonBody: RequestHandler = (request, response, next) =>
 export function createRouter(options: RouterOptions): Router {
   const { clusters } = options;
   const router = PromiseRouter();
-  const desk = new Desk(router, options);
+  const routes = new AuthorizedRouter(router, options);
 
   // Backstage's own barrier can be turned off. This one cannot.
   router.use((request, response, next) => {
     response.set('Cache-Control', 'no-store');
-    desk.credentials(request).then(() => next(), next);
+    routes.credentials(request).then(() => next(), next);
   });
   router.use(jsonBody);
 
-  desk.get(
+  routes.get(
     '/clusters',
     {
       needs: [clusterReadPermission],
@@ -56,8 +56,8 @@ export function createRouter(options: RouterOptions): Router {
       notices: clusters.notices,
     }),
   );
-  addMemberRoutes(desk, options);
-  addWrapperRoutes(desk, options);
-  addRolloutRoutes(desk, options);
+  addMemberRoutes(routes, options);
+  addWrapperRoutes(routes, options);
+  addRolloutRoutes(routes, options);
   return router;
 }

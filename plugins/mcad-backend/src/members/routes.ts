@@ -5,29 +5,30 @@ import {
   memberAddressSchema,
   type ActionResponse,
 } from '@mcad/common';
-import type { Desk, RouterOptions } from '../http/Desk';
-import { parseInput } from '../http/errors';
+import type { AuthorizedRouter, RouterOptions } from '../http/AuthorizedRouter';
 import { linkTo } from '../http/locate';
 
 /** The route for a hub's members. A member serves every namespace, so a right in some is not enough. */
-export function addMemberRoutes(desk: Desk, { clusters }: RouterOptions): void {
-  desk.post(
+export function addMemberRoutes(
+  routes: AuthorizedRouter,
+  { clusters }: RouterOptions,
+): void {
+  routes.post(
     '/members/:cluster/:name/actions',
-    { needs: memberActionPermissions, audit: 'member-action' },
-    async ({ request, author }): Promise<ActionResponse> => {
-      const { cluster, name } = parseInput(memberAddressSchema, request.params);
-      const { action, uid, seen } = parseInput(
-        memberActionSchema,
-        request.body,
-      );
-      const { link } = linkTo(clusters, cluster);
-      const result = await actOnMember(link.client, name, action, {
-        author,
-        uid,
-        seen,
-      });
+    {
+      needs: memberActionPermissions,
+      audit: 'member-action',
+      address: memberAddressSchema,
+      input: memberActionSchema,
+    },
+    async ({ at, input: { action, ...guard }, author }) => {
+      const { link } = linkTo(clusters, at.cluster);
+      const options = { ...guard, author };
+      const result = await actOnMember(link.client, at.name, action, options);
       link.queue.members?.noteWrite(result.object);
-      return { message: `${name}: ${result.message}` };
+      return {
+        message: `${at.name}: ${result.message}`,
+      } satisfies ActionResponse;
     },
   );
 }

@@ -1,7 +1,7 @@
 import { mockServices, TestDatabases } from '@backstage/backend-test-utils';
 import { failed, wrapper } from '../__fixtures__/objects';
 import { Owners } from '../access/Owners';
-import { CLAIM_MS, Ledger } from './Ledger';
+import { CLAIM_MS, IncidentStore } from './IncidentStore';
 import { Notifier } from './Notifier';
 
 const databases = TestDatabases.create({ ids: ['SQLITE_3'] });
@@ -49,9 +49,9 @@ beforeEach(async () => {
 
 describe('Notifier', () => {
   it('sends once from two replicas and after a restart, without secrets', async () => {
-    const sighting = failure('a/job');
-    await show([sighting, sighting], await replica(), await replica());
-    await show([sighting], await replica());
+    const seen = failure('a/job');
+    await show([seen, seen], await replica(), await replica());
+    await show([seen], await replica());
     expect(send.mock.calls).toMatchObject([
       [
         {
@@ -104,12 +104,12 @@ describe('Notifier', () => {
   });
 });
 
-describe('Ledger', () => {
+describe('IncidentStore', () => {
   it('passes on the claim of a replica that died', async () => {
-    const ledger = await Ledger.open(database);
+    const store = await IncidentStore.open(database);
     const now = Date.now();
-    expect(await ledger.claim('x', now)).toBe('ours');
-    expect(await ledger.claim('x', now + CLAIM_MS)).toBe('taken');
-    expect(await ledger.claim('x', now + CLAIM_MS + 1)).toBe('ours');
+    expect(await store.claim('x', now)).toBe('ours');
+    expect(await store.claim('x', now + CLAIM_MS)).toBe('taken');
+    expect(await store.claim('x', now + CLAIM_MS + 1)).toBe('ours');
   });
 });

@@ -12,9 +12,9 @@ import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { NotificationService } from '@backstage/plugin-notifications-node';
 import { backoffDelay } from '@mcad/client';
 import type { Owners } from '../access/Owners';
-import type { Sighting } from '../clusters/Observer';
+import type { SeenObject } from '../clusters/CacheObserver';
 import { incidentsOf, type Incident } from './incidents';
-import { CLAIM_MS, Ledger } from './Ledger';
+import { CLAIM_MS, IncidentStore } from './IncidentStore';
 
 const HOUR_MS = 3_600_000;
 /** What happened longer ago is no news. It also bounds what a first start sends. */
@@ -35,7 +35,7 @@ interface NotifierOptions {
   owners: Owners;
 }
 
-interface Letter extends Incident {
+interface OwnedIncident extends Incident {
   groups: string[];
 }
 
@@ -49,7 +49,7 @@ export class Notifier {
     const enabled =
       config.getOptionalBoolean('mcad.notifications.enabled') ?? true;
     if (!enabled || !config.has('mcad.owners')) return undefined;
-    return new Notifier(options, await Ledger.open(database));
+    return new Notifier(options, await IncidentStore.open(database));
   }
 
   /** The times of the incidents that this replica has taken up, by id. */
@@ -61,11 +61,11 @@ export class Notifier {
 
   private constructor(
     private readonly options: NotifierOptions,
-    private readonly ledger: Ledger,
+    private readonly store: IncidentStore,
   ) {}
 
-  saw(cluster: string, sighting: Sighting): void {
-    for (const incident of incidentsOf(cluster, sighting)) {
+  saw(cluster: string, seen: SeenObject): void {
+    for (const incident of incidentsOf(cluster, seen)) {
       const { id, time, namespace } = incident;
       if (this.known.has(id) || !isNews(time)) continue;
       const groups = this.options.owners.of(cluster, namespace);
@@ -87,7 +87,7 @@ export class Notifier {
     this.retries.forEach(clearTimeout);
   }
 
-  private enqueue(letter: Letter, failures: number) {
+  private enqueue(letter: OwnedIncident, failures: number) {
     this.outbox = this.outbox.then(async () => {
       if (this.stopped || !isNews(letter.time)) return;
       try {
@@ -110,7 +110,7 @@ export class Notifier {
     });
   }
 
-  private retry(letter: Letter, failures: number, delay: number) {
+  private retry(letter: OwnedIncident, failures: number, delay: number) {
     const timer = setTimeout(() => {
       this.retries.delete(timer);
       this.enqueue(letter, failures);
@@ -118,11 +118,11 @@ export class Notifier {
     this.retries.add(timer);
   }
 
-  private async deliver(letter: Letter) {
+  private async deliver(letter: OwnedIncident) {
     const { id, groups, topic, severity, title, message, path } = letter;
     const { config, notifications } = this.options;
     await this.checkRecipients(groups);
-    const claim = await this.ledger.claim(id, Date.now());
+    const claim = await this.store.claim(id, Date.now());
     if (claim !== 'ours') return claim;
     const root =
       config.getOptionalString('mcad.notifications.pagePath') ?? '/mcad';
@@ -142,7 +142,7 @@ export class Notifier {
       });
       sent = true;
     } finally {
-      await this.ledger.settle(id, sent);
+      await this.store.settle(id, sent);
     }
     return 'sent';
   }
@@ -167,7 +167,7 @@ export class Notifier {
   private async tidy() {
     const now = Date.now();
     if (now - this.tidiedAt < HOUR_MS) return;
-    await this.ledger.forgetBefore(now - MEMORY_MS);
+    await this.store.forgetBefore(now - MEMORY_MS);
     for (const [id, time] of this.known)
       if (!isNews(time)) this.known.delete(id);
     this.tidiedAt = now;

@@ -8,7 +8,7 @@ import {
   type ExtendedDaemonSet,
   type RolloutIncident,
 } from '@mcad/core';
-import type { Sighting } from '../clusters/Observer';
+import type { SeenObject } from '../clusters/CacheObserver';
 import { scrub } from '../redaction/scrub';
 import { asSentence } from '../rollouts/asSentence';
 import { rolloutSecrets } from '../rollouts/rolloutKind';
@@ -80,8 +80,8 @@ function incidentsOfRollout(
 }
 
 /** The failures and pauses that an object's status records. */
-export function incidentsOf(cluster: string, sighting: Sighting): Incident[] {
-  return 'wrapper' in sighting
-    ? wrapperIncidents(cluster, sighting.wrapper)
-    : incidentsOfRollout(cluster, sighting.rollout);
+export function incidentsOf(cluster: string, seen: SeenObject): Incident[] {
+  return 'wrapper' in seen
+    ? wrapperIncidents(cluster, seen.wrapper)
+    : incidentsOfRollout(cluster, seen.rollout);
 }

@@ -18,7 +18,7 @@ const EMBEDDED_ENVIRONMENT = new Set([
   'serveConfigV2',
 ]);
 
-function mapValues(
+export function mapValues(
   record: Record<string, unknown>,
   change: (value: unknown, key: string) => unknown,
 ) {

@@ -1,5 +1,5 @@
 import { isRecord } from '@mcad/core';
-import { redact, REDACTED } from './redact';
+import { mapValues, redact, REDACTED } from './redact';
 
 /** Shorter values are mostly words and numbers, which messages hold by chance. */
 const SHORTEST_SECRET = 8;
@@ -18,7 +18,7 @@ const MOST_CHARACTERS_SEARCHED = 200_000_000;
 const CUT = '…';
 
 /** What `redact` takes out of some manifests. */
-export interface Secrets {
+export interface ManifestSecrets {
   /** Each value, in every form in which a message may quote it. */
   forms: string[];
   /** What is left of the manifests. A value that is also in here is no secret. */
@@ -53,7 +53,7 @@ function formsOf(secret: string): string[] {
 }
 
 /** The secrets of these manifests. Pass along whatever else the page shows, such as a namespace. */
-export function secretsIn(manifests: unknown[]): Secrets {
+export function secretsIn(manifests: unknown[]): ManifestSecrets {
   const values = new Set<string>();
   const shown = JSON.stringify(
     redact(manifests, secret => {
@@ -78,7 +78,10 @@ function startOfCutSecret(text: string, secret: string): number {
   return at;
 }
 
-function scrubText(original: string, { forms, shown }: Secrets): string {
+function scrubText(
+  original: string,
+  { forms, shown }: ManifestSecrets,
+): string {
   if (original.length * forms.length > MOST_CHARACTERS_SEARCHED)
     return REDACTED;
   return forms.reduce((text, secret) => {
@@ -91,23 +94,23 @@ function scrubText(original: string, { forms, shown }: Secrets): string {
 }
 
 /** A copy of an answer without these secrets in its messages: a webhook's refusal may quote one. */
-export function scrub<T>(answer: T, secrets: Secrets | Secrets[]): T {
+export function scrub<T>(
+  answer: T,
+  secrets: ManifestSecrets | ManifestSecrets[],
+): T {
   const all = [secrets].flat().filter(({ forms }) => forms.length > 0);
   const walk = (value: unknown, key: string): unknown => {
     if (typeof value === 'string' && PROSE.has(key)) {
       return all.reduce(scrubText, value);
     }
     if (Array.isArray(value)) return value.map(each => walk(each, key));
-    if (!isRecord(value)) return value;
-    return Object.fromEntries(
-      Object.entries(value).map(([name, each]) => [name, walk(each, name)]),
-    );
+    return isRecord(value) ? mapValues(value, walk) : value;
   };
   return all.length ? (walk(answer, '') as T) : answer;
 }
 
 /** For a `catch`: a webhook that denies a change may quote the object. */
-export function rethrowScrubbed(secrets: Secrets | Secrets[]) {
+export function rethrowScrubbed(secrets: ManifestSecrets | ManifestSecrets[]) {
   return (error: Error): never => {
     const { message } = scrub({ message: error.message }, secrets);
     const stack = error.stack?.replace(error.message, () => message);

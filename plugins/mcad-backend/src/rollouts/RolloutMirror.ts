@@ -1,9 +1,5 @@
-import { leaseNotices } from '@mcad/client';
-import type { PortalNotice } from '@mcad/common';
 import {
-  CONTROLLER_LEASE,
   EXTENDED_DAEMON_SETS,
-  LEASES,
   nodeChangeAffectsRollouts,
   NODES,
   PODS,
@@ -13,7 +9,6 @@ import {
   slimPod,
   type ExtendedDaemonSet,
   type ExtendedDaemonSetReplicaSet,
-  type LeaseObject,
   type Node,
   type Pod,
   type RolloutDetails,
@@ -41,10 +36,7 @@ export class RolloutMirror extends Mirror {
     },
   });
   private readonly nodes = this.feed<Node>(NODES, { transform: slimNode });
-  private readonly lease = this.feed<LeaseObject>(LEASES, {
-    fieldSelector: `metadata.name=${CONTROLLER_LEASE.name}`,
-    namespace: CONTROLLER_LEASE.namespace,
-  });
+
   protected readonly details = [
     this.replicaSets,
     this.pods,
@@ -67,19 +59,7 @@ export class RolloutMirror extends Mirror {
     this.nodes.cache.onChange((was, is) => {
       if (nodeChangeAffectsRollouts(was, is)) this.allChanged();
     });
-    this.lease.cache.onChange((was, is) => {
-      if (was?.spec?.holderIdentity !== is?.spec?.holderIdentity)
-        this.allChanged();
-    });
-  }
-
-  /** Empty unless the controller seems to be down. A Lease that we cannot follow would seem to have lapsed. */
-  get outage(): PortalNotice[] {
-    const { cache } = this.lease;
-    const notices = cache.connected
-      ? leaseNotices(cache.list()[0], Date.now())
-      : [];
-    return notices.map(each => ({ cluster: this.context.cluster, ...each }));
+    this.onNewLeader(() => this.allChanged());
   }
 
   private allChanged(): void {

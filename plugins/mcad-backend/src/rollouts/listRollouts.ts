@@ -15,7 +15,7 @@ import {
   pageOf,
   select,
   tally,
-  type Entry,
+  type ListEntry,
   type ListContext,
 } from '../http/listing';
 import { scrub } from '../redaction/scrub';
@@ -31,7 +31,7 @@ function rowOf({
   link,
   cluster,
   owners,
-}: Entry<ExtendedDaemonSet>): RolloutRow {
+}: ListEntry<ExtendedDaemonSet>): RolloutRow {
   const replicaSets = link.rollouts.replicaSetsNear(object);
   const { canary, actions, ...view } = viewRollout(object, Date.now(), {
     replicaSets,

@@ -4,15 +4,16 @@ import {
   type ExtendedDaemonSet,
   type ObjectMeta,
 } from '@mcad/core';
-import type { Kind } from '../http/locate';
-import { secretsIn, type Secrets } from '../redaction/scrub';
+import type { ServedKind } from '../http/locate';
+import { secretsIn, type ManifestSecrets } from '../redaction/scrub';
 
 /** Where roll-outs are kept. */
-export const ROLLOUT: Kind<ExtendedDaemonSet> = {
+export const ROLLOUT: ServedKind<ExtendedDaemonSet> = {
   noun: 'roll-out',
   type: EXTENDED_DAEMON_SETS,
-  half: 'rollouts',
+  feature: 'rollouts',
   cachesOf: link => [link.rollouts.rollouts],
+  secretsOf: rolloutSecrets,
 };
 
 type Templated = { metadata: ObjectMeta; spec: { template: unknown } };
@@ -22,6 +23,6 @@ const templateSecrets = memoizeByObject(({ metadata, spec }: Templated) =>
 );
 
 /** What no message about a roll-out may hold: the secrets of its template and its revisions'. */
-export function rolloutSecrets(...objects: Templated[]): Secrets[] {
+export function rolloutSecrets(...objects: Templated[]): ManifestSecrets[] {
   return objects.map(templateSecrets);
 }

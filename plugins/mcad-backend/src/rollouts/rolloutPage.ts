@@ -16,7 +16,7 @@ import {
 import type { Grant } from '../access/Grant';
 import { grantNotices } from '../access/grantNotices';
 import type { Located } from '../http/locate';
-import { clusterObstacle, offer } from '../http/offers';
+import { offersOf } from '../http/offers';
 import { scrub } from '../redaction/scrub';
 import { asSentence } from './asSentence';
 import { nodeMap } from './nodeMap';
@@ -51,7 +51,7 @@ export function rolloutPage(
   grants: Record<RolloutActionName | 'jobs' | 'contents' | 'logs', Grant>,
 ): RolloutPage {
   const details = rollouts.detailsOf(object);
-  const away = clusterObstacle(cluster, 'rollouts');
+
   const work =
     object.status?.busyNodes &&
     queue.workIn(namespace =>
@@ -61,7 +61,7 @@ export function rolloutPage(
     undo: planRolloutUndo(object, details.replicaSets),
     restart: planRolloutRestart(object, Date.now()),
   };
-  const { outage } = rollouts;
+  const outage = rollouts.controllerOutage;
   const unattended = outage.length > 0;
   const words = {
     rollout: viewRollout(object, Date.now(), { ...details, work, unattended }),
@@ -73,12 +73,11 @@ export function rolloutPage(
     uid: object.metadata.uid,
     ...scrub(words, rolloutSecrets(object, ...details.replicaSets)),
     nodeMap: nodeMap(object, details),
-    actions: ROLLOUT_ACTION_NAMES.map(action =>
-      offer(
-        action,
-        grants[action].access(at),
-        away ?? obstacleTo(action, object, plans),
-      ),
+    actions: offersOf(
+      ROLLOUT_ACTION_NAMES,
+      { cluster, feature: 'rollouts' },
+      action => grants[action].access(at),
+      action => obstacleTo(action, object, plans),
     ),
     previews: previewsOf(plans),
     logs: grants.logs.access(at),

@@ -13,12 +13,10 @@ import {
   type ActionResponse,
   type AgentLogs,
 } from '@mcad/common';
-import { keyOf } from '@mcad/core';
 import { stripVTControlCharacters } from 'node:util';
-import type { Desk, RouterOptions } from '../http/Desk';
-import { parseInput, parseQuery } from '../http/errors';
-import { catchUp, linkTo, locate } from '../http/locate';
-import { rethrowScrubbed, scrub } from '../redaction/scrub';
+import type { AuthorizedRouter, RouterOptions } from '../http/AuthorizedRouter';
+import { actOn, locate } from '../http/locate';
+import { scrub } from '../redaction/scrub';
 import { asSentence } from './asSentence';
 import { listRollouts } from './listRollouts';
 import { ROLLOUT, rolloutSecrets } from './rolloutKind';
@@ -32,20 +30,20 @@ const PATIENCE_MS = 3000;
 
 /** The routes for roll-outs. */
 export function addRolloutRoutes(
-  desk: Desk,
+  routes: AuthorizedRouter,
   { clusters, owners }: RouterOptions,
 ): void {
-  desk.get(
+  routes.get(
     '/rollouts',
-    { needs: [rolloutReadPermission], topic: 'rollouts' },
-    ({ request, grant }) =>
-      listRollouts(
-        { clusters, owners, grant },
-        parseQuery(rolloutQuerySchema, request.query),
-      ),
+    {
+      needs: [rolloutReadPermission],
+      topic: 'rollouts',
+      input: rolloutQuerySchema,
+    },
+    ({ input, grant }) => listRollouts({ clusters, owners, grant }, input),
   );
 
-  desk.get(
+  routes.get(
     ONE,
     {
       needs: [rolloutReadPermission],
@@ -56,34 +54,36 @@ export function addRolloutRoutes(
         ...rolloutActionPermissions,
       },
       topic: 'rollouts',
+      address: addressSchema,
     },
-    ({ request, grants }) => {
-      const at = parseInput(addressSchema, request.params);
+    ({ at, grants }) => {
       const placed = { ...at, owners: owners.of(at.cluster, at.namespace) };
       return rolloutPage(locate(clusters, ROLLOUT, at), placed, grants);
     },
   );
 
-  desk.get(
+  routes.get(
     `${ONE}/diff`,
-    { needs: [rolloutReadPermission, rolloutContentsPermission] },
-    ({ request }) => {
-      const at = parseInput(addressSchema, request.params);
-      const { from } = parseQuery(diffQuerySchema, request.query);
+    {
+      needs: [rolloutReadPermission, rolloutContentsPermission],
+      address: addressSchema,
+      input: diffQuerySchema,
+    },
+    ({ at, input: { from } }) => {
       const { link, object } = locate(clusters, ROLLOUT, at);
       return templateDiff(object, link.rollouts.replicaSetsNear(object), from);
     },
   );
 
-  desk.get(
+  routes.get(
     `${ONE}/logs`,
     {
       needs: [rolloutReadPermission, rolloutLogsPermission],
       audit: 'log-read',
+      address: addressSchema,
+      input: rolloutLogQuerySchema,
     },
-    async ({ request }): Promise<AgentLogs> => {
-      const at = parseInput(addressSchema, request.params);
-      const query = parseQuery(rolloutLogQuerySchema, request.query);
+    async ({ at, input: query }): Promise<AgentLogs> => {
       const { link, object } = locate(clusters, ROLLOUT, at);
       const { replicaSets } = link.rollouts.detailsOf(object);
       const choice = { ...query, previous: query.previous === 'true' };
@@ -103,26 +103,20 @@ export function addRolloutRoutes(
     },
   );
 
-  desk.post(
+  routes.post(
     `${ONE}/actions`,
-    { needs: rolloutActionPermissions, audit: 'rollout-action' },
-    async ({ request, author }): Promise<ActionResponse> => {
-      const at = parseInput(addressSchema, request.params);
-      const { action, revision, wave, uid, seen } = parseInput(
-        rolloutActionSchema,
-        request.body,
+    {
+      needs: rolloutActionPermissions,
+      audit: 'rollout-action',
+      address: addressSchema,
+      input: rolloutActionSchema,
+    },
+    async ({ at, input, author }): Promise<ActionResponse> => {
+      const { action, revision: seenRevision, wave: seenWave, ...rest } = input;
+      const options = { ...rest, author, seenRevision, seenWave };
+      const { message, pending } = await actOn(clusters, ROLLOUT, at, client =>
+        takeAction(client, at, action, { ...options, patienceMs: PATIENCE_MS }),
       );
-      const { link } = linkTo(clusters, at.cluster);
-      const cached = link.rollouts.rollouts.get(keyOf({ metadata: at }));
-      const { message, pending } = await takeAction(link.client, at, action, {
-        author,
-        seenRevision: revision,
-        seenWave: wave,
-        seen,
-        uid,
-        patienceMs: PATIENCE_MS,
-      }).catch(rethrowScrubbed(cached ? rolloutSecrets(cached) : []));
-      await catchUp(link, ROLLOUT, at);
       return { message: asSentence(message), pending };
     },
   );

@@ -7,7 +7,7 @@ import {
   type SignalTopic,
 } from '@mcad/common';
 import type { Grant } from '../access/Grant';
-import type { Change } from '../clusters/Observer';
+import type { TopicChange } from '../clusters/CacheObserver';
 
 /** Changes within this time share one signal, which bounds how often a page fetches. */
 const GATHER_MS = 500;
@@ -27,7 +27,7 @@ interface Interest {
  */
 export class Signaller {
   private readonly interests = new Map<string, Interest>();
-  private readonly changes = new Map<string, Change>();
+  private readonly changes = new Map<string, TopicChange>();
   private timer?: NodeJS.Timeout;
 
   constructor(
@@ -43,7 +43,7 @@ export class Signaller {
     this.interests.set(`${topic} ${user}`, { user, topic, grant, until });
   }
 
-  changed(change: Change): void {
+  changed(change: TopicChange): void {
     if (!this.interests.size) return;
     this.changes.set(
       `${change.topic} ${change.namespace ?? ''} ${change.cluster}`,
@@ -85,7 +85,10 @@ export class Signaller {
     }
   }
 
-  private concerns({ topic, grant }: Interest, changes: Change[]): boolean {
+  private concerns(
+    { topic, grant }: Interest,
+    changes: TopicChange[],
+  ): boolean {
     try {
       return changes.some(
         ({ cluster, namespace, ...change }) =>

@@ -1,15 +1,8 @@
-import {
-  leaseNotices,
-  summaryNotices,
-  type KubeEvent,
-  type WatchCache,
-} from '@mcad/client';
+import { summaryNotices, type KubeEvent, type WatchCache } from '@mcad/client';
 import type { PortalNotice } from '@mcad/common';
 import {
   APP_WRAPPERS,
-  CONTROLLER_LEASE,
   EVENTS,
-  LEASES,
   LEGACY_APP_WRAPPERS,
   MEMBER_CLUSTERS,
   memoizeByObject,
@@ -24,7 +17,6 @@ import {
   WRAPPER_UID_LABEL,
   type AppWrapper,
   type ClusterWork,
-  type LeaseObject,
   type MemberCluster,
   type PlaceInLine,
   type Pod,
@@ -35,13 +27,11 @@ import {
 import { Feed } from '../clusters/Feed';
 import { Mirror, type MirrorContext } from '../clusters/Mirror';
 
-const NO_PLACES = new Map<string, PlaceInLine>();
 const byUid = memoizeByObject(
-  ({ queue }: QueueSummary) =>
-    new Map<string, PlaceInLine>(queue.map(place => [place.uid, place])),
+  ({ queue }: QueueSummary) => new Map(queue.map(each => [each.uid, each])),
 );
-const placesIn = (summary?: QueueSummary) =>
-  summary ? byUid(summary) : NO_PLACES;
+const placesIn = (summary?: QueueSummary): ReadonlyMap<string, PlaceInLine> =>
+  summary ? byUid(summary) : new Map();
 
 /** A UID can be copied into another namespace, so it counts only together with its own. */
 const inNamespace = (namespace?: string, uid?: string) => `${namespace}/${uid}`;
@@ -52,15 +42,13 @@ const BY_UID = { indexes: { uid: ({ metadata }: AppWrapper) => metadata.uid } };
 export class QueueMirror extends Mirror {
   protected readonly main = this.feed<AppWrapper>(APP_WRAPPERS, BY_UID);
   private legacy?: Feed<AppWrapper>;
-  private memberFeed?: Feed<MemberCluster>;
-  private subtreeFeed?: Feed<QuotaSubtree>;
+  /** Only for a hub. */
+  members?: WatchCache<MemberCluster>;
+  private subtreeCache?: WatchCache<QuotaSubtree>;
   private readonly status = this.feed<QueueStatus>(QUEUE_STATUSES, {
     fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
   });
-  private readonly lease = this.feed<LeaseObject>(LEASES, {
-    fieldSelector: `metadata.name=${CONTROLLER_LEASE.name}`,
-    namespace: CONTROLLER_LEASE.namespace,
-  });
+
   private readonly pods = this.feed<Pod>(PODS, {
     labelSelector: WRAPPER_UID_LABEL,
     transform: slimPod,
@@ -95,7 +83,7 @@ export class QueueMirror extends Mirror {
 
   constructor(context: MirrorContext) {
     super(context, 'wrappers');
-    this.follow(this.main.cache);
+    this.report(this.main.cache);
     this.pods.cache.onChange((was, is) =>
       this.changed((is ?? was)?.metadata.namespace),
     );
@@ -108,11 +96,10 @@ export class QueueMirror extends Mirror {
     this.status.cache.onChange((was, is) =>
       this.summaryChanged(was?.status, is?.status),
     );
-    this.lease.cache.onChange((was, is) => {
-      if (was?.spec?.holderIdentity === is?.spec?.holderIdentity) return;
+    this.onNewLeader(isRestart => {
       this.changed(undefined, 'clusters');
       // Turning the legacy group on restarts the controller.
-      if (was) this.lookForLegacyGroup();
+      if (isRestart) this.lookForLegacyGroup();
     });
   }
 
@@ -122,12 +109,7 @@ export class QueueMirror extends Mirror {
   }
 
   async stop(): Promise<void> {
-    await Promise.all([
-      super.stop(),
-      this.legacy?.cache.stop(),
-      this.members?.stop(),
-      this.subtreeFeed?.cache.stop(),
-    ]);
+    await Promise.all([super.stop(), this.legacy?.cache.stop()]);
   }
 
   /** One for each group that is served. */
@@ -135,14 +117,9 @@ export class QueueMirror extends Mirror {
     return [this.main, this.legacy].flatMap(feed => feed?.cache ?? []);
   }
 
-  /** Only for a hub. */
-  get members(): WatchCache<MemberCluster> | undefined {
-    return this.memberFeed?.cache;
-  }
-
   /** They tell which leaves are a team's. */
   get subtrees(): QuotaSubtree[] {
-    return this.subtreeFeed?.cache.list() ?? [];
+    return this.subtreeCache?.list() ?? [];
   }
 
   get summary(): QueueSummary | undefined {
@@ -151,23 +128,18 @@ export class QueueMirror extends Mirror {
 
   /** Whether the controller is down or dispatches nothing, and which details are missing. */
   get notices(): PortalNotice[] {
-    const { lease, status, context } = this;
-    // What we cannot follow would seem to have lapsed.
-    const notices = [
-      ...(lease.cache.connected
-        ? leaseNotices(lease.cache.list()[0], Date.now())
-        : []),
-      ...(status.cache.connected
-        ? summaryNotices(this.summary ?? 'NotFound')
-        : []),
-    ];
+    const { cluster } = this.context;
+    const ofSummary = this.status.cache.connected
+      ? summaryNotices(this.summary ?? 'NotFound')
+      : [];
     return [
-      ...notices.map(notice => ({ cluster: context.cluster, ...notice })),
+      ...this.controllerOutage,
+      ...ofSummary.map(notice => ({ cluster, ...notice })),
       ...this.gaps,
     ];
   }
 
-  /** The places of the first in line, by UID. */
+  /** The entries of the first in the queue, by UID. */
   get places(): ReadonlyMap<string, PlaceInLine> {
     return placesIn(this.summary);
   }
@@ -207,7 +179,7 @@ export class QueueMirror extends Mirror {
     );
   }
 
-  private follow(wrappers: WatchCache<AppWrapper>): void {
+  private report(wrappers: WatchCache<AppWrapper>): void {
     const { observer, cluster } = this.context;
     wrappers.onChange((was, wrapper) => {
       this.changed((wrapper ?? was)?.metadata.namespace);
@@ -228,23 +200,8 @@ export class QueueMirror extends Mirror {
       if (feed.cache.size) this.changed(undefined);
     });
     this.legacy = feed;
-    this.follow(feed.cache);
+    this.report(feed.cache);
     feed.cache.start();
-  }
-
-  /** Only a hub has members, so no other cluster is asked for them. */
-  private followMembers(): void {
-    if (this.memberFeed || this.stopped) return;
-    this.memberFeed = this.feed<MemberCluster>(MEMBER_CLUSTERS, {});
-    this.memberFeed.cache.onChange(() => this.changed(undefined, 'clusters'));
-    this.memberFeed.cache.start();
-  }
-
-  private followSubtrees(): void {
-    if (this.subtreeFeed || this.stopped) return;
-    this.subtreeFeed = this.feed<QuotaSubtree>(QUOTA_SUBTREES, {});
-    this.subtreeFeed.cache.onChange(() => this.changed(undefined, 'clusters'));
-    this.subtreeFeed.cache.start();
   }
 
   /** Most warnings in a cluster are about other pods. Those about items are few, so all count. */
@@ -256,10 +213,10 @@ export class QueueMirror extends Mirror {
     );
   }
 
-  /** Only those whose own place has moved, or who wait under a quota that has, hear of another namespace's work. */
+  /** Only those whose own position has moved, or who wait under a quota that has, hear of another namespace's work. */
   private summaryChanged(was?: QueueSummary, is?: QueueSummary) {
-    if (is?.members) this.followMembers();
-    if (is?.quotas) this.followSubtrees();
+    if (is?.members) this.members ??= this.follow(MEMBER_CLUSTERS);
+    if (is?.quotas) this.subtreeCache ??= this.follow(QUOTA_SUBTREES);
     this.changed(undefined, 'clusters');
     const [before, after] = [placesIn(was), placesIn(is)];
     const hasQuotaMoved = !sameJson(was?.quotas, is?.quotas);

@@ -13,20 +13,20 @@ import {
   type WrapperStage,
 } from '@mcad/core';
 import type { z } from 'zod';
-import { Sight, type ReadGrants } from '../access/Sight';
+import { ClusterViewer, type ReadGrants } from '../access/ClusterViewer';
 import {
   commonKey,
   pageOf,
   select,
   tally,
-  type Entry,
+  type ListEntry,
   type ListContext,
   type SortKey,
 } from '../http/listing';
 import { scrub } from '../redaction/scrub';
 import { WRAPPER, wrapperSecrets } from './wrapperKind';
 
-type Query = z.output<typeof wrapperQuerySchema>;
+type WrapperListQuery = z.output<typeof wrapperQuerySchema>;
 
 const STAGES: WrapperStage[] = Object.values(WRAPPER_SECTIONS).flat();
 const SECTIONS = Object.keys(WRAPPER_SECTIONS) as WrapperSection[];
@@ -34,30 +34,24 @@ const SECTIONS = Object.keys(WRAPPER_SECTIONS) as WrapperSection[];
 /** What counting and sorting need. A request pays only for the wrappers that have changed. */
 const factsOf = memoizeByObject((object: AppWrapper) => {
   const view = viewWrapper(object);
-  const {
-    stage,
-    effectivePriority: priority,
-    admittedAt = '',
-    finishedAt,
-  } = view;
+  const { stage, effectivePriority: priority, admittedAt = '' } = view;
   const section =
-    SECTIONS.find(name =>
-      WRAPPER_SECTIONS[name].some(each => each === stage),
-    ) ?? 'running';
-  return { stage, section, priority, admittedAt, finishedAt };
+    SECTIONS.find(name => WRAPPER_SECTIONS[name].some(s => s === stage)) ??
+    'running';
+  return { stage, section, priority, admittedAt, finishedAt: view.finishedAt };
 });
 
 /** The order of the core's `viewQueue`, over several clusters. */
-function queueKey({ object, link }: Entry<AppWrapper>): SortKey {
+function queueKey({ object, link }: ListEntry<AppWrapper>): SortKey {
   const { stage, section, priority, admittedAt, finishedAt } = factsOf(object);
   if (section === 'running') return [2, admittedAt];
   if (section === 'finished')
     return [3, finishedAt ? -Date.parse(finishedAt) : 0];
   const { uid, creationTimestamp } = object.metadata;
-  const inLine = stage === 'Waiting';
+  const isQueued = stage === 'Waiting';
   return [
-    inLine ? 0 : 1,
-    (inLine && link.queue.places.get(uid)?.position) || Infinity,
+    isQueued ? 0 : 1,
+    (isQueued && link.queue.places.get(uid)?.position) || Infinity,
     -priority,
     creationTimestamp,
     object.status?.controllerfirsttimestamp ?? '~',
@@ -65,7 +59,10 @@ function queueKey({ object, link }: Entry<AppWrapper>): SortKey {
   ];
 }
 
-function sortKey(sort: Query['sort'], entry: Entry<AppWrapper>): SortKey {
+function sortKey(
+  sort: WrapperListQuery['sort'],
+  entry: ListEntry<AppWrapper>,
+): SortKey {
   if (sort === 'queue') return queueKey(entry);
   if (sort === 'stage') return [STAGES.indexOf(factsOf(entry.object).stage)];
   if (sort === 'priority') return [factsOf(entry.object).priority];
@@ -73,17 +70,19 @@ function sortKey(sort: Query['sort'], entry: Entry<AppWrapper>): SortKey {
 }
 
 function rowOf(
-  { object, link, cluster, owners }: Entry<AppWrapper>,
+  { object, link, cluster, owners }: ListEntry<AppWrapper>,
   grants: ReadGrants,
 ): WrapperRow {
   const place = link.queue.places.get(object.metadata.uid);
   const { items, history, actions, earlierAttempts, preemptions, ...view } =
-    viewWrapper(object, place, new Sight(cluster, link, grants));
+    viewWrapper(object, place, new ClusterViewer(cluster, link, grants));
   return scrub({ ...view, cluster, owners }, wrapperSecrets(object));
 }
 
 /** Only for clusters in which the caller may read a wrapper, and naming only those. */
-function timelinesOf(entries: Entry<AppWrapper>[]): WrapperList['timelines'] {
+function timelinesOf(
+  entries: ListEntry<AppWrapper>[],
+): WrapperList['timelines'] {
   return [...Map.groupBy(entries, ({ cluster }) => cluster)].flatMap(
     ([cluster, own]) => {
       const objects = own.map(({ object }) => object);
@@ -96,7 +95,7 @@ function timelinesOf(entries: Entry<AppWrapper>[]): WrapperList['timelines'] {
 /** One page of the wrappers that the caller may read, from the caches. */
 export function listWrappers(
   context: ListContext & Pick<ReadGrants, 'rollouts'>,
-  query: Query,
+  query: WrapperListQuery,
 ): WrapperList {
   const { entries, ...rest } = select(context, WRAPPER, query);
   const facts = entries.map(({ object }) => factsOf(object));

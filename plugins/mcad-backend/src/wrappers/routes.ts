@@ -4,54 +4,56 @@ import {
   podAddressSchema,
   readNameInPath,
   rolloutReadPermission,
-  wrapperAddressSchema,
   wrapperActionPermissions,
   wrapperActionSchema,
+  wrapperAddressSchema,
   wrapperContentsPermission,
   wrapperLogsPermission,
   wrapperQuerySchema,
   wrapperReadPermission,
   type ActionResponse,
 } from '@mcad/common';
-import { APP_WRAPPERS, keyOf, LEGACY_APP_WRAPPERS } from '@mcad/core';
-import type { Request } from 'express';
-import type { Desk, RouterOptions } from '../http/Desk';
-import { parseInput, parseQuery } from '../http/errors';
-import { cacheAt, catchUp, linkTo, locate } from '../http/locate';
-import { rethrowScrubbed } from '../redaction/scrub';
+import { APP_WRAPPERS, LEGACY_APP_WRAPPERS } from '@mcad/core';
+import { z } from 'zod';
+import type { AuthorizedRouter, RouterOptions } from '../http/AuthorizedRouter';
+import { actOn, locate } from '../http/locate';
 import { attemptAddressSchema, attemptLog } from './attemptLog';
 import { listWrappers } from './listWrappers';
-import { WRAPPER, wrapperSecrets } from './wrapperKind';
+import { WRAPPER } from './wrapperKind';
 import { wrapperLog } from './wrapperLog';
 import { wrapperPage } from './wrapperPage';
 
 const ONE = '/wrappers/:cluster/:namespace/:name';
 
-const paramsOf = ({ params }: Request) => ({
-  ...params,
-  ...readNameInPath(params.name ?? ''),
-});
+/** A wrapper of the legacy group has that before its name. */
+const inPath = <At>(schema: z.ZodType<At>) =>
+  z.preprocess(
+    (params: { name: string }) => ({
+      ...params,
+      ...readNameInPath(params.name),
+    }),
+    schema,
+  );
+const address = inPath(wrapperAddressSchema);
 
 /** The routes for wrappers. */
 export function addWrapperRoutes(
-  desk: Desk,
+  routes: AuthorizedRouter,
   { clusters, owners }: RouterOptions,
 ): void {
-  desk.get(
+  routes.get(
     '/wrappers',
     {
       needs: [wrapperReadPermission],
       consults: { rollouts: rolloutReadPermission },
       topic: 'wrappers',
+      input: wrapperQuerySchema,
     },
-    ({ request, grant, grants }) =>
-      listWrappers(
-        { clusters, owners, grant, ...grants },
-        parseQuery(wrapperQuerySchema, request.query),
-      ),
+    ({ input, grant, grants }) =>
+      listWrappers({ clusters, owners, grant, ...grants }, input),
   );
 
-  desk.get(
+  routes.get(
     ONE,
     {
       needs: [wrapperReadPermission],
@@ -62,58 +64,52 @@ export function addWrapperRoutes(
         ...wrapperActionPermissions,
       },
       topic: 'wrappers',
+      address,
     },
-    ({ request, grant, grants }) => {
-      const at = parseInput(wrapperAddressSchema, paramsOf(request));
-      const placed = { ...at, owners: owners.of(at.cluster, at.namespace) };
-      return wrapperPage(locate(clusters, WRAPPER, at), placed, {
-        ...grants,
-        read: grant,
-      });
-    },
+    ({ at, grant: read, grants }) =>
+      wrapperPage(
+        locate(clusters, WRAPPER, at),
+        { ...at, owners: owners.of(at.cluster, at.namespace) },
+        { ...grants, read },
+      ),
   );
 
-  desk.get(
+  routes.get(
     `${ONE}/pods/:pod/log`,
-    { needs: [wrapperLogsPermission], audit: 'log-read' },
-    ({ request }) => {
-      const { pod, ...at } = parseInput(podAddressSchema, paramsOf(request));
-      const query = parseQuery(logQuerySchema, request.query);
-      return wrapperLog(locate(clusters, WRAPPER, at), pod, query);
+    {
+      needs: [wrapperLogsPermission],
+      audit: 'log-read',
+      address: inPath(podAddressSchema),
+      input: logQuerySchema,
     },
+    ({ at, input }) => wrapperLog(locate(clusters, WRAPPER, at), at.pod, input),
   );
 
-  desk.get(
+  routes.get(
     `${ONE}/attempts/:attempt/log`,
-    { needs: [wrapperLogsPermission], audit: 'log-read' },
-    ({ request }) => {
-      const { attempt, ...at } = parseInput(
-        attemptAddressSchema,
-        paramsOf(request),
-      );
-      return attemptLog(locate(clusters, WRAPPER, at), attempt);
+    {
+      needs: [wrapperLogsPermission],
+      audit: 'log-read',
+      address: inPath(attemptAddressSchema),
     },
+    ({ at }) => attemptLog(locate(clusters, WRAPPER, at), at.attempt),
   );
 
-  desk.post(
+  routes.post(
     `${ONE}/actions`,
-    { needs: wrapperActionPermissions, audit: 'wrapper-action' },
-    async ({ request, author }): Promise<ActionResponse> => {
-      const at = parseInput(wrapperAddressSchema, paramsOf(request));
-      const { uid, seen, onlyIfHarmless, ...action } = parseInput(
-        wrapperActionSchema,
-        request.body,
+    {
+      needs: wrapperActionPermissions,
+      audit: 'wrapper-action',
+      address,
+      input: wrapperActionSchema,
+    },
+    async ({ at, input, author }): Promise<ActionResponse> => {
+      const { uid, seen, onlyIfHarmless, ...action } = input;
+      const type = at.group ? LEGACY_APP_WRAPPERS : APP_WRAPPERS;
+      const options = { type, author, uid, seen, onlyIfHarmless };
+      const { message } = await actOn(clusters, WRAPPER, at, client =>
+        actOnWrapper(client, at, action, options),
       );
-      const { link } = linkTo(clusters, at.cluster);
-      const cached = cacheAt(link, WRAPPER, at)?.get(keyOf({ metadata: at }));
-      const { message } = await actOnWrapper(link.client, at, action, {
-        type: at.group ? LEGACY_APP_WRAPPERS : APP_WRAPPERS,
-        author,
-        uid,
-        seen,
-        onlyIfHarmless,
-      }).catch(rethrowScrubbed(cached ? wrapperSecrets(cached) : []));
-      await catchUp(link, WRAPPER, at);
       return { message };
     },
   );

@@ -22,7 +22,7 @@ function pageFor(...namespaces) {
   const grant = {
     covers: ({ namespace }) => namespaces.includes(namespace),
     access: () => ({ allowed: true }),
-    terms: { permission: wrapperReadPermission },
+    basis: { permission: wrapperReadPermission },
   };
   return wrapperPage(
     { cluster, link: { queue }, object: wrappers[2] },

@@ -9,6 +9,7 @@ import {
 import {
   APP_WRAPPERS,
   explainWrapper,
+  manifestsOf,
   pathTo,
   viewWrapper,
   type AppWrapper,
@@ -17,15 +18,15 @@ import {
   type QueueSummary,
   type WrapperView,
 } from '@mcad/core';
+import { ClusterViewer } from '../access/ClusterViewer';
 import type { Grant } from '../access/Grant';
 import { grantNotices } from '../access/grantNotices';
-import { Sight } from '../access/Sight';
 import type { Located } from '../http/locate';
-import { clusterObstacle, offer } from '../http/offers';
+import { offersOf } from '../http/offers';
 import { redact } from '../redaction/redact';
 import { scrub } from '../redaction/scrub';
 import { toYaml } from '../redaction/toYaml';
-import { manifestsOf, wrapperSecrets } from './wrapperKind';
+import { wrapperSecrets } from './wrapperKind';
 
 /** The containers that have a log, init containers last. */
 export function containersOf({ spec }: Pod): string[] {
@@ -34,7 +35,7 @@ export function containersOf({ spec }: Pod): string[] {
   );
 }
 
-/** v1beta1's names for these would mislead: a wrapper that is first in line is in `Backoff`. */
+/** v1beta1's names for these would mislead: a wrapper that is first in the queue is in `Backoff`. */
 const CONDITION_WORDS: Record<string, string> = {
   Queueing: 'Queued',
   Backoff: 'Waiting',
@@ -46,7 +47,7 @@ const CONDITION_WORDS: Record<string, string> = {
 function timelineOf(
   { name, history, createdAt, lastAction }: WrapperView,
   events: KubeEvent[],
-  sight: Sight,
+  viewer: ClusterViewer,
 ): TimelineEntry[] {
   const own = {
     object: `${APP_WRAPPERS.kind}/${name}`,
@@ -54,7 +55,7 @@ function timelineOf(
     warning: false,
   };
   const told = events
-    .map(event => viewEvent(event, sight))
+    .map(event => viewEvent(event, viewer))
     .map(({ type, ...event }) => ({ ...event, warning: type === 'Warning' }));
   // Events expire and conditions stay, but while both are there they say the same.
   const said = new Set(
@@ -76,12 +77,8 @@ function timelineOf(
   ];
   if (lastAction) {
     const { time, action, author } = lastAction;
-    entries.push({
-      ...own,
-      time,
-      reason: 'Action',
-      message: `${author}: ${action}`,
-    });
+    const message = `${author}: ${action}`;
+    entries.push({ ...own, time, reason: 'Action', message });
   }
   const when = ({ time }: TimelineEntry) =>
     Date.parse(time ?? '') || Date.parse(createdAt);
@@ -89,11 +86,11 @@ function timelineOf(
 }
 
 function explanationFor(
-  sight: Sight,
+  viewer: ClusterViewer,
   object: AppWrapper,
   summary: QueueSummary | undefined,
 ): Explanation | undefined {
-  const { wrappers } = sight;
+  const { wrappers } = viewer;
   const explanation = explainWrapper(object, {
     summary,
     wrappers,
@@ -101,7 +98,7 @@ function explanationFor(
   });
   if (!explanation) return undefined;
   const quotas = explanation.quotas.flatMap(path => {
-    const tree = sight.quotas.find(({ name }) => name === path.name);
+    const tree = viewer.quotas.find(({ name }) => name === path.name);
     return tree ? pathTo(tree, path.nodes.at(-1)?.name ?? '') : [];
   });
   return { ...explanation, quotas };
@@ -117,22 +114,19 @@ export function wrapperPage(
   >,
 ): WrapperPage {
   const { queue } = link;
-  const sight = new Sight(at.cluster, link, {
+  const viewer = new ClusterViewer(at.cluster, link, {
     wrappers: grants.read,
     rollouts: grants.rollouts,
   });
-  const wrapper = viewWrapper(
-    object,
-    queue.places.get(object.metadata.uid),
-    sight,
-  );
-  const away = clusterObstacle(cluster, 'queue');
+  const queued = queue.places.get(object.metadata.uid);
+  const wrapper = viewWrapper(object, queued, viewer);
+
   const contents = grants.contents.access(at);
   const page: WrapperPage = {
     cluster: at.cluster,
     owners: at.owners,
     wrapper,
-    explanation: explanationFor(sight, object, queue.summary),
+    explanation: explanationFor(viewer, object, queue.summary),
     manifests: contents.allowed
       ? manifestsOf(object).map(manifest => toYaml(redact(manifest ?? {})))
       : [],
@@ -141,13 +135,12 @@ export function wrapperPage(
       .podsOf(object)
       .map(pod => ({ ...viewPod(pod), containers: containersOf(pod) }))
       .sort((a, b) => a.name.localeCompare(b.name)),
-    timeline: timelineOf(wrapper, queue.eventsOf(object), sight),
-    actions: WRAPPER_ACTION_NAMES.map(action =>
-      offer(
-        action,
-        grants[action].access(at),
-        away ?? wrapper.actions[action].reason,
-      ),
+    timeline: timelineOf(wrapper, queue.eventsOf(object), viewer),
+    actions: offersOf(
+      WRAPPER_ACTION_NAMES,
+      { cluster, feature: 'queue' },
+      action => grants[action].access(at),
+      action => wrapper.actions[action].reason,
     ),
     logs: grants.logs.access(at),
     notices: [

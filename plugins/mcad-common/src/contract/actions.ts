@@ -1,15 +1,7 @@
+import { WRAPPER_ACTION_NAMES, type WrapperActionName } from '@mcad/core';
 import { z } from 'zod';
 
-/** What the portal can do to a wrapper. */
-export const WRAPPER_ACTION_NAMES = [
-  'hold',
-  'release',
-  'priority',
-  'requeue',
-  'delete',
-] as const;
-/** One of {@link WRAPPER_ACTION_NAMES}. */
-export type WrapperActionName = (typeof WRAPPER_ACTION_NAMES)[number];
+export { WRAPPER_ACTION_NAMES, type WrapperActionName };
 
 /** What the portal can do to a roll-out. */
 export const ROLLOUT_ACTION_NAMES = [

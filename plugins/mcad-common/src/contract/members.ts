@@ -5,12 +5,12 @@ import type { ActionOffer } from './actions';
 /** What the portal can do to a hub's member. */
 export const MEMBER_ACTION_NAMES = ['cordon', 'uncordon'] as const;
 /** One of {@link MEMBER_ACTION_NAMES}. */
-export type MemberActionName = (typeof MEMBER_ACTION_NAMES)[number];
+export type PortalMemberAction = (typeof MEMBER_ACTION_NAMES)[number];
 
 /** A member of a hub. Its namespaces are left out, since they may be other teams'. */
 export interface MemberRow extends Omit<MemberView, 'actions' | 'namespaces'> {
   /** Every action, always in the same order. */
-  actions: ActionOffer<MemberActionName>[];
+  actions: ActionOffer<PortalMemberAction>[];
 }
 
 /** Where a member is: `cluster` is its hub. */

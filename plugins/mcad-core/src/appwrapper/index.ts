@@ -41,6 +41,7 @@ export {
   isClaim,
   isRedundant,
   isWatchedItem,
+  manifestsOf,
   readWrapper,
   sharingSpec,
   slimItem,
@@ -57,7 +58,7 @@ export {
 } from './model';
 export {
   planWrapperAction,
-  WRAPPER_ACTIONS,
+  WRAPPER_ACTION_NAMES,
   type WrapperAction,
   type WrapperActionName,
   type WrapperActionPlan,

@@ -4,7 +4,7 @@ import { signalApiRef } from '@backstage/plugin-signals-react';
 import { renderInTestApp, TestApiProvider } from '@backstage/test-utils';
 import { act, screen, within } from '@testing-library/react';
 import userEvent from '@testing-library/user-event';
-import { mcadApiRef } from '../api/McadApi';
+import { mcadApiRef } from '../api/McadClient';
 import { McadError } from '../api/McadError';
 import { Pages } from '../navigation/Pages';
 import { rootRouteRef } from '../navigation/routes';

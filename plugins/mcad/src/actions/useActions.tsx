@@ -3,7 +3,7 @@ import { Alert, ButtonIcon } from '@backstage/ui';
 import type { ActionResponse } from '@mcad/common';
 import { RiCloseLine } from '@remixicon/react';
 import { useState, type ReactNode } from 'react';
-import { mcadApiRef, type McadApi } from '../api/McadApi';
+import { mcadApiRef, type McadApi } from '../api/McadClient';
 import { statusOf } from '../api/McadError';
 import { asSentence } from '../layout/wording';
 
@@ -18,7 +18,7 @@ export interface Actions<Name extends string> {
   take(name: Name, send: (api: McadApi) => Promise<ActionResponse>): void;
 }
 
-interface Outcome<Name> {
+interface ActionOutcome<Name> {
   done?: Name;
   /** It is stored, and has yet to take effect. */
   isPending?: boolean;
@@ -45,7 +45,7 @@ export function useActions<Name extends string>(
 ): Actions<Name> {
   const api = useApi(mcadApiRef);
   const [pending, setPending] = useState<Name>();
-  const [last, setLast] = useState<Outcome<Name>>();
+  const [last, setLast] = useState<ActionOutcome<Name>>();
 
   const take: Actions<Name>['take'] = (name, send) => {
     if (pending) return;

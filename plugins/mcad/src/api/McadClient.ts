@@ -1,41 +1,75 @@
 import {
   createApiFactory,
+  createApiRef,
   discoveryApiRef,
   fetchApiRef,
   type DiscoveryApi,
   type FetchApi,
 } from '@backstage/core-plugin-api';
-import { apiPaths, MCAD_PLUGIN_ID, type ErrorBody } from '@mcad/common';
-import { mcadApiRef, type McadApi } from './McadApi';
+import {
+  apiPaths,
+  MCAD_PLUGIN_ID,
+  type ActionResponse,
+  type AgentLogs,
+  type AttemptLog,
+  type ClusterList,
+  type DiffQuery,
+  type ErrorBody,
+  type LogQuery,
+  type MemberActionRequest,
+  type MemberAddress,
+  type ObjectAddress,
+  type PodLog,
+  type RolloutActionRequest,
+  type RolloutList,
+  type RolloutLogQuery,
+  type RolloutPage,
+  type RolloutQuery,
+  type TemplateDiff,
+  type WrapperActionRequest,
+  type WrapperList,
+  type WrapperPage,
+  type WrapperQuery,
+} from '@mcad/common';
 import { McadError } from './McadError';
 
 /** A page fetches one answer at a time, so one that never came would freeze it. */
 const TIMEOUT_MS = 30_000;
 
+/** The backend's routes, one method each. A refusal is thrown as a `McadError`. */
+export type McadApi = Pick<McadClient, keyof McadClient>;
+
+/** Gives a component the {@link McadApi}. */
+export const mcadApiRef = createApiRef<McadApi>({ id: 'plugin.mcad.service' });
+
 /** The {@link McadApi} over HTTP, as the signed-in user. */
-export class McadClient implements McadApi {
+export class McadClient {
   constructor(
     private readonly apis: { discoveryApi: DiscoveryApi; fetchApi: FetchApi },
   ) {}
 
-  clusters: McadApi['clusters'] = () => this.get(apiPaths.clusters());
-  actOnMember: McadApi['actOnMember'] = (at, request) =>
+  clusters = () => this.get<ClusterList>(apiPaths.clusters());
+  actOnMember = (at: MemberAddress, request: MemberActionRequest) =>
     this.post(apiPaths.memberActions(at), request);
-  wrappers: McadApi['wrappers'] = query => this.get(apiPaths.wrappers(), query);
-  wrapper: McadApi['wrapper'] = at => this.get(apiPaths.wrapper(at));
-  podLog: McadApi['podLog'] = (at, pod, query) =>
-    this.get(apiPaths.podLog(at, pod), query);
-  attemptLog: McadApi['attemptLog'] = (at, attempt) =>
-    this.get(apiPaths.attemptLog(at, attempt));
-  actOnWrapper: McadApi['actOnWrapper'] = (at, request) =>
+
+  wrappers = (query: WrapperQuery) =>
+    this.get<WrapperList>(apiPaths.wrappers(), query);
+  wrapper = (at: ObjectAddress) => this.get<WrapperPage>(apiPaths.wrapper(at));
+  podLog = (at: ObjectAddress, pod: string, query: LogQuery) =>
+    this.get<PodLog>(apiPaths.podLog(at, pod), query);
+  attemptLog = (at: ObjectAddress, attempt: number) =>
+    this.get<AttemptLog>(apiPaths.attemptLog(at, attempt));
+  actOnWrapper = (at: ObjectAddress, request: WrapperActionRequest) =>
     this.post(apiPaths.wrapperActions(at), request);
-  rollouts: McadApi['rollouts'] = query => this.get(apiPaths.rollouts(), query);
-  rollout: McadApi['rollout'] = at => this.get(apiPaths.rollout(at));
-  rolloutDiff: McadApi['rolloutDiff'] = (at, query) =>
-    this.get(apiPaths.rolloutDiff(at), query);
-  rolloutLogs: McadApi['rolloutLogs'] = (at, query) =>
-    this.get(apiPaths.rolloutLogs(at), query);
-  actOnRollout: McadApi['actOnRollout'] = (at, request) =>
+
+  rollouts = (query: RolloutQuery) =>
+    this.get<RolloutList>(apiPaths.rollouts(), query);
+  rollout = (at: ObjectAddress) => this.get<RolloutPage>(apiPaths.rollout(at));
+  rolloutDiff = (at: ObjectAddress, query: DiffQuery) =>
+    this.get<TemplateDiff>(apiPaths.rolloutDiff(at), query);
+  rolloutLogs = (at: ObjectAddress, query: RolloutLogQuery) =>
+    this.get<AgentLogs>(apiPaths.rolloutLogs(at), query);
+  actOnRollout = (at: ObjectAddress, request: RolloutActionRequest) =>
     this.post(apiPaths.rolloutActions(at), request);
 
   private get<T>(path: string, query: object = {}): Promise<T> {
@@ -45,7 +79,7 @@ export class McadClient implements McadApi {
     return this.request(params ? `${path}?${params}` : path);
   }
 
-  private post<T>(path: string, body: object): Promise<T> {
+  private post(path: string, body: object): Promise<ActionResponse> {
     return this.request(path, {
       method: 'POST',
       headers: { 'Content-Type': 'application/json' },

@@ -1,14 +1,14 @@
 import { forwardRef, type ReactNode, type UIEventHandler } from 'react';
 import styles from './layout.module.css';
 
-interface Props {
+interface CodeBlockProps {
   label: string;
   children: ReactNode;
   onScroll?: UIEventHandler<HTMLElement>;
 }
 
 /** Preformatted text. It takes the focus, so that the keyboard can scroll it. */
-export const CodeBlock = forwardRef<HTMLPreElement, Props>(
+export const CodeBlock = forwardRef<HTMLPreElement, CodeBlockProps>(
   ({ label, ...rest }, ref) => (
     <pre
       ref={ref}

@@ -1,6 +1,6 @@
 import { Flex, Skeleton, VisuallyHidden } from '@backstage/ui';
 import type { ReactNode } from 'react';
-import type { Live } from '../live/useLive';
+import type { LiveAnswer } from '../live/useLive';
 import { Failure, type Subject } from './Failure';
 
 /** Holds the place of something that is on its way. */
@@ -17,7 +17,7 @@ export function Loading({ what }: { what: string }) {
 
 /** Shows an answer once it has come, and until then that it is loading or why it failed. */
 export function Loaded<T>(props: {
-  live: Live<T>;
+  live: LiveAnswer<T>;
   subject: Subject;
   children(data: T): ReactNode;
 }) {

@@ -3,7 +3,7 @@ import { ROLLOUT_STATE_NAMES } from '@mcad/common';
 import { useEffect, useRef, useState } from 'react';
 import { Choice } from '../layout/Choice';
 import type { Filters } from './useFilters';
-import { WRAPPER_STAGES, type Work } from './useWork';
+import { WRAPPER_STAGES, type WorkListSet } from './useWork';
 
 /** No name of a cluster, namespace or group is this. */
 const ALL = '*';
@@ -40,7 +40,7 @@ function Search({ filters }: { filters: Filters }) {
 }
 
 /** The search field and the drop-down filters. */
-export function FilterBar(props: { filters: Filters; work: Work }) {
+export function FilterBar(props: { filters: Filters; work: WorkListSet }) {
   const { filters, work } = props;
   const facet = (name: 'clusters' | 'namespaces' | 'owners') =>
     [work.waiting, work.rollouts]

@@ -1,19 +1,19 @@
 import { rolloutReadPermission, wrapperReadPermission } from '@mcad/common';
 import { statusOf } from '../api/McadError';
 import { Failure } from '../layout/Failure';
-import type { Live } from '../live/useLive';
+import type { LiveAnswer } from '../live/useLive';
 
 /** Why lists of wrappers or of roll-outs failed. One cause is told once. */
 export function ListFailures(props: {
-  wrappers: Live<unknown>[];
-  rollouts: Live<unknown>;
+  wrappers: LiveAnswer<unknown>[];
+  rollouts: LiveAnswer<unknown>;
   ifInvalid: string;
 }) {
   const { rollouts, ifInvalid } = props;
   const wrappers = props.wrappers.find(({ error }) => error);
   const retry = () => [...props.wrappers, rollouts].forEach(l => l.refresh());
   const failure = (
-    live: Live<unknown> | undefined,
+    live: LiveAnswer<unknown> | undefined,
     what: string,
     permission: string,
   ) =>

@@ -5,11 +5,11 @@ import { ROLLOUT_COLUMNS, WRAPPER_COLUMNS } from './columns';
 import { ListFailures } from './ListFailures';
 import { ListSection } from './ListSection';
 import { LISTS, type Filters } from './useFilters';
-import type { Work } from './useWork';
+import type { WorkListSet } from './useWork';
 
 /** The queue, what runs, the roll-outs and what has finished. */
 export function WorkLists(props: {
-  work: Work;
+  work: WorkListSet;
   filters: Filters;
   /** Takes their place when there is no work, and no filter is the cause. */
   ifEmpty: ReactNode;
@@ -65,6 +65,6 @@ export function WorkLists(props: {
 }
 
 /** What the backend has to say about any of the lists. */
-export function noticesOf(work: Work) {
+export function noticesOf(work: WorkListSet) {
   return LISTS.flatMap(name => work[name].live.data?.notices ?? []);
 }

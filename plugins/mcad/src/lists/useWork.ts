@@ -9,20 +9,23 @@ import {
   type WrapperSection,
 } from '@mcad/common';
 import type { WrapperStage } from '@mcad/core';
-import { useLive, type Live } from '../live/useLive';
+import { useLive, type LiveAnswer } from '../live/useLive';
 import type { FilterValues } from './useFilters';
 import { useListView, type ListView } from './useListView';
 
 /** One list of work, as far as it has loaded. */
 export interface WorkList<Row, Answer = Page<Row>> {
-  live: Live<Answer>;
+  live: LiveAnswer<Answer>;
   view: ListView;
   /** The state filter asks for something that this list never holds. */
   ruledOut: boolean;
 }
 
 /** The four lists of the overview and of an entity's tab. */
-export type Work = Record<WrapperSection, WorkList<WrapperRow, WrapperList>> & {
+export type WorkListSet = Record<
+  WrapperSection,
+  WorkList<WrapperRow, WrapperList>
+> & {
   rollouts: WorkList<RolloutRow>;
 };
 
@@ -30,14 +33,17 @@ export type Work = Record<WrapperSection, WorkList<WrapperRow, WrapperList>> & {
 export const WRAPPER_STAGES: readonly WrapperStage[] =
   Object.values(WRAPPER_SECTIONS).flat();
 
-type Query = FilterValues & EntityFilter;
+type WorkQuery = FilterValues & EntityFilter;
 
 const PAGE_SIZES = { waiting: 20, running: 10, finished: 5, rollouts: 10 };
 
 const isState = (state?: string) =>
   [...WRAPPER_STAGES, ...ROLLOUT_STATE_NAMES].some(each => each === state);
 
-function useWrappers(section: WrapperSection, { state, ...filters }: Query) {
+function useWrappers(
+  section: WrapperSection,
+  { state, ...filters }: WorkQuery,
+) {
   const view = useListView(section, PAGE_SIZES[section], [
     'queue',
     'name',
@@ -52,7 +58,7 @@ function useWrappers(section: WrapperSection, { state, ...filters }: Query) {
   return { live, view, ruledOut: !stage && isState(state) };
 }
 
-function useRollouts({ state: wanted, ...filters }: Query) {
+function useRollouts({ state: wanted, ...filters }: WorkQuery) {
   const view = useListView('rollouts', PAGE_SIZES.rollouts, ['state', 'name']);
   const state = ROLLOUT_STATE_NAMES.find(each => each === wanted);
   const query = { ...filters, ...view.query, state };
@@ -61,7 +67,7 @@ function useRollouts({ state: wanted, ...filters }: Query) {
 }
 
 /** Loads the lists, each at the page and in the order that the URL gives. */
-export function useWork(query: Query): Work {
+export function useWork(query: WorkQuery): WorkListSet {
   return {
     waiting: useWrappers('waiting', query),
     running: useWrappers('running', query),

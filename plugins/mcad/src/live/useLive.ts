@@ -6,12 +6,12 @@ import {
   type SignalTopic,
 } from '@mcad/common';
 import { useCallback, useEffect, useRef, useState } from 'react';
-import { mcadApiRef, type McadApi } from '../api/McadApi';
+import { mcadApiRef, type McadApi } from '../api/McadClient';
 import { statusOf } from '../api/McadError';
 import { Refresher } from './Refresher';
 
 /** An answer that is kept up to date. With both `data` and `error`, the data is old. */
-export interface Live<T> {
+export interface LiveAnswer<T> {
   data?: T;
   error?: Error;
   /** When `data` came, by the browser's clock. */
@@ -21,7 +21,7 @@ export interface Live<T> {
   refresh(): void;
 }
 
-type Answer<T> = Pick<Live<T>, 'data' | 'error' | 'receivedAt'> & {
+type StoredAnswer<T> = Pick<LiveAnswer<T>, 'data' | 'error' | 'receivedAt'> & {
   key?: string;
 };
 
@@ -39,11 +39,11 @@ export function useLive<T>(
   question: unknown,
   load: (api: McadApi) => Promise<T>,
   { outlivesSource = false } = {},
-): Live<T> {
+): LiveAnswer<T> {
   const api = useApi(mcadApiRef);
   const signals = useApiHolder().get(signalApiRef);
   const key = JSON.stringify(question);
-  const [answer, setAnswer] = useState<Answer<T>>({ receivedAt: 0 });
+  const [answer, setAnswer] = useState<StoredAnswer<T>>({ receivedAt: 0 });
   const refresher = useRef<Refresher>();
   const latestLoad = useRef(load);
   useEffect(() => {

@@ -1,6 +1,6 @@
 import type { MemberWait, WrapperView } from '@mcad/core';
-import { DataTable, type TableColumn } from '../layout/DataTable';
-import { Section } from '../layout/Section';
+import type { TableColumn } from '../layout/DataTable';
+import { TableSection } from '../layout/TableSection';
 import { asSentence } from '../layout/wording';
 
 const TITLE = 'Why no member takes it';
@@ -16,13 +16,12 @@ export function MemberReasons({ wrapper }: { wrapper: WrapperView }) {
   const { memberReasons: rows } = wrapper;
   if (!rows?.length) return null;
   return (
-    <Section title={TITLE}>
-      <DataTable
-        label={TITLE}
-        columns={COLUMNS}
-        rows={rows}
-        keyOf={each => each.name}
-      />
-    </Section>
+    <TableSection
+      title={TITLE}
+      note={false}
+      columns={COLUMNS}
+      rows={rows}
+      pageSize={rows.length}
+    />
   );
 }

@@ -1,16 +1,15 @@
-import type { MemberActionName, MemberRow } from '@mcad/common';
+import type { MemberRow, PortalMemberAction } from '@mcad/common';
 import { seenOfMember, type MemberStage } from '@mcad/core';
 import { ActionButton } from '../actions/ActionButton';
 import { LastActionNote } from '../actions/LastActionNote';
 import { useActions, type Actions } from '../actions/useActions';
 import { whyNot } from '../actions/whyNot';
 import { Ago } from '../layout/Ago';
-import { DataTable, type TableColumn } from '../layout/DataTable';
+import type { TableColumn } from '../layout/DataTable';
 import layout from '../layout/layout.module.css';
-import { usePaged } from '../layout/Pager';
 import { ResourceMeters } from '../layout/ResourceMeters';
-import { Section } from '../layout/Section';
 import { Status, type Tone } from '../layout/Status';
+import { TableSection } from '../layout/TableSection';
 import { count } from '../layout/wording';
 import styles from './members.module.css';
 
@@ -24,7 +23,7 @@ const TONES: Record<MemberStage, Tone> = {
   Removing: 'neutral',
 };
 
-const VERBS: Record<MemberActionName, string> = {
+const VERBS: Record<PortalMemberAction, string> = {
   cordon: 'Cordon',
   uncordon: 'Uncordon',
 };
@@ -74,7 +73,7 @@ function Use({ member: { resources, reachable } }: { member: MemberRow }) {
 function Switch(props: {
   cluster: string;
   member: MemberRow;
-  actions: Actions<MemberActionName>;
+  actions: Actions<PortalMemberAction>;
 }) {
   const { cluster, member, actions } = props;
   const { name, uid } = member;
@@ -106,9 +105,8 @@ export function MembersCard(props: {
   refresh(): void;
 }) {
   const { cluster, members, refresh } = props;
-  const actions = useActions<MemberActionName>(refresh);
-  const { rows, pager } = usePaged(members, 10);
-  const title = `Members of ${cluster}`;
+  const actions = useActions<PortalMemberAction>(refresh);
+
   const columns: TableColumn<MemberRow>[] = [
     {
       title: 'Member',
@@ -126,17 +124,13 @@ export function MembersCard(props: {
     },
   ];
   return (
-    <Section title={title} note={members.length > 0 && members.length}>
-      {actions.outcome}
-      {members.length > 0 ? (
-        <DataTable label={title} {...{ columns, rows }} keyOf={m => m.name} />
-      ) : (
-        <p className={layout.quiet}>
-          This hub has no members, so nothing can start. An admin adds one with
-          kubectl mcad clusters add.
-        </p>
-      )}
-      {pager}
-    </Section>
+    <TableSection
+      title={`Members of ${cluster}`}
+      above={actions.outcome}
+      columns={columns}
+      rows={members}
+      keyOf={member => member.name}
+      ifEmpty="This hub has no members, so nothing can start. An admin adds one with kubectl mcad clusters add."
+    />
   );
 }

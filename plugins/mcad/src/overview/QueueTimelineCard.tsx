@@ -63,7 +63,7 @@ function Row(props: { cluster: string; row: TimelineRow; axis: TimeAxis }) {
   );
 }
 
-/** What a cluster runs, holds room for and expects to start, from now on. */
+/** What a cluster runs, has reserved capacity for and expects to start, from now on. */
 export function QueueTimelineCard(props: {
   cluster: string;
   timeline: QueueTimeline;
@@ -73,7 +73,7 @@ export function QueueTimelineCard(props: {
   const axis = new TimeAxis(rows, useNow());
   const rest = [
     more.running > 0 && `${more.running} more running`,
-    more.waiting > 0 && `${more.waiting} more in line`,
+    more.waiting > 0 && `${more.waiting} more in the queue`,
   ].filter(Boolean);
   return (
     <Section title="Timeline" note={cluster}>
@@ -99,7 +99,7 @@ export function QueueTimelineCard(props: {
         </ul>
       </div>
       <p className={layout.small}>
-        {message} New work may move them. Stripes are room that is held.
+        {message} New work may move them. Stripes are reserved capacity.
         {rest.length > 0 && ` Not drawn: ${rest.join(', ')}.`}
       </p>
     </Section>

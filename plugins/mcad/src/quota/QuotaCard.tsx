@@ -1,13 +1,12 @@
 import { Alert } from '@backstage/ui';
 import type { QuotaNodeView, QuotaTreeView } from '@mcad/core';
 import type { CSSProperties } from 'react';
-import { DataTable, type TableColumn } from '../layout/DataTable';
+import type { TableColumn } from '../layout/DataTable';
 import layout from '../layout/layout.module.css';
-import { usePaged } from '../layout/Pager';
-import { Section } from '../layout/Section';
+import { TableSection } from '../layout/TableSection';
 import { titleOfResource } from '../layout/wording';
-import { QuotaGauge } from './QuotaGauge';
 import styles from './quota.module.css';
+import { QuotaGauge } from './QuotaGauge';
 
 const DEEPEST_INDENT = 6;
 
@@ -50,28 +49,23 @@ function columnsOf({ nodes }: QuotaTreeView): TableColumn<QuotaNodeView>[] {
 /** A quota tree, or the way to one of its leaves: use, borrowing, limits and problems. */
 export function QuotaCard(props: { tree: QuotaTreeView; cluster?: string }) {
   const { tree, cluster } = props;
-  const { rows, pager } = usePaged(tree.nodes, 20);
-  const title = `Quota ${tree.name}`;
   return (
-    <Section title={title} note={cluster}>
-      {tree.problems.map(problem => (
+    <TableSection
+      title={`Quota ${tree.name}`}
+      note={cluster ?? false}
+      above={tree.problems.map(problem => (
         <Alert key={problem} status="warning" icon title={problem} />
       ))}
-      {rows.length > 0 && (
-        <DataTable
-          label={title}
-          columns={columnsOf(tree)}
-          rows={rows}
-          keyOf={node => node.name}
-        />
-      )}
-      {pager}
+      columns={columnsOf(tree)}
+      rows={tree.nodes}
+      pageSize={20}
+    >
       {tree.partial && (
         <p className={layout.small}>
           Only your leaves and the limits above them are shown. The counts are
           of wrappers that you may see; the use of a shared limit is everyone's.
         </p>
       )}
-    </Section>
+    </TableSection>
   );
 }

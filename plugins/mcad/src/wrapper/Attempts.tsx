@@ -6,9 +6,9 @@ import {
   type WrapperView,
 } from '@mcad/core';
 import { Ago } from '../layout/Ago';
-import { DataTable, type TableColumn } from '../layout/DataTable';
+import type { TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
-import { Section } from '../layout/Section';
+import { TableSection } from '../layout/TableSection';
 import { asSentence, outOf } from '../layout/wording';
 import { KeptLogButton } from './KeptLog';
 
@@ -68,17 +68,13 @@ export function Attempts({ page }: { page: WrapperPage }) {
     ),
   };
   return (
-    <Section
+    <TableSection
       title="Earlier attempts"
       note={noteOn(rows.length, rows[0].number)}
-    >
-      <DataTable
-        label="Earlier attempts"
-        columns={[...ATTEMPT_COLUMNS, log]}
-        rows={rows}
-        keyOf={row => row.number}
-      />
-    </Section>
+      columns={[...ATTEMPT_COLUMNS, log]}
+      rows={rows}
+      keyOf={row => row.number}
+    />
   );
 }
 
@@ -87,16 +83,11 @@ export function Preemptions({ wrapper }: { wrapper: WrapperView }) {
   const rows = [...wrapper.preemptions].reverse();
   if (!rows.length) return null;
   return (
-    <Section
+    <TableSection
       title="Preemptions"
       note={noteOn(rows.length, wrapper.preemptionCount)}
-    >
-      <DataTable
-        label="Preemptions"
-        columns={PREEMPTION_COLUMNS}
-        rows={rows}
-        keyOf={(_, index) => index}
-      />
-    </Section>
+      columns={PREEMPTION_COLUMNS}
+      rows={rows}
+    />
   );
 }

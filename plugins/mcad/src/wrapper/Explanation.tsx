@@ -66,7 +66,7 @@ function Remedy({ remedy }: { remedy: string }) {
   );
 }
 
-function Outlook({ page }: { page: WrapperPage }) {
+function ExpectedStart({ page }: { page: WrapperPage }) {
   const { estimate, reservation } = page.explanation ?? {};
   const now = useNow();
   if (!estimate) return null;
@@ -90,7 +90,7 @@ export function Explanation({ page }: { page: WrapperPage }) {
   const isHeldUp = line || holders.length > 0 || nodes.length > 0;
   return (
     <>
-      <Outlook page={page} />
+      <ExpectedStart page={page} />
       {(isHeldUp || remedies.length > 0) && (
         <div className={layout.columns}>
           {isHeldUp && (

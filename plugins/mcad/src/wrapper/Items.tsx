@@ -1,14 +1,13 @@
-import { Dialog, DialogBody, DialogHeader } from '@backstage/ui';
 import type { WrapperPage } from '@mcad/common';
 import type { WrapperItemView } from '@mcad/core';
 import { useState } from 'react';
 import { ActionButton } from '../actions/ActionButton';
 import { CodeBlock } from '../layout/CodeBlock';
-import { DataTable, type TableColumn } from '../layout/DataTable';
+import type { TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
-import { usePaged } from '../layout/Pager';
-import { Section } from '../layout/Section';
+import { ReadingDialog } from '../layout/ReadingDialog';
 import { Status, type Tone } from '../layout/Status';
+import { TableSection } from '../layout/TableSection';
 import { count, describeAmounts } from '../layout/wording';
 
 type Row = WrapperItemView & { title: string; manifest?: string };
@@ -37,7 +36,7 @@ export function Items({ page }: { page: WrapperPage }) {
     title: `${item.kind ?? 'Unknown'}/${item.name ?? 'unnamed'}`,
     manifest: page.manifests[index],
   }));
-  const { rows, pager } = usePaged(items, 10);
+
   const columns: TableColumn<Row>[] = [
     { title: 'Item', width: 18, namesRow: true, cell: row => row.title },
     {
@@ -61,26 +60,23 @@ export function Items({ page }: { page: WrapperPage }) {
     },
   ];
   return (
-    <Section title="Items" note={items.length > 0 && items.length}>
-      {items.length > 0 ? (
-        <DataTable label="Items" {...{ columns, rows }} keyOf={(_, i) => i} />
-      ) : (
-        <p className={styles.quiet}>It wraps nothing.</p>
-      )}
-      {pager}
+    <TableSection
+      title="Items"
+      columns={columns}
+      rows={items}
+      ifEmpty="It wraps nothing."
+    >
       {opened && (
-        <Dialog isOpen onOpenChange={() => setOpened(undefined)} width={800}>
-          <DialogHeader>
-            <span className={styles.prose}>{opened.title}</span>
-          </DialogHeader>
-          <DialogBody className={styles.stack}>
-            <CodeBlock label="Manifest">{opened.manifest}</CodeBlock>
-            <p className={styles.small}>
-              Secret data and literal environment values are not shown.
-            </p>
-          </DialogBody>
-        </Dialog>
+        <ReadingDialog
+          title={opened.title}
+          onClose={() => setOpened(undefined)}
+        >
+          <CodeBlock label="Manifest">{opened.manifest}</CodeBlock>
+          <p className={styles.small}>
+            Secret data and literal environment values are not shown.
+          </p>
+        </ReadingDialog>
       )}
-    </Section>
+    </TableSection>
   );
 }

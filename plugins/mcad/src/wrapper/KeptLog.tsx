@@ -1,4 +1,3 @@
-import { Dialog, DialogBody, DialogHeader } from '@backstage/ui';
 import {
   wrapperLogsPermission,
   type ObjectAddress,
@@ -11,6 +10,7 @@ import { Ago } from '../layout/Ago';
 import { CodeBlock } from '../layout/CodeBlock';
 import styles from '../layout/layout.module.css';
 import { Loaded } from '../layout/Loaded';
+import { ReadingDialog } from '../layout/ReadingDialog';
 import { useLive } from '../live/useLive';
 import { LogText } from './LogDialog';
 
@@ -81,27 +81,27 @@ export function KeptLogButton(props: {
         View
       </ActionButton>
       {isOpen && (
-        <Dialog isOpen onOpenChange={setOpen} width={960}>
-          <DialogHeader>Log of attempt {attempt}</DialogHeader>
-          <DialogBody className={styles.stack}>
-            {member ? (
-              <>
-                <p className={styles.quiet}>
-                  It is on the member {member}, and takes your own credentials
-                  for that cluster:
-                </p>
-                <CodeBlock label="The command for its logs">
-                  {logsCommand(wrapper, attempt)}
-                </CodeBlock>
-              </>
-            ) : (
-              <KeptLogs
-                at={{ cluster, namespace, name, group }}
-                attempt={attempt}
-              />
-            )}
-          </DialogBody>
-        </Dialog>
+        <ReadingDialog
+          title={`Log of attempt ${attempt}`}
+          onClose={() => setOpen(false)}
+        >
+          {member ? (
+            <>
+              <p className={styles.quiet}>
+                It is on the member {member}, and takes your own credentials for
+                that cluster:
+              </p>
+              <CodeBlock label="The command for its logs">
+                {logsCommand(wrapper, attempt)}
+              </CodeBlock>
+            </>
+          ) : (
+            <KeptLogs
+              at={{ cluster, namespace, name, group }}
+              attempt={attempt}
+            />
+          )}
+        </ReadingDialog>
       )}
     </>
   );

@@ -1,4 +1,4 @@
-import { Dialog, DialogBody, DialogHeader, Switch } from '@backstage/ui';
+import { Switch } from '@backstage/ui';
 import {
   wrapperLogsPermission,
   type LogQuery,
@@ -11,6 +11,7 @@ import { Choice } from '../layout/Choice';
 import { CodeBlock } from '../layout/CodeBlock';
 import styles from '../layout/layout.module.css';
 import { Loaded, Loading } from '../layout/Loaded';
+import { ReadingDialog } from '../layout/ReadingDialog';
 import { count } from '../layout/wording';
 import { useLive } from '../live/useLive';
 
@@ -91,40 +92,35 @@ export function LogDialog(props: {
     { outlivesSource: true },
   );
   return (
-    <Dialog isOpen onOpenChange={onClose} width={960}>
-      <DialogHeader>
-        <span className={styles.prose}>Log of {pod.name}</span>
-      </DialogHeader>
-      <DialogBody className={styles.stack}>
-        <div className={styles.row}>
-          <Choice
-            label="Container"
-            value={container}
-            options={pod.containers.map(id => ({ id, label: id }))}
-            onChange={setContainer}
+    <ReadingDialog title={`Log of ${pod.name}`} onClose={onClose}>
+      <div className={styles.row}>
+        <Choice
+          label="Container"
+          value={container}
+          options={pod.containers.map(id => ({ id, label: id }))}
+          onChange={setContainer}
+        />
+        <Choice
+          label="Length"
+          value={lines}
+          options={LENGTHS}
+          onChange={setLines}
+        />
+        {pod.restarts > 0 && (
+          <Switch
+            label="Before the last restart"
+            isSelected={previous}
+            onChange={setPrevious}
           />
-          <Choice
-            label="Length"
-            value={lines}
-            options={LENGTHS}
-            onChange={setLines}
-          />
-          {pod.restarts > 0 && (
-            <Switch
-              label="Before the last restart"
-              isSelected={previous}
-              onChange={setPrevious}
-            />
-          )}
-        </div>
-        {live.superseded ? (
-          <Loading what={LOG.what} />
-        ) : (
-          <Loaded live={live} subject={LOG}>
-            {log => <LogText log={log} />}
-          </Loaded>
         )}
-      </DialogBody>
-    </Dialog>
+      </div>
+      {live.superseded ? (
+        <Loading what={LOG.what} />
+      ) : (
+        <Loaded live={live} subject={LOG}>
+          {log => <LogText log={log} />}
+        </Loaded>
+      )}
+    </ReadingDialog>
   );
 }

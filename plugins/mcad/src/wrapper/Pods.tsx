@@ -2,11 +2,10 @@ import type { ObjectAddress, WrapperPage, WrapperPod } from '@mcad/common';
 import { useState } from 'react';
 import { ActionButton } from '../actions/ActionButton';
 import { Ago } from '../layout/Ago';
-import { DataTable, type TableColumn } from '../layout/DataTable';
+import type { TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
-import { usePaged } from '../layout/Pager';
-import { Section } from '../layout/Section';
 import { Status, type Tone } from '../layout/Status';
+import { TableSection } from '../layout/TableSection';
 import { LogDialog } from './LogDialog';
 
 /** Any other status names something that is wrong. */
@@ -32,7 +31,7 @@ export function Pods({ at, page }: { at: ObjectAddress; page: WrapperPage }) {
   const [opened, setOpened] = useState<WrapperPod>();
   const isFine = (pod: WrapperPod) => Number(toneOf(pod) !== 'bad');
   const pods = [...page.pods].sort((a, b) => isFine(a) - isFine(b));
-  const { rows, pager } = usePaged(pods, 10);
+
   const columns: TableColumn<WrapperPod>[] = [
     { title: 'Pod', width: 18, namesRow: true, cell: pod => pod.name },
     {
@@ -62,19 +61,16 @@ export function Pods({ at, page }: { at: ObjectAddress; page: WrapperPage }) {
       ),
     },
   ];
-  const { stage } = page.wrapper;
+  const ifEmpty = ['Waiting', 'On hold'].includes(page.wrapper.stage)
+    ? 'None yet. They appear here, with their logs, when it starts.'
+    : 'It has no pods now. The timeline says what has happened.';
   return (
-    <Section title="Pods" note={pods.length > 0 && pods.length}>
-      {pods.length > 0 ? (
-        <DataTable label="Pods" {...{ columns, rows }} keyOf={pod => pod.uid} />
-      ) : (
-        <p className={styles.quiet}>
-          {stage === 'Waiting' || stage === 'On hold'
-            ? 'None yet. They appear here, with their logs, when it starts.'
-            : 'It has no pods now. The timeline says what has happened.'}
-        </p>
-      )}
-      {pager}
+    <TableSection
+      title="Pods"
+      {...{ columns, ifEmpty }}
+      rows={pods}
+      keyOf={pod => pod.uid}
+    >
       {opened && (
         <LogDialog
           at={at}
@@ -82,6 +78,6 @@ export function Pods({ at, page }: { at: ObjectAddress; page: WrapperPage }) {
           onClose={() => setOpened(undefined)}
         />
       )}
-    </Section>
+    </TableSection>
   );
 }

@@ -1,10 +1,9 @@
 import type { TimelineEntry } from '@mcad/common';
 import { Ago } from '../layout/Ago';
-import { DataTable, type TableColumn } from '../layout/DataTable';
+import type { TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
-import { usePaged } from '../layout/Pager';
-import { Section } from '../layout/Section';
 import { Status } from '../layout/Status';
+import { TableSection } from '../layout/TableSection';
 
 const COLUMNS: TableColumn<TimelineEntry>[] = [
   { title: 'When', width: 7, cell: ({ time }) => <Ago time={time} /> },
@@ -29,20 +28,13 @@ const COLUMNS: TableColumn<TimelineEntry>[] = [
 
 /** What has happened to a wrapper, its items and its pods. */
 export function Timeline({ entries }: { entries: TimelineEntry[] }) {
-  const { rows, pager } = usePaged([...entries].reverse(), 10);
   return (
-    <Section title="Timeline" note={entries.length > 1 && 'Latest first'}>
-      {entries.length > 0 ? (
-        <DataTable
-          label="Timeline"
-          columns={COLUMNS}
-          rows={rows}
-          keyOf={(_, index) => index}
-        />
-      ) : (
-        <p className={styles.quiet}>Nothing has happened to it yet.</p>
-      )}
-      {pager}
-    </Section>
+    <TableSection
+      title="Timeline"
+      note={entries.length > 1 && 'Latest first'}
+      columns={COLUMNS}
+      rows={[...entries].reverse()}
+      ifEmpty="Nothing has happened to it yet."
+    />
   );
 }

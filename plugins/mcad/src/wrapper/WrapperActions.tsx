@@ -23,7 +23,7 @@ const LABELS: Record<WrapperActionName, string> = {
 };
 
 const AFTERWARDS: Partial<Record<WrapperActionName, string>> = {
-  hold: 'It starts again from the beginning once it is released and has room.',
+  hold: 'It starts again from the beginning once it is released and admitted.',
   requeue: 'It goes back to the queue, and starts again from the beginning.',
   delete: 'This cannot be undone.',
 };
@@ -61,18 +61,15 @@ function PriorityDialog(props: {
 }
 
 /** An action, and the wrapper as it was at the press: the answer is about that state, and no later one. */
-interface Choice {
+interface ChosenAction {
   action: WrapperActionName;
   wrapper: WrapperView;
-}
-
-interface Question extends Choice {
   /** Why it is asked again. */
   change?: string;
 }
 
 function LossDialog(props: {
-  question: Question;
+  question: ChosenAction;
   onConfirm(): void;
   onClose(): void;
 }) {
@@ -109,8 +106,8 @@ export function WrapperActions(props: {
   actions: Actions<WrapperActionName>;
 }) {
   const { at, page, actions } = props;
-  const [asking, setAsking] = useState<Question>();
-  const [refused, setRefused] = useState<Choice>();
+  const [asking, setAsking] = useState<ChosenAction>();
+  const [refused, setRefused] = useState<ChosenAction>();
   const close = () => setAsking(undefined);
 
   // Once the page shows the change behind a refusal, it asks again with what is now at stake.
@@ -147,7 +144,7 @@ export function WrapperActions(props: {
     } else send({ action }, wrapper);
   }
 
-  function dialog(question: Question) {
+  function dialog(question: ChosenAction) {
     const { action, wrapper } = question;
     return action === 'priority' ? (
       <PriorityDialog

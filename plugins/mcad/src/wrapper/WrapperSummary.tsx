@@ -47,7 +47,7 @@ export function WrapperSummary({ page }: { page: WrapperPage }) {
             />
           ),
           Member: wrapper.member,
-          'Place in line': wrapper.position,
+          'Position in the queue': wrapper.position,
           ...describeTerms(wrapper),
           Submitted: ago(wrapper.createdAt),
           Started: ago(wrapper.admittedAt),

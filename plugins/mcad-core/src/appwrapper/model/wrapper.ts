@@ -32,6 +32,12 @@ export function describeItem(
   return what ? `item ${index + 1} (${what})` : `item ${index + 1}`;
 }
 
+/** The wrapped manifests of either dialect, as they were written. */
+export const manifestsOf = ({ spec }: AppWrapper) =>
+  spec.resources?.GenericItems?.map(item => item.generictemplate) ??
+  spec.components?.map(component => component.template) ??
+  [];
+
 function findDuplicate(items: Item[]): string | undefined {
   const seen = new Set<string>();
   for (const [index, { manifest }] of items.entries()) {

@@ -6,14 +6,14 @@ import {
 } from '../api';
 import { readWrapper, type Wrapper } from '../model';
 
-export const WRAPPER_ACTIONS = [
+export const WRAPPER_ACTION_NAMES = [
   'hold',
   'release',
   'priority',
   'requeue',
   'delete',
 ] as const;
-export type WrapperActionName = (typeof WRAPPER_ACTIONS)[number];
+export type WrapperActionName = (typeof WRAPPER_ACTION_NAMES)[number];
 
 export type WrapperAction =
   | { action: Exclude<WrapperActionName, 'priority'> }
@@ -95,7 +95,7 @@ function whatIsLost({ record }: Wrapper, action: WrapperActionName) {
 
 /** Each action, with whether it applies now. */
 export function viewWrapperActions(wrapper: Wrapper) {
-  const views = WRAPPER_ACTIONS.map(action => {
+  const views = WRAPPER_ACTION_NAMES.map(action => {
     const reason = whyNot(wrapper, action);
     const warning = reason ? undefined : whatIsLost(wrapper, action);
     return [action, { applies: !reason, reason, warning }];

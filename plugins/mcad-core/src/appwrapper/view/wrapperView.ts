@@ -14,6 +14,7 @@ import {
 } from '../api';
 import {
   isClaim,
+  manifestsOf,
   readWrapper,
   stateOf,
   totalPods,
@@ -247,11 +248,7 @@ function stateOfItem({ items, record }: Wrapper, index: number) {
 
 function viewItems(wrapper: Wrapper): WrapperItemView[] {
   const { object, items, record } = wrapper;
-  const manifests =
-    object.spec.resources?.GenericItems?.map(item => item.generictemplate) ??
-    object.spec.components?.map(component => component.template) ??
-    [];
-  return manifests.map((manifest, index) => {
+  return manifestsOf(object).map((manifest, index) => {
     const recorded = record.items?.[index];
     const { name, generateName } = manifest?.metadata ?? {};
     return {

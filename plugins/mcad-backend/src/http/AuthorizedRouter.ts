@@ -4,26 +4,27 @@ import type {
 } from '@backstage/backend-plugin-api';
 import type { McadPermission, SignalTopic } from '@mcad/common';
 import { isRecord } from '@mcad/core';
-import type { Request, Router } from 'express';
-import type { Caller, Gate } from '../access/Gate';
+import type { Request, Response, Router } from 'express';
+import type { z } from 'zod';
+import type { Authorizer, Caller } from '../access/Authorizer';
 import type { Grant } from '../access/Grant';
 import type { Owners } from '../access/Owners';
 import type { Clusters } from '../clusters/Clusters';
 import type { Signaller } from '../signals/Signaller';
-import { badInput, httpErrorOf } from './errors';
+import { badInput, httpErrorOf, parseInput } from './errors';
 
 /** What the routes work with. */
 export interface RouterOptions {
   auditor: AuditorService;
   httpAuth: HttpAuthService;
   clusters: Clusters;
-  gate: Gate;
+  authorizer: Authorizer;
   owners: Owners;
   signaller: Signaller;
 }
 
 /** What a route declares. Its handler runs only once the caller has what it needs. */
-export interface Declaration<Key extends string> {
+interface Route<Key extends string = string, At = unknown, Input = unknown> {
   /**
    * All of these, or the one under the body's `action`. They have to hold in the path's
    * `:cluster` and `:namespace`, or for a path with neither, somewhere.
@@ -35,26 +36,25 @@ export interface Declaration<Key extends string> {
   topic?: SignalTopic;
   /** The event that records each call, refused or not. */
   audit?: 'wrapper-action' | 'rollout-action' | 'member-action' | 'log-read';
+  /** For the parameters in the path. */
+  address?: z.ZodType<At>;
+  /** For the query of a GET, or the body of a POST. */
+  input?: z.ZodType<Input>;
 }
 
-/** A request that has been authorised. */
-export interface Call<Key extends string> {
-  request: Request;
+/** Gets a request that has been authorised and checked, and gives the body of the answer. */
+type RouteHandler<Key extends string, At, Input> = (call: {
+  at: At;
+  input: Input;
   /** The caller's name, as it is recorded on an object. */
   author: string;
   /** Of the first need. */
   grant: Grant;
   /** Of what the route consults. */
   grants: Record<Key, Grant>;
-}
+}) => unknown;
 
-/** Gives the body of the answer. */
-type Handler<Key extends string> = (call: Call<Key>) => unknown;
-
-function needsOf(
-  { needs }: Declaration<string>,
-  { body }: Request,
-): McadPermission[] {
+function needsOf({ needs }: Route, { body }: Request): McadPermission[] {
   if (Array.isArray(needs)) return needs;
   const { action } = isRecord(body) ? body : {};
   const found = Object.entries(needs).find(([name]) => name === action);
@@ -65,52 +65,45 @@ function needsOf(
 const nameOf = ({ principal }: Caller) =>
   principal.type === 'user' ? principal.userEntityRef : principal.subject;
 
+/** An empty parameter in a query string counts as absent. */
+function inputOf({ method, query, body }: Request): unknown {
+  const given = Object.entries(query).filter(([, value]) => value !== '');
+  return method === 'POST' ? body : Object.fromEntries(given);
+}
+
 /** What the auditor is told of a request, before anything in it is checked. */
-function metaOf({ params, query, body }: Request) {
+function metaOf({ params, query: { container }, body }: Request) {
   const { action, priority, revision, uid } = isRecord(body) ? body : {};
-  const given = {
-    ...params,
-    container: query.container,
-    actionType: action,
-    priority,
-    revision,
-    uid,
-  };
-  return Object.fromEntries(
-    Object.entries(given).flatMap(
-      ([key, value]): [string, string | number][] => {
-        if (typeof value === 'string') return [[key, value.slice(0, 253)]];
-        return typeof value === 'number' ? [[key, value]] : [];
-      },
-    ),
-  );
+  const given = { container, actionType: action, priority, revision, uid };
+  const meta: Record<string, string | number> = {};
+  for (const [key, value] of Object.entries({ ...params, ...given })) {
+    if (typeof value === 'string') meta[key] = value.slice(0, 253);
+    if (typeof value === 'number') meta[key] = value;
+  }
+  return meta;
 }
 
 /** The only way to add a route, so none can forget to authorise its caller. */
-export class Desk {
+export class AuthorizedRouter {
   constructor(
     private readonly router: Router,
     private readonly options: RouterOptions,
   ) {}
 
-  get<Key extends string = never>(
+  get<Key extends string, At, Input>(
     path: string,
-    declaration: Declaration<Key>,
-    handler: Handler<Key>,
+    route: Route<Key, At, Input>,
+    handler: RouteHandler<Key, At, Input>,
   ): void {
-    this.router.get(path, async (request, response) => {
-      response.json(await this.serve(request, declaration, handler));
-    });
+    this.router.get(path, this.serve(route, handler));
   }
 
-  post<Key extends string = never>(
+  post<Key extends string, At, Input>(
     path: string,
-    declaration: Declaration<Key> & Required<Pick<Declaration<Key>, 'audit'>>,
-    handler: Handler<Key>,
+    route: Route<Key, At, Input> & Required<Pick<Route, 'audit'>>,
+    handler: RouteHandler<Key, At, Input>,
   ): void {
-    this.router.post(path, async (request, response) => {
-      response.json(await this.serve(request, declaration, handler));
-    });
+    this.router.post(path, this.serve(route, handler));
   }
 
   /** Throws unless the request is from a user or a service. */
@@ -120,21 +113,35 @@ export class Desk {
     });
   }
 
-  private async serve<Key extends string>(
+  private serve<Key extends string, At, Input>(
+    route: Route<Key, At, Input>,
+    handler: RouteHandler<Key, At, Input>,
+  ) {
+    const answer = async (request: Request) =>
+      handler({
+        ...(await this.authorize(request, route)),
+        at: (route.address && parseInput(route.address, request.params)) as At,
+        input: (route.input &&
+          parseInput(route.input, inputOf(request))) as Input,
+      });
+    return async (request: Request, response: Response) => {
+      response.json(await this.audited(request, route, answer));
+    };
+  }
+
+  private async audited(
     request: Request,
-    declaration: Declaration<Key>,
-    handler: Handler<Key>,
+    { audit }: Route,
+    answer: (request: Request) => Promise<unknown>,
   ): Promise<unknown> {
-    const { audit } = declaration;
-    const work = async () => handler(await this.admit(request, declaration));
-    if (!audit) return work();
+    if (!audit) return answer(request);
     const event = await this.options.auditor.createEvent({
       eventId: audit,
       severityLevel: audit === 'log-read' ? 'medium' : 'high',
       request,
       meta: metaOf(request),
     });
-    const result = await work().catch(async cause => {
+    const result = await answer(request).catch(async cause => {
       const error = httpErrorOf(cause);
       await event.fail({ error });
       throw error;
@@ -144,15 +151,15 @@ export class Desk {
   }
 
   /** Comes before any look-up, whose errors would tell what exists. */
-  private async admit<Key extends string>(
+  private async authorize<Key extends string>(
     request: Request,
-    declaration: Declaration<Key>,
-  ): Promise<Call<Key>> {
-    const { gate, signaller } = this.options;
-    const { topic, consults = {} } = declaration;
-    const needs = needsOf(declaration, request);
+    route: Route<Key>,
+  ) {
+    const { authorizer, signaller } = this.options;
+    const { topic, consults = {} } = route;
+    const needs = needsOf(route, request);
     const credentials = await this.credentials(request);
-    const all = await gate.grants(credentials, [
+    const all = await authorizer.grants(credentials, [
       ...needs,
       ...Object.values<McadPermission>(consults),
     ]);
@@ -165,11 +172,8 @@ export class Desk {
       signaller.follow(author, topic, grant);
     for (const each of [grant, ...further]) each.demand(place);
     const grants = Object.fromEntries(
-      Object.keys(consults).map((key, index) => [
-        key,
-        all[needs.length + index],
-      ]),
+      Object.keys(consults).map((key, i) => [key, all[needs.length + i]]),
     ) as Record<Key, Grant>;
-    return { request, author, grant, grants };
+    return { author, grant, grants };
   }
 }

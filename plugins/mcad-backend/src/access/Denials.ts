@@ -3,9 +3,9 @@ import type {
   BackstageUserPrincipal,
   RootConfigService,
 } from '@backstage/backend-plugin-api';
-import type { Place } from './Places';
+import type { GrantPlace } from './Places';
 
-function describePlace(place?: Place): string {
+function describePlace(place?: GrantPlace): string {
   if (!place) return '';
   const { cluster, namespace } = place;
   return namespace
@@ -14,7 +14,7 @@ function describePlace(place?: Place): string {
 }
 
 /** Tells one caller what is missing, and who can give it. */
-export class Refusals {
+export class Denials {
   private readonly contact: string;
 
   constructor(
@@ -26,7 +26,7 @@ export class Refusals {
   }
 
   /** `what` is a permission's name, or privileges in words. */
-  noGrant(what: string, place?: Place): string {
+  noGrant(what: string, place?: GrantPlace): string {
     const { caller, contact } = this;
     const grantee =
       caller.type === 'user'
@@ -35,7 +35,7 @@ export class Refusals {
     return `You have no grant for ${what}${describePlace(place)}. Ask ${contact} to add ${grantee} to mcad.grants in app-config.yaml.`;
   }
 
-  denied(what: string, place?: Place): string {
+  denied(what: string, place?: GrantPlace): string {
     const judge =
       this.caller.type === 'user'
         ? 'The permission policy does'

@@ -26,14 +26,14 @@ const place = (name, position, leaf, message) => ({
   quota: { teams: leaf },
   message,
 });
-const quotaNode = (name, parent, used, [admitted, inLine]) => ({
+const quotaNode = (name, parent, used, [admitted, isQueued]) => ({
   name,
   parent,
   bound: Boolean(parent),
   quota: { cpu: parent ? '8' : '24' },
   used: { cpu: String(used) },
   admitted,
-  waiting: inLine,
+  waiting: isQueued,
 });
 const subtree = (key, children, status) => ({
   metadata: meta(key, { labels: { tree: 'teams' } }),

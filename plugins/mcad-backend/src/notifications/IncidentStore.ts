@@ -22,8 +22,8 @@ const MIGRATIONS = [
 type Migration = (typeof MIGRATIONS)[number];
 
 /** Which incidents have been notified. The replicas of a backend share it through their database. */
-export class Ledger {
-  static async open(database: DatabaseService): Promise<Ledger> {
+export class IncidentStore {
+  static async open(database: DatabaseService): Promise<IncidentStore> {
     const knex = await database.getClient();
     if (!database.migrations?.skip) {
       await knex.migrate.latest({
@@ -34,7 +34,7 @@ export class Ledger {
         },
       });
     }
-    return new Ledger(knex);
+    return new IncidentStore(knex);
   }
 
   private constructor(private readonly knex: Knex) {}

@@ -13,7 +13,7 @@ import type { Grant } from './Grant';
 export type ReadGrants = Record<'wrappers' | 'rollouts', Pick<Grant, 'covers'>>;
 
 /** What one caller may see of a cluster, for one answer. Each part is worked out when first asked for. */
-export class Sight implements Viewer {
+export class ClusterViewer implements Viewer {
   private ownWrappers?: AppWrapper[];
   private ownQuotas?: QuotaTreeView[];
 

@@ -15,14 +15,14 @@ import {
   type ConfiguredGrant,
 } from './configuredGrants';
 import { Grant, type Rulebook } from './Grant';
-import { Refusals } from './Refusals';
+import { Denials } from './Denials';
 
 /** The credentials of a user or a service. */
 export type Caller = BackstageCredentials<
   BackstageUserPrincipal | BackstageServicePrincipal
 >;
 
-interface GateOptions extends Rulebook {
+interface AuthorizerOptions extends Rulebook {
   config: RootConfigService;
   logger: LoggerService;
   permissions: PermissionsService;
@@ -30,12 +30,12 @@ interface GateOptions extends Rulebook {
 }
 
 /** Decides what a caller may do: what `mcad.grants` gives them, less what Backstage's policy denies. */
-export class Gate {
+export class Authorizer {
   private readonly configured: ConfiguredGrant[];
   private readonly policyDecides: boolean;
 
   /** Throws when the configuration is wrong. */
-  constructor(private readonly options: GateOptions) {
+  constructor(private readonly options: AuthorizerOptions) {
     const { config, logger } = options;
     this.configured = configuredGrants(config);
     this.policyDecides =
@@ -69,7 +69,7 @@ export class Gate {
       ),
       wanted.some(privilegeOf) ? this.heldBy(credentials) : [],
     ]);
-    const refusals = new Refusals(config, credentials.principal);
+    const denials = new Denials(config, credentials.principal);
     return wanted.map((permission, index) => {
       const privilege = privilegeOf(permission);
       const given =
@@ -81,7 +81,7 @@ export class Gate {
           )
           .map(({ places }) => places);
       const decision = decisions[index] ?? { result: AuthorizeResult.DENY };
-      return new Grant(this.options, { permission, decision, given, refusals });
+      return new Grant(this.options, { permission, decision, given, denials });
     });
   }
 
