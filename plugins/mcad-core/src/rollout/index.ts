@@ -102,7 +102,7 @@ export {
 } from './views/rolloutIncidents';
 export { markChanges, marksNodes, wantedMarks } from './busy/outdatedNodes';
 export type { RequeueRequest } from './busy/requeueRequests';
-export type { BusyStatus } from './busy/schemas';
+export type { BusyStatus } from './api/busySchemas';
 export {
   canaryQueries,
   noteAnswer,

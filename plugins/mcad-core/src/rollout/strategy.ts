@@ -1,84 +1,54 @@
 import type { z } from 'zod';
-import { parseDuration, type LabelSelector, type PodSpec } from '../kube';
-import { AUTO_DEFAULTS, type daemonSetSpecSchema } from './api/specSchemas';
+import { memoizeByObject, parseDuration, type PodSpec } from '../kube';
+import type { busyNodesSchema } from './api/busySchemas';
+import {
+  AUTO_DEFAULTS,
+  type CanarySpec,
+  type daemonSetSpecSchema,
+} from './api/specSchemas';
 import {
   checkDaemonSet,
   describeProblems,
   type Unchecked,
 } from './api/validation';
-import type { VerdictRules } from './api/waveSchemas';
-import { toBusyStrategy, type BusyStrategy } from './busy/busyStrategy';
-import { readSafeguards, type Safeguards } from './verdicts/safeguards';
+import { readSafeguards } from './verdicts/safeguards';
 
-type Spec = z.output<typeof daemonSetSpecSchema>;
 type CountOrPercentage = number | string;
 
-/** One step of a canary. */
-export interface Wave {
-  replicas: CountOrPercentage;
-  nodeSelector?: LabelSelector;
-  /** Undefined when a person ends it. */
-  duration?: number;
-}
-
 /** How a template is tried, with times in milliseconds. A rule that is off has an infinite limit. */
-export interface CanaryStrategy {
-  replicas: CountOrPercentage;
-  nodeSelector: LabelSelector;
-  spreadKeys: string[];
-  waves?: Wave[];
-  verdicts?: VerdictRules;
-  /** Undefined when a person promotes. */
-  promotion?: { duration: number; noRestartsDuration: number };
-  autoPause: { enabled: boolean; maxRestarts: number; maxSlowStart?: number };
-  autoFail: { maxRestarts: number; maxRestartsSpan: number; timeout: number };
-}
-
+export type CanaryStrategy = ReturnType<typeof toCanaryStrategy>;
+/** `strategy.busyNodes`, with times in milliseconds. */
+export type BusyStrategy = ReturnType<typeof toBusyStrategy>;
 /** All of a spec but its template, with every default in place and times in milliseconds. */
-export interface Strategy {
-  selector?: LabelSelector;
-  historyLimit: number;
-  period: number;
-  onDelete: boolean;
-  /** A new pod starts beside the old one. */
-  surges: boolean;
-  minReady: number;
-  /** How many nodes may wait for an available pod of their revision: `maxSurge`, if it surges. */
-  maxUnavailable: CountOrPercentage;
-  maxStuck: CountOrPercentage;
-  maxCreations: number;
-  slowStart: { interval: number; increase: CountOrPercentage };
-  canary?: CanaryStrategy;
-  safeguards: Safeguards;
-  busyNodes?: BusyStrategy;
-}
+export type RolloutStrategy = ReturnType<typeof toStrategy>;
 
-const lengthOf = (text: string | undefined) =>
-  parseDuration(text ?? '') ?? Infinity;
+const lengthOf = (text = '') => parseDuration(text) ?? Infinity;
 
-function toCanaryStrategy(
-  canary: NonNullable<Spec['strategy']['canary']>,
-): CanaryStrategy {
-  const { autoPause } = canary;
+function toCanaryStrategy(canary: CanarySpec) {
+  const { autoPause, validationMode } = canary;
+  const { duration, noRestartsDuration } = AUTO_DEFAULTS;
   const autoFail = canary.autoFail.enabled ? canary.autoFail : undefined;
-  const promotion = {
-    duration: lengthOf(canary.duration ?? AUTO_DEFAULTS.duration),
+  const timed = {
+    duration: lengthOf(canary.duration ?? duration),
     noRestartsDuration: lengthOf(
-      canary.noRestartsDuration ?? AUTO_DEFAULTS.noRestartsDuration,
+      canary.noRestartsDuration ?? noRestartsDuration,
     ),
   };
-  const usual =
-    canary.validationMode === 'auto' ? promotion.duration : undefined;
+  const promotion = validationMode === 'auto' ? timed : undefined;
   return {
-    waves: canary.waves?.map(({ manual, duration, ...wave }) => ({
+    /** One has no `duration` when a person ends it. */
+    waves: canary.waves?.map(({ manual, duration: own = '', ...wave }) => ({
       ...wave,
-      duration: manual ? undefined : (parseDuration(duration ?? '') ?? usual),
+      duration: manual
+        ? undefined
+        : (parseDuration(own) ?? promotion?.duration),
     })),
     verdicts: canary.verdicts,
     replicas: canary.replicas,
     nodeSelector: canary.nodeSelector,
     spreadKeys: canary.nodeAntiAffinityKeys ?? [],
-    promotion: canary.validationMode === 'auto' ? promotion : undefined,
+    /** Undefined when a person promotes. */
+    promotion,
     autoPause: {
       enabled: autoPause.enabled,
       maxRestarts: autoPause.maxRestarts,
@@ -92,43 +62,53 @@ function toCanaryStrategy(
   };
 }
 
-/** The strategy with its defaults, or a line that names the fields that are wrong. */
-export function readStrategy(
-  daemonSet: Unchecked,
-):
-  | { strategy: Strategy; invalid?: never }
-  | { strategy?: never; invalid: string } {
-  const { spec, problems } = checkDaemonSet(daemonSet);
-  if (!spec) return { invalid: describeProblems(problems) };
-  const { reconcileFrequency, rollingUpdate, canary } = spec.strategy;
-  const onDelete = spec.strategy.type === 'OnDelete';
-  const surges = !onDelete && resolveCount(rollingUpdate.maxSurge, 1) > 0;
+function toBusyStrategy(spec: z.output<typeof busyNodesSchema>) {
+  const waits = spec.policy === 'Wait';
   return {
-    strategy: {
-      selector: spec.selector,
-      busyNodes:
-        spec.strategy.busyNodes && toBusyStrategy(spec.strategy.busyNodes),
-      historyLimit: spec.revisionHistoryLimit,
-      period: lengthOf(reconcileFrequency),
-      onDelete,
-      surges,
-      minReady: spec.minReadySeconds * 1000,
-      maxUnavailable: rollingUpdate[surges ? 'maxSurge' : 'maxUnavailable'],
-      maxStuck: rollingUpdate.maxPodSchedulerFailure,
-      maxCreations: rollingUpdate.maxParallelPodCreation,
-      slowStart: {
-        interval: lengthOf(rollingUpdate.slowStartIntervalDuration),
-        increase: rollingUpdate.slowStartAdditiveIncrease,
-      },
-      canary: canary && toCanaryStrategy(canary),
-      safeguards: readSafeguards(
-        canary,
-        spec.template.spec as PodSpec,
-        lengthOf(reconcileFrequency),
-      ),
-    },
+    waits,
+    podSelector: spec.podSelector,
+    maxHeld: spec.maxHeld,
+    /** Whether it taints nodes, which only a listed namespace may. */
+    holds: waits && parseInt(String(spec.maxHeld), 10) > 0,
+    maxWait: lengthOf(spec.maxWait),
+    requeues: spec.afterMaxWait === 'Requeue',
   };
 }
+
+function toStrategy(spec: z.output<typeof daemonSetSpecSchema>) {
+  const { type, rollingUpdate, canary, busyNodes } = spec.strategy;
+  const period = lengthOf(spec.strategy.reconcileFrequency);
+  const onDelete = type === 'OnDelete';
+  const surges = !onDelete && resolveCount(rollingUpdate.maxSurge, 1) > 0;
+  return {
+    selector: spec.selector,
+    busyNodes: busyNodes && toBusyStrategy(busyNodes),
+    historyLimit: spec.revisionHistoryLimit,
+    period,
+    onDelete,
+    /** A new pod starts beside the old one. */
+    surges,
+    minReady: spec.minReadySeconds * 1000,
+    /** How many nodes may wait for an available pod of their revision: `maxSurge`, if it surges. */
+    maxUnavailable: rollingUpdate[surges ? 'maxSurge' : 'maxUnavailable'],
+    maxStuck: rollingUpdate.maxPodSchedulerFailure,
+    maxCreations: rollingUpdate.maxParallelPodCreation,
+    slowStart: {
+      interval: lengthOf(rollingUpdate.slowStartIntervalDuration),
+      increase: rollingUpdate.slowStartAdditiveIncrease,
+    },
+    canary: canary && toCanaryStrategy(canary),
+    safeguards: readSafeguards(canary, spec.template.spec as PodSpec, period),
+  };
+}
+
+/** The strategy with its defaults, or a line that names the fields that are wrong. */
+export const readStrategy = memoizeByObject((daemonSet: Unchecked) => {
+  const { spec, problems } = checkDaemonSet(daemonSet);
+  return spec
+    ? { strategy: toStrategy(spec) }
+    : { invalid: describeProblems(problems) };
+});
 
 /** A count as it is, or a percentage of `total` rounded up. */
 export function resolveCount(value: CountOrPercentage, total: number): number {
@@ -136,3 +116,12 @@ export function resolveCount(value: CountOrPercentage, total: number): number {
     ? value
     : Math.ceil((parseInt(value, 10) * total) / 100);
 }
+
+/** The healthy time that a wave needs. Undefined when a person ends it. */
+export function waveDuration(canary: CanaryStrategy | undefined, wave = 1) {
+  return (canary?.waves?.[wave - 1] ?? canary?.promotion)?.duration;
+}
+
+/** A canary without waves has one. */
+export const waveCount = (canary?: CanaryStrategy) =>
+  canary?.waves?.length ?? 1;

@@ -1,8 +1,5 @@
 import { isRecord, sameJson } from '../../kube';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { ROLLOUT_ANNOTATIONS } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { canonicalTemplate } from '../revisions/canonicalForm';

@@ -36,6 +36,9 @@ export interface ExtendedDaemonSetReplicaSet extends KubeObject {
   status?: RevisionStatus;
 }
 
+/** Its short name, within roll-outs. */
+export type ReplicaSet = ExtendedDaemonSetReplicaSet;
+
 /** Other resources for an ExtendedDaemonSet's containers on some nodes. */
 export interface ExtendedDaemonsetSetting extends KubeObject {
   spec: z.output<typeof settingSpecSchema>;

@@ -1,14 +1,14 @@
 import { z } from 'zod';
 import { parseDuration } from '../../kube';
-import { busyNodesSchema } from '../busy/schemas';
+import { busyNodesSchema } from './busySchemas';
 import { podTemplateSchema, resourcesSchema } from './podTemplateSchema';
 import {
-  celRules,
   countOrPercentage,
   duration,
   keyedBy,
   nodeSelectorSchema,
   stringSet,
+  withRules,
 } from './schemaParts';
 import { verdictsSchema, wavesSchema } from './waveSchemas';
 
@@ -97,15 +97,12 @@ const canaryFields = z.object({
     .describe('When a canary fails and rolls back by itself.'),
 });
 
-/** A rule over several fields, once for the CRD and once for specs that the CRD never saw. */
-interface CanaryRule {
-  field: string;
-  message: string;
-  cel: string;
-  holds(canary: z.output<typeof canaryFields>): boolean;
-}
+/** `strategy.canary`, with its defaults. */
+export type CanarySpec = z.output<typeof canaryFields>;
 
-const CANARY_RULES: CanaryRule[] = [
+/** How each new template is tried. */
+export const canarySchema = withRules(
+  canaryFields,
   {
     field: 'autoFail.maxRestarts',
     message: 'must not be below autoPause.maxRestarts',
@@ -127,33 +124,15 @@ const CANARY_RULES: CanaryRule[] = [
       Number(parseDuration(autoFail.canaryTimeout)) >
         Number(parseDuration(canary.duration ?? AUTO_DEFAULTS.duration)),
   },
-  ...(['duration', 'noRestartsDuration'] as const).map((field): CanaryRule => ({
+  ...(['duration', 'noRestartsDuration'] as const).map(field => ({
     field,
     message: 'must not be set when validationMode is manual',
     cel: `self.validationMode != 'manual' || !has(self.${field}) || self.${field} == '${AUTO_DEFAULTS[field]}'`,
-    holds: canary =>
+    holds: (canary: CanarySpec) =>
       canary.validationMode !== 'manual' ||
       [undefined, AUTO_DEFAULTS[field]].includes(canary[field]),
   })),
-];
-
-/** How each new template is tried. */
-export const canarySchema = canaryFields
-  .superRefine((canary, context) => {
-    for (const { field, message, holds } of CANARY_RULES) {
-      if (holds(canary)) continue;
-      context.addIssue({ code: 'custom', path: field.split('.'), message });
-    }
-  })
-  .meta(
-    celRules(
-      ...CANARY_RULES.map(({ field, message, cel }) => ({
-        rule: cel,
-        message,
-        fieldPath: `.${field}`,
-      })),
-    ),
-  );
+);
 
 const rollingUpdateSchema = z.object({
   maxUnavailable: countOrPercentage(0)

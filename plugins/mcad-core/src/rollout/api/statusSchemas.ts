@@ -1,9 +1,8 @@
 import { z } from 'zod';
-import { busyStatusSchema, requeuedSchema } from '../busy/schemas';
-import { keyedBy, stringSet } from './schemaParts';
+import { busyStatusSchema, requeuedSchema } from './busySchemas';
+import { keyedBy, stringSet, time } from './schemaParts';
 import { evidenceSchema } from './waveSchemas';
 
-const time = z.string().meta({ format: 'date-time' });
 const count = z.int32().default(0);
 
 const conditionSchema = z.object({

@@ -1,26 +1,26 @@
 import type { z } from 'zod';
 import {
+  formatDuration,
   isRecord,
+  parseDuration,
   parseQuantity,
   type Container,
   type LabelSelector,
   type ResourceRequirements,
 } from '../../kube';
 import { LONGEST_NAME } from './kinds';
-import { daemonSetSpecSchema, settingSpecSchema } from './specSchemas';
-import { waveProblems } from './waveProblems';
+import {
+  AUTO_DEFAULTS,
+  daemonSetSpecSchema,
+  settingSpecSchema,
+  type CanarySpec,
+} from './specSchemas';
 
 /** What is wrong with one field of a manifest. */
 export interface RolloutProblem {
   /** Such as `spec.strategy.canary.duration`. */
   field: string;
   message: string;
-}
-
-/** A spec with its defaults, or all that is wrong with it. */
-export interface Checked<Spec> {
-  spec?: Spec;
-  problems: RolloutProblem[];
 }
 
 const LABEL_NAME = '[A-Za-z0-9]([-\\w.]{0,61}[A-Za-z0-9])?';
@@ -40,22 +40,25 @@ export function withoutNulls(value: unknown): unknown {
   );
 }
 
+const SHORTEST_INTERVAL = 1000;
+
+const toStep = (step: PropertyKey) =>
+  typeof step === 'number' ? `[${step}]` : `.${String(step)}`;
+
+const problemIf = (isWrong: boolean, field: string, message: string) =>
+  isWrong ? [{ field, message }] : [];
+
+/** A spec with its defaults, or all that is wrong with it. */
 function check<Schema extends z.ZodType>(
   schema: Schema,
   spec: unknown,
   furtherProblems: (parsed: z.output<Schema>) => RolloutProblem[],
-): Checked<z.output<Schema>> {
+) {
   const parsed = schema.safeParse(withoutNulls(spec));
   const problems = parsed.success
     ? furtherProblems(parsed.data)
     : parsed.error.issues.map(({ path, message }) => ({
-        field: path.reduce<string>(
-          (field, step) =>
-            typeof step === 'number'
-              ? `${field}[${step}]`
-              : `${field}.${String(step)}`,
-          'spec',
-        ),
+        field: `spec${path.map(toStep).join('')}`,
         message,
       }));
   return { spec: problems.length ? undefined : parsed.data, problems };
@@ -110,47 +113,76 @@ export interface Unchecked {
   spec?: unknown;
 }
 
+const lengthOf = (text = '') => parseDuration(text) ?? 0;
+
+/** What is wrong with waves and verdicts that no single field shows. */
+function canaryProblems({ waves = [], autoFail, ...canary }: CanarySpec) {
+  const isManual = canary.validationMode === 'manual';
+  const usual = isManual ? '0' : (canary.duration ?? AUTO_DEFAULTS.duration);
+  const total = waves
+    .filter(wave => !wave.manual)
+    .reduce((sum, wave) => sum + lengthOf(wave.duration ?? usual), 0);
+  const timeout = autoFail.enabled ? autoFail.canaryTimeout : undefined;
+  const queries = canary.verdicts?.prometheus ?? [];
+  return [
+    selectorProblems('nodeSelector', canary.nodeSelector),
+    ...waves.map((wave, index) =>
+      selectorProblems(`waves[${index}].nodeSelector`, wave.nodeSelector),
+    ),
+    problemIf(
+      isManual && waves.at(-1)?.duration !== undefined,
+      `waves[${waves.length - 1}].duration`,
+      'must not be set on the last wave when validationMode is manual',
+    ),
+    problemIf(
+      total > 0 && timeout !== undefined && lengthOf(timeout) <= total,
+      'autoFail.canaryTimeout',
+      `must be longer than all waves together, which take ${formatDuration(total)}`,
+    ),
+    ...queries.flatMap(
+      ({ name, min = -Infinity, max = Infinity, interval }, index) => {
+        const field = `verdicts.prometheus[${index}]`;
+        const first = queries.findIndex(each => each.name === name);
+        const isHasty = lengthOf(interval) < SHORTEST_INTERVAL;
+        return [
+          problemIf(first < index, `${field}.name`, 'is used twice'),
+          problemIf(min > max, `${field}.min`, 'must not be above max'),
+          problemIf(isHasty, `${field}.interval`, 'must be at least 1s'),
+        ];
+      },
+    ),
+  ]
+    .flat()
+    .map(each => ({ ...each, field: `spec.strategy.canary.${each.field}` }));
+}
+
 /** Completes an ExtendedDaemonSet's spec, or says what is wrong with it. */
 export function checkDaemonSet({ metadata, spec }: Unchecked) {
-  const tooLong = {
-    field: 'metadata.name',
-    message: `must be at most ${LONGEST_NAME} characters`,
-  };
-  const mayEnd = {
-    field: 'spec.template.spec.restartPolicy',
-    message: 'must be Always',
-  };
-  return check(
-    daemonSetSpecSchema,
-    spec,
-    ({ selector, strategy, template }) => [
-      ...((metadata?.name ?? '').length > LONGEST_NAME ? [tooLong] : []),
-      ...((template.spec.restartPolicy || 'Always') === 'Always'
-        ? []
-        : [mayEnd]),
-      ...selectorProblems('spec.selector', selector),
-      ...selectorProblems(
+  return check(daemonSetSpecSchema, spec, ({ selector, strategy, template }) =>
+    [
+      problemIf(
+        (metadata?.name ?? '').length > LONGEST_NAME,
+        'metadata.name',
+        `must be at most ${LONGEST_NAME} characters`,
+      ),
+      problemIf(
+        (template.spec.restartPolicy || 'Always') !== 'Always',
+        'spec.template.spec.restartPolicy',
+        'must be Always',
+      ),
+      selectorProblems('spec.selector', selector),
+      selectorProblems(
         'spec.strategy.busyNodes.podSelector',
         strategy.busyNodes?.podSelector,
       ),
-      ...selectorProblems(
-        'spec.strategy.canary.nodeSelector',
-        strategy.canary?.nodeSelector,
-      ),
-      ...(strategy.canary?.waves ?? []).flatMap((wave, index) =>
-        selectorProblems(
-          `spec.strategy.canary.waves[${index}].nodeSelector`,
-          wave.nodeSelector,
-        ),
-      ),
-      ...waveProblems(strategy.canary),
-      ...selectorProblems('spec.template.metadata.labels', {
+      strategy.canary ? canaryProblems(strategy.canary) : [],
+      selectorProblems('spec.template.metadata.labels', {
         matchLabels: template.metadata?.labels,
       }),
-      ...(['containers', 'initContainers'] as const).flatMap(list =>
+      ...(['containers', 'initContainers'] as const).map(list =>
         containerProblems(`spec.template.spec.${list}`, template.spec[list]),
       ),
-    ],
+    ].flat(),
   );
 }
 

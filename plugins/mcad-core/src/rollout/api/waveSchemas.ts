@@ -1,50 +1,38 @@
 import { z } from 'zod';
 import {
-  celRules,
   countOrPercentage,
   duration,
   keyedBy,
   nodeSelectorSchema,
+  time,
+  withRules,
 } from './schemaParts';
 
 const MOST_WAVES = 10;
 const MOST_QUERIES = 10;
-const ONE_GATE = 'must not be set when manual is true';
-const A_THRESHOLD = 'needs max, min or both';
+
+const waveFields = z.object({
+  replicas: countOrPercentage(1, { inList: true }).describe(
+    'How many of the selected nodes have the new template, earlier waves included.',
+  ),
+  nodeSelector: nodeSelectorSchema
+    .optional()
+    .describe("Narrows the canary's nodeSelector for this wave."),
+  duration: duration()
+    .optional()
+    .describe("The healthy time before the next. The canary's if unset."),
+  manual: z.boolean().optional().describe('Whether a person ends this wave.'),
+});
+
+const waveSchema = withRules(waveFields, {
+  field: 'duration',
+  message: 'must not be set when manual is true',
+  cel: '!has(self.manual) || !self.manual || !has(self.duration)',
+  holds: wave => !wave.manual || wave.duration === undefined,
+});
 
 /** The steps of a canary. */
-export const wavesSchema = z
-  .array(
-    z
-      .object({
-        replicas: countOrPercentage(1, { inList: true }).describe(
-          'How many of the selected nodes have the new template, earlier waves included.',
-        ),
-        nodeSelector: nodeSelectorSchema
-          .optional()
-          .describe("Narrows the canary's nodeSelector for this wave."),
-        duration: duration()
-          .optional()
-          .describe("The healthy time before the next. The canary's if unset."),
-        manual: z
-          .boolean()
-          .optional()
-          .describe('Whether a person ends this wave.'),
-      })
-      .refine(wave => !wave.manual || wave.duration === undefined, {
-        path: ['duration'],
-        error: ONE_GATE,
-      })
-      .meta(
-        celRules({
-          rule: '!has(self.manual) || !self.manual || !has(self.duration)',
-          message: ONE_GATE,
-          fieldPath: '.duration',
-        }),
-      ),
-  )
-  .min(1)
-  .max(MOST_WAVES);
+export const wavesSchema = z.array(waveSchema).min(1).max(MOST_WAVES);
 
 const action = z
   .enum(['Pause', 'Fail'])
@@ -53,36 +41,33 @@ const action = z
 
 const enabled = z.boolean().optional().describe('False turns it off.');
 
-const querySchema = z
-  .object({
-    name: z
-      .string()
-      .max(63)
-      .regex(/^[a-z0-9][-a-z0-9]*$/, 'must be lower-case letters, digits or -'),
-    query: z
-      .string()
-      .min(1)
-      .max(4096)
-      .describe(
-        'PromQL. $updatedNodes is a regular expression of their names.',
-      ),
-    max: z.number().optional().describe('A value above this is bad.'),
-    min: z.number().optional().describe('A value below this is bad.'),
-    interval: duration('>')
-      .default('30s')
-      .describe('The time between queries.'),
-    consecutive: z
-      .int32()
-      .min(1)
-      .max(100)
-      .default(2)
-      .describe('How many bad answers in a row trip it.'),
-    action,
-  })
-  .refine(({ max, min }) => (max ?? min) !== undefined, A_THRESHOLD)
-  .meta(
-    celRules({ rule: 'has(self.max) || has(self.min)', message: A_THRESHOLD }),
-  );
+const queryFields = z.object({
+  name: z
+    .string()
+    .max(63)
+    .regex(/^[a-z0-9][-a-z0-9]*$/, 'must be lower-case letters, digits or -'),
+  query: z
+    .string()
+    .min(1)
+    .max(4096)
+    .describe('PromQL. $updatedNodes is a regular expression of their names.'),
+  max: z.number().optional().describe('A value above this is bad.'),
+  min: z.number().optional().describe('A value below this is bad.'),
+  interval: duration('>').default('30s').describe('The time between queries.'),
+  consecutive: z
+    .int32()
+    .min(1)
+    .max(100)
+    .default(2)
+    .describe('How many bad answers in a row trip it.'),
+  action,
+});
+
+const querySchema = withRules(queryFields, {
+  message: 'needs max, min or both',
+  cel: 'has(self.max) || has(self.min)',
+  holds: ({ max, min }) => (max ?? min) !== undefined,
+});
 
 /** What a canary is judged by, beside its own pods. */
 export const verdictsSchema = z.object({
@@ -130,7 +115,6 @@ export const verdictsSchema = z.object({
 /** A canary's verdicts, with their defaults. */
 export type VerdictRules = z.output<typeof verdictsSchema>;
 
-const time = z.string().meta({ format: 'date-time' });
 const tally = z.object({ failed: z.int32(), succeeded: z.int32() });
 
 /** What the verdicts found, in the status of the canary's replica set. */

@@ -1,11 +1,11 @@
 // What the parent says of the nodes that its replica sets wait for.
+import type { BusyStatus } from '../api/busySchemas';
 import type { Observed } from '../fleet/observe';
 import type { Fleet } from '../fleet/surveyFleet';
 import { stalled, type Progress } from '../parent/progress';
 import { nextDeadline } from '../snapshot';
+import type { BusyStrategy } from '../strategy';
 import { listNames } from '../wording';
-import type { BusyStrategy } from './busyStrategy';
-import type { BusyStatus } from './schemas';
 
 /** A node that is held for this long past any `maxWait` needs a person. */
 const PATIENCE = 24 * 3_600_000;

@@ -1,17 +1,16 @@
 // Which of a revision's nodes are held, and on which a serving agent may be replaced now.
 import type { Wrapper } from '../../appwrapper/model';
 import { toTimestamp } from '../../kube';
+import type { BusyStatus } from '../api/busySchemas';
 import { isNodeDown } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import { isSettled, type Slot } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
 import { isServing } from '../pods/podState';
 import type { Task } from '../replicaSet/planRevision';
-import { resolveCount } from '../strategy';
-import type { BusyStrategy } from './busyStrategy';
+import { resolveCount, type BusyStrategy } from '../strategy';
 import { chooseHeld, MOST_HELD } from './chooseHeld';
 import { requeuedSoFar, wasRequeued } from './requeueRequests';
-import type { BusyStatus } from './schemas';
 
 /** For the scheduler to see a taint. */
 const SETTLE_MS = 2000;

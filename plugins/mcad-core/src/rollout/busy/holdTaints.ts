@@ -1,10 +1,7 @@
 // Taints follow from the stored statuses alone, so one that no roll-out wants is removed, whoever left it.
 import { keyOf, sameJson, type Node, type Taint } from '../../kube';
 import { HOLD_TAINT, holdTaint } from '../../placement';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { RECONCILE_ERROR } from '../api/names';
 import { causeOf } from '../conditions';
 import { orderBy } from '../ordering';

@@ -1,10 +1,7 @@
 // Like taints, marks follow from what is stored, so one that no roll-out wants is removed, whoever left it.
 import { keyOf, sameJson, type Node } from '../../kube';
 import { OUTDATED_PREFIX, outdatedMarks, rolloutDigest } from '../../placement';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { CANARY_PAUSED } from '../api/names';
 import { causeOf } from '../conditions';
 import { observe, type Observed } from '../fleet/observe';

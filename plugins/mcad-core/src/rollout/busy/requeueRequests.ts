@@ -3,10 +3,10 @@ import { REQUEUE_ANNOTATION, type AppWrapper } from '../../appwrapper/api';
 import type { Wrapper } from '../../appwrapper/model';
 import { digest, keyOf } from '../../kube';
 import { rolloutDigest } from '../../placement';
+import type { Requeued } from '../api/busySchemas';
 import type { Observed } from '../fleet/observe';
 import type { Task } from '../replicaSet/planRevision';
 import { markOf, outdatedNodes } from './outdatedNodes';
-import type { Requeued } from './schemas';
 
 /** Keeps the status small. The oldest are the likeliest to run on updated nodes by now. */
 const MOST_REMEMBERED = 2000;

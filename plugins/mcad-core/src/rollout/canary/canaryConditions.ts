@@ -1,4 +1,4 @@
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED, CANARY_PAUSED } from '../api/names';
 import type { RevisionRecord, RolloutCondition } from '../api/statusSchemas';
 

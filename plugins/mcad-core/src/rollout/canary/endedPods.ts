@@ -1,13 +1,13 @@
 // A pod that ends is replaced by one with no restarts, so the count must be kept for it.
 import { toTimestamp, type Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import type { RevisionRecord, RevisionStatus } from '../api/statusSchemas';
+import { recoveredAt, sicknessOf } from '../fleet/nodeState';
 import {
   bringsOldTrouble,
   runsTemplate,
   type Slot,
 } from '../fleet/surveyFleet';
-import { recoveredAt, sicknessOf } from '../fleet/nodeState';
 import { orderBy } from '../ordering';
 import { containerStatusesOf } from '../pods/podState';
 import { symptomsOf, type Symptoms } from './podSymptoms';

@@ -1,5 +1,5 @@
 import { toTimestamp } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { observe } from '../fleet/observe';
 import {
   findTarget,

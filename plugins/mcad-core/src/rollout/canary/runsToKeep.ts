@@ -1,6 +1,6 @@
 import { failedRuns, otherRuns, type ContainerRun } from '../../evidence';
 import { controllerOf, type Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { orderBy } from '../ordering';
 import { isServing } from '../pods/podState';
 import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';

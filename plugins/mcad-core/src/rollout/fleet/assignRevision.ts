@@ -6,7 +6,7 @@ import {
   type Pod,
 } from '../../kube';
 import { mayStay, whyNotStart } from '../../placement';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { isNodeDown } from './nodeState';
 import type { Observed } from './observe';

@@ -1,6 +1,6 @@
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { orderBy } from '../ordering';
-import { resolveCount, type Strategy } from '../strategy';
+import { resolveCount, type RolloutStrategy } from '../strategy';
 import type { Slot } from './surveyFleet';
 
 /** How much of `maxUnavailable` is in use. All revisions draw on the one budget. */
@@ -19,7 +19,7 @@ export interface Budget {
 export function budgetFor(
   replicaSet: ReplicaSet,
   slots: readonly Slot[],
-  strategy: Strategy,
+  strategy: RolloutStrategy,
 ): Budget {
   const limit = resolveCount(strategy.maxUnavailable, slots.length);
   const stuck = orderBy(

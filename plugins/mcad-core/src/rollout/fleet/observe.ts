@@ -1,8 +1,5 @@
 import { controllerOf, type Node, type Pod, type PodSpec } from '../../kube';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { ROLLOUT_LABELS } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import {
@@ -18,12 +15,12 @@ import { nodeNameOf, podsOf } from '../pods/podState';
 import { templateDigest } from '../revisions/canonicalForm';
 import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
 import type { PodRefusal, RolloutSnapshot } from '../snapshot';
-import type { Strategy } from '../strategy';
+import type { RolloutStrategy } from '../strategy';
 
 /** A snapshot narrowed to one roll-out and indexed, for one pass of either loop. */
 export interface Observed {
   daemonSet: ExtendedDaemonSet;
-  strategy: Strategy;
+  strategy: RolloutStrategy;
   now: number;
   verdictInputs?: RolloutSnapshot['verdictInputs'];
   nodes: readonly Node[];
@@ -57,7 +54,7 @@ export interface Observed {
 /** Prepares a snapshot for a pass. */
 export function observe(
   snapshot: RolloutSnapshot,
-  strategy: Strategy,
+  strategy: RolloutStrategy,
   now: number,
 ): Observed {
   const { daemonSet, nodes } = snapshot;

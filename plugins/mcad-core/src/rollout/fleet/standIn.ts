@@ -1,6 +1,6 @@
 // A stopped update must not spread through nodes that join or lose their pod.
 import type { Node } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { isInGoodStanding } from '../revisions/history';
 import { replicaSetNamed } from '../revisions/replicaSets';
 import type { Observed } from './observe';

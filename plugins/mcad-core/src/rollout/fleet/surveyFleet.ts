@@ -1,5 +1,5 @@
 import { hasPodEnded, type Node, type Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { STAMPS } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { orderBy } from '../ordering';

@@ -8,7 +8,7 @@ import {
 import {
   EXTENDED_DAEMON_SETS,
   type ExtendedDaemonSet,
-  type ExtendedDaemonSetReplicaSet as ReplicaSet,
+  type ReplicaSet,
 } from '../api/kinds';
 import { INVALID_SPEC } from '../api/names';
 import type { RolloutStatus } from '../api/statusSchemas';
@@ -34,7 +34,7 @@ import {
   type RolloutEvent,
   type RolloutSnapshot,
 } from '../snapshot';
-import { readStrategy, type Strategy } from '../strategy';
+import { readStrategy, type RolloutStrategy } from '../strategy';
 import { judgeAftermath } from './aftermath';
 import { onlyCountsMoved } from './onlyCountsMoved';
 import { parentEvents, stallEvents } from './parentEvents';
@@ -100,7 +100,11 @@ function replicaSetPatches(observed: Observed, stage: Stage) {
 }
 
 /** What a pass goes on from, or the replica set that has to be made first. */
-function takeStock(snapshot: RolloutSnapshot, strategy: Strategy, now: number) {
+function takeStock(
+  snapshot: RolloutSnapshot,
+  strategy: RolloutStrategy,
+  now: number,
+) {
   const stored = observe(snapshot, strategy, now);
   const { recreate, daemonSet } = recover(stored);
   if (recreate) return { missing: recreate };

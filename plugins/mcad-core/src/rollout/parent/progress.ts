@@ -1,6 +1,6 @@
 // The messages hold no times, so that a roll-out that only waits is never written.
 import { formatDuration } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import {
   ACTIVE_DELETED,
   INVALID_SPEC,

@@ -1,5 +1,5 @@
 import { toTimestamp, trueCondition } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { CANARY_PAUSED } from '../api/names';
 import type { CanaryStatus, RevisionRecord } from '../api/statusSchemas';
 import { conditionsFor } from '../canary/canaryConditions';

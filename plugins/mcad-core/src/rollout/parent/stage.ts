@@ -1,7 +1,4 @@
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import type { Observed } from '../fleet/observe';
 import { surveyFleet, type Fleet } from '../fleet/surveyFleet';

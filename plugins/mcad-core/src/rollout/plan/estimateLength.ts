@@ -1,6 +1,6 @@
 import { formatDuration, parseDuration } from '../../kube';
 import type { BusyNode } from '../busy/findBusyNodes';
-import { resolveCount, type Strategy } from '../strategy';
+import { resolveCount, type RolloutStrategy } from '../strategy';
 import { listNames } from '../wording';
 
 /** How long a roll-out should take. */
@@ -14,7 +14,7 @@ export interface RolloutLength {
 }
 
 interface Course {
-  strategy: Strategy;
+  strategy: RolloutStrategy;
   waves: { number: number; nodes: string[]; duration?: number }[];
   rest: string[];
   fleetSize: number;
@@ -66,7 +66,7 @@ function aboutJobs({ strategy, busy, waves, rest }: Course) {
 }
 
 /** No wave passes the verdict on resources before one grace has. */
-function lengthOfWave({ safeguards }: Strategy, duration = 0): number {
+function lengthOfWave({ safeguards }: RolloutStrategy, duration = 0): number {
   const { resources } = safeguards.verdicts;
   const grace = resources?.holdsWave ? parseDuration(resources.grace) : 0;
   return Math.max(duration, grace ?? 0);

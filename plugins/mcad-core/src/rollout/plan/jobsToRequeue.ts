@@ -1,7 +1,7 @@
 import { toTimestamp } from '../../kube';
 import type { BusyNode } from '../busy/findBusyNodes';
 import { orderBy } from '../ordering';
-import type { Strategy } from '../strategy';
+import type { RolloutStrategy } from '../strategy';
 
 /** A job that runs now, and that an update would send back to the queue. */
 export interface JobToRequeue {
@@ -15,7 +15,7 @@ export interface JobToRequeue {
 
 /** The jobs that are not expected to end within `maxWait`. One whose turn comes late may still end first. */
 export function jobsToRequeue(
-  { busyNodes }: Strategy,
+  { busyNodes }: RolloutStrategy,
   busy: ReadonlyMap<string, BusyNode>,
   now: number,
 ): JobToRequeue[] {

@@ -1,8 +1,5 @@
 import { toTimestamp } from '../../kube';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { withoutNulls } from '../api/validation';
 import { findBusyNodes, type BusyNode } from '../busy/findBusyNodes';
 import { planWaves } from '../canary/planWaves';
@@ -13,7 +10,7 @@ import { decideStage, type Stage } from '../parent/stage';
 import { newReplicaSet } from '../revisions/replicaSets';
 import { chooseTarget, targetBlueprint } from '../revisions/target';
 import type { RolloutSnapshot } from '../snapshot';
-import { readStrategy, type Strategy } from '../strategy';
+import { readStrategy, type RolloutStrategy } from '../strategy';
 import { jobsOf, type BusyNodeView } from '../views/rolloutBusyNodes';
 import { nameRevision } from '../wording';
 import { estimateLength, type RolloutLength } from './estimateLength';
@@ -55,7 +52,7 @@ export interface RolloutProposal extends Omit<RolloutSnapshot, 'daemonSet'> {
 /** The cluster once the manifest is stored and its replica set is made. */
 function afterApplying(
   proposal: RolloutProposal,
-  strategy: Strategy,
+  strategy: RolloutStrategy,
   now: number,
 ) {
   const { manifest, stored, ...cluster } = proposal;
@@ -162,7 +159,7 @@ function viewBusy(names: string[], busy: Map<string, BusyNode>) {
 
 function warningsOf(
   { requests }: Stage,
-  { busyNodes, onDelete }: Strategy,
+  { busyNodes, onDelete }: RolloutStrategy,
   busy: number,
 ) {
   return [

@@ -12,7 +12,7 @@ import {
   EXTENDED_DAEMON_SETS,
   ROLLOUT_REPLICA_SETS,
   type ExtendedDaemonSet,
-  type ExtendedDaemonSetReplicaSet as ReplicaSet,
+  type ReplicaSet,
 } from '../api/kinds';
 import { AUTOSCALER_KEY, ROLLOUT_LABELS, STAMPS } from '../api/names';
 import { templateDigest } from '../revisions/canonicalForm';

@@ -7,8 +7,8 @@ import {
 } from '../../kube';
 import type {
   ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
   ExtendedDaemonsetSetting as Setting,
+  ReplicaSet,
 } from '../api/kinds';
 import { ROLLOUT_LABELS, STAMPS } from '../api/names';
 import { resourcesSchema } from '../api/podTemplateSchema';

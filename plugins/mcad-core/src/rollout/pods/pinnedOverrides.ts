@@ -3,8 +3,8 @@
 import type { Node } from '../../kube';
 import type {
   ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
   ExtendedDaemonsetSetting as Setting,
+  ReplicaSet,
 } from '../api/kinds';
 import { NODE_RESOURCES_PREFIX } from '../api/names';
 import { groupBy, orderBy } from '../ordering';

@@ -8,7 +8,7 @@ import {
 import {
   ROLLOUT_REPLICA_SETS,
   type ExtendedDaemonSet,
-  type ExtendedDaemonSetReplicaSet as ReplicaSet,
+  type ReplicaSet,
 } from '../api/kinds';
 import { ROLLOUT_ANNOTATIONS } from '../api/names';
 import { isLabelledFor } from '../revisions/replicaSets';

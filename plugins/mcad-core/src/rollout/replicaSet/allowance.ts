@@ -1,6 +1,6 @@
 import { trueCondition } from '../../kube';
 import type { RevisionStatus, RolloutCondition } from '../api/statusSchemas';
-import { resolveCount, type Strategy } from '../strategy';
+import { resolveCount, type RolloutStrategy } from '../strategy';
 
 /** How many pods a revision may create, and replace, per period. */
 export interface Pace {
@@ -11,7 +11,7 @@ export interface Pace {
 
 /** The active revision's pace, which grows in steps from when it became `Active`. */
 export function slowStartPace(
-  { slowStart, maxCreations }: Strategy,
+  { slowStart, maxCreations }: RolloutStrategy,
   revision: { conditions: RolloutCondition[]; nodes: number },
   now: number,
 ): Pace {

@@ -1,5 +1,5 @@
 import { sameJson, type Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import {
   CANARY_FAILED,
   CANARY_PAUSED,

@@ -1,6 +1,6 @@
 // What each replica set is to do in its role: canary, active, or neither.
 import type { Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED, CANARY_PAUSED, UPDATE_FAILED } from '../api/names';
 import type { RevisionRecord, RolloutCondition } from '../api/statusSchemas';
 import type { CanaryEvidence } from '../api/waveSchemas';

@@ -1,6 +1,6 @@
 import type { Wrapper } from '../../appwrapper/model';
 import type { Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import type { RevisionStatus } from '../api/statusSchemas';
 import { gateBusyNodes } from '../busy/gateBusyNodes';
 import { requeuedSoFar, withRequeued } from '../busy/requeueRequests';

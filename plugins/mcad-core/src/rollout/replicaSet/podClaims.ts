@@ -1,7 +1,7 @@
 // A running pod changes hands, and never restarts, when it is adopted, outlives its replica set or
 // already is what the next revision wants.
 import { controllerOf, type OwnerReference, type Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { ROLLOUT_LABELS, STAMPS } from '../api/names';
 import type { Observed } from '../fleet/observe';
 import { runsTemplate, type Slot } from '../fleet/surveyFleet';

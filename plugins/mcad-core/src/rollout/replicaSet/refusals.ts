@@ -1,6 +1,6 @@
 // A refused write backs off on its own node. A dry run stands for every pod with the same overrides.
 import type { Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { TEMPLATE_REFUSED } from '../api/names';
 import type { Cause } from '../conditions';
 import type { Observed } from '../fleet/observe';

@@ -2,10 +2,7 @@
 // one, and only the status says which. A deletion or a restore loses those, so the ExtendedDaemonSet
 // itself carries both in an annotation for that time.
 import { z } from 'zod';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { STAMPS } from '../api/names';
 import { replicaSetSpecSchema } from '../api/specSchemas';
 import {

@@ -1,8 +1,5 @@
 import { controllerOf, toTimestamp, trueCondition, type Pod } from '../../kube';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED, UPDATE_FAILED } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { conditionsFor } from '../canary/canaryConditions';

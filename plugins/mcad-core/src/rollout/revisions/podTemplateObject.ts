@@ -1,5 +1,5 @@
 import { controllerOf, type Manifest } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { AUTOSCALER_KEY, STAMPS } from '../api/names';
 import type { RolloutSnapshot } from '../snapshot';
 import { childMetadata, templateHashOf } from './replicaSets';

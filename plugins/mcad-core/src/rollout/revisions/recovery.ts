@@ -1,9 +1,6 @@
 // Going on after a replica set was deleted, or the objects were restored without their status.
 import { sameJson } from '../../kube';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { ROLLOUT_LABELS } from '../api/names';
 import {
   daemonSetStatusSchema,

@@ -9,7 +9,7 @@ import {
   EXTENDED_DAEMON_SETS,
   ROLLOUT_REPLICA_SETS,
   type ExtendedDaemonSet,
-  type ExtendedDaemonSetReplicaSet as ReplicaSet,
+  type ReplicaSet,
 } from '../api/kinds';
 import { ROLLOUT_LABELS, STAMPS } from '../api/names';
 import { orderBy } from '../ordering';

@@ -1,7 +1,7 @@
 // Which replica set stands for what is asked now: the spec's template, with the resources that
 // Settings and node annotations give it.
 import { sameJson, type Node } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { mayStartOn } from '../fleet/assignRevision';
 import type { Observed } from '../fleet/observe';
 import { orderBy } from '../ordering';

@@ -1,6 +1,6 @@
 // What an update took from a node stays on record in the parent's status until the node has it back.
 import { parseDuration, parseQuantity, type Node } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import type { DamagedNode, RevisionRecord } from '../api/statusSchemas';
 import { ROUNDING } from '../canary/judgeCanary';
 import { isFaltering, symptomsOf } from '../canary/podSymptoms';

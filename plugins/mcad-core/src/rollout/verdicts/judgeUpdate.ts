@@ -1,6 +1,6 @@
 // Judges the active revision. A canary fails on one node; here a fleet's own faults must be told from the version's.
 import { toTimestamp, type Node, type Pod } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { UPDATE_FAILED } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import type { CanaryEvidence } from '../api/waveSchemas';

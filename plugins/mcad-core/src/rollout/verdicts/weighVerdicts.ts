@@ -1,5 +1,5 @@
 import { toTimestamp, trueCondition } from '../../kube';
-import type { ExtendedDaemonSetReplicaSet as ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import type { CanaryEvidence } from '../api/waveSchemas';

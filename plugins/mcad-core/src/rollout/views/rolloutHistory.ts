@@ -1,10 +1,7 @@
 import { sameJson, type PodTemplateSpec } from '../../kube';
 import { findEarlierRevision, keptRevisions } from '../actions/planRolloutUndo';
 import type { RolloutRefusal } from '../actions/rolloutActions';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { orderBy } from '../ordering';
 import type { PinnedOverrides } from '../pods/pinnedOverrides';

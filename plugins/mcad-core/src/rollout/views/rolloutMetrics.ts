@@ -1,8 +1,5 @@
 import { trueCondition, type KubeObject } from '../../kube';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED, ROLLOUT_STATES } from '../api/names';
 
 type Labels = Record<string, string>;

@@ -1,9 +1,6 @@
 import type { Node, Pod } from '../../kube';
 import { isNodeReady } from '../../placement';
-import type {
-  ExtendedDaemonSet,
-  ExtendedDaemonSetReplicaSet as ReplicaSet,
-} from '../api/kinds';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { ROLLOUT_LABELS } from '../api/names';
 import { orderBy } from '../ordering';
 import {

@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import {
+  countOrPercentage,
+  duration,
+  nodeSelectorSchema,
+  time,
+  withRules,
+} from './schemaParts';
+
+const busyNodesFields = z.object({
+  policy: z
+    .enum(['PreferIdle', 'Wait'])
+    .default('PreferIdle')
+    .describe('Wait replaces no serving agent on a busy node.'),
+  podSelector: nodeSelectorSchema
+    .optional()
+    .describe('Pods that make a node busy, besides those of wrappers.'),
+  maxHeld: countOrPercentage(0)
+    .default(1)
+    .describe(
+      'With Wait, how many busy nodes are kept free of new work. A job is held with all its nodes.',
+    ),
+  maxWait: duration()
+    .optional()
+    .describe('How long a node is waited for, from when it is held.'),
+  afterMaxWait: z
+    .enum(['Proceed', 'Requeue'])
+    .default('Proceed')
+    .describe('Requeue first sends its wrappers back to the queue.'),
+});
+
+/** `strategy.busyNodes`. */
+export const busyNodesSchema = withRules(
+  busyNodesFields,
+  {
+    field: 'maxWait',
+    message: 'needs policy Wait',
+    cel: "self.policy == 'Wait' || !has(self.maxWait)",
+    holds: ({ policy, maxWait }) => policy === 'Wait' || !maxWait,
+  },
+  {
+    field: 'afterMaxWait',
+    message:
+      'Requeue needs maxWait, and a maxHeld above 0 so that the jobs do not come back',
+    cel: "self.afterMaxWait != 'Requeue' || (has(self.maxWait) && (type(self.maxHeld) == int ? self.maxHeld > 0 : self.maxHeld != '0%'))",
+    holds: ({ afterMaxWait, maxWait, maxHeld }) =>
+      afterMaxWait !== 'Requeue' ||
+      (Boolean(maxWait) && parseInt(String(maxHeld), 10) > 0),
+  },
+);
+
+/** `status.busyNodes`, of an ExtendedDaemonSet and of its replica sets. */
+export const busyStatusSchema = z.object({
+  count: z.int32().describe('How many busy nodes it waits for.'),
+  waitingFor: z
+    .array(
+      z.object({
+        node: z.string(),
+        pods: z.int32(),
+        until: time.optional().describe('When its jobs should have ended.'),
+        deadline: time.optional().describe('When maxWait runs out.'),
+        afterMaxWait: z
+          .enum(['Proceed', 'Requeue', 'Wait'])
+          .optional()
+          .describe(
+            'What follows maxWait. Wait is for a job that was requeued once.',
+          ),
+      }),
+    )
+    .describe('The first 500 of them, in their turn.'),
+  held: z
+    .array(z.object({ node: z.string(), since: time }))
+    .describe('The nodes that it keeps free of new work.'),
+});
+/** The nodes that a roll-out waits for, and those that it holds. */
+export type BusyStatus = z.output<typeof busyStatusSchema>;
+
+/** `status.requeued` of a replica set. */
+export const requeuedSchema = z.object({
+  revision: z.int(),
+  jobs: z
+    .array(z.object({ job: z.string(), attempt: z.string() }))
+    .describe(
+      'Digests of the jobs that this update has requeued, and of the attempts that it ended.',
+    ),
+});
+/** Whom an update has sent back to the queue. */
+export type Requeued = z.output<typeof requeuedSchema>;
