@@ -9,6 +9,10 @@ const shared = {
       },
     ],
   },
+  // client-node, and some of what it imports, come only as ES modules.
+  transformIgnorePatterns: [
+    '/node_modules/(?!@kubernetes/client-node|openid-client|oauth4webapi|jose|socks-proxy-agent|agent-base)',
+  ],
   modulePathIgnorePatterns: ['<rootDir>/.tools/', '/dist-types/'],
 };
 

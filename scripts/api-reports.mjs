@@ -13,8 +13,9 @@ import {
 } from '@microsoft/api-extractor';
 import { parse } from 'yaml';
 import './prune-types.mjs';
-import { inRepository, LIBRARIES } from './repository.mjs';
+import { inRepository, KUBE, LIBRARIES } from './repository.mjs';
 
+const REPORTED = [KUBE, ...LIBRARIES];
 const REPORT = 'report.api.md';
 const checkOnly = process.argv.includes('--check');
 const scratch = mkdtempSync(join(tmpdir(), 'mcad-api-reports-'));
@@ -98,10 +99,10 @@ function reportController() {
 
 try {
   reportController();
-  const compilerState = CompilerState.create(configOf(LIBRARIES[0]), {
-    additionalEntryPoints: LIBRARIES.map(entryOf),
+  const compilerState = CompilerState.create(configOf(KUBE), {
+    additionalEntryPoints: REPORTED.map(entryOf),
   });
-  for (const library of LIBRARIES) {
+  for (const library of REPORTED) {
     const { apiReportChanged } = Extractor.invoke(configOf(library), {
       compilerState,
       localBuild: !checkOnly,

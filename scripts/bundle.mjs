@@ -10,11 +10,37 @@ import {
 } from 'node:fs';
 import { basename, join } from 'node:path';
 import { build } from 'esbuild';
-import { inRepository } from './repository.mjs';
+import { inRepository, KUBE } from './repository.mjs';
 
 // Bundled CommonJS dependencies still call require() for Node's own modules.
 const provideRequire = `import { createRequire as createBundleRequire } from 'node:module';
 const require = createBundleRequire(import.meta.url);`;
+
+/**
+ * client-node's authenticators take one small function from each of two modules, whose own imports
+ * are the whole generated API and much more. Those are left out, and must then go unused.
+ */
+const slimClientNode = {
+  name: 'slim-client-node',
+  setup(builder) {
+    const wide = /client-node.dist.(config|exec_credential_policy)\.js$/;
+    const leftOut = new Set();
+    builder.onResolve(
+      { filter: /^(\.\/.*\.js|js-yaml|socks.*|hpagent)$/ },
+      ({ path, importer }) => {
+        if (!wide.test(importer)) return undefined;
+        leftOut.add(path);
+        return { external: true, sideEffects: false };
+      },
+    );
+    builder.onEnd(({ metafile }) => ({
+      errors: Object.values(metafile?.outputs ?? {})
+        .flatMap(({ imports }) => imports)
+        .filter(({ path }) => leftOut.has(path))
+        .map(({ path }) => ({ text: `client-node now needs ${path}` })),
+    }));
+  },
+};
 
 function licenceOf(directory) {
   const { name, version, license } = JSON.parse(
@@ -28,7 +54,7 @@ function licenceOf(directory) {
 
 /** Ours, and those of the libraries in the bundle, which ask to be passed on with it. */
 function licences(workspace, inputs) {
-  const libraries = Object.keys(inputs)
+  const libraries = inputs
     .map(path => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0])
     .filter(Boolean)
     .map(path => join(workspace, path));
@@ -62,6 +88,9 @@ async function bundle(workspace) {
     target: 'node24',
     // oclif would load the compiler only to run commands from source.
     external: ['typescript'],
+    // An install for the programs alone does not link it, since it is no one's dependency.
+    alias: { '@mcad/kube': inRepository(`${KUBE}/src/index.ts`) },
+    plugins: [slimClientNode],
     banner: { js: provideRequire },
     logLevel: 'warning',
     // A bare clone lacks the base of tsconfig.json, which the bundles do not need.
@@ -69,8 +98,11 @@ async function bundle(workspace) {
     metafile: true,
     write: false,
   });
+  const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) =>
+    Object.keys(inputs),
+  );
   const files = new Map(outputFiles.map(f => [basename(f.path), f.text]));
-  files.set('LICENSES.txt', licences(workspace, metafile.inputs));
+  files.set('LICENSES.txt', licences(workspace, bundled));
   replaceContents(join(workspace, 'dist'), files);
 }
 

@@ -5,12 +5,14 @@ import { fileURLToPath } from 'node:url';
 export const PROGRAMS = ['controller', 'kubectl-plugin'];
 export const LIBRARIES = [
   'plugins/mcad-core',
-  'plugins/mcad-kube',
   'plugins/mcad-client',
   'plugins/mcad-common',
   'plugins/mcad-backend',
   'plugins/mcad',
 ];
+
+/** It is built into the packages that import it, so whoever installs those needs no more. */
+export const KUBE = 'plugins/mcad-kube';
 
 export const inRepository = path =>
   fileURLToPath(new URL(`../${path}`, import.meta.url));

@@ -5,6 +5,7 @@ export type { WatchCacheOptions } from './cache/WatchCache';
 export { ConfigError } from './connection/ConfigError';
 export type {
   Connection,
+  ConnectionOptions,
   Credentials,
   CredentialSource,
   Impersonation,
@@ -22,7 +23,6 @@ export {
   listContexts,
   loadConnection,
 } from './connection/loadConnection';
-export type { ConnectionOptions } from './connection/loadConnection';
 export { Discovery } from './discovery/Discovery';
 export type { ApiObject, ApiResource } from './objects';
 export { ApiError, isApiError } from './transport/ApiError';

@@ -68,7 +68,15 @@ export async function startServer(
   const server = tls ? https.createServer(tls) : http.createServer();
   server.on('request', async (request, response) => {
     const body = await text(request).catch(() => '');
-    const exchange = new Exchange(request, response, body && JSON.parse(body));
+    const isForm = request.headers['content-type']?.endsWith('urlencoded');
+    const exchange = new Exchange(
+      request,
+      response,
+      body &&
+        (isForm
+          ? Object.fromEntries(new URLSearchParams(body))
+          : JSON.parse(body)),
+    );
     received.push(exchange);
     answer?.(exchange);
     server.emit('exchange');

@@ -38,17 +38,35 @@ export interface Impersonation {
   extra?: Record<string, string[]>;
 }
 
-/** Everything that it takes to reach one API server as one user. */
-export interface Connection {
+/** Where a server is, and how to tell that it is the right one. */
+export interface Endpoint {
   /** A URL, perhaps with a path prefix, and with no slash at its end. */
   server: string;
+  trust?: ServerTrust;
+  proxyUrl?: string;
+}
+
+/** Everything that it takes to reach one API server as one user. */
+export interface Connection extends Endpoint {
   /** The namespace to use when a command names none. */
   namespace: string;
   /** Whether the credentials are those of the pod that we run in. */
   inCluster: boolean;
   contextName?: string;
-  trust?: ServerTrust;
-  proxyUrl?: string;
   credentials?: CredentialSource;
   impersonation?: Impersonation;
+}
+
+/** What a command's flags may say about a connection. */
+export interface ConnectionOptions {
+  /** The one file to read, in place of `KUBECONFIG` and `~/.kube/config`. */
+  kubeconfig?: string;
+  context?: string;
+  namespace?: string;
+  as?: string;
+  asGroups?: string[];
+  /** Stands for `process.env`, for exec plugins too. */
+  env?: Environment;
+  /** Where a pod's service account is mounted, if not in the usual place. */
+  serviceAccountDirectory?: string;
 }

@@ -1,3 +1,4 @@
+import { ConfigError } from './ConfigError';
 import type { Credentials, CredentialSource } from './Connection';
 
 /** Credentials, and the time until which they may be used. */
@@ -12,8 +13,13 @@ export class ExpiringCredentials implements CredentialSource {
   private fetching?: Promise<Credentials>;
   private canceller?: AbortController;
 
+  /** @param failure - What is said before the cause when `issue` fails. */
   constructor(
-    private readonly issue: (signal: AbortSignal) => Promise<Issued>,
+    private readonly issue: (
+      signal: AbortSignal,
+      previous?: Credentials,
+    ) => Promise<Issued>,
+    private readonly failure?: string,
     readonly interactive = false,
   ) {}
 
@@ -29,7 +35,7 @@ export class ExpiringCredentials implements CredentialSource {
 
   refused(credentials: Credentials): void {
     // A late 401 for the previous credentials says nothing about the present ones.
-    if (this.issued?.credentials === credentials) this.issued = undefined;
+    if (this.issued?.credentials === credentials) this.issued.expiresAt = 0;
   }
 
   cancel(): void {
@@ -38,7 +44,14 @@ export class ExpiringCredentials implements CredentialSource {
 
   private async renew(): Promise<Credentials> {
     this.canceller = new AbortController();
-    this.issued = await this.issue(this.canceller.signal);
+    this.issued = await this.issue(
+      this.canceller.signal,
+      this.issued?.credentials,
+    ).catch((error: Error) => {
+      throw this.failure
+        ? new ConfigError(`${this.failure}: ${error.message}`)
+        : error;
+    });
     return this.issued.credentials;
   }
 }

@@ -1,23 +1,12 @@
+import type { Cluster } from '@kubernetes/client-node';
 import { ConfigError } from './ConfigError';
-import type { Environment, ServerTrust } from './Connection';
-import type { Entry } from './kubeconfig';
-import type { ClusterConfig } from './kubeconfigSchema';
-import { checkAuthority, readPem } from './pem';
+import type { Environment } from './Connection';
+import { readAuthority } from './pem';
 import { checkProxyUrl, proxyFromEnvironment } from './proxy';
 
-const EXEC_EXTENSION = 'client.authentication.k8s.io/exec';
-
-/** Where a cluster is, and how to tell that it is the right one. */
-export interface Endpoint {
-  server: string;
-  trust: ServerTrust;
-  proxyUrl?: string;
-}
-
-function serverUrl(server: string | undefined, trust: ServerTrust): string {
-  if (!server) throw new ConfigError('it has no server');
+function serverUrl(server: string, hasTlsSettings: boolean): string {
   // As in kubectl, a bare `host:port` means TLS when the entry has settings for TLS.
-  const scheme = trust.ca || trust.insecure ? 'https' : 'http';
+  const scheme = hasTlsSettings ? 'https' : 'http';
   const url = URL.parse(
     server.includes('://') ? server : `${scheme}://${server}`,
   );
@@ -27,44 +16,23 @@ function serverUrl(server: string | undefined, trust: ServerTrust): string {
   return url.origin + url.pathname.replace(/\/+$/, '');
 }
 
-async function readTrust(cluster: Entry<ClusterConfig>): Promise<ServerTrust> {
-  const ca = await readPem(cluster, 'certificate-authority');
-  const insecure = cluster.config['insecure-skip-tls-verify'];
-  if (ca !== undefined) checkAuthority(ca, 'the certificate authority');
-  if (ca && insecure) {
-    throw new ConfigError(
-      'set a certificate authority or insecure-skip-tls-verify, not both',
-    );
-  }
-  return { ca, insecure, serverName: cluster.config['tls-server-name'] };
-}
-
-/** Reads a kubeconfig's cluster. Its own `proxy-url` wins over the environment's. */
+/** A cluster's own proxy wins over the environment's. */
 export function clusterEndpoint(
-  cluster: Entry<ClusterConfig>,
+  cluster: Omit<Cluster, 'name'>,
   env: Environment,
-): Promise<Endpoint> {
-  return cluster.explain(async () => {
-    const trust = await readTrust(cluster);
-    const server = serverUrl(cluster.config.server, trust);
-    const ownProxy = cluster.config['proxy-url'];
-    const proxyUrl = ownProxy
-      ? checkProxyUrl(ownProxy, 'proxy-url')
-      : proxyFromEnvironment(server, env);
-    return { server, trust, proxyUrl };
-  });
-}
-
-/** What an exec plugin with `provideClusterInfo` is told. */
-export function clusterInfo(config: ClusterConfig, endpoint: Endpoint): object {
-  const { ca, serverName, insecure } = endpoint.trust;
+) {
+  const { caFile, caData, skipTLSVerify: insecure, proxyUrl } = cluster;
+  const ca = readAuthority('certificate-authority', caFile, caData);
+  const server = serverUrl(cluster.server, Boolean(ca || insecure));
   return {
-    server: endpoint.server,
-    'tls-server-name': serverName,
-    'insecure-skip-tls-verify': insecure,
-    'certificate-authority-data': ca && Buffer.from(ca).toString('base64'),
-    'proxy-url': config['proxy-url'],
-    config: config.extensions?.find(({ name }) => name === EXEC_EXTENSION)
-      ?.extension,
+    server,
+    trust: {
+      ca,
+      insecure: insecure || undefined,
+      serverName: cluster.tlsServerName,
+    },
+    proxyUrl: proxyUrl
+      ? checkProxyUrl(proxyUrl, 'proxy-url')
+      : proxyFromEnvironment(server, env),
   };
 }

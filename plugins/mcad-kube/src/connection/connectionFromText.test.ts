@@ -34,6 +34,34 @@ it('takes a plugin where that is allowed', async () => {
 });
 
 it.each([
+  [{ 'token-file': __filename }, undefined],
+  [
+    {
+      'auth-provider': {
+        name: 'oidc',
+        config: {
+          'id-token': 'id',
+          tokenFile: __filename,
+          'cmd-path': SECRET,
+          'refresh-token': 'r',
+          'idp-certificate-authority': SECRET,
+        },
+      },
+    },
+    'Bearer id',
+  ],
+])(
+  'acts on none of the further files and programs in %j',
+  async (user, header) => {
+    const { credentials } = await connectionFromText(text({}, user), {
+      env: {},
+    });
+
+    expect((await credentials.get()).authorization).toBe(header);
+  },
+);
+
+it.each([
   [text({}, { exec }), 'run a program (exec)'],
   [text({}, { token: 'a', tokenFile: SECRET }), 'read a file (tokenFile)'],
   [text({}, { 'client-key': SECRET }), 'read a file (client-key)'],

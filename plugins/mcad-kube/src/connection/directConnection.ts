@@ -1,10 +1,12 @@
+import { isIPv6 } from 'node:net';
+import { join } from 'node:path';
+import { clusterEndpoint } from './clusterEndpoint';
 import { ConfigError } from './ConfigError';
 import type { Connection, Environment } from './Connection';
-import { readRequired } from './files';
-import { checkAuthority } from './pem';
-import { proxyFromEnvironment } from './proxy';
-import { ServiceAccount } from './ServiceAccount';
-import { bearer, readBearer, storedCredentials } from './storedCredentials';
+import { readIfPresent } from './files';
+import { storedCredentials } from './storedCredentials';
+
+const MOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
 
 /** A server and a token, as a program's own configuration gives them. */
 export interface DirectOptions {
@@ -18,48 +20,68 @@ export interface DirectOptions {
   skipTLSVerify?: boolean;
 }
 
-async function readAuthority({ caData, caFile }: DirectOptions) {
-  let ca = caFile ? await readRequired(caFile, 'the authority') : caData;
-  if (ca === undefined) return undefined;
-  if (!ca.includes('-----BEGIN ')) ca = Buffer.from(ca, 'base64').toString();
-  checkAuthority(ca, caFile ?? 'caData');
-  return ca;
-}
-
 /** A connection without a kubeconfig. Throws `ConfigError`, and makes no request. */
 export async function directConnection(
   options: DirectOptions,
   env: Environment = process.env,
 ): Promise<Connection> {
-  const { token = '', tokenFile, skipTLSVerify } = options;
-  const url = URL.parse(options.url);
-  if (url?.protocol !== 'https:') {
-    throw new ConfigError(`"${options.url}" is not an https URL`);
-  }
-  const server = url.origin + url.pathname.replace(/\/+$/, '');
+  const {
+    url: server,
+    token = '',
+    tokenFile,
+    caFile,
+    skipTLSVerify = false,
+  } = options;
+  if (URL.parse(server)?.protocol !== 'https:')
+    throw new ConfigError(`"${server}" is not an https URL`);
+  let caData = caFile ? undefined : options.caData;
+  if (caData?.includes('-----BEGIN '))
+    caData = Buffer.from(caData).toString('base64');
   return {
-    server,
+    credentials: await storedCredentials(tokenFile ? { tokenFile } : { token }),
+    ...clusterEndpoint({ server, caFile, caData, skipTLSVerify }, env),
     namespace: 'default',
     inCluster: false,
-    trust: { ca: await readAuthority(options), insecure: skipTLSVerify },
-    proxyUrl: proxyFromEnvironment(server, env),
-    credentials: await storedCredentials(async () => ({
-      authorization: tokenFile ? await readBearer(tokenFile) : bearer(token),
-    })),
   };
+}
+
+export const isInPod = (env: Environment) =>
+  Boolean(env.KUBERNETES_SERVICE_HOST && env.KUBERNETES_SERVICE_PORT);
+
+/** Outside a pod it is `default`. */
+export function namespaceOfPod(env: Environment, directory = MOUNT): string {
+  const file = join(directory, 'namespace');
+  const text = isInPod(env)
+    ? readIfPresent(file, "the pod's namespace in")
+    : '';
+  return text?.trim() || 'default';
 }
 
 /** The pod's own service account, even where there is a kubeconfig. Throws `ConfigError`. */
 export async function inClusterConnection(
   env: Environment = process.env,
-  serviceAccountDirectory?: string,
+  directory = MOUNT,
 ): Promise<Connection> {
-  const pod = ServiceAccount.find(env, serviceAccountDirectory);
-  if (!pod) {
+  if (!isInPod(env)) {
     throw new ConfigError(
       'this is not a pod (KUBERNETES_SERVICE_HOST and _PORT are not set)',
     );
   }
-  const namespace = (await pod.namespace()) ?? 'default';
-  return { ...(await pod.connect()), namespace };
+  const { KUBERNETES_SERVICE_HOST: host = '', KUBERNETES_SERVICE_PORT: port } =
+    env;
+  const url = `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+  if (!URL.canParse(url)) {
+    throw new ConfigError(
+      `KUBERNETES_SERVICE_HOST and KUBERNETES_SERVICE_PORT give ${url}, which is not a URL`,
+    );
+  }
+  const files = {
+    tokenFile: join(directory, 'token'),
+    caFile: join(directory, 'ca.crt'),
+  };
+  return {
+    ...(await directConnection({ url, ...files }, env)),
+    namespace: namespaceOfPod(env, directory),
+    inCluster: true,
+  };
 }

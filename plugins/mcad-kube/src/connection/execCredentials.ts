@@ -1,10 +1,14 @@
 import { spawn } from 'node:child_process';
+import { EventEmitter } from 'node:events';
+import type { Socket } from 'node:net';
 import { basename } from 'node:path';
+import { PassThrough } from 'node:stream';
+import { setImmediate } from 'node:timers/promises';
 import { z } from 'zod';
+import { ConfigError, misconfigured } from './ConfigError';
 import type { CredentialSource, Environment } from './Connection';
 import { ExpiringCredentials, type Issued } from './ExpiringCredentials';
-import type { Entry } from './kubeconfig';
-import type { ExecConfig } from './kubeconfigSchema';
+import { beside, type ExecConfig } from './kubeconfig';
 import { checkKeyPair } from './pem';
 import { bearer } from './storedCredentials';
 
@@ -14,6 +18,7 @@ const API_VERSIONS = [
 ];
 const UNATTENDED_TIMEOUT_MS = 120_000;
 const KEPT_STDERR_CHARACTERS = 4000;
+const NOT_A_CREDENTIAL = 'its output is not an ExecCredential in JSON';
 
 const outputSchema = z.object({
   apiVersion: z.string(),
@@ -26,65 +31,79 @@ const outputSchema = z.object({
   }),
 });
 
-interface Plugin {
-  command: string;
-  args: string[];
-  env: Environment;
-  interactive: boolean;
-  installHint?: string;
-}
+type Plugin = ExecConfig & { variables: Environment; interactive: boolean };
 
-function run(plugin: Plugin, signal: AbortSignal): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const child = spawn(plugin.command, plugin.args, {
-      env: plugin.env,
-      stdio: [plugin.interactive ? 'inherit' : 'ignore', 'pipe', 'pipe'],
-    });
-    let stdout = '';
-    let stderr = '';
-    const timer = plugin.interactive
-      ? undefined
-      : setTimeout(() => fail('it did not finish'), UNATTENDED_TIMEOUT_MS);
-
-    function fail(cause: string, detail = stderr) {
-      clearTimeout(timer);
-      if (child.pid) child.kill('SIGKILL');
-      // A process that the plugin started may still hold the pipes.
-      child.stdout.destroy();
-      child.stderr.destroy();
-      reject(new Error([cause, detail.trim()].filter(Boolean).join(': ')));
-    }
-
-    signal.addEventListener('abort', () => fail('it was cancelled'));
-    child.stdout.setEncoding('utf8').on('data', text => (stdout += text));
-    child.stderr.setEncoding('utf8').on('data', text => {
-      stderr = (stderr + text).slice(-KEPT_STDERR_CHARACTERS);
+/** Runs a plugin as kubectl does: it may use the terminal, and it is done when it exits. */
+async function runPlugin(
+  plugin: Plugin,
+  signal: AbortSignal,
+): Promise<unknown> {
+  const { ExecAuth } =
+    await import('@kubernetes/client-node/dist/exec_auth.js');
+  const { interactive } = plugin;
+  let ending = '';
+  const execFn = (command: string, args: string[] = []) => {
+    const child = spawn(command, args, {
+      env: plugin.variables,
       // A plugin may ask the person at the terminal to open a page or type a code.
-      if (process.stderr.isTTY) process.stderr.write(text);
+      stdio: [
+        interactive ? 'inherit' : 'ignore',
+        'pipe',
+        process.stderr.isTTY ? 'inherit' : 'pipe',
+      ],
+      signal: interactive
+        ? signal
+        : AbortSignal.any([signal, AbortSignal.timeout(UNATTENDED_TIMEOUT_MS)]),
+      killSignal: 'SIGKILL',
     });
-    child.on('error', (error: NodeJS.ErrnoException) => {
-      if (error.code !== 'ENOENT') fail(error.message);
-      else fail('it is not installed', plugin.installHint);
+    const { stdout, stderr } = child;
+    const run = Object.assign(new EventEmitter(), {
+      stdout,
+      stderr: stderr ?? new PassThrough(),
     });
-    child.on('close', (code, killedBy) => {
-      clearTimeout(timer);
-      if (code === 0) resolve(stdout);
-      else fail(`it exited with ${killedBy ?? `code ${code}`}`);
+    const end = async (code: number | null, words: string) => {
+      ending ||= words;
+      // What it wrote before it exited has been read after one whole turn of the event loop.
+      await setImmediate();
+      await setImmediate();
+      // A process that it started, such as a browser, may hold the pipes for hours.
+      for (const pipe of [stdout, stderr])
+        (pipe as Socket | null)?.removeAllListeners('data').unref();
+      run.emit('close', code);
+    };
+    child.on(
+      'exit',
+      (code, killedBy) =>
+        void end(code, `it exited with ${killedBy ?? `code ${code}`}`),
+    );
+    child.on('error', ({ code = '', message }: NodeJS.ErrnoException) => {
+      const hint = plugin.installHint ? `: ${plugin.installHint}` : '';
+      const words = {
+        ENOENT: `it is not installed${hint}`,
+        ABORT_ERR: 'it did not finish',
+      }[code];
+      void end(null, words ?? message);
     });
+    return run;
+  };
+  // Neither member is public, so the library's version is pinned.
+  const auth = Object.assign(new ExecAuth() as object, {
+    execFn,
+  }) as unknown as {
+    getCredential(user: object): Promise<unknown>;
+  };
+  return auth.getCredential({ exec: plugin }).catch((error: Error) => {
+    // The parser's own message may quote the token.
+    if (error instanceof SyntaxError) throw new Error(NOT_A_CREDENTIAL);
+    const said = error.message.slice(-KEPT_STDERR_CHARACTERS).trim();
+    throw new Error([ending, said].filter(Boolean).join(': '));
   });
 }
 
-function parseOutput(stdout: string) {
-  try {
-    return outputSchema.parse(JSON.parse(stdout));
-  } catch {
-    // The parser's own message may quote the token.
-    throw new Error('its output is not an ExecCredential in JSON');
-  }
-}
-
-function readOutput(stdout: string, expectedVersion: string): Issued {
-  const { apiVersion, status } = parseOutput(stdout);
+function readOutput(output: unknown, expectedVersion: string): Issued {
+  const { data } = outputSchema.safeParse(output);
+  if (!data) throw new Error(NOT_A_CREDENTIAL);
+  const { apiVersion, status } = data;
   if (apiVersion !== expectedVersion) {
     throw new Error(`it answered in ${apiVersion}, not ${expectedVersion}`);
   }
@@ -103,28 +122,30 @@ function readOutput(stdout: string, expectedVersion: string): Issued {
 
 /** Credentials from a plugin, which first runs when a request needs them. */
 export function execCredentials(
-  user: Entry<unknown>,
+  userName: string,
   exec: ExecConfig,
-  surroundings: { env: Environment; clusterInfo: object },
+  {
+    file,
+    env,
+    clusterInfo,
+  }: { file: string; env: Environment; clusterInfo: object },
 ): CredentialSource {
   const { command, apiVersion = '', interactiveMode } = exec;
-  if (!command) throw user.error('exec.command is missing');
+  if (!command) throw misconfigured('exec.command is missing');
   if (!API_VERSIONS.includes(apiVersion)) {
-    throw user.error(`exec.apiVersion must be ${API_VERSIONS.join(' or ')}`);
+    throw misconfigured(`exec.apiVersion must be ${API_VERSIONS.join(' or ')}`);
   }
   const interactive = interactiveMode !== 'Never' && !!process.stdin.isTTY;
   if (interactiveMode === 'Always' && !interactive) {
-    throw user.error(`${command} needs a terminal, and there is none`);
+    throw new ConfigError(`${command} needs a terminal, and there is none`);
   }
-  const cluster = exec.provideClusterInfo
-    ? surroundings.clusterInfo
-    : undefined;
+  const cluster = exec.provideClusterInfo ? clusterInfo : undefined;
   const plugin: Plugin = {
+    ...exec,
     // A bare name is looked up on the PATH.
-    command: basename(command) === command ? command : user.resolve(command),
-    args: exec.args ?? [],
-    env: {
-      ...surroundings.env,
+    command: basename(command) === command ? command : beside(file, command),
+    variables: {
+      ...env,
       ...Object.fromEntries(exec.env?.map(v => [v.name, v.value]) ?? []),
       KUBERNETES_EXEC_INFO: JSON.stringify({
         apiVersion,
@@ -133,15 +154,10 @@ export function execCredentials(
       }),
     },
     interactive,
-    installHint: exec.installHint,
   };
-  return new ExpiringCredentials(async signal => {
-    try {
-      return readOutput(await run(plugin, signal), apiVersion);
-    } catch (error) {
-      throw user.error(
-        `the credential plugin ${command} failed: ${(error as Error).message}`,
-      );
-    }
-  }, interactive);
+  return new ExpiringCredentials(
+    async signal => readOutput(await runPlugin(plugin, signal), apiVersion),
+    `${file}: user "${userName}": the credential plugin ${command} failed`,
+    interactive,
+  );
 }

@@ -1,40 +1,44 @@
-import { readFile } from 'node:fs/promises';
-import { ConfigError } from './ConfigError';
+import { readFileSync, statSync } from 'node:fs';
+import { misconfigured } from './ConfigError';
 
 const CAUSES: Record<string, string> = {
+  ENOENT: 'there is no such file',
   EACCES: 'permission denied',
   EISDIR: 'it is a directory',
 };
-
 /** Windows PowerShell redirects output as UTF-16, and kubectl reads that too. */
-function decode(bytes: Buffer): string {
-  const mark = bytes.subarray(0, 2).toString('hex');
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[mark] ?? 'utf-8';
-  return new TextDecoder(encoding).decode(bytes);
+const ENCODINGS: Record<string, string> = {
+  fffe: 'utf-16le',
+  feff: 'utf-16be',
+};
+
+export function unreadable(what: string, path: string, error: unknown) {
+  const { code = '', message } = error as NodeJS.ErrnoException;
+  return misconfigured(
+    `cannot read ${what}`,
+    ` ${path}: ${CAUSES[code] ?? message}`,
+  );
 }
 
-/** A file's text, or undefined when there is no such file. `what` names it in an error. */
-export async function readIfPresent(
-  path: string,
-  what: string,
-): Promise<string | undefined> {
+/** The text of a file that has to be there. `what` names it in an error. */
+export function readText(path: string, what: string): string {
   try {
-    return decode(await readFile(path));
-  } catch (error) {
-    const { code = '', message } = error as NodeJS.ErrnoException;
-    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
-    throw new ConfigError(
-      `cannot read ${what} ${path}: ${CAUSES[code] ?? message}`,
+    const bytes = readFileSync(path);
+    return new TextDecoder(ENCODINGS[bytes.toString('hex', 0, 2)]).decode(
+      bytes,
     );
+  } catch (error) {
+    throw unreadable(what, path, error);
   }
 }
 
-/** The text of a file that has to be there. */
-export async function readRequired(
-  path: string,
-  what: string,
-): Promise<string> {
-  const text = await readIfPresent(path, what);
-  if (text !== undefined) return text;
-  throw new ConfigError(`cannot read ${what} ${path}: there is no such file`);
+/** As `readText`, but undefined when there is no such file. */
+export function readIfPresent(path: string, what: string): string | undefined {
+  try {
+    statSync(path);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === 'ENOENT' || code === 'ENOTDIR') return undefined;
+  }
+  return readText(path, what);
 }

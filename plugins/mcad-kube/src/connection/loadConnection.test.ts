@@ -6,7 +6,8 @@ import {
   SERVER,
 } from '../__fixtures__/kubeconfigs';
 import { ConfigError } from './ConfigError';
-import { loadConnection, type ConnectionOptions } from './loadConnection';
+import type { ConnectionOptions } from './Connection';
+import { loadConnection } from './loadConnection';
 
 const pair = selfSigned('one');
 

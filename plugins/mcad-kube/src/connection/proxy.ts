@@ -1,5 +1,5 @@
 import { BlockList, isIP } from 'node:net';
-import { ConfigError } from './ConfigError';
+import { misconfigured } from './ConfigError';
 import type { Environment } from './Connection';
 
 const withoutBrackets = (host: string) => host.replace(/^\[(.*)\]$/, '$1');
@@ -34,7 +34,7 @@ function exempts(entry: string, host: string, port: string): boolean {
 /** Checks a proxy's address. An error does not repeat it, since it may hold a password. */
 export function checkProxyUrl(url: string, source: string): string {
   if (/^(https?|socks5):$/.test(URL.parse(url)?.protocol ?? '')) return url;
-  throw new ConfigError(`${source} is not an http, https or socks5 URL`);
+  throw misconfigured(`${source} is not an http, https or socks5 URL`);
 }
 
 /** The proxy that the environment names for a server. Loopback never has one. */

@@ -1,7 +1,7 @@
 import { isIP } from 'node:net';
 import { checkServerIdentity, type ConnectionOptions } from 'node:tls';
 import { Pool, ProxyAgent, type Dispatcher } from 'undici';
-import type { Connection, Credentials } from '../connection/Connection';
+import type { Credentials, Endpoint } from '../connection/Connection';
 
 const REQUEST_CONNECTIONS = 64;
 
@@ -9,11 +9,18 @@ const REQUEST_CONNECTIONS = 64;
 export type Lane = 'requests' | 'watches';
 
 function tlsOptions(
-  { trust = {} }: Connection,
+  { trust = {} }: Endpoint,
   { cert, key }: Credentials,
 ): ConnectionOptions {
   const { ca, serverName, insecure } = trust;
-  const options = { ca, cert, key, rejectUnauthorized: !insecure };
+  const options = {
+    ca,
+    cert,
+    key,
+    rejectUnauthorized: !insecure,
+    // As in kubectl, the authority that was named may be an intermediate one.
+    allowPartialTrustChain: true,
+  };
   if (!serverName) return options;
   return {
     ...options,
@@ -24,7 +31,7 @@ function tlsOptions(
 }
 
 function createPool(
-  connection: Connection,
+  connection: Endpoint,
   credentials: Credentials,
   lane: Lane,
 ): Dispatcher {
@@ -50,7 +57,7 @@ export class Pools {
   >();
   private readonly open = new Set<Dispatcher>();
 
-  constructor(private readonly connection: Connection) {}
+  constructor(private readonly connection: Endpoint) {}
 
   get(lane: Lane, credentials: Credentials): Dispatcher {
     const previous = this.current.get(lane);

@@ -1,4 +1,4 @@
-import type { Connection } from '../connection/Connection';
+import type { Endpoint } from '../connection/Connection';
 import { ApiError } from './ApiError';
 
 const CAUSES: [codes: RegExp, words: string][] = [
@@ -16,7 +16,7 @@ const CAUSES: [codes: RegExp, words: string][] = [
 ];
 
 /** Puts a failure below HTTP in plain words. */
-export function networkError(connection: Connection, cause: unknown): ApiError {
+export function networkError(connection: Endpoint, cause: unknown): ApiError {
   const { code = '', message } = cause as NodeJS.ErrnoException;
   const { server, proxyUrl } = connection;
   const place = proxyUrl

@@ -205,6 +205,19 @@ describe('an exec plugin', () => {
     expect(server.received).toEqual([]);
   });
 
+  it('is not waited for beyond its exit, though a child keeps its output open', async () => {
+    const { whoAmI, folder } = await signIn(
+      plugin(),
+      script(
+        `tail -n 0 -f "$0" &\necho $! > "$0.child"\n${output({ token: 'abc' })}`,
+      ),
+    );
+    const caller = await whoAmI();
+    const child = Number(readFileSync(folder.path('bin/login.child'), 'utf8'));
+    expect(process.kill(child)).toBe(true);
+    expect(caller).toBe('Bearer abc');
+  });
+
   it("does not outlast a request's time-out when it hangs", async () => {
     const { whoAmI } = await signIn(plugin(), script('exec tail -f "$0"'));
     await expect(whoAmI(50)).rejects.toMatchObject({ kind: 'Timeout' });
