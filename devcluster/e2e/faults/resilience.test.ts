@@ -1,7 +1,8 @@
 import { APP_WRAPPERS, EVENTS, JOBS } from '@mcad/core';
 import { eventually, FaultPlan, FaultProxy } from '../../src';
+import { Agent, extendedDaemonSet, holding } from '../__fixtures__/rollouts';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
-import { configMap, wrappedJob, wrapper } from '../__fixtures__/wrappers';
+import { configMap, job, wrappedJob, wrapper } from '../__fixtures__/wrappers';
 import {
   brimful,
   HUGE,
@@ -111,6 +112,48 @@ it('settles malformed and huge wrappers with a bounded status, and runs the next
     ({ metadata, status }) => [metadata.name, JSON.stringify(status).length],
   );
   expect(sizes.filter(([, size]) => size > LARGEST_STATUS_BYTES)).toEqual([]);
+  expect(mcad.controller.process.output()).not.toContain('"stack"');
+});
+
+it("refuses what is above the limits, and starts another team's job beside it", async () => {
+  const custompodresources = indexes(10_000).map(index => ({
+    replicas: 1,
+    requests: { cpu: `${index + 1}m` },
+  }));
+  // As text, since this process could not serialise it either.
+  const deep = `${'['.repeat(9000)}${']'.repeat(9000)}`;
+  const input = [
+    wrapper('sizes', [{ generictemplate: job('sizes'), custompodresources }]),
+    wrapper('levels', [job('levels', { extra: 'DEEP' })]),
+    extendedDaemonSet('levels', 'agent:1', { spec: { extra: 'DEEP' } }),
+  ]
+    .map(each => JSON.stringify(each).replace('"DEEP"', deep))
+    .join('\n');
+  await mcad.cluster.createNamespace('beside');
+  expect(
+    await mcad.cluster.kubectl(['create', '-f', '-'], { input }),
+  ).toMatchObject({ code: 0 });
+  await mcad.submit(wrappedJob('job', { namespace: 'beside' }));
+
+  await mcad.runs('beside/job');
+  const naming = limit => ({ message: expect.stringContaining(limit) });
+  await mcad.reaches('sizes', { state: 'Failed', ...naming('limit is 300') });
+  await mcad.reaches('levels', { state: 'Failed', ...naming('64 levels') });
+  await new Agent(mcad, 'levels').expectStatus(
+    holding('ReconcileError', naming('64 levels')),
+  );
+  for (const words of [
+    'status -A',
+    'describe levels',
+    'canary status levels',
+  ]) {
+    const { stdout } = await mcad.cluster.kubectl([
+      'mcad',
+      ...words.split(' '),
+      '-oyaml',
+    ]);
+    expect(stdout).toContain('64 levels');
+  }
   expect(mcad.controller.process.output()).not.toContain('"stack"');
 });
 

@@ -15,3 +15,19 @@ export function sameJson(a: unknown, b: unknown): boolean {
     Object.keys(b).every(key => key in a || b[key] === undefined)
   );
 }
+
+/** How many maps and lists may lie inside one another in what a user writes. */
+export const NESTING_LIMIT = 64;
+export const NESTED_TOO_DEEPLY = `nested more than ${NESTING_LIMIT} levels deep`;
+
+/** Looks no deeper than it must, so it is safe on any value. */
+export function isNestedTooDeeply(
+  value: unknown,
+  levels = NESTING_LIMIT,
+): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return (
+    levels === 0 ||
+    Object.values(value).some(each => isNestedTooDeeply(each, levels - 1))
+  );
+}

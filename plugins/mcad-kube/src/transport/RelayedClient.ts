@@ -11,6 +11,7 @@ import type {
   WatchEvent,
   WatchOptions,
 } from './options';
+import { jsonOrText } from './parseJson';
 import { listPath, withQuery } from './paths';
 import { watchEvents } from './watchEvents';
 
@@ -26,14 +27,6 @@ export interface Relay {
   url: string;
   /** Asked for each request. They sign in to the relay, and name the cluster. */
   headers(): Promise<Record<string, string>>;
-}
-
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
 }
 
 /** The cluster refuses with a Status. `{ error }` is the relay's own word that it got no further. */
@@ -71,7 +64,7 @@ export class RelayedClient extends KubeClient {
     const text = await body.text().catch(error => {
       throw this.failure(request, error);
     });
-    return parsed(text) as T;
+    return jsonOrText(text) as T;
   }
 
   override async watch<T = ApiObject>(
@@ -153,7 +146,7 @@ export class RelayedClient extends KubeClient {
         bodyTimeout: silenceMs,
       });
       if (statusCode < 300) return body;
-      throw refusal(statusCode, parsed(await body.text()));
+      throw refusal(statusCode, jsonOrText(await body.text()));
     } catch (error) {
       if (isApiError(error, 'Network') && !signal?.aborted) {
         // The other watches are dead too, and would not be told.

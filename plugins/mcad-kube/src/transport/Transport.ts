@@ -6,6 +6,7 @@ import { Cancellation } from './Cancellation';
 import { impersonationHeaders } from './impersonationHeaders';
 import { networkError } from './networkError';
 import type { KubeClientOptions, RawRequest, RequestReport } from './options';
+import { jsonOrText } from './parseJson';
 import { withQuery } from './paths';
 import { Pools } from './Pools';
 
@@ -30,14 +31,6 @@ interface Call {
 
 const isWrite = ({ method, readOnly }: RawRequest) =>
   method !== 'GET' && !readOnly;
-
-function jsonOrText(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
 
 /** Sends authenticated HTTP requests, and turns every failure into an `ApiError`. */
 export class Transport {

@@ -3,6 +3,7 @@ import { StringDecoder } from 'node:string_decoder';
 import { ApiError } from './ApiError';
 import { emptyManagedFields } from './emptyManagedFields';
 import type { WatchEvent } from './options';
+import { jsonOrText } from './parseJson';
 
 const EVENT_TYPES = new Set<unknown>([
   'ADDED',
@@ -15,12 +16,7 @@ const malformed = () =>
   new ApiError('Server', 'the watch sent something that is not an event');
 
 function parseEvent<T>(line: string): WatchEvent<T> {
-  let event: unknown;
-  try {
-    event = JSON.parse(line);
-  } catch {
-    throw malformed();
-  }
+  const event = jsonOrText(line);
   if (!isRecord(event) || !isRecord(event.object)) throw malformed();
   const { type, object } = event;
   if (type === 'ERROR') {

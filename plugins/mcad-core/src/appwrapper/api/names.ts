@@ -1,4 +1,4 @@
-import { namespacedType } from '../../kube';
+import { namespacedType, NESTING_LIMIT } from '../../kube';
 
 /** Wrappers of both dialects are read and written through the version that is stored. */
 export const APP_WRAPPERS = namespacedType(
@@ -72,7 +72,9 @@ export type WrapperState = (typeof WRAPPER_STATES)[number];
 export const WRAPPER_LIMITS = {
   items: 100,
   pods: 100_000,
+  /** Three for each item, as many as a RayJob has. */
+  podSets: 300,
   v1beta2PodSets: 8,
-  nesting: 64,
+  nesting: NESTING_LIMIT,
   messageLength: 1024,
 } as const;

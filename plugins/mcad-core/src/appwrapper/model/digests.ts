@@ -14,7 +14,9 @@ export const digestOfRun = memoizeByObject(({ metadata, spec }: AppWrapper) =>
   ]),
 );
 
-export function digestOfItems({ object: { spec } }: Wrapper): string {
+export function digestOfItems({
+  object: { spec },
+}: Pick<Wrapper, 'object'>): string {
   const components = spec.components?.map(c => [c.template, c.podSets]);
   return digestOf(spec.resources ?? components ?? null);
 }

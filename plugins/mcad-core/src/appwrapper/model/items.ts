@@ -37,6 +37,16 @@ const LONGEST_NAME = 253;
 // These have no status, and the contents of one must never reach a cache.
 const NEVER_WATCHED = new Set(['/Secret', '/ConfigMap']);
 
+/** `item 2 (Job "train")`, counting from 1. */
+export function describeItem(
+  index: number,
+  manifest: GenericItem['generictemplate'],
+): string {
+  const name = manifest?.metadata?.name || manifest?.metadata?.generateName;
+  const what = [manifest?.kind, name && `"${name}"`].filter(Boolean).join(' ');
+  return what ? `item ${index + 1} (${what})` : `item ${index + 1}`;
+}
+
 function checkIdentity(manifest: Manifest, namespace: string): void {
   const { name, generateName, namespace: named } = manifest.metadata ?? {};
   if (manifest.kind === 'AppWrapper') {

@@ -1,5 +1,4 @@
 import { isRecord } from '../../kube';
-import { WRAPPER_LIMITS } from '../api';
 
 /** The way from a manifest to one of its fields. */
 export type Path = readonly (string | number)[];
@@ -43,22 +42,18 @@ export function childrenAt(root: unknown, path: Path): Path[] {
   return keys.map(key => [...path, key]);
 }
 
+export const isPodTemplate = ({ spec }: { spec?: unknown }) =>
+  isRecord(spec) && Array.isArray(spec.containers);
+
 function collectTemplates(
   value: unknown,
   path: (string | number)[],
   found: Path[],
 ) {
-  if (path.length > WRAPPER_LIMITS.nesting) {
-    throw new InvalidItem(
-      `it is nested more than ${WRAPPER_LIMITS.nesting} levels deep`,
-    );
-  }
   if (typeof value !== 'object' || value === null) return;
   const fields = value as Record<string | number, unknown>;
   // The search goes on below a template: a stray `containers` must not hide the real ones.
-  if (isRecord(fields.spec) && Array.isArray(fields.spec.containers)) {
-    found.push([...path]);
-  }
+  if (isPodTemplate(fields)) found.push([...path]);
   const steps = Array.isArray(value) ? value.keys() : Object.keys(value).sort();
   for (const step of steps) {
     if (step === 'containers') continue;

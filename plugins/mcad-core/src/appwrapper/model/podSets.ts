@@ -173,7 +173,9 @@ export function declaredPodSets(
   inferred: PodSet[],
 ): PodSet[] {
   const paired = declarations.length === inferred.length;
-  const anyRules = inferred.length ? inferred.flatMap(set => set.rules) : [{}];
+  const anyRules = withRules(
+    inferred.length ? inferred.flatMap(set => set.rules) : [{}],
+  );
   return declarations.map((declared, index) => {
     const read = parse(requirements, declared, ['custompodresources', index]);
     const limits = readResources(read?.limits);
@@ -184,7 +186,7 @@ export function declaredPodSets(
     const laterPods = template ? template.completions - template.count : 0;
     return {
       hasDeadline: false,
-      ...withRules(anyRules),
+      ...anyRules,
       ...template,
       count: declared.replicas,
       completions: declared.replicas + laterPods,

@@ -5,14 +5,14 @@ import {
   WRAPPER_LIMITS,
   WRAPPER_STATES,
   type AppWrapper,
-  type GenericItem,
   type WrapperRecord,
   type WrapperState,
 } from '../api';
 import { readComponent } from './components';
 import { readFailurePolicy } from './failurePolicy';
 import { inheritedRecord } from './inherited';
-import { readItem, type Item } from './items';
+import { describeItem, readItem, type Item } from './items';
+import { limitProblem } from './limits';
 import { InvalidItem } from './paths';
 import { totalPods, type PodSet } from './podSets';
 import { requeueRequestOf } from './requeueRequest';
@@ -21,16 +21,6 @@ import { marksOn, onUpdatedNodes } from './updatedNodes';
 import { claimsToMount, nearItsVolumes } from './volumes';
 
 const OUR_MANAGED_BY = 'workload.codeflare.dev/appwrapper-controller';
-
-/** `item 2 (Job "train")`, counting from 1. */
-export function describeItem(
-  index: number,
-  manifest: GenericItem['generictemplate'],
-): string {
-  const name = manifest?.metadata?.name || manifest?.metadata?.generateName;
-  const what = [manifest?.kind, name && `"${name}"`].filter(Boolean).join(' ');
-  return what ? `item ${index + 1} (${what})` : `item ${index + 1}`;
-}
 
 /** The wrapped manifests of either dialect, as they were written. */
 export const manifestsOf = ({ spec }: AppWrapper) =>
@@ -65,6 +55,8 @@ function sizeProblem({ spec }: AppWrapper, items: Item[]): string | undefined {
 }
 
 function readItems(object: AppWrapper): { items: Item[]; problem?: string } {
+  const exceeded = limitProblem(object);
+  if (exceeded) return { items: [], problem: exceeded };
   const { resources, components = [] } = object.spec;
   const { namespace = '' } = object.metadata;
   const entries = resources ? (resources.GenericItems ?? []) : components;

@@ -193,3 +193,12 @@ describe('the CRDs', () => {
     ).toEqual([]);
   });
 });
+
+it('refuses a template that is nested too deeply, before it walks it', () => {
+  const extra = JSON.parse(`${'['.repeat(9000)}${']'.repeat(9000)}`);
+  expect(
+    validateRollout({ spec: { template: { ...template('v1'), extra } } }),
+  ).toEqual([
+    { field: 'spec', message: 'must not be nested more than 64 levels deep' },
+  ]);
+});

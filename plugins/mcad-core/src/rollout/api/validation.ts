@@ -1,7 +1,9 @@
 import type { z } from 'zod';
 import {
   formatDuration,
+  isNestedTooDeeply,
   isRecord,
+  NESTED_TOO_DEEPLY,
   parseDuration,
   parseQuantity,
   type Container,
@@ -54,6 +56,10 @@ function check<Schema extends z.ZodType>(
   spec: unknown,
   furtherProblems: (parsed: z.output<Schema>) => RolloutProblem[],
 ) {
+  if (isNestedTooDeeply(spec)) {
+    const message = `must not be ${NESTED_TOO_DEEPLY}`;
+    return { spec: undefined, problems: [{ field: 'spec', message }] };
+  }
   const parsed = schema.safeParse(withoutNulls(spec));
   const problems = parsed.success
     ? furtherProblems(parsed.data)

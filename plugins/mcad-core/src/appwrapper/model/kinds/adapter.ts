@@ -61,6 +61,8 @@ export interface KindAdapter {
   prompt?: boolean;
   /** The manifest as a queue needs it. */
   prepare?(written: Manifest): Manifest;
+  /** The list or map with an entry for each pod set, where there can be any number. */
+  groups?: Path;
   templates(manifest: Manifest): TemplateUse[];
   outcome?(object: ItemObject): ItemOutcome | undefined;
   /** Whether the cluster deletes it by itself, some time after its end. */

@@ -8,8 +8,7 @@ import {
 } from './adapter';
 import { jobPods } from './job';
 
-const jobsOf = (manifest: Manifest) =>
-  childrenAt(manifest, ['spec', 'replicatedJobs']);
+const JOBS = ['spec', 'replicatedJobs'];
 const podTemplateOf = (job: Path) => [...job, 'template', 'spec', 'template'];
 
 /** `dependsOn`, or else the job before it where they start `InOrder`. */
@@ -24,21 +23,25 @@ function startsAfter(
       .slice(-1)
       .map(each => ({ path: podTemplateOf(each), are: 'Ready' }));
   }
-  return childrenAt(manifest, [...job, 'dependsOn']).flatMap(dependency =>
-    earlier
-      .filter(each => at(...each, 'name') === at(...dependency, 'name'))
-      .map(each => ({
-        path: podTemplateOf(each),
-        are: at(...dependency, 'status') === 'Complete' ? 'Complete' : 'Ready',
-      })),
+  const awaited = new Map(
+    childrenAt(manifest, [...job, 'dependsOn']).map(
+      each =>
+        [
+          at(...each, 'name'),
+          at(...each, 'status') === 'Complete' ? 'Complete' : 'Ready',
+        ] as const,
+    ),
   );
+  return earlier.flatMap(each => {
+    const are = awaited.get(at(...each, 'name'));
+    return are ? { path: podTemplateOf(each), are } : [];
+  });
 }
 
 function mustSucceed(manifest: Manifest, job: Path): boolean {
   const policy = ['spec', 'successPolicy'];
-  const targets = childrenAt(manifest, [...policy, 'targetReplicatedJobs']).map(
-    target => valueAt(manifest, target),
-  );
+  const named = valueAt(manifest, [...policy, 'targetReplicatedJobs']);
+  const targets = Array.isArray(named) ? named : [];
   return (
     valueAt(manifest, [...policy, 'operator']) !== 'Any' &&
     (!targets.length || targets.includes(valueAt(manifest, [...job, 'name'])))
@@ -47,8 +50,9 @@ function mustSucceed(manifest: Manifest, job: Path): boolean {
 
 export const jobSet: KindAdapter = {
   lifetime: 'job',
+  groups: JOBS,
   templates: manifest =>
-    jobsOf(manifest).map((job, index, all) => {
+    childrenAt(manifest, JOBS).map((job, index, all) => {
       const copies = countAt(manifest, [...job, 'replicas']);
       const use = jobPods(manifest, [...job, 'template', 'spec'], copies);
       const role = {

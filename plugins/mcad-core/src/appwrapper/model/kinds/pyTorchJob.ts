@@ -8,11 +8,12 @@ import {
   type TemplateUse,
 } from './adapter';
 
+const ROLES = ['spec', 'pytorchReplicaSpecs'];
 const ELASTIC_POLICY = ['spec', 'elasticPolicy'];
 
 /** The master decides. Without one all the workers do, or any one of an elastic job's. */
 function templates(manifest: Manifest): TemplateUse[] {
-  const roles = childrenAt(manifest, ['spec', 'pytorchReplicaSpecs']);
+  const roles = childrenAt(manifest, ROLES);
   const isElastic = Boolean(valueAt(manifest, ELASTIC_POLICY));
   return roles.map(path => {
     const use = replicated(manifest, path);
@@ -29,6 +30,7 @@ function templates(manifest: Manifest): TemplateUse[] {
 
 export const pyTorchJob: KindAdapter = {
   lifetime: 'job',
+  groups: ROLES,
   templates,
   outcome: byCondition('Succeeded'),
   removesItself: hasTimeToLiveAt('spec', 'runPolicy'),

@@ -45,5 +45,6 @@ export function rayPods(
 
 export const rayCluster: KindAdapter = {
   lifetime: 'service',
+  groups: ['spec', 'workerGroupSpecs'],
   templates: manifest => rayPods(manifest, ['spec']),
 };

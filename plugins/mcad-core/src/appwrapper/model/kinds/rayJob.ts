@@ -88,6 +88,7 @@ function windDown(manifest: Manifest): number {
 
 export const rayJob: KindAdapter = {
   lifetime: 'job',
+  groups: [...CLUSTER, 'workerGroupSpecs'],
   prepare,
   templates,
   outcome,
