@@ -1,31 +1,28 @@
 // Takes the wrappers that are placed on one member through their life. Each member has a loop,
 // and so workers, of its own: one that hangs holds up no other.
-import { isApiError } from '@mcad/kube';
 import {
-  holdsData,
-  isAnyCopyOf,
+  contactWith,
   isCopyFrom,
   isCopyOf,
+  isKeptCopy,
+  keyOf,
   LEGACY_APP_WRAPPERS,
-  mayHaveKeptLogs,
   nextCopyStep,
   podKeyOfWrapper,
   readWrapper,
-  sightingOf,
   toShelve,
   wrapperKey,
-  keyOf,
   type AppWrapper,
   type CopyObservation,
-  type Placement,
   type Wrapper,
 } from '@mcad/core';
+import { isApiError } from '@mcad/kube';
 import type { WrapperCache } from '../queue/WrapperCache';
 import type { WrapperLoop } from '../queue/WrapperLoop';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
-import { changeCopy, CopyRequests, deleteCopy } from './CopyRequests';
+import { CopyRequests, deleteCopy, writeCopy } from './CopyRequests';
 import type { Member } from './Member';
 
 const DELETED_COPIES_KEPT = 1000;
@@ -103,7 +100,7 @@ export class CopyLoop {
     this.wake(original.object);
   }
 
-  /** After a change of the member's standing. What was backing off is tried at once. */
+  /** After a change of the member's health. What was backing off is tried at once. */
   wakeAll(): void {
     this.setPaused(true);
     this.setPaused(!this.runtime.caches.connected);
@@ -147,23 +144,17 @@ export class CopyLoop {
       .map(readWrapper);
   }
 
-  /** Only the deletion of a wrapper deletes its data, and not that of a member. Logs go with either. */
   private isKept(copy: AppWrapper): boolean {
-    const read = readWrapper(copy);
-    const isLeaving = this.parts.member()?.object.metadata.deletionTimestamp;
-    // One that may still run is deleted, which stops it even without its member's controller.
-    const holdsLogs = read.suspended && mayHaveKeptLogs(read) && !isLeaving;
-    return (
-      (holdsData(read) || holdsLogs) &&
-      this.namesakesOf(copy).some(wrapper =>
-        isAnyCopyOf(wrapper, this.parts.hubId, copy),
-      )
-    );
+    return isKeptCopy(copy, {
+      hubId: this.parts.hubId,
+      namesakes: this.namesakesOf(copy),
+      isMemberLeaving: !!this.parts.member()?.object.metadata.deletionTimestamp,
+    });
   }
 
   private async sweep(key: string): Promise<undefined> {
     const member = this.parts.member();
-    const link = member?.standing.inSight ? member.link : undefined;
+    const link = member?.standing.reachable ? member.link : undefined;
     const copy = link?.wrappers.get(key);
     if (!link || !copy || !isCopyFrom(this.parts.hubId, copy)) return;
     const phase = this.originalOf(copy)?.record.phase;
@@ -172,7 +163,9 @@ export class CopyLoop {
     if (isWanted || copy.metadata.deletionTimestamp) return;
     if (this.isKept(copy)) {
       const change = !phase && toShelve(copy);
-      if (change) link.wrappers.noteWrite(await changeCopy(link, copy, change));
+      const written =
+        change && (await writeCopy(link, { do: 'changeCopy', copy, change }));
+      if (written) link.wrappers.noteWrite(written);
       return;
     }
     await deleteCopy(link, copy).catch(error => {
@@ -226,7 +219,7 @@ export class CopyLoop {
 
   private observe(
     wrapper: Wrapper,
-    placement: Placement,
+    placement: CopyObservation['placement'],
     requests: CopyRequests | undefined,
   ): CopyObservation {
     const { moveAfter, memberTimeout } = this.runtime.options;
@@ -238,7 +231,11 @@ export class CopyLoop {
         member?.link?.pods.byIndex('wrapper', podKeyOfWrapper(wrapper)) ?? [],
       hubId: this.parts.hubId,
       placement,
-      member: sightingOf(placement, member, { moveAfter, now: seen.now }),
+      member: contactWith(
+        placement,
+        member && { object: member.object, health: member.standing },
+        { moveAfter, now: seen.now },
+      ),
       copy: requests?.sighting(wrapper) ?? { is: 'unknown' },
       hasPodsLeft: requests?.hasPodsLeft,
       patience: memberTimeout,

@@ -1,4 +1,3 @@
-import { isApiError, type ApiError } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   hasPodEnded,
@@ -7,12 +6,12 @@ import {
   PODS,
   WRAPPER_UID_LABEL,
   type AppWrapper,
-  type CopyChange,
-  type CopySighting,
+  type CopyObservation,
   type CopyStep,
   type Pod,
   type Wrapper,
 } from '@mcad/core';
+import { isApiError, type ApiError } from '@mcad/kube';
 import type { MemberLink } from './MemberLink';
 
 export type MemberStep = Exclude<
@@ -54,19 +53,34 @@ function patchCopy(
   });
 }
 
-export function changeCopy(
-  link: MemberLink,
-  copy: AppWrapper,
-  { annotations, spec }: CopyChange,
-) {
-  const fields = Object.entries(spec).map(([field, value]) => [
-    `/spec/${field}`,
-    value,
-  ]);
-  return patchCopy(link, copy, {
-    '/metadata/annotations': annotations,
-    ...Object.fromEntries(fields),
-  });
+/** Undefined for a step that writes no copy. */
+export async function writeCopy(link: MemberLink, step: MemberStep) {
+  if (step.do === 'changeCopy') {
+    const { annotations, spec } = step.change;
+    const fields = Object.entries(spec).map(([k, v]) => [`/spec/${k}`, v]);
+    return patchCopy(link, step.copy, {
+      '/metadata/annotations': annotations,
+      ...Object.fromEntries(fields),
+    });
+  }
+  if (!('manifest' in step)) return undefined;
+  const { metadata, spec } = step.manifest;
+  if (step.do === 'renewCopy') {
+    return patchCopy(link, step.copy, {
+      '/metadata/labels': metadata?.labels,
+      '/metadata/annotations': metadata?.annotations,
+      '/spec': spec,
+    });
+  }
+  // A member of an older release would silently drop what it does not know.
+  return link.client.create<AppWrapper>(
+    APP_WRAPPERS,
+    metadata?.namespace,
+    step.manifest,
+    {
+      fieldValidation: 'Strict',
+    },
+  );
 }
 
 /** Deletes a copy after its items, so that their names are free once it is gone. */
@@ -86,7 +100,7 @@ export function deleteCopy(
 /** The requests of one turn at one copy, and what their answers have shown. */
 export class CopyRequests {
   hasPodsLeft?: boolean;
-  private answer: CopySighting = { is: 'unknown' };
+  private answer: CopyObservation['copy'] = { is: 'unknown' };
 
   constructor(
     private readonly services: CopyServices,
@@ -94,7 +108,7 @@ export class CopyRequests {
   ) {}
 
   /** The cache may say that a copy is there. Only the member may say that it is not. */
-  sighting(wrapper: Wrapper): CopySighting {
+  sighting(wrapper: Wrapper): CopyObservation['copy'] {
     const { link, hubId } = this.services;
     const cached = link.wrappers.get(keyOf(wrapper.object));
     const isCached =
@@ -142,47 +156,24 @@ export class CopyRequests {
 
   private async request(wrapper: Wrapper, step: MemberStep): Promise<void> {
     const { link } = this.services;
-    const { client } = link;
     const { namespace, object, record } = wrapper;
-    switch (step.do) {
-      case 'createCopy':
-        // A member of an older release would silently drop what it does not know.
-        return this.note(
-          wrapper,
-          await client.create(APP_WRAPPERS, namespace, step.manifest, {
-            fieldValidation: 'Strict',
-          }),
-        );
-      case 'renewCopy': {
-        const { metadata, spec } = step.manifest;
-        const parts = {
-          '/metadata/labels': metadata?.labels,
-          '/metadata/annotations': metadata?.annotations,
-          '/spec': spec,
-        };
-        return this.note(wrapper, await patchCopy(link, step.copy, parts));
-      }
-      case 'changeCopy':
-        return this.note(
-          wrapper,
-          await changeCopy(link, step.copy, step.change),
-        );
-      case 'deleteCopy': {
-        const version = step.copy.metadata.resourceVersion;
-        const isWanted = !object.metadata.deletionTimestamp;
-        await deleteCopy(link, step.copy, isWanted ? version : undefined);
-        break;
-      }
-      case 'lookUpPods': {
-        const labelSelector = `${WRAPPER_UID_LABEL}=${record.placement?.copyUid}`;
-        const pods = await client.list<Pod>(PODS, { namespace, labelSelector });
-        this.hasPodsLeft = !pods.items.every(hasPodEnded);
-        return undefined;
-      }
-      default:
+    if (step.do === 'lookUpPods') {
+      const labelSelector = `${WRAPPER_UID_LABEL}=${record.placement?.copyUid}`;
+      const pods = await link.client.list<Pod>(PODS, {
+        namespace,
+        labelSelector,
+      });
+      this.hasPodsLeft = !pods.items.every(hasPodEnded);
+      return;
     }
-    await this.lookUp(wrapper);
-    return undefined;
+    if (step.do === 'deleteCopy') {
+      const version = step.copy.metadata.resourceVersion;
+      const isWanted = !object.metadata.deletionTimestamp;
+      await deleteCopy(link, step.copy, isWanted ? version : undefined);
+    }
+    const written = await writeCopy(link, step);
+    if (written) this.note(wrapper, written);
+    else await this.lookUp(wrapper);
   }
 
   private async lookUp(wrapper: Wrapper): Promise<AppWrapper | undefined> {

@@ -1,14 +1,14 @@
 // One MemberCluster, for as long as this replica leads: its link, its standing, and its place in the fleet.
 import { connectionFromText } from '@mcad/kube';
 import {
-  isOutOfSight,
+  isUnreachable,
   keyOf,
   sameJson,
   toTimestamp,
   type AppWrapper,
   type Fleet,
   type MemberCluster,
-  type MemberStanding,
+  type MemberHealth,
   type Pod,
   type Site,
 } from '@mcad/core';
@@ -36,7 +36,7 @@ export interface MemberSurroundings {
 
 export class Member {
   readonly name: string;
-  standing: MemberStanding;
+  standing: MemberHealth;
   link?: MemberLink;
   private readonly site: Site;
   /** What the link was made from, or would have been. */
@@ -56,7 +56,7 @@ export class Member {
     this.name = object.metadata.name;
     this.standing = {
       state: 'Connecting',
-      inSight: false,
+      reachable: false,
       unreachableSince,
       clusterId,
       queueStatusUid,
@@ -88,7 +88,7 @@ export class Member {
     const { link, hub } = this;
     const before = this.standing;
     this.standing = this.standingNow();
-    if (link && this.standing.inSight) this.follow(link);
+    if (link && this.standing.reachable) this.follow(link);
     const hasNewKinds = link?.finding && link.finding.kinds !== this.kinds;
     this.kinds = link?.finding?.kinds ?? this.kinds;
     if (sameJson(before, this.standing) && !hasNewKinds) return;
@@ -102,28 +102,28 @@ export class Member {
     hub.onStanding(this);
   }
 
-  private standingNow(): MemberStanding {
+  private standingNow(): MemberHealth {
     const { link, standing: before } = this;
     const verdict = this.fault ?? (link && this.verdictThrough(link));
-    if (!verdict) return { ...before, inSight: false };
+    if (!verdict) return { ...before, reachable: false };
     const { since = Date.now(), ...said } = verdict;
     const standing = { ...before, message: undefined, ...said };
-    if (isOutOfSight(standing)) {
+    if (isUnreachable(standing)) {
       const unreachableSince = before.unreachableSince ?? toTimestamp(since);
-      return { ...standing, inSight: false, unreachableSince };
+      return { ...standing, reachable: false, unreachableSince };
     }
     const { clusterId, queueStatusUid } = link?.finding ?? {};
-    return { ...said, inSight: true, clusterId, queueStatusUid };
+    return { ...said, reachable: true, clusterId, queueStatusUid };
   }
 
-  /** Work on a cluster that its name no longer leads to is out of sight, and can be moved like any such. */
+  /** Work on a cluster that its name no longer leads to is unreachable, and can be moved like any such. */
   private verdictThrough(link: MemberLink): Verdict | undefined {
     const { hub, name, standing } = this;
     const verdict = verdictOn(link, hub.caches.hubId, hub.elderTwinOf(this));
     const reached = link.finding?.clusterId ?? '';
     const isReplaced =
       verdict &&
-      !isOutOfSight(verdict) &&
+      !isUnreachable(verdict) &&
       reached !== standing.clusterId &&
       hub.hasWorkBeyond(this, reached);
     return isReplaced
@@ -173,6 +173,7 @@ export class Member {
     const { object, standing, hub } = this;
     const site = hub.fleet.setMember({
       ...standing,
+      inSight: standing.reachable,
       object,
       hasNamespace: name => {
         const namespace = this.link?.namespaces.get(name);

@@ -3,7 +3,7 @@ import { isApiError, type WatchCache } from '@mcad/kube';
 import {
   hasOrderToMove,
   HUB_FINALIZER,
-  isOutOfSight,
+  isUnreachable,
   MEMBER_CLUSTERS,
   memberStatus,
   MOVE_ANNOTATION,
@@ -70,12 +70,14 @@ export class MemberWriter {
     }
     const isClear = () =>
       !this.parts.hasWork(name) &&
-      (standing.inSight ? !this.parts.hasCopies(name) : isOutOfSight(standing));
+      (standing.reachable
+        ? !this.parts.hasCopies(name)
+        : isUnreachable(standing));
     if (deletionTimestamp && isHeld && isClear()) {
       return { finalizers: finalizers.filter(each => each !== HUB_FINALIZER) };
     }
     // An order is for one outage, and must not lie in wait for the next.
-    return standing.inSight && hasOrderToMove(object)
+    return standing.reachable && hasOrderToMove(object)
       ? { annotations: { [MOVE_ANNOTATION]: null } }
       : undefined;
   }
@@ -85,7 +87,7 @@ export class MemberWriter {
     const { state, message } = standing;
     const before = object.status;
     // After a restart, or through a hiccup, what was last known stands until more is.
-    if (before && !standing.inSight && !isOutOfSight(standing))
+    if (before && !standing.reachable && !isUnreachable(standing))
       return undefined;
     const dueAt = (this.lookedAt.get(member) ?? 0) + BETWEEN_WRITES_MS;
     if (before?.state === state && dueAt > Date.now()) return dueAt;

@@ -1,9 +1,9 @@
 // Puts what a link has found out into a member's state, and into words that say what to mend.
 import { isApiError } from '@mcad/kube';
-import type { MemberStanding } from '@mcad/core';
+import type { MemberHealth } from '@mcad/core';
 import type { MemberLink } from './MemberLink';
 
-export type Verdict = Pick<MemberStanding, 'state' | 'message'> & {
+export type Verdict = Pick<MemberHealth, 'state' | 'message'> & {
   /** When the fault began, where that was before now. */
   since?: number;
 };

@@ -1,4 +1,3 @@
-import { ApiError } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   failedRuns,
@@ -6,6 +5,7 @@ import {
   keyOf,
   otherRuns,
 } from '@mcad/core';
+import { ApiError } from '@mcad/kube';
 import { LogKeeper } from './LogKeeper';
 
 const object = { metadata: { namespace: 'a', name: 'train', uid: 'u' } };
@@ -28,8 +28,8 @@ function pod(name, container = { state: CRASHED }, nodeName = 'n1') {
   };
 }
 
-const terms = [];
-afterEach(() => terms.splice(0).forEach(term => term.abort()));
+const leaderships = [];
+afterEach(() => leaderships.splice(0).forEach(leading => leading.abort()));
 
 /** `kubelet` answers each read of a log. Keepers that share `stored` are one controller, restarted. */
 function start(kubelet, pods, stored = new Map()) {
@@ -64,9 +64,9 @@ function start(kubelet, pods, stored = new Map()) {
   };
   const log = { warn: jest.fn() };
   const keeper = new LogKeeper({ client, caches, log });
-  const term = new AbortController();
-  terms.push(term);
-  void keeper.lead(term.signal);
+  const leading = new AbortController();
+  leaderships.push(leading);
+  void keeper.lead(leading.signal);
   const keep = (runs = failedRuns(pods)) => keeper.keep(owner, runs)?.done;
   return { keeper, keep, client, log, stored, kept: () => [...specs.values()] };
 }

@@ -1,5 +1,4 @@
 // Copies the ends of containers' logs into KeptLogs before their pods go. It serves both halves.
-import { backoffDelay, isApiError, type WatchCache } from '@mcad/kube';
 import {
   heldLogOf,
   KEPT_LOG_LABELS,
@@ -17,6 +16,7 @@ import {
   type LogOwner,
   type Manifest,
 } from '@mcad/core';
+import { backoffDelay, isApiError, type WatchCache } from '@mcad/kube';
 import type { Component, Runtime } from '../runtime/Component';
 import { NotLeading } from '../runtime/Leadership';
 import { rightsTo, type Requirements } from '../runtime/preflight';
@@ -56,7 +56,7 @@ export class LogKeeper implements Component {
   private readonly underWay = new Map<string, Capture[]>();
   /** What could not be stored counts as kept, or each look at its pod would try again. */
   private readonly givenUp = new Map<string, HeldLog[]>();
-  private term = AbortSignal.abort();
+  private leading = AbortSignal.abort();
 
   constructor(private readonly runtime: Runtime) {
     this.stored = runtime.caches.add(KEPT_LOGS, {
@@ -70,9 +70,9 @@ export class LogKeeper implements Component {
 
   async checkSetup(): Promise<void> {}
 
-  async lead(term: AbortSignal): Promise<void> {
-    this.term = term;
-    await whenAborted(term);
+  async lead(leading: AbortSignal): Promise<void> {
+    this.leading = leading;
+    await whenAborted(leading);
     const captures = [...this.underWay.values()].flat();
     await Promise.all(captures.map(({ done }) => done));
     this.givenUp.clear();
@@ -84,7 +84,7 @@ export class LogKeeper implements Component {
    */
   keep(owner: LogOwner, runs: readonly ContainerRun[]): Keeping | undefined {
     const { uid, deletionTimestamp } = owner.object.metadata;
-    if (this.term.aborted || deletionTimestamp) return undefined;
+    if (this.leading.aborted || deletionTimestamp) return undefined;
     const held = runs.length ? this.heldBy(owner) : [];
     for (const { run, log } of planKeeping(owner, runs, held)) {
       this.start(owner, run, log);
@@ -143,7 +143,7 @@ export class LogKeeper implements Component {
     run: ContainerRun,
     before?: Promise<void>,
   ): Promise<void> {
-    const { term } = this;
+    const { leading } = this;
     const { text, end, terminationMessage: message } = run;
     const read =
       text === undefined
@@ -159,9 +159,9 @@ export class LogKeeper implements Component {
         await this.store(manifest);
         return await this.prune(owner);
       } catch (error) {
-        const mayPass = isApiError(error) && error.passing && !term.aborted;
+        const mayPass = isApiError(error) && error.passing && !leading.aborted;
         if (!mayPass || failures + 1 >= MOST_WRITES) throw error;
-        await pause(backoffDelay(failures, error, { maxMs: 15_000 }), term);
+        await pause(backoffDelay(failures, error, { maxMs: 15_000 }), leading);
       }
     }
   }
@@ -171,7 +171,7 @@ export class LogKeeper implements Component {
     const { namespace } = object.metadata;
     const key = keyOf({ metadata: { namespace, name: run.end.pod } });
     const pod = () => caches.pods.get(key);
-    return readLogEnd({ client, namespace, pod, signal: this.term }, run);
+    return readLogEnd({ client, namespace, pod, signal: this.leading }, run);
   }
 
   private async store(manifest: Manifest): Promise<void> {
@@ -212,7 +212,7 @@ export class LogKeeper implements Component {
   }
 
   private giveUp({ object }: LogOwner, log: HeldLog, error: unknown): void {
-    if (this.term.aborted || error instanceof NotLeading) return;
+    if (this.leading.aborted || error instanceof NotLeading) return;
     const { uid } = object.metadata;
     const all = [...(this.givenUp.get(uid) ?? []), log];
     const surplus = surplusLogs(all);

@@ -1,10 +1,4 @@
 import {
-  backoffDelay,
-  isApiError,
-  readPodLog,
-  type KubeClient,
-} from '@mcad/kube';
-import {
   KEPT_BYTES,
   KEPT_LINES,
   lastBytes,
@@ -12,6 +6,12 @@ import {
   type ContainerRun,
   type Pod,
 } from '@mcad/core';
+import {
+  backoffDelay,
+  isApiError,
+  readPodLog,
+  type KubeClient,
+} from '@mcad/kube';
 import { pause } from '../runtime/signals';
 
 const TIMEOUT_MS = 5000;
@@ -24,7 +24,7 @@ const LONGEST_PROBLEM = 300;
 const RECLAIMED = /^unable to retrieve container logs for \S+\s*$/;
 const GONE = { problem: 'The container was gone before its log was read.' };
 
-export interface LogSource {
+export interface LogEndSource {
   client: KubeClient;
   namespace?: string;
   /** The pod of that name, as the cache has it now. */
@@ -41,7 +41,7 @@ function problemOf(error: unknown) {
 
 /** The last lines of one run, or why they cannot be had. */
 export async function readLogEnd(
-  { client, namespace, pod, signal }: LogSource,
+  { client, namespace, pod, signal }: LogEndSource,
   run: ContainerRun,
 ): Promise<{ text?: string; problem?: string }> {
   const locate = () => {

@@ -1,15 +1,14 @@
-import type { WatchCache } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   slimMetadata,
   VOLUME_CLAIMS,
   VOLUMES,
   wrapperKey,
-  type OwnClaim,
   type Volume,
   type VolumeClaim,
   type Wrapper,
 } from '@mcad/core';
+import type { WatchCache } from '@mcad/kube';
 import type { Caches } from '../runtime/Caches';
 import { rightsTo } from '../runtime/preflight';
 
@@ -44,7 +43,7 @@ export class ClaimCache {
     });
   }
 
-  of({ uid, namespace }: Wrapper): OwnClaim[] {
+  of({ uid, namespace }: Wrapper) {
     return this.claims
       .byIndex('wrapper', uid)
       .filter(({ metadata }) => metadata.namespace === namespace)

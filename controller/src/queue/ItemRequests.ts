@@ -87,7 +87,7 @@ export class ItemRequests {
     const { phase, admittedAt = '' } = wrapper.record;
     const [item, type] = [wrapper.items[index], this.types[index]];
     if (!item || !type || !isWatchedItem(item)) return { is: 'unknown' };
-    if (phase === 'Running') return watches.sight(wrapper, type, name);
+    if (phase === 'Running') return watches.lookAt(wrapper, type, name);
     // A job that ran and went while our status write was failing must not run again.
     const last = watches.lastState(wrapper, type, name)?.object;
     const isOfThisAttempt =
@@ -136,7 +136,7 @@ export class ItemRequests {
     step: Extract<ItemStep, { manifest: unknown }>,
   ): Promise<Sighting> {
     const { manifest, refusesTypos } = step;
-    const dryRun = step.do === 'rehearse';
+    const dryRun = step.do === 'dryRun';
     let object: ItemObject;
     try {
       object = await this.services.client.create<ItemObject>(
@@ -165,7 +165,7 @@ export class ItemRequests {
         : this.create(item, type, { ...step, refusesTypos: false });
     }
     return dryRun
-      ? { is: 'absent', rehearsed: true }
+      ? { is: 'absent', passedDryRun: true }
       : this.found(item, type, object);
   }
 
@@ -192,8 +192,8 @@ export class ItemRequests {
     const isAdmitted = wrapper.record.phase !== 'Queued';
     if (error.kind === 'AlreadyExists' && isAdmitted) return { is: 'unknown' };
     // Any other refusal of a dry run may be for want of an earlier item.
-    if (step.do === 'rehearse' && !error.passing && error.status !== 422) {
-      return { is: 'absent', rehearsed: true };
+    if (step.do === 'dryRun' && !error.passing && error.status !== 422) {
+      return { is: 'absent', passedDryRun: true };
     }
     if (step.do !== 'create' && error.kind === 'NotFound') {
       return this.absence(wrapper, step.index);

@@ -55,7 +55,7 @@ export class ItemWatches {
   }
 
   /** What the watch knows of one item. That it holds none proves nothing: it may lag. */
-  sight(wrapper: Wrapper, type: ResourceType, name: string): Sighting {
+  lookAt(wrapper: Wrapper, type: ResourceType, name: string): Sighting {
     const cache = this.cacheOf(type);
     const object = cache.get(`${wrapper.namespace}/${name}`);
     if (object) return { is: 'present', object };

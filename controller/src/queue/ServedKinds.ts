@@ -1,11 +1,11 @@
 import type { Discovery } from '@mcad/kube';
 import type { Manifest, ResourceType, Wrapper } from '@mcad/core';
 
-type Kind = Pick<Manifest, 'apiVersion' | 'kind'>;
+type ItemKind = Pick<Manifest, 'apiVersion' | 'kind'>;
 
-const keyOfKind = ({ apiVersion, kind }: Kind) => `${apiVersion} ${kind}`;
+const keyOfKind = ({ apiVersion, kind }: ItemKind) => `${apiVersion} ${kind}`;
 
-/** Discovery's answers, kept where a pass can read them without waiting. */
+/** Discovery's answers, kept where a scheduling cycle can read them without waiting. */
 export class ServedKinds {
   private readonly known = new Map<string, ResourceType>();
 
@@ -14,7 +14,7 @@ export class ServedKinds {
     private readonly onLearned: () => void,
   ) {}
 
-  readonly isServed = (kind: Kind): boolean =>
+  readonly isServed = (kind: ItemKind): boolean =>
     this.known.get(keyOfKind(kind))?.namespaced ?? false;
 
   /** The type of each item. A kind that was not served last time is asked for again. */
@@ -23,12 +23,12 @@ export class ServedKinds {
   }
 
   /** Its CRD may have been deleted. */
-  forget(kind: Kind): void {
+  forget(kind: ItemKind): void {
     this.known.delete(keyOfKind(kind));
     this.discovery.forget(kind.apiVersion);
   }
 
-  private async resolve(kind: Kind): Promise<ResourceType | undefined> {
+  private async resolve(kind: ItemKind): Promise<ResourceType | undefined> {
     const known = this.known.get(keyOfKind(kind));
     if (known) return known;
     const type = await this.discovery.resolve(kind.apiVersion, kind.kind);

@@ -1,4 +1,4 @@
-import type { KubeClient, WatchCache } from '@mcad/kube';
+import { isApiError, type KubeClient, type WatchCache } from '@mcad/kube';
 import {
   podKeyOfWrapper,
   readWrapper,
@@ -61,12 +61,18 @@ export class WrapperCache {
     return writeStatus(this.client, this.cacheOf(object), object, status);
   }
 
-  /** Sends a merge patch, and takes the answer in. */
-  async patch(object: AppWrapper, body: object): Promise<void> {
+  /** Patches that very version. If it has changed or gone, the watch is about to say so. */
+  async patchMetadata(object: AppWrapper, changes: object): Promise<void> {
     const cache = this.cacheOf(object);
-    cache.noteWrite(
-      await this.client.patch<AppWrapper>(cache.type, object.metadata, body),
-    );
+    const { resourceVersion } = object.metadata;
+    const body = { metadata: { resourceVersion, ...changes } };
+    try {
+      cache.noteWrite(
+        await this.client.patch(cache.type, object.metadata, body),
+      );
+    } catch (error) {
+      if (!isApiError(error, 'Conflict', 'NotFound')) throw error;
+    }
   }
 
   private cacheOf(object: AppWrapper): WatchCache<AppWrapper> {

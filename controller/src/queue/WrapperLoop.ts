@@ -1,8 +1,8 @@
 // Takes each wrapper through its lifecycle. It is the only writer of a wrapper's status:
 // a hub's loops decide for the wrappers that are on its members, and write through it.
-import { isApiError } from '@mcad/kube';
 import {
   APP_WRAPPERS,
+  completionAnnotations,
   digestOfCluster,
   dropHubFinalizer,
   earliest,
@@ -19,6 +19,7 @@ import {
   type WrapperStep,
   type WriteStatus,
 } from '@mcad/core';
+import { isApiError } from '@mcad/kube';
 import type { Hub } from '../clusters/Hub';
 import type { LogKeeper } from '../evidence/LogKeeper';
 import { WrapperEvidence } from '../evidence/WrapperEvidence';
@@ -32,7 +33,6 @@ import { forcePods } from './forcePods';
 import { ItemRequests } from './ItemRequests';
 import type { ItemWatches } from './ItemWatches';
 import { LateCreates } from './LateCreates';
-import { markCompleted } from './markCompleted';
 import { PodLosses } from './PodLosses';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
@@ -75,7 +75,7 @@ export class WrapperLoop {
       workers: { urgent: 16, routine: 4 },
       work: async (key, failures) => {
         const wakeAt = await this.takeTurn(key, failures);
-        await markCompleted(parts.caches.wrappers, key);
+        await this.markCompleted(key);
         return wakeAt;
       },
       onError: logFailure(runtime.log, 'wrapper'),
@@ -224,15 +224,17 @@ export class WrapperLoop {
   }
 
   async setFinalizers(object: AppWrapper, finalizers: string[]) {
-    const { resourceVersion } = object.metadata;
-    const metadata = { resourceVersion, finalizers };
-    await this.parts.caches.wrappers
-      .patch(object, { metadata })
-      .catch(error => {
-        if (!isApiError(error, 'Conflict', 'NotFound')) throw error;
-      });
+    await this.parts.caches.wrappers.patchMetadata(object, { finalizers });
     // If that has let it go, only the watch will say so.
     return { wakeAt: Date.now() + AFTER_FINALIZERS_MS };
+  }
+
+  /** A backup keeps a wrapper's metadata even where it drops the status. */
+  private async markCompleted(key: string): Promise<void> {
+    const { wrappers } = this.parts.caches;
+    const object = wrappers.get(key);
+    const annotations = object && completionAnnotations(readWrapper(object));
+    if (annotations) await wrappers.patchMetadata(object, { annotations });
   }
 
   /** Writes a status when it is due. Resolves to undefined when the turn goes on. */

@@ -21,7 +21,7 @@ import { PriorityCapCache } from './PriorityCapCache';
 import { QuotaCache } from './QuotaCache';
 import { WrapperCache } from './WrapperCache';
 
-/** What a pass reads. */
+/** What a scheduling cycle reads. */
 export interface QueueCaches {
   wrappers: WrapperCache;
   pods: WatchCache<Pod>;

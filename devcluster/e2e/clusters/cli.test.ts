@@ -329,7 +329,7 @@ it('cordons it, and moves no work off a member that is in sight', async () => {
     expect(await output('clusters -o jsonpath={.items[0].stage}')).toBe(
       'Ready',
     );
-    await fails('clusters evacuate east --dry-run', 1, 'has not lost sight');
+    await fails('clusters evacuate east --dry-run', 1, 'can still reach it');
   });
 });
 

@@ -3,7 +3,7 @@ import type { EventView, FitReport, WaitReport } from '@mcad/client';
 import {
   describeReservation,
   describeStart,
-  describeTerms,
+  describeRunDetails,
   limitWords,
   splitRemedy,
   type Explanation,
@@ -125,7 +125,7 @@ export function renderWait(
     Reserved: reservation && describeReservation(reservation, screen.now),
     Warning: itemWarning && warningWords(itemWarning),
     Demand: demandWords(wrapper.demand),
-    ...describeTerms(wrapper),
+    ...describeRunDetails(wrapper),
     'Last try': last?.message,
   };
   return paragraphs(

@@ -1,7 +1,7 @@
 import type { EventView, PodView, WrapperDetails } from '@mcad/client';
 import {
   describePodsElsewhere,
-  describeTerms,
+  describeRunDetails,
   WRAPPER_UID_LABEL,
   type WrapperView,
 } from '@mcad/core';
@@ -30,7 +30,7 @@ function renderFacts(wrapper: WrapperView, screen: Screen): string[] {
     Member: wrapper.member,
     Why: wrapper.message,
     Position: wrapper.position && `${wrapper.position} in line`,
-    ...describeTerms(wrapper),
+    ...describeRunDetails(wrapper),
     Demand: demandWords(wrapper.demand),
     Pods: podCounts.join(', '),
     Created: when(wrapper.createdAt),

@@ -1,32 +1,36 @@
-export { APP_WRAPPER_CRD, type AppWrapper } from './api/crd';
-export * from './api/names';
-export type {
-  Attempt,
-  Ending,
-  MemberWait,
-  Placement,
-  Preemption,
-  RecordedItem,
-  Shortfall,
-  Waiting,
-  WrapperRecord,
-} from './api/recordSchema';
-export type { Backfill, ReservationRecord } from './api/reservationSchema';
-export type { AppWrapperSpec, GenericItem } from './api/specSchema';
-export type { AppWrapperStatus, WrapperCondition } from './api/statusSchema';
-export { wrapperKey } from './api/wrapperKey';
-export { planItemAdoption, type ItemAdoption } from './lifecycle/adoption';
-export { earliest } from './lifecycle/clocks';
 export {
-  attemptRuns,
-  mayHaveKeptLogs,
-  tellingFailures,
-} from './lifecycle/evidence';
-export { recordingCheck } from './lifecycle/policyCheck';
-export { nextWrapperStep } from './lifecycle/nextStep';
+  APP_WRAPPER_CRD,
+  APP_WRAPPERS,
+  LEAVE_DATA_ANNOTATION,
+  LEGACY_APP_WRAPPERS,
+  POD_SET_LABEL,
+  PRIORITY_ANNOTATION,
+  REQUEUE_ANNOTATION,
+  SETTING_PREFIX,
+  TIME_LIMIT_ANNOTATION,
+  typeOfWrapper,
+  WRAPPER_LIMITS,
+  WRAPPER_UID_LABEL,
+  wrapperKey,
+  type AppWrapper,
+  type AppWrapperStatus,
+  type RecordedItem,
+  type WrapperRecord,
+} from './api';
+export { planItemAdoption } from './lifecycle/adoption';
+export { earliest } from './lifecycle/clocks';
+export { attemptRuns, tellingFailures } from './lifecycle/evidence';
 export { disruptionOf } from './lifecycle/interruptions';
-export { isSameCause } from './lifecycle/queued';
-export type * from './lifecycle/step';
+export { nextWrapperStep } from './lifecycle/nextStep';
+export { recordingCheck } from './lifecycle/policyCheck';
+export type {
+  Eviction,
+  Sighting,
+  Verdict,
+  WrapperObservation,
+  WrapperStep,
+  WriteStatus,
+} from './lifecycle/step';
 export {
   adapterFor,
   annotatedPriority,
@@ -42,6 +46,7 @@ export {
   isRedundant,
   isWatchedItem,
   manifestsOf,
+  podKeyOfWrapper,
   readWrapper,
   sharingSpec,
   slimItem,
@@ -49,36 +54,35 @@ export {
   totalPods,
   typosIn,
   valueAt,
-  type FailurePolicy,
+  wrapperKeyOfPod,
   type Item,
   type ItemObject,
   type Path,
-  type PodSet,
   type Wrapper,
 } from './model';
+export * from './submit';
+export { tell, type Viewer } from './view/othersNames';
+export {
+  describeFailures,
+  describeRunDetails,
+  howOften,
+} from './view/runDetails';
+export {
+  FINAL_STAGES,
+  type AttemptView,
+  type PlaceInLine,
+  type WrapperStage,
+  type WrapperView,
+} from './view/types';
 export {
   planWrapperAction,
   WRAPPER_ACTION_NAMES,
   type WrapperAction,
   type WrapperActionName,
-  type WrapperActionPlan,
-  type WrapperActionView,
 } from './view/wrapperActions';
-export * from './submit';
-export { tell, type Viewer } from './view/othersNames';
-export { logPlacesOf } from './view/wrapperEvidence';
-export {
-  describeFailures,
-  describeTerms,
-  howOften,
-  type AttemptView,
-  type PreemptionView,
-  type TermsInLine,
-  type WrapperTerms,
-} from './view/wrapperTerms';
-export * from './view/wrapperView';
 export {
   describePodsElsewhere,
+  logPlacesOf,
   logsCommand,
-  type WrapperPlacement,
 } from './view/wrapperPlacement';
+export { viewWrapper } from './view/wrapperView';

@@ -57,7 +57,7 @@ const specSchema = z.object({
     ),
 });
 
-const standingFields = {
+const healthFields = {
   state: oneOf('Whether the hub can use it', [
     'Ready',
     'Connecting',
@@ -79,7 +79,7 @@ const standingFields = {
 };
 
 const statusSchema = z.object({
-  ...standingFields,
+  ...healthFields,
   message: z.string().optional().describe('Why it is not ready.'),
   clusterId: z
     .string()
@@ -102,7 +102,7 @@ const statusSchema = z.object({
 export const memberSummarySchema = z.object({
   name: z.string(),
   labels: z.record(z.string(), z.string()).optional(),
-  ...standingFields,
+  ...healthFields,
   cordoned: z.boolean().optional().describe('Also while it is being removed.'),
   limitsNamespaces: z
     .boolean()

@@ -1,6 +1,10 @@
-export * from './account';
 export {
-  CLUSTERS_ANNOTATION,
+  ALLOWED_RESOURCES_ANNOTATION,
+  HUB_ACCOUNT_LABEL,
+  hubAccountObjects,
+  type HubAccountOptions,
+} from './account';
+export {
   COPY_LABELS,
   HUB_FINALIZER,
   MEMBER_CLUSTER_CRD,
@@ -8,28 +12,28 @@ export {
   MEMBER_KUBECONFIG_KEY,
   MOVE_ANNOTATION,
   type MemberCluster,
-  type MemberClusterSpec,
-  type MemberClusterStatus,
-  type MemberState,
   type MemberSummary,
 } from './api';
-export { whyNotSelected } from './choice';
-export { isCopyFrom, isCopyOf, type CopyChange } from './copies/copy';
+export { isCopyFrom, isCopyOf } from './copies/copy';
+export { isKeptCopy, toShelve } from './copies/keeping';
 export {
   dropHubFinalizer,
   nextCopyStep,
   withPlacement,
 } from './copies/nextCopyStep';
-export type * from './copies/step';
+export type { CopyObservation, CopyStep } from './copies/step';
 export { Fleet, type PlacementPolicy } from './fleet/Fleet';
 export type { MemberFacts, Site } from './fleet/Site';
 export { memberAtWork } from './fleet/summarizeFleet';
-export * from './memberStatus';
+export {
+  contactWith,
+  elderTwinOf,
+  hasLapsed,
+  hasOrderToMove,
+  isUnreachable,
+  memberStatus,
+  type MemberHealth,
+} from './memberStatus';
 export * from './fitOnMembers';
 export * from './view';
-export {
-  MEMBER_ACTION_PLANS,
-  type MemberActionName,
-  type MemberActionView,
-} from './viewActions';
-export { holdsData, isAnyCopyOf, toShelve } from './copies/keeping';
+export { MEMBER_ACTION_PLANS, type MemberActionName } from './viewActions';

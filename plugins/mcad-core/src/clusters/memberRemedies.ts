@@ -1,4 +1,4 @@
-// What would let a member take a wrapper, where that is not a matter of room.
+// What would let a member take a wrapper, where that is not a matter of capacity.
 import { LEAVE_DATA_ANNOTATION, type MemberWait } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
 
@@ -36,7 +36,7 @@ export function memberRemedies(
   });
 }
 
-/** Work on a member is in the way only if room is what the waiter lacks there. */
+/** Work on a member is in the way only if capacity is what the waiting job lacks there. */
 export function isInItsWay(
   { record }: Wrapper,
   reasons?: readonly MemberWait[],

@@ -1,40 +1,44 @@
 import { meta, NOW } from '../__fixtures__/queueObjects';
 import { toMicroTime, toTimestamp } from '../kube';
 import { MOVE_ANNOTATION } from './api';
-import { elderTwinOf, hasLapsed, sightingOf } from './memberStatus';
+import { elderTwinOf, hasLapsed, contactWith } from './memberStatus';
 
 describe('the cluster that a wrapper was placed on', () => {
   const placement = { member: 'east', clusterId: 'first' };
   const unreachableSince = toTimestamp(NOW - 5000);
-  const sight = (standing, annotations = {}) =>
-    sightingOf(
+  const contact = (health, annotations = {}) =>
+    contactWith(
       placement,
-      standing && { object: { metadata: { annotations } }, standing },
+      health && { object: { metadata: { annotations } }, health },
       { moveAfter: 60_000, now: NOW },
     );
 
   it('is lost from the stored time, but only once this hub has failed to reach it', () => {
-    expect(sight({ state: 'Connecting', unreachableSince }).is).toBe('awaited');
-    expect(sight({ state: 'Unreachable', unreachableSince }).moveAt).toBe(
+    expect(contact({ state: 'Connecting', unreachableSince }).is).toBe(
+      'awaited',
+    );
+    expect(contact({ state: 'Unreachable', unreachableSince }).moveAt).toBe(
       NOW + 55_000,
     );
   });
 
-  it("is left at an operator's word only while it is out of sight", () => {
+  it("is left at an operator's word only while it is unreachable", () => {
     const order = { [MOVE_ANNOTATION]: '' };
 
-    expect(sight({ state: 'Invalid', unreachableSince }, order).moveAt).toBe(0);
-    expect(sight({ inSight: true, clusterId: 'first' }, order).is).toBe(
-      'inSight',
+    expect(contact({ state: 'Invalid', unreachableSince }, order).moveAt).toBe(
+      0,
+    );
+    expect(contact({ reachable: true, clusterId: 'first' }, order).is).toBe(
+      'reachable',
     );
   });
 
   it('is lost when its name stands for another cluster, or for none', () => {
-    for (const standing of [
-      { inSight: true, clusterId: 'second' },
+    for (const health of [
+      { reachable: true, clusterId: 'second' },
       undefined,
     ]) {
-      expect(sight(standing)).toMatchObject({ is: 'lost', isRemoved: true });
+      expect(contact(health)).toMatchObject({ is: 'lost', isRemoved: true });
     }
   });
 });

@@ -1,5 +1,5 @@
 // What a hub makes of a member, from what it has found out.
-import type { Placement } from '../appwrapper/api';
+import type { MemberPlacement } from '../appwrapper/api';
 import { toTimestamp, type LeaseObject } from '../kube';
 import {
   MOVE_ANNOTATION,
@@ -8,14 +8,14 @@ import {
   type MemberState,
   type MemberSummary,
 } from './api';
-import type { MemberSighting } from './copies/step';
+import type { MemberContact } from './copies/step';
 
 /** What the hub has found out about a member, and since when that has been so. */
-export interface MemberStanding {
+export interface MemberHealth {
   state: MemberState;
   message?: string;
   /** What the hub holds of it is current. */
-  inSight: boolean;
+  reachable: boolean;
   unreachableSince?: string;
   clusterId?: string;
   queueStatusUid?: string;
@@ -63,9 +63,9 @@ export function elderTwinOf(
 }
 
 /** The hub has tried to see it, and failed. */
-export const isOutOfSight = ({
+export const isUnreachable = ({
   state,
-}: Pick<MemberStanding, 'state'>): boolean =>
+}: Pick<MemberHealth, 'state'>): boolean =>
   state === 'Unreachable' || state === 'Invalid';
 
 /** Whether an operator has said that its work is to move. */
@@ -73,21 +73,21 @@ export const hasOrderToMove = ({ metadata }: MemberCluster): boolean =>
   metadata.annotations?.[MOVE_ANNOTATION] !== undefined;
 
 /** The cluster that a wrapper was placed on. Its name may stand for another by now, or for none. */
-export function sightingOf(
-  placement: Placement,
-  member: { object: MemberCluster; standing: MemberStanding } | undefined,
+export function contactWith(
+  placement: MemberPlacement,
+  member: { object: MemberCluster; health: MemberHealth } | undefined,
   { moveAfter, now }: { moveAfter: number; now: number },
-): MemberSighting {
-  const { standing, object } = member ?? {};
-  const isSame = standing?.clusterId === placement.clusterId;
-  if (standing?.inSight && isSame) {
-    return { is: 'inSight', hasController: standing.state !== 'NoController' };
+): MemberContact {
+  const { health, object } = member ?? {};
+  const isSame = health?.clusterId === placement.clusterId;
+  if (health?.reachable && isSame) {
+    return { is: 'reachable', hasController: health.state !== 'NoController' };
   }
-  const isRemoved = !standing || standing.inSight;
-  if (!isRemoved && !isOutOfSight(standing)) return { is: 'awaited' };
+  const isRemoved = !health || health.reachable;
+  if (!isRemoved && !isUnreachable(health)) return { is: 'awaited' };
   const since = isRemoved
     ? (placement.unknownSince ?? toTimestamp(now))
-    : (standing.unreachableSince ?? toTimestamp(now));
+    : (health.unreachableSince ?? toTimestamp(now));
   const isOrdered = object && hasOrderToMove(object);
   const moveAt = isOrdered ? 0 : Date.parse(since) + moveAfter;
   return { is: 'lost', since, moveAt, isOrdered, isRemoved };
@@ -96,20 +96,20 @@ export function sightingOf(
 /** The whole status of a member. */
 export function memberStatus(
   { status: before }: MemberCluster,
-  { inSight: _, ...standing }: MemberStanding,
+  { reachable: _, ...health }: MemberHealth,
   { wrappers, room }: Pick<MemberSummary, 'wrappers' | 'room'>,
   now: number,
 ): MemberClusterStatus {
   const { shapes: __, ...use } = room ?? {};
-  const status = standing.state === 'Ready' ? 'True' : 'False';
+  const status = health.state === 'Ready' ? 'True' : 'False';
   const known = before?.conditions?.find(each => each.status === status);
   const lastTransitionTime = known?.lastTransitionTime ?? toTimestamp(now);
   return {
-    ...standing,
+    ...health,
     wrappers,
     ...use,
     conditions: [
-      { type: 'Ready', status, reason: standing.state, lastTransitionTime },
+      { type: 'Ready', status, reason: health.state, lastTransitionTime },
     ],
   };
 }

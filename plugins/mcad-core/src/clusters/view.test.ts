@@ -73,7 +73,7 @@ describe('a member', () => {
   });
 });
 
-describe('a wrapper on a member that is out of sight', () => {
+describe('a wrapper on a member that is unreachable', () => {
   const placed = record =>
     deployed(wrapper('train', [job('train')]), {
       placement: { member: 'east', unknownSince: SINCE },

@@ -51,11 +51,10 @@ export interface MemberView {
   lastAction?: LastAction;
 }
 
-type Room = Pick<
-  MemberClusterStatus,
-  'capacity' | 'used' | 'nodes' | 'taintedPools'
+type MemberBasics = Omit<
+  MemberView,
+  'stage' | 'message' | 'reachable' | 'actions'
 >;
-type Facts = Omit<MemberView, 'stage' | 'message' | 'reachable' | 'actions'>;
 
 const FAULTS: Record<MemberState, string | undefined> = {
   Ready: undefined,
@@ -65,7 +64,8 @@ const FAULTS: Record<MemberState, string | undefined> = {
   Invalid: "The hub's credentials for it do not work.",
 };
 
-function viewRoom({ taintedPools = [], nodes, ...open }: Room = {}) {
+function viewCapacity(status: Partial<MemberClusterStatus> = {}) {
+  const { taintedPools = [], nodes, ...open } = status;
   const total = (field: 'capacity' | 'used') => {
     const sum = new Map<string, bigint>();
     for (const pool of [open, ...taintedPools])
@@ -78,25 +78,28 @@ function viewRoom({ taintedPools = [], nodes, ...open }: Room = {}) {
   };
 }
 
-function stageOf({ state, removing, cordoned }: Facts): MemberStage {
+function stageOf({ state, removing, cordoned }: MemberBasics): MemberStage {
   if (state !== 'Ready') return state;
   if (removing) return 'Removing';
   return cordoned ? 'Cordoned' : state;
 }
 
-function fateOfWork({ wrappers, unreachableSince, evacuating }: Facts) {
+function fateOfWork({ wrappers, unreachableSince, evacuating }: MemberBasics) {
   if (!unreachableSince) return undefined;
   if (evacuating) return 'Its work is sent back to the queue.';
   if (!wrappers) return undefined;
   return `The state of its ${wrappers === 1 ? 'wrapper' : `${wrappers} wrappers`} is unknown.`;
 }
 
-function intent({ removing, cordoned }: Facts) {
+function intent({ removing, cordoned }: MemberBasics) {
   if (removing) return 'It is removed once its work has ended.';
   return cordoned ? 'It is cordoned, and gets no new work.' : undefined;
 }
 
-function complete(facts: Facts, cause = FAULTS[facts.state]): MemberView {
+function complete(
+  facts: MemberBasics,
+  cause = FAULTS[facts.state],
+): MemberView {
   const fault = cause && (/[.!?]$/.test(cause) ? cause : `${cause}.`);
   const sentences = [fault, fateOfWork(facts), intent(facts)].filter(Boolean);
   const isSeen = facts.state === 'Ready' || facts.state === 'NoController';
@@ -109,7 +112,7 @@ function complete(facts: Facts, cause = FAULTS[facts.state]): MemberView {
   };
 }
 
-function factsOfObject(object: MemberCluster): Facts {
+function factsOfObject(object: MemberCluster): MemberBasics {
   const { metadata, spec, status } = object;
   return {
     name: metadata.name,
@@ -123,7 +126,7 @@ function factsOfObject(object: MemberCluster): Facts {
     limitsNamespaces: Boolean(spec.namespaces),
     namespaces: spec.namespaces,
     order: spec.order ?? 0,
-    ...viewRoom(status),
+    ...viewCapacity(status),
     wrappers: status?.wrappers ?? 0,
     createdAt: metadata.creationTimestamp,
     lastAction: lastActionOn(object),
@@ -146,7 +149,7 @@ export function viewMember(member: MemberCluster | MemberSummary): MemberView {
     removing: false,
     evacuating: false,
     limitsNamespaces: Boolean(member.limitsNamespaces),
-    ...viewRoom(member.room),
+    ...viewCapacity(member.room),
     wrappers: member.wrappers,
   });
 }

@@ -1,7 +1,7 @@
 // What an operator can do to a member, and when.
 import { MOVE_ANNOTATION } from './api';
 
-/** `evacuate` sends the work of a member that is out of sight back to the queue. */
+/** `evacuate` sends the work of a member that is unreachable back to the queue. */
 export type MemberActionName = 'cordon' | 'uncordon' | 'evacuate';
 
 /** Whether an action applies now, and what it would do. */
@@ -15,7 +15,7 @@ export interface MemberActionView {
   warning?: string;
 }
 
-interface Standing {
+interface MemberSituation {
   cordoned: boolean;
   removing: boolean;
   evacuating: boolean;
@@ -26,10 +26,10 @@ const APPLIES = { applies: true };
 const isSo = (reason: string) => ({ applies: false, isSo: true, reason });
 const refused = (reason: string) => ({ applies: false, reason });
 
-function evacuation({ unreachableSince, evacuating }: Standing) {
+function evacuation({ unreachableSince, evacuating }: MemberSituation) {
   if (!unreachableSince) {
     return refused(
-      'The hub has not lost sight of it. To move its work, cordon it and requeue its wrappers.',
+      'The hub can still reach it. To move its work, cordon it and requeue its wrappers.',
     );
   }
   if (evacuating) return isSo('Its work is already sent back to the queue.');
@@ -40,7 +40,7 @@ function evacuation({ unreachableSince, evacuating }: Standing) {
 
 /** Each action, with whether it applies now. */
 export function viewMemberActions(
-  member: Standing,
+  member: MemberSituation,
 ): Record<MemberActionName, MemberActionView> {
   const { cordoned, removing } = member;
   const evacuate = evacuation(member);

@@ -40,10 +40,10 @@ export function seenOfMember({ stage }: Pick<MemberView, 'stage'>): SeenMember {
   return { stage };
 }
 
-type Facts = Partial<SeenWrapper & SeenRollout & SeenMember>;
+type SeenFacts = Partial<SeenWrapper & SeenRollout & SeenMember>;
 
 /** The weightiest first. */
-const SUBJECTS: [keyof Facts, string][] = [
+const SUBJECTS: [keyof SeenFacts, string][] = [
   ['stage', 'it'],
   ['state', 'it'],
   ['cause', 'the cause'],
@@ -53,7 +53,7 @@ const SUBJECTS: [keyof Facts, string][] = [
 ];
 
 /** What has changed since a person looked, as a sentence. Undefined if nothing has. */
-export function describeChange<Seen extends Facts>(
+export function describeChange<Seen extends SeenFacts>(
   seen: Seen,
   current: Seen,
 ): string | undefined {

@@ -1,6 +1,6 @@
 /**
  * Remembers a function's answer for as long as its argument lives. Cached objects are
- * replaced and never changed, so a pass pays only for those that are new to it.
+ * replaced and never changed, so a loop pays only for those that are new to it.
  */
 export function memoizeByObject<Key extends object, Value>(
   compute: (key: Key) => Value,

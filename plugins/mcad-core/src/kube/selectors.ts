@@ -1,6 +1,6 @@
 import type { LabelSelector, SelectorRequirement } from './objects';
 
-type Labels = Record<string, string> | undefined;
+type OptionalLabels = Record<string, string> | undefined;
 
 function compareIntegers(value: string | undefined, bounds: string[]): number {
   const [bound = ''] = bounds;
@@ -11,7 +11,7 @@ function compareIntegers(value: string | undefined, bounds: string[]): number {
 
 /** Whether labels meet one requirement. An invalid requirement is met by none. */
 export function meetsRequirement(
-  labels: Labels,
+  labels: OptionalLabels,
   requirement: SelectorRequirement,
 ): boolean {
   const { key, operator } = requirement;
@@ -38,7 +38,7 @@ export function meetsRequirement(
 
 /** Whether labels match a selector. An absent or empty selector matches all. */
 export function matchesSelector(
-  labels: Labels,
+  labels: OptionalLabels,
   selector: LabelSelector | undefined,
 ): boolean {
   return (

@@ -1,11 +1,13 @@
-import type { MemberWait, WrapperView } from '@mcad/core';
+import type { WrapperView } from '@mcad/core';
 import type { TableColumn } from '../layout/DataTable';
 import { TableSection } from '../layout/TableSection';
 import { asSentence } from '../layout/wording';
 
 const TITLE = 'Why no member takes it';
 
-const COLUMNS: TableColumn<MemberWait>[] = [
+const COLUMNS: TableColumn<
+  NonNullable<WrapperView['memberReasons']>[number]
+>[] = [
   { title: 'Member', width: 14, namesRow: true, cell: each => each.name },
   { title: 'Reason', width: 14, cell: each => each.reason },
   { title: 'Detail', cell: each => asSentence(each.message) },

@@ -2,7 +2,6 @@ import type { WrapperPage } from '@mcad/common';
 import {
   describeFailures,
   type AttemptView,
-  type PreemptionView,
   type WrapperView,
 } from '@mcad/core';
 import { Ago } from '../layout/Ago';
@@ -36,6 +35,8 @@ const ATTEMPT_COLUMNS: TableColumn<AttemptView>[] = [
   { title: 'Why', width: 10, cell: ({ reason }) => reason },
   { title: 'Details', cell: row => <Details attempt={row} /> },
 ];
+
+type PreemptionView = WrapperView['preemptions'][number];
 
 const CAUSES: Record<PreemptionView['cause'], string> = {
   Priority: 'A higher priority',

@@ -1,5 +1,5 @@
 import type { WrapperPage } from '@mcad/common';
-import type { WrapperItemView } from '@mcad/core';
+import type { WrapperView } from '@mcad/core';
 import { useState } from 'react';
 import { ActionButton } from '../actions/ActionButton';
 import { CodeBlock } from '../layout/CodeBlock';
@@ -10,9 +10,9 @@ import { Status, type Tone } from '../layout/Status';
 import { TableSection } from '../layout/TableSection';
 import { count, describeAmounts } from '../layout/wording';
 
-type Row = WrapperItemView & { title: string; manifest?: string };
+type Row = WrapperView['items'][number] & { title: string; manifest?: string };
 
-const TONES: Record<WrapperItemView['state'], Tone> = {
+const TONES: Record<Row['state'], Tone> = {
   'Not created': 'neutral',
   Created: 'busy',
   Succeeded: 'good',

@@ -1,6 +1,6 @@
 import { Alert } from '@backstage/ui';
 import type { WrapperPage } from '@mcad/common';
-import { describeTerms, type WrapperView } from '@mcad/core';
+import { describeRunDetails, type WrapperView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { Facts } from '../layout/Facts';
 import styles from '../layout/layout.module.css';
@@ -48,7 +48,7 @@ export function WrapperSummary({ page }: { page: WrapperPage }) {
           ),
           Member: wrapper.member,
           'Position in the queue': wrapper.position,
-          ...describeTerms(wrapper),
+          ...describeRunDetails(wrapper),
           Submitted: ago(wrapper.createdAt),
           Started: ago(wrapper.admittedAt),
           Finished: ago(wrapper.finishedAt),

@@ -253,7 +253,7 @@ export const wrapperSpecSchema = z.object({
 });
 
 export type AppWrapperSpec = z.infer<typeof wrapperSpecSchema>;
-export type Component = z.infer<typeof componentSchema>;
+export type WrapperComponent = z.infer<typeof componentSchema>;
 export type ComponentPodSet = z.infer<typeof componentPodSetSchema>;
 export type GenericItem = z.infer<typeof genericItemSchema>;
 export type DeclaredPods = z.infer<typeof declaredPodsSchema>;

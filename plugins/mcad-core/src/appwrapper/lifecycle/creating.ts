@@ -141,7 +141,7 @@ function createNext(seen: AttemptState): WrapperStep | undefined {
   const [next, ...later] = absent;
   if (!next) return undefined;
   const untried = next.item.podSets.length
-    ? later.find(({ rehearsed }) => !rehearsed)
+    ? later.find(({ passedDryRun }) => !passedDryRun)
     : undefined;
   const { item, index } = untried ?? next;
   const name = wrapper.record.items?.[index]?.name ?? '';
@@ -151,7 +151,7 @@ function createNext(seen: AttemptState): WrapperStep | undefined {
     nodeHealthLabel: seen.settings.nodeHealthLabel,
   });
   return {
-    do: untried ? 'rehearse' : 'create',
+    do: untried ? 'dryRun' : 'create',
     index,
     manifest,
     refusesTypos: refusesTypos(wrapper),

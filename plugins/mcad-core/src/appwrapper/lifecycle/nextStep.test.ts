@@ -160,11 +160,11 @@ describe('creating', () => {
       index: 0,
     });
     expect(next(live('before'), ABSENT, ABSENT)).toMatchObject({
-      do: 'rehearse',
+      do: 'dryRun',
       index: 2,
     });
     expect(
-      next(live('before'), ABSENT, { ...ABSENT, rehearsed: true }),
+      next(live('before'), ABSENT, { ...ABSENT, passedDryRun: true }),
     ).toMatchObject({ do: 'create', index: 1 });
   });
 

@@ -119,7 +119,7 @@ function beforeCostingOthers(
     if (sighting.is !== 'unknown') continue;
     const name = recordItems(wrapper, 0)[index]?.name ?? '';
     const manifest = itemManifest(wrapper, item, { ...settings, index, name });
-    return { do: 'rehearse', index, manifest, refusesTypos: true };
+    return { do: 'dryRun', index, manifest, refusesTypos: true };
   }
   return undefined;
 }

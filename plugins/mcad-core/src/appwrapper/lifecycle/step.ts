@@ -43,7 +43,7 @@ export type Sighting =
   | {
       is: 'absent';
       /** A dry run of its creation found nothing invalid. */
-      rehearsed?: boolean;
+      passedDryRun?: boolean;
       /** A watch saw its deletion happen, so no ending of it was missed. */
       deletionWatched?: boolean;
     }
@@ -123,12 +123,14 @@ export interface WriteStatus {
   event?: WrapperEvent;
 }
 
+export type RestStep = { do: 'rest'; wakeAt?: number };
+
 /** The one thing to do next. After it, observe and ask again. */
 export type WrapperStep =
   | WriteStatus
   | { do: 'lookUp'; index: number }
   | {
-      do: 'create' | 'rehearse';
+      do: 'create' | 'dryRun';
       index: number;
       manifest: Manifest;
       refusesTypos: boolean;
@@ -136,4 +138,4 @@ export type WrapperStep =
   | { do: 'delete'; index: number; uid: string; force?: boolean }
   | { do: 'forcePods'; pods: Pod[]; event: WrapperEvent }
   | { do: 'setFinalizers'; finalizers: string[] }
-  | { do: 'rest'; wakeAt?: number };
+  | RestStep;

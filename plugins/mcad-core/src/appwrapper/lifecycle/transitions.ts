@@ -1,6 +1,12 @@
 // The writes that move a wrapper from one phase to another.
 import { sameJson, toMicroTime, toTimestamp } from '../../kube';
-import type { Ending, Setback, Waiting, WrapperRecord } from '../api';
+import type {
+  AppWrapperStatus,
+  Ending,
+  Setback,
+  Waiting,
+  WrapperRecord,
+} from '../api';
 import {
   digestOfItems,
   provenItemsOf,
@@ -15,27 +21,33 @@ import { boundedMessage } from './messages';
 import type {
   AttemptState,
   Eviction,
+  RestStep,
   WrapperObservation,
-  WrapperStep,
   WriteStatus,
 } from './step';
 
-const ATTEMPTS_KEPT = 10;
+export const ATTEMPTS_KEPT = 10;
 const PREEMPTIONS_KEPT = 10;
 const LONGEST_ATTEMPT_MESSAGE = 300;
 
-/** Writes a record, unless the status would stay as it is. */
-export function write(
+/** Writes a status, unless it would stay as it is. */
+export const writeIfNew = (
+  { object }: Wrapper,
+  status: AppWrapperStatus,
+  urgency: WriteStatus['urgency'],
+  wakeAt?: number,
+): WriteStatus | RestStep =>
+  sameJson(status, object.status)
+    ? { do: 'rest', wakeAt }
+    : { do: 'write', status, urgency };
+
+/** The same for a record, with the fields that its dialect derives from it. */
+export const write = (
   seen: WrapperObservation,
   record: WrapperRecord,
   urgency: WriteStatus['urgency'],
   wakeAt?: number,
-): WrapperStep {
-  const status = dialectStatus(seen, record);
-  return sameJson(status, seen.wrapper.object.status)
-    ? { do: 'rest', wakeAt }
-    : { do: 'write', status, urgency };
-}
+) => writeIfNew(seen.wrapper, dialectStatus(seen, record), urgency, wakeAt);
 
 function writeEnding(
   seen: WrapperObservation,

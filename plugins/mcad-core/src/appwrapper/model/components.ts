@@ -1,6 +1,10 @@
 // A v1beta2 component as an item: its declared and inferred pod sets, and whether they agree.
 import type { Manifest } from '../../kube';
-import { SETTING_PREFIX, type Component, type ComponentPodSet } from '../api';
+import {
+  SETTING_PREFIX,
+  type WrapperComponent,
+  type ComponentPodSet,
+} from '../api';
 import { isWrittenIn, readItem, withImpliedOptional, type Item } from './items';
 import { groupKindOf, type KindAdapter, type TemplateUse } from './kinds';
 import { NODE_HEALTH_LABEL, usesGpu, withHealthyNodes } from './nodeHealth';
@@ -114,7 +118,7 @@ function asDeclared(
  * template from the spec, so one that is not written there cannot be named.
  */
 function truePodSets(
-  { template, podSets: declared = [] }: Component,
+  { template, podSets: declared = [] }: WrapperComponent,
   made: PodSet[],
 ) {
   const written = made.filter(set => isWrittenIn(template, set));
@@ -133,7 +137,10 @@ function truePodSets(
 }
 
 /** Reads one component. Throws `InvalidItem` when it can never be created. */
-export function readComponent(component: Component, namespace: string): Item {
+export function readComponent(
+  component: WrapperComponent,
+  namespace: string,
+): Item {
   const item = readItem({ generictemplate: component.template }, namespace);
   const declared = readDeclared(item, component.podSets ?? []);
   const isKnownKind = item.adapter.lifetime !== 'unknown';

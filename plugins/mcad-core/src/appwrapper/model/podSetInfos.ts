@@ -1,9 +1,9 @@
 // Through `podSetInfos`, an outside queue says where a v1beta2 wrapper's pods go.
 import { isRecord, type Manifest } from '../../kube';
-import type { Component } from '../api';
+import type { WrapperComponent } from '../api';
 import { formatPath, valueAt, type Path } from './paths';
 
-type PodSetInfo = NonNullable<Component['podSetInfos']>[number];
+type PodSetInfo = NonNullable<WrapperComponent['podSetInfos']>[number];
 type Fields = Record<string, unknown>;
 
 const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});

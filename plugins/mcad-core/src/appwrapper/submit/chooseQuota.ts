@@ -16,8 +16,8 @@ const names = (trees: QuotaSummary[]) =>
   trees.map(({ name }) => name).join(', ');
 
 function treeOf(leaf: string, trees: QuotaSummary[]): string {
-  const holders = trees.filter(tree => leavesOf(tree).includes(leaf));
-  const [only, ...others] = trees.length === 1 ? trees : holders;
+  const withLeaf = trees.filter(tree => leavesOf(tree).includes(leaf));
+  const [only, ...others] = trees.length === 1 ? trees : withLeaf;
   if (only && !others.length) return only.name;
   const known = trees.length
     ? `The trees are: ${names(trees)}`

@@ -14,7 +14,7 @@ export interface Viewer {
 }
 
 /** What a record keeps beside a sentence. */
-interface Named {
+interface OthersNames {
   heldBy?: string[];
   owner?: string;
 }
@@ -45,7 +45,7 @@ function byRollouts(digests: string[], { rollouts = [] }: Viewer): string {
 export function tell(
   text: string,
   viewer: Viewer = {},
-  { heldBy = [], owner }: Named = {},
+  { heldBy = [], owner }: OthersNames = {},
 ): string {
   return text
     .replace(TAINT, '$1')
@@ -70,7 +70,10 @@ export function tellWrapper(
   { waiting, preemptions = [] }: WrapperRecord,
   viewer?: Viewer,
 ): WrapperView {
-  const told = <T extends { message?: string }>(entry: T, named?: Named): T =>
+  const told = <T extends { message?: string }>(
+    entry: T,
+    named?: OthersNames,
+  ): T =>
     entry.message
       ? { ...entry, message: tell(entry.message, viewer, named) }
       : entry;

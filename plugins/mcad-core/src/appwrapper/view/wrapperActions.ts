@@ -106,24 +106,21 @@ export function viewWrapperActions(wrapper: Wrapper) {
   >;
 }
 
-function planPriority(
-  { spec }: AppWrapper,
-  priority: number,
-): WrapperActionPlan {
-  if (
-    !Number.isInteger(priority) ||
-    priority > LARGEST_PRIORITY ||
-    priority < SMALLEST_PRIORITY
-  ) {
+const change = (message: string, patch?: WrapperPatch) =>
+  ({ applies: true, message, patch }) as const;
+
+function planPriority({ spec }: AppWrapper, priority: number) {
+  const isInRange =
+    priority >= SMALLEST_PRIORITY && priority <= LARGEST_PRIORITY;
+  if (!Number.isInteger(priority) || !isInRange) {
     const reason = `A priority is a whole number from ${SMALLEST_PRIORITY} to ${LARGEST_PRIORITY}.`;
-    return { applies: false, reason };
+    return { applies: false, reason } as const;
   }
-  const message = `Its priority is now ${priority}.`;
   const annotations = { [PRIORITY_ANNOTATION]: String(priority) };
   const patch = spec.resources
     ? { spec: { priority } }
     : { metadata: { annotations } };
-  return { applies: true, message, patch };
+  return change(`Its priority is now ${priority}.`, patch);
 }
 
 /** The change that carries an action out, or why there is none. */
@@ -133,8 +130,7 @@ export function planWrapperAction(
 ): WrapperActionPlan {
   const reason = whyNot(readWrapper(object), request.action);
   if (reason) return { applies: false, reason };
-  const change = (message: string, patch?: WrapperPatch) =>
-    ({ applies: true, message, patch }) as const;
+
   switch (request.action) {
     case 'hold':
       return change('It is on hold.', { spec: { suspend: true } });
@@ -144,9 +140,8 @@ export function planWrapperAction(
       return planPriority(object, request.priority);
     case 'requeue': {
       // Any value that it has not had before will do.
-      const annotations = {
-        [REQUEUE_ANNOTATION]: object.metadata.resourceVersion,
-      };
+      const { resourceVersion } = object.metadata;
+      const annotations = { [REQUEUE_ANNOTATION]: resourceVersion };
       return change('It goes back to the queue.', {
         metadata: { annotations },
       });

@@ -1,21 +1,10 @@
 // What a wrapper's view says of the member that a hub has sent it to.
-import type { MemberWait } from '../api';
 import type { Wrapper } from '../model';
+import { viewAttempts } from './runDetails';
+import type { StageWords, WrapperPlacement, WrapperView } from './types';
 
-/** Where a hub's wrapper is. All are undefined in a cluster that is no hub. */
-export interface WrapperPlacement {
-  /** The member that runs it, or that ran it to its end. */
-  member?: string;
-  /** Since when the hub has not seen that member. The rest is as last seen. */
-  unknownSince?: string;
-  /** While it waits, why each member does not take it. */
-  memberReasons?: MemberWait[];
-}
-
-export function viewPlacement({
-  record,
-  suspended,
-}: Wrapper): WrapperPlacement {
+export function viewPlacement(wrapper: Wrapper): WrapperPlacement {
+  const { record, suspended } = wrapper;
   const { phase, placement, waiting } = record;
   const waits = phase === 'Queued' && !suspended;
   return {
@@ -25,17 +14,11 @@ export function viewPlacement({
   };
 }
 
-interface Words<Stage> {
-  stage: Stage;
-  reason?: string;
-  message: string;
-}
-
-/** What was last seen of a member that is out of sight must not pass for the present. */
-export function unlessOutOfSight<Stage extends string>(
-  seen: Words<Stage>,
+/** What was last seen of a member that is unreachable must not pass for the present. */
+export function unlessUnreachable(
+  seen: StageWords,
   { member, unknownSince }: WrapperPlacement,
-): Words<Stage | 'Unknown'> {
+): StageWords {
   if (!unknownSince) return seen;
   const reason = 'MemberUnreachable';
   const lost = `The hub has not seen the member ${member} since ${unknownSince.replace(/\.\d+/, '')}.`;
@@ -50,16 +33,12 @@ export function unlessOutOfSight<Stage extends string>(
   };
 }
 
-/** A wrapper by the name that commands take, and its member. */
-interface Placed extends WrapperPlacement {
-  namespace: string;
-  name: string;
-  group?: string;
-}
+/** A wrapper by the name that commands take. */
+type WrapperAddress = Pick<WrapperView, 'namespace' | 'name' | 'group'>;
 
 /** The command that prints a wrapper's logs, or those that are kept of one attempt. */
 export function logsCommand(
-  { namespace, name, group }: Placed,
+  { namespace, name, group }: WrapperAddress,
   attempt?: number,
 ): string {
   const which = attempt === undefined ? '' : ` --attempt ${attempt}`;
@@ -67,10 +46,9 @@ export function logsCommand(
 }
 
 /** What stands in place of the pods of a wrapper that is on a member. */
-export function describePodsElsewhere(wrapper: Placed): {
-  words: string;
-  command: string;
-} {
+export function describePodsElsewhere(
+  wrapper: WrapperAddress & WrapperPlacement,
+) {
   const { member, unknownSince } = wrapper;
   const where = unknownSince
     ? `Its pods were on the member ${member}, and their counts are as last seen.`
@@ -79,4 +57,24 @@ export function describePodsElsewhere(wrapper: Placed): {
     words: `${where} Their logs take your own credentials for that cluster:`,
     command: logsCommand(wrapper),
   };
+}
+
+/**
+ * Where logs are kept of the attempts that have ended or had a failure, latest first. `uid` is that
+ * of the object that owns them: the wrapper, or its copy on a member.
+ */
+export function logPlacesOf(wrapper: Wrapper) {
+  const { attempts, phase, failures, ending, placement } = wrapper.record;
+  const wentWrong = failures || (ending && ending.result !== 'Succeeded');
+  const present =
+    attempts && phase !== 'Queued' && wentWrong
+      ? [{ number: attempts, ...placement }]
+      : [];
+  return [...viewAttempts(wrapper), ...present]
+    .map(({ number, member, copyUid }) => ({
+      attempt: number,
+      uid: copyUid ?? wrapper.uid,
+      member,
+    }))
+    .reverse();
 }

@@ -1,17 +1,16 @@
 // The one place that turns a wrapper into plain words, for the terminal and the portal.
 import { describeContainerEnd, silentFailure } from '../../evidence';
-import { lastActionOn, type LastAction } from '../../kube';
+import { lastActionOn } from '../../kube';
 import { toResourceList } from '../../placement';
-import type { Estimate } from '../../queue/estimates/api';
-import { viewEstimate, type EstimateView } from '../../queue/estimates/view';
+import { viewEstimate } from '../../queue/estimates/view';
 import {
   APP_WRAPPERS,
   typeOfWrapper,
   type AppWrapper,
   type Ending,
-  type Shortfall,
   type WrapperState,
 } from '../api';
+import { named } from '../lifecycle/messages';
 import {
   isClaim,
   manifestsOf,
@@ -22,103 +21,18 @@ import {
   type Wrapper,
 } from '../model';
 import { tellWrapper, type Viewer } from './othersNames';
-import {
-  viewWrapperActions,
-  type WrapperActionName,
-  type WrapperActionView,
-} from './wrapperActions';
-import {
-  unlessOutOfSight,
-  viewPlacement,
-  type WrapperPlacement,
-} from './wrapperPlacement';
-import { viewTerms, type TermsInLine, type WrapperTerms } from './wrapperTerms';
+import { viewRunDetails } from './runDetails';
+import type {
+  PlaceInLine,
+  StageWords,
+  WrapperItemView,
+  WrapperStage,
+  WrapperView,
+} from './types';
+import { viewWrapperActions } from './wrapperActions';
+import { unlessUnreachable, viewPlacement } from './wrapperPlacement';
 
-/** What a wrapper is doing, in a word that does not mislead as `status.state` can. */
-export type WrapperStage =
-  | 'Waiting'
-  | 'On hold'
-  | 'Starting'
-  | 'Running'
-  | 'Finishing'
-  | 'Retrying'
-  | 'Stopping'
-  | 'Completed'
-  | 'Failed'
-  | 'Outcome unknown'
-  | 'Deleting'
-  | 'Unknown';
-
-/** The stages that last until a wrapper is requeued. */
-export const FINAL_STAGES: readonly WrapperStage[] = [
-  'Completed',
-  'Failed',
-  'Outcome unknown',
-];
-
-export interface WrapperItemView {
-  apiVersion?: string;
-  kind?: string;
-  name?: string;
-  state:
-    'Not created' | 'Created' | 'Succeeded' | 'Failed' | 'Deleted' | 'Unknown';
-  /** The pods that it needs at once, by size. */
-  podSets: { count: number; requests: Record<string, string> }[];
-}
-
-export interface WrapperView extends WrapperTerms, WrapperPlacement {
-  namespace: string;
-  name: string;
-  uid: string;
-  /** Only for one of the legacy group, whose name the usual group may have too. */
-  group?: string;
-  dialect: 'v1beta1' | 'v1beta2';
-  /** The value on the wire. */
-  state: WrapperState;
-  stage: WrapperStage;
-  /** One word for why it waits or how it ended. */
-  reason?: string;
-  /** The same in sentences. */
-  message: string;
-  /** As they were when the cause began. */
-  shortfalls?: Shortfall[];
-  /** Its place in line, from 1, if it is among the first 500. */
-  position?: number;
-  /** When it should start, if it is among the first 500. */
-  estimate?: EstimateView;
-  /** The total that it needs, as quantities. */
-  demand: Record<string, string>;
-  pods: {
-    expected: number;
-    pending: number;
-    running: number;
-    succeeded: number;
-    failed: number;
-  };
-  createdAt: string;
-  admittedAt?: string;
-  finishedAt?: string;
-  items: WrapperItemView[];
-  /** The PersistentVolumeClaims that outlive its attempts, and are deleted with it. */
-  claims: string[];
-  /** On a hub, the member that has its data, and so the only one that it goes back to. */
-  dataOn?: string;
-  warnings: string[];
-  actions: Record<WrapperActionName, WrapperActionView>;
-  lastAction?: LastAction;
-  /** What has happened to it, earliest first. */
-  history: { time?: string; type: string; message?: string }[];
-}
-
-/** A wrapper's entry in `QueueStatus`. */
-export interface PlaceInLine extends TermsInLine {
-  position: number;
-  reason: string;
-  message?: string;
-  estimate?: Estimate;
-}
-
-type Words = Pick<WrapperView, 'stage' | 'reason' | 'message'>;
+export * from './types';
 
 const STAGE_OF_STATE: Record<WrapperState, WrapperStage> = {
   Pending: 'Waiting',
@@ -129,7 +43,7 @@ const STAGE_OF_STATE: Record<WrapperState, WrapperStage> = {
   Deleted: 'Failed',
 };
 
-function whileQueued(wrapper: Wrapper, place?: PlaceInLine): Words {
+function whileQueued(wrapper: Wrapper, place?: PlaceInLine): StageWords {
   const { waiting } = wrapper.record;
   const stage = wrapper.suspended ? 'On hold' : 'Waiting';
   if (place?.message && !wrapper.suspended) {
@@ -150,12 +64,12 @@ function failureOf({ failures }: Wrapper['record']): string[] {
 function whileRunning(
   { object, record, dialect }: Wrapper,
   pods: WrapperView['pods'],
-): Words {
+): StageWords {
   if (stateOf(object) === 'RunningHoldCompletion') {
     return {
       stage: 'Finishing',
       message:
-        'Its tracked items are done, but other pods still run and hold their room.',
+        'Its tracked items are done, but other pods still run and hold their resources.',
     };
   }
   const counts = [
@@ -195,7 +109,7 @@ function finalStage(ending?: Ending): WrapperStage {
 }
 
 /** An attempt is over, and what is left of it may still be there. */
-function afterAttempt({ record }: Wrapper): Words {
+function afterAttempt({ record }: Wrapper): StageWords {
   const { phase, ending, obstacle } = record;
   const stages: Partial<Record<typeof phase, WrapperStage>> = {
     Resetting: 'Retrying',
@@ -212,7 +126,7 @@ function wordsFor(
   wrapper: Wrapper,
   pods: WrapperView['pods'],
   place?: PlaceInLine,
-): Words {
+): StageWords {
   const { object, record, foreign } = wrapper;
   if (object.metadata.deletionTimestamp) {
     return { stage: 'Deleting', message: 'Its items are being deleted.' };
@@ -238,12 +152,16 @@ function wordsFor(
   }
 }
 
-function stateOfItem({ items, record }: Wrapper, index: number) {
-  const { outcome, uid } = record.items?.[index] ?? {};
+/** An item that is off the record, or has no outcome on it. */
+function stateOfItem({ items, record }: Wrapper, index: number, name = '') {
   const manifest = items[index]?.manifest;
   const claim = manifest && isClaim(manifest) && manifest.metadata?.name;
-  const isKept = record.claims?.some(({ name }) => name === claim);
-  return outcome ?? (uid || isKept ? 'Created' : 'Not created');
+  const isKept = record.claims?.some(each => each.name === claim);
+  if (isKept || record.items?.[index]?.uid) return 'Created';
+  // Items that have been cleared away leave the record. Its ending still names the one that failed.
+  if (!manifest || record.items || !record.startedAt) return 'Not created';
+  const failure = `${named({ kind: manifest.kind, name })} failed`;
+  return record.ending?.message.includes(failure) ? 'Failed' : 'Deleted';
 }
 
 function viewItems(wrapper: Wrapper): WrapperItemView[] {
@@ -255,7 +173,13 @@ function viewItems(wrapper: Wrapper): WrapperItemView[] {
       apiVersion: manifest?.apiVersion,
       kind: manifest?.kind,
       name: recorded?.name ?? name ?? generateName,
-      state: stateOfItem(wrapper, index),
+      state:
+        recorded?.outcome ??
+        stateOfItem(
+          wrapper,
+          index,
+          object.status?.componentStatus?.[index]?.name ?? name,
+        ),
       podSets: (items[index]?.podSets ?? []).map(({ count, requests }) => {
         const { pods: _, ...resources } = toResourceList(requests);
         return { count, requests: resources };
@@ -265,18 +189,14 @@ function viewItems(wrapper: Wrapper): WrapperItemView[] {
 }
 
 function viewPods({ object, items }: Wrapper): WrapperView['pods'] {
-  const {
-    pending = 0,
-    running = 0,
-    failed = 0,
-    Succeeded,
-  } = object.status ?? {};
+  const { pending = 0, running = 0, failed = 0 } = object.status ?? {};
+  const succeeded = object.status?.Succeeded ?? 0;
   const expected = totalPods(
     items.flatMap(item =>
       item.inferred.length ? item.inferred : item.podSets,
     ),
   );
-  return { expected, pending, running, succeeded: Succeeded ?? 0, failed };
+  return { expected, pending, running, succeeded, failed };
 }
 
 /** A wrapper as people should see it. `place` brings its position and current figures. */
@@ -290,8 +210,8 @@ export function viewWrapper(
   const { group } = typeOfWrapper(object);
   const pods = viewPods(wrapper);
   const placement = viewPlacement(wrapper);
-  const words = unlessOutOfSight(wordsFor(wrapper, pods, place), placement);
-  const inLine = words.stage === 'Waiting' ? place : undefined;
+  const words = unlessUnreachable(wordsFor(wrapper, pods, place), placement);
+  const queued = words.stage === 'Waiting' ? place : undefined;
   const { pods: _, ...demand } = toResourceList(totalRequests(wrapper.podSets));
   const view: WrapperView = {
     namespace,
@@ -303,9 +223,9 @@ export function viewWrapper(
     ...words,
     ...placement,
     shortfalls: record.waiting?.shortfalls,
-    position: inLine?.position,
-    estimate: inLine?.estimate && viewEstimate(inLine.estimate),
-    ...viewTerms(wrapper, inLine),
+    position: queued?.position,
+    estimate: queued?.estimate && viewEstimate(queued.estimate),
+    ...viewRunDetails(wrapper, queued),
     demand,
     pods,
     createdAt: object.metadata.creationTimestamp,

@@ -1,6 +1,7 @@
 // What a hub puts on a member, and how it knows it again.
 import {
   APP_WRAPPERS,
+  EXPECTED_DURATION_ANNOTATION,
   PROVEN_ANNOTATION,
   SETTING_PREFIX,
   TIME_LIMIT_ANNOTATION,
@@ -28,7 +29,7 @@ export const TURNED_DOWN = 'mcad.dev/turned-down';
 
 const isSetting = (key: string) =>
   key.startsWith(SETTING_PREFIX) ||
-  [TIME_LIMIT_ANNOTATION, 'mcad.dev/expected-duration'].includes(key);
+  [TIME_LIMIT_ANNOTATION, EXPECTED_DURATION_ANNOTATION].includes(key);
 
 const settingsAmong = ({ metadata }: AppWrapper) =>
   Object.entries(metadata.annotations ?? {}).filter(([key]) => isSetting(key));
@@ -108,19 +109,18 @@ export interface CopyChange {
   spec: Pick<AppWrapper['spec'], 'suspend' | 'schedulingSpec'>;
 }
 
-function changed(
+export const released = ({ metadata }: AppWrapper, now: number) => ({
+  annotations: { ...metadata.annotations, [RELEASED_AT]: toMicroTime(now) },
+  spec: { suspend: false },
+});
+
+export const suspended = (
   { metadata }: AppWrapper,
-  spec: CopyChange['spec'],
-  more: Record<string, string>,
-): CopyChange {
-  return { annotations: { ...metadata.annotations, ...more }, spec };
-}
-
-export const released = (copy: AppWrapper, now: number) =>
-  changed(copy, { suspend: false }, { [RELEASED_AT]: toMicroTime(now) });
-
-export const suspended = (copy: AppWrapper, why?: string) =>
-  changed(copy, { suspend: true }, why ? { [TURNED_DOWN]: why } : {});
+  why?: string,
+): CopyChange => ({
+  annotations: { ...metadata.annotations, ...(why && { [TURNED_DOWN]: why }) },
+  spec: { suspend: true },
+});
 
 /** Undefined while the copy has the wrapper's settings, such as its time limit. */
 export function withSettingsOf(

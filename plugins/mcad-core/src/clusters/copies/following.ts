@@ -33,7 +33,7 @@ const PASSING_WAITS = [
   'Fragmentation',
   'ResourceQuota',
 ];
-/** These say that the member does not have room for it. The others are failures that get a retry. */
+/** These say that the member does not have the capacity for it. The others are failures that get a retry. */
 const MEMBERS_DOING = [
   'Unschedulable',
   'ResourceQuota',
@@ -69,17 +69,6 @@ function returnOf(seen: CopyObservation, { object, record }: Wrapper) {
     : ({ result: 'Requeued', reason, message } satisfies Ending);
 }
 
-/** The hold comes first, and only on the version that waits, so a start at that moment stands. */
-function takeBack(
-  seen: CopyObservation,
-  { object, suspended: isHeld }: Wrapper,
-  ending: Ending,
-): CopyStep {
-  return isHeld
-    ? withdraw(seen, ending)
-    : { do: 'changeCopy', copy: object, change: suspended(object) };
-}
-
 function whileQueued(seen: CopyObservation, copy: Wrapper): CopyStep {
   const { object, record } = copy;
   const { annotations = {} } = object.metadata;
@@ -95,11 +84,8 @@ function whileQueued(seen: CopyObservation, copy: Wrapper): CopyStep {
   const { reason = 'Suspended', message = '' } = record.waiting ?? {};
   const giveUpAt = Date.parse(releasedAt) + seen.patience;
   if (PASSING_WAITS.includes(reason) && seen.now < giveUpAt) {
-    return waitFor(
-      seen,
-      `It waits for ${theMember(seen)} to start it.`,
-      giveUpAt,
-    );
+    const obstacle = `It waits for ${theMember(seen)} to start it.`;
+    return waitFor(seen, obstacle, giveUpAt);
   }
   const why =
     reason === 'Suspended'
@@ -119,7 +105,12 @@ export function stepFollowing(seen: CopyObservation, copy: Wrapper): CopyStep {
   if (outcome && !hasRunToItsEnd(copy))
     return withdraw(seen, turnedDown(seen, outcome.message));
   const cameBack = returnOf(seen, copy);
-  if (cameBack) return takeBack(seen, copy, cameBack);
+  if (cameBack) {
+    // The hold comes first, and only on the version that waits, so a start at that moment stands.
+    return copy.suspended
+      ? withdraw(seen, cameBack)
+      : { do: 'changeCopy', copy: object, change: suspended(object) };
+  }
   if (record.phase === 'Queued') return whileQueued(seen, copy);
   const change = withSettingsOf(seen.wrapper, object);
   return change

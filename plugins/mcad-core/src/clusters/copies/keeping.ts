@@ -1,6 +1,7 @@
 // A copy owns its claims and kept logs, so one that has any stays on its member, suspended, for as
 // long as its wrapper exists. The wrapper's next placement there takes it up again.
 import { REQUEUE_ANNOTATION, type AppWrapper } from '../../appwrapper/api';
+import { mayHaveKeptLogs } from '../../appwrapper/lifecycle/evidence';
 import {
   hasBegunSinceSent,
   hasLeftItsData,
@@ -58,7 +59,7 @@ export function renewedCopy(
   shelved: AppWrapper,
 ): Manifest {
   const { record } = wrapper;
-  // It may have gone on retrying while its member was out of sight.
+  // It may have gone on retrying while its member was unreachable.
   const attempts = Math.max(
     record.attempts ?? 1,
     (shelved.status?.mcad?.attempts ?? 0) + 1,
@@ -81,3 +82,21 @@ export const isBeingRenewed = ({ object, requeueRequested }: Wrapper) =>
 /** Where a wrapper has to run, unless its owner has given that data up. */
 export const homeOf = ({ record, object }: Wrapper) =>
   hasLeftItsData(object) ? undefined : record.dataOn;
+
+/**
+ * Whether a copy that belongs to no placement stays. Only the deletion of its wrapper deletes its data,
+ * and not that of its member. Logs go with either.
+ */
+export function isKeptCopy(
+  object: AppWrapper,
+  hub: { hubId: string; namesakes: Wrapper[]; isMemberLeaving: boolean },
+): boolean {
+  const copy = readWrapper(object);
+  // One that may still run is deleted, which stops it even without its member's controller.
+  const holdsLogs =
+    copy.suspended && mayHaveKeptLogs(copy) && !hub.isMemberLeaving;
+  const hasWrapper = hub.namesakes.some(each =>
+    isAnyCopyOf(each, hub.hubId, object),
+  );
+  return hasWrapper && (holdsData(copy) || holdsLogs);
+}

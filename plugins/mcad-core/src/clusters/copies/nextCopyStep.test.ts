@@ -63,7 +63,7 @@ function next(object, seen = {}) {
     wrapper: readWrapper(object),
     placement: object.status.mcad.placement,
     hubId: 'hub',
-    member: { is: 'inSight', hasController: true },
+    member: { is: 'reachable', hasController: true },
     copy: { is: 'unknown' },
     types: [],
     sightings: [],
@@ -300,7 +300,7 @@ describe('a copy that holds data', () => {
     ).toMatchObject({ attempts: 2, retries: 1 });
   });
 
-  it('leaves a member that is out of sight by an order, and not by the clock', () => {
+  it('leaves a member that is unreachable by an order, and not by the clock', () => {
     const object = changed(running, { claims, dataOn });
     const member = { ...LOST, moveAt: 0 };
 
@@ -311,7 +311,7 @@ describe('a copy that holds data', () => {
   });
 });
 
-describe('a member that is out of sight', () => {
+describe('a member that is unreachable', () => {
   it('keeps work that may be running, whatever is asked of it, until the time to move', () => {
     const asked = [
       running,

@@ -1,5 +1,5 @@
 // The life of a wrapper on a hub, from the moment that its placement is recorded.
-import type { Ending, Placement } from '../../appwrapper/api';
+import type { Ending, MemberPlacement } from '../../appwrapper/api';
 import type { WrapperStep } from '../../appwrapper/lifecycle';
 import { earliest } from '../../appwrapper/lifecycle/clocks';
 import { dropFinalizers } from '../../appwrapper/lifecycle/takeover';
@@ -28,7 +28,7 @@ import type {
   CopyObservation,
   CopySighting,
   CopyStep,
-  MemberSighting,
+  MemberContact,
 } from './step';
 import { afterDeletion, clearCopy, stepWithdrawing } from './withdrawing';
 
@@ -37,7 +37,7 @@ const AFTER_REFUSAL_MS = 15_000;
 /** Makes the write that admits a wrapper also say where it goes. Other steps pass unchanged. */
 export function withPlacement(
   step: WrapperStep,
-  where: Pick<Placement, 'member' | 'clusterId'>,
+  where: Pick<MemberPlacement, 'member' | 'clusterId'>,
 ): WrapperStep {
   if (step.do !== 'write' || step.status.mcad?.phase !== 'Creating')
     return step;
@@ -62,14 +62,14 @@ function rerunOf({ wrapper }: CopyObservation): Ending | undefined {
     : undefined;
 }
 
-type Lost = Extract<MemberSighting, { is: 'lost' }>;
+type Lost = Extract<MemberContact, { is: 'lost' }>;
 
 function giveUp(seen: CopyObservation): CopyStep {
   const outcome = outcomeOf(seen.wrapper.record);
   if (outcome) return endWithout(seen, outcome);
   const message = seen.placement.copyUid
-    ? `It was moved off ${theMember(seen)}, which is out of sight. It may run on there until that returns.`
-    : `It had not started when ${theMember(seen)} went out of sight.`;
+    ? `It was moved off ${theMember(seen)}, which is unreachable. It may run on there until that returns.`
+    : `It had not started when ${theMember(seen)} became unreachable.`;
   return backToQueue(seen, {
     result: 'Requeued',
     reason: 'MemberLost',
@@ -162,14 +162,12 @@ function afterRefusal(
 function stepDeployed(seen: CopyObservation): CopyStep {
   const { copy } = seen;
   if (copy.is === 'unknown') return { do: 'lookUpCopy' };
-  if (copy.is !== 'present')
-    return afterDeletion(seen, 'last' in copy ? copy.last : undefined);
-  return copy.object.metadata.deletionTimestamp
-    ? afterDeletion(seen, copy.object)
+  return copy.is !== 'present' || copy.object.metadata.deletionTimestamp
+    ? afterDeletion(seen)
     : stepFollowing(seen, readWrapper(copy.object));
 }
 
-function stepInSight(seen: CopyObservation): CopyStep {
+function stepReachable(seen: CopyObservation): CopyStep {
   const { wrapper, placement, copy } = seen;
   const isDeleted = wrapper.object.metadata.deletionTimestamp;
   if (isDeleted || placement.withdrawal) {
@@ -189,5 +187,5 @@ export function nextCopyStep(seen: CopyObservation): CopyStep {
   const { member, copy } = seen;
   if (member.is === 'awaited') return { do: 'rest' };
   if (member.is === 'lost') return whileLost(seen, member);
-  return copy.is === 'refused' ? afterRefusal(seen, copy) : stepInSight(seen);
+  return copy.is === 'refused' ? afterRefusal(seen, copy) : stepReachable(seen);
 }

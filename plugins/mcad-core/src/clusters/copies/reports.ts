@@ -1,19 +1,22 @@
 // The statuses that a hub writes for a wrapper that it has placed.
 import type {
-  AppWrapperStatus,
   Ending,
-  Placement,
+  MemberPlacement,
   WrapperRecord,
 } from '../../appwrapper/api';
 import type { WriteStatus } from '../../appwrapper/lifecycle';
 import { boundedMessage, messageOf } from '../../appwrapper/lifecycle/messages';
-import { finish, requeue } from '../../appwrapper/lifecycle/transitions';
+import {
+  ATTEMPTS_KEPT,
+  finish,
+  requeue,
+  writeIfNew,
+} from '../../appwrapper/lifecycle/transitions';
 import { usedElsewhere, type Wrapper } from '../../appwrapper/model';
 import { sameJson, toMicroTime } from '../../kube';
 import { holdsData } from './keeping';
 import type { CopyObservation, CopyStep } from './step';
 
-const ATTEMPTS_KEPT = 10;
 const REFUSALS_KEPT = 20;
 const LONGEST_REFUSAL = 400;
 
@@ -24,27 +27,16 @@ export const theMember = ({ placement }: CopyObservation) =>
 export const outcomeOf = ({ ending }: WrapperRecord): Ending | undefined =>
   ending?.result === 'Requeued' ? undefined : ending;
 
-/** The wrapper's record, now that its member is in sight, with these changes to its placement. */
+/** The wrapper's record, now that its member is reachable, with these changes to its placement. */
 export function placed(
   { wrapper, placement }: CopyObservation,
-  changes: Partial<Placement> = {},
+  changes: Partial<MemberPlacement> = {},
 ): WrapperRecord {
   return {
     ...wrapper.record,
     obstacle: undefined,
     placement: { ...placement, unknownSince: undefined, ...changes },
   };
-}
-
-function writeIfNew(
-  { wrapper }: CopyObservation,
-  status: AppWrapperStatus,
-  urgency: WriteStatus['urgency'],
-  wakeAt?: number,
-): CopyStep {
-  return sameJson(status, wrapper.object.status)
-    ? { do: 'rest', wakeAt }
-    : { do: 'write', status, urgency };
 }
 
 /** Writes a record of the same phase, and leaves the counts and conditions as they were. */
@@ -56,20 +48,13 @@ export function restate(
 ): CopyStep {
   const { status } = seen.wrapper.object;
   const restated = { ...status, message: messageOf(record), mcad: record };
-  return writeIfNew(seen, restated, urgency, wakeAt);
+  return writeIfNew(seen.wrapper, restated, urgency, wakeAt);
 }
 
-export const waitFor = (
-  seen: CopyObservation,
-  obstacle: string,
-  wakeAt?: number,
-) =>
-  restate(
-    seen,
-    { ...placed(seen), obstacle: boundedMessage(obstacle) },
-    'coalesce',
-    wakeAt,
-  );
+export function waitFor(seen: CopyObservation, why: string, wakeAt?: number) {
+  const record = { ...placed(seen), obstacle: boundedMessage(why) };
+  return restate(seen, record, 'coalesce', wakeAt);
+}
 
 /** Which claims a wrapper has, and where. Claims that no pod has used tie it to no member. */
 export function dataOf(
@@ -139,7 +124,7 @@ export function mirror(seen: CopyObservation, copy: Wrapper): CopyStep {
   const { ending } = record;
   if (!ending || sameJson(ending, before.ending)) {
     const isPassing = record.phase === 'Creating';
-    return writeIfNew(seen, status, isPassing ? 'coalesce' : 'report');
+    return writeIfNew(seen.wrapper, status, isPassing ? 'coalesce' : 'report');
   }
   const { result, reason, message } = ending;
   const type = result === 'Succeeded' ? 'Normal' : 'Warning';

@@ -1,5 +1,5 @@
 // What the life of a placed wrapper is told, and what it answers.
-import type { AppWrapper, Placement } from '../../appwrapper/api';
+import type { AppWrapper, MemberPlacement } from '../../appwrapper/api';
 import type {
   WrapperObservation,
   WrapperStep,
@@ -17,8 +17,8 @@ export type CopySighting =
   | { is: 'refused'; message: string; isRelease?: boolean };
 
 /** How the hub stands with the cluster that a wrapper was placed on. */
-export type MemberSighting =
-  | { is: 'inSight'; hasController: boolean }
+export type MemberContact =
+  | { is: 'reachable'; hasController: boolean }
   /** It is too early to say. */
   | { is: 'awaited' }
   | {
@@ -35,8 +35,8 @@ export type MemberSighting =
 /** What a hub knows of a wrapper that it has placed. Its `pods` are the copy's. */
 export interface CopyObservation extends WrapperObservation {
   hubId: string;
-  placement: Placement;
-  member: MemberSighting;
+  placement: MemberPlacement;
+  member: MemberContact;
   copy: CopySighting;
   /** Whether a fresh read has found live pods of the copy; undefined before one. */
   hasPodsLeft?: boolean;

@@ -1,7 +1,7 @@
 // Takes a copy back. The member stops it as it would on a hold, so work that ends meanwhile is
 // known to have ended. Then it is deleted, or shelved if it holds data or logs, and only then may the
 // wrapper queue again.
-import type { AppWrapper, Ending, WrapperRecord } from '../../appwrapper/api';
+import type { Ending, WrapperRecord } from '../../appwrapper/api';
 import { mayHaveKeptLogs } from '../../appwrapper/lifecycle/evidence';
 import { SUSPENDED } from '../../appwrapper/lifecycle/transitions';
 import {
@@ -36,10 +36,10 @@ export const hasRunToItsEnd = ({ record }: Wrapper) =>
   !!outcomeOf(record) && record.ending?.reason !== 'ItemRefused';
 
 /** Without a sign that it had not run to its end, it is not run again. */
-export function afterDeletion(
-  seen: CopyObservation,
-  last: AppWrapper | undefined,
-): CopyStep {
+export function afterDeletion(seen: CopyObservation): CopyStep {
+  const { copy: sighting } = seen;
+  const leaving = sighting.is === 'present' ? sighting.object : undefined;
+  const last = sighting.is === 'absent' ? sighting.last : leaving;
   const copy = last && readWrapper(last);
   if (copy?.record.phase === 'Finished') return mirror(seen, copy);
   const known = outcomeOf(copy?.record ?? seen.wrapper.record);
@@ -73,14 +73,8 @@ export function clearCopy(seen: CopyObservation): CopyStep | undefined {
 function stopped(seen: CopyObservation, copy: Wrapper): WrapperRecord {
   const record = placed(seen, { withdrawal: 'Stopped', copyUid: copy.uid });
   if (!hasBegunSinceSent(copy.object)) return record;
-  const {
-    attempts = 0,
-    retries,
-    ranSeconds,
-    retryAt,
-    provenItems,
-  } = copy.record;
-  const { phase, earlierAttempts } = copy.record;
+  const { attempts = 0, retries, ranSeconds, retryAt } = copy.record;
+  const { phase, earlierAttempts, provenItems } = copy.record;
   const last = phase === 'Queued' ? earlierAttempts?.at(-1) : copy.record;
   return {
     ...record,
@@ -99,7 +93,7 @@ function stop(seen: CopyObservation, copy: Wrapper): CopyStep {
   if (isAtRest(copy)) return restate(seen, stopped(seen, copy), 'dispatch');
   if (!copy.suspended)
     return { do: 'changeCopy', copy: object, change: suspended(object) };
-  const isAway = seen.member.is === 'inSight' && !seen.member.hasController;
+  const isAway = seen.member.is === 'reachable' && !seen.member.hasController;
   return waitFor(
     seen,
     isAway
@@ -123,28 +117,20 @@ function putAway(
     : waitFor(seen, `It waits for ${theMember(seen)} to remove its items.`);
 }
 
-function whileGoing(seen: CopyObservation, ending: Ending, last?: AppWrapper) {
+function whileGoing(seen: CopyObservation, ending: Ending) {
   const { withdrawal, copyUid } = seen.placement;
   const isOurDoing =
     withdrawal === 'Stopped' || !copyUid || ending.reason === 'Requested';
-  if (!isOurDoing) return afterDeletion(seen, last);
+  if (!isOurDoing) return afterDeletion(seen);
   return clearCopy(seen) ?? backToQueue(seen, ending);
 }
 
 export function stepWithdrawing(seen: CopyObservation): CopyStep {
   const { copy: sighting, wrapper, placement } = seen;
   const ending = wrapper.record.ending ?? SUSPENDED;
-  if (sighting.is !== 'present') {
-    return whileGoing(
-      seen,
-      ending,
-      'last' in sighting ? sighting.last : undefined,
-    );
-  }
-  const { object } = sighting;
-  if (object.metadata.deletionTimestamp)
-    return whileGoing(seen, ending, object);
-  const copy = readWrapper(object);
+  if (sighting.is !== 'present' || sighting.object.metadata.deletionTimestamp)
+    return whileGoing(seen, ending);
+  const copy = readWrapper(sighting.object);
   const hasEnded =
     copy.record.phase === 'Finished' &&
     hasRunToItsEnd(copy) &&

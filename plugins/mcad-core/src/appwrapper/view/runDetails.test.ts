@@ -1,5 +1,20 @@
-import { deployed, job, meta, wrapper } from '../../__fixtures__/queueObjects';
-import { describeTerms } from './wrapperTerms';
+import {
+  deployed,
+  job,
+  meta,
+  v1beta2,
+  wrapper,
+} from '../../__fixtures__/queueObjects';
+import {
+  ABSENT,
+  admitted,
+  after,
+  live,
+  refused,
+  withCondition,
+} from '../../__fixtures__/wrapperSteps';
+import { SETTING_PREFIX } from '../api';
+import { describeRunDetails } from './runDetails';
 import { viewWrapper } from './wrapperView';
 
 const TIME = '2026-03-01T12:00:00Z';
@@ -25,7 +40,7 @@ it.each([
 ])('gives the priority as %s', (words, record, priority) => {
   const place = { position: 1, reason: 'Fragmentation', priority };
   const view = viewWrapper(queued(record, { priority: 5 }), place);
-  expect(describeTerms(view).Priority).toBe(words);
+  expect(describeRunDetails(view).Priority).toBe(words);
 });
 
 it('numbers the attempts that are still on record', () => {
@@ -40,7 +55,7 @@ it('numbers the attempts that are still on record', () => {
   expect(numbers(deployed(train(), record))).toEqual([10, 11]);
 });
 
-it('puts the terms of a running wrapper in words', () => {
+it('puts the details of a running wrapper in words', () => {
   const schedulingSpec = {
     requeuing: { maxNumRequeuings: 3 },
     dispatchDuration: { limit: 7200 },
@@ -55,7 +70,9 @@ it('puts the terms of a running wrapper in words', () => {
   };
 
   expect(
-    describeTerms(viewWrapper(deployed(train({ schedulingSpec }), record))),
+    describeRunDetails(
+      viewWrapper(deployed(train({ schedulingSpec }), record)),
+    ),
   ).toEqual({
     Priority: '3 (aged from 0)',
     Quota: 'a in teams',
@@ -126,5 +143,39 @@ describe('a v1beta2 wrapper', () => {
       stage: 'Retrying',
       reason: 'ItemFailed',
     });
+  });
+});
+
+describe('the items of a v1beta2 wrapper, which are deleted when it fails', () => {
+  const annotations = { [`${SETTING_PREFIX}retryLimit`]: '0' };
+  const waiting = v1beta2('w', [
+    job('j', { cpu: 1 }),
+    job('other', { cpu: 1 }),
+  ]);
+  const object = { ...waiting, metadata: { ...waiting.metadata, annotations } };
+  const statesOf = each => viewWrapper(each).items.map(({ state }) => state);
+
+  it('are shown as failed or deleted', () => {
+    const running = after(0, admitted(object), {
+      sightings: [live('j'), live('other')],
+    });
+    const failing = after(1, running, {
+      sightings: [withCondition('j', 'Failed'), live('other')],
+    });
+    const failed = after(2, failing, { sightings: [ABSENT, ABSENT] });
+
+    expect(failed.status.mcad).toMatchObject({ phase: 'Finished' });
+    expect(failed.status.mcad.items).toBeUndefined();
+    expect(statesOf(failed)).toEqual(['Failed', 'Deleted']);
+  });
+
+  it('were not created if the first was refused', () => {
+    const failing = after(1, admitted(object), {
+      sightings: [refused('no'), ABSENT],
+    });
+    const failed = after(2, failing, { sightings: [ABSENT, ABSENT] });
+
+    expect(failed.status.mcad).toMatchObject({ phase: 'Finished' });
+    expect(statesOf(failed)).toEqual(['Not created', 'Not created']);
   });
 });

@@ -1,0 +1,145 @@
+// What the terminal and the portal are given of a wrapper. It is also their JSON output.
+import type { ContainerEnd } from '../../evidence';
+import type { LastAction } from '../../kube';
+import type { Estimate, EstimateView } from '../../queue';
+import type {
+  EarlierAttempt,
+  MemberWait,
+  Preemption,
+  Shortfall,
+  WrapperState,
+} from '../api';
+import type { WrapperActionName, WrapperActionView } from './wrapperActions';
+
+/** An attempt that was followed by another, or by a wait for one. */
+export interface AttemptView extends Omit<EarlierAttempt, 'reason'> {
+  /** From 1. */
+  number: number;
+  /** One word for why it ended. */
+  reason: string;
+}
+
+/** What a wrapper runs under, and how its attempts have ended. */
+export interface RunDetails {
+  /** As it asks for it. */
+  priority: number;
+  /** The one that counts: with its ageing, and under its cap. */
+  effectivePriority: number;
+  /** Its namespace's cap, where that matters to it. */
+  priorityCap?: number;
+  /** For each quota tree, the leaf that it is charged to or waits for. */
+  quota?: Record<string, string>;
+  /** How often it has been admitted. */
+  attempts: number;
+  /** The container of this attempt that failed first, and perhaps one that did much later. */
+  failures?: ContainerEnd[];
+  /** Without a `limit` there is none. `nextAt` is the end of a pause. */
+  retries: { used: number; limit?: number; nextAt?: string };
+  /** The latest ten, earliest first. */
+  earlierAttempts: AttemptView[];
+  preemptionCount: number;
+  /** The latest ten, earliest first. */
+  preemptions: Pick<Preemption, 'time' | 'cause' | 'message'>[];
+  /** `usedSeconds` are those of earlier attempts. */
+  timeLimit?: { seconds: number; usedSeconds: number };
+  /** It has failed, and keeps its items and its resources. Without `until`, for as long as it is left alone. */
+  debugHold?: { until?: string };
+}
+
+/** Where a hub's wrapper is. All are undefined in a cluster that is no hub. */
+export interface WrapperPlacement {
+  /** The member that runs it, or that ran it to its end. */
+  member?: string;
+  /** Since when the hub has not seen that member. The rest is as last seen. */
+  unknownSince?: string;
+  /** While it waits, why each member does not take it. */
+  memberReasons?: MemberWait[];
+}
+
+/** What a wrapper is doing, in a word that does not mislead as `status.state` can. */
+export type WrapperStage =
+  | 'Waiting'
+  | 'On hold'
+  | 'Starting'
+  | 'Running'
+  | 'Finishing'
+  | 'Retrying'
+  | 'Stopping'
+  | 'Completed'
+  | 'Failed'
+  | 'Outcome unknown'
+  | 'Deleting'
+  | 'Unknown';
+
+/** The stages that last until a wrapper is requeued. */
+export const FINAL_STAGES: readonly WrapperStage[] = [
+  'Completed',
+  'Failed',
+  'Outcome unknown',
+];
+
+export interface WrapperItemView {
+  apiVersion?: string;
+  kind?: string;
+  name?: string;
+  state:
+    'Not created' | 'Created' | 'Succeeded' | 'Failed' | 'Deleted' | 'Unknown';
+  /** The pods that it needs at once, by size. */
+  podSets: { count: number; requests: Record<string, string> }[];
+}
+
+export interface WrapperView extends RunDetails, WrapperPlacement {
+  namespace: string;
+  name: string;
+  uid: string;
+  /** Only for one of the legacy group, whose name the usual group may have too. */
+  group?: string;
+  dialect: 'v1beta1' | 'v1beta2';
+  /** The value on the wire. */
+  state: WrapperState;
+  stage: WrapperStage;
+  /** One word for why it waits or how it ended. */
+  reason?: string;
+  /** The same in sentences. */
+  message: string;
+  /** As they were when the cause began. */
+  shortfalls?: Shortfall[];
+  /** Its position in the queue, from 1, if it is among the first 500. */
+  position?: number;
+  /** When it should start, if it is among the first 500. */
+  estimate?: EstimateView;
+  /** The total that it needs, as quantities. */
+  demand: Record<string, string>;
+  pods: {
+    expected: number;
+    pending: number;
+    running: number;
+    succeeded: number;
+    failed: number;
+  };
+  createdAt: string;
+  admittedAt?: string;
+  finishedAt?: string;
+  items: WrapperItemView[];
+  /** The PersistentVolumeClaims that outlive its attempts, and are deleted with it. */
+  claims: string[];
+  /** On a hub, the member that has its data, and so the only one that it goes back to. */
+  dataOn?: string;
+  warnings: string[];
+  actions: Record<WrapperActionName, WrapperActionView>;
+  lastAction?: LastAction;
+  /** What has happened to it, earliest first. */
+  history: { time?: string; type: string; message?: string }[];
+}
+
+/** A wrapper's entry in `QueueStatus`. */
+export interface PlaceInLine {
+  priority?: number;
+  quota?: Record<string, string>;
+  position: number;
+  reason: string;
+  message?: string;
+  estimate?: Estimate;
+}
+
+export type StageWords = Pick<WrapperView, 'stage' | 'reason' | 'message'>;
