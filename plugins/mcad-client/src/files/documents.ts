@@ -12,27 +12,18 @@ export interface DocumentText {
 export const lineBreaksIn = (text: string) =>
   text.match(/\r\n?|\n/g)?.length ?? 0;
 
-/** Where the object that opens at `start` closes, or the end of the text. */
-function endOfJsonObject(text: string, start: number): number {
+/** The JSON object that a text starts with, if it does. */
+function leadingJson(text: string): string | undefined {
+  if (!/^\s*\{/.test(text)) return undefined;
   let depth = 0;
-  let inString = false;
-  for (let at = start; at < text.length; at++) {
-    const character = text[at];
-    if (character === '\\') at++;
-    else if (character === '"') inString = !inString;
-    else if (inString) continue;
-    else if (character === '{') depth++;
-    else if (character === '}' && --depth === 0) return at + 1;
-  }
-  return text.length;
-}
-
-function isJson(text: string): boolean {
+  const end = text
+    .matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[{}]/g)
+    .find(([token]) => !(depth += +(token === '{') - +(token === '}')));
+  const json = text.slice(0, end && end.index + 1);
   try {
-    JSON.parse(text);
-    return true;
+    return JSON.parse(json) && json;
   } catch {
-    return false;
+    return undefined;
   }
 }
 
@@ -67,19 +58,12 @@ export function* documentsOf(
   file: string,
   text: string,
 ): Generator<DocumentText> {
-  const opening = /\s*\{/y;
-  let start = 0;
-  let firstLine = 1;
-  let objects = 0;
-  for (; opening.test(text); opening.lastIndex = start) {
-    const json = text.slice(start, endOfJsonObject(text, start));
-    if (!isJson(json)) break;
+  let [rest, firstLine, objects] = [text, 1, 0];
+  for (let json; (json = leadingJson(rest)); objects++) {
     yield { text: json, firstLine, isJson: true };
-    start += json.length;
+    rest = rest.slice(json.length);
     firstLine += lineBreaksIn(json);
-    objects++;
   }
-  const rest = text.slice(start);
   if (objects > 1 && rest.trim()) {
     throw new ManifestError(file, {
       line: firstLine + lineBreaksIn(rest.slice(0, rest.search(/\S/))),

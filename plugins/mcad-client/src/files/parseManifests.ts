@@ -1,128 +1,74 @@
-import { decode } from './decode';
-import { documentsOf, lineBreaksIn, type DocumentText } from './documents';
-import { ManifestError, type FileFault } from './ManifestError';
+import { isRecord, type Path } from '@mcad/core';
+import { decode } from 'whatwg-encoding';
+import { isMap, isScalar, isSeq } from 'yaml';
+import { documentsOf } from './documents';
+import type { FileFault } from './ManifestError';
 import type { FileManifest, SourcedManifest } from './SourcedManifest';
-import { parseSyntax } from './syntax';
-import { ValueReader, type Placed } from './ValueReader';
+import { parseDocument, type ParsedDocument } from './syntax';
+import { toValue } from './toValue';
 
 const NAME_THE_TYPE =
   'Start each object with its apiVersion and kind, such as "apiVersion: batch/v1" and "kind: Job".';
 
-function toValue(file: string, placed: Placed): unknown {
-  const { line, scalar, items, fields } = placed;
-  if (items) return items.map(item => toValue(file, item));
-  // Unlike an assignment, fromEntries keeps `__proto__` as the key that it is.
-  if (fields) {
-    return Object.fromEntries(
-      [...fields].map(([key, value]) => [key, toValue(file, value)]),
-    );
-  }
-  const isInteger = typeof scalar === 'bigint';
-  if (!isInteger && typeof scalar !== 'number') return scalar;
-  const number = Number(scalar);
-  // From 2^63 on, kubectl rounds as well.
-  const isRounded =
-    isInteger && !Number.isSafeInteger(number) && scalar < 2n ** 63n;
-  if (Number.isFinite(number) && !isRounded) return number + 0;
-  throw new ManifestError(file, {
-    line,
-    cause: isRounded
-      ? `the integer ${scalar} is past the limit of ${Number.MAX_SAFE_INTEGER}, and would lose digits`
-      : 'Kubernetes has no value for .inf or .nan',
-    fix: 'Put it in quotes, or use a smaller number.',
-  });
-}
-
-function lineIn(root: Placed, path: readonly (string | number)[]): number {
-  let placed = root;
+/** Where a field is written, or else the nearest of its parents. */
+function nodeAt({ document }: ParsedDocument, path: Path): unknown {
+  let place: unknown = document.contents;
+  let value = place;
   for (const step of path) {
-    const next =
-      placed.fields?.get(String(step)) ?? placed.items?.[Number(step)];
-    if (!next) break;
-    placed = next;
+    const pair = (isMap(value) ? value.items : []).find(
+      ({ key }) => isScalar(key) && String(key.value) === String(step),
+    );
+    value = isSeq(value) ? value.items[Number(step)] : pair?.value;
+    place = pair?.key ?? value ?? place;
   }
-  return placed.line;
+  return place;
 }
 
-function requireType(file: string, { line, items, fields }: Placed): void {
-  if (!fields) {
-    throw new ManifestError(file, {
-      line,
-      cause: `this is ${items ? 'a list' : 'plain text'}, not a Kubernetes object`,
-      fix: items
-        ? 'Separate the objects with --- lines, or make them the items of a "kind: List".'
-        : NAME_THE_TYPE,
-    });
+function typeFault(object: unknown): [Path, FileFault] | undefined {
+  if (!isRecord(object)) {
+    const isList = Array.isArray(object);
+    const cause = `this is ${isList ? 'a list' : 'plain text'}, not a Kubernetes object`;
+    const split =
+      'Separate the objects with --- lines, or make them the items of a "kind: List".';
+    return [[], { cause, fix: isList ? split : NAME_THE_TYPE }];
   }
-  for (const name of ['kind', 'apiVersion']) {
-    const value = fields.get(name)?.scalar;
-    if (typeof value === 'string' && value) continue;
-    const alike = [...fields.keys()].find(
-      key => key !== name && key.toLowerCase().includes(name.toLowerCase()),
-    );
-    throw new ManifestError(file, {
-      line: fields.get(alike ?? name)?.line ?? line,
-      cause: `the object has no ${name}`,
-      fix: alike ? `Write "${name}" in place of "${alike}".` : NAME_THE_TYPE,
-    });
-  }
+  const name = ['kind', 'apiVersion'].find(
+    field => typeof object[field] !== 'string' || !object[field],
+  );
+  if (!name) return undefined;
+  const alike = Object.keys(object).find(
+    key => key !== name && key.toLowerCase().includes(name.toLowerCase()),
+  );
+  const fix = alike ? `Write "${name}" in place of "${alike}".` : NAME_THE_TYPE;
+  return [[alike ?? name], { cause: `the object has no ${name}`, fix }];
 }
 
 /** The items of a `JobList` need not say that they are Jobs. */
-function withTypeOf(list: Map<string, Placed>, item: Placed): Placed {
-  const { line, fields } = item;
-  if (!fields || fields.has('kind') || fields.has('apiVersion')) return item;
-  const kind = String(list.get('kind')?.scalar).replace(/List$/, '');
-  const type: [string, Placed][] = [
-    ['apiVersion', { line, scalar: list.get('apiVersion')?.scalar }],
-    ['kind', { line, scalar: kind }],
-  ];
-  return { line, fields: new Map([...type, ...fields]) };
-}
+const withTypeOf = ({ apiVersion, kind }: FileManifest, item: unknown) =>
+  isRecord(item) && !('kind' in item || 'apiVersion' in item)
+    ? { apiVersion, kind: kind.replace(/List$/, ''), ...item }
+    : item;
 
 /** To kubectl, whatever has `items` is a list, whatever its kind. */
-function objectsIn(file: string, root: Placed): Placed[] {
-  requireType(file, root);
-  const { fields = new Map<string, Placed>() } = root;
-  const list = fields.get('items');
-  if (!list) return [root];
-  if (list.scalar === null) return [];
-  if (!list.items) {
-    throw new ManifestError(file, {
-      line: list.line,
-      cause: 'items is not a list',
-      fix: 'Start each item with "- ".',
-    });
+function objectsIn(
+  parsed: ParsedDocument,
+  value: unknown,
+  path: Path = [],
+): [Path, FileManifest][] {
+  const refuse = (field: Path, fault: FileFault) =>
+    parsed.refuse(nodeAt(parsed, [...path, ...field]), fault);
+  const fault = typeFault(value);
+  if (fault) refuse(...fault);
+  const object = value as FileManifest;
+  if (!('items' in object)) return [[path, object]];
+  const items = object.items ?? [];
+  if (!Array.isArray(items)) {
+    const fix = 'Start each item with "- ".';
+    return refuse(['items'], { cause: 'items is not a list', fix });
   }
-  return list.items.flatMap(item => objectsIn(file, withTypeOf(fields, item)));
-}
-
-function undecodedBytes({ text, firstLine }: DocumentText): FileFault[] {
-  const at = text.indexOf('\ufffd');
-  if (at < 0) return [];
-  return [
-    {
-      line: firstLine + lineBreaksIn(text.slice(0, at)),
-      cause: 'a character is not valid UTF-8, and is read as U+FFFD',
-      fix: 'Save the file as UTF-8.',
-    },
-  ];
-}
-
-function manifestsIn(
-  file: string,
-  document: DocumentText,
-  reader: ValueReader,
-): SourcedManifest[] {
-  const { root, warnings } = reader.read(parseSyntax(file, document));
-  if (root.scalar === null) return [];
-  return objectsIn(file, root).map((object, index) => ({
-    manifest: toValue(file, object) as FileManifest,
-    file,
-    line: object.line,
-    lineOf: path => lineIn(object, path),
-    warnings: index ? [] : [...undecodedBytes(document), ...warnings],
-  }));
+  return items.flatMap((item, index) =>
+    objectsIn(parsed, withTypeOf(object, item), [...path, 'items', index]),
+  );
 }
 
 /** The objects of one file, one by one, so that those before a fault are not lost. */
@@ -130,8 +76,18 @@ export function* parseManifests(
   file: string,
   bytes: Uint8Array,
 ): Generator<SourcedManifest> {
-  const reader = new ValueReader(file);
-  for (const document of documentsOf(file, decode(file, bytes))) {
-    if (document.text.trim()) yield* manifestsIn(file, document, reader);
+  const aliases = { bytes: 0 };
+  // A byte-order mark overrules the encoding that is named.
+  for (const text of documentsOf(file, decode(bytes, 'UTF-8'))) {
+    if (!text.text.trim()) continue;
+    const parsed = parseDocument(file, text);
+    const value = toValue(parsed, aliases);
+    if (value === null) continue;
+    yield* objectsIn(parsed, value).map(([root, manifest], index) => {
+      const lineOf = (path: Path) =>
+        parsed.lineOf(nodeAt(parsed, [...root, ...path]));
+      const warnings = index ? [] : parsed.warnings;
+      return { manifest, file, line: lineOf([]), lineOf, warnings };
+    });
   }
 }

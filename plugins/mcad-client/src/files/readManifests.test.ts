@@ -112,6 +112,7 @@ it.each([
   [`${HEAD}v: {{ .Values.a }}-b`, 4, 'placeholder is not filled in'],
   [`${HEAD}v: a: b`, 4, 'not valid YAML or JSON'],
   [`${HEAD}v: "open\nw: 1\nx: 2`, 4, 'Missing closing "quote'],
+  [`${HEAD}v: {1.23456789: a}`, 4, 'a key reads as a number'],
   [`${HEAD}v: *gone`, 4, '*gone has no anchor'],
   [`${HEAD}v: \x1b[31m`, 4, 'control character (U+001B)'],
   [`${HEAD}v: 9007199254740993`, 4, 'would lose digits'],
@@ -188,13 +189,16 @@ describe('an encoding that is not read', () => {
     Buffer.from(Uint32Array.from(text, each => each.codePointAt(0)).buffer);
 
   it.each([
-    ['UTF-16 without a byte-order mark', utf16(HEAD)],
-    ['UTF-16 without a byte-order mark', utf16(HEAD).swap16()],
-    ['UTF-32', utf32(HEAD)],
-    ['UTF-32', utf32(HEAD).swap32()],
-    ['UTF-32', utf32(`\ufeff${HEAD}`)],
-    ['UTF-32', utf32(`\ufeff${HEAD}`).swap32()],
-  ])('is named: %s (%#)', async (name, bytes) => {
-    expect((await refusal(bytes)).cause).toContain(`it is in ${name},`);
+    ['UTF-16 needs a byte-order mark', utf16(HEAD)],
+    ['UTF-16 needs a byte-order mark', utf16(HEAD).swap16()],
+    ['UTF-32 is not read', utf32(HEAD)],
+    ['UTF-32 is not read', utf32(HEAD).swap32()],
+    ['UTF-32 is not read', utf32(`\ufeff${HEAD}`)],
+    ['UTF-32 is not read', utf32(`\ufeff${HEAD}`).swap32()],
+  ])('is named: %s (%#)', async (words, bytes) => {
+    expect(await refusal(bytes)).toMatchObject({
+      line: 1,
+      fix: expect.stringContaining(words),
+    });
   });
 });

@@ -74,18 +74,18 @@ export async function readBytes(
   stream: ByteStream = createReadStream(file),
 ): Promise<Buffer> {
   const chunks: Buffer[] = [];
-  let room = MANIFEST_LIMITS.fileMebibytes * MEBIBYTE;
+  let left = MANIFEST_LIMITS.fileMebibytes * MEBIBYTE;
   try {
     for await (const chunk of stream) {
       const bytes = Buffer.from(chunk);
       chunks.push(bytes);
-      room -= bytes.length;
-      if (room < 0) break;
+      left -= bytes.length;
+      if (left < 0) break;
     }
   } catch (error) {
     throw asManifestError(file, error);
   }
-  if (room >= 0) return Buffer.concat(chunks);
+  if (left >= 0) return Buffer.concat(chunks);
   throw new ManifestError(file, {
     cause: `it is larger than the limit of ${MANIFEST_LIMITS.fileMebibytes} MiB for one file`,
     fix: 'Split it into several files.',

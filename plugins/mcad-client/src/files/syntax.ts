@@ -1,22 +1,25 @@
 import {
   Composer,
   type CST,
+  isNode,
   Lexer,
   LineCounter,
   Parser,
   visit,
   type Document,
-  type ParsedNode,
   type YAMLError,
 } from 'yaml';
 import { lineBreaksIn, type DocumentText } from './documents';
 import { MANIFEST_LIMITS, TOO_DEEP } from './limits';
 import { ManifestError, type FileFault } from './ManifestError';
+import { KUBECTL_YAML } from './schema';
 
-/** A document's syntax tree, in which every scalar is still text. */
-export interface SyntaxTree {
-  root: ParsedNode | null;
-  lineAt(offset: number): number;
+/** One document of a file, and the way to say what is wrong at one of its nodes. */
+export interface ParsedDocument {
+  document: Document.Parsed;
+  warnings: FileFault[];
+  lineOf(node: unknown): number;
+  refuse(node: unknown, fault: FileFault): never;
 }
 
 export const UNFILLED_TEMPLATE = {
@@ -33,6 +36,7 @@ const QUOTE_IT = 'put the value in quotes if it contains ": " or " #"';
 const FIXES: Partial<Record<YAMLError['code'], string>> = {
   BAD_INDENT: 'Check the indentation, and that every [ and { above is closed.',
   BAD_DQ_ESCAPE: 'Double the backslash, or use single quotes.',
+  TAG_RESOLVE_FAILED: 'Remove the tag, or correct the value.',
   BAD_SCALAR_START: 'Put the value in quotes.',
   MISSING_CHAR: 'Check the quotes, commas, dashes and indentation here.',
 };
@@ -43,17 +47,19 @@ const CONTROL_CHARACTER = /[\0-\x08\v\f\x0e-\x1f\x7f-\x84\x86-\x9f]/;
 /** How many lines of one document may be indented afresh. Each costs another parse. */
 const REINDENT_BUDGET = { lines: 200, characters: 2 ** 20 };
 
+const lineOfIndex = (text: string, index: number) =>
+  1 + lineBreaksIn(text.slice(0, index));
+
 function controlCharacterIn(text: string): FileFault | undefined {
   const found = CONTROL_CHARACTER.exec(text);
   if (!found) return undefined;
-  const line = 1 + lineBreaksIn(text.slice(0, found.index));
   const code = found[0].charCodeAt(0).toString(16).toUpperCase();
   return {
-    line,
+    line: lineOfIndex(text, found.index),
     cause: `there is a control character (U+${code.padStart(4, '0')})`,
     fix:
       code === '0'
-        ? 'Save the file as UTF-8 text. UTF-16 needs a byte-order mark.'
+        ? 'Save the file as UTF-8. UTF-16 needs a byte-order mark, and UTF-32 is not read.'
         : 'Delete it, or write it as an escape inside double quotes.',
   };
 }
@@ -85,15 +91,14 @@ function parse(text: string, refuse: (fault: FileFault) => never): Parse {
     isTooDeep = parser.stack.length > MANIFEST_LIMITS.nesting + 2;
     if (isTooDeep || tokens.at(-1)?.type === 'error') break;
   }
-  const composer = new Composer({
-    schema: 'failsafe',
-    resolveKnownTags: false,
-    uniqueKeys: false,
-    // kubectl, too, takes a comment with no space before it.
-    strict: false,
-  });
+  const composer = new Composer(KUBECTL_YAML);
   const documents = [...composer.compose([...tokens, ...parser.end()], true)];
-  const error = documents[0]?.errors.sort((a, b) => a.pos[0] - b.pos[0])[0];
+  const { errors = [], warnings = [] } = documents[0] ?? {};
+  // A value that does not fit its tag. Any tag of the author's own is ignored.
+  const misfits = warnings.filter(({ message }) =>
+    /2002:(null|bool|int|float)$/.test(message),
+  );
+  const [error] = [...errors, ...misfits].sort((a, b) => a.pos[0] - b.pos[0]);
   // Text that is no YAML at all can look nested, and then its first mistake says more.
   const isEarlier = error && error.pos[0] < (lines.lineStarts.at(-1) ?? 0);
   if (isTooDeep && !isEarlier)
@@ -194,10 +199,10 @@ function explain(error: YAMLError, lineText: string): FileFault {
 }
 
 /** Parses one document, or throws for its first mistake. */
-export function parseSyntax(file: string, document: DocumentText): SyntaxTree {
+export function parseDocument(file: string, document: DocumentText): ParsedDocument {
+  const before = document.firstLine - 1;
   const refuse = ({ line = 1, ...fault }: FileFault): never => {
-    const inFile = document.firstLine + line - 1;
-    throw new ManifestError(file, { ...fault, line: inFile });
+    throw new ManifestError(file, { ...fault, line: before + line });
   };
   let text = document.text.replace(/\r\n?/g, '\n');
   if (!document.isJson) {
@@ -222,8 +227,18 @@ export function parseSyntax(file: string, document: DocumentText): SyntaxTree {
       fix: 'Put a --- line before it, and end lines with LF or CRLF.',
     });
   }
+  const undecoded = text.indexOf('\ufffd');
+  const warning = {
+    line: before + lineOfIndex(text, undecoded),
+    cause: 'a character is not valid UTF-8, and is read as U+FFFD',
+    fix: 'Save the file as UTF-8.',
+  };
+  const startOf = (node: unknown) =>
+    lineOf((isNode(node) && node.range?.[0]) || 0);
   return {
-    root: documents[0]?.contents ?? null,
-    lineAt: offset => document.firstLine + lineOf(offset) - 1,
+    document: documents[0] as Document.Parsed,
+    warnings: undecoded < 0 ? [] : [warning],
+    lineOf: node => before + startOf(node),
+    refuse: (node, fault) => refuse({ ...fault, line: startOf(node) }),
   };
 }
