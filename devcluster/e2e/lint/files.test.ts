@@ -44,7 +44,9 @@ const READ_ALIKE = {
     '0644 0o644 0O644 089 00 0x1F -0X1f 0b101 0x',
   ),
   underscores: values('1_000 _1 1_ 0_7 1__0 1_0.5 .1_0 ._1 -_1 +_ 1,000'),
-  floats: values('e3 . 1e3 12e03 1E+3 1.0 1.50 .5 -.5 5. 08.5 +12 -0 -0.0 1e400'),
+  floats: values(
+    'e3 . 1e3 12e03 1E+3 1.0 1.50 .5 -.5 5. 08.5 +12 -0 -0.0 1e400',
+  ),
   sexagesimals: values('1:30 190:20:30.15 80:8080'),
   timestamps: values('2001-12-14 2001-12-14T21:59:43.10-05:00'),
   'large numbers': values(

@@ -23,6 +23,17 @@ describe('a JSONPath template', () => {
     ['{.items[0].demand.nvidia\\.com/gpu}', '2'],
     ['{.items[1].demand}', '{"cpu":"1"}'],
     ['{..cpu}', '1'],
+    ["{.items[0].demand['nvidia\\.com/gpu']}", '2'],
+    [
+      '{.items.[0].name}{range .items[1]}{name}{.demand.}{end}',
+      'ab{"cpu":"1"}',
+    ],
+    ['{.items[?(@.held!=false)].name}', 'a'],
+    ['{.items[?(@.priority > 0.5)].name}', 'a'],
+    ['{.items[?(@.name=="$.a")].name}', ''],
+    ['{.items[?(@.demand.nvidia\\.com/gpu=="2")].name}', 'a'],
+    ['{.items[?(@.name==$.items[1].name)].priority}', '0'],
+    ['{.items..cpu}{..[1].name}', '1b'],
     ['{.items[?(@.name=="b")].priority}', '0'],
     ["{.items[?(@.name != 'b')].priority}", '5 -1'],
     ['{.items[?(@.priority>=0)].name}', 'a b'],
@@ -43,9 +54,9 @@ describe('a JSONPath template', () => {
     ['{.name', 'unclosed'],
     ['{range .items[*]}{.name}', 'has no {end}'],
     ['{.name}{end}', 'has no {range}'],
-    ['{.items[x]}', 'cannot read [x]'],
-    ['{.items[0}', 'cannot read "[0"'],
-    ['{.items[?(@.name==b)]}', 'cannot compare b'],
+    ['{.items[x]}', 'cannot read the JSONPath {.items[x]}'],
+    ['{.items[0}', 'cannot read the JSONPath {.items[0}'],
+    ['{.items[?(@.name==b)]}', 'cannot read the JSONPath'],
   ])('refuses %s', (template, words) => {
     expect(() => jsonPathTemplate(template)).toThrow(words);
   });

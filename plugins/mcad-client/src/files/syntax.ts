@@ -199,7 +199,10 @@ function explain(error: YAMLError, lineText: string): FileFault {
 }
 
 /** Parses one document, or throws for its first mistake. */
-export function parseDocument(file: string, document: DocumentText): ParsedDocument {
+export function parseDocument(
+  file: string,
+  document: DocumentText,
+): ParsedDocument {
   const before = document.firstLine - 1;
   const refuse = ({ line = 1, ...fault }: FileFault): never => {
     throw new ManifestError(file, { ...fault, line: before + line });
