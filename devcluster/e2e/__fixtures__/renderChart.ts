@@ -13,10 +13,10 @@ function rank({ kind, metadata }) {
 }
 
 /** What the chart installs with these values, and the flags that it gives the controller. */
-export function renderChart(values) {
+export function renderChart(values, chart = CHART) {
   const output = execFileSync(
     'helm',
-    ['template', 'mcad', CHART, `--namespace=${NAMESPACE}`, '--values=-'],
+    ['template', 'mcad', chart, `--namespace=${NAMESPACE}`, '--values=-'],
     { input: JSON.stringify(values), encoding: 'utf8', maxBuffer: 2 ** 26 },
   );
   const rendered = parseAllDocuments(output, { version: '1.1' })

@@ -28,6 +28,8 @@ export interface DevClusterOptions {
   directory?: string;
   /** Files, or lists of objects, to apply in order before the controller manager starts. */
   manifests?: readonly (string | readonly object[])[];
+  /** Runs after the manifests, while the controller manager has yet to start. */
+  prepare?: (cluster: DevCluster) => Promise<void>;
   /** None by default. */
   nodes?: readonly NodeSpec[];
   /** Serves the kinds of Ray, PyTorch, JobSet and LeaderWorkerSet, with stand-ins for their operators. */
@@ -111,7 +113,7 @@ async function startStorageAndApi(
 async function startTheRest(
   cluster: DevCluster,
   { controlPlane, kubeconfigs, simulator, operators, client }: ClusterParts,
-  { manifests = [], nodes = [] }: DevClusterOptions,
+  { manifests = [], prepare, nodes = [] }: DevClusterOptions,
   progress: Progress,
 ): Promise<void> {
   await controlPlane.waitFor('kube-apiserver', 'become ready', () =>
@@ -130,6 +132,7 @@ async function startTheRest(
     await cluster.apply(OPERATOR_CRDS);
     operators.start();
   }
+  await prepare?.(cluster);
   progress('Starting the controller manager and the scheduler');
   controlPlane.startControllerManager(
     await signIn(kubeconfigs, USERS.controllerManager),

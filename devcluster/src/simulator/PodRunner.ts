@@ -12,6 +12,7 @@ import { underHarm } from './harm';
 import { wantsReady } from './nodeSpec';
 import { newPod, stepPod, type PodLife } from './podLife';
 import { podStatus, type BoundPod } from './podStatus';
+import { resumePod } from './resumePod';
 
 const isOver = ({ status }: BoundPod) =>
   status?.phase === 'Succeeded' || status?.phase === 'Failed';
@@ -20,7 +21,7 @@ const isOver = ({ status }: BoundPod) =>
 export class PodRunner {
   private readonly lives = new Map<string, PodLife>();
   /** The requests of the pods that each node runs, by node name and pod UID. */
-  private readonly tenants = new Map<string, Map<string, Resources>>();
+  private readonly admitted = new Map<string, Map<string, Resources>>();
 
   constructor(
     private readonly client: KubeClient,
@@ -31,7 +32,7 @@ export class PodRunner {
       if (previous && previous.metadata.uid !== current?.metadata.uid) {
         this.forget(previous);
       }
-      if (current && isOver(current)) this.vacate(current);
+      if (current && isOver(current)) this.release(current);
     });
   }
 
@@ -61,7 +62,7 @@ export class PodRunner {
     const before = this.lives.get(uid) ?? this.admit(pod, node, now);
     const { life, wakeAt } = stepPod(underHarm(this.pods, pod), before, now);
     this.lives.set(uid, life);
-    if (life.outcome) this.vacate(pod);
+    if (life.outcome) this.release(pod);
 
     const status = { ...pod.status, ...podStatus(pod, life, now) };
     if (!sameJson(status, pod.status)) {
@@ -73,15 +74,15 @@ export class PodRunner {
   }
 
   private admit(pod: BoundPod, node: Node, now: number): PodLife {
-    const tenants = this.tenants.get(node.metadata.name) ?? new Map();
+    const admitted = this.admitted.get(node.metadata.name) ?? new Map();
     const requests = podRequests(pod.spec);
     const allocatable = readResources(node.status?.allocatable);
-    const verdict = refusal(requests, tenants.values(), allocatable);
+    const verdict = refusal(requests, admitted.values(), allocatable);
     if (!verdict) {
-      tenants.set(pod.metadata.uid, requests);
-      this.tenants.set(node.metadata.name, tenants);
+      admitted.set(pod.metadata.uid, requests);
+      this.admitted.set(node.metadata.name, admitted);
     }
-    return newPod(now, verdict);
+    return verdict ? newPod(now, verdict) : resumePod(pod, now);
   }
 
   private async finishDeletion({ metadata }: BoundPod): Promise<void> {
@@ -93,12 +94,12 @@ export class PodRunner {
     });
   }
 
-  private vacate({ metadata, spec }: BoundPod): void {
-    this.tenants.get(spec.nodeName ?? '')?.delete(metadata.uid);
+  private release({ metadata, spec }: BoundPod): void {
+    this.admitted.get(spec.nodeName ?? '')?.delete(metadata.uid);
   }
 
   private forget(pod: BoundPod): void {
-    this.vacate(pod);
+    this.release(pod);
     this.lives.delete(pod.metadata.uid);
   }
 }

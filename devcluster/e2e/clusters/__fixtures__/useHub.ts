@@ -40,7 +40,7 @@ export async function accessBy(kubeconfig) {
   };
 }
 
-class Proxied extends Mcad {
+export class Proxied extends Mcad {
   /** Stands between the hub's controller and this cluster. */
   proxy = new FaultProxy();
 
