@@ -1,5 +1,5 @@
 const shared = {
-  testEnvironment: 'node',
+  testEnvironment: '<rootDir>/scripts/jest/environment.js',
   transform: {
     '\\.[cm]?[jt]s$': [
       '@swc/jest',
@@ -19,6 +19,7 @@ const shared = {
 module.exports = {
   // A bound on a hung test. No test waits for it, and none is judged by its speed.
   testTimeout: 120_000,
+  testSequencer: '<rootDir>/scripts/jest/sequencer.js',
   projects: [
     {
       ...shared,

@@ -10,6 +10,7 @@ export interface EventuallyOptions {
 
 const FIRST_PAUSE_MS = 10;
 const LONGEST_PAUSE_MS = 100;
+const LONGEST_REST_MS = 500;
 
 /** Retries a check until it does not throw, and returns its result or throws its last failure. */
 export async function eventually<T>(
@@ -20,12 +21,15 @@ export async function eventually<T>(
   let pause = FIRST_PAUSE_MS;
   for (;;) {
     signal?.throwIfAborted();
+    const started = performance.now();
     try {
       return await check();
     } catch (failure) {
       if (performance.now() >= deadline) throw failure;
     }
-    await sleep(pause);
+    // A costly check, such as a long list, would take the CPU from the work that it waits for.
+    const rest = Math.min(2 * (performance.now() - started), LONGEST_REST_MS);
+    await sleep(Math.max(pause, rest));
     pause = Math.min(pause * 2, LONGEST_PAUSE_MS);
   }
 }

@@ -99,6 +99,9 @@ describe('a new cluster', () => {
 
   it('says why a manifest is refused', async () => {
     await expect(cluster.apply([pod('Capital')])).rejects.toThrow(/RFC 1123/);
+    await expect(cluster.apply({ ...pod('typo'), spek: {} })).rejects.toThrow(
+      /spek: field not declared/,
+    );
   });
 });
 

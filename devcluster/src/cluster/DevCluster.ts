@@ -117,8 +117,10 @@ export class DevCluster {
   async apply(source: string | object | readonly object[]): Promise<void> {
     const isFile = typeof source === 'string';
     const list = { apiVersion: 'v1', kind: 'List', items: [source].flat() };
+    // A server-side apply refuses unknown fields anyway, and kubectl's own check fetches all of OpenAPI.
+    const flags = ['--server-side', '--validate=false'];
     const { code, stdout, stderr } = await this.kubectl(
-      ['apply', '--server-side', '--filename', isFile ? source : '-'],
+      ['apply', ...flags, '--filename', isFile ? source : '-'],
       { input: isFile ? undefined : JSON.stringify(list) },
     );
     if (code !== 0) throw new Error(`kubectl apply failed: ${stderr.trim()}`);
