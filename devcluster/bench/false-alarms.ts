@@ -1,4 +1,4 @@
-// How often the defaults and the verdict on jobs blame a good agent, and how soon that finds a bad one.
+// How often the verdict on jobs blames a good agent, and how soon it finds a bad one.
 import { judgeJobs } from '@mcad/core';
 import { seededRandom } from '../src/faults/seededRandom';
 import {
@@ -8,9 +8,7 @@ import {
   setting,
   target,
 } from './harness/benchmark';
-import { rollOutGoodDriver } from './harness/goodDriver';
 
-const UPDATES = setting('UPDATES', 1000);
 const CANARIES = setting('CANARIES', 300);
 const NODES = Array.from({ length: 20 }, (_, n) => ({
   node: { metadata: { name: String(n) } },
@@ -77,36 +75,7 @@ function runCanary(scenario, random) {
   return [];
 }
 
-function withDefaults() {
-  const bad = ['Canary failed', 'Canary paused', 'Update failed'];
-  const rows = [
-    { name: 'The canary', count: UPDATES, harshness: 1 },
-    { name: 'The canary, faults × 10', count: UPDATES / 5, harshness: 10 },
-    {
-      name: 'The whole update',
-      count: UPDATES / 10,
-      harshness: 1,
-      toTheEnd: true,
-    },
-  ].map(({ name, count, harshness, toTheEnd = false }) => {
-    const random = seededRandom(name);
-    const ends = Array.from({ length: Math.ceil(count) }, () =>
-      rollOutGoodDriver(random, harshness, toTheEnd),
-    );
-    const among = states => ends.filter(each => states.includes(each)).length;
-    return [
-      name,
-      ends.length,
-      among(['Promoted', 'Up to date']),
-      ...bad.map(state => among([state])),
-    ];
-  });
-  printTable([['With the defaults', 'Runs', 'Passed', ...bad], ...rows]);
-  target('good canaries that fail, in 500', (500 * rows[0][3]) / UPDATES, 1);
-}
-
 benchmark(async () => {
-  withDefaults();
   const results = SCENARIOS.map(scenario => {
     const random = seededRandom(scenario.name);
     const alarms = Array.from({ length: CANARIES }).flatMap(() =>

@@ -1,6 +1,6 @@
 // A good GPU driver is rolled out with `canary: {}` by both of the controller's loops, in memory, on nodes with faults of their own.
-/* eslint-disable @backstage/no-relative-monorepo-imports -- the in-memory cluster is a fixture of the core, which its package must not export */
-import { Agent } from '../../../plugins/mcad-core/src/rollout/__fixtures__/Agent';
+import { sha256 } from '@noble/hashes/sha2';
+import { Agent } from '../src/rollout/__fixtures__/Agent';
 import {
   HOUR,
   MINUTE,
@@ -8,9 +8,9 @@ import {
   nodeNames,
   SECOND,
   template,
-} from '../../../plugins/mcad-core/src/rollout/__fixtures__/manifests';
-import { World } from '../../../plugins/mcad-core/src/rollout/__fixtures__/World';
-import { nodeNameOf } from '../../../plugins/mcad-core/src/rollout/pods/podState';
+} from '../src/rollout/__fixtures__/manifests';
+import { World } from '../src/rollout/__fixtures__/World';
+import { nodeNameOf } from '../src/rollout/pods/podState';
 
 const DAY = 24 * HOUR;
 const NODES = nodeNames(8);
@@ -178,11 +178,37 @@ class Trial {
   }
 }
 
-/** The state that one canary, or the whole update, ends in. With a `harshness` of 10, faults come ten times as often. */
-export function rollOutGoodDriver(
-  random: () => number,
-  harshness: number,
-  toTheEnd: boolean,
-) {
-  return new Trial(random, harshness).run(toTheEnd);
+/** The same seed always gives the same numbers, from 0 up to 1. */
+function seeded(seed: string) {
+  let drawn = 0;
+  return () =>
+    new DataView(sha256(`${seed}/${drawn++}`).buffer).getUint32(0) / 2 ** 32;
+}
+
+/** How the canaries, or the whole updates, end. With a `harshness` of 10, faults come ten times as often. */
+function tally(name: string, runs: number, harshness = 1, toTheEnd = false) {
+  const random = seeded(name);
+  const ends = Array.from({ length: runs }, () =>
+    new Trial(random, harshness).run(toTheEnd),
+  );
+  const among = (...states) => ends.filter(end => states.includes(end)).length;
+  return {
+    'With the defaults': name,
+    Runs: runs,
+    Passed: among('Promoted', 'Up to date'),
+    'Canary failed': among('Canary failed'),
+    'Canary paused': among('Canary paused'),
+    'Update failed': among('Update failed'),
+  };
+}
+
+const canaries = tally('The canary', 1000);
+console.table([
+  canaries,
+  tally('The canary, faults × 10', 200, 10),
+  tally('The whole update', 100, 1, true),
+]);
+if (canaries['Canary failed'] > canaries.Runs / 500) {
+  console.log('MISSED: more than 1 good canary in 500 has failed');
+  process.exitCode = 1;
 }

@@ -1,0 +1,2 @@
+// A benchmark's result is what it prints.
+module.exports = { rules: { 'no-console': 'off' } };
