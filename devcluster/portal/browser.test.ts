@@ -47,6 +47,10 @@ it('shows why a wrapper waits, and by a signal that it has started', async () =>
   await expectText(card(page, 'demo'), '6 of 8');
   await page.getByRole('link', { name: 'second' }).click();
   await expectText(card(page, 'Why it waits'), 'with 2 free (2 short)');
+  await expectText(
+    card(page, 'Why it waits'),
+    'reasons.md#waiting-insufficientresources',
+  );
   await subscribed;
   await mcad.delete('first');
 
@@ -172,6 +176,7 @@ it('shows what a failed canary wrote, and undoes it once the portal may', async 
   await agent.expectStatus({ state: 'Canary Failed' });
   await agent.expectImages('agent:1', 'agent:1');
   await page.goto(rolloutPage('undone'));
+  await expectText(card(page, 'Progress'), 'reasons.md#canary-any-other');
   await button(page, 'Show logs').click();
   await expectText(card(page, 'Logs'), 'exit code 7. The pod is gone');
   await expectText(card(page, 'Logs'), 'no such device');

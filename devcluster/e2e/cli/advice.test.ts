@@ -138,6 +138,9 @@ it("tells a user with one namespace why they wait, and no other team's names", a
   expect(explained.text).toContain(
     'Work under "cluster" has to give back 4 GPU',
   );
+  expect(explained.text).toMatch(
+    /ABOUT QuotaExceeded A hard limit .* docs\/reference\/reasons.md#waiting-quotaexceeded/,
+  );
   expect(fit.code).toBe(4);
   expect(fit.text).toMatch(
     /QuotaExceeded.*\(2 short\).*Quota: speech in teams/,

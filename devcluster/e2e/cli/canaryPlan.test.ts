@@ -88,6 +88,7 @@ it('explains which job it waits for, on which held node', async () => {
 
   expect(text).toContain('Waiting for jobs (wave 3 of 3)');
   expect(text).toMatch(/\(held\) unknown default\/train/);
+  expect(text).toContain('docs/reference/reasons.md#roll-out-waitingforjobs');
 });
 
 it('opens no gate but the one that was meant', async () => {

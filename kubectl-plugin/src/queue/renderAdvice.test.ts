@@ -51,6 +51,11 @@ it('explains a wait, and keeps a command on one line', () => {
     'WHAT WOULD LET IT START',
     '  - Priority 6 would put it first in line:',
     `      ${COMMAND}`,
+    '',
+    'ABOUT InsufficientResources',
+    '  The nodes that it may use have too little free capacity. Wait for other jobs',
+    '  to end, or ask for less.',
+    '  docs/reference/reasons.md#waiting-insufficientresources',
   ]);
 });
 

@@ -4,6 +4,7 @@ import {
   describeReservation,
   describeStart,
   describeRunDetails,
+  guideToWrapper,
   limitWords,
   splitRemedy,
   type Explanation,
@@ -14,6 +15,7 @@ import {
   type WorkInTheWay,
 } from '@mcad/core';
 import { renderMemberReasons } from '../clusters/renderMembers';
+import { renderGuide } from '../terminal/renderGuide';
 import { paint, type Screen, type Style } from '../terminal/screen';
 import { table } from '../terminal/table';
 import { labelled, paragraphs, plural, wrap } from '../terminal/text';
@@ -132,6 +134,7 @@ export function renderWait(
     labelled(facts, screen.width),
     renderMemberReasons(wrapper.memberReasons, screen),
     explanation ? renderExplanation(explanation, namespace, screen) : [],
+    renderGuide(guideToWrapper(wrapper), screen),
     renderNotices(
       notices.filter(each => each.message !== message),
       screen,

@@ -1,6 +1,7 @@
 import type { RolloutReport } from '@mcad/client';
-import type { RolloutExplanation } from '@mcad/core';
+import { guideToRollout, type RolloutExplanation } from '@mcad/core';
 import { renderNotices } from '../queue/cells';
+import { renderGuide } from '../terminal/renderGuide';
 import { paint, type Screen } from '../terminal/screen';
 import { labelled, paragraphs, wrap } from '../terminal/text';
 import { commandFor, stateGlyph, stateWords } from './cells';
@@ -27,5 +28,6 @@ export function renderExplanation(
     renderNotices(notices, screen),
     ...progressSections(rollout, screen).map(linesOf),
     ways.length ? [paint(screen, 'bold', 'WHAT MOVES IT ON'), ...ways] : [],
+    renderGuide(guideToRollout(rollout), screen),
   );
 }

@@ -9,3 +9,5 @@ export * from './queue';
 export * from './quota';
 export * from './rollout';
 export * from './simulation';
+export { guideToRollout, guideToWrapper } from './views/reasonGuide';
+export type { GuideEntry } from './views/reasonGuide';

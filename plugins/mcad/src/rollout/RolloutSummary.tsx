@@ -1,10 +1,11 @@
 import { Alert } from '@backstage/ui';
 import type { RolloutPage } from '@mcad/common';
-import { explainRollout, type RolloutView } from '@mcad/core';
+import { explainRollout, guideToRollout, type RolloutView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { Facts } from '../layout/Facts';
 import styles from '../layout/layout.module.css';
 import { Owners } from '../layout/Owners';
+import { ReasonHelp } from '../layout/ReasonHelp';
 import { Section } from '../layout/Section';
 import { asSentence, count, outOf } from '../layout/wording';
 
@@ -77,6 +78,7 @@ export function RolloutSummary({ page }: { page: RolloutPage }) {
             {text}
           </p>
         ))}
+      <ReasonHelp entry={guideToRollout(page.rollout)} />
     </Section>
   );
 }

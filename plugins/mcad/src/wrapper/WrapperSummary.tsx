@@ -1,10 +1,11 @@
 import { Alert } from '@backstage/ui';
 import type { WrapperPage } from '@mcad/common';
-import { describeRunDetails, type WrapperView } from '@mcad/core';
+import { describeRunDetails, guideToWrapper, type WrapperView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { Facts } from '../layout/Facts';
 import styles from '../layout/layout.module.css';
 import { Owners } from '../layout/Owners';
+import { ReasonHelp } from '../layout/ReasonHelp';
 import { Section } from '../layout/Section';
 import { asSentence } from '../layout/wording';
 import { LastActionNote } from '../actions/LastActionNote';
@@ -58,6 +59,7 @@ export function WrapperSummary({ page }: { page: WrapperPage }) {
           ),
         }}
       />
+      <ReasonHelp entry={guideToWrapper(wrapper)} />
     </Section>
   );
 }

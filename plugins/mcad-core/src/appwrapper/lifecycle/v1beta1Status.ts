@@ -7,6 +7,10 @@ import type {
   WrapperRecord,
   WrapperState,
 } from '../api';
+import type {
+  JobConditionReason,
+  JobConditionType,
+} from '../api/conditionGuide';
 import { completionRule } from './completion';
 import { messageOf } from './messages';
 import type { WrapperObservation } from './step';
@@ -14,11 +18,15 @@ import type { WrapperObservation } from './step';
 /** A v1beta1 `queuejobstate`, which is also the type of its condition. */
 interface Stage {
   state: WrapperState;
-  type: string;
-  reason: string;
+  type: JobConditionType;
+  reason: JobConditionReason | Ending['reason'];
 }
 
-const stage = (state: WrapperState, type: string, reason: string): Stage => ({
+const stage = (
+  state: WrapperState,
+  type: Stage['type'],
+  reason: Stage['reason'],
+): Stage => ({
   state,
   type,
   reason,
@@ -57,7 +65,7 @@ const STAGE_OF_WAIT: Record<string, Stage> = {
   QuotaTreeBroken: OVER_QUOTA,
 };
 
-const CANDIDACY_OF_ENDING: Record<string, string> = {
+const CANDIDACY_OF_ENDING: Record<string, JobConditionReason> = {
   Unschedulable: 'PodsFailedScheduling',
   TooFewPods: 'MinPodsNotRunning',
   PodsLost: 'MinPodsNotRunning',
@@ -66,7 +74,7 @@ const CANDIDACY_OF_ENDING: Record<string, string> = {
 };
 
 /** Conditions that would be untrue of a wrapper that is back in the queue. */
-const OF_ONE_ATTEMPT = new Set(
+const OF_ONE_ATTEMPT = new Set<string>(
   [HEAD_OF_LINE, DISPATCHED, PODS_RUNNING, HOLDING, COMPLETED, NOT_CREATED].map(
     ({ type }) => type,
   ),
@@ -179,7 +187,7 @@ function v1beta1Conditions(
       ...(candidacy
         ? [
             {
-              type: 'PreemptCandidate',
+              type: 'PreemptCandidate' as const,
               reason: candidacy,
               message: record.ending?.message,
             },
@@ -188,7 +196,7 @@ function v1beta1Conditions(
       ...(preemption
         ? [
             {
-              type: 'Preempted',
+              type: 'Preempted' as const,
               reason: preemption.cause,
               message: preemption.message,
             },

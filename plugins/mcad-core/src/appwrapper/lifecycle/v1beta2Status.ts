@@ -6,18 +6,22 @@ import type {
   WrapperCondition,
   WrapperRecord,
 } from '../api';
+import type {
+  JobConditionReason,
+  JobConditionType,
+} from '../api/conditionGuide';
 import { countPods } from './podCounts';
 import type { WrapperObservation } from './step';
 
 interface Fact {
-  type: string;
+  type: JobConditionType;
   /** Undefined for `Unknown`. */
   holds?: boolean;
   reason: string;
   message?: string;
 }
 
-const UNHEALTHY_REASONS: Record<string, string> = {
+const UNHEALTHY_REASONS: Record<string, JobConditionReason> = {
   InvalidItem: 'CreateFailed',
   ItemRefused: 'CreateFailed',
   ItemDeleted: 'MissingComponent',
@@ -195,7 +199,7 @@ export function v1beta2Status(
   const phase = seen.wrapper.object.metadata.deletionTimestamp
     ? 'Terminating'
     : phaseOf(record);
-  const facts = [
+  const facts: Fact[] = [
     quotaReserved(record, phase),
     { type: 'ResourcesDeployed', holds: isDeployed(record), reason: phase },
     podsReady(seen, record, phase),

@@ -1,0 +1,140 @@
+// Why a job waits, and why an attempt ended. In each entry, the first sentence says what the
+// reason means, and the rest what to do.
+import type { Ending, MemberWait, Waiting } from '../appwrapper/api';
+
+type Reservation = NonNullable<Waiting['reservation']>;
+
+export const WAITING_REASONS: Record<Waiting['reason'], string> = {
+  InsufficientResources:
+    'The nodes that it may use have too little free capacity. Wait for other jobs to end, or ask for less.',
+  Fragmentation:
+    'Enough is free in total, but not on single nodes. Wait for other jobs to end, or use smaller pods.',
+  NoEligibleNode:
+    'Every node is ruled out for one of its pods. Correct its node selector, affinity or tolerations, or have a node uncordoned or mended.',
+  NeverFits:
+    'It is larger than the empty cluster, less its node agents, or than a whole quota. Ask for less, or ask an admin for more nodes or quota.',
+  ResourceQuota:
+    "A ResourceQuota of its namespace has too little left. Wait for the namespace's other jobs to end, or have that quota raised.",
+  QuotaExceeded:
+    'A hard limit in its quota tree has too little left. Wait for jobs under that limit to end, or have it raised. `kubectl mcad quota` shows who uses it.',
+  NoQuotaLeaf:
+    'A quota tree has no leaf to charge it to. Set the label that the message names, or have an admin bind its namespace to a leaf.',
+  QuotaTreeBroken:
+    'A fault in a quota tree cuts off its leaf. Have an admin mend what `kubectl get quotasubtrees -A -o wide` reports.',
+  Preempting:
+    'Other jobs are being evicted for it. Wait: it starts when their pods are gone.',
+  Reserved:
+    'It does not fit yet, and capacity is reserved for it as it comes free. Wait: it starts when the jobs on that capacity have ended.',
+  BehindReservation:
+    'It would fit, but only on capacity that is reserved for another job. Wait, or give it a time limit that ends before that job is due.',
+  ReservationLapsed:
+    'It had a reservation, but the work in its way did not end. Have that work stopped or given a time limit, or ask for less. It keeps its position in the queue.',
+  RetryPause:
+    'Its last attempt failed, and it pauses before the next. Wait, and read that failure with `kubectl mcad logs`.',
+  Unschedulable:
+    "It was admitted, but kube-scheduler could not place its pods. Mend what the scheduler's message names, such as a volume or a host port. It is tried again by itself.",
+  Suspended:
+    'It is on hold, since `spec.suspend` is true. Release it with `kubectl mcad release`. Under Kueue, wait for Kueue to admit it.',
+  PolicyMissing:
+    "The admission policy that checks submitters' rights is not in force, so nothing starts. Have an admin upgrade the release or apply `install.yaml` again.",
+  PredatesPolicy:
+    "It was stored before the admission policy, so its submitter's rights were never checked. Delete it and submit it again, or have an admin set `queue.trustExistingWrappers`.",
+  NoMember:
+    'On a hub, no member cluster can take it, whatever their capacity. Mend what the reason of one of the members names.',
+};
+
+export const RESERVATION_REASONS: Record<
+  NonNullable<Waiting['unreserved'] | Reservation['lapsedBehind']>,
+  string
+> = {
+  UnmanagedWork:
+    'Nothing is reserved, since it would not fit beside the pods that the queue does not manage. Have those pods removed, or ask for less.',
+  NodesUnavailable:
+    'Nothing is reserved, since it would fit only with nodes that are cordoned or not ready. Have those nodes uncordoned or mended.',
+  EndlessWork:
+    'It lapsed behind a service with no time limit, after `--reserve-after` without progress. Have that service moved or stopped.',
+  NoTimeLimit:
+    'It lapsed behind a job with no time limit, after 12 times `--reserve-after` without progress. Wait for that job to end, or have its owner set a limit.',
+  OverdueWork:
+    'It lapsed behind work that was still there long after its limit. Look for pods that are stuck terminating on the reserved nodes.',
+};
+
+/** Those that a member shares with a single cluster have their entries there. */
+export const MEMBER_REASONS: Record<
+  Exclude<MemberWait['reason'], Waiting['reason']> | 'MemberUnreachable',
+  string
+> = {
+  NotSelected:
+    "The wrapper's choice of clusters leaves this member out. Widen `clusterScheduling` or `mcad.dev/clusters`, if it may run there.",
+  Cordoned:
+    'The member is cordoned, or is being removed. Have an admin run `kubectl mcad clusters uncordon`.',
+  NotReady:
+    'The hub cannot use the member now. Have an admin mend what `kubectl mcad clusters` reports.',
+  NamespaceNotAllowed:
+    "The member's `spec.namespaces` leaves out the wrapper's namespace. Have an admin run `kubectl mcad clusters add` again with that namespace.",
+  NamespaceMissing:
+    'The member has no namespace of that name. Have it created there.',
+  KindMissing:
+    'The member does not serve one of the wrapped kinds. Have its operator installed there. The hub asks again every 10 s.',
+  NameTaken:
+    'The member has another wrapper of that name in that namespace. Delete that one, or submit under another name.',
+  DataElsewhere:
+    "The job's volume claims are on another member. Wait for that one, or name it in the annotation `mcad.dev/leave-data` to start with empty claims.",
+  RemovedWithData:
+    "The cluster with the job's volume claims is no longer a member. Have it added again, or name it in the annotation `mcad.dev/leave-data` to start with empty claims.",
+  TurnedDown:
+    "The member could not start the job's last copy. Mend what the message names. It is tried again after 10 s, doubling up to 5 min.",
+  MemberUnreachable:
+    'The hub cannot reach the member that has the job, which may still be running. Wait for the member, or have an admin run `kubectl mcad clusters evacuate`, which can run the job twice.',
+};
+
+export const ENDING_REASONS: Record<Ending['reason'], string> = {
+  ItemsCompleted:
+    'The items that decide its completion are done. Delete the wrapper when you no longer need its objects and logs.',
+  PodsFinished:
+    'All its pods have ended. Delete the wrapper when you no longer need its pods and logs.',
+  InvalidItem:
+    'An item is malformed, or has a field that its kind does not. Edit the item, and the wrapper queues again. `kubectl mcad lint` finds most such faults.',
+  ItemRefused:
+    "The API server refused an item, or someone else's object has its name. Mend what the message names, then edit the item or requeue the wrapper.",
+  ItemFailed:
+    'A wrapped job failed, or too few bare Pods succeeded. Read `kubectl mcad logs`. In v1beta1 it is retried only with `minAvailable`.',
+  ItemDeleted:
+    'Someone deleted an item before it was done. Run it again with `kubectl mcad requeue`.',
+  OutcomeUnknown:
+    'A job removed itself through `ttlSecondsAfterFinished` while no controller ran. Check its results, and requeue it only if they are missing.',
+  Suspended:
+    'It was put on hold, which deletes its items and uses no retry. Start it again with `kubectl mcad release`.',
+  Requested:
+    'A person or a roll-out sent it back to the queue. Wait: it starts again, with all its retries and time.',
+  Unschedulable:
+    "kube-scheduler could not place its pods. Mend what the scheduler's message names. It queues again, and uses no retry.",
+  ResourceQuota:
+    'A ResourceQuota refused one of its objects. Free some of that quota, or have it raised. It queues again, and uses no retry.',
+  Preempted:
+    'It was evicted for a job of higher priority, or for the owner of quota that it borrowed. Wait: it keeps its position and uses no retry. Save checkpoints to a volume claim.',
+  TooFewPods:
+    'Too few of its pods were running when the grace period ended. Find out why with `kubectl mcad describe`, or lengthen the grace period. It is retried while it has retries.',
+  PodsFailed:
+    'In v1beta2, a pod stayed failed past its grace period. Read `kubectl mcad logs`. It is retried while it has retries.',
+  PodsLost:
+    'The cluster took its pods, as in a drain or the loss of a node. Wait: it starts afresh, and uses no retry.',
+  PodsNotStarted:
+    'Its pods were never created, or never began to run. Mend what the message names, such as an image, a service account or a missing operator. For more time, set `requeuing.timeInSeconds`.',
+  NodeUnhealthy:
+    'One of its nodes was labelled for evacuation. Wait: it starts afresh on other nodes, and uses no retry.',
+  JobStalled:
+    'Kubernetes made no pods for a Job whose name was used again. Wait: its items are created again, with no retry used. A Job with `generateName` avoids this.',
+  TimeLimit:
+    'It used up its time limit, which counts over all attempts. Submit it with a longer limit.',
+  GapEnded:
+    'It ran on reserved capacity, which was due before its own time was up. Wait: it queues again, and uses no retry.',
+  TakenOver:
+    'Another controller left its items half created or half deleted. Wait: it starts afresh, and uses no retry.',
+  TurnedDown:
+    'On a hub, the member could not start its copy, or preempted it. Mend what the message names, if it recurs. It queues again, and uses no retry.',
+  MemberLost:
+    'On a hub, it was moved off an unreachable member. Check that it does not still run there. It queues again, and uses no retry.',
+  CopyDeleted:
+    'On a hub, someone deleted its copy on the member before the hub saw it end. Check its results, and requeue it only if they are missing.',
+};

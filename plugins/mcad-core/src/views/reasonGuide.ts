@@ -1,0 +1,91 @@
+// What each reason and condition means, and what to do about it. docs/reference/reasons.md follows from it.
+import type { WrapperView } from '../appwrapper';
+import {
+  JOB_CONDITION_REASONS,
+  JOB_CONDITIONS,
+} from '../appwrapper/api/conditionGuide';
+import type { RolloutView } from '../rollout';
+import {
+  CANARY_REASONS,
+  ROLLOUT_CONDITIONS,
+  ROLLOUT_REASONS,
+} from '../rollout/api/reasonGuide';
+import {
+  MEMBER_STATES,
+  QUOTA_REASONS,
+  START_TIME_REASONS,
+} from './clusterReasons';
+import {
+  ENDING_REASONS,
+  MEMBER_REASONS,
+  RESERVATION_REASONS,
+  WAITING_REASONS,
+} from './jobReasons';
+
+/** Where the repository's files can be read on the web, with a final slash. None is published yet. */
+const DOCS_ADDRESS = '';
+
+/** A group's name starts the heading of each of its entries, so links depend on it. */
+export const REASON_GUIDE = {
+  Waiting: WAITING_REASONS,
+  Reservation: RESERVATION_REASONS,
+  'Start time': START_TIME_REASONS,
+  Member: MEMBER_REASONS,
+  Ended: ENDING_REASONS,
+  'Job condition': JOB_CONDITIONS,
+  'Job condition reason': JOB_CONDITION_REASONS,
+  Quota: QUOTA_REASONS,
+  'Member state': MEMBER_STATES,
+  'Roll-out': ROLLOUT_REASONS,
+  Canary: CANARY_REASONS,
+  'Roll-out condition': ROLLOUT_CONDITIONS,
+};
+
+/** One entry of the guide to reasons. */
+export interface GuideEntry {
+  reason: string;
+  /** What it means, and then what to do. Backticks mark code. */
+  text: string;
+  /** The page in the repository, with the entry's anchor. */
+  path: string;
+  /** The same on the web, once the docs have an address. */
+  url?: string;
+}
+
+export function guideEntry(
+  group: keyof typeof REASON_GUIDE,
+  reason = '',
+  address = DOCS_ADDRESS,
+): GuideEntry | undefined {
+  const text = new Map(Object.entries(REASON_GUIDE[group])).get(reason);
+  if (!text) return undefined;
+  const anchor = `${group} ${reason}`
+    .toLowerCase()
+    .replaceAll('.', '')
+    .replaceAll(' ', '-');
+  const path = `docs/reference/reasons.md#${anchor}`;
+  return { reason, text, path, url: address ? address + path : undefined };
+}
+
+/** The entry for why a job waits, or why its attempt did not succeed. */
+export function guideToWrapper({
+  stage,
+  reason,
+}: Pick<WrapperView, 'stage' | 'reason'>): GuideEntry | undefined {
+  if (stage === 'Completed') return undefined;
+  const group = ['Waiting', 'On hold'].includes(stage) ? 'Waiting' : 'Ended';
+  return guideEntry(group, reason) ?? guideEntry('Member', reason);
+}
+
+/** The entry for what paused or failed a roll-out, or else for what it waits for. */
+export function guideToRollout({
+  verdict,
+  reason,
+  cause,
+}: Pick<RolloutView, 'verdict' | 'reason' | 'cause'>): GuideEntry | undefined {
+  if (verdict === 'done') return undefined;
+  if (!cause || cause.reason === reason) return guideEntry('Roll-out', reason);
+  const entry =
+    guideEntry('Canary', cause.reason) ?? guideEntry('Canary', 'Any other');
+  return entry && { ...entry, reason: cause.reason };
+}
