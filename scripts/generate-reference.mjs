@@ -2,35 +2,35 @@
 // It fails if anything that a page lists has no description.
 import { checkOnly, emit } from './generated.mjs';
 import { undescribed } from './reference/markdown.mjs';
+import { withNotes } from './reference/notes.mjs';
+import { resourcePages } from './reference/resources.mjs';
+
+const generated = file => async () =>
+  (await import(`./reference/${file}.mjs`))[`${file}Page`]();
 
 const PAGES = {
-  alerts: 'alerts',
-  annotations: 'annotations',
-  'backstage-config': 'backstageConfig',
-  'chart-values': 'chartValues',
-  cli: 'cli',
-  client: 'client',
-  'controller-flags': 'controllerFlags',
-  limits: 'limits',
-  'lint-rules': 'lintRules',
-  metrics: 'metrics',
-  reasons: 'reasons',
-  routes: 'routes',
+  ...resourcePages(),
+  alerts: generated('alerts'),
+  annotations: generated('annotations'),
+  'backstage-config': generated('backstageConfig'),
+  'chart-values': generated('chartValues'),
+  cli: generated('cli'),
+  client: generated('client'),
+  'controller-flags': generated('controllerFlags'),
+  limits: generated('limits'),
+  'lint-rules': generated('lintRules'),
+  metrics: generated('metrics'),
+  reasons: generated('reasons'),
+  routes: generated('routes'),
 };
 
-const { resourcePages } = await import('./reference/resources.mjs');
-const pages = resourcePages();
-for (const [name, file] of Object.entries(PAGES)) {
+for (const [name, page] of Object.entries(PAGES)) {
   try {
-    const generator = await import(`./reference/${file}.mjs`);
-    pages[name] = await generator[`${file}Page`]();
+    emit(`docs/reference/${name}.md`, withNotes(name, await page()));
   } catch (error) {
     console.error(`docs/reference/${name}.md: ${error.message}`);
     if (checkOnly) process.exitCode = 1;
   }
-}
-for (const [name, text] of Object.entries(pages)) {
-  emit(`docs/reference/${name}.md`, text);
 }
 if (checkOnly) {
   for (const what of undescribed) console.error(`${what} has no description`);

@@ -3,6 +3,7 @@ import { parseDocument } from 'yaml';
 import { read } from '../generated.mjs';
 import { code, codes, described, page, table } from './markdown.mjs';
 import { typeOf } from './resources.mjs';
+import { rolesTable } from './roles.mjs';
 import { commentAbove } from './yamlComments.mjs';
 
 const FILE = 'controller/chart/values.yaml';
@@ -57,5 +58,8 @@ export function chartValuesPage() {
       `## ${heading}`,
       table(['Value', 'Type', 'Default', 'Meaning'], rows),
     ]),
+    '## Roles',
+    'No role for people can write a status or a replica set.',
+    rolesTable(),
   );
 }

@@ -9,6 +9,7 @@ import {
   nameOf,
   valueOf,
 } from './source.mjs';
+import { unionRows } from './unions.mjs';
 
 const { flagSummary, spellFlag, usageOf, wordsOf } = await load(
   fileOf(declarationOf('flagSummary')),
@@ -82,6 +83,9 @@ export function cliPage() {
     '## Output',
     "`-o json`, `yaml` and `jsonpath` give mcad's view of an object, not the stored one, with nothing shortened. [snapshot.json](../../kubectl-plugin/snapshot.json) has every field. What `-o name` prints is taken back as a name.",
     'Data goes to stdout and messages to stderr. Colour is used only on a terminal, and never under `NO_COLOR`. In a pipe, text is wrapped at `COLUMNS`, or else at 80. Control characters in names, messages and logs are printed as escapes.',
+    '## Notices',
+    'A notice says what the rest of the output leaves out, and does not change the exit code. In JSON it is in `notices`. A roll-out can also have `ReplicaSetsForbidden`, which leaves out its images.',
+    table(['Reason', 'Meaning'], unionRows(declarationOf('NoticeReason'))),
     '## Exit codes',
     table(['Code', 'Meaning'], [['0', 'All is well.'], ...exitCodeRows()]),
     entries.map(commandSection),

@@ -1,8 +1,9 @@
 // The functions and classes that @mcad/client exports, with the options that they take.
 import ts from 'typescript';
 import { inRepository } from '../repository.mjs';
-import { code, described, page, table } from './markdown.mjs';
-import { docOf, nameOf } from './source.mjs';
+import { code, codes, described, page, table } from './markdown.mjs';
+import { declarationOf, docOf, nameOf } from './source.mjs';
+import { unionRows } from './unions.mjs';
 
 function exportsOf(path) {
   const file = inRepository(path);
@@ -36,7 +37,7 @@ function usageOf(node) {
     ? `new ${nameOf(node.parent)}`
     : nameOf(node);
   if (!parameters || ts.isAccessor(node)) return name;
-  const names = parameters.map(each => nameOf(each) ?? 'options');
+  const names = parameters.map(each => nameOf(each) ?? '{ … }');
   return `${name}(${names.join(', ')})`;
 }
 
@@ -46,36 +47,45 @@ const isPublic = node =>
     ts.ModifierFlags.NonPublicAccessibilityModifier
   );
 
-function membersTable({ members = [] }) {
-  const rows = members
-    .filter(each => isPublic(each) && usageOf(each))
-    .map(each => [code(usageOf(each)), docOf(each) ?? '']);
-  return table(['Member', 'Meaning'], rows);
+/** Members without TSDoc are only named. */
+function membersOf({ members = [] }) {
+  const { told = [], plain = [] } = Object.groupBy(
+    members.filter(each => isPublic(each) && usageOf(each)),
+    each => (docOf(each) ? 'told' : 'plain'),
+  );
+  const rows = told.map(each => [code(usageOf(each)), docOf(each)]);
+  return [
+    table(['Member', 'Meaning'], rows),
+    plain.length &&
+      `It ${told.length ? 'also ' : ''}has ${codes(plain.map(usageOf))}.`,
+  ];
 }
+
+const isCallable = node =>
+  ts.isFunctionDeclaration(node) || node.initializer?.parameters;
 
 const section = node => [
   `### ${nameOf(node)}`,
-  ts.isFunctionDeclaration(node) && code(usageOf(node)),
-  ts.isClassDeclaration(node) || ts.isFunctionDeclaration(node)
-    ? described(docOf(node), `@mcad/client's ${nameOf(node)}`)
-    : docOf(node),
-  membersTable(node),
+  isCallable(node) && code(usageOf(node)),
+  described(docOf(node), `@mcad/client's ${nameOf(node)}`),
+  membersOf(node),
 ];
 
 export function clientPage() {
   const all = exportsOf('plugins/mcad-client/src/index.ts');
-  const isCallable = node =>
-    ts.isFunctionDeclaration(node) || node.initializer?.parameters;
   const isOptions = node =>
     ts.isInterfaceDeclaration(node) &&
     nameOf(node).endsWith('Options') &&
-    node.members.some(docOf);
+    docOf(node);
   return page(
     'The client library',
     'the TSDoc of `@mcad/client`',
     '`@mcad/client` is how the controller, `kubectl mcad` and the portal reach a cluster. It sends and reads raw JSON, so no field of a manifest is lost on the way. [report.api.md](../../plugins/mcad-client/report.api.md) has every type.',
     '## Classes',
     all.filter(ts.isClassDeclaration).map(section),
+    '## Kinds of error',
+    'The `kind` of an `ApiError`. Test for one with `isApiError`.',
+    table(['Kind', 'Cause'], unionRows(declarationOf('ApiErrorKind'))),
     '## Functions',
     all.filter(isCallable).map(section),
     '## Options',

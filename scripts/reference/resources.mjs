@@ -129,12 +129,13 @@ export function resourcePages() {
   return Object.fromEntries(
     [...byPage].map(([name, kinds]) => [
       name,
-      page(
-        PAGES[name][0],
-        'the schemas in `plugins/mcad-core`',
-        '`kubectl explain` gives the same descriptions. [Labels and annotations](annotations.md) and [reasons and conditions](reasons.md) have pages of their own.',
-        body(kinds),
-      ),
+      () =>
+        page(
+          PAGES[name][0],
+          'the schemas in `plugins/mcad-core`',
+          '`kubectl explain` gives the same descriptions. [Labels and annotations](annotations.md) and [reasons and conditions](reasons.md) have pages of their own.',
+          body(kinds),
+        ),
     ]),
   );
 }

@@ -59,7 +59,7 @@ export const propertiesOf = ({ initializer }) => [
 export const property = (object, name) =>
   object.properties?.find(each => nameOf(each) === name)?.initializer;
 
-/** The value of an expression of literals and of its file's constants, or else undefined. */
+/** The value of an expression of literals and constants, or else undefined. */
 export function valueOf(expression) {
   const node = expression && withoutCast(expression);
   if (!node) return undefined;
@@ -67,8 +67,10 @@ export function valueOf(expression) {
   if (ts.isNumericLiteral(node)) return Number(node.text);
   if (ts.isArrayLiteralExpression(node)) return node.elements.map(valueOf);
   if (ts.isIdentifier(node)) {
-    const all = declarationsOf(node.getSourceFile());
-    return valueOf(all.find(each => nameOf(each) === node.text)?.initializer);
+    const isIt = each => nameOf(each) === node.text;
+    const own = declarationsOf(node.getSourceFile()).find(isIt);
+    const isConstant = /^[A-Z_]+$/.test(node.text);
+    return valueOf((own ?? (isConstant && declarations.find(isIt)))?.initializer);
   }
   if (ts.isTemplateExpression(node)) {
     const parts = node.templateSpans.flatMap(span => [

@@ -3,6 +3,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Runs mcad: the submitters' roles, mcad-cluster-reader, mcad-quota-editor, mcad-adopter, and writing MemberClusters. Bound to nobody.
   name: mcad-admin
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -19,10 +20,10 @@ rules:
   {{- include "mcad.editRollouts" . | nindent 2 }}
   {{- end }}
 ---
-# What `kubectl mcad` reads to explain a wait, and to check the installation.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Reads what `kubectl mcad` needs to explain a wait and check the installation. Bound to nobody.
   name: mcad-cluster-reader
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -33,6 +34,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Writes QuotaSubtrees. It is not part of `edit`, and is bound to nobody.
   name: mcad-quota-editor
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -44,6 +46,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Makes a wrapper an object's owner, for `kubectl mcad adopt`. Bound to nobody.
   name: mcad-adopter
   labels:
     {{- include "mcad.labels" . | nindent 4 }}

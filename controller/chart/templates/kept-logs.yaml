@@ -4,6 +4,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Lets the controller read pods' logs, and write KeptLogs.
   name: mcad-controller-logs
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -32,6 +33,7 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Reads pods, their logs and KeptLogs. Part of `view`, `edit` and `admin`.
   name: mcad-log-reader
   labels:
     {{- include "mcad.labels" . | nindent 4 }}

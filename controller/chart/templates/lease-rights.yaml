@@ -2,6 +2,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  # Lets the controller hold its Lease.
   name: mcad-controller-lease
   namespace: {{ .Release.Namespace }}
   labels:
@@ -33,6 +34,7 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  # Reads the controller's Lease, to tell when it is down. Bound to everyone who is signed in.
   name: mcad-lease-reader
   namespace: {{ .Release.Namespace }}
   labels:

@@ -2,6 +2,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Lets the controller only list and watch. With `lookOnly`, it is the only role.
   name: mcad-controller-look-only
   labels:
     {{- include "mcad.labels" . | nindent 4 }}

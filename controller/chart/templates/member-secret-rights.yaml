@@ -3,6 +3,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role
 metadata:
+  # Lets a hub read its members' Secrets.
   name: mcad-controller-member-secrets
   namespace: {{ .Release.Namespace }}
   labels:

@@ -18,6 +18,7 @@ these rights removes them.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Lets the controller taint nodes. It exists with `rollouts.privilegedNamespaces`, or while a node is held.
   name: mcad-controller-nodes
   {{- $metadata | nindent 2 }}
 rules:

@@ -7,6 +7,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # {{ ternary "For Backstage: reads, and takes actions." "For the Kubernetes plugin of Backstage: no writes and no logs." $acts }} Bound to nobody.
   name: {{ $name }}
   labels:
     {{- include "mcad.labels" $ | nindent 4 }}

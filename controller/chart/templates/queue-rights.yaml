@@ -2,6 +2,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Lets the controller run the queue, and create each of `queue.allowedKinds`.
   name: mcad-controller-queue
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -85,6 +86,7 @@ subjects:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Writes a wrapper's `podSetInfos`, as Kueue does. Bound to `queue.podSetInfosWriters`.
   name: mcad-podsetinfos-writer
   labels:
     {{- include "mcad.labels" . | nindent 4 }}

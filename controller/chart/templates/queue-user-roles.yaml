@@ -3,6 +3,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Reads wrappers. Part of `view` only with `queue.aggregateToView`, since a wrapper may hold a Secret.
   name: mcad-viewer
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -17,6 +18,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Submits and steers wrappers. Part of `edit` and `admin`.
   name: mcad-submitter
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -28,6 +30,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Reads the QueueStatus. Bound to everyone who is signed in.
   name: mcad-queue-status-reader
   labels:
     {{- include "mcad.labels" . | nindent 4 }}

@@ -2,6 +2,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Lets the controller run roll-outs and their pods.
   name: mcad-controller-rollouts
   labels:
     {{- include "mcad.labels" . | nindent 4 }}

@@ -11,6 +11,7 @@
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Reads roll-outs. Part of `view`, unless `rollouts.aggregateToView` is false.
   name: mcad-rollout-viewer
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -24,6 +25,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Reads and steers roll-outs, but cannot change their spec. Bound to nobody.
   name: mcad-rollout-operator
   labels:
     {{- include "mcad.labels" . | nindent 4 }}
@@ -36,6 +38,7 @@ rules:
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
+  # Writes roll-outs and their Settings. Part of `edit` and `admin`.
   name: mcad-rollout-editor
   labels:
     {{- include "mcad.labels" . | nindent 4 }}

@@ -29,7 +29,7 @@ export function createRegistry(): Registry {
 export function measureRequests(registry: Registry) {
   const requests = new Counter({
     name: 'mcad_api_requests_total',
-    help: 'Requests to the API server, by verb, resource and outcome',
+    help: 'Requests to the API server. The outcome is ok, or a kind of ApiError',
     labelNames: ['verb', 'resource', 'outcome'],
     registers: [registry],
   });

@@ -70,7 +70,7 @@ export class QueueMetrics {
     addPassGauges(registry, () => this.passes);
     this.preemptions = new Counter({
       name: 'mcad_preemptions_total',
-      help: 'Wrappers evicted to make room, by what gave the winner the right',
+      help: 'Jobs that were preempted, for Priority or to Reclaim lent quota',
       labelNames: ['cause'],
       registers: [registry],
     });
@@ -80,7 +80,7 @@ export class QueueMetrics {
     this.wrappers = caches.wrappers;
     this.passDuration = new Histogram({
       name: 'mcad_queue_pass_duration_seconds',
-      help: 'Time that one pass over the queue took',
+      help: 'Time that one scheduling cycle took',
       buckets: exponentialBuckets(0.00025, 4, 8),
       registers: [registry],
     });

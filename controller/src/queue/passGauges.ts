@@ -49,12 +49,12 @@ const GAUGES: Gauges<PassResults> = {
       ]),
   },
   mcad_reserved_nodes: {
-    help: 'Nodes that are held, wholly or in part, for a waiting wrapper',
+    help: 'Nodes that are reserved, wholly or in part, for a waiting job',
     labelNames: [],
     read: passes => [[{}, passes.reservation()?.nodes.length ?? 0]],
   },
   mcad_reserved_idle: {
-    help: 'Held room that is free now, in cores, bytes or devices',
+    help: 'Reserved capacity that is free now, in cores, bytes or devices',
     labelNames: ['resource'],
     read: passes =>
       [...(passes.reservation()?.idle ?? [])].map(([resource, amount]) => [

@@ -23,13 +23,13 @@ function outcomeOf(
 export function addReservationCounters(registry: Registry) {
   const reservations = new Counter({
     name: 'mcad_reservations_total',
-    help: 'Reservations that were made, and how they ended',
+    help: 'Reservations that were Made, and that ended as Started, Lapsed or Released',
     labelNames: ['outcome'],
     registers: [registry],
   });
   const backfills = new Counter({
     name: 'mcad_backfills_total',
-    help: 'Wrappers let past a reservation, by their time limit or onto other nodes',
+    help: 'Jobs that started ahead of a reservation, by their TimeLimit or on OtherNodes',
     labelNames: ['by'],
     registers: [registry],
   });

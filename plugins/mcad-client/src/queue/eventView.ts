@@ -24,6 +24,7 @@ export interface EventView {
   count: number;
 }
 
+/** An Event as this viewer may see it. */
 export function viewEvent(event: KubeEvent, viewer?: Viewer): EventView {
   const { involvedObject, series = {}, metadata } = event;
   return {

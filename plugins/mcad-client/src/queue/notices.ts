@@ -9,19 +9,33 @@ import type { Refusal } from './refusals';
 
 /** What a notice is about, for programs. */
 export type NoticeReason =
+  /** `--watch` has lost the server, and shows the last known state. */
   | 'Disconnected'
+  /** Nobody holds the controller's Lease, or by your clock it lapsed over 10 s ago. */
   | 'NoLeader'
+  /** The controller has never run, or the `QueueStatus` cannot be read. */
   | 'NoQueueStatus'
+  /** No job at all is being admitted. */
   | 'Blocked'
+  /** Ready nodes have GPUs or other devices that they do not offer. */
   | 'DevicesMissing'
+  /** You may not list wrappers there. Capacity is still shown. */
   | 'WrappersForbidden'
+  /** You may not list pods, so they are left out. */
   | 'PodsForbidden'
+  /** You may not list Events, so they are left out. */
   | 'EventsForbidden'
+  /** Kept logs could not be read. */
   | 'NoKeptLogs'
+  /** Jobs of other namespaces are ahead of one of this namespace. */
   | 'OthersAhead'
+  /** `-l` leaves some out. */
   | 'Selected'
+  /** `explain` could only count nodes by size. */
   | 'NodesForbidden'
+  /** There are members, but the controller runs without `--dispatcher`. */
   | 'NotAHub'
+  /** `fit` found that `submit` would be refused. */
   | 'NotSubmittable';
 
 /** Something that a reader has to know so as not to be misled by the rest. */
@@ -42,6 +56,7 @@ const WITHOUT_SUMMARY: Record<Refusal, string> = {
     'You may not read the QueueStatus, so capacity and positions are unknown.',
 };
 
+/** What a reader has to know of the `QueueStatus`, or of its absence. */
 export function summaryNotices(summary: SummaryRead): Notice[] {
   if (typeof summary === 'string') {
     return [{ reason: 'NoQueueStatus', message: WITHOUT_SUMMARY[summary] }];
@@ -56,6 +71,7 @@ export function summaryNotices(summary: SummaryRead): Notice[] {
   return notices;
 }
 
+/** A notice if the controller's Lease says that it is down. */
 export function leaseNotices(
   lease: LeaseObject | undefined,
   now: number,

@@ -48,6 +48,7 @@ function wordsFor(pod: Pod, containers: ContainerStatus[]): Words {
   return containers.map(troubleOf).find(Boolean) ?? { status: phase };
 }
 
+/** A pod in plain words. */
 export function viewPod(pod: Pod): PodView {
   const { metadata, spec, status = {} } = pod;
   const containers = [

@@ -2,16 +2,27 @@ import { isRecord } from '../objects';
 
 /** What went wrong, in the classes that call for different handling. */
 export type ApiErrorKind =
+  /** 409: the object has changed. */
   | 'Conflict'
+  /** 409: the name is taken. */
   | 'AlreadyExists'
+  /** 404. */
   | 'NotFound'
+  /** 410. */
   | 'Expired'
+  /** 400, 422, any other 4xx, or a name that would change the path. */
   | 'Invalid'
+  /** 403. */
   | 'Forbidden'
+  /** 401, or an exec plugin failed. It is `passing`. */
   | 'Unauthorized'
+  /** 429. It is `passing`. */
   | 'Throttled'
+  /** 5xx, a redirect, or an answer that is not the API's. It is `passing`. */
   | 'Server'
+  /** 408, 504, or no answer in time. It is `passing`. */
   | 'Timeout'
+  /** The connection, TLS or the proxy failed. It is `passing`. */
   | 'Network';
 
 /** One of the causes that the server lists, such as a field that is invalid. */

@@ -24,38 +24,44 @@ export function typeOfWrapper({ apiVersion }: { apiVersion?: string }) {
     : APP_WRAPPERS;
 }
 
-/** In the wrapper's namespace, this label makes an item or a pod the wrapper's. */
+/** Label that mcad sets on items and their pods: the wrapper's UID. In its namespace, this makes a pod the wrapper's. */
 export const WRAPPER_UID_LABEL = 'mcad.dev/appwrapper-uid';
-/** Which template a pod was made from, as `<item index>-<template index>`. */
+/** Label that mcad sets on items and their pods: which template a pod is from, as `ITEM-TEMPLATE`, by index. */
 export const POD_SET_LABEL = 'mcad.dev/pod-set';
-/** The wrapper's name, in each dialect. It ties only a pod that another controller started. */
+/** Label that mcad sets on items and their pods: a v1beta1 wrapper's name, unless you have set a value. */
 export const WRAPPER_NAME_LABEL = 'appwrapper.mcad.ibm.com';
+/** Label that mcad sets on items and their pods: a v1beta2 wrapper's name. */
 export const V1BETA2_NAME_LABEL = 'workload.codeflare.dev/appwrapper';
+/** Label that mcad sets on items and their pods: in v1beta1 the item's name, unless you have set a value. */
 export const ITEM_NAME_LABEL = 'resourceName';
 
-/** Each new value sends the wrapper back to the queue, also when it has finished. */
+/** Annotation that you set on a wrapper: each new value sends it back to the queue, also when it has finished. */
 export const REQUEUE_ANNOTATION = 'mcad.dev/requeue';
 
-/** Set by the controller, so that a wrapper that is restored from a backup does not run again. */
+/** Annotation that mcad sets on a wrapper: it has completed, so it does not run again when restored from a backup. */
 export const COMPLETED_ANNOTATION = 'mcad.dev/completed';
 
-/** The priority of a v1beta2 wrapper, which has no field for it. */
+/** Annotation that you set on a v1beta2 wrapper: its priority. 0 if it is absent or malformed. */
 export const PRIORITY_ANNOTATION = 'mcad.dev/priority';
-/** The run-time limit of a v1beta2 wrapper, as a Go duration. */
+/** Annotation that you set on a v1beta2 wrapper: its time limit, such as `2h`. It cannot be raised after admission. */
 export const TIME_LIMIT_ANNOTATION = 'mcad.dev/time-limit';
-/** For how long a v1beta2 wrapper is expected to run, as a Go duration. Only estimates read it. */
+/** Annotation that you set on a v1beta2 wrapper: how long it should run, such as `90m`. Only expected starts use it. */
 export const EXPECTED_DURATION_ANNOTATION = 'mcad.dev/expected-duration';
-/** On pod templates: `tree=leaf,…`, so that a pod that outlives its wrapper is still charged. */
+/** Annotation that mcad sets on items and their pods: `TREE=LEAF,…`, so that a pod that outlives its wrapper is charged. */
 export const QUOTA_ANNOTATION = 'mcad.dev/quota';
 
-/** On a hub's copy: `attempts=1,retries=1,seconds=30`, which earlier copies have used. */
+/** Annotation that mcad sets on a hub's copy: `attempts=1,retries=1,seconds=30`, which earlier copies have used. */
 export const USED_ANNOTATION = 'mcad.dev/used';
-/** On a hub's copy, the `provenItems` of its wrapper. */
+/** Annotation that mcad sets on a hub's copy: the `provenItems` of its wrapper. */
 export const PROVEN_ANNOTATION = 'mcad.dev/proven-items';
-/** On a wrapper, a member that it need not go back to, though its data is there. */
+/** Annotation that you set on a wrapper: on a hub, a member whose volume claims it may leave, to start elsewhere. */
 export const LEAVE_DATA_ANNOTATION = 'mcad.dev/leave-data';
 
-/** Before the name of each setting that v1beta2 takes as an annotation. */
+/**
+ * Annotation that you set on a v1beta2 wrapper: the prefix of the settings below. Durations are
+ * such as `90s`, up to `24h`. A malformed or unknown one gives a warning, and the default
+ * applies.
+ */
 export const SETTING_PREFIX = 'workload.codeflare.dev.appwrapper/';
 
 /** The values of `status.state`. */
@@ -70,11 +76,16 @@ export const WRAPPER_STATES = [
 export type WrapperState = (typeof WRAPPER_STATES)[number];
 
 export const WRAPPER_LIMITS = {
+  /** Items in one wrapper. */
   items: 100,
+  /** Pods of one wrapper. */
   pods: 100_000,
-  /** Three for each item, as many as a RayJob has. */
+  /** Pod sets of one wrapper: three for each item, as many as a RayJob has. Each `custompodresources` entry counts as one. */
   podSets: 300,
+  /** Pod sets of a v1beta2 wrapper. */
   v1beta2PodSets: 8,
+  /** Levels of nesting in the spec of a wrapper, an ExtendedDaemonSet or a Setting. */
   nesting: NESTING_LIMIT,
+  /** Characters of a message in a wrapper's status. */
   messageLength: 1024,
 } as const;

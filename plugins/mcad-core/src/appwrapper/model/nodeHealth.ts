@@ -4,8 +4,8 @@ import type { Resources } from '../../placement';
 
 /**
  * Label that others set on a node: the health of its GPUs; `--node-health-label` names another
- * key. GPU pods prefer other nodes on `WARN`, and do not start there on `TESTING`. `EVICT` also
- * restarts their wrapper, using no retry.
+ * key. A v1beta2 wrapper's GPU pods prefer other nodes on `WARN`, and avoid it on `TESTING`.
+ * `EVICT` also restarts the wrapper, using no retry.
  */
 export const NODE_HEALTH_LABEL = 'autopilot.ibm.com/gpuhealth';
 

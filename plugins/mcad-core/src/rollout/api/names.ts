@@ -4,7 +4,7 @@ const SETTING = 'extendeddaemonsetsetting.datadoghq.com';
 
 /** The labels on a roll-out's replica sets and pods. */
 export const ROLLOUT_LABELS = {
-  /** Label that mcad sets on a roll-out's pods: the ExtendedDaemonSet's name. Its replica sets have it too. */
+  /** Label that mcad sets on a roll-out's pods: the ExtendedDaemonSet's name. A pod that has it and no owner is deleted. */
   daemonSet: `${PARENT}/name`,
   /** Label that mcad sets on a roll-out's pods: the replica set's name. */
   replicaSet: `${REPLICA_SET}/name`,

@@ -256,7 +256,7 @@ export const settingSpecSchema = z.object({
   reference: z
     .object({
       apiVersion: z.string().optional().describe('Stored, and not used.'),
-      kind: z.string().optional().describe('ExtendedDaemonSet.'),
+      kind: z.string().optional().describe('Stored, and not used.'),
       name: z.string().min(1).describe('Its name.'),
     })
     .describe('The ExtendedDaemonSet, in the same namespace.'),

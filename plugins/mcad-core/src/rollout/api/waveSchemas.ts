@@ -8,7 +8,9 @@ import {
   withRules,
 } from './schemaParts';
 
+/** @limit Waves of a canary. */
 const MOST_WAVES = 10;
+/** @limit Prometheus queries of a canary. */
 const MOST_QUERIES = 10;
 
 const waveFields = z.object({
@@ -37,7 +39,9 @@ export const wavesSchema = z.array(waveSchema).min(1).max(MOST_WAVES);
 const action = z
   .enum(['Pause', 'Fail'])
   .default('Fail')
-  .describe('What happens to the canary when this verdict trips.');
+  .describe(
+    'What happens to the canary when this verdict trips. After promotion, either stops the update.',
+  );
 
 const enabled = z.boolean().optional().describe('False turns it off.');
 
@@ -75,12 +79,16 @@ export const verdictsSchema = z.object({
     .object({
       enabled,
       grace: duration().default('1m').describe('How long trouble may last.'),
-      ignoreConditions: z.array(z.string().max(316)).max(64).optional(),
+      ignoreConditions: z
+        .array(z.string().max(316))
+        .max(64)
+        .optional()
+        .describe('Types of node condition that are harmless.'),
       action,
     })
     .optional()
     .describe(
-      'An updated node gains a problem condition. If unset, only NotReady counts.',
+      'Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is.',
     ),
   resources: z
     .object({
@@ -92,7 +100,7 @@ export const verdictsSchema = z.object({
     })
     .optional()
     .describe(
-      'An updated node offers less of an extended resource. On by default.',
+      'Trips when an updated node offers less of an extended resource, such as GPUs. On by default.',
     ),
   jobFailures: z
     .object({
@@ -104,13 +112,17 @@ export const verdictsSchema = z.object({
       action,
     })
     .optional()
-    .describe('Jobs fail clearly more often on updated nodes.'),
+    .describe(
+      'Trips when jobs fail clearly more often on updated nodes than on the others.',
+    ),
   prometheus: z
     .array(querySchema)
     .max(MOST_QUERIES)
     .meta(keyedBy('name'))
     .optional()
-    .describe("Queries of the admin's Prometheus."),
+    .describe(
+      'Queries of the Prometheus in --prometheus-url. The namespace must be in --privileged-rollout-namespaces.',
+    ),
 });
 /** A canary's verdicts, with their defaults. */
 export type VerdictRules = z.output<typeof verdictsSchema>;
@@ -127,13 +139,15 @@ export const evidenceSchema = z.object({
     .optional()
     .describe('Stops lifted since their nodes recovered.'),
   judgedSince: time.optional().describe('No earlier trouble is timed.'),
-  verdicts: z.array(
-    z.object({
-      name: z.string(),
-      state: z.enum(['Passing', 'Waiting', 'Tripped']),
-      message: z.string(),
-    }),
-  ),
+  verdicts: z
+    .array(
+      z.object({
+        name: z.string(),
+        state: z.enum(['Passing', 'Waiting', 'Tripped']),
+        message: z.string(),
+      }),
+    )
+    .describe('The result of each verdict.'),
   overruled: z
     .array(z.string())
     .optional()
@@ -151,8 +165,8 @@ export const evidenceSchema = z.object({
     .describe('The updated nodes that have been in trouble longest.'),
   jobs: z
     .object({
-      updated: tally,
-      others: tally,
+      updated: tally.describe('On updated nodes.'),
+      others: tally.describe('On the other nodes.'),
       countedAt: time,
       counted: z.string().describe('Digests of the latest jobs counted.'),
       floor: time.optional().describe('No earlier end is counted any more.'),

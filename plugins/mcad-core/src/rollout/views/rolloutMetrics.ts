@@ -33,7 +33,7 @@ const COMMON: Definition<ExtendedDaemonSet | ReplicaSet>[] = [
     'When it was created, in Unix seconds',
     ({ metadata }) => Date.parse(metadata.creationTimestamp) / 1000,
   ],
-  ['labels', 'Its Kubernetes labels', () => 1, objectLabels],
+  ['labels', 'Always 1, with its own labels', () => 1, objectLabels],
   ['status_desired', 'Nodes that should run its pod', o => o.status?.desired],
   ['status_ready', 'Nodes where its pod is ready', o => o.status?.ready],
   [
@@ -148,7 +148,7 @@ const OF_REPLICA_SETS: Definition<ReplicaSet>[] = [
   ],
   [
     'rolling_update_stuck',
-    'Whether outdated pods wait for room in maxUnavailable',
+    'Whether outdated pods wait for maxUnavailable, as in a healthy update too',
     ({ status }) => status?.waitingForBudget,
   ],
 ];
