@@ -35,7 +35,7 @@ function keyAt(node) {
 
 function entryOf(node) {
   const [, kind, setter, place, first, rest] = FORM.exec(docOf(node));
-  const key = keyAt(nodesIn(node.initializer, keyAt)[0]);
+  const key = keyAt(nodesIn(node, keyAt)[0]);
   return { key, kind, setter, place, meaning: first.toUpperCase() + rest };
 }
 

@@ -578,7 +578,7 @@ spec:
                           type: object
                           properties:
                             nodeHealth:
-                              description: An updated node gains a problem condition. If unset, only NotReady counts.
+                              description: Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is.
                               type: object
                               properties:
                                 enabled:
@@ -594,6 +594,7 @@ spec:
                                     - rule: duration(self) >= duration('0s')
                                       message: must be a duration, such as 90s or 10m
                                 ignoreConditions:
+                                  description: Types of node condition that are harmless.
                                   maxItems: 64
                                   type: array
                                   items:
@@ -601,13 +602,13 @@ spec:
                                     maxLength: 316
                                 action:
                                   default: Fail
-                                  description: What happens to the canary when this verdict trips.
+                                  description: What happens to the canary when this verdict trips. After promotion, either stops the update.
                                   type: string
                                   enum:
                                     - Pause
                                     - Fail
                             resources:
-                              description: An updated node offers less of an extended resource. On by default.
+                              description: Trips when an updated node offers less of an extended resource, such as GPUs. On by default.
                               type: object
                               properties:
                                 enabled:
@@ -624,13 +625,13 @@ spec:
                                       message: must be a duration, such as 90s or 10m
                                 action:
                                   default: Fail
-                                  description: What happens to the canary when this verdict trips.
+                                  description: What happens to the canary when this verdict trips. After promotion, either stops the update.
                                   type: string
                                   enum:
                                     - Pause
                                     - Fail
                             jobFailures:
-                              description: Jobs fail clearly more often on updated nodes.
+                              description: Trips when jobs fail clearly more often on updated nodes than on the others.
                               type: object
                               properties:
                                 minCases:
@@ -641,13 +642,13 @@ spec:
                                   maximum: 2147483647
                                 action:
                                   default: Fail
-                                  description: What happens to the canary when this verdict trips.
+                                  description: What happens to the canary when this verdict trips. After promotion, either stops the update.
                                   type: string
                                   enum:
                                     - Pause
                                     - Fail
                             prometheus:
-                              description: Queries of the admin's Prometheus.
+                              description: Queries of the Prometheus in --prometheus-url. The namespace must be in --privileged-rollout-namespaces.
                               maxItems: 10
                               type: array
                               x-kubernetes-list-type: map
@@ -694,7 +695,7 @@ spec:
                                     maximum: 100
                                   action:
                                     default: Fail
-                                    description: What happens to the canary when this verdict trips.
+                                    description: What happens to the canary when this verdict trips. After promotion, either stops the update.
                                     type: string
                                     enum:
                                       - Pause
@@ -1651,6 +1652,7 @@ spec:
                       format: date-time
                     verdicts:
                       type: array
+                      description: The result of each verdict.
                       items:
                         type: object
                         required:
@@ -1707,6 +1709,7 @@ spec:
                           required:
                             - failed
                             - succeeded
+                          description: On updated nodes.
                           properties:
                             failed:
                               type: integer
@@ -1721,6 +1724,7 @@ spec:
                           required:
                             - failed
                             - succeeded
+                          description: On the other nodes.
                           properties:
                             failed:
                               type: integer
@@ -1840,7 +1844,7 @@ spec:
                       description: Stored, and not used.
                       type: string
                     kind:
-                      description: ExtendedDaemonSet.
+                      description: Stored, and not used.
                       type: string
                     name:
                       type: string

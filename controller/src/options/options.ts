@@ -20,13 +20,10 @@ const FLAGS = {
     "Without it: KUBECONFIG, ~/.kube/config, then the pod's own credentials.",
   ),
   context: textFlag('NAME', 'The context of the kubeconfig to use.'),
-  enableQueue: booleanFlag(true, 'Run the job queue of AppWrappers.'),
+  enableQueue: booleanFlag(true, 'Queue and dispatch AppWrappers.'),
   enableRollouts: booleanFlag(true, 'Roll out ExtendedDaemonSets.'),
   prometheusUrl: urlFlag("The Prometheus that answers canaries' queries."),
-  prometheusTokenFile: textFlag(
-    'PATH',
-    'A bearer token for it, read for each query.',
-  ),
+  prometheusTokenFile: textFlag('PATH', 'A bearer token for that Prometheus.'),
   prometheusCaFile: textFlag('PATH', "The CA of that Prometheus' certificate."),
   enableLegacyGroup: booleanFlag(
     false,
@@ -38,14 +35,14 @@ const FLAGS = {
   ),
   preemption: booleanFlag(
     false,
-    'Let a job that does not fit evict jobs of lower priority, or jobs that borrow its quota.',
+    'Evict work of lower priority, or that borrows, to make room.',
   ),
   dynamicPriority: booleanFlag(
     false,
-    'Raise the priority of a waiting job by its priorityslope.',
+    'Raise the priority of waiting work by its priorityslope.',
   ),
   reserveAfter: deadlineFlag(
-    'Reserve capacity for the first job that has waited this long since it last entered the queue; or never.',
+    'Hold room for the first wrapper that has waited this long; or never.',
     { fallback: '10m', least: '0s' },
   ),
   maxPriority: integerFlag(
@@ -54,31 +51,31 @@ const FLAGS = {
   admitBy: choiceFlag(
     ['capacity', 'quota'],
     'capacity',
-    'What a job must fit. With an autoscaler, use quota: jobs are then admitted before their nodes exist.',
+    'With an autoscaler, use quota: wrappers then start before their nodes exist.',
   ),
   nodeWait: durationFlag(
     { fallback: '15m', least: '1s' },
-    'With --admit-by=quota, how long new pods get to find nodes before their grace period starts.',
+    'With --admit-by=quota, how long new pods get to find their nodes.',
   ),
   externalQueue: booleanFlag(
     false,
-    'Follow spec.suspend, so that Kueue decides. Not with --preemption, --dynamic-priority or --admit-by=quota.',
+    'Admit nothing, and follow spec.suspend, so that Kueue can decide.',
   ),
   dispatcher: booleanFlag(
     false,
-    'Be a hub: run each job on a MemberCluster. Not with --admit-by=quota, --external-queue or --look-only.',
+    'Be a hub: run each wrapper on a MemberCluster, and none here.',
   ),
   placement: choiceFlag(
     ['spread', 'pack', 'ordered'],
     'spread',
-    'On a hub, which member gets a job that fits several: the emptiest, the fullest, or the first by spec.order.',
+    'On a hub, which member with room gets a wrapper: the emptiest, the fullest, or the first by spec.order.',
   ),
   memberTimeout: durationFlag(
     { fallback: '10s', least: '1s' },
     'On a hub, how long a member gets to answer, and to start a copy.',
   ),
   moveAfter: deadlineFlag(
-    'On a hub, how long until jobs leave an unreachable member. They may still run there, and so run twice.',
+    'On a hub, after how long work leaves a member that cannot be reached, though it may still run there.',
   ),
   memberSecretNamespace: textFlag(
     'NAME',
@@ -90,25 +87,19 @@ const FLAGS = {
   ),
   nodeHealthLabel: textFlag(
     'KEY',
-    'The label by which nodes report unhealthy GPUs (WARN, TESTING or EVICT); empty for none.',
+    'The label by which nodes report unhealthy GPUs; empty for none.',
     'autopilot.ibm.com/gpuhealth',
   ),
   lookOnly: booleanFlag(
     false,
     'Write nothing, and log what would be admitted and evicted.',
   ),
-  metricsBindAddress: addressFlag(
-    ':8080',
-    'Serves /metrics and /ksmetrics; 0 for none.',
-  ),
+  metricsBindAddress: addressFlag(':8080', 'Serves /metrics; 0 for none.'),
   healthProbeBindAddress: addressFlag(
     ':8081',
     'Serves /healthz and /readyz; 0 for none.',
   ),
-  leaderElect: booleanFlag(
-    true,
-    'Write only while holding the Lease. Without it, nothing keeps two controllers apart.',
-  ),
+  leaderElect: booleanFlag(true, 'Write only while holding the Lease.'),
   leaderElectResourceNamespace: textFlag(
     'NAME',
     "Where the Lease is. Without it: the pod's own namespace, or mcad-system.",
@@ -123,11 +114,11 @@ const FLAGS = {
   ),
   trustExistingWrappers: booleanFlag(
     false,
-    'Also admit wrappers that were stored before the policy was in force. One run with it is enough.',
+    'Also dispatch wrappers that were stored before the policy was in force.',
   ),
   trustExistingRollouts: booleanFlag(
     false,
-    'Also roll out templates that were stored before the policy was in force. One run with it is enough.',
+    'Also roll out templates that were stored before the policy was in force.',
   ),
   privilegedRolloutNamespaces: listFlag(
     '',

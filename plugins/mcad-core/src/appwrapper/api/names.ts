@@ -54,7 +54,7 @@ export const QUOTA_ANNOTATION = 'mcad.dev/quota';
 export const USED_ANNOTATION = 'mcad.dev/used';
 /** Annotation that mcad sets on a hub's copy: the `provenItems` of its wrapper. */
 export const PROVEN_ANNOTATION = 'mcad.dev/proven-items';
-/** Annotation that you set on a wrapper: on a hub, a member whose volume claims it may leave, to start elsewhere. */
+/** On a wrapper, a member that it need not go back to, though its data is there. */
 export const LEAVE_DATA_ANNOTATION = 'mcad.dev/leave-data';
 
 /**

@@ -67,6 +67,7 @@ function disagreement({ manifest, inferred }: Item, declared: TemplateUse[]) {
 
 /** Tells Kueue's topology-aware scheduling which labels give a pod's rank. */
 function rankLabels(manifest: Manifest, path: Path) {
+  /** Annotation that mcad sets on a pod set in `componentStatus`: for Kueue, the label that gives a pod's rank. */
   const podIndex = `${SETTING_PREFIX}tas-pod-index-label`;
   const ofJob = { [podIndex]: 'batch.kubernetes.io/job-completion-index' };
   switch (groupKindOf(manifest)) {
@@ -75,8 +76,10 @@ function rankLabels(manifest: Manifest, path: Path) {
     case 'jobset.x-k8s.io/JobSet':
       return {
         ...ofJob,
+        /** Annotation that mcad sets on a pod set in `componentStatus`: for Kueue, the label that gives a Job's rank. */
         [`${SETTING_PREFIX}tas-sub-group-index-label`]:
           'jobset.sigs.k8s.io/job-index',
+        /** Annotation that mcad sets on a pod set in `componentStatus`: for Kueue, how many Jobs it has. */
         [`${SETTING_PREFIX}tas-sub-group-count`]: String(
           valueAt(manifest, [...path.slice(0, 3), 'replicas']) ?? 1,
         ),

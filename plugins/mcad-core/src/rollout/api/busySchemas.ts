@@ -11,22 +11,22 @@ const busyNodesFields = z.object({
   policy: z
     .enum(['PreferIdle', 'Wait'])
     .default('PreferIdle')
-    .describe('Wait replaces no serving agent on a busy node.'),
+    .describe("PreferIdle updates idle nodes first. Wait also replaces no ready agent under a job, and needs a namespace in --privileged-rollout-namespaces to hold nodes."),
   podSelector: nodeSelectorSchema
     .optional()
-    .describe('Pods that make a node busy, besides those of wrappers.'),
+    .describe("Pods in any namespace that make a node busy, besides those of wrappers."),
   maxHeld: countOrPercentage(0)
     .default(1)
     .describe(
-      'With Wait, how many busy nodes are kept free of new work. A job is held with all its nodes.',
+      "With Wait, how many busy nodes are tainted against new work: a count or a percentage. A job's nodes are held together, even beyond it. 0 taints none.",
     ),
   maxWait: duration()
     .optional()
-    .describe('How long a node is waited for, from when it is held.'),
+    .describe("How long a node is waited for, from when it is held, or with maxHeld 0 from the start of the update."),
   afterMaxWait: z
     .enum(['Proceed', 'Requeue'])
     .default('Proceed')
-    .describe('Requeue first sends its wrappers back to the queue.'),
+    .describe("Proceed replaces the agent under the jobs. Requeue first sends the wrappers back to the queue, with their retries and time restored."),
 });
 
 /** `strategy.busyNodes`. */
