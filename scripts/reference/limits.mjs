@@ -13,7 +13,7 @@ import {
 /** The first that matches a limit's file is its section. */
 const SECTIONS = {
   'The portal': /mcad-(backend|common)\//,
-  'Files and simulations': /\/(files|simulation)\//,
+  'Files and simulations': /\/(files|simulate)\//,
   'Roll-outs': /\/rollout\//,
   'Jobs and the queue': /./,
 };

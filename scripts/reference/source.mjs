@@ -70,7 +70,9 @@ export function valueOf(expression) {
     const isIt = each => nameOf(each) === node.text;
     const own = declarationsOf(node.getSourceFile()).find(isIt);
     const isConstant = /^[A-Z_]+$/.test(node.text);
-    return valueOf((own ?? (isConstant && declarations.find(isIt)))?.initializer);
+    return valueOf(
+      (own ?? (isConstant && declarations.find(isIt)))?.initializer,
+    );
   }
   if (ts.isTemplateExpression(node)) {
     const parts = node.templateSpans.flatMap(span => [

@@ -358,13 +358,13 @@ spec:
                       properties:
                         policy:
                           default: PreferIdle
-                          description: Wait replaces no serving agent on a busy node.
+                          description: PreferIdle updates idle nodes first. Wait also replaces no ready agent under a job, and needs a namespace in --privileged-rollout-namespaces to hold nodes.
                           type: string
                           enum:
                             - PreferIdle
                             - Wait
                         podSelector:
-                          description: Pods that make a node busy, besides those of wrappers.
+                          description: Pods in any namespace that make a node busy, besides those of wrappers.
                           type: object
                           x-kubernetes-map-type: atomic
                           properties:
@@ -398,14 +398,14 @@ spec:
                                     items:
                                       type: string
                         maxHeld:
-                          description: With Wait, how many busy nodes are kept free of new work. A job is held with all its nodes.
+                          description: "With Wait, how many busy nodes are tainted against new work: a count or a percentage. A job's nodes are held together, even beyond it. 0 taints none."
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
                               message: must be a whole number from 0 up, or a percentage such as "10%"
                         maxWait:
-                          description: How long a node is waited for, from when it is held.
+                          description: How long a node is waited for, from when it is held, or with maxHeld 0 from the start of the update.
                           type: string
                           maxLength: 64
                           pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -414,7 +414,7 @@ spec:
                               message: must be a duration, such as 90s or 10m
                         afterMaxWait:
                           default: Proceed
-                          description: Requeue first sends its wrappers back to the queue.
+                          description: Proceed replaces the agent under the jobs. Requeue first sends the wrappers back to the queue, with their retries and time restored.
                           type: string
                           enum:
                             - Proceed
@@ -522,7 +522,7 @@ spec:
                                 fieldPath: .duration
                             properties:
                               replicas:
-                                description: How many of the selected nodes have the new template, earlier waves included.
+                                description: How many of the selected nodes have the new template, earlier waves included. A percentage is of those that are ready, rounded up.
                                 x-kubernetes-int-or-string: true
                                 pattern: ^0*[1-9][0-9]*%$
                                 x-kubernetes-validations:
@@ -571,7 +571,7 @@ spec:
                                   - rule: duration(self) >= duration('0s')
                                     message: must be a duration, such as 90s or 10m
                               manual:
-                                description: Whether a person ends this wave.
+                                description: The wave lasts until `kubectl mcad canary advance`, in place of a duration.
                                 type: boolean
                         verdicts:
                           description: "Checks beyond the pods: nodes, their jobs and queries. By default, updated nodes must stay Ready and keep their devices."
@@ -667,11 +667,12 @@ spec:
                                     type: string
                                     maxLength: 63
                                     pattern: ^[a-z0-9][-a-z0-9]*$
+                                    description: Names it in messages.
                                   query:
                                     type: string
                                     minLength: 1
                                     maxLength: 4096
-                                    description: PromQL. $updatedNodes is a regular expression of their names.
+                                    description: PromQL for a scalar or an instant vector. $updatedNodes becomes a regular expression of the updated nodes' names.
                                   max:
                                     description: A value above this is bad.
                                     type: number
@@ -680,7 +681,7 @@ spec:
                                     type: number
                                   interval:
                                     default: 30s
-                                    description: The time between queries.
+                                    description: The time between queries, at least 1s.
                                     type: string
                                     maxLength: 64
                                     pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$

@@ -44,7 +44,8 @@ describe('the guide to reasons', () => {
     ['appwrapper/{api,lifecycle,view}', /^(?!Roll-out|Canary)/],
     [
       'rollout/{api,busy,canary,parent,replicaSet,verdicts}',
-      /^(Roll-out|Canary)/],
+      /^(Roll-out|Canary)/,
+    ],
     ['quota', /^(Quota|Waiting)/],
   ])('has an entry for each that %s gives', (folders, groups) => {
     const known = ENTRIES.filter(({ group }) => groups.test(group)).map(
@@ -53,9 +54,9 @@ describe('the guide to reasons', () => {
     const words = [...wordsIn(sourceOf(folders))];
 
     expect(words.length).toBeGreaterThan(3);
-    expect(words.filter(word => ![...known, ...NOT_REASONS].includes(word))).toEqual(
-      [],
-    );
+    expect(
+      words.filter(word => ![...known, ...NOT_REASONS].includes(word)),
+    ).toEqual([]);
   });
 
   it('has no entry that nothing gives', () => {

@@ -1,6 +1,6 @@
 // Reasons that are about more than one job. In each entry, the first sentence says what the
 // reason means, and the rest what to do.
-import type { MemberState } from '../clusters';
+import type { MemberState } from '../clusters/api';
 import type { EstimateView } from '../queue';
 import type { QuotaProblem } from '../quota';
 

@@ -1,6 +1,10 @@
 import { Alert } from '@backstage/ui';
 import type { WrapperPage } from '@mcad/common';
-import { describeRunDetails, guideToWrapper, type WrapperView } from '@mcad/core';
+import {
+  describeRunDetails,
+  guideToWrapper,
+  type WrapperView,
+} from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { Facts } from '../layout/Facts';
 import styles from '../layout/layout.module.css';

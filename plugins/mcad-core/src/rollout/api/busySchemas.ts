@@ -11,10 +11,14 @@ const busyNodesFields = z.object({
   policy: z
     .enum(['PreferIdle', 'Wait'])
     .default('PreferIdle')
-    .describe("PreferIdle updates idle nodes first. Wait also replaces no ready agent under a job, and needs a namespace in --privileged-rollout-namespaces to hold nodes."),
+    .describe(
+      'PreferIdle updates idle nodes first. Wait also replaces no ready agent under a job, and needs a namespace in --privileged-rollout-namespaces to hold nodes.',
+    ),
   podSelector: nodeSelectorSchema
     .optional()
-    .describe("Pods in any namespace that make a node busy, besides those of wrappers."),
+    .describe(
+      'Pods in any namespace that make a node busy, besides those of wrappers.',
+    ),
   maxHeld: countOrPercentage(0)
     .default(1)
     .describe(
@@ -22,11 +26,15 @@ const busyNodesFields = z.object({
     ),
   maxWait: duration()
     .optional()
-    .describe("How long a node is waited for, from when it is held, or with maxHeld 0 from the start of the update."),
+    .describe(
+      'How long a node is waited for, from when it is held, or with maxHeld 0 from the start of the update.',
+    ),
   afterMaxWait: z
     .enum(['Proceed', 'Requeue'])
     .default('Proceed')
-    .describe("Proceed replaces the agent under the jobs. Requeue first sends the wrappers back to the queue, with their retries and time restored."),
+    .describe(
+      'Proceed replaces the agent under the jobs. Requeue first sends the wrappers back to the queue, with their retries and time restored.',
+    ),
 });
 
 /** `strategy.busyNodes`. */

@@ -15,7 +15,7 @@ const MOST_QUERIES = 10;
 
 const waveFields = z.object({
   replicas: countOrPercentage(1, { inList: true }).describe(
-    "How many of the selected nodes have the new template, earlier waves included. A percentage is of those that are ready, rounded up.",
+    'How many of the selected nodes have the new template, earlier waves included. A percentage is of those that are ready, rounded up.',
   ),
   nodeSelector: nodeSelectorSchema
     .optional()
@@ -23,7 +23,12 @@ const waveFields = z.object({
   duration: duration()
     .optional()
     .describe("The healthy time before the next. The canary's if unset."),
-  manual: z.boolean().optional().describe("The wave lasts until `kubectl mcad canary advance`, in place of a duration."),
+  manual: z
+    .boolean()
+    .optional()
+    .describe(
+      'The wave lasts until `kubectl mcad canary advance`, in place of a duration.',
+    ),
 });
 
 const waveSchema = withRules(waveFields, {
@@ -40,7 +45,7 @@ const action = z
   .enum(['Pause', 'Fail'])
   .default('Fail')
   .describe(
-    "What happens to the canary when this verdict trips. After promotion, either stops the update.",
+    'What happens to the canary when this verdict trips. After promotion, either stops the update.',
   );
 
 const enabled = z.boolean().optional().describe('False turns it off.');
@@ -49,15 +54,20 @@ const queryFields = z.object({
   name: z
     .string()
     .max(63)
-    .regex(/^[a-z0-9][-a-z0-9]*$/, 'must be lower-case letters, digits or -').describe("Names it in messages."),
+    .regex(/^[a-z0-9][-a-z0-9]*$/, 'must be lower-case letters, digits or -')
+    .describe('Names it in messages.'),
   query: z
     .string()
     .min(1)
     .max(4096)
-    .describe("PromQL for a scalar or an instant vector. $updatedNodes becomes a regular expression of the updated nodes' names."),
+    .describe(
+      "PromQL for a scalar or an instant vector. $updatedNodes becomes a regular expression of the updated nodes' names.",
+    ),
   max: z.number().optional().describe('A value above this is bad.'),
   min: z.number().optional().describe('A value below this is bad.'),
-  interval: duration('>').default('30s').describe("The time between queries, at least 1s."),
+  interval: duration('>')
+    .default('30s')
+    .describe('The time between queries, at least 1s.'),
   consecutive: z
     .int32()
     .min(1)
@@ -83,12 +93,12 @@ export const verdictsSchema = z.object({
         .array(z.string().max(316))
         .max(64)
         .optional()
-        .describe("Types of node condition that are harmless."),
+        .describe('Types of node condition that are harmless.'),
       action,
     })
     .optional()
     .describe(
-      "Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is.",
+      'Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is.',
     ),
   resources: z
     .object({
@@ -100,7 +110,7 @@ export const verdictsSchema = z.object({
     })
     .optional()
     .describe(
-      "Trips when an updated node offers less of an extended resource, such as GPUs. On by default.",
+      'Trips when an updated node offers less of an extended resource, such as GPUs. On by default.',
     ),
   jobFailures: z
     .object({
@@ -113,7 +123,7 @@ export const verdictsSchema = z.object({
     })
     .optional()
     .describe(
-      "Trips when jobs fail clearly more often on updated nodes than on the others.",
+      'Trips when jobs fail clearly more often on updated nodes than on the others.',
     ),
   prometheus: z
     .array(querySchema)
@@ -121,7 +131,7 @@ export const verdictsSchema = z.object({
     .meta(keyedBy('name'))
     .optional()
     .describe(
-      "Queries of the Prometheus in --prometheus-url. The namespace must be in --privileged-rollout-namespaces.",
+      'Queries of the Prometheus in --prometheus-url. The namespace must be in --privileged-rollout-namespaces.',
     ),
 });
 /** A canary's verdicts, with their defaults. */
@@ -147,7 +157,7 @@ export const evidenceSchema = z.object({
         message: z.string(),
       }),
     )
-    .describe("The result of each verdict."),
+    .describe('The result of each verdict.'),
   overruled: z
     .array(z.string())
     .optional()
@@ -165,8 +175,8 @@ export const evidenceSchema = z.object({
     .describe('The updated nodes that have been in trouble longest.'),
   jobs: z
     .object({
-      updated: tally.describe("On updated nodes."),
-      others: tally.describe("On the other nodes."),
+      updated: tally.describe('On updated nodes.'),
+      others: tally.describe('On the other nodes.'),
       countedAt: time,
       counted: z.string().describe('Digests of the latest jobs counted.'),
       floor: time.optional().describe('No earlier end is counted any more.'),
