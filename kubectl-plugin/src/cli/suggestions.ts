@@ -29,11 +29,13 @@ export function closest(
   return best;
 }
 
+export function didYouMean(written: string, known: Iterable<string>) {
+  const meant = closest(written, known);
+  return meant && `Did you mean "${meant}"?`;
+}
+
 /** Suggests the closest known word, or else lists them. */
-export function suggest(written: unknown, known: readonly string[]): string {
-  const meant = closest(String(written), known);
-  const more = known.length > 12 ? ', …' : '.';
-  return meant
-    ? `Did you mean "${meant}"?`
-    : `Use one of: ${known.slice(0, 12).join(', ')}${more}`;
+export function suggest(written: string, known: readonly string[]): string {
+  const list = known.slice(0, 12).join(', ') + (known[12] ? ', …' : '.');
+  return didYouMean(written, known) ?? `Use one of: ${list}`;
 }

@@ -6,7 +6,7 @@ import { renderSimulation } from '../simulate/renderSimulation';
 import {
   parseSettings,
   USUAL_SETTINGS,
-  type Contender,
+  type NamedSettings,
 } from '../simulate/settings';
 import type { SimulationReport } from '../simulate/simulateFiles';
 
@@ -30,7 +30,7 @@ export class Simulate extends McadCommand {
 
   static flags = {
     ...FILE_FLAGS,
-    settings: Flags.custom<Contender>({
+    settings: Flags.custom<NamedSettings>({
       parse: async text => parseSettings(text),
     })({
       helpValue: 'SETTING,…',
@@ -43,8 +43,8 @@ export class Simulate extends McadCommand {
   async run(): Promise<SimulationReport> {
     const { flags } = await this.parse(Simulate);
     const { simulateFiles } = await import('../simulate/simulateFiles');
-    const contenders = flags.settings ?? USUAL_SETTINGS.map(parseSettings);
-    const report = await simulateFiles(flags.filename, contenders, {
+    const compared = flags.settings ?? USUAL_SETTINGS.map(parseSettings);
+    const report = await simulateFiles(flags.filename, compared, {
       stdin: process.stdin,
       recursive: flags.recursive,
       warn: message => this.note(`warning: ${message}`),

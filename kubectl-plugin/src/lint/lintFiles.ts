@@ -4,8 +4,7 @@ import {
   type ReadManifestsOptions,
   type SourcedManifest,
 } from '@mcad/client';
-import type { Manifest } from '@mcad/core';
-import builtIn from './builtInKinds.json';
+import { formatPath, type Manifest } from '@mcad/core';
 import type { LintFinding, LintReport } from './LintReport';
 import { lintManifests } from './rules/lintManifests';
 
@@ -48,7 +47,7 @@ function inReadingOrder(findings: LintFinding[]): LintFinding[] {
 /** Checks objects that have been read. `reports` has one entry for each. */
 export function lintObjects(sourced: SourcedManifest[], namespace?: string) {
   const manifests = sourced.map(each => each.manifest);
-  const reports = lintManifests(manifests, { builtIn, namespace });
+  const reports = lintManifests(manifests, namespace);
   const twins = findTwins(sourced);
   const found = sourced.flatMap((each, index): LintFinding[] => {
     const place = { file: each.file, object: nameOf(each) };
@@ -60,17 +59,15 @@ export function lintObjects(sourced: SourcedManifest[], namespace?: string) {
         ...place,
         ...fault,
       })),
-      ...(reports[index]?.findings ?? []).map(
-        ({ severity, rule, path, field, cause, fix }) => ({
-          severity,
-          rule,
-          ...place,
-          line: each.lineOf(path),
-          field: field || undefined,
-          cause,
-          fix,
-        }),
-      ),
+      ...(reports[index] ?? []).map(({ severity, rule, path, cause, fix }) => ({
+        severity,
+        rule,
+        ...place,
+        line: each.lineOf(path),
+        field: formatPath(path) || undefined,
+        cause,
+        fix,
+      })),
     ];
   });
   return { found, reports };
@@ -105,7 +102,7 @@ export async function lintFiles(
       file: each.file,
       line: each.line,
       object: nameOf(each),
-      checked: reports[index]?.checked ?? false,
+      checked: reports[index] !== undefined,
     })),
     findings,
   };

@@ -6,6 +6,7 @@ import {
   quotaSubtreeSpecSchema,
   WRAPPER_LIMITS,
 } from '@mcad/core';
+import { suggest } from '../cli/suggestions';
 
 /** The most that one simulation takes. */
 export const SIMULATION_LIMITS = {
@@ -25,7 +26,7 @@ function field<Value>(
   return z.unknown().transform((input, context) => {
     const value = read(input);
     if (value !== undefined) return value;
-    context.addIssue({ code: 'custom', params: { what } });
+    context.addIssue({ code: 'custom', message: `Write ${what}.` });
     return z.NEVER;
   });
 }
@@ -63,6 +64,15 @@ const name = field(
     typeof input === 'string' && /^.{1,200}$/.test(input) ? input : undefined,
 );
 
+/** A map that refuses a field that it does not have, and suggests one that it has. */
+const fields = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z.strictObject(shape, {
+    error: issue =>
+      issue.code === 'unrecognized_keys'
+        ? suggest(issue.keys[0] ?? '', Object.keys(shape))
+        : undefined,
+  });
+
 // YAML gives null for a key with nothing after it.
 const optional = <T extends z.ZodType>(schema: T) =>
   schema.nullish().transform(value => value ?? undefined);
@@ -71,16 +81,17 @@ const amounts = z.record(z.string(), quantity);
 const labels = optional(z.record(z.string(), z.string()));
 const effect = z.enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute']);
 
-const taintSchema = z.strictObject({
+const taintSchema = fields({
   key: z.string(),
   value: z.string().optional(),
   effect,
 });
-const tolerationSchema = taintSchema
-  .extend({ operator: z.enum(['Equal', 'Exists']) })
-  .partial();
+const tolerationSchema = fields({
+  ...taintSchema.shape,
+  operator: z.enum(['Equal', 'Exists']),
+}).partial();
 
-const jobSchema = z.strictObject({
+const jobSchema = fields({
   name,
   namespace: optional(name),
   submitAt: optional(duration(0)),
@@ -97,7 +108,7 @@ const jobSchema = z.strictObject({
   tolerations: optional(z.array(tolerationSchema)),
 });
 
-const nodeGroupSchema = z.strictObject({
+const nodeGroupSchema = fields({
   name,
   count: optional(whole(1, SIMULATION_LIMITS.nodes)),
   allocatable: amounts,
@@ -112,16 +123,16 @@ const header = {
 };
 
 /** A `SimulatedWorkload`: jobs, with when they come and how long they really run. */
-export const workloadSchema = z.strictObject({
+export const workloadSchema = fields({
   ...header,
   jobs: z.array(jobSchema),
-});
+}).transform(({ jobs }) => jobs);
 
 /** A `SimulatedCluster`: groups of like nodes. */
-export const simulatedClusterSchema = z.strictObject({
+export const simulatedClusterSchema = fields({
   ...header,
   nodes: z.array(nodeGroupSchema),
-});
+}).transform(({ nodes }) => nodes);
 
 /** What a simulation reads of a real Node. */
 export const nodeSchema = z.object({
@@ -144,15 +155,3 @@ export const subtreeSchema = z.object({
   metadata: z.object({ name, labels }),
   spec: quotaSubtreeSpecSchema,
 });
-
-/** The fields of each kind, and of the entries of each list. */
-export const FIELD_NAMES: Record<string, string[]> = Object.fromEntries(
-  Object.entries({
-    SimulatedWorkload: workloadSchema,
-    SimulatedCluster: simulatedClusterSchema,
-    jobs: jobSchema,
-    nodes: nodeGroupSchema,
-    taints: taintSchema,
-    tolerations: tolerationSchema,
-  }).map(([within, { shape }]) => [within, Object.keys(shape)]),
-);

@@ -1,23 +1,22 @@
 // From the objects of a simulation's files to a scenario, or to the first mistake in them.
-import type { z } from 'zod';
+import { ManifestError, type SourcedManifest } from '@mcad/client';
 import {
   formatPath,
-  isRecord,
   readForest,
   readPriorityCaps,
   simulatedJobs,
   simulatedNodes,
   valueAt,
-  type JobEntry,
   type KubeObject,
   type Node,
   type Path,
   type QuotaSubtree,
   type Scenario,
 } from '@mcad/core';
-import { closest, suggest } from '../cli/suggestions';
+import type { z } from 'zod';
+import { didYouMean, suggest } from '../cli/suggestions';
+import { asStored } from '../lint/rules/asStored';
 import {
-  FIELD_NAMES,
   namespaceSchema,
   nodeSchema,
   SIMULATION_LIMITS,
@@ -26,20 +25,13 @@ import {
   workloadSchema,
 } from './formats';
 
-type Document = Record<string, unknown> & { kind: string };
-
-/** A mistake in a simulation's files. Without an `index`, something is missing from all of them. */
-export class InvalidScenario extends Error {
-  readonly name = 'InvalidScenario';
-
-  constructor(
-    message: string,
-    readonly fix: string,
-    readonly at?: { index: number; path: Path },
-  ) {
-    super(message);
-  }
-}
+const KINDS = [
+  'SimulatedWorkload',
+  'SimulatedCluster',
+  'Node',
+  'QuotaSubtree',
+  'Namespace',
+];
 
 const TYPE_WORDS: Record<string, string> = {
   array: 'a list, with "- " before each entry',
@@ -49,195 +41,142 @@ const TYPE_WORDS: Record<string, string> = {
   number: 'a number',
 };
 
-function fixFor(issue: z.core.$ZodIssue): string {
-  if (issue.code === 'custom') return `Write ${issue.params?.what}.`;
+/** A part of an object, and where it is written. */
+interface Written<Value> {
+  value: Value;
+  source: SourcedManifest;
+  path: Path;
+}
+
+function refuse(
+  { file, lineOf }: SourcedManifest,
+  path: Path,
+  cause: string,
+  fix: string,
+): never {
+  throw new ManifestError(file, { line: lineOf(path), cause, fix });
+}
+
+function fixFor(issue: z.core.$ZodRawIssue): string | undefined {
   if (issue.code === 'invalid_value')
     return `Write ${issue.values.join(' or ')}.`;
   return issue.code === 'invalid_type'
     ? `Write ${TYPE_WORDS[issue.expected] ?? issue.expected}.`
-    : issue.message;
+    : undefined;
 }
 
-function parse<T>(schema: z.ZodType<T>, document: Document, index: number): T {
-  const result = schema.safeParse(document);
+function parse<T>(schema: z.ZodType<T>, source: SourcedManifest): T {
+  const result = schema.safeParse(source.manifest, { error: fixFor });
   if (result.success) return result.data;
   const { issues } = result.error;
   // A misspelt field is the cause of the one that is missing.
-  const issue = (issues.find(({ code }) => code === 'unrecognized_keys') ??
-    issues[0]) as z.core.$ZodIssue;
-  const path = issue.path as (string | number)[];
-  if (issue.code === 'unrecognized_keys') {
-    const [key = ''] = issue.keys;
-    const within =
-      path.findLast(step => typeof step === 'string') ?? document.kind;
-    throw new InvalidScenario(
-      `${formatPath([...path, key])} is not a known field`,
-      suggest(key, FIELD_NAMES[within] ?? []),
-      { index, path: [...path, key] },
-    );
-  }
-  const value = JSON.stringify(valueAt(document, path) ?? undefined);
-  throw new InvalidScenario(
-    `${formatPath(path)} is ${value?.slice(0, 40) ?? 'missing'}`,
-    fixFor(issue),
-    { index, path },
-  );
+  const unknown = issues.find(each => each.code === 'unrecognized_keys');
+  const issue = unknown ?? (issues[0] as z.core.$ZodIssue);
+  const path = [...issue.path, ...(unknown?.keys.slice(0, 1) ?? [])] as Path;
+  const value = JSON.stringify(valueAt(source.manifest, path) ?? undefined);
+  const what = unknown
+    ? 'not a known field'
+    : (value?.slice(0, 40) ?? 'missing');
+  return refuse(source, path, `${formatPath(path)} is ${what}`, issue.message);
 }
 
-const total = (entries: { count?: number }[]) =>
-  entries.reduce((sum, { count = 1 }) => sum + count, 0);
-
-class ScenarioReader {
-  private readonly nodes = new Map<string, Node>();
-  private readonly jobs: { entry: JobEntry; index: number; path: Path }[] = [];
-  private readonly namespaces: KubeObject[] = [];
-  private readonly subtrees = new Map<QuotaSubtree, number>();
-
-  read(document: Document, index: number): void {
-    const readers: Record<string, () => void> = {
-      SimulatedWorkload: () => this.readWorkload(document, index),
-      SimulatedCluster: () => this.readCluster(document, index),
-      Node: () => {
-        parse(nodeSchema, document, index);
-        this.addNodes([document as unknown as Node], index, []);
-      },
-      QuotaSubtree: () => this.readSubtree(document, index),
-      Namespace: () =>
-        this.namespaces.push(
-          parse(namespaceSchema, document, index) as KubeObject,
-        ),
-    };
-    if (Object.hasOwn(readers, document.kind))
-      return readers[document.kind]?.();
-    throw new InvalidScenario(
-      `a simulation does not read the kind ${document.kind}`,
-      suggest(document.kind, Object.keys(readers)),
-      { index, path: ['kind'] },
-    );
-  }
-
-  scenario(): Scenario {
-    const nodes = [...this.nodes.values()];
-    if (this.jobs.length === 0)
-      throw new InvalidScenario(
-        'there is no job',
-        'Give a SimulatedWorkload with at least one entry under jobs.',
-      );
-    if (nodes.length === 0)
-      throw new InvalidScenario(
-        'there is no node',
-        'Give a SimulatedCluster too, or the output of kubectl get nodes -o yaml.',
-      );
-    this.checkResources(nodes);
-    const jobs = simulatedJobs(this.jobs.map(({ entry }) => entry));
-    return {
-      nodes,
-      jobs,
-      forest: this.forest(),
-      caps: readPriorityCaps(this.namespaces),
-    };
-  }
-
-  private readWorkload(document: Document, index: number): void {
-    for (const [n, entry] of parse(
-      workloadSchema,
-      document,
-      index,
-    ).jobs.entries())
-      this.jobs.push({ entry, index, path: ['jobs', n] });
-    const jobs = total(this.jobs.map(({ entry }) => entry));
-    checkLimit(jobs, 'jobs', index);
-  }
-
-  private readCluster(document: Document, index: number): void {
-    const { nodes } = parse(simulatedClusterSchema, document, index);
-    checkLimit(this.nodes.size + total(nodes), 'nodes', index);
-    for (const [n, entry] of nodes.entries())
-      this.addNodes(simulatedNodes([entry]), index, ['nodes', n]);
-  }
-
-  private addNodes(nodes: Node[], index: number, path: Path): void {
-    for (const node of nodes) {
-      const { name } = node.metadata;
-      if (this.nodes.has(name))
-        throw new InvalidScenario(
-          `there are two nodes named ${name}`,
-          'Give each a name of its own.',
-          { index, path },
-        );
-      this.nodes.set(name, node);
+/** The entries of a list in each object, as long as what they stand for is within its limit. */
+function entriesOf<Entry extends { count?: number }>(
+  sources: SourcedManifest[],
+  list: 'jobs' | 'nodes',
+  schema: z.ZodType<Entry[]>,
+): Written<Entry>[] {
+  let total = 0;
+  return sources.flatMap(source => {
+    const entries = parse(schema, source);
+    total = entries.reduce((sum, { count = 1 }) => sum + count, total);
+    if (total > SIMULATION_LIMITS[list]) {
+      const cause = `there are ${total} ${list}, and the limit is ${SIMULATION_LIMITS[list]}`;
+      refuse(source, [list], cause, 'Simulate a part of them.');
     }
-  }
-
-  private readSubtree(document: Document, index: number): void {
-    const { spec } = parse(subtreeSchema, document, index);
-    const written = isRecord(document.metadata) ? document.metadata : {};
-    const metadata = {
-      name: '',
-      namespace: 'kube-system',
-      uid: `${index}`,
-      resourceVersion: '',
-      creationTimestamp: '',
-      ...written,
-    };
-    this.subtrees.set({ metadata, spec }, index);
-  }
-
-  private forest(): Scenario['forest'] {
-    const subtrees = [...this.subtrees.keys()];
-    const forest = readForest(
-      subtrees,
-      subtrees.map(({ metadata }) => metadata.namespace ?? ''),
-    );
-    const [problem] = forest.problems;
-    if (!problem) return forest;
-    throw new InvalidScenario(
-      `the quota tree is broken: ${problem.message}`,
-      'kubectl mcad lint says more.',
-      { index: this.subtrees.get(problem.source) ?? 0, path: [] },
-    );
-  }
-
-  /** A resource that no node has is a slip, and would leave the job waiting. */
-  private checkResources(nodes: Node[]): void {
-    const known = new Set(
-      nodes.flatMap(({ status }) => Object.keys(status?.allocatable ?? {})),
-    );
-    for (const { entry, index, path } of this.jobs) {
-      const resource = Object.keys(entry.requests).find(
-        each => !known.has(each),
-      );
-      if (resource === undefined) continue;
-      const meant = closest(resource, known);
-      throw new InvalidScenario(
-        `no node has the resource ${resource}`,
-        meant
-          ? `Did you mean "${meant}"?`
-          : `The nodes have: ${[...known].join(', ')}.`,
-        { index, path: [...path, 'requests', resource] },
-      );
-    }
-  }
+    return entries.map((value, n) => ({ value, source, path: [list, n] }));
+  });
 }
 
-function checkLimit(amount: number, what: 'jobs' | 'nodes', index: number) {
-  if (amount <= SIMULATION_LIMITS[what]) return;
-  throw new InvalidScenario(
-    `there are ${amount} ${what}, and the limit is ${SIMULATION_LIMITS[what]}`,
-    'Simulate a part of them.',
-    { index, path: [what] },
+function readNodes(real: SourcedManifest[], groups: SourcedManifest[]): Node[] {
+  const nodes = new Map<string, Node>();
+  const add = (node: Node, source: SourcedManifest, path: Path) => {
+    const { name } = node.metadata;
+    const cause = `there are two nodes named ${name}`;
+    if (nodes.has(name))
+      refuse(source, path, cause, 'Give each a name of its own.');
+    nodes.set(name, node);
+  };
+  for (const source of real) {
+    parse(nodeSchema, source);
+    add(source.manifest as unknown as Node, source, []);
+  }
+  for (const each of entriesOf(groups, 'nodes', simulatedClusterSchema)) {
+    for (const node of simulatedNodes([each.value]))
+      add(node, each.source, each.path);
+  }
+  return [...nodes.values()];
+}
+
+function readQuotas(sources: SourcedManifest[]): Scenario['forest'] {
+  const subtrees = sources.map((source, order) => {
+    const { spec } = parse(subtreeSchema, source);
+    return asStored<QuotaSubtree>(
+      { ...source.manifest, spec },
+      'kube-system',
+      order,
+    );
+  });
+  const namespaces = subtrees.map(({ metadata }) => metadata.namespace ?? '');
+  const forest = readForest(subtrees, namespaces);
+  const [problem] = forest.problems;
+  const source = problem && sources[subtrees.indexOf(problem.source)];
+  if (!source) return forest;
+  const cause = `the quota tree is broken: ${problem.message}`;
+  return refuse(source, [], cause, 'kubectl mcad lint says more.');
+}
+
+/** A resource that no node has is a slip, and would leave the job waiting. */
+function checkResources(jobs: Written<{ requests: object }>[], nodes: Node[]) {
+  const known = new Set(
+    nodes.flatMap(({ status }) => Object.keys(status?.allocatable ?? {})),
   );
+  for (const { value, source, path } of jobs) {
+    const name = Object.keys(value.requests).find(each => !known.has(each));
+    if (name === undefined) continue;
+    const fix =
+      didYouMean(name, known) ?? `The nodes have: ${[...known].join(', ')}.`;
+    const cause = `no node has the resource ${name}`;
+    refuse(source, [...path, 'requests', name], cause, fix);
+  }
 }
 
-/**
- * Reads `SimulatedWorkload`, `SimulatedCluster`, `Node`, `QuotaSubtree` and `Namespace` objects, in any order.
- *
- * @throws {@link InvalidScenario} for the first mistake.
- */
-export function readScenario(
-  documents: readonly (Record<string, unknown> & { kind: string })[],
-): Scenario {
-  const reader = new ScenarioReader();
-  documents.forEach((document, index) => reader.read(document, index));
-  return reader.scenario();
+/** Takes the objects in any order, and throws a `ManifestError` for a mistake. */
+export function readScenario(sources: SourcedManifest[]): Scenario {
+  const other = sources.find(each => !KINDS.includes(each.manifest.kind));
+  if (other) {
+    const { kind } = other.manifest;
+    const cause = `a simulation does not read the kind ${kind}`;
+    refuse(other, ['kind'], cause, suggest(kind, KINDS));
+  }
+  const of = (kind: string) => sources.filter(s => s.manifest.kind === kind);
+  const jobs = entriesOf(of('SimulatedWorkload'), 'jobs', workloadSchema);
+  const nodes = readNodes(of('Node'), of('SimulatedCluster'));
+  if (!jobs.length || !nodes.length) {
+    const files = [...new Set(sources.map(({ file }) => file))].join(', ');
+    throw new ManifestError(files, {
+      cause: `there is no ${jobs.length ? 'node' : 'job'}`,
+      fix: jobs.length
+        ? 'Give a SimulatedCluster too, or the output of kubectl get nodes -o yaml.'
+        : 'Give a SimulatedWorkload with at least one entry under jobs.',
+    });
+  }
+  checkResources(jobs, nodes);
+  const namespaces = of('Namespace').map(each => parse(namespaceSchema, each));
+  return {
+    nodes,
+    jobs: simulatedJobs(jobs.map(({ value }) => value)),
+    forest: readQuotas(of('QuotaSubtree')),
+    caps: readPriorityCaps(namespaces as KubeObject[]),
+  };
 }

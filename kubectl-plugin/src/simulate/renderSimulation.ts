@@ -6,7 +6,7 @@ import { table } from '../terminal/table';
 import { paragraphs, plural, wrap } from '../terminal/text';
 import type { SimulationReport } from './simulateFiles';
 
-type Item = SimulationReport['items'][number];
+type SimulationColumn = SimulationReport['items'][number];
 
 const MOST_SIZES = 10;
 
@@ -21,7 +21,11 @@ const span = (seconds?: number) =>
   seconds === undefined ? '-' : formatDuration(seconds * 1000);
 
 /** Of the demand, only what a node has least of. */
-function sizeWords({ jobs, pods, demand }: Item['sizes'][number]): string {
+function sizeWords({
+  jobs,
+  pods,
+  demand,
+}: SimulationColumn['sizes'][number]): string {
   const [scarcest] = demandWords(demand).split(', ');
   return `${jobs} × ${scarcest}${pods > 1 ? ` in ${pods} pods` : ''}`;
 }
@@ -42,10 +46,10 @@ export function renderSimulation(
   const { items, jobs, nodes } = report;
   const { use = {}, sizes = [] } = items[0] ?? {};
   const heading = (title: string) => [paint(screen, 'bold', title)];
-  const row = (label: string, cell: (item: Item) => string | number) => [
-    `  ${label}`,
-    ...items.map(item => String(cell(item))),
-  ];
+  const row = (
+    label: string,
+    cell: (item: SimulationColumn) => string | number,
+  ) => [`  ${label}`, ...items.map(item => String(cell(item)))];
   const rows = [
     ['', ...items.map(({ settings }) => paint(screen, 'bold', settings))],
     heading('USE'),

@@ -3,7 +3,7 @@ import { parseDuration, type QueueSettings } from '@mcad/core';
 import { UsageError } from '../cli/UsageError';
 
 /** One column of the comparison. */
-export interface Contender {
+export interface NamedSettings {
   name: string;
   settings: Partial<QueueSettings>;
 }
@@ -46,7 +46,7 @@ function readOne(word: string): Partial<QueueSettings> {
 }
 
 /** What is not named is as the controller has it by default. */
-export function parseSettings(name: string): Contender {
+export function parseSettings(name: string): NamedSettings {
   const named: Partial<QueueSettings> = Object.assign(
     {},
     ...name.split(',').map(readOne),

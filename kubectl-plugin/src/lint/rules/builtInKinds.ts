@@ -1,8 +1,9 @@
 import { memoizeByObject } from '@mcad/core';
+import table from '../builtInKinds.json';
 import { ANYTHING, type Schema } from './schema';
 
-/** What lint knows of Kubernetes itself. It is large, so the caller brings it. */
-export interface BuiltInKinds {
+/** What lint knows of Kubernetes itself. */
+interface BuiltInKinds {
   /** Such as `1.34`. */
   version: string;
   /** What the chart lets a wrapper hold by default, as `group/Kind`. */
@@ -18,6 +19,8 @@ export interface BuiltInKinds {
   types: Record<string, Record<string, string>>;
 }
 
+export const BUILT_IN: BuiltInKinds = table;
+
 const SCALARS: Record<string, Schema> = {
   boolean: { type: 'boolean' },
   byte: { type: 'string', format: 'byte' },
@@ -29,25 +32,25 @@ const SCALARS: Record<string, Schema> = {
   string: { type: 'string' },
 };
 
-const schemaOfFields = memoizeByObject((table: BuiltInKinds) =>
-  memoizeByObject((fields: Record<string, string>): Schema => ({
+const schemaOfFields = memoizeByObject(
+  (fields: Record<string, string>): Schema => ({
     type: 'object',
     isBuiltIn: true,
     properties: Object.fromEntries(
       Object.entries(fields).map(([field, type]) => [
         field.replace('!', ''),
-        builtInSchema(table, type),
+        builtInSchema(type),
       ]),
     ),
     required: Object.keys(fields)
       .filter(field => field.endsWith('!'))
       .map(field => field.slice(0, -1)),
-  })),
+  }),
 );
 
 /** The schema that a type of the table stands for. */
-export function builtInSchema(table: BuiltInKinds, type: string): Schema {
-  const inner = () => builtInSchema(table, type.slice(2));
+export function builtInSchema(type: string): Schema {
+  const inner = () => builtInSchema(type.slice(2));
   if (type.startsWith('[]')) return { type: 'array', items: inner() };
   if (type.startsWith('{}')) {
     return { type: 'object', additionalProperties: inner() };
@@ -55,6 +58,6 @@ export function builtInSchema(table: BuiltInKinds, type: string): Schema {
   if (type.startsWith('=')) {
     return { type: 'string', isBuiltIn: true, enum: type.slice(1).split('|') };
   }
-  const fields = table.types[type];
-  return fields ? schemaOfFields(table)(fields) : (SCALARS[type] ?? ANYTHING);
+  const fields = BUILT_IN.types[type];
+  return fields ? schemaOfFields(fields) : (SCALARS[type] ?? ANYTHING);
 }

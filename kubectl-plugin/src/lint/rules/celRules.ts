@@ -1,5 +1,5 @@
 import { valueAt, type Path } from '@mcad/core';
-import { error, type Finding } from './finding';
+import { invalid, type LintIssue } from './finding';
 import type { Schema } from './schema';
 
 const has = (self: unknown, ...path: Path) =>
@@ -31,12 +31,12 @@ export function checkCelRules(
   value: unknown,
   schema: Schema,
   path: Path,
-): Finding[] {
+): LintIssue[] {
   const rules = schema['x-kubernetes-validations'] ?? [];
   return rules.flatMap(({ rule, message }) => {
     const known = CEL_RULES[rule];
     return known && !known.holds(value)
-      ? error('invalid-value', [...path, ...known.at], message, known.fix)
+      ? invalid([...path, ...known.at], message, known.fix)
       : [];
   });
 }

@@ -2,16 +2,16 @@
 import { formatPath, isRecord, type Path } from '@mcad/core';
 import { checkCelRules } from './celRules';
 import { checkType, checkValue } from './checkValue';
-import { error, quoted, warning, type Finding } from './finding';
+import { error, quoted, warning, type LintIssue } from './finding';
 import { fieldOf, type Schema } from './schema';
 import { closest } from '../../cli/suggestions';
 
 /** A map that is being walked, and the maps that it lies in. */
-interface Place {
+interface WalkedMap {
   value: Record<string, unknown>;
   schema: Schema;
   path: Path;
-  parent?: Place;
+  parent?: WalkedMap;
 }
 
 const isAbsent = (value: unknown) => value === undefined || value === null;
@@ -19,7 +19,7 @@ const isAbsent = (value: unknown) => value === undefined || value === null;
 /** The written map, at most `levels` further in, that has such a field. */
 function innerPlace(
   field: string,
-  { value, schema, path }: Place,
+  { value, schema, path }: WalkedMap,
   levels: number,
 ): Path | undefined {
   for (const [name, inner] of Object.entries(schema.properties ?? {})) {
@@ -37,7 +37,7 @@ function innerPlace(
 }
 
 /** Where a field could stand if only its indentation is wrong, or a parent is left out. */
-function properPlace(field: string, place: Place): Path | undefined {
+function properPlace(field: string, place: WalkedMap): Path | undefined {
   const { schema, path, parent } = place;
   const outer = [parent, parent?.parent].find(
     each => fieldOf(each?.schema, field) && isAbsent(each?.value[field]),
@@ -53,7 +53,7 @@ function properPlace(field: string, place: Place): Path | undefined {
   );
 }
 
-function unknownField(field: string, place: Place): Finding {
+function unknownField(field: string, place: WalkedMap): LintIssue {
   const { schema, path, value } = place;
   const at = [...path, field];
   const cause = `unknown field ${quoted(field)}`;
@@ -85,7 +85,7 @@ function unknownField(field: string, place: Place): Finding {
   );
 }
 
-function checkFields(place: Place): Finding[] {
+function checkFields(place: WalkedMap): LintIssue[] {
   const { value, schema, path } = place;
   const isOpen =
     !schema.properties || schema['x-kubernetes-preserve-unknown-fields'];
@@ -112,8 +112,8 @@ function walk(
   value: unknown,
   schema: Schema,
   path: Path,
-  parent?: Place,
-): Finding[] {
+  parent?: WalkedMap,
+): LintIssue[] {
   const wrongType = checkType(value, schema, path);
   if (wrongType) return [wrongType];
   const own = [
@@ -131,6 +131,6 @@ function walk(
 }
 
 /** The unknown and missing fields, wrong types and bad values in a value. */
-export function checkShape(value: unknown, schema: Schema): Finding[] {
+export function checkShape(value: unknown, schema: Schema): LintIssue[] {
   return walk(value, schema, []);
 }

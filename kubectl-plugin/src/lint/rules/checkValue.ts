@@ -1,6 +1,6 @@
 // One value against its schema, without looking inside it.
 import { isRecord, parseQuantity, valueAt, type Path } from '@mcad/core';
-import { error, quoted, type Finding } from './finding';
+import { error, invalid, quoted, type LintIssue } from './finding';
 import type { Schema } from './schema';
 import { suggest } from '../../cli/suggestions';
 
@@ -69,7 +69,7 @@ export function checkType(
   value: unknown,
   schema: Schema,
   path: Path,
-): Finding | undefined {
+): LintIssue | undefined {
   const type = typeOf(schema);
   if (!type || EXPECTATIONS[type].accepts(value)) return undefined;
   const isScalar = !['object', 'array'].includes(type);
@@ -155,7 +155,7 @@ export function checkValue(
   value: unknown,
   schema: Schema,
   path: Path,
-): Finding[] {
+): LintIssue[] {
   const fault = faultOf(value, schema);
-  return fault ? [error('invalid-value', path, ...fault)] : [];
+  return fault ? [invalid(path, ...fault)] : [];
 }

@@ -1,5 +1,4 @@
 import type { Path } from '@mcad/core';
-import type { BuiltInKinds } from './builtInKinds';
 
 /**
  * Programs may rely on these names. Lint knows the fields of our own kinds and of Kubernetes
@@ -36,7 +35,7 @@ export type LintRule =
   | 'doubtful';
 
 /** One fault of one object. */
-export interface Finding {
+export interface LintIssue {
   /** An error is refused, or cannot work. With a warning it works, though hardly as meant. */
   severity: 'error' | 'warning';
   rule: LintRule;
@@ -48,15 +47,9 @@ export interface Finding {
   meant?: Path;
 }
 
-export interface LintOptions {
-  builtIn: BuiltInKinds;
-  /** Where objects that name no namespace will go, if that is known. */
-  namespace?: string;
-}
-
 const finding =
-  (severity: Finding['severity']) =>
-  (rule: LintRule, path: Path, cause: string, fix: string): Finding => ({
+  (severity: LintIssue['severity']) =>
+  (rule: LintRule, path: Path, cause: string, fix: string): LintIssue => ({
     severity,
     rule,
     path,
@@ -66,12 +59,14 @@ const finding =
 
 export const error = finding('error');
 export const warning = finding('warning');
+export const invalid = error.bind(null, 'invalid-value');
+export const doubt = warning.bind(null, 'doubtful');
 
 export const isWithin = (path: Path, parent: Path) =>
   parent.every((step, index) => path[index] === step);
 
 /** The findings of a part, as findings of the whole. */
-export function under(parent: Path, findings: Finding[]): Finding[] {
+export function under(parent: Path, findings: LintIssue[]): LintIssue[] {
   return findings.map(({ path, meant, ...rest }) => ({
     ...rest,
     path: [...parent, ...path],
@@ -80,7 +75,7 @@ export function under(parent: Path, findings: Finding[]): Finding[] {
 }
 
 /** Whether rules that take the types for granted can run. */
-export function isWellFormed(findings: Finding[]): boolean {
+export function isWellFormed(findings: LintIssue[]): boolean {
   return !findings.some(({ rule }) =>
     ['wrong-type', 'missing-field'].includes(rule),
   );

@@ -6,44 +6,36 @@ import {
   parseApiVersion,
   QUOTA_SUBTREE_CRD,
   ROLLOUT_CRDS,
-  type CrdDefinition,
   type Manifest,
 } from '@mcad/core';
-import type { BuiltInKinds } from './builtInKinds';
-import { error, quoted, type Finding } from './finding';
+import { BUILT_IN } from './builtInKinds';
+import { error, quoted, type LintIssue } from './finding';
 import { typeIdOf } from './objects';
-import { closest } from '../../cli/suggestions';
+import { closest, didYouMean } from '../../cli/suggestions';
 
 /** By `apiVersion Kind`. The old groups have the schemas of the new. */
-function ourKinds(): [string, CrdDefinition][] {
-  const served = [APP_WRAPPER_CRD, QUOTA_SUBTREE_CRD, ...ROLLOUT_CRDS].flatMap(
-    crd =>
+const OUR_KINDS = new Map(
+  [
+    ...[APP_WRAPPER_CRD, QUOTA_SUBTREE_CRD, ...ROLLOUT_CRDS].flatMap(crd =>
       [crd.type.version, ...(crd.alsoServed ?? [])].map(version => ({
         type: { ...crd.type, version },
         crd,
       })),
-  );
-  return [
-    ...served,
+    ),
     { type: LEGACY_APP_WRAPPERS, crd: APP_WRAPPER_CRD },
     { type: LEGACY_QUOTA_SUBTREES, crd: QUOTA_SUBTREE_CRD },
-  ].map(({ type, crd }) => [`${type.group}/${type.version} ${type.kind}`, crd]);
-}
+  ].map(({ type, crd }) => [`${type.group}/${type.version} ${type.kind}`, crd]),
+);
 
-export function crdOf(manifest: Manifest): CrdDefinition | undefined {
-  return ourKinds().find(([id]) => id === typeIdOf(manifest))?.[1];
-}
+export const crdOf = (manifest: Manifest) => OUR_KINDS.get(typeIdOf(manifest));
 
 /** Nobody can add kinds to these groups, and their versions have long been settled. */
 const SETTLED_GROUPS = ['', 'apps', 'batch', 'extensions'];
 
 /** Finds a kind that cannot exist, or is a slip for one that does. Others may be anyone's CRDs. */
-export function checkKind(
-  manifest: Manifest,
-  builtIn: BuiltInKinds,
-): Finding[] {
-  const ours = ourKinds().map(([id]) => id);
-  const ids = [...ours, ...Object.keys(builtIn.kinds)];
+export function checkKind(manifest: Manifest): LintIssue[] {
+  const ours = [...OUR_KINDS.keys()];
+  const ids = [...ours, ...Object.keys(BUILT_IN.kinds)];
   if (ids.includes(typeIdOf(manifest))) return [];
   const { apiVersion, kind } = manifest;
   const known = ids.map(id => id.split(' ') as [string, string]);
@@ -66,8 +58,8 @@ export function checkKind(
     return report('apiVersion', `Use apiVersion ${choices.join(' or ')}.`);
   }
   const kinds = known.filter(id => id[0] === apiVersion).map(id => id[1]);
-  const meant = closest(kind, kinds);
-  if (meant) return report('kind', `Did you mean "${meant}"?`);
+  const hint = didYouMean(kind, kinds);
+  if (hint) return report('kind', hint);
   return isSettled || !/^[a-z][-a-z\d]*$/i.test(kind)
     ? report('kind', 'Check its kind and its apiVersion.')
     : [];

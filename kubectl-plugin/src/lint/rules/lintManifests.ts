@@ -1,7 +1,6 @@
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
-  formatPath,
   QUOTA_SUBTREES,
   ROLLOUT_SETTINGS,
   type Manifest,
@@ -9,12 +8,7 @@ import {
   type ResourceType,
 } from '@mcad/core';
 import { checkShape } from './checkShape';
-import {
-  isWellFormed,
-  isWithin,
-  type Finding,
-  type LintOptions,
-} from './finding';
+import { isWellFormed, isWithin, type LintIssue } from './finding';
 import { checkKind, crdOf } from './kinds';
 import { checkMetadata } from './metadata';
 import { asWholeObject, checkObject, isUnderstood } from './objects';
@@ -23,42 +17,32 @@ import { checkRollout, checkSettingTargets } from './rollouts';
 import { schemaOfCrd } from './schema';
 import { checkWrapper } from './wrappers';
 
-/** What lint has to say about one object. */
-export interface ManifestReport {
-  /** False for a kind that lint does not know. */
-  checked: boolean;
-  /** `field` is the path as people write it. */
-  findings: (Finding & { field: string })[];
-}
-
-function checkAlone(manifest: Manifest, options: LintOptions) {
-  const { builtIn } = options;
+/** Undefined for a kind that lint does not know. */
+function checkAlone(manifest: Manifest, namespace?: string) {
   const crd = crdOf(manifest);
   if (!crd) {
-    const unknown = checkKind(manifest, builtIn);
+    const unknown = checkKind(manifest);
     if (unknown.length) return unknown;
-    return isUnderstood(manifest, builtIn)
-      ? checkObject(manifest, builtIn)
-      : undefined;
+    return isUnderstood(manifest) ? checkObject(manifest) : undefined;
   }
-  const shape = checkShape(manifest, asWholeObject(schemaOfCrd(crd), builtIn));
+  const shape = checkShape(manifest, asWholeObject(schemaOfCrd(crd)));
   const common = [...shape, ...checkMetadata(manifest)];
   switch (manifest.kind) {
     case APP_WRAPPERS.kind:
-      return [...common, ...checkWrapper(manifest, shape, options)];
+      return [...common, ...checkWrapper(manifest, shape, namespace)];
     case EXTENDED_DAEMON_SETS.kind:
     case ROLLOUT_SETTINGS.kind:
-      return [...common, ...checkRollout(manifest, shape, builtIn)];
+      return [...common, ...checkRollout(manifest, shape)];
     default:
       return common;
   }
 }
 
 /** One mistake is told once: a misspelt or misplaced field is not missing as well. */
-function withoutEchoes(findings: Finding[]): Finding[] {
+function withoutEchoes(findings: LintIssue[]): LintIssue[] {
   const placeOf = (path?: Path) => JSON.stringify(path);
   const meant = new Set(findings.map(each => placeOf(each.meant)));
-  const isEcho = ({ rule, path }: Finding) =>
+  const isEcho = ({ rule, path }: LintIssue) =>
     rule !== 'unknown-field' && meant.has(placeOf(path));
   const missed = new Set(
     findings
@@ -68,7 +52,7 @@ function withoutEchoes(findings: Finding[]): Finding[] {
   const told = new Set<string>();
   return findings
     .filter(each => !isEcho(each))
-    .map((each): Finding =>
+    .map((each): LintIssue =>
       missed.has(placeOf(each.meant)) ? { ...each, severity: 'error' } : each,
     )
     .filter(({ severity, path, cause }) => {
@@ -79,20 +63,20 @@ function withoutEchoes(findings: Finding[]): Finding[] {
 }
 
 /** Whether an object can be relied on to say what its author meant it to. */
-const isLegible = (findings: Finding[]) =>
+const isLegible = (findings: LintIssue[]) =>
   isWellFormed(findings) &&
   !findings.some(
     ({ rule, path }) =>
       ['unknown-field', 'unknown-kind'].includes(rule) && path.length <= 2,
   );
 
-/** Checks objects, each alone and then together. There is one report for each, in their order. */
+/** Checks objects, each alone and then together. It gives the findings of each, if it knows its kind. */
 export function lintManifests(
   manifests: readonly Manifest[],
-  options: LintOptions,
-): ManifestReport[] {
+  namespace?: string,
+): (LintIssue[] | undefined)[] {
   const objects = manifests.map(manifest => {
-    const found = checkAlone(manifest, options);
+    const found = checkAlone(manifest, namespace);
     const isOurs = crdOf(manifest) !== undefined;
     return { manifest, found, legible: isOurs && isLegible(found ?? []) };
   });
@@ -104,12 +88,12 @@ export function lintManifests(
     subtrees.every(each => each.legible)
       ? subtrees.map(each => each.manifest)
       : [],
-    options.namespace,
+    namespace,
   );
   const daemonSets = ofKind(EXTENDED_DAEMON_SETS)
     .filter(each => each.legible)
     .map(each => each.manifest);
-  const together = (manifest: Manifest): Finding[] => {
+  const together = (manifest: Manifest): LintIssue[] => {
     if (manifest.kind === ROLLOUT_SETTINGS.kind) {
       return checkSettingTargets(manifest, daemonSets);
     }
@@ -121,12 +105,6 @@ export function lintManifests(
     const further = (legible ? together(manifest) : []).filter(
       ({ path }) => !found?.some(each => isWithin(each.path, path)),
     );
-    return {
-      checked: found !== undefined,
-      findings: withoutEchoes([...(found ?? []), ...further]).map(each => ({
-        ...each,
-        field: formatPath(each.path),
-      })),
-    };
+    return found && withoutEchoes([...found, ...further]);
   });
 }

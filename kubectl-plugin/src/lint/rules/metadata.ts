@@ -5,7 +5,7 @@ import {
   type Manifest,
   type Path,
 } from '@mcad/core';
-import { error, quoted, type Finding } from './finding';
+import { invalid, quoted, type LintIssue } from './finding';
 
 const PART = '[a-z0-9]([-a-z0-9]*[a-z0-9])?';
 const NAME_FORMS = {
@@ -32,22 +32,20 @@ export function checkName(
   name: unknown,
   path: Path,
   { pattern, allowed, longest }: NameForm = NAME_FORMS.label,
-): Finding[] {
+): LintIssue[] {
   if (typeof name !== 'string' || !name) return [];
   if (name.length <= longest && pattern.test(name)) return [];
   const fix = `Use at most ${longest} ${allowed}, with a letter or digit at each end.`;
-  return [
-    error('invalid-value', path, `${quoted(name)} is not a valid name`, fix),
-  ];
+  return [invalid(path, `${quoted(name)} is not a valid name`, fix)];
 }
 
-export function checkLabels(labels: unknown, path: Path): Finding[] {
+export function checkLabels(labels: unknown, path: Path): LintIssue[] {
   const form =
     'at most 63 letters, digits, "-", "_" and ".", with a letter or digit at each end';
   return Object.entries(isRecord(labels) ? labels : {}).flatMap(
     ([key, value]) => {
       const report = (cause: string, fix: string) =>
-        error('invalid-value', [...path, key], cause, fix);
+        invalid([...path, key], cause, fix);
       if (!LABEL_KEY.test(key)) {
         const fix = `After an optional "domain/", use ${form}.`;
         return report(`${quoted(key)} is not a label key`, fix);
@@ -60,7 +58,7 @@ export function checkLabels(labels: unknown, path: Path): Finding[] {
 }
 
 /** The name, namespace and labels of an object. Their types are checked elsewhere. */
-export function checkMetadata({ kind, metadata }: Manifest): Finding[] {
+export function checkMetadata({ kind, metadata }: Manifest): LintIssue[] {
   const { name, generateName, namespace, labels } = metadata ?? {};
   const at = (field: string) => ['metadata', field];
   const form = KIND_NAMES.get(kind) ?? NAME_FORMS.subdomain;
@@ -68,7 +66,7 @@ export function checkMetadata({ kind, metadata }: Manifest): Finding[] {
   return [
     ...(name || generateName
       ? checkName(name, at('name'), form)
-      : [error('invalid-value', at('name'), 'the object has no name', fix)]),
+      : [invalid(at('name'), 'the object has no name', fix)]),
     ...checkName(namespace, at('namespace')),
     ...checkLabels(labels, at('labels')),
   ];

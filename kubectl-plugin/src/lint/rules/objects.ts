@@ -11,15 +11,15 @@ import {
   type Manifest,
   type Path,
 } from '@mcad/core';
-import { builtInSchema, type BuiltInKinds } from './builtInKinds';
+import { builtInSchema, BUILT_IN } from './builtInKinds';
 import { checkShape } from './checkShape';
 import {
-  error,
+  doubt,
+  invalid,
   isWellFormed,
   quoted,
   under,
-  warning,
-  type Finding,
+  type LintIssue,
 } from './finding';
 import { checkMetadata } from './metadata';
 import { checkPodTemplate, checkWorkload, type PodTemplate } from './pods';
@@ -28,23 +28,23 @@ import { ANYTHING, type Schema } from './schema';
 export const typeIdOf = ({ apiVersion, kind }: Manifest) =>
   `${apiVersion} ${kind}`;
 
-function schemaOfBuiltIn(manifest: Manifest, builtIn: BuiltInKinds) {
-  const type = builtIn.kinds[typeIdOf(manifest)] ?? 'any';
-  const schema = builtInSchema(builtIn, type);
+function schemaOfBuiltIn(manifest: Manifest) {
+  const type = BUILT_IN.kinds[typeIdOf(manifest)] ?? 'any';
+  const schema = builtInSchema(type);
   return schema === ANYTHING ? undefined : schema;
 }
 
 /** Whether we know this kind's fields, or at least where its pod templates are. */
-export function isUnderstood(manifest: Manifest, builtIn: BuiltInKinds) {
+export function isUnderstood(manifest: Manifest) {
   return (
-    schemaOfBuiltIn(manifest, builtIn) !== undefined ||
+    schemaOfBuiltIn(manifest) !== undefined ||
     adapterFor(manifest).lifetime !== 'unknown'
   );
 }
 
 /** A schema with the fields that every object has. A status in a file is ignored. */
-export function asWholeObject(schema: Schema, builtIn: BuiltInKinds): Schema {
-  const metadata = builtInSchema(builtIn, 'meta.ObjectMeta');
+export function asWholeObject(schema: Schema): Schema {
+  const metadata = builtInSchema('meta.ObjectMeta');
   return {
     ...schema,
     properties: {
@@ -67,7 +67,7 @@ function templatePathsOf(manifest: Manifest): Path[] {
   return [...new Map(paths.map(path => [path.join('.'), path])).values()];
 }
 
-function checkPods(manifest: Manifest, path: Path): Finding[] {
+function checkPods(manifest: Manifest, path: Path): LintIssue[] {
   const claims = childrenAt(manifest, ['spec', 'volumeClaimTemplates'])
     .map(claim => valueAt(manifest, [...claim, 'metadata', 'name']))
     .filter(name => typeof name === 'string');
@@ -75,7 +75,7 @@ function checkPods(manifest: Manifest, path: Path): Finding[] {
 }
 
 /** The controller refuses an item for each unknown field that it would lose. */
-function strictly(manifest: Manifest, findings: Finding[]): Finding[] {
+function strictly(manifest: Manifest, findings: LintIssue[]): LintIssue[] {
   return findings.map(each =>
     each.rule === 'unknown-field' && !isRedundant(manifest, each.path)
       ? {
@@ -88,9 +88,9 @@ function strictly(manifest: Manifest, findings: Finding[]): Finding[] {
 }
 
 /** A JobSet holds whole Jobs. An operator may complete those too, so only their unknown fields count. */
-function checkJobTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
+function checkJobTemplates(manifest: Manifest) {
   if (groupKindOf(manifest) !== 'jobset.x-k8s.io/JobSet') return [];
-  const schema = builtInSchema(builtIn, 'batch.JobTemplateSpec');
+  const schema = builtInSchema('batch.JobTemplateSpec');
   return childrenAt(manifest, ['spec', 'replicatedJobs'])
     .map(job => [...job, 'template'])
     .flatMap(path =>
@@ -100,8 +100,8 @@ function checkJobTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
 }
 
 /** An operator may complete a template, so only its shape is certain to matter. */
-function checkOperatorTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
-  const schema = builtInSchema(builtIn, 'core.PodTemplateSpec');
+function checkOperatorTemplates(manifest: Manifest) {
+  const schema = builtInSchema('core.PodTemplateSpec');
   const isKnownKind = adapterFor(manifest).lifetime !== 'unknown';
   return templatePathsOf(manifest).flatMap(path => {
     const template = valueAt(manifest, path);
@@ -112,8 +112,8 @@ function checkOperatorTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
     const pods = isWellFormed(shape)
       ? checkPods(withoutNulls(manifest) as Manifest, path)
       : [];
-    const doubts = (findings: Finding[]) =>
-      findings.map((each): Finding => ({ ...each, severity: 'warning' }));
+    const doubts = (findings: LintIssue[]) =>
+      findings.map((each): LintIssue => ({ ...each, severity: 'warning' }));
     const ofShape = under(path, shape);
     return [
       ...(isKnownKind ? strictly(manifest, ofShape) : doubts(ofShape)),
@@ -122,15 +122,15 @@ function checkOperatorTemplates(manifest: Manifest, builtIn: BuiltInKinds) {
   });
 }
 
-function checkContents(manifest: Manifest, builtIn: BuiltInKinds): Finding[] {
-  const schema = schemaOfBuiltIn(manifest, builtIn);
+function checkContents(manifest: Manifest): LintIssue[] {
+  const schema = schemaOfBuiltIn(manifest);
   if (!schema) {
     const open = { 'x-kubernetes-preserve-unknown-fields': true };
-    const whole = asWholeObject({ type: 'object', ...open }, builtIn);
+    const whole = asWholeObject({ type: 'object', ...open });
     return [
       ...checkShape(manifest, whole),
-      ...strictly(manifest, checkJobTemplates(manifest, builtIn)),
-      ...checkOperatorTemplates(manifest, builtIn),
+      ...strictly(manifest, checkJobTemplates(manifest)),
+      ...checkOperatorTemplates(manifest),
     ];
   }
   // Without its spec a workload is refused, though OpenAPI does not say so.
@@ -170,7 +170,7 @@ export function pathIn(message: string, root: unknown): Path {
 }
 
 /** A CronJob's `suspend` is about its schedule. */
-function checkSuspended(manifest: Manifest): Finding[] {
+function checkSuspended(manifest: Manifest): LintIssue[] {
   if (manifest.kind === 'CronJob') return [];
   return [
     ['spec', 'suspend'],
@@ -178,26 +178,22 @@ function checkSuspended(manifest: Manifest): Finding[] {
   ]
     .filter(path => valueAt(manifest, path) === true)
     .map(path =>
-      warning(
-        'doubtful',
+      doubt(
         path,
-        `in a wrapper, a suspended ${manifest.kind} takes room and starts no pod`,
+        `in a wrapper, a suspended ${manifest.kind} is admitted and starts no pod`,
         'Remove that field: the queue does the waiting.',
       ),
     );
 }
 
-export function checkObject(
-  manifest: Manifest,
-  builtIn: BuiltInKinds,
-): Finding[] {
+export function checkObject(manifest: Manifest): LintIssue[] {
   const others = [...checkMetadata(manifest), ...checkSuspended(manifest)];
   try {
-    return [...checkContents(manifest, builtIn), ...others];
+    return [...checkContents(manifest), ...others];
   } catch (thrown) {
     if (!(thrown instanceof InvalidItem)) throw thrown;
     const { message } = thrown;
     const path = pathIn(message, manifest);
-    return [error('invalid-value', path, message, 'Correct it.'), ...others];
+    return [invalid(path, message, 'Correct it.'), ...others];
   }
 }

@@ -10,11 +10,11 @@ import {
   type Path,
   type ResourceRequirements,
 } from '@mcad/core';
-import { error, quoted, under, warning, type Finding } from './finding';
+import { doubt, invalid, quoted, under, type LintIssue } from './finding';
 import { checkLabels, checkName } from './metadata';
-import { closest } from '../../cli/suggestions';
+import { didYouMean } from '../../cli/suggestions';
 
-interface Container {
+interface WrittenContainer {
   name: string;
   image?: string;
   resources?: ResourceRequirements;
@@ -25,15 +25,12 @@ interface Container {
 export interface PodTemplate {
   metadata?: { labels?: Record<string, string> };
   spec?: {
-    containers: Container[];
-    initContainers?: Container[];
+    containers: WrittenContainer[];
+    initContainers?: WrittenContainer[];
     volumes?: { name: string }[];
     nodeSelector?: Record<string, string>;
   };
 }
-
-const invalid = (path: Path, cause: string, fix: string) =>
-  error('invalid-value', path, cause, fix);
 
 const STANDARD_RESOURCES = ['cpu', 'memory', 'ephemeral-storage'];
 
@@ -44,12 +41,10 @@ function checkAmount(name: string, written: string | number, path: Path) {
     !isExtended &&
     !/^(cpu|memory|ephemeral-storage|hugepages-.+)$/.test(name)
   ) {
-    const meant = /gpu/i.test(name)
-      ? 'nvidia.com/gpu'
-      : closest(name, STANDARD_RESOURCES);
-    const fix = meant
-      ? `Did you mean "${meant}"?`
-      : `Use ${STANDARD_RESOURCES.join(', ')}, or a name with a domain.`;
+    const fix = /gpu/i.test(name)
+      ? 'Did you mean "nvidia.com/gpu"?'
+      : (didYouMean(name, STANDARD_RESOURCES) ??
+        `Use ${STANDARD_RESOURCES.join(', ')}, or a name with a domain.`);
     return invalid(path, `there is no resource ${quoted(name)}`, fix);
   }
   if (amount < 0n) return invalid(path, 'it is negative', 'Use 0 or more.');
@@ -59,12 +54,12 @@ function checkAmount(name: string, written: string | number, path: Path) {
   if (name !== 'cpu' && amount > 0n && /^[\d.]+m$/.test(String(written))) {
     const fix = `Did you mean "${String(written).slice(0, -1)}Mi"?`;
     const cause = `${written} counts thousandths of a byte`;
-    return isExtended ? [] : warning('doubtful', path, cause, fix);
+    return isExtended ? [] : doubt(path, cause, fix);
   }
   return [];
 }
 
-function checkResources(resources: ResourceRequirements = {}): Finding[] {
+function checkResources(resources: ResourceRequirements = {}): LintIssue[] {
   const { requests = {}, limits = {} } = resources;
   const amounts = Object.entries({ requests, limits }).flatMap(([list, all]) =>
     Object.entries(all).flatMap(([name, written]) =>
@@ -88,15 +83,17 @@ function checkResources(resources: ResourceRequirements = {}): Finding[] {
   return [...amounts, ...pairs];
 }
 
-function checkContainer(container: Container, volumes: string[]): Finding[] {
+function checkContainer(
+  container: WrittenContainer,
+  volumes: string[],
+): LintIssue[] {
   const { name, image, resources, volumeMounts = [] } = container;
   const mounts = volumeMounts.flatMap(({ name: volume }, index) => {
     if (volumes.includes(volume)) return [];
-    const meant = closest(volume, volumes);
     return invalid(
       ['volumeMounts', index, 'name'],
       `the pod has no volume ${quoted(volume)}`,
-      meant ? `Did you mean "${meant}"?` : "Add it to the pod's volumes.",
+      didYouMean(volume, volumes) ?? "Add it to the pod's volumes.",
     );
   });
   return [
@@ -111,7 +108,7 @@ function checkContainer(container: Container, volumes: string[]): Finding[] {
 export function checkPodTemplate(
   { metadata, spec }: PodTemplate,
   claims: string[] = [],
-): Finding[] {
+): LintIssue[] {
   const volumes = [...(spec?.volumes ?? []).map(each => each.name), ...claims];
   const names = new Set<string>();
   const containers = (['initContainers', 'containers'] as const).flatMap(list =>
@@ -137,7 +134,7 @@ export function checkPodTemplate(
 }
 
 /** What a Job, Deployment or StatefulSet asks of its template. */
-export function checkWorkload(manifest: Manifest): Finding[] {
+export function checkWorkload(manifest: Manifest): LintIssue[] {
   const kind = groupKindOf(manifest);
   const template = ['spec', 'template'];
   const path = [...template, 'spec', 'restartPolicy'];

@@ -12,8 +12,8 @@ import {
   type QuotaSubtree,
 } from '@mcad/core';
 import { asStored } from './asStored';
-import { error, quoted, warning, type Finding } from './finding';
-import { closest, suggest } from '../../cli/suggestions';
+import { error, quoted, warning, type LintIssue } from './finding';
+import { didYouMean, suggest } from '../../cli/suggestions';
 
 /** Where the chart has quotas count unless it is told otherwise. */
 const USUAL_NAMESPACES = ['kube-system', 'mcad-system'];
@@ -37,13 +37,9 @@ function explain(problem: QuotaProblem, forest: QuotaForest): [Path, string] {
       return [[...node, 'namespaces'], 'Move namespaces to one of its leaves.'];
     case 'UnknownParent': {
       const tree = forest.trees.find(each => each.problems.includes(problem));
-      const meant = closest(
-        source.spec?.parent ?? '',
-        tree?.nodes.keys() ?? [],
-      );
-      const fix = meant
-        ? `Did you mean "${meant}"?`
-        : 'Name a node that leads to the root, and lint all the files of a tree together.';
+      const fix =
+        didYouMean(source.spec?.parent ?? '', tree?.nodes.keys() ?? []) ??
+        'Name a node that leads to the root, and lint all the files of a tree together.';
       return [['spec', 'parent'], fix];
     }
     default:
@@ -52,7 +48,7 @@ function explain(problem: QuotaProblem, forest: QuotaForest): [Path, string] {
 }
 
 /** Children may be owed more than their parent together, but one alone can never have it. */
-function checkShare({ name, quota, path, source }: QuotaNode): Finding[] {
+function checkShare({ name, quota, path, source }: QuotaNode): LintIssue[] {
   const index = source.spec?.children?.findIndex(each => each.name === name);
   const ceilings = path.slice(1).filter(each => each.hard);
   return [...quota].flatMap(([resource, amount]) => {
@@ -68,7 +64,7 @@ function checkShare({ name, quota, path, source }: QuotaNode): Finding[] {
   });
 }
 
-function checkNamespace({ metadata }: Manifest, given?: string): Finding[] {
+function checkNamespace({ metadata }: Manifest, given?: string): LintIssue[] {
   const namespace = metadata?.namespace || given;
   if (!namespace || USUAL_NAMESPACES.includes(namespace)) return [];
   const cause = `by default quotas count only in ${USUAL_NAMESPACES.join(' and ')}`;
@@ -96,7 +92,7 @@ export function checkForest(manifests: Manifest[], namespace?: string) {
     forest.trees.flatMap(tree => [...tree.nodes.values()]),
     node => node.source,
   );
-  const findingsOf = (manifest: Manifest): Finding[] => {
+  const findingsOf = (manifest: Manifest): LintIssue[] => {
     const source = sources.get(manifest);
     if (!source) return [];
     return [
@@ -115,7 +111,7 @@ export function checkForest(manifests: Manifest[], namespace?: string) {
 export function checkQuotaLabels(
   { metadata }: Manifest,
   { trees }: QuotaForest,
-): Finding[] {
+): LintIssue[] {
   return trees.flatMap(({ name, nodes, problems }) => {
     const leaf = metadata?.labels?.[name];
     const leaves = [...nodes.values()]

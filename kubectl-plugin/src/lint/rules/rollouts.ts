@@ -8,16 +8,16 @@ import {
   withoutNulls,
   type Manifest,
 } from '@mcad/core';
-import { builtInSchema, type BuiltInKinds } from './builtInKinds';
+import { builtInSchema } from './builtInKinds';
 import { checkShape } from './checkShape';
 import {
-  error,
+  doubt,
+  invalid,
   isWellFormed,
   isWithin,
   quoted,
   under,
-  warning,
-  type Finding,
+  type LintIssue,
 } from './finding';
 import { pathIn } from './objects';
 import { checkPodTemplate, type PodTemplate } from './pods';
@@ -27,7 +27,7 @@ const TEMPLATE = ['spec', 'template'];
 const SETTING_CONTAINERS = ['spec', 'containers'];
 
 /** The CRDs leave these parts open, so that they keep the fields of any Kubernetes. */
-function checkOpenParts(manifest: Manifest, builtIn: BuiltInKinds): Finding[] {
+function checkOpenParts(manifest: Manifest): LintIssue[] {
   const isSetting = manifest.kind === ROLLOUT_SETTINGS.kind;
   const paths = isSetting
     ? childrenAt(manifest, SETTING_CONTAINERS).map(p => [...p, 'resources'])
@@ -36,7 +36,7 @@ function checkOpenParts(manifest: Manifest, builtIn: BuiltInKinds): Finding[] {
   return paths.flatMap(path => {
     const part = valueAt(manifest, path);
     if (!part) return [];
-    const shape = checkShape(part, builtInSchema(builtIn, `core.${type}`));
+    const shape = checkShape(part, builtInSchema(`core.${type}`));
     const pods =
       !isSetting && isWellFormed(shape)
         ? checkPodTemplate(withoutNulls(part) as PodTemplate)
@@ -48,21 +48,15 @@ function checkOpenParts(manifest: Manifest, builtIn: BuiltInKinds): Finding[] {
 const ROLLING_UPDATE = ['spec', 'strategy', 'rollingUpdate'];
 
 /** Fields that another one overrules, and a surge that could never start. */
-function checkUpdateStrategy(manifest: Manifest): Finding[] {
+function checkUpdateStrategy(manifest: Manifest): LintIssue[] {
   const at = (...path: (string | number)[]) => valueAt(manifest, path);
   const amount = (field: string) =>
     parseInt(String(at(...ROLLING_UPDATE, field)), 10);
   if (!(amount('maxSurge') > 0)) return [];
-  const doubt = (field: string, cause: string, fix: string) =>
-    warning('doubtful', [...ROLLING_UPDATE, field], cause, fix);
+  const surge = [...ROLLING_UPDATE, 'maxSurge'];
+  const either = 'Remove one of the two.';
   if (at('spec', 'strategy', 'type') === 'OnDelete') {
-    return [
-      doubt(
-        'maxSurge',
-        'it has no effect with type OnDelete',
-        'Remove one of the two.',
-      ),
-    ];
+    return [doubt(surge, 'it has no effect with type OnDelete', either)];
   }
   const hasHostPort = childrenAt(manifest, [...TEMPLATE, 'spec', 'containers'])
     .flatMap(container => childrenAt(manifest, [...container, 'ports']))
@@ -73,13 +67,13 @@ function checkUpdateStrategy(manifest: Manifest): Finding[] {
     // The default of 1 is in every stored object.
     amount('maxUnavailable') > 1 &&
       doubt(
-        'maxUnavailable',
+        [...ROLLING_UPDATE, 'maxUnavailable'],
         'it has no effect, since maxSurge takes its place',
-        'Remove one of the two.',
+        either,
       ),
     hasHostPort &&
       doubt(
-        'maxSurge',
+        surge,
         "a new pod cannot be scheduled while the old one holds the node's port",
         'Use maxUnavailable in its place, or give up the host port.',
       ),
@@ -89,10 +83,9 @@ function checkUpdateStrategy(manifest: Manifest): Finding[] {
 /** An ExtendedDaemonSet or Setting, as its controller checks it. `shape` is what its CRD finds. */
 export function checkRollout(
   manifest: Manifest,
-  shape: Finding[],
-  builtIn: BuiltInKinds,
-): Finding[] {
-  const inParts = checkOpenParts(manifest, builtIn).filter(
+  shape: LintIssue[],
+): LintIssue[] {
+  const inParts = checkOpenParts(manifest).filter(
     ({ rule, path }) =>
       rule === 'unknown-field' ||
       !shape.some(each => isWithin(path, each.path)),
@@ -112,7 +105,7 @@ export function checkRollout(
           ? `Set ${field}, whose default does not fit.`
           : 'Change it: no pod is rolled out from an invalid spec.';
       const cause = message.replace(/^must /, 'it must ');
-      return error('invalid-value', written, cause, fix);
+      return invalid(written, cause, fix);
     })
     .filter(({ path }) => !errors.some(each => isWithin(each.path, path)));
   return [...inParts, ...further, ...checkUpdateStrategy(manifest)];
@@ -127,7 +120,7 @@ const namesAt = (manifest: Manifest, path: string[]) =>
 export function checkSettingTargets(
   setting: Manifest,
   others: readonly Manifest[],
-): Finding[] {
+): LintIssue[] {
   const name = valueAt(setting, ['spec', 'reference', 'name']);
   const known = others
     .filter(
@@ -141,8 +134,7 @@ export function checkSettingTargets(
   return namesAt(setting, SETTING_CONTAINERS).flatMap((container, index) =>
     known.includes(container)
       ? []
-      : warning(
-          'doubtful',
+      : doubt(
           [...SETTING_CONTAINERS, index, 'name'],
           `${quoted(name)} has no container ${quoted(container)}, so this changes nothing`,
           suggest(container, [...new Set(known)]),

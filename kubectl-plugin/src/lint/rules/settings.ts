@@ -4,20 +4,16 @@ import {
   PRIORITY_ANNOTATION,
   TIME_LIMIT_ANNOTATION,
   totalPods,
-  type Path,
   type Wrapper,
 } from '@mcad/core';
-import { quoted, warning, type Finding } from './finding';
+import { doubt, quoted, type LintIssue } from './finding';
 import { closest, suggest } from '../../cli/suggestions';
 
 const ANNOTATIONS = ['metadata', 'annotations'];
 const SCHEDULING = ['spec', 'schedulingSpec'];
 const GROWTH_TYPES = ['exponential', 'linear', 'none'];
 
-const doubt = (path: Path, cause: string, fix: string) =>
-  warning('doubtful', path, cause, fix);
-
-function checkAnnotations({ object, policy }: Wrapper): Finding[] {
+function checkAnnotations({ object, policy }: Wrapper): LintIssue[] {
   const ours = [PRIORITY_ANNOTATION, TIME_LIMIT_ANNOTATION];
   return Object.keys(object.metadata.annotations ?? {}).flatMap(key => {
     const path = [...ANNOTATIONS, key];
@@ -34,7 +30,7 @@ function checkAnnotations({ object, policy }: Wrapper): Finding[] {
   });
 }
 
-function checkV1beta2({ object }: Wrapper): Finding[] {
+function checkV1beta2({ object }: Wrapper): LintIssue[] {
   const instead = {
     priority: `Use the annotation ${PRIORITY_ANNOTATION}.`,
     schedulingSpec: `Use annotations, such as ${TIME_LIMIT_ANNOTATION}.`,
@@ -52,9 +48,9 @@ function checkV1beta2({ object }: Wrapper): Finding[] {
   return findings;
 }
 
-function checkV1beta1({ object, podSets, inferred }: Wrapper): Finding[] {
+function checkV1beta1({ object, podSets, inferred }: Wrapper): LintIssue[] {
   const { minAvailable = 0, requeuing } = object.spec.schedulingSpec ?? {};
-  const findings: Finding[] = [];
+  const findings: LintIssue[] = [];
   if (PRIORITY_ANNOTATION in (object.metadata.annotations ?? {})) {
     const path = [...ANNOTATIONS, PRIORITY_ANNOTATION];
     const cause = 'this annotation is ignored beside spec.resources';
@@ -75,7 +71,7 @@ function checkV1beta1({ object, podSets, inferred }: Wrapper): Finding[] {
   return findings;
 }
 
-export function checkSettings(wrapper: Wrapper): Finding[] {
+export function checkSettings(wrapper: Wrapper): LintIssue[] {
   return [
     ...checkAnnotations(wrapper),
     ...(wrapper.dialect === 'v1beta1' ? checkV1beta1 : checkV1beta2)(wrapper),

@@ -10,17 +10,17 @@ import {
   type Wrapper,
 } from '@mcad/core';
 import { asStored } from './asStored';
-import type { BuiltInKinds } from './builtInKinds';
+import { BUILT_IN } from './builtInKinds';
 import { checkShape } from './checkShape';
 import {
+  doubt,
   error,
   isWellFormed,
   isWithin,
   quoted,
   under,
   warning,
-  type Finding,
-  type LintOptions,
+  type LintIssue,
 } from './finding';
 import { checkKind } from './kinds';
 import { checkObject, pathIn, typeIdOf } from './objects';
@@ -56,14 +56,14 @@ function itemPathsOf(wrapper: Manifest): Path[] {
     : [];
 }
 
-function checkWrappable(item: Manifest, builtIn: BuiltInKinds): Finding[] {
+function checkWrappable(item: Manifest): LintIssue[] {
   const groupKind = groupKindOf(item);
-  if (builtIn.wrappable.includes(groupKind)) return [];
-  if (builtIn.clusterScoped.includes(typeIdOf(item))) {
+  if (BUILT_IN.wrappable.includes(groupKind)) return [];
+  if (BUILT_IN.clusterScoped.includes(typeIdOf(item))) {
     const cause = `a wrapper cannot hold a ${item.kind}, which belongs to no namespace`;
     return [error('kind-not-allowed', ['kind'], cause, 'Apply it by itself.')];
   }
-  const meant = closest(groupKind, builtIn.wrappable)?.split('/');
+  const meant = closest(groupKind, BUILT_IN.wrappable)?.split('/');
   const cause = `by default a wrapper cannot hold a ${quoted(groupKind.replace(/^\//, ''))}`;
   const fix = meant
     ? `Did you mean the kind "${meant[1]}" of ${meant[0] || 'v1'}?`
@@ -71,13 +71,13 @@ function checkWrappable(item: Manifest, builtIn: BuiltInKinds): Finding[] {
   return [warning('kind-not-allowed', ['kind'], cause, fix)];
 }
 
-function checkItem(item: Manifest, builtIn: BuiltInKinds): Finding[] {
+function checkItem(item: Manifest): LintIssue[] {
   // The model says that wrappers do not nest.
   if (item.kind === 'AppWrapper') return [];
-  const unknown = checkKind(item, builtIn);
+  const unknown = checkKind(item);
   return unknown.length
     ? unknown
-    : [...checkWrappable(item, builtIn), ...checkObject(item, builtIn)];
+    : [...checkWrappable(item), ...checkObject(item)];
 }
 
 /** The model's problems whose fix it does not state. */
@@ -108,7 +108,7 @@ function locate(message: string, manifest: Manifest): Path {
     : [...item, ...pathIn(detail, valueAt(manifest, item))];
 }
 
-function checkProblem({ problem }: Wrapper, manifest: Manifest): Finding[] {
+function checkProblem({ problem }: Wrapper, manifest: Manifest): LintIssue[] {
   if (!problem) return [];
   const [, field = [], fix = 'Correct it, or the wrapper fails at once.'] =
     FIXES.find(([pattern]) => pattern.test(problem)) ?? [];
@@ -116,7 +116,7 @@ function checkProblem({ problem }: Wrapper, manifest: Manifest): Finding[] {
   return [error('invalid-wrapper', path, problem, fix)];
 }
 
-function checkDemand({ items }: Wrapper, entries: Path[]): Finding[] {
+function checkDemand({ items }: Wrapper, entries: Path[]): LintIssue[] {
   return items.flatMap(({ warning: mismatch, component }, index) => {
     const at = (field: string) => [...(entries[index] ?? []), field];
     if (component?.conflict) {
@@ -136,28 +136,27 @@ function checkDemand({ items }: Wrapper, entries: Path[]): Finding[] {
 }
 
 /** If the wrapper's namespace is not known, that which an item names is taken for it. */
-function assumeNamespace(manifest: Manifest, options: LintOptions) {
-  const known = manifest.metadata?.namespace || options.namespace;
+function assumeNamespace(manifest: Manifest, given?: string) {
+  const known = manifest.metadata?.namespace || given;
   const path = itemPathsOf(manifest)
     .map(item => [...item, 'metadata', 'namespace'])
     .find(each => valueAt(manifest, each));
   if (known || !path) return { namespace: known, doubts: [] };
   const namespace = valueAt(manifest, path) as string;
-  const doubt = warning(
-    'doubtful',
+  const elsewhere = doubt(
     path,
     `the item names a namespace and the wrapper does not, so it fails anywhere but in ${quoted(namespace)}`,
     'Delete this line, or give the wrapper the same namespace.',
   );
-  return { namespace, doubts: [doubt] };
+  return { namespace, doubts: [elsewhere] };
 }
 
 /** A wrapper's items, and what the controller would make of it. `shape` is what its CRD finds. */
 export function checkWrapper(
   manifest: Manifest,
-  shape: Finding[],
-  options: LintOptions,
-): Finding[] {
+  shape: LintIssue[],
+  given?: string,
+): LintIssue[] {
   const paths = itemPathsOf(manifest);
   let isReadable = isWellFormed(shape);
   const inItems = paths.flatMap(path => {
@@ -165,13 +164,13 @@ export function checkWrapper(
     if (!isRecord(item)) return [];
     const untyped = checkShape(item, TYPED);
     if (!untyped.length) {
-      return under(path, checkItem(item as Manifest, options.builtIn));
+      return under(path, checkItem(item as Manifest));
     }
     isReadable = false;
     return under(path, untyped);
   });
   if (!isReadable) return inItems;
-  const { namespace, doubts } = assumeNamespace(manifest, options);
+  const { namespace, doubts } = assumeNamespace(manifest, given);
   const wrapper = readWrapper(asStored<AppWrapper>(manifest, namespace));
   // The model names the first fault that it meets, and what is found above says it better.
   const errors = [...shape, ...inItems].filter(f => f.severity === 'error');
