@@ -391,7 +391,7 @@ spec:
       reason: Invalid
     - expression: size(variables.unlisted) == 0
       messageExpression: "'a wrapper cannot hold ' + (variables.unlisted[0].startsWith('/') ? variables.unlisted[0].substring(1) : variables.unlisted[0]) + ': that kind is not in queue.allowedKinds of the mcad chart'"
-      reason: Forbidden
+      reason: Invalid
     - expression: "!('/Pod' in variables.kinds) || authorizer.group('').resource('pods').namespace(request.namespace).check('create').allowed()"
       message: you may not create pods in this namespace, so you may not wrap a Pod
       reason: Forbidden
@@ -6364,6 +6364,20 @@ rules:
   - apiGroups:
       - ""
     resources:
+      - limitranges
+    verbs:
+      - list
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+    resourceNames:
+      - default
+    verbs:
+      - get
+  - apiGroups:
+      - ""
+    resources:
       - events
     verbs:
       - create
@@ -6704,6 +6718,21 @@ rules:
     verbs:
       - list
       - watch
+  - apiGroups:
+      - ""
+    resources:
+      - limitranges
+      - resourcequotas
+    verbs:
+      - list
+  - apiGroups:
+      - ""
+    resources:
+      - serviceaccounts
+    resourceNames:
+      - default
+    verbs:
+      - get
   - apiGroups:
       - ""
     resources:

@@ -177,7 +177,7 @@ async function createComponents(runtime: Runtime): Promise<Component[]> {
   const { enableQueue, enableRollouts, lookOnly } = runtime.options;
   if (!lookOnly) {
     const logs = new LogKeeper(runtime);
-    // First, since the queue reads its caches to keep room for agents.
+    // First, since the queue reads its caches to reserve capacity for agents.
     const rollouts = enableRollouts
       ? [new RolloutComponent(runtime, logs)]
       : [];
@@ -221,10 +221,10 @@ export async function runController(
       whenAborted(stop),
     ]);
     const attending = components.map(component => component.attend?.(stop));
-    await leadership.run(async term => {
-      if (lease) await Promise.race([caches.refresh(), whenAborted(term)]);
-      if (term.aborted) return;
-      await Promise.all(components.map(component => component.lead(term)));
+    await leadership.run(async leading => {
+      if (lease) await Promise.race([caches.refresh(), whenAborted(leading)]);
+      if (leading.aborted) return;
+      await Promise.all(components.map(component => component.lead(leading)));
     }, stop);
     await Promise.all(attending);
   } finally {

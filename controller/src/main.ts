@@ -1,7 +1,7 @@
 import { ConfigError, isApiError } from '@mcad/kube';
 import pino from 'pino';
 import { runController, StartupError } from './controller';
-import { UsageError } from './options/flags';
+import { FlagError } from './options/flags';
 import { HELP, readOptions, type Options } from './options/options';
 import { VERSION } from './version';
 
@@ -50,7 +50,7 @@ async function main(argv: string[]): Promise<number> {
   try {
     return await run(readOptions(argv, process.env));
   } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
+    if (!(error instanceof FlagError)) throw error;
     process.stderr.write(`mcad-controller: ${error.message}. See --help.\n`);
     return 2;
   }

@@ -93,7 +93,7 @@ spec:
       messageExpression: >-
         'a wrapper cannot hold ' + (variables.unlisted[0].startsWith('/') ? variables.unlisted[0].substring(1) : variables.unlisted[0]) +
         ': that kind is not in queue.allowedKinds of the mcad chart'
-      reason: Forbidden
+      reason: Invalid
     # One validation for each kind: only those that the wrapper holds cost a check.
     {{- range .Values.queue.allowedKinds }}
     - expression: >-

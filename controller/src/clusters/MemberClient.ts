@@ -41,7 +41,7 @@ class Secrets {
   /** The same error without them, and without a cause that may hold a request. */
   readonly hide = (error: unknown): unknown => {
     if (!isApiError(error)) return error;
-    const { status, retryAfterMs } = error;
+    const { status, retryAfterMs, denial } = error;
     const causes = error.causes.map(({ reason, message, field }) => ({
       reason: reason && this.without(reason),
       message: message && this.without(message),
@@ -49,6 +49,8 @@ class Secrets {
     }));
     return new ApiError(error.kind, this.without(error.message), {
       status,
+      reason: error.reason && this.without(error.reason),
+      denial: denial && this.without(denial),
       retryAfterMs,
       causes,
     });

@@ -33,7 +33,7 @@ import {
 import type { AgentCaches } from '../queue/NodeFeed';
 import { withoutLastApplied } from '../queue/WrapperCache';
 import { pause } from '../runtime/signals';
-import { MemberProbe, type Finding } from './MemberProbe';
+import { MemberProbe, type ProbeResult } from './MemberProbe';
 
 const BETWEEN_PROBES_MS = { well: 2000, troubled: 500 };
 /** One lost answer, or a watch that is opened again, is no outage. */
@@ -48,7 +48,7 @@ export class MemberLink {
   readonly resourceQuotas: WatchCache<ResourceQuota>;
   readonly agents: AgentCaches;
   /** From the latest probe that was answered. */
-  finding?: Finding;
+  finding?: ProbeResult;
   private readonly caches: WatchCache[] = [];
   /** Those of kinds that the member does not serve, or does not show us. */
   private readonly absent = new Set<object>();

@@ -26,7 +26,7 @@ interface GroupList {
   }[];
 }
 
-export interface Finding {
+export interface ProbeResult {
   clusterId: string;
   queueStatusUid?: string;
   isHub: boolean;
@@ -60,7 +60,7 @@ export class MemberProbe {
 
   constructor(private readonly client: KubeClient) {}
 
-  async run(): Promise<Finding> {
+  async run(): Promise<ProbeResult> {
     const { client } = this;
     const named = (name: string) => ({
       fieldSelector: `metadata.name=${name}`,

@@ -23,7 +23,7 @@ const BETWEEN_WRITES_MS = 2000;
 export interface MemberWriterParts {
   cache: WatchCache<MemberCluster>;
   member(name: string): Member | undefined;
-  /** As of the latest pass. */
+  /** As of the latest scheduling cycle. */
   summaryOf(name: string): MemberSummary | undefined;
   hasWork(name: string): boolean;
   hasCopies(name: string): boolean;
@@ -92,7 +92,7 @@ export class MemberWriter {
     const dueAt = (this.lookedAt.get(member) ?? 0) + BETWEEN_WRITES_MS;
     if (before?.state === state && dueAt > Date.now()) return dueAt;
     const summary = this.parts.summaryOf(name);
-    // The pass that has seen this state will ask again.
+    // The cycle that has seen this state will ask again.
     if (summary?.state !== state) return undefined;
     this.lookedAt.set(member, Date.now());
     const status = memberStatus(object, standing, summary, Date.now());

@@ -1,7 +1,7 @@
 // Flags in the forms that Kubernetes' own programs take. Each is also an MCAD_… variable.
 import { parseDuration } from '@mcad/core';
 
-export class UsageError extends Error {}
+export class FlagError extends Error {}
 
 export interface Flag<Value> {
   help: string;
@@ -23,7 +23,7 @@ export interface BindAddress {
 }
 
 function expected(what: string): never {
-  throw new UsageError(`expected ${what}`);
+  throw new FlagError(`expected ${what}`);
 }
 
 export const booleanFlag = (
@@ -96,37 +96,21 @@ export const choiceFlag = <const Choice extends string>(
     expected(`one of ${choices.join(', ')}`),
 });
 
+/** With `orNever`, the word `never` gives `Infinity`. */
 export const durationFlag = (
-  { fallback, least }: { fallback: string; least: string },
+  { fallback = 'never', least = '1s', orNever = false },
   help: string,
 ): Flag<number> => ({
   help,
   placeholder: 'DURATION',
   fallback,
   parse: (text = '') => {
+    if (orNever && text === 'never') return Infinity;
     const milliseconds = parseDuration(text) ?? -1;
+    const duration = `a duration such as 90s or 1h30m, of at least ${least}`;
     return milliseconds >= (parseDuration(least) ?? 0)
       ? milliseconds
-      : expected(`a duration such as 90s or 1h30m, of at least ${least}`);
-  },
-});
-
-/** A duration, or `never`, which gives `Infinity`. */
-export const deadlineFlag = (
-  help: string,
-  { fallback = 'never', least = '1s' } = {},
-): Flag<number> => ({
-  help,
-  placeholder: 'DURATION',
-  fallback,
-  parse: (text = '') => {
-    const milliseconds = text === 'never' ? Infinity : parseDuration(text);
-    return milliseconds !== undefined &&
-      milliseconds >= (parseDuration(least) ?? 0)
-      ? milliseconds
-      : expected(
-          `never, or a duration such as 90s or 1h30m, of at least ${least}`,
-        );
+      : expected(orNever ? `never, or ${duration}` : duration);
   },
 });
 
@@ -152,29 +136,29 @@ const kebab = (name: string) => name.replace(/[A-Z]/g, '-$&').toLowerCase();
 const variableOf = (name: string) =>
   `MCAD_${kebab(name).replaceAll('-', '_').toUpperCase()}`;
 
-type Flags = Record<string, Flag<unknown>>;
+type FlagTable = Record<string, Flag<unknown>>;
 
-function readArguments(flags: Flags, argv: string[]): Map<string, string> {
+function readArguments(flags: FlagTable, argv: string[]): Map<string, string> {
   const given = new Map<string, string>();
   const rest = [...argv];
   for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const [, spelt, inline] = /^--([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
     if (!spelt) {
-      throw new UsageError(
+      throw new FlagError(
         `unexpected argument "${word}"; a switch takes its value as --name=false`,
       );
     }
     const name = Object.keys(flags).find(each => kebab(each) === spelt);
-    if (!name) throw new UsageError(`unknown flag --${spelt}`);
+    if (!name) throw new FlagError(`unknown flag --${spelt}`);
     const text = inline ?? (flags[name]?.placeholder ? rest.shift() : 'true');
-    if (text === undefined) throw new UsageError(`--${spelt} needs a value`);
+    if (text === undefined) throw new FlagError(`--${spelt} needs a value`);
     given.set(name, text);
   }
   return given;
 }
 
 /** An argument wins over a variable, and a variable over the default. */
-export function parseFlags<Known extends Flags>(
+export function parseFlags<Known extends FlagTable>(
   flags: Known,
   argv: string[],
   env: Record<string, string | undefined>,
@@ -186,7 +170,7 @@ export function parseFlags<Known extends Flags>(
       return [name, flag.parse(text)];
     } catch (error) {
       const source = given.has(name) ? `--${kebab(name)}` : variableOf(name);
-      throw new UsageError(
+      throw new FlagError(
         `${source} is "${text}": ${(error as Error).message}`,
       );
     }
@@ -194,7 +178,7 @@ export function parseFlags<Known extends Flags>(
   return Object.fromEntries(values);
 }
 
-export function describeFlags(flags: Flags): string {
+export function describeFlags(flags: FlagTable): string {
   return Object.entries(flags)
     .map(([name, { placeholder, fallback, help }]) => {
       const usage = [`--${kebab(name)}`, placeholder].filter(Boolean).join(' ');

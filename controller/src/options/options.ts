@@ -2,7 +2,6 @@ import {
   addressFlag,
   booleanFlag,
   choiceFlag,
-  deadlineFlag,
   describeFlags,
   durationFlag,
   integerFlag,
@@ -10,7 +9,7 @@ import {
   parseFlags,
   textFlag,
   urlFlag,
-  UsageError,
+  FlagError,
   type Values,
 } from './flags';
 
@@ -35,15 +34,15 @@ const FLAGS = {
   ),
   preemption: booleanFlag(
     false,
-    'Evict work of lower priority, or that borrows, to make room.',
+    'Evict work of lower priority, or that borrows, to free capacity.',
   ),
   dynamicPriority: booleanFlag(
     false,
     'Raise the priority of waiting work by its priorityslope.',
   ),
-  reserveAfter: deadlineFlag(
-    'Hold room for the first wrapper that has waited this long; or never.',
-    { fallback: '10m', least: '0s' },
+  reserveAfter: durationFlag(
+    { fallback: '10m', least: '0s', orNever: true },
+    'Reserve capacity for the first wrapper that has waited this long; or never.',
   ),
   maxPriority: integerFlag(
     'Caps priority in namespaces without the annotation mcad.dev/max-priority.',
@@ -68,13 +67,14 @@ const FLAGS = {
   placement: choiceFlag(
     ['spread', 'pack', 'ordered'],
     'spread',
-    'On a hub, which member with room gets a wrapper: the emptiest, the fullest, or the first by spec.order.',
+    'On a hub, which member with free capacity gets a wrapper: the emptiest, the fullest, or the first by spec.order.',
   ),
   memberTimeout: durationFlag(
     { fallback: '10s', least: '1s' },
     'On a hub, how long a member gets to answer, and to start a copy.',
   ),
-  moveAfter: deadlineFlag(
+  moveAfter: durationFlag(
+    { orNever: true },
     'On a hub, after how long work leaves a member that cannot be reached, though it may still run there.',
   ),
   memberSecretNamespace: textFlag(
@@ -151,25 +151,25 @@ function checkHub(options: Options): void {
     options.admitBy === 'quota' && '--admit-by=quota',
   ].find(Boolean);
   if (conflict) {
-    throw new UsageError(
-      `--dispatcher places each wrapper by the room on its members' nodes, so it does not go with ${conflict}`,
+    throw new FlagError(
+      `--dispatcher places each wrapper by the free capacity of its members' nodes, so it does not go with ${conflict}`,
     );
   }
 }
 
-/** Throws a `UsageError` that names the flag or variable at fault. */
+/** Throws a `FlagError` that names the flag or variable at fault. */
 export function readOptions(
   argv: string[],
   env: Record<string, string | undefined>,
 ): Options {
   const options = parseFlags(FLAGS, argv, env);
   if (!options.enableQueue && !options.enableRollouts) {
-    throw new UsageError(
+    throw new FlagError(
       '--enable-queue and --enable-rollouts are both false, which leaves nothing to do',
     );
   }
   if (options.lookOnly && !options.enableQueue) {
-    throw new UsageError(
+    throw new FlagError(
       '--look-only looks at the queue, and --enable-queue is false',
     );
   }
@@ -179,7 +179,7 @@ export function readOptions(
     options.admitBy === 'quota' && '--admit-by=quota',
   ].find(Boolean);
   if (options.externalQueue && ownRules) {
-    throw new UsageError(
+    throw new FlagError(
       `${ownRules} has no effect with --external-queue, where the other queue decides`,
     );
   }

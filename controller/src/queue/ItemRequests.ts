@@ -1,4 +1,9 @@
-import { isApiError, type ApiError, type KubeClient } from '@mcad/kube';
+import {
+  decodingWarnings,
+  isApiError,
+  type ApiError,
+  type KubeClient,
+} from '@mcad/kube';
 import {
   apiVersionOf,
   isClaim,
@@ -11,6 +16,7 @@ import {
   type Wrapper,
   type WrapperStep,
 } from '@mcad/core';
+import { explainForbidden } from '../runtime/explainForbidden';
 import type { ItemWatches } from './ItemWatches';
 import type { LateCreates } from './LateCreates';
 import type { ServedKinds } from './ServedKinds';
@@ -150,11 +156,12 @@ export class ItemRequests {
         },
       );
     } catch (error) {
-      const typos =
-        refusesTypos &&
-        isApiError(error, 'Invalid') &&
-        typosIn(error.message, item.manifest);
-      if (!typos) throw error;
+      if (!refusesTypos || !isApiError(error) || error.status !== 400)
+        throw error;
+      const typos = typosIn(
+        await decodingWarnings(this.services.client, type, undefined, manifest),
+        item.manifest,
+      );
       return typos.length
         ? {
             is: 'refused',
@@ -183,11 +190,11 @@ export class ItemRequests {
     return { is: 'absent', deletionWatched: last?.watched };
   }
 
-  private afterError(
+  private async afterError(
     wrapper: Wrapper,
     step: ItemStep,
     error: unknown,
-  ): Sighting {
+  ): Promise<Sighting> {
     if (!isApiError(error)) throw error;
     const isAdmitted = wrapper.record.phase !== 'Queued';
     if (error.kind === 'AlreadyExists' && isAdmitted) return { is: 'unknown' };
@@ -212,7 +219,19 @@ export class ItemRequests {
       is: 'refused',
       message: error.message,
       passing,
-      forbidden: error.kind === 'Forbidden',
+      forbidden: await this.whyForbidden(step, error),
     };
+  }
+
+  private whyForbidden(step: ItemStep, error: ApiError) {
+    if (error.kind !== 'Forbidden') return undefined;
+    const type = this.types[step.index];
+    // A server that has just started refuses everyone until it has read the roles.
+    if (step.do !== 'create' || !type)
+      return error.denial === undefined ? 'NoRight' : 'Denied';
+    // It also refuses an owner whose kind it has not learned yet, so the item is judged without.
+    const { ownerReferences: _, ...metadata } = step.manifest.metadata ?? {};
+    const unowned = { ...step.manifest, metadata };
+    return explainForbidden(this.services.client, type, unowned, error);
   }
 }

@@ -34,6 +34,6 @@ export interface Component {
   checkSetup(): Promise<void>;
   /** What every replica does, leader or not. The process waits for it after `stop`. */
   attend?(stop: AbortSignal): Promise<void>;
-  /** Runs its loops until `term` aborts. Nothing that it keeps in memory outlives a term. */
-  lead(term: AbortSignal): Promise<void>;
+  /** Runs its loops until `leadership` aborts. Nothing that it keeps in memory outlives that. */
+  lead(leadership: AbortSignal): Promise<void>;
 }

@@ -2,8 +2,8 @@ import type { Logger } from 'pino';
 import type { Lease } from './Lease';
 import { pause, whenAborted } from './signals';
 
-/** Does a leader's work until `term` aborts, and resolves when that work has ended. */
-export type Lead = (term: AbortSignal) => Promise<void>;
+/** Does a leader's work until `leadership` aborts, and resolves when that work has ended. */
+export type Lead = (leadership: AbortSignal) => Promise<void>;
 
 /** How long writes that are under way may take after a request to stop. */
 const DRAIN_MS = 5000;
@@ -46,7 +46,7 @@ export class Leadership {
   async run(lead: Lead, stop: AbortSignal): Promise<void> {
     const durationMs = this.lease?.options.durationMs ?? 0;
     while (!stop.aborted) {
-      if (await this.claim()) await this.serveTerm(lead, stop);
+      if (await this.claim()) await this.leadUntilLost(lead, stop);
       else await pause(Math.min(500, durationMs / 8), stop);
     }
     await this.lease?.release().catch(error => {
@@ -81,7 +81,7 @@ export class Leadership {
     this.lastNews = news;
   }
 
-  private async serveTerm(lead: Lead, stop: AbortSignal): Promise<void> {
+  private async leadUntilLost(lead: Lead, stop: AbortSignal): Promise<void> {
     const fence = new AbortController();
     this.fence = fence;
     this.log.info('leading');

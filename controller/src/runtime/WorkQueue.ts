@@ -1,5 +1,5 @@
 import { backoffDelay, type WriteBrake } from '@mcad/kube';
-import { FairLine, namespaceOf } from './FairLine';
+import { FairQueue, namespaceOf } from './FairQueue';
 
 export type Urgency = 'urgent' | 'routine';
 
@@ -14,9 +14,9 @@ export interface WorkQueueOptions {
 }
 
 /** Keys that are ready, and the workers that serve them. */
-interface Lane {
+interface WorkerPool {
   urgency: Urgency;
-  line: FairLine;
+  ready: FairQueue;
   workers: number;
   /** The keys that its workers are on. */
   busy: Set<string>;
@@ -37,26 +37,29 @@ const moreUrgent = (a: Urgency, b: Urgency | undefined): Urgency =>
   b === 'urgent' ? b : a;
 
 /** Keys that have failed have workers of their own, so that they hold up no others. */
-function lanesFor(urgency: Urgency, workers: number) {
-  const lane = () => ({
+function poolsFor(urgency: Urgency, workers: number) {
+  const pool = () => ({
     urgency,
-    line: new FairLine(),
+    ready: new FairQueue(),
     workers,
     busy: new Set<string>(),
   });
-  return { fresh: lane(), failed: lane() };
+  return { fresh: pool(), failed: pool() };
 }
 
 /** One namespace's hanging requests may hold every worker, so one that holds none gets a spare. */
-function nextKey({ line, busy, workers }: Lane): string | undefined {
-  if (busy.size < workers) return line.take();
+function nextKey({ ready, busy, workers }: WorkerPool): string | undefined {
+  if (busy.size < workers) return ready.take();
   const served = new Set([...busy].map(namespaceOf));
-  return line.take(namespace => !served.has(namespace));
+  return ready.take(namespace => !served.has(namespace));
 }
 
 /** Works on each key once however often it was added, and never on one key twice at a time. */
 export class WorkQueue {
-  private readonly lanes: Record<Urgency, { fresh: Lane; failed: Lane }>;
+  private readonly pools: Record<
+    Urgency,
+    { fresh: WorkerPool; failed: WorkerPool }
+  >;
   private readonly running = new Map<string, Promise<void>>();
   private readonly addedMeanwhile = new Map<string, Urgency>();
   private readonly retries = new Map<string, Retry>();
@@ -67,9 +70,9 @@ export class WorkQueue {
   private stopped = false;
 
   constructor(private readonly options: WorkQueueOptions) {
-    this.lanes = {
-      urgent: lanesFor('urgent', options.workers.urgent),
-      routine: lanesFor('routine', options.workers.routine),
+    this.pools = {
+      urgent: poolsFor('urgent', options.workers.urgent),
+      routine: poolsFor('routine', options.workers.routine),
     };
   }
 
@@ -83,10 +86,10 @@ export class WorkQueue {
       const before = this.addedMeanwhile.get(key);
       this.addedMeanwhile.set(key, moreUrgent(urgency, before));
     } else {
-      const waitsIn = this.allLanes().find(({ line }) => line.has(key));
+      const waitsIn = this.allPools().find(({ ready }) => ready.has(key));
       if (waitsIn?.urgency === 'urgent' || waitsIn?.urgency === urgency) return;
-      waitsIn?.line.delete(key);
-      this.lanes[urgency][retry ? 'failed' : 'fresh'].line.add(key);
+      waitsIn?.ready.delete(key);
+      this.pools[urgency][retry ? 'failed' : 'fresh'].ready.add(key);
       this.schedule();
     }
   }
@@ -120,8 +123,8 @@ export class WorkQueue {
     }
   }
 
-  private allLanes(): Lane[] {
-    const { urgent, routine } = this.lanes;
+  private allPools(): WorkerPool[] {
+    const { urgent, routine } = this.pools;
     return [urgent.fresh, urgent.failed, routine.fresh, routine.failed];
   }
 
@@ -132,36 +135,36 @@ export class WorkQueue {
     setImmediate(() => {
       this.scheduled = false;
       if (this.paused || this.stopped || this.isHeldBack()) return;
-      for (const lane of this.allLanes()) this.startWorkers(lane);
+      for (const pool of this.allPools()) this.startWorkers(pool);
     });
   }
 
   /** Waits out the pause that it first met, so that a busier queue cannot keep this one waiting. */
   private isHeldBack(): boolean {
     const holdMs = this.options.brake?.holdMs ?? 0;
-    if (!holdMs || this.allLanes().every(({ line }) => line.isEmpty)) {
+    if (!holdMs || this.allPools().every(({ ready }) => ready.isEmpty)) {
       return false;
     }
     this.braking ??= setTimeout(() => {
       this.braking = undefined;
       if (this.paused) return;
-      for (const lane of this.allLanes()) this.startWorkers(lane);
+      for (const pool of this.allPools()) this.startWorkers(pool);
     }, holdMs);
     return true;
   }
 
-  private startWorkers(lane: Lane): void {
+  private startWorkers(pool: WorkerPool): void {
     const most = this.options.brake?.engaged ? 1 : Infinity;
-    while (lane.busy.size < Math.min(most, lane.workers * 2)) {
-      const key = nextKey(lane);
+    while (pool.busy.size < Math.min(most, pool.workers * 2)) {
+      const key = nextKey(pool);
       if (key === undefined) return;
-      lane.busy.add(key);
-      this.running.set(key, this.run(key, lane));
+      pool.busy.add(key);
+      this.running.set(key, this.run(key, pool));
     }
   }
 
-  private async run(key: string, lane: Lane): Promise<void> {
-    const { urgency } = lane;
+  private async run(key: string, pool: WorkerPool): Promise<void> {
+    const { urgency } = pool;
     const failures = this.retries.get(key)?.failures ?? 0;
     // The key must be marked as running before its work can add it again.
     await Promise.resolve();
@@ -172,7 +175,7 @@ export class WorkQueue {
     } catch (error) {
       this.backOff(key, { failures: failures + 1, urgency }, error);
     }
-    lane.busy.delete(key);
+    pool.busy.delete(key);
     this.running.delete(key);
     const again = this.addedMeanwhile.get(key);
     this.addedMeanwhile.delete(key);

@@ -4,22 +4,22 @@ import type { AddressInfo } from 'node:net';
 import type { Registry } from 'prom-client';
 import type { BindAddress } from '../options/flags';
 
-export interface Answer {
+export interface HttpAnswer {
   status: number;
   body: string;
   contentType?: string;
 }
 
-export type Routes = Record<string, () => Answer | Promise<Answer>>;
+export type Routes = Record<string, () => HttpAnswer | Promise<HttpAnswer>>;
 
 export const metricsRoute =
-  (registry: Registry) => async (): Promise<Answer> => ({
+  (registry: Registry) => async (): Promise<HttpAnswer> => ({
     status: 200,
     body: await registry.metrics(),
     contentType: registry.contentType,
   });
 
-async function answer(routes: Routes, url = ''): Promise<Answer> {
+async function answer(routes: Routes, url = ''): Promise<HttpAnswer> {
   const [path = ''] = url.split('?');
   const route = path.startsWith('/') ? routes[path] : undefined;
   try {

@@ -1,4 +1,4 @@
-import type { Access } from '@mcad/kube';
+import type { ResourceAttributes } from '@mcad/kube';
 import {
   ADMISSION_POLICIES,
   POLICY_BINDINGS,
@@ -13,7 +13,7 @@ import { rightsTo } from './preflight';
 /** Follows one admission policy and the binding of the same name. */
 export interface PolicyWatch {
   /** What it takes to watch them. */
-  rights: Access[];
+  rights: ResourceAttributes[];
   policy(): KubeObject | undefined;
   inForceSince(): number | undefined;
   /** Names what keeps it from being in force. */

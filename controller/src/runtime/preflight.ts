@@ -2,7 +2,7 @@
 import {
   backoffDelay,
   isApiError,
-  type Access,
+  type ResourceAttributes,
   type Discovery,
   type KubeClient,
 } from '@mcad/kube';
@@ -14,7 +14,7 @@ export interface Requirements {
   /** Each with its status subresource. */
   crds: ResourceType[];
   crdsWithoutStatus?: ResourceType[];
-  rights: Access[];
+  rights: ResourceAttributes[];
 }
 
 /** What was applied a moment ago takes a moment to be served. */
@@ -25,12 +25,12 @@ const BETWEEN_LOOKS_MS = 500;
 export function rightsTo(
   verbs: string[],
   { group, plural }: Pick<ResourceType, 'group' | 'plural'>,
-  where: Pick<Access, 'subresource' | 'namespace' | 'name'> = {},
-): Access[] {
+  where: Pick<ResourceAttributes, 'subresource' | 'namespace' | 'name'> = {},
+): ResourceAttributes[] {
   return verbs.map(verb => ({ verb, group, resource: plural, ...where }));
 }
 
-function describeAccess(access: Access): string {
+function describeAccess(access: ResourceAttributes): string {
   const { verb, group, resource, subresource, namespace } = access;
   return [
     `${verb} ${resource}`,
@@ -45,7 +45,7 @@ function describeAccess(access: Access): string {
 /** Names each of these rights that we lack. */
 export async function missingRights(
   client: KubeClient,
-  rights: Access[],
+  rights: ResourceAttributes[],
 ): Promise<string[]> {
   const allowed = await Promise.all(rights.map(right => client.can(right)));
   return [...new Set(rights.filter((_, i) => !allowed[i]).map(describeAccess))];

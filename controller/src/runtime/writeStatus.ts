@@ -6,17 +6,16 @@ import {
 } from '@mcad/kube';
 import { keyOf, type KubeObject } from '@mcad/core';
 
-/** What etcd, or the API server's client for it, says of an object above its limit. */
-const TOO_LARGE = /request is too large|message larger than max/;
-/** etcd's limit is 1.5 MiB by default. Of a far smaller object, that answer cannot be true. */
-const LARGE_BYTES = 256 * 1024;
+/** etcd takes 1.5 MiB by default. */
+const NEAR_ETCD_LIMIT_BYTES = 2 ** 20;
 
-/** The server gives it as a 500, but no retry will help. */
+/** The server passes on etcd's refusal as a 500 with no reason, but no retry will help. */
 function isTooLarge(error: unknown, ...written: unknown[]): error is ApiError {
   return (
     isApiError(error) &&
-    TOO_LARGE.test(error.message) &&
-    JSON.stringify(written).length > LARGE_BYTES
+    error.status === 500 &&
+    !error.reason &&
+    Buffer.byteLength(JSON.stringify(written)) > NEAR_ETCD_LIMIT_BYTES
   );
 }
 

@@ -2,6 +2,7 @@ import {
   APP_WRAPPERS,
   JOBS,
   namespacedType,
+  NAMESPACES,
   RESOURCE_QUOTAS,
   VOLUME_CLAIMS,
 } from '@mcad/core';
@@ -284,6 +285,42 @@ describe('a kept claim', () => {
       expect(await uidOf('data-store-0')).toBe(uid);
       await mcad.delete('store');
       await expectGone(mcad, VOLUME_CLAIMS, 'data-store-0');
+    },
+  );
+});
+
+describe('a pod or Job that the server forbids', () => {
+  it.concurrent(
+    'sends its wrapper back to the queue while a ResourceQuota is full',
+    async () => {
+      await mcad.cluster.createNamespace('full');
+      const quota = await mcad.client.create(RESOURCE_QUOTAS, 'full', {
+        metadata: { name: 'none' },
+        spec: { hard: { 'count/jobs.batch': '0' } },
+      });
+      const pod = await ownNodes(mcad, 'over');
+      await mcad.submit(wrappedJob('over', { ...pod, namespace: 'full' }));
+
+      await mcad.waits('full/over', 'ResourceQuota');
+      await mcad.client.delete(RESOURCE_QUOTAS, quota.metadata);
+      await mcad.runs('full/over');
+    },
+  );
+
+  it.concurrent(
+    'fails its wrapper at once when Pod Security is the cause',
+    async () => {
+      const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+      await mcad.client.create(NAMESPACES, undefined, {
+        metadata: { name: 'strict', labels },
+      });
+      const pod = barePod('lax', await ownNodes(mcad, 'lax'));
+      await mcad.submit(wrapper('lax', [pod], { namespace: 'strict' }));
+
+      await mcad.reaches('strict/lax', {
+        message: expect.stringContaining('violates PodSecurity'),
+        mcad: { ending: { result: 'Failed', reason: 'ItemRefused' } },
+      });
     },
   );
 });

@@ -102,7 +102,6 @@ export class Logs extends ChoiceCommand {
       container,
       previous,
       ...extent(flags),
-      userAgent: `kubectl-mcad/${this.config.version}`,
       members: this.memberContexts(access, flags),
       onLine: line => process.stdout.write(write((last = line))),
       onProblem: message => this.note(`warning: ${message}`),

@@ -72,7 +72,6 @@ export class CanaryLogs extends ClusterCommand {
     const style = { prefix: true, timestamps: false };
     await api.followRolloutLogs(client, ref, {
       ...choice,
-      userAgent: `kubectl-mcad/${this.config.version}`,
       signal: new AbortController().signal,
       onLine: line =>
         process.stdout.write(`${renderLogLine(line, screen, style)}\n`),

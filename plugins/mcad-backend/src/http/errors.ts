@@ -44,7 +44,7 @@ export function httpErrorOf(error: Error): Error {
   if (error.kind === 'Conflict') return conflict('Changed', error.message);
   if (error.kind === 'Invalid') return conflict('NotApplicable', error.message);
   if (error.kind === 'Forbidden') {
-    const lacksRight = !/admission ?(webhook|policy)/i.test(error.message);
+    const lacksRight = error.denial === undefined;
     return new NotAllowedError(
       lacksRight
         ? `The cluster refuses this to the portal's own account, which needs the ClusterRole mcad-portal: ${error.message}`

@@ -82,8 +82,8 @@ export class TakenNames {
     const known = this.byNamespace.get(namespace);
     if (known) return known;
     const all = await unlessForbidden(readWrappers(this.client, { namespace }));
-    const holders = (all ?? []).map(readWrapper).filter(holdsNames);
-    this.byNamespace.set(namespace, holders);
-    return holders;
+    const owners = (all ?? []).map(readWrapper).filter(holdsNames);
+    this.byNamespace.set(namespace, owners);
+    return owners;
   }
 }

@@ -9,12 +9,10 @@ import {
   type SeenWrapper,
   type WrapperAction,
 } from '@mcad/core';
-import { isApiError, type KubeClient, type ObjectRef } from '@mcad/kube';
+import type { KubeClient, ObjectRef } from '@mcad/kube';
 import { ActionRefused } from './ActionRefused';
 import { refuseIfChanged } from './refuseIfChanged';
-
-/** The controller's own writes to a status make conflicts routine. */
-const MOST_TRIES = 5;
+import { retryOnConflict } from './retryOnConflict';
 
 /** Options of `actOnWrapper`. */
 export interface WrapperActionOptions {
@@ -82,11 +80,9 @@ export async function actOnWrapper(
   request: WrapperAction,
   options: WrapperActionOptions = {},
 ): Promise<{ message: string }> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return { message: await tryOnce(client, ref, request, options) };
-    } catch (error) {
-      if (!isApiError(error, 'Conflict') || tries === MOST_TRIES) throw error;
-    }
-  }
+  return {
+    message: await retryOnConflict(() =>
+      tryOnce(client, ref, request, options),
+    ),
+  };
 }

@@ -26,7 +26,7 @@ export interface WrapperOutcome {
   claims?: string[];
 }
 
-type Verdict = Omit<WrapperOutcome, 'namespace' | 'name' | 'group'>;
+type ActionEffect = Omit<WrapperOutcome, 'namespace' | 'name' | 'group'>;
 
 function isAlreadySo(object: AppWrapper, { action }: WrapperAction): boolean {
   if (object.metadata.deletionTimestamp) return action === 'delete';
@@ -35,7 +35,7 @@ function isAlreadySo(object: AppWrapper, { action }: WrapperAction): boolean {
   return action === 'hold' ? suspended : action !== 'priority';
 }
 
-function foresee(object: AppWrapper, request: WrapperAction): Verdict {
+function foresee(object: AppWrapper, request: WrapperAction): ActionEffect {
   const plan = planWrapperAction(object, request);
   if (!plan.applies) {
     const outcome = isAlreadySo(object, request) ? 'unchanged' : 'refused';
@@ -56,8 +56,8 @@ async function carryOut(
   client: KubeClient,
   object: AppWrapper,
   request: WrapperAction,
-  { foreseen, onlyAsSeen }: { foreseen: Verdict; onlyAsSeen: boolean },
-): Promise<Verdict> {
+  { foreseen, onlyAsSeen }: { foreseen: ActionEffect; onlyAsSeen: boolean },
+): Promise<ActionEffect> {
   const { metadata } = object;
   const options = {
     uid: metadata.uid,

@@ -28,7 +28,7 @@ export interface Submission {
 function warningsAbout({ manifest, file, line, warnings }: SourcedManifest) {
   const { spec } = manifest as { spec?: { suspend?: unknown } };
   const isStuck = spec?.suspend === true && !isWrapperManifest(manifest);
-  const stuck = `${file}:${line}: The ${manifest.kind} has spec.suspend set, so it will take room and start no pod. Remove that field: the queue does the waiting.`;
+  const stuck = `${file}:${line}: The ${manifest.kind} has spec.suspend set, so it will take up capacity and start no pod. Remove that field: the queue does the waiting.`;
   return [
     ...warnings.map(each => `${file}:${each.line ?? line}: ${each.cause}`),
     ...(isStuck ? [stuck] : []),

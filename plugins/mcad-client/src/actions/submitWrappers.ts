@@ -17,11 +17,8 @@ import {
 } from '@mcad/kube';
 import { sortWrapperRefusal } from '../queue/refusals';
 import type { Submission } from './prepareSubmission';
-import { refuseTypos, rehearseItems } from './rehearseItems';
+import { refuseTypos, dryRunItems } from './dryRunItems';
 import { TakenNames, wrapperIsTaken } from './TakenNames';
-
-/** The admission policy's words. It answers Forbidden, though no right would help. */
-const KIND_NOT_ALLOWED = /a wrapper cannot hold .*queue\.allowedKinds.*/;
 
 /** A wrapper that the server has taken. */
 export interface StoredWrapper {
@@ -38,9 +35,8 @@ async function explain(
   const name = metadata.name ?? metadata.generateName;
   if (error.kind === 'AlreadyExists')
     return wrapperIsTaken(name, metadata.namespace);
-  if (error.kind === 'Invalid') return new InvalidSubmission(error.message);
-  const [unlisted] = KIND_NOT_ALLOWED.exec(error.message) ?? [];
-  if (unlisted) return new InvalidSubmission(unlisted);
+  if (error.kind === 'Invalid')
+    return new InvalidSubmission(error.denial ?? error.message);
   if (!isApiError(error, 'NotFound', 'Forbidden')) return error;
   if (await new Discovery(client).resolve(apiVersion, kind)) return error;
   await sortWrapperRefusal(client, error);
@@ -83,7 +79,7 @@ export async function* submitWrappers(
       // First the wrapper: what is wrong with it explains more than what is wrong with an item.
       const tried = await create(client, wrapper, true);
       await taken.check(wrapper);
-      await (wrapped ? rehearseItems : refuseTypos)(client, wrapper);
+      await (wrapped ? dryRunItems : refuseTypos)(client, wrapper);
       const stored = dryRun ? tried : await create(client, wrapper, false);
       taken.add(stored);
       const { problem, name } = readWrapper(stored);

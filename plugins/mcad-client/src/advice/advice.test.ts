@@ -60,7 +60,8 @@ async function clientWith({
   };
   const { url } = await startServer(exchange => {
     const answer = answers[exchange.path.split('/').at(-1)];
-    if (exchange.body && denial) exchange.refuse(403, { message: denial });
+    if (exchange.body && denial)
+      exchange.refuse(422, { details: { causes: [{ message: denial }] } });
     else if (exchange.body) exchange.json(exchange.body);
     else if (exchange.path.includes('ibm.com')) exchange.refuse(404);
     else if (answer) exchange.json(answer);
@@ -79,7 +80,7 @@ const fit = async (cluster, ...wrappers) =>
 describe('a fit', () => {
   it('is invalid for a kind that is not allowed', async () => {
     const denial =
-      'denied request: a wrapper cannot hold batch/CronJob: that kind is not in queue.allowedKinds of the mcad chart';
+      'policy denied request: a wrapper cannot hold batch/CronJob: that kind is not in queue.allowedKinds of the mcad chart';
     expect((await fit({ denial }, wrapper('a', 'a'))).items).toMatchObject([
       {
         verdict: 'invalid',

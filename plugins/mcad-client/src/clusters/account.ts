@@ -11,7 +11,7 @@ import {
   type ResourceType,
 } from '@mcad/core';
 import type { Connection, KubeClient } from '@mcad/kube';
-import type { Changes } from './Changes';
+import type { ChangeWriter } from './ChangeWriter';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 export const SECRETS = namespacedType('v1', 'Secret', 'secrets');
@@ -59,7 +59,7 @@ export const accountSelector = (account: string) =>
 
 /** Deletes all that carries an account's label, but for `kept`. */
 export async function pruneAccount(
-  changes: Changes,
+  changes: ChangeWriter,
   account: string,
   kept: Manifest[] = [],
 ): Promise<void> {

@@ -8,13 +8,11 @@ import {
   type MemberCluster,
   type SeenMember,
 } from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+import type { KubeClient } from '@mcad/kube';
 import { ActionRefused } from '../actions/ActionRefused';
 import { refuseIfChanged } from '../actions/refuseIfChanged';
 import { getMember } from './readMembers';
-
-/** The hub's own writes to a status make conflicts routine. */
-const MOST_TRIES = 5;
+import { retryOnConflict } from '../actions/retryOnConflict';
 
 /** Options of `actOnMember`. */
 export interface MemberActionOptions {
@@ -79,11 +77,5 @@ export async function actOnMember(
   action: MemberActionName,
   options: MemberActionOptions = {},
 ): Promise<MemberActionResult> {
-  for (let tries = 1; ; tries++) {
-    try {
-      return await tryOnce(client, name, action, options);
-    } catch (error) {
-      if (!isApiError(error, 'Conflict') || tries === MOST_TRIES) throw error;
-    }
-  }
+  return retryOnConflict(() => tryOnce(client, name, action, options));
 }

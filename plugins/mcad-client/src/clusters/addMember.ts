@@ -18,7 +18,7 @@ import {
   SECRETS,
   SERVER_ANNOTATION,
 } from './account';
-import { Changes, type Change, type ChangeOptions } from './Changes';
+import { ChangeWriter, type Change, type ChangeOptions } from './ChangeWriter';
 import {
   checkAddition,
   type Addition,
@@ -73,8 +73,8 @@ class Enrolment {
   readonly secrets: string[] = [];
   /** Whether the hub has the new credentials. */
   isStored = false;
-  private readonly onHub: Changes;
-  private readonly onMember: Changes;
+  private readonly onHub: ChangeWriter;
+  private readonly onMember: ChangeWriter;
 
   constructor(
     private readonly clients: Clients,
@@ -82,8 +82,8 @@ class Enrolment {
     private readonly addition: Addition,
     private readonly options: ChangeOptions,
   ) {
-    this.onHub = new Changes(clients.hub, 'hub', options);
-    this.onMember = new Changes(clients.member, 'member', options);
+    this.onHub = new ChangeWriter(clients.hub, 'hub', options);
+    this.onMember = new ChangeWriter(clients.member, 'member', options);
   }
 
   /** Rights are added first and taken away last, so the hub never lacks one that it counts on. */

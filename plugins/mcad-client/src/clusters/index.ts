@@ -1,6 +1,6 @@
 export * from './actOnMember';
 export * from './addMember';
-export type { Change, ChangeOptions } from './Changes';
+export type { Change, ChangeOptions } from './ChangeWriter';
 export type { Clients, MemberRequest } from './checkAddition';
 export * from './MemberContexts';
 export { MemberError } from './MemberError';

@@ -1,14 +1,17 @@
 import {
   MEMBER_CLUSTERS,
-  QUEUE_STATUSES,
   viewMembers,
   type KubeObject,
   type MemberCluster,
   type MemberView,
-  type QueueStatus,
 } from '@mcad/core';
 import { selectionMatcher, type KubeClient } from '@mcad/kube';
-import { readLease, readSummary, summaryIn } from '../queue/controllerState';
+import {
+  liveQueueStatus,
+  readLease,
+  readSummary,
+  summaryIn,
+} from '../queue/controllerState';
 import { LiveSource } from '../queue/LiveSource';
 import { leaseNotices, type Notice } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
@@ -95,7 +98,7 @@ export function watchMembers(
     MEMBER_CLUSTERS,
     selection,
   );
-  const status = new LiveSource<QueueStatus>(client, QUEUE_STATUSES, {});
+  const status = liveQueueStatus(client);
   const published = () => status.cache.list()[0]?.status?.members ?? [];
   return glance(
     {
@@ -109,9 +112,7 @@ export function watchMembers(
         objects.cache.synced
           ? viewMembers(objects.cache.list())
           : select(viewMembers(published()), selection),
-      async close() {
-        await Promise.all([objects.cache.stop(), status.cache.stop()]);
-      },
+      close: () => Promise.all([objects.cache.stop(), status.cache.stop()]),
     },
     signal,
   );

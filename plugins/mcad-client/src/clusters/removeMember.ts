@@ -16,7 +16,7 @@ import {
   SECRETS,
 } from './account';
 import { actOnMember } from './actOnMember';
-import { Changes, type Change, type ChangeOptions } from './Changes';
+import { ChangeWriter, type Change, type ChangeOptions } from './ChangeWriter';
 import type { MemberContexts } from './MemberContexts';
 import { MemberError } from './MemberError';
 import { poll } from './poll';
@@ -94,7 +94,7 @@ class Removal {
     const { hub, name, result } = this;
     const member = await findMember(hub, name);
     const hubId = await clusterIdOf(hub);
-    const onHub = new Changes(hub, 'hub', this.changeOptions);
+    const onHub = new ChangeWriter(hub, 'hub', this.changeOptions);
     const namespace =
       this.options.secretNamespace ?? (await controllerNamespace(hub));
     const ref = { namespace, name: secretName(name) };
@@ -110,7 +110,7 @@ class Removal {
     if (isOurs) await this.deleteAccount(accountName(hubId, name), member);
   }
 
-  private async retire(member: MemberCluster, onHub: Changes) {
+  private async retire(member: MemberCluster, onHub: ChangeWriter) {
     const { hub, name, result } = this;
     const { wait, signal, dryRun } = this.options;
     result.work = await workOnMember(hub, name);
@@ -170,7 +170,7 @@ class Removal {
         queueStatusUid,
       });
       await pruneAccount(
-        new Changes(client, 'member', this.changeOptions),
+        new ChangeWriter(client, 'member', this.changeOptions),
         account,
       );
     } catch (error) {

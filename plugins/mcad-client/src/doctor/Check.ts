@@ -7,11 +7,11 @@ export interface Check {
 }
 
 /** A check without its name. */
-export type Finding = Omit<Check, 'name'>;
+export type CheckResult = Omit<Check, 'name'>;
 
-export const ok = (message: string): Finding => ({ status: 'ok', message });
+export const ok = (message: string): CheckResult => ({ status: 'ok', message });
 
-export const unknown = (what: string): Finding => ({
+export const unknown = (what: string): CheckResult => ({
   status: 'unknown',
   message: `You may not read ${what}.`,
   fix: 'If work does not start, ask an admin to run this too.',

@@ -10,7 +10,7 @@ import type { KubeClient } from '@mcad/kube';
 import { readSummary } from '../queue/controllerState';
 import { leaseNotices, summaryNotices } from '../queue/notices';
 import { unlessForbidden } from '../queue/refusals';
-import { ok, REINSTALL, unknown, type Finding } from './Check';
+import { ok, REINSTALL, unknown, type CheckResult } from './Check';
 
 const DEPLOYMENTS = namespacedType('apps/v1', 'Deployment', 'deployments');
 const VERSION_LABEL = 'app.kubernetes.io/version';
@@ -39,7 +39,7 @@ export async function controllerNamespace(client: KubeClient): Promise<string> {
   return found ?? CONTROLLER_LEASE.namespace;
 }
 
-export async function checkLease(client: KubeClient): Promise<Finding> {
+export async function checkLease(client: KubeClient): Promise<CheckResult> {
   const lease = await findOwn<LeaseObject>(client, LEASES);
   if (lease === 'Forbidden') return unknown("the controller's Lease");
   if (!lease) {
@@ -57,12 +57,12 @@ export async function checkLease(client: KubeClient): Promise<Finding> {
     : ok(`${lease.spec?.holderIdentity} holds the Lease ${keyOf(lease)}.`);
 }
 
-export async function checkSummary(client: KubeClient): Promise<Finding> {
+export async function checkSummary(client: KubeClient): Promise<CheckResult> {
   const summary = await readSummary(client);
   if (typeof summary !== 'string') {
     const { open, tainted } = summary.nodes;
     return ok(
-      `The controller has written it. Usable nodes: ${open + tainted}. In line: ${summary.waiting}.`,
+      `The controller has written it. Usable nodes: ${open + tainted}. Waiting: ${summary.waiting}.`,
     );
   }
   return {
@@ -77,7 +77,7 @@ const release = (version: string) => version.split('.', 2).join('.');
 export async function checkVersions(
   client: KubeClient,
   own: string,
-): Promise<Finding> {
+): Promise<CheckResult> {
   const deployment = await findOwn(client, DEPLOYMENTS);
   const installed =
     deployment === 'Forbidden'

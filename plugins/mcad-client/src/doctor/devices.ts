@@ -10,7 +10,7 @@ import {
 import type { KubeClient } from '@mcad/kube';
 import { readSummary, summaryIn } from '../queue/controllerState';
 import { unlessForbidden } from '../queue/refusals';
-import { ok, unknown, type Finding } from './Check';
+import { ok, unknown, type CheckResult } from './Check';
 
 const MOST_NAMES = 5;
 
@@ -29,7 +29,7 @@ async function readRollouts(client: KubeClient, namespace?: string) {
   return ((await read({})) ?? (await read({ namespace })))?.items ?? [];
 }
 
-function damageIn(rollouts: ExtendedDaemonSet[]): Finding | undefined {
+function damageIn(rollouts: ExtendedDaemonSet[]): CheckResult | undefined {
   const harmful = rollouts.find(({ status }) => status?.damagedNodes?.length);
   if (!harmful) return undefined;
   const troubles = rollouts.flatMap(each =>
@@ -49,7 +49,7 @@ function damageIn(rollouts: ExtendedDaemonSet[]): Finding | undefined {
 export async function checkDevices(
   client: KubeClient,
   { namespace, hasRollouts }: { namespace?: string; hasRollouts: boolean },
-): Promise<Finding> {
+): Promise<CheckResult> {
   const [rollouts, nodes, summary] = await Promise.all([
     hasRollouts ? readRollouts(client, namespace) : [],
     unlessForbidden(client.listAs(NODES, {}, slimNode)),

@@ -1,6 +1,6 @@
 import { ROLLOUT_POLICY_NAME, WRAPPER_POLICY_NAME } from '@mcad/core';
 import { isApiError, whoAmI, type KubeClient } from '@mcad/kube';
-import { ok, REINSTALL, unknown, type Check, type Finding } from './Check';
+import { ok, REINSTALL, unknown, type Check, type CheckResult } from './Check';
 import { checkLease, checkSummary, checkVersions } from './controller';
 import { checkDevices } from './devices';
 import {
@@ -28,7 +28,7 @@ function serverFinding(
   server: string,
   version: string,
   user?: string,
-): Finding {
+): CheckResult {
   const message = `Kubernetes ${version} at ${server}${user ? `, as ${user}` : ''}.`;
   if (!(Number(version.split('.')[1]) < OLDEST_MINOR)) return ok(message);
   const fix = `mcad needs Kubernetes 1.${OLDEST_MINOR} or later.`;
@@ -48,7 +48,7 @@ function unreachable(error: unknown): Diagnosis {
 /** One check that cannot be made does not hide the others. */
 async function named(
   name: string,
-  finding: Finding | Promise<Finding | undefined>,
+  finding: CheckResult | Promise<CheckResult | undefined>,
 ): Promise<Check | undefined> {
   try {
     const found = await finding;
@@ -85,7 +85,7 @@ export async function diagnose(
   }
   const [server, user, queue, rollouts] = answers;
   const isInstalled = Boolean(queue ?? rollouts);
-  const absent: Finding = {
+  const absent: CheckResult = {
     status: isInstalled ? 'warning' : 'failed',
     message: 'They are not installed.',
     fix: REINSTALL,

@@ -15,7 +15,7 @@ import {
 import { Discovery, type KubeClient } from '@mcad/kube';
 import { readSummary, summaryIn } from '../queue/controllerState';
 import { unlessForbidden } from '../queue/refusals';
-import { ok, REINSTALL, unknown, type Finding } from './Check';
+import { ok, REINSTALL, unknown, type CheckResult } from './Check';
 
 export const QUEUE_TYPES = [
   APP_WRAPPERS,
@@ -33,7 +33,7 @@ export const ROLLOUT_TYPES = [
 export async function checkCrds(
   client: KubeClient,
   types: ResourceType[],
-): Promise<Finding | undefined> {
+): Promise<CheckResult | undefined> {
   const discovery = new Discovery(client);
   const served = await Promise.all(
     types.map(type => discovery.resolve(apiVersionOf(type), type.kind)),
@@ -53,7 +53,7 @@ export async function checkCrds(
 export async function checkPolicy(
   client: KubeClient,
   name: string,
-): Promise<Finding | undefined> {
+): Promise<CheckResult | undefined> {
   const found = await unlessForbidden(
     Promise.all([
       client.find(ADMISSION_POLICIES, { name }),
@@ -73,7 +73,7 @@ export async function checkPolicy(
 }
 
 /** What anyone can learn of the queue's policy, from the controller's summary. */
-export async function checkDispatch(client: KubeClient): Promise<Finding> {
+export async function checkDispatch(client: KubeClient): Promise<CheckResult> {
   const summary = summaryIn(await readSummary(client));
   if (!summary) return unknown('the policy');
   return summary.blocked

@@ -2,12 +2,12 @@ import { viewMembers } from '@mcad/core';
 import type { KubeClient } from '@mcad/kube';
 import { readMemberClusters } from '../clusters/readMembers';
 import { readSummary, summaryIn } from '../queue/controllerState';
-import { ok, type Finding } from './Check';
+import { ok, type CheckResult } from './Check';
 
 /** How a hub's members stand. Undefined for a cluster that is no hub, and is not meant as one. */
 export async function checkMembers(
   client: KubeClient,
-): Promise<Finding | undefined> {
+): Promise<CheckResult | undefined> {
   const [summary, objects] = await Promise.all([
     readSummary(client),
     readMemberClusters(client),

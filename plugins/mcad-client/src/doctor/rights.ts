@@ -7,7 +7,7 @@ import {
   PODS,
   type ResourceType,
 } from '@mcad/core';
-import type { Access, KubeClient } from '@mcad/kube';
+import type { ResourceAttributes, KubeClient } from '@mcad/kube';
 import { inScope } from '../queue/notices';
 import { ok, type Check } from './Check';
 
@@ -15,7 +15,7 @@ interface Need {
   name: string;
   /** What it allows, after "You may". */
   purpose: string;
-  rights: Access[];
+  rights: ResourceAttributes[];
   role: string;
   /** Without it, no command is of use. */
   essential?: boolean;
@@ -69,7 +69,7 @@ export const ROLLOUT_NEED: Need = {
   role: 'mcad-rollout-viewer',
 };
 
-const spell = ({ verb, resource, subresource }: Access) =>
+const spell = ({ verb, resource, subresource }: ResourceAttributes) =>
   `${verb} ${resource}${subresource ? `/${subresource}` : ''}`;
 
 /** Whether the caller has these rights, and if not, the command that grants them. */

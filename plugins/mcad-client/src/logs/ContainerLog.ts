@@ -1,5 +1,5 @@
-import { PODS, type ContainerStatus, type Pod } from '@mcad/core';
-import { objectTarget, type Transport } from '@mcad/kube';
+import type { ContainerStatus, Pod } from '@mcad/core';
+import { podLogRequest, type KubeClient } from '@mcad/kube';
 import { createInterface } from 'node:readline';
 import { Readable } from 'node:stream';
 import { LogCursor } from './LogCursor';
@@ -48,7 +48,7 @@ export class ContainerLog {
   private openedAt?: number;
 
   constructor(
-    private readonly transport: Transport,
+    private readonly client: KubeClient,
     readonly source: Pick<LogLine, 'namespace' | 'pod' | 'container'>,
     private readonly range: LogRange,
     private readonly onLine: (line: LogLine) => void,
@@ -60,17 +60,9 @@ export class ContainerLog {
     const { follow, signal } = options;
     const { previous } = this.range;
     const startedAt = Date.now();
-    const query = { container, follow, previous, timestamps: true };
-    const chunks = await this.transport.stream(
-      {
-        ...objectTarget(PODS, { namespace, name }, 'log'),
-        method: 'GET',
-        accept: '*/*',
-        query: { ...query, ...this.start() },
-        signal,
-      },
-      SILENCE_MS,
-    );
+    const query = { container, follow, previous, ...this.start() };
+    const request = { ...podLogRequest({ namespace, name }, query), signal };
+    const chunks = await this.client.stream(request, SILENCE_MS);
     this.openedAt ??= startedAt;
     // It also breaks at a bare \r, so a progress bar shows before it is full.
     const input = Readable.from(chunks);

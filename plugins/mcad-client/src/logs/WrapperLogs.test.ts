@@ -36,7 +36,6 @@ async function logsOf(pods, answerLog) {
     else exchange.json({ items: pods, metadata });
   });
   const logs = new WrapperLogs(clientOf(url), [wrapper({ phase: 'Running' })], {
-    userAgent: 'test',
     onLine: ({ text }) => lines.push(text),
     onProblem: message => problems.push(message),
   });

@@ -5,7 +5,7 @@ import {
   type KeptLogSpec,
   type Pod,
 } from '@mcad/core';
-import { isApiError, type KubeClient, type Transport } from '@mcad/kube';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MemberContexts } from '../clusters/MemberContexts';
@@ -19,7 +19,7 @@ import {
   type LogLine,
   type LogRange,
 } from './ContainerLog';
-import { podLabelOf, PodSites } from './PodSites';
+import { clientFor, locatePods, podLabelOf } from './locatePods';
 import type { KeptLogs } from './readKeptLogs';
 
 const GLANCE_MS = 100;
@@ -27,7 +27,8 @@ const RETRY_MS = 1000;
 
 /** Options of `WrapperLogs`. */
 export interface WrapperLogOptions extends LogRange {
-  userAgent: string;
+  /** @deprecated The client's own is used. */
+  userAgent?: string;
   /** For wrappers that a hub has sent to its members. */
   members?: MemberContexts;
   onLine(line: LogLine): void;
@@ -45,13 +46,13 @@ interface Reader {
 }
 
 /** The watches of pods, by the label that they select. */
-type Sources = Map<string, { source: LiveSource<Pod>; transport: Transport }>;
+type Sources = Map<string, { source: LiveSource<Pod>; client: KubeClient }>;
 
 /** The logs of all the pods of some wrappers. The caller closes it. */
 export class WrapperLogs {
-  private readonly sites: PodSites;
+  private readonly clusters;
   /** The way to each pod that has been seen. */
-  private readonly transports = new WeakMap<Pod, Transport>();
+  private readonly clients = new WeakMap<Pod, KubeClient>();
   private readonly readers = new Map<string, Reader>();
   private readonly stopper = new AbortController();
   private refusal?: Error;
@@ -61,7 +62,7 @@ export class WrapperLogs {
     private wrappers: AppWrapper[],
     private readonly options: WrapperLogOptions,
   ) {
-    this.sites = new PodSites(client, options);
+    this.clusters = { home: client, members: options.members };
     setMaxListeners(0, this.stopper.signal);
   }
 
@@ -69,10 +70,10 @@ export class WrapperLogs {
   async pods(): Promise<Pod[]> {
     const lists = await Promise.all(
       this.wrappers.map(async each => {
-        const site = await this.sites.of(each);
-        if (!site) return [];
-        const { items } = await site.client.list<Pod>(PODS, site.selection);
-        return this.seenThrough(site.transport, items);
+        const found = await locatePods(this.clusters, each);
+        if (!found) return [];
+        const { items } = await found.client.list<Pod>(PODS, found.selection);
+        return this.seenThrough(found.client, items);
       }),
     );
     return lists.flat();
@@ -96,10 +97,10 @@ export class WrapperLogs {
     const goesOn = () =>
       tracked.list().some(each => waitVerdict('finished', each) === 'waiting');
     try {
-      while (goesOn()) {
+      while (goesOn() && !this.stopper.signal.aborted) {
         await this.watchPods(sources);
-        for (const { source, transport } of sources.values())
-          this.openStreams(this.seenThrough(transport, source.cache.list()));
+        for (const { source, client } of sources.values())
+          this.openStreams(this.seenThrough(client, source.cache.list()));
         await sleep(GLANCE_MS);
         await tracked.update();
         this.wrappers = tracked.list().map(({ object }) => object);
@@ -126,7 +127,7 @@ export class WrapperLogs {
   /** What the controller has kept of one attempt, or else of the latest that has any. */
   kept(wrapper: AppWrapper, attempt?: number): Promise<KeptLogs> {
     return readAttemptLogs(wrapper, attempt, member =>
-      this.sites.clientOf(member, wrapper),
+      clientFor(this.clusters, member, wrapper),
     );
   }
 
@@ -144,8 +145,9 @@ export class WrapperLogs {
       onLine({ namespace, pod, container, attempt, text });
   }
 
-  close(): Promise<void> {
-    return this.sites.close();
+  /** Ends the reads that follow a log. */
+  async close(): Promise<void> {
+    this.stopper.abort();
   }
 
   /** On a hub, each attempt of a wrapper has pods of its own, perhaps on another member. */
@@ -157,19 +159,19 @@ export class WrapperLogs {
       await source.cache.stop();
     }
     for (const [label = '', wrapper] of wanted) {
-      const site = sources.has(label)
+      const found = sources.has(label)
         ? undefined
-        : await this.sites.of(wrapper);
-      if (!site) continue;
-      const source = new LiveSource<Pod>(site.client, PODS, site.selection);
-      sources.set(label, { source, transport: site.transport });
+        : await locatePods(this.clusters, wrapper);
+      if (!found) continue;
+      const source = new LiveSource<Pod>(found.client, PODS, found.selection);
+      sources.set(label, { source, client: found.client });
       const error = await source.firstAttempt;
       if (error) throw error;
     }
   }
 
-  private seenThrough(transport: Transport, pods: Pod[]): Pod[] {
-    for (const pod of pods) this.transports.set(pod, transport);
+  private seenThrough(client: KubeClient, pods: Pod[]): Pod[] {
+    for (const pod of pods) this.clients.set(pod, client);
     return pods;
   }
 
@@ -185,11 +187,11 @@ export class WrapperLogs {
   private readerOf(object: Pod, container: string): Reader {
     const { uid, namespace = '', name: pod } = object.metadata;
     const { options } = this;
-    const transport = this.transports.get(object) ?? this.sites.homeTransport;
+    const client = this.clients.get(object) ?? this.client;
     const key = `${uid}/${container}`;
     const source = { namespace, pod, container };
     const reader = this.readers.get(key) ?? {
-      log: new ContainerLog(transport, source, options, options.onLine),
+      log: new ContainerLog(client, source, options, options.onLine),
       notBefore: 0,
     };
     this.readers.set(key, reader);

@@ -9,11 +9,12 @@ import {
   type QueueSummary,
 } from '@mcad/core';
 import type { KubeClient } from '@mcad/kube';
+import { LiveSource } from './LiveSource';
 import { QueueError } from './QueueError';
-import { sortRefusal, type Refusal } from './refusals';
+import { sortRefusal, type Unreadable } from './refusals';
 
 /** The summary, or why there is none. */
-export type SummaryRead = QueueSummary | Refusal;
+export type SummaryRead = QueueSummary | Unreadable;
 
 export function summaryIn(read: SummaryRead): QueueSummary | undefined {
   return typeof read === 'string' ? undefined : read;
@@ -30,7 +31,12 @@ export async function readSummary(client: KubeClient): Promise<SummaryRead> {
   }
 }
 
-const WITHOUT_SUMMARY: Record<Refusal, string> = {
+export const liveQueueStatus = (client: KubeClient) =>
+  new LiveSource<QueueStatus>(client, QUEUE_STATUSES, {
+    fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
+  });
+
+const WITHOUT_SUMMARY: Record<Unreadable, string> = {
   NotFound: 'there is no QueueStatus. Has the controller ever run?',
   NotInstalled:
     "mcad's QueueStatus CRD is not installed. An admin can apply its install.yaml or its Helm chart",

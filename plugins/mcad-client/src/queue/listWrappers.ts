@@ -27,7 +27,7 @@ export async function readWrappers(
 }
 
 /**
- * Wrappers in the queue's order, with their places in line where those are known.
+ * Wrappers in the queue's order, with their positions where those are known.
  *
  * @throws QueueError when mcad is not installed.
  */

@@ -5,7 +5,7 @@ import {
   type LeaseObject,
 } from '@mcad/core';
 import type { SummaryRead } from './controllerState';
-import type { Refusal } from './refusals';
+import type { Unreadable } from './refusals';
 
 /** What a notice is about, for programs. */
 export type NoticeReason =
@@ -47,7 +47,7 @@ export interface Notice {
 /** A Lease's times are from the controller's clock, and the present is from the reader's. */
 const CLOCK_MARGIN_MS = 10_000;
 
-const WITHOUT_SUMMARY: Record<Refusal, string> = {
+const WITHOUT_SUMMARY: Record<Unreadable, string> = {
   NotFound:
     'There is no QueueStatus, so capacity and positions are unknown. Has the controller ever run?',
   NotInstalled:

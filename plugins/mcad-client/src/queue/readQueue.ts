@@ -5,7 +5,6 @@ import { leaseNotices } from './notices';
 import { unlessForbidden } from './refusals';
 import {
   reportQueue,
-  withNotices,
   type QueueReport,
   type QueueSelection,
 } from './reportQueue';
@@ -24,8 +23,5 @@ export async function readQueue(
     readSummary(client),
     readLease(client),
   ]);
-  return withNotices(
-    reportQueue(scope, wrappers, summary),
-    leaseNotices(lease, Date.now()),
-  );
+  return reportQueue(scope, wrappers, summary, leaseNotices(lease, Date.now()));
 }

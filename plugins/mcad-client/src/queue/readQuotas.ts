@@ -1,15 +1,7 @@
-import {
-  QUEUE_STATUS_NAME,
-  QUEUE_STATUSES,
-  viewQuotas,
-  type QueueStatus,
-  type QueueSummary,
-  type QuotaTreeView,
-} from '@mcad/core';
+import { viewQuotas, type QueueSummary, type QuotaTreeView } from '@mcad/core';
 import type { KubeClient } from '@mcad/kube';
 import { glance } from '../rollout/glance';
-import { readLease, requireSummary } from './controllerState';
-import { LiveSource } from './LiveSource';
+import { liveQueueStatus, readLease, requireSummary } from './controllerState';
 import { leaseNotices, summaryNotices, type Notice } from './notices';
 import { QueueError } from './QueueError';
 import { outageNotice } from './watchQueue';
@@ -68,9 +60,7 @@ export function watchQuotas(
   tree: string | undefined,
   signal: AbortSignal,
 ): AsyncGenerator<QuotaReport, void> {
-  const status = new LiveSource<QueueStatus>(client, QUEUE_STATUSES, {
-    fieldSelector: `metadata.name=${QUEUE_STATUS_NAME}`,
-  });
+  const status = liveQueueStatus(client);
   return glance(
     {
       async open() {
@@ -81,7 +71,7 @@ export function watchQuotas(
       inputs: async () => [status.revision, status.outage?.message],
       report: () =>
         reportOf(
-          status.cache.get(QUEUE_STATUS_NAME)?.status,
+          status.cache.list()[0]?.status,
           tree,
           status.outage ? [outageNotice(status.outage)] : [],
         ),

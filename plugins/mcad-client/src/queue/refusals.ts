@@ -1,9 +1,9 @@
 import { APP_WRAPPERS, apiVersionOf, type ResourceType } from '@mcad/core';
-import { Discovery, isApiError, type KubeClient } from '@mcad/kube';
+import { Discovery, ignoring, isApiError, type KubeClient } from '@mcad/kube';
 import { QueueError } from './QueueError';
 
 /** Why a read gave nothing. */
-export type Refusal = 'Forbidden' | 'NotFound' | 'NotInstalled';
+export type Unreadable = 'Forbidden' | 'NotFound' | 'NotInstalled';
 
 /**
  * Sorts a failed read, and throws any other failure. Rights are checked before
@@ -13,7 +13,7 @@ export async function sortRefusal(
   client: KubeClient,
   type: ResourceType,
   error: unknown,
-): Promise<Refusal> {
+): Promise<Unreadable> {
   if (!isApiError(error, 'Forbidden', 'NotFound')) throw error;
   const discovery = new Discovery(client);
   const served = await discovery.resolve(apiVersionOf(type), type.kind);
@@ -25,7 +25,7 @@ export async function sortRefusal(
 export async function sortWrapperRefusal(
   client: KubeClient,
   error: unknown,
-): Promise<Exclude<Refusal, 'NotInstalled'>> {
+): Promise<Exclude<Unreadable, 'NotInstalled'>> {
   const refusal = await sortRefusal(client, APP_WRAPPERS, error);
   if (refusal !== 'NotInstalled') return refusal;
   throw new QueueError(
@@ -35,25 +35,9 @@ export async function sortWrapperRefusal(
 }
 
 /** The result of a read, or undefined if the caller lacks the right to it. */
-export async function unlessForbidden<T>(
-  read: Promise<T>,
-): Promise<T | undefined> {
-  try {
-    return await read;
-  } catch (error) {
-    if (isApiError(error, 'Forbidden')) return undefined;
-    throw error;
-  }
-}
+export const unlessForbidden = <T>(read: Promise<T>) =>
+  read.catch(ignoring('Forbidden'));
 
 /** As `unlessForbidden`, for a kind that the cluster may not serve. */
-export async function unlessRefused<T>(
-  read: Promise<T>,
-): Promise<T | undefined> {
-  try {
-    return await read;
-  } catch (error) {
-    if (isApiError(error, 'Forbidden', 'NotFound')) return undefined;
-    throw error;
-  }
-}
+export const unlessRefused = <T>(read: Promise<T>) =>
+  read.catch(ignoring('Forbidden', 'NotFound'));

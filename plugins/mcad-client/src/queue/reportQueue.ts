@@ -39,7 +39,7 @@ function scopeNotices(
     othersAhead === 1
       ? '1 wrapper of another namespace is'
       : `${othersAhead} wrappers of other namespaces are`;
-  const message = `${others} in line ahead of work here.`;
+  const message = `${others} ahead of work here in the queue.`;
   return [{ reason: 'OthersAhead', message }];
 }
 
@@ -48,22 +48,16 @@ export function reportQueue(
   scope: QueueSelection,
   wrappers: readonly AppWrapper[] | undefined,
   summary: SummaryRead,
+  graverNotices: Notice[] = [],
 ): QueueReport {
   const queue = viewQueue(wrappers ?? [], summaryIn(summary));
   return {
     namespace: scope.namespace,
     notices: [
+      ...graverNotices,
       ...summaryNotices(summary),
       ...scopeNotices(scope, wrappers, queue),
     ],
     queue,
   };
-}
-
-/** A report with graver notices put first. */
-export function withNotices(
-  report: QueueReport,
-  notices: Notice[],
-): QueueReport {
-  return { ...report, notices: [...notices, ...report.notices] };
 }

@@ -1,12 +1,7 @@
-import {
-  QUEUE_STATUSES,
-  viewWrappers,
-  type QueueStatus,
-  type WrapperView,
-} from '@mcad/core';
+import { viewWrappers, type WrapperView } from '@mcad/core';
 import type { KubeClient, Selection } from '@mcad/kube';
 import { glance } from '../rollout/glance';
-import { LiveSource } from './LiveSource';
+import { liveQueueStatus } from './controllerState';
 import { LiveWrappers } from './LiveWrappers';
 import { sortWrapperRefusal } from './refusals';
 
@@ -17,7 +12,7 @@ export function watchWrappers(
   signal: AbortSignal,
 ): AsyncGenerator<WrapperView[], void> {
   const wrappers = new LiveWrappers(client, selection);
-  const status = new LiveSource<QueueStatus>(client, QUEUE_STATUSES, {});
+  const status = liveQueueStatus(client);
   return glance(
     {
       async open() {
@@ -31,9 +26,7 @@ export function watchWrappers(
       inputs: async () => [wrappers.revision, status.revision],
       report: () =>
         viewWrappers(wrappers.list(), status.cache.list()[0]?.status),
-      async close() {
-        await Promise.all([wrappers.stop(), status.cache.stop()]);
-      },
+      close: () => Promise.all([wrappers.stop(), status.cache.stop()]),
     },
     signal,
   );

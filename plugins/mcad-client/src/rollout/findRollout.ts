@@ -6,13 +6,13 @@ import {
 import type { KubeClient, ObjectRef, Selection } from '@mcad/kube';
 import { inScope } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
-import { sortRefusal, type Refusal } from '../queue/refusals';
+import { sortRefusal, type Unreadable } from '../queue/refusals';
 
 /** Sorts a failed read of ExtendedDaemonSets, and throws if the cluster does not serve them. */
 async function sortRolloutRefusal(
   client: KubeClient,
   error: unknown,
-): Promise<Refusal> {
+): Promise<Unreadable> {
   const refusal = await sortRefusal(client, EXTENDED_DAEMON_SETS, error);
   if (refusal !== 'NotInstalled') return refusal;
   throw new QueueError(

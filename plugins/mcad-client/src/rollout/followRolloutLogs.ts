@@ -1,11 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  isApiError,
-  Transport,
-  type KubeClient,
-  type ObjectRef,
-} from '@mcad/kube';
+import { isApiError, type KubeClient, type ObjectRef } from '@mcad/kube';
 import {
   ContainerLog,
   loggedContainers,
@@ -20,7 +15,6 @@ const MOST_STREAMS = 20;
 
 /** Options of `followRolloutLogs`. */
 export interface RolloutFollowOptions extends RolloutLogChoice {
-  userAgent: string;
   signal: AbortSignal;
   onLine(line: LogLine): void;
   /** Is told once of each log that cannot be read. The others go on. */
@@ -33,8 +27,7 @@ export async function followRolloutLogs(
   ref: ObjectRef,
   options: RolloutFollowOptions,
 ): Promise<void> {
-  const { userAgent, container, tailLines = TAIL_LINES, onLine } = options;
-  const transport = new Transport(client.connection, { userAgent });
+  const { container, tailLines = TAIL_LINES, onLine } = options;
   const stopper = new AbortController();
   const signal = AbortSignal.any([options.signal, stopper.signal]);
   setMaxListeners(0, signal);
@@ -57,7 +50,7 @@ export async function followRolloutLogs(
         const source = { namespace, pod: name, container: status.name };
         const log =
           logs.get(key) ??
-          new ContainerLog(transport, source, { tailLines }, onLine);
+          new ContainerLog(client, source, { tailLines }, onLine);
         logs.set(key, log);
         const reading = log.read({ follow: true, signal }).catch(tell);
         open.set(
@@ -79,6 +72,5 @@ export async function followRolloutLogs(
   } finally {
     stopper.abort();
     await Promise.all(open.values());
-    await transport.close();
   }
 }

@@ -10,7 +10,7 @@ export interface Live<Report> {
   /** While each of these is the same, so is the report. */
   inputs(): Promise<unknown[]>;
   report(now: number): Report;
-  close(): Promise<void>;
+  close(): Promise<unknown>;
 }
 
 /** Gives a test of whether the report differs from the one before. */

@@ -45,7 +45,12 @@ export const live = (name, status = {}, metadata = {}) => ({
 });
 export const withCondition = (name, type, status = 'True') =>
   live(name, { conditions: [{ type, status }] });
-export const refused = message => ({ is: 'refused', message, passing: false });
+export const refused = (message, forbidden?) => ({
+  is: 'refused',
+  message,
+  passing: false,
+  forbidden,
+});
 export const ABSENT = { is: 'absent' };
 
 /** The object after one step, `seconds` after its admission. Its one item is "j". */

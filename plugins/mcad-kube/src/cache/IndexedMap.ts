@@ -1,5 +1,5 @@
 /** What a cache holds for one object. */
-export interface Entry<T> {
+export interface CacheEntry<T> {
   key: string;
   uid: string;
   version: bigint;
@@ -13,18 +13,18 @@ export const bucketOf = (index: string, value: string) => `${index}\0${value}`;
 
 /** Entries by key and by bucket. */
 export class IndexedMap<T> {
-  private readonly byKey = new Map<string, Entry<T>>();
+  private readonly byKey = new Map<string, CacheEntry<T>>();
   private readonly byBucket = new Map<string, Map<string, T>>();
 
   get size(): number {
     return this.byKey.size;
   }
 
-  get(key: string): Entry<T> | undefined {
+  get(key: string): CacheEntry<T> | undefined {
     return this.byKey.get(key);
   }
 
-  entries(): Iterable<Entry<T>> {
+  entries(): Iterable<CacheEntry<T>> {
     return this.byKey.values();
   }
 
@@ -32,7 +32,7 @@ export class IndexedMap<T> {
     return [...(this.byBucket.get(bucket)?.values() ?? [])];
   }
 
-  set(entry: Entry<T>): void {
+  set(entry: CacheEntry<T>): void {
     this.leaveBuckets(entry.key);
     this.byKey.set(entry.key, entry);
     for (const bucket of entry.buckets) {

@@ -37,9 +37,7 @@ export interface Receiver<Raw, Kept> {
 function isOutOfRange(error: unknown): boolean {
   return (
     isApiError(error) &&
-    (error.kind === 'Expired' ||
-      error.causes.some(({ reason }) => reason === 'ResourceVersionTooLarge') ||
-      /too large resource version/i.test(error.message))
+    (error.kind === 'Expired' || error.hasCause('ResourceVersionTooLarge'))
   );
 }
 

@@ -1,4 +1,4 @@
-import { IndexedMap, type Entry } from './IndexedMap';
+import { IndexedMap, type CacheEntry } from './IndexedMap';
 
 /** An addition has no `previous`, and a deletion no `current`. */
 export type ChangeListener<T> = (
@@ -7,7 +7,7 @@ export type ChangeListener<T> = (
 ) => void;
 
 /** Which object, at which version. */
-export type Revision = Pick<Entry<unknown>, 'key' | 'uid' | 'version'>;
+export type Revision = Pick<CacheEntry<unknown>, 'key' | 'uid' | 'version'>;
 
 /** Far more than can depart while a watch lags. */
 const REMEMBERED_DEPARTURES = 10_000;
@@ -29,7 +29,7 @@ export class ObjectStore<T> {
   constructor(private readonly listener: ChangeListener<T>) {}
 
   /** Applies a whole list, and only then announces what it changed. */
-  replace(entries: Entry<T>[], version: bigint): void {
+  replace(entries: CacheEntry<T>[], version: bigint): void {
     // Versions go back when etcd is restored, and then nothing that we knew holds.
     const rewound = version < this.position;
     if (rewound) this.departed.clear();
@@ -50,7 +50,7 @@ export class ObjectStore<T> {
     if (version > this.position) this.position = version;
   }
 
-  watchedUpdate(entry: Entry<T>): void {
+  watchedUpdate(entry: CacheEntry<T>): void {
     this.advance(entry.version);
     this.putIfNewer(entry);
   }
@@ -64,7 +64,7 @@ export class ObjectStore<T> {
   }
 
   /** False if the history has already told of this version, and of any deletion since. */
-  notedUpdate(entry: Entry<T>): boolean {
+  notedUpdate(entry: CacheEntry<T>): boolean {
     if (entry.version <= this.position) return false;
     this.putIfNewer(entry);
     return true;
@@ -94,7 +94,7 @@ export class ObjectStore<T> {
     return version <= (this.departed.get(uid) ?? -1n);
   }
 
-  private putIfNewer(entry: Entry<T>) {
+  private putIfNewer(entry: CacheEntry<T>) {
     const held = this.contents.get(entry.key);
     if (held && held.version >= entry.version) return;
     if (this.hasDeparted(entry)) return;
@@ -105,7 +105,7 @@ export class ObjectStore<T> {
     this.announce();
   }
 
-  private put(entry: Entry<T>) {
+  private put(entry: CacheEntry<T>) {
     const held = this.contents.get(entry.key);
     const previous = held?.uid === entry.uid ? held : undefined;
     if (previous?.version === entry.version) return;
@@ -114,7 +114,7 @@ export class ObjectStore<T> {
     this.changes.push([previous?.object, entry.object]);
   }
 
-  private remove(held: Entry<T>, finalState = held.object) {
+  private remove(held: CacheEntry<T>, finalState = held.object) {
     this.contents.delete(held.key);
     this.changes.push([finalState, undefined]);
   }

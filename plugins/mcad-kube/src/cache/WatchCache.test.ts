@@ -195,7 +195,10 @@ describe('recovering', () => {
     const { list, renew, cache, held } = await started();
     const watch = await list(50, pod('a@40'), pod('b@45'), pod('c@2'));
     cache.noteDelete(pod('c@2'));
-    watch.event('ERROR', { code: 504, message: 'Too large resource version' });
+    watch.event('ERROR', {
+      code: 504,
+      details: { causes: [{ reason: 'ResourceVersionTooLarge' }] },
+    });
     const next = await list(5, pod('a@3'), pod('c@2'));
     next.event('MODIFIED', pod('a@6'));
     await renew(next);

@@ -7,7 +7,7 @@ import {
 import { ApiError } from '../transport/ApiError';
 import type { KubeClient } from '../transport/KubeClient';
 import type { ObjectList, ObjectRef, WatchEvent } from '../transport/options';
-import { bucketOf, type Entry } from './IndexedMap';
+import { bucketOf, type CacheEntry } from './IndexedMap';
 import { ListWatch, type ListWatchOptions } from './ListWatch';
 import { ObjectStore, type ChangeListener, type Revision } from './ObjectStore';
 import { selectionMatcher } from './selectionMatcher';
@@ -51,7 +51,7 @@ function subscribe<Listener>(listeners: Set<Listener>, listener: Listener) {
  */
 export class WatchCache<T extends ApiObject = ApiObject> {
   private readonly store: ObjectStore<T>;
-  private readonly source: ListWatch<T, Entry<T> | undefined>;
+  private readonly source: ListWatch<T, CacheEntry<T> | undefined>;
   private readonly selects: (object: ApiObject) => boolean;
   private readonly changeListeners = new Set<ChangeListener<T>>();
   private readonly connectionListeners = new Set<(up: boolean) => void>();
@@ -161,7 +161,7 @@ export class WatchCache<T extends ApiObject = ApiObject> {
     this.store.notedDeparture(keyOf(object), object.metadata.uid);
   }
 
-  private applyList(list: ObjectList<Entry<T> | undefined>) {
+  private applyList(list: ObjectList<CacheEntry<T> | undefined>) {
     this.store.replace(
       list.items.filter(entry => entry !== undefined),
       parseVersion(list.resourceVersion),
@@ -191,7 +191,7 @@ export class WatchCache<T extends ApiObject = ApiObject> {
     return (this.store.contents.get(key)?.version ?? -1n) >= version;
   }
 
-  private toEntry(raw: T): Entry<T> | undefined {
+  private toEntry(raw: T): CacheEntry<T> | undefined {
     return this.contain(() => {
       const { transform, indexes = {} } = this.options;
       const { managedFields: _, ...metadata } =

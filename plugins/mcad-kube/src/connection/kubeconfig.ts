@@ -79,10 +79,12 @@ const kubeconfigSchema = z.object({
 });
 
 type Lists = Omit<z.infer<typeof kubeconfigSchema>, 'kind' | 'current-context'>;
-type Entry<List extends keyof Lists> = Lists[List][number] & { file: string };
+type KubeconfigEntry<List extends keyof Lists> = Lists[List][number] & {
+  file: string;
+};
 
 /** The entries of one or more files. As in kubectl, the first of a name is the one that counts. */
-export type Kubeconfig = { [List in keyof Lists]: Entry<List>[] } & {
+export type Kubeconfig = { [List in keyof Lists]: KubeconfigEntry<List>[] } & {
   files: string[];
   currentContext?: string;
 };
@@ -178,18 +180,18 @@ export const named = <T extends { name: string }>(list: T[], wanted = '') =>
 export const beside = (file: string, path?: string) =>
   path && resolve(dirname(file), path);
 
-export function readContext(entry: Entry<'contexts'>): Context {
+export function readContext(entry: KubeconfigEntry<'contexts'>): Context {
   if (!entry.context.cluster) throw misconfigured('it names no cluster');
   return newContexts([entry])[0]!;
 }
 
-export function readCluster(entry: Entry<'clusters'>): Cluster {
+export function readCluster(entry: KubeconfigEntry<'clusters'>): Cluster {
   if (!entry.cluster.server) throw misconfigured('it has no server');
   const read = newClusters([entry])[0]!;
   return { ...read, caFile: beside(entry.file, read.caFile) };
 }
 
-export function readUser(entry: Entry<'users'>): KubeconfigUser {
+export function readUser(entry: KubeconfigEntry<'users'>): KubeconfigUser {
   const read = newUsers([entry])[0]!;
   return {
     ...read,

@@ -8,7 +8,7 @@ import { checkKeyPair, readPem } from './pem';
 
 const REREAD_AFTER_MS = 60_000;
 
-type Stored = Omit<KubeconfigUser, 'name'>;
+type StoredUser = Omit<KubeconfigUser, 'name'>;
 
 /** The `Authorization` header for a token. */
 export function bearer(token: string): string {
@@ -36,7 +36,7 @@ async function readAuthorization({
   tokenFile,
   username,
   password = '',
-}: Stored) {
+}: StoredUser) {
   if (username && (token || tokenFile))
     throw misconfigured('set a token or a username, not both');
   if (username)
@@ -50,7 +50,7 @@ async function readAuthorization({
 
 /** Credentials that are given, or in files that someone else rotates. The first read has to succeed. */
 export async function storedCredentials(
-  user: Stored,
+  user: StoredUser,
 ): Promise<CredentialSource> {
   let last: Credentials | undefined;
   const source = new ExpiringCredentials(async () => {

@@ -34,6 +34,38 @@ describe('ApiError', () => {
     expect(isApiError(new Error())).toBe(false);
   });
 
+  it.each([
+    ['RBAC or a built-in check', 403, { kind: 'pods' }, undefined],
+    ['a webhook', 403, undefined, 'why'],
+    [
+      'a policy',
+      403,
+      {
+        causes: [
+          {
+            message:
+              "ValidatingAdmissionPolicy 'p' with binding 'b' denied request: no",
+          },
+        ],
+      },
+      'no',
+    ],
+    [
+      'validation',
+      422,
+      {
+        causes: [
+          { reason: 'FieldValueInvalid', field: 'spec', message: 'bad' },
+        ],
+      },
+      undefined,
+    ],
+  ])('tells a refusal by %s from its details', (_, status, details, denial) => {
+    expect(
+      ApiError.fromResponse(status, { message: 'why', details }).denial,
+    ).toBe(denial);
+  });
+
   it("quotes the start of a gateway's answer", () => {
     const { message } = ApiError.fromResponse(502, 'Bad\ngateway '.repeat(99));
     expect(message).toMatch(/^the server answered with status 502: Bad gate/);

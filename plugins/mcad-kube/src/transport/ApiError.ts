@@ -72,6 +72,12 @@ function describeOtherAnswer(status: number, body: unknown): string {
   return `the server answered with status ${status}${quote}`;
 }
 
+/** An admission policy gives one cause, with neither a reason nor a field. */
+function policyDenial([cause]: StatusCause[]): string | undefined {
+  if (!cause || cause.reason || cause.field) return undefined;
+  return String(cause.message).split(' denied request: ').at(-1);
+}
+
 /** A request that failed. Every failure is sorted here. */
 export class ApiError extends Error {
   /** Sorts a refusal. `body` is its parsed JSON, or else its text. */
@@ -82,15 +88,21 @@ export class ApiError extends Error {
   ): ApiError {
     const { message, reason, details } = isRecord(body) ? body : {};
     const { causes, retryAfterSeconds } = isRecord(details) ? details : {};
+    const listed: StatusCause[] = Array.isArray(causes)
+      ? causes.filter(isRecord)
+      : [];
+    const said = typeof message === 'string' && message ? message : undefined;
+    // The server's own 403 always has details, and a webhook's has none.
+    const isWebhook = status === 403 && !isRecord(details);
     return new ApiError(
       kindOf(status, reason),
-      typeof message === 'string' && message
-        ? message
-        : describeOtherAnswer(status, body),
+      said ?? describeOtherAnswer(status, body),
       {
         status,
+        reason: typeof reason === 'string' ? reason : undefined,
+        denial: isWebhook ? said : policyDenial(listed),
         retryAfterMs: retryAfter(retryAfterHeader, retryAfterSeconds),
-        causes: Array.isArray(causes) ? causes.filter(isRecord) : [],
+        causes: listed,
       },
     );
   }
@@ -98,6 +110,10 @@ export class ApiError extends Error {
   override readonly name = 'ApiError';
   /** The HTTP status, if the server answered. */
   readonly status?: number;
+  /** The Status's reason. Errors that the server only passes on, such as etcd's, have none. */
+  readonly reason?: string;
+  /** If an admission policy or webhook has refused the request, its words. */
+  readonly denial?: string;
   readonly retryAfterMs?: number;
   readonly causes: StatusCause[];
   /** Whether the same request may succeed later. A write may have been applied all the same. */
@@ -108,6 +124,8 @@ export class ApiError extends Error {
     message: string,
     details: {
       status?: number;
+      reason?: string;
+      denial?: string;
       retryAfterMs?: number;
       causes?: StatusCause[];
       cause?: unknown;
@@ -115,11 +133,25 @@ export class ApiError extends Error {
   ) {
     super(message, 'cause' in details ? { cause: details.cause } : undefined);
     this.status = details.status;
+    this.reason = details.reason;
+    this.denial = details.denial;
     this.retryAfterMs = details.retryAfterMs;
     this.causes = details.causes ?? [];
     this.passing = PASSING.has(kind);
   }
+
+  /** Whether the server lists a cause with this reason, such as `NamespaceTerminating`. */
+  hasCause(reason: string): boolean {
+    return this.causes.some(cause => cause.reason === reason);
+  }
 }
+
+/** For `catch`: gives undefined for an `ApiError` of these kinds, and throws any other error. */
+export const ignoring =
+  (...kinds: ApiErrorKind[]) =>
+  (error: unknown): undefined => {
+    if (!isApiError(error, ...kinds)) throw error;
+  };
 
 /** Whether an error is an `ApiError` of one of these kinds, or of any if none is given. */
 export function isApiError(

@@ -5,9 +5,9 @@ import {
   type ApiResource,
 } from '../objects';
 import type { Connection } from '../connection/Connection';
-import { ApiError, isApiError } from './ApiError';
+import { ApiError, ignoring, isApiError } from './ApiError';
 import type {
-  Access,
+  ResourceAttributes,
   CallOptions,
   CreateOptions,
   DeleteOptions,
@@ -45,7 +45,7 @@ const ACCESS_REVIEWS = {
   namespaced: false,
 };
 
-interface Page<T> {
+interface ListPage<T> {
   items?: T[] | null;
   metadata?: { resourceVersion?: string; continue?: string };
 }
@@ -70,7 +70,7 @@ const selecting = (type: ApiResource, options: ListOptions) => ({
 export class KubeClient {
   /** Follows this client's writes, for loops that slow down while all of them fail. */
   readonly brake = new WriteBrake();
-  private readonly transport: Transport;
+  protected transport: Transport;
 
   constructor(
     readonly connection: Connection,
@@ -88,6 +88,14 @@ export class KubeClient {
   /** Sends a request to any path. */
   async request<T = unknown>(request: RawRequest): Promise<T> {
     return (await this.transport.request(request)) as T;
+  }
+
+  /** Opens a request whose answer comes bit by bit, and may be silent for `silenceMs`. */
+  stream(
+    request: RawRequest,
+    silenceMs: number,
+  ): Promise<AsyncIterable<Buffer>> {
+    return this.transport.stream(request, silenceMs);
   }
 
   /** Reads one object, or fails with `NotFound`. */
@@ -110,12 +118,7 @@ export class KubeClient {
     ref: ObjectRef,
     options: GetOptions = {},
   ): Promise<T | undefined> {
-    try {
-      return await this.get<T>(type, ref, options);
-    } catch (error) {
-      if (isApiError(error, 'NotFound')) return undefined;
-      throw error;
-    }
+    return this.get<T>(type, ref, options).catch(ignoring('NotFound'));
   }
 
   /** Lists the objects as they are now, through all the pages. */
@@ -136,9 +139,9 @@ export class KubeClient {
     const identity = { apiVersion: apiVersionOf(type), kind: type.kind };
     const readAll = async (limit?: number) => {
       const items: Kept[] = [];
-      let page: Page<Item> | undefined;
+      let page: ListPage<Item> | undefined;
       do {
-        page = await this.request<Page<Item>>({
+        page = await this.request<ListPage<Item>>({
           ...request,
           verb: 'list',
           accept: options.metadataOnly ? METADATA_LIST : undefined,
@@ -181,7 +184,7 @@ export class KubeClient {
     };
     const accept = options.metadataOnly ? METADATA_ONLY : undefined;
     return watchEvents<T>(
-      await this.transport.stream(
+      await this.stream(
         { ...request, verb: 'watch', query, accept },
         options.silenceMs,
       ),
@@ -209,6 +212,7 @@ export class KubeClient {
       body: { apiVersion: apiVersionOf(type), kind: type.kind, ...body },
       accept: options.metadataOnly ? METADATA_ONLY : undefined,
       readOnly: options.dryRun,
+      onWarning: options.onWarning,
     });
   }
 
@@ -314,7 +318,7 @@ export class KubeClient {
 
   /** Whether the server would allow us this. */
   async can(
-    access: Access & CallOptions,
+    access: ResourceAttributes & CallOptions,
     options: CallOptions = access,
   ): Promise<boolean> {
     const { verb, group, resource, subresource, namespace, name } = access;

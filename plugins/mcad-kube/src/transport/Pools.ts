@@ -6,12 +6,13 @@ import type { Credentials, Endpoint } from '../connection/Connection';
 const REQUEST_CONNECTIONS = 64;
 
 /** Watches have connections of their own, so that they never hold up a request. */
-export type Lane = 'requests' | 'watches';
+export type PoolUse = 'requests' | 'watches';
 
 function tlsOptions(
-  { trust = {} }: Endpoint,
+  { trust }: Endpoint,
   { cert, key }: Credentials,
 ): ConnectionOptions {
+  if (!trust) return { cert, key };
   const { ca, serverName, insecure } = trust;
   const options = {
     ca,
@@ -33,11 +34,11 @@ function tlsOptions(
 function createPool(
   connection: Endpoint,
   credentials: Credentials,
-  lane: Lane,
+  use: PoolUse,
 ): Dispatcher {
   const tls = tlsOptions(connection, credentials);
   const options = {
-    connections: lane === 'requests' ? REQUEST_CONNECTIONS : null,
+    connections: use === 'requests' ? REQUEST_CONNECTIONS : null,
     // With HTTP/2, one dead connection would take every request with it.
     allowH2: false,
     // Below the idle limits of the API server and of common load balancers.
@@ -52,20 +53,20 @@ function createPool(
 /** The connections to one server. A new client certificate gets new ones. */
 export class Pools {
   private readonly current = new Map<
-    Lane,
+    PoolUse,
     { cert?: string; pool: Dispatcher }
   >();
   private readonly open = new Set<Dispatcher>();
 
   constructor(private readonly connection: Endpoint) {}
 
-  get(lane: Lane, credentials: Credentials): Dispatcher {
-    const previous = this.current.get(lane);
+  get(use: PoolUse, credentials: Credentials): Dispatcher {
+    const previous = this.current.get(use);
     if (previous && previous.cert === credentials.cert) return previous.pool;
     // What is under way on the old connections may finish.
     previous?.pool.close(() => this.open.delete(previous.pool));
-    const pool = createPool(this.connection, credentials, lane);
-    this.current.set(lane, { cert: credentials.cert, pool });
+    const pool = createPool(this.connection, credentials, use);
+    this.current.set(use, { cert: credentials.cert, pool });
     this.open.add(pool);
     return pool;
   }

@@ -32,6 +32,14 @@ interface Call {
 const isWrite = ({ method, readOnly }: RawRequest) =>
   method !== 'GET' && !readOnly;
 
+/** Each is `299 - "TEXT"`, in UTF-8. A proxy may join several in one header. */
+function warningsIn({ headers }: Response): string[] {
+  const all = Buffer.from(String(headers.warning), 'latin1').toString();
+  return [...all.matchAll(/299 \S+ "((?:[^"\\]|\\.)*)"/g)].map(
+    ([, text = '']) => text.replace(/\\(.)/g, '$1'),
+  );
+}
+
 /** Sends authenticated HTTP requests, and turns every failure into an `ApiError`. */
 export class Transport {
   private readonly pools: Pools;
@@ -42,7 +50,11 @@ export class Transport {
 
   constructor(
     private readonly connection: Connection,
-    private readonly options: KubeClientOptions,
+    private readonly options: KubeClientOptions & {
+      /** For a relay, which has its own way to sign in, and its own errors. */
+      headers?(): Promise<Record<string, string>>;
+      sortRefusal?: typeof ApiError.fromResponse;
+    },
   ) {
     const { origin, pathname } = new URL(connection.server);
     this.origin = origin;
@@ -170,6 +182,7 @@ export class Transport {
           ...this.commonHeaders,
           accept: accept ?? 'application/json',
           authorization: credentials.authorization,
+          ...(this.options.headers && (await this.options.headers())),
           'content-type': body && contentType,
         },
         signal: cancellation.signal,
@@ -181,8 +194,9 @@ export class Transport {
         bodyTimeout: silenceMs ?? 0,
       }),
     );
+    if (request.onWarning) warningsIn(response).forEach(request.onWarning);
     if (response.statusCode < 300) return response;
-    throw ApiError.fromResponse(
+    throw (this.options.sortRefusal ?? ApiError.fromResponse)(
       response.statusCode,
       jsonOrText(await this.overNetwork(call, () => response.body.text())),
       response.headers['retry-after']?.toString(),

@@ -56,6 +56,8 @@ export interface RawRequest extends CallOptions {
   resource?: string;
   /** Although it is not a GET, it changes nothing, so `beforeWrite` is not asked. */
   readOnly?: boolean;
+  /** Gets each of the server's warnings, also when it refuses the request. */
+  onWarning?: (text: string) => void;
 }
 
 /** Options of `get` and `find`. */
@@ -106,6 +108,7 @@ export interface WatchEvent<T = ApiObject> {
 export interface CreateOptions extends GetOptions {
   dryRun?: boolean;
   fieldValidation?: 'Ignore' | 'Warn' | 'Strict';
+  onWarning?: RawRequest['onWarning'];
 }
 
 /** Options of `replace`. */
@@ -137,7 +140,7 @@ export interface DeleteOptions extends CallOptions {
 }
 
 /** Something that a user may or may not be allowed. Without a namespace, it means in all. */
-export interface Access {
+export interface ResourceAttributes {
   verb: string;
   group: string;
   resource: string;

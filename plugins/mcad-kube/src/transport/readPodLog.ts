@@ -1,5 +1,5 @@
 import type { KubeClient } from './KubeClient';
-import type { CallOptions, ObjectRef } from './options';
+import type { CallOptions, ObjectRef, RawRequest } from './options';
 import { objectTarget } from './paths';
 
 const PODS = {
@@ -19,21 +19,26 @@ export interface PodLogOptions extends CallOptions {
   previous?: boolean;
 }
 
+/** The request for a container's log, with a timestamp before each line. */
+export const podLogRequest = (
+  pod: ObjectRef,
+  query: RawRequest['query'],
+): RawRequest => ({
+  ...objectTarget(PODS, pod, 'log'),
+  method: 'GET',
+  accept: '*/*',
+  // With timestamps, a log that is one JSON value is not taken for the API's own answer.
+  query: { ...query, timestamps: true },
+});
+
 /** The last lines of a container's log. If they are over the limit, the latest are cut off. */
 export async function readPodLog(
   client: KubeClient,
   pod: ObjectRef,
   { signal, timeoutMs, ...query }: PodLogOptions,
 ): Promise<{ text: string; truncated: boolean }> {
-  const answer = await client.request<string | undefined>({
-    ...objectTarget(PODS, pod, 'log'),
-    method: 'GET',
-    accept: '*/*',
-    // With timestamps, a log that is one JSON value is not taken for the API's own answer.
-    query: { ...query, timestamps: true },
-    signal,
-    timeoutMs,
-  });
+  const request = { ...podLogRequest(pod, query), signal, timeoutMs };
+  const answer = await client.request<string | undefined>(request);
   const stamped = String(answer ?? '');
   return {
     text: stamped.replace(TIMESTAMP, ''),

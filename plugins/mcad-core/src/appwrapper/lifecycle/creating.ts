@@ -21,16 +21,6 @@ import { evict, startRemoving, SUSPENDED, write } from './transitions';
 /** How long an admitted wrapper keeps its resources while something that should pass is in its way. */
 const PATIENCE_MS = 5 * 60_000;
 
-// The API server answers these with 403, though no right is missing.
-const OVER_QUOTA = /exceeded quota/;
-const NAMESPACE_NOT_READY =
-  /serviceaccount "default" not found|status unknown for quota/;
-
-// An API server that has just started refuses everyone until it has read the roles, and an
-// owner reference until it has learned the owner's kind.
-const SERVER_JUST_STARTED =
-  /is forbidden: (User .* cannot \w+ resource|.* cannot find RESTMapping)/;
-
 /** Deleting a wrapper and applying it again races with the collection of its old items. */
 function isOnItsWayOut(seen: AttemptState, object: ItemObject): boolean {
   const owner = controllerOf(object);
@@ -89,17 +79,15 @@ function afterRefusal(
   const canQueueAgain = !(
     policy.retriesInPlace && seen.settings.admitBy === 'external'
   );
-  if (OVER_QUOTA.test(message) && canQueueAgain) {
+  if (forbidden === 'OverQuota' && canQueueAgain) {
     return startRemoving(seen, record, {
       result: 'Requeued',
       reason: 'ResourceQuota',
       message,
     });
   }
-  const mayPass =
-    NAMESPACE_NOT_READY.test(message) ||
-    SERVER_JUST_STARTED.test(message) ||
-    (forbidden && policy.creationGrace !== undefined);
+  const isFinal = forbidden === 'Denied' || forbidden === 'OverQuota';
+  const mayPass = forbidden && (!isFinal || policy.creationGrace !== undefined);
   return mayPass ? bePatient(seen, message) : refuse(seen, message);
 }
 

@@ -197,7 +197,9 @@ describe('creating', () => {
   it('goes back to the queue when a ResourceQuota refuses an item', () => {
     const removing = stored(
       oneJob,
-      step(admitted(oneJob), { sightings: [refused('exceeded quota: cap')] }),
+      step(admitted(oneJob), {
+        sightings: [refused('exceeded quota: cap', 'OverQuota')],
+      }),
     );
 
     const { status } = step(removing, { sightings: [ABSENT] });
@@ -214,17 +216,11 @@ describe('creating', () => {
   });
 
   it.each([
-    ['a new namespace', 'serviceaccount "default" not found'],
-    [
-      'an API server that has just started',
-      'jobs.batch is forbidden: User "mcad" cannot create resource "jobs"',
-    ],
-    [
-      "an API server that does not know the owner's kind yet",
-      'jobs.batch "j" is forbidden: cannot set blockOwnerDeletion in this case because cannot find RESTMapping for APIVersion workload.codeflare.dev/v1beta1 Kind AppWrapper',
-    ],
-  ])('waits for %s to be ready, but not for ever', (_, message) => {
-    const sightings = [refused(message)];
+    ['a new namespace', 'NotReady'],
+    ['an API server that has just started', 'NoRight'],
+    ['a quota that may be the cause', 'PerhapsQuota'],
+  ])('waits for %s to be ready, but not for ever', (_, cause) => {
+    const sightings = [refused('forbidden', cause)];
     expect(step(admitted(oneJob), { sightings }).status.mcad.phase).toBe(
       'Creating',
     );

@@ -57,7 +57,9 @@ export type Sighting =
       is: 'refused';
       message: string;
       passing: boolean;
-      forbidden?: boolean;
+      /** With a 403, what the cluster's state shows to be its cause. */
+      forbidden?:
+        'OverQuota' | 'PerhapsQuota' | 'NotReady' | 'NoRight' | 'Denied';
       hasTypo?: boolean;
     };
 

@@ -18,8 +18,7 @@ const written = {
     },
   },
 };
-const refusal = field =>
-  `Widget cannot be handled: strict decoding error: unknown field "${field}"`;
+const warnings = field => [`unknown field "${field}"`];
 
 it.each([
   ['spec.roles.a.template.spec.containers[0].resouces', true],
@@ -29,11 +28,11 @@ it.each([
   ['spec.creationTimestamp', false],
   ['spec.roles.a.template.metadata', false],
 ])('%s is a typo: %s', (field, isTypo) => {
-  expect(typosIn(refusal(field), written)).toEqual(
+  expect(typosIn(warnings(field), written)).toEqual(
     isTypo ? [`unknown field "${field}"`] : [],
   );
 });
 
-it('leaves other refusals alone', () => {
-  expect(typosIn('spec.replicas: Invalid value', written)).toBeUndefined();
+it('leaves other warnings alone', () => {
+  expect(typosIn(['spec.roles is deprecated'], written)).toEqual([]);
 });

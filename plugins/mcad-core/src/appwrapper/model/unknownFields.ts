@@ -21,41 +21,21 @@ export function isRedundant(manifest: Manifest, path: Path): boolean {
   return value === null || (templates.length > 0 && templates.every(repeats));
 }
 
-/** Keys may hold dots, so only the object can say where the steps of a path end. */
-function pathOf(field: string, manifest: Manifest, from: Path = []): Path[] {
-  return childrenAt(manifest, from).flatMap(path => {
-    const written = formatPath(path);
-    if (written === field) return [path];
-    return field.startsWith(written) ? pathOf(field, manifest, path) : [];
-  });
-}
-
-function unquoted(text: string): string | undefined {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}
+const pathsIn = (manifest: Manifest, from: Path = []): Path[] =>
+  childrenAt(manifest, from).flatMap(path => [
+    path,
+    ...pathsIn(manifest, path),
+  ]);
 
 /**
- * Judges a refusal by strict field validation: the `unknown field "…"` of each field that the
- * author wrote and would lose. Undefined for any other refusal.
+ * Of the API server's warnings about an item, those that name a field which the author wrote and
+ * would lose. What the author has not written is a label of the controller's.
  */
-export function typosIn(
-  refusal: string,
-  written: Manifest,
-): string[] | undefined {
-  if (!refusal.includes('strict decoding error: ')) return undefined;
-  const named = [...refusal.matchAll(/unknown field ("(?:[^"\\]|\\.)*")/g)];
-  return named
-    .filter(([, quoted = '']) => {
-      const field = unquoted(quoted);
-      // What the author has not written is a label of the controller's.
-      return (
-        field === undefined ||
-        pathOf(field, written).some(path => !isRedundant(written, path))
-      );
-    })
-    .map(([words]) => words);
+export function typosIn(warnings: string[], written: Manifest): string[] {
+  return pathsIn(written).flatMap(path => {
+    const warning = `unknown field ${JSON.stringify(formatPath(path))}`;
+    return warnings.includes(warning) && !isRedundant(written, path)
+      ? warning
+      : [];
+  });
 }

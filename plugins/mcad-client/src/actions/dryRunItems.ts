@@ -8,6 +8,7 @@ import {
   type WrapperManifest,
 } from '@mcad/core';
 import {
+  decodingWarnings,
   Discovery,
   isApiError,
   type KubeClient,
@@ -57,8 +58,11 @@ async function tryStrictly(
       fieldValidation: 'Strict',
     });
   } catch (error) {
-    const typos = isApiError(error, 'Invalid') && typosIn(error.message, item);
-    if (!typos) throw error;
+    if (!isApiError(error) || error.status !== 400) throw error;
+    const typos = typosIn(
+      await decodingWarnings(client, type, namespace, item),
+      item,
+    );
     if (typos.length) return typos;
     await client.create(type, namespace, item, DRY_RUN);
   }
@@ -70,7 +74,7 @@ const wouldRefuse = ({ kind, metadata }: Manifest, why: string) =>
     `the server would refuse ${kind} "${metadata?.name ?? metadata?.generateName}": ${why}`,
   );
 
-async function rehearse(
+async function dryRunItem(
   client: KubeClient,
   type: ResourceType,
   namespace: string | undefined,
@@ -95,7 +99,7 @@ async function rehearse(
  *
  * @throws InvalidSubmission for an item that is invalid, and ActionRefused if its name is taken.
  */
-export async function rehearseItems(
+export async function dryRunItems(
   client: KubeClient,
   { metadata, spec }: WrapperManifest,
 ): Promise<void> {
@@ -110,7 +114,7 @@ export async function rehearseItems(
         `the cluster does not serve ${item.kind} in ${item.apiVersion}. Is its operator installed?`,
       );
     }
-    await rehearse(client, type, metadata.namespace, item);
+    await dryRunItem(client, type, metadata.namespace, item);
   }
 }
 

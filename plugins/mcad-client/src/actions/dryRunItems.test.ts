@@ -1,5 +1,5 @@
 import { clientOf, startServer } from '../__fixtures__/servers';
-import { refuseTypos } from './rehearseItems';
+import { refuseTypos } from './dryRunItems';
 
 const job = {
   apiVersion: 'batch/v1',
@@ -12,12 +12,18 @@ const wrapper = {
   spec: { components: [{ template: job }] },
 };
 
-async function tryWhereCreatesGet(code, message) {
+async function tryWhereCreatesGet(code, warning?) {
   const resources = [{ name: 'jobs', kind: 'Job', namespaced: true }];
   const server = await startServer(exchange =>
     exchange.request.method === 'GET'
       ? exchange.json({ resources })
-      : exchange.refuse(code, { message }),
+      : exchange.json(
+          {},
+          code,
+          warning && exchange.query.fieldValidation === 'Warn'
+            ? { warning }
+            : {},
+        ),
   );
   return refuseTypos(clientOf(server.url), wrapper);
 }
@@ -26,11 +32,9 @@ it('refuses an item with an unknown field', () =>
   expect(
     tryWhereCreatesGet(
       400,
-      'strict decoding error: unknown field "spec.paralelism"',
+      '299 - "it is old", 299 - "unknown field \\"spec.paralelism\\""',
     ),
   ).rejects.toThrow('refuse Job "j": unknown field "spec.paralelism"'));
 
 it("lets a wrapper queue while its item's webhook is down", () =>
-  expect(
-    tryWhereCreatesGet(500, 'Internal error occurred: failed calling webhook'),
-  ).resolves.toBeUndefined());
+  expect(tryWhereCreatesGet(500)).resolves.toBeUndefined());

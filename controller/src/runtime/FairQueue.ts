@@ -1,7 +1,7 @@
 export const namespaceOf = (key: string) => key.slice(0, key.indexOf('/') + 1);
 
 /** Keys in order of arrival within each namespace. The namespaces take turns. */
-export class FairLine {
+export class FairQueue {
   private readonly byNamespace = new Map<string, Set<string>>();
 
   get isEmpty(): boolean {

@@ -4,7 +4,7 @@ import {
   type ManifestMeta,
   type ResourceType,
 } from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+import { ignoring, type KubeClient } from '@mcad/kube';
 
 const FIELD_MANAGER = 'kubectl-mcad';
 
@@ -27,9 +27,9 @@ export interface ChangeOptions {
   onWarning?(message: string): void;
 }
 
-type Named = { metadata?: ManifestMeta };
+type WithMetadata = { metadata?: ManifestMeta };
 
-const refOf = ({ metadata }: Named) => ({
+const refOf = ({ metadata }: WithMetadata) => ({
   namespace: metadata?.namespace,
   name: metadata?.name ?? '',
 });
@@ -47,7 +47,7 @@ const contentOf = (object?: KubeObject) =>
   };
 
 /** Writes to one of the two clusters, and tells of each write. A dry run changes nothing. */
-export class Changes {
+export class ChangeWriter {
   constructor(
     readonly client: KubeClient,
     private readonly cluster: Change['cluster'],
@@ -55,7 +55,7 @@ export class Changes {
   ) {}
 
   /** Makes an object so, by server-side apply. */
-  async apply(type: ResourceType, manifest: Named): Promise<void> {
+  async apply(type: ResourceType, manifest: WithMetadata): Promise<void> {
     await this.write(type, manifest, dryRun =>
       this.client.patch(type, refOf(manifest), manifest, {
         strategy: 'apply',
@@ -72,7 +72,7 @@ export class Changes {
    */
   async write<T extends KubeObject>(
     type: ResourceType,
-    object: Named,
+    object: WithMetadata,
     send: (dryRun: boolean) => Promise<T>,
   ): Promise<T | undefined> {
     const { dryRun = false } = this.options;
@@ -87,18 +87,16 @@ export class Changes {
   /** The garbage collector may be quicker, which is no failure. */
   async delete(type: ResourceType, object: KubeObject): Promise<void> {
     const { uid } = object.metadata;
-    try {
-      if (!this.options.dryRun)
-        await this.client.delete(type, refOf(object), { uid });
-    } catch (error) {
-      if (!isApiError(error, 'NotFound')) throw error;
-    }
+    if (!this.options.dryRun)
+      await this.client
+        .delete(type, refOf(object), { uid })
+        .catch(ignoring('NotFound'));
     this.tell(type, object, 'deleted');
   }
 
   private tell(
     { kind }: ResourceType,
-    object: Named,
+    object: WithMetadata,
     outcome: Change['outcome'],
   ) {
     const { cluster } = this;
