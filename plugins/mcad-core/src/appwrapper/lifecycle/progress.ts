@@ -1,5 +1,5 @@
 // What a deployed wrapper says while it has not ended.
-import { podsInPhase, sameJson, toMicroTime } from '../../kube';
+import { podsInPhase, sameJson, toMicroTime, type Pod } from '../../kube';
 import type { WrapperRecord } from '../api';
 import { podsByItem, totalPods } from '../model';
 import { earliest } from './clocks';
@@ -11,9 +11,20 @@ const PODS_EXPECTED_WITHIN_MS = 15_000;
 const NO_PODS =
   'None of its pods has been created, and its resources are still held. The Events of its items may say why.';
 
+/** A pod that was on its way as its Job was deleted. The garbage collector is about to take it. */
+const isOfEarlierAttempt = ({ metadata }: Pod, { items }: WrapperRecord) =>
+  metadata.ownerReferences?.some(owner =>
+    items?.some(
+      ({ kind, name, uid = owner.uid }) =>
+        kind === owner.kind && name === owner.name && uid !== owner.uid,
+    ),
+  );
+
 /** An item that has ended has been placed, though its pods may be gone by now. */
 function isPlaced({ wrapper, record, pods }: AttemptState): boolean {
-  const bound = pods.filter(pod => pod.spec.nodeName);
+  const bound = pods.filter(
+    pod => pod.spec.nodeName && !isOfEarlierAttempt(pod, record),
+  );
   const byItem = podsByItem(wrapper, bound);
   return (
     bound.length > 0 &&

@@ -112,3 +112,16 @@ describe('beside another Job', () => {
     expect(next.status.mcad.phase).toBe(phase);
   });
 });
+
+it('is not misled by the late pod of the earlier Job, though that gets a node before it is collected', () => {
+  const ownerReferences = [
+    { kind: 'Job', name: 'j', uid: 'earlier', controller: true },
+  ];
+  const late = pod('late', {}, { of: 'w', on: 'node', ownerReferences });
+  const object = attempt();
+  const seen = { sightings: [watched(IDLE)], pods: [late], now: NOW + 1000 };
+
+  const meanwhile = stored(object, step(object, seen));
+
+  expect(after(10, meanwhile).status.mcad.phase).toBe('Resetting');
+});
