@@ -1,6 +1,6 @@
 import { Command } from '@oclif/core';
 import { present, type Presentation } from '../terminal/present';
-import { printable } from '../terminal/printable';
+import { note, printable } from '../terminal/printable';
 import { screenOf } from '../terminal/screen';
 import { spellFlags } from './argv';
 import { OUTPUT_FLAGS } from './flags';
@@ -17,7 +17,9 @@ export abstract class McadCommand extends Command {
 
   protected async init(): Promise<void> {
     await super.init();
-    const { baseFlags, flags } = this.ctor;
+    const { args, strict, baseFlags, flags } = this.ctor;
+    // oclif's parser spreads the class, which leaves out what that inherits.
+    Object.assign(this.ctor, { args, strict });
     this.argv = spellFlags(this.argv, { ...baseFlags, ...flags });
   }
 
@@ -31,10 +33,12 @@ export abstract class McadCommand extends Command {
     return result;
   }
 
-  /** Writes a line for people to stderr. */
-  protected note(message: string): void {
-    process.stderr.write(`${printable(message)}\n`);
+  /** Writes a line for people to stdout. */
+  protected say(line: string): void {
+    this.log(printable(line));
   }
+
+  protected readonly note = note;
 
   /** Says so on stderr if a list is empty, as kubectl does. */
   protected noteIfEmpty(

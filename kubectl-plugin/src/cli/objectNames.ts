@@ -6,15 +6,15 @@ const WRAPPER_PREFIX = /^(aw|appwrappers?)(\.[a-z0-9.]+)?\//i;
 const ROLLOUT_PREFIX = /^(eds|extendeddaemonsets?)(\.[a-z0-9.]+)?\//i;
 const MEMBER_PREFIX = /^memberclusters?(\.[a-z0-9.]+)?\//i;
 
-type Named = { name: string };
+type HasName = { name: string };
 
-export const wrapperName = ({ name, group }: Named & { group?: string }) =>
+export const wrapperName = ({ name, group }: HasName & { group?: string }) =>
   `appwrapper.${group ?? 'workload.codeflare.dev'}/${name}`;
 
-export const rolloutName = ({ name }: Named) =>
+export const rolloutName = ({ name }: HasName) =>
   `extendeddaemonset.datadoghq.com/${name}`;
 
-export const memberName = ({ name }: Named) => `membercluster.mcad.dev/${name}`;
+export const memberName = ({ name }: HasName) => `membercluster.mcad.dev/${name}`;
 
 function bareName(text: string, prefix: RegExp, kind: string): string {
   const name = text.replace(prefix, '');

@@ -2,10 +2,9 @@ import type { MemberActionName } from '@mcad/core';
 import { ClusterCommand, type ClusterAccess } from '../cli/ClusterCommand';
 import { reportFailure } from '../cli/failure';
 import { bareMemberName, memberName } from '../cli/objectNames';
-import { printable } from '../terminal/printable';
 import { DRY_RUN_FLAG, memberArgs } from './flags';
 
-interface Outcome {
+interface MemberOutcome {
   name: string;
   outcome: 'changed' | 'unchanged';
   message: string;
@@ -17,7 +16,7 @@ interface Outcome {
 export interface MembersSteered {
   action: MemberActionName;
   dryRun: boolean;
-  items: Outcome[];
+  items: MemberOutcome[];
 }
 
 /** A command that takes one action on some members. */
@@ -35,8 +34,6 @@ export class MemberActionCommand extends ClusterCommand {
   /** As in kubectl, a name that fails is an error that does not stop the others. */
   async run(): Promise<MembersSteered> {
     const own = this.constructor as typeof MemberActionCommand;
-    // oclif's parser spreads the class, which leaves out what that inherits.
-    Object.assign(own, { args: own.args, strict: own.strict });
     const { argv, flags } = await this.parse(own);
     const { 'dry-run': dryRun = false, output } = flags;
     const names = new Set(argv.map(word => bareMemberName(String(word))));
@@ -58,7 +55,7 @@ export class MemberActionCommand extends ClusterCommand {
 
   private tell(
     { api }: ClusterAccess,
-    item: Outcome,
+    item: MemberOutcome,
     { action, dryRun }: MembersSteered,
   ) {
     const { name, outcome, message, warning, work } = item;
@@ -66,9 +63,7 @@ export class MemberActionCommand extends ClusterCommand {
     const words = work?.length
       ? `${api.describeWork(work)} back to the queue.`
       : message;
-    this.log(
-      printable(`${name} ${outcome === 'changed' ? done : outcome}: ${words}`),
-    );
+    this.say(`${name} ${outcome === 'changed' ? done : outcome}: ${words}`);
     if (warning) this.note(`warning: ${warning}`);
   }
 }
@@ -77,7 +72,7 @@ async function act(
   { api, client }: ClusterAccess,
   name: string,
   { action, dryRun }: MembersSteered,
-): Promise<Outcome> {
+): Promise<MemberOutcome> {
   const work =
     action === 'evacuate' ? await api.workOnMember(client, name) : undefined;
   const { changed, message, warning } = await api.actOnMember(

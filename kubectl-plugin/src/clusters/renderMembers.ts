@@ -2,7 +2,7 @@ import type { Change } from '@mcad/client';
 import type { MemberStage, MemberView } from '@mcad/core';
 import { age } from '../queue/cells';
 import { paint, type Screen, type Style } from '../terminal/screen';
-import { table } from '../terminal/table';
+import { rowsOf, table, type TableColumns } from '../terminal/table';
 import { pad, wrap } from '../terminal/text';
 
 type Members = { items: MemberView[] };
@@ -27,59 +27,48 @@ function stageCell({ stage, cordoned, removing }: MemberView, screen: Screen) {
   return paint(screen, STYLES[stage] ?? 'red', words);
 }
 
-function rowsOf(items: MemberView[], screen: Screen): string[][] {
-  const labels = [
-    ...new Set(items.flatMap(m => m.resources.map(r => r.label))),
-  ];
+function columnsOf(items: MemberView[], screen: Screen): TableColumns<MemberView> {
   const rank = (label: string) => ['CPU', 'memory'].indexOf(label);
-  labels.sort((a, b) => rank(a) - rank(b));
-  return [
-    ['NAME', 'STATE', 'NODES', ...labels.map(l => l.toUpperCase()), 'WRAPPERS'],
-    ...items.map(member => [
-      member.name,
-      stageCell(member, screen),
-      member.reachable ? String(member.nodes) : '-',
-      ...labels.map(
-        label =>
-          member.resources.find(each => each.label === label)?.words ?? '-',
-      ),
-      String(member.wrappers),
-    ]),
-  ];
+  const resources = items
+    .flatMap(member => member.resources)
+    .sort((a, b) => rank(a.label) - rank(b.label))
+    .map(({ label }) => [
+      label.toUpperCase(),
+      (each: MemberView) => each.resources.find(r => r.label === label)?.words,
+    ]);
+  return {
+    STATE: each => stageCell(each, screen),
+    NODES: each => (each.reachable ? each.nodes : undefined),
+    ...Object.fromEntries(resources),
+    WRAPPERS: each => each.wrappers,
+  };
 }
 
-function namespacesCell({ namespaces, limitsNamespaces }: MemberView): string {
-  return namespaces?.join() ?? (limitsNamespaces ? '(some)' : '(any)');
-}
+const WIDE_COLUMNS: TableColumns<MemberView> = {
+  NAMESPACES: ({ namespaces, limitsNamespaces }) =>
+    namespaces?.join() ?? (limitsNamespaces ? '(some)' : '(any)'),
+  ORDER: each => each.order,
+  LABELS: ({ labels }) =>
+    Object.entries(labels)
+      .map(pair => pair.join('='))
+      .join() || '-',
+  MESSAGE: each => each.message,
+};
 
-function renderRows({ items }: Members, screen: Screen, wide: boolean) {
-  if (!items.length) return [];
-  const more = [
-    ['AGE', 'NAMESPACES', 'ORDER', 'LABELS', 'MESSAGE'],
-    ...items.map(member => [
-      age(screen, member.createdAt),
-      namespacesCell(member),
-      String(member.order ?? '-'),
-      Object.entries(member.labels)
-        .map(pair => pair.join('='))
-        .join() || '-',
-      member.message,
-    ]),
-  ];
-  return table(
-    rowsOf(items, screen).map((row, index) =>
-      row.concat(more[index]?.slice(0, wide ? undefined : 1) ?? []),
-    ),
-  );
+export function renderMembers({ items }: Members, screen: Screen, more = {}) {
+  const rows = rowsOf(items, {
+    NAME: each => each.name,
+    ...columnsOf(items, screen),
+    AGE: each => age(screen, each.createdAt),
+    ...more,
+  });
+  return items.length ? table(rows) : [];
 }
-
-export const renderMembers = (list: Members, screen: Screen) =>
-  renderRows(list, screen, false);
 
 export const renderWideMembers = (list: Members, screen: Screen) =>
-  renderRows(list, screen, true);
+  renderMembers(list, screen, WIDE_COLUMNS);
 
-/** What is wrong with a member, for which the table has no room. */
+/** What is wrong with a member, for which the table has no column. */
 export function faultOf(member: MemberView): string | undefined {
   const { name, state, message, unreachableSince } = member;
   if (state === 'Ready') return undefined;
@@ -103,10 +92,7 @@ export function renderMemberBrief(
     .toSorted((a, b) => isWell(a) - isWell(b))
     .slice(0, MOST_IN_STATUS);
   const [heading = '', ...rows] = table(
-    rowsOf(shown, screen).map(([name, ...cells], index) => [
-      index ? `  ${name}` : 'MEMBERS',
-      ...cells,
-    ]),
+    rowsOf(shown, { MEMBERS: each => `  ${each.name}`, ...columnsOf(shown, screen) }),
   );
   const rest = members.length - shown.length;
   return [

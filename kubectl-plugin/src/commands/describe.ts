@@ -1,5 +1,6 @@
 import type { WrapperDetails } from '@mcad/client';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { example } from '../cli/example';
 import { WATCH_FLAG } from '../cli/flags';
 import { WRAPPER_ARGS, wrapperName } from '../cli/objectNames';
 import { renderDetails } from '../queue/renderDetails';
@@ -11,14 +12,8 @@ export class Describe extends ClusterCommand {
     'Show one wrapper with its items, pods, failures, history and Events.';
 
   static examples = [
-    {
-      description: 'Why it waits, or how it is doing:',
-      command: '<%= config.bin %> describe train -n team-a',
-    },
-    {
-      description: 'The same, in whichever namespace it is:',
-      command: '<%= config.bin %> describe train -A',
-    },
+    example('Why it waits, or how it is doing:', 'describe train -n team-a'),
+    example('The same, in whichever namespace it is:', 'describe train -A'),
   ];
 
   static args = WRAPPER_ARGS;

@@ -17,7 +17,7 @@ export function exitCodeOf({ items, notices }: FitReport): number {
   return gravest ? EXIT_CODES.fit[gravest] : 0;
 }
 
-export class Fit extends ClusterCommand {
+export class FitCommand extends ClusterCommand {
   static summary = 'Say whether manifests would start now, wait, or never fit.';
 
   static description =
@@ -31,7 +31,7 @@ export class Fit extends ClusterCommand {
   static flags = WRAP_FLAGS;
 
   async run(): Promise<FitReport> {
-    const { flags } = await this.parse(Fit);
+    const { flags } = await this.parse(FitCommand);
     const options = submissionOptions(flags);
     const { api, client, scope } = await this.connect(flags);
     const sources = await api.readManifests(flags.filename, {

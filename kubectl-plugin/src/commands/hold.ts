@@ -1,7 +1,7 @@
 import { example } from '../cli/example';
 import { ASKING_FLAGS, SteeringCommand } from '../steering/SteeringCommand';
 
-export class Hold extends SteeringCommand {
+export class HoldCommand extends SteeringCommand {
   static action = 'hold' as const;
 
   static summary = 'Keep wrappers out of the queue until they are released.';

@@ -1,10 +1,11 @@
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { example } from '../cli/example';
 import { SELECTOR_FLAG, WATCH_FLAG } from '../cli/flags';
 import { wrapperName } from '../cli/objectNames';
 import {
   renderList,
   renderWideList,
-  type WrapperList,
+  type ListedWrappers,
 } from '../queue/renderList';
 import { followList } from '../terminal/follow';
 
@@ -12,21 +13,15 @@ export class List extends ClusterCommand {
   static summary = "List wrappers in the queue's order.";
 
   static examples = [
-    {
-      description: 'Those of one namespace:',
-      command: '<%= config.bin %> list -n team-a',
-    },
-    {
-      description: 'Those with a label, in all namespaces, as JSON:',
-      command: '<%= config.bin %> list -A -l project=llm -o json',
-    },
+    example('Those of one namespace:', 'list -n team-a'),
+    example('Those with a label, in all namespaces, as JSON:', 'list -A -l project=llm -o json'),
   ];
 
   static flags = { selector: SELECTOR_FLAG, watch: WATCH_FLAG };
 
-  static names = ({ items }: WrapperList) => items.map(wrapperName);
+  static names = ({ items }: ListedWrappers) => items.map(wrapperName);
 
-  async run(): Promise<WrapperList | undefined> {
+  async run(): Promise<ListedWrappers | undefined> {
     const { flags } = await this.parse(List);
     const { api, client, scope } = await this.connect(flags);
     const selection = { ...scope, labelSelector: flags.selector };

@@ -1,5 +1,6 @@
 import type { Overview } from '@mcad/client';
 import { ClusterCommand } from '../cli/ClusterCommand';
+import { example } from '../cli/example';
 import { SELECTOR_FLAG, WATCH_FLAG } from '../cli/flags';
 import { rolloutName, wrapperName } from '../cli/objectNames';
 import { renderOverview } from '../rollout/renderOverview';
@@ -10,14 +11,8 @@ export class Status extends ClusterCommand {
     'Show capacity, what runs, what waits and why, and roll-outs.';
 
   static examples = [
-    {
-      description: "The queue of your context's namespace:",
-      command: '<%= config.bin %> status',
-    },
-    {
-      description: 'The whole queue, live until Ctrl-C:',
-      command: '<%= config.bin %> status -A --watch',
-    },
+    example("The queue of your context's namespace:", 'status'),
+    example('The whole queue, live until Ctrl-C:', 'status -A --watch'),
   ];
 
   static flags = { selector: SELECTOR_FLAG, watch: WATCH_FLAG };

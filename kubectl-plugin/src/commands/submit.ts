@@ -10,7 +10,6 @@ import { renderStarts } from '../queue/renderStarts';
 import { awaitWrappers, renderWaited } from '../steering/awaitWrappers';
 import { submissionOptions, WRAP_FLAGS } from '../submit/flags';
 import { warningsOf } from '../submit/warnings';
-import { printable } from '../terminal/printable';
 import type { DataFormat } from '../terminal/serialize';
 
 type Submitted = EstimatesReport;
@@ -118,7 +117,7 @@ export class Submit extends ClusterCommand {
       sent.push(each);
       const { name, namespace } = each.wrapper;
       if (announce)
-        this.log(printable(`${name} submitted to namespace ${namespace}`));
+        this.say(`${name} submitted to namespace ${namespace}`);
       if (each.warning) this.note(`warning: ${each.warning}`);
     }
     return sent;

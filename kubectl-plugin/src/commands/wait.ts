@@ -71,7 +71,7 @@ export class Wait extends ChoiceCommand {
     const access = await this.connect(flags);
     const mayBeGone = goal === 'deleted';
     const found = await this.select(access, choice, { mayBeGone });
-    // A gate must not pass because its selector is misspelt.
+    // A check in CI must not pass because its selector is misspelt.
     if (!found.length && !mayBeGone) process.exitCode = EXIT_CODES.wait.noMatch;
     if (process.exitCode) return { goal, items: [] };
     const waited = await awaitWrappers(access, found, { goal, timeout });

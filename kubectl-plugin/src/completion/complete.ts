@@ -17,8 +17,8 @@ const NAMES_OF_FLAG: Record<string, NameKind> = {
   'member-context': 'contexts',
 };
 
-type Candidate = [word: string, summary: string];
-type Flags = Record<string, FlagEntry>;
+type Completion = [word: string, summary: string];
+type FlagEntries = Record<string, FlagEntry>;
 type ReadNames = (kind: NameKind, flags: object) => Promise<string[]>;
 
 const readFromCluster: ReadNames = async (kind, flags) =>
@@ -39,7 +39,7 @@ function readLine(before: string[]) {
     rest,
   } = findCommand(before, CATALOGUE.globalFlags, ids);
   const command = CATALOGUE.commands[id];
-  const flags: Flags = command
+  const flags: FlagEntries = command
     ? { ...command.flags, ...globalFlagsOf(CATALOGUE, command) }
     : CATALOGUE.globalFlags;
   const tokens = tokenize(rest, flags);
@@ -61,7 +61,7 @@ function readLine(before: string[]) {
 }
 
 /** The flag whose value is being typed, as `-n te` or `--namespace=te`, and that value. */
-function valueBeingTyped(flags: Flags, typed: string, previous = '') {
+function valueBeingTyped(flags: FlagEntries, typed: string, previous = '') {
   const [, spelt = previous, value = typed] =
     /^(-[^=]+)=(.*)$/.exec(typed) ?? [];
   const found = Object.entries(flags).find(
@@ -71,7 +71,7 @@ function valueBeingTyped(flags: Flags, typed: string, previous = '') {
   return found && { name: found[0], flag: found[1], value };
 }
 
-function answer(candidates: Candidate[], typed: string): string {
+function answer(candidates: Completion[], typed: string): string {
   const lines = [...new Map(candidates)]
     .filter(([word]) => word.startsWith(typed))
     .map(parts => parts.filter(Boolean).map(printable).join('\t'));
@@ -89,7 +89,7 @@ export async function complete(
   );
   const names = async (kind: NameKind | undefined) =>
     kind ? await readNames(kind, given).catch(() => []) : [];
-  const bare = (list: string[]) => list.map((word): Candidate => [word, '']);
+  const bare = (list: string[]) => list.map((word): Completion => [word, '']);
 
   const open = valueBeingTyped(flags, typed, argv.at(-2));
   if (open?.flag.value?.includes('FILE')) return `:${DIRECTIVES.files}\n`;

@@ -1,4 +1,5 @@
 import type { CommandLine } from '../cli/argv';
+import { closest } from '../cli/suggestions';
 import { UsageError } from '../cli/UsageError';
 import { joinLines } from '../terminal/present';
 import { paint, screenOf, type Screen } from '../terminal/screen';
@@ -95,14 +96,12 @@ function topicHelp(words: string[], screen: Screen) {
   );
 }
 
-/** Finds a word that was cut short, run on, or typed with its letters swapped. */
+/** Finds a word that was cut short, run on, or mistyped. */
 function unknownCommand(known: string[], word: string): UsageError {
-  const letters = (text: string) => [...new Set(text)].sort().join('');
-  const like = [...nextWords(known).keys()].filter(
-    each =>
-      each.startsWith(word) ||
-      word.startsWith(each) ||
-      letters(each) === letters(word),
+  const words = [...nextWords(known).keys()];
+  const meant = closest(word, words);
+  const like = words.filter(
+    each => each === meant || each.startsWith(word) || word.startsWith(each),
   );
   const hint = like.length ? `. Did you mean ${like.join(' or ')}?` : '';
   return new UsageError(

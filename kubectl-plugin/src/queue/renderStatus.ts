@@ -40,7 +40,7 @@ function renderCounts(report: QueueReport, screen: Screen): string[] {
 }
 
 /** The reservation, and what the start times below rest on. */
-function renderOutlook({ queue }: QueueReport, screen: Screen): string[] {
+function renderForecast({ queue }: QueueReport, screen: Screen): string[] {
   const words = describeEstimates(
     queue.waiting.flatMap(({ estimate }) => estimate ?? []),
   );
@@ -59,7 +59,7 @@ export function renderStatus(
   const { cluster } = report.queue;
   const head = [
     ...renderCounts(report, screen),
-    ...renderOutlook(report, screen),
+    ...renderForecast(report, screen),
     ...renderNotices(report.notices, screen),
   ];
   const sections = [...wrapperSections(report, screen), ...below];

@@ -28,7 +28,7 @@ const MOST_DEMAND_WIDTH = 30;
 
 interface Listing {
   headings: string[];
-  /** Those that there may be room for. */
+  /** Those that may fit on the screen. */
   wrappers: WrapperView[];
   total: number;
   cells(wrapper: WrapperView): string[];
@@ -49,7 +49,7 @@ function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
     wrappers: wrappers.slice(0, most),
     total: wrappers.length,
   });
-  // A column of nothing but "unknown" is not worth its room.
+  // A column of nothing but "unknown" is not worth its width.
   const hasStarts = queue.waiting.some(({ estimate }) => estimate?.startsAt);
   const starts = (cell: string) => (hasStarts ? [cell] : []);
   const listings: Listing[] = [
@@ -95,7 +95,7 @@ function withMembers({ headings, cells, ...rest }: Listing): Listing {
   };
 }
 
-/** Why one that has run is in line again. */
+/** Why one that has run is in the queue again. */
 function pastOf({ earlierAttempts, preemptionCount, retries }: WrapperView) {
   if (earlierAttempts.at(-1)?.reason === 'Preempted') {
     return `Preempted ${howOften(preemptionCount)}. `;
@@ -121,11 +121,11 @@ function remarkOn(wrapper: WrapperView, blocked: string | undefined) {
 
 /** Gives the first column what the others leave, and drops them from the right if need be. */
 function fitColumns([first = 0, ...others]: number[], width: number): number[] {
-  const room = () => width - totalWidth([0, ...others]);
-  while (others.length && room() < Math.min(first, LEAST_NAME_WIDTH)) {
+  const spare = () => width - totalWidth([0, ...others]);
+  while (others.length && spare() < Math.min(first, LEAST_NAME_WIDTH)) {
     others.pop();
   }
-  return [Math.min(first, room()), ...others];
+  return [Math.min(first, spare()), ...others];
 }
 
 const markOf = ({ position, stage }: WrapperView) =>

@@ -10,13 +10,6 @@ export abstract class ChoiceCommand extends ClusterCommand {
 
   static args = CHOICE_ARGS;
 
-  protected async init(): Promise<void> {
-    // oclif's parser spreads the class, which leaves out what that inherits.
-    const { args, strict } = this.ctor;
-    Object.assign(this.ctor, { args, strict });
-    await super.init();
-  }
-
   /** As in kubectl, a name that is missing is an error that does not stop the others. */
   protected async select(
     { api, client, scope }: ClusterAccess,

@@ -10,7 +10,6 @@ import { EXIT_CODES } from '../cli/exitCodes';
 import type { ClusterFlags } from '../cli/flags';
 import { wrapperName } from '../cli/objectNames';
 import { ask, canAsk } from '../terminal/ask';
-import { printable } from '../terminal/printable';
 import { CHOICE_FLAGS, readChoice } from './choice';
 import { ChoiceCommand } from './ChoiceCommand';
 import { mayAsk, questionFor } from './question';
@@ -109,7 +108,7 @@ export class SteeringCommand extends ChoiceCommand {
         this.note(`error: ${name}: ${message}`);
         process.exitCode = EXIT_CODES.steering.refused;
       } else if (!output) {
-        this.log(printable(`${name} ${tell(item, request, dryRun)}`));
+        this.say(`${name} ${tell(item, request, dryRun)}`);
       }
     }
     const result = { action, dryRun, items };

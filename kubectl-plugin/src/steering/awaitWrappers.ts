@@ -3,14 +3,12 @@ import { formatDuration, type AppWrapper } from '@mcad/core';
 import type { ClusterAccess } from '../cli/ClusterCommand';
 import { EXIT_CODES } from '../cli/exitCodes';
 import { timeLimit } from '../cli/timeLimit';
-import { printable } from '../terminal/printable';
+import { note } from '../terminal/printable';
 
 export interface Waited {
   goal: WaitGoal;
   items: AwaitedWrapper[];
 }
-
-const note = (line: string) => process.stderr.write(`${printable(line)}\n`);
 
 function lineFor(wrapper: AwaitedWrapper): string {
   const { name, stage, member, message, deleted } = wrapper;

@@ -1,6 +1,7 @@
 // What a person is told, and asked, before an action that loses work.
 import type { WrapperActionName, WrapperView } from '@mcad/core';
 import { table } from '../terminal/table';
+import { plural } from '../terminal/text';
 
 export interface Question {
   /** What is at stake. */
@@ -23,15 +24,12 @@ const AT_WORK: WrapperView['stage'][] = [
   'Unknown',
 ];
 
-const count = (number: number, noun: string) =>
-  `${number} ${noun}${number === 1 ? '' : 's'}`;
-
 const isAtWork = ({ stage }: WrapperView) => AT_WORK.includes(stage);
 
 function lossesOf(view: WrapperView, action: WrapperActionName): string {
   const { pods, claims } = view;
   const live = pods.running + pods.pending;
-  const stops = live ? `stops ${count(live, 'pod')}` : 'stops';
+  const stops = live ? `stops ${plural(live, 'pod')}` : 'stops';
   const noun = claims.length > 1 ? 'claims' : 'claim';
   return [
     isAtWork(view) && stops,
@@ -60,9 +58,9 @@ export function questionFor(
     view.stage,
     lossesOf(view, action),
   ]);
-  const cost = `This stops ${count(stopped, 'running wrapper')}. Unsaved work is lost.`;
+  const cost = `This stops ${plural(stopped, 'running wrapper')}. Unsaved work is lost.`;
   return {
     lines: [...table(rows), ...(stopped ? [cost] : [])],
-    prompt: `${VERBS[action]} ${count(views.length, 'wrapper')}?`,
+    prompt: `${VERBS[action]} ${plural(views.length, 'wrapper')}?`,
   };
 }

@@ -3,7 +3,7 @@ import { parsePath, QUOTED, unquote } from './jsonPath';
 import { printableLines } from './printable';
 import type { Template } from './serialize';
 
-type Part = (current: unknown, root: unknown) => string;
+type TemplatePart = (current: unknown, root: unknown) => string;
 
 /** Splitting by it gives text and actions by turns. */
 const ACTION = new RegExp(`\\{((?:${QUOTED}|[^}"'])*)\\}`);
@@ -12,8 +12,8 @@ const show = (value: unknown) =>
   printableLines(typeof value === 'string' ? value : JSON.stringify(value));
 
 /** Takes pieces off the list, up to the `{end}` of the range that it is in. */
-function readParts(pieces: string[], inRange: boolean): Part {
-  const parts: Part[] = [];
+function readParts(pieces: string[], inRange: boolean): TemplatePart {
+  const parts: TemplatePart[] = [];
   for (;;) {
     const [text = '', action] = pieces.splice(0, 2);
     if (text.includes('{')) throw new UsageError('a { or a quote is unclosed');
@@ -29,7 +29,7 @@ function readParts(pieces: string[], inRange: boolean): Part {
   return (current, root) => parts.map(part => part(current, root)).join('');
 }
 
-function readAction(action: string, pieces: string[]): Part {
+function readAction(action: string, pieces: string[]): TemplatePart {
   const literal = unquote(action);
   if (literal !== undefined) return () => literal;
   const [, over] = /^range\s+(.*)$/.exec(action) ?? [];

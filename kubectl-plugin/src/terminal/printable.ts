@@ -13,6 +13,11 @@ export function printable(text: string): string {
   return text.replace(/[\t\r\n]+/g, ' ').replace(UNPRINTABLE, escapeCharacter);
 }
 
+/** Writes a line for people to stderr. */
+export function note(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
 /** As `printable`, but it keeps tabs and the breaks between lines. */
 export function printableLines(text: string): string {
   return text.replace(UNPRINTABLE, character =>

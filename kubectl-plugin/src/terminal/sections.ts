@@ -7,11 +7,11 @@ export interface Section {
   total: number;
   /** The lines that stand for the entries that are left out. */
   rest(count: number): string[];
-  /** It is left out when the others need the room. */
+  /** It is left out when the others need its lines. */
   minor?: boolean;
 }
 
-/** How many entries the others show before a minor section gets any room. */
+/** How many entries the others show before a minor section gets any line. */
 const FIRST_CLAIM = 3;
 
 function linesOf(section: Section, count: number): string[] {

@@ -31,3 +31,18 @@ export function table(rows: string[][]): string[] {
   const widths = columnWidths(rows);
   return rows.map(row => alignRow(row, widths));
 }
+
+/** A heading, and what an item has below it. Where it has nothing, a dash stands. */
+export type TableColumns<Item> = Record<
+  string,
+  false | ((item: Item) => string | number | undefined)
+>;
+
+/** The headings and a row for each item, without the columns that are `false`. */
+export function rowsOf<Item>(items: Item[], columns: TableColumns<Item>) {
+  const cells = Object.values(columns).filter(cell => cell !== false);
+  return [
+    Object.keys(columns).filter(heading => columns[heading]),
+    ...items.map(item => cells.map(cell => String(cell(item) ?? '-'))),
+  ];
+}

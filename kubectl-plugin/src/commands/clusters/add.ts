@@ -18,7 +18,6 @@ import {
   SECRET_NAMESPACE_FLAG,
 } from '../../clusters/flags';
 import { changeLine } from '../../clusters/renderMembers';
-import { printable } from '../../terminal/printable';
 import { plural } from '../../terminal/text';
 
 const USUAL_TIMEOUT_MS = 60_000;
@@ -105,7 +104,7 @@ export class ClustersAdd extends ClusterCommand {
       server: readServer(flags['member-server']),
       secretNamespace: flags['secret-namespace'],
     };
-    const say = (line: string) => output || this.log(printable(line));
+    const say = (line: string) => output || this.say(line);
     const access = await this.connect(flags);
     const { api, client: hub } = access;
     const contexts = this.memberContexts(access, flags);

@@ -13,7 +13,6 @@ import {
   SECRET_NAMESPACE_FLAG,
 } from '../../clusters/flags';
 import { changeLine } from '../../clusters/renderMembers';
-import { printable } from '../../terminal/printable';
 
 const USUAL_TIMEOUT_MS = 60_000;
 
@@ -66,7 +65,7 @@ export class ClustersRemove extends ClusterCommand {
       secretNamespace: flags['secret-namespace'],
       signal: timeLimit(flags.timeout ?? (wait ? undefined : USUAL_TIMEOUT_MS)),
       onChange: change =>
-        output || this.log(printable(changeLine(change, name, dryRun))),
+        output || this.say(changeLine(change, name, dryRun)),
       onProgress: message => this.note(message),
       onWarning: message => this.note(`warning: ${message}`),
     });
