@@ -143,7 +143,7 @@ it("tells a user with one namespace why they wait, and no other team's names", a
   expect(fit.text).toMatch(
     /QuotaExceeded.*\(2 short\).*Quota: speech in teams/,
   );
-  expect(admin.text).toMatch(/IN LINE.* 1 vision\/secret-[ab] priority 5/);
+  expect(admin.text).toMatch(/IN THE QUEUE.* 1 vision\/secret-[ab] priority 5/);
 });
 
 it('names the nodes that are ruled out only to those who may list them', async () => {

@@ -91,7 +91,9 @@ describe('kubectl mcad', () => {
     expect(forbidden).toMatch(
       /You may not list wrappers in all namespaces.* 3 of 4/,
     );
-    expect(described).toMatch(/Position: 2 in line .*You may not list pods/);
+    expect(described).toMatch(
+      /Position: 2 in the queue .*You may not list pods/,
+    );
     expect(list).toMatch(
       /REASON big Waiting 2 0 0\/1 \w+ InsufficientResources $/,
     );

@@ -14,7 +14,8 @@ export const wrapperName = ({ name, group }: HasName & { group?: string }) =>
 export const rolloutName = ({ name }: HasName) =>
   `extendeddaemonset.datadoghq.com/${name}`;
 
-export const memberName = ({ name }: HasName) => `membercluster.mcad.dev/${name}`;
+export const memberName = ({ name }: HasName) =>
+  `membercluster.mcad.dev/${name}`;
 
 function bareName(text: string, prefix: RegExp, kind: string): string {
   const name = text.replace(prefix, '');

@@ -27,7 +27,10 @@ function stageCell({ stage, cordoned, removing }: MemberView, screen: Screen) {
   return paint(screen, STYLES[stage] ?? 'red', words);
 }
 
-function columnsOf(items: MemberView[], screen: Screen): TableColumns<MemberView> {
+function columnsOf(
+  items: MemberView[],
+  screen: Screen,
+): TableColumns<MemberView> {
   const rank = (label: string) => ['CPU', 'memory'].indexOf(label);
   const resources = items
     .flatMap(member => member.resources)
@@ -92,7 +95,10 @@ export function renderMemberBrief(
     .toSorted((a, b) => isWell(a) - isWell(b))
     .slice(0, MOST_IN_STATUS);
   const [heading = '', ...rows] = table(
-    rowsOf(shown, { MEMBERS: each => `  ${each.name}`, ...columnsOf(shown, screen) }),
+    rowsOf(shown, {
+      MEMBERS: each => `  ${each.name}`,
+      ...columnsOf(shown, screen),
+    }),
   );
   const rest = members.length - shown.length;
   return [

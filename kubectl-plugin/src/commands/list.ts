@@ -14,7 +14,10 @@ export class List extends ClusterCommand {
 
   static examples = [
     example('Those of one namespace:', 'list -n team-a'),
-    example('Those with a label, in all namespaces, as JSON:', 'list -A -l project=llm -o json'),
+    example(
+      'Those with a label, in all namespaces, as JSON:',
+      'list -A -l project=llm -o json',
+    ),
   ];
 
   static flags = { selector: SELECTOR_FLAG, watch: WATCH_FLAG };

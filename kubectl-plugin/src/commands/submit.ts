@@ -116,8 +116,7 @@ export class Submit extends ClusterCommand {
       }
       sent.push(each);
       const { name, namespace } = each.wrapper;
-      if (announce)
-        this.say(`${name} submitted to namespace ${namespace}`);
+      if (announce) this.say(`${name} submitted to namespace ${namespace}`);
       if (each.warning) this.note(`warning: ${each.warning}`);
     }
     return sent;

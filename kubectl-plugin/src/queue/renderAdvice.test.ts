@@ -38,8 +38,8 @@ it('explains a wait, and keeps a command on one line', () => {
     screen(),
   );
 
-  expect(lines.slice(lines.indexOf('IN LINE'))).toEqual([
-    'IN LINE',
+  expect(lines.slice(lines.indexOf('IN THE QUEUE'))).toEqual([
+    'IN THE QUEUE',
     '  It is number 3 of 3 in line.',
     '  1 team-b/big  priority 5  8 GPU',
     '  … 1 more',

@@ -87,7 +87,7 @@ function renderExplanation(
 ): string[] {
   const more = line ? line.ahead - line.hidden - line.shown.length : 0;
   return paragraphs(
-    section(screen, 'IN LINE', [
+    section(screen, 'IN THE QUEUE', [
       ...(line ? wrap(line.words, screen.width, '  ') : []),
       ...renderWork(line?.shown ?? [], namespace),
       ...(more ? [`  … ${more} more`] : []),
@@ -160,11 +160,11 @@ function renderOneFit(fit: Fit, screen: Screen): string[] {
   const facts = {
     Why: message && `${reason}: ${message}`,
     Preempts: [...named, ...(victims[MOST_VICTIMS] ? ['…'] : [])].join(', '),
-    Position: fit.position && `${fit.position} in line`,
+    Position: fit.position && `${fit.position} in the queue`,
     Starts: estimate && describeStart(estimate, screen.now),
     Sooner:
       limit &&
-      `With --time-limit ${limitWords(limit)} or less it would start now, in the gap before the held room is needed.`,
+      `With --time-limit ${limitWords(limit)} or less it would start now, in the gap before the reserved capacity is needed.`,
     Demand: verdict !== 'invalid' && demandWords(fit.demand),
     Quota: Object.entries(quota)
       .map(([tree, leaf]) => `${leaf} in ${tree}`)

@@ -113,7 +113,9 @@ describe('the description', () => {
       screen({ width: 32 }),
     );
     expect(lines.filter(line => line.length > 32)).toEqual([]);
-    expect(unwrapped(lines)).toContain(`Why: ${GPU_GAP} Position: 3 in line`);
+    expect(unwrapped(lines)).toContain(
+      `Why: ${GPU_GAP} Position: 3 in the queue`,
+    );
     expect(unwrapped(lines)).toContain('PODS None. EVENTS None.');
   });
 

@@ -29,7 +29,7 @@ function renderFacts(wrapper: WrapperView, screen: Screen): string[] {
     Stage: paintStage(screen, stage) + (reason ? ` (${reason})` : ''),
     Member: wrapper.member,
     Why: wrapper.message,
-    Position: wrapper.position && `${wrapper.position} in line`,
+    Position: wrapper.position && `${wrapper.position} in the queue`,
     ...describeRunDetails(wrapper),
     Demand: demandWords(wrapper.demand),
     Pods: podCounts.join(', '),

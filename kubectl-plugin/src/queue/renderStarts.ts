@@ -12,7 +12,7 @@ export function renderStarts(
   const lines = items.flatMap(({ name, position, message, estimate }) =>
     estimate
       ? [
-          `${name} waits${position ? `, as number ${position} in line` : ''}.`,
+          `${name} waits${position ? `, as number ${position} in the queue` : ''}.`,
           ...labelled(
             { Why: message, Starts: describeStart(estimate, screen.now) },
             screen.width,

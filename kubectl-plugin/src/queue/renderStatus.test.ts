@@ -53,7 +53,7 @@ describe('the status screen', () => {
      "
      Namespace team-a: 1 running, 1 starting, 1 waiting, 1 on hold, 1 completed,
      1 failed
-     All namespaces: 1 running, 2 in line
+     All namespaces: 1 running, 2 waiting
 
      CAPACITY of 2 open nodes
        GPU     ██████████████████████████████░░░░░░░░░░  6 of 8
@@ -117,7 +117,7 @@ describe('the status screen', () => {
     const notices = [{ reason: 'WrappersForbidden' as const, message: 'No.' }];
     const text = unwrapped(renderStatus(report({}, { notices }), screen()));
     expect(text).not.toContain('no wrappers');
-    expect(text).toContain('All namespaces: 1 running, 2 in line');
+    expect(text).toContain('All namespaces: 1 running, 2 waiting');
     expect(text).toContain('6 of 8');
   });
 

@@ -33,7 +33,7 @@ function renderCounts(report: QueueReport, screen: Screen): string[] {
     const { counts, waiting } = queue.cluster;
     const running = (counts.Running ?? 0) + (counts.RunningHoldCompletion ?? 0);
     lines.push(
-      ...line('All namespaces', `${running} running, ${waiting} in line`),
+      ...line('All namespaces', `${running} running, ${waiting} waiting`),
     );
   }
   return lines;

@@ -64,8 +64,7 @@ export class ClustersRemove extends ClusterCommand {
       contexts: this.memberContexts(access, flags),
       secretNamespace: flags['secret-namespace'],
       signal: timeLimit(flags.timeout ?? (wait ? undefined : USUAL_TIMEOUT_MS)),
-      onChange: change =>
-        output || this.say(changeLine(change, name, dryRun)),
+      onChange: change => output || this.say(changeLine(change, name, dryRun)),
       onProgress: message => this.note(message),
       onWarning: message => this.note(`warning: ${message}`),
     });
