@@ -1,16 +1,20 @@
 import { isApiError, type KubeClient } from '@mcad/kube';
 import { PODS, type RolloutPodsDecision } from '@mcad/core';
+import { explainForbidden } from '../runtime/explainForbidden';
 import type { Refusals } from './Refusals';
 
-/** These answers do not count against the pod, and no dry run could get further. */
-const NO_OBJECTION = /exceeded quota|does not support dry run/;
-/** The server also says Forbidden while it, or a namespace, starts or ends. */
-const PASSING =
-  /status unknown for quota|not yet ready to handle request|being terminated|serviceaccount "default" not found/;
-
-function isLasting(error: unknown): error is Error {
-  if (!isApiError(error) || PASSING.test(error.message)) return false;
-  return [400, 403, 422].includes(error.status ?? 0);
+/** `harmless` does not count against the pod, and no dry run could get further. */
+async function weigh(client: KubeClient, pod: object, error: unknown) {
+  if (!isApiError(error)) return 'passing';
+  if (error.kind === 'AlreadyExists') return 'harmless';
+  if (error.kind !== 'Forbidden') {
+    return error.status === 400 || error.status === 422 ? 'lasting' : 'passing';
+  }
+  const manifest = { apiVersion: 'v1', kind: PODS.kind, ...pod };
+  const cause = await explainForbidden(client, PODS, manifest, error);
+  // The pod that it replaces still counts against the quota.
+  if (cause === 'OverQuota') return 'harmless';
+  return cause === 'NotReady' ? 'passing' : 'lasting';
 }
 
 /** The dry runs of one roll-out's pods, and which of them the API server accepted. */
@@ -37,14 +41,11 @@ export class Rehearsals {
       try {
         await this.client.create(PODS, pod.metadata.namespace, pod, options);
       } catch (error) {
-        const isHarmless =
-          isApiError(error) &&
-          (error.kind === 'AlreadyExists' || NO_OBJECTION.test(error.message));
-        if (!isHarmless) {
-          if (isLasting(error)) this.refusals.note(subject, error.message);
-          else errors.push(error);
-          return;
-        }
+        const weight = await weigh(this.client, pod, error);
+        if (weight === 'passing') errors.push(error);
+        if (weight === 'lasting')
+          this.refusals.note(subject, (error as Error).message);
+        if (weight !== 'harmless') return;
       }
       this.refusals.clear(subject);
       this.accepted.add(subject);

@@ -1,5 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { NAMESPACES, ROLLOUT_LABELS, ROLLOUT_POD_TEMPLATES } from '@mcad/core';
+import {
+  NAMESPACES,
+  RESOURCE_QUOTAS,
+  ROLLOUT_LABELS,
+  ROLLOUT_POD_TEMPLATES,
+} from '@mcad/core';
 import { eventually, SIM } from '../../src';
 import {
   Agent,
@@ -316,6 +321,25 @@ describe('a parent that is undefaulted or invalid', () => {
     await enforce(null);
     await agent.completes({ ready: 3 });
   });
+});
+
+it('rolls out where a ResourceQuota allows no more pods than it has', async () => {
+  await mcad.cluster.createNamespace('exact');
+  const agent = new Agent(mcad, 'exact', 'exact');
+  await agent.install('v1');
+  const quota = await mcad.client.create(RESOURCE_QUOTAS, 'exact', {
+    metadata: { name: 'pods' },
+    spec: { hard: { pods: '3' } },
+  });
+  await eventually(async () => {
+    const { status } = await mcad.client.get(RESOURCE_QUOTAS, quota.metadata);
+    expect(status.used).toEqual({ pods: '3' });
+  });
+
+  await agent.install('v2');
+
+  const images = (await agent.pods()).map(pod => pod.spec.containers[0].image);
+  expect(images).toEqual(Array(3).fill(expect.stringContaining('v2')));
 });
 
 it('writes nothing of a parent but its status and the good revision', async () => {
