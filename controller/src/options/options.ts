@@ -19,10 +19,13 @@ const FLAGS = {
     "Without it: KUBECONFIG, ~/.kube/config, then the pod's own credentials.",
   ),
   context: textFlag('NAME', 'The context of the kubeconfig to use.'),
-  enableQueue: booleanFlag(true, 'Queue and dispatch AppWrappers.'),
+  enableQueue: booleanFlag(true, 'Run the job queue of AppWrappers.'),
   enableRollouts: booleanFlag(true, 'Roll out ExtendedDaemonSets.'),
   prometheusUrl: urlFlag("The Prometheus that answers canaries' queries."),
-  prometheusTokenFile: textFlag('PATH', 'A bearer token for that Prometheus.'),
+  prometheusTokenFile: textFlag(
+    'PATH',
+    'A bearer token for it, read for each query.',
+  ),
   prometheusCaFile: textFlag('PATH', "The CA of that Prometheus' certificate."),
   enableLegacyGroup: booleanFlag(
     false,
@@ -34,15 +37,15 @@ const FLAGS = {
   ),
   preemption: booleanFlag(
     false,
-    'Evict work of lower priority, or that borrows, to free capacity.',
+    'Let a job that does not fit evict jobs of lower priority, or jobs that borrow its quota.',
   ),
   dynamicPriority: booleanFlag(
     false,
-    'Raise the priority of waiting work by its priorityslope.',
+    'Raise the priority of a waiting job by its priorityslope.',
   ),
   reserveAfter: durationFlag(
     { fallback: '10m', least: '0s', orNever: true },
-    'Reserve capacity for the first wrapper that has waited this long; or never.',
+    'Reserve capacity for the first job that has waited this long since it last entered the queue; or never.',
   ),
   maxPriority: integerFlag(
     'Caps priority in namespaces without the annotation mcad.dev/max-priority.',
@@ -50,19 +53,19 @@ const FLAGS = {
   admitBy: choiceFlag(
     ['capacity', 'quota'],
     'capacity',
-    'With an autoscaler, use quota: wrappers then start before their nodes exist.',
+    'What a job must fit. With an autoscaler, use quota: jobs are then admitted before their nodes exist.',
   ),
   nodeWait: durationFlag(
     { fallback: '15m', least: '1s' },
-    'With --admit-by=quota, how long new pods get to find their nodes.',
+    'With --admit-by=quota, how long new pods get to find nodes before their grace period starts.',
   ),
   externalQueue: booleanFlag(
     false,
-    'Admit nothing, and follow spec.suspend, so that Kueue can decide.',
+    'Follow spec.suspend, so that Kueue decides. Not with --preemption, --dynamic-priority or --admit-by=quota.',
   ),
   dispatcher: booleanFlag(
     false,
-    'Be a hub: run each wrapper on a MemberCluster, and none here.',
+    'Be a hub: run each job on a MemberCluster. Not with --admit-by=quota, --external-queue or --look-only.',
   ),
   placement: choiceFlag(
     ['spread', 'pack', 'ordered'],
@@ -75,7 +78,7 @@ const FLAGS = {
   ),
   moveAfter: durationFlag(
     { orNever: true },
-    'On a hub, after how long work leaves a member that cannot be reached, though it may still run there.',
+    'On a hub, how long until jobs leave an unreachable member. They may still run there, and so run twice.',
   ),
   memberSecretNamespace: textFlag(
     'NAME',
@@ -87,19 +90,25 @@ const FLAGS = {
   ),
   nodeHealthLabel: textFlag(
     'KEY',
-    'The label by which nodes report unhealthy GPUs; empty for none.',
+    'The label by which nodes report unhealthy GPUs (WARN, TESTING or EVICT); empty for none.',
     'autopilot.ibm.com/gpuhealth',
   ),
   lookOnly: booleanFlag(
     false,
     'Write nothing, and log what would be admitted and evicted.',
   ),
-  metricsBindAddress: addressFlag(':8080', 'Serves /metrics; 0 for none.'),
+  metricsBindAddress: addressFlag(
+    ':8080',
+    'Serves /metrics and /ksmetrics; 0 for none.',
+  ),
   healthProbeBindAddress: addressFlag(
     ':8081',
     'Serves /healthz and /readyz; 0 for none.',
   ),
-  leaderElect: booleanFlag(true, 'Write only while holding the Lease.'),
+  leaderElect: booleanFlag(
+    true,
+    'Write only while holding the Lease. Without it, nothing keeps two controllers apart.',
+  ),
   leaderElectResourceNamespace: textFlag(
     'NAME',
     "Where the Lease is. Without it: the pod's own namespace, or mcad-system.",
@@ -114,11 +123,11 @@ const FLAGS = {
   ),
   trustExistingWrappers: booleanFlag(
     false,
-    'Also dispatch wrappers that were stored before the policy was in force.',
+    'Also admit wrappers that were stored before the policy was in force. One run with it is enough.',
   ),
   trustExistingRollouts: booleanFlag(
     false,
-    'Also roll out templates that were stored before the policy was in force.',
+    'Also roll out templates that were stored before the policy was in force. One run with it is enough.',
   ),
   privilegedRolloutNamespaces: listFlag(
     '',

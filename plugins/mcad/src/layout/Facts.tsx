@@ -1,12 +1,12 @@
 import type { ReactNode } from 'react';
 import styles from './layout.module.css';
 
-/** A line of labelled values. Those that are undefined are left out. */
+/** A line of labelled values. Those that are undefined or false are left out. */
 export function Facts({ facts }: { facts: Record<string, ReactNode> }) {
   return (
     <dl className={styles.facts}>
       {Object.entries(facts)
-        .filter(([, value]) => value !== undefined)
+        .filter(([, value]) => value !== undefined && value !== false)
         .map(([label, value]) => (
           <div key={label}>
             <dt className={styles.small}>{label}</dt>

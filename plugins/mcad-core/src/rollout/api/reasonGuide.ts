@@ -88,7 +88,7 @@ export const CANARY_REASONS = {
   QueryFailed:
     'A Prometheus query was beyond its bounds several times in a row. Look at that metric on the updated nodes, then apply a fix or `retry`.',
   'Any other':
-    "It is the kubelet's word for why a container restarts or cannot start, such as `OOMKilled`, `Error` or `ImagePullBackOff`, the text of `canary-paused-reason`, or `Unknown`. Read `kubectl mcad canary logs` and the pod's Events, then apply a fix.",
+    "The kubelet gave it for a container that restarts or cannot start, as with `OOMKilled` or `ImagePullBackOff`, or a person did in `canary-paused-reason`. Read `kubectl mcad canary logs` and the pod's Events, then apply a fix.",
 };
 
 export const ROLLOUT_CONDITIONS = {
