@@ -125,6 +125,22 @@ describe('a false success', () => {
       });
     },
   );
+
+  it.concurrent(
+    'is not made of an evicted pod that a Job counts among its completions',
+    async () => {
+      const jobSpec = { completions: 2, podReplacementPolicy: 'Failed' };
+      const item = job('counted', { ...STOPS_CLEANLY, seconds: 8, jobSpec });
+      const submitted = await mcad.submit(wrapper('counted', [item]));
+      await mcad.runs('counted');
+
+      await evictPod(mcad, (await mcad.podsOf(submitted))[0]);
+
+      await mcad.reaches('counted', {
+        mcad: { attempts: 2, earlierAttempts: [{ reason: 'PodsLost' }] },
+      });
+    },
+  );
 });
 
 describe('work that has succeeded', () => {

@@ -14,7 +14,7 @@ import { wasInterrupted } from './pods';
 const OUR_ANNOTATIONS = /^([^/]+\.)?(mcad\.dev|datadoghq\.com)\//;
 const POD_CONDITIONS = new Set(['Ready', 'PodScheduled', 'DisruptionTarget']);
 
-function pick<T extends object, K extends keyof T>(
+export function pick<T extends object, K extends keyof T>(
   source: T,
   ...keys: K[]
 ): Pick<T, K> {

@@ -4,7 +4,7 @@ import { WRAPPER_NAME_LABEL, WRAPPER_UID_LABEL } from '../api';
 import { findPodTemplates, valueAt, type Wrapper } from '../model';
 import { ownerOf } from './itemManifest';
 
-export type ItemAdoption =
+type ItemAdoption =
   | { is: 'owned' }
   | { is: 'skipped'; reason: string }
   /** A merge patch, which holds only for the version that was judged. */

@@ -4,6 +4,7 @@ import {
   parseQuantity,
   sameJson,
   type Manifest,
+  type OwnerReference,
   type VolumeClaim,
 } from '../../kube';
 import type { KeptClaim, WrapperRecord } from '../api';
@@ -36,10 +37,8 @@ export function claimsOf(
   return kept.length ? kept.slice(0, MOST_CLAIMS_RECORDED) : undefined;
 }
 
-function lossOf({
-  wrapper,
-  claims = [],
-}: WrapperObservation): WrapperEvent | undefined {
+function lossOf(seen: WrapperObservation): WrapperEvent | undefined {
+  const { wrapper, claims = [] } = seen;
   const left = claims
     .filter(isUsable)
     .map(({ object }) => object.metadata.name);
@@ -78,10 +77,7 @@ function changedField(wanted: VolumeClaim['spec'], kept: VolumeClaim['spec']) {
 }
 
 /** An edit to an item does not reach the claim that an earlier attempt made of it. */
-export function claimWarnings({
-  wrapper,
-  claims = [],
-}: WrapperObservation): string[] {
+export function claimWarnings({ wrapper, claims = [] }: WrapperObservation) {
   return claims.flatMap(({ object: { metadata, spec } }) => {
     const item = wrapper.items.find(
       ({ manifest }) =>
@@ -98,12 +94,7 @@ export function claimWarnings({
 /** Claims that would be deleted with a StatefulSet, and so with each attempt, go with the wrapper instead. */
 export function handClaimsToWrapper(
   manifest: Manifest,
-  {
-    apiVersion,
-    kind,
-    name,
-    uid,
-  }: { apiVersion: string; kind: string; name: string; uid: string },
+  { apiVersion, kind, name, uid }: OwnerReference,
 ): void {
   const templates = claimTemplatesOf(manifest).map(path =>
     valueAt(manifest, path),

@@ -11,7 +11,7 @@ import {
   type Wrapper,
 } from '../model';
 
-type Ended = ItemOutcome & Pick<RecordedItem, 'accepted'>;
+type ItemEnd = ItemOutcome & Pick<RecordedItem, 'accepted'>;
 
 /** The true condition whose type begins with one of an item's keywords. */
 function keywordReached({ keywords }: Item, { status }: ItemObject) {
@@ -25,7 +25,7 @@ function keywordReached({ keywords }: Item, { status }: ItemObject) {
 }
 
 /** How a live item has ended. A kind that ends by itself says how, whatever its keywords. */
-export function outcomeOf(item: Item, object: ItemObject): Ended | undefined {
+export function outcomeOf(item: Item, object: ItemObject): ItemEnd | undefined {
   const { adapter, keywords } = item;
   if (!adapter.outcome && keywords.length === 0) return undefined;
   const ended = (adapter.outcome ?? failedByCondition)(object);

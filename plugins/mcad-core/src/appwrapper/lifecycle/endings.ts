@@ -6,6 +6,12 @@ import { completionRule, mayMakePods } from './completion';
 import { boundedMessage, named } from './messages';
 import type { WrapperObservation } from './step';
 
+const PODS_SUCCEEDED: Ending = {
+  result: 'Succeeded',
+  reason: 'PodsFinished',
+  message: 'All its pods succeeded.',
+};
+
 function describeEnd(item: RecordedItem): string {
   const { outcome, message } = item;
   switch (outcome) {
@@ -29,12 +35,9 @@ function failureOf(deciding: RecordedItem[]): Ending | undefined {
 
 function endOfBarePods(pods: RecordedItem[]): Ending {
   const unsuccessful = pods.filter(({ outcome }) => outcome !== 'Succeeded');
-  const reason = 'PodsFinished';
-  if (unsuccessful.length === 0) {
-    return { result: 'Succeeded', reason, message: 'All its pods succeeded.' };
-  }
+  if (unsuccessful.length === 0) return PODS_SUCCEEDED;
   const message = `${unsuccessful.length} of ${pods.length} pods did not succeed. ${failureOf(unsuccessful)?.message}`;
-  return { result: 'Failed', reason, message };
+  return { result: 'Failed', reason: 'PodsFinished', message };
 }
 
 /** The end of items that are all done, which is a success only if each of them is. */
@@ -101,40 +104,22 @@ export function finishedWork(
 }
 
 /** A kind whose conditions we do not know is done when all its pods have succeeded. */
-function bySucceededPods({
-  wrapper,
-  pods,
-}: WrapperObservation): Ending | undefined {
-  const expected = totalPods(wrapper.inferred);
+function bySucceededPods({ wrapper, pods }: WrapperObservation) {
   const isDone =
     completionRule(wrapper).by === 'nothing' &&
-    pods.length >= Math.max(1, expected) &&
+    pods.length >= Math.max(1, totalPods(wrapper.inferred)) &&
     pods.every(hasPodSucceeded);
-  return isDone
-    ? {
-        result: 'Succeeded',
-        reason: 'PodsFinished',
-        message: 'All its pods succeeded.',
-      }
-    : undefined;
+  return isDone ? PODS_SUCCEEDED : undefined;
 }
 
-/** v1beta2 needs every component, and gives a pod that has failed its grace. */
-function byComponents(seen: WrapperObservation, items: RecordedItem[]) {
+/** How its attempt ends, if its items have decided that. */
+export function endingOf(seen: WrapperObservation, items: RecordedItem[]) {
+  if (seen.wrapper.dialect === 'v1beta1') return byDecidingItems(seen, items);
+  // v1beta2 needs every component, and gives a pod that has failed its grace.
   const failure = failureOf(
     items.filter(({ kind, outcome }) => kind !== 'Pod' || outcome !== 'Failed'),
   );
-  if (failure) return failure;
-  const ending = byDecidingItems(seen, items) ?? bySucceededPods(seen);
-  const hasFailedPod = items.some(({ outcome }) => outcome === 'Failed');
-  return hasFailedPod ? undefined : ending;
-}
-
-export function endingOf(
-  seen: WrapperObservation,
-  items: RecordedItem[],
-): Ending | undefined {
-  return seen.wrapper.dialect === 'v1beta2'
-    ? byComponents(seen, items)
-    : byDecidingItems(seen, items);
+  if (failure || items.some(({ outcome }) => outcome === 'Failed'))
+    return failure;
+  return byDecidingItems(seen, items) ?? bySucceededPods(seen);
 }

@@ -21,6 +21,7 @@ import {
   withCondition,
 } from '../../__fixtures__/wrapperSteps';
 import { followPod, hasPodSucceeded, toTimestamp } from '../../kube';
+import { slimItem } from '../model';
 
 const GOING = {
   deletionTimestamp: toTimestamp(NOW + 30_000),
@@ -193,6 +194,44 @@ it('does not take another index of a Job for the successor of an interrupted one
   );
 
   expect(ending).toMatchObject(AFRESH);
+});
+
+describe('a Job that only counts its successes, and has made a later pod', () => {
+  const EVICTED = interrupted('EvictionByEvictionAPI', 0);
+  const pods = [
+    podOf(0, 'Succeeded', {
+      name: 'later',
+      creationTimestamp: toTimestamp(NOW),
+    }),
+  ];
+  const conditions = [{ type: 'Complete', status: 'True' }];
+
+  function endAfter(lost, status) {
+    const running = deployed(wrapper('w', [plainJob({ completions: 2 })]));
+    const noticed = after(1, running, { lostPods: [lost] });
+    const goneOn = after(2, noticed, { pods });
+    const object = slimItem(live('j', { conditions, ...status }).object);
+    return recordAfter(3, goneOn, {
+      pods,
+      sightings: [{ is: 'present', object }],
+    }).ending;
+  }
+
+  it('runs again if it took an evicted pod for one of them', () => {
+    expect(endAfter(EVICTED, { succeeded: 2 })).toMatchObject(AFRESH);
+  });
+
+  it('has succeeded if it counted a failure, which may be that pod', () => {
+    expect(endAfter(EVICTED, { succeeded: 2, failed: 1 }).result).toBe(
+      'Succeeded',
+    );
+  });
+
+  it('has succeeded if it may have stopped the pod itself, as it does when it is suspended', () => {
+    expect(endAfter(interrupted(undefined, 0), { succeeded: 2 }).result).toBe(
+      'Succeeded',
+    );
+  });
 });
 
 it('starts bare Pods afresh without waiting for those that are left', () => {

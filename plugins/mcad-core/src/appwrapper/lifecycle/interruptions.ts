@@ -29,6 +29,8 @@ const RANK_LABELS = [
 ];
 
 const MOST_CUT_SHORT = 10;
+/** Ends the `place` of an evicted pod that its Job has counted as a success, which no later pod makes up for. */
+const COUNTED = '/counted';
 
 /** How the cluster took a pod away, if it did. */
 export function disruptionOf(pod: Pod): string | undefined {
@@ -55,54 +57,65 @@ export function lossOf(seen: WrapperObservation, pod: Pod): string | undefined {
 export const watchedDisruption = ({ lostPods = [] }: WrapperObservation) =>
   lostPods.map(disruptionOf).findLast(Boolean);
 
+/** A Job that has counted no failed pod has replaced none that was evicted. Undefined when the Job is not known. */
+function failuresCounted({ sightings }: WrapperObservation, place: string) {
+  const sighting = sightings[Number.parseInt(place, 10)];
+  const last = sighting?.is === 'unknown' ? sighting.last : undefined;
+  const job = sighting?.is === 'present' ? sighting.object : last;
+  return job && (job.status?.failed ?? 0);
+}
+
 /**
  * An operator takes any pod that exits with 0 for finished work. So each one that was only
  * interrupted is remembered until another pod has taken its place.
  */
-export function podsCutShort(
-  seen: WrapperObservation,
-): WrapperRecord['cutShort'] {
+export function podsCutShort(seen: WrapperObservation) {
   const { wrapper, pods, lostPods = [] } = seen;
   const { cutShort = [] } = wrapper.record;
   const interrupted = [...lostPods, ...pods].filter(wasInterrupted);
   if (interrupted.length + cutShort.length === 0) return undefined;
   const setOf = podSetIdsOf(wrapper, [...pods, ...lostPods]);
-  const placeOf = (pod: Pod) =>
-    [
-      setOf(pod),
-      ...RANK_LABELS.flatMap(label => pod.metadata.labels?.[label] ?? []),
-    ].join('/');
-  const deciding = wrapper.items.flatMap((item, index) =>
-    item.inferred.flatMap(({ path = [], role }) =>
-      role?.decides ? podSetId(item, index, path) : [],
+  const placeOf = (pod: Pod) => {
+    const ranks = RANK_LABELS.flatMap(key => pod.metadata.labels?.[key] ?? []);
+    return [setOf(pod), ...ranks].join('/');
+  };
+  const roles = new Map(
+    wrapper.items.flatMap((item, index) =>
+      item.inferred.map(
+        ({ path = [], role }) => [podSetId(item, index, path), role] as const,
+      ),
     ),
   );
-  const fresh = interrupted
-    .filter(pod => deciding.includes(setOf(pod)))
-    .map(pod => ({
-      pod: pod.metadata.name,
-      place: placeOf(pod),
-      createdAt: pod.metadata.creationTimestamp,
-    }));
+  const fresh = interrupted.flatMap(pod => {
+    const { name, creationTimestamp: createdAt } = pod.metadata;
+    const { decides, isCounted } = roles.get(setOf(pod)) ?? {};
+    const isMiscounted =
+      isCounted && disruptionOf(pod) && failuresCounted(seen, setOf(pod)) === 0;
+    const places = [
+      placeOf(pod),
+      ...(isMiscounted ? [setOf(pod) + COUNTED] : []),
+    ];
+    return decides
+      ? places.map(place => ({ pod: name, place, createdAt }))
+      : [];
+  });
   const latest = new Map<string, string>();
   for (const pod of pods) {
     const [place, { creationTimestamp }] = [placeOf(pod), pod.metadata];
     if (creationTimestamp > (latest.get(place) ?? ''))
       latest.set(place, creationTimestamp);
   }
-  const open = [
-    ...new Map(
-      [...cutShort, ...fresh].map(each => [each.place, each]),
-    ).values(),
-  ].filter(({ place, createdAt }) => (latest.get(place) ?? '') <= createdAt);
+  const byPlace = new Map([...cutShort, ...fresh].map(c => [c.place, c]));
+  const open = [...byPlace.values()].filter(({ place, createdAt }) =>
+    place.endsWith(COUNTED)
+      ? !failuresCounted(seen, place)
+      : (latest.get(place) ?? '') <= createdAt,
+  );
   return open.length ? open.slice(0, MOST_CUT_SHORT) : undefined;
 }
 
 /** Why an item's success is not to be believed. */
-export function falseSuccess({
-  items = [],
-  cutShort = [],
-}: WrapperRecord): string | undefined {
+export function falseSuccess({ items = [], cutShort = [] }: WrapperRecord) {
   for (const { pod, place } of cutShort) {
     const item = items[Number.parseInt(place, 10)];
     if (item?.outcome !== 'Succeeded') continue;

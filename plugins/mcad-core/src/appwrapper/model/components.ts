@@ -152,18 +152,19 @@ export function readComponent(
   if (warning && MUST_AGREE.has(groupKindOf(item.manifest))) {
     throw new InvalidItem(warning);
   }
-  const adapter =
-    declared.length && !isKnownKind ? asDeclared(item, declared) : item.adapter;
-  const resolved = truePodSets(component, inferPodSets(item.manifest, adapter));
+  const isAsDeclared = declared.length > 0 && !isKnownKind;
+  const adapter = isAsDeclared ? asDeclared(item, declared) : item.adapter;
+  const infer = (from: Manifest) =>
+    withImpliedOptional(component.template, inferPodSets(from, adapter));
+  const made = isAsDeclared ? infer(item.manifest) : item.inferred;
+  const resolved = truePodSets(component, made);
   const { manifest, conflict } = withPodSetInfos(
     item.manifest,
     resolved.map(({ path }) => templateAt(item, path) ?? []),
     component.podSetInfos,
   );
-  const podSets = withImpliedOptional(
-    component.template,
-    inferPodSets(manifest, adapter),
-  ).map(offUnhealthyNodes);
+  const merged = manifest === item.manifest ? made : infer(manifest);
+  const podSets = merged.map(offUnhealthyNodes);
   return {
     ...item,
     manifest,

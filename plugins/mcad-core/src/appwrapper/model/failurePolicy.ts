@@ -21,7 +21,7 @@ export interface FailurePolicy {
   retryLimit: number;
   /** A job that fails gets a retry, and not only one that has too few pods. */
   retriesFailedItems: boolean;
-  /** It keeps its room between attempts, and does not queue again. */
+  /** It keeps its resources between attempts, and does not queue again. */
   retriesInPlace: boolean;
   pause: number;
   allowsRetry(exitCode: number): boolean;
@@ -52,7 +52,7 @@ function exitCodes(text: string): number[] | undefined {
 }
 
 /** Reads annotations, and notes each that is malformed or that nothing asked for. */
-class Settings {
+class AnnotationReader {
   private readonly malformed: string[] = [];
   private readonly asked = new Set<string>();
 
@@ -115,7 +115,7 @@ function growingGrace(requeuing: Requeuing): FailurePolicy['grace'] {
 }
 
 function v1beta1Policy(object: AppWrapper, pods: number): FailurePolicy {
-  const settings = new Settings(object.metadata.annotations);
+  const settings = new AnnotationReader(object.metadata.annotations);
   const {
     minAvailable = 0,
     requeuing = {},
@@ -150,7 +150,7 @@ function v1beta1Policy(object: AppWrapper, pods: number): FailurePolicy {
 }
 
 function v1beta2Policy(object: AppWrapper, pods: number): FailurePolicy {
-  const settings = new Settings(object.metadata.annotations);
+  const settings = new AnnotationReader(object.metadata.annotations);
   /** Annotation that you set on a v1beta2 wrapper: how long it may have too few pods. `5m` by default. */
   const warmUp = settings.period('warmupGracePeriodDuration', 5 * MINUTE);
   /** Annotation that you set on a v1beta2 wrapper: exit codes that forbid a retry, with commas between them. */
@@ -188,7 +188,7 @@ function v1beta2Policy(object: AppWrapper, pods: number): FailurePolicy {
   };
 }
 
-/** Others have been promised its room by the limit that it was admitted with. */
+/** Others have been promised its resources by the limit that it was admitted with. */
 function withLimitAsAdmitted(policy: FailurePolicy, { status }: AppWrapper) {
   const { phase, timeLimitSeconds: seconds = Infinity } = status?.mcad ?? {};
   if (phase === 'Finished') return policy;

@@ -1,5 +1,4 @@
 // Reads the status that another controller of this API left as a record of our own.
-import { trueCondition, type Condition } from '../../kube';
 import type {
   AppWrapper,
   AppWrapperStatus,
@@ -12,7 +11,7 @@ import { restoredRecord } from './restored';
 import { usedElsewhere } from './usedElsewhere';
 
 type Origin = NonNullable<WrapperRecord['inherited']>;
-type Stage = Pick<WrapperRecord, 'phase' | 'ending'>;
+type TakeOverPoint = Pick<WrapperRecord, 'phase' | 'ending'>;
 
 const ending = (result: Ending['result'], message: string): Ending => ({
   result,
@@ -37,44 +36,30 @@ function timeOf(status: AppWrapperStatus, type: string): string | undefined {
   return lastTransitionTime ?? lastUpdateMicroTime ?? undefined;
 }
 
-const isDeployed = (status: AppWrapperStatus) =>
-  trueCondition(status.conditions as Condition[], 'ResourcesDeployed');
+const RUNNING: TakeOverPoint = { phase: 'Running' };
 
-function v1beta2Stage(status: AppWrapperStatus): Stage | undefined {
-  switch (status.phase) {
-    case 'Resuming':
-    case 'Running':
-      return { phase: 'Running' };
-    case 'Resetting':
-      return { phase: 'Resetting', ending: INTERRUPTED };
-    case 'Suspending':
-    case 'Terminating':
-      return { phase: 'Removing', ending: INTERRUPTED };
-    case 'Succeeded':
-      return { phase: 'Finished', ending: SUCCEEDED };
-    case 'Failed':
-      return {
-        phase: isDeployed(status) ? 'Kept' : 'Finished',
-        ending: FAILED,
-      };
-    default:
-      return undefined;
-  }
-}
+/** By v1beta2's `phase`, or v1beta1's `state`. With any other, it is queued. */
+const POINTS: Record<string, TakeOverPoint> = {
+  Resuming: RUNNING,
+  Running: RUNNING,
+  RunningHoldCompletion: RUNNING,
+  Resetting: { phase: 'Resetting', ending: INTERRUPTED },
+  Suspending: { phase: 'Removing', ending: INTERRUPTED },
+  Terminating: { phase: 'Removing', ending: INTERRUPTED },
+  Succeeded: { phase: 'Finished', ending: SUCCEEDED },
+  Completed: { phase: 'Finished', ending: SUCCEEDED },
+  Failed: { phase: 'Finished', ending: FAILED },
+  Deleted: { phase: 'Finished', ending: FAILED },
+};
 
-function v1beta1Stage(status: AppWrapperStatus): Stage | undefined {
-  switch (status.state) {
-    case 'Running':
-    case 'RunningHoldCompletion':
-      return { phase: 'Running' };
-    case 'Completed':
-      return { phase: 'Finished', ending: SUCCEEDED };
-    case 'Failed':
-    case 'Deleted':
-      return { phase: 'Finished', ending: FAILED };
-    default:
-      return status.canrun ? { phase: 'Running' } : undefined;
-  }
+function takeOverPoint({ spec, status = {} }: AppWrapper) {
+  if (spec.resources)
+    return POINTS[status.state ?? ''] ?? (status.canrun ? RUNNING : undefined);
+  const isDeployed =
+    conditionOf(status, 'ResourcesDeployed')?.status === 'True';
+  return status.phase === 'Failed' && isDeployed
+    ? ({ phase: 'Kept', ending: FAILED } as const)
+    : POINTS[status.phase ?? ''];
 }
 
 /** Whether the other controller had made every item, and meant to keep them. */
@@ -112,7 +97,7 @@ function retriesOf({ spec, status = {} }: AppWrapper): number | undefined {
   );
 }
 
-function timesOf({ metadata, status = {} }: AppWrapper, stage: Stage) {
+function timesOf({ metadata, status = {} }: AppWrapper, stage: TakeOverPoint) {
   const admittedAt =
     status.dispatchTimestamp ??
     timeOf(status, 'Dispatched') ??
@@ -135,12 +120,12 @@ export function inheritedRecord(
   object: AppWrapper,
   items: Item[],
 ): WrapperRecord {
-  const { spec, status } = object;
+  const { status } = object;
   if (!status)
     return (
       restoredRecord(object) ?? { phase: 'Queued', ...usedElsewhere(object) }
     );
-  const stage = spec.resources ? v1beta1Stage(status) : v1beta2Stage(status);
+  const stage = takeOverPoint(object);
   const retries = retriesOf(object);
   if (!stage) return { phase: 'Queued', retries };
   const wasCleared =

@@ -1,4 +1,5 @@
 import type { Manifest } from '../../kube';
+import type { NodeRules } from '../../placement';
 import type { ComponentPodSet, GenericItem } from '../api';
 import { adapterFor, groupKindOf, type KindAdapter } from './kinds';
 import { findPodTemplates, InvalidItem, valueAt, type Path } from './paths';
@@ -6,6 +7,7 @@ import {
   declaredPodSets,
   describeMismatch,
   inferPodSets,
+  withRules,
   type PodSet,
 } from './podSets';
 
@@ -18,7 +20,7 @@ export interface Item {
   templatePaths: Path[];
   /** What its templates ask for. */
   inferred: PodSet[];
-  /** What the queue finds room for: the declaration, if there is one. */
+  /** What the queue fits to nodes: the declaration, if there is one. */
   podSets: PodSet[];
   /** From `completionstatus`, in lower case. */
   keywords: string[];
@@ -142,4 +144,20 @@ export function podSetId(item: Item, itemIndex: number, path: Path): string {
     each => each.join('.') === path.join('.'),
   );
   return `${itemIndex}-${position}`;
+}
+
+/** An item whose pods are fitted to nodes by narrower rules. */
+export function narrowItem(
+  item: Item,
+  narrow: (rules: NodeRules, set: PodSet) => NodeRules,
+): Item {
+  const narrowed = (set: PodSet) => ({
+    ...set,
+    ...withRules(set.rules.map(each => narrow(each, set))),
+  });
+  return {
+    ...item,
+    podSets: item.podSets.map(narrowed),
+    inferred: item.inferred.map(narrowed),
+  };
 }

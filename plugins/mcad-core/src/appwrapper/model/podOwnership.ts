@@ -11,7 +11,7 @@ import { podSetId, type Item } from './items';
 import { valueAt } from './paths';
 import type { Wrapper } from './types';
 
-type Identity = Pick<Wrapper, 'namespace' | 'uid'> &
+type WrapperIdentity = Pick<Wrapper, 'namespace' | 'uid'> &
   Partial<Pick<Wrapper, 'name' | 'record' | 'items'>>;
 
 /** These make their pods themselves, from a template that needs no labels. */
@@ -34,9 +34,12 @@ export function wrapperKeyOfPod(pod: Pod): string | undefined {
 }
 
 /** MCAD v1 labelled a `spec.template` only if it had labels, and left the rest to users. */
-function hasUnlabelledPods({ record, name }: Identity, item: Item): boolean {
+function hasUnlabelledPods(
+  { record, name }: WrapperIdentity,
+  item: Item,
+): boolean {
   if (record?.inherited !== 'MCADv1') return false;
-  if (item.inferred.length === 0) return false;
+
   return item.inferred.some(({ path = [] }) => {
     const labels = [...path, 'metadata', 'labels'];
     if (path.length === 0) return false;
@@ -47,7 +50,7 @@ function hasUnlabelledPods({ record, name }: Identity, item: Item): boolean {
 }
 
 /** The one item that makes all of a wrapper's pods, where they are known only as its own. */
-function soleOwner(wrapper: Identity): string | undefined {
+function soleOwner(wrapper: WrapperIdentity): string | undefined {
   const { items = [], record } = wrapper;
   const [item, ...others] = items.filter(each => each.podSets.length > 0);
   if (!item || others.length || !hasUnlabelledPods(wrapper, item)) {
@@ -58,7 +61,7 @@ function soleOwner(wrapper: Identity): string | undefined {
 }
 
 /** What `wrapperKeyOfPod` gives for this wrapper's pods. */
-export function podKeyOfWrapper(wrapper: Identity): string {
+export function podKeyOfWrapper(wrapper: WrapperIdentity): string {
   const { namespace, uid, name, record } = wrapper;
   if (!record?.inherited)
     return `${namespace}/${record?.placement?.copyUid ?? uid}`;

@@ -4,15 +4,15 @@ import type { WrapperComponent } from '../api';
 import { formatPath, valueAt, type Path } from './paths';
 
 type PodSetInfo = NonNullable<WrapperComponent['podSetInfos']>[number];
-type Fields = Record<string, unknown>;
+type JsonFields = Record<string, unknown>;
 
-const fieldsOf = (value: unknown): Fields => (isRecord(value) ? value : {});
+const fieldsOf = (value: unknown): JsonFields => (isRecord(value) ? value : {});
 const listOf = (value: unknown): unknown[] =>
   Array.isArray(value) ? value : [];
 
 /** Returns the keys that already have another value. */
 function mergeMap(
-  parent: Fields,
+  parent: JsonFields,
   field: string,
   added: Record<string, string> = {},
 ): string[] {
@@ -27,7 +27,7 @@ function mergeMap(
     );
 }
 
-function mergeInfo(template: Fields, info: PodSetInfo): string[] {
+function mergeInfo(template: JsonFields, info: PodSetInfo): string[] {
   const [metadata, spec] = [
     fieldsOf(template.metadata),
     fieldsOf(template.spec),

@@ -6,17 +6,11 @@ import {
 } from '../../kube';
 import type { NodeRules } from '../../placement';
 import { LEAVE_DATA_ANNOTATION, type AppWrapper, type KeptClaim } from '../api';
-import type { Item } from './items';
+import { narrowItem, type Item } from './items';
 import { childrenAt, valueAt, type Path } from './paths';
-import { withRules, type PodSet } from './podSets';
 
-export const isClaim = ({
-  apiVersion,
-  kind,
-}: {
-  apiVersion: string;
-  kind: string;
-}) => apiVersion === 'v1' && kind === VOLUME_CLAIMS.kind;
+export const isClaim = (item: Pick<Manifest, 'apiVersion' | 'kind'>) =>
+  item.apiVersion === 'v1' && item.kind === VOLUME_CLAIMS.kind;
 
 /** The paths to a StatefulSet's `volumeClaimTemplates`. */
 export function claimTemplatesOf(manifest: Manifest): Path[] {
@@ -74,9 +68,9 @@ function narrowed(rules: NodeRules, terms: NodeSelectorTerm[]): NodeRules {
   return { ...rules, affinity: { nodeAffinity } };
 }
 
-/** An item whose pods are found room only where they can reach the volumes that they mount. */
+/** An item whose pods are fitted only where they can reach the volumes that they mount. */
 export function nearItsVolumes(item: Item, claims: readonly KeptClaim[]): Item {
-  const near = (set: PodSet): PodSet => {
+  return narrowItem(item, (rules, set) => {
     const templates = set.path ? [set.path] : item.templatePaths;
     const reach = claims.flatMap(({ name, nodeSelectorTerms }) =>
       nodeSelectorTerms &&
@@ -85,14 +79,6 @@ export function nearItsVolumes(item: Item, claims: readonly KeptClaim[]): Item {
         ? [nodeSelectorTerms]
         : [],
     );
-    return {
-      ...set,
-      ...withRules(set.rules.map(rules => reach.reduce(narrowed, rules))),
-    };
-  };
-  return {
-    ...item,
-    podSets: item.podSets.map(near),
-    inferred: item.inferred.map(near),
-  };
+    return reach.reduce(narrowed, rules);
+  });
 }

@@ -1,5 +1,10 @@
 import { ONE, parseQuantity, sameJson, sharedAnswers } from '../../kube';
-import { keyOfAmounts } from '../../placement';
+import {
+  keyOfAmounts,
+  outdatedMarks,
+  withoutOutdatedNodes,
+  type NodeRules,
+} from '../../placement';
 import {
   PRIORITY_ANNOTATION,
   WRAPPER_LIMITS,
@@ -11,13 +16,12 @@ import {
 import { readComponent } from './components';
 import { readFailurePolicy } from './failurePolicy';
 import { inheritedRecord } from './inherited';
-import { describeItem, readItem, type Item } from './items';
+import { describeItem, narrowItem, readItem, type Item } from './items';
 import { limitProblem } from './limits';
 import { InvalidItem } from './paths';
 import { totalPods, type PodSet } from './podSets';
 import { requeueRequestOf } from './requeueRequest';
 import type { Wrapper } from './types';
-import { marksOn, onUpdatedNodes } from './updatedNodes';
 import { claimsToMount, nearItsVolumes } from './volumes';
 
 const OUR_MANAGED_BY = 'workload.codeflare.dev/appwrapper-controller';
@@ -62,19 +66,15 @@ function readItems(object: AppWrapper): { items: Item[]; problem?: string } {
   const entries = resources ? (resources.GenericItems ?? []) : components;
   const items: Item[] = [];
   for (const [index, entry] of entries.entries()) {
-    const isComponent = 'template' in entry;
     try {
       items.push(
-        isComponent
+        'template' in entry
           ? readComponent(entry, namespace)
           : readItem(entry, namespace),
       );
     } catch (error) {
       if (!(error instanceof InvalidItem)) throw error;
-      const item = describeItem(
-        index,
-        isComponent ? entry.template : entry.generictemplate,
-      );
+      const item = describeItem(index, manifestsOf(object)[index]);
       return { items: [], problem: `${item} is invalid: ${error.message}` };
     }
   }
@@ -101,9 +101,7 @@ function readSlope(slope: string | number = 0): number {
 }
 
 /** Undefined when the annotation is no 32-bit whole number. */
-export function annotatedPriority({
-  metadata,
-}: AppWrapper): number | undefined {
+export function annotatedPriority({ metadata }: AppWrapper) {
   const text = metadata.annotations?.[PRIORITY_ANNOTATION]?.trim() ?? '0';
   const priority = /^[+-]?\d+$/.test(text) ? Number(text) : NaN;
   return priority >= -(2 ** 31) && priority < 2 ** 31 ? priority : undefined;
@@ -120,27 +118,28 @@ function shapeOf(podSets: PodSet[]): string {
 }
 
 /** What follows from the spec, its volumes and its marks, and is most of the work of reading. */
-type Contents = Pick<
+type WrapperContents = Pick<
   Wrapper,
   'items' | 'podSets' | 'inferred' | 'shape' | 'problem'
 >;
 
-function contentsOf({
-  items,
-  problem,
-}: ReturnType<typeof readItems>): Contents {
+/** Those of the updates that have requeued it. Its pods keep off the nodes that they have yet to reach. */
+const marksOn = ({ metadata }: AppWrapper) =>
+  outdatedMarks(metadata.annotations);
+
+function readContents(object: AppWrapper): WrapperContents {
+  const [claims, marks] = [claimsToMount(object), marksOn(object)];
+  const onUpdatedNodes = (rules: NodeRules) => ({
+    ...rules,
+    affinity: withoutOutdatedNodes(rules.affinity, marks),
+  });
+  const { items: written, problem } = readItems(object);
+  const items = written
+    .map(item => (claims ? nearItsVolumes(item, claims) : item))
+    .map(item => (marks.length ? narrowItem(item, onUpdatedNodes) : item));
   const podSets = items.flatMap(item => item.podSets);
   const inferred = items.flatMap(item => item.inferred);
   return { items, podSets, inferred, shape: shapeOf(podSets), problem };
-}
-
-function readContents(object: AppWrapper): Contents {
-  const read = readItems(object);
-  const claims = claimsToMount(object);
-  const items = claims
-    ? read.items.map(item => nearItsVolumes(item, claims))
-    : read.items;
-  return contentsOf({ ...read, items: onUpdatedNodes(items, object) });
 }
 
 const readings = new WeakMap<AppWrapper, Wrapper>();
@@ -166,7 +165,7 @@ export function sharingSpec(
     .object;
 }
 
-function readWith(object: AppWrapper, contents: Contents): Wrapper {
+function readWith(object: AppWrapper, contents: WrapperContents): Wrapper {
   const { metadata, spec, status } = object;
   const { items, podSets, inferred, shape, problem } = contents;
   const record = status?.mcad

@@ -36,6 +36,8 @@ export interface PodRole {
   fewest?: number;
   /** The item succeeds when each of these has, whatever made it exit with 0. */
   decides?: boolean;
+  /** Their successes are only counted, so the next pod may be for the next piece of work, and replace none. */
+  isCounted?: boolean;
 }
 
 export interface TemplateUse {

@@ -21,11 +21,13 @@ export function jobPods(
   // A work queue, or a Job with a success policy, can do without some of its pods.
   const needsEach =
     (has('completions') || parallelism === 1) && !has('successPolicy');
+  const isIndexed =
+    valueAt(manifest, [...spec, 'completionMode']) === 'Indexed';
   return {
     path: [...spec, 'template'],
     count: copies * Math.min(parallelism, completions),
     completions: copies * completions,
-    role: { decides: needsEach },
+    role: { decides: needsEach, isCounted: completions > 1 && !isIndexed },
   };
 }
 

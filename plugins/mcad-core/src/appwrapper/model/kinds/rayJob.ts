@@ -34,7 +34,7 @@ const ownDeletionRules = (manifest: object) =>
 
 /**
  * Only a pod from a template can carry the wrapper's label, so the default submitter is written
- * out. A cluster that outlived its job would hold its room for ever.
+ * out. A cluster that outlived its job would hold its resources for ever.
  */
 function prepare(written: Manifest): Manifest {
   if (!isRecord(written.spec) || !written.spec.rayClusterSpec) return written;
