@@ -20,7 +20,6 @@ import {
   type WriteStatus,
 } from '@mcad/core';
 import { isApiError } from '@mcad/kube';
-import type { Hub } from '../clusters/Hub';
 import type { LogKeeper } from '../evidence/LogKeeper';
 import { WrapperEvidence } from '../evidence/WrapperEvidence';
 import type { Runtime } from '../runtime/Component';
@@ -55,7 +54,13 @@ export interface WrapperLoopParts {
   logs: LogKeeper;
   watches: ItemWatches;
   metrics: QueueMetrics;
-  hub?: Hub;
+  hub?: MemberLoops;
+}
+
+/** On a hub, where placed wrappers are handed over. */
+interface MemberLoops {
+  wake(object: AppWrapper): void;
+  place(wrapper: Wrapper, step: WrapperStep): WrapperStep;
 }
 
 export class WrapperLoop {
@@ -130,7 +135,7 @@ export class WrapperLoop {
   }
 
   /** Where this is a hub, its members judge a queued wrapper's kinds. */
-  private hubFor({ record }: Wrapper): Hub | undefined {
+  private hubFor({ record }: Wrapper) {
     return record.phase === 'Queued' ? this.parts.hub : undefined;
   }
 

@@ -1,4 +1,4 @@
-import type { Container, PodSpec } from '@mcad/core';
+import type { Container, PodSpec } from '../../src/kubeTypes';
 
 /** What a test says about its pods. */
 export interface PodOptions extends Partial<PodSpec> {

@@ -1,9 +1,5 @@
-import {
-  parseQuantity,
-  type Manifest,
-  type PodSpec,
-  type ResourceList,
-} from '@mcad/core';
+import { parseQuantity, type Manifest } from '@mcad/core';
+import type { PodSpec, ResourceList } from '../kubeTypes';
 
 /** Thousandths of a unit, by resource. */
 export type Amounts = Map<string, number>;

@@ -1,5 +1,6 @@
 // What must hold when a wrapper begins an attempt.
-import type { Condition, KubeObject } from '@mcad/core';
+import type { KubeObject } from '@mcad/core';
+import type { Condition } from '../kubeTypes';
 import type { Change } from './history';
 import {
   attemptOf,

@@ -1,11 +1,6 @@
 // The checker reads objects by itself, so that a mistake in the core cannot hide its own effects.
-import type {
-  Condition,
-  KubeObject,
-  Manifest,
-  OwnerReference,
-  Pod,
-} from '@mcad/core';
+import type { KubeObject, Manifest, Pod } from '@mcad/core';
+import type { Condition, OwnerReference } from '../kubeTypes';
 
 /** A wrapper of any dialect. */
 export interface StoredWrapper extends KubeObject {

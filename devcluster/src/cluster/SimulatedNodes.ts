@@ -1,7 +1,8 @@
 import { isApiError, type KubeClient } from '@mcad/client';
-import { NODES, PODS, type Node, type Pod, type Taint } from '@mcad/core';
+import { NODES, PODS, type Node, type Pod } from '@mcad/core';
 import assert from 'node:assert';
 import type { ControlPlane } from '../controlPlane/ControlPlane';
+import type { Taint } from '../kubeTypes';
 import {
   NODE_READY,
   nodeManifest,

@@ -4,10 +4,10 @@ import {
   clusterType,
   namespacedType,
   trueCondition,
-  type Condition,
   type KubeObject,
 } from '@mcad/core';
 import assert from 'node:assert';
+import type { Condition } from '../kubeTypes';
 
 const SERVICE_ACCOUNTS = namespacedType(
   'v1',

@@ -5,8 +5,8 @@ import {
   type Manifest,
   type ManifestMeta,
   type Pod,
-  type PodTemplateSpec,
 } from '@mcad/core';
+import type { PodTemplateSpec } from '../kubeTypes';
 
 /** 0 to `count` - 1. */
 export const indexes = (count: number) =>

@@ -1,4 +1,5 @@
-import { toTimestamp, type Condition } from '@mcad/core';
+import { toTimestamp } from '@mcad/core';
+import type { Condition } from '../kubeTypes';
 
 /** An object whose status has conditions. */
 export interface Conditioned {

@@ -1,10 +1,5 @@
-import type {
-  Condition,
-  KubeObject,
-  Manifest,
-  ManifestMeta,
-  PodTemplateSpec,
-} from '@mcad/core';
+import type { KubeObject, Manifest, ManifestMeta } from '@mcad/core';
+import type { Condition, PodTemplateSpec } from '../kubeTypes';
 import { byName, indexes, metadataFrom, withLabel } from './children';
 import {
   condition,

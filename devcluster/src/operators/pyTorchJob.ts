@@ -1,10 +1,5 @@
-import {
-  toTimestamp,
-  type Condition,
-  type KubeObject,
-  type Pod,
-  type PodTemplateSpec,
-} from '@mcad/core';
+import { toTimestamp, type KubeObject, type Pod } from '@mcad/core';
+import type { Condition, PodTemplateSpec } from '../kubeTypes';
 import {
   byName,
   hasEnded,

@@ -1,4 +1,5 @@
-import type { KubeObject, Manifest, Pod, PodTemplateSpec } from '@mcad/core';
+import type { KubeObject, Manifest, Pod } from '@mcad/core';
+import type { PodTemplateSpec } from '../kubeTypes';
 import { hasEnded, indexes, isReady, podFrom, withLabel } from './children';
 import {
   condition,

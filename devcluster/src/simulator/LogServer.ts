@@ -1,10 +1,10 @@
-import type { Container } from '@mcad/core';
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { createServer, type Server } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import type { KeyPair } from '../controlPlane/CertificateAuthority';
+import type { Container } from '../kubeTypes';
 import { LOOPBACK } from '../processes/ports';
 import type { ContainerLife } from './containerLife';
 import { linesOf, loggedRun, type LoggedRun } from './containerLog';

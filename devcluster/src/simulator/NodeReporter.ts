@@ -1,12 +1,12 @@
 import { isApiError, type KubeClient, type WatchCache } from '@mcad/client';
 import {
+  apiVersionOf,
   LEASES,
   NODES,
-  apiVersionOf,
   toMicroTime,
   type Node,
-  type ResourceList,
 } from '@mcad/core';
+import type { ResourceList } from '../kubeTypes';
 import { nodeConditions, reportsAsWanted, wantsReady } from './nodeSpec';
 
 /** Where nodes keep their Leases. */

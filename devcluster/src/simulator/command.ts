@@ -1,4 +1,4 @@
-import type { Container } from '@mcad/core';
+import type { Container } from '../kubeTypes';
 
 /** What a container's command comes to. */
 export interface Run {

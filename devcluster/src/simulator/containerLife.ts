@@ -2,7 +2,7 @@ import type { Behaviour } from './behaviour';
 import type { Run } from './command';
 
 /** One finished run of a container. */
-export interface Ending {
+export interface ContainerEnding {
   exitCode: number;
   reason: string;
   startedAt: number;
@@ -10,10 +10,10 @@ export interface Ending {
 }
 
 /** Where a container stands. Times are finer than the whole seconds that its status can hold. */
-export type ContainerLife = { restarts: number; last?: Ending } & (
+export type ContainerLife = { restarts: number; last?: ContainerEnding } & (
   | { state: 'waiting'; since: number; reason: string; message?: string }
   | { state: 'running'; since: number; ready: boolean }
-  | { state: 'ended'; ending: Ending }
+  | { state: 'ended'; ending: ContainerEnding }
 );
 
 /** All that decides what a container does. */
@@ -32,7 +32,7 @@ export interface ContainerStep {
   wakeAt: number;
 }
 
-type Waiting = Extract<ContainerLife, { state: 'waiting' }>;
+type WaitingLife = Extract<ContainerLife, { state: 'waiting' }>;
 type Running = Extract<ContainerLife, { state: 'running' }>;
 
 const SIGTERM_EXIT_CODE = 143;
@@ -70,7 +70,10 @@ function obstacle(
       };
 }
 
-function delay({ behaviour, name }: ContainerPlan, { since, last }: Waiting) {
+function delay(
+  { behaviour, name }: ContainerPlan,
+  { since, last }: WaitingLife,
+) {
   return last
     ? {
         reason: 'CrashLoopBackOff',
@@ -80,7 +83,11 @@ function delay({ behaviour, name }: ContainerPlan, { since, last }: Waiting) {
     : { reason: 'ContainerCreating', until: since + behaviour.startAfter };
 }
 
-function wait(plan: ContainerPlan, life: Waiting, now: number): ContainerStep {
+function wait(
+  plan: ContainerPlan,
+  life: WaitingLife,
+  now: number,
+): ContainerStep {
   const { since, restarts, last } = life;
   const { until, ...why } = obstacle(plan, since, now) ?? delay(plan, life);
   if (now < until) {
@@ -102,7 +109,7 @@ function wait(plan: ContainerPlan, life: Waiting, now: number): ContainerStep {
 function awaitRestart(
   plan: ContainerPlan,
   { restarts }: ContainerLife,
-  last: Ending,
+  last: ContainerEnding,
 ): ContainerStep {
   const since = last.finishedAt;
   return wait(
@@ -144,7 +151,7 @@ function run(plan: ContainerPlan, life: Running, now: number): ContainerStep {
     : { life: { state: 'ended', ending, restarts, last }, wakeAt: Infinity };
 }
 
-const terminated = ({ since }: Running, now: number): Ending => ({
+const terminated = ({ since }: Running, now: number): ContainerEnding => ({
   exitCode: SIGTERM_EXIT_CODE,
   reason: 'Error',
   startedAt: since,

@@ -1,9 +1,10 @@
-import type { Container } from '@mcad/core';
+import type { Container } from '../kubeTypes';
 import { outputOf } from './command';
-import type { ContainerLife, Ending } from './containerLife';
+import type { ContainerEnding, ContainerLife } from './containerLife';
 
 /** One run of a container. One that goes on has no `finishedAt`. */
-export type LoggedRun = Pick<Ending, 'startedAt'> & Partial<Ending>;
+export type LoggedRun = Pick<ContainerEnding, 'startedAt'> &
+  Partial<ContainerEnding>;
 
 /** The run whose log a kubelet would give, if there is one yet. */
 export function loggedRun(

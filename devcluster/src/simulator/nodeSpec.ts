@@ -1,11 +1,5 @@
-import {
-  toTimestamp,
-  type Manifest,
-  type Node,
-  type Quantity,
-  type ResourceList,
-  type Taint,
-} from '@mcad/core';
+import { toTimestamp, type Manifest, type Node } from '@mcad/core';
+import type { Quantity, ResourceList, Taint } from '../kubeTypes';
 import { LOOPBACK } from '../processes/ports';
 
 /** A simulated node. Everything in it is allocatable. */

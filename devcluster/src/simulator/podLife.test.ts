@@ -1,4 +1,5 @@
-import type { Container, ObjectMeta } from '@mcad/core';
+import type { ObjectMeta } from '@mcad/core';
+import type { Container } from '../kubeTypes';
 import { SIM } from './behaviour';
 import { newPod, stepPod, type PodLife } from './podLife';
 import { podStatus, type BoundPod } from './podStatus';

@@ -1,4 +1,5 @@
-import type { Container, Pod } from '@mcad/core';
+import type { Pod } from '@mcad/core';
+import type { Container } from '../kubeTypes';
 import { HEALTHY, readBehaviour, type Behaviour } from './behaviour';
 import { interpretCommand } from './command';
 import type { ContainerPlan } from './containerLife';

@@ -1,15 +1,21 @@
 import {
   toTimestamp,
   trueCondition,
-  type Condition,
-  type ContainerState,
   type ContainerStatus,
   type Pod,
-  type PodPhase,
-  type PodSpec,
-  type PodStatus,
 } from '@mcad/core';
-import type { ContainerLife, ContainerPlan, Ending } from './containerLife';
+import type {
+  Condition,
+  ContainerState,
+  PodPhase,
+  PodSpec,
+  PodStatus,
+} from '../kubeTypes';
+import type {
+  ContainerEnding,
+  ContainerLife,
+  ContainerPlan,
+} from './containerLife';
 import { succeeded, type PodLife } from './podLife';
 import { planPod } from './podPlan';
 
@@ -25,7 +31,7 @@ export interface BoundPod extends Pod {
 type Member = ContainerPlan & { life: ContainerLife | undefined };
 type Problem = Pick<Condition, 'reason' | 'message'> | undefined;
 
-function endedState(ending: Ending): ContainerState {
+function endedState(ending: ContainerEnding): ContainerState {
   return {
     terminated: {
       ...ending,

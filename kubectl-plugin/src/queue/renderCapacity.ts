@@ -3,7 +3,7 @@ import { paint, type Screen } from '../terminal/screen';
 import { alignRow, COLUMN_GAP, columnWidths } from '../terminal/table';
 import { flow, plural, shorten, wrap } from '../terminal/text';
 
-type Cluster = NonNullable<QueueView['cluster']>;
+type ClusterCapacity = NonNullable<QueueView['cluster']>;
 
 const BAR_WIDTHS = { least: 5, brief: 8, most: 40 };
 const NEARLY_FULL = 0.9;
@@ -29,7 +29,10 @@ function heading({ nodes, taints }: PoolView, screen: Screen): string[] {
   return wrap(`${paint(screen, 'bold', 'CAPACITY')} of ${which}`, screen.width);
 }
 
-function uncounted({ nodes, pools }: Cluster, screen: Screen): string[] {
+function uncounted(
+  { nodes, pools }: ClusterCapacity,
+  screen: Screen,
+): string[] {
   const causes = [
     nodes.cordoned && `${plural(nodes.cordoned, 'node')} cordoned`,
     nodes.notReady && `${plural(nodes.notReady, 'node')} not ready`,
@@ -72,7 +75,7 @@ function sideBySide(resources: ResourceUse[], screen: Screen): string[] {
 
 /** A bar for each resource of each pool. To stay within `height`, they stand side by side. */
 export function renderCapacity(
-  cluster: Cluster,
+  cluster: ClusterCapacity,
   screen: Screen,
   height: number,
 ): string[] {

@@ -6,7 +6,7 @@ import {
   type QuotaTreeView,
   type Viewer,
 } from '@mcad/core';
-import type { Link } from '../clusters/Cluster';
+import type { Link } from '../clusters/Link';
 import type { Grant } from './Grant';
 
 /** The grants to read each kind. */

@@ -12,7 +12,7 @@ import {
   isOrCriteria,
   type PermissionRuleset,
 } from '@backstage/plugin-permission-node';
-import type { Access, McadPermission } from '@mcad/common';
+import type { PortalAccess, McadPermission } from '@mcad/common';
 import type { Owners } from './Owners';
 import type { GrantPlace, Places } from './Places';
 import type { Denials } from './Denials';
@@ -74,7 +74,7 @@ export class Grant {
   }
 
   /** Whether it holds in a place, or with none, may hold somewhere; and why not. */
-  access(place?: GrantPlace): Access {
+  access(place?: GrantPlace): PortalAccess {
     const { permission, decision, denials } = this.basis;
     if (!this.isGiven(place)) {
       const reason = denials.noGrant(permission.name, place);

@@ -1,30 +1,24 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
-import { backoffDelay, isApiError, type KubeClient } from '@mcad/client';
+import { backoffDelay, isApiError } from '@mcad/client';
 import type {
   ClusterView,
-  Health,
   HealthState,
   PortalNotice,
+  WatchHealth,
 } from '@mcad/common';
 import { viewQueue } from '@mcad/core';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ClusterViewer, type ReadGrants } from '../access/ClusterViewer';
 import { RolloutMirror } from '../rollouts/RolloutMirror';
 import { QueueMirror } from '../wrappers/QueueMirror';
+import type { CacheObserver } from './CacheObserver';
 import type { ClusterSource } from './ClusterSource';
 import { healthAfter } from './Feed';
-import type { CacheObserver } from './CacheObserver';
+import type { Link } from './Link';
 import { READ_ONLY } from './ReadOnlyClient';
 
 /** One of the two things that mcad does. A cluster may have the CRDs of either. */
 export type Feature = 'queue' | 'rollouts';
-
-/** A cluster's one client and one set of caches, which all viewers share. */
-export interface Link {
-  client: KubeClient;
-  queue: QueueMirror;
-  rollouts: RolloutMirror;
-}
 
 const GRAVEST_FIRST: HealthState[] = [
   'Unreachable',
@@ -44,7 +38,7 @@ const TROUBLES: Partial<Record<HealthState, string>> = {
 export class Cluster {
   /** Undefined until there are credentials. */
   link?: Link;
-  private unlinked: Health = {
+  private unlinked: WatchHealth = {
     state: 'Connecting',
     message: 'Its credentials are being read.',
   };
@@ -68,7 +62,7 @@ export class Cluster {
     return this.source.source === 'kubernetes' ? READ_ONLY : undefined;
   }
 
-  healthOf(feature: Feature): Health {
+  healthOf(feature: Feature): WatchHealth {
     return this.link?.[feature].health ?? this.unlinked;
   }
 
@@ -87,7 +81,7 @@ export class Cluster {
       this.healthOf('queue'),
       this.healthOf('rollouts'),
     ];
-    const gravity = ({ state }: Health) => GRAVEST_FIRST.indexOf(state);
+    const gravity = ({ state }: WatchHealth) => GRAVEST_FIRST.indexOf(state);
     const health = gravity(queue) <= gravity(rollouts) ? queue : rollouts;
     const summary = viewQueue([], this.link?.queue.summary).cluster;
     return {
@@ -112,7 +106,7 @@ export class Cluster {
 
   private noteFailure(error: Error) {
     const { name: cluster } = this;
-    const health: Health = isApiError(error)
+    const health: WatchHealth = isApiError(error)
       ? healthAfter(error)
       : {
           state: 'Unreachable',

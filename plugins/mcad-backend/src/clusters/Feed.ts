@@ -4,11 +4,11 @@ import {
   type KubeClient,
   type WatchCacheOptions,
 } from '@mcad/client';
-import type { Health } from '@mcad/common';
+import type { WatchHealth } from '@mcad/common';
 import type { KubeObject, ResourceType } from '@mcad/core';
 
 /** What a failure that is not about one kind says of a cluster. */
-export function healthAfter(error: Error): Health {
+export function healthAfter(error: Error): WatchHealth {
   return isApiError(error, 'Unauthorized')
     ? {
         state: 'Forbidden',
@@ -29,7 +29,7 @@ export class Feed<T extends KubeObject> {
     client: KubeClient,
     type: ResourceType,
     options: WatchCacheOptions<T>,
-    onHealthChange: (health: Health) => void,
+    onHealthChange: (health: WatchHealth) => void,
   ) {
     let told = 'Connecting';
     const tell = () => {
@@ -50,7 +50,7 @@ export class Feed<T extends KubeObject> {
     });
   }
 
-  get health(): Health {
+  get health(): WatchHealth {
     const { cache, error } = this;
     const { plural, kind } = cache.type;
     if (cache.connected) return { state: 'Ready' };

@@ -5,7 +5,7 @@ import {
   type WatchCache,
   type WatchCacheOptions,
 } from '@mcad/client';
-import type { Health, PortalNotice, SignalTopic } from '@mcad/common';
+import type { WatchHealth, PortalNotice, SignalTopic } from '@mcad/common';
 import {
   CONTROLLER_LEASE,
   LEASES,
@@ -56,7 +56,7 @@ export abstract class Mirror {
   }
 
   /** A missing detail makes a notice, and does not make the feature unhealthy. */
-  get health(): Health {
+  get health(): WatchHealth {
     const { health } = this.main;
     const loading = this.details.find(
       feed => feed.health.state === 'Connecting',

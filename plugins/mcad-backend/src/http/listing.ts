@@ -1,12 +1,12 @@
 // What the two lists share: whose rows count, the common filters, sorting and paging.
 import { selectionMatcher } from '@mcad/client';
-import { rolloutQuerySchema, type Page, type Placed } from '@mcad/common';
+import { rolloutQuerySchema, type ListPage, type Placed } from '@mcad/common';
 import { keyOf, type KubeObject } from '@mcad/core';
 import type { z } from 'zod';
 import type { Grant } from '../access/Grant';
 import type { Owners } from '../access/Owners';
-import type { Link } from '../clusters/Cluster';
 import type { Clusters } from '../clusters/Clusters';
+import type { Link } from '../clusters/Link';
 import type { ServedKind } from './locate';
 
 /** The parameters of either list. */
@@ -115,7 +115,7 @@ export function pageOf<T extends KubeObject>(
   entries: ListEntry<T>[],
   sortKeyOf: (entry: ListEntry<T>) => SortKey,
   { order, offset, limit }: ListQuery,
-): Omit<Page<ListEntry<T>>, 'facets' | 'notices'> {
+): Omit<ListPage<ListEntry<T>>, 'facets' | 'notices'> {
   const sign = order === 'asc' ? 1 : -1;
   const items = (limit ? entries : [])
     .map(entry => {

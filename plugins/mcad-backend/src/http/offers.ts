@@ -1,11 +1,11 @@
-import type { Access, ActionOffer } from '@mcad/common';
+import type { PortalAccess, ActionOffer } from '@mcad/common';
 import { Cluster, type Feature } from '../clusters/Cluster';
 
 /** The state of each button. Of the reasons against one, the caller's rights come first, and then the cluster's state. */
 export function offersOf<Name extends string>(
   actions: readonly Name[],
   { cluster, feature }: { cluster: Cluster; feature: Feature },
-  accessTo: (action: Name) => Access,
+  accessTo: (action: Name) => PortalAccess,
   obstacleTo: (action: Name) => string | undefined,
 ): ActionOffer<Name>[] {
   const away =

@@ -1,4 +1,4 @@
-import type { NodeGroup, NodeHealth } from '@mcad/common';
+import type { NodeMapGroup, NodeHealth } from '@mcad/common';
 import {
   isNodeReady,
   matchesSelector,
@@ -64,7 +64,7 @@ function wantedNodes(
 export function nodeMap(
   rollout: ExtendedDaemonSet,
   details: Required<RolloutDetails>,
-): NodeGroup[] {
+): NodeMapGroup[] {
   const nodes = new Map(details.nodes.map(node => [node.metadata.name, node]));
   const canaryNodes = new Set(rollout.status?.canary?.nodes);
   const pods = new Map<string, RolloutPodView | undefined>(
@@ -76,7 +76,7 @@ export function nodeMap(
       pods.set(pod.node, pod);
   }
 
-  const groups = new Map<string, NodeGroup>();
+  const groups = new Map<string, NodeMapGroup>();
   for (const name of [...pods.keys()].sort()) {
     const pod = pods.get(name);
     const look = {

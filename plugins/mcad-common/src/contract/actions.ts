@@ -18,14 +18,14 @@ export const ROLLOUT_ACTION_NAMES = [
 export type RolloutActionName = (typeof ROLLOUT_ACTION_NAMES)[number];
 
 /** Whether this user may do something. */
-export interface Access {
+export interface PortalAccess {
   allowed: boolean;
   /** A sentence on why not. */
   reason?: string;
 }
 
 /** A button. It is enabled when the action both applies and is allowed. */
-export interface ActionOffer<Name extends string> extends Access {
+export interface ActionOffer<Name extends string> extends PortalAccess {
   action: Name;
   applies: boolean;
 }

@@ -17,7 +17,7 @@ export type HealthState =
   'Ready' | 'Connecting' | 'Unreachable' | 'Forbidden' | 'NotInstalled';
 
 /** A state, and unless it is `Ready`, what to do about it. */
-export interface Health {
+export interface WatchHealth {
   state: HealthState;
   message?: string;
 }
@@ -28,9 +28,9 @@ export interface ClusterView {
   title?: string;
   source: 'config' | 'kubernetes';
   /** `Ready` when one half is, and the other is too or is not installed. */
-  health: Health;
-  queue: Health;
-  rollouts: Health;
+  health: WatchHealth;
+  queue: WatchHealth;
+  rollouts: WatchHealth;
   /** From the controller's public summary. Undefined when there is none. */
   capacity?: { pools: PoolView[]; nodes: QueueSummary['nodes'] };
   /** From the same, as far as this user may see. With none, quota is off. */
@@ -49,7 +49,7 @@ export interface ClusterList {
 }
 
 /** One page of a list. Every figure covers only what this user may read. */
-export interface Page<Row> {
+export interface ListPage<Row> {
   items: Row[];
   /** How many rows match, on all pages. */
   total: number;

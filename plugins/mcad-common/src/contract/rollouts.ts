@@ -4,15 +4,15 @@ import type {
   RolloutState,
   RolloutView,
 } from '@mcad/core';
-import type { Access, ActionOffer, RolloutActionName } from './actions';
-import type { Page, Placed, PortalNotice } from './clusters';
+import type { PortalAccess, ActionOffer, RolloutActionName } from './actions';
+import type { ListPage, Placed, PortalNotice } from './clusters';
 
 /** A roll-out in a list. */
 export type RolloutRow = Placed &
   Omit<RolloutView, 'canary' | 'actions'> & { uid: string };
 
 /** A page of roll-outs. The counts follow every filter but `state`. */
-export interface RolloutList extends Page<RolloutRow> {
+export interface RolloutList extends ListPage<RolloutRow> {
   states: Partial<Record<RolloutState, number>>;
 }
 
@@ -21,7 +21,7 @@ export type NodeHealth =
   'Ready' | 'Starting' | 'Failing' | 'Terminating' | 'Missing' | 'NodeDown';
 
 /** Nodes that look alike on the map. Grouping keeps 5,000 nodes to little more than their names. */
-export interface NodeGroup {
+export interface NodeMapGroup {
   /** Of the pod. Undefined without one, or for one that no revision made. */
   revision?: number;
   health: NodeHealth;
@@ -39,17 +39,17 @@ export interface RolloutPage extends Placed {
   /** The times in `canary` are as of this answer. */
   rollout: RolloutView;
   /** Each node is in one group. */
-  nodeMap: NodeGroup[];
+  nodeMap: NodeMapGroup[];
   /** Oldest first. */
   history: RevisionView[];
   /** Every action, always in the same order. Send `rollout.latestRevision` with one. */
   actions: ActionOffer<RolloutActionName>[];
   /** Whether this user may have the diff. */
-  contents: Access;
+  contents: PortalAccess;
   /** What Undo and Restart would do, where they apply. */
   previews: Partial<Record<RolloutActionName, string>>;
   /** Whether this user may read `apiPaths.rolloutLogs`. */
-  logs: Access;
+  logs: PortalAccess;
   notices: PortalNotice[];
 }
 

@@ -5,8 +5,8 @@ import type {
   WrapperStage,
   WrapperView,
 } from '@mcad/core';
-import type { Access, ActionOffer, WrapperActionName } from './actions';
-import type { Page, Placed, PortalNotice } from './clusters';
+import type { PortalAccess, ActionOffer, WrapperActionName } from './actions';
+import type { ListPage, Placed, PortalNotice } from './clusters';
 import type { WrapperSection } from './queries';
 
 /** A wrapper in a list. */
@@ -17,7 +17,7 @@ export type WrapperRow = Placed &
   >;
 
 /** A page of wrappers. The counts follow every filter but `section` and `stage`. */
-export interface WrapperList extends Page<WrapperRow> {
+export interface WrapperList extends ListPage<WrapperRow> {
   sections: Record<WrapperSection, number>;
   stages: Partial<Record<WrapperStage, number>>;
   /** With `section=waiting`: one for each cluster that knows any times. Work that the filters leave out is not named. */
@@ -58,14 +58,14 @@ export interface WrapperPage extends Placed {
   explanation?: Explanation;
   /** YAML with secrets redacted, one for each of `wrapper.items`. Empty without `contents`. */
   manifests: string[];
-  contents: Access;
+  contents: PortalAccess;
   /** By name. */
   pods: WrapperPod[];
   /** Earliest first. */
   timeline: TimelineEntry[];
   /** Every action, always in the same order. */
   actions: ActionOffer<WrapperActionName>[];
-  logs: Access;
+  logs: PortalAccess;
   notices: PortalNotice[];
 }
 

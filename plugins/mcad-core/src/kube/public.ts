@@ -9,9 +9,6 @@ export * from './lease';
 export { memoizeByObject } from './memoize';
 export * from './metadata';
 export type {
-  Condition,
-  Container,
-  ContainerState,
   ContainerStatus,
   KubeObject,
   LabelSelector,
@@ -19,17 +16,9 @@ export type {
   ManifestMeta,
   Node,
   ObjectMeta,
-  OwnerReference,
   Pod,
-  PodPhase,
-  PodSpec,
-  PodStatus,
-  PodTemplateSpec,
-  Quantity,
-  ResourceList,
   ResourceQuota,
   ResourceRequirements,
-  Taint,
 } from './objects';
 export { hasPodEnded, wasInterrupted } from './pods';
 export { formatAmount, ONE, parseQuantity } from './quantity';

@@ -2,7 +2,7 @@ import {
   ROLLOUT_STATE_NAMES,
   WRAPPER_SECTIONS,
   type EntityFilter,
-  type Page,
+  type ListPage,
   type RolloutRow,
   type WrapperList,
   type WrapperRow,
@@ -14,7 +14,7 @@ import type { FilterValues } from './useFilters';
 import { useListView, type ListView } from './useListView';
 
 /** One list of work, as far as it has loaded. */
-export interface WorkList<Row, Answer = Page<Row>> {
+export interface WorkList<Row, Answer = ListPage<Row>> {
   live: LiveAnswer<Answer>;
   view: ListView;
   /** The state filter asks for something that this list never holds. */

@@ -17,7 +17,7 @@ import { LogText } from './LogDialog';
 const LOG = { what: 'the log', permission: wrapperLogsPermission.name };
 
 /** The end of one container's log, under how that container ended. */
-export function KeptLog({ log }: { log: KeptLogSpec }) {
+function KeptLog({ log }: { log: KeptLogSpec }) {
   const { container, text, terminationMessage, problem, time } = log;
   return (
     <section className={styles.stack}>

@@ -3,7 +3,7 @@
 import { keyOf, type KubeObject } from '../../kube';
 import { HOLD_TAINT, rolloutDigest } from '../../placement';
 import type { WrapperRecord } from '../api';
-import type { WrapperView } from './wrapperView';
+import type { WrapperView } from './types';
 
 /** What one person may see beyond the wrapper itself. */
 export interface Viewer {

@@ -2,8 +2,12 @@
 import { describeContainerEnd } from '../../evidence';
 import { formatDuration, toTimestamp } from '../../kube';
 import type { Wrapper } from '../model';
-import type { AttemptView, PlaceInLine, RunDetails } from './types';
-import type { WrapperView } from './wrapperView';
+import type {
+  AttemptView,
+  PlaceInLine,
+  RunDetails,
+  WrapperView,
+} from './types';
 
 const ifFinite = (value: number) =>
   Number.isFinite(value) ? value : undefined;

@@ -1,7 +1,8 @@
 // What the terminal and the portal are given of a wrapper. It is also their JSON output.
 import type { ContainerEnd } from '../../evidence';
 import type { LastAction } from '../../kube';
-import type { Estimate, EstimateView } from '../../queue';
+import type { Estimate } from '../../queue/estimates/api';
+import type { EstimateView } from '../../queue/estimates/view';
 import type {
   EarlierAttempt,
   MemberWait,

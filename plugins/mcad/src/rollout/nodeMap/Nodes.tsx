@@ -1,5 +1,5 @@
 import { SearchField } from '@backstage/ui';
-import type { NodeGroup } from '@mcad/common';
+import type { NodeMapGroup } from '@mcad/common';
 import type { RevisionView } from '@mcad/core';
 import { useMemo, useState } from 'react';
 import { Choice } from '../../layout/Choice';
@@ -78,7 +78,10 @@ function Legend(props: {
 }
 
 /** Each node's revision and health, with a legend that filters, a search, and a table. */
-export function Nodes(props: { groups: NodeGroup[]; history: RevisionView[] }) {
+export function Nodes(props: {
+  groups: NodeMapGroup[];
+  history: RevisionView[];
+}) {
   const { groups, history } = props;
   const [view, setView] = useState('revision');
   const [search, setSearch] = useState('');

@@ -1,4 +1,4 @@
-import type { NodeGroup, NodeHealth } from '@mcad/common';
+import type { NodeMapGroup, NodeHealth } from '@mcad/common';
 import type { RevisionView } from '@mcad/core';
 
 /** A revision's place among those on the map. It picks both a shape and a colour. */
@@ -31,7 +31,7 @@ const HEALTH_WORDS: Record<NodeHealth, string> = {
   Terminating: 'terminating',
   Ready: 'ready',
 };
-const severity = ({ health }: NodeGroup) =>
+const severity = ({ health }: NodeMapGroup) =>
   Object.keys(HEALTH_WORDS).indexOf(health);
 
 const collator = new Intl.Collator('en', { numeric: true });
@@ -40,7 +40,7 @@ const collator = new Intl.Collator('en', { numeric: true });
 export const byName = (a: MapNode, b: MapNode) =>
   collator.compare(a.name, b.name);
 
-function titleOf({ revision, health }: NodeGroup, history: RevisionView[]) {
+function titleOf({ revision, health }: NodeMapGroup, history: RevisionView[]) {
   if (health === 'Missing') return 'No pod';
   if (revision === undefined) {
     return health === 'NodeDown'
@@ -55,19 +55,19 @@ function titleOf({ revision, health }: NodeGroup, history: RevisionView[]) {
  * The legend, and the nodes in its order: the newest revision first, and in each the worst.
  * Shapes go by age and not by role, so a canary keeps its shape when it is promoted.
  */
-export function sortIntoKinds(groups: NodeGroup[], history: RevisionView[]) {
+export function sortIntoKinds(groups: NodeMapGroup[], history: RevisionView[]) {
   const present = groups.flatMap(({ revision }) => revision ?? []);
   const [latest, previous] = [
     ...new Set([...present, history.at(-1)?.number ?? 0]),
   ].sort((a, b) => b - a);
-  const generationOf = ({ revision, health }: NodeGroup): Generation => {
+  const generationOf = ({ revision, health }: NodeMapGroup): Generation => {
     if (health === 'Missing') return 'none';
     if (revision === undefined) return 'older';
     if (revision === latest) return 'latest';
     return revision === previous ? 'previous' : 'older';
   };
   // A node without a pod is between two revisions, and is put there.
-  const age = ({ revision = 0, health }: NodeGroup) =>
+  const age = ({ revision = 0, health }: NodeMapGroup) =>
     health === 'Missing' ? 0.5 : (latest ?? 0) - revision;
 
   const kinds = new Map<string, NodeKind>();

@@ -1,0 +1,10 @@
+import type { KubeClient } from '@mcad/kube';
+import { RolloutMirror } from '../rollouts/RolloutMirror';
+import { QueueMirror } from '../wrappers/QueueMirror';
+
+/** A cluster's one client and one set of caches, which all viewers share. */
+export interface Link {
+  client: KubeClient;
+  queue: QueueMirror;
+  rollouts: RolloutMirror;
+}
