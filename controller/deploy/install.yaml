@@ -384,7 +384,7 @@ spec:
       message: "you may not set or change podSetInfos: that takes the right to update appwrappers/podsetinfos, which the mcad chart gives to queue.podSetInfosWriters"
       reason: Forbidden
     - expression: request.operation == 'CREATE' || size(variables.components) == 0 || !(oldObject.?status.?mcad.?phase.orValue('') in ['Creating', 'Running', 'Resetting']) || variables.limits[1] == duration('0s') || (variables.limits[0] > duration('0s') && variables.limits[0] <= variables.limits[1])
-      message: "the annotation mcad.dev/time-limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
+      message: "the annotation mcad.dev/time-limit cannot be raised or removed after admission, since others are promised its resources by it: set spec.suspend, wait until its items are gone, and then change it"
       reason: Forbidden
     - expression: request.operation != 'CREATE' || !has(object.spec.resources) || !object.spec.?suspend.orValue(false) || !( object.metadata.?labels[?'kueue.x-k8s.io/queue-name'].hasValue() && (has(object.metadata.managedFields) && !object.metadata.managedFields.exists(m, m.?fieldsV1[?'f:spec'][?'f:suspend'].hasValue())))
       message: "Kueue has suspended this wrapper and would never release it, since it cannot read spec.resources (v1beta1): submit it with spec.components (v1beta2), or in a namespace that Kueue does not manage"
@@ -649,7 +649,7 @@ spec:
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
               message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items) && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']) || oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= 0 || (self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) > 0 && self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0))"
-              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
+              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its resources by it: set spec.suspend, wait until its items are gone, and then change it"
           properties:
             spec:
               type: object
@@ -1829,7 +1829,7 @@ spec:
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
               message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items) && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']) || oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= 0 || (self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) > 0 && self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0))"
-              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
+              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its resources by it: set spec.suspend, wait until its items are gone, and then change it"
           properties:
             spec:
               type: object

@@ -1,10 +1,9 @@
 // The parts of pods and nodes that the simulator and the operators' stand-ins write.
-import type { ManifestMeta, Node, ObjectMeta, Pod } from '@mcad/core';
+import type { ManifestMeta, Node, ObjectMeta, Pod, PodSpec } from '@mcad/core';
 
 type EntryOf<List extends unknown[] | undefined> = NonNullable<List>[number];
 
 export type OwnerReference = EntryOf<ObjectMeta['ownerReferences']>;
-export type PodSpec = Pod['spec'];
 export type Container = EntryOf<PodSpec['containers']>;
 export type ResourceList = NonNullable<PodSpec['overhead']>;
 export type Quantity = ResourceList[string];

@@ -66,7 +66,7 @@ spec:
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
               message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items) && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']) || oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= 0 || (self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) > 0 && self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0))"
-              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
+              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its resources by it: set spec.suspend, wait until its items are gone, and then change it"
           properties:
             spec:
               type: object
@@ -1246,7 +1246,7 @@ spec:
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items)) || (has(self.spec.components) == has(oldSelf.spec.components) && (!has(self.spec.components) || self.spec.components.map(c, c.?podSets) == oldSelf.spec.components.map(c, c.?podSets)))"
               message: "the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone"
             - rule: "!(has(oldSelf.status) && has(oldSelf.status.mcad) && has(oldSelf.status.mcad.items) && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']) || oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= 0 || (self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) > 0 && self.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0) <= oldSelf.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0))"
-              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it"
+              message: "dispatchDuration.limit cannot be raised or removed after admission, since others are promised its resources by it: set spec.suspend, wait until its items are gone, and then change it"
           properties:
             spec:
               type: object

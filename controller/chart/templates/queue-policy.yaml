@@ -76,7 +76,7 @@ spec:
         (variables.limits[0] > duration('0s') && variables.limits[0] <= variables.limits[1])
       message: >-
         the annotation mcad.dev/time-limit cannot be raised or removed after admission, since others are
-        promised its room by it: set spec.suspend, wait until its items are gone, and then change it
+        promised its resources by it: set spec.suspend, wait until its items are gone, and then change it
       reason: Forbidden
     # Kueue's webhook is called for both versions of the CRD, but can only ever release v1beta2.
     # No field manager owns what a webhook has set.

@@ -1,4 +1,5 @@
-import type { Container, PodSpec } from '../../src/kubeTypes';
+import type { PodSpec } from '@mcad/core';
+import type { Container } from '../../src/kubeTypes';
 
 /** What a test says about its pods. */
 export interface PodOptions extends Partial<PodSpec> {

@@ -1,5 +1,5 @@
-import { parseQuantity, type Manifest } from '@mcad/core';
-import type { PodSpec, ResourceList } from '../kubeTypes';
+import { parseQuantity, type Manifest, type PodSpec } from '@mcad/core';
+import type { ResourceList } from '../kubeTypes';
 
 /** Thousandths of a unit, by resource. */
 export type Amounts = Map<string, number>;

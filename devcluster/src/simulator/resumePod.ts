@@ -1,8 +1,10 @@
-import type { ContainerState, ContainerStatus, Pod } from '@mcad/core';
-import type { ContainerLife, Ending } from './containerLife';
+import type { ContainerStatus, Pod } from '@mcad/core';
+import type { ContainerState } from '../kubeTypes';
+import type { ContainerEnding, ContainerLife } from './containerLife';
 import type { PodLife } from './podLife';
 
-function endingOf({ terminated }: ContainerState = {}): Ending | undefined {
+function endingOf({ terminated }: ContainerState = {}):
+  ContainerEnding | undefined {
   return (
     terminated && {
       exitCode: terminated.exitCode,

@@ -3,7 +3,7 @@ import { FakeCluster } from '../__fixtures__/FakeCluster';
 import { meta, RUNNING, wrapper } from '../__fixtures__/objects';
 import { startPortal } from '../__fixtures__/startPortal';
 
-const STANDING = { state: 'Ready', wrappers: 3 };
+const HEALTH = { state: 'Ready', wrappers: 3 };
 const TOKEN = 'hunter2-hunter2';
 const KUBECONFIG = btoa(`users: [{ user: { token: ${TOKEN} } }]`);
 const placement = { member: 'east', clusterId: 'id', id: '1', copyUid: 'c' };
@@ -14,7 +14,7 @@ const summary = more => ({
   status: { nodes: {}, taintedPools: [], queue: [], ...more },
 });
 const hub = new FakeCluster({
-  queuestatuses: [summary({ members: [{ name: 'east', ...STANDING }] })],
+  queuestatuses: [summary({ members: [{ name: 'east', ...HEALTH }] })],
   secrets: [
     {
       metadata: meta('mcad-system/keys-of-east'),
@@ -30,7 +30,7 @@ const hub = new FakeCluster({
     {
       metadata: named('east'),
       spec: { kubeconfigSecret: 'keys-of-east', namespaces: ['other-team'] },
-      status: STANDING,
+      status: HEALTH,
     },
   ],
 });

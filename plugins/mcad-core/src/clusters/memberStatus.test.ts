@@ -46,14 +46,14 @@ describe('the cluster that a wrapper was placed on', () => {
 it('leaves a cluster with the member that had it, though an older one is pointed at it', () => {
   const metadata = meta('older', { creationTimestamp: '2020' });
   const older = { object: { metadata }, has: 'another', reaches: 'id' };
-  const holder = {
-    object: { metadata: meta('holder') },
+  const incumbent = {
+    object: { metadata: meta('incumbent') },
     has: 'id',
     reaches: 'id',
   };
 
-  expect(elderTwinOf(older, [older, holder])).toBe('holder');
-  expect(elderTwinOf(holder, [older, holder])).toBeUndefined();
+  expect(elderTwinOf(older, [older, incumbent])).toBe('incumbent');
+  expect(elderTwinOf(incumbent, [older, incumbent])).toBeUndefined();
 });
 
 it.each([

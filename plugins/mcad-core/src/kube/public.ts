@@ -17,6 +17,7 @@ export type {
   Node,
   ObjectMeta,
   Pod,
+  PodSpec,
   ResourceQuota,
   ResourceRequirements,
 } from './objects';

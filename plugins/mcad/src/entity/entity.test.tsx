@@ -66,7 +66,7 @@ describe.each([
   });
 });
 
-it('counts on the card what it has no room for', async () => {
+it('counts on the card what it does not list', async () => {
   const many = Array.from({ length: 7 }, (_, i) => wrapper(`job-${i}`));
   await showFor(EntityCard, ID, lists(many, [rollout('agent')]));
   expect(await screen.findByText(/tab has 3 more/)).toBeVisible();

@@ -32,7 +32,7 @@ const limitOf = (version: string) =>
 const limitStays = {
   rule: `!(${HELD_ROOM}) || ${limitOf('oldSelf')} <= 0 || (${limitOf('self')} > 0 && ${limitOf('self')} <= ${limitOf('oldSelf')})`,
   message:
-    'dispatchDuration.limit cannot be raised or removed after admission, since others are promised its room by it: set spec.suspend, wait until its items are gone, and then change it',
+    'dispatchDuration.limit cannot be raised or removed after admission, since others are promised its resources by it: set spec.suspend, wait until its items are gone, and then change it',
 };
 
 const validations = [

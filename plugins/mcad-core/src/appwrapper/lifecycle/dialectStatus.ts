@@ -25,11 +25,10 @@ export function dialectStatus(
   const report = reportPods(record.phase === 'Queued' ? [] : pods);
   const hasRun = report.running ?? report.Succeeded;
   const priority = wrapper.priority + (record.ageing ?? 0);
+  const ofDialect =
+    wrapper.dialect === 'v1beta1' ? v1beta1Status : v1beta2Status;
   return {
-    ...(wrapper.dialect === 'v1beta1' ? v1beta1Status : v1beta2Status)(
-      seen,
-      record,
-    ),
+    ...ofDialect({ ...seen, record }),
     message: messageOf(record),
     systempriority: Math.min(priorityCap ?? Infinity, priority) || undefined,
     controllerfirsttimestamp: before.controllerfirsttimestamp ?? firstSeen,

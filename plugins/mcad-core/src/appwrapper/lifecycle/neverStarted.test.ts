@@ -88,7 +88,7 @@ it.each([
     'within 30m. Pod "p0" was still pending.',
   ],
 ])(
-  'a job %s gives its room back, and says why',
+  'a job %s releases its resources, and says why',
   (_, item, pods, ...expected) => {
     const [seconds, why] = expected;
     const waiting = after(0, running(item), { pods });

@@ -420,7 +420,7 @@ describe('a pod that the scheduler cannot place', () => {
       'it waits for a volume',
       { message: 'pod has unbound immediate PersistentVolumeClaims' },
     ],
-    ['room is being made for it', { nominatedNodeName: 'n' }],
+    ['pods are being preempted for it', { nominatedNodeName: 'n' }],
   ])('does not when %s', (_, situation) => {
     expect(after(600, situation).mcad.phase).toBe('Running');
   });

@@ -230,7 +230,7 @@ describe('a job that has gone', () => {
     });
   });
 
-  it('in plain sight was deleted before it had finished', () => {
+  it('that a watch saw go was deleted before it had finished', () => {
     expect(
       endOf(wrapper('w', [plainJob(ttl)]), {
         ...ABSENT,

@@ -1,5 +1,5 @@
 // The status fields that clients of MCAD v1 and v2 read.
-import { toMicroTime, toTimestamp } from '../../kube';
+import { podsInPhase, toMicroTime, toTimestamp } from '../../kube';
 import type {
   AppWrapperStatus,
   Ending,
@@ -13,10 +13,10 @@ import type {
 } from '../api/conditionGuide';
 import { completionRule } from './completion';
 import { messageOf } from './messages';
-import type { WrapperObservation } from './step';
+import type { AttemptState } from './step';
 
 /** A v1beta1 `queuejobstate`, which is also the type of its condition. */
-interface Stage {
+interface JobState {
   state: WrapperState;
   type: JobConditionType;
   reason: JobConditionReason | Ending['reason'];
@@ -24,9 +24,9 @@ interface Stage {
 
 const stage = (
   state: WrapperState,
-  type: Stage['type'],
-  reason: Stage['reason'],
-): Stage => ({
+  type: JobState['type'],
+  reason: JobState['reason'],
+): JobState => ({
   state,
   type,
   reason,
@@ -47,7 +47,7 @@ const HOLDING = stage(
 const COMPLETED = stage('Completed', 'Completed', 'PodsCompleted');
 const NOT_CREATED = stage('Failed', 'Failed', 'ItemCreationFailure.');
 
-const STAGE_OF_WAIT: Record<string, Stage> = {
+const STAGE_OF_WAIT: Record<string, JobState> = {
   InsufficientResources: NOT_RUNNABLE,
   Fragmentation: NOT_RUNNABLE,
   NoEligibleNode: NOT_RUNNABLE,
@@ -80,7 +80,7 @@ const OF_ONE_ATTEMPT = new Set<string>(
   ),
 );
 
-function finalStage(ending: Ending | undefined): Stage {
+function finalStage(ending: Ending | undefined): JobState {
   if (ending?.reason === 'PodsFinished') return PODS_RUNNING;
   // A failure that `completionstatus` names is what its client asked to see as the end.
   if (ending?.result !== 'Failed' || ending.reason === 'ItemsCompleted')
@@ -90,22 +90,18 @@ function finalStage(ending: Ending | undefined): Stage {
     : stage('Failed', 'Failed', ending.reason);
 }
 
-function runningStage(seen: WrapperObservation, record: WrapperRecord): Stage {
-  const { by, deciding } = completionRule(seen.wrapper);
+function runningStage({ wrapper, record, pods }: AttemptState): JobState {
+  const { by, deciding } = completionRule(wrapper);
   const done = deciding.every(index => record.items?.[index]?.outcome);
   if (done && (by === 'keywords' || by === 'jobs')) return HOLDING;
   const hasRun =
-    seen.wrapper.object.status?.queuejobstate === PODS_RUNNING.type ||
-    seen.pods.some(pod => (pod.status?.phase ?? 'Pending') !== 'Pending');
+    wrapper.object.status?.queuejobstate === PODS_RUNNING.type ||
+    podsInPhase(pods, 'Pending').length < pods.length;
   return hasRun ? PODS_RUNNING : DISPATCHED;
 }
 
-function removingStage({
-  ending,
-  items,
-  obstacle,
-  finishedAt,
-}: WrapperRecord): Stage {
+function removingStage(record: WrapperRecord): JobState {
+  const { ending, items, obstacle, finishedAt } = record;
   // Its failure shows once every delete has been sent, however long its pods then take.
   if (ending?.result === 'Failed' && (obstacle || finishedAt))
     return finalStage(ending);
@@ -114,7 +110,8 @@ function removingStage({
   return ending?.result === 'Requeued' ? GIVING_WAY : PODS_RUNNING;
 }
 
-function stageOf(seen: WrapperObservation, record: WrapperRecord): Stage {
+function stageOf(seen: AttemptState): JobState {
+  const { record } = seen;
   switch (record.phase) {
     case 'Queued': {
       const waiting = STAGE_OF_WAIT[record.waiting?.reason ?? ''] ?? QUEUEING;
@@ -123,7 +120,7 @@ function stageOf(seen: WrapperObservation, record: WrapperRecord): Stage {
     case 'Creating':
       return HEAD_OF_LINE;
     case 'Running':
-      return runningStage(seen, record);
+      return runningStage(seen);
     case 'Resetting':
       return GIVING_WAY;
     case 'Removing':
@@ -133,10 +130,12 @@ function stageOf(seen: WrapperObservation, record: WrapperRecord): Stage {
   }
 }
 
+type Reached = Pick<JobState, 'type'> & { reason?: string; message?: string };
+
 /** A history with the latest last, and at most one entry of each type. */
 function withConditions(
   history: WrapperCondition[],
-  reached: (Pick<Stage, 'type'> & { reason?: string; message?: string })[],
+  reached: Reached[],
   now: number,
 ): WrapperCondition[] {
   return reached.reduce((conditions, { type, reason, message }) => {
@@ -160,10 +159,10 @@ function withConditions(
 }
 
 function v1beta1Conditions(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  current: Stage & { message?: string },
-): WrapperCondition[] {
+  seen: AttemptState,
+  current: JobState & { message?: string },
+) {
+  const { record } = seen;
   const preemption = record.preemptions?.at(-1);
   const isPreemptedAnew =
     record.preemptionCount !== seen.wrapper.record.preemptionCount;
@@ -175,37 +174,25 @@ function v1beta1Conditions(
       type !== 'Pending' &&
       all.findLastIndex(each => each.type === type) === index,
   );
-  const hasAllItems = record.phase === 'Running';
-  const candidacy = CANDIDACY_OF_ENDING[record.ending?.reason ?? ''];
-  return withConditions(
-    history,
-    [
-      { type: 'Init' },
-      // One write may pass through several stages.
-      ...(current.type === QUEUEING.type ? [] : [QUEUEING]),
-      ...(hasAllItems && current.type !== DISPATCHED.type ? [DISPATCHED] : []),
-      ...(candidacy
-        ? [
-            {
-              type: 'PreemptCandidate' as const,
-              reason: candidacy,
-              message: record.ending?.message,
-            },
-          ]
-        : []),
-      ...(preemption
-        ? [
-            {
-              type: 'Preempted' as const,
-              reason: preemption.cause,
-              message: preemption.message,
-            },
-          ]
-        : []),
-      current,
-    ],
-    seen.now,
-  );
+  const { reason = '', message } = record.ending ?? {};
+  const candidacy = CANDIDACY_OF_ENDING[reason];
+  // One write may pass through several stages.
+  const reached: (Reached | false | undefined)[] = [
+    { type: 'Init' },
+    current.type !== QUEUEING.type && QUEUEING,
+    record.phase === 'Running' &&
+      current.type !== DISPATCHED.type &&
+      DISPATCHED,
+    candidacy && { type: 'PreemptCandidate', reason: candidacy, message },
+    preemption && {
+      type: 'Preempted',
+      reason: preemption.cause,
+      message: preemption.message,
+    },
+    current,
+  ];
+  const conditions = reached.flatMap(each => each || []);
+  return withConditions(history, conditions, seen.now);
 }
 
 const STEP_OF_PHASE: Record<string, string> = {
@@ -224,12 +211,10 @@ function canRun({ phase }: WrapperRecord, state: WrapperState) {
 
 const inSeconds = (time?: string) => time && toTimestamp(Date.parse(time));
 
-export function v1beta1Status(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-): AppWrapperStatus {
+export function v1beta1Status(seen: AttemptState): AppWrapperStatus {
+  const { record } = seen;
   const { policy } = seen.wrapper;
-  const current = stageOf(seen, record);
+  const current = stageOf(seen);
   const isEndingYet = record.phase === 'Removing' && current.state !== 'Failed';
   return {
     state: current.state,
@@ -243,7 +228,7 @@ export function v1beta1Status(
     restarts: record.retries,
     dispatchTimestamp: inSeconds(record.admittedAt),
     requeueTimestamp: inSeconds(record.queuedAt),
-    conditions: v1beta1Conditions(seen, record, {
+    conditions: v1beta1Conditions(seen, {
       ...current,
       // An ending's words belong to the condition that it leads to.
       message: isEndingYet ? undefined : messageOf(record),

@@ -11,15 +11,20 @@ import type {
   JobConditionType,
 } from '../api/conditionGuide';
 import { countPods } from './podCounts';
-import type { WrapperObservation } from './step';
+import type { AttemptState } from './step';
 
-interface Fact {
-  type: JobConditionType;
-  /** Undefined for `Unknown`. */
-  holds?: boolean;
-  reason: string;
-  message?: string;
-}
+/** A condition without its time. `holds` is undefined for `Unknown`. */
+const fact = (
+  type: JobConditionType,
+  holds: boolean | undefined,
+  reason: string,
+  message = '',
+) => ({
+  type,
+  status: { true: 'True', false: 'False', undefined: 'Unknown' }[`${holds}`],
+  reason,
+  message,
+});
 
 const UNHEALTHY_REASONS: Record<string, JobConditionReason> = {
   InvalidItem: 'CreateFailed',
@@ -54,121 +59,79 @@ function phaseOf({ phase, ending }: WrapperRecord): string {
 const isDeployed = ({ items, phase, removingSince }: WrapperRecord) =>
   items !== undefined && (phase !== 'Resetting' || removingSince !== undefined);
 
-function toConditions(
-  facts: Fact[],
+/** A condition keeps its time for as long as it keeps its status. */
+function withTimes(
+  facts: WrapperCondition[],
   before: WrapperCondition[] | undefined,
   now: number,
 ) {
-  return facts.map(
-    ({ type, holds, reason, message = '' }): WrapperCondition => {
-      const status = { true: 'True', false: 'False', undefined: 'Unknown' }[
-        `${holds}`
-      ];
-      const known = before?.find(
-        each => each.type === type && each.status === status,
-      );
-      const lastTransitionTime = known?.lastTransitionTime ?? toTimestamp(now);
-      return { type, status, reason, message, lastTransitionTime };
-    },
-  );
+  return facts.map(each => {
+    const known = before?.find(
+      ({ type, status }) => type === each.type && status === each.status,
+    );
+    const lastTransitionTime = known?.lastTransitionTime ?? toTimestamp(now);
+    return { ...each, lastTransitionTime };
+  });
 }
 
 /** Kueue holds quota for as long as this is true, so it lasts until the pods are gone. */
-function quotaReserved(record: WrapperRecord, phase: string): Fact {
+function quotaReserved(record: WrapperRecord, phase: string) {
   const holds =
     phase !== 'Succeeded' && !['Queued', 'Finished'].includes(record.phase);
   const { reason = phase, message } = record.waiting ?? {};
-  return { type: 'QuotaReserved', holds, reason, message };
+  return fact('QuotaReserved', holds, reason, message);
 }
 
-function podsReady(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-  phase: string,
-): Fact {
-  const type = 'PodsReady';
-  if (phase !== 'Running') return { type, holds: false, reason: phase };
-  const { healthy, needed } = countPods({ ...seen, record });
-  const holds = healthy >= needed;
-  return {
-    type,
-    holds,
-    reason: holds ? 'SufficientPodsReady' : 'InsufficientPodsReady',
-  };
+function podsReady(attempt: AttemptState, phase: string) {
+  if (phase !== 'Running') return fact('PodsReady', false, phase);
+  const { healthy, needed } = countPods(attempt);
+  return healthy >= needed
+    ? fact('PodsReady', true, 'SufficientPodsReady')
+    : fact('PodsReady', false, 'InsufficientPodsReady');
 }
 
-function unhealthy(
-  record: WrapperRecord,
-  phase: string,
-  before?: WrapperCondition,
-): Fact {
-  const type = 'Unhealthy';
+function unhealthy(record: WrapperRecord, phase: string, before?: string) {
   const { reason = '', message } = record.ending ?? {};
   if (phase === 'Failed' || phase === 'Resetting') {
-    const cause = UNHEALTHY_REASONS[reason] ?? before?.reason ?? phase;
-    return { type, holds: true, reason: cause, message };
+    const cause = UNHEALTHY_REASONS[reason] ?? before ?? phase;
+    return fact('Unhealthy', true, cause, message);
   }
-  if (record.failingSince)
-    return { type, holds: true, reason: 'FoundFailedPods' };
-  const hasRecovered =
-    phase === 'Running' && before?.reason?.startsWith('Found');
-  return {
-    type,
-    holds: false,
-    reason: hasRecovered ? 'FoundNoFailedPods' : phase,
-  };
+  if (record.failingSince) return fact('Unhealthy', true, 'FoundFailedPods');
+  const hasRecovered = phase === 'Running' && before?.startsWith('Found');
+  return fact('Unhealthy', false, hasRecovered ? 'FoundNoFailedPods' : phase);
 }
 
-function deletingResources(
-  record: WrapperRecord,
-  before?: WrapperCondition,
-): Fact[] {
+function deletingResources(record: WrapperRecord, before?: WrapperCondition) {
   const type = 'DeletingResources';
-  if (record.phase === 'Kept') {
-    return [
-      {
-        type,
-        holds: false,
-        reason: 'DeletionPaused',
-        message: record.obstacle,
-      },
-    ];
-  }
-  if (record.removingSince)
-    return [{ type, holds: true, reason: 'DeletionInitiated' }];
-  return before ? [{ type, holds: false, reason: 'DeletionComplete' }] : [];
+  if (record.phase === 'Kept')
+    return [fact(type, false, 'DeletionPaused', record.obstacle)];
+  if (record.removingSince) return [fact(type, true, 'DeletionInitiated')];
+  return before ? [fact(type, false, 'DeletionComplete')] : [];
 }
 
 /** True until the wrapper is admitted again. */
-function preempted(record: WrapperRecord): Fact[] {
+function preempted(record: WrapperRecord) {
   const latest = record.preemptions?.at(-1);
   if (!latest) return [];
   const holds = record.admittedAt
     ? record.admittedAt <= latest.time
     : record.earlierAttempts?.at(-1)?.reason === 'Preempted';
-  return [
-    { type: 'Preempted', holds, reason: latest.cause, message: latest.message },
-  ];
+  return [fact('Preempted', holds, latest.cause, latest.message)];
 }
 
-function componentFact(record: WrapperRecord, item?: RecordedItem): Fact {
+function componentFact(record: WrapperRecord, item?: RecordedItem) {
   const type = 'ResourcesDeployed';
-  if (!isDeployed(record) || item?.gone || item?.outcome === 'Deleted') {
-    // The API spells it so.
-    return { type, holds: false, reason: 'CompononetDeleted' };
-  }
-  if (item?.uid)
-    return { type, holds: true, reason: 'ComponentCreatedSuccessfully' };
+  // The API spells it so.
+  if (!isDeployed(record) || item?.gone || item?.outcome === 'Deleted')
+    return fact(type, false, 'CompononetDeleted');
+  if (item?.uid) return fact(type, true, 'ComponentCreatedSuccessfully');
   return record.obstacle || record.ending?.reason === 'ItemRefused'
-    ? { type, holds: false, reason: 'ComponentCreationErrored' }
-    : { type, reason: 'ComponentCreationInitiated' };
+    ? fact(type, false, 'ComponentCreationErrored')
+    : fact(type, undefined, 'ComponentCreationInitiated');
 }
 
 /** Kueue indexes this by component, and reads the pod sets while the wrapper is suspended. */
-function componentStatus(
-  { wrapper, now }: WrapperObservation,
-  record: WrapperRecord,
-) {
+function componentStatus({ wrapper, record, now }: AttemptState) {
   const { spec, status } = wrapper.object;
   return spec.components?.map(({ template }, index) => {
     const before = status?.componentStatus?.[index];
@@ -184,33 +147,31 @@ function componentStatus(
         wrapper.items[index]?.component?.podSets ??
         [],
       conditions: wasMade
-        ? toConditions([componentFact(record, item)], before?.conditions, now)
+        ? withTimes([componentFact(record, item)], before?.conditions, now)
         : undefined,
     };
   });
 }
 
-export function v1beta2Status(
-  seen: WrapperObservation,
-  record: WrapperRecord,
-): AppWrapperStatus {
+export function v1beta2Status(seen: AttemptState): AppWrapperStatus {
+  const { record } = seen;
   const { conditions } = seen.wrapper.object.status ?? {};
   const known = (type: string) => conditions?.find(each => each.type === type);
   const phase = seen.wrapper.object.metadata.deletionTimestamp
     ? 'Terminating'
     : phaseOf(record);
-  const facts: Fact[] = [
+  const facts = [
     quotaReserved(record, phase),
-    { type: 'ResourcesDeployed', holds: isDeployed(record), reason: phase },
-    podsReady(seen, record, phase),
-    unhealthy(record, phase, known('Unhealthy')),
+    fact('ResourcesDeployed', isDeployed(record), phase),
+    podsReady(seen, phase),
+    unhealthy(record, phase, known('Unhealthy')?.reason),
     ...deletingResources(record, known('DeletingResources')),
     ...preempted(record),
   ];
   return {
     phase,
     resettingCount: record.retries ?? 0,
-    conditions: toConditions(facts, conditions, seen.now),
-    componentStatus: componentStatus(seen, record),
+    conditions: withTimes(facts, conditions, seen.now),
+    componentStatus: componentStatus(seen),
   };
 }

@@ -26,7 +26,7 @@ it('takes the declared pod sets of a kind that it does not know', () => {
   ).toEqual([5]);
 });
 
-it('finds room for what a LeaderWorkerSet really makes, and warns of a wrong declaration', () => {
+it('fits what a LeaderWorkerSet really makes, and warns of a wrong declaration', () => {
   const set = manifest('leaderworkerset.x-k8s.io/v1', 'LeaderWorkerSet', 'x', {
     spec: {
       replicas: 2,

@@ -48,7 +48,7 @@ describe('a wait for held nodes', () => {
     );
   });
 
-  it('is written again when its holder changes, or is named in its sentence', () => {
+  it('is written again when the roll-out changes, or is named in its sentence', () => {
     const now = heldBy('speech/asr-net');
     const earlier = { ...now, heldBy: undefined };
 

@@ -134,7 +134,7 @@ describe('a v1beta2 wrapper', () => {
     });
   });
 
-  it('is Retrying while it keeps its room between attempts', () => {
+  it('is Retrying while it keeps its resources between attempts', () => {
     const mcad = {
       phase: 'Resetting',
       ending: { ...failure, result: 'Requeued' },

@@ -131,7 +131,7 @@ describe('a copy that is not admitted', () => {
   const waiting = reason => present({ waiting: { reason, message: 'Why.' } });
   const why = decided => decided.change?.annotations['mcad.dev/turned-down'];
 
-  it('gets some time for room, and none for a cause that lasts', () => {
+  it('gets some time for capacity, and none for a cause that lasts', () => {
     const copy = waiting('InsufficientResources');
 
     expect(why(next(recorded, { copy }))).toBeUndefined();
