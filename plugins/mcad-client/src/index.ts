@@ -1,5 +1,7 @@
 // A program needs only this package to reach a cluster.
 export * from '@mcad/kube';
+export { InvalidSubmission, keyOf, PODS, slimPod } from '@mcad/core';
+export type { Pod, ResourceType } from '@mcad/core';
 export { ActionRefused } from './actions/ActionRefused';
 export { actOnWrapper } from './actions/actOnWrapper';
 export type { WrapperActionOptions } from './actions/actOnWrapper';
