@@ -207,3 +207,13 @@ it("refuses an unknown field in the templates of an operator's kind", async () =
     ],
   );
 });
+
+it('names the limit of a wrapper with too many pod sets', async () => {
+  const wrapper = parse(sample('v1beta1'));
+  const [item] = wrapper.spec.resources.GenericItems;
+  wrapper.spec.resources.GenericItems = [item];
+  item.custompodresources = Array(301).fill({ replicas: 1, requests: {} });
+  expect((await lint(JSON.stringify(wrapper))).findings).toMatchObject([
+    { severity: 'error', cause: 'it has 301 pod sets, and the limit is 300' },
+  ]);
+});

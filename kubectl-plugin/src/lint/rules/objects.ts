@@ -103,6 +103,7 @@ function checkJobTemplates(manifest: Manifest) {
 function checkOperatorTemplates(manifest: Manifest) {
   const schema = builtInSchema('core.PodTemplateSpec');
   const isKnownKind = adapterFor(manifest).lifetime !== 'unknown';
+  const pruned = withoutNulls(manifest) as Manifest;
   return templatePathsOf(manifest).flatMap(path => {
     const template = valueAt(manifest, path);
     const shape = checkShape(
@@ -110,7 +111,7 @@ function checkOperatorTemplates(manifest: Manifest) {
       schema,
     );
     const pods = isWellFormed(shape)
-      ? checkPods(withoutNulls(manifest) as Manifest, path)
+      ? checkPods(pruned, path)
       : [];
     const doubts = (findings: LintIssue[]) =>
       findings.map((each): LintIssue => ({ ...each, severity: 'warning' }));

@@ -32,6 +32,7 @@ function startsAfter(
         ] as const,
     ),
   );
+  if (awaited.size === 0) return [];
   return earlier.flatMap(each => {
     const are = awaited.get(at(...each, 'name'));
     return are ? { path: podTemplateOf(each), are } : [];
