@@ -59,10 +59,11 @@ export function* documentsOf(
   text: string,
 ): Generator<DocumentText> {
   let [rest, firstLine, objects] = [text, 1, 0];
-  for (let json; (json = leadingJson(rest)); objects++) {
+  for (let json = leadingJson(rest); json; json = leadingJson(rest)) {
     yield { text: json, firstLine, isJson: true };
     rest = rest.slice(json.length);
     firstLine += lineBreaksIn(json);
+    objects++;
   }
   if (objects > 1 && rest.trim()) {
     throw new ManifestError(file, {
