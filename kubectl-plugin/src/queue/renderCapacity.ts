@@ -49,9 +49,9 @@ function lineByLine(all: ResourceUse[], screen: Screen) {
   const [longestLabel = 0, words = 0] = columnWidths(
     all.map(use => [use.label, use.words]),
   );
-  const room = screen.width - 3 * COLUMN_GAP - words;
-  const label = Math.min(longestLabel, room - BAR_WIDTHS.least);
-  const barWidth = Math.min(room - label, BAR_WIDTHS.most);
+  const spare = screen.width - 3 * COLUMN_GAP - words;
+  const label = Math.min(longestLabel, spare - BAR_WIDTHS.least);
+  const barWidth = Math.min(spare - label, BAR_WIDTHS.most);
   return (use: ResourceUse): string[] => {
     if (label < Math.min(longestLabel, 'memory'.length)) {
       return wrap(`${use.label} ${use.words}`, screen.width, '  ');

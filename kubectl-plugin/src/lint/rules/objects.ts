@@ -110,9 +110,7 @@ function checkOperatorTemplates(manifest: Manifest) {
       path.length ? template : { spec: manifest.spec },
       schema,
     );
-    const pods = isWellFormed(shape)
-      ? checkPods(pruned, path)
-      : [];
+    const pods = isWellFormed(shape) ? checkPods(pruned, path) : [];
     const doubts = (findings: LintIssue[]) =>
       findings.map((each): LintIssue => ({ ...each, severity: 'warning' }));
     const ofShape = under(path, shape);
