@@ -32,7 +32,7 @@ const namespace = 'backlog';
 const CALM_MS = 2500;
 
 /** All are ahead of the newcomer in the order, and need GPUs that are taken. */
-const waiter = index =>
+const waitingJob = index =>
   expecting(
     600 * (1 + (index % 7)),
     wrappedJob(`waiting-${index}`, {
@@ -73,7 +73,7 @@ const untilEstimated = ({ client }) =>
 
 async function fill(cluster) {
   await inParallel(indexes(WAITING), index =>
-    cluster.client.create(APP_WRAPPERS, undefined, waiter(index)),
+    cluster.client.create(APP_WRAPPERS, undefined, waitingJob(index)),
   );
   const wrappers = await follow(cluster, APP_WRAPPERS, { namespace });
   await untilCount(

@@ -23,7 +23,7 @@ const BUSY = 'busy';
 
 let submitted = 0;
 
-/** Leaves the leader in the middle of more work than there is room for. */
+/** Leaves the leader in the middle of more work than the nodes can take. */
 async function keepBusy({ client }) {
   await Promise.all(
     Array.from({ length: IN_FLIGHT }, () =>

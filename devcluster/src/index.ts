@@ -3,7 +3,7 @@ export type { DevCluster, KubectlOptions } from './cluster/DevCluster';
 export type { NodeUpdate, SimulatedNodes } from './cluster/SimulatedNodes';
 export { startDevCluster } from './cluster/startDevCluster';
 export type { DevClusterOptions } from './cluster/startDevCluster';
-export type { Identity } from './controlPlane/Kubeconfigs';
+export type { KubeconfigIdentity } from './controlPlane/Kubeconfigs';
 export { eventually } from './eventually';
 export type { EventuallyOptions } from './eventually';
 export type { Exit, SupervisedProcess } from './processes/SupervisedProcess';
@@ -31,8 +31,8 @@ export {
   RAY_JOBS,
 } from './operators/types';
 export { checkRun } from './checker/checkRun';
-export type { Findings } from './checker/checkRun';
-export type { Rule, Violation } from './checker/Rule';
+export type { RunFindings } from './checker/checkRun';
+export type { Invariant, Violation } from './checker/Invariant';
 export { DISASTERS } from './faults/disasters';
 export { FaultPlan } from './faults/FaultPlan';
 export { FaultProxy } from './faults/FaultProxy';

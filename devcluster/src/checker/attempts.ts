@@ -1,7 +1,7 @@
 // What must hold when a wrapper begins an attempt.
 import type { KubeObject } from '@mcad/core';
 import type { Condition } from '../kubeTypes';
-import type { Change } from './history';
+import type { EtcdChange } from './history';
 import {
   attemptOf,
   isStaying,
@@ -11,17 +11,17 @@ import {
   ownerOf,
   WRAPPER,
   wrapperOfItem,
-  type StoredWrapper,
+  type SeenWrapper,
 } from './objects';
-import type { Rule } from './Rule';
+import type { Invariant } from './Invariant';
 
 interface Job extends KubeObject {
   status?: { conditions?: Condition[] };
 }
 
-interface Attempt {
+interface SeenAttempt {
   /** The wrapper as the attempt's admission left it. */
-  admitted: StoredWrapper;
+  admitted: SeenWrapper;
   completedJobs: Set<string>;
 }
 
@@ -30,19 +30,19 @@ function admittedBy({
   resource,
   before,
   after,
-}: Change): StoredWrapper | undefined {
+}: EtcdChange): SeenWrapper | undefined {
   const isAdmission =
     resource === 'appwrappers' && attemptOf(after) > attemptOf(before);
   return isAdmission ? after : undefined;
 }
 
-function hasDoneItsWork({ admitted, completedJobs }: Attempt): boolean {
+function hasDoneItsWork({ admitted, completedJobs }: SeenAttempt): boolean {
   const jobs = itemsOf(admitted).filter(({ kind }) => kind === 'Job');
   return jobs.length > 0 && completedJobs.size >= jobs.length;
 }
 
 /** A request or a preemption can be recorded just before the Job completes. */
-function wasSentBack({ admitted }: Attempt, now: StoredWrapper): boolean {
+function wasSentBack({ admitted }: SeenAttempt, now: SeenWrapper): boolean {
   const [first, second] = [admitted.status?.mcad, now.status?.mcad];
   return (
     first?.requeueSeen !== second?.requeueSeen ||
@@ -51,8 +51,8 @@ function wasSentBack({ admitted }: Attempt, now: StoredWrapper): boolean {
 }
 
 /** No attempt follows one whose Jobs have all completed. */
-export function runsOnce(): Rule {
-  const attempts = new Map<string, Attempt>();
+export function runsOnce(): Invariant {
+  const attempts = new Map<string, SeenAttempt>();
   return {
     onChange(change) {
       const job: Job | undefined = change.after;
@@ -76,7 +76,7 @@ export function runsOnce(): Rule {
 }
 
 /** An attempt begins with nothing left of the one before. */
-export const startsAfresh: Rule = {
+export const startsAfresh: Invariant = {
   onChange(change, world) {
     const admitted = admittedBy(change);
     if (!admitted || admitted.status?.mcad?.inherited) return [];

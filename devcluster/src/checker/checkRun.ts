@@ -6,13 +6,13 @@ import { everyWrapperEnds, noOrphans } from './finalState';
 import { readHistory } from './history';
 import { nothingForeignDeleted } from './nothingForeignDeleted';
 import { nothingRunningDeleted } from './nothingRunningDeleted';
-import type { Rule, Violation } from './Rule';
+import type { Invariant, Violation } from './Invariant';
 import { WithinBudget } from './withinBudget';
 import { WithinLimits } from './withinLimits';
 import { World } from './World';
 
 /** What the checker read, and what it found. */
-export interface Findings {
+export interface RunFindings {
   changes: number;
   violations: Violation[];
 }
@@ -23,15 +23,15 @@ export interface Findings {
  */
 export async function checkRun(
   cluster: DevCluster,
-  ...more: Rule[]
-): Promise<Findings> {
+  ...more: Invariant[]
+): Promise<RunFindings> {
   const { storage, etcdUrl } = cluster.controlPlane;
   assert(
     storage.history,
     'The checker needs a cluster with storage: { history: true }',
   );
   const audit = await cluster.audit();
-  const rules: Rule[] = [
+  const rules: Invariant[] = [
     createdOnce(),
     runsOnce(),
     startsAfresh,

@@ -4,18 +4,18 @@ import {
   nameOf,
   phaseOf,
   wrapperOfItem,
-  type StoredWrapper,
+  type SeenWrapper,
 } from './objects';
-import type { Rule } from './Rule';
+import type { Invariant } from './Invariant';
 
 /** An attempt creates each of its objects once, and only after its admission is on record. */
-export function createdOnce(): Rule {
+export function createdOnce(): Invariant {
   const created = new Map<string, string[]>();
   return {
     onChange({ before, after }, world) {
       if (before || !after) return [];
       // The wrapper may have been deleted meanwhile. The object must then not remain.
-      const wrapper = world.get<StoredWrapper>(wrapperOfItem(after)?.uid);
+      const wrapper = world.get<SeenWrapper>(wrapperOfItem(after)?.uid);
       if (!wrapper) return [];
       const subject = nameOf(after);
       if (phaseOf(wrapper) !== 'Creating') {

@@ -10,9 +10,9 @@ import {
   REVISION,
   ROLLOUT,
   WRAPPER,
-  type StoredWrapper,
+  type SeenWrapper,
 } from './objects';
-import type { Rule } from './Rule';
+import type { Invariant } from './Invariant';
 import type { World } from './World';
 
 const isLivePod = (object: KubeObject) =>
@@ -24,7 +24,7 @@ function whyOrphaned(object: KubeObject, world: World): string | undefined {
     return `its ${owner.kind} ${owner.name} is gone`;
   const uid = labelledWrapper(object);
   if (!uid) return undefined;
-  const wrapper = world.get<StoredWrapper>(uid);
+  const wrapper = world.get<SeenWrapper>(uid);
   if (!wrapper) return 'the wrapper that its label names is gone';
   if (!object.metadata.ownerReferences?.length)
     return 'it has no owner to go with';
@@ -35,7 +35,7 @@ function whyOrphaned(object: KubeObject, world: World): string | undefined {
     : undefined;
 }
 
-export const noOrphans: Rule = {
+export const noOrphans: Invariant = {
   atEnd: world =>
     world.list().flatMap(object => {
       const message = whyOrphaned(object, world);
@@ -45,10 +45,10 @@ export const noOrphans: Rule = {
     }),
 };
 
-export const everyWrapperEnds: Rule = {
+export const everyWrapperEnds: Invariant = {
   atEnd: world =>
     world
-      .list<StoredWrapper>('appwrappers')
+      .list<SeenWrapper>('appwrappers')
       .filter(wrapper => phaseOf(wrapper) !== 'Finished')
       .map(wrapper => ({
         rule: 'NeverEnded',

@@ -6,7 +6,7 @@ import { Readable } from 'node:stream';
 import type { ReadableStream } from 'node:stream/web';
 
 /** One write to etcd. A creation has no `before`, and a removal no `after`. */
-export interface Change<T extends KubeObject = KubeObject> {
+export interface EtcdChange<T extends KubeObject = KubeObject> {
   revision: number;
   /** The plural, as in `pods`. */
   resource: string;
@@ -63,7 +63,9 @@ async function* eventsUntilNow(etcdUrl: string): AsyncGenerator<EtcdEvent> {
 }
 
 /** All changes up to the call, in the one order in which they happened. */
-export async function* readHistory(etcdUrl: string): AsyncGenerator<Change> {
+export async function* readHistory(
+  etcdUrl: string,
+): AsyncGenerator<EtcdChange> {
   const stored = new Map<string, KubeObject>();
   for await (const { type, kv } of eventsUntilNow(etcdUrl)) {
     const key = decode(kv.key);

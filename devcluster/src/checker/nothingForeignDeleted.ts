@@ -10,7 +10,7 @@ import {
   ROLLOUT,
   WRAPPER,
 } from './objects';
-import type { Rule } from './Rule';
+import type { Invariant } from './Invariant';
 import type { World } from './World';
 
 /** A roll-out may replace the pods of the native DaemonSet that its annotation names. */
@@ -38,7 +38,7 @@ const isOurs = (object: KubeObject, world: World) =>
  * etcd says which object was deleted, and the audit log who deleted under that name. A foreign
  * one is the controller's doing, unless the name was also ours once and another deleted there too.
  */
-export function nothingForeignDeleted(audit: readonly AuditEvent[]): Rule {
+export function nothingForeignDeleted(audit: readonly AuditEvent[]): Invariant {
   const deleters = deletersByPlace(audit);
   const heldByUs = new Set<string>();
   const deleted: { place: string; subject: string; revision: number }[] = [];

@@ -8,9 +8,9 @@ import {
   nameOf,
   phaseOf,
   wrapperOfItem,
-  type StoredWrapper,
+  type SeenWrapper,
 } from './objects';
-import type { Rule } from './Rule';
+import type { Invariant } from './Invariant';
 import type { World } from './World';
 
 const isForced = (object?: KubeObject) =>
@@ -18,13 +18,13 @@ const isForced = (object?: KubeObject) =>
 
 function runningOwner(object: KubeObject, world: World) {
   const uid = (wrapperOfItem(object) ?? world.wrapperOf(object)?.metadata)?.uid;
-  const wrapper = world.get<StoredWrapper>(uid);
+  const wrapper = world.get<SeenWrapper>(uid);
   const isRunning = phaseOf(wrapper) === 'Running';
   return isRunning && !wrapper?.status?.mcad?.inherited ? wrapper : undefined;
 }
 
 /** The controller records why an attempt is over before it deletes any of it. */
-export function nothingRunningDeleted(audit: readonly AuditEvent[]): Rule {
+export function nothingRunningDeleted(audit: readonly AuditEvent[]): Invariant {
   const deleters = deletersByPlace(audit);
   return {
     onChange({ resource, before, after }, world) {

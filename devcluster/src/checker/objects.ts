@@ -3,7 +3,7 @@ import type { KubeObject, Manifest, Pod } from '@mcad/core';
 import type { Condition, OwnerReference } from '../kubeTypes';
 
 /** A wrapper of any dialect. */
-export interface StoredWrapper extends KubeObject {
+export interface SeenWrapper extends KubeObject {
   spec?: {
     suspend?: boolean;
     resources?: { GenericItems?: { generictemplate?: Manifest }[] };
@@ -21,13 +21,13 @@ export interface StoredWrapper extends KubeObject {
   };
 }
 
-export const phaseOf = (wrapper?: StoredWrapper) =>
+export const phaseOf = (wrapper?: SeenWrapper) =>
   wrapper?.status?.mcad?.phase ?? 'Queued';
 
-export const attemptOf = (wrapper?: StoredWrapper) =>
+export const attemptOf = (wrapper?: SeenWrapper) =>
   wrapper?.status?.mcad?.attempts ?? 0;
 
-export function itemsOf({ spec }: StoredWrapper): Manifest[] {
+export function itemsOf({ spec }: SeenWrapper): Manifest[] {
   return [
     ...(spec?.resources?.GenericItems ?? []).map(item => item.generictemplate),
     ...(spec?.components ?? []).map(component => component.template),

@@ -1,5 +1,5 @@
 import type { KubeObject, Pod } from '@mcad/core';
-import type { Change } from './history';
+import type { EtcdChange } from './history';
 import {
   hasEnded,
   isStaying,
@@ -9,7 +9,7 @@ import {
   REVISION,
   ROLLOUT,
 } from './objects';
-import type { Rule, Violation } from './Rule';
+import type { Invariant, Violation } from './Invariant';
 import type { World } from './World';
 
 interface Rollout extends KubeObject {
@@ -37,12 +37,12 @@ function budgetOf({ spec }: Rollout, nodes: number): number {
  * No node has two live pods of one roll-out, and taking a serving pod down never leaves more than
  * `maxUnavailable` nodes without one. It counts the ready nodes that the roll-out has ever served.
  */
-export class WithinBudget implements Rule {
+export class WithinBudget implements Invariant {
   private readonly everServed = new Map<string, Set<string | undefined>>();
 
-  onChange(change: Change, world: World): Violation[] {
+  onChange(change: EtcdChange, world: World): Violation[] {
     if (change.resource !== 'pods') return [];
-    const { before, after } = change as Change<Pod>;
+    const { before, after } = change as EtcdChange<Pod>;
     const pod = after ?? before;
     const rollout = pod && rolloutOf(pod, world);
     if (!pod || !rollout || !isStaying(rollout)) return [];

@@ -7,7 +7,7 @@ import {
   type Amounts,
 } from './amounts';
 import { hardLimits } from './hardLimits';
-import type { Change } from './history';
+import type { EtcdChange } from './history';
 import {
   attemptOf,
   hasEnded,
@@ -15,18 +15,18 @@ import {
   itemsOf,
   nameOf,
   phaseOf,
-  type StoredWrapper,
+  type SeenWrapper,
 } from './objects';
-import type { Rule, Violation } from './Rule';
+import type { Invariant, Violation } from './Invariant';
 import type { World } from './World';
 
 /** Pods of no wrapper are under `undefined`. */
-type Holdings = Map<StoredWrapper | undefined, Amounts>;
+type Holdings = Map<SeenWrapper | undefined, Amounts>;
 
 const sum = (all: Amounts[]) =>
   all.reduce((total, each) => addTo(total, each), new Map());
 
-const demandOfWrapper = (wrapper: StoredWrapper) =>
+const demandOfWrapper = (wrapper: SeenWrapper) =>
   sum(itemsOf(wrapper).map(demandOf));
 
 /** Names each resource that the newcomer asks for, and of which more is held than there is. */
@@ -44,16 +44,17 @@ function excesses(demand: Amounts, held: Amounts, limit: Amounts): string[] {
  * pods, and the whole demand of an admitted wrapper until the first of its pods ends. The pods of
  * an attempt that ended before it was placed are left out: they may have come after the decision.
  */
-export class WithinLimits implements Rule {
+export class WithinLimits implements Invariant {
   private readonly promised = new Set<string>();
   private readonly active = new Set<string>();
   /** Wrappers whose latest attempt the controller has seen on its nodes. */
   private readonly placed = new Set<string>();
 
-  onChange(change: Change, world: World): Violation[] {
-    if (change.resource === 'pods') this.notePod(change as Change<Pod>, world);
+  onChange(change: EtcdChange, world: World): Violation[] {
+    if (change.resource === 'pods')
+      this.notePod(change as EtcdChange<Pod>, world);
     if (change.resource !== 'appwrappers') return [];
-    const { before, after } = change as Change<StoredWrapper>;
+    const { before, after } = change as EtcdChange<SeenWrapper>;
     const isActive =
       ['Creating', 'Running', 'Resetting'].includes(phaseOf(after)) &&
       isStaying(after);
@@ -72,13 +73,13 @@ export class WithinLimits implements Rule {
     return this.judge(after, world);
   }
 
-  private notePod({ before, after }: Change<Pod>, world: World): void {
+  private notePod({ before, after }: EtcdChange<Pod>, world: World): void {
     const stops = before && !hasEnded(before) && (!after || hasEnded(after));
     if (stops)
       this.promised.delete(world.wrapperOf(before)?.metadata.uid ?? '');
   }
 
-  private isKnownToRun({ metadata: { uid } }: StoredWrapper): boolean {
+  private isKnownToRun({ metadata: { uid } }: SeenWrapper): boolean {
     return this.active.has(uid) || this.placed.has(uid);
   }
 
@@ -94,7 +95,7 @@ export class WithinLimits implements Rule {
       );
     }
     for (const uid of this.promised) {
-      const wrapper = world.get<StoredWrapper>(uid);
+      const wrapper = world.get<SeenWrapper>(uid);
       if (!wrapper) continue;
       const held = holdings.get(wrapper) ?? new Map();
       for (const [resource, amount] of demandOfWrapper(wrapper)) {
@@ -105,7 +106,7 @@ export class WithinLimits implements Rule {
     return holdings;
   }
 
-  private judge(admitted: StoredWrapper, world: World): Violation[] {
+  private judge(admitted: SeenWrapper, world: World): Violation[] {
     const holdings = [...this.holdings(world)];
     const demand = demandOfWrapper(admitted);
     const capacity = sum([

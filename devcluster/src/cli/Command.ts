@@ -7,4 +7,4 @@ export interface Command {
 }
 
 /** A mistake in the command line. */
-export class UsageError extends Error {}
+export class WrongUsage extends Error {}

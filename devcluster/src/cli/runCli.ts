@@ -1,7 +1,7 @@
-import { UsageError, type Command } from './Command';
+import { WrongUsage, type Command } from './Command';
 
 const isUsageError = (error: unknown) =>
-  error instanceof UsageError ||
+  error instanceof WrongUsage ||
   String((error as NodeJS.ErrnoException).code).startsWith('ERR_PARSE_ARGS');
 
 /** Runs the subcommand that `argv` names, and resolves with the exit code. */
@@ -20,7 +20,7 @@ export async function runCli(
   try {
     const command = Object.hasOwn(commands, name) && commands[name];
     if (!command) {
-      throw new UsageError(name ? `Unknown command ${name}` : 'Name a command');
+      throw new WrongUsage(name ? `Unknown command ${name}` : 'Name a command');
     }
     return await command.run(args);
   } catch (error) {

@@ -1,13 +1,13 @@
 import { parseArgs } from 'node:util';
 import { startDevCluster } from '../cluster/startDevCluster';
-import { UsageError, type Command } from './Command';
+import { WrongUsage, type Command } from './Command';
 import { exportLine, interrupted, showProgress } from './terminal';
 
 const MOST = 5000;
 
 function count(flag: string, value: string): number {
   if (/^\d+$/.test(value) && Number(value) <= MOST) return Number(value);
-  throw new UsageError(`--${flag} must be a whole number from 0 to ${MOST}`);
+  throw new WrongUsage(`--${flag} must be a whole number from 0 to ${MOST}`);
 }
 
 /** `mcad-devcluster up`. */

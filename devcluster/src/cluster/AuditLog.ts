@@ -26,7 +26,7 @@ export interface AuditFilter {
   since?: Date | number;
 }
 
-interface Entry {
+interface AuditEntry {
   auditID: string;
   verb: string;
   requestURI: string;
@@ -46,7 +46,7 @@ interface Entry {
 /** The start of the URIs that mark a place in the log. They are never returned. */
 export const MARKER = '/version?audit-marker=';
 
-function toEvent(entry: Entry): AuditEvent {
+function toEvent(entry: AuditEntry): AuditEvent {
   const { apiGroup, resource, subresource, namespace, name } =
     entry.objectRef ?? {};
   return {
@@ -92,7 +92,7 @@ export class AuditLog {
 
   private catchUp(): void {
     for (const line of this.newLines()) {
-      const entry = JSON.parse(line) as Entry;
+      const entry = JSON.parse(line) as AuditEntry;
       if (entry.requestURI.startsWith(MARKER)) {
         this.markers.add(entry.requestURI);
       } else if (!this.events.has(entry.auditID)) {

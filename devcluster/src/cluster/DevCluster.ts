@@ -4,7 +4,10 @@ import assert from 'node:assert';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { ControlPlane } from '../controlPlane/ControlPlane';
-import type { Identity, Kubeconfigs } from '../controlPlane/Kubeconfigs';
+import type {
+  KubeconfigIdentity,
+  Kubeconfigs,
+} from '../controlPlane/Kubeconfigs';
 import type { Operators } from '../operators/Operators';
 import type { SupervisedProcess } from '../processes/SupervisedProcess';
 import type {
@@ -79,7 +82,7 @@ export class DevCluster {
   }
 
   /** The path of a new kubeconfig for any user, who has only the rights that RBAC gives them. */
-  kubeconfigFor(identity: Identity): Promise<string> {
+  kubeconfigFor(identity: KubeconfigIdentity): Promise<string> {
     return this.parts.kubeconfigs.withCertificate(identity);
   }
 

@@ -42,7 +42,7 @@ export interface DevClusterOptions {
   onProgress?: (step: string) => void;
 }
 
-type Progress = (step: string) => void;
+type OnProgress = (step: string) => void;
 
 /** `scratch` goes with the cluster. It is the whole directory, unless the caller chose that. */
 function makeDirectories(chosen: string | undefined) {
@@ -73,7 +73,7 @@ async function startStorageAndApi(
   supervisor: Supervisor,
   { directory, scratch }: ReturnType<typeof makeDirectories>,
   { operators, logs, storage }: DevClusterOptions,
-  progress: Progress,
+  progress: OnProgress,
 ): Promise<ClusterParts> {
   const authority = await CertificateAuthority.create();
   const files = await writeFiles(directory, authority);
@@ -114,7 +114,7 @@ async function startTheRest(
   cluster: DevCluster,
   { controlPlane, kubeconfigs, simulator, operators, client }: ClusterParts,
   { manifests = [], prepare, nodes = [] }: DevClusterOptions,
-  progress: Progress,
+  progress: OnProgress,
 ): Promise<void> {
   await controlPlane.waitFor('kube-apiserver', 'become ready', () =>
     apiServerIsReady(client),

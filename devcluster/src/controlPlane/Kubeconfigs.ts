@@ -4,7 +4,7 @@ import { stringify } from 'yaml';
 import type { CertificateAuthority } from './CertificateAuthority';
 
 /** Who a kubeconfig signs in as. */
-export interface Identity {
+export interface KubeconfigIdentity {
   user: string;
   groups?: readonly string[];
   /** The namespace of its context. */
@@ -26,7 +26,7 @@ export class Kubeconfigs {
   ) {}
 
   /** Signs in with a client certificate. */
-  async withCertificate(identity: Identity): Promise<string> {
+  async withCertificate(identity: KubeconfigIdentity): Promise<string> {
     const { user, groups = [] } = identity;
     const { certificate, key } = await this.authority.issueClient(user, groups);
     return this.write(identity, {
@@ -36,12 +36,12 @@ export class Kubeconfigs {
   }
 
   /** Signs in with a bearer token. */
-  withToken(identity: Identity, token: string): Promise<string> {
+  withToken(identity: KubeconfigIdentity, token: string): Promise<string> {
     return this.write(identity, { token });
   }
 
   private async write(
-    { user, namespace }: Identity,
+    { user, namespace }: KubeconfigIdentity,
     credentials: Record<string, string>,
   ): Promise<string> {
     const cluster = {

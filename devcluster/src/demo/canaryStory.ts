@@ -8,14 +8,14 @@ import {
   trueCondition,
   type ExtendedDaemonSetReplicaSet,
 } from '@mcad/core';
-import type { Stage } from './Stage';
+import type { DemoStage } from './DemoStage';
 
 const AGENT = { namespace: 'default', name: 'agent' };
 const SMALL_NODES = ['cpu-1', 'cpu-2', 'cpu-3'];
 const EXIT_FAILED = 3;
 
 /** What a CI job would do. */
-async function deploy(stage: Stage, file: string, expectedCode = 0) {
+async function deploy(stage: DemoStage, file: string, expectedCode = 0) {
   await stage.kubectl(`apply -f examples/canary/${file}.yaml`);
   await stage.kubectl(
     'mcad canary status agent --wait --timeout 2m',
@@ -24,14 +24,14 @@ async function deploy(stage: Stage, file: string, expectedCode = 0) {
 }
 
 /** A node's pod keeps its name through revisions. */
-async function podUids({ cluster }: Stage): Promise<string[]> {
+async function podUids({ cluster }: DemoStage): Promise<string[]> {
   const { items } = await cluster.client.list(PODS, {
     labelSelector: `${ROLLOUT_LABELS.daemonSet}=${AGENT.name}`,
   });
   return items.map(({ metadata }) => metadata.uid);
 }
 
-async function runsEverywhere(stage: Stage, revision: number) {
+async function runsEverywhere(stage: DemoStage, revision: number) {
   const { client } = stage.cluster;
   const nodes = (await client.list(NODES)).items;
   await stage.until(`revision ${revision} ran on every node`, async () => {
@@ -44,7 +44,7 @@ async function runsEverywhere(stage: Stage, revision: number) {
 }
 
 /** The condition outlasts the pause, so a slow machine cannot miss it. */
-async function assertWasPaused({ cluster: { client } }: Stage) {
+async function assertWasPaused({ cluster: { client } }: DemoStage) {
   const { items } = await readRolloutHistory(client, AGENT);
   const failed = items.find(({ role }) => role === 'failed');
   assert(failed, 'a revision should have failed');
@@ -59,7 +59,7 @@ async function assertWasPaused({ cluster: { client } }: Stage) {
 }
 
 /** A bad update of a node agent gets no further than one node, and its fix reaches all. */
-export async function tellCanaryStory(stage: Stage): Promise<void> {
+export async function tellCanaryStory(stage: DemoStage): Promise<void> {
   stage.say('Three small nodes join. An agent is to run on every node.');
   await Promise.all(
     SMALL_NODES.map(name =>

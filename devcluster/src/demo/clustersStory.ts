@@ -6,25 +6,30 @@ import {
   type WrapperStage,
 } from '@mcad/core';
 import assert from 'node:assert';
-import type { Fleet } from './Fleet';
-import type { Stage } from './Stage';
+import type { DemoClusters } from './DemoClusters';
+import type { DemoStage } from './DemoStage';
 
-async function viewOf({ cluster }: Stage, name: string) {
+async function viewOf({ cluster }: DemoStage, name: string) {
   const ref = { namespace: 'default', name };
   return viewWrapper(await cluster.client.get<AppWrapper>(APP_WRAPPERS, ref));
 }
 
-const reaches = (stage: Stage, name: string, goal: WrapperStage, on: string) =>
+const reaches = (
+  stage: DemoStage,
+  name: string,
+  goal: WrapperStage,
+  on: string,
+) =>
   stage.until(`${name} was ${goal} on ${on}`, async () => {
     const view = await viewOf(stage, name);
     return view.stage === goal && view.member === on;
   });
 
-const submit = (stage: Stage, name: string) =>
+const submit = (stage: DemoStage, name: string) =>
   stage.kubectl(`mcad submit -f examples/clusters/${name}.yaml`);
 
 /** The hub writes its figures at most every two seconds, and the screen should not show them lagging. */
-async function showStatus(stage: Stage) {
+async function showStatus(stage: DemoStage) {
   await stage.until('the summary caught up', async () => {
     const { cluster, running } = (await readQueue(stage.cluster.client)).queue;
     return (cluster?.members ?? []).every(
@@ -38,8 +43,8 @@ async function showStatus(stage: Stage) {
 
 /** Makes each cluster of the fleet a member of the hub. */
 export async function addMembers(
-  stage: Stage,
-  { members }: Fleet,
+  stage: DemoStage,
+  { members }: DemoClusters,
 ): Promise<void> {
   stage.say('The hub gets an account on each member, for one namespace.');
   for (const name of [...members.keys()].sort()) {
@@ -50,7 +55,7 @@ export async function addMembers(
 }
 
 /** Leaves a job running on each of two members, and a third waiting. */
-export async function placeWork(stage: Stage): Promise<void> {
+export async function placeWork(stage: DemoStage): Promise<void> {
   stage.say('Only east has GPUs, and prepare asks for the region west.');
   await submit(stage, 'train');
   await submit(stage, 'prepare');
@@ -67,7 +72,7 @@ export async function placeWork(stage: Stage): Promise<void> {
   await showStatus(stage);
 }
 
-async function loseMember(stage: Stage, { members }: Fleet) {
+async function loseMember(stage: DemoStage, { members }: DemoClusters) {
   const west = members.get('west');
   assert(west, 'there should be a member west');
   stage.say("west's API server dies. The hub does not run its work again.");
@@ -80,7 +85,7 @@ async function loseMember(stage: Stage, { members }: Fleet) {
   await stage.kubectl('mcad clusters');
   await stage.kubectl('mcad list');
 
-  stage.say('Meanwhile, tune takes the first room that appears.');
+  stage.say('Meanwhile, tune takes the first GPUs that come free.');
   await stage.kubectl('mcad delete train');
   await reaches(stage, 'tune', 'Completed', 'east');
 
@@ -94,8 +99,8 @@ async function loseMember(stage: Stage, { members }: Fleet) {
 
 /** One queue for several clusters, of which one goes away for a while. */
 export async function tellClustersStory(
-  stage: Stage,
-  fleet: Fleet,
+  stage: DemoStage,
+  fleet: DemoClusters,
 ): Promise<void> {
   await addMembers(stage, fleet);
   await placeWork(stage);

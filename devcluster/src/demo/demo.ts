@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { UsageError, type Command } from '../cli/Command';
+import { WrongUsage, type Command } from '../cli/Command';
 import { exportLine, interrupted, showProgress } from '../cli/terminal';
 import type { DevCluster } from '../cluster/DevCluster';
 import { startDevCluster } from '../cluster/startDevCluster';
@@ -8,10 +8,10 @@ import { startPortal } from '../portal/startPortal';
 import { tellCanaryStory } from './canaryStory';
 import { tellClustersStory } from './clustersStory';
 import { tellDriverStory } from './driverStory';
-import { Fleet, INSTALL_YAML, MEMBER_NAMES } from './Fleet';
+import { DemoClusters, INSTALL_YAML, MEMBER_NAMES } from './DemoClusters';
 import { tellQueueStory } from './queueStory';
 import { tellQuotaStory } from './quotaStory';
-import { Stage } from './Stage';
+import { DemoStage } from './DemoStage';
 
 const EXIT_INTERRUPTED = 130;
 
@@ -60,7 +60,7 @@ async function perform(
   let { process: controller } = await startController(cluster);
   const entrance = await openDoors(cluster, cluster.kubeconfig, withPortal);
   try {
-    const stage = new Stage(cluster, signal);
+    const stage = new DemoStage(cluster, signal);
     await tellQueueStory(stage);
     stage.say('Starting mcad-controller again, now with --preemption');
     controller.kill('SIGTERM');
@@ -78,7 +78,7 @@ async function perform(
 
 async function performOnHub(
   hub: DevCluster,
-  fleet: Fleet,
+  fleet: DemoClusters,
   signal: AbortSignal,
   withPortal: boolean,
 ) {
@@ -88,7 +88,7 @@ async function performOnHub(
   const controller = await startController(hub, { args: ['--dispatcher'] });
   const entrance = await openDoors(hub, kubeconfig, withPortal);
   try {
-    await tellClustersStory(new Stage(hub, signal, kubeconfig), fleet);
+    await tellClustersStory(new DemoStage(hub, signal, kubeconfig), fleet);
   } catch (error) {
     throw controller.process.error(astray(error));
   }
@@ -109,14 +109,14 @@ function readOptions(args: string[]) {
   const isValid =
     Number.isInteger(size) && size >= 2 && size <= MEMBER_NAMES.length;
   if (clusters !== undefined && !isValid) {
-    throw new UsageError(
+    throw new WrongUsage(
       `--clusters is the number of members, from 2 to ${MEMBER_NAMES.length}, not "${clusters}"`,
     );
   }
   return {
     once,
     withPortal: !values['no-portal'],
-    fleet: isValid ? new Fleet(size) : undefined,
+    fleet: isValid ? new DemoClusters(size) : undefined,
   };
 }
 

@@ -5,19 +5,19 @@ import {
   type Pod,
   type RolloutState,
 } from '@mcad/core';
-import type { Stage } from './Stage';
+import type { DemoStage } from './DemoStage';
 
 const DRIVER = { namespace: 'default', name: 'driver' };
 const UPDATE = 'examples/canary/driver-update.yaml';
 
-const reaches = (stage: Stage, state: RolloutState) =>
+const reaches = (stage: DemoStage, state: RolloutState) =>
   stage.until(`the driver was "${state}"`, async () => {
     const { rollout } = await readRollout(stage.cluster.client, DRIVER);
     return rollout.state === state;
   });
 
 /** An update of the GPU driver takes the idle node first, and waits for the job on the other. */
-export async function tellDriverStory(stage: Stage): Promise<void> {
+export async function tellDriverStory(stage: DemoStage): Promise<void> {
   stage.say('A GPU driver runs on both nodes, and a training job on one.');
   await stage.kubectl('apply -f examples/canary/driver.yaml');
   await stage.kubectl(

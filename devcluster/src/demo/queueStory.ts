@@ -9,19 +9,19 @@ import {
   type AppWrapperStatus,
   type QueueStatus,
 } from '@mcad/core';
-import type { Stage } from './Stage';
+import type { DemoStage } from './DemoStage';
 
 const JOBS = ['finetune', 'pretrain', 'embed', 'evaluate', 'hotfix'] as const;
 type JobName = (typeof JOBS)[number];
 
-async function statusOf({ cluster }: Stage, name: JobName) {
+async function statusOf({ cluster }: DemoStage, name: JobName) {
   const ref = { namespace: 'default', name };
   return (await cluster.client.get<AppWrapper>(APP_WRAPPERS, ref)).status ?? {};
 }
 
 const expecting =
   (words: string, isSo: (status: AppWrapperStatus) => boolean) =>
-  (stage: Stage, name: JobName) =>
+  (stage: DemoStage, name: JobName) =>
     stage.until(`${name} ${words}`, async () =>
       isSo(await statusOf(stage, name)),
     );
@@ -32,11 +32,11 @@ const hasRun = expecting('ran', status =>
 const waits = expecting('waited', status => Boolean(status.mcad?.waiting));
 const completes = expecting('completed', ({ state }) => state === 'Completed');
 
-const submit = (stage: Stage, name: JobName) =>
+const submit = (stage: DemoStage, name: JobName) =>
   stage.kubectl(`apply -f examples/queue/${name}.yaml`);
 
 /** The summary is written at most every two seconds, and the screen should not show it lagging. */
-async function showStatus(stage: Stage): Promise<void> {
+async function showStatus(stage: DemoStage): Promise<void> {
   const { client } = stage.cluster;
   await stage.until('the summary caught up', async () => {
     const { items } = await client.list<AppWrapper>(APP_WRAPPERS);
@@ -49,7 +49,7 @@ async function showStatus(stage: Stage): Promise<void> {
 }
 
 async function assertStartedBefore(
-  stage: Stage,
+  stage: DemoStage,
   first: JobName,
   then: JobName,
 ) {
@@ -62,7 +62,7 @@ async function assertStartedBefore(
 }
 
 /** Five jobs ask for 25 GPUs on a cluster of 8. */
-export async function tellQueueStory(stage: Stage): Promise<void> {
+export async function tellQueueStory(stage: DemoStage): Promise<void> {
   stage.say('finetune takes 6 of the 8 GPUs. Two more jobs have to wait.');
   await submit(stage, 'finetune');
   await hasRun(stage, 'finetune');
@@ -79,7 +79,7 @@ export async function tellQueueStory(stage: Stage): Promise<void> {
   await waits(stage, 'hotfix');
   await showStatus(stage);
 
-  stage.say('As jobs finish, the next ones get their room.');
+  stage.say('As jobs finish, the next ones get their GPUs.');
   await hasRun(stage, 'hotfix');
   await showStatus(stage);
 

@@ -7,11 +7,11 @@ import {
   type QueueStatus,
   type WrapperView,
 } from '@mcad/core';
-import type { Stage } from './Stage';
+import type { DemoStage } from './DemoStage';
 
 const GPU = 'nvidia.com/gpu';
 
-async function workOf({ cluster }: Stage, namespace: string) {
+async function workOf({ cluster }: DemoStage, namespace: string) {
   const { items } = await cluster.client.list<AppWrapper>(APP_WRAPPERS, {
     namespace,
   });
@@ -22,7 +22,7 @@ const runs = ({ stage }: WrapperView) => stage === 'Running';
 
 /** Waits until QueueStatus, which `quota` and `explain` read, has these figures for a team. */
 function summarySays(
-  stage: Stage,
+  stage: DemoStage,
   team: string,
   gpus: number,
   waiting: number,
@@ -40,13 +40,13 @@ function summarySays(
   );
 }
 
-const visionRuns = (stage: Stage) =>
+const visionRuns = (stage: DemoStage) =>
   stage.until("both of vision's jobs ran", async () =>
     (await workOf(stage, 'vision')).every(runs),
   );
 
 /** One team borrows the other's idle GPUs, and gives them back. It needs `--preemption`. */
-export async function tellQuotaStory(stage: Stage): Promise<void> {
+export async function tellQuotaStory(stage: DemoStage): Promise<void> {
   stage.say(
     'Two teams are owed 4 GPUs each. While speech is idle, vision borrows its share.',
   );

@@ -13,7 +13,7 @@ import {
   statusOf,
   UNAUTHORIZED,
   WRITE_FAULTS,
-  type Refusal,
+  type InjectedError,
   type Upset,
   type WatchFault,
   type WriteFault,
@@ -35,7 +35,7 @@ export interface Interception {
 }
 
 /** An interception in force. Setting `times` to 0 ends it. */
-export interface Rule extends Interception {
+export interface ActiveInterception extends Interception {
   pattern: RegExp;
   times: number;
   hits: number;
@@ -55,14 +55,14 @@ const pathOf = ({ url = '' }: IncomingMessage) => url.replace(/\?.*/, '');
 
 const isWatch = ({ url = '' }: IncomingMessage) => /[?&]watch=true/.test(url);
 
-function refuse(response: ServerResponse, refusal: Refusal): void {
+function refuse(response: ServerResponse, refusal: InjectedError): void {
   const { code, retryAfterSeconds } = refusal;
   response.setHeader('content-type', 'application/json');
   if (retryAfterSeconds) response.setHeader('retry-after', retryAfterSeconds);
   response.writeHead(code).end(JSON.stringify(statusOf(refusal)));
 }
 
-function upsetOf({ fault, failWith, loseAnswer }: Rule): Upset {
+function upsetOf({ fault, failWith, loseAnswer }: ActiveInterception): Upset {
   if (fault) return WRITE_FAULTS[fault];
   const { refusal } = WRITE_FAULTS.leaderChanged;
   return failWith
@@ -78,7 +78,7 @@ export class FaultProxy {
   plan?: FaultPlan;
   /** How many requests have come, watches included. */
   requests = 0;
-  private rules: Rule[] = [];
+  private rules: ActiveInterception[] = [];
   private readonly watches = new Set<RelayedWatch>();
   private server?: Server;
   private agent?: Agent;
@@ -110,7 +110,10 @@ export class FaultProxy {
   }
 
   /** Applies to the next requests whose `METHOD path?query` matches. The earliest rule wins. */
-  intercept(pattern: RegExp, interception: Interception = {}): Rule {
+  intercept(
+    pattern: RegExp,
+    interception: Interception = {},
+  ): ActiveInterception {
     const rule = { pattern, times: 1, hits: 0, ...interception };
     this.rules.push(rule);
     return rule;

@@ -1,7 +1,7 @@
 // What can go wrong between a client and the API server, in the server's own words.
 
 /** An answer that the proxy gives in the server's place. */
-export interface Refusal {
+export interface InjectedError {
   code: number;
   reason?: string;
   message: string;
@@ -10,7 +10,7 @@ export interface Refusal {
 
 /** What happens to one request. With nothing set, it passes. */
 export interface Upset {
-  refusal?: Refusal;
+  refusal?: InjectedError;
   /** The server gets the request, whatever the client is told. */
   applied?: boolean;
   /** The server gets the request up to this long after the client got the refusal. */
@@ -23,7 +23,7 @@ export interface Upset {
   expireToken?: boolean;
 }
 
-const etcd = (message: string): Refusal => ({
+const etcd = (message: string): InjectedError => ({
   code: 500,
   message: `etcdserver: ${message}`,
 });
@@ -72,20 +72,20 @@ export const WATCH_FAULTS = ['cut', 'silent', 'expired'] as const;
 
 export type WatchFault = (typeof WATCH_FAULTS)[number];
 
-export const UNAUTHORIZED: Refusal = {
+export const UNAUTHORIZED: InjectedError = {
   code: 401,
   reason: 'Unauthorized',
   message: 'Unauthorized',
 };
 
-export const TOO_OLD: Refusal = {
+export const TOO_OLD: InjectedError = {
   code: 410,
   reason: 'Expired',
   message: 'too old resource version',
 };
 
 /** The body of a refusal. */
-export function statusOf({ retryAfterSeconds, ...refusal }: Refusal) {
+export function statusOf({ retryAfterSeconds, ...refusal }: InjectedError) {
   return {
     kind: 'Status',
     apiVersion: 'v1',

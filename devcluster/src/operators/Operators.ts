@@ -11,7 +11,7 @@ import {
   type ResourceType,
 } from '@mcad/core';
 import { follow } from '../simulator/follow';
-import type { WorkQueue } from '../simulator/WorkQueue';
+import type { SyncQueue } from '../simulator/SyncQueue';
 import { isTerminating } from './children';
 import { jobSet } from './jobSet';
 import { leaderWorkerSet } from './leaderWorkerSet';
@@ -40,7 +40,7 @@ export class Operators {
     { type: ResourceType; cache: WatchCache<Owner> }
   >();
   /** By the owner's kind. */
-  private readonly queues = new Map<string, WorkQueue>();
+  private readonly queues = new Map<string, SyncQueue>();
 
   constructor(
     private readonly client: KubeClient,

@@ -36,7 +36,7 @@ interface PyTorchJob extends KubeObject {
   status?: Conditioned['status'] & { startTime?: string };
 }
 
-type Stage =
+type PyTorchStage =
   'Created' | 'Running' | 'Restarting' | 'Suspended' | 'Succeeded' | 'Failed';
 type Role = ReturnType<typeof rolesOf>[number];
 
@@ -96,7 +96,11 @@ function rolesOf({ metadata, spec }: PyTorchJob, pods: Pod[]) {
   });
 }
 
-function stageOf(job: PyTorchJob, roles: Role[], pods: Pod[]): [Stage, string] {
+function stageOf(
+  job: PyTorchJob,
+  roles: Role[],
+  pods: Pod[],
+): [PyTorchStage, string] {
   const restarts = pods.reduce((sum, pod) => sum + restartsOf(pod), 0);
   if (
     restarts > 0 &&
@@ -125,7 +129,7 @@ function stageOf(job: PyTorchJob, roles: Role[], pods: Pod[]): [Stage, string] {
 /** `Created` stays true, and every other stage ends those before it. */
 function conditionsAt(
   job: PyTorchJob,
-  [stage, what]: [Stage, string],
+  [stage, what]: [PyTorchStage, string],
   now: number,
 ): Condition[] {
   const of = (type: string, isTrue: boolean, text: string) =>

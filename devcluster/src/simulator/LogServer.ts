@@ -10,7 +10,7 @@ import type { ContainerLife } from './containerLife';
 import { linesOf, loggedRun, type LoggedRun } from './containerLog';
 
 /** A container on a node that is up. */
-export interface LogSource {
+export interface PodLogSource {
   container: Container;
   /** How it stands now: undefined before its turn, and once its pod or node is gone. */
   life(): ContainerLife | undefined;
@@ -20,7 +20,7 @@ export interface LogSource {
 export type FindSource = (
   pod: string,
   container: string,
-) => LogSource | undefined;
+) => PodLogSource | undefined;
 
 const POLL_MS = 50;
 
@@ -31,7 +31,7 @@ function earliest(query: URLSearchParams): number {
 }
 
 /** The same run as it stands now. One that can no longer be seen has ended. */
-function latest(source: LogSource, { startedAt }: LoggedRun): LoggedRun {
+function latest(source: PodLogSource, { startedAt }: LoggedRun): LoggedRun {
   const life = source.life();
   const runs = [loggedRun(life, false), life?.last];
   return (
@@ -43,7 +43,7 @@ function latest(source: LogSource, { startedAt }: LoggedRun): LoggedRun {
 }
 
 async function stream(
-  source: LogSource,
+  source: PodLogSource,
   first: LoggedRun,
   query: URLSearchParams,
   response: ServerResponse,

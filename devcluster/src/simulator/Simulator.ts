@@ -3,12 +3,12 @@ import { keyOf, NODES, PODS, type Node } from '@mcad/core';
 import type { KeyPair } from '../controlPlane/CertificateAuthority';
 import { follow } from './follow';
 import { HARM_INDEXES, isHarmed } from './harm';
-import { LogServer, type LogSource } from './LogServer';
+import { LogServer, type PodLogSource } from './LogServer';
 import { NodeReporter } from './NodeReporter';
 import { wantsReady } from './nodeSpec';
 import { PodRunner } from './PodRunner';
 import type { BoundPod } from './podStatus';
-import type { WorkQueue } from './WorkQueue';
+import type { SyncQueue } from './SyncQueue';
 
 /** Stands in for the kubelets of all the nodes that carry its annotation. */
 export class Simulator {
@@ -19,7 +19,7 @@ export class Simulator {
   private logServer?: LogServer;
   private readonly runner: PodRunner;
   private readonly pods: WatchCache<BoundPod>;
-  private readonly queues: WorkQueue[];
+  private readonly queues: SyncQueue[];
 
   constructor(
     private readonly client: KubeClient,
@@ -76,7 +76,7 @@ export class Simulator {
     await this.client.close();
   }
 
-  private logSource(key: string, name: string): LogSource | undefined {
+  private logSource(key: string, name: string): PodLogSource | undefined {
     const pod = this.pods.get(key);
     const isUp = () => wantsReady(this.nodes.get(pod?.spec.nodeName ?? ''));
     if (!pod || !isUp()) return undefined;

@@ -1,12 +1,12 @@
 import { addResources, ONE, type Resources } from '@mcad/core';
-import type { Verdict } from './podLife';
+import type { NodeFailure } from './podLife';
 
 /** Why a kubelet would refuse a pod with these requests beside those that it runs, if it would. */
 export function refusal(
   requests: Resources,
   running: Iterable<Resources>,
   allocatable: Resources,
-): Verdict | undefined {
+): NodeFailure | undefined {
   const used = new Map<string, bigint>();
   for (const each of running) addResources(used, each);
   for (const [resource, requested] of requests) {

@@ -57,8 +57,8 @@ export const HEALTHY: Behaviour = {
 // Keeps a crash loop from writing as fast as the API server answers.
 const SHORTEST_RESTART_PERIOD = 50;
 
-type Change = Partial<Behaviour>;
-type Reader = (value: string) => Change;
+type BehaviourChange = Partial<Behaviour>;
+type AnnotationReader = (value: string) => BehaviourChange;
 
 function span(value: string): number {
   const milliseconds = parseDuration(value) ?? -1;
@@ -66,7 +66,10 @@ function span(value: string): number {
   return milliseconds;
 }
 
-function flag(change: Change, otherwise?: (count: number) => Change): Reader {
+function flag(
+  change: BehaviourChange,
+  otherwise?: (count: number) => BehaviourChange,
+): AnnotationReader {
   return value => {
     if (value === 'true') return change;
     if (value === 'false') return {};
@@ -77,7 +80,7 @@ function flag(change: Change, otherwise?: (count: number) => Change): Reader {
   };
 }
 
-function failWith(exitCode: number): Change {
+function failWith(exitCode: number): BehaviourChange {
   if (exitCode < 1 || exitCode > 255) {
     throw new Error('must be an exit code from 1 to 255');
   }
@@ -85,7 +88,7 @@ function failWith(exitCode: number): Change {
 }
 
 // Where two set the same thing, the later one here wins.
-const READERS = new Map<string, Reader>([
+const READERS = new Map<string, AnnotationReader>([
   [SIM.container, container => ({ container })],
   [SIM.fail, flag({ failures: Infinity }, failWith)],
   [SIM.failAfter, value => ({ failAfter: span(value) })],

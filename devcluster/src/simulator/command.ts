@@ -1,14 +1,14 @@
 import type { Container } from '../kubeTypes';
 
 /** What a container's command comes to. */
-export interface Run {
+export interface CommandRun {
   /** `Infinity` for one that never ends. */
   durationMs: number;
   exitCode: number;
 }
 
 /** A line that a command prints, and how long after its start. */
-export interface Line {
+export interface EchoedLine {
   afterMs: number;
   text: string;
 }
@@ -36,7 +36,7 @@ function sleepMs(operand: string): number {
   return Math.round(Number(amount) * (UNIT_SECONDS[unit] ?? 1) * 1000);
 }
 
-function runProgram([program, ...operands]: string[]): Run | undefined {
+function runProgram([program, ...operands]: string[]): CommandRun | undefined {
   if (baseName(program) !== 'sleep') {
     const exitCode = EXIT_CODES.get(baseName(program));
     return exitCode === undefined ? undefined : { durationMs: 0, exitCode };
@@ -66,14 +66,17 @@ function statementsOf(script: string): { after: string; words: string[] }[] {
   return current.words.length > 0 ? [...statements, current] : statements;
 }
 
-function exitWith(run: Run, operand = String(run.exitCode)): Run | undefined {
+function exitWith(
+  run: CommandRun,
+  operand = String(run.exitCode),
+): CommandRun | undefined {
   return /^\d+$/.test(operand)
     ? { ...run, exitCode: Number(operand) % 256 }
     : undefined;
 }
 
-function runScript(script: string, observe?: Observer): Run | undefined {
-  let run: Run = { durationMs: 0, exitCode: 0 };
+function runScript(script: string, observe?: Observer): CommandRun | undefined {
+  let run: CommandRun = { durationMs: 0, exitCode: 0 };
   for (const { after, words } of statementsOf(script)) {
     if (after === '|' || after === '&') return undefined;
     if (after === (run.exitCode === 0 ? '||' : '&&')) continue;
@@ -101,7 +104,7 @@ function scriptOf([program, ...rest]: string[]): string | undefined {
 export function interpretCommand({
   command = [],
   args = [],
-}: Pick<Container, 'command' | 'args'>): Run | undefined {
+}: Pick<Container, 'command' | 'args'>): CommandRun | undefined {
   const words = [...command, ...args];
   const script = scriptOf(words);
   return script === undefined ? runProgram(words) : runScript(script);
@@ -111,8 +114,8 @@ export function interpretCommand({
 export function outputOf({
   command = [],
   args = [],
-}: Pick<Container, 'command' | 'args'>): Line[] {
-  const lines: Line[] = [];
+}: Pick<Container, 'command' | 'args'>): EchoedLine[] {
+  const lines: EchoedLine[] = [];
   const observe: Observer = ([program, ...operands], afterMs) => {
     if (baseName(program) !== 'echo') return;
     const text = operands.filter(word => !/^\d?>&\d$/.test(word)).join(' ');

@@ -1,5 +1,5 @@
 import type { Behaviour } from './behaviour';
-import type { Run } from './command';
+import type { CommandRun } from './command';
 
 /** One finished run of a container. */
 export interface ContainerEnding {
@@ -22,7 +22,7 @@ export interface ContainerPlan {
   image: string;
   role: 'init' | 'sidecar' | 'main';
   restartPolicy: string;
-  run: Run;
+  run: CommandRun;
   behaviour: Behaviour;
 }
 

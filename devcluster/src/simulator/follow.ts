@@ -1,14 +1,14 @@
 import type { WatchCache } from '@mcad/client';
 import { keyOf, type KubeObject } from '@mcad/core';
-import { WorkQueue, type Work } from './WorkQueue';
+import { SyncQueue, type SyncKey } from './SyncQueue';
 
 /** Works on each object when it changes, and rests while the API server is away. */
 export function follow<T extends KubeObject>(
   cache: WatchCache<T>,
-  work: Work,
+  work: SyncKey,
   onError: (error: unknown) => void,
-): WorkQueue {
-  const queue = new WorkQueue(
+): SyncQueue {
+  const queue = new SyncQueue(
     async key => (cache.connected ? work(key) : Infinity),
     onError,
   );

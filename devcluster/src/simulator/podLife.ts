@@ -9,7 +9,7 @@ import {
 import { planPod, type PodPlan } from './podPlan';
 
 /** Why a node failed a pod, whatever its containers did. */
-export interface Verdict {
+export interface NodeFailure {
   reason: string;
   message: string;
 }
@@ -23,7 +23,7 @@ export interface PodLife {
   deletedAt?: number;
   /** Set once the pod is over. */
   outcome?: 'Succeeded' | 'Failed';
-  verdict?: Verdict;
+  verdict?: NodeFailure;
 }
 
 /** A pod after a step, and when it next changes by itself. */
@@ -32,13 +32,13 @@ export interface PodStep {
   wakeAt: number;
 }
 
-const DEADLINE_EXCEEDED: Verdict = {
+const DEADLINE_EXCEEDED: NodeFailure = {
   reason: 'DeadlineExceeded',
   message: 'Pod was active on the node longer than the specified deadline',
 };
 
 /** A pod that a node has just taken, or has refused with this verdict. */
-export function newPod(now: number, verdict?: Verdict): PodLife {
+export function newPod(now: number, verdict?: NodeFailure): PodLife {
   return {
     startedAt: now,
     containers: new Map(),

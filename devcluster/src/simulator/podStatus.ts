@@ -28,7 +28,7 @@ export interface BoundPod extends Pod {
   status?: NodeReport;
 }
 
-type Member = ContainerPlan & { life: ContainerLife | undefined };
+type PodContainer = ContainerPlan & { life: ContainerLife | undefined };
 type Problem = Pick<Condition, 'reason' | 'message'> | undefined;
 
 function endedState(ending: ContainerEnding): ContainerState {
@@ -49,12 +49,12 @@ function stateOf(life: ContainerLife | undefined): ContainerState {
     : { waiting: { reason: life.reason, message: life.message } };
 }
 
-function isReady({ role, life }: Member): boolean {
+function isReady({ role, life }: PodContainer): boolean {
   if (role === 'init') return succeeded(life);
   return life?.state === 'running' && life.ready;
 }
 
-function containerStatus(member: Member) {
+function containerStatus(member: PodContainer) {
   const { name, image, life } = member;
   const status: ContainerStatus = {
     name,
@@ -66,17 +66,21 @@ function containerStatus(member: Member) {
   return { ...status, image, imageID: '', started: life?.state === 'running' };
 }
 
-function hasRun({ life }: Member): boolean {
+function hasRun({ life }: PodContainer): boolean {
   return life !== undefined && (life.state !== 'waiting' || !!life.last);
 }
 
-function listing(reason: string, state: string, members: Member[]): Problem {
+function listing(
+  reason: string,
+  state: string,
+  members: PodContainer[],
+): Problem {
   if (members.length === 0) return undefined;
   const names = members.map(({ name }) => name).join(' ');
   return { reason, message: `containers with ${state} status: [${names}]` };
 }
 
-function whyNotInitialized(members: Member[]): Problem {
+function whyNotInitialized(members: PodContainer[]): Problem {
   if (members.some(({ role, life }) => role === 'main' && life)) {
     return undefined;
   }
@@ -88,7 +92,7 @@ function whyNotInitialized(members: Member[]): Problem {
   return listing('ContainersNotInitialized', 'incomplete', incomplete);
 }
 
-function whyNotReady(members: Member[], phase: PodPhase): Problem {
+function whyNotReady(members: PodContainer[], phase: PodPhase): Problem {
   if (phase === 'Succeeded') return { reason: 'PodCompleted' };
   if (phase === 'Failed') return { reason: 'PodFailed' };
   const unready = members.filter(

@@ -3,14 +3,14 @@ import type { Browser } from 'playwright-core';
 import { showProgress } from '../../cli/terminal';
 import { startDevCluster } from '../../cluster/startDevCluster';
 import { addMembers, placeWork } from '../../demo/clustersStory';
-import { Fleet, INSTALL_YAML } from '../../demo/Fleet';
-import { Stage } from '../../demo/Stage';
+import { DemoClusters, INSTALL_YAML } from '../../demo/DemoClusters';
+import { DemoStage } from '../../demo/DemoStage';
 import { policyIsInForce, startController } from '../../mcad/startController';
 import { launchChromium } from '../browser';
 import { startPortal } from '../startPortal';
 import { RIGHT_TO_HOLD_NODES } from './manifests';
 import { photograph, type Picture } from './photograph';
-import { NODES, openGate, setScene } from './scene';
+import { NODES, advanceCanary, setScene } from './scene';
 
 const FULL_CLUSTER: Picture[] = [
   {
@@ -73,7 +73,7 @@ async function photographCluster(browser: Browser): Promise<void> {
     showProgress('Submitting the work');
     await setScene(cluster);
     await photograph(browser, url, FULL_CLUSTER);
-    await openGate(cluster);
+    await advanceCanary(cluster);
     await photograph(browser, url, [WAVES]);
   } finally {
     await cluster.stop();
@@ -83,13 +83,13 @@ async function photographCluster(browser: Browser): Promise<void> {
 /** The hub of the demo, before it loses a member. */
 async function photographHub(browser: Browser): Promise<void> {
   const hub = await startDevCluster({ manifests: [INSTALL_YAML], nodes: [] });
-  const fleet = new Fleet(2);
+  const fleet = new DemoClusters(2);
   try {
     const kubeconfig = await fleet.start(hub);
     await startController(hub, { args: ['--dispatcher'] });
     await policyIsInForce(hub);
     const { url } = await startPortal(hub);
-    const stage = new Stage(hub, new AbortController().signal, kubeconfig);
+    const stage = new DemoStage(hub, new AbortController().signal, kubeconfig);
     await addMembers(stage, fleet);
     await placeWork(stage);
     await photograph(browser, url, [HUB]);

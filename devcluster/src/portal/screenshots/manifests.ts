@@ -125,7 +125,7 @@ export const RIGHT_TO_HOLD_NODES = [
 ];
 
 /** One version of a node agent. */
-export interface Agent {
+export interface SceneAgent {
   name: string;
   version: string;
   change: string;
@@ -136,7 +136,7 @@ export interface Agent {
 }
 
 /** The ExtendedDaemonSet of an agent, in the namespace `monitoring`. */
-export function daemonSetOf(agent: Agent): object {
+export function daemonSetOf(agent: SceneAgent): object {
   const {
     name,
     version,

@@ -20,7 +20,7 @@ import {
   daemonSetOf,
   QUOTA_TREE,
   wrapperOf,
-  type Agent,
+  type SceneAgent,
   type Job,
 } from './manifests';
 
@@ -97,13 +97,13 @@ const JOBS: [WrapperStage, Job][] = [
 ];
 
 const FIRST = { change: 'First install' };
-const NODE_AGENT: Agent = {
+const NODE_AGENT: SceneAgent = {
   ...FIRST,
   name: 'node-agent',
   version: '7.41.2',
   canary: { replicas: 12 },
 };
-const DRIVER: Agent = {
+const DRIVER: SceneAgent = {
   ...FIRST,
   name: 'gpu-driver',
   version: '570.86',
@@ -129,7 +129,11 @@ async function submit(cluster: DevCluster, stage: WrapperStage, job: Job) {
   });
 }
 
-function reaches({ client }: DevCluster, { name }: Agent, state: RolloutState) {
+function reaches(
+  { client }: DevCluster,
+  { name }: SceneAgent,
+  state: RolloutState,
+) {
   return eventually(async () => {
     const object = await client.get<ExtendedDaemonSet>(EXTENDED_DAEMON_SETS, {
       namespace: 'monitoring',
@@ -143,8 +147,8 @@ function reaches({ client }: DevCluster, { name }: Agent, state: RolloutState) {
 
 async function startCanary(
   cluster: DevCluster,
-  agent: Agent,
-  update: Partial<Agent>,
+  agent: SceneAgent,
+  update: Partial<SceneAgent>,
   state: RolloutState,
 ) {
   await cluster.apply(daemonSetOf(agent));
@@ -192,7 +196,7 @@ export async function setScene(cluster: DevCluster): Promise<void> {
 }
 
 /** Sends the driver on to its second wave, whose nodes all run jobs. */
-export async function openGate(cluster: DevCluster): Promise<void> {
+export async function advanceCanary(cluster: DevCluster): Promise<void> {
   const advance = ['mcad', 'canary', 'advance', DRIVER.name, '-nmonitoring'];
   const { code, stderr } = await cluster.kubectl(advance);
   assert.equal(code, 0, stderr);

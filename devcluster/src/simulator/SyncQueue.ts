@@ -2,17 +2,17 @@ const RETRY_MS = 250;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** Does a key's work, and returns the time at which to do it again, or `Infinity`. */
-export type Work = (key: string) => Promise<number>;
+export type SyncKey = (key: string) => Promise<number>;
 
 /** Works on keys a few at a time, never on one key twice at once, and again after an error. */
-export class WorkQueue {
+export class SyncQueue {
   private readonly due = new Set<string>();
   private readonly active = new Set<string>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private stopped = false;
 
   constructor(
-    private readonly work: Work,
+    private readonly work: SyncKey,
     private readonly onError: (error: unknown) => void,
     private readonly concurrency = 16,
   ) {}

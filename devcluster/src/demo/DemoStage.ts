@@ -3,7 +3,7 @@ import type { DevCluster } from '../cluster/DevCluster';
 import { eventually } from '../eventually';
 
 /** What a story is told with: the same commands that its audience would type. */
-export class Stage {
+export class DemoStage {
   constructor(
     readonly cluster: DevCluster,
     private readonly signal: AbortSignal,

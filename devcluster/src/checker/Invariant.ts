@@ -1,4 +1,4 @@
-import type { Change } from './history';
+import type { EtcdChange } from './history';
 import type { World } from './World';
 
 /** A promise that a run has broken. */
@@ -24,8 +24,8 @@ export interface Violation {
 }
 
 /** Follows a history. */
-export interface Rule {
+export interface Invariant {
   /** `world` already has the change. */
-  onChange?(change: Change, world: World): Violation[];
+  onChange?(change: EtcdChange, world: World): Violation[];
   atEnd?(world: World): Violation[];
 }

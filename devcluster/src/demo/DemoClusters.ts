@@ -19,7 +19,7 @@ const nodesOf = (name: string) =>
   }));
 
 /** The clusters that the demo's hub will have as members. Each runs the ordinary controller. */
-export class Fleet {
+export class DemoClusters {
   readonly members = new Map<string, DevCluster>();
   /** Resolves if a component of a member dies. */
   readonly failed: Promise<Error>;
