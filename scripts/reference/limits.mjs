@@ -1,5 +1,5 @@
 // Each entry of a constant named `…_LIMITS`, and each constant with the TSDoc tag `@limit`.
-import { described, page, table } from './markdown.mjs';
+import { code, described, page, table } from './markdown.mjs';
 import {
   declarations,
   docOf,
@@ -22,17 +22,19 @@ function rowOf(node) {
   const what = `the limit ${nameOf(node)} in ${fileOf(node)}`;
   const value = valueOf(node.initializer);
   if (!Number.isFinite(value)) throw new Error(`${what} is no plain number`);
+  // An entry of a tagged object may go by the object's text, and its own name.
+  const shared = tagOf(node.parent.parent, 'limit');
+  const own = tagOf(node, 'limit') ?? docOf(node);
   return [
-    described(tagOf(node, 'limit') ?? docOf(node), what),
+    described(own ?? (shared && `${code(nameOf(node))}: ${shared}`), what),
     value.toLocaleString('en'),
   ];
 }
 
 export function limitsPage() {
-  const limits = declarations.flatMap(node => {
-    if (nameOf(node).endsWith('_LIMITS')) return propertiesOf(node);
-    return tagOf(node, 'limit') ? [node] : [];
-  });
+  const limits = declarations
+    .filter(node => nameOf(node).endsWith('_LIMITS') || tagOf(node, 'limit'))
+    .flatMap(node => (propertiesOf(node).length ? propertiesOf(node) : node));
   const sections = Map.groupBy(limits, node =>
     Object.keys(SECTIONS).find(name => SECTIONS[name].test(fileOf(node))),
   );
