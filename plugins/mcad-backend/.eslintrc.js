@@ -4,7 +4,7 @@ const config = require('../../eslint.shared')(__dirname, {
 
 // express-promise-router awaits its handlers, which the types of Express do not say.
 config.overrides.push({
-  files: ['src/http/Desk.ts'],
+  files: ['src/http/AuthorizedRouter.ts'],
   rules: {
     '@typescript-eslint/no-misused-promises': [
       'error',

@@ -1,11 +1,6 @@
 import {
-  decodingWarnings,
-  isApiError,
-  type ApiError,
-  type KubeClient,
-} from '@mcad/kube';
-import {
   apiVersionOf,
+  hasPodEnded,
   isClaim,
   isWatchedItem,
   typosIn,
@@ -14,8 +9,15 @@ import {
   type ResourceType,
   type Sighting,
   type Wrapper,
+  type WrapperObservation,
   type WrapperStep,
 } from '@mcad/core';
+import {
+  decodingWarnings,
+  isApiError,
+  type ApiError,
+  type KubeClient,
+} from '@mcad/kube';
 import { explainForbidden } from '../runtime/explainForbidden';
 import type { ItemWatches } from './ItemWatches';
 import type { LateCreates } from './LateCreates';
@@ -24,6 +26,9 @@ import type { ServedKinds } from './ServedKinds';
 export type ItemStep = Extract<WrapperStep, { index: number }>;
 
 type Phase = Wrapper['record']['phase'];
+
+const POLL_MS = 30_000;
+const POLL_NEAR_THE_END_MS = 2000;
 
 export interface ItemServices {
   client: KubeClient;
@@ -36,7 +41,7 @@ export interface ItemServices {
 export class ItemRequests {
   private readonly answers = new Map<number, Sighting>();
   /** An item lacks our label, so no watch will tell of it. */
-  mustPoll = false;
+  private mustPoll = false;
   /** The turn ends with this error, once the lifecycle has had its say. */
   passingError?: ApiError;
   /** The answers were kept for a later turn. */
@@ -75,6 +80,13 @@ export class ItemRequests {
       ({ name }, index) =>
         this.answers.get(index) ?? this.withoutAsking(wrapper, index, name),
     );
+  }
+
+  /** When to look again at items that no watch covers. A job ends soon after its pods. */
+  pollTime({ pods, now }: WrapperObservation): number | undefined {
+    if (!this.mustPoll) return undefined;
+    const isNearTheEnd = pods.length > 0 && pods.every(hasPodEnded);
+    return now + (isNearTheEnd ? POLL_NEAR_THE_END_MS : POLL_MS);
   }
 
   async perform(wrapper: Wrapper, step: ItemStep): Promise<void> {

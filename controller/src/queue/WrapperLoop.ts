@@ -6,7 +6,6 @@ import {
   digestOfCluster,
   dropHubFinalizer,
   earliest,
-  hasPodEnded,
   nextWrapperStep,
   podKeyOfWrapper,
   readWrapper,
@@ -40,8 +39,6 @@ import { StatusPacing } from './StatusPacing';
 
 const AFTER_FINALIZERS_MS = 1000;
 const ANY_NAMESPACED_TYPE = APP_WRAPPERS;
-const POLL_MS = 30_000;
-const POLL_NEAR_THE_END_MS = 2000;
 /** One failure is routine. After this many, the wrapper's status says what is in its way. */
 const FAILURES_WORTH_TELLING = 2;
 
@@ -193,8 +190,7 @@ export class WrapperLoop {
     if (step.do === 'rest') {
       this.pacing.forget(wrapper.uid);
       this.losses.forget(key, seen.lostPods);
-      const pollAt = items.mustPoll ? pollTime(seen) : undefined;
-      return { wakeAt: earliest(step.wakeAt, pollAt) };
+      return { wakeAt: earliest(step.wakeAt, items.pollTime(seen)) };
     }
     if (step.do !== 'write') return this.perform(wrapper, items, step);
     const end = await this.commit(wrapper, step);
@@ -336,12 +332,6 @@ export class WrapperLoop {
     }
     if (phase !== 'Running') this.parts.watches.forget(wrapper.uid);
   }
-}
-
-/** When to look again at items that no watch covers. A job ends soon after its pods. */
-function pollTime({ pods, now }: WrapperObservation): number {
-  const isNearTheEnd = pods.length > 0 && pods.every(hasPodEnded);
-  return now + (isNearTheEnd ? POLL_NEAR_THE_END_MS : POLL_MS);
 }
 
 function hasSameSpec({ metadata: a }: AppWrapper, { metadata: b }: AppWrapper) {

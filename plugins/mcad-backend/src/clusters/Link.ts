@@ -1,4 +1,4 @@
-import type { KubeClient } from '@mcad/kube';
+import type { KubeClient } from '@mcad/client';
 import { RolloutMirror } from '../rollouts/RolloutMirror';
 import { QueueMirror } from '../wrappers/QueueMirror';
 
