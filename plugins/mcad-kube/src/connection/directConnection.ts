@@ -4,6 +4,7 @@ import { clusterEndpoint } from './clusterEndpoint';
 import { ConfigError } from './ConfigError';
 import type { Connection, Environment } from './Connection';
 import { readIfPresent } from './files';
+import { holdsCertificate } from './pem';
 import { storedCredentials } from './storedCredentials';
 
 const MOUNT = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -37,6 +38,12 @@ export async function directConnection(
   let caData = caFile ? undefined : options.caData;
   if (caData?.includes('-----BEGIN '))
     caData = Buffer.from(caData).toString('base64');
+  if (
+    caData !== undefined &&
+    !holdsCertificate(Buffer.from(caData, 'base64').toString())
+  ) {
+    throw new ConfigError('caData holds no PEM certificate');
+  }
   return {
     credentials: await storedCredentials(tokenFile ? { tokenFile } : { token }),
     ...clusterEndpoint({ server, caFile, caData, skipTLSVerify }, env),

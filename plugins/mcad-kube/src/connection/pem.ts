@@ -16,16 +16,18 @@ export function readPem(field: string, path?: string, data?: string) {
 }
 
 /** Node would take a bad authority in silence, and then trust no server. */
+export function holdsCertificate(pem: string): boolean {
+  try {
+    return Boolean(new X509Certificate(pem));
+  } catch {
+    return false;
+  }
+}
+
 export function readAuthority(field: string, path?: string, data?: string) {
   const pem = readPem(field, path, data);
-  try {
-    return pem !== undefined && new X509Certificate(pem) ? pem : undefined;
-  } catch {
-    throw misconfigured(
-      'the certificate authority holds no PEM certificate',
-      path && `: ${path}`,
-    );
-  }
+  if (pem === undefined || holdsCertificate(pem)) return pem;
+  throw misconfigured(`${field} holds no PEM certificate`, path && `: ${path}`);
 }
 
 /** Throws unless the certificate and the key are both absent, or make a pair. */
