@@ -1073,6 +1073,9 @@ spec:
                           description: The capacity that is reserved for it, or was.
                           type: object
                           properties:
+                            cluster:
+                              description: On a hub, the member that has the reserved nodes.
+                              type: string
                             since:
                               description: When the reservation was made. Absent once it has lapsed.
                               type: string
@@ -1245,6 +1248,33 @@ spec:
                     ageing:
                       description: The priority that it had gained by waiting, when admitted.
                       type: integer
+                    assignment:
+                      type: object
+                      description: Where this attempt was found to fit. kube-scheduler may still bind its pods to other nodes.
+                      properties:
+                        cluster:
+                          description: On a hub, the member.
+                          type: string
+                        podSets:
+                          description: The nodes for each pod set that has pods. Absent when only quota counts, or beyond 2,000 nodes.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - nodes
+                            properties:
+                              nodes:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                    - pods
+                                  properties:
+                                    name:
+                                      type: string
+                                    pods:
+                                      type: integer
                     backfill:
                       description: The conditions on which it started ahead of a reservation.
                       type: object
@@ -2253,6 +2283,9 @@ spec:
                           description: The capacity that is reserved for it, or was.
                           type: object
                           properties:
+                            cluster:
+                              description: On a hub, the member that has the reserved nodes.
+                              type: string
                             since:
                               description: When the reservation was made. Absent once it has lapsed.
                               type: string
@@ -2425,6 +2458,33 @@ spec:
                     ageing:
                       description: The priority that it had gained by waiting, when admitted.
                       type: integer
+                    assignment:
+                      type: object
+                      description: Where this attempt was found to fit. kube-scheduler may still bind its pods to other nodes.
+                      properties:
+                        cluster:
+                          description: On a hub, the member.
+                          type: string
+                        podSets:
+                          description: The nodes for each pod set that has pods. Absent when only quota counts, or beyond 2,000 nodes.
+                          type: array
+                          items:
+                            type: object
+                            required:
+                              - nodes
+                            properties:
+                              nodes:
+                                type: array
+                                items:
+                                  type: object
+                                  required:
+                                    - name
+                                    - pods
+                                  properties:
+                                    name:
+                                      type: string
+                                    pods:
+                                      type: integer
                     backfill:
                       description: The conditions on which it started ahead of a reservation.
                       type: object
@@ -3471,14 +3531,14 @@ spec:
                             description: Work with no known end was taken to run on.
                           unknown:
                             type: string
-                            description: "Why no start time is known: NoRunTimes, OpenEnded, Overrun, NotByWaiting, TooFar, TooLarge, OtherQueue, SeveralClusters, NotSubmitted, Pending."
+                            description: "Why no start time is known: NoRunTimes, OpenEnded, Overrun, NotByWaiting, TooFar, TooLarge, OtherQueue, NotSubmitted, Pending."
                 forecast:
                   type: object
                   description: What the queue expects as a whole.
                   properties:
                     unknown:
                       type: string
-                      description: "Why no start time is known: NoRunTimes, OpenEnded, Overrun, NotByWaiting, TooFar, TooLarge, OtherQueue, SeveralClusters, NotSubmitted, Pending."
+                      description: "Why no start time is known: NoRunTimes, OpenEnded, Overrun, NotByWaiting, TooFar, TooLarge, OtherQueue, NotSubmitted, Pending."
                     running:
                       description: The 200 admitted wrappers that should end first.
                       type: array

@@ -1,4 +1,4 @@
-// Strict order, free passing and reservations on seeded workloads, through the real planner in
+// Strict order, free passing and reservations on seeded workloads, through the real scheduler in
 // virtual time. docs/contributing/backfill-benchmark.md defines what is measured.
 import {
   forecastQueue,
@@ -99,12 +99,12 @@ function workloadOf(seed: number) {
 }
 
 /** The wait that the controller would publish right after a job's submission. */
-function estimatedWait({ object, submitAt }, { planner, decisions, now }) {
+function estimatedWait({ object, submitAt }, cluster) {
   const { uid } = object.metadata;
-  if (!planner.state.line.get(uid)) return 0;
-  const scene = sceneOf(planner, decisions, now);
+  if (!cluster.scheduler.queue.byId.has(uid)) return 0;
+  const scene = sceneOf(cluster, cluster.now);
   if (typeof scene === 'string') return NaN;
-  const isPlayed = scene.waiters.some(each => each.uid === uid);
+  const isPlayed = scene.pending.some(each => each.wrapper.uid === uid);
   const estimate = isPlayed && forecastQueue(scene, uid).estimates.get(uid);
   return Date.parse(estimate?.startsAt ?? '') - submitAt;
 }

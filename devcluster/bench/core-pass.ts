@@ -1,7 +1,7 @@
-// The planner alone, with no API server: a first pass, and the pass after each kind of change.
+// The scheduler alone, with no API server: a first cycle, and the cycle after each kind of change.
 import {
   POD_SET_LABEL,
-  QueuePlanner,
+  Queue,
   readForest,
   readPriorityCaps,
   WRAPPER_UID_LABEL,
@@ -78,8 +78,9 @@ function treeOf(gpus, share) {
 /**
  * Each node has 8 GPUs and 20 pods: 12 of no wrapper, and 8 that take a GPU each, in wrappers
  * of 4. Those that wait have 240 shapes and 5 priorities, and none outranks one that runs.
+ * With `allDiffer`, each asks for an amount of memory of its own.
  */
-function clusterOf(size) {
+function clusterOf(size, { allDiffer }) {
   const pick = seeded(7);
   const nodes = Array.from({ length: size.nodes }, (_, n) => ({
     metadata: metadata(`node-${n}`, { labels: { zone: `z${n % 3}` } }),
@@ -142,7 +143,7 @@ function clusterOf(size) {
     const gpus = pick([1, 2, 4, 8]);
     const requests = {
       cpu: `${gpus * pick([2, 4, 8])}`,
-      memory: `${gpus * pick([16, 64])}Gi`,
+      memory: `${gpus * pick([16, 64]) * 2 ** 20 + (allDiffer ? submitted : 0)}Ki`,
       [GPU]: `${gpus}`,
     };
     const nodeSelector = pick([undefined, { zone: 'z0' }]);
@@ -165,41 +166,41 @@ function timed(work) {
   return { result, ms: performance.now() - before };
 }
 
-function coldPass(cluster, context) {
-  const planner = new QueuePlanner();
+function coldCycle(cluster, context) {
+  const queue = new Queue();
   for (const each of [...cluster.running, ...cluster.waiting])
-    planner.noteWrapper(each.metadata.uid, each);
-  for (const each of cluster.pods) planner.notePod(each.metadata.uid, each);
-  for (const each of cluster.nodes) planner.noteNode(each.metadata.name, each);
-  const { line } = planner.plan(context, START);
-  if (line.length !== cluster.waiting.length)
+    queue.noteWrapper(each.metadata.uid, each);
+  for (const each of cluster.pods) queue.notePod(each.metadata.uid, each);
+  for (const each of cluster.nodes) queue.noteNode(each.metadata.name, each);
+  const { pending } = queue.schedule(context, START);
+  if (pending.length !== cluster.waiting.length)
     throw new Error('the cluster is not full');
-  return planner;
+  return queue;
 }
 
 const CHANGE_KINDS = {
-  'A wrapper comes': (planner, cluster) => {
+  'A wrapper comes': (queue, cluster) => {
     const object = stored(cluster.submission());
-    planner.noteWrapper(object.metadata.uid, object);
+    queue.noteWrapper(object.metadata.uid, object);
   },
-  'A pod ends': (planner, { pods }, i) => {
+  'A pod ends': (queue, { pods }, i) => {
     const pod = pods[i * 8];
-    planner.notePod(pod.metadata.uid, {
+    queue.notePod(pod.metadata.uid, {
       ...pod,
       status: { phase: 'Succeeded' },
     });
   },
-  'A node is cordoned': (planner, { nodes }, i) => {
+  'A node is cordoned': (queue, { nodes }, i) => {
     const node = nodes[100 + i];
-    planner.noteNode(node.metadata.name, {
+    queue.noteNode(node.metadata.name, {
       ...node,
       spec: { unschedulable: true },
     });
   },
 };
 
-/** The first in line needs 64 whole nodes, and 48 have drained, so most of the others are kept back. */
-function reserve(planner, { pods }, context) {
+/** The first in the queue needs 64 whole nodes, and 48 have drained, so most of the others are kept back. */
+function reserve(queue, { pods }, context) {
   const spec = podSpec({ cpu: '64', memory: '512Gi', [GPU]: '8' });
   const first = stored(
     wrapperOf('first', {
@@ -211,19 +212,20 @@ function reserve(planner, { pods }, context) {
       limit: 3600,
     }),
   );
-  planner.noteWrapper(first.metadata.uid, first);
+  queue.noteWrapper(first.metadata.uid, first);
   for (const {
     metadata: { uid, labels },
   } of pods.slice(300 * 8, 348 * 8)) {
-    planner.notePod(uid, undefined);
-    planner.noteWrapper(labels[WRAPPER_UID_LABEL], undefined);
+    queue.notePod(uid, undefined);
+    queue.noteWrapper(labels[WRAPPER_UID_LABEL], undefined);
   }
-  const { reservation, admitted } = planner.plan(context, START);
-  if (reservation?.holder.name !== 'first' || admitted.length > 0)
-    throw new Error('no room is held for the first in line');
+  const { reservation, admitted } = queue.schedule(context, START);
+  if (reservation?.workload.id !== 'uid-first' || admitted.length > 0)
+    throw new Error('nothing is reserved for the first in the queue');
 }
 
-function measure(size, { isShared, reserveAfter }) {
+function measure(size, mode) {
+  const { isShared, reserveAfter } = mode;
   const gpus = size.nodes * 8;
   // Owners pass the reservation of a wrapper that would borrow, and would fill the drained nodes.
   const share = reserveAfter ? gpus : gpus / TEAMS;
@@ -243,18 +245,18 @@ function measure(size, { isShared, reserveAfter }) {
   };
   const times = { [COLD]: [] };
   const startCold = () => {
-    const cluster = clusterOf(size);
-    const { result, ms } = timed(() => coldPass(cluster, context));
+    const cluster = clusterOf(size, mode);
+    const { result, ms } = timed(() => coldCycle(cluster, context));
     times[COLD].push(ms);
-    return { cluster, planner: result };
+    return { cluster, queue: result };
   };
   for (let run = 1; run < COLD_RUNS; run++) startCold();
-  const { cluster, planner } = startCold();
-  if (reserveAfter) reserve(planner, cluster, context);
+  const { cluster, queue } = startCold();
+  if (reserveAfter) reserve(queue, cluster, context);
   for (const [kind, change] of Object.entries(CHANGE_KINDS)) {
     times[kind] = Array.from({ length: CHANGES }, (_, i) => {
-      change(planner, cluster, i);
-      return timed(() => planner.plan(context, START)).ms;
+      change(queue, cluster, i);
+      return timed(() => queue.schedule(context, START)).ms;
     });
   }
   return times;
@@ -269,6 +271,12 @@ const MODES = {
   'With quota and preemption': { isShared: true },
   'With a reservation': { reserveAfter: 600_000 },
   'With all three': { isShared: true, reserveAfter: 600_000 },
+  'All differ': { allDiffer: true },
+  'All differ, with all three': {
+    allDiffer: true,
+    isShared: true,
+    reserveAfter: 600_000,
+  },
 };
 
 benchmark(async () => {
@@ -283,7 +291,9 @@ benchmark(async () => {
       }),
     ]);
     for (const kind of kinds) {
-      target(`${kind}, ms`, median(full[kind]), kind === COLD ? 2000 : 50);
+      const [tenthMs, ms] = [small[kind], full[kind]].map(median);
+      if (mode.allDiffer) target(`${kind}, growth`, ms / tenthMs, 12);
+      else target(`${kind}, ms`, ms, kind === COLD ? 2000 : 50);
     }
   }
 });

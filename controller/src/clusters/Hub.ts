@@ -1,7 +1,7 @@
-// The members and their loops for one term as leader, and which change wakes which of them.
+// The members and their loops while this replica leads, and which change wakes which of them.
 import {
   elderTwinOf,
-  Fleet,
+  Members,
   memberAtWork,
   readWrapper,
   withPlacement,
@@ -13,7 +13,7 @@ import {
   type Wrapper,
   type WrapperStep,
 } from '@mcad/core';
-import { bearsOnRoom, type AdmissionLoop } from '../queue/AdmissionLoop';
+import { type AdmissionLoop } from '../queue/AdmissionLoop';
 import type { WrapperCache } from '../queue/WrapperCache';
 import type { Runtime } from '../runtime/Component';
 import { pause } from '../runtime/signals';
@@ -22,8 +22,8 @@ import type { HubCaches } from './hubCaches';
 import { Member, type MemberSurroundings } from './Member';
 import { MemberWriter } from './MemberWriter';
 
-/** One member that does not answer must not keep the first pass waiting for longer. */
-const FIRST_PASS_PATIENCE_MS = 3000;
+/** One member that does not answer must not keep the first cycle waiting for longer. */
+const FIRST_CYCLE_PATIENCE_MS = 3000;
 const LOOK_EVERY_MS = 25;
 
 export interface HubParts {
@@ -41,7 +41,7 @@ const claimOf = ({ object, standing, link }: Member) => ({
 });
 
 export class Hub {
-  readonly fleet: Fleet;
+  readonly contents: Members;
   private readonly members = new Map<string, Member>();
   private readonly loops = new Map<string, CopyLoop>();
   private readonly writer: MemberWriter;
@@ -53,7 +53,7 @@ export class Hub {
     private readonly runtime: Runtime,
     private readonly parts: HubParts,
   ) {
-    this.fleet = new Fleet(parts.caches.hubId, runtime.options.placement);
+    this.contents = new Members(parts.caches.hubId, runtime.options.placement);
     this.writer = new MemberWriter(runtime, {
       cache: parts.caches.members,
       member: name => this.members.get(name),
@@ -64,8 +64,8 @@ export class Hub {
     });
   }
 
-  /** Resolves once each member has answered or failed. Otherwise the first pass would favour the quickest. */
-  async start(term: AbortSignal): Promise<void> {
+  /** Resolves once each member has answered or failed. Otherwise the first cycle would favour the quickest. */
+  async start(leadership: AbortSignal): Promise<void> {
     const { caches, wrappers } = this.parts;
     const updateAll = () => {
       for (const each of this.members.values()) each.update(each.object);
@@ -77,15 +77,15 @@ export class Hub {
     ];
     for (const object of caches.members.list())
       this.onMember(undefined, object);
-    const giveUpAt = performance.now() + FIRST_PASS_PATIENCE_MS;
+    const giveUpAt = performance.now() + FIRST_CYCLE_PATIENCE_MS;
     const isAwaited = ({ standing }: Member) =>
       standing.state === 'Connecting' && !standing.unreachableSince;
     while (
       [...this.members.values()].some(isAwaited) &&
       performance.now() < giveUpAt &&
-      !term.aborted
+      !leadership.aborted
     ) {
-      await pause(LOOK_EVERY_MS, term);
+      await pause(LOOK_EVERY_MS, leadership);
     }
   }
 
@@ -110,19 +110,20 @@ export class Hub {
     if (name) this.loopOf(name).wake(object);
   }
 
-  /** Has the write that admits a queued wrapper record the member that the pass chose. */
+  /** Has the write that admits a queued wrapper record the member that the cycle chose. */
   place(wrapper: Wrapper, step: WrapperStep): WrapperStep {
-    const member = this.fleet.memberOf(wrapper) ?? '';
+    const verdict = this.parts.admissions().verdictOn(wrapper);
+    const member = (verdict?.admit && verdict.assignment?.cluster) || '';
     const clusterId = this.members.get(member)?.standing.clusterId ?? '';
     return withPlacement(step, { member, clusterId });
   }
 
-  afterPass(): void {
+  afterCycle(): void {
     this.summaries = undefined;
     for (const name of this.members.keys()) this.writer.queue.add(name);
   }
 
-  /** As of the latest pass. */
+  /** As of the latest cycle. */
   summary(): MemberSummary[] {
     this.summaries ??= this.parts.admissions().summary()?.members;
     return this.summaries ?? [];
@@ -132,7 +133,7 @@ export class Hub {
     let loop = this.loops.get(name);
     if (!loop) {
       loop = new CopyLoop(name, this.runtime, {
-        hubId: this.fleet.hubId,
+        hubId: this.contents.hubId,
         wrappers: this.parts.wrappers,
         statuses: this.parts.statuses(),
         member: () => this.members.get(name),
@@ -148,7 +149,7 @@ export class Hub {
     const admissions = this.parts.admissions();
     return {
       caches: this.parts.caches,
-      fleet: this.fleet,
+      members: this.contents,
       elderTwinOf: member =>
         elderTwinOf(claimOf(member), [...this.members.values()].map(claimOf)),
       hasWorkBeyond: ({ name }, clusterId) =>
@@ -161,12 +162,12 @@ export class Hub {
               each.record.placement?.clusterId !== clusterId,
           ),
       onStanding: ({ name }) => this.loopOf(name).wakeAll(),
-      onRoom: admissions.request,
+      onChange: admissions.request,
       onWrapper: ({ name }, was, is) => {
         this.loopOf(name).onCopy(was, is);
-        admissions.roomChanged();
+        admissions.capacityChanged();
       },
-      onPod: (was, is) => this.onPod(was, is),
+      onPod: was => this.onPod(was),
     };
   }
 
@@ -197,7 +198,7 @@ export class Hub {
     this.members.delete(member.name);
     const stopped = member.stop().finally(() => this.stopping.delete(stopped));
     this.stopping.add(stopped);
-    this.fleet.removeMember(member.name);
+    this.contents.removeMember(member.name);
     this.parts.admissions().request();
   }
 
@@ -216,9 +217,8 @@ export class Hub {
     if (current) this.wake(current);
   }
 
-  private onPod(previous?: Pod, current?: Pod): void {
-    if (!bearsOnRoom(previous, current)) return;
-    this.parts.admissions().roomChanged();
+  private onPod(previous?: Pod): void {
+    this.parts.admissions().capacityChanged();
     const key = previous && wrapperKeyOfPod(previous);
     for (const owner of key ? this.parts.wrappers.ownersOf(key) : []) {
       this.wake(owner);

@@ -1,4 +1,4 @@
-// One MemberCluster, for as long as this replica leads: its link, its standing, and its place in the fleet.
+// One MemberCluster, for as long as this replica leads: its link, its standing, and its contents.
 import { connectionFromText } from '@mcad/kube';
 import {
   isUnreachable,
@@ -6,11 +6,11 @@ import {
   sameJson,
   toTimestamp,
   type AppWrapper,
-  type Fleet,
+  type Members,
   type MemberCluster,
   type MemberHealth,
   type Pod,
-  type Site,
+  type MemberContents,
 } from '@mcad/core';
 import { NodeFeed } from '../queue/NodeFeed';
 import type { Runtime } from '../runtime/Component';
@@ -23,27 +23,28 @@ import { invalid, verdictOn, type Verdict } from './verdictOn';
 /** What a member needs of its hub, and what it tells it. */
 export interface MemberSurroundings {
   caches: HubCaches;
-  fleet: Fleet;
+  members: Members;
   elderTwinOf(member: Member): string | undefined;
   /** Whether work that was placed under its name is on another cluster than this one. */
   hasWorkBeyond(member: Member, clusterId: string): boolean;
   onStanding(member: Member): void;
-  /** Something has changed that a pass reads. */
-  onRoom(): void;
+  /** Something has changed that a cycle reads. */
+  onChange(): void;
   onWrapper(member: Member, previous?: AppWrapper, current?: AppWrapper): void;
-  onPod(previous?: Pod, current?: Pod): void;
+  /** A pod has changed in a way that bears on scheduling. */
+  onPod(previous?: Pod): void;
 }
 
 export class Member {
   readonly name: string;
   standing: MemberHealth;
   link?: MemberLink;
-  private readonly site: Site;
+  private readonly contents: MemberContents;
   /** What the link was made from, or would have been. */
   private source?: string;
   private fault?: Verdict;
   private connecting = Promise.resolve();
-  /** The link whose contents the site holds, and the way to stop following it. */
+  /** The link whose contents the contents holds, and the way to stop following it. */
   private feed?: { link: MemberLink; end(): void };
   private kinds?: ReadonlySet<string>;
 
@@ -61,13 +62,13 @@ export class Member {
       clusterId,
       queueStatusUid,
     };
-    this.site = this.tellFleet();
+    this.contents = this.tellMembers();
   }
 
   /** Follows a change to the MemberCluster or to its Secret. */
   update(object: MemberCluster): void {
     this.object = object;
-    this.tellFleet();
+    this.tellMembers();
     const kubeconfig = this.hub.caches.kubeconfigOf(object);
     const source = kubeconfig.text || JSON.stringify(kubeconfig);
     if (source === this.source) return;
@@ -98,7 +99,7 @@ export class Member {
       const fields = { member: this.name, state, detail: message };
       this.runtime.log[level](fields, 'a member changed state');
     }
-    this.tellFleet();
+    this.tellMembers();
     hub.onStanding(this);
   }
 
@@ -169,9 +170,9 @@ export class Member {
     this.review();
   }
 
-  private tellFleet(): Site {
+  private tellMembers(): MemberContents {
     const { object, standing, hub } = this;
-    const site = hub.fleet.setMember({
+    const contents = hub.members.setMember({
       ...standing,
       inSight: standing.reachable,
       object,
@@ -182,40 +183,40 @@ export class Member {
       serves: kind => !!this.kinds?.has(keyOfKind(kind)),
       resourceQuotas: () => this.link?.resourceQuotas.list() ?? [],
     });
-    hub.onRoom();
-    return site;
+    hub.onChange();
+    return contents;
   }
 
   /** What an earlier link saw stays until this one is full, so that its pods keep their quota. */
   private follow(link: MemberLink): void {
     if (this.feed?.link === link) return;
-    const { site, hub } = this;
+    const { contents, hub } = this;
     const nodes = new NodeFeed(
       link,
       this.runtime.options.nodeHealthLabel,
       (name, node) => {
-        site.noteNode(name, node);
-        hub.onRoom();
+        contents.noteNode(name, node);
+        hub.onChange();
       },
     );
     this.feed?.end();
-    site.clear();
-    for (const pod of link.pods.list()) site.notePod(pod.metadata.uid, pod);
+    contents.clear();
+    for (const pod of link.pods.list()) contents.notePod(pod.metadata.uid, pod);
     for (const each of link.wrappers.list())
-      site.noteWrapper(keyOf(each), each);
+      contents.noteWrapper(keyOf(each), each);
     const subscriptions = [
       nodes.start(),
       link.pods.onChange((was, is) => {
-        site.notePod((is ?? was)?.metadata.uid ?? '', is);
-        hub.onPod(was, is);
+        if (contents.notePod((is ?? was)?.metadata.uid ?? '', is))
+          hub.onPod(was);
       }),
       link.wrappers.onChange((was, is) => {
         const object = is ?? was;
-        if (object) site.noteWrapper(keyOf(object), is);
+        if (object) contents.noteWrapper(keyOf(object), is);
         hub.onWrapper(this, was, is);
       }),
-      link.namespaces.onChange(hub.onRoom),
-      link.resourceQuotas.onChange(hub.onRoom),
+      link.namespaces.onChange(() => this.tellMembers()),
+      link.resourceQuotas.onChange(hub.onChange),
     ];
     this.feed = { link, end: () => subscriptions.forEach(end => end()) };
   }

@@ -1,16 +1,14 @@
-// Tells the planner of each change, and runs a pass after it. It writes nothing.
+// Tells the queue of each change, and runs a scheduling cycle after those that bear on it. It writes nothing.
 import {
   bindingCap,
-  QueuePlanner,
+  Queue,
   readWrapper,
-  sameJson,
   sceneOf,
+  stateOf,
   summarizeQueue,
-  wrapperKeyOfPod,
   type AppWrapper,
   type Eviction,
-  type Fleet,
-  type Pod,
+  type Members,
   type QueueContext,
   type QueueDecisions,
   type QueueSettings,
@@ -29,12 +27,12 @@ import type { QueueMetrics } from './QueueMetrics';
 /** How long a wrapper whose status cannot be written stays out of the way of the others. */
 const SIDELINED_MS = 60_000;
 
-/** While nobody waits, a pass only keeps the summary current. */
-const IDLE_PASS_DELAY_MS = 250;
-/** After a slow pass, this many times its length is left for writes and watches. */
-const REST_AFTER_PASS = 3;
+/** While nobody waits, a cycle only keeps the summary current. */
+const IDLE_CYCLE_DELAY_MS = 250;
+/** After a slow cycle, this many times its length is left for writes and watches. */
+const REST_AFTER_CYCLE = 3;
 const LONGEST_REST_MS = 100;
-/** Each pass places the pods of all who are starting, so in a crowd it admits in batches. */
+/** Each cycle places the pods of all who are starting, so in a crowd it admits in batches. */
 const CROWD = { starting: 50, restMs: 50, idleDelayMs: 1000 };
 
 export interface AdmissionLoopParts {
@@ -43,30 +41,21 @@ export interface AdmissionLoopParts {
   metrics: QueueMetrics;
   isServed: QueueContext['isServed'];
   /** On a hub, its members. */
-  fleet?: Fleet;
-  /** Gives the planner another reading of a stored wrapper. */
+  members?: Members;
+  /** Gives the queue another reading of a stored wrapper. */
   reinterpret?(object: AppWrapper): AppWrapper;
-  afterPass(decisions: QueueDecisions): void;
+  afterCycle(decisions: QueueDecisions): void;
+  /** What is published may be out of date, though no cycle is needed. */
+  afterRecount?(): void;
 }
-
-const bearingOnRoom = (pod: Pod | undefined) =>
-  pod && [
-    pod.spec,
-    pod.status?.phase,
-    pod.metadata.deletionTimestamp,
-    wrapperKeyOfPod(pod),
-  ];
-
-export const bearsOnRoom = (was?: Pod, is?: Pod): boolean =>
-  !sameJson(bearingOnRoom(was), bearingOnRoom(is));
 
 export class AdmissionLoop {
   readonly queue: WorkQueue;
   readonly settings: QueueSettings;
   private readonly nodes: NodeFeed;
-  private planner = new QueuePlanner();
+  private readonly jobs = new Queue();
   private latest?: QueueDecisions;
-  private idlePass?: NodeJS.Timeout;
+  private idleCycle?: NodeJS.Timeout;
   private restsUntil = 0;
 
   constructor(
@@ -81,28 +70,26 @@ export class AdmissionLoop {
       preemption,
       dynamicPriority,
       reserveAfter:
-        externalQueue || parts.fleet || reserveAfter === Infinity
-          ? undefined
-          : reserveAfter,
+        externalQueue || reserveAfter === Infinity ? undefined : reserveAfter,
       nodeWait,
     };
     this.nodes = new NodeFeed(
       parts.caches,
       runtime.options.nodeHealthLabel,
       (name, node) => {
-        this.planner.noteNode(name, node);
-        // After a pass that failed, the next one backs off.
+        this.jobs.noteNode(name, node);
+        // After a cycle that failed, the next one backs off.
         if (this.latest) this.request();
       },
     );
     this.queue = new WorkQueue({
       workers: { urgent: 1, routine: 1 },
-      work: async () => this.pass(),
+      work: async () => this.cycle(),
       onError: logFailure(runtime.log, 'loop'),
     });
   }
 
-  /** Asks for a pass. Many requests in a row get one. */
+  /** Asks for a cycle. Many requests in a row get one. */
   readonly request = (): void => this.queue.add('admission');
 
   /** Reads the caches, and follows them until the function that it returns is called. */
@@ -110,18 +97,24 @@ export class AdmissionLoop {
     const { caches } = this.parts;
     const subscriptions = [
       caches.wrappers.onChange((was, is) => {
-        this.noteWrapper((is ?? was)?.metadata.uid ?? '', is);
-        if (is && readWrapper(is).record.phase === 'Queued') this.request();
-        else this.roomChanged();
+        const isNews = this.noteWrapper((is ?? was)?.metadata.uid ?? '', is);
+        if (isNews && is && readWrapper(is).record.phase === 'Queued')
+          this.request();
+        else if (isNews) this.capacityChanged();
+        else if (was && is && stateOf(was) !== stateOf(is))
+          this.parts.afterRecount?.();
       }),
       caches.pods.onChange((was, is) => {
-        // The planner would otherwise keep a version that the cache has dropped.
-        this.planner.notePod((is ?? was)?.metadata.uid ?? '', is);
-        if (bearsOnRoom(was, is)) this.roomChanged();
+        if (this.jobs.notePod((is ?? was)?.metadata.uid ?? '', is))
+          this.capacityChanged();
       }),
       this.nodes.start(),
       caches.resourceQuotas.onChange(this.request),
-      caches.quotas.onChange(this.request),
+      caches.quotas.onChange(() => {
+        if (caches.quotas.forest() !== this.jobs.feed.context.forest)
+          this.request();
+        else this.parts.afterRecount?.();
+      }),
       caches.priorityCaps.onChange(this.request),
       caches.policy?.onChange(this.request),
     ];
@@ -131,11 +124,11 @@ export class AdmissionLoop {
   }
 
   verdictOn(wrapper: Wrapper): Verdict | undefined {
-    return this.planner.verdictOn(wrapper);
+    return this.jobs.verdictOn(wrapper);
   }
 
   evictionOf(wrapper: Wrapper): Eviction | undefined {
-    return this.planner.evictionOf(wrapper);
+    return this.jobs.evictionOf(wrapper);
   }
 
   priorityCapOf(wrapper: Wrapper): number | undefined {
@@ -143,24 +136,29 @@ export class AdmissionLoop {
     return bindingCap(wrapper, { caps, settings: this.settings });
   }
 
-  /** Takes back a decision that cannot be recorded, so that others may have the room. */
+  /** Takes back a decision that cannot be recorded, so that others may have the capacity. */
   withdraw(wrapper: Wrapper): void {
-    if (this.planner.sideline(wrapper, Date.now() + SIDELINED_MS)) {
+    if (this.jobs.sideline(wrapper, Date.now() + SIDELINED_MS)) {
       this.request();
     }
   }
 
-  /** As of the latest pass, like those below. */
+  /** As of the latest cycle, like those below. */
   summary(): QueueSummary | undefined {
-    return this.latest && summarizeQueue(this.planner, this.latest);
+    return this.latest && summarizeQueue(this.jobs, this.latest);
   }
 
   scene() {
-    return this.latest && sceneOf(this.planner, this.latest, Date.now());
+    return this.latest && sceneOf(this.jobs.sceneSource(), Date.now());
   }
 
-  waiters() {
-    return this.latest ? this.planner.state.line.all() : [];
+  /** It stays the same for as long as the scene does. */
+  sceneVersion(): number {
+    return this.jobs.feed.version;
+  }
+
+  countByReason() {
+    return this.jobs.countByReason();
   }
 
   reservation() {
@@ -168,35 +166,38 @@ export class AdmissionLoop {
   }
 
   quotaUse() {
-    const { context, tenants } = this.planner.state;
-    return this.latest && { forest: context.forest, ledger: tenants.ledger };
+    const { forest } = this.jobs.feed.context;
+    return this.latest && { forest, useOf: this.jobs.quotaUse() };
   }
 
-  /** Asks for a pass, which can wait while nobody does. */
-  roomChanged(): void {
-    if (this.latest?.line.length !== 0) {
+  /** Asks for a cycle, which can wait while nobody does. */
+  capacityChanged(): void {
+    if (this.latest?.pending.length !== 0) {
       this.request();
       return;
     }
-    const delay = this.isCrowded() ? CROWD.idleDelayMs : IDLE_PASS_DELAY_MS;
-    this.idlePass ??= setTimeout(this.request, delay).unref();
+    const delay = this.isCrowded() ? CROWD.idleDelayMs : IDLE_CYCLE_DELAY_MS;
+    this.idleCycle ??= setTimeout(this.request, delay).unref();
   }
 
   private isCrowded(): boolean {
-    return this.planner.state.tenants.starting.size > CROWD.starting;
+    return this.jobs.starting > CROWD.starting;
   }
 
-  private noteWrapper(uid: string, object: AppWrapper | undefined): void {
+  private noteWrapper(uid: string, object: AppWrapper | undefined): boolean {
     const { firstSightings, reinterpret } = this.parts;
     if (object) firstSightings.note(object);
-    this.planner.noteWrapper(uid, object && (reinterpret?.(object) ?? object));
+    return this.jobs.noteWrapper(
+      uid,
+      object && (reinterpret?.(object) ?? object),
+    );
   }
 
   private readWork(): void {
     const { wrappers, pods } = this.parts.caches;
     for (const each of wrappers.list())
       this.noteWrapper(each.metadata.uid, each);
-    for (const pod of pods.list()) this.planner.notePod(pod.metadata.uid, pod);
+    for (const pod of pods.list()) this.jobs.notePod(pod.metadata.uid, pod);
   }
 
   policy(): QueueContext['policy'] {
@@ -209,7 +210,7 @@ export class AdmissionLoop {
   }
 
   private context(): QueueContext {
-    const { caches, isServed, firstSightings, fleet } = this.parts;
+    const { caches, isServed, firstSightings, members } = this.parts;
     return {
       settings: this.settings,
       forest: caches.quotas.forest(),
@@ -218,32 +219,28 @@ export class AdmissionLoop {
       policy: this.policy(),
       isServed,
       firstSeen: firstSightings.of,
-      fleet,
+      members,
     };
   }
 
-  /** Returns when the next pass is due even if nothing changes. */
-  private pass(): number | undefined {
+  /** Returns when the next cycle is due even if nothing changes. */
+  private cycle(): number | undefined {
     if (Date.now() < this.restsUntil) return this.restsUntil;
-    clearTimeout(this.idlePass);
-    this.idlePass = undefined;
-    const endTimer = this.parts.metrics.passDuration.startTimer();
+    clearTimeout(this.idleCycle);
+    this.idleCycle = undefined;
+    const endTimer = this.parts.metrics.cycleDuration.startTimer();
     try {
-      this.latest = this.planner.plan(this.context(), Date.now());
+      this.latest = this.jobs.schedule(this.context(), Date.now());
     } catch (error) {
-      // A pass that was cut short has left the planner's sums half changed.
-      this.planner = this.planner.afresh();
       this.latest = undefined;
-      this.readWork();
-      this.nodes.repeat();
       throw error;
     }
     const rest = Math.max(
-      Math.floor(endTimer() * 1000) * REST_AFTER_PASS,
+      Math.floor(endTimer() * 1000) * REST_AFTER_CYCLE,
       this.isCrowded() ? CROWD.restMs : 0,
     );
     this.restsUntil = Date.now() + Math.min(rest, LONGEST_REST_MS);
-    this.parts.afterPass(this.latest);
+    this.parts.afterCycle(this.latest);
     return this.latest.wakeAt;
   }
 }

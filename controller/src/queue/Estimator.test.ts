@@ -2,15 +2,16 @@ import { Estimator } from './Estimator';
 
 /** Runs an estimator until it has published once. */
 async function untilPublished(scene, admitted = 0) {
-  const term = new AbortController();
+  const leadership = new AbortController();
   const log = { error: jest.fn() };
   const estimator = new Estimator({
     log,
     scene,
-    onForecast: () => term.abort(),
+    sceneVersion: () => 1,
+    onForecast: () => leadership.abort(),
   });
-  estimator.notePass(admitted, 1);
-  await estimator.run(term.signal);
+  estimator.noteCycle(admitted, 1);
+  await estimator.run(leadership.signal);
   const summary = estimator.addTo({
     queue: [{ uid: 'a', reason: 'Fragmentation' }],
   });

@@ -2,7 +2,6 @@
 import {
   expiryOf,
   forecastInSteps,
-  isSameScene,
   withForecast,
   type Forecast,
   type QueueSummary,
@@ -12,7 +11,7 @@ import {
 import type { Runtime } from '../runtime/Component';
 import { pause } from '../runtime/signals';
 
-/** The longest that a slice goes on taking steps. Each step is about one pass. */
+/** The longest that a slice goes on taking steps. Each step is about one cycle. */
 const SLICE_MS = 2;
 /** Work is followed by a rest this many times as long, which leaves it a twentieth of a core. */
 const REST_AFTER_WORK = 19;
@@ -30,15 +29,19 @@ const LONGEST_TIMER_MS = 86_400_000;
 
 export interface EstimatorParts {
   log: Runtime['log'];
-  /** Undefined before the first pass. */
+  /** Undefined before the first cycle. */
   scene(): Scene | WhyUnknown | undefined;
+  /** It stays the same for as long as the scene does. */
+  sceneVersion(): number;
   onForecast(): void;
 }
 
 export class Estimator {
   /** The latest forecast, or why there is none. */
   private latest: Forecast | WhyUnknown = 'NoRunTimes';
-  private played?: Scene;
+  /** Of the scene that was last looked at, until one of its guesses is outlasted. */
+  private version?: number;
+  private hasPlayed = false;
   /** The times of the latest admissions, earliest first. */
   private admissions: number[] = [];
   private isDue = false;
@@ -53,29 +56,30 @@ export class Estimator {
     return summary && withForecast(summary, this.latest);
   }
 
-  /** This is all that a pass pays. */
-  notePass(admitted: number, waiting: number): void {
+  /** This is all that a cycle pays. */
+  noteCycle(admitted: number, waiting: number): void {
     this.isAnyoneWaiting = waiting > 0;
     if (admitted > 0) {
       const times = Array(Math.min(admitted, RUSH.admissions)).fill(Date.now());
       this.admissions = [...this.admissions, ...times].slice(-RUSH.admissions);
     }
-    this.request();
+    if (this.version !== this.parts.sceneVersion()) this.request();
   }
 
-  async run(term: AbortSignal): Promise<void> {
-    term.addEventListener('abort', () => this.wake?.(), { once: true });
-    while (!term.aborted) {
+  async run(leadership: AbortSignal): Promise<void> {
+    leadership.addEventListener('abort', () => this.wake?.(), { once: true });
+    while (!leadership.aborted) {
       if (!this.isDue) await new Promise<void>(wake => (this.wake = wake));
-      await pause(SETTLE_MS, term);
-      await this.giveWay(term);
+      await pause(SETTLE_MS, leadership);
+      await this.giveWay(leadership);
       this.isDue = false;
       this.worked = 0;
-      await this.refresh(term).catch(error => {
+      await this.refresh(leadership).catch(error => {
         this.parts.log.error({ err: error }, 'could not estimate start times');
-        this.publish('Pending', undefined);
+        this.version = undefined;
+        this.publish('Pending');
       });
-      await this.rest(term);
+      await this.rest(leadership);
     }
     clearTimeout(this.expiry);
   }
@@ -85,43 +89,44 @@ export class Estimator {
     this.wake?.();
   }
 
-  private async rest(term: AbortSignal): Promise<void> {
+  private async rest(leadership: AbortSignal): Promise<void> {
     const since = Date.now();
-    const least = this.played ? LEAST_BETWEEN_FORECASTS_MS : 0;
-    await pause(Math.max(this.worked * REST_AFTER_WORK, least), term);
+    const least = this.hasPlayed ? LEAST_BETWEEN_FORECASTS_MS : 0;
+    await pause(Math.max(this.worked * REST_AFTER_WORK, least), leadership);
     const until = since + this.worked * REST_WHILE_NOBODY_WAITS;
-    while (!this.isAnyoneWaiting && Date.now() < until && !term.aborted)
-      await pause(SETTLE_MS, term);
+    while (!this.isAnyoneWaiting && Date.now() < until && !leadership.aborted)
+      await pause(SETTLE_MS, leadership);
   }
 
-  private async refresh(term: AbortSignal): Promise<void> {
-    const scene = term.aborted ? undefined : this.timed(this.parts.scene);
+  private async refresh(leadership: AbortSignal): Promise<void> {
+    // Played from a later time, the same scene might have later estimates.
+    const version = this.parts.sceneVersion();
+    if (leadership.aborted || version === this.version) return;
+    const scene = this.timed(this.parts.scene);
     if (!scene) return;
+    this.version = version;
     if (typeof scene === 'string') {
-      this.publish(scene, undefined);
+      this.publish(scene);
       return;
     }
     this.expireAt(expiryOf(scene));
-    // Played from a later time, the same scene might have later estimates.
-    const { played } = this;
-    if (played && this.timed(() => isSameScene(played, scene))) return;
     if (typeof this.latest === 'string') this.latest = 'Pending';
     const steps = forecastInSteps(scene);
-    while (!term.aborted) {
+    while (!leadership.aborted) {
       const forecast = this.timed(() => takeSlice(steps));
       if (forecast) {
-        this.publish(forecast, scene);
+        this.publish(forecast);
         return;
       }
-      await pause(1, term);
-      await this.giveWay(term);
+      await pause(1, leadership);
+      await this.giveWay(leadership);
     }
   }
 
-  private publish(forecast: Forecast | WhyUnknown, scene: Scene | undefined) {
+  private publish(forecast: Forecast | WhyUnknown) {
     const isNews = forecast !== this.latest;
     this.latest = forecast;
-    this.played = scene;
+    this.hasPlayed = typeof forecast !== 'string';
     if (isNews) this.parts.onForecast();
   }
 
@@ -129,18 +134,21 @@ export class Estimator {
     clearTimeout(this.expiry);
     if (time === Infinity) return;
     const delay = Math.min(time - Date.now(), LONGEST_TIMER_MS);
-    this.expiry = setTimeout(() => this.request(), delay).unref();
+    this.expiry = setTimeout(() => {
+      this.version = undefined;
+      this.request();
+    }, delay).unref();
   }
 
   /** Waits until no dispatch is under way, and no rush. */
-  private async giveWay(term: AbortSignal): Promise<void> {
-    while (!term.aborted) {
+  private async giveWay(leadership: AbortSignal): Promise<void> {
+    while (!leadership.aborted) {
       const freeAt = Math.max(
         (this.admissions.at(-1) ?? 0) + DISPATCH_MS,
         (this.admissions.at(-RUSH.admissions) ?? 0) + RUSH.withinMs,
       );
       if (freeAt <= Date.now()) return;
-      await pause(freeAt - Date.now(), term);
+      await pause(freeAt - Date.now(), leadership);
     }
   }
 

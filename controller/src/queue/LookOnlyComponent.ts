@@ -101,7 +101,7 @@ export class LookOnlyComponent implements Component {
     this.runtime.log.info({ reads }, 'only looking: nothing will be written');
   }
 
-  async lead(term: AbortSignal): Promise<void> {
+  async lead(leadership: AbortSignal): Promise<void> {
     const { runtime, caches, metrics } = this;
     const firstSightings = new FirstSightings(caches.wrappers.list());
     const admissions = new AdmissionLoop(runtime, {
@@ -110,7 +110,7 @@ export class LookOnlyComponent implements Component {
       firstSightings,
       isServed: () => true,
       reinterpret: asIfOurs,
-      afterPass: decisions => this.tell(decisions, admissions),
+      afterCycle: decisions => this.tell(decisions, admissions),
     });
     const subscriptions = [
       admissions.start(),
@@ -121,7 +121,7 @@ export class LookOnlyComponent implements Component {
         this.said.delete(previous.metadata.uid);
       }),
     ];
-    await whenAborted(term);
+    await whenAborted(leadership);
     for (const unsubscribe of subscriptions) unsubscribe();
     await admissions.queue.stop();
   }
@@ -129,7 +129,7 @@ export class LookOnlyComponent implements Component {
   private tell(decisions: QueueDecisions, admissions: AdmissionLoop): void {
     for (const { object } of decisions.admitted)
       this.say(object, 'would admit');
-    // No write will follow, which would have asked for the pass that counts them.
+    // No write will follow, which would have asked for the cycle that counts them.
     if (decisions.admitted.length > 0) admissions.request();
     for (const wrapper of decisions.retold) {
       const verdict = admissions.verdictOn(wrapper);

@@ -1,4 +1,4 @@
-// One cluster's nodes as the planner is told of them: with their health, and their agents' requests.
+// One cluster's nodes as the queue is told of them: with their health, and their agents' requests.
 import type { WatchCache } from '@mcad/kube';
 import {
   healthReadFrom,
@@ -63,7 +63,7 @@ export class NodeFeed {
   }
 
   /** Tells of every node again. */
-  repeat(): void {
+  private repeat(): void {
     for (const node of this.caches.nodes.list()) {
       this.tell(node.metadata.name, this.shown(node));
     }

@@ -29,7 +29,7 @@ import {
 import { ClaimCache } from './ClaimCache';
 import { addQueueCaches, type QueueCaches } from './queueCaches';
 import { QueueMetrics } from './QueueMetrics';
-import { QueueTerm } from './QueueTerm';
+import { QueueLoops } from './QueueLoops';
 
 const NEVER_LISTED = ['/secrets', '/configmaps'];
 
@@ -123,7 +123,7 @@ export class QueueComponent implements Component {
   }
 
   async lead(term: AbortSignal): Promise<void> {
-    const loops = new QueueTerm(
+    const loops = new QueueLoops(
       this.runtime,
       this.caches,
       this.metrics,

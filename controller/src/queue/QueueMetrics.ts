@@ -1,9 +1,8 @@
 import {
   countByState,
-  Nodes,
   ONE,
   readResources,
-  summarizeRoom,
+  summarizeNodes,
   type Wrapper,
 } from '@mcad/core';
 import {
@@ -13,7 +12,7 @@ import {
   Histogram,
   type Registry,
 } from 'prom-client';
-import { addPassGauges, type PassResults } from './passGauges';
+import { addCycleGauges, type CycleResults } from './cycleGauges';
 import type { QueueCaches } from './queueCaches';
 import { addReservationCounters } from './reservationMetrics';
 
@@ -42,7 +41,7 @@ function allocatableCapacity({ nodes }: QueueCaches): Gauge {
     labelNames: ['resource', 'taints'],
     registers: [],
     collect() {
-      const summary = summarizeRoom(new Nodes(nodes.list()));
+      const summary = summarizeNodes(nodes.list());
       const pools = [{ ...summary, taints: [] }, ...summary.taintedPools];
       this.reset();
       for (const { capacity, taints } of pools) {
@@ -57,17 +56,17 @@ function allocatableCapacity({ nodes }: QueueCaches): Gauge {
 
 /** Gauges are read from the caches at each scrape, so they stand still while those do. */
 export class QueueMetrics {
-  readonly passDuration: Histogram;
+  readonly cycleDuration: Histogram;
   private readonly timeInQueue: Histogram;
   private readonly preemptions: Counter;
   private readonly wrappers: QueueCaches['wrappers'];
   private readonly countReservations;
-  private passes?: PassResults;
+  private cycles?: CycleResults;
 
   constructor(registry: Registry, caches: QueueCaches) {
     registry.registerMetric(wrapperCounts(caches));
     registry.registerMetric(allocatableCapacity(caches));
-    addPassGauges(registry, () => this.passes);
+    addCycleGauges(registry, () => this.cycles);
     this.preemptions = new Counter({
       name: 'mcad_preemptions_total',
       help: 'Jobs that were preempted, for Priority or to Reclaim lent quota',
@@ -78,7 +77,7 @@ export class QueueMetrics {
       this.preemptions.inc({ cause }, 0);
     this.countReservations = addReservationCounters(registry);
     this.wrappers = caches.wrappers;
-    this.passDuration = new Histogram({
+    this.cycleDuration = new Histogram({
       name: 'mcad_queue_pass_duration_seconds',
       help: 'Time that one scheduling cycle took',
       buckets: exponentialBuckets(0.00025, 4, 8),
@@ -92,9 +91,9 @@ export class QueueMetrics {
     });
   }
 
-  /** Reports a leader's passes and evictions, until the function that it returns is called. */
-  follow(passes: PassResults): () => void {
-    this.passes = passes;
+  /** Reports a leader's cycles and evictions, until the function that it returns is called. */
+  follow(cycles: CycleResults): () => void {
+    this.cycles = cycles;
     const unsubscribe = this.wrappers.onChange((previous, current) => {
       this.countReservations(previous, current);
       const { preemptionCount = 0, preemptions } = current?.status?.mcad ?? {};
@@ -104,7 +103,7 @@ export class QueueMetrics {
         this.preemptions.inc({ cause });
     });
     return () => {
-      this.passes = undefined;
+      this.cycles = undefined;
       unsubscribe();
     };
   }

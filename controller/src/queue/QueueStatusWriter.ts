@@ -12,10 +12,10 @@ import { WorkQueue } from '../runtime/WorkQueue';
 import { writeStatus } from '../runtime/writeStatus';
 
 const BETWEEN_WRITES_MS = 2000;
-/** A dispatch takes a few passes, and only where they settle is worth a write. */
+/** A dispatch takes a few cycles, and only where they settle is worth a write. */
 const SETTLE_MS = 300;
 
-/** Keeps `QueueStatus` equal to the latest pass's summary. */
+/** Keeps `QueueStatus` equal to the latest cycle's summary. */
 export class QueueStatusWriter {
   readonly queue: WorkQueue;
   private dueAt?: number;

@@ -14,6 +14,8 @@ export class QuotaStatusWriter {
   readonly queue: WorkQueue;
   private round?: NodeJS.Timeout;
   private lastRoundAt = 0;
+  /** As of the start of the round. */
+  private use?: ReturnType<AdmissionLoop['quotaUse']>;
 
   constructor(
     private readonly runtime: Runtime,
@@ -38,6 +40,7 @@ export class QuotaStatusWriter {
         const keys = this.quotas.caches.flatMap(cache =>
           cache.list().map(keyOf),
         );
+        this.use = keys.length ? this.admissions.quotaUse() : undefined;
         for (const key of keys) this.queue.add(key);
       },
       Math.max(SETTLE_MS, untilDue),
@@ -47,8 +50,8 @@ export class QuotaStatusWriter {
   private async publish(key: string): Promise<undefined> {
     for (const cache of this.quotas.caches) {
       const object = cache.get(key);
-      const use = this.admissions.quotaUse();
-      // A pass over the new trees is due, and will ask for another round.
+      const { use } = this;
+      // A cycle over the new trees is due, and will ask for another round.
       if (!object || use?.forest !== this.quotas.forest()) continue;
       const forest = this.quotas.forestOf(object);
       const status = statusOfSubtree(object, { ...use, forest }, Date.now());

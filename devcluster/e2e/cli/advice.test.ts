@@ -130,7 +130,7 @@ it("tells a user with one namespace why they wait, and no other team's names", a
   expect(status.text).toContain('QUOTA teams: 8 of 8 GPU');
   expect(explained).toMatchObject({ code: 0, stderr: '' });
   expect(explained.text).toContain(
-    'It is number 2 of 2 in line. Ahead of it: 1 wrapper that you may not see.',
+    'It is number 2 of 2 in the queue. Ahead of it: 1 wrapper that you may not see.',
   );
   expect(explained.text).toContain('mine priority 0 4 GPU');
   expect(explained.text).toContain(

@@ -23,7 +23,7 @@ it('explains a wait, and keeps a command on one line', () => {
   };
   const explanation = {
     line: {
-      words: 'It is number 3 of 3 in line.',
+      words: 'It is number 3 of 3 in the queue.',
       ahead: 2,
       hidden: 0,
       shown: [ahead],
@@ -40,7 +40,7 @@ it('explains a wait, and keeps a command on one line', () => {
 
   expect(lines.slice(lines.indexOf('IN THE QUEUE'))).toEqual([
     'IN THE QUEUE',
-    '  It is number 3 of 3 in line.',
+    '  It is number 3 of 3 in the queue.',
     '  1 team-b/big  priority 5  8 GPU',
     '  … 1 more',
     '',

@@ -36,7 +36,7 @@ const kubeconfigOf = ({ metadata: { name } }: any) => ({
   }),
 });
 
-/** A real `Hub` with no planner and no network. The test must mock `MemberLink` with `FakeLink`. */
+/** A real `Hub` with no queue and no network. The test must mock `MemberLink` with `FakeLink`. */
 export class FakeHub {
   readonly members = new FakeCache();
   readonly wrappers = new FakeCache();
@@ -57,10 +57,10 @@ export class FakeHub {
           members.put({ ...members.get(keyOf(object)), status }),
       },
     };
-    const request = () => queueMicrotask(() => this.hub.afterPass());
+    const request = () => queueMicrotask(() => this.hub.afterCycle());
     const summary = () => ({
-      members: this.hub.fleet
-        .sites()
+      members: this.hub.contents
+        .all()
         .map(({ name, facts }) => ({ name, state: facts.state, wrappers: 0 })),
     });
     const statuses = {
@@ -88,7 +88,7 @@ export class FakeHub {
           kubeconfigOf,
         },
         wrappers,
-        admissions: () => ({ request, roomChanged: request, summary }),
+        admissions: () => ({ request, capacityChanged: request, summary }),
         statuses: () => statuses,
       } as any,
     );

@@ -1,6 +1,6 @@
 // Quota trees, and a cluster small enough to reason about in GPUs alone.
 import { readForest } from '../quota';
-import { planQueue } from '../queue';
+import { firstCycle } from './firstCycle';
 import {
   deployed,
   GPU,
@@ -103,7 +103,7 @@ export function decide({
   resourceQuotas = [],
   ...settings
 }) {
-  const plan = planQueue(
+  const plan = firstCycle(
     {
       ...OPEN_QUEUE,
       wrappers: [...running.map(each => each.wrapper), ...waiting],

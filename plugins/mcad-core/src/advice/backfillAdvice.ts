@@ -1,7 +1,7 @@
 // What a wrapper that only a reservation keeps out can do about it.
 import { TIME_LIMIT_ANNOTATION } from '../appwrapper/api';
 import type { WrapperView } from '../appwrapper/view/wrapperView';
-import { limitWords } from '../queue/estimates/reservationView';
+import { limitWords } from '../views/reservationView';
 
 function commandToLimit(view: WrapperView, seconds: number): string {
   const { dialect, group, name, namespace } = view;

@@ -1,4 +1,4 @@
-// What the shapes prove, however their free room is spread over their nodes.
+// What the shapes prove, however their free capacity is spread over their nodes.
 import { totalPods, type PodSet } from '../appwrapper/model';
 import { ONE } from '../kube';
 import {
@@ -7,7 +7,7 @@ import {
   whyNotStart,
   type Resources,
 } from '../placement';
-import { slotsFor } from '../queue/room';
+import { slotsFor } from '../scheduler';
 import { standInFor, type Shape } from './sketchNodes';
 
 /** One resource of a shape, and what one pod needs of it. */
@@ -84,7 +84,7 @@ const isExact = (shapes: Shape[]) =>
     );
   });
 
-/** Whether there would be room even if each pod were as large as the largest. */
+/** Whether they would fit even if each pod were as large as the largest. */
 export function surelyFits(podSets: PodSet[], shapes: Shape[]): boolean {
   if (podSets.length === 0 || isExact(shapes)) return true;
   const largest = podSets.reduce(
@@ -97,7 +97,7 @@ export function surelyFits(podSets: PodSet[], shapes: Shape[]): boolean {
   return slots >= totalPods(podSets);
 }
 
-/** For pods that the stand-ins have no room for: whether the real nodes have none either. */
+/** For pods that the stand-ins cannot take: whether the real nodes cannot either. */
 export function surelyMisfits(podSets: PodSet[], shapes: Shape[]): boolean {
   const slotsOf = (set: PodSet) =>
     shapes

@@ -25,7 +25,7 @@ describe('on a mixed cluster', () => {
     const explanation = explainWrapper(world.named('mine'), world.admin);
 
     expect(groupsOf(explanation)).toEqual([
-      [1, 'with room for a pod', ['free']],
+      [1, 'with enough free for a pod', ['free']],
       [1, 'too full: at most 1 GPU free', ['busy']],
       [1, 'too small: at most 2 GPU', ['tiny']],
       [1, 'with a taint that it does not tolerate: team=x', ['reserved']],

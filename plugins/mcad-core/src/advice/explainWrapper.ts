@@ -8,21 +8,21 @@ import {
   type WrapperView,
 } from '../appwrapper/view/wrapperView';
 import { isInItsWay, memberRemedies } from '../clusters/memberRemedies';
-import type { Node, Pod } from '../kube';
+import { hasPodEnded, type Node, type Pod } from '../kube';
 import {
   limitToStartNow,
   viewReservation,
   type ReservationView,
-} from '../queue/estimates/reservationView';
-import { viewEstimate, type EstimateView } from '../queue/estimates/view';
-import type { QueueSummary } from '../queue/queueStatus';
-import { Nodes } from '../queue/room';
+} from '../views/reservationView';
+import { viewEstimate, type EstimateView } from '../views/estimateView';
+import type { QueueSummary } from '../queuestatus/api';
+import { capacityOf } from '../workloads/nodeCapacity';
 import { pathTo, viewQuotas, type QuotaTreeView } from '../quota/view';
 import { isAboutNodes } from './fit';
 import { lacksNodes, outrankingPriority } from './leverage';
 import { surveyNodes, surveyShapes, type NodeSurvey } from './nodeSurvey';
 import { MOST_PRIORITY, remediesFor } from './remedies';
-import { count, sentences } from './words';
+import { count, sentences } from '../views/words';
 
 /** What a person may see. Nothing else is ever named. */
 export interface Sight {
@@ -40,13 +40,13 @@ export type WorkInTheWay = Pick<
 >;
 
 export interface Explanation {
-  /** When it should start. Undefined when it is not in line. */
+  /** When it should start. Undefined when it is not in the queue. */
   estimate?: EstimateView;
-  /** The room that is held, for it or for another. */
+  /** The capacity that is reserved, for it or for another. */
   reservation?: ReservationView;
   /** Where only a reservation keeps it out: a time limit with which it would start now. */
   limitToStartNowSeconds?: number;
-  /** Undefined when it is not in line, or there is no QueueStatus. */
+  /** Undefined when it is not in the queue, or there is no QueueStatus. */
   line?: {
     words: string;
     /** How many are ahead. Beyond the first 500, at least so many. */
@@ -81,7 +81,7 @@ function brief(object: AppWrapper, place?: PlaceInLine): WorkInTheWay {
   return { namespace, name, group, position, effectivePriority, demand };
 }
 
-/** The order matters only to one that waits for room that others use. */
+/** The order matters only to one that waits for capacity that others use. */
 function wayToFront(view: WrapperView, first?: PlaceInLine) {
   if (!first || !ABOUT_USE.includes(view.reason ?? '')) return undefined;
   const enough = (first.priority ?? 0) + 1;
@@ -90,7 +90,7 @@ function wayToFront(view: WrapperView, first?: PlaceInLine) {
     : undefined;
 }
 
-function lineOf(
+function positionOf(
   view: WrapperView,
   { queue, waiting, reservation }: QueueSummary,
   wrappers: readonly AppWrapper[],
@@ -106,8 +106,8 @@ function lineOf(
   const hidden = ahead.length - visible.length;
   const words = sentences(
     view.position
-      ? `It is number ${view.position} of ${waiting} in line.`
-      : `It is not among the first ${queue.length} of ${waiting} in line.`,
+      ? `It is number ${view.position} of ${waiting} in the queue.`
+      : `It is not among the first ${queue.length} of ${waiting} in the queue.`,
     hidden &&
       `Ahead of it: ${count(hidden, 'wrapper')} that you may not see${visible.length ? `, and ${visible.length} that you may` : ''}.`,
     ahead.length &&
@@ -120,7 +120,7 @@ function lineOf(
   return { words, ahead: ahead.length, shown, hidden };
 }
 
-function holdersOf(
+function workInTheWay(
   { namespace }: Wrapper,
   {
     reason = 'Suspended',
@@ -159,7 +159,14 @@ function surveysOf(
   // On a hub, the reason for each member stands in their place.
   if (!isAboutNodes(waiting) || summary?.members) return [];
   if (cluster) {
-    return surveyNodes(podSets, new Nodes(cluster.nodes, cluster.pods));
+    const live = cluster.pods.filter(pod => !hasPodEnded(pod));
+    const byNode = Map.groupBy(live, ({ spec }) => spec.nodeName);
+    const nodes = cluster.nodes.map(node => {
+      const { name } = node.metadata;
+      const { available: free, forJobs } = capacityOf(node, byNode.get(name));
+      return { name, node, free, forJobs };
+    });
+    return surveyNodes(podSets, nodes);
   }
   return summary ? surveyShapes(podSets, summary, waiting) : [];
 }
@@ -187,7 +194,7 @@ function seesAllWork({ wrappers, summary }: Sight): boolean {
   return wrappers.length >= counts.reduce((sum, each) => sum + each, 0);
 }
 
-function outlookOf(wrapper: Wrapper, view: WrapperView, sight: Sight) {
+function timesOf(wrapper: Wrapper, view: WrapperView, sight: Sight) {
   const { summary, wrappers, now } = sight;
   if (!summary || view.stage !== 'Waiting') return {};
   const isFarBack = !view.position && summary.waiting > summary.queue.length;
@@ -215,14 +222,14 @@ export function explainWrapper(
   const waits = view.stage === 'Waiting' || view.stage === 'On hold';
   if (!waits || wrapper.foreign) return undefined;
   const waiting = causeOf(wrapper, view);
-  const line = summary && lineOf(view, summary, wrappers);
+  const line = summary && positionOf(view, summary, wrappers);
   const surveys = surveysOf(wrapper, waiting, sight);
   const nodes = sight.cluster?.nodes;
   const isShort = lacksNodes(wrapper, waiting, { nodes, summary });
-  const holders = isShort ? [] : holdersOf(wrapper, waiting, sight);
-  const outlook = outlookOf(wrapper, view, sight);
+  const holders = isShort ? [] : workInTheWay(wrapper, waiting, sight);
+  const times = timesOf(wrapper, view, sight);
   return {
-    ...outlook,
+    ...times,
     line,
     holders: holders.slice(0, MOST_SHOWN).map(each => brief(each.object)),
     quotas: quotasOf(view, waiting, summary),
@@ -234,7 +241,7 @@ export function explainWrapper(
       summary,
       surveys,
       lacksNodes: isShort,
-      limitToStartNow: outlook.limitToStartNowSeconds,
+      limitToStartNow: times.limitToStartNowSeconds,
       mayHaveHolders: holders.length > 0 || !seesAllWork(sight),
       outranking: outrankingPriority(wrapper, view, waiting, holders),
     }).concat(memberRemedies(view.namespace, view.memberReasons)),

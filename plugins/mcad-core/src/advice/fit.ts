@@ -5,7 +5,7 @@ import type { WrapperManifest } from '../appwrapper/submit';
 import { viewWrapper } from '../appwrapper/view/wrapperView';
 import type { MemberFit } from '../clusters/fitOnMembers';
 import { toTimestamp, type ResourceQuota } from '../kube';
-import type { EstimateView } from '../queue/estimates/view';
+import type { EstimateView } from '../views/estimateView';
 import type { NodeSurvey } from './nodeSurvey';
 import { unstatedAmounts } from './unstatedAmounts';
 

@@ -1,14 +1,14 @@
 // When wrappers that would wait would start.
 import type { Wrapper } from '../appwrapper/model';
-import type { Estimate } from '../queue/estimates/api';
-import { forecastQueue } from '../queue/estimates/forecast';
-import { estimateFromOpenings } from '../queue/estimates/Openings';
-import { estimateByReason } from '../queue/estimates/publish';
-import { limitToStartNow } from '../queue/estimates/reservationView';
-import { sceneOf } from '../queue/estimates/scene';
-import { viewEstimate, type EstimateView } from '../queue/estimates/view';
-import type { QueuePlan } from '../queue/plan';
-import type { QueueSummary } from '../queue/queueStatus';
+import type { Estimate } from '../queuestatus/estimateSchema';
+import { forecastQueue } from '../simulation/forecast';
+import { estimateFromOpenings } from '../simulation/Openings';
+import { estimateByReason } from '../simulation/publish';
+import { limitToStartNow } from '../views/reservationView';
+import { sceneOf } from '../simulation/scene';
+import { viewEstimate, type EstimateView } from '../views/estimateView';
+import type { Queue } from '../queue/Queue';
+import type { QueueSummary } from '../queuestatus/api';
 import type { Fit } from './fit';
 
 type Estimator = (wrapper: Wrapper, fit: Fit) => EstimateView;
@@ -16,11 +16,11 @@ type Estimator = (wrapper: Wrapper, fit: Fit) => EstimateView;
 /** The openings are of nodes, and say nothing of when these end. */
 const ABOUT_QUOTA = ['QuotaExceeded', 'ResourceQuota'];
 
-/** Plays a plan forward as the controller would, once, when it is first asked. */
-export function estimatorOnPlan(plan: QueuePlan, now: number): Estimator {
+/** Plays a queue forward as the controller would, once, when it is first asked. */
+export function estimatorOnQueue(queue: Queue, now: number): Estimator {
   let estimateOf: ((uid: string) => Estimate) | undefined;
   const play = (): ((uid: string) => Estimate) => {
-    const scene = sceneOf(plan.planner, plan, now);
+    const scene = sceneOf(queue.sceneSource(), now);
     if (typeof scene === 'string') return () => ({ unknown: scene });
     const { estimates } = forecastQueue(scene);
     return uid => estimates.get(uid) ?? { unknown: 'TooFar' };
@@ -28,7 +28,7 @@ export function estimatorOnPlan(plan: QueuePlan, now: number): Estimator {
   return ({ uid }) => viewEstimate((estimateOf ??= play())(uid));
 }
 
-/** From the room that `QueueStatus` says the line will leave. */
+/** From the capacity that `QueueStatus` says the queue will leave. */
 export function estimatorOnSummary({ forecast }: QueueSummary): Estimator {
   return ({ podSets }, { reason = '' }) =>
     ABOUT_QUOTA.includes(reason) && !forecast?.unknown

@@ -1,9 +1,10 @@
-// For a person who may see the whole cluster: the controller's own pass, with the new wrappers in it.
+// For a person who may see the whole cluster: the controller's own cycle, with the new wrappers in it.
 import type { AppWrapper, Waiting } from '../appwrapper/api';
 import { readWrapper, type Wrapper } from '../appwrapper/model';
 import type { KubeObject, Node, Pod } from '../kube';
-import { settingsOf } from '../queue/estimates/reservationView';
-import { planQueue, type QueuePlan } from '../queue/plan';
+import { settingsOf } from '../views/reservationView';
+import { scheduleOnce } from '../queue/scheduleOnce';
+import { OWN_CLUSTER } from '../scheduler';
 import type { QuotaSubtree } from '../quota/api';
 import { readForest, type QuotaForest } from '../quota/forest';
 import { namesOfLeaves } from '../quota/leaves';
@@ -16,7 +17,7 @@ import {
   withPodCaveats,
   type Fit,
 } from './fit';
-import { estimatorOnPlan, withEstimate } from './fitEstimates';
+import { estimatorOnQueue, withEstimate } from './fitEstimates';
 import {
   guessLeaves,
   knownCharges,
@@ -25,7 +26,7 @@ import {
 } from './inference';
 import { surveyNodes } from './nodeSurvey';
 import { sketchForest } from './sketchQuotas';
-import { sentences } from './words';
+import { sentences } from '../views/words';
 
 /** The wrappers, pods and ResourceQuotas are those of all namespaces. What is undefined may not be listed. */
 export interface ClusterSight extends NamespaceSight {
@@ -69,14 +70,20 @@ function doubtWait(waiting: Waiting, { leaf, order }: Doubts) {
     : { verdict, caveats: undefined };
 }
 
-function fitInPlan(wrapper: Wrapper, plan: QueuePlan, doubts: Doubts): Fit {
+function fitInPlan(
+  wrapper: Wrapper,
+  plan: ReturnType<typeof scheduleOnce>,
+  doubts: Doubts,
+): Fit {
   const caveats = Object.values(doubts).flat();
-  const verdict = plan.verdicts.get(wrapper);
+  const verdict = plan.queue.verdictOn(wrapper);
   if (!verdict || verdict.admit) {
     return fitOf(wrapper, 'start', { quota: verdict?.quota, caveats });
   }
-  const index = plan.line.findIndex(({ uid }) => uid === wrapper.uid);
-  const quota = namesOfLeaves(plan.line[index]?.kin?.charge.leaves ?? []);
+  const index = plan.pending.findIndex(({ id }) => id === wrapper.uid);
+  const quota = namesOfLeaves(
+    plan.pending[index]?.equivalenceClass.quota.leaves ?? [],
+  );
   const victims = plan.preemptions
     .find(({ winner }) => winner === wrapper)
     ?.victims.map(({ wrapper: { namespace, name }, eviction: { cause } }) => ({
@@ -93,7 +100,12 @@ function fitInPlan(wrapper: Wrapper, plan: QueuePlan, doubts: Doubts): Fit {
     position: index < 0 ? undefined : index + 1,
     quota,
     nodes: isAboutNodes(waiting)
-      ? surveyNodes(wrapper.podSets, plan.planner.state.nodes)
+      ? surveyNodes(
+          wrapper.podSets,
+          plan.queue.feed.scheduler.snapshot
+            .cluster(OWN_CLUSTER)
+            .nodes.byName.values(),
+        )
       : undefined,
     caveats: doubted.caveats,
   });
@@ -115,7 +127,7 @@ export function fitOnCluster(
   const trusted = sight.wrappers.filter(
     ({ status }) => status?.mcad?.waiting?.reason !== 'PredatesPolicy',
   );
-  const plan = planQueue(
+  const plan = scheduleOnce(
     {
       wrappers: [...trusted, ...candidates],
       nodes,
@@ -127,12 +139,10 @@ export function fitOnCluster(
         : sketchForest(summary.quotas ?? [], known),
       caps: capsOf(sight),
       policy: { required: Boolean(summary.blocked), trustEarlier: true },
-      isServed: () => true,
-      firstSeen: ({ object }) => object.status?.controllerfirsttimestamp ?? '~',
     },
     now,
   );
-  const outlook = { summary, now, estimator: estimatorOnPlan(plan, now) };
+  const times = { summary, now, estimator: estimatorOnQueue(plan.queue, now) };
   return candidates.map(readWrapper).map((wrapper, index) => {
     const doubts = {
       leaf: guesses[index]?.caveats ?? [],
@@ -145,7 +155,7 @@ export function fitOnCluster(
       fitOutsideQueue(wrapper, settings.admitBy) ??
       fitInPlan(wrapper, plan, doubts);
     return withPodCaveats(
-      withEstimate(fit, wrapper, outlook),
+      withEstimate(fit, wrapper, times),
       wrapper,
       resourceQuotas,
     );

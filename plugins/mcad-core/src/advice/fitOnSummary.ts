@@ -1,24 +1,16 @@
-// For a person with rights to one namespace: an estimate from QueueStatus, which says what it cannot know.
+// For a person with rights to one namespace: the controller's own cycle on a coarser snapshot,
+// drawn from QueueStatus. The answer says what that cannot show.
 import type { AppWrapper, Waiting } from '../appwrapper/api';
-import {
-  readWrapper,
-  totalRequests,
-  type PodSet,
-  type Wrapper,
-} from '../appwrapper/model';
-import { addResources, raiseResources, readResources } from '../placement';
-import { settingsOf } from '../queue/estimates/reservationView';
-import { gateOf } from '../queue/gates';
-import { NamespaceQuotas, NamespaceUse } from '../queue/namespaceQuotas';
-import type { QueueSummary } from '../queue/queueStatus';
-import { quotaObstacle } from '../queue/quotaDiagnosis';
-import { endsWithin } from '../queue/reservation/gap';
-import { covers } from '../queue/room';
-import { describeShortfalls } from '../queue/shortfalls';
-import type { QuotaForest, QuotaNode } from '../quota/forest';
+import { readWrapper, type PodSet, type Wrapper } from '../appwrapper/model';
+import type { QueueSummary } from '../queuestatus/api';
+import type { QuotaNode } from '../quota/forest';
 import { leavesFor, namesOfLeaves } from '../quota/leaves';
-import type { Charge, Ledger } from '../quota/Ledger';
+import { hasQuota, quotaLeft, type QuotaRequest } from '../scheduler';
+import { describeShortfalls } from '../views/shortfalls';
+import { sentences } from '../views/words';
+import { blockOf } from '../workloads/blocks';
 import { surelyFits, surelyMisfits } from './bounds';
+import { CoarseCluster } from './CoarseCluster';
 import {
   fitOf,
   fitOutsideQueue,
@@ -35,24 +27,18 @@ import {
   type NamespaceSight,
 } from './inference';
 import { surveyShapes } from './nodeSurvey';
-import {
-  picksNodes,
-  sketchNodes,
-  withoutPicks,
-  type Sketch,
-} from './sketchNodes';
-import { sketchForest, sketchLedger } from './sketchQuotas';
-import { sentences } from './words';
+import { picksNodes, withoutPicks } from './sketchNodes';
+import { sketchForest } from './sketchQuotas';
 
-interface Obstacle {
+interface DoubtedReason {
   waiting: Waiting;
   caveats: string[];
 }
 
 const DEPENDS_ON_SPREAD =
-  'That depends on how the free room is spread over the nodes, which you may not list.';
-const ROOM_IS_HELD =
-  'Room is held for a wrapper that has waited long, and you may not see on which nodes.';
+  'That depends on how the free capacity is spread over the nodes, which you may not list.';
+const IS_RESERVED =
+  'Capacity is reserved for a wrapper that has waited long, and you may not see on which nodes.';
 const NODES_UNKNOWN =
   'Nodes that are cordoned, not ready or of a rare size are not described to you, and might take it.';
 
@@ -68,27 +54,22 @@ function onKnownNodes({ reason, shortfalls = [] }: Waiting) {
   };
 }
 
-class Estimate {
-  private readonly forest: QuotaForest;
-  private readonly ledger: Ledger;
-  private readonly quotas: NamespaceQuotas;
-  private readonly sketch: Sketch;
+class CoarseFit {
+  private readonly cluster: CoarseCluster;
   /** The pods of the earlier wrappers that would start. */
   private readonly placed: PodSet[] = [];
 
   constructor(
     private readonly sight: NamespaceSight,
     candidates: Wrapper[],
-    private readonly now: number,
+    now: number,
   ) {
-    const { quotas = [], shapes } = sight.summary;
     const guesses = candidates.map(each => guessLeaves(each, sight));
-    this.forest = sketchForest(quotas, [...knownCharges(sight), ...guesses]);
-    this.ledger = sketchLedger(quotas, this.forest);
-    // A ResourceQuota's own status has counted the pods.
-    const use = new NamespaceUse({ get: () => [] });
-    this.quotas = new NamespaceQuotas(sight.resourceQuotas ?? [], use);
-    this.sketch = sketchNodes(shapes);
+    const forest = sketchForest(sight.summary.quotas ?? [], [
+      ...knownCharges(sight),
+      ...guesses,
+    ]);
+    this.cluster = new CoarseCluster(sight, forest, now);
   }
 
   judge(wrapper: Wrapper): Fit {
@@ -96,26 +77,26 @@ class Estimate {
     const policy = { required: Boolean(summary.blocked), trustEarlier: true };
     const guess = guessLeaves(wrapper, this.sight);
     const leaves =
-      gateOf(wrapper, policy) ?? this.leavesOf(wrapper, guess.unknown);
+      blockOf(wrapper, policy) ?? this.leavesOf(wrapper, guess.unknown);
     if (!Array.isArray(leaves)) {
       const { reason, message } = leaves;
       return fitOf(wrapper, verdictOnWait(leaves), { reason, message });
     }
-    const declared = new Map(totalRequests(wrapper.podSets));
-    const amounts = raiseResources(declared, totalRequests(wrapper.inferred));
-    const charge = { leaves, amounts };
     const quota = namesOfLeaves(
       leaves.filter(each => !guess.unknown.includes(each.tree.name)),
     );
-    const obstacle =
-      this.obstacleOf(wrapper, charge) ?? this.behindReservation(wrapper);
-    if (obstacle) return this.refuse(wrapper, charge, obstacle, quota);
-    this.admit(wrapper, charge);
+    const { waiting, request, mayMeetReservation } = this.cluster.submit(
+      wrapper,
+      leaves,
+    );
+    if (waiting)
+      return this.refuse(wrapper, request, this.doubt(wrapper, waiting), quota);
+    this.placed.push(...this.podSetsOf(wrapper));
     const caveats = sentences(
       ...guess.caveats,
       !surelyFits(this.placed, summary.shapes) && DEPENDS_ON_SPREAD,
       this.hasUncheckedPicks(wrapper) && UNSEEN.labels,
-      this.mayMeetReservation(wrapper) && ROOM_IS_HELD,
+      mayMeetReservation && IS_RESERVED,
       !resourceQuotas && UNSEEN.resourceQuotas,
     );
     return fitOf(wrapper, 'start', { quota, caveats });
@@ -123,7 +104,7 @@ class Estimate {
 
   /** Where its leaf is unknown, it is held only against the root. */
   private leavesOf({ namespace, object }: Wrapper, unknown: string[]) {
-    const { trees, problems } = this.forest;
+    const { trees, problems } = this.cluster.context.forest;
     const known = trees.filter(({ name }) => !unknown.includes(name));
     const { labels } = object.metadata;
     const leaves = leavesFor({ trees: known, problems }, { namespace, labels });
@@ -142,87 +123,44 @@ class Estimate {
     );
   }
 
-  private onNodes(wrapper: Wrapper): Obstacle | undefined {
+  /** What holds for the stand-ins may not hold for the nodes. */
+  private doubt(wrapper: Wrapper, waiting: Waiting): DoubtedReason {
     const { nodes, shapes } = this.sight.summary;
-    const demand = { podSets: this.podSetsOf(wrapper), shape: wrapper.shape };
-    if (this.sketch.room.fits(demand.podSets)) return undefined;
-    const waiting = this.sketch.diagnosis.explain(demand);
     const { reason } = waiting;
-    if (reason === 'Fragmentation' && !surelyMisfits(demand.podSets, shapes)) {
+    if (reason === 'BehindReservation')
+      return { waiting, caveats: [IS_RESERVED] };
+    if (
+      reason === 'Fragmentation' &&
+      !surelyMisfits(this.podSetsOf(wrapper), shapes)
+    ) {
       const message =
         'Enough is free in total, but perhaps not on single nodes.';
       return { waiting: { reason, message }, caveats: [DEPENDS_ON_SPREAD] };
     }
     const all = Object.values(nodes).reduce((sum, each) => sum + each);
     const described = shapes.reduce((sum, shape) => sum + shape.nodes, 0);
-    const isOpen = verdictOnWait(waiting) === 'never' && described < all;
+    const isOpen =
+      isAboutNodes(waiting) &&
+      verdictOnWait(waiting) === 'never' &&
+      described < all;
     return { waiting, caveats: isOpen ? [NODES_UNKNOWN] : [] };
   }
 
-  /** As in the controller, what can never be mended is said first. */
-  private obstacleOf(wrapper: Wrapper, charge: Charge): Obstacle | undefined {
-    const obstacles = [
-      this.quotas.obstacle(wrapper),
-      quotaObstacle(this.ledger, charge),
-    ].flatMap((waiting): Obstacle[] =>
-      waiting ? [{ waiting, caveats: [] }] : [],
-    );
-    const nodes = this.onNodes(wrapper);
-    if (nodes) obstacles.push(nodes);
-    const lasting = obstacles.find(o => verdictOnWait(o.waiting) === 'never');
-    return lasting ?? obstacles[0];
-  }
-
-  private mayMeetReservation(wrapper: Wrapper): boolean {
-    const { summary } = this.sight;
-    const { uid, gapUntil = '' } = summary.reservation ?? {};
-    const holder = summary.queue.find(place => place.uid === uid);
-    const gap = Date.parse(gapUntil) - this.now;
-    return (
-      uid !== undefined &&
-      wrapper.priority <= (holder?.priority ?? 0) &&
-      !endsWithin(wrapper, gap, settingsOf(summary))
-    );
-  }
-
-  /** Of the room that is free, some is held. */
-  private behindReservation(wrapper: Wrapper): Obstacle | undefined {
-    const { reservation, shapes } = this.sight.summary;
-    if (!reservation || !this.mayMeetReservation(wrapper)) return undefined;
-    const open = new Map<string, bigint>();
-    for (const { free } of shapes) addResources(open, readResources(free));
-    addResources(open, readResources(reservation.idle), -1);
-    const podSets = [...this.placed, ...this.podSetsOf(wrapper)];
-    if (reservation.nodes && covers(open, totalRequests(podSets)))
-      return undefined;
-    const message =
-      'There is room for it, but that is held for a wrapper that has waited longer.';
-    return {
-      waiting: { reason: 'BehindReservation', message },
-      caveats: [ROOM_IS_HELD],
-    };
-  }
-
-  private admit(wrapper: Wrapper, charge: Charge): void {
-    const podSets = this.podSetsOf(wrapper);
-    this.sketch.room.take(podSets);
-    this.placed.push(...podSets);
-    this.ledger.add(charge, 1);
-    this.quotas.charge(wrapper);
-  }
-
-  private mayPreempt({ reason }: Waiting, { leaves, amounts }: Charge) {
+  private mayPreempt({ reason }: Waiting, { leaves, amounts }: QuotaRequest) {
     if (!this.sight.summary.settings?.preemption) return undefined;
     if (reason === 'ResourceQuota') return undefined;
+    const { snapshot } = this.cluster.scheduler;
     const borrows = (node: QuotaNode) =>
-      node.tree.resources.some(
-        each => amounts.get(each) && this.ledger.left(node, each) < 0n,
+      [...amounts.keys()].some(each => quotaLeft(snapshot, node, each) < 0n);
+    const hasLent = leaves.some(leaf => {
+      const asked = [...amounts].filter(([each]) =>
+        leaf.tree.resources.includes(each),
       );
-    const hasLent = leaves.some(
-      leaf =>
-        this.ledger.hasRoom(leaf, amounts) &&
-        [...leaf.tree.nodes.values()].some(borrows),
-    );
+      return (
+        hasQuota(snapshot, leaf, new Map(asked)) &&
+        [...leaf.tree.nodes.values()].some(borrows)
+      );
+    });
     return hasLent
       ? 'It is within its own quota while others borrow, so it may well start by preempting them. That takes work into account that you may not see.'
       : 'It may start by preempting work of a lower priority, or work that borrows. You may not see all such work.';
@@ -230,8 +168,8 @@ class Estimate {
 
   private refuse(
     wrapper: Wrapper,
-    charge: Charge,
-    { waiting, caveats }: Obstacle,
+    request: QuotaRequest,
+    { waiting, caveats }: DoubtedReason,
     quota: Fit['quota'],
   ): Fit {
     const { summary } = this.sight;
@@ -251,7 +189,7 @@ class Estimate {
         ...caveats,
         // A selector only takes nodes away, so it casts no doubt on `never`.
         verdict === 'wait' && this.hasUncheckedPicks(wrapper) && UNSEEN.labels,
-        mayPass && this.mayPreempt(waiting, charge),
+        mayPass && this.mayPreempt(waiting, request),
       ),
     });
   }
@@ -272,15 +210,15 @@ export function fitOnSummary(
   now: number,
 ): Fit[] {
   const { summary } = sight;
-  const outlook = { summary, now, estimator: estimatorOnSummary(summary) };
+  const times = { summary, now, estimator: estimatorOnSummary(summary) };
   const wrappers = candidates.map(readWrapper);
-  const estimate = new Estimate(sight, wrappers, now);
+  const coarse = new CoarseFit(sight, wrappers, now);
   return wrappers.map(wrapper => {
     const fit =
       fitOutsideQueue(wrapper, sight.summary.settings?.admitBy) ??
-      estimate.judge(wrapper);
+      coarse.judge(wrapper);
     return withPodCaveats(
-      withEstimate(fit, wrapper, outlook),
+      withEstimate(fit, wrapper, times),
       wrapper,
       sight.resourceQuotas,
     );

@@ -2,7 +2,7 @@
 import type { AppWrapper } from '../appwrapper/api';
 import { readWrapper, type Wrapper } from '../appwrapper/model';
 import { memoizeByObject, type ResourceQuota } from '../kube';
-import type { QueueSummary } from '../queue/queueStatus';
+import type { QueueSummary } from '../queuestatus/api';
 import type { KnownCharge } from './sketchQuotas';
 
 /** What a person with rights to a namespace may see. */

@@ -5,10 +5,12 @@ import { totalRequests, type Wrapper } from '../appwrapper/model';
 import { viewWrapper, type WrapperView } from '../appwrapper/view/wrapperView';
 import { parseQuantity, type Node } from '../kube';
 import { addResources, readResources } from '../placement';
-import type { QueueSummary } from '../queue/queueStatus';
-import { Nodes, Room } from '../queue/room';
+import type { QueueSummary } from '../queuestatus/api';
+import { fits, NodeTable } from '../scheduler';
+import { toPodSets } from '../workloads/demand';
+import { capacityOf } from '../workloads/nodeCapacity';
 import {
-  roomOfShape,
+  capacityOfShape,
   standInFor,
   withoutPicks,
   type Shape,
@@ -16,7 +18,13 @@ import {
 
 const isUnused = (shape: Shape, resource: string) =>
   (readResources(shape.free).get(resource) ?? 0n) ===
-  (roomOfShape(shape).get(resource) ?? 0n) * BigInt(shape.nodes);
+  (capacityOfShape(shape).get(resource) ?? 0n) * BigInt(shape.nodes);
+
+function fitsWhenEmpty(nodes: readonly Node[], podSets: Wrapper['podSets']) {
+  const table = new NodeTable();
+  for (const node of nodes) table.setNode(node.metadata.name, capacityOf(node));
+  return fits(table, toPodSets(podSets));
+}
 
 /** True only where it is sure that the nodes that it may use could not hold it even if empty. */
 export function lacksNodes(
@@ -26,7 +34,7 @@ export function lacksNodes(
 ): boolean {
   if (reason !== 'InsufficientResources' && reason !== 'Fragmentation')
     return false;
-  if (nodes) return !new Room(new Nodes(nodes, [])).fits(podSets);
+  if (nodes) return !fitsWhenEmpty(nodes, podSets);
   if (!summary) return false;
   const { shapes } = summary;
   const standIns = shapes.flatMap((shape, kind) =>
@@ -39,20 +47,17 @@ export function lacksNodes(
   const nobodyHoldsIt =
     reason === 'InsufficientResources' &&
     shortfalls.some(({ resource }) => shapes.every(s => isUnused(s, resource)));
-  return (
-    nobodyHoldsIt ||
-    !new Room(new Nodes(standIns, [])).fits(podSets.map(withoutPicks))
-  );
+  return nobodyHoldsIt || !fitsWhenEmpty(standIns, podSets.map(withoutPicks));
 }
 
-/** The least priority that outranks enough of these holders, of those under its own quota. */
+/** The least priority that outranks enough of these admitted wrappers, of those under its own quota. */
 export function outrankingPriority(
   wrapper: Wrapper,
   { quota = {} }: WrapperView,
   { reason, shortfalls = [] }: Partial<Waiting>,
-  holders: readonly Wrapper[],
+  admitted: readonly Wrapper[],
 ): number | undefined {
-  const peers = holders
+  const peers = admitted
     .filter(isEvictable)
     .filter(({ record }) =>
       Object.entries(quota).every(

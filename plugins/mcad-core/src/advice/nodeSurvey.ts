@@ -3,21 +3,21 @@ import type { Waiting } from '../appwrapper/api';
 import type { PodSet } from '../appwrapper/model';
 import type { Node } from '../kube';
 import {
+  causeOfExclusion,
   keyOfAmounts,
   readResources,
   whyNotStart,
   type Resources,
 } from '../placement';
-import { causeOfExclusion } from '../queue/exclusions';
-import type { QueueSummary } from '../queue/queueStatus';
-import { slotsFor, type Nodes } from '../queue/room';
+import type { QueueSummary } from '../queuestatus/api';
+import { slotsFor } from '../scheduler';
 import {
   picksNodes,
-  roomOfShape,
+  capacityOfShape,
   standInFor,
   withoutPicks,
 } from './sketchNodes';
-import { amountWords, count } from './words';
+import { amountWords, count } from '../views/words';
 
 const CAUSES = [
   'room',
@@ -48,13 +48,13 @@ export interface NodeSurvey {
   /** `4 pods of 8 GPU, 32 CPU`. */
   pods: string;
   count: number;
-  /** How many of them have room now. Only the nodes themselves tell that. */
+  /** How many of them fit now. Only the nodes themselves tell that. */
   roomFor?: number;
   groups: NodeGroup[];
 }
 
 /** One node, or all those of a shape with the most that any of them has free. */
-interface Site {
+interface SurveyedNodes {
   node: Node;
   nodes: number;
   name?: string;
@@ -68,7 +68,7 @@ const MOST_NAMES = 5;
 const MOST_KINDS = 8;
 
 const WORDS: Record<Cause, string> = {
-  room: 'with room for a pod',
+  room: 'with enough free for a pod',
   full: 'too full',
   small: 'too small',
   selector: 'not matching its node selector',
@@ -80,8 +80,8 @@ const WORDS: Record<Cause, string> = {
   notReady: 'not ready',
 };
 
-function causeOf(set: PodSet, { node, forJobs, free }: Site): Cause {
-  const exclusion = causeOfExclusion(set, node);
+function causeOf(set: PodSet, { node, forJobs, free }: SurveyedNodes): Cause {
+  const exclusion = causeOfExclusion(set.rules, node);
   if (exclusion === 'selector' || exclusion === 'affinity') return exclusion;
   // A toleration or a repair would not open such a node.
   if (!slotsFor(forJobs, set.requests)) return 'small';
@@ -105,12 +105,19 @@ function bestOf(set: PodSet, amounts: Resources[]): string {
   return amountWords(new Map(always.map(each => [each.resource, each.most])));
 }
 
-function detailOf(cause: Cause, set: PodSet, sites: Site[]): string {
+function detailOf(
+  cause: Cause,
+  set: PodSet,
+  surveyed: SurveyedNodes[],
+): string {
   if (cause === 'taint') {
-    const taints = sites
+    const taints = surveyed
       .flatMap(({ node }) => node.spec?.taints ?? [])
       .filter(taint => {
-        const node = { ...sites[0]?.node, spec: { taints: [taint] } } as Node;
+        const node = {
+          ...surveyed[0]?.node,
+          spec: { taints: [taint] },
+        } as Node;
         return withoutPicks(set).rules.every(each => whyNotStart(each, node));
       })
       .map(({ key, value }) => (value ? `${key}=${value}` : key));
@@ -119,13 +126,13 @@ function detailOf(cause: Cause, set: PodSet, sites: Site[]): string {
   if (cause !== 'small' && cause !== 'full') return '';
   const best = bestOf(
     set,
-    sites.map(site => (cause === 'small' ? site.forJobs : site.free)),
+    surveyed.map(each => (cause === 'small' ? each.forJobs : each.free)),
   );
   return best && `: at most ${best}${cause === 'full' ? ' free' : ''}`;
 }
 
-function groupSites(set: PodSet, sites: Site[]): NodeGroup[] {
-  const byCause = Map.groupBy(sites, site => causeOf(set, site));
+function groupNodes(set: PodSet, surveyed: SurveyedNodes[]): NodeGroup[] {
+  const byCause = Map.groupBy(surveyed, each => causeOf(set, each));
   return CAUSES.flatMap(cause => {
     const alike = byCause.get(cause);
     if (!alike) return [];
@@ -161,21 +168,23 @@ function headingOf(set: PodSet): Pick<NodeSurvey, 'pods' | 'count'> {
 /** From the nodes and their pods. */
 export function surveyNodes(
   podSets: readonly PodSet[],
-  nodes: Nodes,
+  nodes: Iterable<Omit<SurveyedNodes, 'nodes'>>,
 ): NodeSurvey[] {
-  const sites = nodes.all().map(room => ({ ...room, nodes: 1 }));
+  const surveyed = [...nodes].map(each => ({ ...each, nodes: 1 }));
   return kindsOf(podSets).map(set => ({
     ...headingOf(set),
-    roomFor: sites
-      .filter(site => causeOf(set, site) === 'room')
+    roomFor: surveyed
+      .filter(each => causeOf(set, each) === 'room')
       .reduce((sum, { free }) => sum + slotsFor(free, set.requests), 0),
-    groups: groupSites(set, sites),
+    groups: groupNodes(set, surveyed),
   }));
 }
 
-function roomWords(set: PodSet, nodes: number): string {
+function openWords(set: PodSet, nodes: number): string {
   const words =
-    nodes > 1 ? 'of which one or more may have room for a pod' : WORDS.room;
+    nodes > 1
+      ? 'of which one or more may have enough free for a pod'
+      : WORDS.room;
   return picksNodes(set)
     ? `${words}, if its selector or affinity allows`
     : words;
@@ -187,19 +196,19 @@ export function surveyShapes(
   { shapes, nodes }: Pick<QueueSummary, 'shapes' | 'nodes'>,
   { reason, ruledOut = {} }: Partial<Waiting> = {},
 ): NodeSurvey[] {
-  const sites = shapes.map(shape => ({
+  const surveyed = shapes.map(shape => ({
     node: standInFor(shape, ''),
     nodes: shape.nodes,
-    forJobs: roomOfShape(shape),
+    forJobs: capacityOfShape(shape),
     free: readResources(shape.mostFree),
   }));
   const counted = (cause: Cause, amount = 0, more = '') =>
     amount ? [{ cause, nodes: amount, words: WORDS[cause] + more }] : [];
   const twice = ' (also counted above)';
   const bySize = (set: PodSet) => [
-    ...groupSites(withoutPicks(set), sites).map(group =>
+    ...groupNodes(withoutPicks(set), surveyed).map(group =>
       group.cause === 'room'
-        ? { ...group, words: roomWords(set, group.nodes) }
+        ? { ...group, words: openWords(set, group.nodes) }
         : group,
     ),
     ...(picksNodes(set) ? (['selector', 'affinity'] as const) : []).flatMap(

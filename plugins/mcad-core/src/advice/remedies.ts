@@ -4,10 +4,10 @@ import { totalRequests, type Wrapper } from '../appwrapper/model';
 import type { WrapperView } from '../appwrapper/view/wrapperView';
 import { parseQuantity } from '../kube';
 import { readResources } from '../placement';
-import type { QueueSummary } from '../queue/queueStatus';
+import type { QueueSummary } from '../queuestatus/api';
 import { backfillAdvice } from './backfillAdvice';
 import type { NodeGroup, NodeSurvey } from './nodeSurvey';
-import { amountWords, count, sentences } from './words';
+import { amountWords, count, sentences } from '../views/words';
 
 export interface Situation {
   wrapper: Wrapper;

@@ -2,16 +2,11 @@
 import type { PodSet } from '../appwrapper/model';
 import { ONE, type Taint } from '../kube';
 import { addResources, readResources, type Resources } from '../placement';
-import { Diagnosis } from '../queue/diagnosis';
-import type { QueueSummary } from '../queue/queueStatus';
-import { Nodes, Room, type NodeWithAgents } from '../queue/room';
+import type { QueueSummary } from '../queuestatus/api';
+import type { NodeCapacity } from '../scheduler';
+import { capacityOf, type NodeWithAgents } from '../workloads/nodeCapacity';
 
 export type Shape = QueueSummary['shapes'][number];
-
-export interface Sketch {
-  room: Room;
-  diagnosis: Diagnosis;
-}
 
 function readTaint(text: string): Taint {
   const [, key = '', value, effect = ''] =
@@ -37,22 +32,8 @@ function shareOf(
 }
 
 /** What jobs can have of one node of a shape. */
-export const roomOfShape = ({ allocatable, agents }: Shape): Resources =>
+export const capacityOfShape = ({ allocatable, agents }: Shape): Resources =>
   addResources(readResources(allocatable), readResources(agents), -1);
-
-function usesOf(shape: Shape): Resources[] {
-  const [free, mostFree] = [shape.free, shape.mostFree].map(readResources);
-  const sizes = [...roomOfShape(shape)];
-  return Array.from({ length: shape.nodes }, (_, index) => {
-    const used = sizes.map(([resource, size]) => {
-      const total = free?.get(resource) ?? 0n;
-      const most = mostFree?.get(resource) ?? 0n;
-      const share = shareOf({ total, most, nodes: shape.nodes }, index);
-      return [resource, size - share] as const;
-    });
-    return new Map(used);
-  });
-}
 
 export function standInFor(shape: Shape, name: string): NodeWithAgents {
   const lasting = readResources(shape.agents);
@@ -71,26 +52,23 @@ export function standInFor(shape: Shape, name: string): NodeWithAgents {
 }
 
 /** A shape has only the sum and the most that is free. The rest is spread evenly, as kube-scheduler tends to. */
-export function sketchNodes(shapes: Shape[]): Sketch {
-  const room = new Room(new Nodes());
-  const diagnosis = new Diagnosis(room);
-  const uses = new Map<string, Resources>();
-  for (const [kind, shape] of shapes.entries()) {
-    for (const [index, use] of usesOf(shape).entries()) {
-      const name = `${kind}-${index}`;
-      const node = standInFor(shape, name);
-      room.nodes.setNode(name, node);
-      diagnosis.noteNode(name, node);
-      uses.set(name, use);
-    }
-  }
-  const shares = room.nodes.all().map(each => ({
-    room: each,
-    requests: uses.get(each.name) ?? new Map(),
-    count: 1,
-  }));
-  room.nodes.occupy(shares, 1);
-  return { room, diagnosis };
+export function sketchNodes(shapes: Shape[]): NodeCapacity[] {
+  return shapes.flatMap((shape, kind) => {
+    const [free, mostFree] = [shape.free, shape.mostFree].map(readResources);
+    return Array.from({ length: shape.nodes }, (_, index) => {
+      const shares = [...(mostFree ?? [])].map(([resource, most]) => {
+        const total = free?.get(resource) ?? 0n;
+        return [
+          resource,
+          shareOf({ total, most, nodes: shape.nodes }, index),
+        ] as const;
+      });
+      return {
+        ...capacityOf(standInFor(shape, `${kind}-${index}`)),
+        available: new Map(shares),
+      };
+    });
+  });
 }
 
 /** Whether it takes the labels or names of nodes to tell where these pods may go. */

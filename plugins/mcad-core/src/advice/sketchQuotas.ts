@@ -2,7 +2,7 @@
 import { readResources } from '../placement';
 import { TREE_LABEL, type QuotaSubtree } from '../quota/api';
 import { readForest, type QuotaForest } from '../quota/forest';
-import { Ledger } from '../quota/Ledger';
+import type { Charge } from '../scheduler';
 import type { QuotaSummary } from '../quota/summarySchema';
 
 /** That work of a namespace is charged to these leaves, by tree. */
@@ -52,21 +52,15 @@ export function sketchForest(
 }
 
 /** The published use of each node of such a forest. */
-export function sketchLedger(
+export function publishedUse(
   quotas: readonly QuotaSummary[],
   { trees }: QuotaForest,
-): Ledger {
-  const ledger = new Ledger();
-  for (const summary of quotas) {
+): Charge[] {
+  return quotas.flatMap(summary => {
     const tree = trees.find(({ name }) => name === summary.name);
-    for (const { name, used } of summary.nodes) {
-      const node = tree?.nodes.get(name);
-      if (!node) continue;
-      // A charge counts all the way up, and each figure already includes those below it.
-      const amounts = readResources(used);
-      ledger.add({ leaves: [node], amounts }, 1);
-      ledger.add({ leaves: node.path.slice(1, 2), amounts }, -1);
-    }
-  }
-  return ledger;
+    return summary.nodes.flatMap(({ name, used }) => {
+      const limit = tree?.nodes.get(name);
+      return limit ? { limit, amounts: readResources(used) } : [];
+    });
+  });
 }

@@ -1,7 +1,7 @@
 // A ResourceQuota on CPU or memory makes the API server refuse a pod that does not state its own.
-import { valueAt, type PodSet, type Wrapper } from '../appwrapper/model';
+import { valueAt, type Wrapper } from '../appwrapper/model';
 import type { ResourceQuota, ResourceRequirements } from '../kube';
-import { NamespaceQuotas, NamespaceUse } from '../queue/namespaceQuotas';
+import { isInScope } from '../workloads/resourceQuotas';
 
 interface Sized {
   resources?: ResourceRequirements | null;
@@ -30,17 +30,9 @@ function isUnstated(spec: Spec, key: string): boolean {
   return !states(spec) && !containers.every(states);
 }
 
-/** Pods are in a quota's scope if that quota, cut down to no pods, would keep them out. */
-function covers(quota: ResourceQuota, namespace: string, set: PodSet) {
-  const closed = { ...quota, spec: { ...quota.spec, hard: { pods: '0' } } };
-  const use = new NamespaceUse({ get: () => [] });
-  const demand = { namespace, podSets: [set], inferred: [] };
-  return Boolean(new NamespaceQuotas([closed], use).obstacle(demand));
-}
-
 /** A caveat for each ResourceQuota that asks for an amount that a container leaves out. */
 export function unstatedAmounts(
-  { namespace, items }: Wrapper,
+  { items }: Wrapper,
   quotas: readonly ResourceQuota[] = [],
 ): string[] {
   const templates = items.flatMap(({ manifest, inferred }) =>
@@ -50,14 +42,12 @@ export function unstatedAmounts(
     }),
   );
   return quotas.flatMap(quota => {
-    const covered = templates.filter(({ set }) =>
-      covers(quota, namespace, set),
-    );
+    const covered = templates.filter(({ set }) => isInScope(quota, set));
     const keys = Object.keys(quota.spec?.hard ?? {}).filter(key =>
       covered.some(({ spec }) => isUnstated(spec, key)),
     );
     return keys.length
-      ? `The ResourceQuota "${quota.metadata.name}" counts ${keys.join(' and ')}, which not every container states. Unless a LimitRange gives a default, its pods will be refused while it holds its room.`
+      ? `The ResourceQuota "${quota.metadata.name}" counts ${keys.join(' and ')}, which not every container states. Unless a LimitRange gives a default, its pods will be refused while it holds its capacity.`
       : [];
   });
 }

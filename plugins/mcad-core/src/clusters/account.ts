@@ -1,7 +1,7 @@
 // The hub's account on a member.
 import { APP_WRAPPERS } from '../appwrapper/api';
 import { CONTROLLER_LEASE, type Manifest } from '../kube';
-import { QUEUE_STATUSES } from '../queue/queueStatus';
+import { QUEUE_STATUSES } from '../queuestatus/api';
 
 const RBAC = 'rbac.authorization.k8s.io';
 

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import { oneOf } from '../appwrapper/api';
 import { clusterType, type CrdDefinition, type KubeObject } from '../kube';
-import { roomSummarySchema } from '../queue/roomSchema';
+import { capacitySummarySchema } from '../placement/capacitySchema';
 
 export const MEMBER_CLUSTERS = clusterType(
   'mcad.dev/v1alpha1',
@@ -85,7 +85,7 @@ const statusSchema = z.object({
     .string()
     .optional()
     .describe('The UID of its namespace kube-system.'),
-  ...roomSummarySchema.omit({ shapes: true }).partial().shape,
+  ...capacitySummarySchema.omit({ shapes: true }).partial().shape,
   conditions: z
     .array(
       z.object({
@@ -108,7 +108,7 @@ export const memberSummarySchema = z.object({
     .boolean()
     .optional()
     .describe('It takes the work of only some namespaces.'),
-  room: roomSummarySchema.optional().describe('While the hub can see it.'),
+  room: capacitySummarySchema.optional().describe('While the hub can see it.'),
 });
 
 /** What an operator says of a member. */

@@ -1,10 +1,10 @@
 // Which member would take a wrapper. Their nodes are not the caller's to list, so it is an estimate.
 import { fitOf, type Fit, type FitVerdict } from '../advice/fit';
+import { estimatorOnSummary } from '../advice/fitEstimates';
 import { fitOnSummary } from '../advice/fitOnSummary';
 import type { NamespaceSight } from '../advice/inference';
 import type { AppWrapper } from '../appwrapper/api';
 import { readWrapper } from '../appwrapper/model';
-import { viewEstimate } from '../queue/estimates/view';
 import type { MemberCluster, MemberSummary } from './api';
 import { whyNotSelected } from './choice';
 import { viewMember } from './view';
@@ -38,7 +38,7 @@ const byHope = (a: Judged, b: Judged) =>
   Number(wasAsked(b)) - Number(wasAsked(a));
 
 class HubEstimate {
-  /** The earlier wrappers that would start, each with the first member that has room. */
+  /** The earlier wrappers that would start, each with the first member on which it fits. */
   private readonly started: { object: AppWrapper; member: string }[] = [];
 
   constructor(
@@ -95,7 +95,7 @@ class HubEstimate {
       estimate:
         best?.verdict === 'never'
           ? undefined
-          : viewEstimate({ unknown: 'SeveralClusters' }),
+          : estimatorOnSummary(this.sight.summary)(readWrapper(object), onHub),
       caveats: best?.caveats,
     });
   }
@@ -152,7 +152,7 @@ class HubEstimate {
     const { name, room, state, cordoned } = member;
     const closed = this.closedTo(object, member);
     if (closed) return { name, verdict: 'never', ...closed, caveats: [] };
-    const fit = room && this.inRoom(object, member);
+    const fit = room && this.onItsNodes(object, member);
     if (fit && (fit.verdict === 'never' || (state === 'Ready' && !cordoned)))
       return fit;
     const reason = state === 'Ready' && cordoned ? 'Cordoned' : 'NotReady';
@@ -160,7 +160,7 @@ class HubEstimate {
     return { name, verdict: 'wait', reason, message, caveats: [] };
   }
 
-  private inRoom(object: AppWrapper, member: MemberSummary): Judged {
+  private onItsNodes(object: AppWrapper, member: MemberSummary): Judged {
     const { name, room, limitsNamespaces } = member;
     const earlier = this.started.filter(each => each.member === name);
     const { verdict, reason, message, position, caveats } = this.afterOthers(
@@ -178,7 +178,7 @@ class HubEstimate {
         `${name} takes the work of only some namespaces, and you may not see which.`,
       );
     }
-    const words = message ?? 'It has room.';
+    const words = message ?? 'It would fit there.';
     return { name, verdict, reason, message: words, position, caveats };
   }
 }

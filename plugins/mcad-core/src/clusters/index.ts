@@ -22,9 +22,6 @@ export {
   withPlacement,
 } from './copies/nextCopyStep';
 export type { CopyObservation, CopyStep } from './copies/step';
-export { Fleet, type PlacementPolicy } from './fleet/Fleet';
-export type { MemberFacts, Site } from './fleet/Site';
-export { memberAtWork } from './fleet/summarizeFleet';
 export {
   contactWith,
   elderTwinOf,

@@ -6,7 +6,7 @@ import {
   wrapper,
 } from '../__fixtures__/queueObjects';
 import { viewWrapper } from '../appwrapper/view/wrapperView';
-import { viewQueue } from '../queue/view';
+import { viewQueue } from '../views/queueView';
 import { viewMember } from './view';
 
 const SINCE = '2026-03-01T11:00:00Z';

@@ -1,7 +1,7 @@
 // The one place that turns a member into plain words, for the terminal and the portal.
 import { lastActionOn, type LastAction } from '../kube';
 import { addResources, readResources, toResourceList } from '../placement';
-import { viewUse, type ResourceUse } from '../queue/resourceUse';
+import { viewUse, type ResourceUse } from '../views/resourceUse';
 import {
   MOVE_ANNOTATION,
   type MemberCluster,

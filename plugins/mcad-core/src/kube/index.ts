@@ -15,3 +15,4 @@ export * from './selectors';
 export * from './slim';
 export * from './time';
 export * from './volumes';
+export * from './insertSorted';

@@ -26,8 +26,10 @@ export function isNestedTooDeeply(
   levels = NESTING_LIMIT,
 ): boolean {
   if (typeof value !== 'object' || value === null) return false;
-  return (
-    levels === 0 ||
-    Object.values(value).some(each => isNestedTooDeeply(each, levels - 1))
-  );
+  if (levels === 0) return true;
+  for (const key in value) {
+    if (isNestedTooDeeply((value as Record<string, unknown>)[key], levels - 1))
+      return true;
+  }
+  return false;
 }

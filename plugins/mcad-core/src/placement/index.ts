@@ -3,3 +3,4 @@ export * from './outdatedMarks';
 export * from './podRequests';
 export * from './resources';
 export { HOLD_TAINT, holderOf, holdTaint, rolloutDigest } from './holdTaint';
+export * from './exclusions';

@@ -51,6 +51,13 @@ export function addResources(
   return total;
 }
 
+/** A new sum of these. */
+export function sumOf(...all: (Resources | undefined)[]): Map<string, bigint> {
+  const total = new Map<string, bigint>();
+  for (const each of all) if (each) addResources(total, each);
+  return total;
+}
+
 /** Raises each amount in `total` to at least that in `amounts`, in place. */
 export function raiseResources(
   total: Map<string, bigint>,

@@ -1,5 +1,5 @@
 import { GPU, job, node, NOW, wrapper } from '../__fixtures__/queueObjects';
-import { planQueue } from './plan';
+import { firstCycle } from '../__fixtures__/firstCycle';
 
 it('reaches the tail of 10,000 in one pass, and tells each misfit why it waits', () => {
   const gpuJob = (name, parallelism, priority) =>
@@ -8,7 +8,7 @@ it('reaches the tail of 10,000 in one pass, and tells each misfit why it waits',
     gpuJob(`w${i}`, 2, 1),
   );
 
-  const { verdicts } = planQueue(
+  const { verdicts } = firstCycle(
     {
       wrappers: [...misfits, gpuJob('tail', 1, 0)],
       nodes: [node('only', { [GPU]: 4 })],

@@ -1,5 +1,5 @@
 // Random clusters, played forward by a model of the lifecycle and the scheduler. The checks
-// use plain numbers, and none of the planner's own sums.
+// use plain numbers, and none of the queue's own sums.
 import fc from 'fast-check';
 import { deployed, GPU, NOW, pod } from '../__fixtures__/queueObjects';
 import {
@@ -10,8 +10,8 @@ import {
   waiter,
 } from '../__fixtures__/quotaObjects';
 import { readWrapper } from '../appwrapper';
-import { planQueue } from './plan';
-import { QueuePlanner } from './QueuePlanner';
+import { firstCycle } from '../__fixtures__/firstCycle';
+import { Queue } from './Queue';
 import { summarizeQueue } from './summary';
 
 const PARENTS = {
@@ -59,7 +59,7 @@ const scenario = fc.record({
 });
 
 class World {
-  planner = new QueuePlanner();
+  queue = new Queue();
   evictions = [];
   tick = 0;
 
@@ -89,7 +89,7 @@ class World {
       },
     };
     for (const node of this.nodes)
-      this.planner.noteNode(node.metadata.name, node);
+      this.queue.noteNode(node.metadata.name, node);
   }
 
   get now() {
@@ -99,10 +99,10 @@ class World {
   jobOf = ({ name }) => this.jobs.find(job => job.name === name);
   present = () => this.jobs.filter(job => job.on.length > 0);
 
-  /** Stores a change, and tells the planner of it. */
+  /** Stores a change, and tells the queue of it. */
   set(job, change) {
     for (const { metadata } of job.stored?.pods ?? [])
-      this.planner.notePod(metadata.uid, undefined);
+      this.queue.notePod(metadata.uid, undefined);
     Object.assign(job, change);
     const {
       name,
@@ -136,9 +136,9 @@ class World {
         pod(`${name}-${n}`, { [GPU]: gpus }, { on: `n${i + 1}`, of: name }),
       ),
     };
-    this.planner.noteWrapper(`uid-${name}`, job.stored.wrapper);
+    this.queue.noteWrapper(`uid-${name}`, job.stored.wrapper);
     for (const each of job.stored.pods)
-      this.planner.notePod(each.metadata.uid, each);
+      this.queue.notePod(each.metadata.uid, each);
   }
 
   freeWith(jobs) {
@@ -214,16 +214,16 @@ class World {
   /** `checks` see each decision before it takes effect. */
   step(checks) {
     this.advance();
-    const decisions = this.planner.plan(this.context, this.now);
+    const decisions = this.queue.schedule(this.context, this.now);
     checks.pass?.(decisions, this);
     for (const wrapper of decisions.admitted) {
       checks.admission?.(this.jobOf(wrapper), this);
-      this.start(this.jobOf(wrapper), this.planner.verdictOn(wrapper));
+      this.start(this.jobOf(wrapper), this.queue.verdictOn(wrapper));
     }
     for (const job of this.jobs.filter(({ stored }) => stored)) {
       const wrapper = readWrapper(job.stored.wrapper);
-      const eviction = this.planner.evictionOf(wrapper);
-      const { waiting } = this.planner.verdictOn(wrapper) ?? {};
+      const eviction = this.queue.evictionOf(wrapper);
+      const { waiting } = this.queue.verdictOn(wrapper) ?? {};
       if (waiting && waiting.reason !== job.waiting?.reason)
         this.set(job, { waiting });
       if (!eviction) continue;
@@ -267,14 +267,15 @@ it('never oversubscribes a node or a hard limit by an admission', () => {
 
 it('evicts only a set that makes room, and of which none could be spared', () => {
   let checked = 0;
-  const pass = ({ admitted, preemptions, line }, world) => {
+  const pass = ({ admitted, preemptions, pending }, world) => {
     const [first] = preemptions;
     const isLeaving = world.jobs.some(({ phase }) => phase === 'Removing');
-    const claims = line.filter(
-      ({ waiting }) => waiting.reason === 'Preempting',
+    const claims = pending.filter(
+      ({ reason }) => reason.state === 'Preempting',
     );
     // Others' admissions and claims would take room that this model does not place.
-    if (!first || admitted.length > 0 || (isLeaving && line.length > 1)) return;
+    if (!first || admitted.length > 0 || (isLeaving && pending.length > 1))
+      return;
     if (claims.length > preemptions.length) return;
     const winner = world.jobOf(first.winner);
     const victims = first.victims.map(({ wrapper }) => world.jobOf(wrapper));
@@ -299,12 +300,14 @@ it('without quota, evicts whenever some set makes room, and no more or dearer th
     first ? subsets(rest).flatMap(set => [set, [first, ...set]]) : [[]];
   const defence = job => job.priority + (job.ageing ?? 0);
   const cost = set => set && [Math.max(...set.map(defence)), set.length];
-  const pass = ({ admitted, preemptions, line }, world) => {
+  const pass = ({ admitted, preemptions, pending }, world) => {
     const isLeaving = world.jobs.some(({ phase }) => phase === 'Removing');
-    if (world.trees.length || admitted.length || isLeaving || !line.length)
+    if (world.trees.length || admitted.length || isLeaving || !pending.length)
       return;
     const [first] = preemptions;
-    const winner = world.jobOf(first?.winner ?? line[0].wrapper);
+    const winner = world.jobOf(
+      first?.winner ?? world.queue.feed.wrappers.get(pending[0].id),
+    );
     const lower = world.present().filter(job => defence(job) < winner.priority);
     const [best] = subsets(lower)
       .filter(set =>
@@ -342,21 +345,21 @@ it('never has two wrappers evict each other, and comes to rest', () => {
 });
 
 it('decides after many changes as it would from cold', () => {
-  const told = (planner, decisions) => ({
+  const told = (queue, decisions) => ({
     admitted: decisions.admitted.map(({ name }) => name),
     victims: decisions.preemptions.map(({ victims }) =>
       victims.map(({ wrapper }) => wrapper.name).sort(),
     ),
-    summary: summarizeQueue(planner, decisions),
+    summary: summarizeQueue(queue, decisions),
   });
-  const pass = (decisions, { jobs, nodes, context, now, planner }) => {
+  const pass = (decisions, { jobs, nodes, context, now, queue }) => {
     const stored = jobs.flatMap(job => job.stored ?? []);
     const wrappers = stored.map(each => each.wrapper);
-    const cold = planQueue(
+    const cold = firstCycle(
       { ...context, nodes, wrappers, pods: stored.flatMap(each => each.pods) },
       now,
     );
-    expect(told(planner, decisions)).toEqual(told(cold.planner, cold));
+    expect(told(queue, decisions)).toEqual(told(cold.queue, cold));
   };
 
   expect(play(5, { pass }, 40)).toBeGreaterThan(10);

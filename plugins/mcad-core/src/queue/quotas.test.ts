@@ -27,7 +27,11 @@ describe('a quota tree', () => {
       waiting: [waiter('w', 8, { leaf: 'a' })],
     });
 
-    expect(verdict.w).toEqual({ admit: true, quota: { teams: 'a' } });
+    expect(verdict.w).toEqual({
+      admit: true,
+      quota: { teams: 'a' },
+      assignment: { podSets: [{ nodes: [{ name: 'n1', pods: 1 }] }] },
+    });
   });
 
   it('stops at the root, though the nodes have room', () => {
@@ -132,7 +136,7 @@ describe('a quota tree', () => {
 describe('a leaf is charged', () => {
   const usedOf = parts => {
     const { plan } = decide({ ...roomy, trees: halves, ...parts });
-    const [{ nodes }] = summarizeQueue(plan.planner, plan).quotas;
+    const [{ nodes }] = summarizeQueue(plan.queue, plan).quotas;
     return Object.fromEntries(nodes.map(({ name, used }) => [name, used[GPU]]));
   };
 
@@ -208,7 +212,7 @@ describe('priority', () => {
     expect(decide({ waiting: [old, other] }).admitted).toEqual(['other']);
     expect(
       decide({ waiting: [old, other], dynamicPriority: true }).verdict.old,
-    ).toEqual({ admit: true, ageing: 10 });
+    ).toMatchObject({ admit: true, ageing: 10 });
   });
 
   it('does not rise past the cap', () => {

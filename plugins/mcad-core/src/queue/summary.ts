@@ -1,36 +1,23 @@
+// What `QueueStatus` says after the latest cycle.
 import type { Waiting } from '../appwrapper/api';
 import { countByState } from '../appwrapper/model';
-import { summarizeFleet } from '../clusters/fleet/summarizeFleet';
-import {
-  findMissingDevices,
-  formatAmount,
-  memoizeByObject,
-  type Node,
-} from '../kube';
-import {
-  addResources,
-  isNodeReady,
-  raiseResources,
-  readResources,
-  toResourceList,
-  type Resources,
-} from '../placement';
+import { findMissingDevices, toTimestamp } from '../kube';
+import { toResourceList } from '../placement';
+import type { QueueSummary } from '../queuestatus/api';
 import type { QuotaNode } from '../quota/forest';
 import { namesOfLeaves } from '../quota/leaves';
-import { summarizeForest, type Census } from '../quota/summary';
-import { POLICY_MISSING } from './gates';
-import type { QueueDecisions, QueuePlanner } from './QueuePlanner';
-import type { QueueSummary } from './queueStatus';
-import { currentCause } from './reservation/reasons';
-import { summarizeReservation, summarizeSettings } from './reservation/summary';
-import type { Nodes, PresentNode as NodeRoom } from './room';
-import type { QueueState } from './state/QueueState';
+import { summarizeForest } from '../quota/summary';
+import { totalOf, type QueuedWorkload, type QuotaRequest } from '../scheduler';
+import { POLICY_MISSING } from '../workloads/blocks';
+import type { QueueSettings } from '../workloads/context';
+import type { Queue, QueueDecisions } from './Queue';
+import { summarizeCapacity } from './summarizeCapacity';
+import { summarizeMembers } from './summarizeMembers';
 
 /** @limit Waiting jobs that `QueueStatus` lists, and that get a position and an expected start. */
-const MOST_WAITERS = 500;
+const MOST_LISTED = 500;
 const LONGEST_MESSAGE = 512;
 /** @limit Sizes of node that `QueueStatus` lists. */
-const MOST_GROUPS = 50;
 
 /** The scheduler's and the API server's own messages may name things in a namespace. */
 const PUBLIC_REASONS = new Set([
@@ -50,179 +37,107 @@ const PUBLIC_REASONS = new Set([
 const isPublic = ({ reason, quota, tree }: Waiting) =>
   PUBLIC_REASONS.has(reason) && (!quota || !!tree);
 
-function barringTaints(node: Node): string[] {
-  return (node.spec?.taints ?? [])
-    .filter(({ effect }) => effect !== 'PreferNoSchedule')
-    .map(
-      ({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`,
-    )
-    .sort();
+function countByNode(requests: QuotaRequest[]): (node: QuotaNode) => number {
+  const counts = new Map<QuotaNode, number>();
+  for (const alike of Map.groupBy(requests, ({ lane }) => lane).values()) {
+    for (const node of alike[0]?.leaves.flatMap(({ path }) => path) ?? [])
+      counts.set(node, (counts.get(node) ?? 0) + alike.length);
+  }
+  return node => counts.get(node) ?? 0;
 }
 
-const notBelowZero = (resources: Resources): Resources =>
-  raiseResources(new Map(), resources);
-
-function sum(rooms: NodeRoom[], pick: (room: NodeRoom) => Resources) {
-  return rooms.reduce(
-    (total, room) => addResources(total, notBelowZero(pick(room))),
-    new Map<string, bigint>(),
+function summarizeQuotas(queue: Queue, { pending }: QueueDecisions) {
+  const { scheduler, context } = queue.feed;
+  if (context.forest.trees.length === 0) return undefined;
+  const atWork = [...scheduler.admittedWorkloads().values()].flatMap(
+    ([first]) => (first?.isPreemptible === undefined ? [] : first.quota),
   );
+  const admitted = countByNode(atWork);
+  const waiting = countByNode(pending.map(each => each.equivalenceClass.quota));
+  return summarizeForest(context.forest, queue.quotaUse(), node => ({
+    admitted: admitted(node),
+    waiting: waiting(node),
+  }));
 }
 
-function pool(rooms: NodeRoom[]) {
-  const capacity = sum(rooms, room => room.allocatable);
-  const free = sum(rooms, room => room.free);
+function summarizePending(
+  queue: Queue,
+  workload: QueuedWorkload,
+  index: number,
+) {
+  const { id: uid, priority, equivalenceClass } = workload;
+  const waiting = queue.whyWaiting(uid, true);
+  if (!waiting) return [];
   return {
-    capacity: toResourceList(capacity),
-    used: toResourceList(addResources(new Map(capacity), free, -1)),
+    uid,
+    position: index + 1,
+    priority: Math.floor(priority) || undefined,
+    quota: namesOfLeaves(equivalenceClass.quota.leaves),
+    reason: waiting.reason,
+    message: isPublic(waiting)
+      ? waiting.message.slice(0, LONGEST_MESSAGE).toWellFormed()
+      : undefined,
   };
 }
 
-/** The largest groups first. */
-function grouped(rooms: NodeRoom[], keyOf: (node: Node) => string) {
-  return [...Map.groupBy(rooms, room => keyOf(room.node))]
-    .sort(([a, inA], [b, inB]) => inB.length - inA.length || (a < b ? -1 : 1))
-    .slice(0, MOST_GROUPS)
-    .flatMap(([, members]) =>
-      members[0] ? { members, taints: barringTaints(members[0].node) } : [],
-    );
-}
-
-/** Machines of one type differ by a few kilobytes, which rounding hides. */
-const shapeKey = memoizeByObject((node: Node) =>
-  JSON.stringify([
-    barringTaints(node),
-    [...readResources(node.status?.allocatable)]
-      .filter(([, amount]) => amount > 0n)
-      .map(([resource, amount]) => resource + formatAmount(resource, amount))
-      .sort(),
-  ]),
-);
-
-function leastForAgents(rooms: NodeRoom[]) {
-  const most = rooms.reduce(
-    (all, room) => raiseResources(all, room.forJobs),
-    new Map<string, bigint>(),
-  );
-  const kept = addResources(new Map(smallestAllocatable(rooms)), most, -1);
-  const list = toResourceList(notBelowZero(kept));
-  return Object.keys(list).length ? list : undefined;
-}
-
-function smallestAllocatable(rooms: NodeRoom[]): Resources {
-  const smallest = new Map<string, bigint>();
-  for (const [resource, amount] of rooms.flatMap(r => [...r.allocatable])) {
-    if (amount <= (smallest.get(resource) ?? amount)) {
-      smallest.set(resource, amount);
-    }
-  }
-  return smallest;
-}
-
-/** The capacity half of the summary. */
-export function summarizeRoom(
-  nodes: Pick<Nodes, 'all' | 'usable'>,
-): Pick<
-  QueueSummary,
-  'capacity' | 'used' | 'nodes' | 'taintedPools' | 'shapes'
-> {
-  const rooms = nodes.usable();
-  const allNodes = nodes.all().map(({ node }) => node);
-  const { open = [], tainted = [] } = Object.groupBy(rooms, ({ node }) =>
-    barringTaints(node).length ? 'tainted' : 'open',
-  );
-  const ready = allNodes.filter(isNodeReady).length;
+/** It names no node. */
+function summarizeReservation(
+  reservation: NonNullable<QueueDecisions['reservation']>,
+  now: number,
+) {
+  const {
+    workload,
+    since = now,
+    nodes,
+    startBy,
+    ahead,
+    lapsesAt,
+  } = reservation;
   return {
-    ...pool(open),
-    nodes: {
-      open: open.length,
-      tainted: tainted.length,
-      cordoned: ready - rooms.length,
-      notReady: allNodes.length - ready,
-    },
-    taintedPools: grouped(tainted, node => barringTaints(node).join()).map(
-      ({ members, taints }) => ({
-        taints,
-        nodes: members.length,
-        ...pool(members),
-      }),
-    ),
-    shapes: grouped(rooms, shapeKey).map(({ members, taints }) => ({
-      allocatable: toResourceList(smallestAllocatable(members)),
-      agents: leastForAgents(members),
-      taints,
-      nodes: members.length,
-      free: toResourceList(sum(members, room => room.free)),
-      mostFree: toResourceList(
-        members.reduce(
-          (most, room) => raiseResources(most, room.free),
-          new Map<string, bigint>(),
-        ),
-      ),
-    })),
+    uid: workload.id,
+    since: toTimestamp(since),
+    nodes: nodes.length,
+    held: toResourceList(totalOf(workload.equivalenceClass.demand.podSets)),
+    idle: toResourceList(reservation.idle),
+    startBy: startBy ? toTimestamp(startBy) : undefined,
+    gapUntil: ahead.goneAt > now ? toTimestamp(ahead.goneAt) : undefined,
+    lapsesAt: startBy ? undefined : toTimestamp(lapsesAt),
   };
 }
 
-function takeCensus(
-  { tenants }: QueueState,
-  line: QueueDecisions['line'],
-): Census {
-  const counts = new Map<QuotaNode, ReturnType<Census>>();
-  const of: Census = node => {
-    const known = counts.get(node) ?? { admitted: 0, waiting: 0 };
-    counts.set(node, known);
-    return known;
+function summarizeSettings(settings: QueueSettings) {
+  const { reserveAfter, nodeWait, strictOrder: _, ...flags } = settings;
+  const secondsOf = (span?: number) => span && span / 1000;
+  return {
+    ...flags,
+    reserveAfterSeconds: secondsOf(reserveAfter),
+    nodeWaitSeconds:
+      flags.admitBy === 'quota' ? secondsOf(nodeWait) : undefined,
   };
-  const above = (leaves: readonly QuotaNode[] = []) =>
-    leaves.flatMap(({ path }) => path).map(of);
-  for (const lane of tenants.holders.values()) {
-    for (const peers of lane.values()) {
-      const [first] = peers;
-      for (const each of above(first?.charge.leaves))
-        each.admitted += peers.size;
-    }
-  }
-  for (const [kin, members] of Map.groupBy(line, waiter => waiter.kin)) {
-    for (const each of above(kin?.charge.leaves))
-      each.waiting += members.length;
-  }
-  return of;
 }
 
-/** What `QueueStatus` says after a planner's latest pass. */
 export function summarizeQueue(
-  { state }: QueuePlanner,
-  { line, reservation }: QueueDecisions,
+  queue: Queue,
+  decisions: QueueDecisions,
 ): QueueSummary {
-  const { policy, forest, settings, caps, fleet } = state.context;
-  const objects = [...state.wrappers.values()].map(({ object }) => object);
-  const census = takeCensus(state, line);
+  const { context, wrappers, scheduler } = queue.feed;
+  const { policy, settings, caps, members } = context;
+  const { pending, reservation } = decisions;
+  const { snapshot } = scheduler;
+  const nodes = [...snapshot.clusters.values()].flatMap(each => [
+    ...each.nodes.byName.values(),
+  ]);
   return {
-    ...summarizeRoom(state.nodes),
-    missingDevices: findMissingDevices(
-      state.nodes.all().map(({ node }) => node),
-    ),
-    members: fleet && summarizeFleet(fleet, state, summarizeRoom),
-    counts: countByState(objects),
-    waiting: line.length,
-    queue: line.slice(0, MOST_WAITERS).flatMap((waiter, i) => {
-      const { uid, priority, kin } = waiter;
-      const waiting = currentCause(waiter);
-      return waiting
-        ? {
-            uid,
-            position: i + 1,
-            priority: Math.floor(priority) || undefined,
-            quota: namesOfLeaves(kin?.charge.leaves ?? []),
-            reason: waiting.reason,
-            message: isPublic(waiting)
-              ? waiting.message.slice(0, LONGEST_MESSAGE).toWellFormed()
-              : undefined,
-          }
-        : [];
-    }),
-    reservation: reservation && summarizeReservation(reservation),
-    quotas: summarizeForest(forest, state.tenants.ledger, census),
+    ...summarizeCapacity(nodes),
+    missingDevices: findMissingDevices(nodes.map(({ node }) => node)),
+    members: members && summarizeMembers(members, snapshot, wrappers.values()),
+    counts: countByState([...wrappers.values()].map(({ object }) => object)),
+    waiting: pending.length,
+    queue: pending
+      .slice(0, MOST_LISTED)
+      .flatMap((each, index) => summarizePending(queue, each, index)),
+    reservation: reservation && summarizeReservation(reservation, snapshot.now),
+    quotas: summarizeQuotas(queue, decisions),
     settings: { ...summarizeSettings(settings), maxPriority: caps.otherwise },
     blocked:
       policy.required && policy.inForceSince === undefined

@@ -4,6 +4,8 @@ import type { Resources } from '../placement';
 import { TREE_LABEL, type QuotaChild, type QuotaSubtree } from './api';
 
 export interface QuotaNode {
+  /** Tells it from the nodes of all trees. */
+  key: string;
   name: string;
   tree: QuotaTree;
   source: QuotaSubtree;
@@ -131,6 +133,7 @@ class TreeBuilder {
   private attach(entry: Entry, above: QuotaNode[]): QuotaNode {
     const { name, quotas, namespaces = [] } = entry.child;
     const node: QuotaNode = {
+      key: `${this.tree.name}=${name}`,
       name,
       tree: this.tree,
       source: entry.source,

@@ -133,8 +133,3 @@ export function namesOfLeaves(leaves: readonly QuotaNode[]) {
     ? Object.fromEntries(leaves.map(({ tree, name }) => [tree.name, name]))
     : undefined;
 }
-
-/** Equal for work that is charged to the same leaves. */
-export function laneOf(leaves: readonly QuotaNode[]): string {
-  return leaves.map(({ tree, name }) => `${tree.name}=${name}`).join('\n');
-}

@@ -8,8 +8,7 @@ import {
   type Resources,
 } from '../placement';
 import type { QuotaSubtree, QuotaSubtreeStatus } from './api';
-import type { QuotaForest, QuotaNode, QuotaTree } from './forest';
-import type { Ledger } from './Ledger';
+import type { QuotaForest, QuotaNode } from './forest';
 import type { QuotaSummary } from './summarySchema';
 
 /** @limit Nodes of a quota tree that `QueueStatus` lists. */
@@ -18,15 +17,15 @@ const MOST_PROBLEMS = 10;
 const LONGEST_MESSAGE = 2000;
 
 /** How many wrappers are charged to a node, and how many wait to be. */
-export type Census = (node: QuotaNode) => { admitted: number; waiting: number };
+type NodeCounts = (node: QuotaNode) => { admitted: number; waiting: number };
 
-const governed = ({ resources }: QuotaTree, amounts: Resources): Resources =>
-  new Map([...amounts].filter(([resource]) => resources.includes(resource)));
+/** What is charged to a node, of the resources that its tree limits. */
+export type TreeUse = (node: QuotaNode) => Resources;
 
 export function summarizeForest(
   { trees }: QuotaForest,
-  ledger: Ledger,
-  census: Census,
+  useOf: TreeUse,
+  countsOf: NodeCounts,
 ): QuotaSummary[] | undefined {
   if (trees.length === 0) return undefined;
   return trees.map(tree => ({
@@ -36,10 +35,10 @@ export function summarizeForest(
       name: node.name,
       parent: node.path[1]?.name,
       quota: toResourceList(node.quota),
-      used: toResourceList(governed(tree, ledger.used(node))),
+      used: toResourceList(useOf(node)),
       hard: node.hard || undefined,
       bound: node.namespaces.length > 0 || undefined,
-      ...census(node),
+      ...countsOf(node),
     })),
     problems: tree.problems.length
       ? tree.problems.slice(0, MOST_PROBLEMS).map(({ message }) => message)
@@ -47,8 +46,7 @@ export function summarizeForest(
   }));
 }
 
-function allocationOf(node: QuotaNode, ledger: Ledger) {
-  const used = governed(node.tree, ledger.used(node));
+function allocationOf(node: QuotaNode, used: Resources) {
   const excess = addResources(new Map(used), node.quota, -1);
   const borrowed = toResourceList(raiseResources(new Map(), excess));
   return {
@@ -65,14 +63,14 @@ function allocationOf(node: QuotaNode, ledger: Ledger) {
 /** The status that a QuotaSubtree should have. */
 export function statusOfSubtree(
   object: QuotaSubtree,
-  { forest, ledger }: { forest: QuotaForest; ledger: Ledger },
+  { forest, useOf }: { forest: QuotaForest; useOf: TreeUse },
   now: number,
 ): QuotaSubtreeStatus {
   const isOwn = ({ source }: { source: QuotaSubtree }) =>
     source.metadata.uid === object.metadata.uid;
   const children = forest.trees
     .flatMap(({ nodes }) => [...nodes.values()].filter(isOwn))
-    .map(node => allocationOf(node, ledger));
+    .map(node => allocationOf(node, useOf(node)));
   const total = children.reduce(
     (sum, { allocated }) =>
       addResources(sum, readResources(allocated.requests)),

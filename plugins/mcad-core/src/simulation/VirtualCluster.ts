@@ -1,26 +1,24 @@
-// The real planner, with everything around it played in virtual time: what it decides is recorded
-// and carried out at once, and pods end when they are due.
-import type { AppWrapper, WrapperRecord } from '../appwrapper/api';
-import type { Eviction } from '../appwrapper/lifecycle';
-import { avoiding, readWrapper, type Wrapper } from '../appwrapper/model';
-import { toMicroTime, type Node, type Pod } from '../kube';
-import type { QueueContext } from '../queue/context';
-import { insertSorted } from '../queue/insertSorted';
-import { QueuePlanner, type QueueDecisions } from '../queue/QueuePlanner';
-import { admittedRecord, preemptedRecord, waitingRecord } from './records';
-import { bindPods } from './virtualPods';
+// The real scheduler, with everything around it played in virtual time: what it decides is
+// carried out at once, and workloads end when they are due.
+import { readWrapper, type Wrapper } from '../appwrapper/model';
+import { insertSorted, toMicroTime } from '../kube';
+import {
+  asAdmitted,
+  Scheduler,
+  type Admission,
+  type AdmittedWorkload,
+  type CycleResult,
+  type PendingWorkload,
+  type Victim,
+} from '../scheduler';
+import { schedulerSettings, type QueueContext } from '../workloads/context';
+import { startingTime } from '../workloads/ends';
+import type { QueuedWrapper } from '../workloads/queuedWrapper';
 
-/** Ageing asks for a pass every few seconds, which over days would be nearly all of the work. */
+/** Ageing asks for a cycle every few seconds, which over days would be nearly all of the work. */
 const AGEING_STEP_MS = 5 * 60_000;
-/** Once nothing is due to end, the planner's own deadlines get this many turns to start something. */
+/** Once nothing is due to end, the scheduler's own deadlines get this many turns to start something. */
 const MOST_IDLE_STEPS = 24;
-
-/** Pods that end together, and take their wrapper with them. */
-interface Run {
-  id: string;
-  pods: Pod[];
-  endsAt: number;
-}
 
 /** Whoever plays a cluster. */
 export interface Director {
@@ -30,141 +28,157 @@ export interface Director {
   preempt(wrapper: Wrapper, now: number): void;
 }
 
+/** How wrappers become workloads. */
+export interface WorkloadReader {
+  context: QueueContext;
+  queued(wrapper: Wrapper): QueuedWrapper | undefined;
+}
+
 export class VirtualCluster {
-  readonly planner = new QueuePlanner();
-  /** Those of the latest pass. */
-  decisions?: QueueDecisions;
-  private readonly runs = new Map<string, Run>();
-  /** The next to end is last. */
-  private readonly ending: Run[] = [];
+  readonly scheduler: Scheduler;
+  /** By UID, of those that wait or run. */
+  readonly wrappers = new Map<string, Wrapper>();
+  latest?: CycleResult;
+  /** What is to happen, the next last. */
+  private readonly agenda: { time: number; id: string; happen(): void }[] = [];
   private idleSteps = 0;
 
   constructor(
-    private readonly context: QueueContext,
+    readonly reader: WorkloadReader,
     private readonly director: Director,
     public now: number,
-  ) {}
-
-  /** How many runs have not ended. */
-  get running(): number {
-    return this.runs.size;
-  }
-
-  addNode(node: Node): void {
-    this.planner.noteNode(node.metadata.name, node);
-  }
-
-  addPods(pods: readonly Pod[]): void {
-    for (const pod of pods) this.planner.notePod(pod.metadata.uid, pod);
-  }
-
-  store(object: AppWrapper): void {
-    this.planner.noteWrapper(object.metadata.uid, object);
-    this.idleSteps = 0;
-  }
-
-  /** `id` is the UID of the pods' wrapper, if they have one. */
-  addRun(run: Run): void {
-    this.addPods(run.pods);
-    this.runs.set(run.id, run);
-    if (run.endsAt === Infinity) return;
-    insertSorted(this.ending, run, (a, b) => b.endsAt - a.endsAt);
-  }
-
-  /** Reads what has been added so far, and binds the pods that admitted wrappers still lack. */
-  absorb(): void {
-    const { state } = this.planner;
-    this.planner.plan(this.context, this.now);
-    state.room.clear();
-    for (const { wrapper, unbound } of state.tenants.starting) {
-      const run = this.runs.get(wrapper.uid);
-      if (!run) continue;
-      const pods = bindPods(state.room, wrapper, unbound, run.pods.length);
-      this.addPods(pods);
-      run.pods = [...run.pods, ...pods];
-    }
-  }
-
-  /** One pass, and what follows from it. True when that calls for another at the same time. */
-  pass(): boolean {
-    const decisions = this.planner.plan(this.context, this.now);
-    this.decisions = decisions;
-    const { admitted, retold, preemptions } = decisions;
-    // kube-scheduler sees pods, and nothing of what the planner holds.
-    if (admitted.length) this.planner.state.room.clear();
-    for (const wrapper of admitted) this.start(wrapper);
-    const recorded = retold.filter(wrapper => this.tell(wrapper));
-    const victims = preemptions.flatMap(each =>
-      each.isRecorded ? each.victims : [],
+  ) {
+    const { settings, members } = reader.context;
+    this.scheduler = new Scheduler(
+      schedulerSettings(settings, members?.policy),
     );
-    for (const { wrapper, eviction } of victims) this.evict(wrapper, eviction);
-    if (admitted.length) this.idleSteps = 0;
-    return admitted.length + recorded.length + victims.length > 0;
+  }
+
+  /** One that is paused is tried from `resumesAt` on. */
+  submit(
+    wrapper: Wrapper,
+    workload: PendingWorkload | undefined,
+    resumesAt = Infinity,
+  ): void {
+    const { uid } = wrapper;
+    this.wrappers.set(uid, wrapper);
+    this.scheduler.setPending(uid, workload);
+    this.idleSteps = 0;
+    if (workload?.isPaused)
+      this.plan(resumesAt, uid, () =>
+        this.submit(wrapper, { ...workload, isPaused: false }),
+      );
+  }
+
+  /** `id` is the UID of the workload's wrapper, if it stands for one. */
+  run(id: string, workload: AdmittedWorkload, endsAt: number): void {
+    this.scheduler.setAdmitted(id, [workload]);
+    this.plan(endsAt, id, () => {
+      this.scheduler.setAdmitted(id, []);
+      this.wrappers.delete(id);
+      this.director.end(id, this.now);
+    });
+  }
+
+  /** One cycle, and what follows from it. True when that calls for another at the same time. */
+  cycle(): boolean {
+    const { scheduler } = this;
+    const result = (this.latest = scheduler.run(this.now));
+    const { admissions, preemptions } = result;
+    const isNominated = new Map(
+      preemptions.map(({ winner }) => [winner, true]),
+    );
+    for (const each of scheduler.queue.nominated) {
+      const isOver =
+        !admissions.has(each) && result.reasonFor(each).state !== 'Preempting';
+      if (isOver) isNominated.set(each, false);
+    }
+    for (const [workload, admission] of admissions)
+      this.start(workload, admission);
+    for (const [workload, is] of isNominated) {
+      const equivalenceClass = {
+        ...workload.equivalenceClass,
+        isNominated: is,
+      };
+      scheduler.setPending(workload.id, { ...workload, equivalenceClass });
+    }
+    for (const { winner, victims } of preemptions)
+      for (const victim of victims) this.evict(victim, winner.id);
+    // What has just started may be preempted, or may have moved a reservation.
+    const mayChange =
+      scheduler.snapshot.settings.preemption || !!result.reservation;
+    return isNominated.size > 0 || (admissions.size > 0 && mayChange);
   }
 
   /** When something next happens of itself; `Infinity` if nothing will. */
   nextTime(): number {
-    const nextEnd = this.ending.at(-1)?.endsAt ?? Infinity;
-    const { wakeAt = Infinity, line = [] } = this.decisions ?? {};
-    const isIdle = nextEnd === Infinity && this.idleSteps >= MOST_IDLE_STEPS;
-    if (line.length === 0 || isIdle) return nextEnd;
-    const step = this.planner.state.line.hasAgeing ? AGEING_STEP_MS : 1;
-    return Math.min(nextEnd, Math.ceil(wakeAt / step) * step);
+    const { byId, ageing } = this.scheduler.queue;
+    const next = this.agenda.at(-1)?.time ?? Infinity;
+    const isIdle = next === Infinity && this.idleSteps >= MOST_IDLE_STEPS;
+    if (byId.size === 0 || isIdle) return next;
+    const step = ageing.size > 0 ? AGEING_STEP_MS : 1;
+    return Math.min(
+      next,
+      Math.ceil((this.latest?.wakeAt ?? Infinity) / step) * step,
+    );
   }
 
-  /** Moves the clock, and ends what is due by then. */
+  /** Moves the clock, and lets happen what is due by then. */
   advanceTo(time: number): void {
     this.now = Math.max(this.now, time);
     this.idleSteps += 1;
-    for (;;) {
-      const run = this.ending.at(-1);
-      if (!run || run.endsAt > this.now) return;
-      this.remove(run);
-      this.planner.noteWrapper(run.id, undefined);
+    while ((this.agenda.at(-1)?.time ?? Infinity) <= this.now) {
       this.idleSteps = 0;
-      this.director.end(run.id, this.now);
+      this.agenda.pop()?.happen();
     }
   }
 
-  private remove(run: Run): void {
-    const index = this.ending.lastIndexOf(run);
-    if (index >= 0) this.ending.splice(index, 1);
-    this.runs.delete(run.id);
-    for (const pod of run.pods)
-      this.planner.notePod(pod.metadata.uid, undefined);
+  private plan(time: number, id: string, happen: () => void): void {
+    if (time < Infinity)
+      insertSorted(
+        this.agenda,
+        { time, id, happen },
+        (a, b) => b.time - a.time,
+      );
   }
 
-  private record({ object, uid }: Wrapper, mcad: WrapperRecord): Wrapper {
-    const next = { ...object, status: { ...object.status, mcad } };
-    this.planner.noteWrapper(uid, next);
-    return readWrapper(next);
+  /** Its pods are bound at once, where its assignment puts them. */
+  private start(workload: PendingWorkload, admission: Admission): void {
+    const { id, end } = workload;
+    const { now } = this;
+    const wrapper = this.wrappers.get(id) as Wrapper;
+    const time = end.time - startingTime(this.reader.context.settings);
+    const admitted: AdmittedWorkload = {
+      ...asAdmitted({ ...workload, end: { ...end, time } }, admission, now),
+      pods: admission.assignment.nodes.flat(),
+      unbound: undefined,
+      isPreemptible: true,
+    };
+    this.scheduler.setPending(id, undefined);
+    this.run(id, admitted, now + this.director.start(wrapper, now));
+    this.idleSteps = 0;
   }
 
-  private start(waiter: Wrapper): void {
-    const verdict = this.planner.verdictOn(waiter);
-    if (!verdict?.admit) return;
+  /** It queues again, with what is left of its time limit. */
+  private evict({ workload, ground }: Victim, by: string): void {
+    const { id, admittedAt, priority } = workload;
+    const victim = this.wrappers.get(id) as Wrapper;
+    const due = this.agenda.findIndex(each => each.id === id);
+    if (due >= 0) this.agenda.splice(due, 1);
+    this.scheduler.setAdmitted(id, []);
     const time = toMicroTime(this.now);
-    const wrapper = this.record(waiter, admittedRecord(waiter, verdict, time));
-    const podSets = avoiding(wrapper.podSets, verdict.backfill?.avoidNodes);
-    this.addRun({
-      id: wrapper.uid,
-      pods: bindPods(this.planner.state.room, wrapper, podSets),
-      endsAt: this.now + this.director.start(wrapper, this.now),
+    const mcad = {
+      phase: 'Queued' as const,
+      queuedAt: time,
+      ranSeconds:
+        (victim.record.ranSeconds ?? 0) + (this.now - admittedAt) / 1000,
+      preemptions: [{ cause: ground.cause, by, priority, message: '', time }],
+    };
+    const requeued = readWrapper({
+      ...victim.object,
+      status: { ...victim.object.status, mcad },
     });
-  }
-
-  /** True when a waiter's record has changed. */
-  private tell(wrapper: Wrapper): boolean {
-    const verdict = this.planner.verdictOn(wrapper);
-    const record = verdict && !verdict.admit && waitingRecord(wrapper, verdict);
-    if (record) this.record(wrapper, record);
-    return Boolean(record);
-  }
-
-  private evict(victim: Wrapper, eviction: Eviction): void {
-    const run = this.runs.get(victim.uid);
-    if (run) this.remove(run);
-    this.record(victim, preemptedRecord(victim, eviction, this.now));
+    this.submit(requeued, this.reader.queued(requeued)?.workload);
     this.director.preempt(victim, this.now);
   }
 }

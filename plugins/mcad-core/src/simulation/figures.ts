@@ -1,12 +1,12 @@
 // What a replay comes to: use, waits and preemptions. Reports give their times in seconds.
 import { readWrapper, totalPods, totalRequests } from '../appwrapper/model';
 import { type Node } from '../kube';
-import { addResources, toResourceList } from '../placement';
-import { allocatableOf, isUsable } from '../queue/room';
+import { addResources, isUsable, toResourceList } from '../placement';
+import { allocatableOf } from '../workloads/nodeCapacity';
 import { SIMULATION_START } from './objects';
 import type { JobOutcome } from './replay';
 
-/** Time in line, of the jobs that got to their end. */
+/** Time in the queue, of the jobs that got to their end. */
 export interface WaitFigures {
   meanSeconds: number;
   medianSeconds: number;
@@ -55,7 +55,7 @@ const sum = (values: number[]) => values.reduce((a, b) => a + b, 0);
 const ranFor = (attempts: JobOutcome['attempts']) =>
   sum(attempts.map(({ start, end }) => end - start));
 
-/** All its time in line, also after a preemption. Undefined for one that is left there. */
+/** All its time in the queue, also after a preemption. Undefined for one that is left there. */
 export function waitOf({
   job,
   attempts,

@@ -1,16 +1,21 @@
 // Submits a workload to a virtual cluster, and notes what becomes of each job.
 import type { Waiting } from '../appwrapper/api';
 import { timeLeft } from '../appwrapper/lifecycle';
-import type { Wrapper } from '../appwrapper/model';
+import { readWrapper, type Wrapper } from '../appwrapper/model';
 import type { Node } from '../kube';
-import { PLAIN_QUEUE, type QueueSettings } from '../queue/context';
 import type { QuotaForest } from '../quota/forest';
 import type { PriorityCaps } from '../quota/priorityCaps';
+import { OWN_CLUSTER } from '../scheduler';
+import { waitingOf } from '../views/waiting';
+import { ClusterState } from '../workloads/ClusterState';
+import { PLAIN_QUEUE, type QueueSettings } from '../workloads/context';
+import { capacityOf } from '../workloads/nodeCapacity';
+import { readQueued } from '../workloads/queuedWrapper';
 import { SIMULATION_START, type SimulatedJob } from './objects';
 import { VirtualCluster, type Director } from './VirtualCluster';
 
-/** Passes that follow from one another at one moment. Real ones settle in a handful. */
-const MOST_PASSES_AT_ONCE = 10_000;
+/** Cycles that follow from one another at one moment. Real ones settle in a handful. */
+const MOST_CYCLES_AT_ONCE = 10_000;
 
 /** What is replayed, and on what. */
 export interface Scenario {
@@ -73,15 +78,15 @@ class Logbook implements Director {
 }
 
 function settle(cluster: VirtualCluster): void {
-  for (let passes = 0; cluster.pass(); passes++) {
-    if (passes > MOST_PASSES_AT_ONCE)
+  for (let cycles = 0; cluster.cycle(); cycles++) {
+    if (cycles > MOST_CYCLES_AT_ONCE)
       throw new Error(
         'the queue does not settle: its decisions undo each other',
       );
   }
 }
 
-/** Plays a scenario through the real planner until nothing more happens. */
+/** Plays a scenario through the real scheduler until nothing more happens. */
 export function replay(
   {
     nodes,
@@ -93,20 +98,23 @@ export function replay(
   afterSubmission?: AfterSubmission,
 ): JobOutcome[] {
   const logbook = new Logbook(jobs);
+  const context = {
+    ...PLAIN_QUEUE,
+    settings: { ...PLAIN_QUEUE.settings, ...settings },
+    forest,
+    caps,
+  };
+  const ownCluster = new ClusterState(OWN_CLUSTER);
+  const queued = (wrapper: Wrapper) =>
+    readQueued(wrapper, ownCluster, context, SIMULATION_START);
   const cluster = new VirtualCluster(
-    {
-      settings: { ...PLAIN_QUEUE.settings, ...settings },
-      forest,
-      caps,
-      resourceQuotas: [],
-      policy: { required: false, trustEarlier: true },
-      isServed: () => true,
-      firstSeen: () => '',
-    },
+    { context, queued },
     logbook,
     SIMULATION_START,
   );
-  for (const node of nodes) cluster.addNode(node);
+  const { scheduler } = cluster;
+  for (const node of nodes)
+    scheduler.setNode(OWN_CLUSTER, node.metadata.name, capacityOf(node));
   for (let next = 0; ;) {
     const time = Math.min(cluster.nextTime(), jobs[next]?.submitAt ?? Infinity);
     if (time === Infinity) break;
@@ -114,13 +122,20 @@ export function replay(
     const first = next;
     while ((jobs[next]?.submitAt ?? Infinity) <= time) next += 1;
     const submitted = jobs.slice(first, next);
-    for (const { object } of submitted) cluster.store(object);
+    for (const wrapper of submitted.map(job => readWrapper(job.object)))
+      cluster.submit(wrapper, queued(wrapper)?.workload);
     settle(cluster);
     for (const job of submitted) afterSubmission?.(job, cluster);
   }
-  const { line } = cluster.planner.state;
-  return [...logbook.outcomes.values()].map(outcome => ({
-    ...outcome,
-    waiting: line.get(outcome.job.object.metadata.uid)?.waiting,
-  }));
+  const { reasonFor } = scheduler.run(cluster.now);
+  return [...logbook.outcomes].map(([uid, outcome]) => {
+    const [workload, wrapper] = [
+      scheduler.queue.byId.get(uid),
+      cluster.wrappers.get(uid),
+    ];
+    const waiting = workload
+      ? waitingOf(reasonFor(workload))
+      : wrapper && queued(wrapper)?.waiting;
+    return { ...outcome, waiting };
+  });
 }

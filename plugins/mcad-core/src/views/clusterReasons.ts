@@ -1,7 +1,7 @@
 // Reasons that are about more than one job. In each entry, the first sentence says what the
 // reason means, and the rest what to do.
 import type { MemberState } from '../clusters/api';
-import type { EstimateView } from '../queue';
+import type { EstimateView } from './estimateView';
 import type { QuotaProblem } from '../quota';
 
 export const START_TIME_REASONS: Record<
@@ -19,9 +19,8 @@ export const START_TIME_REASONS: Record<
   TooFar:
     'It is beyond the first 500 in the queue, or beyond the bound on the work of one forecast. Look again when it has moved up.',
   TooLarge:
-    'The cluster has over 2,000 nodes or 30,000 live pods, so no forecast is made. Go by its position in the queue.',
+    'The cluster has over 2,000 nodes or 30,000 running jobs, so no forecast is made. Go by its position in the queue.',
   OtherQueue: 'Another queue, such as Kueue, admits jobs. Ask that queue.',
-  SeveralClusters: 'A hub makes no forecast. Go by its position in the queue.',
   NotSubmitted:
     'It would wait for quota, which only the controller can forecast. Submit it, and run `kubectl mcad explain`.',
   Pending: 'It is newer than the latest forecast. Look again in a few seconds.',

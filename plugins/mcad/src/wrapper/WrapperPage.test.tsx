@@ -219,7 +219,7 @@ it('shows the explanation, and links to the work that is ahead', async () => {
     demand: {},
   };
   const explanation = {
-    line: { words: 'It is number 2 of 2 in line.', shown: [ahead] },
+    line: { words: 'It is number 2 of 2 in the queue.', shown: [ahead] },
     holders: [],
     quotas: [],
     nodes: [

@@ -8,7 +8,8 @@ import {
   pod,
   wrapper,
 } from '../../__fixtures__/queueObjects';
-import { planQueue, summarizeQueue } from '../../queue';
+import { firstCycle } from '../../__fixtures__/firstCycle';
+import { summarizeQueue } from '../../queue';
 import { readForest } from '../../quota';
 
 export const gpuJob = (
@@ -88,7 +89,7 @@ export function worldOf({
 }) {
   const pods = [...work.map(each => each.pod), ...strays];
   const holders = work.map(each => each.object);
-  const plan = planQueue(
+  const plan = firstCycle(
     {
       wrappers: [...holders, ...waiting],
       nodes,
@@ -111,7 +112,7 @@ export function worldOf({
     ...object,
     status: { mcad: { phase: 'Queued', waiting: verdict.waiting } },
   }));
-  const summary = summarizeQueue(plan.planner, plan);
+  const summary = summarizeQueue(plan.queue, plan);
   const wrappers = [...holders, ...told];
   const own = wrappers.filter(({ metadata }) => metadata.namespace === 'team');
   return {

@@ -1,6 +1,7 @@
 // `status.mcad`: the one lifecycle behind every dialect. Its words are plain strings in the
 // CRD, so that a status stays writable when a later release adds one.
 import { z } from 'zod';
+import { assignmentSchema } from './assignmentSchema';
 import { dataOnSchema, keptClaimSchema } from './claimSchema';
 import { containerEndSchema } from '../../evidence/api';
 import { oneOf } from './oneOf';
@@ -260,6 +261,7 @@ export const wrapperRecordSchema = z.object({
     .int()
     .optional()
     .describe('The priority that it had gained by waiting, when admitted.'),
+  assignment: assignmentSchema.optional(),
   backfill: backfillSchema
     .optional()
     .describe('The conditions on which it started ahead of a reservation.'),

@@ -3,6 +3,10 @@ import { z } from 'zod';
 import { oneOf } from './oneOf';
 
 export const reservationSchema = z.object({
+  cluster: z
+    .string()
+    .optional()
+    .describe('On a hub, the member that has the reserved nodes.'),
   since: z
     .string()
     .optional()

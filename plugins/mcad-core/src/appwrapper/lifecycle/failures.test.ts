@@ -23,7 +23,7 @@ import {
   withCondition,
 } from '../../__fixtures__/wrapperSteps';
 import { toMicroTime, toTimestamp } from '../../kube';
-import { exists, podsToCome } from '../../queue/promises';
+import { exists, podsToCome } from '../../workloads/podsToCome';
 import { readWrapper } from '../model';
 import { standingOf } from './standing';
 

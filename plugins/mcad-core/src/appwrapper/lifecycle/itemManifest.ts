@@ -26,6 +26,7 @@ import {
   podSetId,
   valueAt,
   withHealthyNodes,
+  nodesAvoidedOnRequest,
   withoutNodes,
   type Item,
   type Wrapper,
@@ -199,8 +200,11 @@ export function itemManifest(
   }
   handClaimsToWrapper(manifest, ownerOf(wrapper));
   if (nodeHealthLabel) keepOffUnhealthyNodes(manifest, item, nodeHealthLabel);
-  const avoided = wrapper.record.backfill?.avoidNodes;
-  if (avoided?.length)
+  const avoided = [
+    ...(wrapper.record.backfill?.avoidNodes ?? []),
+    ...(nodesAvoidedOnRequest(wrapper.object) ?? []),
+  ];
+  if (avoided.length)
     narrowAffinity(manifest, item, own => withoutNodes(own, avoided));
   const marks = outdatedMarks(wrapper.object.metadata.annotations);
   if (marks.length)

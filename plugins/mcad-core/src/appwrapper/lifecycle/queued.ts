@@ -135,12 +135,13 @@ export function stepQueued(seen: WrapperObservation): WrapperStep {
     return (
       beforeCostingOthers(seen, verdict.waiting) ?? wait(seen, verdict.waiting)
     );
-  const { quota = {}, ageing = 0, backfill } = verdict;
+  const { quota = {}, ageing = 0, backfill, assignment } = verdict;
   return startCreating(seen, {
     ...wrapper.record,
     ...usedSince(wrapper.object),
     quota: Object.keys(quota).length ? quota : undefined,
     ageing: Math.trunc(ageing) || undefined,
     backfill,
+    assignment,
   });
 }

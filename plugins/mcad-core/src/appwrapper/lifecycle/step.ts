@@ -10,7 +10,6 @@ import type {
 } from '../../kube';
 import type {
   AppWrapperStatus,
-  Backfill,
   Preemption,
   Waiting,
   WrapperRecord,
@@ -19,12 +18,10 @@ import type { ItemObject, Wrapper } from '../model';
 
 /** The queue's answer for one version of a wrapper. */
 export type Verdict =
-  | {
-      admit: true;
-      quota?: Record<string, string>;
-      ageing?: number;
-      backfill?: Backfill;
-    }
+  | ({ admit: true } & Pick<
+      WrapperRecord,
+      'quota' | 'ageing' | 'backfill' | 'assignment'
+    >)
   | { admit: false; waiting: Waiting };
 
 /** The queue's order that an admitted wrapper release its resources. */

@@ -8,7 +8,7 @@ import {
   wrapper,
 } from '../../__fixtures__/queueObjects';
 import { ABSENT, live, step, stored } from '../../__fixtures__/wrapperSteps';
-import { isBound, podsToCome } from '../../queue/promises';
+import { isBound, podsToCome } from '../../workloads/podsToCome';
 import { podKeyOfWrapper, readWrapper, wrapperKeyOfPod } from '../model';
 import { planItemAdoption } from './adoption';
 import { isEvictable, standingOf } from './standing';

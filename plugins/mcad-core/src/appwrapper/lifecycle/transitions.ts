@@ -270,12 +270,13 @@ export function startCreating(
 
 /** Begins the next attempt with the resources and the quota of the last. */
 export function startAgain(seen: WrapperObservation, ending: Ending) {
-  const { quota, ageing, backfill, queuedAt } = seen.wrapper.record;
+  const { quota, ageing, backfill, assignment, queuedAt } = seen.wrapper.record;
   return startCreating(seen, {
     ...carriedOver(seen, ending),
     quota,
     ageing,
     backfill,
+    assignment,
     queuedAt,
   });
 }

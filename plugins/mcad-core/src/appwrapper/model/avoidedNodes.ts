@@ -1,14 +1,7 @@
 // Work that may outlast a reservation is kept off its nodes by a required node affinity.
-import { memoizeByObject, sharedAnswers, type Affinity } from '../../kube';
+import type { Affinity } from '../../kube';
 import { alsoRequiring } from '../../placement';
-import type { PodSet } from './podSets';
-
-const sets = sharedAnswers<ReadonlySet<string>>();
-
-/** Equal lists give one set, so that the pods of a burst are seen to be alike. */
-const setOf = memoizeByObject((names: readonly string[]) =>
-  sets(names.join(), () => new Set(names)),
-);
+import { AVOID_NODES_ANNOTATION, type AppWrapper } from '../api';
 
 /** An affinity that also bars these nodes. */
 export function withoutNodes(
@@ -24,12 +17,6 @@ export function withoutNodes(
   return alsoRequiring(affinity, { matchFields: barred });
 }
 
-/** The same pods, kept off these nodes. */
-export function avoiding<Sets extends readonly PodSet[]>(
-  podSets: Sets,
-  names: readonly string[] | undefined,
-): Sets | PodSet[] {
-  if (!names?.length) return podSets;
-  const avoids = setOf(names);
-  return podSets.map(set => ({ ...set, avoids }));
-}
+/** Those that a hub has reserved on this cluster, and has told a copy to keep off. */
+export const nodesAvoidedOnRequest = ({ metadata }: AppWrapper) =>
+  metadata.annotations?.[AVOID_NODES_ANNOTATION]?.split(',');

@@ -39,12 +39,16 @@ function exceededLimit({ spec }: AppWrapper): string | undefined {
   const entries: GenericItem[] = spec.resources
     ? (spec.resources.GenericItems ?? [])
     : (spec.components ?? []).map(each => ({ generictemplate: each.template }));
-  for (const [index, { generictemplate }] of entries.entries()) {
-    if (isNestedTooDeeply(generictemplate))
-      return `${describeItem(index, generictemplate)} is invalid: it is ${NESTED_TOO_DEEPLY}`;
+  // No item is too deep in a spec that would pass as one.
+  if (isNestedTooDeeply(spec)) {
+    const index = entries.findIndex(each =>
+      isNestedTooDeeply(each.generictemplate),
+    );
+    if (index >= 0)
+      return `${describeItem(index, entries[index]?.generictemplate)} is invalid: it is ${NESTED_TOO_DEEPLY}`;
+    if (isNestedTooDeeply(spec, NESTING_LIMIT + LEVELS_ABOVE_ITEM))
+      return `its spec is ${NESTED_TOO_DEEPLY}`;
   }
-  if (isNestedTooDeeply(spec, NESTING_LIMIT + LEVELS_ABOVE_ITEM))
-    return `its spec is ${NESTED_TOO_DEEPLY}`;
   const sets = entries.reduce((sum, entry) => sum + countPodSets(entry), 0);
   const { podSets, v1beta2PodSets } = WRAPPER_LIMITS;
   return sets > podSets

@@ -32,8 +32,6 @@ export interface PodSet {
   rules: NodeRules[];
   /** Equal for pod sets with equal rules. */
   rulesKey: string;
-  /** Reserved nodes that it may not use, whatever its rules allow. */
-  avoids?: ReadonlySet<string>;
   priorityClassName?: string;
   hasDeadline: boolean;
   /** Its pods keep off nodes whose GPUs are labelled unhealthy. */

@@ -1,8 +1,8 @@
 // What the terminal and the portal are given of a wrapper. It is also their JSON output.
 import type { ContainerEnd } from '../../evidence';
 import type { LastAction } from '../../kube';
-import type { Estimate } from '../../queue/estimates/api';
-import type { EstimateView } from '../../queue/estimates/view';
+import type { Estimate } from '../../queuestatus';
+import type { EstimateView } from '../../views/estimateView';
 import type {
   EarlierAttempt,
   MemberWait,

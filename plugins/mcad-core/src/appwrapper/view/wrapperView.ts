@@ -2,7 +2,7 @@
 import { describeContainerEnd, silentFailure } from '../../evidence';
 import { lastActionOn } from '../../kube';
 import { toResourceList } from '../../placement';
-import { viewEstimate } from '../../queue/estimates/view';
+import { viewEstimate } from '../../views/estimateView';
 import {
   APP_WRAPPERS,
   typeOfWrapper,

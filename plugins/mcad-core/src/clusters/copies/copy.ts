@@ -1,6 +1,7 @@
 // What a hub puts on a member, and how it knows it again.
 import {
   APP_WRAPPERS,
+  AVOID_NODES_ANNOTATION,
   EXPECTED_DURATION_ANNOTATION,
   PROVEN_ANNOTATION,
   SETTING_PREFIX,
@@ -52,6 +53,7 @@ export function copyManifest(wrapper: Wrapper, hubId: string): Manifest {
   const { object, name, namespace, uid, record } = wrapper;
   const { schedulingSpec, annotations } = settingsOf(object);
   const { attempts = 1, retries = 0, ranSeconds = 0 } = record;
+  const avoided = record.backfill?.avoidNodes;
   return {
     apiVersion: apiVersionOf(APP_WRAPPERS),
     kind: APP_WRAPPERS.kind,
@@ -65,6 +67,7 @@ export function copyManifest(wrapper: Wrapper, hubId: string): Manifest {
       },
       annotations: {
         ...annotations,
+        ...(avoided && { [AVOID_NODES_ANNOTATION]: avoided.join() }),
         [COPY_OF]: keyOf(object),
         [PROVEN_ANNOTATION]: provenItemsOf(wrapper),
         [USED_ANNOTATION]: `attempts=${attempts - 1},retries=${retries},seconds=${ranSeconds}`,

@@ -1,7 +1,9 @@
 // A copy that exists and is recorded: lets it start, mirrors it, and sees when it has to come back.
 import type { Ending } from '../../appwrapper/api';
+import { endOfGap } from '../../appwrapper/lifecycle/occupancy';
 import {
   evict,
+  GAP_ENDED,
   startRemoving,
   SUSPENDED,
 } from '../../appwrapper/lifecycle/transitions';
@@ -49,9 +51,10 @@ const stopping = (seen: CopyObservation) =>
 export const withdraw = (seen: CopyObservation, ending: Ending): CopyStep =>
   startRemoving(seen, stopping(seen), ending);
 
-/** A hold or an eviction on the hub. */
+/** A hold, an eviction, or the end of the gap that the hub let it run in. */
 export function givingWay(seen: CopyObservation): CopyStep | undefined {
   if (seen.wrapper.suspended) return withdraw(seen, SUSPENDED);
+  if (endOfGap(seen.wrapper) <= seen.now) return withdraw(seen, GAP_ENDED);
   return seen.eviction && evict(seen, stopping(seen), seen.eviction);
 }
 

@@ -4,6 +4,7 @@ import type { WrapperStep } from '../../appwrapper/lifecycle';
 import { earliest } from '../../appwrapper/lifecycle/clocks';
 import { dropFinalizers } from '../../appwrapper/lifecycle/takeover';
 import { MENDED, REQUESTED } from '../../appwrapper/lifecycle/transitions';
+import { endOfGap } from '../../appwrapper/lifecycle/occupancy';
 import {
   digestOfItems,
   readWrapper,
@@ -187,5 +188,10 @@ export function nextCopyStep(seen: CopyObservation): CopyStep {
   const { member, copy } = seen;
   if (member.is === 'awaited') return { do: 'rest' };
   if (member.is === 'lost') return whileLost(seen, member);
-  return copy.is === 'refused' ? afterRefusal(seen, copy) : stepReachable(seen);
+  const step =
+    copy.is === 'refused' ? afterRefusal(seen, copy) : stepReachable(seen);
+  const gapEnd = endOfGap(seen.wrapper);
+  return step.do === 'rest' && gapEnd > seen.now
+    ? { ...step, wakeAt: earliest(step.wakeAt, gapEnd) }
+    : step;
 }

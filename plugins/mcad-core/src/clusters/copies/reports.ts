@@ -101,6 +101,8 @@ function mirroredRecord(seen: CopyObservation, copy: Wrapper): WrapperRecord {
     admittedAt: ours.admittedAt,
     quota: ours.quota,
     ageing: ours.ageing,
+    backfill: ours.backfill,
+    assignment: ours.assignment,
     priorityCap: ours.priorityCap,
     preemptions: ours.preemptions,
     preemptionCount: ours.preemptionCount,

@@ -15,7 +15,7 @@ import {
 import { itemManifest } from '../../appwrapper/lifecycle/itemManifest';
 import { requested } from '../../appwrapper/lifecycle/transitions';
 import { outdatedMarks, whyNotStart } from '../../placement';
-import { planQueue } from '../../queue';
+import { firstCycle } from '../../__fixtures__/firstCycle';
 import { installed } from '../__fixtures__/Agent';
 import {
   HOUR,
@@ -240,7 +240,7 @@ describe('a wrapper with a mark', () => {
       isServed: () => true,
       firstSeen: () => '',
     };
-    return [...planQueue(snapshot, NOW).verdicts.values()][0];
+    return [...firstCycle(snapshot, NOW).verdicts.values()][0];
   };
 
   it('waits for that update alone, and is told so', () => {

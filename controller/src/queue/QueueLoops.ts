@@ -1,0 +1,215 @@
+// The queue's loops while this replica leads, and which change wakes which of them.
+import type { WatchCache } from '@mcad/kube';
+import {
+  readWrapper,
+  wrapperKey,
+  wrapperKeyOfPod,
+  type AppWrapper,
+  type Pod,
+  type QueueDecisions,
+  type QueueStatus,
+} from '@mcad/core';
+import { Hub } from '../clusters/Hub';
+import type { HubCaches } from '../clusters/hubCaches';
+import type { LogKeeper } from '../evidence/LogKeeper';
+import type { Runtime } from '../runtime/Component';
+import { pause, whenAborted } from '../runtime/signals';
+import { AdmissionLoop } from './AdmissionLoop';
+import type { ClaimCache } from './ClaimCache';
+import { Estimator } from './Estimator';
+import { FirstSightings } from './FirstSightings';
+import { ItemWatches } from './ItemWatches';
+import type { QueueCaches } from './queueCaches';
+import type { QueueMetrics } from './QueueMetrics';
+import { QueueStatusWriter } from './QueueStatusWriter';
+import { QuotaStatusWriter } from './QuotaStatusWriter';
+import { ServedKinds } from './ServedKinds';
+import { WrapperLoop } from './WrapperLoop';
+
+/** One API group that does not answer must not keep the others' wrappers waiting. */
+const DISCOVERY_PATIENCE_MS = 3000;
+
+export class QueueLoops {
+  private readonly firstSightings: FirstSightings;
+  /** Only with `--dispatcher`. */
+  readonly hub?: Hub;
+  private readonly kinds: ServedKinds;
+  private readonly watches: ItemWatches;
+  private readonly admissions: AdmissionLoop;
+  private readonly wrappers: WrapperLoop;
+  private readonly estimator: Estimator;
+  private readonly summary: QueueStatusWriter;
+  private readonly quotaStatuses: QuotaStatusWriter;
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly caches: QueueCaches & {
+      queueStatus: WatchCache<QueueStatus>;
+      claims: ClaimCache;
+      hub?: HubCaches;
+    },
+    private readonly metrics: QueueMetrics,
+    logs: LogKeeper,
+  ) {
+    this.firstSightings = new FirstSightings(caches.wrappers.list());
+    this.kinds = new ServedKinds(runtime.discovery, () =>
+      this.admissions.request(),
+    );
+    this.watches = new ItemWatches(runtime.caches, {
+      follows: (key, uid) => {
+        const { metadata, status } = caches.wrappers.get(key) ?? {};
+        const phase = status?.mcad?.phase ?? '';
+        return metadata?.uid === uid && ['Creating', 'Running'].includes(phase);
+      },
+      wake: key => this.wrappers.queue.add(key, 'urgent'),
+    });
+    this.hub =
+      caches.hub &&
+      new Hub(runtime, {
+        caches: caches.hub,
+        wrappers: caches.wrappers,
+        admissions: () => this.admissions,
+        statuses: () => this.wrappers,
+      });
+    const { firstSightings, kinds, watches, hub } = this;
+    const shared = { caches, firstSightings, kinds, metrics };
+    this.admissions = new AdmissionLoop(runtime, {
+      ...shared,
+      // On a hub, each member answers for its own kinds.
+      isServed: hub ? () => true : kinds.isServed,
+      members: hub?.contents,
+      afterRecount: () => this.publish(),
+      afterCycle: decisions => this.actOn(decisions),
+    });
+    const { admissions } = this;
+    this.wrappers = new WrapperLoop(runtime, {
+      ...shared,
+      admissions,
+      logs,
+      claims: caches.claims,
+      watches,
+      hub,
+    });
+    this.estimator = new Estimator({
+      log: runtime.log,
+      scene: () => admissions.scene(),
+      sceneVersion: () => admissions.sceneVersion(),
+      onForecast: () => this.summary.request(),
+    });
+    this.summary = new QueueStatusWriter(runtime, caches.queueStatus, () =>
+      this.estimator.addTo(admissions.summary()),
+    );
+    this.quotaStatuses = new QuotaStatusWriter(
+      runtime,
+      caches.quotas,
+      admissions,
+    );
+  }
+
+  async run(leadership: AbortSignal): Promise<void> {
+    const { caches, admissions, runtime } = this;
+    admissions.queue.setPaused(true);
+    await (this.hub
+      ? this.hub.start(leadership)
+      : this.learnQueuedKinds(leadership));
+    const queues = [
+      admissions.queue,
+      this.wrappers.queue,
+      this.summary.queue,
+      this.quotaStatuses.queue,
+      ...(this.hub ? [this.hub] : []),
+    ];
+    // Nothing is decided from caches that may be out of date.
+    const followConnection = () => {
+      for (const queue of queues) queue.setPaused(!runtime.caches.connected);
+    };
+    const subscriptions = [
+      runtime.caches.onConnectionChange(followConnection),
+      caches.wrappers.onChange((was, is) => this.onWrapper(was, is)),
+      caches.pods.onChange((was, is) => this.onPod(was, is)),
+      caches.claims.onChange(key => this.wrappers.queue.add(key)),
+      caches.priorityCaps.onChange(() => this.wakeAll()),
+      admissions.start(),
+      this.metrics.follow(admissions),
+      caches.queueStatus.onChange(this.summary.request),
+    ];
+    followConnection();
+    this.wakeAll();
+
+    await Promise.all([
+      whenAborted(leadership),
+      this.estimator.run(leadership),
+    ]);
+    for (const unsubscribe of subscriptions) unsubscribe();
+    await Promise.all(queues.map(queue => queue.stop()));
+    await this.watches.stop();
+  }
+
+  /** Otherwise the first cycle would favour the wrappers whose kinds were learned first. */
+  private async learnQueuedKinds(leadership: AbortSignal): Promise<void> {
+    const queued = this.caches.wrappers
+      .list()
+      .map(readWrapper)
+      .filter(({ record }) => record.phase === 'Queued');
+    await Promise.race([
+      Promise.allSettled(queued.map(wrapper => this.kinds.typesOf(wrapper))),
+      pause(DISCOVERY_PATIENCE_MS, leadership),
+    ]);
+  }
+
+  private actOn({
+    admitted,
+    retold,
+    preemptions,
+    pending,
+  }: QueueDecisions): void {
+    const first = preemptions.flatMap(({ winner, isRecorded, victims }) =>
+      isRecorded ? victims.map(({ wrapper }) => wrapper) : [winner],
+    );
+    for (const { object } of [...admitted, ...first]) {
+      this.wrappers.queue.add(wrapperKey(object), 'urgent');
+    }
+    for (const { object } of retold)
+      this.wrappers.queue.add(wrapperKey(object));
+    this.estimator.noteCycle(admitted.length, pending.length);
+    this.publish();
+  }
+
+  private publish(): void {
+    this.summary.request();
+    this.quotaStatuses.request();
+    this.hub?.afterCycle();
+  }
+
+  private wakeAll(): void {
+    for (const object of this.caches.wrappers.list()) {
+      this.onWrapper(undefined, object);
+    }
+  }
+
+  private onWrapper(previous?: AppWrapper, current?: AppWrapper): void {
+    if (!current) {
+      if (previous) this.wrappers.forget(previous);
+      return;
+    }
+    const { record, items } = readWrapper(current);
+    const isOnItsWay =
+      record.phase === 'Creating' ||
+      record.phase === 'Removing' ||
+      (record.phase === 'Queued' &&
+        !items.every(({ manifest }) => this.kinds.isServed(manifest)));
+    this.wrappers.queue.add(
+      wrapperKey(current),
+      isOnItsWay ? 'urgent' : 'routine',
+    );
+  }
+
+  /** Work may have to leave a node that reports its GPUs as unhealthy. */
+  private onPod(previous?: Pod, current?: Pod): void {
+    for (const pod of [previous, current]) {
+      const podKey = pod && wrapperKeyOfPod(pod);
+      const owners = podKey ? this.caches.wrappers.ownersOf(podKey) : [];
+      for (const owner of owners) this.wrappers.queue.add(wrapperKey(owner));
+    }
+  }
+}

@@ -1,0 +1,101 @@
+// Gauges of what the latest cycle found. Only the leader makes cycles, so only it has them.
+import { ONE } from '@mcad/core';
+import { Gauge, type Registry } from 'prom-client';
+import type { AdmissionLoop } from './AdmissionLoop';
+
+export type CycleResults = Pick<
+  AdmissionLoop,
+  'countByReason' | 'quotaUse' | 'reservation'
+>;
+
+export type Sample = [labels: Record<string, string>, value: number];
+
+export type Gauges<Source> = Record<
+  string,
+  { help: string; labelNames: string[]; read(source: Source): Sample[] }
+>;
+
+function quotaSamples(cycles: CycleResults, of: 'quota' | 'used'): Sample[] {
+  const use = cycles.quotaUse();
+  const nodes =
+    use?.forest.trees.flatMap(tree => [...tree.nodes.values()]) ?? [];
+  return nodes.flatMap(node => {
+    const amounts = of === 'quota' ? node.quota : use?.useOf(node);
+    return node.tree.resources.map((resource): Sample => [
+      { tree: node.tree.name, node: node.name, resource },
+      Number(amounts?.get(resource) ?? 0n) / Number(ONE),
+    ]);
+  });
+}
+
+const GAUGES: Gauges<CycleResults> = {
+  mcad_quota_limit: {
+    help: 'What a node of a quota tree is owed, in cores, bytes or devices',
+    labelNames: ['tree', 'node', 'resource'],
+    read: cycles => quotaSamples(cycles, 'quota'),
+  },
+  mcad_quota_used: {
+    help: 'What is charged to a node of a quota tree, in cores, bytes or devices',
+    labelNames: ['tree', 'node', 'resource'],
+    read: cycles => quotaSamples(cycles, 'used'),
+  },
+  mcad_quota_problems: {
+    help: 'How many things are wrong with a quota tree',
+    labelNames: ['tree'],
+    read: cycles =>
+      (cycles.quotaUse()?.forest.trees ?? []).map(({ name, problems }) => [
+        { tree: name },
+        problems.length,
+      ]),
+  },
+  mcad_reserved_nodes: {
+    help: 'Nodes that are reserved, wholly or in part, for a waiting job',
+    labelNames: [],
+    read: cycles => [[{}, cycles.reservation()?.nodes.length ?? 0]],
+  },
+  mcad_reserved_idle: {
+    help: 'Reserved capacity that is free now, in cores, bytes or devices',
+    labelNames: ['resource'],
+    read: cycles =>
+      [...(cycles.reservation()?.idle ?? [])].map(([resource, amount]) => [
+        { resource },
+        Number(amount) / Number(ONE),
+      ]),
+  },
+  mcad_queue_waiting: {
+    help: 'Queued wrappers, by why they wait',
+    labelNames: ['reason'],
+    read: cycles =>
+      [...cycles.countByReason()].map(([reason, count]) => [{ reason }, count]),
+  },
+};
+
+/** They have no samples while there is no source. */
+export function addGauges<Source>(
+  registry: Registry,
+  gauges: Gauges<Source>,
+  source: () => Source | undefined,
+): void {
+  for (const [name, { read, ...described }] of Object.entries(gauges)) {
+    const gauge = new Gauge({
+      name,
+      ...described,
+      registers: [],
+      collect() {
+        const current = source();
+        this.reset();
+        for (const [labels, value] of current ? read(current) : []) {
+          this.set(labels, value);
+        }
+      },
+    });
+    registry.registerMetric(gauge);
+  }
+}
+
+export function addCycleGauges(
+  registry: Registry,
+  source: () => CycleResults | undefined,
+): void {
+  addGauges(registry, GAUGES, source);
+}

@@ -1,0 +1,182 @@
+// Seeded clusters with a bit of everything: priorities, completions, quotas, run times and reservations.
+import fc from 'fast-check';
+import { toTimestamp } from '../kube';
+import {
+  deployed,
+  GPU,
+  job,
+  manifest,
+  meta,
+  node,
+  NOW,
+  pod,
+  template,
+  wrapper,
+} from './queueObjects';
+import { flatTree } from './quotaObjects';
+
+const between = (min, max) => fc.integer({ min, max });
+const rarely = arbitrary =>
+  fc.oneof(
+    { weight: 4, arbitrary: fc.constant(undefined) },
+    { weight: 1, arbitrary },
+  );
+const leaf = fc.record({
+  gpus: between(0, 16),
+  hard: rarely(fc.constant(true)),
+});
+
+/** Few values of each, so that many workloads are alike in all but one thing. */
+const work = fc.record({
+  gpus: fc.constantFrom(1, 2, 4, 8),
+  pods: fc.constantFrom(1, 1, 2, 3),
+  moreCompletions: rarely(fc.constant(4)),
+  launcher: rarely(fc.constant(1)),
+  zone: rarely(fc.constant('z0')),
+  priority: fc.constantFrom(0, 0, 1, 100),
+  team: fc.constantFrom('a', 'b', 'c'),
+  minutes: fc.constantFrom(undefined, 5, 30, 60),
+  age: fc.constantFrom(0, 60, 700, 3000),
+  kind: fc.constantFrom('Job', 'Job', 'Job', 'Job', 'Deployment'),
+});
+
+export const clusterPlan = fc.record({
+  nodes: fc.array(
+    fc.record({
+      gpus: fc.constantFrom(4, 8, 8),
+      cordoned: rarely(fc.constant(true)),
+    }),
+    { minLength: 2, maxLength: 6 },
+  ),
+  running: fc.array(work, { minLength: 1, maxLength: 8 }),
+  waiting: fc.array(
+    fc.tuple(
+      work,
+      rarely(
+        work.map(({ priority, minutes, moreCompletions }) => ({
+          priority,
+          minutes,
+          moreCompletions,
+        })),
+      ),
+    ),
+    { minLength: 2, maxLength: 10 },
+  ),
+  strayGpus: rarely(between(1, 4)),
+  tree: fc.option(
+    fc.record({ root: between(16, 48), a: leaf, b: leaf, c: leaf }),
+    { nil: undefined, freq: 2 },
+  ),
+  resourceQuota: rarely(between(4, 16)),
+  preemption: fc.boolean(),
+  reserves: fc.constantFrom(true, true, false),
+});
+
+function wrapperOf(name, given) {
+  const {
+    gpus,
+    pods,
+    moreCompletions,
+    launcher,
+    zone,
+    priority,
+    team,
+    minutes,
+    age,
+    kind,
+  } = given;
+  const requests = { [GPU]: gpus, cpu: 4 * gpus };
+  const nodeSelector = zone && { zone };
+  const main =
+    kind === 'Job'
+      ? job(name, requests, {
+          parallelism: pods,
+          completions: pods + (moreCompletions ?? 0),
+          nodeSelector,
+        })
+      : manifest('apps/v1', kind, name, {
+          spec: {
+            replicas: pods,
+            template: template(requests, { nodeSelector }),
+          },
+        });
+  const items = launcher
+    ? [main, job('launcher', { [GPU]: launcher })]
+    : [main];
+  return wrapper(name, items, {
+    priority,
+    metadata: {
+      namespace: team,
+      labels: { teams: team },
+      creationTimestamp: toTimestamp(NOW - age * 1000),
+    },
+    schedulingSpec: { dispatchDuration: { limit: minutes && minutes * 60 } },
+  });
+}
+
+/** The objects of a plan. Running work takes the first nodes that it fits, and is left out if there are none. */
+export function clusterOf(plan) {
+  const free = plan.nodes.map(({ gpus }) => gpus);
+  const pods = [];
+  if (plan.strayGpus) {
+    free[0] -= plan.strayGpus;
+    pods.push(
+      pod('stray', { [GPU]: plan.strayGpus }, { on: 'n0', namespace: 'other' }),
+    );
+  }
+  const running = plan.running.flatMap((given, i) => {
+    const { gpus, team: namespace } = given;
+    const on = free
+      .flatMap((left, n) => Array(Math.floor(left / gpus)).fill(n))
+      .slice(0, given.pods);
+    if (on.length < given.pods) return [];
+    for (const [k, n] of on.entries()) {
+      free[n] -= gpus;
+      pods.push(
+        pod(
+          `r${i}-${k}`,
+          { [GPU]: gpus, cpu: 4 * gpus },
+          { on: `n${n}`, of: `r${i}`, namespace },
+        ),
+      );
+    }
+    const object = wrapperOf(`r${i}`, {
+      ...given,
+      launcher: undefined,
+      zone: undefined,
+    });
+    const admittedAt = toTimestamp(NOW - i * 10_000);
+    return deployed(object, {
+      placed: true,
+      admittedAt,
+      quota: { teams: namespace },
+    });
+  });
+  const waiting = plan.waiting.flatMap(([given, twin], i) => [
+    wrapperOf(`w${i}`, given),
+    ...(twin ? [wrapperOf(`w${i}-twin`, { ...given, ...twin })] : []),
+  ]);
+  const { root, ...leaves } = plan.tree ?? {};
+  const hard = { [`requests.${GPU}`]: plan.resourceQuota };
+  return {
+    nodes: plan.nodes.map(({ gpus, cordoned }, n) =>
+      node(
+        `n${n}`,
+        { [GPU]: gpus, cpu: 8 * gpus },
+        { labels: { zone: `z${n % 2}` }, unschedulable: cordoned },
+      ),
+    ),
+    pods,
+    wrappers: [...running, ...waiting],
+    subtrees: plan.tree ? flatTree(root, leaves) : [],
+    resourceQuotas: plan.resourceQuota
+      ? [{ metadata: meta('cap', { namespace: 'a' }), spec: { hard } }]
+      : [],
+    settings: {
+      admitBy: 'capacity',
+      preemption: plan.preemption,
+      dynamicPriority: false,
+      reserveAfter: plan.reserves ? 600_000 : undefined,
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod';
+
+export const assignmentSchema = z
+  .object({
+    cluster: z.string().optional().describe('On a hub, the member.'),
+    podSets: z
+      .array(
+        z.object({
+          nodes: z.array(z.object({ name: z.string(), pods: z.int() })),
+        }),
+      )
+      .optional()
+      .describe(
+        'The nodes for each pod set that has pods. Absent when only quota counts, or beyond 2,000 nodes.',
+      ),
+  })
+  .describe(
+    'Where this attempt was found to fit. kube-scheduler may still bind its pods to other nodes.',
+  );

@@ -1,0 +1,252 @@
+// Wrappers in, verdicts out. It has no clock, and writes nothing.
+import type { AppWrapper, Waiting } from '../appwrapper/api';
+import type { Eviction, Verdict } from '../appwrapper/lifecycle';
+import type { Wrapper } from '../appwrapper/model';
+import type { Pod } from '../kube';
+import type { Resources } from '../placement';
+import type { TreeUse } from '../quota/summary';
+import {
+  compareRanks,
+  hasSameCause,
+  idleCapacity,
+  isLasting,
+  Totals,
+  type CycleResult,
+  type PendingReason,
+  type QueuedWorkload,
+} from '../scheduler';
+import { evictionFor } from '../views/eviction';
+import { waitingOf } from '../views/waiting';
+import type { QueueContext } from '../workloads/context';
+import { excludedMembers } from '../workloads/members/exclusions';
+import type { NodeWithAgents } from '../workloads/nodeCapacity';
+import { admissionRecord } from '../workloads/records';
+import { SchedulerFeed } from './SchedulerFeed';
+
+/** What one cycle has decided. */
+export interface QueueDecisions {
+  admitted: Wrapper[];
+  /** Those that wait for another cause than they last heard of. */
+  retold: Wrapper[];
+  /** The victims go only once the winner's status says `Preempting`, so that a crash loses neither. */
+  preemptions: {
+    winner: Wrapper;
+    isRecorded: boolean;
+    victims: { wrapper: Wrapper; eviction: Eviction }[];
+  }[];
+  /** Those that go on waiting, in order. */
+  pending: readonly QueuedWorkload[];
+  reservation?: CycleResult['reservation'] & { idle: Resources };
+  /** When the answers may change although the cluster has not. */
+  wakeAt?: number;
+}
+
+/** Decides which wrappers start, which give way, and why each of the others waits. Tell it of each change. */
+export class Queue {
+  readonly feed = new SchedulerFeed();
+  private latest?: CycleResult;
+  /** The word for each one's reason, for as long as its cause lasts. */
+  private readonly words = new WeakMap<QueuedWorkload, string>();
+  private now = 0;
+
+  /** Without `current`, the object with that UID is gone. True when the change calls for a cycle. */
+  noteWrapper(uid: string, current: AppWrapper | undefined): boolean {
+    return this.feed.noteWrapper(uid, current);
+  }
+
+  notePod(uid: string, current: Pod | undefined): boolean {
+    return this.feed.ownCluster.notePod(uid, current);
+  }
+
+  noteNode(name: string, current: NodeWithAgents | undefined): void {
+    this.feed.ownCluster.noteNode(name, current);
+  }
+
+  schedule(context: QueueContext, now: number): QueueDecisions {
+    try {
+      return this.runCycle(context, now);
+    } catch (error) {
+      // A cycle that was cut short may have left the scheduler's sums half changed.
+      this.feed.startAfresh();
+      this.latest = undefined;
+      throw error;
+    }
+  }
+
+  /** Undefined for a version that no cycle has judged. */
+  verdictOn(wrapper: Wrapper): Verdict | undefined {
+    const { uid } = wrapper;
+    const { wrappers, assumed, stale } = this.feed;
+    if (wrappers.get(uid)?.object !== wrapper.object) return undefined;
+    const admission = assumed.get(uid);
+    if (admission) return { ...admission, admit: true };
+    const waiting = stale.has(uid) ? undefined : this.whyWaiting(uid);
+    return waiting && { admit: false, waiting };
+  }
+
+  /** With the figures of the latest cycle. `current` has what is in its way now, which its status may be spared. */
+  whyWaiting(uid: string, current = false): Waiting | undefined {
+    const workload = this.feed.scheduler.queue.byId.get(uid);
+    const found = workload?.reason && this.latest?.reasonFor(workload);
+    const reason =
+      found && !current && this.staysBehind(uid, found)
+        ? { ...found, state: 'BehindReservation' as const }
+        : found;
+    const { wrappers, unusual, context } = this.feed;
+    const [own, wrapper] = [unusual.get(uid)?.waiting, wrappers.get(uid)];
+    if (own || !reason || !wrapper) return own;
+    const { members } = context;
+    return waitingOf(
+      reason,
+      members && excludedMembers(members, wrapper, this.now),
+    );
+  }
+
+  /** How many queued wrappers wait for each reason. */
+  countByReason(): Map<string, number> {
+    const blocked = [...this.feed.unusual.values()].filter(
+      each => !each.workload,
+    );
+    const words = blocked.map(
+      ({ waiting }) => waiting?.reason as string | undefined,
+    );
+    for (const workload of this.latest?.pending ?? []) {
+      const word =
+        this.words.get(workload) ?? this.whyWaiting(workload.id)?.reason;
+      if (word) this.words.set(workload, word);
+      words.push(word);
+    }
+    const groups = Map.groupBy(
+      words.flatMap(word => word ?? []),
+      word => word,
+    );
+    return new Map([...groups].map(([word, all]) => [word, all.length]));
+  }
+
+  /** How many admitted wrappers have pods with no node yet. */
+  get starting(): number {
+    return this.feed.scheduler.snapshot.starting.size;
+  }
+
+  /** By admitted work. What is set aside for a preemptor is not used yet. */
+  quotaUse(): TreeUse {
+    const used = new Totals<string>();
+    for (const workloads of this.feed.scheduler.admittedWorkloads().values()) {
+      for (const { limit, amounts } of workloads.flatMap(each => each.charges))
+        used.add(limit.key, amounts, 1);
+    }
+    return ({ key }) => used.get(key) ?? new Map();
+  }
+
+  /** What a forecast starts from. */
+  sceneSource() {
+    const { feed, latest } = this;
+    return {
+      scheduler: feed.scheduler,
+      wrappers: feed.wrappers,
+      reader: feed,
+      latest,
+    };
+  }
+
+  evictionOf({ uid }: Wrapper): Eviction | undefined {
+    return this.feed.evictions.get(uid);
+  }
+
+  /** Takes back what was decided for a wrapper whose status cannot be written. */
+  sideline({ uid }: Wrapper, until: number): boolean {
+    const { assumed, evictions, sidelined, scheduler, stale } = this.feed;
+    const isPreempting =
+      scheduler.queue.byId.get(uid)?.reason?.state === 'Preempting';
+    const taken = [assumed.delete(uid), evictions.delete(uid), isPreempting];
+    if (!taken.includes(true)) return false;
+    sidelined.set(uid, until);
+    stale.add(uid);
+    return true;
+  }
+
+  private runCycle(context: QueueContext, now: number): QueueDecisions {
+    const { feed } = this;
+    this.now = now;
+    const reread = new Set(feed.update(context, now));
+    const result = (this.latest = feed.scheduler.run(now));
+    const { pending, reservation, admissions } = result;
+    const retold = result
+      .explain()
+      .filter(({ workload, before }) => {
+        this.words.delete(workload);
+        return this.isNews(workload, before);
+      })
+      .map(({ workload }) => workload)
+      .sort(compareRanks)
+      .map(({ id }) => id);
+    for (const [workload, { assignment }] of admissions) {
+      feed.assumed.set(workload.id, admissionRecord(workload, assignment));
+      feed.stale.add(workload.id);
+      reread.delete(workload.id);
+    }
+    const wakeAt = [...feed.unusual.values()]
+      .map(({ reviewAt = Infinity }) => reviewAt)
+      .concat([...feed.sidelined.values()])
+      .reduce((a, b) => Math.min(a, b), result.wakeAt);
+    return {
+      admitted: [...admissions.keys()].map(({ id }) => this.wrapperOf(id)),
+      retold: [...new Set([...retold, ...reread])].map(id =>
+        this.wrapperOf(id),
+      ),
+      preemptions: result.preemptions.map(each => this.order(each)),
+      pending,
+      reservation: reservation && {
+        ...reservation,
+        idle: idleCapacity(reservation),
+      },
+      wakeAt: wakeAt === Infinity ? undefined : wakeAt,
+    };
+  }
+
+  /** The gap fills and empties with each backfilled job, which must not cost a write for each wrapper behind it. */
+  private staysBehind(
+    uid: string,
+    { isBehind, state, obstacles }: PendingReason,
+  ): boolean {
+    const isTold =
+      this.feed.wrappers.get(uid)?.record.waiting?.reason ===
+      'BehindReservation';
+    return (
+      isTold &&
+      !!isBehind &&
+      (state === 'BehindReservation' || !obstacles.every(isLasting))
+    );
+  }
+
+  private isNews(
+    { id, reason }: QueuedWorkload,
+    before: PendingReason | undefined,
+  ): boolean {
+    if (!reason || !before || reason.reservation || before.reservation)
+      return true;
+    if (this.staysBehind(id, reason)) return false;
+    return this.staysBehind(id, before) || !hasSameCause(reason, before);
+  }
+
+  private wrapperOf(uid: string): Wrapper {
+    return this.feed.wrappers.get(uid) as Wrapper;
+  }
+
+  private order({ winner, victims }: CycleResult['preemptions'][number]) {
+    const { isNominated: isRecorded, priority } = winner.equivalenceClass;
+    const winning = this.wrapperOf(winner.id);
+    const orders = victims.map(victim => {
+      const wrapper = this.wrapperOf(victim.workload.id);
+      return {
+        wrapper,
+        eviction: evictionFor(victim, wrapper, winning, priority),
+      };
+    });
+    for (const { wrapper, eviction } of isRecorded ? orders : []) {
+      this.feed.evictions.set(wrapper.uid, eviction);
+      this.feed.stale.add(wrapper.uid);
+    }
+    return { winner: winning, isRecorded, victims: orders };
+  }
+}

@@ -1,0 +1,305 @@
+// Keeps a scheduler's workloads in step with the wrappers and the clusters. Only what has changed is read again.
+import type { AppWrapper } from '../appwrapper/api';
+import type { Eviction } from '../appwrapper/lifecycle';
+import { expectedDuration } from '../appwrapper/lifecycle/runTimes';
+import {
+  podKeyOfWrapper,
+  readWrapper,
+  type Wrapper,
+} from '../appwrapper/model';
+import { hasPodEnded, keyOf } from '../kube';
+import { equivalenceKey, OWN_CLUSTER, Scheduler } from '../scheduler';
+import { admittedWorkloads } from '../workloads/admittedWorkloads';
+import { ClusterState } from '../workloads/ClusterState';
+import {
+  PLAIN_QUEUE,
+  schedulerSettings,
+  type QueueContext,
+} from '../workloads/context';
+import {
+  ownerlessRemains,
+  remainingWorkloads,
+} from '../workloads/leavingWorkloads';
+import { MemberContents } from '../workloads/members/Members';
+import { readQueued, type QueuedWrapper } from '../workloads/queuedWrapper';
+import { reservationHistory, type AdmissionRecord } from '../workloads/records';
+
+/** These follow from what the controller writes, and no decision is the worse for hearing of them late. */
+const TIMES = { admittedAt: 0, end: undefined };
+
+const groupId = (member: string | undefined, podKey: string) =>
+  member ? `${member}/${podKey}` : podKey;
+
+export class SchedulerFeed {
+  context = PLAIN_QUEUE;
+  scheduler = new Scheduler(schedulerSettings(PLAIN_QUEUE.settings));
+  readonly ownCluster = new ClusterState(OWN_CLUSTER);
+  readonly wrappers = new Map<string, Wrapper>();
+  /** Those with a reason of their own, and those that are read again for each cycle. */
+  readonly unusual = new Map<string, QueuedWrapper>();
+  /** For the very versions that were admitted. A newer one says so itself, or is judged afresh. */
+  readonly assumed = new Map<string, AdmissionRecord>();
+  /** These last until the victim has recorded them, or their winner no longer waits. */
+  readonly evictions = new Map<string, Eviction>();
+  /** Until when each wrapper whose status cannot be written stays out of the way. */
+  readonly sidelined = new Map<string, number>();
+  /** The UIDs of the wrappers that are to be read again. */
+  readonly stale = new Set<string>();
+  private readonly ownerOfPods = new Map<string, string>();
+  private readonly orphanedAt = new Map<string, number>();
+  /** What the present scheduler was filled under. Undefined until there is one. */
+  private basis?: unknown[];
+  private membersVersion = 0;
+  /** The changes that earlier schedulers were told of. */
+  private earlierChanges = 0;
+  private now = 0;
+
+  /** Counts the changes to what is scheduled. */
+  get version(): number {
+    return this.earlierChanges + this.scheduler.version;
+  }
+
+  /** True when the change bears on scheduling. The controller's own reports do not. */
+  noteWrapper(uid: string, object: AppWrapper | undefined): boolean {
+    const [previous, current] = [
+      this.wrappers.get(uid),
+      object && readWrapper(object),
+    ];
+    if (previous === current) return false;
+    const before =
+      previous && current && this.basis && this.bearingOf(previous);
+    if (previous) this.disown(previous);
+    this.assumed.delete(uid);
+    if (!current) {
+      this.wrappers.delete(uid);
+      this.stale.add(uid);
+      return true;
+    }
+    this.wrappers.set(uid, current);
+    this.ownerOfPods.set(this.groupOf(current), uid);
+    const isNews = !before || before !== this.bearingOf(current);
+    if (isNews || !this.scheduler.queue.byId.has(uid)) this.stale.add(uid);
+    return isNews;
+  }
+
+  /** Has the next update fill a new scheduler. */
+  startAfresh(): void {
+    this.basis &&= [];
+  }
+
+  /** Returns the UIDs of the queued wrappers that it has read again. */
+  update(context: QueueContext, now: number): string[] {
+    this.now = now;
+    this.setContext(context);
+    for (const [uid, until] of this.sidelined) {
+      if (until <= now && this.sidelined.delete(uid)) this.stale.add(uid);
+    }
+    for (const [uid, known] of this.unusual) {
+      const wrapper = known.reviewAt && this.wrappers.get(uid);
+      if (
+        wrapper &&
+        equivalenceKey(this.queued(wrapper)) !== equivalenceKey(known)
+      )
+        this.stale.add(uid);
+    }
+    for (const [uid, { by }] of this.evictions) {
+      const winner = this.wrappers.get(by);
+      if (winner && this.queued(winner)?.workload?.equivalenceClass.isNominated)
+        continue;
+      this.evictions.delete(uid);
+      this.stale.add(uid);
+    }
+    for (const cluster of this.clusters()) this.updateCluster(cluster);
+    const queued = [...this.stale].filter(uid => this.read(uid));
+    this.stale.clear();
+    return queued;
+  }
+
+  clusters(): ClusterState[] {
+    return this.context.members?.all() ?? [this.ownCluster];
+  }
+
+  private setContext(context: QueueContext): void {
+    const { forest, caps, policy, settings, members } = context;
+    const isFirst = !this.basis;
+    this.context = context;
+    const basis = [
+      forest,
+      caps,
+      JSON.stringify([policy, settings]),
+    ] as unknown[];
+    for (const cluster of this.clusters()) {
+      const facts =
+        cluster instanceof MemberContents ? cluster.facts : undefined;
+      const quotas = facts?.resourceQuotas() ?? context.resourceQuotas;
+      const counts =
+        settings.admitBy !== 'external' && facts?.inSight !== false;
+      basis.push(
+        cluster,
+        counts,
+        cluster.setResourceQuotas(counts ? quotas : []),
+      );
+    }
+    const holds =
+      basis.length === this.basis?.length &&
+      basis.every((each, i) => each === this.basis?.[i]);
+    this.basis = basis;
+    if (!holds) {
+      const { reservations } = this.scheduler;
+      this.earlierChanges = this.version + 1;
+      this.scheduler = new Scheduler(
+        schedulerSettings(settings, members?.policy),
+      );
+      this.scheduler.reservations = isFirst
+        ? this.storedReservations()
+        : reservations;
+      for (const cluster of this.clusters()) cluster.markAllStale();
+      for (const uid of this.wrappers.keys()) this.stale.add(uid);
+    }
+    if (members && members.version !== this.membersVersion) {
+      this.membersVersion = members.version;
+      for (const uid of this.scheduler.queue.byId.keys()) this.stale.add(uid);
+    }
+  }
+
+  /** Only the first cycle needs the statuses: after it, they say what they have been told. */
+  private storedReservations() {
+    return new Map(
+      [...this.wrappers].flatMap(([uid, { record }]) => {
+        const stored = record.waiting?.reservation;
+        return stored ? [[uid, reservationHistory(stored)] as const] : [];
+      }),
+    );
+  }
+
+  private updateCluster(cluster: ClusterState): void {
+    const member = cluster instanceof MemberContents ? cluster : undefined;
+    // Out of sight a member's nodes are no capacity, though its pods keep their quota.
+    cluster.updateScheduler(this.scheduler, member?.facts.inSight ?? true);
+    for (const key of cluster.groups.stale) {
+      const id = groupId(cluster.name, key);
+      const owner = this.ownerOfPods.get(id);
+      if (owner) this.stale.add(owner);
+      else this.scheduler.setAdmitted(id, this.ownerless(id, key, cluster));
+    }
+    cluster.groups.stale.clear();
+    for (const uid of member?.changedNames.size
+      ? this.scheduler.queue.byId.keys()
+      : []) {
+      const wrapper = this.wrappers.get(uid);
+      if (wrapper && member?.changedNames.has(keyOf(wrapper.object)))
+        this.stale.add(uid);
+    }
+    member?.changedNames.clear();
+  }
+
+  /** A member's own work owes the hub's quotas nothing, and is not the hub's to evict. */
+  private ownerless(id: string, key: string, cluster: ClusterState) {
+    const { now, context } = this;
+    const pods = cluster.groups.podsOf(key);
+    const live = pods.filter(pod => !hasPodEnded(pod));
+    if (cluster instanceof MemberContents) {
+      const wrapper = cluster.ownWrappers.get(key);
+      if (!wrapper) return remainingWorkloads({ id, pods: live }, cluster);
+      return admittedWorkloads(
+        { wrapper, pods, cluster },
+        PLAIN_QUEUE,
+        now,
+      ).map(each => ({ ...each, isPreemptible: false }));
+    }
+    const remains = ownerlessRemains(id, live, {
+      forest: context.forest,
+      since: this.orphanedAt.get(id) ?? now,
+    });
+    if (remains.since === undefined) this.orphanedAt.delete(id);
+    else this.orphanedAt.set(id, remains.since);
+    return remainingWorkloads(remains, cluster);
+  }
+
+  private clusterNameOf({ uid, record }: Wrapper): string {
+    return (
+      record.placement?.member ??
+      this.assumed.get(uid)?.assignment?.cluster ??
+      OWN_CLUSTER
+    );
+  }
+
+  /** Work that was deployed on a hub itself, before it became one, takes no member's capacity. */
+  private clusterOf(wrapper: Wrapper): ClusterState {
+    const name = this.clusterNameOf(wrapper);
+    return (
+      this.clusters().find(each => each.name === name) ?? new ClusterState(name)
+    );
+  }
+
+  private groupOf(wrapper: Wrapper): string {
+    return groupId(wrapper.record.placement?.member, podKeyOfWrapper(wrapper));
+  }
+
+  private disown(wrapper: Wrapper): void {
+    if (this.ownerOfPods.get(this.groupOf(wrapper)) !== wrapper.uid) return;
+    this.ownerOfPods.delete(this.groupOf(wrapper));
+    const [{ groups }, key] = [
+      this.clusterOf(wrapper),
+      podKeyOfWrapper(wrapper),
+    ];
+    if (groups.has(key)) groups.stale.add(key);
+  }
+
+  queued(wrapper: Wrapper): QueuedWrapper | undefined {
+    const { uid } = wrapper;
+    if (this.assumed.has(uid) || this.sidelined.has(uid)) return undefined;
+    return readQueued(wrapper, this.ownCluster, this.context, this.now);
+  }
+
+  private admitted(wrapper: Wrapper) {
+    const { uid } = wrapper;
+    const cluster = this.clusterOf(wrapper);
+    const group = cluster.groups.get(podKeyOfWrapper(wrapper));
+    const pods =
+      group && this.ownerOfPods.get(this.groupOf(wrapper)) === uid
+        ? [...group]
+        : [];
+    const found = { wrapper, pods, cluster, assumed: this.assumed.get(uid) };
+    return admittedWorkloads(found, this.context, this.now);
+  }
+
+  /** Equal for two versions of a wrapper that the scheduler could not tell apart, but for their times. */
+  private bearingOf(wrapper: Wrapper): string {
+    const queued = this.queued(wrapper);
+    return equivalenceKey([
+      wrapper.policy.timeLimit,
+      expectedDuration(wrapper),
+      queued && {
+        ...queued,
+        workload: queued.workload && { ...queued.workload, ...TIMES },
+      },
+      this.admitted(wrapper).map(each => ({
+        ...{ ...each, ...TIMES, certainty: each.end?.certainty },
+        unbound: each.unbound?.podSets,
+      })),
+    ]);
+  }
+
+  /** True when it waits. */
+  private read(uid: string): boolean {
+    const { scheduler, evictions } = this;
+    const wrapper = this.wrappers.get(uid);
+    const queued = wrapper && this.queued(wrapper);
+    scheduler.setPending(uid, queued?.workload);
+    if (queued?.waiting ?? queued?.reviewAt) this.unusual.set(uid, queued);
+    else this.unusual.delete(uid);
+    const [first, ...rest] = wrapper ? this.admitted(wrapper) : [];
+    if (!first?.isPreemptible) evictions.delete(uid);
+    const evictedFor = evictions.get(uid)?.by;
+    if (first && evictedFor)
+      Object.assign(first, { evictedFor, leavingUntil: Infinity });
+    if (first && (evictedFor ?? this.sidelined.has(uid)))
+      first.isPreemptible = false;
+    scheduler.setAdmitted(uid, first ? [first, ...rest] : []);
+    // Its pods may have been seen before it was.
+    if (first && wrapper) scheduler.setAdmitted(this.groupOf(wrapper), []);
+    if (first && wrapper) this.orphanedAt.delete(this.groupOf(wrapper));
+    return !!queued;
+  }
+}

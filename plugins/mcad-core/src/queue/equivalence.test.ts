@@ -1,0 +1,347 @@
+// What the scheduler remembers and shares must change no decision, and asking must change nothing.
+import fc from 'fast-check';
+import { firstCycle } from '../__fixtures__/firstCycle';
+import {
+  deployed,
+  GPU,
+  job,
+  NOW,
+  pod,
+  wrapper,
+} from '../__fixtures__/queueObjects';
+import {
+  decide,
+  flatTree,
+  forestOf,
+  nodesOf,
+  runner,
+  waiter,
+} from '../__fixtures__/quotaObjects';
+import { clusterOf, clusterPlan } from '../__fixtures__/randomCluster';
+import { readWrapper } from '../appwrapper';
+import { toMicroTime } from '../kube';
+import { assignAnywhere, backfill } from '../scheduler/assign/assign';
+import { findReservation } from '../scheduler/backfill/findReservation';
+import { Interner } from '../scheduler/cache/equivalence';
+import { obstaclesOf } from '../scheduler/explain/obstacles';
+import { preempt } from '../scheduler/preemption/preempt';
+import { Answers } from '../scheduler/snapshot/Answers';
+import { FreeIndex } from '../scheduler/snapshot/FreeIndex';
+import { PLAIN_QUEUE } from '../workloads/context';
+import { Queue } from './Queue';
+import { summarizeQueue } from './summary';
+
+const MINUTE = 60_000;
+
+function load(plan) {
+  const { subtrees, ...cluster } = clusterOf(plan);
+  return { ...cluster, forest: forestOf(subtrees) };
+}
+
+/** Each workload is a class of its own, each question is worked out afresh, and each search reads every node. */
+function withNoCaches(work) {
+  const spies = [
+    jest
+      .spyOn(Interner.prototype, 'intern')
+      .mockImplementation(value => ({ ...value })),
+    jest.spyOn(FreeIndex.prototype, 'candidatesFor').mockReturnValue(undefined),
+    jest
+      .spyOn(Answers.prototype, 'get')
+      .mockImplementation(function ask(question, subject) {
+        return question(this.state, subject, this.cluster);
+      }),
+  ];
+  try {
+    return work();
+  } finally {
+    for (const spy of spies) spy.mockRestore();
+  }
+}
+
+function told(queue, decisions, wrappers) {
+  return {
+    admitted: decisions.admitted.map(({ name }) => name),
+    victims: decisions.preemptions.map(({ winner, victims }) => [
+      winner.name,
+      victims.map(({ wrapper: { name }, eviction }) => [name, eviction]),
+    ]),
+    verdicts: wrappers.map(each => queue.verdictOn(readWrapper(each))),
+    summary: summarizeQueue(queue, decisions),
+    wakeAt: decisions.wakeAt,
+  };
+}
+
+/** Records what a cycle has decided, binds the pods where they were assigned, and ends the oldest work. */
+function carryOut(cluster, { verdicts, victims }, now) {
+  const evicted = victims.flatMap(([, all]) => all.map(([name]) => name));
+  const oldest = cluster.wrappers.find(
+    ({ status }) => status?.mcad.phase === 'Running',
+  );
+  const gone = [...evicted, oldest?.metadata.name];
+  const pods = cluster.pods.filter(
+    ({ metadata }) =>
+      !gone.some(
+        name =>
+          metadata.name.startsWith(`${name}-pod`) ||
+          new RegExp(`^${name}-\\d$`).test(metadata.name),
+      ),
+  );
+  const wrappers = cluster.wrappers.flatMap((object, index) => {
+    const { name, namespace } = object.metadata;
+    const { admit, waiting, ...recorded } = verdicts[index] ?? {};
+    if (gone.includes(name)) return [];
+    if (waiting)
+      return { ...object, status: { mcad: { phase: 'Queued', waiting } } };
+    if (!admit) return object;
+    // Every other one has no pods yet, and stays assumed.
+    for (const [set, { nodes }] of index % 2
+      ? []
+      : recorded.assignment.podSets.entries()) {
+      const { requests } =
+        object.spec.resources.GenericItems[set].generictemplate.spec.template
+          .spec.containers[0].resources;
+      for (const on of nodes.flatMap(each => Array(each.pods).fill(each.name)))
+        pods.push(
+          pod(`${name}-pod${pods.length}`, requests, {
+            on,
+            of: name,
+            set: `${set}-0`,
+            namespace,
+          }),
+        );
+    }
+    return deployed(object, {
+      ...recorded,
+      admittedAt: toMicroTime(now),
+      placed: index % 2 === 0,
+    });
+  });
+  return { ...cluster, wrappers, pods };
+}
+
+function noteChanges(queue, before, after) {
+  for (const [kind, note] of [
+    ['wrappers', 'noteWrapper'],
+    ['pods', 'notePod'],
+  ]) {
+    for (const each of before[kind]) {
+      if (
+        !after[kind].some(({ metadata }) => metadata.uid === each.metadata.uid)
+      )
+        queue[note](each.metadata.uid, undefined);
+    }
+    for (const each of after[kind]) queue[note](each.metadata.uid, each);
+  }
+}
+
+it('decides the same from cold with every cache and equivalence class switched off', () => {
+  const met = { admitted: 0, victims: 0, reserved: 0, backfilled: 0 };
+  const property = fc.property(clusterPlan, plan => {
+    let cluster = load(plan);
+    const queue = new Queue();
+    for (const each of cluster.nodes) queue.noteNode(each.metadata.name, each);
+    noteChanges(queue, { wrappers: [], pods: [] }, cluster);
+    for (let now = NOW; now < NOW + 16 * MINUTE; now += 4 * MINUTE) {
+      const decisions = queue.schedule({ ...PLAIN_QUEUE, ...cluster }, now);
+      const quick = told(queue, decisions, cluster.wrappers);
+      const given = cluster;
+      const plain = withNoCaches(() => {
+        const cold = firstCycle(given, now);
+        return told(cold.queue, cold, given.wrappers);
+      });
+      expect(quick).toEqual(plain);
+      met.admitted += quick.admitted.length;
+      met.victims += quick.victims.length;
+      met.reserved += Number(!!decisions.reservation);
+      met.backfilled += quick.verdicts.filter(each => each?.backfill).length;
+      cluster = carryOut(given, quick, now);
+      noteChanges(queue, given, cluster);
+    }
+  });
+
+  fc.assert(property, { seed: 17, numRuns: 120, unbiased: true });
+
+  for (const count of Object.values(met)) expect(count).toBeGreaterThan(20);
+});
+
+/** All that a snapshot holds, in an order that does not depend on its past. */
+function contentsOf({
+  clusters,
+  admitted,
+  starting,
+  leaving,
+  preemptible,
+  assumed,
+  reservation,
+  quotaUse,
+}) {
+  const ids = workloads =>
+    [...workloads].map(each => `${each.id} ${each.leavingUntil}`).sort();
+  const amounts = byName =>
+    [...byName]
+      .map(([name, each]) => [name, [...(each.free ?? each)].sort()].join())
+      .sort();
+  return {
+    lists: [admitted, starting, leaving].map(ids),
+    preemptible: [...preemptible]
+      .map(([key, peers]) => [key, ids(peers)].join())
+      .sort(),
+    assumed: [...assumed]
+      .map(([{ id }, { pods, timing }]) =>
+        [id, timing, pods.map(p => p.node + p.count)].join(),
+      )
+      .sort(),
+    nodes: [...clusters.values()].map(({ nodes }) => [
+      amounts(nodes.byName),
+      amounts(nodes.requested),
+    ]),
+    quota: amounts(quotaUse),
+    reserved: reservation && [
+      reservation.workload.id,
+      amounts([...reservation.spare].map(([{ name }, spare]) => [name, spare])),
+    ],
+  };
+}
+
+it('leaves the snapshot equal after any question', () => {
+  let asked = 0;
+  const property = fc.property(clusterPlan, plan => {
+    const { queue, pending } = firstCycle(load(plan), NOW);
+    const { snapshot } = queue.feed.scheduler;
+    const before = contentsOf(snapshot);
+    for (const workload of pending) {
+      const workloads = workload.equivalenceClass;
+      const answers = [
+        assignAnywhere(snapshot, workloads),
+        backfill(snapshot, workloads),
+        preempt(snapshot, workloads, false),
+        findReservation(snapshot, workload),
+        obstaclesOf(snapshot, workloads),
+      ];
+      asked += answers.filter(Boolean).length;
+      expect(contentsOf(snapshot)).toEqual(before);
+    }
+  });
+
+  fc.assert(property, { seed: 18, numRuns: 100, unbiased: true });
+
+  expect(asked).toBeGreaterThan(1000);
+});
+
+it('restores the snapshot when a cycle is rolled back', () => {
+  let changed = 0;
+  const property = fc.property(clusterPlan, plan => {
+    const { wrappers, pods, nodes, ...context } = load(plan);
+    const queue = new Queue();
+    for (const each of nodes) queue.noteNode(each.metadata.name, each);
+    noteChanges(queue, { wrappers: [], pods: [] }, { wrappers, pods });
+    queue.feed.update({ ...PLAIN_QUEUE, ...context }, NOW);
+    const { scheduler } = queue.feed;
+    const before = contentsOf(scheduler.snapshot);
+
+    scheduler.run(NOW);
+    changed += Number(
+      JSON.stringify(contentsOf(scheduler.snapshot)) !== JSON.stringify(before),
+    );
+    scheduler.snapshot.rollBack({ changes: 0 });
+
+    expect(contentsOf(scheduler.snapshot)).toEqual(before);
+  });
+
+  fc.assert(property, { seed: 19, numRuns: 200, unbiased: true });
+
+  expect(changed).toBeGreaterThan(100);
+});
+
+describe('a workload does not inherit the verdict of one that differs only', () => {
+  const limit = seconds => ({
+    schedulingSpec: { dispatchDuration: { limit: seconds } },
+  });
+  const halfBusy = {
+    reserveAfter: 10 * MINUTE,
+    nodes: nodesOf(8, 8),
+    running: [runner('busy', 8, 'n2', { leaf: 'a', ...limit(3600) })],
+  };
+
+  it('in priority', () => {
+    const { admitted, why } = decide({
+      ...halfBusy,
+      trees: flatTree(32, { a: 8, b: 2 }),
+      waiting: [
+        { ...waiter('big', 8, { pods: 2, leaf: 'a', age: 700 }) },
+        waiter('low', 4, { leaf: 'b' }),
+        waiter('high', 4, { leaf: 'b', priority: 100 }),
+      ],
+    });
+
+    expect(admitted).toEqual(['high']);
+    expect(why.low.reason).toBe('BehindReservation');
+  });
+
+  it('in its completions', () => {
+    const onePod = (name, completions, age) =>
+      wrapper(name, [job(name, { [GPU]: 2 }, { completions })], {
+        metadata: { creationTimestamp: new Date(NOW - age).toISOString() },
+      });
+
+    const { admitted, why } = decide({
+      ...halfBusy,
+      waiting: [
+        waiter('big', 6, { pods: 2, age: 700 }),
+        onePod('five', 5, 1000),
+        onePod('one', 1, 0),
+      ],
+    });
+
+    expect(admitted).toEqual(['one']);
+    expect(why.five.reason).toBe('BehindReservation');
+  });
+});
+
+describe('a status that the controller has written', () => {
+  const [fits, waits] = [waiter('fits', 8, { age: 1 }), waiter('waits', 8)];
+  const start = () => decide({ waiting: [fits, waits] });
+
+  it('calls for no cycle when it gives a reason, and keeps its verdict', () => {
+    const { plan, why } = start();
+    const written = {
+      ...waits,
+      status: { mcad: { phase: 'Queued', waiting: why.waits } },
+    };
+
+    expect(plan.queue.noteWrapper('uid-waits', written)).toBe(false);
+    expect(plan.queue.verdictOn(readWrapper(written)).waiting).toEqual(
+      why.waits,
+    );
+  });
+
+  it('calls for no cycle when it records an admission, and for one when the work has ended', () => {
+    const { plan, verdict } = start();
+    const { admit, ...recorded } = verdict.fits;
+
+    expect(plan.queue.noteWrapper('uid-fits', deployed(fits, recorded))).toBe(
+      false,
+    );
+    expect(
+      plan.queue.noteWrapper('uid-fits', deployed(fits, { phase: 'Finished' })),
+    ).toBe(true);
+  });
+
+  it("is not mistaken for its owner's edit", () => {
+    const edited = { ...waits, spec: { ...waits.spec, priority: 1 } };
+
+    expect(start().plan.queue.noteWrapper('uid-waits', edited)).toBe(true);
+  });
+});
+
+it('assumes pods on the nodes of their recorded assignment', () => {
+  const assignment = { podSets: [{ nodes: [{ name: 'n2', pods: 1 }] }] };
+  const { verdict } = decide({
+    nodes: nodesOf(8, 8),
+    waiting: [deployed(waiter('first', 8), { assignment }), waiter('next', 8)],
+  });
+
+  expect(verdict.next.assignment.podSets).toEqual([
+    { nodes: [{ name: 'n1', pods: 1 }] },
+  ]);
+});

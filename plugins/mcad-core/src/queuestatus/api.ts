@@ -1,0 +1,139 @@
+// The controller's public summary. Every signed-in user may read it, so it holds no name
+// of a wrapper, a namespace or a node.
+import { z } from 'zod';
+import { waitingReasonSchema } from '../appwrapper/api';
+import { memberSummarySchema } from '../clusters/api';
+import { clusterType, type CrdDefinition, type KubeObject } from '../kube';
+import { quotaSummarySchema } from '../quota/summarySchema';
+import { estimateSchema, forecastSchema } from './estimateSchema';
+import { capacitySummarySchema } from '../placement/capacitySchema';
+
+export const QUEUE_STATUSES = clusterType(
+  'mcad.dev/v1alpha1',
+  'QueueStatus',
+  'queuestatuses',
+);
+export const QUEUE_STATUS_NAME = 'default';
+
+const queueSummarySchema = z.object({
+  ...capacitySummarySchema.shape,
+  members: z
+    .array(memberSummarySchema)
+    .optional()
+    .describe(
+      'Only on a hub. The figures above then add up its ready members.',
+    ),
+  counts: z.record(z.string(), z.int()).describe('Wrappers by state.'),
+  waiting: z.int().describe('How many wrappers are in the queue.'),
+  queue: z
+    .array(
+      z.object({
+        uid: z.string(),
+        position: z.int(),
+        priority: z
+          .int()
+          .optional()
+          .describe('With its ageing, and under its cap.'),
+        quota: z
+          .record(z.string(), z.string())
+          .optional()
+          .describe('Its leaf in each quota tree.'),
+        reason: waitingReasonSchema,
+        message: z
+          .string()
+          .optional()
+          .describe('With current figures, where it names nothing private.'),
+        estimate: estimateSchema.optional(),
+      }),
+    )
+    .describe('The first 500 in the queue.'),
+  forecast: forecastSchema.optional(),
+  reservation: z
+    .object({
+      uid: z.string().describe('The wrapper that has the reservation.'),
+      since: z.string(),
+      nodes: z.int().describe('How many are held, wholly or in part.'),
+      held: z.record(z.string(), z.string()).describe('What its pods request.'),
+      idle: z
+        .record(z.string(), z.string())
+        .optional()
+        .describe(
+          'The part of that which is free now. `used` does not count it.',
+        ),
+      startBy: z
+        .string()
+        .optional()
+        .describe(
+          'When the work in its way must be gone. Absent if some of that has no time limit.',
+        ),
+      gapUntil: z
+        .string()
+        .optional()
+        .describe(
+          'A job that surely ends by then may use the reserved capacity.',
+        ),
+      lapsesAt: z
+        .string()
+        .optional()
+        .describe(
+          'Without `startBy`: when it lapses, if it makes no progress.',
+        ),
+    })
+    .optional()
+    .describe('The capacity that is reserved for a job that has waited long.'),
+  quotas: z
+    .array(quotaSummarySchema)
+    .optional()
+    .describe('The quota trees. Without any, quota is off.'),
+  settings: z
+    .object({
+      admitBy: z.string().describe('capacity, quota or external.'),
+      preemption: z.boolean(),
+      dynamicPriority: z.boolean(),
+      reserveAfterSeconds: z
+        .number()
+        .optional()
+        .describe('Absent when nothing is ever reserved.'),
+      nodeWaitSeconds: z
+        .number()
+        .optional()
+        .describe('When admitting by quota, how long pods get to find nodes.'),
+      maxPriority: z
+        .int()
+        .optional()
+        .describe('The cap of the namespaces that have none of their own.'),
+    })
+    .optional()
+    .describe('How the controller decides.'),
+  missingDevices: z
+    .array(
+      z.object({ resource: z.string(), amount: z.string(), nodes: z.int() }),
+    )
+    .optional()
+    .describe('What ready nodes have in their capacity, and do not offer.'),
+  blocked: z
+    .string()
+    .optional()
+    .describe('Why nothing at all is being dispatched.'),
+});
+
+export type QueueSummary = z.infer<typeof queueSummarySchema>;
+
+export interface QueueStatus extends KubeObject {
+  status?: QueueSummary;
+}
+
+export const QUEUE_STATUS_CRD: CrdDefinition = {
+  type: QUEUE_STATUSES,
+  statusSubresource: true,
+  schema: z.object({ status: queueSummarySchema.optional() }).meta({
+    description:
+      "The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node.",
+  }),
+  columns: [
+    { name: 'Waiting', type: 'integer', jsonPath: '.status.waiting' },
+    { name: 'Running', type: 'integer', jsonPath: '.status.counts.Running' },
+    { name: 'Open nodes', type: 'integer', jsonPath: '.status.nodes.open' },
+    { name: 'Age', type: 'date', jsonPath: '.metadata.creationTimestamp' },
+  ],
+};

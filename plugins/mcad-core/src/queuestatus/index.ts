@@ -1,0 +1,2 @@
+export * from './api';
+export type { Estimate, WhyUnknown } from './estimateSchema';

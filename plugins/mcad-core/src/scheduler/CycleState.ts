@@ -1,0 +1,176 @@
+// What one cycle has decided so far, and how each decision changes its snapshot.
+import {
+  assignAnywhere,
+  assignFreely,
+  backfill,
+  type Admission,
+} from './assign/assign';
+import type { Assignment } from './assignment';
+import type { ReservationHistory } from './backfill/reservation';
+import { Reserver } from './backfill/Reserver';
+import type { QueuedWorkload } from './cache/PendingQueue';
+import { obstaclesOf } from './explain/obstacles';
+import { departures } from './preemption/departures';
+import { preempt, type Nomination, type Victim } from './preemption/preempt';
+import type { PendingReason } from './reasons';
+import type { Snapshot } from './snapshot/Snapshot';
+import {
+  CERTAINTY,
+  type AdmittedWorkload,
+  type Destination,
+  type PendingWorkload,
+} from './workload';
+
+const PREEMPTING: PendingReason = { state: 'Preempting', obstacles: [] };
+
+/** A pending workload once it is admitted, with no pod on a node yet. */
+export function asAdmitted(
+  workload: PendingWorkload,
+  {
+    assignment,
+    destination,
+  }: { assignment: Assignment; destination: Destination },
+  now: number,
+): AdmittedWorkload {
+  const { id, createdAt, firstSeen, end, equivalenceClass } = workload;
+  const { cluster, avoidNodes, goneBy = Infinity } = assignment;
+  const { demand, quota } = equivalenceClass;
+  const time = Math.min(now + end.time, goneBy);
+  return {
+    ...{ id, createdAt, firstSeen, cluster, quota, admittedAt: now, pods: [] },
+    priority: Math.floor(
+      Math.max(workload.priority, equivalenceClass.priority),
+    ),
+    charges: destination.charges,
+    unbound: { podSets: demand.podSets, avoidNodes },
+    end: time < Infinity ? { certainty: CERTAINTY.byLimit, time } : end,
+  };
+}
+
+export class CycleState {
+  readonly admissions = new Map<PendingWorkload, Admission>();
+  readonly preemptions: { winner: PendingWorkload; victims: Victim[] }[] = [];
+  /** By ID, with the reasons that they had when they were nominated. */
+  readonly nominated = new Map<string, PendingReason>();
+  readonly reserver: Reserver;
+
+  constructor(
+    readonly snapshot: Snapshot,
+    histories: ReadonlyMap<string, ReservationHistory>,
+    firstReserveAt: number,
+  ) {
+    this.reserver = new Reserver(snapshot, histories, firstReserveAt);
+  }
+
+  /** False when its turn would surely come to nothing. */
+  needsTurn(workload: QueuedWorkload): boolean {
+    return (
+      workload.peers.idleIn !== this.snapshot.state &&
+      !workload.isPaused &&
+      !this.makesWay(workload)
+    );
+  }
+
+  /** Skips those whose class has just had a fruitless turn. */
+  nextTurn(workloads: readonly QueuedWorkload[], from: number): number {
+    const { state } = this.snapshot;
+    let at = from;
+    while (at < workloads.length && workloads[at]?.peers.idleIn === state) at++;
+    return at;
+  }
+
+  /** For one that has found neither capacity nor victims. The rest of its class would fare no better. */
+  reserveOrPass(workload: QueuedWorkload): void {
+    const { state } = this.snapshot;
+    const isSettled = this.reserver.consider(workload);
+    // What a nominee waits for is its own affair.
+    if (isSettled && !workload.equivalenceClass.isNominated)
+      workload.peers.idleIn = state;
+  }
+
+  /** A victim that went straight back could be put where its winner is to go. */
+  private makesWay({
+    lastPreemptedBy,
+    equivalenceClass,
+  }: PendingWorkload): boolean {
+    if (lastPreemptedBy === undefined) return false;
+    return (
+      this.nominated.get(lastPreemptedBy) === PREEMPTING &&
+      !equivalenceClass.isNominated &&
+      equivalenceClass.demand.podSets.length > 0 &&
+      this.snapshot.settings.checksNodes
+    );
+  }
+
+  findAssignment(workload: PendingWorkload): Admission | undefined {
+    const { snapshot, reserver } = this;
+    const { id, equivalenceClass } = workload;
+    // A victim's pod that has no node yet takes no capacity, but may get the winner's.
+    const awaitsVictims =
+      equivalenceClass.isNominated &&
+      departures(snapshot).some(({ evictedFor }) => evictedFor === id);
+    if (awaitsVictims) return undefined;
+    if (reserver.isBehind(workload))
+      return backfill(snapshot, equivalenceClass);
+    const isReserved = snapshot.reservation?.workload === workload;
+    return (isReserved ? assignFreely : assignAnywhere)(
+      snapshot,
+      equivalenceClass,
+    );
+  }
+
+  findVictims(workload: PendingWorkload): Nomination | undefined {
+    const { snapshot, reserver } = this;
+    if (!snapshot.settings.preemption) return undefined;
+    return preempt(
+      snapshot,
+      workload.equivalenceClass,
+      reserver.isBehind(workload),
+    );
+  }
+
+  admit(workload: PendingWorkload, admission: Admission): void {
+    const { snapshot } = this;
+    const admitted = asAdmitted(workload, admission, snapshot.now);
+    const pods = admission.assignment.nodes.flat();
+    for (const [late, moved] of admission.moved) snapshot.assume(late, moved);
+    snapshot.add(admitted);
+    snapshot.assume(admitted, {
+      pods,
+      timing: workload.hasLatePods ? 'late' : 'prompt',
+    });
+    this.admissions.set(workload, admission);
+    this.reserver.note(workload, admitted, admission);
+  }
+
+  /** Sets aside the capacity that the victims, and those that are leaving anyway, will free. */
+  nominate(winner: PendingWorkload, nomination: Nomination): void {
+    const { snapshot } = this;
+    const { id, equivalenceClass, end } = winner;
+    const { victims, assignment } = nomination;
+    const isPreempting = victims.length > 0 || equivalenceClass.isNominated;
+    this.nominated.set(
+      id,
+      isPreempting
+        ? PREEMPTING
+        : {
+            state: 'Obstructed',
+            obstacles: obstaclesOf(snapshot, equivalenceClass),
+          },
+    );
+    if (victims.length > 0) this.preemptions.push({ winner, victims });
+    for (const { workload } of victims) snapshot.evict(workload, id);
+    // Nobody can tell when its time limit begins.
+    const certainty = end.certainty || CERTAINTY.sometime;
+    const nominee = {
+      ...asAdmitted(winner, nomination, snapshot.now),
+      end: { certainty, time: Infinity },
+    };
+    snapshot.add(nominee);
+    snapshot.assume(nominee, {
+      pods: assignment.nodes.flat(),
+      timing: 'nominated',
+    });
+    this.reserver.note(winner, nominee, nomination);
+  }
+}

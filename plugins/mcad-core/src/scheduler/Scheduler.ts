@@ -1,0 +1,147 @@
+// What lasts between cycles. Tell it of each change; it has no clock, and knows no kind of object.
+import type { Admission } from './assign/assign';
+import {
+  timeOfLapse,
+  type Reservation,
+  type ReservationHistory,
+} from './backfill/reservation';
+import { PendingQueue, type QueuedWorkload } from './cache/PendingQueue';
+import { runCycle } from './cycle';
+import type { CycleState } from './CycleState';
+import { reasonFor, type ReasonChange } from './explain/explain';
+import type { PendingReason } from './reasons';
+import type { NodeCapacity } from './snapshot/nodeInfo';
+import { Snapshot, type Checkpoint } from './snapshot/Snapshot';
+import type {
+  AdmittedWorkload,
+  PendingWorkload,
+  SchedulerSettings,
+} from './workload';
+
+/** Ageing changes positions even when nothing else does. */
+const AGEING_PERIOD_MS = 10_000;
+
+export interface CycleResult {
+  admissions: ReadonlyMap<PendingWorkload, Admission>;
+  preemptions: CycleState['preemptions'];
+  /** Those that go on waiting, in order. */
+  pending: readonly QueuedWorkload[];
+  reservation?: Reservation & ReservationHistory & { lapsesAt: number };
+  /** These two may be called until the scheduler is told of a change. A play in virtual time need not. */
+  explain(): ReasonChange[];
+  reasonFor(workload: QueuedWorkload): PendingReason;
+  /** When the answers may change although nothing else has. */
+  wakeAt: number;
+}
+
+/** A few are found by their addresses alone, with no look into the others. */
+function without<Item extends object>(
+  list: readonly Item[],
+  unwanted: ReadonlyMap<object, unknown>,
+) {
+  if (unwanted.size > 50) return list.filter(each => !unwanted.has(each));
+  return [...unwanted.keys()].reduce<readonly Item[]>(
+    (rest, each) => rest.toSpliced(rest.indexOf(each as Item), 1),
+    list,
+  );
+}
+
+export class Scheduler {
+  /** After a cycle, it shows what that has assumed and decided. */
+  readonly snapshot: Snapshot;
+  readonly queue = new PendingQueue();
+  /** By ID. */
+  reservations = new Map<string, ReservationHistory>();
+  /** Counts the changes that it has been told of. */
+  version = 0;
+  private readonly admitted = new Map<string, readonly AdmittedWorkload[]>();
+  private beforeCycle?: Checkpoint;
+
+  constructor(settings: SchedulerSettings) {
+    this.snapshot = new Snapshot(settings);
+  }
+
+  setNode(cluster: string, name: string, capacity?: NodeCapacity): void {
+    this.beginChange();
+    this.snapshot.setNode(cluster, name, capacity);
+  }
+
+  setPending(id: string, workload?: PendingWorkload): void {
+    if (!workload && !this.queue.byId.has(id)) return;
+    this.beginChange();
+    this.queue.set(id, workload);
+  }
+
+  /** Replaces all that was set under this key. */
+  setAdmitted(key: string, workloads: readonly AdmittedWorkload[]): void {
+    const previous = this.admitted.get(key) ?? [];
+    if (previous.length + workloads.length === 0) return;
+    this.beginChange();
+    for (const each of previous) this.snapshot.add(each, -1);
+    for (const each of workloads) this.snapshot.add(each);
+    if (workloads.length > 0) this.admitted.set(key, workloads);
+    else this.admitted.delete(key);
+  }
+
+  /** As they were set, by their keys. */
+  admittedWorkloads(): ReadonlyMap<string, readonly AdmittedWorkload[]> {
+    return this.admitted;
+  }
+
+  /** What it admits stays pending until the caller says otherwise. */
+  run(now: number): CycleResult {
+    const { snapshot, queue } = this;
+    this.undoCycle();
+    snapshot.commit(now);
+    this.beforeCycle = snapshot.checkpoint();
+    const { cycle, ranked, explain } = runCycle(
+      snapshot,
+      queue,
+      this.reservations,
+    );
+    const { admissions, preemptions, reserver } = cycle;
+    this.reservations = reserver.histories;
+    const reservation = this.reservation();
+    const deadlines = [
+      reserver.wakeAt,
+      reservation?.lapsesAt,
+      queue.ageing.size > 0 ? now + AGEING_PERIOD_MS : undefined,
+      ...[...snapshot.starting].map(({ unbound }) => unbound?.lateUntil),
+      ...(cycle.nominated.size > 0 ? [...snapshot.leaving] : []).map(
+        each => each.leavingUntil,
+      ),
+    ];
+    return {
+      ...{ admissions, preemptions, reservation, explain },
+      reasonFor: workload => reasonFor(cycle, workload),
+      pending: without(ranked, admissions),
+      wakeAt: deadlines.reduce<number>(
+        (first, time = Infinity) =>
+          time > now ? Math.min(first, time) : first,
+        Infinity,
+      ),
+    };
+  }
+
+  private reservation(): CycleResult['reservation'] {
+    const { reservation, settings } = this.snapshot;
+    const history = this.reservations.get(reservation?.workload.id ?? '');
+    if (!reservation || !history) return undefined;
+    const lapsesAt = timeOfLapse(
+      reservation.ahead,
+      history,
+      settings.reserveAfter,
+    );
+    return { ...history, ...reservation, lapsesAt };
+  }
+
+  private undoCycle(): void {
+    if (this.beforeCycle) this.snapshot.rollBack(this.beforeCycle);
+    this.beforeCycle = undefined;
+  }
+
+  private beginChange(): void {
+    this.undoCycle();
+    this.version += 1;
+  }
+}

@@ -1,0 +1,28 @@
+import { addResources, type Resources } from '../placement';
+
+/** Some pods of one size on one node. */
+export interface PodsOnNode {
+  node: string;
+  requests: Resources;
+  count: number;
+}
+
+/** What some pods request together. */
+export const totalOf = (pods: readonly Omit<PodsOnNode, 'node'>[]): Resources =>
+  pods.reduce(
+    (total, { requests, count }) => addResources(total, requests, count),
+    new Map<string, bigint>(),
+  );
+
+/** What a workload must keep to, so that it cannot delay a reservation. */
+export interface BackfillConstraints {
+  avoidNodes?: readonly string[];
+  goneBy?: number;
+}
+
+/** Where an admitted workload is to run. */
+export interface Assignment extends BackfillConstraints {
+  cluster: string;
+  /** For each pod set. Empty when only quota counts. */
+  nodes: readonly (readonly PodsOnNode[])[];
+}

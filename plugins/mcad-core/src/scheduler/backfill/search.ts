@@ -1,0 +1,275 @@
+// Where a workload will fit soonest, on as few nodes as will do, once the work in its way has ended.
+import { sumOf, type Resources } from '../../placement';
+import { podSetsToPlace } from '../assign/destinations';
+import { fits, pack, type PackOptions, type Spot } from '../assign/pack';
+import type { PodsOnNode } from '../assignment';
+import { allQuotaLeft, isWithinLimits, type Charge } from '../limits/limit';
+import { Freed } from '../snapshot/Freed';
+import type { NodeInfo } from '../snapshot/nodeInfo';
+import type { Snapshot } from '../snapshot/Snapshot';
+import {
+  CERTAINTY,
+  type AdmittedWorkload,
+  type Certainty,
+  type Demand,
+  type Destination,
+  type PodSet,
+} from '../workload';
+import type { WorkAhead } from './reservation';
+
+export interface CapacitySearch {
+  demand: Demand;
+  destination: Destination;
+  /** The work that it may wait for, by its certainty. That with a limit is in the order of its ends. */
+  awaited: readonly (readonly AdmittedWorkload[])[];
+  /** The nodes that it had, which it prefers. */
+  previous: ReadonlySet<string>;
+  /** It takes no other nodes than those. */
+  staysPut?: boolean;
+}
+
+export interface FutureCapacity {
+  pods: PodsOnNode[];
+  ahead: WorkAhead;
+}
+
+const endOf = (workload?: AdmittedWorkload) => workload?.end?.time ?? 0;
+
+/** After a lapse, nothing is reserved again behind what has been in the way since then. */
+function isStuck({ end, admittedAt }: AdmittedWorkload, lapsedAt: number) {
+  if (end?.certainty === CERTAINTY.never) return true;
+  return (
+    (end?.certainty === CERTAINTY.byLimit ? end.time : admittedAt) <= lapsedAt
+  );
+}
+
+export function awaitedWork(snapshot: Snapshot, lapsedAt?: number) {
+  const awaited: AdmittedWorkload[][] = [[], [], []];
+  for (const workload of snapshot.admitted) {
+    if (!workload.end || (lapsedAt && isStuck(workload, lapsedAt))) continue;
+    awaited[workload.end.certainty]?.push(workload);
+  }
+  awaited[CERTAINTY.byLimit]?.sort((a, b) => endOf(a) - endOf(b));
+  return awaited;
+}
+
+export const goneBy = (limited: readonly AdmittedWorkload[], time: number) =>
+  limited.slice(0, limited.findLastIndex(each => endOf(each) <= time) + 1);
+
+/** The first time at which `isEnough` holds, as this work ends. It strides, since each try is a packing. */
+function firstTime(
+  snapshot: Snapshot,
+  limited: readonly AdmittedWorkload[],
+  isEnough: () => boolean,
+): number | undefined {
+  if (isEnough()) return 0;
+  return snapshot.whatIf(() => {
+    // It is not enough after `ended` of them, and is after `enough`.
+    let [ended, enough] = [0, Infinity];
+    while (ended < limited.length) {
+      const next = Math.min(
+        2 * ended + 1,
+        Math.ceil((ended + enough) / 2),
+        limited.length,
+      );
+      if (ended + 1 === enough) return endOf(limited[ended]);
+      const checkpoint = snapshot.checkpoint();
+      for (const workload of limited.slice(ended, next))
+        snapshot.occupy(workload, -1);
+      if (isEnough()) {
+        snapshot.rollBack(checkpoint);
+        enough = next;
+      } else {
+        ended = next;
+      }
+    }
+    return undefined;
+  });
+}
+
+/** The largest part of what is needed that is not there, up to 1. */
+function lackOf(needed: Resources, there: (resource: string) => bigint) {
+  let lack = 0;
+  for (const [resource, amount] of needed) {
+    if (amount > 0n)
+      lack = Math.max(lack, Number(amount - there(resource)) / Number(amount));
+  }
+  return Math.min(1, lack);
+}
+
+type Lack = Pick<WorkAhead, 'certainty' | 'lack'>;
+
+/** The lack is measured once the work with a limit has gone, whatever else is waited for. */
+function lackBy(stages: Freed[], lackAt: (stage: Freed) => number): Lack {
+  const lacks = stages.map(lackAt);
+  const certainty = lacks.indexOf(0) as Certainty;
+  return { certainty, lack: lacks[0] ?? 0 };
+}
+
+class FutureSearch {
+  private readonly podSets: readonly PodSet[];
+  private readonly limited: readonly AdmittedWorkload[];
+  private readonly options: PackOptions;
+  private readonly charges: readonly Charge[];
+  private readonly nodes;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly search: CapacitySearch,
+  ) {
+    const { demand, destination, awaited, previous, staysPut } = search;
+    this.nodes = snapshot.cluster(destination.cluster).nodes;
+    this.podSets = podSetsToPlace(snapshot, demand);
+    this.charges = destination.charges.filter(({ limit }) => limit.hard);
+    this.limited = awaited[CERTAINTY.byLimit] ?? [];
+    this.options = staysPut ? { allows: ({ name }) => previous.has(name) } : {};
+  }
+
+  /**
+   * Once its start is known, any node that is free by then will do. It takes those that are busy
+   * longest, and leaves the others to work that could not run in a gap.
+   */
+  behindLimits(): FutureCapacity | undefined {
+    const { snapshot, nodes, podSets, options, charges } = this;
+    const goneAt = firstTime(
+      snapshot,
+      this.limited,
+      () => isWithinLimits(snapshot, charges) && fits(nodes, podSets, options),
+    );
+    if (goneAt === undefined) return undefined;
+    const gone = goneBy(this.limited, goneAt);
+    const freed = new Freed(snapshot, gone);
+    const busyUntil = this.busyUntil(gone, freed);
+    const pods = pack(nodes, podSets, {
+      ...options,
+      extra: freed.byNode,
+      strategy: (spot, set) => [
+        -busyUntil(spot, set),
+        ...this.steadily(spot, set),
+      ],
+    })?.flat();
+    const ahead = { certainty: CERTAINTY.byLimit, goneAt, lack: 0 };
+    return pods && { pods, ahead };
+  }
+
+  /** Where no limit tells, it takes the nodes that have least to lose. */
+  behindOpenEnds(): FutureCapacity | undefined {
+    const { snapshot, nodes, podSets, options, charges, search } = this;
+    const stages = [new Freed(snapshot, this.limited)];
+    for (const certainty of [CERTAINTY.sometime, CERTAINTY.never]) {
+      const freed = new Freed(
+        snapshot,
+        search.awaited.slice(0, certainty + 1).flat(),
+      );
+      stages.push(freed);
+      if (!isWithinLimits(freed, charges)) continue;
+      const busyUntil = this.busyUntil(this.limited, freed);
+      const pods = pack(nodes, podSets, {
+        ...options,
+        extra: freed.byNode,
+        strategy: (spot, set) => {
+          const { certainty: ends, lack } = podLack(stages, spot, set.requests);
+          return [
+            ends,
+            lack,
+            busyUntil(spot, set),
+            ...this.steadily(spot, set),
+          ];
+        },
+      })?.flat();
+      if (pods) return { pods, ahead: this.workAhead(pods, stages) };
+    }
+    return undefined;
+  }
+
+  /** The nodes that it had, then those that take most of its pods, then those with the fewest pods to drain. */
+  private steadily({ info, slots, taken }: Spot, { count }: PodSet): number[] {
+    const isNew = !this.search.previous.has(info.name);
+    return [
+      Number(isNew),
+      -Math.min(count, slots + taken),
+      -Number(info.free.get('pods') ?? 0n),
+    ];
+  }
+
+  /** When the last of this work leaves a spot's node; 0 if the next pod need not wait for any. */
+  private busyUntil(limited: readonly AdmittedWorkload[], freed: Freed) {
+    const times = new Map<string, number>();
+    for (const workload of limited) {
+      if (workload.cluster !== this.search.destination.cluster) continue;
+      for (const { node } of this.snapshot.podsOf(workload))
+        times.set(node, endOf(workload));
+    }
+    return ({ info, free }: Spot, { requests }: PodSet) => {
+      const now = (resource: string) =>
+        (free.get(resource) ?? 0n) - freedOn(freed, info, resource);
+      return lackOf(requests, now) > 0 ? (times.get(info.name) ?? 0) : 0;
+    };
+  }
+
+  private workAhead(pods: PodsOnNode[], stages: Freed[]): WorkAhead {
+    const { snapshot, nodes, charges, search } = this;
+    const last = stages.at(-1) as Freed;
+    const lacks = charges.map(charge =>
+      lackBy(stages, stage => {
+        const left = allQuotaLeft(stage, charge);
+        return lackOf(charge.amounts, resource => left.get(resource) ?? 0n);
+      }),
+    );
+    const taken = nodes.sumByNode([], 1);
+    for (const { node, requests, count } of pods) {
+      const info = nodes.byName.get(node) as NodeInfo;
+      for (let pod = 0; pod < count; pod++) {
+        const free = sumOf(info.free, last.byNode.get(info), taken.get(info));
+        lacks.push(podLack(stages, { info, free }, requests));
+        taken.add(info, requests, -1);
+      }
+    }
+    const certainty = lacks.reduce<Certainty>(
+      (worst, each) => Math.max(worst, each.certainty) as Certainty,
+      CERTAINTY.sometime,
+    );
+    const lack = lacks
+      .filter(each => each.certainty === certainty)
+      .reduce((sum, each) => sum + each.lack, 0);
+    const openEnded = new Freed(
+      snapshot,
+      search.awaited.slice(1, stages.length).flat(),
+    );
+    const isFree = () =>
+      isWithinLimits(openEnded, charges) &&
+      [...taken].every(([info, needed]) => {
+        const left = sumOf(info.free, openEnded.byNode.get(info), needed);
+        return [...needed.keys()].every(each => (left.get(each) ?? 0n) >= 0n);
+      });
+    const goneAt = firstTime(snapshot, this.limited, isFree) ?? 0;
+    return { certainty, goneAt, lack };
+  }
+}
+
+const freedOn = ({ byNode }: Freed, info: NodeInfo, resource: string) =>
+  byNode.get(info)?.get(resource) ?? 0n;
+
+/** `free` is what the node has at the last of the stages. */
+function podLack(
+  stages: Freed[],
+  { info, free }: Pick<Spot, 'info' | 'free'>,
+  requests: Resources,
+): Lack {
+  const last = stages.at(-1) as Freed;
+  return lackBy(stages, stage =>
+    lackOf(
+      requests,
+      each =>
+        (free.get(each) ?? 0n) -
+        freedOn(last, info, each) +
+        freedOn(stage, info, each),
+    ),
+  );
+}
+
+/** Undefined when the end of all the awaited work would not do. */
+export function findFutureCapacity(snapshot: Snapshot, search: CapacitySearch) {
+  const future = new FutureSearch(snapshot, search);
+  return future.behindLimits() ?? future.behindOpenEnds();
+}

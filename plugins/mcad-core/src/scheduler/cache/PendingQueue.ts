@@ -1,0 +1,157 @@
+import { insertSorted } from '../../kube';
+import { compareRanks } from '../order/rank';
+import type { PendingReason } from '../reasons';
+import type { EquivalenceClass, PendingWorkload } from '../workload';
+import { Interner } from './equivalence';
+
+/** More changes than this are quicker sorted in than made one by one. */
+const MOST_ONE_BY_ONE = 50;
+const LARGEST_PRIORITY = 2 ** 31 - 1;
+
+/** The pending workloads of one equivalence class. A cycle works once for them all. */
+export interface ClassMembers {
+  /** In the order of their ranks. */
+  workloads: QueuedWorkload[];
+  /** While this is the snapshot's `state`, none of them need have a turn. */
+  idleIn: object | undefined;
+  /** The reason that each of them was last given, if that was the same. */
+  reason: PendingReason | undefined;
+}
+
+export interface QueuedWorkload extends PendingWorkload {
+  peers: ClassMembers;
+  /** With the figures from when its cause began. */
+  reason: PendingReason | undefined;
+}
+
+function agedPriority(
+  { equivalenceClass: { ageing }, createdAt, priority }: PendingWorkload,
+  now: number,
+) {
+  if (!ageing) return priority;
+  const aged =
+    ageing.from + (ageing.slope * Math.max(0, now - createdAt)) / 1000;
+  return Math.max(
+    -LARGEST_PRIORITY - 1,
+    Math.min(aged, ageing.cap, LARGEST_PRIORITY),
+  );
+}
+
+/** The pending workloads, kept in the order of their ranks. */
+export class PendingQueue {
+  readonly byId = new Map<string, QueuedWorkload>();
+  readonly byClass = new Map<EquivalenceClass, ClassMembers>();
+  readonly nominated = new Set<QueuedWorkload>();
+  readonly paused = new Set<QueuedWorkload>();
+  readonly ageing = new Set<QueuedWorkload>();
+  private sorted: QueuedWorkload[] = [];
+  private readonly added = new Set<QueuedWorkload>();
+  private readonly removed = new Set<QueuedWorkload>();
+  private classes = new Interner();
+  private earliest?: number;
+
+  /** Before this, capacity may be reserved for none of them. */
+  get firstReserveAt(): number {
+    return (this.earliest ??= this.sorted.reduce(
+      (time, each) => Math.min(time, each.reserveAt),
+      Infinity,
+    ));
+  }
+
+  /** Without `workload`, removes it. */
+  set(id: string, workload?: PendingWorkload): void {
+    const previous = this.byId.get(id);
+    if (previous) {
+      for (const each of [this.nominated, this.paused, this.ageing])
+        each.delete(previous);
+      if (!this.added.delete(previous)) this.removed.add(previous);
+      this.byId.delete(id);
+    }
+    if (workload) this.add(workload);
+  }
+
+  /** The list is its own, and holds until the next call. */
+  inOrder(now: number): readonly QueuedWorkload[] {
+    const { added, removed, ageing } = this;
+    for (const each of ageing) each.priority = agedPriority(each, now);
+    if (ageing.size > 0 || added.size + removed.size > MOST_ONE_BY_ONE)
+      this.sortAll();
+    else this.sortIn();
+    added.clear();
+    removed.clear();
+    return this.sorted;
+  }
+
+  private add(workload: PendingWorkload): void {
+    // The classes of workloads that have gone would pile up.
+    if (this.classes.size > 8 * this.byId.size + 1000)
+      this.classes = new Interner();
+    const equivalenceClass = this.classes.classOf(workload.equivalenceClass);
+    const peers = this.byClass.get(equivalenceClass) ?? {
+      workloads: [],
+      idleIn: undefined,
+      reason: undefined,
+    };
+    const {
+      id,
+      priority,
+      createdAt,
+      firstSeen,
+      isPaused,
+      reserveAt,
+      end,
+      hasLatePods,
+      lastPreemptedBy,
+    } = workload;
+    // Spelt out, so that all have one layout: a cycle reads `peers` of every one.
+    const queued: QueuedWorkload = {
+      peers,
+      equivalenceClass,
+      id,
+      priority,
+      createdAt,
+      firstSeen,
+      isPaused,
+      reserveAt,
+      end,
+      hasLatePods,
+      lastPreemptedBy,
+      reason: undefined,
+    };
+    peers.reason = undefined;
+    this.byClass.set(equivalenceClass, peers);
+    this.byId.set(id, queued);
+    this.added.add(queued);
+    if (equivalenceClass.isNominated) this.nominated.add(queued);
+    if (isPaused) this.paused.add(queued);
+    if (equivalenceClass.ageing) this.ageing.add(queued);
+  }
+
+  private sortAll(): void {
+    const staying = this.sorted.filter(each => !this.removed.has(each));
+    this.sorted = [...staying, ...this.added].sort(compareRanks);
+    this.earliest = undefined;
+    for (const peers of this.byClass.values()) peers.workloads = [];
+    for (const each of this.sorted) each.peers.workloads.push(each);
+    for (const [key, { workloads }] of this.byClass) {
+      if (workloads.length === 0) this.byClass.delete(key);
+    }
+  }
+
+  private sortIn(): void {
+    for (const each of this.added) {
+      for (const list of [this.sorted, each.peers.workloads])
+        insertSorted(list, each, compareRanks);
+      if (each.reserveAt < (this.earliest ?? -Infinity))
+        this.earliest = each.reserveAt;
+    }
+    for (const each of this.removed) {
+      for (const list of [this.sorted, each.peers.workloads])
+        list.splice(list.indexOf(each), 1);
+      if (each.reserveAt === this.earliest && each.reserveAt < Infinity)
+        this.earliest = undefined;
+      if (each.peers.workloads.length === 0)
+        this.byClass.delete(each.equivalenceClass);
+    }
+  }
+}

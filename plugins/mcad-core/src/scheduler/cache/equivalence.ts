@@ -1,0 +1,67 @@
+// Equal things as one object, so that a question about them is answered once.
+import { keyOfAmounts, type Resources } from '../../placement';
+import type { EquivalenceClass } from '../workload';
+
+const quoted = (text: string) => `${text.length}:${text}`;
+
+/**
+ * Equal for equal values. It is made from all their fields, so that a new one cannot be forgotten.
+ * An object with a `key` of its own is known by that.
+ */
+export function keyOf(value: unknown, word = quoted): string {
+  if (typeof value === 'string') return word(value);
+  if (typeof value !== 'object' || value === null) return `${value},`;
+  if (value instanceof Map) return word(keyOfAmounts(value as Resources));
+  let key = '';
+  if (Array.isArray(value)) {
+    for (const each of value) key += keyOf(each, word);
+    return `[${key}]`;
+  }
+  const fields = value as Record<string, unknown>;
+  if (typeof fields.key === 'string') return word(fields.key);
+  for (const name in fields) {
+    if (fields[name] !== undefined)
+      key += word(name) + keyOf(fields[name], word);
+  }
+  return `{${key}}`;
+}
+
+/** It only saves work: forgetting everything, at any time, changes no decision. */
+export class Interner {
+  private readonly known = new Map<string, object>();
+  private readonly words = new Map<string, string>();
+
+  get size(): number {
+    return this.known.size;
+  }
+
+  intern<Value extends object>(
+    value: Value,
+    share = (first: Value) => first,
+  ): Value {
+    const key = keyOf(value, this.shorten);
+    let known = this.known.get(key) as Value | undefined;
+    if (!known) this.known.set(key, (known = share(value)));
+    return known;
+  }
+
+  /** A short key is quicker to look up, and there may be one for each workload. */
+  private readonly shorten = (text: string): string => {
+    let word = this.words.get(text);
+    if (!word)
+      this.words.set(text, (word = `#${this.words.size.toString(36)};`));
+    return word;
+  };
+
+  /** Its parts are shared too, since most questions are about one of them. */
+  classOf(workloads: EquivalenceClass): EquivalenceClass {
+    return this.intern(workloads, ({ demand, quota, destinations }) => ({
+      ...workloads,
+      demand: this.intern(demand),
+      quota: this.intern(quota),
+      destinations: this.intern(destinations, all =>
+        all.map(each => this.intern(each)),
+      ),
+    }));
+  }
+}

@@ -1,0 +1,35 @@
+// One scheduling cycle: assume, order, assign, preempt, reserve, explain.
+import { assume } from './assume';
+import type { ReservationHistory } from './backfill/reservation';
+import type { PendingQueue } from './cache/PendingQueue';
+import { CycleState } from './CycleState';
+import { explain } from './explain/explain';
+import { order } from './order/order';
+import type { Snapshot } from './snapshot/Snapshot';
+
+/** What it decides is in the snapshot, until the caller rolls that back. */
+export function runCycle(
+  snapshot: Snapshot,
+  queue: PendingQueue,
+  reservations: ReadonlyMap<string, ReservationHistory>,
+) {
+  const ranked = queue.inOrder(snapshot.now);
+  const cycle = new CycleState(snapshot, reservations, queue.firstReserveAt);
+  const { reserver } = cycle;
+
+  // Admitted pods that have no node yet, and a reservation that stands, come before all else.
+  assume(snapshot);
+  reserver.resume(id => queue.byId.get(id));
+
+  for (const workload of order(cycle, ranked, queue)) {
+    if (reserver.isBlocked) break;
+    const admission = cycle.findAssignment(workload);
+    const nomination = admission ? undefined : cycle.findVictims(workload);
+    if (admission) cycle.admit(workload, admission);
+    else if (nomination) cycle.nominate(workload, nomination);
+    else cycle.reserveOrPass(workload);
+  }
+  reserver.close(cycle.admissions.keys());
+
+  return { cycle, ranked, explain: () => explain(cycle, queue) };
+}

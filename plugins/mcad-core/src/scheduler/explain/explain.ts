@@ -1,0 +1,111 @@
+// "Why am I waiting?", at the end of a cycle, so that the next over the same cluster finds the same causes.
+import { fitsNow, fitsOn } from '../assign/destinations';
+import { backfillConstraints } from '../backfill/constraints';
+import type { PendingQueue, QueuedWorkload } from '../cache/PendingQueue';
+import type { CycleState } from '../CycleState';
+import { hasSameCause, type PendingReason } from '../reasons';
+import type { Snapshot } from '../snapshot/Snapshot';
+import type { EquivalenceClass } from '../workload';
+import { obstaclesOf } from './obstacles';
+
+const PAUSED: PendingReason = { state: 'Paused', obstacles: [] };
+const BEHIND_FIRST: PendingReason = { state: 'BehindFirst', obstacles: [] };
+const KEPT_BACK: PendingReason = {
+  state: 'BehindReservation',
+  obstacles: [],
+  isBehind: true,
+};
+
+/** It would fit, but in no way that spares the reservation. */
+function isKeptBack(snapshot: Snapshot, workloads: EquivalenceClass): boolean {
+  let fitsSomewhere = false;
+  for (const destination of workloads.destinations) {
+    if (!fitsOn(snapshot, workloads.demand, destination)) continue;
+    if (backfillConstraints(snapshot, workloads, destination, true))
+      return false;
+    fitsSomewhere = true;
+  }
+  return fitsSomewhere;
+}
+
+function sharedReason(
+  { snapshot, reserver }: CycleState,
+  workload: QueuedWorkload,
+): PendingReason {
+  const { equivalenceClass } = workload;
+  if (reserver.isBlocked && fitsNow(snapshot, equivalenceClass))
+    return BEHIND_FIRST;
+  const isBehind = reserver.isBehind(workload);
+  return isBehind && isKeptBack(snapshot, equivalenceClass)
+    ? KEPT_BACK
+    : {
+        state: 'Obstructed',
+        obstacles: obstaclesOf(snapshot, equivalenceClass),
+        isBehind,
+      };
+}
+
+/** For a workload that this cycle has not admitted, with the present figures. */
+export function reasonFor(
+  cycle: CycleState,
+  workload: QueuedWorkload,
+): PendingReason {
+  const { id, isPaused } = workload;
+  const own = isPaused ? PAUSED : cycle.nominated.get(id);
+  if (own) return own;
+  const ordinary = sharedReason(cycle, workload);
+  const reservation = cycle.reserver.histories.get(id);
+  const unreserved = cycle.reserver.unreserved.get(id);
+  if (cycle.snapshot.reservation?.workload === workload)
+    return { ...ordinary, state: 'Reserved', reservation };
+  return (reservation ?? unreserved)
+    ? { ...ordinary, reservation, unreserved }
+    : ordinary;
+}
+
+export interface ReasonChange {
+  workload: QueuedWorkload;
+  before: PendingReason | undefined;
+}
+
+const isUnchanged = (reason: PendingReason, before?: PendingReason) =>
+  reason.isBehind === before?.isBehind && hasSameCause(reason, before);
+
+/** Gives each pending workload its reason. Returns those whose reason has changed in more than its figures. */
+export function explain(
+  cycle: CycleState,
+  queue: PendingQueue,
+): ReasonChange[] {
+  const { nominated, admissions, reserver } = cycle;
+  const ids = [
+    ...nominated.keys(),
+    ...reserver.histories.keys(),
+    ...reserver.unreserved.keys(),
+  ];
+  const special = new Set([
+    ...ids.map(id => queue.byId.get(id)),
+    ...queue.paused,
+  ]);
+  const mixed = new Set([...special].map(each => each?.peers));
+  const changes: ReasonChange[] = [];
+  for (const peers of queue.byClass.values()) {
+    const [first, last] = [peers.workloads[0], peers.workloads.at(-1)];
+    if (!first || !last) continue;
+    const front = sharedReason(cycle, first);
+    const isSplit = !front.isBehind && reserver.isBehind(last);
+    const shared =
+      isSplit || (mixed.size > 0 && mixed.has(peers)) ? undefined : front;
+    if (shared && isUnchanged(shared, peers.reason)) continue;
+    peers.reason = shared;
+    for (const workload of peers.workloads) {
+      if (admissions.has(workload)) continue;
+      const isLikeFirst =
+        !special.has(workload) && !(isSplit && reserver.isBehind(workload));
+      const reason = isLikeFirst ? front : reasonFor(cycle, workload);
+      if (isUnchanged(reason, workload.reason)) continue;
+      changes.push({ workload, before: workload.reason });
+      workload.reason = reason;
+    }
+  }
+  return changes;
+}

@@ -1,0 +1,26 @@
+export type { Admission } from './assign/assign';
+export { countSlots, fits } from './assign/pack';
+export { totalOf, type Assignment, type PodsOnNode } from './assignment';
+export { idleCapacity, type ReservationHistory } from './backfill/reservation';
+export { keyOf as equivalenceKey } from './cache/equivalence';
+export type { QueuedWorkload } from './cache/PendingQueue';
+export { asAdmitted } from './CycleState';
+export { deficitsOf } from './explain/obstacles';
+export { hasQuota, quotaLeft, Totals } from './limits/limit';
+export type { Charge, Limit, LimitUsage } from './limits/limit';
+export {
+  NO_QUOTA,
+  quotaRequest,
+  treeCharges,
+  type QuotaRequest,
+} from './limits/quotaTree';
+export { compareRanks, type Rank } from './order/rank';
+export type { Victim } from './preemption/preempt';
+export * from './reasons';
+export { Scheduler, type CycleResult } from './Scheduler';
+export { OWN_CLUSTER } from './snapshot/Cluster';
+export { covers, slotsFor } from './snapshot/nodeInfo';
+export type { NodeCapacity, NodeInfo } from './snapshot/nodeInfo';
+export { NodeTable } from './snapshot/NodeTable';
+export type { Snapshot } from './snapshot/Snapshot';
+export * from './workload';

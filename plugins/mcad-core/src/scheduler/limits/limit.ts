@@ -1,0 +1,60 @@
+// Anything that caps what workloads use together. A new kind of limit only has to yield charges.
+import { addResources, type Resources } from '../../placement';
+
+export interface Limit {
+  /** Equal for the same account. */
+  key: string;
+  name: string;
+  quota: Resources;
+  /** A soft one may be passed, by borrowing. */
+  hard: boolean;
+  /** Without a tree, nobody is evicted for it. */
+  tree?: { name: string; root?: Limit };
+}
+
+/** What a workload takes of one limit. No amount is zero. */
+export interface Charge {
+  limit: Limit;
+  amounts: Resources;
+}
+
+/** How much of each limit is used, now or in some future. */
+export interface LimitUsage {
+  used(limit: Limit, resource: string): bigint;
+}
+
+/** Below zero where more is used than its quota. */
+export const quotaLeft = (use: LimitUsage, limit: Limit, resource: string) =>
+  (limit.quota.get(resource) ?? 0n) - use.used(limit, resource);
+
+export function allQuotaLeft(use: LimitUsage, { limit, amounts }: Charge) {
+  return new Map(
+    [...amounts.keys()].map(each => [each, quotaLeft(use, limit, each)]),
+  );
+}
+
+/** Only what is asked for counts: being over in GPUs holds up no job that needs none. */
+export function hasQuota(use: LimitUsage, limit: Limit, amounts: Resources) {
+  for (const [resource, amount] of amounts) {
+    if (amount > quotaLeft(use, limit, resource)) return false;
+  }
+  return true;
+}
+
+export const exceeds = (use: LimitUsage, { limit, amounts }: Charge): boolean =>
+  limit.hard && !hasQuota(use, limit, amounts);
+
+export const isWithinLimits = (use: LimitUsage, charges: readonly Charge[]) =>
+  !charges.some(charge => exceeds(use, charge));
+
+/** Amounts by node or by limit. It holds no zero, so that equal sums are equal. */
+export class Totals<Key> extends Map<Key, Map<string, bigint>> {
+  add(key: Key, amounts: Resources, times: number): void {
+    const total = addResources(this.get(key) ?? new Map(), amounts, times);
+    for (const resource of amounts.keys()) {
+      if (total.get(resource) === 0n) total.delete(resource);
+    }
+    if (total.size > 0) this.set(key, total);
+    else this.delete(key);
+  }
+}

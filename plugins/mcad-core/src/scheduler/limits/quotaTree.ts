@@ -1,0 +1,68 @@
+// The nodes of the quota trees as limits, and what it means to borrow.
+import type { Resources } from '../../placement';
+import type { QuotaNode } from '../../quota/forest';
+import { hasQuota, type Charge, type LimitUsage } from './limit';
+
+/** A workload's leaf in each tree, and what it asks of the resources that those limit. */
+export interface QuotaRequest {
+  leaves: readonly QuotaNode[];
+  /** Equal for equal leaves. */
+  lane: string;
+  amounts: Resources;
+  /** The trees that had no leaf for it, or have lost that. What it borrows there is not reclaimed. */
+  predates?: readonly string[];
+}
+
+export const NO_QUOTA: QuotaRequest = {
+  leaves: [],
+  lane: '',
+  amounts: new Map(),
+};
+
+const pick = (amounts: Resources, resources: readonly string[]): Resources =>
+  new Map(
+    [...amounts].filter(([each, n]) => n > 0n && resources.includes(each)),
+  );
+
+/** `demand` is asked for only where there is a tree. */
+export function quotaRequest(
+  leaves: readonly QuotaNode[],
+  demand: () => Resources,
+): QuotaRequest {
+  if (leaves.length === 0) return NO_QUOTA;
+  const limited = leaves.flatMap(({ tree }) => tree.resources);
+  const lane = leaves.map(({ key }) => key).join('\n');
+  return { leaves, lane, amounts: pick(demand(), limited) };
+}
+
+/** What a request asks of one leaf's tree. */
+export function amountsIn({ tree }: QuotaNode, request: QuotaRequest) {
+  const { leaves, amounts } = request;
+  return leaves.length === 1 ? amounts : pick(amounts, tree.resources);
+}
+
+/** From the leaves up. */
+export function treeCharges(request: QuotaRequest): Charge[] {
+  return request.leaves.flatMap(leaf => {
+    const amounts = amountsIn(leaf, request);
+    return leaf.path.map(limit => ({ limit, amounts }));
+  });
+}
+
+/**
+ * Ranks how far from its leaf a request has to go for quota, in the worst tree. 0 borrows nothing.
+ * The highest node that it takes past its quota counts first, and then how many it does.
+ */
+export function borrowing(use: LimitUsage, request: QuotaRequest): number {
+  let worst = 0;
+  for (const leaf of request.leaves) {
+    const amounts = amountsIn(leaf, request);
+    let lacking = 0;
+    for (const [index, node] of leaf.path.entries()) {
+      if (node === node.tree.root || hasQuota(use, node, amounts)) continue;
+      lacking += 1;
+      worst = Math.max(worst, index + 1 + lacking / leaf.path.length);
+    }
+  }
+  return worst;
+}

@@ -1,0 +1,181 @@
+// Finds what would have to give way for a workload that does not fit.
+import {
+  inPolicyOrder,
+  mightFitWithout,
+  podSetsToPlace,
+} from '../assign/destinations';
+import { avoiding, pack } from '../assign/pack';
+import {
+  totalOf,
+  type Assignment,
+  type BackfillConstraints,
+} from '../assignment';
+import { offReservedNodes } from '../backfill/constraints';
+import { Interner } from '../cache/equivalence';
+import { exceeds } from '../limits/limit';
+import type { QuotaRequest } from '../limits/quotaTree';
+import { Freed } from '../snapshot/Freed';
+import type { Snapshot } from '../snapshot/Snapshot';
+import type {
+  AdmittedWorkload,
+  Destination,
+  EquivalenceClass,
+} from '../workload';
+import { afterDepartures, departures } from './departures';
+import {
+  groundAgainst,
+  mayBeBorrowing,
+  ownersOf,
+  type PreemptionGround,
+  type PreemptionRights,
+} from './rights';
+import { VictimSearch } from './victims';
+
+export interface Victim {
+  workload: AdmittedWorkload;
+  ground: PreemptionGround;
+}
+
+/** Where a workload is to run once others have left. With no victims, those that are leaving anyway do. */
+export interface Nomination {
+  assignment: Assignment;
+  destination: Destination;
+  victims: Victim[];
+  sparesReservation: boolean;
+}
+
+/** What all preemptors have in common. */
+function survey(snapshot: Snapshot) {
+  const leaving = departures(snapshot);
+  const soon = new Freed(snapshot, leaving);
+  const groups = [...snapshot.preemptible.values()].map(peers => {
+    const { priority, quota } = peers.values().next().value as AdmittedWorkload;
+    return { peers, priority, mayBorrow: mayBeBorrowing(soon, quota) };
+  });
+  return {
+    ...{ leaving, soon, groups, rights: new Interner() },
+    lowest: groups.reduce(
+      (least, each) => Math.min(least, each.priority),
+      Infinity,
+    ),
+    hasBorrowers: groups.some(({ mayBorrow }) => mayBorrow),
+  };
+}
+
+const ownersSoon = (snapshot: Snapshot, request: QuotaRequest) =>
+  ownersOf(snapshot.ask(survey, snapshot).soon, request);
+
+/** Whom these rights reach, and what would be free without them and those that are leaving. */
+function reachOf(snapshot: Snapshot, rights: PreemptionRights) {
+  const { leaving, soon, groups } = snapshot.ask(survey, snapshot);
+  const mayReclaim = rights.owners.length > 0;
+  const candidates = groups
+    .filter(
+      each => each.priority < rights.priority || (mayReclaim && each.mayBorrow),
+    )
+    .flatMap(({ peers }) => [...peers])
+    .filter(each => groundAgainst(soon, rights, each));
+  const freed = candidates.length
+    ? new Freed(snapshot, [...leaving, ...candidates])
+    : soon;
+  return { candidates, freed };
+}
+
+/** Priorities and reclaims can form a ring, in which each evicts the next for ever. */
+const isSpared = (
+  { spares, idInRing = '' }: EquivalenceClass,
+  other: AdmittedWorkload,
+) => spares.includes(other.id) || !!other.oftenPreemptedBy?.includes(idInRing);
+
+function nominateOn(
+  snapshot: Snapshot,
+  workloads: EquivalenceClass,
+  rights: PreemptionRights,
+  {
+    destination,
+    constraints,
+  }: { destination: Destination; constraints: BackfillConstraints },
+): Omit<Nomination, 'sparesReservation'> | undefined {
+  const { demand, mayEvict, isNominated } = workloads;
+  const { cluster } = destination;
+  const { candidates, freed } = snapshot.ask(reachOf, rights);
+  const options = avoiding(constraints.avoidNodes);
+  if (!mightFitWithout(freed, demand, destination, options)) return undefined;
+  const isAnyLeaving = snapshot.ask(survey, snapshot).leaving.length > 0;
+  const podSets = podSetsToPlace(snapshot, demand);
+  const total = totalOf(demand.podSets);
+  const search = new VictimSearch(snapshot, {
+    rights,
+    destination,
+    podSets,
+    options,
+    total,
+  });
+  return afterDepartures(snapshot, () => {
+    const allowed = candidates.filter(
+      each => mayEvict && !isSpared(workloads, each),
+    );
+    const chosen = search.fits() ? [] : search.choose(allowed);
+    if (!chosen || !(chosen.length || isAnyLeaving || isNominated))
+      return undefined;
+    const victims = chosen.flatMap(workload => {
+      const ground = groundAgainst(snapshot, rights, workload);
+      snapshot.occupy(workload, -1);
+      return ground ? { workload, ground } : [];
+    });
+    const nodes = pack(snapshot.cluster(cluster).nodes, podSets, options);
+    return (
+      nodes && {
+        assignment: { cluster, nodes, ...constraints },
+        destination,
+        victims,
+      }
+    );
+  });
+}
+
+const highestOf = ({ victims }: Pick<Nomination, 'victims'>) =>
+  victims.reduce(
+    (most, { workload }) => Math.max(most, workload.priority),
+    -Infinity,
+  );
+
+/** Of several clusters, that with the lowest highest priority wins, and then that with the fewest victims. */
+export function preempt(
+  snapshot: Snapshot,
+  workloads: EquivalenceClass,
+  isBehind: boolean,
+): Nomination | undefined {
+  const { demand, quota, priority, isNominated } = workloads;
+  const known = snapshot.ask(survey, snapshot);
+  const owners = known.hasBorrowers ? snapshot.ask(ownersSoon, quota) : [];
+  const reachesSome = priority > known.lowest || owners.length > 0;
+  if (!reachesSome && known.leaving.length === 0 && !isNominated)
+    return undefined;
+  const rights = known.rights.intern<PreemptionRights>({
+    ...{ priority, leaves: quota.leaves, resources: [...quota.amounts.keys()] },
+    owners: snapshot.ask(ownersSoon, quota),
+  });
+  const open = workloads.destinations.filter(({ charges }) =>
+    charges.every(charge => charge.limit.tree || !exceeds(snapshot, charge)),
+  );
+  const [best] = inPolicyOrder(snapshot, demand, open)
+    .flatMap(destination => {
+      const constraints = isBehind
+        ? offReservedNodes(snapshot, workloads, destination)
+        : {};
+      return (
+        (constraints &&
+          nominateOn(snapshot, workloads, rights, {
+            destination,
+            constraints,
+          })) ??
+        []
+      );
+    })
+    .sort(
+      (a, b) =>
+        highestOf(a) - highestOf(b) || a.victims.length - b.victims.length,
+    );
+  return best && { ...best, sparesReservation: isBehind };
+}

@@ -1,0 +1,255 @@
+// The best set of victims has the lowest highest priority, then the fewest members, then the
+// lowest priorities, then the least work to lose. Finding it is as hard as packing, so a few
+// orders are tried, and then every smaller set where there are few enough.
+import type { Resources } from '../../placement';
+import { countSlots, fits, type PackOptions } from '../assign/pack';
+import { totalOf } from '../assignment';
+import { exceeds, isWithinLimits } from '../limits/limit';
+import { covers, slotsFor, type NodeInfo } from '../snapshot/nodeInfo';
+import type { Snapshot } from '../snapshot/Snapshot';
+import type { AdmittedWorkload, Destination, PodSet } from '../workload';
+import { groundAgainst, type PreemptionRights } from './rights';
+
+const MOST_SETS_TRIED = 1500;
+/** With pods of several sizes each step takes a packing, so only the best order is tried. */
+const MOST_CANDIDATES_FOR_A_MIX = 200;
+
+type Victims = AdmittedWorkload[];
+
+/** What the victims must make way for. */
+export interface Preemptor {
+  rights: PreemptionRights;
+  destination: Destination;
+  podSets: readonly PodSet[];
+  options: PackOptions;
+  /** All that it asks for. */
+  total: Resources;
+}
+
+const leastImportantFirst = (a: AdmittedWorkload, b: AdmittedWorkload) =>
+  a.priority - b.priority ||
+  b.admittedAt - a.admittedAt ||
+  b.createdAt - a.createdAt ||
+  (a.id < b.id ? 1 : -1);
+
+function cheaperFirst(a: Victims, b: Victims): number {
+  const difference = (field: 'priority' | 'admittedAt') =>
+    a.reduce((sum, each) => sum + each[field], 0) -
+    b.reduce((sum, each) => sum + each[field], 0);
+  return (
+    a.length - b.length || difference('priority') || -difference('admittedAt')
+  );
+}
+
+/** How much of the winner's demand these amounts would meet. */
+function worthOf(amounts: Resources, demand: Resources): number {
+  let worth = 0;
+  for (const [resource, needed] of demand) {
+    if (needed > 0n && resource !== 'pods')
+      worth += Number(amounts.get(resource) ?? 0n) / Number(needed);
+  }
+  return worth;
+}
+
+/** Each of its steps leaves the snapshot as it found it. */
+export class VictimSearch {
+  private readonly nodes;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly winner: Preemptor,
+  ) {
+    this.nodes = snapshot.cluster(winner.destination.cluster).nodes;
+  }
+
+  readonly fits = (): boolean => {
+    const { destination, podSets, options } = this.winner;
+    return (
+      isWithinLimits(this.snapshot, destination.charges) &&
+      fits(this.nodes, podSets, options)
+    );
+  };
+
+  /** In an order in which each may be evicted; undefined when no set will do. */
+  choose(candidates: Victims): Victims | undefined {
+    const sorted = this.useful(candidates).sort(leastImportantFirst);
+    let pool: Victims = [];
+    for (const level of Map.groupBy(sorted, each => each.priority).values()) {
+      pool = pool.concat(level);
+      const victims = this.without(pool, this.fits) && this.bestOf(pool);
+      if (victims) return victims;
+    }
+    return undefined;
+  }
+
+  private without<Answer>(gone: Victims, ask: () => Answer): Answer {
+    return this.snapshot.whatIf(() => {
+      for (const each of gone) this.snapshot.occupy(each, -1);
+      return ask();
+    });
+  }
+
+  private mayEvict(workload: AdmittedWorkload): boolean {
+    return !!groundAgainst(this.snapshot, this.winner.rights, workload);
+  }
+
+  private mayUse(info: NodeInfo, set: PodSet): boolean {
+    return (
+      this.nodes.poolOf(set.filter).members.has(info) &&
+      this.winner.options.allows?.(info, set) !== false &&
+      covers(info.forJobs, set.requests)
+    );
+  }
+
+  /** Those of its nodes that the winner may use. */
+  private nodesOf(workload: AdmittedWorkload): NodeInfo[] {
+    if (workload.cluster !== this.winner.destination.cluster) return [];
+    return this.snapshot
+      .podsOf(workload)
+      .flatMap(({ node }) => this.nodes.byName.get(node) ?? [])
+      .filter(info => this.winner.podSets.some(set => this.mayUse(info, set)));
+  }
+
+  /** Those on a node that the winner may use, or under a limit that it exceeds. */
+  private useful(candidates: Victims): Victims {
+    const { destination, podSets, options } = this.winner;
+    const exceeded = destination.charges
+      .filter(charge => exceeds(this.snapshot, charge))
+      .map(({ limit }) => limit.key);
+    const lacksNodes = !fits(this.nodes, podSets, options);
+    return candidates.filter(
+      each =>
+        each.charges.some(({ limit }) => exceeded.includes(limit.key)) ||
+        (lacksNodes && this.nodesOf(each).length > 0),
+    );
+  }
+
+  /** `pool` has the least important first. */
+  private bestOf(pool: Victims): Victims | undefined {
+    const { podSets, total } = this.winner;
+    const worth = new Map(
+      pool.map(each => [
+        each,
+        Math.max(
+          worthOf(totalOf(this.snapshot.podsOf(each)), total),
+          worthOf(each.quota.amounts, total),
+        ),
+      ]),
+    );
+    const bySize = (sign: number) =>
+      pool.toSorted(
+        (a, b) => sign * ((worth.get(a) ?? 0) - (worth.get(b) ?? 0)),
+      );
+    const largestFirst = bySize(-1);
+    const isCostly =
+      podSets.length > 1 && pool.length > MOST_CANDIDATES_FOR_A_MIX;
+    const [best] = [
+      this.nodeByNode(largestFirst),
+      ...(isCostly ? [] : [pool, largestFirst]),
+    ]
+      .map(order => this.fewestOf(order))
+      .filter(victims => victims !== undefined)
+      .sort(cheaperFirst);
+    // Small ones go first, so that their team still borrows when a large one's turn comes.
+    return this.improve(bySize(1), best);
+  }
+
+  /** Takes out in this order, passing over those who have given back all that they borrowed. */
+  private takeUntil(order: Victims, isEnough: (taken: Victims) => boolean) {
+    const taken: Victims = [];
+    for (const candidate of order) {
+      if (!this.mayEvict(candidate)) continue;
+      this.snapshot.occupy(candidate, -1);
+      taken.push(candidate);
+      if (isEnough(taken)) return taken;
+    }
+    return undefined;
+  }
+
+  /** Takes out until it fits, and then spares whom it can, the most important first. */
+  private fewestOf(order: Victims): Victims | undefined {
+    const { snapshot } = this;
+    return snapshot.whatIf(() => {
+      const taken = this.takeUntil(order, this.fits);
+      const spared = new Set<AdmittedWorkload>();
+      for (const each of taken?.toSorted(leastImportantFirst).reverse() ?? []) {
+        snapshot.occupy(each, 1);
+        if (this.fits()) spared.add(each);
+        else snapshot.occupy(each, -1);
+      }
+      return taken?.filter(each => !spared.has(each));
+    });
+  }
+
+  /** First those on the nodes where a place for a pod costs the fewest victims. */
+  private nodeByNode(largestFirst: Victims): Victims {
+    const { podSets, options } = this.winner;
+    const missing = podSets.map(
+      set => set.count - countSlots(this.nodes, set, options),
+    );
+    const slotsBefore = new Map<NodeInfo, number[]>();
+    const residents = new Map<NodeInfo, Set<AdmittedWorkload>>();
+    const slotsOn = (info: NodeInfo) =>
+      podSets.map(set =>
+        this.mayUse(info, set) ? slotsFor(info.free, set.requests) : 0,
+      );
+    for (const workload of missing.some(Boolean) ? largestFirst : []) {
+      for (const info of this.nodesOf(workload)) {
+        if (!residents.has(info)) slotsBefore.set(info, slotsOn(info));
+        residents.set(info, (residents.get(info) ?? new Set()).add(workload));
+      }
+    }
+    const gainOf = (taken: Victims) => {
+      const left = [...missing];
+      for (const info of new Set(taken.flatMap(each => this.nodesOf(each)))) {
+        for (const [i, slots] of slotsOn(info).entries())
+          left[i] = (left[i] ?? 0) - slots + (slotsBefore.get(info)?.[i] ?? 0);
+      }
+      return missing.reduce(
+        (sum, n, i) => sum + n - Math.max(0, left[i] ?? 0),
+        0,
+      );
+    };
+    const clearings = [...residents.values()].flatMap(onNode =>
+      this.snapshot.whatIf(() => {
+        let gain = 0;
+        const taken = this.takeUntil(
+          [...onNode],
+          all => (gain = gainOf(all)) > 0,
+        );
+        return taken ? { taken, cost: taken.length / gain } : [];
+      }),
+    );
+    clearings.sort((a, b) => a.cost - b.cost || cheaperFirst(a.taken, b.taken));
+    return [
+      ...new Set([...clearings.flatMap(({ taken }) => taken), ...largestFirst]),
+    ];
+  }
+
+  /** Tries every set of one, then of two, and so on, for as long as that is affordable. */
+  private improve(
+    pool: Victims,
+    known: Victims | undefined,
+  ): Victims | undefined {
+    let [budget, sets] = [MOST_SETS_TRIED, 1];
+    for (let size = 1; size <= (known ?? pool).length; size++) {
+      sets = (sets * (pool.length - size + 1)) / size;
+      budget -= sets;
+      if (budget < 0) break;
+      const [best] = this.setsThatFit(pool, size).sort(cheaperFirst);
+      if (best) return best;
+    }
+    return known;
+  }
+
+  private setsThatFit(pool: Victims, size: number): Victims[] {
+    if (size === 0) return this.fits() ? [[]] : [];
+    return pool.flatMap((first, index) => {
+      if (pool.length - index < size || !this.mayEvict(first)) return [];
+      const later = size > 1 ? pool.slice(index + 1) : [];
+      return this.without([first], () => this.setsThatFit(later, size - 1)).map(
+        rest => [first, ...rest],
+      );
+    });
+  }
+}

@@ -1,0 +1,95 @@
+// Why a workload waits, as data.
+import { sameJson } from '../kube';
+import type { NodeExclusion } from '../placement';
+import type { ReservationHistory } from './backfill/reservation';
+import type { Limit } from './limits/limit';
+
+/** A resource of which there is less than is needed. */
+export interface Deficit {
+  resource: string;
+  needed: bigint;
+  available: bigint;
+}
+
+/** The nodes that some pods may not use. */
+export interface RuledOutNodes {
+  counts: Partial<Record<NodeExclusion, number>>;
+  /** `namespace/name` of the roll-outs that hold some of them, in order. */
+  heldBy: readonly string[];
+  /** Equal where only the counts differ. */
+  causes: string;
+}
+
+/** What keeps a workload out of one cluster. */
+export interface Obstacle {
+  cluster: string;
+  cause:
+    | 'InsufficientResources'
+    | 'Fragmentation'
+    | 'NoEligibleNode'
+    | 'NeverFits'
+    | 'LimitExceeded';
+  /** In the order of their names. With `Fragmentation` and none, late pods are in its way. */
+  deficits: readonly Deficit[];
+  limit?: Limit;
+  /** The first pod that no single node can take. The deficits are then those of the closest node. */
+  pod?: { placed: number; count: number };
+  /** For `NeverFits`: the nodes' agents keep some of what it lacks. */
+  agentsKeepRest?: boolean;
+  ruledOut?: RuledOutNodes;
+}
+
+export type WhyUnreserved = 'UnmanagedWork' | 'NodesUnavailable';
+
+export interface PendingReason {
+  state:
+    | 'Obstructed'
+    | 'Paused'
+    | 'Preempting'
+    | 'Reserved'
+    | 'BehindReservation'
+    | 'BehindFirst';
+  /** One for each cluster that it may go to. None where it would fit but for the order. */
+  obstacles: readonly Obstacle[];
+  /** Its turn comes after that of the workload with the reservation. */
+  isBehind?: boolean;
+  reservation?: ReservationHistory;
+  /** Why nothing is reserved for it though its turn has come. */
+  unreserved?: WhyUnreserved;
+}
+
+/** No end of other work mends it. */
+export const isLasting = ({ cause }: Obstacle) =>
+  cause === 'NeverFits' || cause === 'NoEligibleNode';
+
+function allAlike<Item>(
+  a: readonly Item[],
+  b: readonly Item[],
+  isAlike: (ours: Item, theirs: Item) => boolean,
+): boolean {
+  if (a.length !== b.length) return false;
+  for (let i = 0; i < a.length; i++)
+    if (!isAlike(a[i] as Item, b[i] as Item)) return false;
+  return true;
+}
+
+const isSameNeed = (a: Deficit, b: Deficit) =>
+  a.resource === b.resource && a.needed === b.needed;
+
+const isSameObstacle = (a: Obstacle, b: Obstacle) =>
+  a.cause === b.cause &&
+  a.cluster === b.cluster &&
+  a.limit?.key === b.limit?.key &&
+  allAlike(a.deficits, b.deficits, isSameNeed) &&
+  a.ruledOut?.causes === b.ruledOut?.causes;
+
+/** Whether two reasons differ at most in how much is available. */
+export function hasSameCause(a: PendingReason, b: PendingReason | undefined) {
+  return (
+    a.state === b?.state &&
+    a.unreserved === b.unreserved &&
+    (a.reservation === b.reservation ||
+      sameJson(a.reservation, b.reservation)) &&
+    allAlike(a.obstacles, b.obstacles, isSameObstacle)
+  );
+}

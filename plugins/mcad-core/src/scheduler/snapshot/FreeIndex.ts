@@ -1,0 +1,60 @@
+import type { Resources } from '../../placement';
+import type { NodeInfo } from './nodeInfo';
+
+const magnitudeOf = (amount: bigint) => Math.floor(Math.log2(Number(amount)));
+
+/** Nodes by how much of each resource is free, so that a search of a full cluster looks at few. */
+export class FreeIndex {
+  /** By resource, and then by the power of two of the amount. */
+  private readonly buckets = new Map<string, Set<NodeInfo>[]>();
+  private readonly filedIn = new Map<NodeInfo, Set<NodeInfo>[]>();
+  private readonly changed = new Map<NodeInfo, boolean>();
+
+  /** It is read again only when someone asks. */
+  note(info: NodeInfo, isPresent: boolean): void {
+    this.changed.set(info, isPresent);
+  }
+
+  /** Groups that hold every node with enough for one such pod, and some others. */
+  candidatesFor(requests: Resources): ReadonlySet<NodeInfo>[] | undefined {
+    if (this.changed.size > 0) this.catchUp();
+    let best: { groups: Set<NodeInfo>[]; size: number } | undefined;
+    for (const [resource, amount] of requests) {
+      if (amount <= 0n) continue;
+      const all = this.buckets.get(resource) ?? [];
+      const found = { groups: [] as Set<NodeInfo>[], size: 0 };
+      for (
+        let at = all.length - 1, least = magnitudeOf(amount);
+        at >= least;
+        at--
+      ) {
+        const bucket = all[at];
+        if (!bucket?.size) continue;
+        found.groups.push(bucket);
+        found.size += bucket.size;
+      }
+      if (!best || found.size < best.size) best = found;
+    }
+    return best?.groups;
+  }
+
+  private catchUp(): void {
+    for (const [info, isPresent] of this.changed) {
+      for (const bucket of this.filedIn.get(info) ?? []) bucket.delete(info);
+      if (isPresent) this.filedIn.set(info, this.file(info));
+      else this.filedIn.delete(info);
+    }
+    this.changed.clear();
+  }
+
+  private file(info: NodeInfo): Set<NodeInfo>[] {
+    const filed: Set<NodeInfo>[] = [];
+    for (const [resource, amount] of info.free) {
+      if (amount <= 0n) continue;
+      const all = this.buckets.get(resource) ?? [];
+      this.buckets.set(resource, all);
+      filed.push((all[magnitudeOf(amount)] ??= new Set()).add(info));
+    }
+    return filed;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Node } from '../../kube';
+import type { Resources } from '../../placement';
+
+/** A node, as the scheduler is told of it. */
+export interface NodeCapacity {
+  node: Node;
+  allocatable: Resources;
+  /** What jobs could have of it if none ran: the rest is its agents'. */
+  forJobs: Resources;
+  /** What its agents, and the pods of no workload, leave. */
+  available: Resources;
+}
+
+export interface NodeInfo extends NodeCapacity {
+  name: string;
+  /** Below zero where more is assumed than there is. */
+  free: Map<string, bigint>;
+}
+
+/** How many more pods of one size fit. */
+export function slotsFor(free: Resources, requests: Resources): number {
+  if (!covers(free, requests)) return 0;
+  let slots = Infinity;
+  for (const [resource, amount] of requests) {
+    if (amount > 0n)
+      slots = Math.min(slots, Number((free.get(resource) ?? 0n) / amount));
+  }
+  return slots;
+}
+
+export function covers(available: Resources, needed: Resources): boolean {
+  for (const [resource, amount] of needed) {
+    if (amount > 0n && amount > (available.get(resource) ?? 0n)) return false;
+  }
+  return true;
+}
+
+/** kube-scheduler's default score looks at CPU and memory. The rest only breaks ties. */
+export function emptiness(
+  { allocatable }: NodeInfo,
+  free: Resources,
+  requests: Resources,
+): number {
+  const share = (resource: string) =>
+    Number(free.get(resource) ?? 0n) / Number(allocatable.get(resource) || 1n);
+  let score = share('cpu') + share('memory');
+  for (const resource of requests.keys()) score += share(resource) / 1000;
+  return score;
+}

@@ -1,0 +1,129 @@
+// All that the scheduler knows of a job. Adapters make these from objects.
+import type { NodeRules, Resources } from '../placement';
+import type { PodsOnNode } from './assignment';
+import type { Charge } from './limits/limit';
+import type { QuotaRequest } from './limits/quotaTree';
+import type { Rank } from './order/rank';
+
+/** The nodes that any of these rules allow. Equal rules have equal keys. */
+export interface NodeFilter {
+  key: string;
+  anyOf: readonly NodeRules[];
+  /** The names of nodes that are barred whatever the rules say. */
+  except?: ReadonlySet<string>;
+}
+
+/** One or more pods of one size that may use the same nodes. */
+export interface PodSet {
+  count: number;
+  requests: Resources;
+  filter: NodeFilter;
+}
+
+/** What a workload asks of a cluster's nodes. */
+export interface Demand {
+  podSets: readonly PodSet[];
+  /** Where those are declared, what its pods will really ask for. */
+  templates: readonly PodSet[];
+  /** Some of its pods come only once others have ended. */
+  hasLaterPods: boolean;
+  /** How many nodes its pods can be kept off. */
+  mostNodesAvoided: number;
+}
+
+/** A cluster that a workload may be assigned to, and what it would be charged there. */
+export interface Destination {
+  cluster: string;
+  charges: readonly Charge[];
+}
+
+/**
+ * Everything that a decision reads of a pending workload, but for its position in the queue.
+ * Workloads that are equal in all of it share one such object, and so one answer.
+ */
+export interface EquivalenceClass {
+  demand: Demand;
+  quota: QuotaRequest;
+  destinations: readonly Destination[];
+  /** What it preempts with: under its cap, and without ageing. */
+  priority: number;
+  /** Its priority in the queue, if that changes as it waits. */
+  ageing?: { slope: number; from: number; cap: number };
+  /** How long after its admission it has surely gone, whatever befalls it. */
+  goneWithin: number;
+  /** Others are being evicted for it. */
+  isNominated: boolean;
+  mayEvict: boolean;
+  /** The IDs of the workloads that it has made way for, which are safe from it. */
+  spares: readonly string[];
+  /** Its ID, once it has been preempted so often that it may be in a ring of preemptions. */
+  idInRing?: string;
+}
+
+/** How surely a workload ends. Capacity is sought behind the surest first. */
+export const CERTAINTY = { byLimit: 0, sometime: 1, never: 2 } as const;
+export type Certainty = (typeof CERTAINTY)[keyof typeof CERTAINTY];
+
+/** `time` is `Infinity` unless it ends by a limit. */
+export interface WorkloadEnd {
+  certainty: Certainty;
+  time: number;
+}
+
+export interface PendingWorkload extends Rank {
+  equivalenceClass: EquivalenceClass;
+  /** It keeps its position, and is not tried. */
+  isPaused: boolean;
+  /** From when capacity may be reserved for it. */
+  reserveAt: number;
+  /** Counted from its admission. */
+  end: WorkloadEnd;
+  /** An operator may make its pods after those of later admissions. */
+  hasLatePods: boolean;
+  lastPreemptedBy?: string;
+}
+
+/** Pods that are expected, and have no node yet. */
+export interface UnboundPods {
+  podSets: readonly PodSet[];
+  /** For each set, where its assignment puts them. */
+  assigned?: readonly (readonly PodsOnNode[])[];
+  avoidNodes?: readonly string[];
+  /** Until then they may come after the pods of later admissions. */
+  lateUntil?: number;
+  /** They replace pods that have had nodes. */
+  areReplacements?: boolean;
+}
+
+/** Work that takes capacity or quota. Its `priority` includes the ageing that it was admitted with. */
+export interface AdmittedWorkload extends Rank {
+  cluster: string;
+  pods: readonly PodsOnNode[];
+  unbound?: UnboundPods;
+  quota: QuotaRequest;
+  charges: readonly Charge[];
+  admittedAt: number;
+  /** Undefined for work that the queue does not manage, whose end nothing waits for. */
+  end?: WorkloadEnd;
+  isPreemptible?: boolean;
+  /** The IDs of those who have preempted it more than once by priority. */
+  oftenPreemptedBy?: readonly string[];
+  /** It is on its way out. After that time it counts as stuck. */
+  leavingUntil?: number;
+  /** The ID of the workload that it is leaving for. */
+  evictedFor?: string;
+}
+
+export interface SchedulerSettings {
+  /** False when only quota counts, as with an autoscaler. */
+  checksNodes: boolean;
+  preemption: boolean;
+  /** A reservation's patience is a multiple of this. */
+  reserveAfter?: number;
+  /** Nothing passes the first workload that could ever fit. It is there to compare with. */
+  strictOrder?: boolean;
+  /** Which of the clusters that have capacity gets a workload. */
+  clusterPolicy: ClusterPolicy;
+}
+
+export type ClusterPolicy = 'spread' | 'pack' | 'ordered';

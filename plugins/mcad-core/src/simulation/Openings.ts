@@ -1,0 +1,92 @@
+// The capacity that the queue will leave, for people who ask about a newcomer and may not list nodes.
+import { totalRequests, type PodSet } from '../appwrapper/model';
+import { toTimestamp } from '../kube';
+import {
+  addResources,
+  isUsable,
+  raiseResources,
+  readResources,
+  toResourceList,
+  type Resources,
+} from '../placement';
+import { covers, type NodeTable, type Snapshot } from '../scheduler';
+import type {
+  Estimate,
+  EstimateBasis,
+  ForecastSummary,
+} from '../queuestatus/estimateSchema';
+
+const MOST_OPENINGS = 32;
+
+interface Opening {
+  at: number;
+  free: Resources;
+  mostFree: Resources;
+  basis: EstimateBasis[];
+}
+
+const withoutPods = (amounts: Resources) =>
+  new Map([...amounts].filter(([resource]) => resource !== 'pods'));
+
+export class Openings {
+  private readonly kept: Opening[] = [];
+  private readonly best = { free: new Map(), mostFree: new Map() };
+
+  /** Keeps this moment if some cluster has more of something free than any had before. */
+  note({ clusters }: Snapshot, at: number, basis: EstimateBasis[]): void {
+    // What is free at present is told elsewhere, and its time would drift.
+    if (basis.length === 0) return;
+    for (const { nodes } of clusters.values()) this.noteNodes(nodes, at, basis);
+  }
+
+  private noteNodes(
+    nodes: NodeTable,
+    at: number,
+    basis: EstimateBasis[],
+  ): void {
+    const [free, mostFree] = [new Map(), new Map()];
+    for (const info of nodes.byName.values()) {
+      if (!isUsable(info.node)) continue;
+      addResources(free, info.free);
+      raiseResources(mostFree, info.free);
+    }
+    for (const each of [free, mostFree]) each.delete('pods');
+    const { best } = this;
+    if (covers(best.free, free) && covers(best.mostFree, mostFree)) return;
+    raiseResources(best.free, free);
+    raiseResources(best.mostFree, mostFree);
+    this.kept.push({ at, free, mostFree, basis });
+  }
+
+  /** Evenly thinned, with the first and the last. */
+  summarize(): ForecastSummary['openings'] {
+    const stride = Math.ceil(this.kept.length / (MOST_OPENINGS - 1));
+    const last = this.kept.length - 1;
+    return this.kept
+      .filter((_, index) => index % stride === 0 || index === last)
+      .map(({ at, free, mostFree, basis }) => ({
+        at: toTimestamp(at),
+        free: toResourceList(free),
+        mostFree: toResourceList(mostFree),
+        basis,
+      }));
+  }
+}
+
+/** The first opening that is large enough. It knows nothing of selectors, taints or quota. */
+export function estimateFromOpenings(
+  podSets: readonly PodSet[],
+  { unknown, openings = [] }: ForecastSummary = { unknown: 'Pending' },
+): Estimate {
+  const total = withoutPods(totalRequests(podSets));
+  const opening = openings.find(
+    ({ free, mostFree }) =>
+      covers(readResources(free), total) &&
+      podSets.every(({ requests }) =>
+        covers(readResources(mostFree), withoutPods(requests)),
+      ),
+  );
+  return opening
+    ? { startsAt: opening.at, basis: opening.basis }
+    : { unknown: unknown ?? 'OpenEnded' };
+}

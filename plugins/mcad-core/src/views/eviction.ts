@@ -1,0 +1,20 @@
+import type { Eviction } from '../appwrapper/lifecycle';
+import type { Wrapper } from '../appwrapper/model';
+import type { Victim } from '../scheduler';
+
+/** It names nothing of another team's. The view adds the quota node for those who may see it. */
+export function evictionFor(
+  { workload: { priority }, ground: { cause, owner } }: Victim,
+  victim: Wrapper,
+  winner: Wrapper,
+  winnersPriority: number,
+): Eviction {
+  const whom =
+    winner.namespace === victim.namespace
+      ? `"${winner.name}"`
+      : 'a wrapper in another namespace';
+  const message = owner
+    ? `Preempted for ${whom}: it ran on borrowed quota, which its owner in the quota tree "${owner.tree.name}" needs back.`
+    : `Preempted for ${whom}, whose priority is ${winnersPriority} against its own ${priority}.`;
+  return { cause, by: winner.uid, owner: owner?.name, priority, message };
+}

@@ -1,0 +1,9 @@
+export * from './estimateView';
+export * from './queueView';
+export {
+  describeReservation,
+  limitWords,
+  viewReservation,
+  type ReservationView,
+} from './reservationView';
+export * from './timeline';

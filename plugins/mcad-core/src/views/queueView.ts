@@ -1,0 +1,144 @@
+// The queue as people should see it, from QueueStatus and the wrappers that they may list.
+import type { AppWrapper } from '../appwrapper/api';
+import { readWrapper, type Wrapper } from '../appwrapper/model';
+import {
+  FINAL_STAGES,
+  viewWrapper,
+  type WrapperStage,
+  type WrapperView,
+} from '../appwrapper/view/wrapperView';
+import { viewMembers, type MemberView } from '../clusters/view';
+import { viewQuotas, type QuotaTreeView } from '../quota/view';
+import { viewReservation, type ReservationView } from './reservationView';
+import { compareRanks, type Rank } from '../scheduler';
+import type { QueueSummary } from '../queuestatus/api';
+import { viewUse, type ResourceUse } from './resourceUse';
+
+export type { ResourceUse };
+
+/** Ready, uncordoned nodes with the same taints. Those open to every pod have none. */
+export interface PoolView {
+  taints: string[];
+  nodes: number;
+  resources: ResourceUse[];
+}
+
+export interface QueueView {
+  /** Undefined when there is no QueueStatus to read. */
+  cluster?: {
+    pools: PoolView[];
+    nodes: QueueSummary['nodes'];
+    /** Over all namespaces, by the state on the wire. */
+    counts: Record<string, number>;
+    waiting: number;
+    blocked?: string;
+    /** With none, quota is off. */
+    quotas: QuotaTreeView[];
+    /** Only on a hub, whose pools add up those that it sees. */
+    members?: MemberView[];
+  };
+  /** The capacity that is reserved for a wrapper that has waited long. */
+  reservation?: ReservationView;
+  /** Of the wrappers given, by stage. */
+  counts: Partial<Record<WrapperStage, number>>;
+  /** Those that are admitted, earliest admitted first. */
+  running: WrapperView[];
+  /** The queue in order, and then those that are not in it. */
+  waiting: WrapperView[];
+  /** Latest first. */
+  finished: WrapperView[];
+  /** How many of the first 500 in the queue were not given, and are ahead of one that was. */
+  othersAhead: number;
+}
+
+function viewCluster(summary: QueueSummary): QueueView['cluster'] {
+  const { nodes, counts, waiting, blocked, taintedPools } = summary;
+  const open = { ...summary, taints: [], nodes: nodes.open };
+  const pools = [open, ...taintedPools]
+    .filter(pool => pool.nodes > 0)
+    .map(pool => ({
+      taints: pool.taints,
+      nodes: pool.nodes,
+      resources: viewUse(pool),
+    }));
+  const quotas = viewQuotas(summary.quotas);
+  const members = summary.members && viewMembers(summary.members);
+  return { pools, nodes, counts, waiting, blocked, quotas, members };
+}
+
+/** As far as a wrapper itself tells it: with its cap, and without ageing. */
+const rankOf = ({
+  uid,
+  priority,
+  record,
+  createdAt,
+  object,
+}: Wrapper): Rank => ({
+  id: uid,
+  priority: Math.min(priority, record.priorityCap ?? Infinity),
+  createdAt,
+  firstSeen: object.status?.controllerfirsttimestamp ?? '~',
+});
+
+/** Views of wrappers in the queue's order, with their positions. */
+export function viewWrappers(
+  wrappers: readonly AppWrapper[],
+  summary: QueueSummary | undefined,
+): WrapperView[] {
+  const places = new Map(summary?.queue.map(place => [place.uid, place]));
+  return wrappers
+    .map(readWrapper)
+    .sort((a, b) => compareRanks(rankOf(a), rankOf(b)))
+    .map(({ object, uid }) => viewWrapper(object, places.get(uid)))
+    .sort((a, b) => b.effectivePriority - a.effectivePriority);
+}
+
+function countOthersAhead(
+  views: WrapperView[],
+  { queue, waiting }: QueueSummary,
+): number {
+  const given = new Set(views.map(({ uid }) => uid));
+  const hasOneFarBack =
+    waiting > queue.length &&
+    views.some(({ stage, position }) => stage === 'Waiting' && !position);
+  const end = hasOneFarBack
+    ? queue.length
+    : queue.findLastIndex(({ uid }) => given.has(uid)) + 1;
+  return queue.slice(0, end).filter(({ uid }) => !given.has(uid)).length;
+}
+
+/** Everything that one screen says of the queue. */
+export function viewQueue(
+  wrappers: readonly AppWrapper[],
+  summary: QueueSummary | undefined,
+): QueueView {
+  const views = viewWrappers(wrappers, summary);
+  const at = (...stages: WrapperStage[]) =>
+    views.filter(({ stage }) => stages.includes(stage));
+  const byTime = (a = '', b = '') => a.localeCompare(b);
+  const place = ({ position }: WrapperView) => position ?? Number.MAX_VALUE;
+  const counts: QueueView['counts'] = {};
+  for (const { stage } of views) counts[stage] = (counts[stage] ?? 0) + 1;
+  return {
+    cluster: summary && viewCluster(summary),
+    reservation: viewReservation(summary, wrappers),
+    counts,
+    running: at(
+      'Starting',
+      'Running',
+      'Finishing',
+      'Retrying',
+      'Stopping',
+      'Deleting',
+      'Unknown',
+    ).sort((a, b) => byTime(a.admittedAt, b.admittedAt)),
+    waiting: [
+      ...at('Waiting').sort((a, b) => place(a) - place(b)),
+      ...at('On hold'),
+    ],
+    finished: at(...FINAL_STAGES).sort((a, b) =>
+      byTime(b.finishedAt, a.finishedAt),
+    ),
+    othersAhead: summary ? countOthersAhead(views, summary) : 0,
+  };
+}

@@ -1,0 +1,119 @@
+// Running, reserved and expected work on one axis of time. Only the wrappers given are named.
+import { amountWords } from './words';
+import {
+  APP_WRAPPERS,
+  typeOfWrapper,
+  type AppWrapper,
+} from '../appwrapper/api';
+import { standingOf } from '../appwrapper/lifecycle';
+import { readWrapper, totalRequests } from '../appwrapper/model';
+import type { QueueSummary } from '../queuestatus/api';
+import { viewReservation, type ReservationView } from './reservationView';
+import { describeBasis } from './estimateView';
+
+const MOST_ROWS = 12;
+
+/** One wrapper's stretch of time. */
+export interface TimelineRow {
+  kind: 'running' | 'reserved' | 'expected';
+  /** Undefined for work that the viewer may not see. */
+  wrapper?: { namespace: string; name: string; group?: string; demand: string };
+  /** Undefined for one that has room held, and no known start. */
+  startsAt?: string;
+  /** Undefined when its end is not known. */
+  endsAt?: string;
+}
+
+/** What a cluster runs and will run. */
+export interface QueueTimeline {
+  /** Those that run by their end, and then those that wait by their start. */
+  rows: TimelineRow[];
+  /** How many more run, and how many more wait. */
+  more: { running: number; waiting: number };
+  reservation?: Omit<ReservationView, 'uid'>;
+  /** What the times rest on. */
+  message?: string;
+}
+
+type Draft = Omit<TimelineRow, 'wrapper'> & { uid: string };
+
+function nameOf(object: AppWrapper): TimelineRow['wrapper'] {
+  const { namespace, name, podSets } = readWrapper(object);
+  const { group } = typeOfWrapper(object);
+  return {
+    ...{ namespace, name, demand: amountWords(totalRequests(podSets)) },
+    group: group === APP_WRAPPERS.group ? undefined : group,
+  };
+}
+
+function running(
+  { forecast }: QueueSummary,
+  wrappers: readonly AppWrapper[],
+): Draft[] {
+  const timed = forecast?.running ?? [];
+  const known = new Set(timed.map(({ uid }) => uid));
+  const others = wrappers
+    .map(readWrapper)
+    .filter(each => standingOf(each) === 'holds' && !known.has(each.uid))
+    .map(({ uid, record }) => ({
+      uid,
+      startedAt: record.admittedAt,
+      endsAt: undefined,
+    }));
+  return [...timed, ...others].map(({ uid, startedAt, endsAt }) => ({
+    ...{ uid, endsAt, startsAt: startedAt },
+    kind: 'running',
+  }));
+}
+
+function waiting({ queue, reservation }: QueueSummary): Draft[] {
+  const startOf = ({ startsAt }: Draft) =>
+    Date.parse(startsAt ?? '') || Number.MAX_VALUE;
+  return queue
+    .map(({ uid, estimate: { startsAt, endsAt } = {} }): Draft => ({
+      ...{ uid, startsAt, endsAt },
+      kind: uid === reservation?.uid ? 'reserved' : 'expected',
+    }))
+    .filter(({ kind, startsAt }) => startsAt || kind === 'reserved')
+    .sort((a, b) => startOf(a) - startOf(b));
+}
+
+/** Undefined when no time is known and nothing is reserved. */
+export function viewTimeline(
+  wrappers: readonly AppWrapper[],
+  summary: QueueSummary | undefined,
+): QueueTimeline | undefined {
+  const inLine = summary ? waiting(summary) : [];
+  if (!summary || !(inLine.length || summary.forecast?.running?.length))
+    return undefined;
+  const byUid = new Map(wrappers.map(each => [each.metadata.uid, each]));
+  // The reservation and the viewer's own work get the rows first.
+  const worth = ({ kind, uid }: Draft) =>
+    kind === 'reserved' ? 2 : Number(byUid.has(uid));
+  const choose = (drafts: Draft[]): TimelineRow[] => {
+    const best = drafts
+      .toSorted((a, b) => worth(b) - worth(a))
+      .slice(0, MOST_ROWS);
+    return drafts
+      .filter(draft => best.includes(draft))
+      .map(({ uid, ...row }) => {
+        const object = byUid.get(uid);
+        return { ...row, wrapper: object && nameOf(object) };
+      });
+  };
+  const [runs, waits] = [choose(running(summary, wrappers)), choose(inLine)];
+  const { Running = 0, RunningHoldCompletion = 0 } = summary.counts;
+  const held = viewReservation(summary, wrappers);
+  return {
+    rows: [...runs, ...waits],
+    more: {
+      running: Math.max(0, Running + RunningHoldCompletion - runs.length),
+      waiting: summary.waiting - waits.length,
+    },
+    reservation: held && (({ uid: _, ...rest }) => rest)(held),
+    message: describeBasis([
+      ...summary.queue.flatMap(({ estimate }) => estimate?.basis ?? []),
+      ...(summary.forecast?.running ?? []).map(({ basis }) => basis),
+    ]),
+  };
+}

@@ -1,0 +1,91 @@
+// A pending workload's reason, as its wrapper's status tells it. Everyone may read that, so it names nobody.
+import type { MemberWait, ReservationRecord, Waiting } from '../appwrapper/api';
+import { toTimestamp } from '../kube';
+import type { Obstacle, PendingReason } from '../scheduler';
+import { reservationRecord } from '../workloads/records';
+import { waitingAt } from './obstacles';
+import { waitingOnMembers } from './waitingOnMembers';
+import { count } from './words';
+
+const BY_ORDER: Partial<Record<PendingReason['state'], Waiting>> = {
+  Preempting: {
+    reason: 'Preempting',
+    message:
+      'Other work is being stopped for it. That capacity is set aside for it, and it starts when their pods are gone.',
+  },
+  BehindReservation: {
+    reason: 'BehindReservation',
+    message:
+      'Any free capacity that would fit it is reserved for a wrapper ahead of it. It may start there only with a time limit that ends before that is needed.',
+  },
+  BehindFirst: {
+    reason: 'BehindReservation',
+    message:
+      'It would fit, but in strict order nothing passes the first in the queue.',
+  },
+};
+
+const IN_THE_WAY = {
+  OverdueWork: 'work that should have gone by then',
+  NoTimeLimit: 'work with no time limit of a week or less',
+  EndlessWork: 'work that never ends by itself, such as a Deployment',
+};
+
+const NOT_RESERVED = {
+  UnmanagedWork:
+    'work that the queue does not manage takes the capacity that it needs',
+  NodesUnavailable: 'too few of its nodes are ready and uncordoned',
+};
+
+function reserved(ordinary: Waiting, reservation: ReservationRecord): Waiting {
+  const { nodes = [], cluster, startBy } = reservation;
+  const where = cluster ? ` of ${cluster}` : '';
+  const what =
+    nodes.length > 0
+      ? `Capacity on ${count(nodes.length, 'node')}${where}`
+      : 'Quota';
+  const when = startBy
+    ? `will be free by ${startBy}`
+    : 'will be free when work with no time limit of a week or less has ended';
+  const message = `${what} is reserved for it, and ${when}. ${ordinary.message}`;
+  return { ...ordinary, reason: 'Reserved', message, reservation };
+}
+
+function afterLapse(
+  ordinary: Waiting,
+  reservation: ReservationRecord,
+): Waiting {
+  const { lapsedAt = '', lapsedBehind = 'NoTimeLimit' } = reservation;
+  const speaksForItself = ['BehindReservation', 'NeverFits', 'NoEligibleNode'];
+  if (speaksForItself.includes(ordinary.reason))
+    return { ...ordinary, reservation };
+  const message = `Its reservation lapsed at ${toTimestamp(Date.parse(lapsedAt))}: it made no progress behind ${IN_THE_WAY[lapsedBehind]}. Capacity is reserved again once that is out of its way. ${ordinary.message}`;
+  return { ...ordinary, reason: 'ReservationLapsed', message, reservation };
+}
+
+/** Quota holds across the members, so it is told alone. */
+function obstructed(
+  obstacles: readonly Obstacle[],
+  excluded?: MemberWait[],
+): Waiting {
+  const alone = excluded
+    ? obstacles.find(({ limit }) => limit?.tree)
+    : obstacles[0];
+  return alone ? waitingAt(alone) : waitingOnMembers(obstacles, excluded ?? []);
+}
+
+/** On a hub, `excluded` are the members that were not asked. */
+export function waitingOf(
+  reason: PendingReason,
+  excluded?: MemberWait[],
+): Waiting {
+  const { state, obstacles, reservation, unreserved } = reason;
+  const ordinary = BY_ORDER[state] ?? obstructed(obstacles, excluded);
+  if (unreserved) {
+    const message = `${ordinary.message} Nothing is reserved for it, since ${NOT_RESERVED[unreserved]}.`;
+    return { ...ordinary, message, unreserved };
+  }
+  if (!reservation) return ordinary;
+  const tell = state === 'Reserved' ? reserved : afterLapse;
+  return tell(ordinary, reservationRecord(reservation));
+}

@@ -1,0 +1,189 @@
+// One cluster's nodes, pods and ResourceQuotas, and which of them the scheduler has yet to hear of.
+import { wrapperKeyOfPod } from '../appwrapper/model';
+import { hasPodEnded, sameJson, type Pod, type ResourceQuota } from '../kube';
+import {
+  CERTAINTY,
+  NO_QUOTA,
+  type AdmittedWorkload,
+  type Scheduler,
+} from '../scheduler';
+import { digestOf } from './clusterDigest';
+import { agentOfPod, capacityOf, type NodeWithAgents } from './nodeCapacity';
+import {
+  limitOf,
+  namespaceCharges,
+  uncounted,
+  type NamespaceLimit,
+} from './resourceQuotas';
+
+class PodIndex extends Map<string, Set<Pod>> {
+  /** The keys whose pods have changed. */
+  readonly stale = new Set<string>();
+
+  podsOf(key: string): Pod[] {
+    return [...(this.get(key) ?? [])];
+  }
+
+  file(key: string | undefined, pod: Pod, isPresent: boolean, isNews: boolean) {
+    if (key === undefined) return;
+    const group = this.get(key) ?? new Set();
+    if (isPresent) group.add(pod);
+    else group.delete(pod);
+    if (group.size > 0) this.set(key, group);
+    else this.delete(key);
+    if (isNews) this.stale.add(key);
+  }
+}
+
+const bearingOf = (pod: Pod | undefined) =>
+  pod && [
+    pod.spec,
+    pod.status?.phase,
+    pod.metadata.deletionTimestamp,
+    pod.metadata.labels,
+    wrapperKeyOfPod(pod),
+  ];
+
+/** The pods that become workloads: those that may be a wrapper's, and those that are leaving. */
+function groupOf(pod: Pod): string | undefined {
+  const { deletionTimestamp, uid } = pod.metadata;
+  if (agentOfPod(pod)) return undefined;
+  return wrapperKeyOfPod(pod) ?? (deletionTimestamp ? uid : undefined);
+}
+
+/** Work that is not the queue's, in no cluster's nodes. */
+export const outsideWorkload = (
+  id: string,
+  cluster: string,
+): AdmittedWorkload => ({
+  ...{ id, cluster, priority: 0, createdAt: 0, firstSeen: '', admittedAt: 0 },
+  ...{ pods: [], quota: NO_QUOTA, charges: [] },
+});
+
+export class ClusterState {
+  readonly nodes = new Map<string, NodeWithAgents>();
+  readonly pods = new Map<string, Pod>();
+  readonly groups = new PodIndex();
+  /** The live pods of no group. */
+  private readonly byNode = new PodIndex();
+  private readonly byNamespace = new PodIndex();
+  private limits = new Map<string, NamespaceLimit[]>();
+  private knownDigest?: string;
+
+  constructor(readonly name: string) {}
+
+  /** Without `current`, it is gone. */
+  noteNode(name: string, current: NodeWithAgents | undefined): void {
+    if (current) this.nodes.set(name, current);
+    else this.nodes.delete(name);
+    this.byNode.stale.add(name);
+    this.knownDigest = undefined;
+  }
+
+  /** True when the change bears on scheduling. */
+  notePod(uid: string, current: Pod | undefined): boolean {
+    const previous = this.pods.get(uid);
+    const isNews =
+      !previous ||
+      !current ||
+      !sameJson(bearingOf(previous), bearingOf(current));
+    if (previous) this.file(previous, false, isNews);
+    if (current) this.file(current, true, isNews);
+    if (current) this.pods.set(uid, current);
+    else this.pods.delete(uid);
+    if (isNews) this.knownDigest = undefined;
+    return isNews;
+  }
+
+  digest(): string {
+    return (this.knownDigest ??= digestOf(
+      this.nodes.values(),
+      this.pods.values(),
+    ));
+  }
+
+  /** In the order of their names. */
+  limitsOf(namespace: string): readonly NamespaceLimit[] {
+    return this.limits.get(namespace) ?? [];
+  }
+
+  /** Returns what stands for their specs. Charges that were worked out under others are void. */
+  setResourceQuotas(quotas: readonly ResourceQuota[]): string {
+    const limits = quotas
+      .map(limitOf)
+      .sort((a, b) => (a.name < b.name ? -1 : 1));
+    for (const limit of limits) {
+      const { namespace = '' } = limit.source.metadata;
+      if (!this.limitsOf(namespace).includes(limit))
+        this.byNamespace.stale.add(namespace);
+    }
+    this.limits = Map.groupBy(
+      limits,
+      ({ source }) => source.metadata.namespace ?? '',
+    );
+    return limits
+      .map(({ key }) => key)
+      .sort()
+      .join();
+  }
+
+  /** For a scheduler that knows nothing yet. */
+  markAllStale(): void {
+    for (const name of this.nodes.keys()) this.byNode.stale.add(name);
+    for (const key of this.groups.keys()) this.groups.stale.add(key);
+    for (const namespace of this.limits.keys())
+      this.byNamespace.stale.add(namespace);
+  }
+
+  /** Tells of the changes to all but the groups. */
+  updateScheduler(scheduler: Scheduler, showsNodes: boolean): void {
+    for (const name of this.byNode.stale) {
+      const node = showsNodes ? this.nodes.get(name) : undefined;
+      scheduler.setNode(
+        this.name,
+        name,
+        node && capacityOf(node, this.byNode.get(name)),
+      );
+    }
+    for (const namespace of this.byNamespace.stale) {
+      const key = `${this.name} ${namespace}`;
+      if (this.limits.has(namespace))
+        scheduler.setAdmitted(key, this.otherQuotaUse(key, namespace));
+    }
+    this.byNode.stale.clear();
+    this.byNamespace.stale.clear();
+  }
+
+  /** What a namespace's ResourceQuotas count for no workload: other pods, and pods that have just gone. */
+  private otherQuotaUse(id: string, namespace: string): AdmittedWorkload[] {
+    const limits = this.limitsOf(namespace);
+    const live = this.byNamespace.podsOf(namespace);
+    const outside = outsideWorkload(id, this.name);
+    return [
+      {
+        ...outside,
+        charges: namespaceCharges(
+          limits,
+          live.filter(pod => !groupOf(pod)),
+        ),
+      },
+      {
+        ...outside,
+        charges: limits.map(limit => ({
+          limit,
+          amounts: uncounted(limit, live),
+        })),
+        end: { certainty: CERTAINTY.byLimit, time: 0 },
+      },
+    ];
+  }
+
+  private file(pod: Pod, isPresent: boolean, isNews: boolean): void {
+    const group = groupOf(pod);
+    this.groups.file(group, pod, isPresent, isNews);
+    if (hasPodEnded(pod)) return;
+    this.byNamespace.file(pod.metadata.namespace, pod, isPresent, isNews);
+    if (!group)
+      this.byNode.file(pod.spec.nodeName || undefined, pod, isPresent, isNews);
+  }
+}

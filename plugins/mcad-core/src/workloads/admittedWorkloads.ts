@@ -1,0 +1,217 @@
+// A wrapper and its pods as the workloads that take capacity and quota.
+import {
+  endOfStart,
+  isEvictable,
+  preemptionOf,
+  standingOf,
+} from '../appwrapper/lifecycle';
+import {
+  totalRequests,
+  type PodSet as ItemPodSet,
+  type Wrapper,
+} from '../appwrapper/model';
+import { hasPodEnded, type Pod } from '../kube';
+import { raiseResources, sumOf } from '../placement';
+import type { QuotaNode } from '../quota/forest';
+import { leavesOfRunning } from '../quota/leaves';
+import { capOf } from '../quota/priorityCaps';
+import {
+  quotaRequest,
+  treeCharges,
+  type AdmittedWorkload,
+  type PodsOnNode,
+  type QuotaRequest,
+  type UnboundPods,
+} from '../scheduler';
+import { outsideWorkload, type ClusterState } from './ClusterState';
+import type { QueueContext } from './context';
+import { hasLatePods, toPodSets, withPods } from './demand';
+import { endOf } from './ends';
+import { onNodes, remainingWorkloads, requestsOf } from './leavingWorkloads';
+import { exists, isBound, podsToCome } from './podsToCome';
+import type { AdmissionRecord } from './records';
+import { namespaceCharges } from './resourceQuotas';
+
+/** How long a victim with no pods may still make some, since its items are yet to be deleted. */
+const LATE_PODS_MS = 10_000;
+
+export interface WrapperOnCluster {
+  wrapper: Wrapper;
+  /** Those that have ended too. */
+  pods: readonly Pod[];
+  cluster: ClusterState;
+  /** It has been admitted, and its status does not say so yet. */
+  assumed?: AdmissionRecord;
+}
+
+const liveAmong = (pods: readonly Pod[]) =>
+  pods.filter(pod => !hasPodEnded(pod));
+
+function leavesOf(
+  { namespace, object }: Wrapper,
+  { forest }: QueueContext,
+  recorded: AdmissionRecord,
+) {
+  return leavesOfRunning(
+    forest,
+    { namespace, labels: object.metadata.labels },
+    recorded.quota,
+  );
+}
+
+/** It is charged the larger of what it still declares, and what its pods take and will take. */
+function quotaOf(
+  { wrapper, pods }: WrapperOnCluster,
+  recorded: AdmissionRecord,
+  context: QueueContext,
+): QuotaRequest {
+  const leaves = leavesOf(wrapper, context, recorded);
+  const request = quotaRequest(leaves, () => {
+    const toCome = podsToCome(wrapper, pods, exists, 'inferred');
+    const taken = sumOf(requestsOf(liveAmong(pods)), totalRequests(toCome));
+    return raiseResources(
+      taken,
+      totalRequests(podsToCome(wrapper, pods, () => false)),
+    );
+  });
+  // Another controller admitted by the labels, and recorded nothing.
+  const chosen = wrapper.record.inherited
+    ? wrapper.object.metadata.labels
+    : recorded.quota;
+  const isStandIn = ({ name, tree }: QuotaNode) => name !== chosen?.[tree.name];
+  const predates = leaves.filter(isStandIn).map(({ tree }) => tree.name);
+  return predates.length > 0 ? { ...request, predates } : request;
+}
+
+/** For each set, those of its assigned nodes that none of the wrapper's pods has taken. */
+function stillAssigned(
+  { wrapper, pods }: WrapperOnCluster,
+  unbound: ItemPodSet[],
+  { assignment }: AdmissionRecord,
+): PodsOnNode[][] | undefined {
+  const all = withPods(wrapper.podSets);
+  const taken = Map.groupBy(pods.filter(isBound), ({ spec }) => spec.nodeName);
+  const lists = unbound.map(({ path, requests, count }) => {
+    const index = all.findIndex(
+      set => set.path === path && set.requests === requests,
+    );
+    let wanted = count;
+    const open = (assignment?.podSets?.[index]?.nodes ?? []).flatMap(
+      ({ name, pods: planned }) => {
+        const there = taken.get(name)?.splice(0, planned).length ?? 0;
+        const more = Math.min(wanted, planned - there);
+        wanted -= more;
+        return more > 0 ? { node: name, requests, count: more } : [];
+      },
+    );
+    return wanted === 0 ? open : undefined;
+  });
+  return lists.every(each => each !== undefined) ? lists : undefined;
+}
+
+function unboundOf(
+  found: WrapperOnCluster,
+  recorded: AdmissionRecord,
+): UnboundPods | undefined {
+  const { wrapper, pods, assumed } = found;
+  const podSets = podsToCome(wrapper, pods, isBound);
+  if (podSets.length === 0) return undefined;
+  const startsUntil = assumed ? Infinity : endOfStart(wrapper.record);
+  return {
+    podSets: toPodSets(podSets, wrapper),
+    assigned: stillAssigned(found, podSets, recorded),
+    avoidNodes: recorded.backfill?.avoidNodes,
+    lateUntil: hasLatePods(wrapper) ? startsUntil : undefined,
+    areReplacements: wrapper.record.placed,
+  };
+}
+
+function oftenPreemptedBy({ record: { preemptions = [] } }: Wrapper) {
+  const winners = preemptions
+    .filter(({ cause }) => cause === 'Priority')
+    .map(({ by }) => by);
+  return winners.filter((by, index) => winners.indexOf(by) < index);
+}
+
+function atWork(
+  found: WrapperOnCluster,
+  context: QueueContext,
+  now: number,
+): AdmittedWorkload {
+  const { wrapper, pods, cluster, assumed } = found;
+  const { uid, namespace, createdAt, record } = wrapper;
+  const recorded = assumed ?? record;
+  const present = pods.filter(exists);
+  const quota = quotaOf(found, recorded, context);
+  const admittedAt = assumed
+    ? now
+    : Date.parse(record.admittedAt ?? '') || createdAt;
+  const toCome = () => [
+    podsToCome(wrapper, pods, exists),
+    podsToCome(wrapper, pods, exists, 'inferred'),
+  ];
+  return {
+    id: uid,
+    priority: Math.min(
+      capOf(context.caps, namespace),
+      wrapper.priority + Math.max(0, recorded.ageing ?? 0),
+    ),
+    createdAt,
+    firstSeen: context.firstSeen(wrapper),
+    cluster: cluster.name,
+    pods: onNodes(present),
+    unbound: unboundOf(found, recorded),
+    quota,
+    charges: [
+      ...namespaceCharges(cluster.limitsOf(namespace), present, toCome),
+      ...treeCharges(quota),
+    ],
+    admittedAt,
+    end: endOf(
+      wrapper,
+      { admittedAt, goneBy: recorded.backfill?.goneBy },
+      context.settings,
+    ),
+    isPreemptible: isEvictable(wrapper),
+    oftenPreemptedBy: record.preemptions && oftenPreemptedBy(wrapper),
+  };
+}
+
+/** The first stands for the wrapper itself, if that is admitted. The others are pods that are left or leaving. */
+export function admittedWorkloads(
+  found: WrapperOnCluster,
+  context: QueueContext,
+  now: number,
+): AdmittedWorkload[] {
+  const { wrapper, cluster, assumed } = found;
+  const { uid: id, record, object } = wrapper;
+  const standing = assumed ? 'holds' : standingOf(wrapper);
+  const pods = liveAmong(found.pods);
+  if (standing === 'holds') {
+    const leaving = pods.filter(pod => !exists(pod));
+    return [
+      atWork(found, context, now),
+      ...remainingWorkloads({ id, pods: leaving, isManaged: true }, cluster),
+    ];
+  }
+  const preemption = preemptionOf(record);
+  if (pods.length === 0 && !preemption) return [];
+  const isOurs = standing === 'leaves';
+  const since =
+    Date.parse(
+      record.removingSince ?? object.metadata.deletionTimestamp ?? '',
+    ) || now;
+  const evictedFor = preemption?.by;
+  const leaves = leavesOf(wrapper, context, record);
+  const remains = { id, pods, leaves, isOurs, evictedFor, isManaged: true };
+  const workloads = remainingWorkloads(
+    isOurs ? { ...remains, since } : remains,
+    cluster,
+  );
+  if (!preemption) return workloads;
+  const leavingUntil = Date.parse(preemption.time) + LATE_PODS_MS;
+  return [
+    ...workloads,
+    { ...outsideWorkload(id, cluster.name), evictedFor, leavingUntil },
+  ];
+}

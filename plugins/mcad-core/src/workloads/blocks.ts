@@ -1,0 +1,34 @@
+// Reasons to wait that have nothing to do with capacity.
+import type { Waiting } from '../appwrapper/api';
+import { isChecked } from '../appwrapper/lifecycle/policyCheck';
+import type { Wrapper } from '../appwrapper/model';
+import type { PolicyState } from '../kube';
+
+/** The name of both the ValidatingAdmissionPolicy and its binding. */
+export const WRAPPER_POLICY_NAME = 'mcad-appwrappers';
+
+const ON_HOLD: Waiting = {
+  reason: 'Suspended',
+  message: 'On hold: spec.suspend is true.',
+};
+
+export const POLICY_MISSING: Waiting = {
+  reason: 'PolicyMissing',
+  message: `Nothing is dispatched, because the admission policy ${WRAPPER_POLICY_NAME} or its binding is missing. An admin can restore it by applying install.yaml or the Helm chart again.`,
+};
+
+const PREDATES_POLICY: Waiting = {
+  reason: 'PredatesPolicy',
+  message: `It was stored before the admission policy ${WRAPPER_POLICY_NAME} was in force, so nothing shows that its submitter's rights were checked. Delete it and submit it again, or have an admin pass --trust-existing-wrappers to the controller.`,
+};
+
+/** Why a wrapper is not in the queue at all; undefined when it is. */
+export function blockOf(
+  wrapper: Wrapper,
+  policy: PolicyState,
+): Waiting | undefined {
+  if (wrapper.suspended) return ON_HOLD;
+  if (!policy.required) return undefined;
+  if (policy.inForceSince === undefined) return POLICY_MISSING;
+  return isChecked(wrapper, policy) ? undefined : PREDATES_POLICY;
+}

@@ -1,0 +1,54 @@
+// What the queue needs to know besides wrappers, pods and nodes.
+import type { AdmitBy } from '../appwrapper/lifecycle';
+import type { Wrapper } from '../appwrapper/model';
+import type { Manifest, PolicyState, ResourceQuota } from '../kube';
+import type { QuotaForest } from '../quota/forest';
+import type { PriorityCaps } from '../quota/priorityCaps';
+import type { ClusterPolicy, SchedulerSettings } from '../scheduler';
+import type { Members } from './members/Members';
+
+export interface QueueSettings {
+  admitBy: AdmitBy;
+  preemption: boolean;
+  dynamicPriority: boolean;
+  /** After how many milliseconds of waiting capacity is reserved for a wrapper. Without it, never. */
+  reserveAfter?: number;
+  /** Nothing passes the first wrapper that could ever fit. It is there to compare with. */
+  strictOrder?: boolean;
+  /** When admitting by quota, how many milliseconds new pods get to find their nodes. */
+  nodeWait?: number;
+}
+
+/** Give the same `forest` and `caps` for as long as they hold: new ones have everything read again. */
+export interface QueueContext {
+  settings: QueueSettings;
+  forest: QuotaForest;
+  caps: PriorityCaps;
+  resourceQuotas: readonly ResourceQuota[];
+  policy: PolicyState;
+  /** Whether the cluster is known to serve an item's kind, in namespaces. */
+  isServed(manifest: Manifest): boolean;
+  /** When the controller first saw a wrapper, as a MicroTime. */
+  firstSeen(wrapper: Wrapper): string;
+  /** On a hub. Their nodes and pods take the place of its own. */
+  members?: Members;
+}
+
+/** A queue with no quota, no policy and no flags. */
+export const PLAIN_QUEUE: QueueContext = {
+  settings: { admitBy: 'capacity', preemption: false, dynamicPriority: false },
+  forest: { trees: [], problems: [] },
+  caps: { byNamespace: new Map(), malformed: [] },
+  resourceQuotas: [],
+  policy: { required: false, trustEarlier: true },
+  isServed: () => true,
+  firstSeen: ({ object }) => object.status?.controllerfirsttimestamp ?? '~',
+};
+
+export function schedulerSettings(
+  { admitBy, preemption, reserveAfter, strictOrder }: QueueSettings,
+  clusterPolicy: ClusterPolicy = 'ordered',
+): SchedulerSettings {
+  const checksNodes = admitBy === 'capacity';
+  return { checksNodes, preemption, reserveAfter, strictOrder, clusterPolicy };
+}

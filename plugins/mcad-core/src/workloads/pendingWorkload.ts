@@ -1,0 +1,119 @@
+// A queued wrapper as a pending workload.
+import type { Waiting } from '../appwrapper/api';
+import { totalRequests, type Wrapper } from '../appwrapper/model';
+import { raiseResources } from '../placement';
+import type { QuotaNode } from '../quota/forest';
+import { leavesFor } from '../quota/leaves';
+import { capOf } from '../quota/priorityCaps';
+import {
+  quotaRequest,
+  treeCharges,
+  type EquivalenceClass,
+  type PendingWorkload,
+} from '../scheduler';
+import { blockOf } from './blocks';
+import type { ClusterState } from './ClusterState';
+import type { QueueContext } from './context';
+import { demandOf, hasLatePods } from './demand';
+import { endOf, goneWithin } from './ends';
+import { namespaceCharges } from './resourceQuotas';
+
+/** Its leaf in each quota tree, or why it is not in the queue at all. */
+export function leavesOrBlock(
+  wrapper: Wrapper,
+  context: QueueContext,
+): QuotaNode[] | Waiting {
+  const { forest, policy, settings } = context;
+  const { namespace, object } = wrapper;
+  return (
+    blockOf(wrapper, policy) ??
+    (settings.admitBy === 'external'
+      ? []
+      : leavesFor(forest, { namespace, labels: object.metadata.labels }))
+  );
+}
+
+/** What its past says of whom it may evict. */
+function preemptionPast({ uid, record, object }: Wrapper, priority: number) {
+  const { preemptions = [], setback } = record;
+  // The cluster keeps turning it down for a cause that we cannot see, and would do so again.
+  const hasWastedCapacity =
+    setback?.generation === object.metadata.generation &&
+    (setback?.count ?? 0) >= 2;
+  return {
+    mayEvict: !hasWastedCapacity,
+    spares: preemptions
+      .filter(each => priority <= each.priority)
+      .map(({ by }) => by),
+    idInRing: preemptions.length >= 2 ? uid : undefined,
+  };
+}
+
+export function pendingWorkload(
+  wrapper: Wrapper,
+  leaves: readonly QuotaNode[],
+  clusters: readonly Pick<ClusterState, 'name' | 'limitsOf'>[],
+  { settings, caps, firstSeen }: QueueContext,
+): PendingWorkload {
+  const {
+    uid,
+    namespace,
+    createdAt,
+    record,
+    podSets,
+    inferred,
+    prioritySlope,
+  } = wrapper;
+  const cap = capOf(caps, namespace);
+  const priority = Math.min(wrapper.priority, cap);
+  const quota = quotaRequest(leaves, () =>
+    raiseResources(new Map(totalRequests(podSets)), totalRequests(inferred)),
+  );
+  const ages = settings.dynamicPriority && prioritySlope !== 0;
+  const equivalenceClass: EquivalenceClass = {
+    demand: demandOf(wrapper),
+    quota,
+    destinations: clusters.map(cluster => ({
+      cluster: cluster.name,
+      charges: [
+        ...namespaceCharges(cluster.limitsOf(namespace), [], () => [
+          podSets,
+          inferred,
+        ]),
+        ...treeCharges(quota),
+      ],
+    })),
+    priority,
+    ageing: ages
+      ? { slope: prioritySlope, from: wrapper.priority, cap }
+      : undefined,
+    goneWithin: goneWithin(wrapper, settings),
+    isNominated: settings.preemption && record.waiting?.reason === 'Preempting',
+    ...preemptionPast(wrapper, priority),
+  };
+  const queuedAt = record.queuedAt ? Date.parse(record.queuedAt) : createdAt;
+  // One that kube-scheduler keeps turning down would drain the cluster in vain, again and again.
+  const waits = 2 ** Math.min(10, (record.setback?.count ?? 1) - 1);
+  return {
+    id: uid,
+    equivalenceClass,
+    priority,
+    createdAt,
+    firstSeen: firstSeen(wrapper),
+    isPaused: false,
+    reserveAt: queuedAt + (settings.reserveAfter ?? Infinity) * waits,
+    end: endOf(wrapper, { admittedAt: 0 }, settings),
+    hasLatePods: hasLatePods(wrapper),
+    lastPreemptedBy: record.preemptions?.at(-1)?.by,
+  };
+}
+
+/** The cap of a wrapper's namespace, where that lowers its priority or could lower its ageing. */
+export function bindingCap(
+  { namespace, priority, prioritySlope }: Wrapper,
+  { caps, settings }: Pick<QueueContext, 'caps' | 'settings'>,
+): number | undefined {
+  const cap = capOf(caps, namespace);
+  const mayRise = settings.dynamicPriority && prioritySlope > 0;
+  return cap < priority || (mayRise && cap < Infinity) ? cap : undefined;
+}

@@ -1,0 +1,80 @@
+// The pods that an admitted wrapper is still to make.
+import { mayMakePods } from '../appwrapper/lifecycle';
+import {
+  hasUntraceablePods,
+  podSetId,
+  podSetIdsOf,
+  type Item,
+  type PodSet,
+  type Wrapper,
+} from '../appwrapper/model';
+import { hasPodEnded, hasPodSucceeded, type Pod } from '../kube';
+
+type Accounted = (pod: Pod) => boolean;
+
+/** A pod that is leaving does not stand for the one that will replace it. */
+export const exists: Accounted = pod =>
+  !hasPodEnded(pod) && !pod.metadata.deletionTimestamp;
+export const isBound: Accounted = pod => exists(pod) && !!pod.spec.nodeName;
+
+/** What we take pods to be that we cannot find, since they already count as someone's. */
+const AT_WORK = {
+  metadata: {},
+  spec: { nodeName: 'unknown' },
+  status: { phase: 'Running' },
+} as Pod;
+
+function tally(pods: readonly Pod[], accounted: Accounted) {
+  return {
+    present: pods.filter(accounted).length,
+    succeeded: pods.filter(hasPodSucceeded).length,
+  };
+}
+
+function podsToComeOfItem(
+  { item, index, sets }: { item: Item; index: number; sets: PodSet[] },
+  labelled: (test: (id: string) => boolean) => Pod[],
+  accounted: Accounted,
+): PodSet[] {
+  // Declared sets that match no template share the item's pods, in order.
+  const shared = tally(
+    labelled(id => id.startsWith(`${index}-`)),
+    accounted,
+  );
+  return sets.map(set => {
+    const ownId = set.path && podSetId(item, index, set.path);
+    const own = ownId ? labelled(id => id === ownId) : undefined;
+    const seen = own ? tally(own, accounted) : shared;
+    const succeeded = Math.min(seen.succeeded, set.completions);
+    const wanted = Math.min(set.count, set.completions - succeeded);
+    const present = Math.min(seen.present, wanted);
+    seen.succeeded -= succeeded;
+    seen.present -= present;
+    return { ...set, count: wanted - present };
+  });
+}
+
+/** The pods that an admitted wrapper still expects, beyond those that are `accounted` for. */
+export function podsToCome(
+  wrapper: Wrapper,
+  pods: readonly Pod[],
+  accounted: Accounted,
+  by: 'podSets' | 'inferred' = 'podSets',
+): PodSet[] {
+  const { phase, items } = wrapper.record;
+  // Between two attempts, and on a hold for debugging, it keeps all its capacity.
+  const keepsAll = phase === 'Resetting' || phase === 'Kept';
+  const standing = keepsAll ? pods.filter(pod => !hasPodEnded(pod)) : pods;
+  const idOf = podSetIdsOf(wrapper, standing);
+  const labelled = (test: (id: string) => boolean) =>
+    standing.filter(pod => test(idOf(pod)));
+  return wrapper.items
+    .flatMap((item, index) => {
+      const isExpected = keepsAll || mayMakePods(item, items?.[index]);
+      const isThere = hasUntraceablePods(wrapper, item) && accounted(AT_WORK);
+      return isExpected && !isThere
+        ? podsToComeOfItem({ item, index, sets: item[by] }, labelled, accounted)
+        : [];
+    })
+    .filter(set => set.count > 0);
+}

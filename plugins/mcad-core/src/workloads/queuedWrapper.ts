@@ -1,0 +1,52 @@
+// What the queue makes of a wrapper that waits.
+import type { Waiting } from '../appwrapper/api';
+import { standingOf } from '../appwrapper/lifecycle';
+import type { Wrapper } from '../appwrapper/model';
+import type { PendingWorkload } from '../scheduler';
+import type { ClusterState } from './ClusterState';
+import type { QueueContext } from './context';
+import { exclusionOf } from './members/exclusions';
+import { pauseOf } from './pauses';
+import { leavesOrBlock, pendingWorkload } from './pendingWorkload';
+
+export interface QueuedWrapper {
+  /** Undefined when it is not in the queue. */
+  workload?: PendingWorkload;
+  /** Why it is not in the queue, or is paused there. */
+  waiting?: Waiting;
+  /** This may change although the wrapper does not: at that time, or with `Infinity` at any. */
+  reviewAt?: number;
+}
+
+/** Undefined for one that does not wait. One with a problem is told by the lifecycle why it cannot start. */
+export function readQueued(
+  wrapper: Wrapper,
+  ownCluster: ClusterState,
+  context: QueueContext,
+  now: number,
+): QueuedWrapper | undefined {
+  const { items, record, problem } = wrapper;
+  if (standingOf(wrapper) !== 'waits' || problem) return undefined;
+  if (!items.every(item => context.isServed(item.manifest)))
+    return { reviewAt: Infinity };
+  const leaves = leavesOrBlock(wrapper, context);
+  if (!Array.isArray(leaves)) return { waiting: leaves };
+  const members = context.members?.all();
+  const exclusions =
+    members?.map(member => exclusionOf(member, wrapper, now)) ?? [];
+  const clusters = members?.filter((_, index) => !exclusions[index]) ?? [
+    ownCluster,
+  ];
+  const workload = pendingWorkload(wrapper, leaves, clusters, context);
+  // Its own pods are gone by now, so they are no part of the digest.
+  const pause =
+    (record.setback ?? record.retryAt)
+      ? pauseOf(wrapper, () => ownCluster.digest(), now)
+      : undefined;
+  workload.isPaused = !!pause;
+  const mayChange =
+    pause || members?.some(member => member.hasNamesake(wrapper));
+  const times = [pause, ...exclusions].flatMap(each => each?.until ?? []);
+  const reviewAt = mayChange || times.length ? Math.min(...times) : undefined;
+  return { workload, waiting: pause?.waiting, reviewAt };
+}

@@ -1,0 +1,87 @@
+// The scheduler's decisions as a wrapper's status stores them, and back.
+import type { ReservationRecord, WrapperRecord } from '../appwrapper/api';
+import type { Verdict } from '../appwrapper/lifecycle';
+import { toMicroTime, toTimestamp } from '../kube';
+import { namesOfLeaves } from '../quota/leaves';
+import {
+  OWN_CLUSTER,
+  type Assignment,
+  type Certainty,
+  type PendingWorkload,
+  type ReservationHistory,
+} from '../scheduler';
+
+/** More would bring a status near the size limit of an object. */
+const MOST_RECORDED_NODES = 2000;
+
+const LAPSE_CAUSES = ['OverdueWork', 'NoTimeLimit', 'EndlessWork'] as const;
+
+/** What an admission records. */
+export type AdmissionRecord = Pick<
+  WrapperRecord,
+  'quota' | 'ageing' | 'backfill' | 'assignment'
+>;
+
+export function admissionRecord(
+  { priority, equivalenceClass }: PendingWorkload,
+  { cluster, nodes, avoidNodes, goneBy }: Assignment,
+): Extract<Verdict, { admit: true }> {
+  const podSets = nodes.map(pods => ({
+    nodes: pods.map(({ node, count }) => ({ name: node, pods: count })),
+  }));
+  const size = nodes.flat().length;
+  const assignment = {
+    cluster: cluster || undefined,
+    podSets: size > 0 && size <= MOST_RECORDED_NODES ? podSets : undefined,
+  };
+  const byTime = goneBy ? { goneBy: toMicroTime(goneBy) } : undefined;
+  return {
+    admit: true,
+    quota: namesOfLeaves(equivalenceClass.quota.leaves),
+    ageing:
+      Math.floor(Math.max(0, priority - equivalenceClass.priority)) ||
+      undefined,
+    backfill: avoidNodes ? { avoidNodes: [...avoidNodes] } : byTime,
+    assignment:
+      assignment.cluster || assignment.podSets ? assignment : undefined,
+  };
+}
+
+export function reservationRecord(
+  history: ReservationHistory,
+): ReservationRecord {
+  const { since, cluster, nodes, startBy, progressAt, lapsedAt, lapsedBehind } =
+    history;
+  const time = (at?: number) =>
+    at === undefined ? undefined : toMicroTime(at);
+  return {
+    since: time(since),
+    cluster: cluster || undefined,
+    nodes: nodes?.length ? [...nodes] : undefined,
+    startBy: startBy === undefined ? undefined : toTimestamp(startBy),
+    lacking: history.lacking,
+    progressAt: time(progressAt),
+    lapses: history.lapses,
+    lapsedAt: time(lapsedAt),
+    lapsedBehind:
+      lapsedBehind === undefined ? undefined : LAPSE_CAUSES[lapsedBehind],
+  };
+}
+
+export function reservationHistory(
+  record: ReservationRecord,
+): ReservationHistory {
+  const { since, startBy, progressAt, lapsedAt, lapsedBehind, ...rest } =
+    record;
+  const time = (text?: string) => (text ? Date.parse(text) : undefined);
+  return {
+    ...rest,
+    cluster: rest.cluster ?? OWN_CLUSTER,
+    since: time(since),
+    startBy: time(startBy),
+    progressAt: time(progressAt),
+    lapsedAt: time(lapsedAt),
+    lapsedBehind:
+      lapsedBehind && (LAPSE_CAUSES.indexOf(lapsedBehind) as Certainty),
+  };
+}
