@@ -34,7 +34,7 @@ export class Rehearsals {
   }
 
   /** Resolves to the errors that settle nothing. */
-  async run(pods: RolloutPodsDecision['rehearsePods']): Promise<unknown[]> {
+  async run(pods: RolloutPodsDecision['dryRunPods']): Promise<unknown[]> {
     const errors: unknown[] = [];
     const options = { dryRun: true, metadataOnly: true };
     const rehearse = async ({ subject, pod }: (typeof pods)[number]) => {

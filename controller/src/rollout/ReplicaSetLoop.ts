@@ -53,8 +53,8 @@ export class ReplicaSetLoop extends RolloutLoop {
     let unanswered: unknown[] = [];
     // Dry runs come before the statuses, so that a new leader does not clear an error that stands.
     for (let round = 0; round < REHEARSAL_ROUNDS; round++) {
-      if (!decision.rehearsePods.length || unanswered.length) break;
-      unanswered = await rehearsals.run(decision.rehearsePods);
+      if (!decision.dryRunPods.length || unanswered.length) break;
+      unanswered = await rehearsals.run(decision.dryRunPods);
       const latest = this.caches.snapshot(key);
       if (!latest) return undefined;
       snapshot = latest;
@@ -77,7 +77,7 @@ export class ReplicaSetLoop extends RolloutLoop {
     const failures = [...errors, ...unanswered];
     if (failures.length) throw failures[0];
     if (!isStored) return undefined;
-    if (wasRefused || decision.rehearsePods.length) this.queue.add(key);
+    if (wasRefused || decision.dryRunPods.length) this.queue.add(key);
     await this.requeue(decision, memory.writes);
     return earliest(memory.unwritten.dueAt, decision.deadline);
   }

@@ -1,5 +1,7 @@
 import { toTimestamp, trueCondition } from '../kube';
-import type { RolloutCondition } from './api/statusSchemas';
+import type { ReplicaSet } from './api/kinds';
+import { CANARY_FAILED, CANARY_PAUSED } from './api/names';
+import type { RevisionRecord, RolloutCondition } from './api/statusSchemas';
 
 /** Why something happened: a word for programs and a sentence for people. */
 export interface Cause {
@@ -51,11 +53,11 @@ export function setCondition(
  * holds, and keeps its last text once it no longer does.
  */
 export function setFlags(
-  conditions: readonly RolloutCondition[],
+  conditions: readonly RolloutCondition[] | undefined,
   flags: Record<string, Partial<Cause> | boolean | undefined>,
   now: number,
 ): RolloutCondition[] {
-  let result = [...conditions];
+  let result = [...(conditions ?? [])];
   for (const [type, flag] of Object.entries(flags)) {
     const text = flag === true ? {} : flag || trueCondition(result, type);
     if (!text) continue;
@@ -64,4 +66,53 @@ export function setFlags(
     result = setCondition(result, { type, status, reason, message }, now);
   }
   return result;
+}
+
+const ABOUT_ONE_CANARY = new Set([
+  'Canary',
+  CANARY_PAUSED,
+  CANARY_FAILED,
+  'PodRestarting',
+  'PodCannotStart',
+]);
+
+/**
+ * A replica set's conditions, less those of its earlier canaries. DataDog's controller and its
+ * `canary fail` do not say which canary they mean, so theirs are told apart by time.
+ */
+export function conditionsFor(
+  { status }: ReplicaSet,
+  revision: RevisionRecord,
+): RolloutCondition[] {
+  const { conditions = [], canaryRevision } = status ?? {};
+  const isAboutIt = ({ lastTransitionTime }: RolloutCondition) =>
+    canaryRevision === undefined
+      ? (lastTransitionTime ?? revision.startedAt) >= revision.startedAt
+      : canaryRevision === revision.number;
+  return conditions.filter(
+    each => !ABOUT_ONE_CANARY.has(each.type) || isAboutIt(each),
+  );
+}
+
+/** Notes that something happened just now, in a condition that never turns false. */
+export function noteActivity(
+  conditions: RolloutCondition[],
+  { type, message }: { type: string; message: string },
+  now: number,
+): RolloutCondition[] {
+  const lastUpdateTime = toTimestamp(now);
+  const { lastTransitionTime = lastUpdateTime } =
+    trueCondition(conditions, type) ?? {};
+  const times = { lastTransitionTime, lastUpdateTime };
+  return putCondition(conditions, { type, status: 'True', message, ...times });
+}
+
+/** `(OOMKilled): Pod … restarted …`, to follow a sentence. */
+export function explain({ reason, message }: Cause): string {
+  return message ? `(${reason}): ${message}` : `(${reason})`;
+}
+
+/** Only the cause, of something that says more. */
+export function toCause(of: Cause | undefined): Cause | undefined {
+  return of && { reason: of.reason, message: of.message };
 }

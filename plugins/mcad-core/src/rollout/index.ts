@@ -46,8 +46,8 @@ export {
   withoutNulls,
   type RolloutProblem,
 } from './api/validation';
-export { nodeChangeAffectsRollouts } from './fleet/nodeChanges';
-export { ROLLOUT_POLICY_NAME } from './guard';
+export { nodeChangeAffectsRollouts } from './fleet/nodeState';
+export { ROLLOUT_POLICY_NAME } from './policyCheck';
 export { decideRollout, type RolloutDecision } from './parent/decideRollout';
 export type { RolloutPodManifest } from './pods/newPod';
 export { decideRolloutSettings } from './pods/settings';
@@ -79,19 +79,19 @@ export {
 export { pressingStatuses } from './replicaSet/pressingStatuses';
 export { LABEL_KEY, LABEL_VALUE } from './api/validation';
 export type { CanaryEvidence } from './api/waveSchemas';
-export { planWaves, type PlannedWave } from './canary/planWaves';
+export { planWaves } from './canary/planWaves';
 export type {
   JobPodEnd,
   QueryReading,
   VerdictInputs,
 } from './verdicts/findings';
-export { jobOfPod, jobPodEnd } from './verdicts/jobPods';
+export { jobOfPod, jobPodEnd } from './verdicts/jobVerdict';
 export {
   findBusyNodes,
   type BusyNode,
   type ClusterWork,
 } from './busy/findBusyNodes';
-export { holdPatch, wantedHolds } from './busy/holdTaints';
+export { holdPatch, wantedHolds } from './busy/nodeMarks';
 export type { JobToRequeue } from './plan/jobsToRequeue';
 export { describeAction } from './views/describeAction';
 export { authorNote } from './requests';
@@ -100,8 +100,8 @@ export {
   rolloutIncidents,
   type RolloutIncident,
 } from './views/rolloutIncidents';
-export { markChanges, marksNodes, wantedMarks } from './busy/outdatedNodes';
-export type { RequeueRequest } from './busy/requeueRequests';
+export { markChanges, marksNodes, wantedMarks } from './busy/nodeMarks';
+
 export type { BusyStatus } from './api/busySchemas';
 export {
   canaryQueries,
@@ -110,7 +110,7 @@ export {
   withNodes,
   type CanaryQuery,
 } from './verdicts/queryVerdict';
-export { runsToKeep, type RevisionRuns } from './canary/runsToKeep';
+export { runsToKeep } from './canary/runsToKeep';
 export { judgeJobs } from './verdicts/jobVerdict';
 export type { RolloutLength } from './plan/estimateLength';
 export {

@@ -35,3 +35,8 @@ export function groupBy<T>(
   }
   return groups;
 }
+
+/** A status leaves an empty list out. */
+export function unlessEmpty<T>(items: T[]): T[] | undefined {
+  return items.length ? items : undefined;
+}

@@ -3,34 +3,19 @@
 import type { ExtendedDaemonSet } from './api/kinds';
 import { MANUALLY_PAUSED, ROLLOUT_ANNOTATIONS } from './api/names';
 import type { RevisionRecord, RolloutStatus } from './api/statusSchemas';
-import type { Cause } from './conditions';
+import { revisionIn } from './revisions/replicaSets';
 
 const { canaryValid, canaryPaused, canaryUnpaused, ...KEYS } =
   ROLLOUT_ANNOTATIONS;
 const LONGEST_REASON = 200;
 
 /** The part of the status that says which revision a request is about. */
-export type Standing = Partial<
+export type RevisionHistory = Partial<
   Pick<RolloutStatus, 'revisions' | 'activeReplicaSet' | 'boundAnnotations'>
 >;
 
 /** The requests that are in force. */
-export interface Requests {
-  frozen: boolean;
-  updatePaused: boolean;
-  rollbackPaused: boolean;
-  canaryPause?: Cause;
-  /** Lifts an automatic pause, and allows no other for this revision. */
-  canaryResumed: boolean;
-  promote: boolean;
-  /** The `waveToken` of the gate that a person has opened. */
-  advance?: string;
-  fail: boolean;
-  /** ` by ada`, or nothing if that is not known. */
-  pausedBy: string;
-  failedBy: string;
-  retry: boolean;
-}
+export type Requests = ReturnType<typeof readRequests>;
 
 /** The value by which an annotation names a revision. */
 export function revisionToken({ replicaSet, number }: RevisionRecord): string {
@@ -80,7 +65,7 @@ function byWhom(
  */
 export function bindAnnotations(
   daemonSet: ExtendedDaemonSet,
-  { revisions, boundAnnotations }: Standing,
+  { revisions, boundAnnotations }: RevisionHistory,
 ): NonNullable<RolloutStatus['boundAnnotations']> {
   const latest = revisions?.at(-1);
   if (!latest) return [];
@@ -99,17 +84,15 @@ export function bindAnnotations(
   });
 }
 
-/** Reads the requests that apply to the revisions in `standing`. */
+/** Reads the requests that apply to the revisions in `history`. */
 export function readRequests(
   daemonSet: ExtendedDaemonSet,
-  standing: Standing = daemonSet.status ?? {},
-): Requests {
+  history: RevisionHistory = daemonSet.status ?? {},
+) {
   const { annotations = {} } = daemonSet.metadata;
-  const latest = standing.revisions?.at(-1);
-  const active = standing.revisions?.find(
-    each => each.replicaSet === standing.activeReplicaSet,
-  );
-  const bound = bindAnnotations(daemonSet, standing);
+  const latest = history.revisions?.at(-1);
+  const active = revisionIn(history.revisions, history.activeReplicaSet);
+  const bound = bindAnnotations(daemonSet, history);
   const isBound = (key: string) =>
     bound.some(each => each.name === key && each.revision === latest?.number);
   const names = (key: string, revision: RevisionRecord | undefined) =>
@@ -132,10 +115,13 @@ export function readRequests(
     canaryPause: pauseReason
       ? { reason: pauseReason, message: `Paused on request${pausedBy}` }
       : undefined,
+    /** Lifts an automatic pause, and allows no other for this revision. */
     canaryResumed: isBound(canaryUnpaused) || names(KEYS.resumeCanary, latest),
     promote: isBound(canaryValid) || names(KEYS.promote, latest),
+    /** The `waveToken` of the wave that a person has approved. */
     advance: annotations[KEYS.advance],
     fail: names(KEYS.fail, latest),
+    /** ` by ada`, or nothing if that is not known. */
     pausedBy,
     failedBy: byWhom(daemonSet, 'fail', latest),
     retry: hasFailed && names(KEYS.retry, latest),

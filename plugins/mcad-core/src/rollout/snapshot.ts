@@ -47,14 +47,16 @@ export interface RolloutEvent {
   message: string;
 }
 
+type Times = number | undefined | readonly (number | undefined)[];
+
 /** The earliest of these times that is still to come. */
-export function nextDeadline(
-  times: Iterable<number | undefined>,
-  now: number,
-): number | undefined {
+export function nextDeadline(now: number, ...times: Times[]) {
   let next = Infinity;
-  for (const time of times) {
+  for (const time of times.flat()) {
     if (time !== undefined && time > now && time < next) next = time;
   }
   return next === Infinity ? undefined : Math.ceil(next);
 }
+
+/** Timestamps drop their fractions. Adding this to one keeps a limit from striking early. */
+export const ROUNDING = 1000;

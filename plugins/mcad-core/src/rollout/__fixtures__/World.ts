@@ -30,7 +30,7 @@ import {
 import { node, SECOND, type NodeOptions } from './manifests';
 import { Store } from './Store';
 
-/** What goes wrong with the writes of one pass. */
+/** What goes wrong with the writes of one reconcile. */
 export interface Faults {
   /** The controller is killed after this many. */
   dieAfter?: number;
@@ -66,7 +66,7 @@ export class World {
   refusals: Pick<RolloutSnapshot, 'replicaSetRefusal'> = {};
   /** What the API server has against a pod write, if anything. */
   refuse: (
-    verb: 'rehearse' | 'create' | 'delete',
+    verb: 'dry run' | 'create' | 'delete',
     pod: Pod,
   ) => string | undefined = () => undefined;
   private answers = new Map<string, Answers>();
@@ -149,7 +149,7 @@ export class World {
     const message = this.refuse(verb, pod as Pod);
     if (!message) podRefusals.delete(subject);
     else podRefusals.set(subject, { message, retryAt: this.now + 30 * SECOND });
-    // As a change does, a refusal brings another pass.
+    // As a change does, a refusal brings another reconcile.
     if (message) this.decidedAt = -1;
     return !message;
   }
@@ -158,15 +158,15 @@ export class World {
     const snapshot = { ...this.snapshot(daemonSet), ...answers };
     for (;;) {
       const decision = decideRolloutPods(snapshot, this.now);
-      if (decision.rehearsePods.length === 0) return decision;
-      for (const each of decision.rehearsePods) {
-        if (this.admits('rehearse', each, answers))
+      if (decision.dryRunPods.length === 0) return decision;
+      for (const each of decision.dryRunPods) {
+        if (this.admits('dry run', each, answers))
           answers.acceptedPods.add(each.subject);
       }
     }
   }
 
-  /** One pass of the parent's loop, over the cache as it is. */
+  /** One reconcile of the parent's loop, over the cache as it is. */
   runParent(daemonSet: ExtendedDaemonSet) {
     const decision = decideRollout(this.snapshot(daemonSet), this.now);
     const { status, events, createReplicaSet, podTemplate } = decision;
@@ -202,7 +202,7 @@ export class World {
     }
   }
 
-  /** One pass of the replica sets' loop, over the cache as it is. */
+  /** One reconcile of the replica sets' loop, over the cache as it is. */
   runReplicaSets(daemonSet: ExtendedDaemonSet, faults: Faults = {}) {
     const { dieAfter = Infinity, loseAnswers = false } = faults;
     const { uid } = daemonSet.metadata;

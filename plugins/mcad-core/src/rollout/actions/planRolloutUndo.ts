@@ -1,10 +1,14 @@
 import { isRecord, sameJson } from '../../kube';
 import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { ROLLOUT_ANNOTATIONS } from '../api/names';
-import type { RevisionRecord } from '../api/statusSchemas';
 import { canonicalTemplate } from '../revisions/canonicalForm';
-import { isInGoodStanding, wasHealthy } from '../revisions/history';
-import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
+import { isKnownGood, wasHealthy } from '../revisions/history';
+import {
+  keptRevisions,
+  replicaSetNamed,
+  replicaSetsOf,
+  type KeptRevision,
+} from '../revisions/replicaSets';
 import { countNodes, nameRevision } from '../wording';
 import {
   isStatusCurrent,
@@ -22,24 +26,6 @@ function replacing(from: unknown, to: unknown): unknown {
       replacing(from[key], to[key]),
     ]),
   );
-}
-
-/** A revision with its replica set. */
-export interface KeptRevision {
-  revision: RevisionRecord;
-  replicaSet: ReplicaSet;
-}
-
-/** The revisions whose templates are still stored, oldest first. */
-export function keptRevisions(
-  daemonSet: ExtendedDaemonSet,
-  candidates: readonly ReplicaSet[],
-): KeptRevision[] {
-  const replicaSets = replicaSetsOf(daemonSet, candidates);
-  return (daemonSet.status?.revisions ?? []).flatMap(revision => {
-    const replicaSet = replicaSetNamed(replicaSets, revision.replicaSet);
-    return replicaSet ? [{ revision, replicaSet }] : [];
-  });
 }
 
 /**
@@ -72,7 +58,7 @@ export function findEarlierRevision(
         canonicalTemplate(each.replicaSet.spec.template) !== present,
     )
     .reverse();
-  const good = others.filter(({ revision }) => isInGoodStanding(revision));
+  const good = others.filter(({ revision }) => isKnownGood(revision));
   const active = daemonSet.status?.activeReplicaSet;
   return (
     good.find(({ revision }) => revision.replicaSet === active) ??

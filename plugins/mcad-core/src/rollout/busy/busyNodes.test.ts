@@ -5,7 +5,7 @@ import { installed } from '../__fixtures__/Agent';
 import { HOUR, MINUTE, node, SECOND } from '../__fixtures__/manifests';
 import { validateRollout } from '../api/validation';
 import { findBusyNodes } from './findBusyNodes';
-import { holdPatch, wantedHolds } from './holdTaints';
+import { holdPatch, wantedHolds } from './nodeMarks';
 
 const WAIT = { policy: 'Wait' };
 

@@ -27,8 +27,7 @@ import {
 import { planRollout } from '../plan/planRollout';
 import { decideRolloutPods } from '../replicaSet/decideRolloutPods';
 import { describeTurn } from '../views/rolloutBusyNodes';
-import { wantedHolds } from './holdTaints';
-import { markChanges, marksNodes, wantedMarks } from './outdatedNodes';
+import { markChanges, marksNodes, wantedHolds, wantedMarks } from './nodeMarks';
 
 const REQUEUE = { policy: 'Wait', maxWait: '10m', afterMaxWait: 'Requeue' };
 

@@ -1,5 +1,10 @@
 import { WRAPPER_UID_LABEL } from '../../appwrapper/api';
 import {
+  hasSucceeded,
+  RunTimes,
+  startOf,
+} from '../../appwrapper/lifecycle/runTimes';
+import {
   podKeyOfWrapper,
   wrapperKeyOfPod,
   type Wrapper,
@@ -8,14 +13,10 @@ import {
   controllerOf,
   hasPodEnded,
   matchesSelector,
+  toTimestamp,
   type LabelSelector,
   type Pod,
 } from '../../kube';
-import {
-  hasSucceeded,
-  RunTimes,
-  startOf,
-} from '../../appwrapper/lifecycle/runTimes';
 import { ROLLOUT_LABELS } from '../api/names';
 
 /** What runs on the cluster, in all namespaces. */
@@ -24,6 +25,9 @@ export interface ClusterWork {
   /** Without them a wrapper's pods still count, but their end is not known. */
   wrappers: readonly Wrapper[];
 }
+
+/** For a reader who may see none of it. */
+export const NO_WORK: ClusterWork = { pods: [], wrappers: [] };
 
 /** What a node is busy with. */
 export interface BusyNode {
@@ -99,4 +103,9 @@ export function findBusyNodes(
       node.wrappers.push(wrapper);
   }
   return busy;
+}
+
+/** When a node's jobs should have ended, if that is known. */
+export function endOfJobs({ until }: BusyNode): string | undefined {
+  return until < Infinity ? toTimestamp(until) : undefined;
 }

@@ -1,21 +1,15 @@
 // An update requeues a job once. It stores that it will, marks the nodes that it has yet to reach, and then asks.
-import { REQUEUE_ANNOTATION, type AppWrapper } from '../../appwrapper/api';
+import { REQUEUE_ANNOTATION } from '../../appwrapper/api';
 import type { Wrapper } from '../../appwrapper/model';
 import { digest, keyOf } from '../../kube';
 import { rolloutDigest } from '../../placement';
 import type { Requeued } from '../api/busySchemas';
 import type { Observed } from '../fleet/observe';
-import type { Task } from '../replicaSet/planRevision';
-import { markOf, outdatedNodes } from './outdatedNodes';
+import type { PodTask } from '../replicaSet/task';
+import { markOf, outdatedNodes } from './nodeMarks';
 
 /** Keeps the status small. The oldest are the likeliest to run on updated nodes by now. */
 const MOST_REMEMBERED = 2000;
-
-/** A merge patch that sends a wrapper back to the queue, with no retry used. */
-export interface RequeueRequest {
-  wrapper: AppWrapper;
-  patch: object;
-}
 
 /** A job is known by its name, since a hub sends it back as a new object. */
 const entryOf = ({ object, uid, record }: Wrapper) => ({
@@ -25,15 +19,13 @@ const entryOf = ({ object, uid, record }: Wrapper) => ({
 
 /** Whom the present update has requeued. It is over when the active revision has no node left to update. */
 export function requeuedSoFar(
-  { daemonSet }: Observed,
-  { replicaSet, slots }: Task,
-): Requeued | undefined {
-  const { revisions, activeReplicaSet } = daemonSet.status ?? {};
+  { active, latest }: Observed,
+  { replicaSet, slots }: PodTask,
+) {
   const { requeued } = replicaSet.status ?? {};
   const isOver =
-    activeReplicaSet === replicaSet.metadata.name &&
-    slots.every(({ content }) => content !== 'outdated');
-  return !isOver && requeued?.revision === revisions?.at(-1)?.number
+    replicaSet === active && slots.every(s => s.content !== 'outdated');
+  return !isOver && requeued?.revision === latest?.number
     ? requeued
     : undefined;
 }
@@ -51,22 +43,18 @@ export function wasRequeued(requeued: Requeued | undefined) {
 }
 
 export function withRequeued(
-  { daemonSet }: Observed,
+  { latest }: Observed,
   earlier: Requeued | undefined,
   wrappers: Wrapper[],
 ): Requeued | undefined {
-  const revision = daemonSet.status?.revisions?.at(-1)?.number;
-  if (wrappers.length === 0 || revision === undefined) return earlier;
+  if (wrappers.length === 0 || !latest) return earlier;
   const entries = [...(earlier?.jobs ?? []), ...wrappers.map(entryOf)];
   const jobs = [...new Map(entries.map(each => [each.job, each])).values()];
-  return { revision, jobs: jobs.slice(-MOST_REMEMBERED) };
+  return { revision: latest.number, jobs: jobs.slice(-MOST_REMEMBERED) };
 }
 
-/** One request for each attempt, however many nodes and roll-outs it stands in the way of. */
-export function requeueRequests(
-  observed: Observed,
-  wrappers: Wrapper[],
-): RequeueRequest[] {
+/** The merge patches that requeue wrappers with no retry used: one for each attempt, however many nodes and roll-outs it is in the way of. */
+export function requeueRequests(observed: Observed, wrappers: Wrapper[]) {
   if (wrappers.length === 0) return [];
   const { daemonSet } = observed;
   const [key, value] = markOf(daemonSet);
@@ -84,9 +72,7 @@ export function requeueRequests(
       [key]: value,
       ...(mustAsk && { [REQUEUE_ANNOTATION]: request }),
     };
-    return {
-      wrapper: object,
-      patch: { metadata: { resourceVersion, annotations } },
-    };
+    const patch = { metadata: { resourceVersion, annotations } };
+    return { wrapper: object, patch };
   });
 }

@@ -150,7 +150,7 @@ describe('the choice of canary nodes', () => {
     });
     agent.befall('b-n1', { unready: true }).update('v2').wait(MINUTE);
     expect(agent.view.summary).toMatch(
-      /waits for room in maxUnavailable \(1\); no ready pod on b-n1$/,
+      /waits for the budget of maxUnavailable \(1\); no ready pod on b-n1$/,
     );
   });
 });

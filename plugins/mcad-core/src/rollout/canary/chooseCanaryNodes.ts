@@ -1,50 +1,32 @@
-import { controllerOf, matchesSelector, type Node } from '../../kube';
-import {
-  assignRevision,
-  mayStartOn,
-  type Roles,
-} from '../fleet/assignRevision';
-import { budgetFor } from '../fleet/budget';
+import { controllerOf, matchesSelector, type Node, type Pod } from '../../kube';
+import { assignRevision, mayStartOn } from '../fleet/assignRevision';
 import { nodeReadiness, sicknessOf } from '../fleet/nodeState';
-import type { Observed } from '../fleet/observe';
-import { runsTemplate, surveyFleet } from '../fleet/surveyFleet';
+import { vacatedAt, type Observed } from '../fleet/observe';
+import { budgetFor, type Roles } from '../fleet/slots';
+import { surveyFleet } from '../fleet/surveyFleet';
 import { groupBy, orderBy } from '../ordering';
 import { isSameOverride } from '../pods/overrides';
 import { isServing, isUnschedulable, restartsOf } from '../pods/podState';
-import { resolveCount, type CanaryStrategy } from '../strategy';
+import { digestOf, runsTemplate } from '../revisions/replicaSets';
+import { resolveCount, waveCount, type CanaryStrategy } from '../strategy';
 import { offersDevices } from '../verdicts/baselines';
+import { storedEndedPods } from './endedPods';
 
 type CanaryRoles = Roles & Required<Pick<Roles, 'canary'>>;
 
-interface Candidate {
-  node: Node;
-  wasChosen: boolean;
-  /** It has the canary's pod, or has given up its own for it. */
-  runsCanary: boolean;
-  serving: boolean;
-  /** It has a pod that is not ready, in a surge beside one that is. That costs no budget to replace. */
-  broken: boolean;
-  /** It is sick, or lacks room for a pod that fits elsewhere, so a canary would fail for the node's reasons. */
-  unfit: boolean;
-  /** It was sick before the canary began, so it gives that up for a node that is well. */
-  wasSick: boolean;
-  restarts: number;
-  /** It offers devices, or did until an update took them. No other node can show their loss. */
-  hasDevices: boolean;
-  /** With `OnDelete`, its pod is gone or going, so it alone can take a canary now. */
-  vacant: boolean;
-  /** Names how its resources change, if they do. */
-  change?: string;
+type CanaryCandidate = ReturnType<typeof findEligible>[number];
+
+/** Which wave is to be filled. A plan also names the nodes that will have been updated by then. */
+interface WaveToFill {
+  number: number;
+  updated?: ReadonlySet<string>;
 }
 
-function changeOn(
-  observed: Observed,
-  { active, canary }: CanaryRoles,
-  node: Node,
-) {
-  const { replicaSet } = canary;
-  const before = observed.overridesOn(replicaSet, node, active?.spec.overrides);
-  const after = observed.overridesOn(replicaSet, node);
+/** Names how a node's resources change, if they do. */
+function changeOn({ overridesOn }: Observed, roles: CanaryRoles, node: Node) {
+  const { active, canary } = roles;
+  const before = overridesOn(canary.replicaSet, node, active?.spec.overrides);
+  const after = overridesOn(canary.replicaSet, node);
   return isSameOverride(before, after)
     ? undefined
     : `${before.hash} ${after.hash}`;
@@ -54,24 +36,27 @@ function changeOn(
  * A node that went down under the canary stays a canary node, and so blocks the promotion. To move
  * on would let an agent that kills nodes walk through the fleet.
  */
-function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
+function findEligible(
+  observed: Observed,
+  roles: CanaryRoles,
+  wave: WaveToFill,
+) {
+  const { isLeaving, status, strategy } = observed;
   const { replicaSet, revision, nodes } = roles.canary;
-  const { canaryRevision, endedPods = [] } = replicaSet.status ?? {};
-  const ended = canaryRevision === revision.number ? endedPods : [];
+  const ended = storedEndedPods(roles.canary);
   const fitting = new Set(
     observed.pods.filter(p => p.spec.nodeName).map(p => controllerOf(p)?.uid),
   );
-  const robbed = new Set(
-    observed.daemonSet.status?.damagedNodes
-      ?.filter(({ resources }) => resources)
-      .map(({ node }) => node),
-  );
+  const fitsElsewhere = (pod: Pod) =>
+    isUnschedulable(pod) && fitting.has(controllerOf(pod)?.uid);
+  const damaged = status.damagedNodes?.filter(({ resources }) => resources);
+  const lostDevices = new Set(damaged?.map(({ node }) => node));
   return observed.nodes.flatMap(node => {
     const { name } = node.metadata;
-    const pods = observed.podsByNode.get(name) ?? [];
+    const pods = observed.podsOn(node);
     const wasChosen = nodes.has(name);
     const runsCanary =
-      observed.vacatedAt(replicaSet, node) !== undefined ||
+      vacatedAt(replicaSet, node) !== undefined ||
       pods.some(pod => runsTemplate(pod, replicaSet)) ||
       ended.some(each => each.node === name);
     const isEligible =
@@ -80,25 +65,29 @@ function findEligible(observed: Observed, roles: CanaryRoles): Candidate[] {
         : nodeReadiness(node) === 'True' &&
           mayStartOn(observed, replicaSet, node);
     if (!isEligible) return [];
-    const serving = pods.some(p => isServing(p) && !observed.isLeaving(p));
-    const restarts = pods.reduce((sum, pod) => sum + restartsOf(pod), 0);
-    const broken = serving
-      ? pods.some(p => !isServing(p) && !observed.isLeaving(p))
-      : pods.length > 0;
+    const staying = pods.filter(pod => !isLeaving(pod));
+    const serving = staying.some(isServing);
     const sickness = sicknessOf(node);
-    const wasSick =
-      sickness !== undefined && sickness.since < revision.startedAt;
-    const unfit =
-      sickness !== undefined ||
-      pods.some(
-        pod => isUnschedulable(pod) && fitting.has(controllerOf(pod)?.uid),
-      );
-    const vacant =
-      observed.strategy.onDelete && pods.every(p => observed.isLeaving(p));
-    const change = changeOn(observed, roles, node);
-    const state = { serving, broken, unfit, wasSick, restarts, vacant, change };
-    const hasDevices = robbed.has(name) || offersDevices(node);
-    return [{ node, wasChosen, runsCanary, hasDevices, ...state }];
+    return {
+      node,
+      name,
+      wasChosen,
+      /** It was chosen, and has the canary's pod or has given up its own for it. */
+      isUpdated: wasChosen && (runsCanary || Boolean(wave.updated?.has(name))),
+      serving,
+      /** It has a pod that is not ready, in a surge beside one that is. That costs no budget to replace. */
+      broken: serving ? !staying.every(isServing) : pods.length > 0,
+      /** A canary would fail for the node's own reasons. */
+      unfit: sickness !== undefined || pods.some(fitsElsewhere),
+      /** It was sick before the canary began, so it gives that up for a node that is well. */
+      wasSick: sickness !== undefined && sickness.since < revision.startedAt,
+      restarts: pods.reduce((sum, pod) => sum + restartsOf(pod), 0),
+      /** It offers devices, or did until an update took them. No other node can show their loss. */
+      hasDevices: lostDevices.has(name) || offersDevices(node),
+      /** With `OnDelete`, its pod is gone or going, so it alone can take a canary now. */
+      isEmpty: strategy.onDelete && staying.length === 0,
+      change: changeOn(observed, roles, node),
+    };
   });
 }
 
@@ -111,30 +100,14 @@ function isBudgetSpentElsewhere(observed: Observed, roles: CanaryRoles) {
   return elsewhere.length >= budget.limit;
 }
 
-/** Each candidate's turn within its group. Sorting by it deals the canaries out round the groups. */
-function turnsOf(candidates: Candidate[], spreadKeys: string[]) {
-  const dealt = new Map<string, number>();
-  const turns = new Map<Candidate, number>();
-  for (const candidate of candidates) {
-    const { labels } = candidate.node.metadata;
-    const group = spreadKeys.map(key => labels?.[key] ?? '').join('$');
-    const turn = dealt.get(group) ?? 0;
-    dealt.set(group, turn + 1);
-    turns.set(candidate, turn);
-  }
-  return turns;
-}
-
-/** Which wave is to be filled. A plan also names the nodes that will have been updated by then. */
-interface Step {
-  number: number;
-  updated?: ReadonlySet<string>;
-}
-
 /** The nodes to draw from, how many of them are wanted, and those of earlier waves that stay. */
-function poolOf(eligible: Candidate[], strategy: CanaryStrategy, step: Step) {
-  const wave = strategy.waves?.[step.number - 1];
-  const isInPool = ({ node: { metadata } }: Candidate) =>
+function poolOf(
+  eligible: CanaryCandidate[],
+  strategy: CanaryStrategy,
+  number: number,
+) {
+  const wave = strategy.waves?.[number - 1];
+  const isInPool = ({ node: { metadata } }: CanaryCandidate) =>
     matchesSelector(metadata.labels, strategy.nodeSelector) &&
     matchesSelector(metadata.labels, wave?.nodeSelector);
   const pool = eligible.filter(isInPool);
@@ -143,23 +116,24 @@ function poolOf(eligible: Candidate[], strategy: CanaryStrategy, step: Step) {
   const count = resolveCount(replicas, total);
   const share =
     typeof replicas === 'number' ? count : Math.max(1, Math.min(count, total));
-  if (step.number === 1) return { pool, share, kept: [] };
-  const updated = pool.filter(each => each.wasChosen && each.runsCanary);
+  if (number === 1) return { pool, share, kept: [] };
+  const updated = pool.filter(each => each.isUpdated);
   const kept = eligible.filter(each => each.wasChosen && !isInPool(each));
   return { pool, share: Math.max(share, updated.length), kept };
 }
 
-/** The candidates, those with the best claim to a canary first. */
+/** The candidates, those with the best claim to a canary first, and dealt out round the groups of `spreadKeys`. */
 function rank(
   observed: Observed,
-  candidates: Candidate[],
-  { spreadKeys, isSpent }: { spreadKeys: string[]; isSpent: boolean },
-): Candidate[] {
-  const claim = (each: Candidate) => [
-    !(each.wasChosen && each.runsCanary) || each.wasSick,
+  candidates: CanaryCandidate[],
+  spreadKeys: string[],
+  isSpent: boolean,
+) {
+  const claim = (each: CanaryCandidate) => [
+    !each.isUpdated || each.wasSick,
     each.unfit,
-    !(each.wasChosen && each.runsCanary),
-    !each.vacant,
+    !each.isUpdated,
+    !each.isEmpty,
     !(each.wasChosen && !each.serving),
     !(isSpent && each.broken),
     !each.wasChosen,
@@ -168,19 +142,20 @@ function rank(
     ...claim(each),
     each.node.spec?.unschedulable === true,
     each.broken,
-    observed.busyOn(each.node.metadata.name)?.until ?? 0,
+    observed.busyOn(each.name)?.until ?? 0,
     !each.hasDevices,
     each.restarts,
-    each.node.metadata.name,
+    each.name,
   ]);
-  const turns = turnsOf(preferred, spreadKeys);
-  return orderBy(preferred, c => [...claim(c), turns.get(c) ?? 0]);
-}
-
-/** One node says nothing about the resources of another, so each change gets a canary of its own. */
-function oneForEachChange(ranked: Candidate[]): Candidate[] {
-  const groups = groupBy(ranked, ({ change }) => change);
-  return [...groups.values()].flatMap(group => group.slice(0, 1));
+  const groups = groupBy(preferred, ({ node }) =>
+    spreadKeys.map(key => node.metadata.labels?.[key] ?? '').join('$'),
+  );
+  const turns = new Map(
+    [...groups.values()].flatMap(group =>
+      group.map((each, turn) => [each, turn]),
+    ),
+  );
+  return orderBy(preferred, each => [...claim(each), turns.get(each) ?? 0]);
 }
 
 /**
@@ -191,37 +166,28 @@ export function chooseCanaryNodes(
   observed: Observed,
   strategy: CanaryStrategy,
   roles: CanaryRoles,
-  step: Step = { number: 1 },
-): { nodes: string[]; wanted: number } {
+  wave: WaveToFill,
+) {
   const { active, canary } = roles;
-  const isSameTemplate =
-    active &&
-    observed.digestOf(active) === observed.digestOf(canary.replicaSet);
-  const eligible = findEligible(observed, roles).filter(
-    ({ change }) => change || !isSameTemplate,
+  const isResize = active && digestOf(active) === digestOf(canary.replicaSet);
+  const eligible = findEligible(observed, roles, wave).filter(
+    ({ change }) => change || !isResize,
   );
-  for (const each of eligible) {
-    if (step.updated?.has(each.node.metadata.name)) each.runsCanary = true;
-  }
-  const { pool, share, kept } = poolOf(eligible, strategy, step);
+  const { pool, share, kept } = poolOf(eligible, strategy, wave.number);
   const isSpent = isBudgetSpentElsewhere(observed, roles);
-  const order = { spreadKeys: strategy.spreadKeys, isSpent };
-  const ranked = rank(observed, pool, order);
+  const ranked = rank(observed, pool, strategy.spreadKeys, isSpent);
   // A change that no node of the pool has is tried elsewhere, but a new template not before its last wave.
-  const mayStray =
-    isSameTemplate || step.number >= (strategy.waves?.length ?? 1);
-  const strays = mayStray ? eligible.filter(({ change }) => change) : [];
-  const samples = share
-    ? oneForEachChange([...ranked, ...rank(observed, strays, order)])
-    : [];
+  const mayStray = isResize || wave.number >= waveCount(strategy);
+  const changed = mayStray ? eligible.filter(({ change }) => change) : [];
+  const strays = rank(observed, changed, strategy.spreadKeys, isSpent);
+  // One node says nothing about the resources of another, so each change gets a canary of its own.
+  const byChange = groupBy(share ? [...ranked, ...strays] : [], c => c.change);
+  const samples = [...byChange.values()].flatMap(group => group.slice(0, 1));
   const inPool = samples.filter(each => pool.includes(each));
   const drawn = [...new Set([...inPool, ...ranked])].slice(0, share);
-  const nodes = [...new Set([...drawn, ...samples, ...kept])];
-  const missing = isSameTemplate
+  const nodes = [...new Set([...drawn, ...samples, ...kept])].map(c => c.name);
+  const missing = isResize
     ? Number(share > 0 && nodes.length === 0)
     : share - drawn.length;
-  return {
-    nodes: nodes.map(({ node }) => node.metadata.name).sort(),
-    wanted: nodes.length + missing,
-  };
+  return { nodes: nodes.sort(), wanted: nodes.length + missing };
 }

@@ -1,15 +1,11 @@
 // A pod that ends is replaced by one with no restarts, so the count must be kept for it.
 import { toTimestamp, type Pod } from '../../kube';
-import type { ReplicaSet } from '../api/kinds';
-import type { RevisionRecord, RevisionStatus } from '../api/statusSchemas';
+import type { RevisionStatus } from '../api/statusSchemas';
 import { recoveredAt, sicknessOf } from '../fleet/nodeState';
-import {
-  bringsOldTrouble,
-  runsTemplate,
-  type Slot,
-} from '../fleet/surveyFleet';
+import type { Slot } from '../fleet/slots';
 import { orderBy } from '../ordering';
-import { containerStatusesOf } from '../pods/podState';
+import { bringsOldTrouble, containerStatusesOf } from '../pods/podState';
+import { runsTemplate, type KeptRevision } from '../revisions/replicaSets';
 import { symptomsOf, type Symptoms } from './podSymptoms';
 
 /** The last canary pod to end on a node, with the restarts of all that did. */
@@ -59,21 +55,24 @@ function entryFor(node: string, pod: Pod, restarts: number, now: number) {
   return { node, pod: name, uid, restarts, reason: whyEnded(pod), time };
 }
 
+/** Those on record, unless they are of an earlier canary. */
+export function storedEndedPods({ replicaSet, revision }: KeptRevision) {
+  const { canaryRevision, endedPods = [] } = replicaSet.status ?? {};
+  return canaryRevision === revision.number ? endedPods : [];
+}
+
 /**
  * This canary's ended pods, with those that have just ended. Each end counts as a restart. A sick
  * node gets an entry, with no restarts, even if no pod has ended there.
  */
 export function noteEndedPods(
-  replicaSet: ReplicaSet,
-  revision: RevisionRecord,
+  { replicaSet, revision }: KeptRevision,
   slots: readonly Slot[],
   now: number,
 ): EndedPod[] {
-  const { canaryRevision, endedPods } = replicaSet.status ?? {};
-  const stored = canaryRevision === revision.number ? endedPods : [];
-  const byNode = new Map(stored?.map(each => [each.node, each]));
-  const entryOn = ({ node, pod, content }: Slot, last?: EndedPod) => {
-    const { name } = node.metadata;
+  const stored = storedEndedPods({ replicaSet, revision });
+  const byNode = new Map(stored.map(each => [each.node, each]));
+  const entryOn = ({ node, name, pod, content }: Slot, last?: EndedPod) => {
     if (!pod) return last;
     const isNews =
       content === 'ended' &&
@@ -84,32 +83,26 @@ export function noteEndedPods(
       const restarts = (last?.restarts ?? 0) + symptomsOf(pod).restarts + 1;
       return entryFor(name, pod, restarts, now);
     }
-    const isAtRisk = content === 'current' && sicknessOf(node);
-    return (
-      last ??
-      (isAtRisk
-        ? { ...entryFor(name, pod, 0, now), reason: 'NodeSick' }
-        : undefined)
-    );
+    if (last || content !== 'current' || !sicknessOf(node)) return last;
+    return { ...entryFor(name, pod, 0, now), reason: 'NodeSick' };
   };
   const ended = slots.flatMap(slot => {
-    const last = byNode.get(slot.node.metadata.name);
+    const last = byNode.get(slot.name);
     const entry = entryOn(slot, last);
     return entry ? { ...entry, ...excuse(slot, entry.restarts, last) } : [];
   });
   return orderBy(ended, e => [-e.restarts, e.node]).slice(0, MOST_NODES);
 }
 
-/** The symptoms on a canary node: those of its pod, added to those of the pods that ended there. */
-export function symptomsOn(
-  slot: Slot,
-  ended: readonly EndedPod[],
-): Symptoms | undefined {
+/** The symptoms on a canary node: those of its pod, added to those of the `last` that ended there. */
+export function symptomsOn(slot: Slot, last?: EndedPod): Symptoms | undefined {
   const live = liveSymptoms(slot);
-  const last = ended.find(each => each.node === slot.node.metadata.name);
   if (!last?.restarts) return live;
   return {
     startedAt: Date.parse(last.time),
+    exitCode: undefined,
+    unreadySince: undefined,
+    startError: undefined,
     isBeingCreated: false,
     ...live,
     where: `${last.pod} on ${last.node}`,
@@ -124,23 +117,16 @@ export function symptomsOn(
  * The symptoms that can fail a canary. Whether the version or the node is to blame for a sick node
  * is for a person to say, so what happens there only pauses it.
  */
-export function faultsOn(
-  slot: Slot,
-  ended: readonly EndedPod[],
-): Symptoms | undefined {
-  if (sicknessOf(slot.node)) return undefined;
-  const symptoms = symptomsOn(slot, ended);
-  if (!symptoms) return undefined;
+export function faultsOn(slot: Slot, last?: EndedPod): Symptoms | undefined {
+  const symptoms = symptomsOn(slot, last);
+  if (!symptoms || sicknessOf(slot.node)) return undefined;
   const { restarts, restartedAt, unreadySince } = symptoms;
   const recovered = recoveredAt(slot.node);
-  const last = ended.find(each => each.node === slot.node.metadata.name);
+  const isExcused = last?.excused && Date.parse(restartedAt ?? '') <= recovered;
   return {
     ...symptoms,
     restarts: restarts - (last?.excused ?? 0),
-    restartedAt:
-      last?.excused && Date.parse(restartedAt ?? '') <= recovered
-        ? undefined
-        : restartedAt,
+    restartedAt: isExcused ? undefined : restartedAt,
     unreadySince: unreadySince && Math.max(unreadySince, recovered),
   };
 }

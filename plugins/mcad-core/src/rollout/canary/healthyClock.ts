@@ -1,6 +1,6 @@
 // The clock is stored as "so much until then, and running since then", so it needs no write to run.
 import type { CanaryStatus } from '../api/statusSchemas';
-import { isSettled, type Slot } from '../fleet/surveyFleet';
+import { isSettled, type Slot } from '../fleet/slots';
 import { isServing, readinessChangedAt } from '../pods/podState';
 import { md5Hex } from '../revisions/naming';
 

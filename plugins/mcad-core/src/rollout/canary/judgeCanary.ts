@@ -1,43 +1,25 @@
 import { formatDuration, trueCondition } from '../../kube';
 import { CANARY_FAILED, CANARY_PAUSED, MANUALLY_PAUSED } from '../api/names';
 import type { RolloutCondition } from '../api/statusSchemas';
-import { causeOf, putCondition, setFlags, type Cause } from '../conditions';
-import type { Slot } from '../fleet/surveyFleet';
+import {
+  causeOf,
+  conditionsFor,
+  putCondition,
+  setFlags,
+  type Cause,
+} from '../conditions';
+import type { Observed } from '../fleet/observe';
+import { slotsOf } from '../fleet/slots';
 import { orderBy } from '../ordering';
-import type { Requests } from '../requests';
-import { nextDeadline } from '../snapshot';
+import { nextDeadline, ROUNDING } from '../snapshot';
 import type { CanaryStrategy } from '../strategy';
-import type { Weighed } from '../verdicts/weighVerdicts';
-import { faultsOn, symptomsOn, type EndedPod } from './endedPods';
-import { describeExit, type Symptoms } from './podSymptoms';
-
-/** Timestamps drop their fractions. Adding this to one keeps a limit from striking early. */
-export const ROUNDING = 1000;
-
-/** What there is to know about a canary. */
-export interface Evidence {
-  strategy: CanaryStrategy;
-  requests: Requests;
-  /** The replica set's conditions so far. */
-  conditions: RolloutCondition[];
-  /** The canary's nodes. */
-  slots: readonly Slot[];
-  ended: readonly EndedPod[];
-  /** What the verdicts on its nodes, jobs and queries ask for. */
-  weighed: Pick<Weighed, 'failure' | 'pause' | 'evidence'>;
-  /** How long a pod may be not ready. */
-  maxUnready: number;
-  now: number;
-}
-
-/** Whether a canary is paused or has failed, and the conditions that say so. */
-export interface Verdict {
-  failure?: Cause;
-  pause?: Cause;
-  conditions: RolloutCondition[];
-  /** When time alone could change the verdict. */
-  deadline?: number;
-}
+import {
+  weighVerdicts,
+  type CanaryWave,
+  type WeighedVerdicts,
+} from '../verdicts/weighVerdicts';
+import { faultsOn, noteEndedPods, symptomsOn } from './endedPods';
+import { describeExit, describeUnready, type Symptoms } from './podSymptoms';
 
 /** `PodRestarting` spans from the first restart that was noticed to the latest. */
 function noteRestarts(conditions: RolloutCondition[], pods: Symptoms[]) {
@@ -69,56 +51,58 @@ function tooManyRestarts(pods: Symptoms[], limit: number): Cause | undefined {
   );
 }
 
-function timeoutAt({ conditions, strategy }: Evidence): number {
-  const since = trueCondition(conditions, 'Canary')?.lastTransitionTime;
-  return Date.parse(since ?? '') + ROUNDING + strategy.autoFail.timeout;
+/** What the automatic rules go by. */
+interface CanaryFacts extends CanaryWave {
+  /** The replica set's conditions so far. */
+  conditions: RolloutCondition[];
+  /** What the verdicts on its nodes, jobs and queries ask for. */
+  verdicts: WeighedVerdicts;
+  /** How long a pod may be not ready. */
+  maxUnready: number;
+  now: number;
 }
 
-/** When a pod that is not ready has had its time. A freeze stops that clock, and none runs from before it was judged. */
-function unreadyEndsAt(pod: Symptoms, evidence: Evidence): number {
-  const { conditions, weighed, maxUnready } = evidence;
-  const running = trueCondition(conditions, 'Canary')?.lastTransitionTime;
-  if (!running || pod.unreadySince === undefined) return Infinity;
-  const judged = weighed.evidence?.judgedSince ?? running;
-  const since = [running, judged].map(Date.parse);
-  return Math.max(pod.unreadySince, ...since) + ROUNDING + maxUnready;
+/** A freeze stops this clock. */
+const runningSince = ({ conditions }: CanaryFacts) =>
+  Date.parse(trueCondition(conditions, 'Canary')?.lastTransitionTime ?? '');
+
+const timeoutAt = (facts: CanaryFacts) =>
+  runningSince(facts) + ROUNDING + facts.strategy.autoFail.timeout;
+
+/** When a pod that is not ready has had its time. None runs from before it was judged. */
+function unreadyEndsAt(
+  { unreadySince = Infinity }: Symptoms,
+  facts: CanaryFacts,
+) {
+  const judged = Date.parse(facts.verdicts.evidence?.judgedSince ?? '') || 0;
+  const since = Math.max(unreadySince, runningSince(facts), judged);
+  return since + ROUNDING + facts.maxUnready;
 }
 
-function findUnready(evidence: Evidence, pods: Symptoms[]) {
-  const pod = pods.find(each => evidence.now >= unreadyEndsAt(each, evidence));
-  return (
-    pod && {
-      reason: pod.startError ?? 'NotReadyInTime',
-      message: `Pod ${pod.where} was not Ready within ${formatDuration(evidence.maxUnready)}`,
-    }
-  );
-}
-
-function findFailure(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
-  const { maxRestarts, maxRestartsSpan, timeout } = evidence.strategy.autoFail;
-  if (evidence.requests.fail) {
-    return {
-      reason: 'Manually failed',
-      message: `Failed on request${evidence.requests.failedBy}`,
-    };
+function findFailure(facts: CanaryFacts, pods: Symptoms[]): Cause | undefined {
+  const { strategy, requests, conditions, verdicts, now } = facts;
+  const { maxRestarts, maxRestartsSpan, timeout } = strategy.autoFail;
+  if (requests.fail) {
+    const message = `Failed on request${requests.failedBy}`;
+    return { reason: 'Manually failed', message };
   }
-  const restarts = tooManyRestarts(pods, maxRestarts);
-  const cause =
-    restarts ?? evidence.weighed.failure ?? findUnready(evidence, pods);
+  const cause = tooManyRestarts(pods, maxRestarts) ?? verdicts.failure;
   if (cause) return cause;
-  const { lastTransitionTime: first = '', lastUpdateTime: latest = '' } =
-    trueCondition(evidence.conditions, 'PodRestarting') ?? {};
-  if (Date.parse(latest) - Date.parse(first) > maxRestartsSpan) {
-    return {
-      reason: 'RestartsTimeoutExceeded',
-      message: `Pods kept restarting for over ${formatDuration(maxRestartsSpan)}`,
-    };
+  const unready = pods.find(pod => now >= unreadyEndsAt(pod, facts));
+  if (unready) {
+    const message = describeUnready(unready, facts.maxUnready);
+    return { reason: unready.startError ?? 'NotReadyInTime', message };
   }
-  const timedOut = {
-    reason: 'TimeoutExceeded',
-    message: `It was not promoted within ${formatDuration(timeout)}`,
-  };
-  return evidence.now >= timeoutAt(evidence) ? timedOut : undefined;
+  const { lastTransitionTime: first = '', lastUpdateTime: latest = '' } =
+    trueCondition(conditions, 'PodRestarting') ?? {};
+  if (Date.parse(latest) - Date.parse(first) > maxRestartsSpan) {
+    const message = `Pods kept restarting for over ${formatDuration(maxRestartsSpan)}`;
+    return { reason: 'RestartsTimeoutExceeded', message };
+  }
+  const message = `It was not promoted within ${formatDuration(timeout)}`;
+  return now >= timeoutAt(facts)
+    ? { reason: 'TimeoutExceeded', message }
+    : undefined;
 }
 
 /** When a pod that is not starting has had its time. */
@@ -130,63 +114,68 @@ function graceEndsAt(pod: Symptoms, { autoPause }: CanaryStrategy): number {
   return pod.startedAt + ROUNDING + autoPause.maxSlowStart;
 }
 
-function findStartFailure({ strategy, now }: Evidence, pods: Symptoms[]) {
+function findStartFailure({ strategy, now }: CanaryFacts, pods: Symptoms[]) {
   const pod = pods.find(each => now >= graceEndsAt(each, strategy));
-  if (!pod) return undefined;
-  const reason = pod.startError ?? 'SlowStartTimeoutExceeded';
-  return {
-    reason,
-    message: `Pod ${pod.pod} cannot start with reason: ${reason}`,
-  };
+  const reason = pod?.startError ?? 'SlowStartTimeoutExceeded';
+  const message = `Pod ${pod?.pod} cannot start with reason: ${reason}`;
+  return pod && { reason, message };
 }
 
 /** A pause outlasts its cause: a pod that recovers does not resume the canary. */
-function findPause(evidence: Evidence, pods: Symptoms[]): Cause | undefined {
-  const { requests, conditions, strategy } = evidence;
-  if (requests.canaryResumed) return requests.canaryPause;
-  const stored = causeOf(conditions, CANARY_PAUSED);
+function findAutoPause(facts: CanaryFacts, pods: Symptoms[]) {
+  const { enabled, maxRestarts } = facts.strategy.autoPause;
+  if (facts.requests.canaryResumed) return undefined;
+  const stored = causeOf(facts.conditions, CANARY_PAUSED);
   if (stored && stored.reason !== MANUALLY_PAUSED) return stored;
-  if (evidence.weighed.pause) return evidence.weighed.pause;
-  if (!strategy.autoPause.enabled) return requests.canaryPause;
-  return (
-    findStartFailure(evidence, pods) ??
-    tooManyRestarts(pods, strategy.autoPause.maxRestarts) ??
-    requests.canaryPause
-  );
+  if (facts.verdicts.pause || !enabled) return facts.verdicts.pause;
+  return findStartFailure(facts, pods) ?? tooManyRestarts(pods, maxRestarts);
 }
 
-/** Applies every auto-pause and auto-fail rule. Those that need no pod also hold without one. */
-export function judgeCanary(given: Evidence): Verdict {
-  const { strategy, requests, slots, now } = given;
+/**
+ * Says whether a canary is paused or has failed, by its pods and by its verdicts. Both loops ask, so
+ * that an answer which is about to be stored already holds the promotion back.
+ */
+export function judgeCanary(observed: Observed, canary: CanaryWave) {
+  const { now } = observed;
+  const { replicaSet, revision, fleet, strategy, requests } = canary;
+  const slots = slotsOf(fleet, replicaSet);
+  const ended = noteEndedPods(canary, slots, now);
+  const endedOn = new Map(ended.map(each => [each.node, each]));
   const read = (on: typeof symptomsOn) =>
     orderBy(
-      slots.flatMap(slot => on(slot, given.ended) ?? []),
+      slots.flatMap(slot => on(slot, endedOn.get(slot.name)) ?? []),
       each => [each.pod],
     );
   const [pods, faults] = [read(symptomsOn), read(faultsOn)];
   // A frozen canary cannot start its pods, so its time-out begins with the thaw.
-  const running = setFlags(given.conditions, { Canary: !requests.frozen }, now);
-  const evidence = { ...given, conditions: noteRestarts(running, faults) };
+  const stored = conditionsFor(replicaSet, revision);
+  const running = setFlags(stored, { Canary: !requests.frozen }, now);
+  const conditions = noteRestarts(running, faults);
+  const verdicts = weighVerdicts(observed, canary);
+  const { maxUnready } = observed.strategy.safeguards;
+  const facts = { ...canary, conditions, verdicts, maxUnready, now };
   const failure =
-    causeOf(evidence.conditions, CANARY_FAILED) ??
-    findFailure(evidence, faults);
-  const pause = findPause(evidence, pods);
+    causeOf(conditions, CANARY_FAILED) ?? findFailure(facts, faults);
+  const pause = findAutoPause(facts, pods) ?? requests.canaryPause;
   const flags = {
     [CANARY_PAUSED]: pause,
     [CANARY_FAILED]: failure,
-    PodCannotStart: findStartFailure(evidence, pods),
+    PodCannotStart: findStartFailure(facts, pods),
   };
   return {
+    slots,
+    ended,
+    verdicts,
     failure,
     pause,
-    conditions: setFlags(evidence.conditions, flags, now),
+    conditions: setFlags(conditions, flags, now),
+    /** When time alone could change the answer. */
     deadline: nextDeadline(
-      [
-        timeoutAt(evidence),
-        ...pods.map(pod => graceEndsAt(pod, strategy)),
-        ...faults.map(pod => unreadyEndsAt(pod, evidence)),
-      ],
       now,
+      timeoutAt(facts),
+      verdicts.deadline,
+      pods.map(pod => graceEndsAt(pod, strategy)),
+      faults.map(pod => unreadyEndsAt(pod, facts)),
     ),
   };
 }

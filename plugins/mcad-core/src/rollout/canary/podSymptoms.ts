@@ -1,4 +1,4 @@
-import type { Pod } from '../../kube';
+import { formatDuration, type Pod } from '../../kube';
 import { orderBy } from '../ordering';
 import {
   containerStatusesOf,
@@ -7,6 +7,7 @@ import {
   readinessChangedAt,
   restartsOf,
 } from '../pods/podState';
+import type { Safeguards } from '../verdicts/safeguards';
 
 const START_ERRORS = new Set([
   'ErrImagePull',
@@ -23,23 +24,10 @@ const START_ERRORS = new Set([
 ]);
 
 /** What a canary pod's containers say about it. */
-export interface Symptoms {
-  /** `agent-1f0c on node-3`. */
-  where: string;
-  pod: string;
-  startedAt: number;
-  /** Of the one container that restarted most. */
-  restarts: number;
-  restartReason: string;
-  restartedAt?: string;
-  exitCode?: number;
-  unreadySince?: number;
-  startError?: string;
-  isBeingCreated: boolean;
-}
+export type Symptoms = ReturnType<typeof symptomsOf>;
 
 /** Reads a pod's symptoms. */
-export function symptomsOf(pod: Pod): Symptoms {
+export function symptomsOf(pod: Pod) {
   const { metadata, status } = pod;
   const containers = containerStatusesOf(pod);
   const [worst] = orderBy(containers, each => [-each.restartCount]);
@@ -48,6 +36,7 @@ export function symptomsOf(pod: Pod): Symptoms {
     where: `${metadata.name} on ${nodeNameOf(pod)}`,
     pod: metadata.name,
     startedAt: Date.parse(status?.startTime ?? metadata.creationTimestamp),
+    /** Of the one container that restarted most. */
     restarts: worst?.restartCount ?? 0,
     restartReason: worst?.lastState?.terminated?.reason || 'Unknown',
     restartedAt: containers
@@ -71,8 +60,13 @@ export function describeExit({ exitCode }: Symptoms): string {
   return exitCode === undefined ? '' : `, last with exit code ${exitCode}`;
 }
 
+/** Says that a pod has had its time to become ready. */
+export function describeUnready({ where }: Symptoms, limit: number): string {
+  return `Pod ${where} was not Ready within ${formatDuration(limit)}`;
+}
+
 /** When a pod that has restarted will have been quiet for long enough. */
-export function calmAt(pod: Pod, { quiet }: { quiet: number }): number {
+export function calmAt(pod: Pod, { quiet }: Safeguards): number {
   const restartedAt = restartsOf(pod) && symptomsOf(pod).restartedAt;
   if (!restartedAt) return -Infinity;
   const since = [restartedAt, readinessChangedAt(pod)].map(Date.parse);
@@ -80,10 +74,6 @@ export function calmAt(pod: Pod, { quiet }: { quiet: number }): number {
 }
 
 /** Whether a pod is not ready, or has restarted too recently to be trusted. */
-export function isFaltering(
-  pod: Pod,
-  limits: { quiet: number },
-  now: number,
-): boolean {
+export function isFaltering(pod: Pod, limits: Safeguards, now: number) {
   return !isServing(pod) || now < calmAt(pod, limits);
 }

@@ -7,39 +7,22 @@ import {
 } from '../../kube';
 import { mayStay, whyNotStart } from '../../placement';
 import type { ReplicaSet } from '../api/kinds';
-import type { RevisionRecord } from '../api/statusSchemas';
+import { agentSpec } from '../pods/newPod';
+import { isKnownGood } from '../revisions/history';
+import { replicaSetNamed, revisionIn } from '../revisions/replicaSets';
 import { isNodeDown } from './nodeState';
-import type { Observed } from './observe';
-import { standInFor } from './standIn';
-
-/** The revisions that are in use. */
-export interface Roles {
-  active?: ReplicaSet;
-  canary?: {
-    replicaSet: ReplicaSet;
-    revision: RevisionRecord;
-    nodes: ReadonlySet<string>;
-  };
-}
-
-/** The revision that a node should run. */
-export interface Assignment {
-  replicaSet: ReplicaSet;
-  /** False when a taint lets no pod start, though one that is there may stay. */
-  canStart: boolean;
-  /** The revision that a new pod is made from, while the node's own is stopped. */
-  standIn?: ReplicaSet;
-}
+import { vacatedAt, type Observed } from './observe';
+import type { Roles, Slot } from './slots';
 
 /** Whether a revision's pod may start on a node. */
 export function mayStartOn(
-  observed: Observed,
+  { strategy }: Observed,
   replicaSet: ReplicaSet,
   node: Node,
 ): boolean {
   return (
-    matchesSelector(node.metadata.labels, observed.strategy.selector) &&
-    whyNotStart(observed.rulesOf(replicaSet), node) === undefined
+    matchesSelector(node.metadata.labels, strategy.selector) &&
+    whyNotStart(agentSpec(replicaSet), node) === undefined
   );
 }
 
@@ -53,15 +36,22 @@ function outlastsTaint(observed: Observed, node: Node, pod: Pod): boolean {
   return !revision || !mayStartOn(observed, revision, node);
 }
 
-/** A node that only a stopped revision selects keeps the pod that it has, and gets no other. */
-function startOn(
-  observed: Observed,
-  replicaSet: ReplicaSet,
-  node: Node,
-): Assignment {
-  const standIn = standInFor(observed, replicaSet, node);
-  const canStart = !standIn || mayStartOn(observed, standIn, node);
-  return { replicaSet, canStart, standIn };
+/**
+ * The last good revision, if this one is active and has failed: a stopped update must not spread
+ * through nodes that join or lose their pod. A complete update keeps the nodes that it had.
+ */
+function standInFor(observed: Observed, replicaSet: ReplicaSet, node: Node) {
+  if (replicaSet !== observed.active) return undefined;
+  const { revisions = [], activeReplicaSet } = observed.status;
+  const { failure, completedAt } =
+    revisionIn(revisions, activeReplicaSet) ?? {};
+  if (
+    !failure ||
+    (completedAt && node.metadata.creationTimestamp < failure.time)
+  )
+    return undefined;
+  const good = revisions.findLast(isKnownGood);
+  return replicaSetNamed(observed.replicaSets, good?.replicaSet);
 }
 
 /** Gives a node its revision, or none if it should run no pod. Only that revision's rules judge it. */
@@ -69,23 +59,26 @@ export function assignRevision(
   observed: Observed,
   { active, canary }: Roles,
   node: Node,
-): Assignment | undefined {
+): Pick<Slot, 'replicaSet' | 'canStart' | 'standIn'> | undefined {
   const { name, labels } = node.metadata;
-  const candidates = [canary?.nodes.has(name) && canary.replicaSet, active];
-  for (const replicaSet of candidates) {
+  for (const replicaSet of [
+    canary?.nodes.has(name) && canary.replicaSet,
+    active,
+  ]) {
     if (!replicaSet) continue;
     if (mayStartOn(observed, replicaSet, node)) {
-      return startOn(observed, replicaSet, node);
+      // A node that only a stopped revision selects keeps the pod that it has, and gets no other.
+      const standIn = standInFor(observed, replicaSet, node);
+      const canStart = !standIn || mayStartOn(observed, standIn, node);
+      return { replicaSet, canStart, standIn };
     }
     // A node that died for want of its pod must go on counting against the budget.
-    const isLost = observed.vacatedAt(replicaSet, node) && isNodeDown(node);
+    const isLost = vacatedAt(replicaSet, node) && isNodeDown(node);
     const staysOn =
       matchesSelector(labels, observed.strategy.selector) &&
-      mayStay(observed.rulesOf(replicaSet), node) &&
+      mayStay(agentSpec(replicaSet), node) &&
       (isLost ||
-        observed.podsByNode
-          .get(name)
-          ?.some(pod => outlastsTaint(observed, node, pod)));
+        observed.podsOn(node).some(p => outlastsTaint(observed, node, p)));
     if (staysOn) return { replicaSet, canStart: false };
   }
   return undefined;

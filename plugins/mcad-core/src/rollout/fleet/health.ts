@@ -3,23 +3,13 @@ import { STAMPS } from '../api/names';
 import { isServing, readinessChangedAt } from '../pods/podState';
 import { isNodeDown, nodeReadiness, sicknessOf } from './nodeState';
 import type { Observed } from './observe';
-import type { Slot } from './surveyFleet';
+import type { Slot } from './slots';
 
 const UNSCHEDULED_PATIENCE = 10 * 60_000;
 /** How long a sick node that gave up a pod holds back the next, unless it evicts the successor first. */
 const SICK_PATIENCE = 2 * 60_000;
 
-/**
- * What a node means to the budget:
- * - `down` lacks a pod that has been ready for `minReadySeconds`, and counts;
- * - `stuck` has a pod that cannot be scheduled or removed, and counts beyond `maxPodSchedulerFailure`;
- * - `lost` went down or fell sick after its old pod was taken down, and counts against that revision;
- * - `excused` was down or sick before its update, or cannot take a new pod.
- */
-export type Health = 'serving' | 'down' | 'stuck' | 'lost' | 'excused';
-
-type Facts = Omit<Slot, 'health' | 'changesAt'>;
-type Standing = Pick<Slot, 'health' | 'changesAt'>;
+type SlotHealth = Pick<Slot, 'health' | 'changesAt'>;
 
 function stuckTime({ metadata, spec }: Pod): number | undefined {
   if (metadata.deletionTimestamp) {
@@ -42,48 +32,55 @@ export function isAvailable(observed: Observed, pod: Pod): boolean {
   return isServing(pod) && observed.now >= availableAt(observed, pod);
 }
 
+/** The counts that the statuses of both kinds have. */
+export function countPods(observed: Observed, slots: Slot[], pods: Pod[]) {
+  const ignored = slots.filter(s => ['stuck', 'excused'].includes(s.health));
+  return {
+    desired: slots.length,
+    current: pods.length,
+    ready: pods.filter(isServing).length,
+    available: pods.filter(pod => isAvailable(observed, pod)).length,
+    ignoredUnresponsiveNodes: ignored.length,
+  };
+}
+
 /** When the update that is under way reached a node. */
-export function reachedAt({ pod, replicaSet, vacatedAt }: Facts) {
+export function reachedAt({ pod, replicaSet, vacatedAt }: Slot) {
   const update = pod?.metadata.annotations?.[STAMPS.update];
   const isOfUpdate = update && update === replicaSet.status?.updatingSince;
   return vacatedAt ?? (isOfUpdate ? pod.metadata.creationTimestamp : undefined);
 }
 
-/** To excuse a node that fell sick under the update would let a version that fills disks walk through the fleet. */
-function whileSick(slot: Facts, since: string, now: number): Standing {
+/** The health of a node that is up, and has no ready pod. */
+function withoutPod(slot: Slot, now: number): SlotHealth {
+  const sickness = sicknessOf(slot.node);
+  if (!sickness) {
+    const changesAt = slot.pod && stuckTime(slot.pod);
+    const health = now >= (changesAt ?? Infinity) ? 'stuck' : 'down';
+    return { health, changesAt };
+  }
+  // To excuse a node that fell sick under the update would let a version that fills disks walk through the fleet.
   const reached = reachedAt(slot);
-  if (reached && since > reached) return { health: 'lost' };
+  if (reached && sickness.since > reached) return { health: 'lost' };
   if (!slot.vacatedAt || slot.content === 'ended') return { health: 'excused' };
   const changesAt = Date.parse(slot.vacatedAt) + SICK_PATIENCE;
   return { health: now < changesAt ? 'down' : 'excused', changesAt };
 }
 
-function whileUp(observed: Observed, slot: Facts): Standing {
+/** A node's health, and when time alone changes it. */
+export function judgeHealth(observed: Observed, slot: Slot): SlotHealth {
   const { now } = observed;
   const { node, pod, content } = slot;
-  if (pod && content !== 'leaving' && isServing(pod)) {
-    return isAvailable(observed, pod)
-      ? { health: 'serving' }
-      : { health: 'down', changesAt: availableAt(observed, pod) };
-  }
-  const sickness = sicknessOf(node);
-  if (sickness) return whileSick(slot, sickness.since, now);
-  const changesAt = pod && stuckTime(pod);
-  return {
-    health: now >= (changesAt ?? Infinity) ? 'stuck' : 'down',
-    changesAt,
-  };
-}
-
-/** A node's health, and when time alone changes it. */
-export function judgeHealth(observed: Observed, slot: Facts): Standing {
-  const { node } = slot;
   if (slot.vacatedAt && isNodeDown(node)) return { health: 'lost' };
   if (nodeReadiness(node) !== 'True') {
     return { health: reachedAt(slot) ? 'lost' : 'excused' };
   }
-  if (!slot.canStart && slot.content !== 'current') {
-    return { health: 'excused' };
+  if (!slot.canStart && content !== 'current') return { health: 'excused' };
+  if (pod && content !== 'leaving' && isServing(pod)) {
+    const changesAt = availableAt(observed, pod);
+    return now >= changesAt
+      ? { health: 'serving' }
+      : { health: 'down', changesAt };
   }
-  return whileUp(observed, slot);
+  return withoutPod(slot, now);
 }

@@ -1,4 +1,10 @@
-import { isNodeTrouble, type Node } from '../../kube';
+import {
+  isNodeTrouble,
+  memoizeByObject,
+  sameJson,
+  type Node,
+} from '../../kube';
+import { NODE_RESOURCES_PREFIX } from '../api/names';
 import { orderBy } from '../ordering';
 
 const DOWN_TAINTS = new Set([
@@ -30,21 +36,13 @@ const SICKNESSES = new Set([
   'ReadonlyFilesystem',
 ]);
 
-/** Why a node may evict or break any pod, though it is ready. */
-export interface Sickness {
-  /** The type of the condition, such as `DiskPressure`. */
-  cause: string;
-  /** Empty if the node does not say. */
-  since: string;
-}
-
-/** The sickness that a node has had longest. */
-export function sicknessOf({ status }: Node): Sickness | undefined {
+/** The condition, such as `DiskPressure`, that has longest let a ready node evict or break any pod. */
+export const sicknessOf = memoizeByObject(({ status }: Node) => {
   const found = (status?.conditions ?? [])
     .filter(each => each.status === 'True' && SICKNESSES.has(each.type))
     .map(each => ({ cause: each.type, since: each.lastTransitionTime ?? '' }));
-  return orderBy(found, ({ since, cause }) => [since, cause])[0];
-}
+  return orderBy(found, ({ since, cause }) => [since, cause]).at(0);
+});
 
 /** When a node last became ready or got over a sickness. A pod's wait before then was not its own doing. */
 export function recoveredAt({ status }: Node): number {
@@ -55,9 +53,27 @@ export function recoveredAt({ status }: Node): number {
   return Math.max(0, ...times);
 }
 
-/** `n1`, or `n1 (DiskPressure)`. */
-export function nameWithSickness(node: Node): string {
-  const { name } = node.metadata;
-  const sickness = sicknessOf(node);
-  return sickness ? `${name} (${sickness.cause})` : name;
+function whatMatters(node: Node) {
+  const { uid, labels, annotations = {} } = node.metadata;
+  const resources = Object.entries(annotations).filter(([key]) =>
+    key.startsWith(NODE_RESOURCES_PREFIX),
+  );
+  return {
+    uid,
+    labels,
+    resources: Object.fromEntries(resources),
+    taints: node.spec?.taints,
+    readiness: nodeReadiness(node),
+    sickness: sicknessOf(node),
+  };
+}
+
+/** Whether a node's arrival, change or departure could change a decision. A heartbeat cannot. */
+export function nodeChangeAffectsRollouts(
+  before: Node | undefined,
+  after: Node | undefined,
+): boolean {
+  return (
+    !before || !after || !sameJson(whatMatters(before), whatMatters(after))
+  );
 }

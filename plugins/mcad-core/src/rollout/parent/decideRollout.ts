@@ -3,27 +3,17 @@ import {
   controllerReference,
   sameJson,
   type Manifest,
-  type OwnerReference,
 } from '../../kube';
-import {
-  EXTENDED_DAEMON_SETS,
-  type ExtendedDaemonSet,
-  type ReplicaSet,
-} from '../api/kinds';
+import { EXTENDED_DAEMON_SETS, type ReplicaSet } from '../api/kinds';
 import { INVALID_SPEC } from '../api/names';
 import type { RolloutStatus } from '../api/statusSchemas';
-import { busyStatus, withBusyNodes } from '../busy/busyProgress';
 import type { Cause } from '../conditions';
 import { observe, type Observed } from '../fleet/observe';
-import { judgeGuard } from '../guard';
+import { checkPolicy } from '../policyCheck';
 import { goodRevisionPatch } from '../revisions/goodRevision';
 import { expiredReplicaSets } from '../revisions/history';
-import {
-  podTemplateWrite,
-  type RolloutPodTemplateWrite,
-} from '../revisions/podTemplateObject';
 import { recover } from '../revisions/recovery';
-import { newReplicaSet } from '../revisions/replicaSets';
+import { newReplicaSet, podTemplateWrite } from '../revisions/replicaSets';
 import {
   chooseTarget,
   dueForPinning,
@@ -35,14 +25,15 @@ import {
   type RolloutSnapshot,
 } from '../snapshot';
 import { readStrategy, type RolloutStrategy } from '../strategy';
-import { judgeAftermath } from './aftermath';
-import { onlyCountsMoved } from './onlyCountsMoved';
+import { noteDamage } from '../verdicts/damage';
+import { busyStatus, withBusyNodes } from './busyProgress';
+import { withDamage, withDoubts } from './damageProgress';
 import { parentEvents, stallEvents } from './parentEvents';
-import { haltedStatus, parentStatus } from './parentStatus';
+import { haltedStatus, onlyCountsMoved, parentStatus } from './parentStatus';
 import { judgeProgress } from './progress';
-import { decideStage, type Stage } from './stage';
+import { decideStage, type RolloutStage } from './stage';
 
-/** The writes of one pass of the parent's loop, in their order. If the status is not written, none follows. */
+/** The writes of one reconcile of the parent's loop, in their order. If the status is not written, none follows. */
 export interface RolloutDecision {
   /** A merge patch that keeps the good revision. It comes first, so that no backup has a status that it lacks. */
   patchDaemonSet?: object;
@@ -53,15 +44,9 @@ export interface RolloutDecision {
   events: RolloutEvent[];
   createReplicaSet?: Manifest;
   /** Each with a merge patch that makes an orphan ours, or pins the resources that are asked for. */
-  patchReplicaSets: {
-    replicaSet: ReplicaSet;
-    patch: {
-      metadata: { resourceVersion: string; ownerReferences?: OwnerReference[] };
-      spec?: Pick<ReplicaSet['spec'], 'overrides'>;
-    };
-  }[];
+  patchReplicaSets: ReturnType<typeof replicaSetPatches>;
   deleteReplicaSets: ReplicaSet[];
-  podTemplate?: RolloutPodTemplateWrite;
+  podTemplate?: ReturnType<typeof podTemplateWrite>;
   /** When to decide again although nothing changed. */
   deadline?: number;
 }
@@ -72,16 +57,7 @@ const nothing = (): RolloutDecision => ({
   deleteReplicaSets: [],
 });
 
-function halted(daemonSet: ExtendedDaemonSet, status: RolloutStatus) {
-  if (sameJson(status, daemonSet.status)) return nothing();
-  return {
-    ...nothing(),
-    status,
-    events: stallEvents(daemonSet.status, status),
-  };
-}
-
-function replicaSetPatches(observed: Observed, stage: Stage) {
+function replicaSetPatches(observed: Observed, stage: RolloutStage) {
   const { daemonSet, replicaSets, askedOverrides } = observed;
   const owner = controllerReference(EXTENDED_DAEMON_SETS, daemonSet);
   const unpinned = dueForPinning(observed, stage);
@@ -99,7 +75,7 @@ function replicaSetPatches(observed: Observed, stage: Stage) {
   });
 }
 
-/** What a pass goes on from, or the replica set that has to be made first. */
+/** What a reconcile goes on from, or the replica set that has to be made first. */
 function takeStock(
   snapshot: RolloutSnapshot,
   strategy: RolloutStrategy,
@@ -123,57 +99,50 @@ export function decideRollout(
   snapshot: RolloutSnapshot,
   now: number,
 ): RolloutDecision {
-  const { daemonSet, replicaSetRefusal } = snapshot;
+  const { daemonSet, replicaSets, replicaSetRefusal } = snapshot;
+  const stored = daemonSet.status;
   if (daemonSet.metadata.deletionTimestamp) return nothing();
-  const { hold, waitUntil, policy } = judgeGuard(snapshot, now);
+  const { blocked, waitUntil, policy } = checkPolicy(snapshot, now);
   if (waitUntil) return { ...nothing(), deadline: waitUntil };
-  const halt = (cause: Cause) =>
-    halted(daemonSet, { ...haltedStatus(daemonSet, cause, now), policy });
+  const halt = (cause: Cause) => {
+    const status = { ...haltedStatus(daemonSet, cause, now), policy };
+    if (sameJson(status, stored)) return nothing();
+    return { ...nothing(), status, events: stallEvents(stored, status) };
+  };
   const { strategy, invalid } = readStrategy(daemonSet);
   if (!strategy) return halt({ reason: INVALID_SPEC, message: invalid });
-  if (hold) return halt(hold);
+  if (blocked) return halt(blocked);
   const { observed, target, missing } = takeStock(snapshot, strategy, now);
   if (!target) {
-    const createReplicaSet = newReplicaSet(
-      daemonSet,
-      snapshot.replicaSets,
-      missing,
-    );
+    const createReplicaSet = newReplicaSet(daemonSet, replicaSets, missing);
     if (!replicaSetRefusal) return { ...nothing(), createReplicaSet };
     const cause = { reason: 'ReplicaSetRefused', message: replicaSetRefusal };
     return { ...halt(cause), createReplicaSet };
   }
 
   const stage = decideStage(observed, target);
-  const { progress: judged, damagedNodes } = judgeAftermath(
-    observed,
-    stage,
-    judgeProgress(observed, stage),
-  );
-  const progress = withBusyNodes(observed, stage.fleet, judged);
+  const { earlier, latest, active, canary, fleet } = stage;
+  const revisions = [...earlier, latest];
+  const damagedNodes = noteDamage(observed, revisions, [active, target]);
+  const doubted = withDoubts(observed, stage, judgeProgress(observed, stage));
+  const judged = withDamage(observed, stage, doubted, damagedNodes);
+  const progress = withBusyNodes(observed, fleet, judged);
   const status = {
     ...parentStatus(observed, stage, progress),
     busyNodes: busyStatus(observed),
     damagedNodes,
     policy,
   };
-  const changes = stage.fleet.slots.map(slot => slot.changesAt);
-  const isNews = !sameJson(status, daemonSet.status);
+  const changes = fleet.slots.map(slot => slot.changesAt);
+  const isNews = !sameJson(status, stored);
   return {
     patchDaemonSet: goodRevisionPatch(daemonSet, status, observed.replicaSets),
     status: isNews ? status : undefined,
-    canWait: isNews && onlyCountsMoved(daemonSet.status, status),
-    events: parentEvents(daemonSet.status, status, stage),
+    canWait: isNews && onlyCountsMoved(stored, status),
+    events: parentEvents(stored, status, stage),
     patchReplicaSets: replicaSetPatches(observed, stage),
-    deleteReplicaSets: expiredReplicaSets(observed.replicaSets, observed.pods, {
-      revisions: [...stage.earlier, stage.latest],
-      active: status.activeReplicaSet,
-      limit: strategy.historyLimit,
-    }),
+    deleteReplicaSets: expiredReplicaSets(observed, status),
     podTemplate: podTemplateWrite(snapshot, target),
-    deadline: nextDeadline(
-      [stage.canary?.deadline, progress.deadline, ...changes],
-      now,
-    ),
+    deadline: nextDeadline(now, canary?.deadline, progress.deadline, changes),
   };
 }

@@ -1,7 +1,7 @@
 // Names the nodes that a roll-out waits for, each under what it lacks.
-import { nameWithSickness, sicknessOf } from '../fleet/nodeState';
+import { sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
-import type { Fleet, Slot } from '../fleet/surveyFleet';
+import { awaitsUpdate, type RolloutFleet, type Slot } from '../fleet/slots';
 import { groupBy, orderBy } from '../ordering';
 import { isServing, readinessChangedAt } from '../pods/podState';
 import { listNames } from '../wording';
@@ -24,7 +24,11 @@ export function isObstructed({ lingering, health }: Slot): boolean {
 
 /** `n1, n2 (DiskPressure)`. */
 export function listNodes(slots: readonly Slot[]): string {
-  return listNames(slots.map(({ node }) => nameWithSickness(node)));
+  const names = slots.map(({ node, name }) => {
+    const sickness = sicknessOf(node);
+    return sickness ? `${name} (${sickness.cause})` : name;
+  });
+  return listNames(names);
 }
 
 /** `no ready pod on n1; waiting for minReadySeconds on n2`. */
@@ -35,7 +39,10 @@ export function describeAwaited(slots: readonly Slot[]): string {
 }
 
 /** Names the sick nodes that a canary has passed by, to follow a sentence. */
-export function describeAvoided(fleet: Fleet, chosen: readonly Slot[]): string {
+export function describeAvoided(
+  fleet: RolloutFleet,
+  chosen: readonly Slot[],
+): string {
   const sick = fleet.slots.filter(
     s => sicknessOf(s.node) && !chosen.includes(s),
   );
@@ -57,11 +64,6 @@ export function awaitingDeletion(
   { strategy, hasFailed }: Observed,
   slots: readonly Slot[],
 ): Slot[] {
-  return slots.filter(
-    ({ pod, content, health }) =>
-      strategy.onDelete &&
-      content === 'outdated' &&
-      health !== 'excused' &&
-      !(pod && hasFailed(pod)),
-  );
+  if (!strategy.onDelete) return [];
+  return slots.filter(s => awaitsUpdate(s) && !(s.pod && hasFailed(s.pod)));
 }

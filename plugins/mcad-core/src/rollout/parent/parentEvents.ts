@@ -1,12 +1,11 @@
 import { ROLLOUT_STATES } from '../api/names';
 import type { RolloutStatus } from '../api/statusSchemas';
-import { causeOf } from '../conditions';
+import { causeOf, explain } from '../conditions';
 import type { RolloutEvent } from '../snapshot';
 import { countNodes, listNames, nameRevision } from '../wording';
-import { explain } from './progress';
-import type { Stage } from './stage';
+import type { RolloutStage } from './stage';
 
-type Stored = Partial<RolloutStatus> | undefined;
+type EarlierStatus = Partial<RolloutStatus> | undefined;
 
 const normal = (reason: string, message: string): RolloutEvent => ({
   type: 'Normal',
@@ -14,14 +13,14 @@ const normal = (reason: string, message: string): RolloutEvent => ({
   message,
 });
 
-function waveEvents(before: Stored, { latest, canary }: Stage) {
+function waveEvents(before: EarlierStatus, { latest, canary }: RolloutStage) {
   const { wave = 1, waves, nodes = [] } = canary?.status ?? {};
   if (wave <= (before?.canary?.wave ?? 1)) return [];
   const message = `Wave ${wave} of ${waves} takes ${nameRevision(latest)} to ${countNodes(nodes.length)}`;
   return [normal('WaveStarted', message)];
 }
 
-function canaryEvents(before: Stored, { latest, canary }: Stage) {
+function canaryEvents(before: EarlierStatus, { latest, canary }: RolloutStage) {
   if (!canary) return [];
   const name = nameRevision(latest);
   const isNew = before?.canary?.revision !== latest.number;
@@ -41,7 +40,11 @@ function canaryEvents(before: Stored, { latest, canary }: Stage) {
   return events;
 }
 
-function updateEvents(before: Stored, after: RolloutStatus, stage: Stage) {
+function updateEvents(
+  before: EarlierStatus,
+  after: RolloutStatus,
+  stage: RolloutStage,
+) {
   const name = nameRevision(stage.latest);
   const previous = before?.revisions?.at(-1);
   const isNew =
@@ -63,7 +66,7 @@ function updateEvents(before: Stored, after: RolloutStatus, stage: Stage) {
 
 /** A warning when a roll-out stalls, or its reason changes. A pause has an Event of its own. */
 export function stallEvents(
-  before: Stored,
+  before: EarlierStatus,
   after: RolloutStatus,
 ): RolloutEvent[] {
   const cause = causeOf(after.conditions, 'Stalled');
@@ -76,9 +79,9 @@ export function stallEvents(
 
 /** The Events for what changes between two statuses. */
 export function parentEvents(
-  before: Stored,
+  before: EarlierStatus,
   after: RolloutStatus,
-  stage: Stage,
+  stage: RolloutStage,
 ): RolloutEvent[] {
   return [
     ...canaryEvents(before, stage),

@@ -1,4 +1,4 @@
-import { toTimestamp } from '../../kube';
+import { sameJson, toTimestamp, trueCondition } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
 import {
   CANARY_FAILED,
@@ -13,19 +13,19 @@ import {
   type RolloutStatus,
 } from '../api/statusSchemas';
 import { stopClock } from '../canary/healthyClock';
-import { setCondition, setFlags, type Cause } from '../conditions';
-import { countIgnored } from '../fleet/budget';
-import { isAvailable } from '../fleet/health';
+import { explain, setCondition, setFlags, type Cause } from '../conditions';
+import { countPods } from '../fleet/health';
 import type { Observed } from '../fleet/observe';
-import { isServing } from '../pods/podState';
+import { awaitsUpdate, slotsOf } from '../fleet/slots';
+import { unlessEmpty } from '../ordering';
 import { bindAnnotations } from '../requests';
-import { explain, findRefusal, stalled, type Progress } from './progress';
-import type { Stage } from './stage';
+import { findRefusal, stalled, type RolloutProgress } from './progress';
+import type { RolloutStage } from './stage';
 
 /** `Ready` always says why, since it is the one that people and tools read. */
 function withProgress(
   stored: RolloutCondition[],
-  { type: holding, reason, message }: Progress,
+  { type: holding, reason, message }: RolloutProgress,
   now: number,
 ): RolloutCondition[] {
   return ['Ready', 'Reconciling', 'Stalled'].reduce((conditions, type) => {
@@ -36,10 +36,10 @@ function withProgress(
 }
 
 /** A failure after promotion stops the update, and rolls nothing back. */
-const isStopped = ({ latest, active, target }: Stage) =>
+const isStopped = ({ latest, active, target }: RolloutStage) =>
   latest.failure !== undefined && active === target;
 
-function stateOf(stage: Stage): string {
+function stateOf(stage: RolloutStage): string {
   const { latest, canary, requests } = stage;
   if (isStopped(stage)) return ROLLOUT_STATES.updatePaused;
   if (latest.failure) return ROLLOUT_STATES.canaryFailed;
@@ -50,37 +50,28 @@ function stateOf(stage: Stage): string {
   return ROLLOUT_STATES.running;
 }
 
-function countsOf(observed: Observed, { fleet: { slots }, target }: Stage) {
-  const pods = slots.flatMap(
+function countsOf(observed: Observed, { fleet, target }: RolloutStage) {
+  const pods = fleet.slots.flatMap(
     ({ pod, predecessor, content }) =>
       predecessor ??
       (pod && ['current', 'outdated'].includes(content) ? pod : []),
   );
-  const newest = slots.filter(({ replicaSet }) => replicaSet === target);
-  return {
-    desired: slots.length,
-    current: pods.length,
-    ready: pods.filter(isServing).length,
-    available: pods.filter(pod => isAvailable(observed, pod)).length,
-    upToDate: newest.filter(({ content }) => content === 'current').length,
-    ignoredUnresponsiveNodes: countIgnored(slots),
-  };
+  const { length } = slotsOf(fleet, target).filter(
+    s => s.content === 'current',
+  );
+  return { ...countPods(observed, fleet.slots, pods), upToDate: length };
 }
 
 /** Whether the active revision has pods left to replace, which is all that a pause could hold. */
-function hasPodsToReplace(observed: Observed, { fleet }: Stage): boolean {
+function hasPodsToReplace(observed: Observed, { fleet }: RolloutStage) {
   const { pods, strategy, hasFailed, isLeaving } = observed;
   return (
     pods.some(pod => hasFailed(pod) && !isLeaving(pod)) ||
-    (!strategy.onDelete &&
-      fleet.slots.some(
-        ({ content, health, standIn }) =>
-          content === 'outdated' && health !== 'excused' && !standIn,
-      ))
+    (!strategy.onDelete && fleet.slots.some(s => awaitsUpdate(s) && !s.standIn))
   );
 }
 
-function mirroredFlags(observed: Observed, stage: Stage) {
+function mirroredFlags(observed: Observed, stage: RolloutStage) {
   const { latest, canary, target } = stage;
   const { replicaSet } = latest;
   const failure = isStopped(stage) ? undefined : latest.failure;
@@ -94,28 +85,25 @@ function mirroredFlags(observed: Observed, stage: Stage) {
       message: `canary failed with ers: ${replicaSet} ${explain(failure)}`,
     },
     [ROLLING_BACK]: failure && hasPodsToReplace(observed, stage),
-    [RECONCILE_ERROR]: findRefusal([target]),
+    [RECONCILE_ERROR]: findRefusal(target),
   };
 }
 
 /** The status that tells of this stage. */
 export function parentStatus(
   observed: Observed,
-  stage: Stage,
-  progress: Progress,
+  stage: RolloutStage,
+  progress: RolloutProgress,
 ): RolloutStatus {
-  const { daemonSet, now } = observed;
+  const { daemonSet, status: stored, now } = observed;
   const { earlier, latest, active, canary } = stage;
-  const stored = daemonSet.status;
+  const isComplete = progress.type === 'Ready' || progress.isComplete;
   const completedAt =
-    latest.completedAt ??
-    (progress.type === 'Ready' || progress.isComplete
-      ? toTimestamp(now)
-      : undefined);
+    latest.completedAt ?? (isComplete ? toTimestamp(now) : undefined);
   const revisions = [...earlier, { ...latest, completedAt }];
   const bound = bindAnnotations(daemonSet, { ...stored, revisions });
   const flags = setFlags(
-    stored?.conditions ?? [],
+    stored.conditions,
     mirroredFlags(observed, stage),
     now,
   );
@@ -125,10 +113,10 @@ export function parentStatus(
     state: stateOf(stage),
     reason: (latest.failure ?? canary?.pause)?.reason,
     // A deleted one keeps its title, so that its template is active again as soon as it is applied.
-    activeReplicaSet: active?.metadata.name ?? stored?.activeReplicaSet ?? '',
+    activeReplicaSet: active?.metadata.name ?? stored.activeReplicaSet ?? '',
     canary: canary?.status,
     revisions,
-    boundAnnotations: bound.length ? bound : undefined,
+    boundAnnotations: unlessEmpty(bound),
     conditions: withProgress(flags, progress, now),
   };
 }
@@ -152,4 +140,31 @@ export function haltedStatus(
       now,
     ),
   };
+}
+
+/** These two give the counts in words. */
+const COUNTING = ['Ready', 'Reconciling'];
+
+const withoutCounts = (status: RolloutStatus) => ({
+  ...status,
+  current: 0,
+  ready: 0,
+  available: 0,
+  upToDate: 0,
+  conditions: status.conditions?.map(each =>
+    COUNTING.includes(each.type) ? [each.type, each.status, each.reason] : each,
+  ),
+});
+
+/** Whether a parent's status only tells that an update has come further, and so can wait. */
+export function onlyCountsMoved(
+  stored: RolloutStatus | undefined,
+  status: RolloutStatus,
+): boolean {
+  return (
+    stored !== undefined &&
+    !status.canary &&
+    trueCondition(status.conditions, 'Reconciling') !== undefined &&
+    sameJson(withoutCounts(stored), withoutCounts(status))
+  );
 }

@@ -8,10 +8,11 @@ import {
   RECONCILE_ERROR,
   TEMPLATE_REFUSED,
 } from '../api/names';
-import { causeOf, type Cause } from '../conditions';
-import { budgetFor } from '../fleet/budget';
+import type { CanaryRun } from '../canary/runCanary';
+import { causeOf, explain, type Cause } from '../conditions';
 import type { Observed } from '../fleet/observe';
-import { isSettled, type Slot } from '../fleet/surveyFleet';
+import { budgetFor, isSettled, type Slot } from '../fleet/slots';
+import { digestOf } from '../revisions/replicaSets';
 import { nextDeadline } from '../snapshot';
 import { countNodes, nameRevision } from '../wording';
 import {
@@ -22,11 +23,10 @@ import {
   listNodes,
   overdueAt,
 } from './nodesAwaited';
-import type { CanaryRun } from './runCanary';
-import type { Stage } from './stage';
+import type { RolloutStage } from './stage';
 
 /** The one of the three standard conditions that holds, and why. */
-export interface Progress extends Cause {
+export interface RolloutProgress extends Cause {
   type: 'Ready' | 'Reconciling' | 'Stalled';
   /** When time alone would make it `Stalled`. */
   deadline?: number;
@@ -34,39 +34,41 @@ export interface Progress extends Cause {
   isComplete?: boolean;
 }
 
-const reconciling = (reason: string, message: string): Progress => ({
+export const reconciling = (
+  reason: string,
+  message: string,
+): RolloutProgress => ({
   type: 'Reconciling',
   reason,
   message,
 });
 
 /** Progress that needs a person. */
-export const stalled = (reason: string, message: string): Progress => ({
+export const stalled = (reason: string, message: string): RolloutProgress => ({
   type: 'Stalled',
   reason,
   message,
 });
 
-/** `(OOMKilled): Pod … restarted …`, to follow a sentence. */
-export function explain({ reason, message }: Cause): string {
-  return message ? `(${reason}): ${message}` : `(${reason})`;
-}
-
 /** What the other loop was refused. Its report of an invalid spec is stale once the spec is valid. */
-export function findRefusal(replicaSets: ReplicaSet[]): Cause | undefined {
-  return replicaSets
-    .map(({ status }) => causeOf(status?.conditions, RECONCILE_ERROR))
-    .find(cause => cause && ![INVALID_SPEC, 'Unknown'].includes(cause.reason));
+export function findRefusal({ status }: ReplicaSet): Cause | undefined {
+  const cause = causeOf(status?.conditions, RECONCILE_ERROR);
+  const isStale = cause && [INVALID_SPEC, 'Unknown'].includes(cause.reason);
+  return isStale ? undefined : cause;
 }
 
 /** Progress that waits for some nodes, and stalls once one of them has kept it waiting too long. */
-function waitingFor(slots: Slot[], progress: Progress, now: number): Progress {
+function waitingFor(
+  slots: Slot[],
+  progress: RolloutProgress,
+  now: number,
+): RolloutProgress {
   if (slots.length === 0) return progress;
   const times = slots.map(overdueAt);
   const message = `${progress.message}; ${describeAwaited(slots)}`;
   return times.some(time => now >= time)
     ? stalled('NoProgress', message)
-    : { ...progress, message, deadline: nextDeadline(times, now) };
+    : { ...progress, message, deadline: nextDeadline(now, times) };
 }
 
 function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
@@ -83,9 +85,9 @@ function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
     s => s.health !== 'serving' || isObstructed(s),
   );
   const budget = budgetFor(first.replicaSet, run.fleet.slots, strategy);
-  if (unready.length === 0 && budget.room === 0) {
+  if (unready.length === 0 && budget.left === 0) {
     const field = strategy.surges ? 'maxSurge' : 'maxUnavailable';
-    const message = `${name} waits for room in ${field} (${budget.limit})`;
+    const message = `${name} waits for the budget of ${field} (${budget.limit})`;
     const progress = reconciling('WaitingForBudget', message);
     return waitingFor(budget.unavailable, progress, now);
   }
@@ -95,27 +97,26 @@ function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
 }
 
 function healthyProgress({ status, duration, hold }: CanaryRun, is: string) {
-  if (hold) {
-    return reconciling(
-      'AwaitingVerdict',
-      `${is}, and waits for a verdict: ${hold}`,
-    );
-  }
+  const and = (reason: string, what: string) =>
+    reconciling(reason, `${is}, and ${what}`);
+  if (hold) return and('AwaitingVerdict', `waits for a verdict: ${hold}`);
   if (duration !== undefined) {
-    const message = `${is}, and must stay so for ${formatDuration(duration)}`;
-    return reconciling('CanaryRunning', message);
+    return and('CanaryRunning', `must stay so for ${formatDuration(duration)}`);
   }
   return status.manualGate
-    ? reconciling('AwaitingGate', `${is}, and waits for a person to advance it`)
-    : reconciling('AwaitingPromotion', `${is}, and waits to be promoted`);
+    ? and('AwaitingGate', 'waits for a person to advance it')
+    : and('AwaitingPromotion', 'waits to be promoted');
 }
 
-function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
+function canaryProgress(
+  observed: Observed,
+  stage: RolloutStage,
+  run: CanaryRun,
+) {
   const { wantedNodes = 0, wave, waves } = run.status;
   const subject = wave ? `Wave ${wave} of ${waves}` : 'The canary';
   const { active, target, latest } = stage;
-  const isResize =
-    active && observed.digestOf(active) === observed.digestOf(target);
+  const isResize = active && digestOf(active) === digestOf(target);
   const name = `${subject} of ${isResize ? 'the new resources in ' : ''}${nameRevision(latest)}`;
   if (run.pause) {
     const message = `${name} is paused ${explain(run.pause)}`;
@@ -126,10 +127,8 @@ function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
   }
   if (stage.requests.frozen) return reconciling('Frozen', `${name} is frozen`);
   if (run.slots.length < wantedNodes) {
-    return stalled(
-      'CanaryNodeShortage',
-      `${name} needs ${countNodes(wantedNodes)}, and found ${run.slots.length} that are ready and fit its selectors and tolerations`,
-    );
+    const message = `${name} needs ${countNodes(wantedNodes)}, and found ${run.slots.length} that are ready and fit its selectors and tolerations`;
+    return stalled('CanaryNodeShortage', message);
   }
   const healthy = `${name} is ready on ${countNodes(wantedNodes)}`;
   const progress =
@@ -138,10 +137,10 @@ function canaryProgress(observed: Observed, stage: Stage, run: CanaryRun) {
   return { ...progress, message };
 }
 
-function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
-  const { requests, fleet, latest } = stage;
+function updateProgress(observed: Observed, stage: RolloutStage) {
+  const { requests, fleet, latest, target } = stage;
   const { slots, surplus } = fleet;
-  const { unavailable } = budgetFor(active, slots, observed.strategy);
+  const { unavailable } = budgetFor(target, slots, observed.strategy);
   const updated = slots.filter(isSettled).length;
   const ignored = slots.filter(
     slot =>
@@ -157,18 +156,12 @@ function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
     (updated > 0 || slots.length === 0);
   if (isDone) return { type: 'Ready', reason: 'Complete', message } as const;
   if (requests.frozen) return reconciling('Frozen', `Frozen at ${message}`);
-  if (requests.updatePaused) {
-    return reconciling(
-      'UpdatePaused',
-      `Paused${requests.pausedBy} at ${message}`,
-    );
-  }
+  const paused = `Paused${requests.pausedBy} at ${message}`;
+  if (requests.updatePaused) return reconciling('UpdatePaused', paused);
   const kept = awaitingDeletion(observed, slots);
+  const deletion = `${message}; waiting for the deletion of the pods on ${listNodes(kept)}`;
   const progress = kept.length
-    ? reconciling(
-        'WaitingForDeletion',
-        `${message}; waiting for the deletion of the pods on ${listNodes(kept)}`,
-      )
+    ? reconciling('WaitingForDeletion', deletion)
     : reconciling('RollingUpdate', message);
   const awaited = [...unavailable, ...slots.filter(isObstructed)].filter(
     slot => !kept.includes(slot),
@@ -176,34 +169,33 @@ function updateProgress(observed: Observed, stage: Stage, active: ReplicaSet) {
   return waitingFor(awaited, progress, observed.now);
 }
 
-function failedProgress({ latest, target, active }: Stage, failure: Cause) {
-  const name = nameRevision(latest);
-  return active === target
-    ? stalled(
-        'UpdateFailed',
-        `The update to ${name} failed, and is stopped ${explain(failure)}`,
-      )
-    : stalled(
-        'CanaryFailed',
-        `${latest.failure?.promoted ? 'The update to' : 'The canary of'} ${name} failed ${explain(failure)}`,
-      );
-}
-
-function stageProgress(observed: Observed, stage: Stage): Progress {
-  const { latest, target, canary } = stage;
-  if (latest.failure) return failedProgress(stage, latest.failure);
-  const refusal = findRefusal([target]);
+function stageProgress(
+  observed: Observed,
+  stage: RolloutStage,
+): RolloutProgress {
+  const { latest, target, active, canary } = stage;
+  if (latest.failure) {
+    const [name, cause] = [nameRevision(latest), explain(latest.failure)];
+    const stopped = `The update to ${name} failed, and is stopped ${cause}`;
+    if (active === target) return stalled('UpdateFailed', stopped);
+    const what = latest.failure.promoted ? 'update to' : 'canary of';
+    return stalled('CanaryFailed', `The ${what} ${name} failed ${cause}`);
+  }
+  const refusal = findRefusal(target);
   if (refusal) return stalled(refusal.reason, refusal.message);
   return canary
     ? canaryProgress(observed, stage, canary)
-    : updateProgress(observed, stage, target);
+    : updateProgress(observed, stage);
 }
 
 /** Says how far the roll-out has come, and what it waits for. */
-export function judgeProgress(observed: Observed, stage: Stage): Progress {
+export function judgeProgress(
+  observed: Observed,
+  stage: RolloutStage,
+): RolloutProgress {
   const progress = stageProgress(observed, stage);
   if (stage.active) return progress;
-  const name = observed.daemonSet.status?.activeReplicaSet;
+  const name = observed.status.activeReplicaSet;
   const remedy = stage.latest.failure ? 'retry' : 'promote';
   const message = `The active replica set ${name} was deleted, so its pods stay but only canary nodes get a new one: apply its template again or another, or ${remedy} the canary. ${progress.message}`;
   const isRefused = progress.reason === TEMPLATE_REFUSED;

@@ -1,14 +1,14 @@
-import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
+import type { ReplicaSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
+import { runCanary, type CanaryRun } from '../canary/runCanary';
 import type { Observed } from '../fleet/observe';
-import { surveyFleet, type Fleet } from '../fleet/surveyFleet';
+import type { RolloutFleet } from '../fleet/slots';
+import { surveyFleet } from '../fleet/surveyFleet';
 import { readRequests, type Requests } from '../requests';
 import { recordRevisions } from '../revisions/history';
-import { replicaSetNamed } from '../revisions/replicaSets';
-import { runCanary, type CanaryRun } from './runCanary';
 
-/** Which revision has which role after this pass, and how the nodes compare. */
-export interface Stage {
+/** Which revision has which role after this reconcile, and how the nodes compare. */
+export interface RolloutStage {
   earlier: RevisionRecord[];
   /** The record and the replica set of the present template. */
   latest: RevisionRecord;
@@ -16,70 +16,53 @@ export interface Stage {
   /** Undefined only if it was deleted, and the present template is a canary or has failed. */
   active?: ReplicaSet;
   canary?: CanaryRun;
-  /** Whether this pass ended a canary by promoting it. */
-  promoted: boolean;
+  /** Whether a canary has just ended in its promotion. */
+  promoted?: boolean;
   requests: Requests;
-  fleet: Fleet;
+  fleet: RolloutFleet;
 }
 
 /**
  * Deleting the active replica set promotes nothing. Only the first template, or the deleted one
  * itself made again under another name, needs no canary.
  */
-function mustEarnItsPlace({ metadata, status }: ExtendedDaemonSet): boolean {
-  const last = status?.revisions?.at(-1);
-  if (!last || !status?.activeReplicaSet) return false;
-  return (
-    last.replicaSet !== status.activeReplicaSet ||
-    status.observedGeneration !== metadata.generation
-  );
+function mustEarnItsPlace({ status, latest, isStale }: Observed): boolean {
+  if (!latest || !status.activeReplicaSet) return false;
+  return isStale || latest.replicaSet !== status.activeReplicaSet;
 }
 
 /** Decides whether the present template is the active one, a canary, or one that has failed. */
-export function decideStage(observed: Observed, target: ReplicaSet): Stage {
-  const { daemonSet, replicaSets, strategy, now } = observed;
-  const { status } = daemonSet;
-  const history = recordRevisions(daemonSet, replicaSets, target, now);
-  const { earlier, latest } = history;
-  const requestsWith = (active: ReplicaSet | undefined) =>
+export function decideStage(
+  observed: Observed,
+  target: ReplicaSet,
+): RolloutStage {
+  const { daemonSet, status, active } = observed;
+  const { earlier, latest } = recordRevisions(observed, target);
+  const requestsWith = (inUse: ReplicaSet | undefined) =>
     readRequests(daemonSet, {
       revisions: [...earlier, latest],
-      activeReplicaSet: active?.metadata.name,
-      boundAnnotations: status?.boundAnnotations,
+      activeReplicaSet: inUse?.metadata.name,
+      boundAnnotations: status.boundAnnotations,
     });
-  const withoutCanary = (active: ReplicaSet | undefined, promoted = false) => ({
+  const withoutCanary = (inUse: ReplicaSet | undefined) => ({
     earlier,
-    latest: active === target ? { ...latest, wasActive: true } : latest,
+    latest: inUse === target ? { ...latest, wasActive: true } : latest,
     target,
-    active,
-    promoted,
-    requests: requestsWith(active),
-    fleet: surveyFleet(observed, { active }),
+    active: inUse,
+    requests: requestsWith(inUse),
+    fleet: surveyFleet(observed, { active: inUse }),
   });
 
-  const active = replicaSetNamed(replicaSets, status?.activeReplicaSet);
   if (latest.failure) return withoutCanary(active);
-  const isFirst = !active && !mustEarnItsPlace(daemonSet);
-  if (isFirst || active === target || latest.restores || !strategy.canary) {
+  const strategy = observed.strategy.canary;
+  const isFirst = !active && !mustEarnItsPlace(observed);
+  if (isFirst || active === target || latest.restores || !strategy) {
     return withoutCanary(target);
   }
   const requests = requestsWith(active);
-  const canary = runCanary(observed, {
-    strategy: strategy.canary,
-    requests,
-    active,
-    replicaSet: target,
-    revision: latest,
-  });
-  if (canary.promote) return withoutCanary(target, true);
+  const trial = { strategy, requests, replicaSet: target, revision: latest };
+  const canary = runCanary(observed, trial);
+  if (canary.promote) return { ...withoutCanary(target), promoted: true };
   const { fleet } = canary;
-  return {
-    ...history,
-    target,
-    active,
-    canary,
-    promoted: false,
-    requests,
-    fleet,
-  };
+  return { earlier, latest, target, active, canary, requests, fleet };
 }

@@ -4,9 +4,10 @@ import { withoutNulls } from '../api/validation';
 import { findBusyNodes, type BusyNode } from '../busy/findBusyNodes';
 import { planWaves } from '../canary/planWaves';
 import { observe } from '../fleet/observe';
-import { nodeNames, surveyFleet } from '../fleet/surveyFleet';
+import { lacksPod, nodeNames } from '../fleet/slots';
+import { surveyFleet } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
-import { decideStage, type Stage } from '../parent/stage';
+import { decideStage, type RolloutStage } from '../parent/stage';
 import { newReplicaSet } from '../revisions/replicaSets';
 import { chooseTarget, targetBlueprint } from '../revisions/target';
 import type { RolloutSnapshot } from '../snapshot';
@@ -91,7 +92,7 @@ function afterApplying(
 
 function headline(
   stored: ExtendedDaemonSet | undefined,
-  { latest, canary }: Stage,
+  { latest, canary }: RolloutStage,
   outdated: number,
 ): Pick<RolloutPlan, 'change' | 'summary'> {
   const { activeReplicaSet, canary: running } = stored?.status ?? {};
@@ -124,7 +125,11 @@ function headline(
 }
 
 /** A canary under way keeps the nodes that it has, and adds only those that it has yet to update. */
-function wavesToRun(snapshot: RolloutSnapshot, { canary }: Stage, now: number) {
+function wavesToRun(
+  snapshot: RolloutSnapshot,
+  { canary }: RolloutStage,
+  now: number,
+) {
   if (!canary) return [];
   const { wave: present = 1, nodes: chosen = [] } = canary.status;
   const isUnderWay =
@@ -158,7 +163,7 @@ function viewBusy(names: string[], busy: Map<string, BusyNode>) {
 }
 
 function warningsOf(
-  { requests }: Stage,
+  { requests }: RolloutStage,
   { busyNodes, onDelete }: RolloutStrategy,
   busy: number,
 ) {
@@ -196,9 +201,7 @@ export function planRollout(
     duration,
   }));
   const { slots } = surveyFleet(observed, { active: target });
-  const due = stage.latest.failure
-    ? []
-    : slots.filter(slot => slot.canStart && slot.content !== 'current');
+  const due = stage.latest.failure ? [] : slots.filter(lacksPod);
   const inWaves = new Set(waves.flatMap(({ nodes }) => nodes));
   const rest = nodeNames(due)
     .filter(name => !inWaves.has(name))

@@ -1,5 +1,6 @@
 import {
   controllerReference,
+  memoizeByObject,
   type Affinity,
   type ManifestMeta,
   type OwnerReference,
@@ -15,9 +16,8 @@ import {
   type ReplicaSet,
 } from '../api/kinds';
 import { AUTOSCALER_KEY, ROLLOUT_LABELS, STAMPS } from '../api/names';
-import { templateDigest } from '../revisions/canonicalForm';
 import { md5Hex, suffixedName } from '../revisions/naming';
-import { templateHashOf } from '../revisions/replicaSets';
+import { digestOf, templateHashOf } from '../revisions/replicaSets';
 import type { Overrides } from './overrides';
 
 /** An agent's pod that is yet to be created. */
@@ -48,20 +48,22 @@ const AGENT_TOLERATIONS = [
 ];
 
 /** A revision's pod spec with the tolerations that every agent gets. */
-export function agentSpec({ spec: { template } }: ReplicaSet): PodSpec {
-  const { tolerations = [], hostNetwork } = template.spec;
-  const ofHost = hostNetwork ? ['network-unavailable'] : [];
-  return {
-    ...template.spec,
-    tolerations: [
-      ...tolerations,
-      ...AGENT_TOLERATIONS,
-      ...tolerate('NoSchedule', ofHost),
-    ],
-  };
-}
+export const agentSpec = memoizeByObject(
+  ({ spec: { template } }: ReplicaSet): PodSpec => {
+    const { tolerations = [], hostNetwork } = template.spec;
+    const ofHost = hostNetwork ? ['network-unavailable'] : [];
+    return {
+      ...template.spec,
+      tolerations: [
+        ...tolerations,
+        ...AGENT_TOLERATIONS,
+        ...tolerate('NoSchedule', ofHost),
+      ],
+    };
+  },
+);
 
-/** Leaves the binding to the scheduler, which may then make room on that one node. */
+/** Leaves the binding to the scheduler, which may then preempt on that one node. */
 function pinTo(node: string, affinity: Affinity | undefined): Affinity {
   const pin = { key: 'metadata.name', operator: 'In', values: [node] };
   const terms = affinity?.nodeAffinity
@@ -91,7 +93,7 @@ function defined(record: Record<string, string | undefined>) {
 }
 
 /** Where a pod goes, and as part of what. */
-export interface Placement {
+export interface PodPlacement {
   node: string;
   overrides: Overrides;
   /** The number of the revision that it is a canary of. */
@@ -115,7 +117,7 @@ export function podOwners(
 }
 
 /** A node has two names for its pods, and the second only for a surge. */
-function podName(daemonSet: string, { node, beside }: Placement): string {
+function podName(daemonSet: string, { node, beside }: PodPlacement): string {
   const nameFor = (place: string) =>
     suffixedName(daemonSet, md5Hex(`${daemonSet}/${place}`).slice(0, 12));
   const usual = nameFor(node);
@@ -129,7 +131,7 @@ function podName(daemonSet: string, { node, beside }: Placement): string {
 export function newPod(
   daemonSet: ExtendedDaemonSet,
   replicaSet: ReplicaSet,
-  placement: Placement,
+  placement: PodPlacement,
 ): RolloutPodManifest {
   const { node, overrides, canaryRevision, update } = placement;
   const { name, namespace } = daemonSet.metadata;
@@ -158,7 +160,7 @@ export function newPod(
         ...annotations,
         [AUTOSCALER_KEY]: 'true',
         [STAMPS.templateHash]: templateHashOf(replicaSet),
-        [STAMPS.templateDigest]: templateDigest(replicaSet.spec.template),
+        [STAMPS.templateDigest]: digestOf(replicaSet),
         [STAMPS.nodeHash]: overrides.nodeHash,
         [STAMPS.overridesHash]: overrides.hash,
         [STAMPS.canaryRevision]: canaryRevision?.toString(),

@@ -20,7 +20,6 @@ import {
   liveSource,
   pinnedSource,
   type OverrideSource,
-  type PinnedOverrides,
 } from './pinnedOverrides';
 import { settingsOn } from './settings';
 
@@ -73,13 +72,6 @@ function effectiveResources(
   return { resources, hash: md5Hex(canonicalForm([...resources])) };
 }
 
-/** A revision's overrides on a node: by those that it was tried with, or by the ones given. */
-export type OverridesReader = (
-  replicaSet: ReplicaSet,
-  node: Node,
-  pinned?: PinnedOverrides,
-) => Overrides;
-
 function readerOf(prefix: string, source: OverrideSource) {
   const known = new Map<string, Overrides>();
   return (replicaSet: ReplicaSet, node: Node) => {
@@ -103,14 +95,21 @@ function readerOf(prefix: string, source: OverrideSource) {
   };
 }
 
-/** Alike nodes share the work. A replica set that has pinned nothing yet follows the cluster. */
+/**
+ * Returns the way to read a revision's overrides on a node: by those that it was tried with, or by
+ * the ones given. Alike nodes share the work. One that has pinned nothing yet follows the cluster.
+ */
 export function overridesReader(
   daemonSet: ExtendedDaemonSet,
   settings: readonly Setting[],
-): OverridesReader {
+) {
   const prefix = annotationPrefix(daemonSet);
   const readers = new Map<unknown, ReturnType<typeof readerOf>>();
-  return (replicaSet, node, pinned = replicaSet.spec.overrides) => {
+  return (
+    replicaSet: ReplicaSet,
+    node: Node,
+    pinned = replicaSet.spec.overrides,
+  ) => {
     const read =
       readers.get(pinned) ??
       readerOf(

@@ -10,7 +10,8 @@ import {
   type ExtendedDaemonSet,
   type ReplicaSet,
 } from '../api/kinds';
-import { ROLLOUT_ANNOTATIONS } from '../api/names';
+import { ROLLOUT_ANNOTATIONS, STAMPS } from '../api/names';
+import type { RevisionRecord } from '../api/statusSchemas';
 import { isLabelledFor } from '../revisions/replicaSets';
 
 /** The node that a pod is bound to, or pinned to until then. */
@@ -33,7 +34,7 @@ export function isServing(pod: Pod): boolean {
   );
 }
 
-/** Whether the scheduler has found no room for a pod. */
+/** Whether the scheduler has found no node for a pod. */
 export function isUnschedulable({ status }: Pod): boolean {
   return Boolean(status?.conditions?.some(c => c.reason === 'Unschedulable'));
 }
@@ -91,4 +92,14 @@ export function podsOf(
     else if (isLabelled && isAgent) foreign.push(pod);
   }
   return { own, foreign };
+}
+
+/** Trouble from a pod's earlier life, such as before a retry, must not decide this canary. */
+export function bringsOldTrouble(pod: Pod, revision: RevisionRecord): boolean {
+  const { annotations, creationTimestamp } = pod.metadata;
+  const madeFor = annotations?.[STAMPS.canaryRevision];
+  const isEarlier = madeFor
+    ? Number(madeFor) !== revision.number
+    : creationTimestamp < revision.startedAt;
+  return isEarlier && (!isServing(pod) || restartsOf(pod) > 0);
 }

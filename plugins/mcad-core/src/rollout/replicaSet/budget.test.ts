@@ -6,8 +6,8 @@ import {
   nodeNames,
   SECOND,
 } from '../__fixtures__/manifests';
-import { budgetFor } from '../fleet/budget';
 import { observe } from '../fleet/observe';
+import { budgetFor } from '../fleet/slots';
 import { surveyFleet } from '../fleet/surveyFleet';
 import { readStrategy } from '../strategy';
 import { decideRolloutPods } from './decideRolloutPods';
@@ -73,7 +73,7 @@ describe('the budget', () => {
       const { slots } = surveyFleet(observe(snapshot, strategy, world.now), {
         active,
       });
-      expect(budgetFor(active, slots, strategy).room + oldUnready).toBe(
+      expect(budgetFor(active, slots, strategy).left + oldUnready).toBe(
         deletable,
       );
     },

@@ -11,7 +11,7 @@ import {
 } from '../__fixtures__/manifests';
 import { World } from '../__fixtures__/World';
 import { ROLLOUT_ANNOTATIONS as KEYS } from '../api/names';
-import { nodeChangeAffectsRollouts } from '../fleet/nodeChanges';
+import { nodeChangeAffectsRollouts } from '../fleet/nodeState';
 import { decideRollout } from '../parent/decideRollout';
 import { decideRolloutPods } from './decideRolloutPods';
 

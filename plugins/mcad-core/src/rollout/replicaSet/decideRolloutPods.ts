@@ -11,15 +11,15 @@ import {
   replicaSetStatusSchema,
   type RevisionStatus,
 } from '../api/statusSchemas';
-import { requeueRequests, type RequeueRequest } from '../busy/requeueRequests';
-import { causeOf, setFlags } from '../conditions';
-import type { Roles } from '../fleet/assignRevision';
+import { requeueRequests } from '../busy/requeueRequests';
+import { causeOf, noteActivity, setFlags } from '../conditions';
 import { nodeReadiness } from '../fleet/nodeState';
 import { observe, type Observed } from '../fleet/observe';
-import { nodeNames, surveyFleet } from '../fleet/surveyFleet';
-import { judgeGuard } from '../guard';
+import { nodeNames, type Roles } from '../fleet/slots';
+import { surveyFleet } from '../fleet/surveyFleet';
 import { newPod, type RolloutPodManifest } from '../pods/newPod';
 import { nodeNameOf } from '../pods/podState';
+import { checkPolicy } from '../policyCheck';
 import { readRequests } from '../requests';
 import { suffixedName } from '../revisions/naming';
 import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
@@ -29,24 +29,19 @@ import {
   type RolloutSnapshot,
 } from '../snapshot';
 import { readStrategy } from '../strategy';
-import {
-  activeDuty,
-  canaryDuty,
-  idleDuty,
-  type Duty,
-  type Pass,
-} from './duties';
-import { podClaims, type PodClaim } from './podClaims';
+import { planRoles, type RolePlan } from './planRoles';
+import { podClaims } from './podClaims';
 import {
   isBackingOff,
   reviewRefusals,
   writeSubject,
-  type Rehearsal,
+  type PodDryRun,
 } from './refusals';
-import { noteActivity, revisionStatus } from './revisionStatus';
+import { revisionStatus } from './revisionStatus';
+import type { PodsContext } from './task';
 import { undecidedNodes } from './updateStrategy';
 
-/** The writes of one pass of the replica sets' loop, in their order. */
+/** The writes of one reconcile of the replica sets' loop, in their order. */
 export interface RolloutPodsDecision {
   /**
    * Whole statuses that changed, each with the Events to record on its replica set. They record
@@ -72,13 +67,13 @@ export interface RolloutPodsDecision {
    * To be created in a dry run, which needs no status first. The answer comes back in
    * `acceptedPods` or `podRefusals`, and deletes wait for it.
    */
-  rehearsePods: { subject: string; pod: RolloutPodManifest }[];
+  dryRunPods: { subject: string; pod: RolloutPodManifest }[];
   /** The subjects in `podRefusals` that still matter. The others are to be forgotten. */
   openRefusals: string[];
-  claimPods: PodClaim[];
+  claimPods: ReturnType<typeof podClaims>;
   /** Nodes whose pods are to be read from the API server, and decided from, before any of this is done. */
   confirmIdle: string[];
-  requeueWrappers: RequeueRequest[];
+  requeueWrappers: ReturnType<typeof requeueRequests>;
   /** When to decide again although nothing changed. */
   deadline?: number;
 }
@@ -94,7 +89,7 @@ const nothing = (): RolloutPodsDecision => ({
   statuses: [],
   createPods: [],
   deletePods: [],
-  rehearsePods: [],
+  dryRunPods: [],
   openRefusals: [],
   claimPods: [],
   confirmIdle: [],
@@ -131,81 +126,93 @@ function reportInvalid(
       const stored =
         replicaSet.status ??
         replicaSetStatusSchema.parse({ status: 'unknown' });
-      const conditions = setFlags(stored.conditions ?? [], flags, now);
+      const conditions = setFlags(stored.conditions, flags, now);
       return ifChanged(replicaSet, { ...stored, conditions }, now);
     });
   return { ...nothing(), statuses };
 }
 
-/** The roles that the parent's loop gave out. Undefined until the canary is in sight. The active one may have been deleted. */
-function readRoles({ daemonSet, replicaSets, strategy }: Observed) {
-  const { activeReplicaSet, canary, revisions } = daemonSet.status ?? {};
-  const revision = revisions?.at(-1);
-  const active = replicaSetNamed(replicaSets, activeReplicaSet);
+/** The roles that the parent's loop gave out. Undefined until the canary's replica set is seen. The active one may have been deleted. */
+function readRoles(observed: Observed): Roles | undefined {
+  const { status, latest: revision, active, replicaSets, strategy } = observed;
   if (!revision) return undefined;
-  if (!canary) return { active };
-  const replicaSet = replicaSetNamed(replicaSets, canary.replicaSet);
+  if (!status.canary) return { active };
+  const replicaSet = replicaSetNamed(replicaSets, status.canary.replicaSet);
   if (!replicaSet || !strategy.canary) return undefined;
-  const nodes = new Set(canary.nodes);
-  return { active, canary: { replicaSet, revision, nodes } } satisfies Roles;
+  const nodes = new Set(status.canary.nodes);
+  return { active, canary: { replicaSet, revision, nodes } };
 }
 
-function assignDuties(pass: Pass): Duty[] {
-  const { strategy, replicaSets } = pass.observed;
-  const { active, canary } = pass.roles;
-  const trial =
-    canary && strategy.canary && canaryDuty(pass, canary, strategy.canary);
-  return [
-    ...(trial ? [trial] : []),
-    ...(active ? [activeDuty(pass, active, trial?.plan?.spent ?? 0)] : []),
-    ...replicaSets
-      .filter(each => each !== active && each !== canary?.replicaSet)
-      .map(each => idleDuty(pass, each)),
-  ];
-}
-
-function creations({ observed }: Pass, duty: Duty) {
-  const { replicaSet, canaryRevision, plan } = duty;
-  return (plan?.create ?? []).map(({ node, pod, vacatedAt, standIn }) => ({
-    subject: writeSubject(replicaSet, node.metadata.name),
-    isSuccessor: vacatedAt !== undefined && !pod,
-    pod: newPod(observed.daemonSet, standIn ?? replicaSet, {
-      node: node.metadata.name,
-      overrides: observed.overridesOn(standIn ?? replicaSet, node),
-      canaryRevision,
-      beside: pod,
-      update:
-        !standIn && nodeReadiness(node) === 'True'
-          ? plan?.memory.updatingSince
-          : undefined,
-    }),
-  }));
-}
-
-/** It stands for many nodes, so it names none. The pod that it would replace still holds its name. */
-function dryRun(
-  { observed: { daemonSet } }: Pass,
-  { replicaSet, canaryRevision }: Duty,
-  { subject, overrides }: Rehearsal,
-) {
-  const pod = newPod(daemonSet, replicaSet, {
-    node: 'any-node',
-    overrides,
-    canaryRevision,
+function creations({ daemonSet, overridesOn }: Observed, plan: RolePlan) {
+  const { replicaSet, canaryRevision, status } = plan;
+  return plan.create.map(({ node, name, pod, vacatedAt, standIn }) => {
+    const isUpdate = !standIn && nodeReadiness(node) === 'True';
+    return {
+      subject: writeSubject(replicaSet, name),
+      isSuccessor: vacatedAt !== undefined && !pod,
+      pod: newPod(daemonSet, standIn ?? replicaSet, {
+        node: name,
+        overrides: overridesOn(standIn ?? replicaSet, node),
+        canaryRevision,
+        beside: pod,
+        update: isUpdate ? status?.updatingSince : undefined,
+      }),
+    };
   });
+}
+
+function deletions(observed: Observed, replicaSet: ReplicaSet, pods: Pod[]) {
+  return pods
+    .filter(pod => !isBackingOff(observed, replicaSet, nodeNameOf(pod)))
+    .map(pod => ({ subject: writeSubject(replicaSet, nodeNameOf(pod)), pod }));
+}
+
+/** It stands for many nodes, so it names none. The pod that it would replace still has its name. */
+function dryRunPod({ daemonSet }: Observed, plan: RolePlan, run: PodDryRun) {
+  const { replicaSet, canaryRevision } = plan;
+  const { subject, overrides } = run;
+  const placement = { node: 'any-node', overrides, canaryRevision };
+  const pod = newPod(daemonSet, replicaSet, placement);
   const name = suffixedName(daemonSet.metadata.name, 'dry-run');
   return { subject, pod: { ...pod, metadata: { ...pod.metadata, name } } };
 }
 
-function forBusyNodes(observed: Observed, duties: Duty[]) {
-  const plans = observed.strategy.busyNodes?.waits
-    ? duties.flatMap(({ plan }) => plan ?? [])
-    : [];
+function decideWrites(context: PodsContext): RolloutPodsDecision {
+  const { active, pods, fleet, requests, strategy, now } = context;
+  // Whether these deletes were made is not known, so they count as made and are sent again.
+  const undeleted = pods.filter(
+    pod => context.isLeaving(pod) && !pod.metadata.deletionTimestamp,
+  );
+  const leftovers = [...fleet.surplus, ...undeleted];
+  const plans = planRoles(context).map(plan => ({
+    ...plan,
+    ...reviewRefusals(context, plan, plan.awaited, leftovers),
+  }));
+  const sweeper = !requests.frozen && (active ?? plans[0]?.replicaSet);
+  const replaced = nodeNames(plans.flatMap(({ replace }) => replace));
   return {
-    confirmIdle: nodeNames(plans.flatMap(({ replace }) => replace)),
+    statuses: plans.flatMap(plan =>
+      ifChanged(plan.replicaSet, revisionStatus(context, plan, undeleted), now),
+    ),
+    createPods: plans.flatMap(plan => creations(context, plan)),
+    deletePods: [
+      ...(sweeper ? deletions(context, sweeper, undeleted) : []),
+      ...plans.flatMap(p => deletions(context, p.replicaSet, p.remove)),
+    ],
+    dryRunPods: plans.flatMap(plan =>
+      plan.dryRuns.map(each => dryRunPod(context, plan, each)),
+    ),
+    openRefusals: plans.flatMap(({ subjects }) => subjects),
+    claimPods: podClaims(context, plans),
+    confirmIdle: strategy.busyNodes?.waits ? replaced : [],
     requeueWrappers: requeueRequests(
-      observed,
-      plans.flatMap(({ requeue = [] }) => requeue),
+      context,
+      plans.flatMap(({ requeue }) => requeue),
+    ),
+    deadline: nextDeadline(
+      now,
+      plans.flatMap(plan => [plan.deadline, plan.retryAt]),
+      fleet.slots.map(({ changesAt }) => changesAt),
     ),
   };
 }
@@ -219,66 +226,19 @@ export function decideRolloutPods(
   now: number,
 ): RolloutPodsDecision {
   const { daemonSet } = snapshot;
-  const { deletionTimestamp, generation } = daemonSet.metadata;
-  if (deletionTimestamp) return nothing();
+  if (daemonSet.metadata.deletionTimestamp) return nothing();
   const { strategy, invalid } = readStrategy(daemonSet);
   if (!strategy) return reportInvalid(snapshot, invalid, now);
-  const guard = judgeGuard(snapshot, now);
-  if (guard.hold || guard.waitUntil) return nothing();
+  const { blocked, waitUntil } = checkPolicy(snapshot, now);
+  if (blocked || waitUntil) return nothing();
   const observed = observe(snapshot, strategy, now);
   const roles = readRoles(observed);
   if (!roles) return nothing();
-
-  const fleet = surveyFleet(observed, roles);
-  const requests = readRequests(daemonSet);
-  const isStale = daemonSet.status?.observedGeneration !== generation;
-  const undecided = undecidedNodes(observed, roles);
-  const pass = { observed, roles, fleet, requests, isStale, undecided };
-  const duties = assignDuties(pass);
-  // Whether these deletes were made is not known, so they count as made and are sent again.
-  const undeleted = observed.pods.filter(
-    pod => observed.isLeaving(pod) && !pod.metadata.deletionTimestamp,
-  );
-  const leftovers = [...fleet.surplus, ...undeleted];
-  const reviewed = duties.map(duty => {
-    const work = {
-      slots: duty.slots,
-      leftovers,
-      awaited: duty.plan?.awaited ?? [],
-    };
-    return { duty, ...reviewRefusals(observed, duty.replicaSet, work) };
+  return decideWrites({
+    ...observed,
+    roles,
+    fleet: surveyFleet(observed, roles),
+    requests: readRequests(daemonSet),
+    undecided: undecidedNodes(observed, roles),
   });
-  const deletions = (replicaSet: ReplicaSet, pods: Pod[] = []) =>
-    pods
-      .filter(pod => !isBackingOff(observed, replicaSet, nodeNameOf(pod)))
-      .map(pod => ({
-        subject: writeSubject(replicaSet, nodeNameOf(pod)),
-        pod,
-      }));
-  const sweeper = roles.active ?? duties[0]?.replicaSet;
-  return {
-    statuses: reviewed.flatMap(({ duty, cause: refusal }) => {
-      const status = revisionStatus(pass, duty, { undeleted, refusal });
-      return ifChanged(duty.replicaSet, status, now);
-    }),
-    createPods: duties.flatMap(duty => creations(pass, duty)),
-    deletePods: [
-      ...(sweeper && !requests.frozen ? deletions(sweeper, undeleted) : []),
-      ...duties.flatMap(duty => deletions(duty.replicaSet, duty.plan?.remove)),
-    ],
-    rehearsePods: reviewed.flatMap(({ duty, rehearse }) =>
-      rehearse.map(each => dryRun(pass, duty, each)),
-    ),
-    openRefusals: reviewed.flatMap(({ subjects }) => subjects),
-    claimPods: podClaims(observed, duties),
-    ...forBusyNodes(observed, duties),
-    deadline: nextDeadline(
-      [
-        ...duties.map(({ plan }) => plan?.deadline),
-        ...reviewed.map(({ deadline }) => deadline),
-        ...fleet.slots.map(({ changesAt }) => changesAt),
-      ],
-      now,
-    ),
-  };
 }

@@ -1,35 +1,24 @@
 // A running pod changes hands, and never restarts, when it is adopted, outlives its replica set or
 // already is what the next revision wants.
-import { controllerOf, type OwnerReference, type Pod } from '../../kube';
+import { controllerOf, type Node, type Pod } from '../../kube';
 import type { ReplicaSet } from '../api/kinds';
 import { ROLLOUT_LABELS, STAMPS } from '../api/names';
 import type { Observed } from '../fleet/observe';
-import { runsTemplate, type Slot } from '../fleet/surveyFleet';
 import { podOwners } from '../pods/newPod';
 import { isNativePod } from '../pods/podState';
-import { templateHashOf } from '../revisions/replicaSets';
-import type { Duty } from './duties';
+import {
+  digestOf,
+  runsTemplate,
+  templateHashOf,
+} from '../revisions/replicaSets';
+import type { RolePlan } from './planRoles';
 
-/** A pass stays short, and the next one claims more. */
+/** A reconcile stays short, and the next one claims more. */
 const MOST_CLAIMS = 250;
 
-type Changes = Record<string, string | null>;
+type StringMapPatch = Record<string, string | null>;
 
-/** A merge patch for a pod's metadata. */
-export interface PodClaim {
-  pod: Pod;
-  patch: {
-    metadata: {
-      uid: string;
-      resourceVersion?: string;
-      labels?: Changes;
-      annotations?: Changes;
-      ownerReferences?: OwnerReference[];
-    };
-  };
-}
-
-function changes(stored: Changes | undefined, wanted: Changes) {
+function changes(stored: StringMapPatch | undefined, wanted: StringMapPatch) {
   const differing = Object.entries(wanted).filter(
     ([key, value]) => (stored?.[key] ?? null) !== value,
   );
@@ -46,9 +35,9 @@ function ownersFor({ daemonSet }: Observed, pod: Pod, replicaSet: ReplicaSet) {
   return [...wanted, ...stored.filter(({ kind }) => !kinds.includes(kind))];
 }
 
-function ofCurrent(observed: Observed, duty: Duty, slot: Slot, pod: Pod) {
-  const { replicaSet, canaryRevision } = duty;
-  const { hash, uncertain } = observed.overridesOn(replicaSet, slot.node);
+function ofCurrent(observed: Observed, plan: RolePlan, node: Node, pod: Pod) {
+  const { replicaSet, canaryRevision } = plan;
+  const { hash, uncertain } = observed.overridesOn(replicaSet, node);
   return {
     labels: changes(pod.metadata.labels, {
       [ROLLOUT_LABELS.replicaSet]: replicaSet.metadata.name,
@@ -56,7 +45,7 @@ function ofCurrent(observed: Observed, duty: Duty, slot: Slot, pod: Pod) {
     }),
     annotations: changes(pod.metadata.annotations, {
       [STAMPS.templateHash]: templateHashOf(replicaSet),
-      [STAMPS.templateDigest]: observed.digestOf(replicaSet),
+      [STAMPS.templateDigest]: digestOf(replicaSet),
       ...(!uncertain && { [STAMPS.overridesHash]: hash }),
     }),
     ownerReferences: ownersFor(observed, pod, replicaSet),
@@ -64,45 +53,37 @@ function ofCurrent(observed: Observed, duty: Duty, slot: Slot, pod: Pod) {
 }
 
 /** An outdated pod may run for long, and one without a controller would stop a drain. */
-function ofOutdated(observed: Observed, { replicaSet }: Duty, pod: Pod) {
+function ofOutdated(observed: Observed, { replicaSet }: RolePlan, pod: Pod) {
   const { replicaSets } = observed;
   const maker = replicaSets.find(each => runsTemplate(pod, each));
   const owner = replicaSets.find(
-    ({ metadata }) => metadata.uid === controllerOf(pod)?.uid,
+    e => e.metadata.uid === controllerOf(pod)?.uid,
   );
+  const stamps = maker && { [STAMPS.templateDigest]: digestOf(maker) };
   return {
-    annotations:
-      maker &&
-      changes(pod.metadata.annotations, {
-        [STAMPS.templateDigest]: observed.digestOf(maker),
-      }),
+    annotations: stamps && changes(pod.metadata.annotations, stamps),
     ownerReferences: ownersFor(observed, pod, owner ?? maker ?? replicaSet),
   };
 }
 
-function claim(observed: Observed, duty: Duty, slot: Slot): PodClaim[] {
-  const { pod, content } = slot;
-  if (!pod || isNativePod(pod)) return [];
-  if (content !== 'current' && content !== 'outdated') return [];
-  const fields =
-    content === 'current'
-      ? ofCurrent(observed, duty, slot, pod)
-      : ofOutdated(observed, duty, pod);
-  if (!Object.values(fields).some(Boolean)) return [];
-  const { uid, resourceVersion } = pod.metadata;
-  // A list is patched whole, so it must not have changed.
-  const version = fields.ownerReferences && { resourceVersion };
-  return [{ pod, patch: { metadata: { uid, ...version, ...fields } } }];
+function claimsOf(observed: Observed, plan: RolePlan) {
+  const doomed = new Set(plan.remove);
+  return plan.slots.flatMap(({ node, pod, content }) => {
+    if (!pod || doomed.has(pod) || isNativePod(pod)) return [];
+    if (content !== 'current' && content !== 'outdated') return [];
+    const fields =
+      content === 'current'
+        ? ofCurrent(observed, plan, node, pod)
+        : ofOutdated(observed, plan, pod);
+    if (!Object.values(fields).some(Boolean)) return [];
+    const { uid, resourceVersion } = pod.metadata;
+    // A list is patched whole, so it must not have changed.
+    const version = fields.ownerReferences && { resourceVersion };
+    return { pod, patch: { metadata: { uid, ...version, ...fields } } };
+  });
 }
 
-/** The pods whose owners, labels or stamps do not yet say what they are. */
-export function podClaims(observed: Observed, duties: Duty[]): PodClaim[] {
-  return duties
-    .flatMap(duty => {
-      const doomed = new Set<Pod | undefined>(duty.plan?.remove);
-      return duty.slots
-        .filter(({ pod }) => !doomed.has(pod))
-        .flatMap(slot => claim(observed, duty, slot));
-    })
-    .slice(0, MOST_CLAIMS);
+/** The pods whose owners, labels or stamps do not yet say what they are, each with a merge patch. */
+export function podClaims(observed: Observed, plans: RolePlan[]) {
+  return plans.flatMap(plan => claimsOf(observed, plan)).slice(0, MOST_CLAIMS);
 }

@@ -23,7 +23,7 @@ describe('a template that the API server refuses', () => {
     const refuse = jest.fn();
     agent.world.refuse = refuse;
     agent.update('v2').until('Up to date');
-    expect(refuse.mock.calls.filter(([v]) => v === 'rehearse')).toHaveLength(1);
+    expect(refuse.mock.calls.filter(([v]) => v === 'dry run')).toHaveLength(1);
   });
 });
 

@@ -2,24 +2,18 @@
 import type { Pod } from '../../kube';
 import type { ReplicaSet } from '../api/kinds';
 import { TEMPLATE_REFUSED } from '../api/names';
-import type { Cause } from '../conditions';
 import type { Observed } from '../fleet/observe';
-import { nodeNames, type Slot } from '../fleet/surveyFleet';
+import { lacksPod, nodeNames, type Slot } from '../fleet/slots';
 import { orderBy } from '../ordering';
-import { NO_OVERRIDES, type Overrides } from '../pods/overrides';
+import { NO_OVERRIDES } from '../pods/overrides';
 import { nodeNameOf } from '../pods/podState';
 import { nextDeadline } from '../snapshot';
 
-/** A pass stays short, and the next one rehearses more. */
-const MOST_REHEARSALS = 16;
+/** A reconcile stays short, and the next one tries more. */
+const MOST_DRY_RUNS = 16;
 
 /** A pod to try in a dry run. */
-export interface Rehearsal {
-  subject: string;
-  /** A node that needs it, to name in a refusal. */
-  node: string;
-  overrides: Overrides;
-}
+export type PodDryRun = ReturnType<typeof dryRunOf>;
 
 /** What a revision's writes on one node are remembered by. */
 export function writeSubject({ metadata }: ReplicaSet, node = ''): string {
@@ -28,109 +22,71 @@ export function writeSubject({ metadata }: ReplicaSet, node = ''): string {
 
 /** Whether a revision must still wait after a refusal on this node. */
 export function isBackingOff(
-  observed: Observed,
+  { refusalOf, now }: Observed,
   replicaSet: ReplicaSet,
   node: string | undefined,
 ): boolean {
-  const refusal = observed.refusalOf(writeSubject(replicaSet, node));
-  return refusal !== undefined && observed.now < refusal.retryAt;
+  return now < (refusalOf(writeSubject(replicaSet, node))?.retryAt ?? now);
 }
 
-function rehearsal(
-  replicaSet: ReplicaSet,
-  node: string,
-  overrides: Overrides,
-): Rehearsal {
-  const subject = `${replicaSet.metadata.name}/pod/${overrides.hash}`;
-  return { subject, node, overrides };
+/** By default that of the bare template. `node` is one that needs it, to name in a refusal. */
+export function dryRunOf(
+  { metadata }: ReplicaSet,
+  node = '',
+  overrides = NO_OVERRIDES,
+) {
+  return { subject: `${metadata.name}/pod/${overrides.hash}`, node, overrides };
 }
 
 /** The dry run of the pod that a slot should have. */
-export function rehearsalFor(
-  observed: Observed,
-  { replicaSet, node }: Slot,
-): Rehearsal {
-  const overrides = observed.overridesOn(replicaSet, node);
-  return rehearsal(replicaSet, node.metadata.name, overrides);
+export function dryRunFor(observed: Observed, slot: Slot): PodDryRun {
+  const { replicaSet, node, name } = slot;
+  return dryRunOf(replicaSet, name, observed.overridesOn(replicaSet, node));
 }
 
-/** The dry run of a revision's template without overrides. */
-export function templateRehearsal(replicaSet: ReplicaSet): Rehearsal {
-  return rehearsal(replicaSet, '', NO_OVERRIDES);
-}
-
-/** What the API server's refusals mean for one revision. */
-export interface Refused {
-  cause?: Cause;
-  rehearse: Rehearsal[];
-  /** The refusals that still stand in the way of something. */
-  subjects: string[];
-  deadline?: number;
-}
-
-/** What a revision has yet to write. */
-interface Work {
-  slots: Slot[];
-  /** Pods to remove that have no slot. */
-  leftovers: Pod[];
-  /** The dry runs that its deletes wait for. */
-  awaited: Rehearsal[];
-}
-
-/** Finds the refusal to report, and the dry runs to make now. */
+/**
+ * Finds the refusal that a revision reports, and the dry runs to make now. `awaited` are those that
+ * its deletes wait for, and `leftovers` the pods to remove that have no slot.
+ */
 export function reviewRefusals(
   observed: Observed,
-  replicaSet: ReplicaSet,
-  { slots, leftovers, awaited }: Work,
-): Refused {
-  const { refusalOf, isAccepted, now } = observed;
-  const open = slots.filter(s => s.canStart && s.content !== 'current');
+  { replicaSet, slots }: { replicaSet: ReplicaSet; slots: Slot[] },
+  awaited: PodDryRun[],
+  leftovers: Pod[],
+) {
+  const { refusalOf, isAccepted, podRefusals, now } = observed;
+  const open = podRefusals?.size ? slots.filter(lacksPod) : [];
   const writes = [...nodeNames(open), ...leftovers.map(nodeNameOf)]
     .map(node => writeSubject(replicaSet, node))
     .filter(refusalOf);
+  const isInDoubt = ({ subject, node }: PodDryRun) =>
+    refusalOf(subject) ?? refusalOf(writeSubject(replicaSet, node));
   const needed = [
     ...awaited,
-    ...open.flatMap(slot => {
-      const each = rehearsalFor(observed, slot);
-      const isInDoubt =
-        refusalOf(each.subject) ??
-        refusalOf(writeSubject(replicaSet, each.node));
-      return isInDoubt ? [each] : [];
-    }),
+    ...open.map(slot => dryRunFor(observed, slot)).filter(isInDoubt),
   ];
-  const refused = orderBy(
-    needed.filter(({ subject }) => refusalOf(subject)),
-    ({ node }) => [node],
-  );
+  const refused = needed.filter(({ subject }) => refusalOf(subject));
   // Only the bare template tells its own fault from that of an override.
-  const template = templateRehearsal(replicaSet);
+  const template = dryRunOf(replicaSet);
   if (refused.length) needed.push(template);
-  const rehearsals = new Map(needed.map(each => [each.subject, each]));
-  const subjects = [...writes, ...rehearsals.keys()].filter(refusalOf);
+  const bySubject = new Map(needed.map(each => [each.subject, each]));
+  const subjects = [...writes, ...bySubject.keys()].filter(refusalOf);
+  const retryAt = (subject: string) => refusalOf(subject)?.retryAt ?? now;
 
-  const ofTemplate = refused.length ? refusalOf(template.subject) : undefined;
-  const [message] = [
-    ...refused.map(
-      ({ node, subject }) => `On ${node}: ${refusalOf(subject)?.message}`,
-    ),
-    ...writes.flatMap(subject => refusalOf(subject)?.message ?? []).sort(),
-  ];
-  const ofPod =
-    message === undefined ? undefined : { reason: 'PodRefused', message };
+  const [first] = orderBy(refused, ({ node }) => [node]);
+  const ofTemplate = first && refusalOf(template.subject)?.message;
+  const ofPod = first
+    ? `On ${first.node}: ${refusalOf(first.subject)?.message}`
+    : writes.map(subject => refusalOf(subject)?.message).sort()[0];
+  const reason = ofTemplate === undefined ? 'PodRefused' : TEMPLATE_REFUSED;
+  const message = ofTemplate ?? ofPod;
   return {
-    cause: ofTemplate
-      ? { reason: TEMPLATE_REFUSED, message: ofTemplate.message }
-      : ofPod,
-    rehearse: [...rehearsals.values()]
-      .filter(
-        ({ subject }) =>
-          !isAccepted(subject) && now >= (refusalOf(subject)?.retryAt ?? now),
-      )
-      .slice(0, MOST_REHEARSALS),
+    refusal: message === undefined ? undefined : { reason, message },
+    dryRuns: [...bySubject.values()]
+      .filter(({ subject }) => !isAccepted(subject) && now >= retryAt(subject))
+      .slice(0, MOST_DRY_RUNS),
+    /** The refusals that are still in the way of something. */
     subjects,
-    deadline: nextDeadline(
-      subjects.map(subject => refusalOf(subject)?.retryAt),
-      now,
-    ),
+    retryAt: nextDeadline(now, subjects.map(retryAt)),
   };
 }

@@ -1,28 +1,17 @@
-import { hasPodEnded, toTimestamp, trueCondition, type Pod } from '../../kube';
+import { hasPodEnded, type Pod } from '../../kube';
 import { RECONCILE_ERROR } from '../api/names';
-import type { RevisionStatus, RolloutCondition } from '../api/statusSchemas';
-import { putCondition, setFlags, type Cause } from '../conditions';
-import { countIgnored } from '../fleet/budget';
-import { isAvailable } from '../fleet/health';
-import { nodeNames, runsTemplate, type Slot } from '../fleet/surveyFleet';
+import type { RevisionStatus } from '../api/statusSchemas';
+import { noteActivity, setFlags, type Cause } from '../conditions';
+import { countPods } from '../fleet/health';
+import { nodeNames, type Slot } from '../fleet/slots';
+import { unlessEmpty } from '../ordering';
 import { isServing, isUnschedulable } from '../pods/podState';
-import type { Duty, Pass } from './duties';
+import { runsTemplate } from '../revisions/replicaSets';
+import type { RolePlan } from './planRoles';
+import type { PodsContext } from './task';
 import { recordVacated } from './vacated';
 
 const MOST_UNSCHEDULABLE_NAMES = 20;
-
-/** Notes that something happened in this pass, in a condition that never turns false. */
-export function noteActivity(
-  conditions: RolloutCondition[],
-  { type, message }: { type: string; message: string },
-  now: number,
-): RolloutCondition[] {
-  const lastUpdateTime = toTimestamp(now);
-  const { lastTransitionTime = lastUpdateTime } =
-    trueCondition(conditions, type) ?? {};
-  const times = { lastTransitionTime, lastUpdateTime };
-  return putCondition(conditions, { type, status: 'True', message, ...times });
-}
 
 function unschedulable(slots: Slot[]) {
   const nodes = nodeNames(
@@ -32,71 +21,50 @@ function unschedulable(slots: Slot[]) {
   return nodes.length > 0 && { message: `nodes:${listed}` };
 }
 
-/** `undeleted` are the pods whose deletion is on record. */
-interface Outside {
-  undeleted: Pod[];
-  refusal?: Cause;
-}
-
-function conditionsOf({ observed }: Pass, duty: Duty, { refusal }: Outside) {
-  const { slots, plan } = duty;
-  const { now } = observed;
+function conditionsOf(plan: RolePlan, refusal: Cause | undefined, now: number) {
   const flags = {
-    Unschedule: unschedulable(slots),
+    Unschedule: unschedulable(plan.slots),
     [RECONCILE_ERROR]: refusal,
   };
-  let conditions = setFlags(duty.conditions, flags, now);
-  if (plan?.create.length) {
-    const activity = { type: 'PodCreation', message: 'pods created' };
-    conditions = noteActivity(conditions, activity, now);
-  }
-  if (plan?.remove.length) {
-    const activity = { type: 'PodDeletion', message: 'pods deleted' };
-    conditions = noteActivity(conditions, activity, now);
-  }
-  return conditions;
-}
-
-/** Its live pods, also on the nodes that another revision has yet to take over. */
-function countedPods({ observed }: Pass, { replicaSet }: Duty) {
-  return observed.pods.filter(
-    pod =>
-      runsTemplate(pod, replicaSet) &&
-      !observed.isLeaving(pod) &&
-      !hasPodEnded(pod),
+  const activities = [
+    plan.create.length ? { type: 'PodCreation', message: 'pods created' } : [],
+    plan.remove.length ? { type: 'PodDeletion', message: 'pods deleted' } : [],
+  ].flat();
+  return activities.reduce(
+    (conditions, activity) => noteActivity(conditions, activity, now),
+    setFlags(plan.conditions, flags, now),
   );
 }
 
-/** The status that tells of a replica set's part in a pass. */
+/** The status that tells of a replica set's plan. `undeleted` are the pods whose deletion is on record. */
 export function revisionStatus(
-  pass: Pass,
-  duty: Duty,
-  outside: Outside,
+  context: PodsContext,
+  plan: RolePlan & { refusal?: Cause },
+  undeleted: Pod[],
 ): RevisionStatus {
-  const { replicaSet, slots, plan } = duty;
+  const { replicaSet, slots } = plan;
   const stored = replicaSet.status;
-  const pods = countedPods(pass, duty);
+  // Also those on the nodes that another revision has yet to take over.
+  const pods = context.pods.filter(
+    p =>
+      runsTemplate(p, replicaSet) && !context.isLeaving(p) && !hasPodEnded(p),
+  );
   const recorded = new Set(stored?.takingDown);
   const takingDown = [
-    ...outside.undeleted.filter(({ metadata }) => recorded.has(metadata.uid)),
-    ...(plan?.remove.filter(isServing) ?? []),
+    ...undeleted.filter(({ metadata }) => recorded.has(metadata.uid)),
+    ...plan.remove.filter(isServing),
   ].map(({ metadata }) => metadata.uid);
   return {
     observedGeneration: replicaSet.metadata.generation,
-    status: duty.role,
-    desired: slots.length,
-    current: pods.length,
-    ready: pods.filter(isServing).length,
-    available: pods.filter(pod => isAvailable(pass.observed, pod)).length,
-    ignoredUnresponsiveNodes: countIgnored(slots),
-    canaryRevision: duty.canaryRevision ?? stored?.canaryRevision,
-    ...plan?.memory,
+    status: plan.role,
+    ...countPods(context, slots, pods),
+    canaryRevision: plan.canaryRevision ?? stored?.canaryRevision,
+    ...plan.status,
     vacated:
-      plan &&
-      recordVacated(pass.observed, pass.fleet, stored?.vacated, plan.replace),
-    endedPods: duty.endedPods,
-    evidence: duty.evidence,
-    takingDown: takingDown.length ? takingDown.sort() : undefined,
-    conditions: conditionsOf(pass, duty, outside),
+      plan.status && recordVacated(context, stored?.vacated, plan.replace),
+    endedPods: plan.endedPods,
+    evidence: plan.evidence,
+    takingDown: unlessEmpty(takingDown.sort()),
+    conditions: conditionsOf(plan, plan.refusal, context.now),
   };
 }

@@ -106,7 +106,7 @@ describe('maxSurge', () => {
     },
   );
 
-  it('says so when the new pod has no room beside the old', () => {
+  it('says so when the new pod does not fit beside the old', () => {
     const agent = surging(1);
     agent.world.fullNodes.add('n1');
     agent.update('v2').wait(MINUTE);

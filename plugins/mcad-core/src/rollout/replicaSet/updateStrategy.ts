@@ -1,44 +1,37 @@
 // What `OnDelete` and `maxSurge` change about replacing a pod.
-import type { Pod } from '../../kube';
 import { chooseCanaryNodes } from '../canary/chooseCanaryNodes';
-import type { Roles } from '../fleet/assignRevision';
 import type { Observed } from '../fleet/observe';
-import type { Slot } from '../fleet/surveyFleet';
+import type { Roles } from '../fleet/slots';
 import { isServing } from '../pods/podState';
 import { findTarget } from '../revisions/replicaSets';
 import { nodesWithNewResources } from '../revisions/target';
-
-type Filled = Slot & { pod: Pod };
+import type { FilledSlot } from './task';
 
 /** Whether the successor is created beside the node's pod, which is then not deleted for it. */
-export function surgesOn(
-  { strategy }: Observed,
-  { pod, standIn }: Slot,
-): boolean {
-  return strategy.surges && !standIn && pod !== undefined && isServing(pod);
+export function surgesOn({ strategy }: Observed, { pod, standIn }: FilledSlot) {
+  return strategy.surges && !standIn && isServing(pod);
 }
 
 /** With `OnDelete` only a failed canary is taken back, and a node in a surge holds no third pod. */
-export function mayReplace(observed: Observed, slot: Filled): boolean {
-  const { node, pod, content } = slot;
+export function mayReplace(observed: Observed, slot: FilledSlot): boolean {
   if (observed.strategy.onDelete) {
-    return content === 'ended' || observed.hasFailed(pod);
+    return slot.content === 'ended' || observed.hasFailed(slot.pod);
   }
-  const pods = observed.podsByNode.get(node.metadata.name) ?? [];
-  return !surgesOn(observed, slot) || pods.length === 1;
+  return !surgesOn(observed, slot) || observed.podsOn(slot.node).length === 1;
 }
 
 /** With `OnDelete`, the nodes that the canary is about to take because their pod was deleted. */
 function comingCanaries(observed: Observed, { active, canary }: Roles) {
-  const { strategy, daemonSet } = observed;
-  if (!strategy.onDelete || !strategy.canary || !canary) return [];
-  const step = { number: daemonSet.status?.canary?.wave ?? 1 };
-  return chooseCanaryNodes(
+  const { onDelete, canary: strategy } = observed.strategy;
+  if (!onDelete || !strategy || !canary) return [];
+  const wave = { number: observed.status.canary?.wave ?? 1 };
+  const chosen = chooseCanaryNodes(
     observed,
-    strategy.canary,
+    strategy,
     { active, canary },
-    step,
-  ).nodes.filter(name => !canary.nodes.has(name));
+    wave,
+  );
+  return chosen.nodes.filter(name => !canary.nodes.has(name));
 }
 
 /** The nodes that get no pod yet, because the parent's loop is about to give them another. */

@@ -3,8 +3,9 @@ import { toTimestamp } from '../../kube';
 import type { RevisionStatus } from '../api/statusSchemas';
 import { reachedAt } from '../fleet/health';
 import { isNodeDown, sicknessOf } from '../fleet/nodeState';
-import type { Observed } from '../fleet/observe';
-import type { Fleet, Slot } from '../fleet/surveyFleet';
+import type { Slot } from '../fleet/slots';
+import { unlessEmpty } from '../ordering';
+import type { PodsContext } from './task';
 
 type Vacated = RevisionStatus['vacated'];
 
@@ -20,24 +21,23 @@ function vacatedSince(slot: Slot, now: number): string | undefined {
 
 /** The record after these slots' pods are taken down. A node leaves it once it is served, gone, or up and not wanted. */
 export function recordVacated(
-  { nodes, now }: Observed,
-  fleet: Fleet,
+  { nodes, fleet, now }: PodsContext,
   stored: Vacated = [],
   replaced: Slot[] = [],
 ): Vacated {
   if (stored.length + replaced.length === 0) return undefined;
   const waiting = new Set(nodes.filter(isNodeDown).map(n => n.metadata.name));
-  for (const { node, health } of fleet.slots) {
+  for (const { node, name, health } of fleet.slots) {
     const isLetOff = health === 'excused' && sicknessOf(node);
-    if (health !== 'serving' && !isLetOff) waiting.add(node.metadata.name);
+    if (health !== 'serving' && !isLetOff) waiting.add(name);
   }
   const record = new Map(
     stored.filter(({ node }) => waiting.has(node)).map(e => [e.node, e.since]),
   );
   for (const slot of replaced) {
     const since = vacatedSince(slot, now);
-    if (since) record.set(slot.node.metadata.name, since);
+    if (since) record.set(slot.name, since);
   }
   const entries = [...record].map(([node, since]) => ({ node, since }));
-  return entries.length ? entries.slice(0, MOST_VACATED) : undefined;
+  return unlessEmpty(entries.slice(0, MOST_VACATED));
 }

@@ -1,7 +1,12 @@
 // Two templates are one revision when they differ only in what a Go client or the server's defaults
 // add or drop. The lists name what is known to mean nothing. Anything else counts as a change:
 // a needless roll-out does less harm than a missed one.
-import { isRecord, parseQuantity, type PodTemplateSpec } from '../../kube';
+import {
+  isRecord,
+  memoizeByObject,
+  parseQuantity,
+  type PodTemplateSpec,
+} from '../../kube';
 import { md5Hex } from './naming';
 import { isFixedDefault, withoutDerivedDefaults } from './serverDefaults';
 
@@ -82,9 +87,9 @@ export function canonicalTemplate(template: PodTemplateSpec): string {
 }
 
 /** Names a template on a pod, whichever replica set or cluster it came from. */
-export function templateDigest(template: PodTemplateSpec): string {
-  return md5Hex(canonicalTemplate(template));
-}
+export const templateDigest = memoizeByObject((template: PodTemplateSpec) =>
+  md5Hex(canonicalTemplate(template)),
+);
 
 /** A template for people to compare: in order, without what means nothing, its quantities as written. */
 export function tidyTemplate(template: PodTemplateSpec): PodTemplateSpec {

@@ -43,9 +43,10 @@ export function readGoodRevision({
   }
 }
 
-/** Without the logs and the earlier tries, since annotations have little room. */
+/** Without the logs and the earlier tries, since annotations must stay small. */
 function essentials(revision: RevisionRecord): RevisionRecord {
   const { number, replicaSet, startedAt, completedAt, wasActive } = revision;
+  // In a fixed order of fields, since the text is compared.
   const failure = revision.failure && {
     reason: revision.failure.reason,
     message: revision.failure.message,

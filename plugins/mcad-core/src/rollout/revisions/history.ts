@@ -1,11 +1,17 @@
-import { controllerOf, toTimestamp, trueCondition, type Pod } from '../../kube';
-import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
+import { controllerOf, toTimestamp, trueCondition } from '../../kube';
+import type { ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED, UPDATE_FAILED } from '../api/names';
-import type { RevisionRecord } from '../api/statusSchemas';
-import { conditionsFor } from '../canary/canaryConditions';
-import { orderBy } from '../ordering';
+import type { RevisionRecord, RolloutStatus } from '../api/statusSchemas';
+import { conditionsFor } from '../conditions';
+import type { Observed } from '../fleet/observe';
+import { orderBy, unlessEmpty } from '../ordering';
 import { readRequests } from '../requests';
-import { replicaSetNamed } from './replicaSets';
+import {
+  evidenceOf,
+  replicaSetNamed,
+  revisionIn,
+  type KeptRevision,
+} from './replicaSets';
 
 const MOST_TRIES = 5;
 
@@ -29,52 +35,39 @@ function firstHistory(
   }));
 }
 
+/** Copies in the failure that a replica set reports. A canary's stays, and the active revision's lasts as long as the report. */
 function withFailure(
-  record: RevisionRecord,
-  replicaSet: ReplicaSet,
+  { replicaSet, revision }: KeptRevision,
+  isActive: boolean,
   now: number,
 ): RevisionRecord {
+  const isJudged = isActive
+    ? replicaSet.status?.status === 'active' &&
+      evidenceOf({ replicaSet, revision })
+    : !revision.failure;
+  if (!isJudged) return revision;
+  const conditions = conditionsFor(replicaSet, revision);
   const failed = trueCondition(
-    conditionsFor(replicaSet, record),
-    CANARY_FAILED,
+    conditions,
+    isActive ? UPDATE_FAILED : CANARY_FAILED,
   );
-  if (!failed || record.failure) return record;
-  const failure = {
-    reason: failed.reason || 'Unknown',
-    message: failed.message ?? '',
-    time: failed.lastTransitionTime ?? toTimestamp(now),
-  };
-  return { ...record, failure };
-}
-
-/** The active revision's failure stands for as long as its replica set reports one. */
-function withUpdateFailure(
-  record: RevisionRecord,
-  { status }: ReplicaSet,
-  now: number,
-): RevisionRecord {
-  if (status?.status !== 'active') return record;
-  if (status.evidence?.revision !== record.number) return record;
-  const failed = trueCondition(status.conditions, UPDATE_FAILED);
   const failure = failed && {
     reason: failed.reason || 'Unknown',
     message: failed.message ?? '',
     time: failed.lastTransitionTime ?? toTimestamp(now),
-    promoted: true,
+    promoted: isActive || undefined,
   };
-  return { ...record, failure };
+  return { ...revision, failure };
 }
 
 /** Whether a revision was active, and was neither found bad nor taken back. */
-export function isInGoodStanding(record: RevisionRecord): boolean {
+export function isKnownGood(record: RevisionRecord): boolean {
   return Boolean(record.wasActive && !record.failure && !record.undoneAt);
 }
 
 /** Whether a revision has proved itself on the whole fleet, so that going back to it needs no canary. */
 export function wasHealthy(record: RevisionRecord): boolean {
-  return (
-    isInGoodStanding(record) && Boolean(record.completedAt ?? record.restores)
-  );
+  return isKnownGood(record) && Boolean(record.completedAt ?? record.restores);
 }
 
 /** What the next revision of a template takes over from the one before. */
@@ -86,7 +79,7 @@ function legacyOf(known: RevisionRecord, isRetry: boolean) {
     wasActive,
     failure: isRetry ? undefined : known.failure,
     restores: wasHealthy(known) ? known.number : undefined,
-    tries: kept.length ? kept : undefined,
+    tries: unlessEmpty(kept),
   };
 }
 
@@ -96,24 +89,21 @@ function legacyOf(known: RevisionRecord, isRetry: boolean) {
  * earlier template marks the revisions that are left as undone.
  */
 export function recordRevisions(
-  daemonSet: ExtendedDaemonSet,
-  replicaSets: readonly ReplicaSet[],
+  { daemonSet, replicaSets, status, now }: Observed,
   target: ReplicaSet,
-  now: number,
 ): { earlier: RevisionRecord[]; latest: RevisionRecord } {
-  const { activeReplicaSet, revisions } = daemonSet.status ?? {};
+  const { activeReplicaSet, revisions } = status;
   const stored = revisions?.length
     ? revisions
     : firstHistory(replicaSets, target, activeReplicaSet);
-  const records = stored.flatMap(record => {
-    const replicaSet = replicaSetNamed(replicaSets, record.replicaSet);
-    if (!replicaSet) return [];
-    const isActive = record.replicaSet === activeReplicaSet;
-    return [
-      (isActive ? withUpdateFailure : withFailure)(record, replicaSet, now),
-    ];
+  const records = stored.flatMap(revision => {
+    const replicaSet = replicaSetNamed(replicaSets, revision.replicaSet);
+    const isActive = revision.replicaSet === activeReplicaSet;
+    return replicaSet
+      ? withFailure({ replicaSet, revision }, isActive, now)
+      : [];
   });
-  const known = records.find(each => each.replicaSet === target.metadata.name);
+  const known = revisionIn(records, target.metadata.name);
   const earlier = records.filter(each => each !== known);
   const lastNumber = stored.at(-1)?.number ?? 0;
   const isUnchanged = known?.number === lastNumber;
@@ -126,7 +116,7 @@ export function recordRevisions(
     startedAt: toTimestamp(now),
     ...(known && legacyOf(known, isUnchanged)),
   };
-  if (isUnchanged || !known || !isInGoodStanding(known)) {
+  if (isUnchanged || !known || !isKnownGood(known)) {
     return { earlier, latest };
   }
   const isLeft = ({ number, replicaSet }: RevisionRecord) =>
@@ -140,14 +130,16 @@ export function recordRevisions(
 
 /** The replica sets beyond the history's limit that nothing depends on. */
 export function expiredReplicaSets(
-  replicaSets: readonly ReplicaSet[],
-  pods: readonly Pod[],
-  history: { revisions: RevisionRecord[]; active: string; limit: number },
+  { replicaSets, pods, strategy }: Observed,
+  { revisions = [], activeReplicaSet: active }: RolloutStatus,
 ): ReplicaSet[] {
-  const { revisions, active, limit } = history;
   const names = revisions.map(each => each.replicaSet).reverse();
   const earlier = names.slice(1).filter(name => name !== active);
-  const kept = new Set([names[0], active, ...earlier.slice(0, limit)]);
+  const kept = new Set([
+    names[0],
+    active,
+    ...earlier.slice(0, strategy.historyLimit),
+  ]);
   const beyond = replicaSets.filter(
     ({ metadata, status }) =>
       !kept.has(metadata.name) &&

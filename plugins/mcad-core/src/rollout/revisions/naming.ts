@@ -8,6 +8,17 @@ export function md5Hex(text: string): string {
 
 /** `<base>-<suffix>`, with the base cut so that the whole fits in a label or a host name. */
 export function suffixedName(base: string, suffix: string): string {
-  const room = 63 - suffix.length - 1;
-  return `${base.slice(0, room).replace(/[-.]+$/, '')}-${suffix}`;
+  const longest = 63 - suffix.length - 1;
+  return `${base.slice(0, longest).replace(/[-.]+$/, '')}-${suffix}`;
+}
+
+const DIGEST_LENGTH = 10;
+
+/** Stands for a name in a status, where thousands of names would not fit. */
+export const shortDigest = (name: string) =>
+  md5Hex(name).slice(0, DIGEST_LENGTH);
+
+/** The digests that were joined into one string. */
+export function splitDigests(joined = ''): string[] {
+  return joined.match(new RegExp(`.{${DIGEST_LENGTH}}`, 'g')) ?? [];
 }

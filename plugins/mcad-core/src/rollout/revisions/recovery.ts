@@ -8,14 +8,19 @@ import {
   type RolloutStatus,
 } from '../api/statusSchemas';
 import type { Observed } from '../fleet/observe';
-import { runsTemplate } from '../fleet/surveyFleet';
 import { orderBy } from '../ordering';
 import { nodeNameOf } from '../pods/podState';
 import { templateDigest } from './canonicalForm';
 import { readGoodRevision, type GoodRevision } from './goodRevision';
-import { findTarget, replicaSetNamed, type Blueprint } from './replicaSets';
+import {
+  digestOf,
+  findTarget,
+  replicaSetNamed,
+  runsTemplate,
+  type Blueprint,
+} from './replicaSets';
 
-/** What has to happen before a pass can decide. Empty when nothing was lost. */
+/** What has to happen before a reconcile can decide. Empty when nothing was lost. */
 export interface Recovery {
   /** A replica set to make again. */
   recreate?: Blueprint;
@@ -34,9 +39,7 @@ function withStatus(
 /** It has another name if the old one was still taken when it was made again. */
 function findAgain(observed: Observed, wanted: Blueprint) {
   const digest = templateDigest(wanted.template);
-  const alike = observed.replicaSets.filter(
-    each => observed.digestOf(each) === digest,
-  );
+  const alike = observed.replicaSets.filter(each => digestOf(each) === digest);
   return (
     replicaSetNamed(alike, wanted.name) ??
     alike.find(
@@ -47,16 +50,14 @@ function findAgain(observed: Observed, wanted: Blueprint) {
 }
 
 /** The kept revisions that are needed: the good one if no other is active, and that of the spec. */
-function neededOf({ daemonSet, replicaSets }: Observed, kept: GoodRevision) {
-  const { activeReplicaSet, revisions } = daemonSet.status ?? {};
+function neededOf(observed: Observed, kept: GoodRevision) {
+  const { daemonSet, status, latest, active } = observed;
   const { template } = daemonSet.spec;
   const { number, replicaSet: name } = kept.latest.record;
   const isLatest =
     kept.latest.digest === templateDigest(template) &&
-    (revisions?.at(-1)?.number ?? number) === number;
-  const hasActive =
-    (isLatest && name === activeReplicaSet) ||
-    replicaSetNamed(replicaSets, activeReplicaSet);
+    (latest?.number ?? number) === number;
+  const hasActive = active || (isLatest && name === status.activeReplicaSet);
   const good = { ...kept.good, name: kept.good.record.replicaSet } as Blueprint;
   return {
     good: hasActive ? undefined : good,
@@ -73,7 +74,7 @@ function canaryOf({ pods }: Observed, { replicaSet, failure }: RevisionRecord) {
 }
 
 function fromAnnotation(observed: Observed, kept: GoodRevision): Recovery {
-  const { daemonSet } = observed;
+  const { daemonSet, status } = observed;
   const { good, latest } = neededOf(observed, kept);
   const names = new Map<string | undefined, string>();
   for (const wanted of [good, latest]) {
@@ -85,8 +86,7 @@ function fromAnnotation(observed: Observed, kept: GoodRevision): Recovery {
   }
   const rename = (name = '') => names.get(name) ?? name;
   if (!good && rename(latest?.name) === (latest?.name ?? '')) return {};
-  const { status } = daemonSet;
-  const known = status?.revisions?.length
+  const known = status.revisions?.length
     ? status
     : {
         revisions: [kept.good.record, kept.latest.record],
@@ -95,7 +95,7 @@ function fromAnnotation(observed: Observed, kept: GoodRevision): Recovery {
       };
   return withStatus(daemonSet, {
     ...known,
-    activeReplicaSet: rename(good?.name ?? status?.activeReplicaSet),
+    activeReplicaSet: rename(good?.name ?? status.activeReplicaSet),
     revisions: known.revisions?.map(record => ({
       ...record,
       replicaSet: rename(record.replicaSet),
@@ -125,7 +125,5 @@ function fromRemains({ daemonSet, replicaSets, pods }: Observed): Recovery {
 export function recover(observed: Observed): Recovery {
   const kept = readGoodRevision(observed.daemonSet);
   if (kept) return fromAnnotation(observed, kept);
-  return observed.daemonSet.status?.activeReplicaSet
-    ? {}
-    : fromRemains(observed);
+  return observed.status.activeReplicaSet ? {} : fromRemains(observed);
 }

@@ -4,6 +4,7 @@ import {
   controllerReference,
   type KubeObject,
   type Manifest,
+  type Pod,
 } from '../../kube';
 import {
   EXTENDED_DAEMON_SETS,
@@ -11,9 +12,11 @@ import {
   type ExtendedDaemonSet,
   type ReplicaSet,
 } from '../api/kinds';
-import { ROLLOUT_LABELS, STAMPS } from '../api/names';
+import { AUTOSCALER_KEY, ROLLOUT_LABELS, STAMPS } from '../api/names';
+import type { RevisionRecord } from '../api/statusSchemas';
 import { orderBy } from '../ordering';
-import { canonicalTemplate } from './canonicalForm';
+import type { RolloutSnapshot } from '../snapshot';
+import { canonicalTemplate, templateDigest } from './canonicalForm';
 import { md5Hex, suffixedName } from './naming';
 
 /** Where `kubectl apply` keeps the manifest that it last applied. */
@@ -58,22 +61,59 @@ export function templateHashOf({ metadata, spec }: ReplicaSet): string {
   return spec.templateGeneration ?? metadata.uid;
 }
 
+/** A revision with its replica set. */
+export interface KeptRevision {
+  revision: RevisionRecord;
+  replicaSet: ReplicaSet;
+}
+
+/** The record of the template that the controller saw last. */
+export function latestRevision({ status }: ExtendedDaemonSet) {
+  return status?.revisions?.at(-1);
+}
+
+/** The record of a replica set's latest revision. */
+export function revisionIn(
+  revisions: readonly RevisionRecord[] | undefined,
+  replicaSet: string | undefined,
+) {
+  return revisions?.find(each => each.replicaSet === replicaSet);
+}
+
+/** What the verdicts found, unless that is about an earlier try of the template. */
+export function evidenceOf({ replicaSet, revision }: KeptRevision) {
+  const { evidence } = replicaSet.status ?? {};
+  return evidence?.revision === revision.number ? evidence : undefined;
+}
+
+/** The revisions whose templates are still stored, oldest first. */
+export function keptRevisions(
+  daemonSet: ExtendedDaemonSet,
+  candidates: readonly ReplicaSet[],
+): KeptRevision[] {
+  const replicaSets = replicaSetsOf(daemonSet, candidates);
+  return (daemonSet.status?.revisions ?? []).flatMap(revision => {
+    const replicaSet = replicaSetNamed(replicaSets, revision.replicaSet);
+    return replicaSet ? [{ revision, replicaSet }] : [];
+  });
+}
+
 /** The replica set of the present template. Of several, that of the latest revision. */
 export function findTarget(
   daemonSet: ExtendedDaemonSet,
   replicaSets: readonly ReplicaSet[],
 ): ReplicaSet | undefined {
-  const wanted = canonicalTemplate(daemonSet.spec.template);
-  const { activeReplicaSet, canary, revisions } = daemonSet.status ?? {};
+  const wanted = templateDigest(daemonSet.spec.template);
+  const { activeReplicaSet, canary } = daemonSet.status ?? {};
   return orderBy(replicaSets, ({ metadata: { name } }) => [
-    name !== revisions?.at(-1)?.replicaSet,
+    name !== latestRevision(daemonSet)?.replicaSet,
     name !== activeReplicaSet,
     name !== canary?.replicaSet,
-  ]).find(({ spec }) => canonicalTemplate(spec.template) === wanted);
+  ]).find(each => digestOf(each) === wanted);
 }
 
 /** The metadata of an object that an ExtendedDaemonSet owns, which takes on its labels and annotations. */
-export function childMetadata(
+function childMetadata(
   daemonSet: ExtendedDaemonSet,
   child: { name: string; hash: string; labels: Record<string, string> },
 ) {
@@ -125,6 +165,40 @@ export function newReplicaSet(
       template,
       overrides,
       templateGeneration: hash,
+    },
+  };
+}
+
+/** The digest of a replica set's template. */
+export const digestOf = ({ spec }: ReplicaSet) => templateDigest(spec.template);
+
+/** Whether a pod was made from a replica set's template. */
+export function runsTemplate(pod: Pod, replicaSet: ReplicaSet): boolean {
+  const hash = pod.metadata.annotations?.[STAMPS.templateHash];
+  return hash === templateHashOf(replicaSet);
+}
+
+/** Keeps a PodTemplate of the same name in step with the present template. Someone else's is left alone. */
+export function podTemplateWrite(
+  { daemonSet, podTemplate }: RolloutSnapshot,
+  target: ReplicaSet,
+) {
+  const { name, uid } = daemonSet.metadata;
+  const hash = templateHashOf(target);
+  const isStale =
+    !podTemplate ||
+    (controllerOf(podTemplate)?.uid === uid &&
+      podTemplate.metadata.annotations?.[STAMPS.templateHash] !== hash);
+  if (!isStale) return undefined;
+  const labels = { [AUTOSCALER_KEY]: 'true' };
+  return {
+    /** That of the object to replace. Undefined when there is none. */
+    resourceVersion: podTemplate?.metadata.resourceVersion,
+    manifest: {
+      apiVersion: 'v1',
+      kind: 'PodTemplate',
+      metadata: childMetadata(daemonSet, { name, hash, labels }),
+      template: daemonSet.spec.template,
     },
   };
 }

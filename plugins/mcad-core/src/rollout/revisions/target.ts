@@ -3,12 +3,17 @@
 import { sameJson, type Node } from '../../kube';
 import type { ReplicaSet } from '../api/kinds';
 import { mayStartOn } from '../fleet/assignRevision';
-import type { Observed } from '../fleet/observe';
+import { vacatedAt, type Observed } from '../fleet/observe';
 import { orderBy } from '../ordering';
 import { isSameOverride } from '../pods/overrides';
 import { templateDigest } from './canonicalForm';
 import { wasHealthy } from './history';
-import { replicaSetNamed, type Blueprint } from './replicaSets';
+import {
+  digestOf,
+  keptRevisions,
+  revisionIn,
+  type Blueprint,
+} from './replicaSets';
 
 /** Settings that are applied together with a new ExtendedDaemonSet are part of its first install. */
 const INSTALL_MS = 60_000;
@@ -32,22 +37,16 @@ export function nodesWithNewResources(
   );
 }
 
-function isInstalling({ daemonSet, now }: Observed): boolean {
-  const {
-    number,
-    completedAt,
-    startedAt = '',
-  } = daemonSet.status?.revisions?.at(-1) ?? {};
-  return (
-    number === 1 && !completedAt && now < Date.parse(startedAt) + INSTALL_MS
-  );
+function isInstalling({ latest, now }: Observed): boolean {
+  if (latest?.number !== 1 || latest.completedAt) return false;
+  return now < Date.parse(latest.startedAt) + INSTALL_MS;
 }
 
 /** Whether to give a revision the resources that are asked for would replace no agent. */
 function isHarmless(observed: Observed, replicaSet: ReplicaSet): boolean {
   const hasAgent = (node: Node) =>
     observed.podsByNode.has(node.metadata.name) ||
-    observed.replicaSets.some(each => observed.vacatedAt(each, node));
+    observed.replicaSets.some(each => vacatedAt(each, node));
   return (
     isInstalling(observed) ||
     !nodesWithNewResources(observed, replicaSet).some(hasAgent)
@@ -56,31 +55,30 @@ function isHarmless(observed: Observed, replicaSet: ReplicaSet): boolean {
 
 /** Whether the resources that are asked for have proved themselves, with any template. */
 function areProven(observed: Observed): boolean {
-  const { daemonSet, replicaSets } = observed;
-  return (daemonSet.status?.revisions ?? [])
-    .filter(wasHealthy)
-    .flatMap(each => replicaSetNamed(replicaSets, each.replicaSet) ?? [])
-    .some(each => each.spec.overrides && isHarmless(observed, each));
+  return keptRevisions(observed.daemonSet, observed.replicaSets).some(
+    ({ revision, replicaSet }) =>
+      wasHealthy(revision) &&
+      replicaSet.spec.overrides &&
+      isHarmless(observed, replicaSet),
+  );
 }
 
 /** The replica set for the present template and resources, unless one has to be made. */
 export function chooseTarget(observed: Observed): ReplicaSet | undefined {
-  const { daemonSet, replicaSets, digestOf } = observed;
-  const { activeReplicaSet, canary, revisions = [] } = daemonSet.status ?? {};
-  const active = replicaSetNamed(replicaSets, activeReplicaSet);
+  const { daemonSet, replicaSets, status, active } = observed;
   const recordOf = ({ metadata }: ReplicaSet) =>
-    revisions.find(({ replicaSet }) => replicaSet === metadata.name);
+    revisionIn(status.revisions, metadata.name);
   const digest = templateDigest(daemonSet.spec.template);
   const candidates = orderBy(
     replicaSets.filter(each => digestOf(each) === digest),
     each => [
       each !== active,
-      each.metadata.name !== canary?.replicaSet,
+      each.metadata.name !== status.canary?.replicaSet,
       -(recordOf(each)?.number ?? 0),
     ],
   );
   // The way back to an earlier template takes along the resources that have passed since.
-  // Any others are left behind, and get a revision of their own in the next pass.
+  // Any others are left behind, and get a revision of their own in the next reconcile.
   const isWayBack = (each: ReplicaSet) => {
     const record = recordOf(each);
     if (!active || candidates.includes(active) || record?.failure) return false;

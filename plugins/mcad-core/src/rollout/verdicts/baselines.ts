@@ -10,13 +10,14 @@ import { EXPECTED_RESOURCES } from '../api/names';
 import type { CanaryEvidence } from '../api/waveSchemas';
 import { isFaltering } from '../canary/podSymptoms';
 import type { Observed } from '../fleet/observe';
-import { runsTemplate, type Slot } from '../fleet/surveyFleet';
+import type { Slot } from '../fleet/slots';
 import { groupBy, orderBy } from '../ordering';
-import { digestOf, splitDigests } from './digests';
+import { shortDigest, splitDigests } from '../revisions/naming';
+import { replicaSetNamed, runsTemplate } from '../revisions/replicaSets';
 
-type Stored = CanaryEvidence['baselines'];
+type StoredBaselines = CanaryEvidence['baselines'];
 /** What a node offered, and what was wrong with it, before its update. */
-export type Baseline = Omit<NonNullable<Stored>[number], 'nodes'>;
+export type Baseline = Omit<NonNullable<StoredBaselines>[number], 'nodes'>;
 
 /** @limit Kinds of node whose health and resources a canary is judged by. Nodes of rarer kinds are not judged. */
 const MOST_KINDS = 200;
@@ -24,14 +25,14 @@ const MOST_KINDS = 200;
 export const AGENT_DOWN = 'AgentDown';
 
 const digestOfNode = memoizeByObject(({ metadata }: Node) =>
-  digestOf(metadata.name),
+  shortDigest(metadata.name),
 );
 
 /** The types of a node's conditions that tell of trouble. */
-export function problemsOf({ status }: Node): string[] {
+export const problemsOf = memoizeByObject(({ status }: Node) => {
   const troubles = status?.conditions?.filter(isNodeTrouble) ?? [];
   return troubles.map(({ type }) => type).sort();
-}
+});
 
 /** The extended resources, such as GPUs, of which a node offers any. */
 const devicesOf = memoizeByObject(({ status }: Node): Baseline['resources'] =>
@@ -73,18 +74,21 @@ export function lossesOn(node: Node, before: Baseline['resources'] = {}) {
     .sort((a, b) => (a.resource < b.resource ? -1 : 1));
 }
 
+/** `offers 7 nvidia.com/gpu, and offered 8`. */
+export function describeLoss(loss: ReturnType<typeof lossesOn>[number]) {
+  return `offers ${loss.offers} ${loss.resource}, and offered ${loss.offered}`;
+}
+
 /** With `OnDelete` a person takes the pod down, and the devices may be seen to go before it does. */
 function baselineOf(
-  { strategy, daemonSet, now }: Observed,
+  { strategy, status, now }: Observed,
   slot: Slot,
   stored?: Baseline,
 ): Baseline {
-  const { node, pod } = slot;
+  const { node, name, pod } = slot;
   const keepsVanished =
     strategy.onDelete &&
-    !daemonSet.status?.damagedNodes?.some(
-      each => each.resources && each.node === node.metadata.name,
-    );
+    !status.damagedNodes?.some(each => each.resources && each.node === name);
   const isDown =
     isUntouched(slot) && pod && isFaltering(pod, strategy.safeguards, now);
   return {
@@ -93,19 +97,10 @@ function baselineOf(
   };
 }
 
-/** Looks a node's baseline up. */
-export function readBaselines(stored: Stored) {
-  const byDigest = new Map(
-    stored?.flatMap(({ nodes, ...baseline }) =>
-      splitDigests(nodes).map(digest => [digest, baseline] as const),
-    ),
-  );
-  return (node: Node): Baseline | undefined =>
-    byDigest.size ? byDigest.get(digestOfNode(node)) : undefined;
-}
-
 /** The commonest kinds, in the form for a status. */
-export function packBaselines(byNode: ReadonlyMap<Node, Baseline>): Stored {
+export function packBaselines(
+  byNode: ReadonlyMap<Node, Baseline>,
+): StoredBaselines {
   if (byNode.size === 0) return undefined;
   const kinds = groupBy([...byNode], ([, { resources, problems }]) =>
     JSON.stringify([Object.entries(resources).sort(), problems]),
@@ -129,6 +124,32 @@ export function isUntouched({ pod, content, replicaSet }: Slot): boolean {
   );
 }
 
+const unpack = memoizeByObject((stored: NonNullable<StoredBaselines>) => {
+  const byDigest = new Map<string, Baseline>();
+  for (const { nodes, ...baseline } of stored) {
+    for (const digest of splitDigests(nodes)) byDigest.set(digest, baseline);
+  }
+  return byDigest;
+});
+
+/** A node's baseline, if it is on record. */
+export function storedBaseline(stored: StoredBaselines, node: Node) {
+  return stored && unpack(stored).get(digestOfNode(node));
+}
+
+/** The baselines of those nodes that have one. */
+function baselinesOf(
+  slots: readonly Slot[],
+  find: (slot: Slot) => Baseline | undefined,
+) {
+  const baselines = new Map<Node, Baseline>();
+  for (const slot of slots) {
+    const baseline = find(slot);
+    if (baseline) baselines.set(slot.node, baseline);
+  }
+  return baselines;
+}
+
 /**
  * A baseline follows its node until the old pod is taken down, and so is stored with the record of
  * that. A canary is also held to what an earlier revision took away: a fix has to undo the damage
@@ -137,52 +158,32 @@ export function isUntouched({ pod, content, replicaSet }: Slot): boolean {
 export function noteCanaryBaselines(
   observed: Observed,
   slots: readonly Slot[],
-  stored: Stored,
-): Map<Node, Baseline> {
-  const { daemonSet, replicaSets, revisionOf } = observed;
-  const own = readBaselines(stored);
-  const earlier = new Map(
-    replicaSets.map(each => [
-      each.metadata.name,
-      readBaselines(each.status?.evidence?.baselines),
-    ]),
-  );
+  stored: StoredBaselines,
+) {
+  const { status, replicaSets, revisionOf } = observed;
   const inherited = ({ pod, node }: Slot) => {
     const revision = pod && revisionOf(pod);
     if (!revision || revision.wasActive) return undefined;
-    return earlier.get(revision.replicaSet)?.(node);
+    const maker = replicaSetNamed(replicaSets, revision.replicaSet);
+    return storedBaseline(maker?.status?.evidence?.baselines, node);
   };
-  const owed = new Map(
-    daemonSet.status?.damagedNodes?.map(each => [each.node, each.resources]),
-  );
-  return new Map(
-    slots.map(slot => {
-      const { name } = slot.node.metadata;
-      const known = isUntouched(slot) ? undefined : own(slot.node);
-      const { resources, problems } =
-        known ?? inherited(slot) ?? baselineOf(observed, slot, own(slot.node));
-      return [
-        slot.node,
-        { problems, resources: { ...resources, ...owed.get(name) } },
-      ];
-    }),
-  );
+  const owed = new Map(status.damagedNodes?.map(e => [e.node, e.resources]));
+  return baselinesOf(slots, slot => {
+    const own = storedBaseline(stored, slot.node);
+    const known = isUntouched(slot) ? undefined : own;
+    const { resources, problems } =
+      known ?? inherited(slot) ?? baselineOf(observed, slot, own);
+    return { problems, resources: { ...resources, ...owed.get(slot.name) } };
+  });
 }
 
 /** A failed canary answers only for the nodes that it reached. */
-export function baselinesOfReached(
-  slots: readonly Slot[],
-  stored: Stored,
-): Stored {
-  const own = readBaselines(stored);
-  return packBaselines(
-    new Map(
-      slots.flatMap(slot => {
-        const baseline = !isUntouched(slot) && own(slot.node);
-        return baseline ? [[slot.node, baseline] as const] : [];
-      }),
-    ),
+export function ofReached(slots: readonly Slot[], evidence: CanaryEvidence) {
+  const reached = slots.filter(slot => !isUntouched(slot));
+  const own = baselinesOf(reached, s =>
+    storedBaseline(evidence.baselines, s.node),
   );
+  return { ...evidence, baselines: packBaselines(own) };
 }
 
 /**
@@ -192,15 +193,10 @@ export function baselinesOfReached(
 export function noteUpdateBaselines(
   observed: Observed,
   slots: readonly Slot[],
-  stored: Stored,
-): Map<Node, Baseline> {
-  const own = readBaselines(stored);
-  return new Map(
-    slots.flatMap(slot => {
-      const baseline = isUntouched(slot)
-        ? baselineOf(observed, slot, own(slot.node))
-        : own(slot.node);
-      return baseline ? [[slot.node, baseline] as const] : [];
-    }),
-  );
+  stored: StoredBaselines,
+) {
+  return baselinesOf(slots, slot => {
+    const own = storedBaseline(stored, slot.node);
+    return isUntouched(slot) ? baselineOf(observed, slot, own) : own;
+  });
 }

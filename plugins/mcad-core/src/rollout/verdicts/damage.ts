@@ -1,78 +1,73 @@
 // What an update took from a node stays on record in the parent's status until the node has it back.
-import { parseDuration, parseQuantity, type Node } from '../../kube';
+import { parseQuantity, type Node, type Pod } from '../../kube';
 import type { ReplicaSet } from '../api/kinds';
 import type { DamagedNode, RevisionRecord } from '../api/statusSchemas';
-import { ROUNDING } from '../canary/judgeCanary';
 import { isFaltering, symptomsOf } from '../canary/podSymptoms';
 import { nodeReadiness } from '../fleet/nodeState';
-import type { Observed } from '../fleet/observe';
-import { runsTemplate, type Slot } from '../fleet/surveyFleet';
-import { orderBy } from '../ordering';
+import { vacatedAt, type Observed } from '../fleet/observe';
+import type { Slot } from '../fleet/slots';
+import { orderBy, unlessEmpty } from '../ordering';
 import { isServing, restartsOf } from '../pods/podState';
-import { replicaSetNamed } from '../revisions/replicaSets';
-import { lossesOn, readBaselines } from './baselines';
+import {
+  evidenceOf,
+  replicaSetNamed,
+  runsTemplate,
+  type KeptRevision,
+} from '../revisions/replicaSets';
+import { ROUNDING } from '../snapshot';
+import { describeLoss, lossesOn, storedBaseline } from './baselines';
 import { AFTER_WATCH, isWatched } from './judgeUpdate';
+import { resourceGrace } from './safeguards';
 
 /** @limit Nodes in `status.damagedNodes`. */
 const MOST_DAMAGED = 250;
 
+/** What a node was like before a revision came to it. */
+type NodeBefore = Omit<DamagedNode, 'node' | 'trouble'> & { wasReady: boolean };
+
 /** The entry as the node is now, or none if it is whole again. */
 function review(
   { strategy }: Observed,
-  entry: Entry,
+  before: NodeBefore,
   node: Node,
 ): DamagedNode[] {
   const { resources: rule, nodeHealth } = strategy.safeguards.verdicts;
-  const losses = rule ? lossesOn(node, entry.resources) : [];
-  const [loss] = losses;
-  const { revision } = entry;
-  const about = { node: entry.node, revision };
-  if (loss) {
-    const trouble = `offers ${loss.offers} ${loss.resource}, and offered ${loss.offered} before revision ${revision}`;
-    const resources = losses.map(
-      each => [each.resource, each.offered] as const,
-    );
+  const losses = rule ? lossesOn(node, before.resources) : [];
+  const { revision } = before;
+  const about = { node: node.metadata.name, revision };
+  if (losses[0]) {
+    const trouble = `${describeLoss(losses[0])} before revision ${revision}`;
+    const resources = losses.map(each => [each.resource, each.offered]);
     return [{ ...about, trouble, resources: Object.fromEntries(resources) }];
   }
-  return nodeHealth && entry.wasReady && nodeReadiness(node) !== 'True'
+  return nodeHealth && before.wasReady && nodeReadiness(node) !== 'True'
     ? [{ ...about, trouble: `is not Ready since revision ${revision}` }]
     : [];
 }
 
-type Entry = Omit<DamagedNode, 'trouble'> & { wasReady: boolean };
-
-/** The nodes whose state is a revision's doing. One that is still in good standing has a grace. */
+/** The nodes whose state is a revision's doing. One that has not failed has a grace. */
 function nodesInCare(
   observed: Observed,
-  replicaSet: ReplicaSet,
-  { failure }: RevisionRecord,
+  { replicaSet, revision: { failure } }: KeptRevision,
   isInUse: boolean,
-): readonly Node[] {
-  const { nodes, now, podsByNode, strategy } = observed;
+) {
+  const { nodes, now, podsOn, isLeaving, strategy } = observed;
   if (isInUse && !failure) {
-    const rule = strategy.safeguards.verdicts.resources;
-    const grace = (parseDuration(rule?.grace ?? '') ?? 0) + ROUNDING;
+    const grace = resourceGrace(strategy.safeguards) + ROUNDING;
     const overdue = replicaSet.status?.evidence?.suspects
       ?.filter(({ verdict }) => verdict === 'resources')
       .filter(({ since }) => now >= Date.parse(since) + grace)
       .map(({ node }) => node);
-    return overdue?.length
-      ? nodes.filter(({ metadata }) => overdue.includes(metadata.name))
-      : [];
+    return nodes.filter(({ metadata }) => overdue?.includes(metadata.name));
   }
   // Taking a failed canary's pod away can do harm too.
   const isRollingBack =
     replicaSet.status?.status === 'canary-failed' &&
     now < Date.parse(failure?.time ?? '') + AFTER_WATCH;
+  const isOwn = (pod: Pod) => runsTemplate(pod, replicaSet) && !isLeaving(pod);
   return nodes.filter(
     node =>
-      isRollingBack ||
-      observed.vacatedAt(replicaSet, node) ||
-      podsByNode
-        .get(node.metadata.name)
-        ?.some(
-          pod => runsTemplate(pod, replicaSet) && !observed.isLeaving(pod),
-        ),
+      isRollingBack || vacatedAt(replicaSet, node) || podsOn(node).some(isOwn),
   );
 }
 
@@ -82,29 +77,25 @@ export function noteDamage(
   revisions: readonly RevisionRecord[],
   inUse: readonly (ReplicaSet | undefined)[],
 ): DamagedNode[] | undefined {
-  const { daemonSet, replicaSets, nodes, now } = observed;
+  const { status, replicaSets, nodes, now } = observed;
   const found = revisions.flatMap(revision => {
     const replicaSet = replicaSetNamed(replicaSets, revision.replicaSet);
-    const { evidence, current, status } = replicaSet?.status ?? {};
-    const isGone = status === 'unknown' && !current;
+    const { current, status: role } = replicaSet?.status ?? {};
+    const isGone = role === 'unknown' && !current;
     if (!replicaSet || isGone || !isWatched(revision, now)) return [];
-    if (evidence?.revision !== revision.number) return [];
-    const isInUse = inUse.includes(replicaSet);
-    const cared = nodesInCare(observed, replicaSet, revision, isInUse);
-    const baselineOf = readBaselines(cared.length ? evidence.baselines : []);
-    return cared.flatMap(node => {
-      const { name } = node.metadata;
-      const baseline = baselineOf(node);
-      if (!baseline) return [];
-      const wasReady = !baseline.problems.includes('Ready');
-      const entry = { ...baseline, node: name, revision: revision.number };
-      return review(observed, { ...entry, wasReady }, node);
-    });
+    const kept = { replicaSet, revision };
+    return nodesInCare(observed, kept, inUse.includes(replicaSet)).flatMap(
+      node => {
+        const baseline = storedBaseline(evidenceOf(kept)?.baselines, node);
+        if (!baseline) return [];
+        const wasReady = !baseline.problems.includes('Ready');
+        const before = { ...baseline, revision: revision.number, wasReady };
+        return review(observed, before, node);
+      },
+    );
   });
-  const stored = daemonSet.status?.damagedNodes ?? [];
-  if (stored.length + found.length === 0) return undefined;
   const byName = new Map(nodes.map(node => [node.metadata.name, node]));
-  const kept = stored.flatMap(entry => {
+  const kept = (status.damagedNodes ?? []).flatMap(entry => {
     const node = byName.get(entry.node);
     const wasReady = !entry.resources;
     return node ? review(observed, { ...entry, wasReady }, node) : [];
@@ -118,25 +109,22 @@ export function noteDamage(
       : entries.size < MOST_DAMAGED;
     if (isNews) entries.set(entry.node, entry);
   }
-  return entries.size
-    ? orderBy([...entries.values()], e => [e.node])
-    : undefined;
+  return unlessEmpty(orderBy([...entries.values()], e => [e.node]));
 }
 
 /**
  * Whether a node's pod is no loss, so that replacing it costs no budget: it is not ready, or only
  * between crashes, or its revision has left the node with none of a device.
  */
-export function isBroken(observed: Observed, { node, pod }: Slot): boolean {
-  const { daemonSet, strategy, now } = observed;
+export function isBroken(observed: Observed, slot: Slot): boolean {
+  const { status, strategy, now } = observed;
+  const { node, name, pod } = slot;
   if (!pod || !isServing(pod)) return true;
   const isLooping =
     restartsOf(pod) > 0 &&
     symptomsOf(pod).restarts > strategy.safeguards.maxRestarts &&
     isFaltering(pod, strategy.safeguards, now);
-  const damage = daemonSet.status?.damagedNodes?.find(
-    each => each.node === node.metadata.name,
-  );
+  const damage = status.damagedNodes?.find(each => each.node === name);
   return (
     isLooping ||
     (damage !== undefined &&

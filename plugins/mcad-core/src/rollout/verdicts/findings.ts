@@ -1,12 +1,11 @@
 import type { Pod } from '../../kube';
 import type { CanaryEvidence } from '../api/waveSchemas';
+import type { Cause } from '../conditions';
 
-/** What one verdict says now. `Waiting` holds the wave, and `Tripped` pauses or fails it. */
-export type Finding = CanaryEvidence['verdicts'][number];
-
-/** A finding with what follows if it has tripped. */
-export interface Ruling extends Finding {
-  reason: string;
+/** What one verdict says now. `Waiting` holds the wave, and `Tripped` brings its action. */
+export interface Ruling extends Cause {
+  name: string;
+  state: CanaryEvidence['verdicts'][number]['state'];
   action: 'Pause' | 'Fail';
   /** When time alone could change it. */
   deadline?: number;
@@ -39,4 +38,9 @@ export interface VerdictInputs {
   isJobRunning?(job: string): boolean;
   /** By the `key` of each query. */
   readings?: ReadonlyMap<string, QueryReading>;
+}
+
+/** The part of each that a status keeps. */
+export function recordVerdicts(results: readonly Ruling[]) {
+  return results.map(({ name, state, message }) => ({ name, state, message }));
 }

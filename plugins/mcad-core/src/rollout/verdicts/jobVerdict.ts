@@ -1,12 +1,19 @@
-import { toTimestamp, type Node } from '../../kube';
+import {
+  controllerOf,
+  hasPodEnded,
+  toTimestamp,
+  trueCondition,
+  type Pod,
+} from '../../kube';
 import type { CanaryEvidence, VerdictRules } from '../api/waveSchemas';
+import type { Slot } from '../fleet/slots';
 import { groupBy, orderBy } from '../ordering';
-import { digestOf, splitDigests } from './digests';
+import { containerStatusesOf } from '../pods/podState';
+import { shortDigest, splitDigests } from '../revisions/naming';
 import { failsMoreOften, type Tally } from './failureTest';
 import type { JobPodEnd, Ruling, VerdictInputs } from './findings';
 
-type Slot = { node: Node };
-type Counts = NonNullable<CanaryEvidence['jobs']>;
+type JobCounts = NonNullable<CanaryEvidence['jobs']>;
 
 /** New counts that change no verdict are stored no more often than this. */
 const COUNTING_PERIOD = 15_000;
@@ -14,12 +21,47 @@ const MOST_REMEMBERED = 1000;
 
 /** The two groups of nodes, and the counts on record. */
 export interface JobFacts extends VerdictInputs {
-  slots: readonly Slot[];
-  others: readonly Slot[];
-  stored?: Counts;
+  slots: readonly Pick<Slot, 'node'>[];
+  others: readonly Pick<Slot, 'node'>[];
+  stored?: JobCounts;
   since?: string;
   waves: number;
   now: number;
+}
+
+/** The kubelet's reasons for ending a pod that did nothing wrong. */
+const DISRUPTIONS = /^(Evicted|Preempting|Terminated|NodeShutdown|OutOf.*)$/;
+
+/** The job that a pod is part of: its wrapper, or else its Job. */
+export function jobOfPod(pod: Pod, wrapperKey?: string): string | undefined {
+  const owner = controllerOf(pod);
+  return wrapperKey ?? (owner?.kind === 'Job' ? owner.uid : undefined);
+}
+
+/** How a job's pod ended, if it did so by itself. `now` stands in for a missing time. */
+export function jobPodEnd(
+  pod: Pod,
+  job: string,
+  now: number,
+): JobPodEnd | undefined {
+  const { metadata, spec, status = {} } = pod;
+  const wasDisrupted =
+    metadata.deletionTimestamp ||
+    trueCondition(status.conditions, 'DisruptionTarget') ||
+    DISRUPTIONS.test(status.reason ?? '');
+  if (!hasPodEnded(pod) || !spec.nodeName || wasDisrupted) return undefined;
+  const finishedAt = containerStatusesOf(pod)
+    .flatMap(each => each.state?.terminated?.finishedAt ?? [])
+    .sort()
+    .at(-1);
+  return {
+    job,
+    pod: metadata.uid,
+    node: spec.nodeName,
+    startedAt: Date.parse(status.startTime ?? metadata.creationTimestamp),
+    endedAt: finishedAt ? Date.parse(finishedAt) : now,
+    failed: status.phase === 'Failed',
+  };
 }
 
 /**
@@ -42,7 +84,11 @@ function casesOf({ jobEnds = [], isJobRunning }: JobFacts, since: number) {
   });
 }
 
-function added(tally: Tally, cases: JobPodEnd[], slots: readonly Slot[]) {
+function added(
+  tally: Tally,
+  cases: JobPodEnd[],
+  slots: readonly Pick<Slot, 'node'>[],
+) {
   const nodes = new Set(slots.map(({ node }) => node.metadata.name));
   const there = cases.filter(({ node }) => nodes.has(node));
   const failed = there.filter(each => each.failed).length;
@@ -53,13 +99,13 @@ function added(tally: Tally, cases: JobPodEnd[], slots: readonly Slot[]) {
 }
 
 /** Adds the jobs that are not yet counted. Those too old to be remembered lie below the floor. */
-function count(stored: Counts, facts: JobFacts, since: number): Counts {
+function count(stored: JobCounts, facts: JobFacts, since: number): JobCounts {
   const remembered = splitDigests(stored.counted);
   const known = new Set(remembered);
   const floor = stored.floor ? Date.parse(stored.floor) : 0;
   const cases = casesOf(facts, since)
     .filter(each => each.endedAt > floor)
-    .map(each => ({ ...each, digest: digestOf(each.job) }));
+    .map(each => ({ ...each, digest: shortDigest(each.job) }));
   const fresh = orderBy(
     cases.filter(({ digest }) => !known.has(digest)),
     each => [each.endedAt, each.digest],
@@ -86,7 +132,7 @@ const share = ({ failed, succeeded }: Tally) =>
 export function judgeJobs(
   { action, minCases }: NonNullable<VerdictRules['jobFailures']>,
   facts: JobFacts,
-): Ruling & { jobs?: Counts } {
+): Ruling & { jobs?: JobCounts } {
   const { since, waves, now } = facts;
   const about = { name: 'jobFailures', reason: 'JobsFailing', action };
   const passing = {

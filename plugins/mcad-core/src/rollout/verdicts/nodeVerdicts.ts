@@ -6,11 +6,16 @@ import {
   type Node,
 } from '../../kube';
 import type { CanaryEvidence } from '../api/waveSchemas';
-import { ROUNDING } from '../canary/judgeCanary';
-import { isSettled, type Slot } from '../fleet/surveyFleet';
-import { orderBy } from '../ordering';
-import { nextDeadline } from '../snapshot';
-import { isUntouched, lossesOn, problemsOf, type Baseline } from './baselines';
+import { isSettled, type Slot } from '../fleet/slots';
+import { groupBy, orderBy } from '../ordering';
+import { nextDeadline, ROUNDING } from '../snapshot';
+import {
+  describeLoss,
+  isUntouched,
+  lossesOn,
+  problemsOf,
+  type Baseline,
+} from './baselines';
 import type { Ruling } from './findings';
 import type { Verdicts } from './safeguards';
 
@@ -38,40 +43,9 @@ export interface NodeFacts {
 export interface NodeRuling extends Ruling {
   suspects: Suspect[];
   /** The suspects whose grace is over. */
-  guilty: Suspect[];
+  overdue: Suspect[];
   /** The trouble of each node that has one, however many they are. */
   troubled: ReadonlyMap<string, string>;
-}
-
-function suspectsOf(
-  verdict: string,
-  troubles: Pick<Suspect, 'node' | 'trouble'>[],
-  grace: number,
-  { suspects, now }: NodeFacts,
-) {
-  const dated = troubles.map(({ node, trouble }) => {
-    const known = suspects.find(s => s.verdict === verdict && s.node === node);
-    return { verdict, node, trouble, since: known?.since ?? toTimestamp(now) };
-  });
-  const kept = orderBy(dated, s => [s.since, s.node]).slice(0, MOST_SUSPECTS);
-  const overdueAt = ({ since }: Suspect) =>
-    Date.parse(since) + ROUNDING + grace;
-  return {
-    suspects: kept,
-    guilty: kept.filter(each => now >= overdueAt(each)),
-    troubled: new Map(troubles.map(({ node, trouble }) => [node, trouble])),
-    deadline: nextDeadline(kept.map(overdueAt), now),
-  };
-}
-
-function afterGrace(first: Suspect, grace: number, isOver: boolean) {
-  const message = `Node ${first.node} ${first.trouble}`;
-  return isOver
-    ? ({ state: 'Tripped', message } as const)
-    : ({
-        state: 'Waiting',
-        message: `${message}, and has ${formatDuration(grace)} to recover`,
-      } as const);
 }
 
 /** Whether several other nodes got the same trouble meanwhile, at half the rate or more. */
@@ -87,59 +61,85 @@ function isWidespread(type: string, rate: number, facts: NodeFacts): boolean {
   return struck > 1 && struck / facts.others.length >= rate / 2;
 }
 
+/** What a verdict on nodes says while none is in trouble. */
+type AllClear = Pick<Ruling, 'state' | 'message' | 'deadline'>;
+
+/** Dates each node's trouble. The oldest decides: it holds the wave, and trips the verdict once its grace is over. */
+function ruleOn(
+  about: Pick<Ruling, 'name' | 'reason' | 'action'> & { grace: string },
+  troubles: Pick<Suspect, 'node' | 'trouble'>[],
+  allClear: AllClear,
+  { suspects: stored, now }: NodeFacts,
+): NodeRuling {
+  const { name: verdict, reason, action } = about;
+  const grace = parseDuration(about.grace) ?? 0;
+  const dated = troubles.map(({ node, trouble }) => {
+    const known = stored.find(s => s.verdict === verdict && s.node === node);
+    return { verdict, node, trouble, since: known?.since ?? toTimestamp(now) };
+  });
+  const suspects = orderBy(dated, s => [s.since, s.node]).slice(
+    0,
+    MOST_SUSPECTS,
+  );
+  const overdueAt = ({ since }: Suspect) =>
+    Date.parse(since) + ROUNDING + grace;
+  const overdue = suspects.filter(each => now >= overdueAt(each));
+  const troubled = new Map(troubles.map(each => [each.node, each.trouble]));
+  const deadline = nextDeadline(now, suspects.map(overdueAt));
+  const found = {
+    name: verdict,
+    reason,
+    action,
+    suspects,
+    overdue,
+    troubled,
+    deadline,
+  };
+  const [first] = suspects;
+  if (!first) return { ...found, ...allClear };
+  const message = `Node ${first.node} ${first.trouble}`;
+  const patiently = `${message}, and has ${formatDuration(grace)} to recover`;
+  return overdue.length
+    ? { ...found, state: 'Tripped', message }
+    : { ...found, state: 'Waiting', message: patiently };
+}
+
 /** Trips when an updated node keeps a trouble that it did not have before, and that the rest are spared. */
 function judgeNodeHealth(
   rule: NonNullable<Verdicts['nodeHealth']>,
   facts: NodeFacts,
-): NodeRuling {
-  const name = 'nodeHealth';
+) {
+  const { ignoreConditions = [], only } = rule;
   const updated = facts.slots.filter(
     slot =>
       !isUntouched(slot) &&
       !slot.node.spec?.taints?.some(({ key }) => key === SCALING_DOWN),
   );
-  const gained = updated.flatMap(({ node }) => {
-    const before = facts.baselines.get(node)?.problems ?? [];
-    const known = [...before, ...(rule.ignoreConditions ?? [])];
-    return problemsOf(node)
-      .filter(type => !known.includes(type) && (rule.only ?? type) === type)
-      .map(type => ({ node: node.metadata.name, type }));
-  });
-  const shared = [...new Set(gained.map(({ type }) => type))].filter(type => {
-    const count = gained.filter(each => each.type === type).length;
-    return isWidespread(type, count / updated.length, facts);
-  });
+  const gained = updated.flatMap(({ node, name }) =>
+    problemsOf(node)
+      .filter(
+        type => (only ?? type) === type && !ignoreConditions.includes(type),
+      )
+      .filter(type => !facts.baselines.get(node)?.problems.includes(type))
+      .map(type => ({ node: name, type })),
+  );
+  const shared = [...groupBy(gained, ({ type }) => type)]
+    .filter(([type, { length }]) =>
+      isWidespread(type, length / updated.length, facts),
+    )
+    .map(([type]) => type);
   const troubles = gained
     .filter(({ type }) => !shared.includes(type))
     .map(({ node, type }) => ({
       node,
       trouble: `${/(Ready|Healthy)$/.test(type) ? 'is not' : 'has'} ${type} since its update`,
     }));
-  const grace = parseDuration(rule.grace) ?? 0;
-  const about = {
-    name,
-    reason: 'NodeUnhealthy',
-    action: rule.action,
-    ...suspectsOf(name, troubles, grace, facts),
-  };
-  const [first] = about.suspects;
-  if (first) {
-    return { ...about, ...afterGrace(first, grace, about.guilty.length > 0) };
-  }
-  if (shared.length) {
-    const message = `Nodes with and without the update have trouble with ${shared.sort()[0]}`;
-    return { ...about, state: 'Waiting', message };
-  }
-  const message = 'No updated node has new trouble';
-  return { ...about, state: 'Passing', message };
-}
-
-function lossOn({ node }: Slot, { baselines }: NodeFacts) {
-  const { name } = node.metadata;
-  const [loss] = lossesOn(node, baselines.get(node)?.resources);
-  if (!loss) return [];
-  const trouble = `offers ${loss.offers} ${loss.resource}, and offered ${loss.offered} before its update`;
-  return [{ node: name, trouble }];
+  const everywhere = `Nodes with and without the update have trouble with ${shared.sort()[0]}`;
+  const allClear: AllClear = shared.length
+    ? { state: 'Waiting', message: everywhere }
+    : { state: 'Passing', message: 'No updated node has new trouble' };
+  const about = { ...rule, name: 'nodeHealth', reason: 'NodeUnhealthy' };
+  return ruleOn(about, troubles, allClear, facts);
 }
 
 /**
@@ -149,28 +149,23 @@ function lossOn({ node }: Slot, { baselines }: NodeFacts) {
 function judgeResources(
   rule: NonNullable<Verdicts['resources']>,
   facts: NodeFacts,
-): NodeRuling {
-  const { slots, since, now } = facts;
-  const name = 'resources';
+) {
+  const { slots, baselines, since, now } = facts;
+  const troubles = slots.filter(isSettled).flatMap(({ node, name }) => {
+    const [loss] = lossesOn(node, baselines.get(node)?.resources);
+    const trouble = loss && `${describeLoss(loss)} before its update`;
+    return trouble ? { node: name, trouble } : [];
+  });
   const grace = parseDuration(rule.grace) ?? 0;
-  const losses = slots.filter(isSettled).flatMap(slot => lossOn(slot, facts));
-  const about = {
-    name,
-    reason: 'ResourcesLost',
-    action: rule.action,
-    ...suspectsOf(name, losses, grace, facts),
-  };
-  const [first] = about.suspects;
-  if (first) {
-    return { ...about, ...afterGrace(first, grace, about.guilty.length > 0) };
-  }
   const deadline = since ? Date.parse(since) + grace : Infinity;
-  if (rule.holdsWave && now < deadline) {
-    const message = `Watching what the nodes offer for ${formatDuration(grace)}`;
-    return { ...about, state: 'Waiting', message, deadline };
-  }
-  const message = 'Every updated node offers what it did before';
-  return { ...about, state: 'Passing', message };
+  const watching = `Watching what the nodes offer for ${formatDuration(grace)}`;
+  const whole = 'Every updated node offers what it did before';
+  const allClear: AllClear =
+    rule.holdsWave && now < deadline
+      ? { state: 'Waiting', message: watching, deadline }
+      : { state: 'Passing', message: whole };
+  const about = { ...rule, name: 'resources', reason: 'ResourcesLost' };
+  return ruleOn(about, troubles, allClear, facts);
 }
 
 /** The verdicts on nodes that are in force. */

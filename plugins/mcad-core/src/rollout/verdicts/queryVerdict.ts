@@ -3,9 +3,11 @@ import type { ExtendedDaemonSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import type { VerdictRules } from '../api/waveSchemas';
 import { readStrategy } from '../strategy';
-import type { QueryReading, Ruling } from './findings';
+import type { QueryReading, Ruling, VerdictInputs } from './findings';
 
-type Rule = NonNullable<VerdictRules['prometheus']>[number];
+type QueryRule = NonNullable<VerdictRules['prometheus']>[number];
+
+type QueryFacts = VerdictInputs & { since?: string; now: number };
 
 /** How long Prometheus gets to answer. */
 export const QUERY_TIMEOUT = 10_000;
@@ -21,12 +23,12 @@ export interface CanaryQuery {
 }
 
 /** The `key` of a rule's query in one wave of one revision, or without a wave after its promotion. */
-export function queryKey(rule: Rule, revision: number, wave = 0): string {
+function queryKey(rule: QueryRule, revision: number, wave = 0): string {
   const { name, query, min, max } = rule;
   return JSON.stringify([revision, wave, name, query, min, max]);
 }
 
-const intervalOf = ({ interval }: Rule) => parseDuration(interval) ?? 0;
+const intervalOf = ({ interval }: QueryRule) => parseDuration(interval) ?? 0;
 
 /**
  * Whether queries go on for a revision that is being rolled out to the rest. They would only find
@@ -69,7 +71,7 @@ export function withNodes(query: string, nodes: readonly string[]): string {
 
 function breachOf(
   answer: QueryReading['answer'],
-  { min = -Infinity, max = Infinity }: Pick<Rule, 'min' | 'max'>,
+  { min = -Infinity, max = Infinity }: Pick<QueryRule, 'min' | 'max'>,
 ): string | undefined {
   if (typeof answer === 'string') return undefined;
   const high = answer.find(value => Number.isFinite(value) && value > max);
@@ -89,10 +91,10 @@ export function noteAnswer(
 }
 
 /** Passes only on a recent answer, from after the wave was ready, whose every value is in bounds. */
-export function judgeQuery(
-  rule: Rule,
+function judgeQuery(
+  rule: QueryRule,
   reading: QueryReading | undefined,
-  { since, now }: { since?: string; now: number },
+  { since, now }: QueryFacts,
 ): Ruling {
   // Only a tripped verdict gives a value, since each new one would be a write.
   const says = (state: Ruling['state'], text: string): Ruling => ({
@@ -120,4 +122,20 @@ export function judgeQuery(
   return answer.every(Number.isFinite)
     ? says('Passing', 'is within its bounds')
     : says('Waiting', 'gave NaN or an infinite value');
+}
+
+/** Judges each query by its reading in this wave, which is 0 after promotion. */
+export function judgeQueries(
+  { prometheus = [] }: VerdictRules,
+  revision: number,
+  wave: number,
+  facts: QueryFacts,
+): Ruling[] {
+  return prometheus.map(rule =>
+    judgeQuery(
+      rule,
+      facts.readings?.get(queryKey(rule, revision, wave)),
+      facts,
+    ),
+  );
 }

@@ -2,8 +2,7 @@ import { toTimestamp } from '../../kube';
 import { installed } from '../__fixtures__/Agent';
 import { MINUTE, node, nodeNames, SECOND } from '../__fixtures__/manifests';
 import { packBaselines } from './baselines';
-import { jobPodEnd } from './jobPods';
-import { judgeJobs } from './jobVerdict';
+import { jobPodEnd, judgeJobs } from './jobVerdict';
 import { canaryQueries, noteAnswer } from './queryVerdict';
 
 const GPU = 'nvidia.com/gpu';

@@ -1,32 +1,36 @@
 import { toTimestamp, trueCondition } from '../../kube';
 import type { ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED } from '../api/names';
-import type { RevisionRecord } from '../api/statusSchemas';
 import type { CanaryEvidence } from '../api/waveSchemas';
-import { conditionsFor } from '../canary/canaryConditions';
-import type { Cause } from '../conditions';
+import { conditionsFor, toCause, type Cause } from '../conditions';
 import type { Observed } from '../fleet/observe';
-import { isSettled, type Fleet, type Slot } from '../fleet/surveyFleet';
+import {
+  isSettled,
+  slotsOf,
+  type RolloutFleet,
+  type Slot,
+} from '../fleet/slots';
+import { unlessEmpty } from '../ordering';
+import type { Requests } from '../requests';
+import { evidenceOf, type KeptRevision } from '../revisions/replicaSets';
 import { nextDeadline } from '../snapshot';
+import { waveCount, type CanaryStrategy } from '../strategy';
 import { noteCanaryBaselines, packBaselines } from './baselines';
-import type { Ruling } from './findings';
+import { recordVerdicts, type Ruling } from './findings';
 import { judgeJobs } from './jobVerdict';
 import { judgeNodes } from './nodeVerdicts';
-import { judgeQuery, queryKey } from './queryVerdict';
-import type { Verdicts } from './safeguards';
+import { judgeQueries } from './queryVerdict';
 
-/** One wave of a canary. */
-export interface Hearing {
-  replicaSet: ReplicaSet;
-  revision: RevisionRecord;
+/** One wave of a canary, on the nodes that it has. */
+export interface CanaryWave extends KeptRevision {
+  strategy: CanaryStrategy;
+  requests: Requests;
   wave: number;
-  fleet: Fleet;
-  /** A person has lifted an automatic pause. */
-  isResumed: boolean;
+  fleet: RolloutFleet;
 }
 
 /** What follows from all of a canary's verdicts. */
-export interface Weighed {
+export interface WeighedVerdicts {
   evidence?: CanaryEvidence;
   failure?: Cause;
   pause?: Cause;
@@ -43,12 +47,13 @@ function asCandidate(slot: Slot, replicaSet: ReplicaSet): Slot {
 
 function gather(
   observed: Observed,
-  rules: Verdicts,
-  { replicaSet, revision, wave, fleet }: Hearing,
+  canary: CanaryWave,
   stored: Partial<CanaryEvidence>,
 ) {
   const { now, verdictInputs, strategy } = observed;
-  const slots = fleet.slots.filter(slot => slot.replicaSet === replicaSet);
+  const { replicaSet, revision, wave, fleet } = canary;
+  const { nodeHealth, resources } = strategy.safeguards.verdicts;
+  const slots = slotsOf(fleet, replicaSet);
   const ofWave = stored.wave === wave ? stored : {};
   const isReady = slots.length > 0 && slots.every(isSettled);
   const others = fleet.slots.filter(slot => slot.replicaSet !== replicaSet);
@@ -56,8 +61,7 @@ function gather(
   const candidates = strategy.onDelete
     ? others.map(slot => asCandidate(slot, replicaSet))
     : [];
-  const watched =
-    rules.nodeHealth || rules.resources ? [...slots, ...candidates] : [];
+  const watched = nodeHealth || resources ? [...slots, ...candidates] : [];
   return {
     ...verdictInputs,
     slots,
@@ -67,7 +71,7 @@ function gather(
     stored: ofWave.jobs,
     startedAt: revision.startedAt,
     since: ofWave.since ?? (isReady ? new Date(now).toISOString() : undefined),
-    waves: strategy.canary?.waves?.length ?? 1,
+    waves: waveCount(strategy.canary),
     now,
   };
 }
@@ -81,88 +85,65 @@ function overruledIn({
   return [...new Set([...overruled, ...tripped.map(({ name }) => name)])];
 }
 
-/** After a resume nothing pauses the canary, so a verdict that would do so holds the wave. */
-function afterResume(ruling: Ruling, overruled: string[]): Ruling {
-  const { name, state, action, message } = ruling;
-  if (state !== 'Tripped' || action !== 'Pause' || overruled.includes(name)) {
+/**
+ * What paused the canary stays on record until a person has seen it. After a resume nothing pauses
+ * the canary, so a verdict that would do so holds the wave.
+ */
+function latch(
+  given: Ruling,
+  stored: Partial<CanaryEvidence>,
+  isResumed: boolean,
+): Ruling {
+  const before = stored.verdicts?.find(({ name }) => name === given.name);
+  const isLatched =
+    before?.state === 'Tripped' && (!isResumed || given.state === 'Tripped');
+  const ruling = isLatched ? { ...given, ...before } : given;
+  const pauses = ruling.state === 'Tripped' && ruling.action === 'Pause';
+  if (!isResumed || !pauses || overruledIn(stored).includes(ruling.name))
     return ruling;
-  }
-  return {
-    ...ruling,
-    state: 'Waiting',
-    message: `${message}. The resume did not overrule this: fail or promote the canary, or remove the verdict`,
-  };
+  const message = `${ruling.message}. The resume did not overrule this: fail or promote the canary, or remove the verdict`;
+  return { ...ruling, state: 'Waiting', message };
 }
 
-function hear(
+/** Applies the verdicts on a canary's nodes, jobs and queries. */
+export function weighVerdicts(
   observed: Observed,
-  rules: Verdicts,
-  hearing: Hearing,
-  stored: Partial<CanaryEvidence>,
-) {
-  const { revision, wave } = hearing;
-  const facts = gather(observed, rules, hearing, stored);
+  canary: CanaryWave,
+): WeighedVerdicts {
+  const { now, strategy } = observed;
+  const rules = strategy.safeguards.verdicts;
+  const { replicaSet, revision, wave } = canary;
+  const isResumed = canary.requests.canaryResumed;
+  const kept = evidenceOf(canary);
+  if (trueCondition(conditionsFor(replicaSet, revision), CANARY_FAILED)) {
+    return { evidence: kept };
+  }
+  const stored: Partial<CanaryEvidence> = kept ?? {};
+  const facts = gather(observed, canary, stored);
   const onNodes = judgeNodes(rules, facts);
   const onJobs = rules.jobFailures ? [judgeJobs(rules.jobFailures, facts)] : [];
-  const onQueries = (rules.prometheus ?? []).map(rule => {
-    const key = queryKey(rule, revision.number, wave);
-    return judgeQuery(rule, facts.readings?.get(key), facts);
-  });
-  // What paused the canary stays on record until a person has seen it.
-  const latched = (ruling: Ruling): Ruling => {
-    const before = stored.verdicts?.find(({ name }) => name === ruling.name);
-    const isLatched =
-      before?.state === 'Tripped' &&
-      (!hearing.isResumed || ruling.state === 'Tripped');
-    return isLatched ? { ...ruling, ...before } : ruling;
-  };
-  const overruled = hearing.isResumed ? overruledIn(stored) : undefined;
-  const rulings = [...onNodes, ...onJobs, ...onQueries]
-    .map(latched)
-    .map(each => (overruled ? afterResume(each, overruled) : each));
-  const suspects = onNodes.flatMap(each => each.suspects);
-  const evidence: CanaryEvidence = {
-    revision: revision.number,
-    wave,
-    since: facts.since,
-    judgedSince: stored.judgedSince ?? toTimestamp(facts.now),
-    verdicts: rulings.map(({ name, state, message }) => ({
-      name,
-      state,
-      message,
-    })),
-    overruled: overruled?.length ? overruled : undefined,
-    suspects: suspects.length ? suspects : undefined,
-    jobs: onJobs[0]?.jobs,
-    baselines: packBaselines(facts.baselines),
-  };
-  return { rulings, evidence };
-}
-
-/** Applies the verdicts. Both loops do, so that one which is about to be stored already holds the wave. */
-export function weighVerdicts(observed: Observed, hearing: Hearing): Weighed {
-  const rules = observed.strategy.safeguards.verdicts;
-  const { replicaSet, revision, isResumed } = hearing;
-  const kept = replicaSet.status?.evidence;
-  const stored = kept?.revision === revision.number ? kept : undefined;
-  if (trueCondition(conditionsFor(replicaSet, revision), CANARY_FAILED)) {
-    return { evidence: stored };
-  }
-  const { rulings, evidence } = hear(observed, rules, hearing, stored ?? {});
-  const tripped = (action: Ruling['action']) => {
-    const found = rulings.find(
-      each => each.state === 'Tripped' && each.action === action,
-    );
-    return found && { reason: found.reason, message: found.message };
-  };
+  const onQueries = judgeQueries(rules, revision.number, wave, facts);
+  const rulings = [...onNodes, ...onJobs, ...onQueries].map(each =>
+    latch(each, stored, isResumed),
+  );
+  const tripped = rulings.filter(({ state }) => state === 'Tripped');
+  const causeTo = (action: Ruling['action']) =>
+    toCause(tripped.find(each => each.action === action));
   return {
-    evidence,
-    failure: tripped('Fail'),
-    pause: isResumed ? undefined : tripped('Pause'),
+    evidence: {
+      revision: revision.number,
+      wave,
+      since: facts.since,
+      judgedSince: stored.judgedSince ?? toTimestamp(now),
+      verdicts: recordVerdicts(rulings),
+      overruled: isResumed ? unlessEmpty(overruledIn(stored)) : undefined,
+      suspects: unlessEmpty(onNodes.flatMap(each => each.suspects)),
+      jobs: onJobs[0]?.jobs,
+      baselines: packBaselines(facts.baselines),
+    },
+    failure: causeTo('Fail'),
+    pause: isResumed ? undefined : causeTo('Pause'),
     hold: rulings.find(({ state }) => state === 'Waiting')?.message,
-    deadline: nextDeadline(
-      rulings.map(({ deadline }) => deadline),
-      observed.now,
-    ),
+    deadline: nextDeadline(now, ...rulings.map(each => each.deadline)),
   };
 }

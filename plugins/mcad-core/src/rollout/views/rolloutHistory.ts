@@ -1,5 +1,5 @@
 import { sameJson, type PodTemplateSpec } from '../../kube';
-import { findEarlierRevision, keptRevisions } from '../actions/planRolloutUndo';
+import { findEarlierRevision } from '../actions/planRolloutUndo';
 import type { RolloutRefusal } from '../actions/rolloutActions';
 import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
@@ -8,6 +8,7 @@ import type { PinnedOverrides } from '../pods/pinnedOverrides';
 import { tidyTemplate } from '../revisions/canonicalForm';
 import {
   findTarget,
+  keptRevisions,
   replicaSetNamed,
   replicaSetsOf,
 } from '../revisions/replicaSets';

@@ -1,7 +1,7 @@
 import { trueCondition } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
 import { CANARY_PAUSED, MANUALLY_PAUSED } from '../api/names';
-import { explain } from '../parent/progress';
+import { explain } from '../conditions';
 import { readRequests } from '../requests';
 import { rolloutHistory } from './rolloutHistory';
 

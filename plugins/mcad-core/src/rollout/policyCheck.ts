@@ -26,9 +26,9 @@ const PREDATES_POLICY: Cause = {
 };
 
 /** Whether the loops may act on a spec. */
-export interface Guard {
+export interface RolloutPolicyCheck {
   /** Why they may not. */
-  hold?: Cause;
+  blocked?: Cause;
   /** The policy is too young to tell. */
   waitUntil?: number;
   /** What the parent's status must remember. */
@@ -54,10 +54,13 @@ function isDeployed({ daemonSet, replicaSets }: RolloutSnapshot): boolean {
  * An object that is older than the policy is judged once, when it is first seen under that policy.
  * Every later generation has passed the policy.
  */
-export function judgeGuard(snapshot: RolloutSnapshot, now: number): Guard {
+export function checkPolicy(
+  snapshot: RolloutSnapshot,
+  now: number,
+): RolloutPolicyCheck {
   if (!snapshot.policy?.required) return {};
   const { inForceSince, trustEarlier } = snapshot.policy;
-  if (inForceSince === undefined) return { hold: POLICY_MISSING };
+  if (inForceSince === undefined) return { blocked: POLICY_MISSING };
   const { metadata, status } = snapshot.daemonSet;
   const isYounger = Date.parse(metadata.creationTimestamp) >= inForceSince;
   if (isYounger) return {};
@@ -71,5 +74,5 @@ export function judgeGuard(snapshot: RolloutSnapshot, now: number): Guard {
       : isDeployed(snapshot);
   if (isChecked || trustEarlier) return { policy: { since } };
   const policy = { since, uncheckedGeneration: generation };
-  return { hold: PREDATES_POLICY, policy };
+  return { blocked: PREDATES_POLICY, policy };
 }

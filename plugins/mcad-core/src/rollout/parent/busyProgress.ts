@@ -1,8 +1,8 @@
 // What the parent says of the nodes that its replica sets wait for.
 import type { BusyStatus } from '../api/busySchemas';
 import type { Observed } from '../fleet/observe';
-import type { Fleet } from '../fleet/surveyFleet';
-import { stalled, type Progress } from '../parent/progress';
+import type { RolloutFleet } from '../fleet/slots';
+import { stalled, type RolloutProgress } from '../parent/progress';
 import { nextDeadline } from '../snapshot';
 import type { BusyStrategy } from '../strategy';
 import { listNames } from '../wording';
@@ -27,8 +27,8 @@ export function busyStatus(observed: Observed): BusyStatus | undefined {
 function withJobs(
   observed: Observed,
   busyNodes: BusyStrategy,
-  progress: Progress,
-): Progress {
+  progress: RolloutProgress,
+): RolloutProgress {
   const { now } = observed;
   const status = busyStatus(observed);
   if (!status?.count) return progress;
@@ -44,16 +44,19 @@ function withJobs(
   const allowed = busyNodes.maxWait < Infinity ? busyNodes.maxWait : 0;
   const overdueAt = starts.map(since => Date.parse(since) + allowed + PATIENCE);
   if (overdueAt.some(time => time <= now)) {
-    return { type: 'Stalled', reason: 'JobsDoNotEnd', message };
+    return stalled('JobsDoNotEnd', message);
   }
-  const deadline = nextDeadline([progress.deadline, ...overdueAt], now);
+  const deadline = nextDeadline(now, progress.deadline, overdueAt);
   return { ...progress, reason: 'WaitingForJobs', message, deadline };
 }
 
-function withTaints(observed: Observed, progress: Progress): Progress {
-  const { now, taintSeenAt } = observed;
+function withTaints(
+  observed: Observed,
+  progress: RolloutProgress,
+): RolloutProgress {
+  const { now, taintsSeenAt } = observed;
   const bare = (busyStatus(observed)?.held ?? [])
-    .filter(({ node }) => taintSeenAt(node) === undefined)
+    .filter(({ node }) => !taintsSeenAt?.has(node))
     .map(({ node, since }) => ({
       node,
       at: Date.parse(since) + TAINT_PATIENCE,
@@ -64,15 +67,15 @@ function withTaints(observed: Observed, progress: Progress): Progress {
     return stalled('NodeNotTainted', message);
   }
   const deadlines = [progress.deadline, ...bare.map(({ at }) => at)];
-  return { ...progress, deadline: nextDeadline(deadlines, now) };
+  return { ...progress, deadline: nextDeadline(now, deadlines) };
 }
 
 /** Adds the jobs in the way, and what keeps it from holding nodes, to the progress of an update or a starting canary. */
 export function withBusyNodes(
   observed: Observed,
-  { slots }: Fleet,
-  progress: Progress,
-): Progress {
+  { slots }: RolloutFleet,
+  progress: RolloutProgress,
+): RolloutProgress {
   const { strategy, daemonSet } = observed;
   const { busyNodes } = strategy;
   if (!busyNodes || !YIELDING.includes(progress.reason)) return progress;

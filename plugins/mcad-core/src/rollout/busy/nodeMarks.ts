@@ -1,0 +1,131 @@
+// The taints that hold nodes, and the labels that keep requeued jobs off outdated ones. Both follow from
+// what is stored, so one that no roll-out wants is removed, whoever left it.
+import { keyOf, sameJson, type Node } from '../../kube';
+import {
+  HOLD_TAINT,
+  holdTaint,
+  OUTDATED_PREFIX,
+  outdatedMarks,
+  rolloutDigest,
+} from '../../placement';
+import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
+import { CANARY_PAUSED, RECONCILE_ERROR } from '../api/names';
+import { causeOf } from '../conditions';
+import { observe, type Observed } from '../fleet/observe';
+import { lacksPod } from '../fleet/slots';
+import { surveyFleet } from '../fleet/surveyFleet';
+import { orderBy } from '../ordering';
+import { readRequests } from '../requests';
+import {
+  latestRevision,
+  replicaSetNamed,
+  replicaSetsOf,
+} from '../revisions/replicaSets';
+import type { RolloutSnapshot } from '../snapshot';
+import { readStrategy } from '../strategy';
+
+/** The statuses of a halted roll-out's replica sets stand still. */
+function mayHold({ metadata, spec, status }: ExtendedDaemonSet): boolean {
+  const error = causeOf(status?.conditions, RECONCILE_ERROR);
+  return (
+    spec?.strategy?.busyNodes?.policy === 'Wait' &&
+    !metadata.deletionTimestamp &&
+    (!error || error.reason === 'PodRefused')
+  );
+}
+
+/** The roll-out that each held node is tainted for. Several share one taint, which names the first. */
+export function wantedHolds(
+  daemonSets: readonly ExtendedDaemonSet[],
+  replicaSets: readonly ReplicaSet[],
+  privilegedNamespaces: readonly string[],
+): Map<string, string> {
+  const holding = daemonSets.filter(
+    each =>
+      privilegedNamespaces.includes(each.metadata.namespace ?? '') &&
+      mayHold(each),
+  );
+  return new Map(
+    orderBy(holding, each => [keyOf(each)])
+      .reverse()
+      .flatMap(daemonSet =>
+        replicaSetsOf(daemonSet, replicaSets)
+          .flatMap(({ status }) => status?.busyNodes?.held ?? [])
+          .map(({ node }) => [node, keyOf(daemonSet)] as const),
+      ),
+  );
+}
+
+/** The merge patch that gives a node this roll-out's hold or none. It replaces all taints, so it names the version. */
+export function holdPatch(node: Node, rollout: string | undefined) {
+  const all = node.spec?.taints ?? [];
+  const wanted = rollout ? [holdTaint(rollout)] : [];
+  const ours = all.filter(({ key }) => key === HOLD_TAINT);
+  if (sameJson(ours, wanted)) return undefined;
+  const taints = [...all.filter(each => !ours.includes(each)), ...wanted];
+  const { resourceVersion } = node.metadata;
+  return { metadata: { resourceVersion }, spec: { taints } };
+}
+
+/** The key and value that stand for a roll-out's present update. */
+export function markOf(daemonSet: ExtendedDaemonSet): [string, string] {
+  return [
+    OUTDATED_PREFIX + rolloutDigest(keyOf(daemonSet)),
+    String(latestRevision(daemonSet)?.number),
+  ];
+}
+
+/** The nodes that the latest revision has yet to reach, within its canary or beyond. */
+export function outdatedNodes(observed: Observed): Node[] {
+  const { replicaSets, latest } = observed;
+  const active = replicaSetNamed(replicaSets, latest?.replicaSet);
+  const { slots } = surveyFleet(observed, { active });
+  return slots.filter(lacksPod).map(({ node }) => node);
+}
+
+/** Whether a roll-out has requeued a job for an update that is still going on. */
+export function marksNodes(
+  daemonSet: ExtendedDaemonSet,
+  candidates: readonly ReplicaSet[],
+): boolean {
+  const latest = latestRevision(daemonSet);
+  if (!latest || latest.failure || !mayHold(daemonSet)) return false;
+  const { frozen, updatePaused } = readRequests(daemonSet);
+  const { canary, conditions } = daemonSet.status ?? {};
+  if (frozen || (canary ? causeOf(conditions, CANARY_PAUSED) : updatePaused))
+    return false;
+  return replicaSetsOf(daemonSet, candidates).some(
+    ({ status }) => status?.requeued?.revision === latest.number,
+  );
+}
+
+/** The marks that each node is to bear, for those roll-outs of which `marksNodes` holds. */
+export function wantedMarks(
+  snapshots: readonly RolloutSnapshot[],
+  now: number,
+): Map<string, Record<string, string>> {
+  const wanted = new Map<string, Record<string, string>>();
+  for (const snapshot of snapshots) {
+    const { strategy } = readStrategy(snapshot.daemonSet);
+    if (!strategy || !snapshot.isPrivileged) continue;
+    const [key, value] = markOf(snapshot.daemonSet);
+    const observed = observe(snapshot, strategy, now);
+    for (const { metadata } of outdatedNodes(observed)) {
+      wanted.set(metadata.name, { ...wanted.get(metadata.name), [key]: value });
+    }
+  }
+  return wanted;
+}
+
+/** The labels to merge into a node so that it bears these marks and no others. Undefined if it does. */
+export function markChanges(
+  node: Node,
+  wanted: Record<string, string> = {},
+): Record<string, string | null> | undefined {
+  const present = outdatedMarks(node.metadata.labels);
+  if (sameJson(Object.fromEntries(present), wanted)) return undefined;
+  return {
+    ...Object.fromEntries(present.map(([key]) => [key, null])),
+    ...wanted,
+  };
+}

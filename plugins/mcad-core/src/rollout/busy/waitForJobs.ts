@@ -1,0 +1,121 @@
+// Which of a revision's nodes are held, and on which a serving agent may be replaced now.
+import type { BusyStatus } from '../api/busySchemas';
+import type { Observed } from '../fleet/observe';
+import { nodeNames } from '../fleet/slots';
+import { orderBy } from '../ordering';
+import { isServing } from '../pods/podState';
+import type { FilledSlot, PodTask } from '../replicaSet/task';
+import { resolveCount } from '../strategy';
+import { chooseHeld, MOST_HELD } from './chooseHeld';
+import { endOfJobs } from './findBusyNodes';
+import { requeuedSoFar, wasRequeued } from './requeueRequests';
+
+/** For the scheduler to see a taint. */
+const SETTLE_MS = 2000;
+/** A binding may wait for a volume or a gang. A pod that no scheduler serves must not block for ever. */
+const LONGEST_BINDING_MS = 120_000;
+
+/** When no pod can still arrive that was given the node before its taint. While one can, when to look again. */
+function sealTime({ unplacedSince, now }: Observed, taintedAt: number) {
+  const settledAt = taintedAt + SETTLE_MS;
+  const mayArrive =
+    settledAt <= now &&
+    unplacedSince().some(
+      created => created <= settledAt && now < created + LONGEST_BINDING_MS,
+    );
+  return mayArrive ? now + SETTLE_MS : settledAt;
+}
+
+/** One node's wait, from `since`. It is spared if this update has requeued one of its jobs before. */
+function waitOn(
+  observed: Observed,
+  slot: FilledSlot,
+  since: number,
+  isSpared: boolean,
+) {
+  const {
+    holds,
+    maxWait = Infinity,
+    requeues,
+  } = observed.strategy.busyNodes ?? {};
+  const busy = observed.busyOn(slot.name);
+  const taintedAt = observed.taintsSeenAt?.get(slot.name) ?? Infinity;
+  const sealedAt = holds ? sealTime(observed, Math.max(since, taintedAt)) : 0;
+  const inTheWay = (requeues && busy?.wrappers) || [];
+  const deadline = isSpared ? Infinity : since + maxWait;
+  const effect = inTheWay.length ? 'Requeue' : 'Proceed';
+  const unlessSpared = maxWait < Infinity ? effect : undefined;
+  const entry: BusyStatus['waitingFor'][number] | undefined = busy && {
+    node: slot.name,
+    pods: busy.pods.length,
+    until: endOfJobs(busy),
+    deadline:
+      deadline < Infinity ? new Date(deadline).toISOString() : undefined,
+    afterMaxWait: isSpared ? 'Wait' : unlessSpared,
+  };
+  /** When its agent may go, or its jobs are requeued. */
+  const at = busy ? Math.max(sealedAt, deadline) : sealedAt;
+  return { slot, inTheWay, at, entry };
+}
+
+function statusOf(
+  entries: BusyStatus['waitingFor'],
+  held: Map<string, number>,
+) {
+  if (entries.length + held.size === 0) return undefined;
+  const heldFirst = orderBy(entries, ({ node }) => [!held.has(node)]);
+  return {
+    count: entries.length,
+    waitingFor: heldFirst.slice(0, MOST_HELD),
+    held: [...held].map(([node, since]) => ({
+      node,
+      since: new Date(since).toISOString(),
+    })),
+  };
+}
+
+/**
+ * Applies `policy: Wait` to slots whose pods are to be replaced, which come with those that are free
+ * soonest first. Gives those that are `due` now, the wrappers to requeue, and the times to look again.
+ */
+export function waitForJobs(
+  observed: Observed,
+  task: PodTask,
+  slots: FilledSlot[],
+) {
+  const { strategy, busyOn, now } = observed;
+  const { busyNodes } = strategy;
+  const nothing = { requeue: [], times: [], status: undefined };
+  if (!busyNodes?.waits) return { ...nothing, due: slots };
+  // A broken agent, or a failed canary's, does the jobs no good.
+  const isWorthKeeping = ({ pod }: FilledSlot) =>
+    isServing(pod) && !observed.hasFailed(pod);
+  const waiting = slots.filter(isWorthKeeping);
+  const due = slots.filter(slot => !isWorthKeeping(slot));
+  if (busyNodes.holds && !observed.isPrivileged) return { ...nothing, due };
+  const stored = task.replicaSet.status;
+  // An edit of the spec must not let new jobs in for the moment until it is judged.
+  if (observed.isStale) return { ...nothing, due, status: stored?.busyNodes };
+  const limit = resolveCount(busyNodes.maxHeld, task.slots.length);
+  const isBack = wasRequeued(requeuedSoFar(observed, task));
+  const isSpared = (name: string) =>
+    Boolean(busyNodes.requeues && busyOn(name)?.wrappers.some(isBack));
+  const inTurn = orderBy(nodeNames(waiting), name => [isSpared(name)]);
+  const held = busyNodes.holds
+    ? chooseHeld(observed, task, inTurn, limit)
+    : new Map<string, number>();
+  const updatingSince = Date.parse(stored?.updatingSince ?? '') || now;
+  const waits = waiting.map(slot => {
+    const since = busyNodes.holds ? held.get(slot.name) : updatingSince;
+    return waitOn(observed, slot, since ?? Infinity, isSpared(slot.name));
+  });
+  const over = waits.filter(({ at }) => at <= now);
+  const entries = waits.flatMap(({ entry }) => entry ?? []);
+  return {
+    due: [...due, ...over.flatMap(w => (w.inTheWay.length ? [] : w.slot))],
+    status: statusOf(entries, held),
+    // No job is stopped for a node that the budget could not take yet.
+    requeue: over.slice(0, task.budget).flatMap(({ inTheWay }) => inTheWay),
+    times: waits.map(({ at }) => at),
+  };
+}
