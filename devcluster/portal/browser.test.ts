@@ -205,7 +205,7 @@ it('shows what a failed canary wrote, and undoes it once the portal may', async 
   await eventually(async () => expect(await agent.uids()).not.toEqual(uids));
 });
 
-it('shows waves and the jobs in the way, and opens a gate', async () => {
+it('shows waves and the jobs in the way, and approves a wave', async () => {
   const { page } = portal;
   const agent = new Agent(mcad, 'waved');
   await agent.install('agent:1');
@@ -223,7 +223,7 @@ it('shows waves and the jobs in the way, and opens a gate', async () => {
   update.spec.strategy.busyNodes = { policy: 'Wait', maxHeld: 0 };
   await agent.patch(update);
   await page.goto(rolloutPage('waved'));
-  await expectText(card(page, 'Progress'), "A person to open this wave's gate");
+  await expectText(card(page, 'Progress'), 'A person to approve this wave');
 
   await button(page, 'Advance').click();
   await button(page.getByRole('dialog'), 'Advance').click();

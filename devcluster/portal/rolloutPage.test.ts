@@ -46,7 +46,7 @@ const expectUpdated = (agent, count) =>
     expect(images.filter(each => each === 'agent:2')).toHaveLength(count);
   });
 
-const reachesGate = async (agent, wave) => {
+const awaitsApproval = async (agent, wave) => {
   await agent.expectStatus({
     canary: { wave },
     ...holding('Reconciling', { reason: 'AwaitingGate' }),
@@ -102,9 +102,9 @@ it('offers no pause when up to date, and advances as far as each dialog says', a
   );
 
   await agent.apply('agent:2', inWaves(2, '25%'));
-  await reachesGate(agent, 1);
+  await awaitsApproval(agent, 1);
   await confirm('Advance', 'replaces the agent on 4 nodes, for 6 in all');
-  await reachesGate(agent, 2);
+  await awaitsApproval(agent, 2);
   await expectUpdated(agent, 6);
   await confirm(
     'Advance',
@@ -117,7 +117,7 @@ it('names who paused and failed a canary, counts truly after the roll-back, and 
   const { page } = portal;
   const agent = await open('failed', inWaves(2));
   await agent.apply('agent:2', inWaves(2));
-  await reachesGate(agent, 1);
+  await awaitsApproval(agent, 1);
   const progress = card(page, 'Progress');
 
   await tabTo(page, button(page, 'Pause'));

@@ -1,4 +1,5 @@
-import { findBusyNodes, WRAPPER_UID_LABEL } from '@mcad/core';
+import { WRAPPER_UID_LABEL } from '@mcad/core';
+
 import { IdleCheck } from './IdleCheck';
 
 it('finds a job that the watch has not brought, and reads each node once', async () => {
@@ -14,5 +15,5 @@ it('finds a job that the watch has not brought, and reads each node once', async
   expect(await check.readFor(decision)).toBe(true);
   expect(await check.readFor(decision)).toBe(false);
   const { work } = check.over({ work: { pods: [], wrappers: [] } });
-  expect([...findBusyNodes(work, undefined, 0).keys()]).toEqual(['n1']);
+  expect(work.pods.map(({ spec }) => spec.nodeName)).toEqual(['n1']);
 });

@@ -6,7 +6,7 @@ import {
   type RolloutSnapshot,
 } from '@mcad/core';
 
-/** For one pass. The pod watch may lag, so the API server is asked what runs on a node before its agent goes. */
+/** For one reconcile. The pod watch may lag, so the API server is asked what runs on a node before its agent goes. */
 export class IdleCheck {
   private readonly read = new Map<string, Pod[]>();
 

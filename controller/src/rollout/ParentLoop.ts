@@ -1,5 +1,6 @@
 import {
   decideRollout,
+  earliest,
   keyOf,
   type ExtendedDaemonSet,
   type KubeObject,
@@ -7,23 +8,23 @@ import {
   type RolloutSnapshot,
 } from '@mcad/core';
 import { isRefusal, type CachedWrites } from './CachedWrites';
-import { RolloutLoop, type Memory } from './RolloutLoop';
+import { RolloutLoop, type LoopState } from './RolloutLoop';
 
 const COALESCE_MS = 2000;
 const CREATION = 'replica set';
 
 /** When to write a status that can wait, unless that is now. */
-function countsDueAt({ canWait }: RolloutDecision, memory: Memory) {
-  const dueAt = memory.countsDueAt ?? Date.now() + COALESCE_MS;
-  memory.countsDueAt = canWait && Date.now() < dueAt ? dueAt : undefined;
-  return memory.countsDueAt;
+function countsDueAt({ canWait }: RolloutDecision, state: LoopState) {
+  const dueAt = state.countsDueAt ?? Date.now() + COALESCE_MS;
+  state.countsDueAt = canWait && Date.now() < dueAt ? dueAt : undefined;
+  return state.countsDueAt;
 }
 
 /** Owns revisions, canary nodes and promotion. It touches no pod. */
 export class ParentLoop extends RolloutLoop {
-  protected async pass(snapshot: RolloutSnapshot, memory: Memory) {
+  protected async reconcile(snapshot: RolloutSnapshot, state: LoopState) {
     const { daemonSet } = snapshot;
-    const { writes, refusals } = memory;
+    const { writes, refusals } = state;
     // A refusal is about one spec, so a new spec is tried at once.
     const spec = `${daemonSet.metadata.generation}:`;
     refusals.keepOnly(subject => subject.startsWith(spec));
@@ -33,18 +34,18 @@ export class ParentLoop extends RolloutLoop {
       { ...snapshot, replicaSetRefusal },
       Date.now(),
     );
-    const dueAt = countsDueAt(decision, memory);
+    const dueAt = countsDueAt(decision, state);
     if (dueAt) return Math.min(dueAt, decision.deadline ?? Infinity);
     const { daemonSets } = this.caches;
     const kept = `${spec}good revision`;
     let judged: ExtendedDaemonSet | undefined = daemonSet;
     const { patchDaemonSet: patch } = decision;
     if (patch) {
-      await this.attempt(daemonSet, kept, memory, async () => {
+      await this.attempt(daemonSet, kept, state, async () => {
         const isDone = await writes.patch(daemonSets, daemonSet, patch);
         judged = isDone ? daemonSets.get(keyOf(daemonSet)) : undefined;
       });
-    } else refusals.clear(kept);
+    } else refusals.delete(kept);
     if (!judged || !(await this.report(daemonSets, judged, decision))) {
       return undefined;
     }
@@ -61,24 +62,23 @@ export class ParentLoop extends RolloutLoop {
         this.keepPodTemplate(snapshot, decision, writes),
     };
     for (const [subject, step] of Object.entries(steps)) {
-      await this.attempt(daemonSet, subject, memory, step);
+      await this.attempt(daemonSet, subject, state, step);
     }
-    const retries = refusals.all('retryAt').values();
-    const next = Math.min(decision.deadline ?? Infinity, ...retries);
-    return next === Infinity ? undefined : next;
+    const retries = [...refusals.values()].map(({ retryAt }) => retryAt);
+    return earliest(decision.deadline, ...retries);
   }
 
   /** Makes a write, unless it is backing off after a refusal. */
   private async attempt(
     daemonSet: KubeObject,
     subject: string,
-    { refusals }: Memory,
+    { refusals }: LoopState,
     write: () => Promise<void>,
   ): Promise<void> {
     if (Date.now() < (refusals.get(subject)?.retryAt ?? 0)) return;
     try {
       await write();
-      refusals.clear(subject);
+      refusals.delete(subject);
     } catch (error) {
       if (!isRefusal(error)) throw error;
       refusals.note(subject, error.message);

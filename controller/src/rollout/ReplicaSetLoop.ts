@@ -1,33 +1,54 @@
-import { ApiError } from '@mcad/kube';
 import {
   decideRolloutPods,
   earliest,
   keyOf,
-  type RolloutPodManifest,
+  ROLLOUT_REPLICA_SETS,
+  runsToKeep,
   type RolloutPodsDecision,
   type RolloutSnapshot,
 } from '@mcad/core';
-import type { LogKeeper } from '../evidence/LogKeeper';
+import { ApiError } from '@mcad/kube';
+import type { Keeping, LogKeeper } from '../evidence/LogKeeper';
 import { labelledRollout } from '../runtime/Caches';
 import type { Runtime } from '../runtime/Component';
 import type { CachedWrites } from './CachedWrites';
 import { IdleCheck } from './IdleCheck';
-import { keepLogs } from './keepLogs';
 import type { RolloutCaches } from './RolloutCaches';
-import { RolloutLoop, type Memory } from './RolloutLoop';
+import { RolloutLoop, type LoopState } from './RolloutLoop';
 import { sendAll, type PodWrite } from './sendAll';
 
 /** Enough for a pod with overrides, and then its bare template. */
-const REHEARSAL_ROUNDS = 2;
+const DRY_RUN_ROUNDS = 2;
+
+function whenKept({ done, until }: Keeping): Promise<unknown> {
+  return new Promise(resolve => {
+    const timer = setTimeout(resolve, until - Date.now());
+    void done.then(resolve).finally(() => clearTimeout(timer));
+  });
+}
+
+/** Has the logs of failing revisions kept. Resolves when their pods may be deleted, within a moment. */
+async function keepLogs(
+  logs: LogKeeper,
+  snapshot: RolloutSnapshot,
+  { deletePods }: RolloutPodsDecision,
+): Promise<void> {
+  const doomed = deletePods.map(({ pod }) => pod);
+  const keepings = runsToKeep(snapshot, doomed, Date.now()).flatMap(
+    ({ replicaSet: object, revision: attempt, runs }) =>
+      logs.keep({ type: ROLLOUT_REPLICA_SETS, object, attempt }, runs) ?? [],
+  );
+  if (doomed.length) await Promise.all(keepings.map(whenKept));
+}
 
 function decide(
   snapshot: RolloutSnapshot,
-  { refusals, rehearsals, unwritten }: Memory,
+  { refusals, dryRuns, unwritten }: LoopState,
 ) {
-  rehearsals.keepFor(snapshot.daemonSet.metadata.generation);
+  dryRuns.keepFor(snapshot.daemonSet.metadata.generation);
   const answers = {
-    podRefusals: refusals.current,
-    acceptedPods: rehearsals.accepted,
+    podRefusals: refusals,
+    acceptedPods: dryRuns.accepted,
   };
   return decideRolloutPods(
     { ...unwritten.over(snapshot), ...answers },
@@ -45,50 +66,50 @@ export class ReplicaSetLoop extends RolloutLoop {
     super(runtime, caches);
   }
 
-  protected async pass(first: RolloutSnapshot, memory: Memory) {
-    const { rehearsals } = memory;
+  protected async reconcile(first: RolloutSnapshot, state: LoopState) {
+    const { dryRuns } = state;
     const key = keyOf(first.daemonSet);
     let snapshot = first;
-    let decision = decide(snapshot, memory);
+    let decision = decide(snapshot, state);
     let unanswered: unknown[] = [];
     // Dry runs come before the statuses, so that a new leader does not clear an error that stands.
-    for (let round = 0; round < REHEARSAL_ROUNDS; round++) {
+    for (let round = 0; round < DRY_RUN_ROUNDS; round++) {
       if (!decision.dryRunPods.length || unanswered.length) break;
-      unanswered = await rehearsals.run(decision.dryRunPods);
+      unanswered = await dryRuns.run(decision.dryRunPods);
       const latest = this.caches.snapshot(key);
       if (!latest) return undefined;
       snapshot = latest;
-      decision = decide(snapshot, memory);
+      decision = decide(snapshot, state);
     }
     const idleCheck = new IdleCheck(this.runtime.client);
     while (await idleCheck.readFor(decision)) {
       const latest = this.caches.snapshot(key);
       if (!latest) return undefined;
       snapshot = idleCheck.over(latest);
-      decision = decide(snapshot, memory);
+      decision = decide(snapshot, state);
     }
     const { errors, wasRefused, isStored } = await this.act(
       snapshot,
       decision,
-      memory,
+      state,
     );
     // The server's rules may have changed since the dry runs.
-    if (wasRefused) rehearsals.accepted.clear();
+    if (wasRefused) dryRuns.accepted.clear();
     const failures = [...errors, ...unanswered];
     if (failures.length) throw failures[0];
     if (!isStored) return undefined;
     if (wasRefused || decision.dryRunPods.length) this.queue.add(key);
-    await this.requeue(decision, memory.writes);
-    return earliest(memory.unwritten.dueAt, decision.deadline);
+    await this.requeue(decision, state.writes);
+    return earliest(state.unwritten.dueAt, decision.deadline);
   }
 
   /** The pressing statuses record the pod writes, so only successors go before they are stored. */
   private async act(
     snapshot: RolloutSnapshot,
     decision: RolloutPodsDecision,
-    memory: Memory,
+    state: LoopState,
   ) {
-    const { writes, refusals, unwritten } = memory;
+    const { writes, refusals, unwritten } = state;
     const { brake } = this.runtime.client;
     const { pressing, progress } = unwritten.sort(decision, Date.now());
     const open = new Set(decision.openRefusals);
@@ -173,15 +194,16 @@ export class ReplicaSetLoop extends RolloutLoop {
 
   private async createPod(
     { daemonSet, pods: judged }: RolloutSnapshot,
-    pod: RolloutPodManifest,
+    pod: RolloutPodsDecision['createPods'][number]['pod'],
     writes: CachedWrites,
   ): Promise<void> {
     const { pods } = this.caches;
     if (await writes.create(pods, daemonSet.metadata.namespace, pod)) return;
-    const holder = pods.get(keyOf(pod));
+    const existing = pods.get(keyOf(pod));
     const isStranger =
-      holder &&
-      (labelledRollout(holder) !== keyOf(daemonSet) || judged.includes(holder));
+      existing &&
+      (labelledRollout(existing) !== keyOf(daemonSet) ||
+        judged.includes(existing));
     if (!isStranger) return;
     throw new ApiError(
       'Forbidden',

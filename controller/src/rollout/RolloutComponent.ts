@@ -14,7 +14,7 @@ import { reportPolicy } from '../runtime/policyWatch';
 import { rightsTo, type Requirements } from '../runtime/preflight';
 import { RolloutCaches } from './RolloutCaches';
 import { addRolloutGauges } from './rolloutGauges';
-import { RolloutTerm } from './RolloutTerm';
+import { RolloutLoops } from './RolloutLoops';
 import { UninstallWatch } from './UninstallWatch';
 
 const OWNERS = [EXTENDED_DAEMON_SETS, ROLLOUT_REPLICA_SETS];
@@ -75,12 +75,8 @@ export class RolloutComponent implements Component {
     return this.uninstall.run(stop);
   }
 
-  lead(term: AbortSignal): Promise<void> {
-    return new RolloutTerm(
-      this.runtime,
-      this.caches,
-      this.uninstall,
-      this.logs,
-    ).run(term);
+  lead(leadership: AbortSignal): Promise<void> {
+    const { runtime, caches, uninstall, logs } = this;
+    return new RolloutLoops(runtime, caches, uninstall, logs).run(leadership);
   }
 }

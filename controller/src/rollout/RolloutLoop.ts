@@ -1,24 +1,24 @@
+import type { KubeObject, RolloutDecision, RolloutSnapshot } from '@mcad/core';
 import type { WatchCache } from '@mcad/kube';
-import type { KubeObject, RolloutEvent, RolloutSnapshot } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
 import { writeStatus } from '../runtime/writeStatus';
 import { CachedWrites } from './CachedWrites';
+import { DryRuns } from './DryRuns';
+import { RefusedWrites } from './RefusedWrites';
 import type { RolloutCaches } from './RolloutCaches';
-import { Refusals } from './Refusals';
-import { Rehearsals } from './Rehearsals';
 import { UnwrittenStatuses } from './UnwrittenStatuses';
 
 const WORKERS = { urgent: 0, routine: 8 };
-/** After a write that met a newer object, the next pass waits no longer than this for a watch. */
+/** After a write that met a newer object, the next reconcile waits no longer than this for a watch. */
 const DOUBT_DELAY_MS = 250;
 
-/** What a loop keeps of one roll-out between passes. Losing it costs a retry at most. */
-export interface Memory {
+/** What a loop keeps of one roll-out between reconciles. Losing it costs a retry at most. */
+export interface LoopState {
   writes: CachedWrites;
-  refusals: Refusals;
-  rehearsals: Rehearsals;
+  refusals: RefusedWrites;
+  dryRuns: DryRuns;
   unwritten: UnwrittenStatuses;
   /** Until when the parent's counts go unwritten. */
   countsDueAt?: number;
@@ -27,7 +27,7 @@ export interface Memory {
 /** What both loops share: each works on one ExtendedDaemonSet at a time. */
 export abstract class RolloutLoop {
   readonly queue: WorkQueue;
-  private readonly memories = new Map<string, Memory>();
+  private readonly states = new Map<string, LoopState>();
 
   constructor(
     protected readonly runtime: Runtime,
@@ -42,21 +42,21 @@ export abstract class RolloutLoop {
   }
 
   forget(key: string): void {
-    this.memories.delete(key);
+    this.states.delete(key);
     this.queue.forget(key);
   }
 
   /** Decides and acts. Resolves to when it must do so again although nothing changed. */
-  protected abstract pass(
+  protected abstract reconcile(
     snapshot: RolloutSnapshot,
-    memory: Memory,
+    state: LoopState,
   ): Promise<number | undefined>;
 
   /** False if the object has changed, which wakes the loop again. */
   protected async report<T extends KubeObject>(
     cache: WatchCache<T>,
     object: T,
-    { status, events }: { status?: unknown; events: RolloutEvent[] },
+    { status, events }: { status?: unknown } & Pick<RolloutDecision, 'events'>,
   ): Promise<boolean> {
     if (!status) return true;
     const { client, log } = this.runtime;
@@ -70,27 +70,25 @@ export abstract class RolloutLoop {
     return true;
   }
 
-  private newMemory(): Memory {
+  private newState(): LoopState {
     const { client } = this.runtime;
-    const refusals = new Refusals();
-    const rehearsals = new Rehearsals(client, refusals);
-    const unwritten = new UnwrittenStatuses();
+    const refusals = new RefusedWrites();
     return {
       writes: new CachedWrites(client),
       refusals,
-      rehearsals,
-      unwritten,
+      dryRuns: new DryRuns(client, refusals),
+      unwritten: new UnwrittenStatuses(),
     };
   }
 
   private async work(key: string): Promise<number | undefined> {
     if (!this.caches.daemonSets.get(key)) return undefined;
-    const memory = this.memories.get(key) ?? this.newMemory();
-    this.memories.set(key, memory);
-    await memory.writes.settleDoubts();
+    const state = this.states.get(key) ?? this.newState();
+    this.states.set(key, state);
+    await state.writes.settleDoubts();
     const snapshot = this.caches.snapshot(key);
     if (!snapshot) return undefined;
-    const deadline = await this.pass(snapshot, memory);
-    return memory.writes.hasDoubts ? Date.now() + DOUBT_DELAY_MS : deadline;
+    const deadline = await this.reconcile(snapshot, state);
+    return state.writes.hasDoubts ? Date.now() + DOUBT_DELAY_MS : deadline;
   }
 }

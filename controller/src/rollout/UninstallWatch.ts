@@ -1,12 +1,12 @@
 // Nothing else would ever take our taint off a node, so a replica that is being uninstalled does.
-import { isApiError, type KubeClient, type WatchCache } from '@mcad/kube';
 import {
   EXTENDED_DAEMON_SETS,
   holderOf,
-  holdPatch,
+  nodeMarksPatch,
   NODES,
   type Node,
 } from '@mcad/core';
+import { isApiError, type KubeClient, type WatchCache } from '@mcad/kube';
 import type { Logger } from 'pino';
 import { pause } from '../runtime/signals';
 
@@ -75,7 +75,9 @@ export class UninstallWatch {
   private async release(node: Node): Promise<void> {
     const { name } = node.metadata;
     try {
-      const patch = holdPatch(node, undefined) ?? {};
+      const { spec, metadata } = nodeMarksPatch(node) ?? {};
+      // Only the taint keeps work off a node.
+      const patch = { spec, metadata: { ...metadata, labels: undefined } };
       this.nodes.noteWrite(
         await this.client.patch<Node>(NODES, { name }, patch),
       );

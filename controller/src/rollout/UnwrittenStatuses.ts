@@ -1,19 +1,19 @@
 import {
   pressingStatuses,
+  type ExtendedDaemonSetReplicaSet,
   type RolloutPodsDecision,
   type RolloutSnapshot,
 } from '@mcad/core';
 
 type News = RolloutPodsDecision['statuses'][number];
-type ReplicaSet = News['replicaSet'];
 
 const COALESCE_MS = 1000;
 
-/** Replica sets' statuses that can wait. Later passes build on them, so no charge in one is lost. */
+/** Replica sets' statuses that can wait. Later reconciles build on them, so no charge in one is lost. */
 export class UnwrittenStatuses {
   dueAt?: number;
   /** By UID: the stored version, with the status that it is yet to get. */
-  private readonly held = new Map<string, ReplicaSet>();
+  private readonly held = new Map<string, ExtendedDaemonSetReplicaSet>();
 
   /** The snapshot as if they were written. One for an earlier version is dropped. */
   over(snapshot: RolloutSnapshot): RolloutSnapshot {
@@ -28,7 +28,7 @@ export class UnwrittenStatuses {
     return { ...snapshot, replicaSets };
   }
 
-  /** Holds what can wait, and gives what is to be written in this pass. */
+  /** Holds what can wait, and gives what is to be written now. */
   sort(decision: RolloutPodsDecision, now: number) {
     const pressing = pressingStatuses(decision);
     for (const news of decision.statuses) {

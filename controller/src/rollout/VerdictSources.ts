@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import {
   canaryQueries,
   controllerOf,
@@ -7,57 +6,50 @@ import {
   sameJson,
   trueCondition,
   withNodes,
-  type CanaryQuery,
   type ExtendedDaemonSet,
   type ExtendedDaemonSetReplicaSet,
-  type Node,
   type Pod,
-  type QueryReading,
-  type VerdictInputs,
+  type RolloutSnapshot,
 } from '@mcad/core';
 import type { WatchCache } from '@mcad/kube';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Options } from '../options/options';
 import { askPrometheus } from './askPrometheus';
-import { JobLedger } from './JobLedger';
+import { JobEnds } from './JobEnds';
 
 /** A longer delay overflows a timer, which then fires at once. */
 const LONGEST_SLEEP = 2 ** 31 - 1;
 
-interface Caches {
+interface VerdictCaches {
   daemonSets: WatchCache<ExtendedDaemonSet>;
   replicaSets: WatchCache<ExtendedDaemonSetReplicaSet>;
   pods: WatchCache<Pod>;
-  nodes: WatchCache<Node>;
 }
+
+type CanaryQuery = ReturnType<typeof canaryQueries>[number];
 
 /** A roll-out that names verdicts. */
 interface Watched {
-  countsJobs: boolean;
+  countsJobs?: boolean;
   queries: CanaryQuery[];
-  readings: Map<string, QueryReading>;
+  readings: Map<string, ReturnType<typeof noteAnswer>>;
   polling: AbortController;
 }
-
-const verdictsOf = (daemonSet?: ExtendedDaemonSet) =>
-  daemonSet?.spec?.strategy?.canary?.verdicts;
-
-/** What verdicts read of a node. A heartbeat changes none of it. */
-const healthOf = (node?: Node) => [node?.status, node?.metadata.annotations];
 
 /** Gathers what verdicts need beside the caches. It does nothing while none is being judged. */
 export class VerdictSources {
   private readonly watched = new Map<string, Watched>();
-  private ledger?: JobLedger;
+  private jobs?: JobEnds;
   private wake: (key: string) => void = () => {};
 
   constructor(
     private readonly options: Options,
-    private readonly caches: Caches,
+    private readonly caches: VerdictCaches,
   ) {}
 
-  /** For one term as leader. Returns the way to stop. */
+  /** For as long as this replica leads. Returns the way to stop. */
   start(wake: (key: string) => void): () => void {
-    const { daemonSets, replicaSets, nodes } = this.caches;
+    const { daemonSets, replicaSets } = this.caches;
     this.wake = wake;
     const subscriptions = [
       daemonSets.onChange((was, is) => {
@@ -71,7 +63,6 @@ export class VerdictSources {
         for (const key of this.watched.keys())
           this.follow(key, daemonSets.get(key));
       }),
-      nodes.onChange((was, is) => this.onNode(was, is)),
     ];
     for (const each of daemonSets.list()) this.follow(keyOf(each), each);
     return () => {
@@ -80,77 +71,67 @@ export class VerdictSources {
     };
   }
 
-  inputsFor(key: string): VerdictInputs | undefined {
+  inputsFor(key: string): RolloutSnapshot['verdictInputs'] {
     const watched = this.watched.get(key);
     if (!watched) return undefined;
-    const ledger = watched.countsJobs ? this.ledger : undefined;
+    const jobs = watched.countsJobs ? this.jobs : undefined;
     return {
       readings: watched.readings,
-      jobEnds: ledger?.jobEnds,
-      isJobRunning: ledger?.isJobRunning,
+      jobEnds: jobs?.jobEnds,
+      isJobRunning: jobs?.isJobRunning,
     };
   }
 
-  private onNode(was?: Node, is?: Node): void {
-    if (sameJson(healthOf(was), healthOf(is))) return;
-    for (const each of this.caches.daemonSets.list()) this.wake(keyOf(each));
-  }
-
   private follow(key: string, daemonSet: ExtendedDaemonSet | undefined): void {
-    const verdicts = verdictsOf(daemonSet);
-    const before = this.watched.get(key);
+    const verdicts = daemonSet?.spec?.strategy?.canary?.verdicts;
+    let watched = this.watched.get(key);
     if (daemonSet && verdicts) {
       const { canary } = daemonSet.status ?? {};
-      const queries =
-        !canary || this.isWaveReady(daemonSet) ? canaryQueries(daemonSet) : [];
-      const countsJobs = Boolean(canary && verdicts.jobFailures);
-      const isSame = before && sameJson(before.queries, queries);
-      if (!isSame) before?.polling.abort();
-      const watched = isSame ? before : this.begin(daemonSet, queries);
-      this.watched.set(key, { ...watched, countsJobs });
-    } else if (before) {
-      before.polling.abort();
+      const isDue = !canary || this.isWaveReady(daemonSet);
+      const queries = isDue ? canaryQueries(daemonSet) : [];
+      if (!watched || !sameJson(watched.queries, queries)) {
+        watched?.polling.abort();
+        watched = {
+          queries,
+          readings: new Map(),
+          polling: new AbortController(),
+        };
+        for (const query of queries) void this.poll(daemonSet, query, watched);
+      }
+      watched.countsJobs = Boolean(canary && verdicts.jobFailures);
+      this.watched.set(key, watched);
+    } else {
+      watched?.polling.abort();
       this.watched.delete(key);
-    } else return;
-    this.keepLedger();
+    }
+    this.followJobs();
   }
 
   private isWaveReady({ metadata, status }: ExtendedDaemonSet): boolean {
     const { replicaSet, revision, wave = 1 } = status?.canary ?? {};
-    const { evidence } =
-      this.caches.replicaSets.get(`${metadata.namespace}/${replicaSet}`)
-        ?.status ?? {};
-    return Boolean(
-      evidence?.since &&
-      evidence.revision === revision &&
-      evidence.wave === wave,
-    );
+    const key = `${metadata.namespace}/${replicaSet}`;
+    const found = this.caches.replicaSets.get(key)?.status?.evidence;
+    if (!found?.since) return false;
+    return found.revision === revision && found.wave === wave;
   }
 
-  private keepLedger(): void {
+  private followJobs(): void {
     const counting = () =>
       [...this.watched].filter(([, each]) => each.countsJobs);
     if (counting().length) {
-      this.ledger ??= new JobLedger(this.caches.pods, () =>
+      this.jobs ??= new JobEnds(this.caches.pods, () =>
         counting().forEach(([key]) => this.wake(key)),
       );
     } else {
-      this.ledger?.close();
-      this.ledger = undefined;
+      this.jobs?.close();
+      this.jobs = undefined;
     }
-  }
-
-  private begin(daemonSet: ExtendedDaemonSet, queries: CanaryQuery[]) {
-    const readings = new Map<string, QueryReading>();
-    const watched = { queries, readings, polling: new AbortController() };
-    for (const query of queries) void this.poll(daemonSet, query, watched);
-    return watched;
   }
 
   private async poll(
     daemonSet: ExtendedDaemonSet,
     query: CanaryQuery,
-    { readings, polling: { signal } }: Pick<Watched, 'readings' | 'polling'>,
+    { readings, polling: { signal } }: Watched,
   ): Promise<void> {
     while (!signal.aborted) {
       const at = Date.now();

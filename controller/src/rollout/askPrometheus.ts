@@ -1,9 +1,10 @@
-import { isRecord, QUERY_TIMEOUT, type QueryReading } from '@mcad/core';
+import { isRecord, QUERY_TIMEOUT } from '@mcad/core';
 import { readFile } from 'node:fs/promises';
 import { request as plainRequest, type IncomingMessage } from 'node:http';
 import { request as secureRequest } from 'node:https';
 
-type Answer = QueryReading['answer'];
+/** The value of each series, or why there is none. */
+type QueryAnswer = number[] | string;
 
 /** Where Prometheus is, and how to get in. The files are read for each query, so they may be rotated. */
 export interface PrometheusAccess {
@@ -48,7 +49,7 @@ function isIncomplete({ warnings, isPartial }: Record<string, unknown>) {
   return isPartial === true || all.some(each => !REMARK.test(String(each)));
 }
 
-function readAnswer(status: number | undefined, text: string): Answer {
+function readAnswer(status: number | undefined, text: string): QueryAnswer {
   const body = parse(text);
   const { data, error, errorType } = body;
   // Only a syntax error is passed on: others may quote the labels of anyone's series.
@@ -106,7 +107,7 @@ export async function askPrometheus(
   access: PrometheusAccess,
   query: string,
   stop: AbortSignal,
-): Promise<Answer> {
+): Promise<QueryAnswer> {
   const credentials = await readCredentials(access);
   if (typeof credentials === 'string') {
     return `is not run: the controller's ${credentials} is empty or cannot be read`;

@@ -1,7 +1,9 @@
-import { rolloutMetrics, type RolloutGauge } from '@mcad/core';
+import { rolloutMetrics } from '@mcad/core';
 import { Gauge, Registry } from 'prom-client';
 import type { Runtime } from '../runtime/Component';
 import type { RolloutCaches } from './RolloutCaches';
+
+type RolloutGauge = ReturnType<typeof rolloutMetrics>[number];
 
 /** Object labels become label names, and `promtool` refuses camelCase and the names of buckets. */
 function conventional(name: string): string {

@@ -1,5 +1,5 @@
 import { ApiError } from '@mcad/kube';
-import { Refusals } from './Refusals';
+import { RefusedWrites } from './RefusedWrites';
 import { sendAll } from './sendAll';
 
 /** Sends 100 writes that all get this answer. */
@@ -14,7 +14,7 @@ async function sendBatch(error, brake = { engaged: false }) {
     if (error) throw error;
   };
   const writes = Array.from({ length: 100 }, () => ({ send }));
-  const { errors } = await sendAll(writes, new Refusals(), brake);
+  const { errors } = await sendAll(writes, new RefusedWrites(), brake);
   return { ...seen, failed: errors.length };
 }
 

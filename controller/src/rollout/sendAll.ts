@@ -1,8 +1,8 @@
 import { isApiError, type WriteBrake } from '@mcad/kube';
 import { isRefusal } from './CachedWrites';
-import type { Refusals } from './Refusals';
+import type { RefusedWrites } from './RefusedWrites';
 
-/** Half of the client's connections, so that one roll-out leaves room for other work. */
+/** Half of the client's connections, so that one roll-out leaves the rest for other work. */
 const PARALLEL_WRITES = 32;
 /** Pod writes alone do not engage the brake. */
 const MOST_FAILURES_IN_A_ROW = 10;
@@ -16,7 +16,7 @@ export interface PodWrite {
 /** Sends them all, a few at a time. Notes what is refused, and returns the other errors. */
 export async function sendAll(
   writes: PodWrite[],
-  refusals: Refusals,
+  refusals: RefusedWrites,
   brake: WriteBrake,
 ) {
   const errors: unknown[] = [];
@@ -28,7 +28,7 @@ export async function sendAll(
       try {
         await send();
         failuresInARow = 0;
-        if (subject) refusals.clear(subject);
+        if (subject) refusals.delete(subject);
       } catch (error) {
         if (subject && isRefusal(error)) {
           refusals.note(subject, error.message);

@@ -1,4 +1,4 @@
-// One story on one cluster, so the tests run in this order. Every wave ends at a gate, and no job ends by itself.
+// One story on one cluster, so the tests run in this order. A person ends every wave, and no job ends by itself.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Agent, holding } from '../__fixtures__/rollouts';
@@ -91,7 +91,7 @@ it('explains which job it waits for, on which held node', async () => {
   expect(text).toContain('docs/reference/reasons.md#roll-out-waitingforjobs');
 });
 
-it('opens no gate but the one that was meant', async () => {
+it('approves no wave but the one that was meant', async () => {
   expect(await canary('advance', 'driver', '--wave=2')).toMatchObject({
     code: 1,
     text: expect.stringContaining('is at wave 3, not at wave 2'),

@@ -177,7 +177,7 @@ it('runs no query for a namespace that is not listed', async () => {
   expect(canary.nodes).toEqual(['gpu-1']);
 });
 
-it('takes a good agent through a gate, a kill -9 and every verdict', async () => {
+it('takes a good agent through an approval, a kill -9 and every verdict', async () => {
   errors = { 'gpu-1': 0, 'gpu-2': 0, 'gpu-3': 9 };
   const agent = new Agent(mcad, 'good');
   await tryOn(agent, {

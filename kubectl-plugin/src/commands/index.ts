@@ -1,34 +1,35 @@
+import type { RolloutActionResult } from '@mcad/client';
+
+const canaryAction = (action: RolloutActionResult['action']) => async () =>
+  (await import('./canary/actions')).actionCommand(action);
+
 /**
- * By ID. `'canary:pause'` lives in canary/pause.ts and is typed `canary pause`. Each is loaded only
+ * By ID. `'canary:logs'` lives in canary/logs.ts and is typed `canary logs`. Each is loaded only
  * to be run: help and completion read the catalogue that `yarn generate` makes of them.
  */
 export const COMMANDS = {
   adopt: async () => (await import('./adopt')).Adopt,
   'canary:adopt': async () => (await import('./canary/adopt')).CanaryAdopt,
-  'canary:advance': async () =>
-    (await import('./canary/advance')).CanaryAdvance,
+  'canary:advance': canaryAction('advance'),
   'canary:diff': async () => (await import('./canary/diff')).CanaryDiff,
   'canary:explain': async () =>
     (await import('./canary/explain')).CanaryExplain,
-  'canary:fail': async () => (await import('./canary/fail')).CanaryFail,
-  'canary:freeze': async () => (await import('./canary/freeze')).CanaryFreeze,
+  'canary:fail': canaryAction('fail'),
+  'canary:freeze': canaryAction('freeze'),
   'canary:history': async () =>
     (await import('./canary/history')).CanaryHistory,
   'canary:list': async () => (await import('./canary/list')).CanaryList,
   'canary:logs': async () => (await import('./canary/logs')).CanaryLogs,
-  'canary:pause': async () => (await import('./canary/pause')).CanaryPause,
+  'canary:pause': canaryAction('pause'),
   'canary:plan': async () => (await import('./canary/plan')).CanaryPlan,
   'canary:pods': async () => (await import('./canary/pods')).CanaryPods,
-  'canary:promote': async () =>
-    (await import('./canary/promote')).CanaryPromote,
-  'canary:restart': async () =>
-    (await import('./canary/restart')).CanaryRestart,
-  'canary:resume': async () => (await import('./canary/resume')).CanaryResume,
-  'canary:retry': async () => (await import('./canary/retry')).CanaryRetry,
+  'canary:promote': canaryAction('promote'),
+  'canary:restart': canaryAction('restart'),
+  'canary:resume': canaryAction('resume'),
+  'canary:retry': canaryAction('retry'),
   'canary:status': async () => (await import('./canary/status')).CanaryStatus,
-  'canary:undo': async () => (await import('./canary/undo')).CanaryUndo,
-  'canary:unfreeze': async () =>
-    (await import('./canary/unfreeze')).CanaryUnfreeze,
+  'canary:undo': canaryAction('undo'),
+  'canary:unfreeze': canaryAction('unfreeze'),
   'clusters:add': async () => (await import('./clusters/add')).ClustersAdd,
   'clusters:cordon': async () =>
     (await import('./clusters/cordon')).ClustersCordon,

@@ -15,11 +15,6 @@ export const ROLLOUT_ARGS = {
 export const revisionFlag = (summary: string) =>
   Flags.integer({ min: 1, helpValue: 'NUMBER', summary });
 
-/** For the commands that change the template. */
-export const DRY_RUN_FLAG = Flags.boolean({
-  summary: 'Say what would happen, and check your rights, but change nothing.',
-});
-
 /** An entry of a command's `examples`. */
 export const example = (description: string, line: string) => ({
   description,

@@ -1,13 +1,14 @@
 // The small pieces that every view of roll-outs is made of.
-import type {
-  CanaryView,
-  RevisionView,
-  RolloutPodView,
-  RolloutState,
-  RolloutView,
+import {
+  formatDuration,
+  type RevisionView,
+  type RolloutPodView,
+  type RolloutState,
+  type RolloutView,
 } from '@mcad/core';
-import { formatDuration } from '@mcad/core';
 import { paint, type Screen, type Style } from '../terminal/screen';
+
+export type CanaryView = NonNullable<RolloutView['canary']>;
 
 const STATE_LOOKS: Record<RolloutState, { glyph: string; style: Style }> = {
   'Up to date': { glyph: '✓', style: 'green' },
@@ -63,10 +64,10 @@ export function readyCount({ counts }: RolloutView): string {
 
 /** Counts down by the screen's clock, since no new report comes while a canary is healthy. */
 export function timeLeft(
-  { promotesAt, timeLeft: standing }: CanaryView,
+  { promotesAt, timeLeft: stopped }: CanaryView,
   { now }: Screen,
 ): string | undefined {
-  const left = promotesAt ? Date.parse(promotesAt) - now : standing;
+  const left = promotesAt ? Date.parse(promotesAt) - now : stopped;
   return left === undefined
     ? undefined
     : formatDuration(Math.ceil(left / 1000) * 1000);

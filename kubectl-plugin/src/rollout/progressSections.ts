@@ -1,13 +1,5 @@
 // Waves, busy nodes and evidence, as `status`, `explain` and `plan` show them.
-import {
-  describeJobs,
-  describeJobsEnd,
-  describeTurn,
-  formatDuration,
-  type BusyNodeView,
-  type BusyView,
-  type RolloutView,
-} from '@mcad/core';
+import { describeBusyNode, formatDuration, type RolloutView } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import type { Section } from '../terminal/sections';
 import { table } from '../terminal/table';
@@ -48,19 +40,18 @@ export const waveEnd = (duration: number | undefined) =>
 
 /** A node with a deadline also says what will happen then. */
 export function busySection(
-  { nodes, count, ...turns }: Pick<BusyView, 'nodes' | 'count' | 'maxWait'>,
+  {
+    nodes,
+    count,
+    ...turns
+  }: Omit<NonNullable<RolloutView['busy']>, 'requeues'>,
   screen: Screen,
 ): Section {
-  const shown = nodes.slice(0, MOST_NODES);
-  const jobsOn = (node: BusyNodeView) =>
-    node.afterMaxWait
-      ? `${describeJobs(node)}: ${describeTurn(node, turns, screen.now)}`
-      : describeJobs(node);
-  const rows = shown.map(node => [
-    `  ${node.name}${node.heldSince ? ' (held)' : ''}`,
-    describeJobsEnd(node, screen.now),
-    jobsOn(node),
-  ]);
+  const rows = nodes.slice(0, MOST_NODES).map(node => {
+    const { jobs, end, turn } = describeBusyNode(node, turns, screen.now);
+    const name = `  ${node.name}${node.heldSince ? ' (held)' : ''}`;
+    return [name, end, node.afterMaxWait ? `${jobs}: ${turn}` : jobs];
+  });
   return {
     ...wrappedSection([['BUSY NODE', 'JOBS END', 'JOBS'], ...rows], screen),
     total: Math.max(count, nodes.length),

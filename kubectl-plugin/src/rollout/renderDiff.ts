@@ -1,7 +1,7 @@
 import type { RolloutDiff } from '@mcad/client';
 import { paint, type Screen, type Style } from '../terminal/screen';
 
-export interface TemplateDiff extends RolloutDiff {
+export interface RolloutDiffLines extends RolloutDiff {
   /** A unified diff. It is empty if the templates are the same. */
   lines: string[];
 }
@@ -10,7 +10,7 @@ const HEADER_LINES = 2;
 const STYLES: Record<string, Style> = { '+': 'green', '-': 'red', '@': 'cyan' };
 
 export function renderDiff(
-  { from, lines }: TemplateDiff,
+  { from, lines }: RolloutDiffLines,
   screen: Screen,
 ): string[] {
   if (!lines.length) return [`The spec holds the template of ${from.title}.`];

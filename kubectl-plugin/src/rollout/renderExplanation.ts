@@ -1,5 +1,5 @@
 import type { RolloutReport } from '@mcad/client';
-import { guideToRollout, type RolloutExplanation } from '@mcad/core';
+import { guideToRollout, type explainRollout } from '@mcad/core';
 import { renderNotices } from '../queue/cells';
 import { renderGuide } from '../terminal/renderGuide';
 import { paint, type Screen } from '../terminal/screen';
@@ -7,7 +7,8 @@ import { labelled, paragraphs, wrap } from '../terminal/text';
 import { commandFor, stateGlyph, stateWords } from './cells';
 import { linesOf, progressSections } from './progressSections';
 
-export type ExplainedRollout = RolloutReport & RolloutExplanation;
+export type ExplainedRollout = RolloutReport &
+  ReturnType<typeof explainRollout>;
 
 export function renderExplanation(
   { rollout, notices, waitsFor, waysOn }: ExplainedRollout,

@@ -1,5 +1,5 @@
 import type { RolloutReport } from '@mcad/client';
-import type { CanaryView, RolloutState, RolloutView } from '@mcad/core';
+import type { RolloutState, RolloutView } from '@mcad/core';
 import { age, renderNotices } from '../queue/cells';
 import { paint, type Screen } from '../terminal/screen';
 import { fitSections, type Section } from '../terminal/sections';
@@ -13,6 +13,7 @@ import {
   stateGlyph,
   stateWords,
   timeLeft,
+  type CanaryView,
 } from './cells';
 import { progressSections } from './progressSections';
 

@@ -14,7 +14,7 @@ import {
   timeLeft,
 } from './cells';
 
-export interface RolloutList extends QueueScope {
+export interface ListedRollouts extends QueueScope {
   items: RolloutView[];
 }
 
@@ -22,7 +22,7 @@ function numberOf({ revisions }: RolloutView, role: RevisionView['role']) {
   return String(revisions.find(each => each.role === role)?.number ?? '-');
 }
 
-function rolloutRows(list: RolloutList, screen: Screen, columns?: number) {
+function rolloutRows(list: ListedRollouts, screen: Screen, columns?: number) {
   const rows = list.items.map(rollout => [
     rollout.namespace,
     rollout.name,
@@ -44,10 +44,10 @@ function rolloutRows(list: RolloutList, screen: Screen, columns?: number) {
   );
 }
 
-export const renderRollouts = (list: RolloutList, screen: Screen) =>
+export const renderRollouts = (list: ListedRollouts, screen: Screen) =>
   rolloutRows(list, screen, -1);
 
-export const renderWideRollouts = (list: RolloutList, screen: Screen) =>
+export const renderWideRollouts = (list: ListedRollouts, screen: Screen) =>
   rolloutRows(list, screen);
 
 export function renderPods({ items }: RolloutPods, screen: Screen): string[] {

@@ -1,12 +1,12 @@
 import type { Overview } from '@mcad/client';
-import type { RolloutView, RolloutVerdict } from '@mcad/core';
+import type { RolloutView } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import type { Section } from '../terminal/sections';
 import { alignRow, columnWidths, totalWidth } from '../terminal/table';
 import { shorten, wrap } from '../terminal/text';
 import { readyCount, stateGlyph, stateWords, timeLeft } from './cells';
 
-const URGENCY: RolloutVerdict[] = ['failed', 'in progress', 'done'];
+const URGENCY: RolloutView['verdict'][] = ['failed', 'in progress', 'done'];
 const SHORTEST_NAME = 12;
 
 function explanation({ summary, canary }: RolloutView, screen: Screen) {

@@ -1,6 +1,6 @@
 import { ClusterCommand } from '../../cli/ClusterCommand';
 import { example, revisionFlag, ROLLOUT_ARGS } from '../../rollout/arguments';
-import { renderDiff, type TemplateDiff } from '../../rollout/renderDiff';
+import { renderDiff, type RolloutDiffLines } from '../../rollout/renderDiff';
 
 export class CanaryDiff extends ClusterCommand {
   static summary = 'Show how the template differs from the one before it.';
@@ -21,7 +21,7 @@ export class CanaryDiff extends ClusterCommand {
     ),
   };
 
-  async run(): Promise<TemplateDiff> {
+  async run(): Promise<RolloutDiffLines> {
     const { args, flags } = await this.parse(CanaryDiff);
     const { api, client, scope } = await this.connect(flags);
     const [sides, { unifiedDiff }] = await Promise.all([

@@ -5,7 +5,7 @@ import { example } from '../../rollout/arguments';
 import {
   renderRollouts,
   renderWideRollouts,
-  type RolloutList,
+  type ListedRollouts,
 } from '../../rollout/renderTables';
 import { followList } from '../../terminal/follow';
 
@@ -16,9 +16,9 @@ export class CanaryList extends ClusterCommand {
 
   static flags = { selector: SELECTOR_FLAG, watch: WATCH_FLAG };
 
-  static names = ({ items }: RolloutList) => items.map(rolloutName);
+  static names = ({ items }: ListedRollouts) => items.map(rolloutName);
 
-  async run(): Promise<RolloutList | undefined> {
+  async run(): Promise<ListedRollouts | undefined> {
     const { flags } = await this.parse(CanaryList);
     const { api, client, scope } = await this.connect(flags);
     const selection = { ...scope, labelSelector: flags.selector };

@@ -20,10 +20,7 @@ export class CanaryStatus extends ClusterCommand {
 
   static examples = [
     example('Live until Ctrl-C:', 'status agent -n monitoring --watch'),
-    example(
-      'A CI gate, after kubectl apply:',
-      'status agent --wait --timeout 1h',
-    ),
+    example('In CI, after kubectl apply:', 'status agent --wait --timeout 1h'),
   ];
 
   static args = ROLLOUT_ARGS;
@@ -65,7 +62,7 @@ export class CanaryStatus extends ClusterCommand {
     return this.print(report, presentation);
   }
 
-  /** It takes no signals, so that a gate that is interrupted does not exit with 0. */
+  /** It takes no signals, so that a wait that is interrupted does not exit with 0. */
   private async wait(
     reports: AsyncIterable<RolloutReport>,
     { output, timeout = 0 }: { output?: DataFormat; timeout?: number },

@@ -6,7 +6,6 @@ import {
   viewWrapper,
   type AppWrapper,
   type ExtendedDaemonSet,
-  type RolloutIncident,
 } from '@mcad/core';
 import type { SeenObject } from '../clusters/CacheObserver';
 import { scrub } from '../redaction/scrub';
@@ -53,7 +52,7 @@ function severityOf({
   what,
   stage,
   isManual,
-}: RolloutIncident): Incident['severity'] {
+}: ReturnType<typeof rolloutIncidents>[number]): Incident['severity'] {
   if (stage === 'update') return 'critical';
   return what === 'paused' && isManual ? 'low' : 'high';
 }

@@ -11,9 +11,9 @@ import {
   type ExtendedDaemonSetReplicaSet,
   type Node,
   type Pod,
-  type RolloutDetails,
 } from '@mcad/core';
 import { Mirror, type MirrorContext } from '../clusters/Mirror';
+import type { RolloutObjects } from './rolloutKind';
 
 /** A cluster's roll-outs, with their revisions, pods and nodes. */
 export class RolloutMirror extends Mirror {
@@ -77,7 +77,7 @@ export class RolloutMirror extends Mirror {
     );
   }
 
-  detailsOf(rollout: ExtendedDaemonSet): Required<RolloutDetails> {
+  detailsOf(rollout: ExtendedDaemonSet): RolloutObjects {
     const { namespace, name } = rollout.metadata;
     return {
       replicaSets: this.replicaSetsNear(rollout),

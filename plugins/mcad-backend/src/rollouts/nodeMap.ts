@@ -6,9 +6,9 @@ import {
   whyNotStart,
   type ExtendedDaemonSet,
   type Node,
-  type RolloutDetails,
   type RolloutPodView,
 } from '@mcad/core';
+import type { RolloutObjects } from './rolloutKind';
 
 const ON_ITS_WAY = new Set([
   'Pending',
@@ -39,7 +39,7 @@ function speaksBefore(pod: RolloutPodView, other: RolloutPodView): boolean {
 /** The nodes that are meant to have a pod: the canary's, and those that the active revision fits. */
 function wantedNodes(
   { spec, status }: ExtendedDaemonSet,
-  { replicaSets, nodes }: Required<RolloutDetails>,
+  { replicaSets, nodes }: RolloutObjects,
 ) {
   const active = replicaSets.find(
     ({ metadata }) => metadata.name === status?.activeReplicaSet,
@@ -63,7 +63,7 @@ function wantedNodes(
 /** A roll-out's nodes, grouped by revision and health. The groups keep their order as nodes move. */
 export function nodeMap(
   rollout: ExtendedDaemonSet,
-  details: Required<RolloutDetails>,
+  details: RolloutObjects,
 ): NodeMapGroup[] {
   const nodes = new Map(details.nodes.map(node => [node.metadata.name, node]));
   const canaryNodes = new Set(rollout.status?.canary?.nodes);

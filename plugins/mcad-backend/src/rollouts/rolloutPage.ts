@@ -6,12 +6,9 @@ import {
 } from '@mcad/common';
 import {
   planRolloutAction,
-  planRolloutRestart,
-  planRolloutUndo,
   rolloutHistory,
   viewRollout,
   type ExtendedDaemonSet,
-  type TemplatePlan,
 } from '@mcad/core';
 import type { Grant } from '../access/Grant';
 import { grantNotices } from '../access/grantNotices';
@@ -21,28 +18,6 @@ import { scrub } from '../redaction/scrub';
 import { asSentence } from './asSentence';
 import { nodeMap } from './nodeMap';
 import { rolloutSecrets } from './rolloutKind';
-
-type TemplatePlans = Record<'undo' | 'restart', TemplatePlan>;
-
-function previewsOf(plans: TemplatePlans) {
-  return Object.fromEntries(
-    Object.entries(plans).flatMap(([action, plan]) =>
-      plan.applies ? [[action, asSentence(plan.preview)]] : [],
-    ),
-  );
-}
-
-function obstacleTo(
-  action: RolloutActionName,
-  rollout: ExtendedDaemonSet,
-  plans: TemplatePlans,
-) {
-  const plan =
-    action === 'undo' || action === 'restart'
-      ? plans[action]
-      : planRolloutAction(rollout, action);
-  return plan.applies ? undefined : asSentence(plan.reason);
-}
 
 /** All that a roll-out's page shows this caller, from the caches. */
 export function rolloutPage(
@@ -57,10 +32,14 @@ export function rolloutPage(
     queue.workIn(namespace =>
       grants.jobs.covers({ cluster: at.cluster, namespace }),
     );
-  const plans = {
-    undo: planRolloutUndo(object, details.replicaSets),
-    restart: planRolloutRestart(object, Date.now()),
-  };
+  const inputs = { ...details, now: Date.now() };
+  const obstacles: Partial<Record<RolloutActionName, string>> = {};
+  const previews: RolloutPage['previews'] = {};
+  for (const action of ROLLOUT_ACTION_NAMES) {
+    const plan = planRolloutAction(object, action, inputs);
+    if (!plan.applies) obstacles[action] = asSentence(plan.reason);
+    else if (plan.preview) previews[action] = asSentence(plan.preview);
+  }
   const outage = rollouts.controllerOutage;
   const unattended = outage.length > 0;
   const words = {
@@ -77,9 +56,9 @@ export function rolloutPage(
       ROLLOUT_ACTION_NAMES,
       { cluster, feature: 'rollouts' },
       action => grants[action].access(at),
-      action => obstacleTo(action, object, plans),
+      action => obstacles[action],
     ),
-    previews: previewsOf(plans),
+    previews,
     logs: grants.logs.access(at),
     contents: grants.contents.access(at),
     notices: [

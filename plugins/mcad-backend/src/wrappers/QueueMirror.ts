@@ -16,7 +16,6 @@ import {
   slimPod,
   WRAPPER_UID_LABEL,
   type AppWrapper,
-  type ClusterWork,
   type MemberCluster,
   type PlaceInLine,
   type Pod,
@@ -152,7 +151,7 @@ export class QueueMirror extends Mirror {
   }
 
   /** The wrappers and their pods in the namespaces that a caller may see. */
-  workIn(maySee: (namespace?: string) => boolean): ClusterWork {
+  workIn(maySee: (namespace?: string) => boolean) {
     const isSeen = ({ metadata }: Pod | AppWrapper) =>
       maySee(metadata.namespace);
     return {

@@ -16,7 +16,7 @@ import { LiveSource } from '../queue/LiveSource';
 import { leaseNotices, type Notice } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
 import { sortRefusal, unlessRefused } from '../queue/refusals';
-import { glance } from '../rollout/glance';
+import { watchReport } from '../rollout/watchReport';
 import { MemberError } from './MemberError';
 
 /** Which members are meant. By default, all. */
@@ -100,7 +100,7 @@ export function watchMembers(
   );
   const status = liveQueueStatus(client);
   const published = () => status.cache.list()[0]?.status?.members ?? [];
-  return glance(
+  return watchReport(
     {
       async open() {
         await listMembers(client, selection);

@@ -22,7 +22,7 @@ import {
 import { clientFor, locatePods, podLabelOf } from './locatePods';
 import type { KeptLogs } from './readKeptLogs';
 
-const GLANCE_MS = 100;
+const CHECK_EVERY_MS = 100;
 const RETRY_MS = 1000;
 
 /** Options of `WrapperLogs`. */
@@ -101,7 +101,7 @@ export class WrapperLogs {
         await this.watchPods(sources);
         for (const { source, client } of sources.values())
           this.openStreams(this.seenThrough(client, source.cache.list()));
-        await sleep(GLANCE_MS);
+        await sleep(CHECK_EVERY_MS);
         await tracked.update();
         this.wrappers = tracked.list().map(({ object }) => object);
         if (this.refusal) throw this.refusal;

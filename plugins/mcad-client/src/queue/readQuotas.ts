@@ -1,6 +1,6 @@
 import { viewQuotas, type QueueSummary, type QuotaTreeView } from '@mcad/core';
 import type { KubeClient } from '@mcad/kube';
-import { glance } from '../rollout/glance';
+import { watchReport } from '../rollout/watchReport';
 import { liveQueueStatus, readLease, requireSummary } from './controllerState';
 import { leaseNotices, summaryNotices, type Notice } from './notices';
 import { QueueError } from './QueueError';
@@ -61,7 +61,7 @@ export function watchQuotas(
   signal: AbortSignal,
 ): AsyncGenerator<QuotaReport, void> {
   const status = liveQueueStatus(client);
-  return glance(
+  return watchReport(
     {
       async open() {
         await readQuotas(client, tree);

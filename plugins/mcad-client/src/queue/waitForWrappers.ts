@@ -6,7 +6,7 @@ import { leaseNotices, summaryNotices } from './notices';
 import { TrackedWrappers, type Tracked } from './TrackedWrappers';
 import { waitVerdict, type WaitGoal, type WaitVerdict } from './waitVerdict';
 
-const GLANCE_MS = 50;
+const CHECK_EVERY_MS = 50;
 
 /** A wrapper as it was when its wait ended. */
 export interface AwaitedWrapper extends WrapperView {
@@ -67,7 +67,7 @@ export async function waitForWrappers(
   try {
     while (!isOver()) {
       const before = wrappers.outage;
-      await sleep(GLANCE_MS);
+      await sleep(CHECK_EVERY_MS);
       await wrappers.update(signal);
       if (before || !wrappers.outage) continue;
       onNotice?.(

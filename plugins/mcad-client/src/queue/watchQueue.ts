@@ -5,7 +5,7 @@ import {
   type LeaseObject,
 } from '@mcad/core';
 import { isApiError, type KubeClient } from '@mcad/kube';
-import { glance } from '../rollout/glance';
+import { watchReport } from '../rollout/watchReport';
 import { liveQueueStatus, type SummaryRead } from './controllerState';
 import { LiveSource } from './LiveSource';
 import { LiveWrappers } from './LiveWrappers';
@@ -50,7 +50,7 @@ export async function* watchQueue(
     const { cache } = lease;
     return cache.connected ? leaseNotices(cache.list()[0], Date.now()) : [];
   };
-  yield* glance(
+  yield* watchReport(
     {
       async open() {
         const [ofWrappers, ofStatus, ofLease] = await Promise.all(

@@ -1,6 +1,6 @@
 import { viewWrappers, type WrapperView } from '@mcad/core';
 import type { KubeClient, Selection } from '@mcad/kube';
-import { glance } from '../rollout/glance';
+import { watchReport } from '../rollout/watchReport';
 import { liveQueueStatus } from './controllerState';
 import { LiveWrappers } from './LiveWrappers';
 import { sortWrapperRefusal } from './refusals';
@@ -13,7 +13,7 @@ export function watchWrappers(
 ): AsyncGenerator<WrapperView[], void> {
   const wrappers = new LiveWrappers(client, selection);
   const status = liveQueueStatus(client);
-  return glance(
+  return watchReport(
     {
       async open() {
         const error = await wrappers.firstAttempt;

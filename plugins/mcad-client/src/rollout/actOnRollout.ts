@@ -1,17 +1,11 @@
 import {
-  actionRecord,
-  authorNote,
   EXTENDED_DAEMON_SETS,
   planRolloutAction,
-  planRolloutRestart,
-  planRolloutUndo,
   seenOfRollout,
   viewRollout,
   type ExtendedDaemonSet,
   type RolloutAction,
-  type RolloutActionPlan,
   type SeenRollout,
-  type TemplatePlan,
 } from '@mcad/core';
 import {
   backoffDelay,
@@ -22,9 +16,13 @@ import {
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionRefused } from '../actions/ActionRefused';
 import { refuseIfChanged } from '../actions/refuseIfChanged';
-import { findRollout } from './findRollout';
-import { nameOf, type RolloutName } from './readRollouts';
-import { partsOf, readReplicaSets } from './rolloutParts';
+import {
+  findRollout,
+  nameOf,
+  partsOf,
+  readReplicaSets,
+  type RolloutName,
+} from './findRollout';
 
 export const PATIENCE_MS = 15_000;
 export const PACE = { baseMs: 25, maxMs: 500 };
@@ -35,7 +33,7 @@ export interface RolloutActionOptions {
   author?: string;
   /** The view's `latestRevision`. */
   seenRevision?: number;
-  /** For `advance`, the wave whose gate is meant. */
+  /** For `advance`, the wave that is meant. */
   seenWave?: number;
   /** From `seenOfRollout`, the state that the person saw. In any other it is left alone. */
   seen?: SeenRollout;
@@ -64,17 +62,12 @@ export interface RolloutTemplateOptions extends RolloutActionOptions {
   dryRun?: boolean;
 }
 
-interface Intent extends RolloutTemplateOptions {
-  action: RolloutActionResult['action'];
-  plan(daemonSet: ExtendedDaemonSet): Promise<RolloutActionPlan>;
-}
-
 const latestOf = ({ status }: ExtendedDaemonSet) =>
   status?.revisions?.at(-1)?.number;
 
 function assertUnchanged(
   daemonSet: ExtendedDaemonSet,
-  { action, uid, seenRevision }: Intent,
+  { action, uid, seenRevision }: RolloutIntent,
 ) {
   const refuse = (reason: string) =>
     new ActionRefused(
@@ -92,31 +85,27 @@ function assertUnchanged(
   }
 }
 
+/** An action with all that it depends on. */
+interface RolloutIntent extends RolloutTemplateOptions {
+  action: RolloutActionResult['action'];
+  toRevision?: number;
+}
+
 async function carryOut(
   client: KubeClient,
   daemonSet: ExtendedDaemonSet,
-  plan: RolloutActionPlan,
-  { action, author, seen, dryRun }: Intent,
+  plan: ReturnType<typeof planRolloutAction>,
+  { action, seen, dryRun }: RolloutIntent,
 ): Promise<RolloutActionResult> {
-  const { name, resourceVersion } = daemonSet.metadata;
+  const { metadata } = daemonSet;
   if (plan.applies) {
     refuseIfChanged(seen, seenOfRollout(viewRollout(daemonSet, Date.now())));
-    const annotations = {
-      ...plan.patch.metadata.annotations,
-      ...authorNote(action, plan.revision, author),
-      ...actionRecord(action, author, Date.now()),
-    };
-    await client.patch(
-      EXTENDED_DAEMON_SETS,
-      daemonSet.metadata,
-      {
-        ...plan.patch,
-        metadata: { resourceVersion, annotations },
-      },
-      { dryRun },
-    );
+    const { resourceVersion } = metadata;
+    const { annotations } = plan.patch.metadata;
+    const patch = { ...plan.patch, metadata: { resourceVersion, annotations } };
+    await client.patch(EXTENDED_DAEMON_SETS, metadata, patch, { dryRun });
   } else if (!plan.already) {
-    const message = `cannot ${action} ${name}: ${plan.reason}`;
+    const message = `cannot ${action} ${metadata.name}: ${plan.reason}`;
     throw new ActionRefused('NotApplicable', message);
   }
   return {
@@ -125,23 +114,32 @@ async function carryOut(
     changed: plan.applies && !dryRun,
     revision: plan.revision?.number,
     replicaSet: plan.revision?.replicaSet,
-    message: plan.applies ? plan.message : `Nothing to do: ${plan.reason}`,
+    message: plan.applies
+      ? (dryRun && plan.preview) || plan.message
+      : `Nothing to do: ${plan.reason}`,
   };
 }
 
 /** Reads, plans and writes. The write holds the version that was read, so a change means planning again. */
-async function act(client: KubeClient, ref: ObjectRef, given: Intent) {
-  const deadline = Date.now() + (given.patienceMs ?? PATIENCE_MS);
-  const intent = { ...given };
+async function act(client: KubeClient, ref: ObjectRef, intent: RolloutIntent) {
+  const { action, patienceMs = PATIENCE_MS } = intent;
+  const deadline = Date.now() + patienceMs;
   let daemonSet = await findRollout(client, ref);
   intent.uid ??= daemonSet.metadata.uid;
   for (let attempt = 0; ; attempt++) {
     assertUnchanged(daemonSet, intent);
-    const plan = await intent.plan(daemonSet);
+    // A second try after a conflict must not approve the next wave.
+    intent.seenWave ??= daemonSet.status?.canary?.wave;
+    const replicaSets =
+      action === 'undo'
+        ? await readReplicaSets(client, partsOf(daemonSet))
+        : [];
+    const inputs = { ...intent, replicaSets, now: Date.now() };
+    const plan = planRolloutAction(daemonSet, action, inputs);
     const isLast = attempt > 0 && Date.now() >= deadline;
     if (plan.applies || !plan.stale || isLast) {
       // A freeze is meant for whatever revision comes.
-      if (intent.action !== 'freeze') intent.seenRevision = latestOf(daemonSet);
+      if (action !== 'freeze') intent.seenRevision = latestOf(daemonSet);
       const result = await carryOut(client, daemonSet, plan, intent).catch(
         error => {
           if (isLast || !isApiError(error, 'Conflict')) throw error;
@@ -166,20 +164,7 @@ export function actOnRollout(
   action: RolloutAction,
   options: RolloutActionOptions = {},
 ): Promise<RolloutActionResult> {
-  let { seenWave } = options;
-  return act(client, ref, {
-    ...options,
-    action,
-    async plan(daemonSet) {
-      // A second try after a conflict must not open the next wave's gate.
-      seenWave ??= daemonSet.status?.canary?.wave;
-      return planRolloutAction(daemonSet, action, undefined, seenWave);
-    },
-  });
-}
-
-function worded(plan: TemplatePlan, { dryRun }: RolloutTemplateOptions) {
-  return plan.applies && dryRun ? { ...plan, message: plan.preview } : plan;
+  return act(client, ref, { ...options, action });
 }
 
 /**
@@ -193,12 +178,7 @@ export function restartRollout(
   ref: ObjectRef,
   options: RolloutTemplateOptions = {},
 ): Promise<RolloutActionResult> {
-  return act(client, ref, {
-    ...options,
-    action: 'restart',
-    plan: async daemonSet =>
-      worded(planRolloutRestart(daemonSet, Date.now()), options),
-  });
+  return act(client, ref, { ...options, action: 'restart' });
 }
 
 /**
@@ -210,20 +190,7 @@ export function restartRollout(
 export function undoRollout(
   client: KubeClient,
   ref: ObjectRef,
-  {
-    toRevision,
-    ...options
-  }: RolloutTemplateOptions & { toRevision?: number } = {},
+  options: RolloutTemplateOptions & { toRevision?: number } = {},
 ): Promise<RolloutActionResult> {
-  return act(client, ref, {
-    ...options,
-    action: 'undo',
-    async plan(daemonSet) {
-      const replicaSets = await readReplicaSets(client, partsOf(daemonSet));
-      return worded(
-        planRolloutUndo(daemonSet, replicaSets, toRevision),
-        options,
-      );
-    },
-  });
+  return act(client, ref, { ...options, action: 'undo' });
 }

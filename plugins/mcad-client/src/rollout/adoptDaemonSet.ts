@@ -8,17 +8,18 @@ import {
   viewRollout,
   type Manifest,
   type NativeDaemonSet,
-  type RolloutAdoptionStep,
 } from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+import { ApiError, isApiError, type KubeClient } from '@mcad/kube';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionRefused } from '../actions/ActionRefused';
 import { inScope } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
-import { assertMayAdopt } from './adoptionRights';
-import { findRollout, getDaemonSet } from './findRollout';
-import type { RolloutName } from './readRollouts';
-import { readPods } from './rolloutParts';
+import {
+  findRollout,
+  getDaemonSet,
+  readPods,
+  type RolloutName,
+} from './findRollout';
 
 const PATIENCE_MS = 30_000;
 const POLL_MS = 200;
@@ -50,6 +51,38 @@ const refusal = (name: string, reason: string) =>
 
 function ignoreGone(error: unknown) {
   if (!isApiError(error, 'NotFound')) throw error;
+}
+
+/** The admission policy asks for the creation and deletion of pods, which the controller then does. */
+const RIGHTS = [
+  { type: NATIVE_DAEMON_SETS, verbs: ['get', 'patch', 'delete'] },
+  { type: EXTENDED_DAEMON_SETS, verbs: ['get', 'create', 'patch'] },
+  { type: PODS, verbs: ['list', 'patch', 'create', 'delete'] },
+];
+
+/** Names every right that an adoption needs and the caller lacks, so that none stops it half way. */
+async function assertMayAdopt(
+  client: KubeClient,
+  { namespace, name }: RolloutName,
+): Promise<void> {
+  const needed = RIGHTS.flatMap(({ type, verbs }) =>
+    verbs.map(verb => ({
+      verb,
+      group: type.group,
+      resource: type.plural,
+      namespace,
+      name: type === PODS || verb === 'create' ? undefined : name,
+    })),
+  );
+  const allowed = await Promise.all(needed.map(each => client.can(each)));
+  const missing = needed
+    .filter((_, index) => !allowed[index])
+    .map(({ verb, resource }) => `${verb} ${resource}`);
+  if (!missing.length) return;
+  throw new ApiError(
+    'Forbidden',
+    `cannot adopt ${name}: ${inScope(namespace)} you may not ${missing.join(', ')}. Nothing was changed.`,
+  );
 }
 
 async function plan(client: KubeClient, ref: RolloutName) {
@@ -103,7 +136,7 @@ async function labelPods(client: KubeClient, native: NativeDaemonSet) {
 
 async function take(
   client: KubeClient,
-  step: RolloutAdoptionStep,
+  step: Awaited<ReturnType<typeof plan>>['steps'][number],
   context: { ref: RolloutName; native?: NativeDaemonSet; patienceMs: number },
 ): Promise<unknown> {
   const { ref, native, patienceMs } = context;

@@ -1,12 +1,25 @@
+// Reads of the stored objects. Each kind takes a right of its own.
 import {
   apiVersionOf,
   EXTENDED_DAEMON_SETS,
+  PODS,
+  readWrapper,
+  ROLLOUT_LABELS,
+  ROLLOUT_REPLICA_SETS,
+  slimPod,
   type ExtendedDaemonSet,
+  type ExtendedDaemonSetReplicaSet as ReplicaSet,
+  type Pod,
 } from '@mcad/core';
 import type { KubeClient, ObjectRef, Selection } from '@mcad/kube';
+import { readWrappers } from '../queue/listWrappers';
 import { inScope } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
-import { sortRefusal, type Unreadable } from '../queue/refusals';
+import {
+  sortRefusal,
+  unlessForbidden,
+  type Unreadable,
+} from '../queue/refusals';
 
 /** Sorts a failed read of ExtendedDaemonSets, and throws if the cluster does not serve them. */
 async function sortRolloutRefusal(
@@ -66,4 +79,49 @@ export async function findRollout(
   const place = namespace ? inScope(namespace) : 'in any namespace';
   const message = `there is no ExtendedDaemonSet "${name}" ${place}`;
   throw new QueueError('NotFound', message);
+}
+
+/** Selects its replica sets and its pods. */
+export function partsOf({ metadata }: ExtendedDaemonSet): Selection {
+  return {
+    namespace: metadata.namespace,
+    labelSelector: `${ROLLOUT_LABELS.daemonSet}=${metadata.name}`,
+  };
+}
+
+export async function readReplicaSets(
+  client: KubeClient,
+  selection: Selection,
+): Promise<ReplicaSet[]> {
+  return (await client.list<ReplicaSet>(ROLLOUT_REPLICA_SETS, selection)).items;
+}
+
+export async function readPods(
+  client: KubeClient,
+  selection: Selection,
+): Promise<Pod[]> {
+  return (await client.listAs(PODS, selection, slimPod)).items;
+}
+
+/** The roll-out that a result is about. */
+export interface RolloutName {
+  namespace: string;
+  name: string;
+}
+
+export function nameOf({ metadata }: ExtendedDaemonSet): RolloutName {
+  return { namespace: metadata.namespace ?? '', name: metadata.name };
+}
+
+/** The pods and wrappers of all namespaces. `wrappers` is undefined if they may not be listed. */
+export async function readWork(client: KubeClient) {
+  const [pods, wrappers] = await Promise.all([
+    client.listAs(PODS, {}, slimPod),
+    unlessForbidden(readWrappers(client, {})).catch(error => {
+      if (error instanceof QueueError && error.reason === 'NotInstalled')
+        return [];
+      throw error;
+    }),
+  ]);
+  return { pods: pods.items, wrappers: wrappers?.map(w => readWrapper(w)) };
 }

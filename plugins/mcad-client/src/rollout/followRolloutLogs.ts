@@ -9,7 +9,7 @@ import {
 import { findRollout } from './findRollout';
 import { choosePods, TAIL_LINES, type RolloutLogChoice } from './rolloutLogs';
 
-const GLANCE_MS = 2000;
+const CHECK_EVERY_MS = 2000;
 /** Other pods come to be the worst while earlier ones are still being read. */
 const MOST_STREAMS = 20;
 
@@ -67,7 +67,7 @@ export async function followRolloutLogs(
         if (!isApiError(error) || !error.passing) throw error;
         tell(error);
       });
-      await sleep(GLANCE_MS, undefined, { signal }).catch(() => {});
+      await sleep(CHECK_EVERY_MS, undefined, { signal }).catch(() => {});
     }
   } finally {
     stopper.abort();

@@ -11,19 +11,15 @@ export {
   readRollout,
   readRolloutHistory,
 } from './readRollouts';
-export type {
-  RolloutDiff,
-  RolloutHistory,
-  RolloutName,
-  RolloutPods,
-} from './readRollouts';
+export type { RolloutDiff, RolloutHistory, RolloutPods } from './readRollouts';
+export type { RolloutName } from './findRollout';
 export type { RolloutNotice, RolloutReport } from './reportRollout';
 export { adoptDaemonSet } from './adoptDaemonSet';
 export type { Adoption, AdoptionOptions } from './adoptDaemonSet';
-export { readOverview, watchOverview } from './overview';
+export { readOverview, watchOverview, watchRollouts } from './overview';
 export type { Overview } from './overview';
 export { watchRollout } from './watchRollout';
-export { watchRollouts } from './watchRollouts';
+
 export { planRollouts } from './planRollouts';
 export type { RolloutPlanOptions } from './planRollouts';
 export { followRolloutLogs } from './followRolloutLogs';

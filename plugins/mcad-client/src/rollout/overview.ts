@@ -6,7 +6,7 @@ import {
   type ExtendedDaemonSet,
   type RolloutView,
 } from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+import { isApiError, type KubeClient, type Selection } from '@mcad/kube';
 import { LiveSource } from '../queue/LiveSource';
 import { QueueError } from '../queue/QueueError';
 import { readQueue } from '../queue/readQueue';
@@ -14,7 +14,7 @@ import { sortRefusal } from '../queue/refusals';
 import type { QueueReport, QueueSelection } from '../queue/reportQueue';
 import { watchQueue } from '../queue/watchQueue';
 import { readDaemonSets } from './findRollout';
-import { glance, type Live } from './glance';
+import { watchReport, type LiveReport } from './watchReport';
 import { outageNotice } from './watchRollout';
 
 /** What one person may see of both halves of mcad. */
@@ -26,7 +26,7 @@ export interface Overview extends Omit<QueueReport, 'queue'> {
 }
 
 /** A half, or why it is not there. */
-type Half<T> = T | Error;
+type OrMissing<T> = T | Error;
 
 const isNotInstalled = (error: unknown): error is QueueError =>
   error instanceof QueueError && error.reason === 'NotInstalled';
@@ -36,10 +36,16 @@ function asMissing(error: unknown): Error {
   throw error;
 }
 
+function viewAll(daemonSets: ExtendedDaemonSet[], now: number) {
+  return daemonSets
+    .toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
+    .map(each => viewRollout(each, now));
+}
+
 function combine(
   scope: QueueSelection,
-  queue: Half<QueueReport>,
-  daemonSets: Half<ExtendedDaemonSet[]>,
+  queue: OrMissing<QueueReport>,
+  daemonSets: OrMissing<ExtendedDaemonSet[]>,
   now: number,
 ): Overview {
   const { namespace } = scope;
@@ -48,10 +54,7 @@ function combine(
     if (!(queue instanceof Error)) return report;
     throw isNotInstalled(daemonSets) ? queue : daemonSets;
   }
-  const rollouts = daemonSets
-    .toSorted((a, b) => (keyOf(a) < keyOf(b) ? -1 : 1))
-    .map(each => viewRollout(each, now));
-  return { ...report, rollouts };
+  return { ...report, rollouts: viewAll(daemonSets, now) };
 }
 
 /**
@@ -70,11 +73,13 @@ export async function readOverview(
   return combine(scope, queue, daemonSets, Date.now());
 }
 
-class LiveOverview implements Live<Overview> {
+class LiveOverview implements LiveReport<Overview> {
   private readonly stopper = new AbortController();
   private readonly daemonSets: LiveSource<ExtendedDaemonSet>;
   private readonly reports: AsyncGenerator<QueueReport, void>;
-  private queue: Half<QueueReport> = new Error('the queue is not read yet');
+  private queue: OrMissing<QueueReport> = new Error(
+    'the queue is not read yet',
+  );
   private refusal = new Error('the roll-outs are not read yet');
   private following?: Promise<void>;
   private failure?: unknown;
@@ -138,5 +143,33 @@ export async function* watchOverview(
   scope: QueueSelection,
   signal: AbortSignal,
 ): AsyncGenerator<Overview, void> {
-  yield* glance(new LiveOverview(client, scope), signal);
+  yield* watchReport(new LiveOverview(client, scope), signal);
+}
+
+/** Gives the roll-outs without images and pods, now and after each change, until `signal` aborts. */
+export function watchRollouts(
+  client: KubeClient,
+  selection: Selection,
+  signal: AbortSignal,
+): AsyncGenerator<RolloutView[], void> {
+  const source = new LiveSource<ExtendedDaemonSet>(
+    client,
+    EXTENDED_DAEMON_SETS,
+    selection,
+  );
+  return watchReport(
+    {
+      async open() {
+        const error = await source.firstAttempt;
+        if (!error) return;
+        // A read has the better words for a cluster without roll-outs.
+        await readDaemonSets(client, selection);
+        throw error;
+      },
+      inputs: async () => [source.revision],
+      report: now => viewAll(source.cache.list(), now),
+      close: () => source.cache.stop(),
+    },
+    signal,
+  );
 }

@@ -12,9 +12,7 @@ import {
 import { isApiError, type KubeClient } from '@mcad/kube';
 import { ActionRefused } from '../actions/ActionRefused';
 import { ManifestError, type SourcedManifest } from '../files';
-import { getDaemonSet } from './findRollout';
-import { readWork } from './readWork';
-import { readReplicaSets } from './rolloutParts';
+import { getDaemonSet, readReplicaSets, readWork } from './findRollout';
 
 const NO_WRAPPERS =
   'You may not list AppWrappers in all namespaces, so their ends are not known, and among busy nodes the controller may pick others.';

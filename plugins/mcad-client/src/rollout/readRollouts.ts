@@ -7,9 +7,7 @@ import {
   slimNode,
   viewRollout,
   viewRolloutPods,
-  type ExtendedDaemonSet,
   type RevisionView,
-  type RolloutDiffSide,
   type RolloutPodView,
   type RolloutView,
 } from '@mcad/core';
@@ -18,21 +16,22 @@ import { ActionRefused } from '../actions/ActionRefused';
 import { readLease } from '../queue/controllerState';
 import { leaseNotices } from '../queue/notices';
 import { unlessForbidden } from '../queue/refusals';
-import { findRollout, readDaemonSets } from './findRollout';
+import {
+  findRollout,
+  nameOf,
+  partsOf,
+  readDaemonSets,
+  readPods,
+  readReplicaSets,
+  readWork,
+  type RolloutName,
+} from './findRollout';
 import {
   forbiddenNotices,
   reportRollout,
   type RolloutNotice,
   type RolloutReport,
 } from './reportRollout';
-import { readWork } from './readWork';
-import { partsOf, readPods, readReplicaSets } from './rolloutParts';
-
-/** The roll-out that a result is about. */
-export interface RolloutName {
-  namespace: string;
-  name: string;
-}
 
 /** A roll-out's pods, by node. */
 export interface RolloutPods extends RolloutName {
@@ -46,14 +45,7 @@ export interface RolloutHistory extends RolloutName {
 }
 
 /** An earlier template, and the one in the spec. */
-export interface RolloutDiff extends RolloutName {
-  from: RolloutDiffSide;
-  to: RolloutDiffSide;
-}
-
-export function nameOf({ metadata }: ExtendedDaemonSet): RolloutName {
-  return { namespace: metadata.namespace ?? '', name: metadata.name };
-}
+export type RolloutDiff = Awaited<ReturnType<typeof diffRollout>>;
 
 /** Roll-outs by namespace and name, without pods, and with images if replica sets may be listed. */
 export async function listRollouts(
@@ -129,7 +121,7 @@ export async function diffRollout(
   client: KubeClient,
   ref: ObjectRef,
   fromRevision?: number,
-): Promise<RolloutDiff> {
+) {
   const daemonSet = await findRollout(client, ref);
   const replicaSets = await readReplicaSets(client, partsOf(daemonSet));
   const diff = rolloutDiff(daemonSet, replicaSets, fromRevision);

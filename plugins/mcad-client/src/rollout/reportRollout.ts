@@ -1,6 +1,5 @@
 import {
   viewRollout,
-  type ClusterWork,
   type ExtendedDaemonSet,
   type RolloutDetails,
   type RolloutView,
@@ -40,7 +39,7 @@ export function forbiddenNotices(
 /** Puts together what was read. Only a canary's pods are shown, so only they can be missed. */
 export function reportRollout(
   daemonSet: ExtendedDaemonSet,
-  details: RolloutDetails & { work?: ClusterWork },
+  details: RolloutDetails,
   graver: Notice[],
   now: number,
 ): RolloutReport {

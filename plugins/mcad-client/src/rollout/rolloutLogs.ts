@@ -17,9 +17,13 @@ import {
 import { loggedContainers } from '../logs/ContainerLog';
 import { readKeptLogs } from '../logs/readKeptLogs';
 import { QueueError } from '../queue/QueueError';
-import { findRollout } from './findRollout';
-import { nameOf, type RolloutName } from './readRollouts';
-import { partsOf, readReplicaSets } from './rolloutParts';
+import {
+  findRollout,
+  nameOf,
+  partsOf,
+  readReplicaSets,
+  type RolloutName,
+} from './findRollout';
 
 /** @limit Pods whose logs `canary logs` prints at once. */
 const MOST_PODS = 5;

@@ -21,11 +21,9 @@ import {
 import { LiveSource } from '../queue/LiveSource';
 import { leaseNotices, type Notice } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';
-import { findRollout } from './findRollout';
-import { glance, type Live } from './glance';
-import { nameOf } from './readRollouts';
+import { findRollout, nameOf, partsOf } from './findRollout';
+import { watchReport, type LiveReport } from './watchReport';
 import { reportRollout, type RolloutReport } from './reportRollout';
-import { partsOf } from './rolloutParts';
 
 /** How often it is read while it cannot be watched. */
 const POLL_MS = 1000;
@@ -46,7 +44,7 @@ export function outageNotice({ message }: Error): Notice {
   };
 }
 
-class LiveRollout implements Live<RolloutReport> {
+class LiveRollout implements LiveReport<RolloutReport> {
   private readonly sources: Pick<
     LiveSource<KubeObject>,
     'firstAttempt' | 'revision'
@@ -158,5 +156,5 @@ export async function* watchRollout(
     aborted.promise,
   ]).finally(() => signal.removeEventListener('abort', onAbort));
   if (!daemonSet) return;
-  yield* glance(new LiveRollout(client, daemonSet, brief), signal);
+  yield* watchReport(new LiveRollout(client, daemonSet, brief), signal);
 }

@@ -4,7 +4,7 @@ import { CANARY_FAILED, CANARY_PAUSED } from './api/names';
 import type { RevisionRecord, RolloutCondition } from './api/statusSchemas';
 
 /** Why something happened: a word for programs and a sentence for people. */
-export interface Cause {
+export interface RolloutCause {
   reason: string;
   message: string;
 }
@@ -13,7 +13,7 @@ export interface Cause {
 export function causeOf(
   conditions: readonly RolloutCondition[] | undefined,
   type: string,
-): Cause | undefined {
+): RolloutCause | undefined {
   const found = trueCondition(conditions, type);
   return (
     found && { reason: found.reason || 'Unknown', message: found.message ?? '' }
@@ -54,14 +54,14 @@ export function setCondition(
  */
 export function setFlags(
   conditions: readonly RolloutCondition[] | undefined,
-  flags: Record<string, Partial<Cause> | boolean | undefined>,
+  flags: Record<string, Partial<RolloutCause> | boolean | undefined>,
   now: number,
 ): RolloutCondition[] {
   let result = [...(conditions ?? [])];
   for (const [type, flag] of Object.entries(flags)) {
     const text = flag === true ? {} : flag || trueCondition(result, type);
     if (!text) continue;
-    const { reason, message }: Partial<Cause> = text;
+    const { reason, message }: Partial<RolloutCause> = text;
     const status = flag ? 'True' : 'False';
     result = setCondition(result, { type, status, reason, message }, now);
   }
@@ -108,11 +108,13 @@ export function noteActivity(
 }
 
 /** `(OOMKilled): Pod … restarted …`, to follow a sentence. */
-export function explain({ reason, message }: Cause): string {
+export function explain({ reason, message }: RolloutCause): string {
   return message ? `(${reason}): ${message}` : `(${reason})`;
 }
 
 /** Only the cause, of something that says more. */
-export function toCause(of: Cause | undefined): Cause | undefined {
+export function toCause(
+  of: RolloutCause | undefined,
+): RolloutCause | undefined {
   return of && { reason: of.reason, message: of.message };
 }

@@ -2,7 +2,7 @@
 // saw who wrote it, or if a controller has already deployed it.
 import { toTimestamp } from '../kube';
 import type { RolloutStatus } from './api/statusSchemas';
-import type { Cause } from './conditions';
+import type { RolloutCause } from './conditions';
 import { readGoodRevision } from './revisions/goodRevision';
 import {
   findTarget,
@@ -15,12 +15,12 @@ import { readStrategy } from './strategy';
 /** The name of both the ValidatingAdmissionPolicy and its binding. */
 export const ROLLOUT_POLICY_NAME = 'mcad-rollouts';
 
-const POLICY_MISSING: Cause = {
+const POLICY_MISSING: RolloutCause = {
   reason: 'PolicyMissing',
   message: `No pod is created or deleted, because the admission policy ${ROLLOUT_POLICY_NAME} or its binding is missing. An admin can restore it by applying install.yaml or the Helm chart again.`,
 };
 
-const PREDATES_POLICY: Cause = {
+const PREDATES_POLICY: RolloutCause = {
   reason: 'PredatesPolicy',
   message: `No pod is created or deleted, because this template may have been stored before the admission policy ${ROLLOUT_POLICY_NAME} was in force, and its author's rights never checked. Review the spec and change any field of it, or have an admin pass --trust-existing-rollouts to the controller.`,
 };
@@ -28,7 +28,7 @@ const PREDATES_POLICY: Cause = {
 /** Whether the loops may act on a spec. */
 export interface RolloutPolicyCheck {
   /** Why they may not. */
-  blocked?: Cause;
+  blocked?: RolloutCause;
   /** The policy is too young to tell. */
   waitUntil?: number;
   /** What the parent's status must remember. */

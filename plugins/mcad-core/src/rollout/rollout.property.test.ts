@@ -4,11 +4,8 @@ import { isNodeReady } from '../placement';
 import { installed, type Agent } from './__fixtures__/Agent';
 import { imageOf } from './__fixtures__/kubelet';
 import { MINUTE, nodeNames, type NodeOptions } from './__fixtures__/manifests';
-import {
-  planRolloutAction,
-  ROLLOUT_ACTIONS,
-  type RolloutAction,
-} from './actions/rolloutActions';
+import { planRolloutAction } from './actions/planRolloutAction';
+import { ROLLOUT_ACTIONS, type RolloutAction } from './actions/rolloutActions';
 import { isServing, nodeNameOf } from './pods/podState';
 
 const RUNS = { seed: 20260301, numRuns: 50 };

@@ -47,10 +47,10 @@ export interface RolloutEvent {
   message: string;
 }
 
-type Times = number | undefined | readonly (number | undefined)[];
+type Deadlines = number | undefined | readonly (number | undefined)[];
 
 /** The earliest of these times that is still to come. */
-export function nextDeadline(now: number, ...times: Times[]) {
+export function nextDeadline(now: number, ...times: Deadlines[]) {
   let next = Infinity;
   for (const time of times.flat()) {
     if (time !== undefined && time > now && time < next) next = time;

@@ -18,3 +18,7 @@ export function listNames(names: readonly string[]): string {
   const more = names.length - MOST_NAMES;
   return more > 0 ? `${listed} and ${more} more` : listed;
 }
+
+/** Those that are text, of sentences that each stand behind a condition. */
+export const said = (...texts: unknown[]) =>
+  texts.filter(each => typeof each === 'string');

@@ -1,10 +1,4 @@
-import {
-  describeJobs,
-  describeJobsEnd,
-  describeTurn,
-  type BusyNodeView,
-  type BusyView,
-} from '@mcad/core';
+import { describeBusyNode, type RolloutView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { DataTable, type TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
@@ -14,33 +8,31 @@ import { count } from '../layout/wording';
 import { useNow } from '../live/useNow';
 
 /** The nodes whose jobs it waits for, those that it keeps free of new work, and what will happen on each. */
-export function BusyNodes({
-  busy,
-  unattended,
-}: {
-  busy: BusyView;
+export function BusyNodes(props: {
+  busy: NonNullable<RolloutView['busy']>;
   unattended?: boolean;
 }) {
+  const { busy, unattended } = props;
   const { rows, pager } = usePaged(busy.nodes, 10);
   const now = useNow();
   const unlisted = busy.count - busy.nodes.filter(({ pods }) => pods).length;
-  const columns: TableColumn<BusyNodeView>[] = [
+  const described = rows.map(row => ({
+    ...row,
+    ...describeBusyNode(row, busy, now),
+  }));
+  const columns: TableColumn<(typeof described)[number]>[] = [
     { title: 'Node', namesRow: true, cell: row => row.name },
-    { title: 'Jobs', cell: describeJobs },
+    { title: 'Jobs', cell: row => row.jobs },
     {
       title: 'Jobs end',
       width: 8,
-      cell: row => (
-        <time dateTime={row.until}>{describeJobsEnd(row, now)}</time>
-      ),
+      cell: row => <time dateTime={row.until}>{row.end}</time>,
     },
     {
       title: 'What happens',
       width: 24,
       cell: row =>
-        unattended
-          ? 'nothing until the controller is back'
-          : describeTurn(row, busy, now),
+        unattended ? 'nothing until the controller is back' : row.turn,
     },
     {
       title: 'Held since',
@@ -59,7 +51,7 @@ export function BusyNodes({
       <DataTable
         label="Busy and held nodes"
         columns={columns}
-        rows={rows}
+        rows={described}
         keyOf={row => row.name}
       />
       {pager}

@@ -1,4 +1,4 @@
-import { formatDuration, type CanaryView } from '@mcad/core';
+import { formatDuration, type RolloutView } from '@mcad/core';
 import { Facts } from '../layout/Facts';
 import styles from '../layout/layout.module.css';
 import { Meter } from '../layout/Meter';
@@ -24,7 +24,7 @@ function promotionOf(
 
 /** The canary's healthy time. It ticks on from `receivedAt`, so the browser's clock may be wrong. */
 export function CanaryClock(props: {
-  canary: CanaryView;
+  canary: NonNullable<RolloutView['canary']>;
   inWaves: boolean;
   /** The controller seems to be down. */
   unattended?: boolean;

@@ -52,12 +52,12 @@ function Line({ line }: { line: DiffLine | number }) {
   return <Tag className={styles.line}>{`${sign} ${line.text}`}</Tag>;
 }
 
-interface Props {
+interface TemplateChangesProps {
   at: ObjectAddress;
   page: RolloutPage;
 }
 
-function Comparison({ at, page }: Props) {
+function Comparison({ at, page }: TemplateChangesProps) {
   const [chosen, setChosen] = useState(DEFAULT);
   const [whole, setWhole] = useState(false);
   const earlier = page.history.slice(0, -1).map(({ number }) => number);
@@ -127,7 +127,7 @@ function Comparison({ at, page }: Props) {
 }
 
 /** An earlier revision's template against the one in the spec, or why this user may not see them. */
-export function TemplateChanges(props: Props) {
+export function TemplateChanges(props: TemplateChangesProps) {
   const { allowed, reason } = props.page.contents;
   if (allowed) return <Comparison {...props} />;
   return (

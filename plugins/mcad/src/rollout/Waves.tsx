@@ -1,10 +1,14 @@
-import { formatDuration, type EvidenceView, type WaveView } from '@mcad/core';
+import { formatDuration, type RolloutView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import { DataTable, type TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
 import { Section } from '../layout/Section';
 import { Status } from '../layout/Status';
 import { asSentence } from '../layout/wording';
+
+type WaveView = NonNullable<RolloutView['waves']>[number];
+
+type EvidenceView = NonNullable<RolloutView['evidence']>;
 
 const WAVE_STATES = {
   passed: <Status tone="good">Passed</Status>,

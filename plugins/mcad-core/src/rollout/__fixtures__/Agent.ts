@@ -1,5 +1,5 @@
 import type { Pod, PodSpec, ResourceRequirements } from '../../kube';
-import { planRolloutAction } from '../actions/rolloutActions';
+import { planRolloutAction } from '../actions/planRolloutAction';
 import type {
   ExtendedDaemonSet,
   ExtendedDaemonsetSetting as Setting,

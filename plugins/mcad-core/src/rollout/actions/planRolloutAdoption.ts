@@ -13,8 +13,9 @@ import { ROLLOUT_ANNOTATIONS, ROLLOUT_LABELS, STAMPS } from '../api/names';
 import { LONGEST_HISTORY } from '../api/specSchemas';
 import { describeProblems, validateRollout } from '../api/validation';
 import { templateDigest, tidyTemplate } from '../revisions/canonicalForm';
-import { LAST_APPLIED } from '../revisions/replicaSets';
-import type { RolloutRefusal } from './rolloutActions';
+import { LAST_APPLIED, RESTARTED_AT } from '../revisions/replicaSets';
+import { resolveCount } from '../strategy';
+import { refuse } from './rolloutActions';
 
 /** Addresses Kubernetes' own DaemonSets. */
 export const NATIVE_DAEMON_SETS = namespacedType(
@@ -32,7 +33,7 @@ const POD_HASH = 'controller-revision-hash';
 const NOT_OF_MANIFEST = new Set<string>([
   ROLLOUT_LABELS.daemonSet,
   STAMPS.templateDigest,
-  'kubectl.kubernetes.io/restartedAt',
+  RESTARTED_AT,
 ]);
 
 /** The parts of Kubernetes' own DaemonSet that a migration reads. */
@@ -57,8 +58,6 @@ export interface NativeDaemonSet extends KubeObject {
   };
 }
 
-type UpdateStrategy = NativeDaemonSet['spec']['updateStrategy'];
-
 /** One step of a migration. Every patch is a merge patch, and every object has the DaemonSet's name. */
 export type RolloutAdoptionStep = { description: string } & (
   | { action: 'createRollout'; manifest: Manifest }
@@ -69,11 +68,6 @@ export type RolloutAdoptionStep = { description: string } & (
   | { action: 'orphanDaemonSet'; uid: string }
   | { action: 'patchRollout'; patch: object }
 );
-
-/** The ExtendedDaemonSet as it ends up and the steps to get there, or why not. */
-export type RolloutAdoptionPlan =
-  | RolloutRefusal
-  | { applies: true; manifest: Manifest; steps: RolloutAdoptionStep[] };
 
 /** The DaemonSet's template as a person would write it, without what a restart or a broken-off move has added. */
 function templateOf({ spec: { template } }: NativeDaemonSet): PodTemplateSpec {
@@ -135,21 +129,18 @@ export function podsToAdopt(
   });
 }
 
-function strategyOf({ type, rollingUpdate = {} }: UpdateStrategy = {}) {
+function strategyOf({ spec }: NativeDaemonSet) {
+  const { type, rollingUpdate = {} } = spec.updateStrategy ?? {};
   if (type === 'OnDelete') return { type };
   const { maxSurge = 0, maxUnavailable = 1 } = rollingUpdate;
-  const isSet = (value: number | string) => parseInt(String(value), 10) > 0;
-  if (isSet(maxSurge)) return { rollingUpdate: { maxSurge } };
-  return {
-    rollingUpdate: {
-      maxUnavailable: isSet(maxUnavailable) ? maxUnavailable : 1,
-    },
-  };
+  if (resolveCount(maxSurge, 1) > 0) return { rollingUpdate: { maxSurge } };
+  const isSet = resolveCount(maxUnavailable, 1) > 0;
+  return { rollingUpdate: { maxUnavailable: isSet ? maxUnavailable : 1 } };
 }
 
 function successorOf(native: NativeDaemonSet) {
   const { name, namespace, labels } = native.metadata;
-  const { minReadySeconds, revisionHistoryLimit, updateStrategy } = native.spec;
+  const { minReadySeconds, revisionHistoryLimit } = native.spec;
   return {
     apiVersion: apiVersionOf(EXTENDED_DAEMON_SETS),
     kind: EXTENDED_DAEMON_SETS.kind,
@@ -160,7 +151,7 @@ function successorOf(native: NativeDaemonSet) {
       minReadySeconds,
       revisionHistoryLimit:
         revisionHistoryLimit && Math.min(revisionHistoryLimit, LONGEST_HISTORY),
-      strategy: { canary: {}, ...strategyOf(updateStrategy) },
+      strategy: { canary: {}, ...strategyOf(native) },
     },
   };
 }
@@ -220,16 +211,13 @@ export function planAdoptionEnd({
 export function planRolloutAdoption(
   native: NativeDaemonSet,
   existing?: ExtendedDaemonSet,
-): RolloutAdoptionPlan {
+) {
   const reason = whyNotAdopt(native, existing);
-  if (reason) return { applies: false, reason };
+  if (reason) return refuse(reason);
   const { name, uid } = native.metadata;
   const { frozen, oldDaemonSet } = ROLLOUT_ANNOTATIONS;
   const manifest = successorOf(native);
-  const annotations = {
-    [oldDaemonSet]: name,
-    [frozen]: 'true',
-  };
+  const annotations = { [oldDaemonSet]: name, [frozen]: 'true' };
   const updateStrategy = { type: 'OnDelete', rollingUpdate: null };
   const create: RolloutAdoptionStep = {
     action: 'createRollout',
@@ -251,5 +239,5 @@ export function planRolloutAdoption(
     unfreezing(name, existing ? undefined : manifest),
   ];
   const steps = existing ? handOver : [create, ...handOver];
-  return { applies: true, manifest, steps };
+  return { applies: true as const, manifest, steps };
 }

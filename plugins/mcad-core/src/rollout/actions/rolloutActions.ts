@@ -12,6 +12,7 @@ import {
   waveToken,
   type Requests,
 } from '../requests';
+import { latestRevision, revisionIn } from '../revisions/replicaSets';
 import { nameRevision } from '../wording';
 
 /** What a person can do with only the right to patch an ExtendedDaemonSet. */
@@ -57,43 +58,67 @@ export type RolloutActionPlan =
       revision?: RevisionRecord;
       /** What the patch does, in the past tense. */
       message: string;
+      /** For a change of the template, what it would do, in words for a dry run. */
+      preview?: string;
     };
 
-interface Situation {
+interface ActionSituation {
   status: RolloutStatus;
   latest: RevisionRecord;
+  /** The latest revision in words. */
+  name: string;
   requests: Requests;
   seenWave?: number;
 }
 
 /** The annotations to set, or the reason why not. */
-type Outcome =
+type RequestOutcome =
   | string
   | { already: string }
   | {
       done: string;
-      annotations: Record<string, string | null>;
+      set: Record<string, string | null>;
       revision?: RevisionRecord;
     };
 
-const isStopped = ({ status, latest }: Situation) =>
+/** The answer that an action does not apply. */
+export const refuse = (reason: string): RolloutRefusal => ({
+  applies: false,
+  reason,
+});
+
+/** The answer that what an action asks for is so already. */
+export function alreadySo(reason: string, revision?: RevisionRecord) {
+  return { ...refuse(reason), already: true, revision };
+}
+
+/** A request that names the latest revision. */
+const ask = (done: string, key: string, { latest }: ActionSituation) => ({
+  done,
+  set: { [key]: revisionToken(latest) },
+});
+
+const isStopped = ({ status, latest }: ActionSituation) =>
   latest.failure && latest.replicaSet === status.activeReplicaSet;
-const hasFailed = (situation: Situation) =>
+const hasFailed = (situation: ActionSituation) =>
   isStopped(situation)
-    ? `the update to ${nameRevision(situation.latest)} has failed, and is stopped; undo it, retry it, or apply another template`
-    : `the canary of ${nameRevision(situation.latest)} has failed; retry it, or apply another template`;
+    ? `the update to ${situation.name} has failed, and is stopped; undo it, retry it, or apply another template`
+    : `the canary of ${situation.name} has failed; retry it, or apply another template`;
 const noCanary = (name: string) =>
   `no canary is running: ${name} is the active one`;
 
+const isBeingFailed = (name: string) =>
+  `the canary of ${name} is already being failed`;
+
 /** A pause that only a person's word lifts, as opposed to one that ends with its annotation. */
-function isPauseLatched({ status, requests }: Situation): boolean {
+function isPauseLatched({ status, requests }: ActionSituation): boolean {
   const { canary, reason = MANUALLY_PAUSED } = status;
   return (
     Boolean(canary) && reason !== MANUALLY_PAUSED && !requests.canaryResumed
   );
 }
 
-function isCanaryPaused(situation: Situation): boolean {
+function isCanaryPaused(situation: ActionSituation): boolean {
   const { status, requests } = situation;
   return (
     Boolean(status.canary && requests.canaryPause) || isPauseLatched(situation)
@@ -101,46 +126,36 @@ function isCanaryPaused(situation: Situation): boolean {
 }
 
 /** A pause names one revision, so it would not hold the next template back. */
-function whyNothingToPause(situation: Situation) {
-  const { status, latest } = situation;
+function whyNothingToPause(situation: ActionSituation) {
+  const { status, latest, name } = situation;
   if (isStopped(situation))
-    return `the update to ${nameRevision(latest)} has failed, and is stopped already`;
+    return `the update to ${name} has failed, and is stopped already`;
   const advice =
     'so there is nothing to pause; to hold the next template back, use kubectl mcad canary freeze';
-  if (latest.failure && !trueCondition(status.conditions, ROLLING_BACK)) {
-    return `${nameRevision(latest)} has been rolled back, ${advice}`;
-  }
-  const stall = trueCondition(status.conditions, 'Stalled')?.reason;
-  return trueCondition(status.conditions, 'Ready') ||
-    stall === 'NodesNotRestored'
-    ? `${nameRevision(latest)} is on every node, ${advice}`
-    : undefined;
+  const holds = (type: string) => trueCondition(status.conditions, type);
+  if (latest.failure && !holds(ROLLING_BACK))
+    return `${name} has been rolled back, ${advice}`;
+  const isEverywhere =
+    holds('Ready') || holds('Stalled')?.reason === 'NodesNotRestored';
+  return isEverywhere ? `${name} is on every node, ${advice}` : undefined;
 }
 
-function pause(situation: Situation): Outcome {
-  const { status, latest, requests } = situation;
-  const token = revisionToken(latest);
-  const already = { already: `${nameRevision(latest)} is already paused` };
-  if (status.canary) {
-    if (isCanaryPaused(situation)) return already;
-    const annotations = { [KEYS.pauseCanary]: token };
-    return { done: 'Paused the canary of', annotations };
-  }
-  if (latest.failure ? requests.rollbackPaused : requests.updatePaused) {
+function pause(situation: ActionSituation): RequestOutcome {
+  const { status, latest, name, requests } = situation;
+  const already = { already: `${name} is already paused` };
+  if (isCanaryPaused(situation)) return already;
+  if (status.canary)
+    return ask('Paused the canary of', KEYS.pauseCanary, situation);
+  if (latest.failure ? requests.rollbackPaused : requests.updatePaused)
     return already;
-  }
-  const idle = whyNothingToPause(situation);
-  if (idle) return idle;
-  return {
-    done: `Paused the ${latest.failure ? 'roll-back' : 'roll-out'} of`,
-    annotations: { [KEYS.pauseUpdate]: token },
-  };
+  const done = `Paused the ${latest.failure ? 'roll-back' : 'roll-out'} of`;
+  return whyNothingToPause(situation) ?? ask(done, KEYS.pauseUpdate, situation);
 }
 
-function resume(situation: Situation): Outcome {
-  const { status, latest, requests } = situation;
+function resume(situation: ActionSituation): RequestOutcome {
+  const { status, latest, name, requests } = situation;
   if (isCanaryPaused(situation)) {
-    const annotations = {
+    const set = {
       [KEYS.pauseCanary]: null,
       [KEYS.canaryPaused]: null,
       [KEYS.canaryPausedReason]: null,
@@ -148,95 +163,76 @@ function resume(situation: Situation): Outcome {
     const isLatching =
       isPauseLatched(situation) ||
       requests.canaryPause?.reason !== MANUALLY_PAUSED;
-    if (!isLatching) return { done: 'Resumed the canary of', annotations };
+    if (!isLatching) return { done: 'Resumed the canary of', set };
+    const done = 'Turned off automatic pauses, and resumed the canary of';
     return {
-      done: 'Turned off automatic pauses, and resumed the canary of',
-      annotations: {
-        ...annotations,
-        [KEYS.resumeCanary]: revisionToken(latest),
-      },
+      done,
+      set: { ...set, [KEYS.resumeCanary]: revisionToken(latest) },
     };
   }
-  if (requests.rollbackPaused) {
-    const annotations = { [KEYS.pauseUpdate]: null };
-    return { done: 'Resumed the roll-back of', annotations };
+  const set = { [KEYS.pauseUpdate]: null };
+  if (requests.rollbackPaused) return { done: 'Resumed the roll-back of', set };
+  if (requests.updatePaused) {
+    return {
+      done: 'Resumed the roll-out of',
+      set: { ...set, [KEYS.rollingUpdatePaused]: null },
+      revision: revisionIn(status.revisions, status.activeReplicaSet),
+    };
   }
-  if (!requests.updatePaused) {
-    const name = nameRevision(latest);
-    if (latest.failure) return hasFailed(situation);
-    return requests.frozen
-      ? `${name} is not paused, but frozen; unfreeze it`
-      : { already: `${name} is not paused` };
-  }
-  return {
-    done: 'Resumed the roll-out of',
-    annotations: { [KEYS.pauseUpdate]: null, [KEYS.rollingUpdatePaused]: null },
-    revision: status.revisions?.find(
-      ({ replicaSet }) => replicaSet === status.activeReplicaSet,
-    ),
-  };
+  if (latest.failure) return hasFailed(situation);
+  if (requests.frozen) return `${name} is not paused, but frozen; unfreeze it`;
+  return { already: `${name} is not paused` };
 }
 
-function promote(situation: Situation): Outcome {
-  const { status, latest, requests } = situation;
-  const name = nameRevision(latest);
+function promote(situation: ActionSituation): RequestOutcome {
+  const { status, latest, name, requests } = situation;
   if (latest.failure) return hasFailed(situation);
   if (!status.canary) {
     // The first revision was never promoted: it had no canary.
     return latest.number > 1 ? { already: noCanary(name) } : noCanary(name);
   }
-  if (requests.fail) return `the canary of ${name} is already being failed`;
+  if (requests.fail) return isBeingFailed(name);
   if (requests.promote) return { already: `${name} is already being promoted` };
-  const annotations = { [KEYS.promote]: revisionToken(latest) };
-  return { done: 'Promoted', annotations };
+  return ask('Promoted', KEYS.promote, situation);
 }
 
-function fail(situation: Situation): Outcome {
-  const { status, latest, requests } = situation;
-  const name = nameRevision(latest);
+function fail(situation: ActionSituation): RequestOutcome {
+  const { status, latest, name, requests } = situation;
   if (isStopped(situation)) return hasFailed(situation);
-  if (latest.failure) {
+  if (latest.failure)
     return { already: `the canary of ${name} has already failed` };
-  }
   if (!status.canary) return noCanary(name);
-  if (requests.fail) {
-    return { already: `the canary of ${name} is already being failed` };
-  }
+  if (requests.fail) return { already: isBeingFailed(name) };
   if (requests.promote) return `${name} is already being promoted`;
-  const annotations = { [KEYS.fail]: revisionToken(latest) };
-  return { done: 'Failed the canary of', annotations };
+  return ask('Failed the canary of', KEYS.fail, situation);
 }
 
-function retry({ latest, requests }: Situation): Outcome {
-  if (!latest.failure) return `${nameRevision(latest)} has not failed`;
-  if (requests.retry) {
-    return { already: `${nameRevision(latest)} is already being retried` };
-  }
-  const annotations = { [KEYS.retry]: revisionToken(latest) };
-  return { done: 'Retried', annotations };
+function retry(situation: ActionSituation): RequestOutcome {
+  const { latest, name, requests } = situation;
+  if (!latest.failure) return `${name} has not failed`;
+  if (requests.retry) return { already: `${name} is already being retried` };
+  return ask('Retried', KEYS.retry, situation);
 }
 
-/** Opens the present wave's gate. The wave still ends only once it is ready and its verdicts pass. */
-function advance(situation: Situation): Outcome {
-  const { status, latest, requests, seenWave } = situation;
-  const name = nameRevision(latest);
+/** Approves the present wave, which still ends only once it is ready and its verdicts pass. */
+function advance(situation: ActionSituation): RequestOutcome {
+  const { status, latest, name, requests } = situation;
   if (latest.failure) return hasFailed(situation);
   if (!status.canary) return noCanary(name);
-  const { wave, manualGate } = status.canary;
+  const { wave, waves, manualGate } = status.canary;
   if (!wave) return `the canary of ${name} has no waves; promote it`;
-  if ((seenWave ?? wave) !== wave) {
+  const { seenWave = wave } = situation;
+  if (seenWave !== wave)
     return `${name} is at wave ${wave}, not at wave ${seenWave}`;
-  }
-  if (!manualGate) return `wave ${wave} of ${name} has no gate: time ends it`;
-  if (requests.fail) return `the canary of ${name} is already being failed`;
+  const subject = `wave ${wave} of ${name}`;
+  if (!manualGate) return `${subject} needs no approval: time ends it`;
+  if (requests.fail) return isBeingFailed(name);
   const token = waveToken(latest, wave);
-  if (requests.advance === token) {
-    return { already: `the gate of wave ${wave} of ${name} is already open` };
-  }
-  const annotations = { [KEYS.advance]: token };
-  const last =
-    wave === status.canary.waves ? ', the last before the whole fleet,' : '';
-  return { done: `Opened the gate of wave ${wave}${last} of`, annotations };
+  if (requests.advance === token)
+    return { already: `${subject} is already approved` };
+  const last = wave === waves ? ', the last before the whole fleet,' : '';
+  const set = { [KEYS.advance]: token };
+  return { done: `Approved wave ${wave}${last} of`, set };
 }
 
 const ON_A_REVISION = { advance, pause, resume, retry, promote, fail };
@@ -247,10 +243,9 @@ export function isStatusCurrent({ metadata, status }: ExtendedDaemonSet) {
 }
 
 /** The answer to any action that depends on a status that is not current. */
-export const STALE: RolloutRefusal = {
-  applies: false,
+export const STALE = {
+  ...refuse('the controller has not yet seen the latest change'),
   stale: true,
-  reason: 'the controller has not yet seen the latest change',
 };
 
 /** A freeze holds for every revision until it is lifted, so it needs no status. */
@@ -258,55 +253,50 @@ function setFrozen(
   daemonSet: ExtendedDaemonSet,
   frozen: boolean,
 ): RolloutActionPlan {
-  const revision = daemonSet.status?.revisions?.at(-1);
+  const revision = latestRevision(daemonSet);
   const at = revision ? ` at ${nameRevision(revision)}` : '';
   if (readRequests(daemonSet).frozen === frozen) {
-    const reason = `it is ${frozen ? 'already' : 'not'} frozen${at}`;
-    return { applies: false, reason, already: true, revision };
+    return alreadySo(
+      `it is ${frozen ? 'already' : 'not'} frozen${at}`,
+      revision,
+    );
   }
   const annotations = { [KEYS.frozen]: frozen ? 'true' : null };
-  return {
-    applies: true,
-    patch: { metadata: { uid: daemonSet.metadata.uid, annotations } },
-    revision,
-    message: `${frozen ? 'Froze' : 'Unfroze'} the roll-out${at}`,
-  };
+  const patch = { metadata: { uid: daemonSet.metadata.uid, annotations } };
+  const message = `${frozen ? 'Froze' : 'Unfroze'} the roll-out${at}`;
+  return { applies: true, patch, revision, message };
 }
 
 /**
- * Decides an action from the ExtendedDaemonSet alone. With `seenRevision`, the number that the
- * person had before them, it is refused if a newer revision has come since. So is `advance`,
- * which opens a wave's gate, if the canary is no longer at `seenWave`.
+ * Decides an action that only sets annotations. With `seenRevision`, the number that the person had
+ * before them, it is refused if a newer revision has come since. So is `advance`, if the canary is
+ * no longer at `seenWave`.
  */
-export function planRolloutAction(
+export function planRequest(
   daemonSet: ExtendedDaemonSet,
   action: RolloutAction,
-  seenRevision?: number,
-  seenWave?: number,
+  { seenRevision, seenWave }: { seenRevision?: number; seenWave?: number } = {},
 ): RolloutActionPlan {
   if (action === 'freeze' || action === 'unfreeze') {
     return setFrozen(daemonSet, action === 'freeze');
   }
   const { status, metadata } = daemonSet;
   if (!status || !isStatusCurrent(daemonSet)) return STALE;
-  const latest = status.revisions?.at(-1);
-  if (!latest) return { applies: false, reason: 'it has no revision yet' };
+  const latest = latestRevision(daemonSet);
+  if (!latest) return refuse('it has no revision yet');
+  const name = nameRevision(latest);
   if ((seenRevision ?? latest.number) !== latest.number) {
-    const reason = `revision ${seenRevision} is not the latest, which is ${nameRevision(latest)}`;
-    return { applies: false, reason };
+    return refuse(
+      `revision ${seenRevision} is not the latest, which is ${name}`,
+    );
   }
   const requests = readRequests(daemonSet);
-  const outcome = ON_A_REVISION[action]({ status, latest, requests, seenWave });
-  if (typeof outcome === 'string') return { applies: false, reason: outcome };
-  if ('already' in outcome) {
-    const reason = outcome.already;
-    return { applies: false, reason, already: true, revision: latest };
-  }
-  const { done, annotations, revision = latest } = outcome;
-  return {
-    applies: true,
-    patch: { metadata: { uid: metadata.uid, annotations } },
-    revision,
-    message: `${done} ${nameRevision(revision)}`,
-  };
+  const situation = { status, latest, name, requests, seenWave };
+  const outcome = ON_A_REVISION[action](situation);
+  if (typeof outcome === 'string') return refuse(outcome);
+  if ('already' in outcome) return alreadySo(outcome.already, latest);
+  const { done, set: annotations, revision = latest } = outcome;
+  const patch = { metadata: { uid: metadata.uid, annotations } };
+  const message = `${done} ${nameRevision(revision)}`;
+  return { applies: true, patch, revision, message };
 }

@@ -3,9 +3,8 @@ import { GpuFleet } from '../__fixtures__/gpuFleet';
 import { MINUTE, node, nodeNames, SECOND } from '../__fixtures__/manifests';
 import { explainRollout } from '../views/explainRollout';
 import { rolloutHistory } from '../views/rolloutHistory';
-import { planRolloutRestart } from './planRolloutRestart';
-import { planRolloutUndo } from './planRolloutUndo';
-import { planRolloutAction } from './rolloutActions';
+import { planRolloutAction } from './planRolloutAction';
+import { planRolloutRestart, planRolloutUndo } from './templateActions';
 
 function take(agent, plan) {
   if (!plan.applies) return plan.reason;

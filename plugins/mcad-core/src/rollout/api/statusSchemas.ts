@@ -101,7 +101,7 @@ const canaryStatusSchema = z.object({
   quietUntil: time.optional().describe('When noRestartsDuration ends.'),
 });
 /** The canary that is running or paused. */
-export type CanaryStatus = z.output<typeof canaryStatusSchema>;
+export type CanaryProgress = z.output<typeof canaryStatusSchema>;
 
 /** An ExtendedDaemonSet's status. */
 export const daemonSetStatusSchema = z.object({

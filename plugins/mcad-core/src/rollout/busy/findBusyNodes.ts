@@ -105,7 +105,7 @@ export function findBusyNodes(
   return busy;
 }
 
-/** When a node's jobs should have ended, if that is known. */
-export function endOfJobs({ until }: BusyNode): string | undefined {
-  return until < Infinity ? toTimestamp(until) : undefined;
+/** An end of jobs, for a status or a view. */
+export function timeIfKnown(time: number): string | undefined {
+  return time < Infinity ? toTimestamp(time) : undefined;
 }

@@ -129,3 +129,31 @@ export function markChanges(
     ...wanted,
   };
 }
+
+/** The merge patch that leaves a node with the hold of this roll-out and these labels, or with none. Undefined if it is so. */
+export function nodeMarksPatch(
+  node: Node,
+  wanted: { heldFor?: string; labels?: Record<string, string> } = {},
+) {
+  const hold = holdPatch(node, wanted.heldFor);
+  const labels = markChanges(node, wanted.labels);
+  return labels ? { ...hold, metadata: { ...hold?.metadata, labels } } : hold;
+}
+
+/** What these roll-outs want on each node, for `nodeMarksPatch`. */
+export function decideNodeMarks(
+  daemonSets: readonly ExtendedDaemonSet[],
+  replicaSets: readonly ReplicaSet[],
+  cluster: {
+    privileged: readonly string[];
+    snapshot(key: string): RolloutSnapshot | undefined;
+  },
+  now: number,
+) {
+  const holds = wantedHolds(daemonSets, replicaSets, cluster.privileged);
+  const marking = daemonSets.filter(each => marksNodes(each, replicaSets));
+  const snapshots = marking.flatMap(e => cluster.snapshot(keyOf(e)) ?? []);
+  const marks = wantedMarks(snapshots, now);
+  const on = (n: string) => ({ heldFor: holds.get(n), labels: marks.get(n) });
+  return new Map([...holds.keys(), ...marks.keys()].map(n => [n, on(n)]));
+}

@@ -7,7 +7,7 @@ import { isServing } from '../pods/podState';
 import type { FilledSlot, PodTask } from '../replicaSet/task';
 import { resolveCount } from '../strategy';
 import { chooseHeld, MOST_HELD } from './chooseHeld';
-import { endOfJobs } from './findBusyNodes';
+import { timeIfKnown } from './findBusyNodes';
 import { requeuedSoFar, wasRequeued } from './requeueRequests';
 
 /** For the scheduler to see a taint. */
@@ -48,7 +48,7 @@ function waitOn(
   const entry: BusyStatus['waitingFor'][number] | undefined = busy && {
     node: slot.name,
     pods: busy.pods.length,
-    until: endOfJobs(busy),
+    until: timeIfKnown(busy.until),
     deadline:
       deadline < Infinity ? new Date(deadline).toISOString() : undefined,
     afterMaxWait: isSpared ? 'Wait' : unlessSpared,

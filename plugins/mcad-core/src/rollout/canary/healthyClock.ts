@@ -1,12 +1,12 @@
 // The clock is stored as "so much until then, and running since then", so it needs no write to run.
-import type { CanaryStatus } from '../api/statusSchemas';
+import type { CanaryProgress } from '../api/statusSchemas';
 import { isSettled, type Slot } from '../fleet/slots';
 import { isServing, readinessChangedAt } from '../pods/podState';
 import { md5Hex } from '../revisions/naming';
 
 /** The fields of the canary's status that count its healthy time. */
 export type HealthyClock = Pick<
-  CanaryStatus,
+  CanaryProgress,
   'healthyMilliseconds' | 'healthySince' | 'healthyPods'
 >;
 
@@ -66,7 +66,7 @@ export function advanceClock(
 
 /** How much longer a canary must stay healthy before it is promoted. */
 export function timeToPromotion(
-  canary: CanaryStatus,
+  canary: CanaryProgress,
   duration: number,
   now: number,
 ): number {

@@ -6,7 +6,7 @@ import {
   conditionsFor,
   putCondition,
   setFlags,
-  type Cause,
+  type RolloutCause,
 } from '../conditions';
 import type { Observed } from '../fleet/observe';
 import { slotsOf } from '../fleet/slots';
@@ -41,7 +41,10 @@ function noteRestarts(conditions: RolloutCondition[], pods: Symptoms[]) {
   });
 }
 
-function tooManyRestarts(pods: Symptoms[], limit: number): Cause | undefined {
+function tooManyRestarts(
+  pods: Symptoms[],
+  limit: number,
+): RolloutCause | undefined {
   const pod = pods.find(({ restarts }) => restarts > limit);
   return (
     pod && {
@@ -79,7 +82,10 @@ function unreadyEndsAt(
   return since + ROUNDING + facts.maxUnready;
 }
 
-function findFailure(facts: CanaryFacts, pods: Symptoms[]): Cause | undefined {
+function findFailure(
+  facts: CanaryFacts,
+  pods: Symptoms[],
+): RolloutCause | undefined {
   const { strategy, requests, conditions, verdicts, now } = facts;
   const { maxRestarts, maxRestartsSpan, timeout } = strategy.autoFail;
   if (requests.fail) {

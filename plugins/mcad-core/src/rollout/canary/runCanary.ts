@@ -1,6 +1,6 @@
 import { toTimestamp, trueCondition } from '../../kube';
 import { CANARY_PAUSED } from '../api/names';
-import type { CanaryStatus, RolloutCondition } from '../api/statusSchemas';
+import type { CanaryProgress, RolloutCondition } from '../api/statusSchemas';
 import { causeOf, conditionsFor } from '../conditions';
 import type { Observed } from '../fleet/observe';
 import { surveyFleet } from '../fleet/surveyFleet';
@@ -29,7 +29,7 @@ function quietUntil(
 }
 
 /** How much longer a wave lasts, as far as its clock and a person's approval go. */
-function timeLeft(trial: CanaryTrial, status: CanaryStatus, now: number) {
+function timeLeft(trial: CanaryTrial, status: CanaryProgress, now: number) {
   const { strategy, requests, revision } = trial;
   const { wave = 1, healthySince } = status;
   const isApproved =
@@ -77,7 +77,7 @@ function runWave(observed: Observed, trial: CanaryTrial, wave: number) {
   const clock = storedWave(observed, trial) === wave ? { ...stored } : {};
   const duration = waveDuration(strategy, wave);
   const manualGate = duration === undefined || undefined;
-  const status: CanaryStatus = {
+  const status: CanaryProgress = {
     replicaSet: replicaSet.metadata.name,
     revision: revision.number,
     nodes,

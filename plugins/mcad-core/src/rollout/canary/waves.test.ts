@@ -1,7 +1,7 @@
 import { installed } from '../__fixtures__/Agent';
 import { MINUTE, nodeNames, template } from '../__fixtures__/manifests';
 import { World } from '../__fixtures__/World';
-import { planRolloutAction } from '../actions/rolloutActions';
+import { planRolloutAction } from '../actions/planRolloutAction';
 import { validateRollout } from '../api/validation';
 import { planWaves } from './planWaves';
 
@@ -10,7 +10,7 @@ const atWave = (agent, wave) =>
     () =>
       agent.status.canary?.wave === wave && agent.status.canary.healthySince,
   );
-const GATES = [1, 2].map(replicas => ({ replicas, manual: true }));
+const MANUAL_WAVES = [1, 2].map(replicas => ({ replicas, manual: true }));
 
 it('goes through the waves that the plan names, each for its own time', () => {
   const world = new World([]);
@@ -47,12 +47,17 @@ it('goes through the waves that the plan names, each for its own time', () => {
   expect(agent.events.filter(each => each === 'WaveStarted')).toHaveLength(2);
 });
 
-it('opens one gate of one revision for each request', () => {
-  const agent = installed(3, { canary: { waves: GATES } }).update('v2');
+it('approves one wave of one revision for each request', () => {
+  const agent = installed(3, { canary: { waves: MANUAL_WAVES } }).update('v2');
   agent.wait(MINUTE).act('advance').wait(MINUTE);
   expect(agent.status.canary).toMatchObject({ wave: 2, manualGate: true });
   expect(agent.condition('Ready').reason).toBe('AwaitingGate');
-  expect(planRolloutAction(agent.object, 'advance', 2, 1)).toMatchObject({
+  expect(
+    planRolloutAction(agent.object, 'advance', {
+      seenRevision: 2,
+      seenWave: 1,
+    }),
+  ).toMatchObject({
     applies: false,
     reason: expect.stringContaining('is at wave 2, not at wave 1'),
   });
@@ -62,8 +67,8 @@ it('opens one gate of one revision for each request', () => {
   expect(agent.nodesWith('v2')).toEqual([]);
 });
 
-it('does not pass an open gate while paused', () => {
-  const agent = installed(3, { canary: { waves: GATES } }).update('v2');
+it('does not end an approved wave while paused', () => {
+  const agent = installed(3, { canary: { waves: MANUAL_WAVES } }).update('v2');
   agent.wait(MINUTE).act('pause').act('advance').wait(MINUTE);
   expect(agent.status.canary.wave).toBe(1);
   expect(agent.act('resume').wait(MINUTE).status.canary.wave).toBe(2);
@@ -75,7 +80,7 @@ const query = fields => ({
 
 it.each([
   [{ waves: [{ replicas: 0 }] }, 'waves[0].replicas'],
-  [{ waves: [{ ...GATES[0], duration: '1m' }] }, 'waves[0].duration'],
+  [{ waves: [{ ...MANUAL_WAVES[0], duration: '1m' }] }, 'waves[0].duration'],
   [
     { validationMode: 'manual', waves: [{ replicas: 1, duration: '1m' }] },
     'waves[0].duration',

@@ -8,7 +8,7 @@ import {
   template,
 } from '../__fixtures__/manifests';
 import { World } from '../__fixtures__/World';
-import { planRolloutUndo } from '../actions/planRolloutUndo';
+import { planRolloutUndo } from '../actions/templateActions';
 import { decideRollout } from './decideRollout';
 
 const standardConditions = (agent: Agent) =>

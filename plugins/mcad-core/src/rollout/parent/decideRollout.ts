@@ -7,7 +7,7 @@ import {
 import { EXTENDED_DAEMON_SETS, type ReplicaSet } from '../api/kinds';
 import { INVALID_SPEC } from '../api/names';
 import type { RolloutStatus } from '../api/statusSchemas';
-import type { Cause } from '../conditions';
+import type { RolloutCause } from '../conditions';
 import { observe, type Observed } from '../fleet/observe';
 import { checkPolicy } from '../policyCheck';
 import { goodRevisionPatch } from '../revisions/goodRevision';
@@ -104,7 +104,7 @@ export function decideRollout(
   if (daemonSet.metadata.deletionTimestamp) return nothing();
   const { blocked, waitUntil, policy } = checkPolicy(snapshot, now);
   if (waitUntil) return { ...nothing(), deadline: waitUntil };
-  const halt = (cause: Cause) => {
+  const halt = (cause: RolloutCause) => {
     const status = { ...haltedStatus(daemonSet, cause, now), policy };
     if (sameJson(status, stored)) return nothing();
     return { ...nothing(), status, events: stallEvents(stored, status) };

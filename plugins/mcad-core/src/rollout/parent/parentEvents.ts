@@ -7,61 +7,37 @@ import type { RolloutStage } from './stage';
 
 type EarlierStatus = Partial<RolloutStatus> | undefined;
 
-const normal = (reason: string, message: string): RolloutEvent => ({
-  type: 'Normal',
-  reason,
-  message,
-});
-
-function waveEvents(before: EarlierStatus, { latest, canary }: RolloutStage) {
-  const { wave = 1, waves, nodes = [] } = canary?.status ?? {};
-  if (wave <= (before?.canary?.wave ?? 1)) return [];
-  const message = `Wave ${wave} of ${waves} takes ${nameRevision(latest)} to ${countNodes(nodes.length)}`;
-  return [normal('WaveStarted', message)];
+/** An Event, if it has happened. */
+function event(
+  happened: unknown,
+  reason: string,
+  message: string,
+): RolloutEvent[] {
+  const type = reason === 'CanaryPaused' ? 'Warning' : 'Normal';
+  return happened ? [{ type, reason, message }] : [];
 }
 
 function canaryEvents(before: EarlierStatus, { latest, canary }: RolloutStage) {
   if (!canary) return [];
+  const { pause, status } = canary;
+  const { wave = 1, waves, nodes = [] } = status;
   const name = nameRevision(latest);
   const isNew = before?.canary?.revision !== latest.number;
   const wasPaused = !isNew && before?.state === ROLLOUT_STATES.canaryPaused;
-  const events: RolloutEvent[] = [];
-  if (isNew) {
-    const nodes = listNames(canary.status.nodes ?? []) || 'no node';
-    events.push(normal('CanaryStarted', `Trying ${name} on ${nodes}`));
-  }
-  if (canary.pause && !wasPaused) {
-    const message = `Paused the canary of ${name} ${explain(canary.pause)}`;
-    events.push({ type: 'Warning', reason: 'CanaryPaused', message });
-  }
-  if (!canary.pause && wasPaused) {
-    events.push(normal('CanaryResumed', `Resumed the canary of ${name}`));
-  }
-  return events;
-}
-
-function updateEvents(
-  before: EarlierStatus,
-  after: RolloutStatus,
-  stage: RolloutStage,
-) {
-  const name = nameRevision(stage.latest);
-  const previous = before?.revisions?.at(-1);
-  const isNew =
-    previous?.number !== stage.latest.number ||
-    before?.activeReplicaSet !== after.activeReplicaSet;
-  const events: RolloutEvent[] = [];
-  if (stage.promoted) {
-    events.push(normal('CanaryPromoted', `Promoted ${name} to every node`));
-  } else if (isNew && stage.active === stage.target) {
-    const { restores } = stage.latest;
-    const back = restores ? `, which brings back revision ${restores}` : '';
-    events.push(normal('RolloutStarted', `Rolling out ${name}${back}`));
-  }
-  if (!stage.latest.completedAt && after.revisions?.at(-1)?.completedAt) {
-    events.push(normal('RolloutComplete', `Rolled out ${name}`));
-  }
-  return events;
+  const isNextWave = wave > (before?.canary?.wave ?? 1);
+  const trying = `Trying ${name} on ${listNames(nodes) || 'no node'}`;
+  const paused = `Paused the canary of ${name} ${pause && explain(pause)}`;
+  const widened = `Wave ${wave} of ${waves} takes ${name} to ${countNodes(nodes.length)}`;
+  return [
+    event(isNew, 'CanaryStarted', trying),
+    event(pause && !wasPaused, 'CanaryPaused', paused),
+    event(
+      !pause && wasPaused,
+      'CanaryResumed',
+      `Resumed the canary of ${name}`,
+    ),
+    event(isNextWave, 'WaveStarted', widened),
+  ].flat();
 }
 
 /** A warning when a roll-out stalls, or its reason changes. A pause has an Event of its own. */
@@ -83,10 +59,21 @@ export function parentEvents(
   after: RolloutStatus,
   stage: RolloutStage,
 ): RolloutEvent[] {
+  const { latest, promoted, active, target } = stage;
+  const name = nameRevision(latest);
+  const isNew =
+    before?.revisions?.at(-1)?.number !== latest.number ||
+    before.activeReplicaSet !== after.activeReplicaSet;
+  const starts = !promoted && isNew && active === target;
+  const back = latest.restores
+    ? `, which brings back revision ${latest.restores}`
+    : '';
+  const ends = !latest.completedAt && after.revisions?.at(-1)?.completedAt;
   return [
-    ...canaryEvents(before, stage),
-    ...waveEvents(before, stage),
-    ...updateEvents(before, after, stage),
-    ...stallEvents(before, after),
-  ];
+    canaryEvents(before, stage),
+    event(promoted, 'CanaryPromoted', `Promoted ${name} to every node`),
+    event(starts, 'RolloutStarted', `Rolling out ${name}${back}`),
+    event(ends, 'RolloutComplete', `Rolled out ${name}`),
+    stallEvents(before, after),
+  ].flat();
 }

@@ -13,7 +13,12 @@ import {
   type RolloutStatus,
 } from '../api/statusSchemas';
 import { stopClock } from '../canary/healthyClock';
-import { explain, setCondition, setFlags, type Cause } from '../conditions';
+import {
+  explain,
+  setCondition,
+  setFlags,
+  type RolloutCause,
+} from '../conditions';
 import { countPods } from '../fleet/health';
 import type { Observed } from '../fleet/observe';
 import { awaitsUpdate, slotsOf } from '../fleet/slots';
@@ -124,7 +129,7 @@ export function parentStatus(
 /** The status of a roll-out that cannot go on: as it was, with the cause and a stopped clock. */
 export function haltedStatus(
   { metadata, status }: ExtendedDaemonSet,
-  cause: Cause,
+  cause: RolloutCause,
   now: number,
 ): RolloutStatus {
   const stored = status ?? daemonSetStatusSchema.parse({});

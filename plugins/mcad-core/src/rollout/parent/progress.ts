@@ -9,7 +9,7 @@ import {
   TEMPLATE_REFUSED,
 } from '../api/names';
 import type { CanaryRun } from '../canary/runCanary';
-import { causeOf, explain, type Cause } from '../conditions';
+import { causeOf, explain, type RolloutCause } from '../conditions';
 import type { Observed } from '../fleet/observe';
 import { budgetFor, isSettled, type Slot } from '../fleet/slots';
 import { digestOf } from '../revisions/replicaSets';
@@ -26,7 +26,7 @@ import {
 import type { RolloutStage } from './stage';
 
 /** The one of the three standard conditions that holds, and why. */
-export interface RolloutProgress extends Cause {
+export interface RolloutProgress extends RolloutCause {
   type: 'Ready' | 'Reconciling' | 'Stalled';
   /** When time alone would make it `Stalled`. */
   deadline?: number;
@@ -51,7 +51,7 @@ export const stalled = (reason: string, message: string): RolloutProgress => ({
 });
 
 /** What the other loop was refused. Its report of an invalid spec is stale once the spec is valid. */
-export function findRefusal({ status }: ReplicaSet): Cause | undefined {
+export function findRefusal({ status }: ReplicaSet): RolloutCause | undefined {
   const cause = causeOf(status?.conditions, RECONCILE_ERROR);
   const isStale = cause && [INVALID_SPEC, 'Unknown'].includes(cause.reason);
   return isStale ? undefined : cause;

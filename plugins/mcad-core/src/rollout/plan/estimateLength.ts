@@ -1,19 +1,10 @@
-import { formatDuration, parseDuration } from '../../kube';
+import { formatDuration } from '../../kube';
 import type { BusyNode } from '../busy/findBusyNodes';
 import { resolveCount, type RolloutStrategy } from '../strategy';
-import { listNames } from '../wording';
+import { resourceGrace } from '../verdicts/safeguards';
+import { listNames, said } from '../wording';
 
-/** How long a roll-out should take. */
-export interface RolloutLength {
-  /** In milliseconds. */
-  atLeast: number;
-  /** What that rests on. */
-  basis: string[];
-  /** What may add any amount to it. */
-  unknowns: string[];
-}
-
-interface Course {
+interface RolloutCourse {
   strategy: RolloutStrategy;
   waves: { number: number; nodes: string[]; duration?: number }[];
   rest: string[];
@@ -22,7 +13,7 @@ interface Course {
 }
 
 /** When the slow start lets the last of these pods be created. */
-function slowStartLength({ strategy, rest, fleetSize }: Course): number {
+function slowStartLength({ strategy, rest, fleetSize }: RolloutCourse): number {
   const { slowStart, period, maxCreations } = strategy;
   const increase = Math.max(1, resolveCount(slowStart.increase, fleetSize));
   let left = rest.length;
@@ -34,19 +25,18 @@ function slowStartLength({ strategy, rest, fleetSize }: Course): number {
 }
 
 /** Each batch that the budget allows is ready for `minReadySeconds` before the next. */
-function minReadyLength({ strategy, rest, fleetSize }: Course): number {
+function minReadyLength({ strategy, rest, fleetSize }: RolloutCourse): number {
   const batch = Math.max(1, resolveCount(strategy.maxUnavailable, fleetSize));
   return strategy.onDelete
     ? 0
     : Math.ceil(rest.length / batch) * strategy.minReady;
 }
 
-function aboutJobs({ strategy, busy, waves, rest }: Course) {
-  if (!strategy.busyNodes?.waits) return { basis: [], unknowns: [] };
+function aboutJobs({ strategy, busy, waves, rest }: RolloutCourse) {
+  if (!strategy.busyNodes?.waits) return {};
   const { maxWait } = strategy.busyNodes;
-  const names = [...waves.flatMap(w => w.nodes), ...rest].filter(n =>
-    busy.has(n),
-  );
+  const all = [...waves.flatMap(({ nodes }) => nodes), ...rest];
+  const names = all.filter(name => busy.has(name));
   const endless = names.filter(name => busy.get(name)?.until === Infinity);
   const limit =
     maxWait < Infinity
@@ -54,26 +44,21 @@ function aboutJobs({ strategy, busy, waves, rest }: Course) {
       : '';
   return {
     basis:
-      endless.length < names.length
-        ? [
-            'the expected ends of the jobs that run now, and no new job on their nodes',
-          ]
-        : [],
-    unknowns: endless.length
-      ? [`when the jobs on ${listNames(endless)} end${limit}`]
-      : [],
+      endless.length < names.length &&
+      'the expected ends of the jobs that run now, and no new job on their nodes',
+    unknown:
+      endless.length && `when the jobs on ${listNames(endless)} end${limit}`,
   };
 }
 
 /** No wave passes the verdict on resources before one grace has. */
 function lengthOfWave({ safeguards }: RolloutStrategy, duration = 0): number {
-  const { resources } = safeguards.verdicts;
-  const grace = resources?.holdsWave ? parseDuration(resources.grace) : 0;
-  return Math.max(duration, grace ?? 0);
+  const holds = safeguards.verdicts.resources?.holdsWave;
+  return Math.max(duration, holds ? resourceGrace(safeguards) : 0);
 }
 
 /** A lower bound: each wave waits for its jobs and then for its clock, and the rest follow. */
-export function estimateLength(course: Course, now: number): RolloutLength {
+export function estimateLength(course: RolloutCourse, now: number) {
   const { strategy, waves, rest, busy } = course;
   const { waits, maxWait = Infinity } = strategy.busyNodes ?? {};
   const freeAt = (nodes: string[], start: number) =>
@@ -82,40 +67,34 @@ export function estimateLength(course: Course, now: number): RolloutLength {
       if (until === Infinity) return latest;
       return Math.max(latest, Math.min(until - now, start + maxWait));
     }, start);
-  const promotedAt = waves.reduce(
-    (time, { nodes, duration }) =>
-      freeAt(nodes, time) + lengthOfWave(strategy, duration),
-    0,
-  );
+  let [promotedAt, healthy] = [0, 0];
+  for (const { nodes, duration } of waves) {
+    promotedAt = freeAt(nodes, promotedAt) + lengthOfWave(strategy, duration);
+    healthy += lengthOfWave(strategy, duration);
+  }
   const slowStart = slowStartLength(course);
   const pace = Math.max(slowStart, minReadyLength(course));
   const brake = pace > slowStart ? 'minReadySeconds' : 'slow start';
-  const healthy = waves.reduce(
-    (sum, { duration }) => sum + lengthOfWave(strategy, duration),
-    0,
-  );
-  const gates = waves.filter(({ duration }) => duration === undefined);
+  const manual = waves.flatMap(w => (w.duration === undefined ? w.number : []));
   const jobs = aboutJobs(course);
   const mayHold = waves.length > 0 && strategy.canary?.verdicts?.prometheus;
+  const end = Math.max(promotedAt + pace, freeAt(rest, promotedAt));
   return {
-    atLeast:
-      Math.ceil(Math.max(promotedAt + pace, freeAt(rest, promotedAt)) / 1000) *
-      1000,
-    basis: [
-      ...(healthy ? [`${formatDuration(healthy)} of healthy time`] : []),
-      ...(pace ? [`${formatDuration(pace)} of ${brake}`] : []),
-      ...jobs.basis,
+    /** In milliseconds. */
+    atLeast: Math.ceil(end / 1000) * 1000,
+    /** What that rests on. */
+    basis: said(
+      healthy && `${formatDuration(healthy)} of healthy time`,
+      pace && `${formatDuration(pace)} of ${brake}`,
+      jobs.basis,
       'pods that stop and become ready at once',
-    ],
-    unknowns: [
-      ...(gates.length
-        ? [
-            `when a person ends wave ${gates.map(({ number }) => number).join(', ')}`,
-          ]
-        : []),
-      ...(strategy.onDelete ? ['when the pods are deleted'] : []),
-      ...jobs.unknowns,
-      ...(mayHold ? ['when the verdicts have enough data'] : []),
-    ],
+    ),
+    /** What may add any amount to it. */
+    unknowns: said(
+      manual.length && `when a person ends wave ${manual.join(', ')}`,
+      strategy.onDelete && 'when the pods are deleted',
+      jobs.unknown,
+      mayHold && 'when the verdicts have enough data',
+    ),
   };
 }

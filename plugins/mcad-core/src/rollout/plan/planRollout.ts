@@ -1,7 +1,13 @@
-import { toTimestamp } from '../../kube';
+import type { Wrapper } from '../../appwrapper/model';
+import { toTimestamp, type ManifestMeta } from '../../kube';
 import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { withoutNulls } from '../api/validation';
-import { findBusyNodes, type BusyNode } from '../busy/findBusyNodes';
+import {
+  findBusyNodes,
+  NO_WORK,
+  timeIfKnown,
+  type BusyNode,
+} from '../busy/findBusyNodes';
 import { planWaves } from '../canary/planWaves';
 import { observe } from '../fleet/observe';
 import { lacksPod, nodeNames } from '../fleet/slots';
@@ -13,9 +19,8 @@ import { chooseTarget, targetBlueprint } from '../revisions/target';
 import type { RolloutSnapshot } from '../snapshot';
 import { readStrategy, type RolloutStrategy } from '../strategy';
 import { jobsOf, type BusyNodeView } from '../views/rolloutBusyNodes';
-import { nameRevision } from '../wording';
-import { estimateLength, type RolloutLength } from './estimateLength';
-import { jobsToRequeue, type JobToRequeue } from './jobsToRequeue';
+import { nameRevision, said } from '../wording';
+import { estimateLength } from './estimateLength';
 
 /** What applying a manifest would set off. */
 export interface RolloutPlan {
@@ -31,20 +36,21 @@ export interface RolloutPlan {
   busy: BusyNodeView[];
   /** Whether an agent is left alone while its node is busy. */
   waitsForJobs: boolean;
-  /** Those that `afterMaxWait: Requeue` would send back to the queue, once each. */
-  requeues: JobToRequeue[];
-  length: RolloutLength;
+  /** Those that `afterMaxWait: Requeue` would send back to the queue, once each, with their nodes that are to be updated. */
+  requeues: {
+    namespace: string;
+    name: string;
+    nodes: string[];
+    until?: string;
+  }[];
+  length: ReturnType<typeof estimateLength>;
   warnings: string[];
 }
 
 /** A manifest, and the cluster that it would be applied to. */
 export interface RolloutProposal extends Omit<RolloutSnapshot, 'daemonSet'> {
   manifest: {
-    metadata: {
-      namespace: string;
-      name: string;
-      annotations?: Record<string, string>;
-    };
+    metadata: ManifestMeta & { namespace: string; name: string };
     spec?: unknown;
   };
   stored?: ExtendedDaemonSet;
@@ -94,34 +100,26 @@ function headline(
   stored: ExtendedDaemonSet | undefined,
   { latest, canary }: RolloutStage,
   outdated: number,
-): Pick<RolloutPlan, 'change' | 'summary'> {
+): [RolloutPlan['change'], string] {
   const { activeReplicaSet, canary: running } = stored?.status ?? {};
-  if (!activeReplicaSet) {
-    return {
-      change: 'install',
-      summary: 'A first install, which has no canary.',
-    };
-  }
+  if (!activeReplicaSet)
+    return ['install', 'A first install, which has no canary.'];
   if (latest.failure) {
     const summary = `Nothing: this is the template of ${nameRevision(latest)}, whose canary failed. Change it, or retry it.`;
-    return { change: 'failed', summary };
+    return ['failed', summary];
   }
   if (canary && running?.revision === latest.number) {
     const summary = `The canary of this template is under way, and goes on. The present wave's time is counted whole.`;
-    return { change: 'under way', summary };
+    return ['under way', summary];
   }
   const instead = running
     ? ` It ends the canary of revision ${running.revision}.`
     : '';
-  if (canary) {
-    return {
-      change: 'canary',
-      summary: `Revision ${latest.number} is tried as a canary.${instead}`,
-    };
-  }
+  const tried = `Revision ${latest.number} is tried as a canary.${instead}`;
+  if (canary) return ['canary', tried];
   return outdated || running
-    ? { change: 'update', summary: `An update with no canary.${instead}` }
-    : { change: 'none', summary: 'Nothing: every node has this template.' };
+    ? ['update', `An update with no canary.${instead}`]
+    : ['none', 'Nothing: every node has this template.'];
 }
 
 /** A canary under way keeps the nodes that it has, and adds only those that it has yet to update. */
@@ -143,23 +141,33 @@ function wavesToRun(
         name => !taken.has(name),
       );
       for (const name of nodes) taken.add(name);
-      return { number, nodes, duration, missing: wanted - all.length };
+      const warning =
+        wanted > all.length &&
+        `Wave ${number} would stall: it needs ${wanted - all.length} more of the nodes that are ready and fit its selectors.`;
+      return { wave: { number, nodes, duration }, warning };
     });
 }
 
-function viewBusy(names: string[], busy: Map<string, BusyNode>) {
-  const found = names.flatMap(name => {
-    const node = busy.get(name);
-    return node ? [{ name, node }] : [];
-  });
-  return orderBy(found, ({ name, node }) => [node.until, name]).map(
-    ({ name, node }) => ({
-      name,
-      pods: node.pods.length,
-      jobs: jobsOf(node),
-      until: node.until < Infinity ? toTimestamp(node.until) : undefined,
-    }),
-  );
+/** The jobs that are not expected to end within `maxWait`. One whose turn comes late may still end first. */
+function jobsToRequeue(
+  { busyNodes }: RolloutStrategy,
+  busy: ReadonlyMap<string, BusyNode>,
+  now: number,
+) {
+  if (!busyNodes?.requeues) return [];
+  const jobs = new Map<Wrapper, RolloutPlan['requeues'][number]>();
+  for (const [node, { wrappers, endOf }] of orderBy([...busy], ([n]) => [n])) {
+    for (const wrapper of wrappers) {
+      const { namespace, name } = wrapper;
+      const end = endOf(wrapper) ?? Infinity;
+      if (end <= now + busyNodes.maxWait) continue;
+      const until = timeIfKnown(end);
+      const job = jobs.get(wrapper) ?? { namespace, name, nodes: [], until };
+      jobs.set(wrapper, job);
+      job.nodes.push(node);
+    }
+  }
+  return orderBy([...jobs.values()], job => [job.namespace, job.name]);
 }
 
 function warningsOf(
@@ -167,7 +175,7 @@ function warningsOf(
   { busyNodes, onDelete }: RolloutStrategy,
   busy: number,
 ) {
-  return [
+  return said(
     requests.frozen && 'It is frozen, so no pod changes until it is unfrozen.',
     (requests.updatePaused || requests.canaryPause) &&
       'It is paused, and stays so until it is resumed.',
@@ -176,7 +184,7 @@ function warningsOf(
     busy > 0 &&
       !busyNodes?.waits &&
       'Agents would be replaced under running jobs. To wait for them, set strategy.busyNodes.policy to Wait.',
-  ].filter(each => typeof each === 'string');
+  );
 }
 
 /**
@@ -188,52 +196,45 @@ export function planRollout(
   proposal: RolloutProposal,
   now: number,
 ): RolloutPlan {
-  const { manifest, stored, work = { pods: [], wrappers: [] } } = proposal;
+  const { manifest, stored, work = NO_WORK } = proposal;
   const { strategy, invalid } = readStrategy(manifest);
   if (!strategy) throw new Error(invalid);
   const { snapshot, target } = afterApplying(proposal, strategy, now);
   const observed = observe(snapshot, strategy, now);
   const stage = decideStage(observed, target);
   const steps = wavesToRun(snapshot, stage, now);
-  const waves = steps.map(({ number, nodes, duration }) => ({
-    number,
-    nodes,
-    duration,
-  }));
+  const waves = steps.map(({ wave }) => wave);
   const { slots } = surveyFleet(observed, { active: target });
   const due = stage.latest.failure ? [] : slots.filter(lacksPod);
   const inWaves = new Set(waves.flatMap(({ nodes }) => nodes));
-  const rest = nodeNames(due)
-    .filter(name => !inWaves.has(name))
-    .sort();
+  const rest = nodeNames(due.filter(({ name }) => !inWaves.has(name))).sort();
   // A job is in the way only of a serving agent's replacement.
-  const serving = nodeNames(
-    due.filter(({ health }) => health === 'serving' && !strategy.onDelete),
-  );
+  const serving = due.filter(s => s.health === 'serving' && !strategy.onDelete);
+  const replaced = new Set(nodeNames(serving));
   const everywhere = findBusyNodes(work, strategy.busyNodes?.podSelector, now);
-  const replaced = new Set(serving);
   const busy = new Map([...everywhere].filter(([name]) => replaced.has(name)));
+  const soonestFirst = orderBy([...busy], ([name, { until }]) => [until, name]);
+  const [change, summary] = headline(stored, stage, due.length);
+  const course = { strategy, waves, rest, busy, fleetSize: slots.length };
   return {
     namespace: manifest.metadata.namespace,
     name: manifest.metadata.name,
-    ...headline(stored, stage, due.length),
+    change,
+    summary,
     waves,
     rest,
-    busy: viewBusy(serving, busy),
+    busy: soonestFirst.map(([name, node]) => ({
+      name,
+      pods: node.pods.length,
+      jobs: jobsOf(node),
+      until: timeIfKnown(node.until),
+    })),
     waitsForJobs: strategy.busyNodes?.waits ?? false,
     requeues: jobsToRequeue(strategy, busy, now),
-    length: estimateLength(
-      { strategy, waves, rest, busy, fleetSize: slots.length },
-      now,
-    ),
+    length: estimateLength(course, now),
     warnings: [
       ...warningsOf(stage, strategy, busy.size),
-      ...steps
-        .filter(({ missing }) => missing > 0)
-        .map(
-          ({ number, missing }) =>
-            `Wave ${number} would stall: it needs ${missing} more of the nodes that are ready and fit its selectors.`,
-        ),
+      ...said(...steps.map(({ warning }) => warning)),
     ],
   };
 }

@@ -1,5 +1,6 @@
 // A container's resources on one node: the template's, then a Setting's, then the node's annotation.
 import {
+  memoizeByObject,
   parseQuantity,
   type Node,
   type Pod,
@@ -20,6 +21,7 @@ import {
   liveSource,
   pinnedSource,
   type OverrideSource,
+  type PinnedOverrides,
 } from './pinnedOverrides';
 import { settingsOn } from './settings';
 
@@ -56,13 +58,13 @@ function parseResources(json: string | undefined) {
 function effectiveResources(
   replicaSet: ReplicaSet,
   setting: Setting | undefined,
-  annotationFor: (container: string) => string | undefined,
+  annotations: ReturnType<OverrideSource['annotationsOn']>,
 ): Pick<Overrides, 'resources' | 'hash'> {
   const resources = new Map<string, ResourceRequirements>();
   for (const container of replicaSet.spec.template.spec.containers) {
     const { name } = container;
     const override =
-      parseResources(annotationFor(name)) ??
+      parseResources(annotations.find(e => e.container === name)?.resources) ??
       setting?.spec.containers?.find(each => each.name === name)?.resources;
     const own = container.resources ?? {};
     if (override && canonicalForm(override) !== canonicalForm(own)) {
@@ -74,18 +76,19 @@ function effectiveResources(
 
 function readerOf(prefix: string, source: OverrideSource) {
   const known = new Map<string, Overrides>();
-  return (replicaSet: ReplicaSet, node: Node) => {
+  return (replicaSet: ReplicaSet, node: Node): Overrides => {
     const annotations = source.annotationsOn(node);
-    const written = Object.entries(annotations)
-      .map(([container, value]) => `${prefix}${container}=${value}`)
+    const selecting = settingsOn(node, source.settings);
+    if (annotations.length + selecting.length === 0) return NO_OVERRIDES;
+    const written = annotations
+      .map(({ container, resources }) => `${prefix}${container}=${resources}`)
       .sort()
       .join('');
-    const selecting = settingsOn(node, source.settings);
     const setting = selecting.find(({ invalid }) => !invalid)?.setting;
     const uncertain = selecting[0]?.invalid !== undefined;
     const key = `${replicaSet.metadata.name} ${setting?.metadata.name} ${uncertain} ${written}`;
     const overrides = known.get(key) ?? {
-      ...effectiveResources(replicaSet, setting, name => annotations[name]),
+      ...effectiveResources(replicaSet, setting, annotations),
       nodeHash: written ? md5Hex(written) : undefined,
       setting,
       uncertain,
@@ -104,23 +107,15 @@ export function overridesReader(
   settings: readonly Setting[],
 ) {
   const prefix = annotationPrefix(daemonSet);
-  const readers = new Map<unknown, ReturnType<typeof readerOf>>();
+  const live = readerOf(prefix, liveSource(daemonSet, settings));
+  const readerFor = memoizeByObject((pinned: PinnedOverrides) =>
+    readerOf(prefix, pinnedSource(daemonSet, pinned)),
+  );
   return (
     replicaSet: ReplicaSet,
     node: Node,
     pinned = replicaSet.spec.overrides,
-  ) => {
-    const read =
-      readers.get(pinned) ??
-      readerOf(
-        prefix,
-        pinned
-          ? pinnedSource(daemonSet, pinned)
-          : liveSource(daemonSet, settings),
-      );
-    readers.set(pinned, read);
-    return read(replicaSet, node);
-  };
+  ) => (pinned ? readerFor(pinned) : live)(replicaSet, node);
 }
 
 /** Whether a pod made with the one can stay under the other. */

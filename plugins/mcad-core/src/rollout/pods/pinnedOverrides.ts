@@ -1,6 +1,6 @@
 // A revision keeps the Settings and node annotations that it was tried with, so that a change to
 // them is a new revision: it gets a canary, and there is something to roll back to.
-import type { Node } from '../../kube';
+import { keyOf, type Node } from '../../kube';
 import type {
   ExtendedDaemonSet,
   ExtendedDaemonsetSetting as Setting,
@@ -11,6 +11,7 @@ import { groupBy, orderBy } from '../ordering';
 import type { RolloutSnapshot } from '../snapshot';
 import {
   checkSetting,
+  parentOfSetting,
   rankSettings,
   settingsOn,
   type CheckedSetting,
@@ -23,8 +24,8 @@ export type PinnedOverrides = NonNullable<ReplicaSet['spec']['overrides']>;
 export interface OverrideSource {
   /** In the order in which they win a node. */
   settings: CheckedSetting[];
-  /** The values as they are written, by container. */
-  annotationsOn(node: Node): Record<string, string>;
+  /** The values as they are written. */
+  annotationsOn(node: Node): { container: string; resources: string }[];
 }
 
 /** Starts the node annotations that are meant for this ExtendedDaemonSet. */
@@ -37,21 +38,18 @@ export function liveSource(
   daemonSet: ExtendedDaemonSet,
   settings: readonly Setting[],
 ): OverrideSource {
-  const { namespace, name } = daemonSet.metadata;
   const prefix = annotationPrefix(daemonSet);
   return {
     settings: rankSettings(
-      settings.filter(
-        ({ metadata, spec }) =>
-          metadata.namespace === namespace && spec?.reference?.name === name,
-      ),
+      settings.filter(each => parentOfSetting(each) === keyOf(daemonSet)),
     ),
-    annotationsOn: ({ metadata: { annotations = {} } }) =>
-      Object.fromEntries(
-        Object.entries(annotations)
-          .filter(([key]) => key.startsWith(prefix))
-          .map(([key, value]) => [key.slice(prefix.length), value]),
-      ),
+    annotationsOn: ({ metadata }) =>
+      Object.entries(metadata.annotations ?? {})
+        .filter(([key]) => key.startsWith(prefix))
+        .map(([key, resources]) => ({
+          container: key.slice(prefix.length),
+          resources,
+        })),
   };
 }
 
@@ -60,42 +58,33 @@ export function pinnedSource(
   { metadata: { namespace } }: ExtendedDaemonSet,
   { settings = [], annotations = [] }: PinnedOverrides,
 ): OverrideSource {
-  const byNode = groupBy(
-    annotations.flatMap(each => each.nodes.map(node => ({ ...each, node }))),
-    ({ node }) => node,
+  const written = annotations.flatMap(each =>
+    each.nodes.map(node => ({ ...each, node })),
   );
+  const byNode = groupBy(written, ({ node }) => node);
   return {
     settings: settings.map(({ name, spec }) =>
       checkSetting({ metadata: { name, namespace }, spec } as Setting),
     ),
-    annotationsOn: ({ metadata: { name } }) =>
-      Object.fromEntries(
-        byNode.get(name)?.map(each => [each.container, each.resources]) ?? [],
-      ),
+    annotationsOn: ({ metadata }) => byNode.get(metadata.name) ?? [],
   };
 }
 
 function pinAnnotations(source: OverrideSource, nodes: readonly Node[]) {
   const written = nodes.flatMap(node =>
-    Object.entries(source.annotationsOn(node)).map(
-      ([container, resources]) => ({
-        node: node.metadata.name,
-        container,
-        resources,
-      }),
-    ),
+    source.annotationsOn(node).map(e => ({ ...e, node: node.metadata.name })),
   );
-  const alike = groupBy(
-    orderBy(written, ({ node, container }) => [node, container]),
-    ({ container, resources }) => `${container}=${resources}`,
-  );
-  return [...alike.values()].flatMap(group =>
-    group.slice(0, 1).map(({ container, resources }) => ({
-      container,
-      resources,
-      nodes: group.map(({ node }) => node),
-    })),
-  );
+  const alike = new Map<string, Required<PinnedOverrides>['annotations'][0]>();
+  for (const { node, ...each } of orderBy(written, e => [
+    e.node,
+    e.container,
+  ])) {
+    const key = `${each.container}=${each.resources}`;
+    const entry = alike.get(key) ?? { ...each, nodes: [] };
+    entry.nodes.push(node);
+    alike.set(key, entry);
+  }
+  return [...alike.values()];
 }
 
 /**

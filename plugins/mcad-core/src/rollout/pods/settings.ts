@@ -10,6 +10,11 @@ export interface CheckedSetting {
   invalid?: string;
 }
 
+/** The key of the ExtendedDaemonSet that a Setting names. */
+export function parentOfSetting({ metadata, spec }: Setting): string {
+  return `${metadata.namespace}/${spec?.reference?.name}`;
+}
+
 /** Finds what is wrong with a Setting by itself. */
 export function checkSetting(setting: Setting): CheckedSetting {
   const invalid = describeProblems(validateRolloutSetting(setting));
@@ -63,11 +68,7 @@ export function decideRolloutSettings(
   settings: readonly Setting[],
   nodes: readonly Node[],
 ): { setting: Setting; status: RolloutSettingStatus }[] {
-  const rivals = groupBy(
-    settings,
-    ({ metadata, spec }) => `${metadata.namespace}/${spec?.reference?.name}`,
-  );
-  return [...rivals.values()]
+  return [...groupBy(settings, parentOfSetting).values()]
     .flatMap(group => errorsOf(rankSettings(group), nodes))
     .map(({ setting, error }) => ({
       setting,

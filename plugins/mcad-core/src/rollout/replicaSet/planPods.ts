@@ -27,7 +27,7 @@ import { MOST_VACATED } from './vacated';
 const MOST_REMOVALS = 250;
 
 /** What one revision does to pods now, and what it must remember of that. */
-export interface PodPlan {
+export interface PodChanges {
   create: Slot[];
   remove: Pod[];
   /** The slots whose pods make way for successors: they are removed, or in a surge get one beside them. */
@@ -41,7 +41,7 @@ export interface PodPlan {
 }
 
 /** The plan that touches no pod. */
-export const NO_PLAN: PodPlan = {
+export const NO_PLAN: PodChanges = {
   create: [],
   remove: [],
   replace: [],
@@ -147,7 +147,7 @@ function findEmpty(context: PodsContext, { replicaSet, slots }: PodTask) {
  * Serves empty nodes first, then replaces pods within the budget, and last tries nodes whose pod was
  * refused. A pod is deleted only if its successor passed a dry run and fits in the allowance.
  */
-export function planPods(context: PodsContext, task: PodTask): PodPlan {
+export function planPods(context: PodsContext, task: PodTask): PodChanges {
   const { strategy, now } = context;
   const { allowance, backoffs } = task.replicaSet.status ?? {};
   const status = {

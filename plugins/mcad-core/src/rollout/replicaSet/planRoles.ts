@@ -17,11 +17,11 @@ import { ofReached } from '../verdicts/baselines';
 import { judgeUpdate } from '../verdicts/judgeUpdate';
 import type { CanaryWave } from '../verdicts/weighVerdicts';
 import { slowStartPace } from './pace';
-import { NO_PLAN, planPods, type PodPlan } from './planPods';
+import { NO_PLAN, planPods, type PodChanges } from './planPods';
 import type { PodsContext } from './task';
 
 /** One replica set's part in a reconcile. */
-export interface RolePlan extends PodPlan {
+export interface RolePlan extends PodChanges {
   replicaSet: ReplicaSet;
   role: 'active' | 'canary' | 'canary-failed' | 'unknown';
   slots: Slot[];

@@ -1,7 +1,7 @@
 import { hasPodEnded, type Pod } from '../../kube';
 import { RECONCILE_ERROR } from '../api/names';
 import type { RevisionStatus } from '../api/statusSchemas';
-import { noteActivity, setFlags, type Cause } from '../conditions';
+import { noteActivity, setFlags, type RolloutCause } from '../conditions';
 import { countPods } from '../fleet/health';
 import { nodeNames, type Slot } from '../fleet/slots';
 import { unlessEmpty } from '../ordering';
@@ -21,7 +21,11 @@ function unschedulable(slots: Slot[]) {
   return nodes.length > 0 && { message: `nodes:${listed}` };
 }
 
-function conditionsOf(plan: RolePlan, refusal: Cause | undefined, now: number) {
+function conditionsOf(
+  plan: RolePlan,
+  refusal: RolloutCause | undefined,
+  now: number,
+) {
   const flags = {
     Unschedule: unschedulable(plan.slots),
     [RECONCILE_ERROR]: refusal,
@@ -39,7 +43,7 @@ function conditionsOf(plan: RolePlan, refusal: Cause | undefined, now: number) {
 /** The status that tells of a replica set's plan. `undeleted` are the pods whose deletion is on record. */
 export function revisionStatus(
   context: PodsContext,
-  plan: RolePlan & { refusal?: Cause },
+  plan: RolePlan & { refusal?: RolloutCause },
   undeleted: Pod[],
 ): RevisionStatus {
   const { replicaSet, slots } = plan;

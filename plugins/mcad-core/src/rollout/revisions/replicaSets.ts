@@ -22,6 +22,9 @@ import { md5Hex, suffixedName } from './naming';
 /** Where `kubectl apply` keeps the manifest that it last applied. */
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
 
+/** The annotation that `kubectl rollout restart` sets. */
+export const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
+
 /** Whether an object carries the label that names this ExtendedDaemonSet. */
 export function isLabelledFor(daemonSet: KubeObject, object: KubeObject) {
   const label = object.metadata.labels?.[ROLLOUT_LABELS.daemonSet];

@@ -1,9 +1,9 @@
 // What the API server fills into a DaemonSet's template or a pod, and a CRD does not.
 import { isRecord } from '../../kube';
 
-type Fields = Record<string, unknown>;
+type PodFields = Record<string, unknown>;
 
-const under = (parents: string[], defaults: Fields) =>
+const under = (parents: string[], defaults: PodFields) =>
   parents.flatMap(parent =>
     Object.entries(defaults).map(
       ([field, value]) => [`${parent}.${field}`, value] as const,
@@ -64,15 +64,15 @@ function pullPolicyFor(image: unknown): string {
   return tag === 'latest' ? 'Always' : 'IfNotPresent';
 }
 
-const without = (fields: Fields, name: string, value: unknown) =>
+const without = (fields: PodFields, name: string, value: unknown) =>
   fields[name] === value ? { ...fields, [name]: undefined } : fields;
 
-const each = (list: unknown, change: (item: Fields) => Fields) =>
+const each = (list: unknown, change: (item: PodFields) => PodFields) =>
   Array.isArray(list)
     ? list.map(item => (isRecord(item) ? change(item) : item))
     : list;
 
-function plainVolume(volume: Fields): Fields {
+function plainVolume(volume: PodFields): PodFields {
   const { image } = volume;
   if (isRecord(image)) {
     const policy = pullPolicyFor(image.reference);
@@ -83,11 +83,11 @@ function plainVolume(volume: Fields): Fields {
 }
 
 /** A pod's spec in one spelling for the defaults that follow from other fields. */
-export function withoutDerivedDefaults(podSpec: object): Fields {
-  const spec = podSpec as Fields;
-  const plainPort = (port: Fields) =>
+export function withoutDerivedDefaults(podSpec: object): PodFields {
+  const spec = podSpec as PodFields;
+  const plainPort = (port: PodFields) =>
     spec.hostNetwork ? without(port, 'hostPort', port.containerPort) : port;
-  const plainContainer = (container: Fields) => ({
+  const plainContainer = (container: PodFields) => ({
     ...without(container, 'imagePullPolicy', pullPolicyFor(container.image)),
     ports: each(container.ports, plainPort),
   });

@@ -11,7 +11,7 @@ import type { CanaryEvidence } from '../api/waveSchemas';
 import { isFaltering } from '../canary/podSymptoms';
 import type { Observed } from '../fleet/observe';
 import type { Slot } from '../fleet/slots';
-import { groupBy, orderBy } from '../ordering';
+import { groupBy, orderBy, unlessEmpty } from '../ordering';
 import { shortDigest, splitDigests } from '../revisions/naming';
 import { replicaSetNamed, runsTemplate } from '../revisions/replicaSets';
 
@@ -28,27 +28,26 @@ const digestOfNode = memoizeByObject(({ metadata }: Node) =>
   shortDigest(metadata.name),
 );
 
-/** The types of a node's conditions that tell of trouble. */
-export const problemsOf = memoizeByObject(({ status }: Node) => {
-  const troubles = status?.conditions?.filter(isNodeTrouble) ?? [];
-  return troubles.map(({ type }) => type).sort();
+/** The baseline of a node as it is now. */
+const presentBaseline = memoizeByObject((node: Node): Baseline => {
+  const devices = Object.entries(node.status?.allocatable ?? {})
+    .filter(
+      ([name, amount]) => isExtendedResource(name) && parseQuantity(amount),
+    )
+    .map(([name, amount]) => [name, String(amount)]);
+  const troubles = node.status?.conditions?.filter(isNodeTrouble) ?? [];
+  return {
+    resources: Object.fromEntries(devices.sort()),
+    problems: troubles.map(({ type }) => type).sort(),
+  };
 });
 
-/** The extended resources, such as GPUs, of which a node offers any. */
-const devicesOf = memoizeByObject(({ status }: Node): Baseline['resources'] =>
-  Object.fromEntries(
-    Object.entries(status?.allocatable ?? {})
-      .filter(
-        ([name, amount]) => isExtendedResource(name) && parseQuantity(amount),
-      )
-      .map(([name, amount]) => [name, String(amount)])
-      .sort(),
-  ),
-);
+/** The types of a node's conditions that tell of trouble. */
+export const problemsOf = (node: Node) => presentBaseline(node).problems;
 
-/** Whether a node has any that it could lose. */
+/** Whether a node has extended resources, such as GPUs, that it could lose. */
 export function offersDevices(node: Node): boolean {
-  return Object.keys(devicesOf(node)).length > 0;
+  return Object.keys(presentBaseline(node).resources).length > 0;
 }
 
 /** Those of the resources of which a node offers less than before, and less than an admin expects of it. */
@@ -60,18 +59,13 @@ export function lossesOn(node: Node, before: Baseline['resources'] = {}) {
       .map(entry => entry.split('=').map(part => part.trim()))
       .find(([name]) => name === resource)?.[1];
   return Object.entries(before)
-    .map(([resource, offered]) => {
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([resource, offered]) => {
       const offers = String(node.status?.allocatable?.[resource] ?? '0');
-      return { resource, offered, offers };
-    })
-    .filter(({ resource, offered, offers }) =>
-      [offered, expected(resource) ?? offered].every(
-        least =>
-          (parseQuantity(offers) ?? 0n) <
-          (parseQuantity(least) ?? parseQuantity(offered) ?? 0n),
-      ),
-    )
-    .sort((a, b) => (a.resource < b.resource ? -1 : 1));
+      const [is = 0n, was = 0n] = [offers, offered].map(parseQuantity);
+      const least = parseQuantity(expected(resource) ?? offered) ?? was;
+      return is < was && is < least ? { resource, offered, offers } : [];
+    });
 }
 
 /** `offers 7 nvidia.com/gpu, and offered 8`. */
@@ -86,35 +80,38 @@ function baselineOf(
   stored?: Baseline,
 ): Baseline {
   const { node, name, pod } = slot;
+  const present = presentBaseline(node);
   const keepsVanished =
     strategy.onDelete &&
     !status.damagedNodes?.some(each => each.resources && each.node === name);
   const isDown =
     isUntouched(slot) && pod && isFaltering(pod, strategy.safeguards, now);
+  if (!keepsVanished && !isDown) return present;
   return {
-    resources: { ...(keepsVanished && stored?.resources), ...devicesOf(node) },
-    problems: [...problemsOf(node), ...(isDown ? [AGENT_DOWN] : [])],
+    resources: {
+      ...(keepsVanished && stored?.resources),
+      ...present.resources,
+    },
+    problems: [...present.problems, ...(isDown ? [AGENT_DOWN] : [])],
   };
 }
+
+const kindOf = memoizeByObject(({ resources, problems }: Baseline) =>
+  JSON.stringify([Object.entries(resources).sort(), problems]),
+);
 
 /** The commonest kinds, in the form for a status. */
 export function packBaselines(
   byNode: ReadonlyMap<Node, Baseline>,
 ): StoredBaselines {
-  if (byNode.size === 0) return undefined;
-  const kinds = groupBy([...byNode], ([, { resources, problems }]) =>
-    JSON.stringify([Object.entries(resources).sort(), problems]),
-  );
-  return orderBy([...kinds], ([key, members]) => [-members.length, key])
-    .slice(0, MOST_KINDS)
-    .map(([, members]) => ({
-      resources: members[0]?.[1].resources ?? {},
-      problems: members[0]?.[1].problems ?? [],
-      nodes: members
-        .map(([node]) => digestOfNode(node))
-        .sort()
-        .join(''),
-    }));
+  const kinds = groupBy(byNode, ([, baseline]) => kindOf(baseline));
+  const commonest = orderBy([...kinds], ([key, { length }]) => [-length, key]);
+  const packed = commonest.slice(0, MOST_KINDS).map(([, members]) => {
+    const { resources = {}, problems = [] } = members[0]?.[1] ?? {};
+    const digests = members.map(([node]) => digestOfNode(node));
+    return { resources, problems, nodes: digests.sort().join('') };
+  });
+  return unlessEmpty(packed);
 }
 
 /** Whether its revision has yet to lay a hand on a node. */

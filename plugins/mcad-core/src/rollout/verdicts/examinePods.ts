@@ -6,7 +6,7 @@ import {
   symptomsOf,
   type Symptoms,
 } from '../canary/podSymptoms';
-import type { Cause } from '../conditions';
+import type { RolloutCause } from '../conditions';
 import { isNodeDown, recoveredAt, sicknessOf } from '../fleet/nodeState';
 import type { Observed } from '../fleet/observe';
 import type { Slot } from '../fleet/slots';
@@ -36,7 +36,7 @@ export function examinePods(
   since: number,
 ) {
   /** By node, why its pod is broken. */
-  const broken = new Map<string, Cause>();
+  const broken = new Map<string, RolloutCause>();
   /** The nodes whose pod is ready, as a crashing one is between its crashes. */
   const shaky = new Set<string>();
   const deadlines: number[] = [];

@@ -1,9 +1,9 @@
 import type { Pod } from '../../kube';
 import type { CanaryEvidence } from '../api/waveSchemas';
-import type { Cause } from '../conditions';
+import type { RolloutCause } from '../conditions';
 
 /** What one verdict says now. `Waiting` holds the wave, and `Tripped` brings its action. */
-export interface Ruling extends Cause {
+export interface VerdictResult extends RolloutCause {
   name: string;
   state: CanaryEvidence['verdicts'][number]['state'];
   action: 'Pause' | 'Fail';
@@ -41,6 +41,6 @@ export interface VerdictInputs {
 }
 
 /** The part of each that a status keeps. */
-export function recordVerdicts(results: readonly Ruling[]) {
+export function recordVerdicts(results: readonly VerdictResult[]) {
   return results.map(({ name, state, message }) => ({ name, state, message }));
 }

@@ -1,17 +1,11 @@
-import {
-  controllerOf,
-  hasPodEnded,
-  toTimestamp,
-  trueCondition,
-  type Pod,
-} from '../../kube';
+import { hasPodEnded, toTimestamp, trueCondition, type Pod } from '../../kube';
 import type { CanaryEvidence, VerdictRules } from '../api/waveSchemas';
 import type { Slot } from '../fleet/slots';
 import { groupBy, orderBy } from '../ordering';
 import { containerStatusesOf } from '../pods/podState';
 import { shortDigest, splitDigests } from '../revisions/naming';
 import { failsMoreOften, type Tally } from './failureTest';
-import type { JobPodEnd, Ruling, VerdictInputs } from './findings';
+import type { JobPodEnd, VerdictInputs, VerdictResult } from './findings';
 
 type JobCounts = NonNullable<CanaryEvidence['jobs']>;
 
@@ -31,12 +25,6 @@ export interface JobFacts extends VerdictInputs {
 
 /** The kubelet's reasons for ending a pod that did nothing wrong. */
 const DISRUPTIONS = /^(Evicted|Preempting|Terminated|NodeShutdown|OutOf.*)$/;
-
-/** The job that a pod is part of: its wrapper, or else its Job. */
-export function jobOfPod(pod: Pod, wrapperKey?: string): string | undefined {
-  const owner = controllerOf(pod);
-  return wrapperKey ?? (owner?.kind === 'Job' ? owner.uid : undefined);
-}
 
 /** How a job's pod ended, if it did so by itself. `now` stands in for a missing time. */
 export function jobPodEnd(
@@ -132,7 +120,7 @@ const share = ({ failed, succeeded }: Tally) =>
 export function judgeJobs(
   { action, minCases }: NonNullable<VerdictRules['jobFailures']>,
   facts: JobFacts,
-): Ruling & { jobs?: JobCounts } {
+): VerdictResult & { jobs?: JobCounts } {
   const { since, waves, now } = facts;
   const about = { name: 'jobFailures', reason: 'JobsFailing', action };
   const passing = {

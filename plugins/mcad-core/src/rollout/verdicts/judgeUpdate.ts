@@ -3,7 +3,7 @@ import { toTimestamp } from '../../kube';
 import { UPDATE_FAILED } from '../api/names';
 import type { RevisionRecord } from '../api/statusSchemas';
 import type { CanaryEvidence } from '../api/waveSchemas';
-import { causeOf, toCause, type Cause } from '../conditions';
+import { causeOf, toCause, type RolloutCause } from '../conditions';
 import type { Observed } from '../fleet/observe';
 import { isSettled, nodeNames, type Slot } from '../fleet/slots';
 import { unlessEmpty } from '../ordering';
@@ -46,7 +46,7 @@ type ActiveRevision = KeptRevision & { slots: readonly Slot[] };
 /** What is on record. A retry starts the clocks again, but forgives no loss. */
 function recordOf(active: ActiveRevision): {
   stored: Partial<CanaryEvidence>;
-  stopped?: Cause;
+  stopped?: RolloutCause;
 } {
   const { evidence, conditions } = active.replicaSet.status ?? {};
   const stopped = causeOf(conditions, UPDATE_FAILED);
@@ -92,7 +92,7 @@ function examine(observed: Observed, active: ActiveRevision) {
     judgedSince,
     baselines,
     updated,
-    rulings: all.filter(({ name }) => !stored.overruled?.includes(name)),
+    results: all.filter(({ name }) => !stored.overruled?.includes(name)),
     hasMoreToDo: others.some(({ health }) => health !== 'excused'),
     /** The nodes that have the last good revision in place of this one, or are about to. */
     spared,
@@ -114,14 +114,14 @@ function tolerance({ strategy }: Observed, findings: UpdateFindings): number {
 }
 
 function findFailure(observed: Observed, findings: UpdateFindings) {
-  const { broken, rulings, baselines, updated, slots } = findings;
-  const blamed = new Map<string, Cause>();
+  const { broken, results, baselines, updated, slots } = findings;
+  const blamed = new Map<string, RolloutCause>();
   for (const { node, name } of updated) {
     const cause = broken.get(name);
     if (cause && !baselines.get(node)?.problems.includes(AGENT_DOWN))
       blamed.set(name, cause);
   }
-  for (const { overdue, reason } of rulings) {
+  for (const { overdue, reason } of results) {
     for (const { node, trouble } of overdue)
       blamed.set(node, { reason, message: `Node ${node} ${trouble}` });
   }
@@ -140,14 +140,14 @@ function findFailure(observed: Observed, findings: UpdateFindings) {
  * some node reboots during any update, so a stop is lifted when its nodes recover under the same
  * version, though not so often that one which crashes nodes could walk through them.
  */
-function conclude(findings: UpdateFindings, found: Cause | undefined) {
-  const { stopped, rulings, updated, withdrawn } = findings;
+function conclude(findings: UpdateFindings, found: RolloutCause | undefined) {
+  const { stopped, results, updated, withdrawn } = findings;
   const { pardons } = findings.stored;
   if (found) return { failure: stopped ?? found, pardons };
   const isNeeded = findings.hasMoreToDo || findings.spared.length > 0;
   if (!stopped || !isNeeded) return { pardons };
-  const ruling = rulings.find(({ reason }) => reason === stopped.reason);
-  const hasRecovered = ruling?.troubled.size === 0 && withdrawn.length === 0;
+  const result = results.find(({ reason }) => reason === stopped.reason);
+  const hasRecovered = result?.troubled.size === 0 && withdrawn.length === 0;
   const next = (pardons ?? 0) + 1;
   return hasRecovered && next * NODES_PER_PARDON <= updated.length
     ? { pardons: next }
@@ -165,8 +165,8 @@ function settlesAt({ strategy }: Observed, { pod }: Slot, baseline?: Baseline) {
 
 /** The updated nodes that have a ready pod and yet may be broken. They count against the budget. */
 function findDoubts(observed: Observed, findings: UpdateFindings) {
-  const { updated, baselines, rulings, shaky } = findings;
-  const troubles = new Map(rulings.flatMap(({ troubled }) => [...troubled]));
+  const { updated, baselines, results, shaky } = findings;
+  const troubles = new Map(results.flatMap(({ troubled }) => [...troubled]));
   return updated.filter(isSettled).flatMap(slot => {
     const until = settlesAt(observed, slot, baselines.get(slot.node));
     const trouble =
@@ -196,14 +196,14 @@ function askQueries(observed: Observed, { revision, stored }: UpdateFindings) {
 export function judgeUpdate(observed: Observed, active: ActiveRevision) {
   const { now } = observed;
   const findings = examine(observed, active);
-  const { revision, stored, rulings, withdrawn, judgedSince } = findings;
+  const { revision, stored, results, withdrawn, judgedSince } = findings;
   const queries = askQueries(observed, findings);
   const breach = toCause(queries.find(({ state }) => state === 'Tripped'));
   const found = findFailure(observed, findings) ?? breach;
   const { failure, pardons } = conclude(findings, found);
   const doubts = findDoubts(observed, findings);
-  const suspects = [...rulings.flatMap(each => each.suspects), ...withdrawn];
-  const said = recordVerdicts([...rulings, ...queries]);
+  const suspects = [...results.flatMap(each => each.suspects), ...withdrawn];
+  const said = recordVerdicts([...results, ...queries]);
   const past = stored.verdicts?.filter(v => !said.some(s => s.name === v.name));
   const evidence: CanaryEvidence = {
     ...stored,
@@ -221,7 +221,7 @@ export function judgeUpdate(observed: Observed, active: ActiveRevision) {
     now,
     findings.deadlines,
     doubts.map(({ until }) => until),
-    rulings.map(each => each.deadline),
+    results.map(each => each.deadline),
     suspects.length ? watchEnds(revision) : undefined,
   );
   return { failure, doubts, evidence, deadline };

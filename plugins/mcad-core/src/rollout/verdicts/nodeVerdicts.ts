@@ -16,7 +16,7 @@ import {
   problemsOf,
   type Baseline,
 } from './baselines';
-import type { Ruling } from './findings';
+import type { VerdictResult } from './findings';
 import type { Verdicts } from './safeguards';
 
 type Suspect = NonNullable<CanaryEvidence['suspects']>[number];
@@ -39,8 +39,8 @@ export interface NodeFacts {
   now: number;
 }
 
-/** A ruling, and the nodes that it is about. */
-export interface NodeRuling extends Ruling {
+/** What a verdict says, and the nodes that it is about. */
+export interface NodeVerdictResult extends VerdictResult {
   suspects: Suspect[];
   /** The suspects whose grace is over. */
   overdue: Suspect[];
@@ -62,15 +62,15 @@ function isWidespread(type: string, rate: number, facts: NodeFacts): boolean {
 }
 
 /** What a verdict on nodes says while none is in trouble. */
-type AllClear = Pick<Ruling, 'state' | 'message' | 'deadline'>;
+type AllClear = Pick<VerdictResult, 'state' | 'message' | 'deadline'>;
 
 /** Dates each node's trouble. The oldest decides: it holds the wave, and trips the verdict once its grace is over. */
 function ruleOn(
-  about: Pick<Ruling, 'name' | 'reason' | 'action'> & { grace: string },
+  about: Pick<VerdictResult, 'name' | 'reason' | 'action'> & { grace: string },
   troubles: Pick<Suspect, 'node' | 'trouble'>[],
   allClear: AllClear,
   { suspects: stored, now }: NodeFacts,
-): NodeRuling {
+): NodeVerdictResult {
   const { name: verdict, reason, action } = about;
   const grace = parseDuration(about.grace) ?? 0;
   const dated = troubles.map(({ node, trouble }) => {
@@ -169,7 +169,10 @@ function judgeResources(
 }
 
 /** The verdicts on nodes that are in force. */
-export function judgeNodes(rules: Verdicts, facts: NodeFacts): NodeRuling[] {
+export function judgeNodes(
+  rules: Verdicts,
+  facts: NodeFacts,
+): NodeVerdictResult[] {
   return [
     ...(rules.nodeHealth ? [judgeNodeHealth(rules.nodeHealth, facts)] : []),
     ...(rules.resources ? [judgeResources(rules.resources, facts)] : []),

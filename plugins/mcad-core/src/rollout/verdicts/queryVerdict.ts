@@ -2,8 +2,9 @@ import { parseDuration } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import type { VerdictRules } from '../api/waveSchemas';
+import { latestRevision } from '../revisions/replicaSets';
 import { readStrategy } from '../strategy';
-import type { QueryReading, Ruling, VerdictInputs } from './findings';
+import type { QueryReading, VerdictInputs, VerdictResult } from './findings';
 
 type QueryRule = NonNullable<VerdictRules['prometheus']>[number];
 
@@ -11,16 +12,6 @@ type QueryFacts = VerdictInputs & { since?: string; now: number };
 
 /** How long Prometheus gets to answer. */
 export const QUERY_TIMEOUT = 10_000;
-
-/** A query that a canary needs answered again and again. */
-export interface CanaryQuery {
-  /** Changes with the revision, the wave and the rule, so that no answer outlives what it was about. */
-  key: string;
-  query: string;
-  interval: number;
-  min?: number;
-  max?: number;
-}
 
 /** The `key` of a rule's query in one wave of one revision, or without a wave after its promotion. */
 function queryKey(rule: QueryRule, revision: number, wave = 0): string {
@@ -47,13 +38,17 @@ export function isQueriedAsActive(
   );
 }
 
-/** The queries of a roll-out's canary, or of the update that follows it. */
-export function canaryQueries(daemonSet: ExtendedDaemonSet): CanaryQuery[] {
-  const { canary, revisions } = daemonSet.status ?? {};
-  const latest = revisions?.at(-1);
+/**
+ * The queries of a roll-out's canary, or of the update that follows it, to be asked again and again.
+ * After promotion the updated nodes keep changing, so their names are filled in each time.
+ */
+export function canaryQueries(daemonSet: ExtendedDaemonSet) {
+  const { canary } = daemonSet.status ?? {};
+  const latest = latestRevision(daemonSet);
   if (!latest || !(canary || isQueriedAsActive(daemonSet, latest))) return [];
   const rules = readStrategy(daemonSet).strategy?.canary?.verdicts?.prometheus;
   return (rules ?? []).map(rule => ({
+    /** Changes with the revision, the wave and the rule, so that no answer outlives what it was about. */
     key: queryKey(rule, latest.number, canary && (canary.wave ?? 1)),
     query: canary ? withNodes(rule.query, canary.nodes ?? []) : rule.query,
     interval: intervalOf(rule),
@@ -62,7 +57,7 @@ export function canaryQueries(daemonSet: ExtendedDaemonSet): CanaryQuery[] {
   }));
 }
 
-/** Fills `$updatedNodes` in. After promotion that is left to whoever asks, since the nodes keep changing. */
+/** Fills `$updatedNodes` in. */
 export function withNodes(query: string, nodes: readonly string[]): string {
   // A class needs no backslash, so it means the same within any of PromQL's quotes.
   const pattern = `(${nodes.join('|').replace(/\./g, '[.]')})`;
@@ -82,7 +77,7 @@ function breachOf(
 
 /** The reading after one more answer. */
 export function noteAnswer(
-  query: CanaryQuery,
+  query: Pick<QueryRule, 'min' | 'max'>,
   before: QueryReading | undefined,
   { at, answer }: Omit<QueryReading, 'breaches'>,
 ): QueryReading {
@@ -95,9 +90,12 @@ function judgeQuery(
   rule: QueryRule,
   reading: QueryReading | undefined,
   { since, now }: QueryFacts,
-): Ruling {
+): VerdictResult {
   // Only a tripped verdict gives a value, since each new one would be a write.
-  const says = (state: Ruling['state'], text: string): Ruling => ({
+  const says = (
+    state: VerdictResult['state'],
+    text: string,
+  ): VerdictResult => ({
     name: `prometheus/${rule.name}`,
     reason: 'QueryFailed',
     action: rule.action,
@@ -130,7 +128,7 @@ export function judgeQueries(
   revision: number,
   wave: number,
   facts: QueryFacts,
-): Ruling[] {
+): VerdictResult[] {
   return prometheus.map(rule =>
     judgeQuery(
       rule,

@@ -2,7 +2,7 @@ import { toTimestamp, trueCondition } from '../../kube';
 import type { ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED } from '../api/names';
 import type { CanaryEvidence } from '../api/waveSchemas';
-import { conditionsFor, toCause, type Cause } from '../conditions';
+import { conditionsFor, toCause, type RolloutCause } from '../conditions';
 import type { Observed } from '../fleet/observe';
 import {
   isSettled,
@@ -16,7 +16,7 @@ import { evidenceOf, type KeptRevision } from '../revisions/replicaSets';
 import { nextDeadline } from '../snapshot';
 import { waveCount, type CanaryStrategy } from '../strategy';
 import { noteCanaryBaselines, packBaselines } from './baselines';
-import { recordVerdicts, type Ruling } from './findings';
+import { recordVerdicts, type VerdictResult } from './findings';
 import { judgeJobs } from './jobVerdict';
 import { judgeNodes } from './nodeVerdicts';
 import { judgeQueries } from './queryVerdict';
@@ -32,8 +32,8 @@ export interface CanaryWave extends KeptRevision {
 /** What follows from all of a canary's verdicts. */
 export interface WeighedVerdicts {
   evidence?: CanaryEvidence;
-  failure?: Cause;
-  pause?: Cause;
+  failure?: RolloutCause;
+  pause?: RolloutCause;
   /** Why the wave may not end yet. */
   hold?: string;
   deadline?: number;
@@ -90,19 +90,19 @@ function overruledIn({
  * the canary, so a verdict that would do so holds the wave.
  */
 function latch(
-  given: Ruling,
+  given: VerdictResult,
   stored: Partial<CanaryEvidence>,
   isResumed: boolean,
-): Ruling {
+): VerdictResult {
   const before = stored.verdicts?.find(({ name }) => name === given.name);
   const isLatched =
     before?.state === 'Tripped' && (!isResumed || given.state === 'Tripped');
-  const ruling = isLatched ? { ...given, ...before } : given;
-  const pauses = ruling.state === 'Tripped' && ruling.action === 'Pause';
-  if (!isResumed || !pauses || overruledIn(stored).includes(ruling.name))
-    return ruling;
-  const message = `${ruling.message}. The resume did not overrule this: fail or promote the canary, or remove the verdict`;
-  return { ...ruling, state: 'Waiting', message };
+  const result = isLatched ? { ...given, ...before } : given;
+  const pauses = result.state === 'Tripped' && result.action === 'Pause';
+  if (!isResumed || !pauses || overruledIn(stored).includes(result.name))
+    return result;
+  const message = `${result.message}. The resume did not overrule this: fail or promote the canary, or remove the verdict`;
+  return { ...result, state: 'Waiting', message };
 }
 
 /** Applies the verdicts on a canary's nodes, jobs and queries. */
@@ -123,11 +123,11 @@ export function weighVerdicts(
   const onNodes = judgeNodes(rules, facts);
   const onJobs = rules.jobFailures ? [judgeJobs(rules.jobFailures, facts)] : [];
   const onQueries = judgeQueries(rules, revision.number, wave, facts);
-  const rulings = [...onNodes, ...onJobs, ...onQueries].map(each =>
+  const results = [...onNodes, ...onJobs, ...onQueries].map(each =>
     latch(each, stored, isResumed),
   );
-  const tripped = rulings.filter(({ state }) => state === 'Tripped');
-  const causeTo = (action: Ruling['action']) =>
+  const tripped = results.filter(({ state }) => state === 'Tripped');
+  const causeTo = (action: VerdictResult['action']) =>
     toCause(tripped.find(each => each.action === action));
   return {
     evidence: {
@@ -135,7 +135,7 @@ export function weighVerdicts(
       wave,
       since: facts.since,
       judgedSince: stored.judgedSince ?? toTimestamp(now),
-      verdicts: recordVerdicts(rulings),
+      verdicts: recordVerdicts(results),
       overruled: isResumed ? unlessEmpty(overruledIn(stored)) : undefined,
       suspects: unlessEmpty(onNodes.flatMap(each => each.suspects)),
       jobs: onJobs[0]?.jobs,
@@ -143,7 +143,7 @@ export function weighVerdicts(
     },
     failure: causeTo('Fail'),
     pause: isResumed ? undefined : causeTo('Pause'),
-    hold: rulings.find(({ state }) => state === 'Waiting')?.message,
-    deadline: nextDeadline(now, ...rulings.map(each => each.deadline)),
+    hold: results.find(({ state }) => state === 'Waiting')?.message,
+    deadline: nextDeadline(now, ...results.map(each => each.deadline)),
   };
 }

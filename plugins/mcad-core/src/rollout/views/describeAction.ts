@@ -59,7 +59,7 @@ function advance(view: RolloutView): string {
     all === undefined
       ? ''
       : `: it ${replaces(view, countNodes(added))}, for ${all} in all`;
-  return `This wave's gate opens. ${once}, wave ${next.number} starts${more}.`;
+  return `This wave is approved. ${once}, wave ${next.number} starts${more}.`;
 }
 
 function promote(view: RolloutView): string {
@@ -102,9 +102,6 @@ const WORDS: Record<RolloutAction, (view: RolloutView) => string> = {
 };
 
 /** What an action would do, for the terminal and the portal. */
-export function describeAction(
-  view: RolloutView,
-  action: RolloutAction,
-): string {
+export function describeAction(view: RolloutView, action: RolloutAction) {
   return WORDS[action](view);
 }

@@ -6,7 +6,7 @@ import { describeAction } from './describeAction';
 import type { RolloutView } from './viewRollout';
 
 /** One thing that would move a roll-out on. */
-export interface WayOn {
+export interface RolloutNextStep {
   text: string;
   /** The `kubectl mcad canary` command that does it, or shows more. */
   command?: RolloutAction | 'undo' | 'pods' | 'diff' | 'logs';
@@ -15,42 +15,40 @@ export interface WayOn {
 /** What a roll-out waits for now, and what would move it on. */
 export interface RolloutExplanation {
   waitsFor: string;
-  waysOn: WayOn[];
+  waysOn: RolloutNextStep[];
 }
 
-const because = (waitsFor: string, ...waysOn: WayOn[]) => ({
-  waitsFor,
-  waysOn,
+const run = (command: RolloutNextStep['command'], text: string) => ({
+  text,
+  command,
 });
 
-const PROMOTE: WayOn = {
-  text: 'End the canary, and update every node.',
-  command: 'promote',
-};
-const FAIL: WayOn = { text: 'Roll the canary back.', command: 'fail' };
-const UNDO: WayOn = {
-  text: 'Put the earlier template back in the spec.',
-  command: 'undo',
-};
-const PODS: WayOn = {
-  text: 'See which pods are not ready, and why.',
-  command: 'pods',
-};
-const LOGS: WayOn = { text: 'Read what its pods wrote.', command: 'logs' };
-const MEND = {
-  text: 'Mend what the message names, and apply the manifest again.',
-};
+const because = (
+  waitsFor: string,
+  ...steps: (RolloutNextStep | string)[]
+): RolloutExplanation => ({
+  waitsFor,
+  waysOn: steps.map(step => (typeof step === 'string' ? { text: step } : step)),
+});
+
+const PROMOTE = run('promote', 'End the canary, and update every node.');
+
+const FAIL = run('fail', 'Roll the canary back.');
+
+const UNDO = run('undo', 'Put the earlier template back in the spec.');
+
+const PODS = run('pods', 'See which pods are not ready, and why.');
+
+const LOGS = run('logs', 'Read what its pods wrote.');
+
+const MEND = 'Mend what the message names, and apply the manifest again.';
 
 function clock({ canary, waves = [] }: RolloutView) {
   const left = formatDuration(Math.ceil((canary?.timeLeft ?? 0) / 1000) * 1000);
   const next = waves.find(({ state }) => state === 'to come');
   const then = next ? `Wave ${next.number} starts` : 'It is promoted';
-  return because(
-    `${left} more of healthy time.`,
-    { text: `${then} by itself, if the canary stays healthy.` },
-    PROMOTE,
-    FAIL,
-  );
+  const byItself = `${then} by itself, if the canary stays healthy.`;
+  return because(`${left} more of healthy time.`, byItself, PROMOTE, FAIL);
 }
 
 function verdicts({ evidence }: RolloutView) {
@@ -58,9 +56,7 @@ function verdicts({ evidence }: RolloutView) {
   const names = open.map(({ name }) => name).join(', ');
   return because(
     `Its verdicts to pass${names && `: ${names}`}.`,
-    {
-      text: 'It goes on by itself once they pass. A query with no data or an error never promotes it.',
-    },
+    'It goes on by itself once they pass. A query with no data or an error never promotes it.',
     PROMOTE,
     FAIL,
   );
@@ -74,47 +70,35 @@ function jobs({ busy }: RolloutView) {
     : 'its agent is replaced under its jobs';
   return because(
     `The jobs on ${countNodes(count)} to end.`,
-    {
-      text: `A node is updated when its jobs have ended.${isHolding ? ' A held node takes no new work until its new agent is ready.' : ''}`,
-    },
-    {
-      text:
-        maxWait === undefined
-          ? 'There is no limit to the wait. Set strategy.busyNodes.maxWait, or requeue the jobs.'
-          : `Once a node has been waited for ${formatDuration(maxWait)}, ${then}.`,
-    },
+    `A node is updated when its jobs have ended.${isHolding ? ' A held node takes no new work until its new agent is ready.' : ''}`,
+    maxWait === undefined
+      ? 'There is no limit to the wait. Set strategy.busyNodes.maxWait, or requeue the jobs.'
+      : `Once a node has been waited for ${formatDuration(maxWait)}, ${then}.`,
   );
 }
 
-const BY_REASON: Record<
-  string,
-  RolloutExplanation | ((view: RolloutView) => RolloutExplanation)
-> = {
+const BY_REASON: Record<string, RolloutExplanation | typeof clock> = {
   Complete: because('Nothing: the roll-out is complete.'),
-  Pending: because('The controller to see the latest change.', {
-    text: 'If this lasts, check the controller with kubectl mcad doctor.',
-  }),
+  Pending: because(
+    'The controller to see the latest change.',
+    'If this lasts, check the controller with kubectl mcad doctor.',
+  ),
   RollingUpdate: because(
     'New pods to become ready, within maxUnavailable or maxSurge, and the slow start.',
-    { text: 'It goes on by itself.' },
+    'It goes on by itself.',
     PODS,
   ),
   CanaryStarting: because("The canary's pods to become ready.", PODS, FAIL),
   WaitingForBudget: because(
-    'Room in maxUnavailable, which nodes without a ready pod use up.',
-    {
-      text: 'Mend or delete those nodes, or raise strategy.rollingUpdate.maxUnavailable, or maxSurge if that is set.',
-    },
+    'The budget of maxUnavailable, which nodes without a ready pod use up.',
+    'Mend or delete those nodes, or raise strategy.rollingUpdate.maxUnavailable, or maxSurge if that is set.',
     PODS,
   ),
   CanaryRunning: clock,
   AwaitingVerdict: verdicts,
   AwaitingGate: because(
-    "A person to open this wave's gate.",
-    {
-      text: 'Open the gate. The wave ends once its verdicts pass.',
-      command: 'advance',
-    },
+    'A person to approve this wave.',
+    run('advance', 'Approve the wave. It ends once its verdicts pass.'),
     PROMOTE,
     FAIL,
   ),
@@ -123,59 +107,54 @@ const BY_REASON: Record<
   JobsDoNotEnd: jobs,
   WaitingForDeletion: because(
     'A person to delete the outdated pods, since strategy.type is OnDelete.',
-    {
-      text: "Delete a node's pod when that node can do without it.",
-      command: 'pods',
-    },
-    { text: 'Or set strategy.type to RollingUpdate.' },
+    run('pods', "Delete a node's pod when that node can do without it."),
+    'Or set strategy.type to RollingUpdate.',
   ),
-  NamespaceNotPrivileged: because('The right to hold nodes.', {
-    text: 'Have an admin add its namespace to rollouts.privilegedNamespaces in the chart, or set strategy.busyNodes.maxHeld to 0.',
-  }),
-  NodeNotTainted: because('Its taint on the nodes that it holds.', {
-    text: "Have an admin check the controller's right to patch nodes, and any admission policy on them.",
-  }),
+  NamespaceNotPrivileged: because(
+    'The right to hold nodes.',
+    'Have an admin add its namespace to rollouts.privilegedNamespaces in the chart, or set strategy.busyNodes.maxHeld to 0.',
+  ),
+  NodeNotTainted: because(
+    'Its taint on the nodes that it holds.',
+    "Have an admin check the controller's right to patch nodes, and any admission policy on them.",
+  ),
   CanaryPaused: because(
     'A person to end the pause.',
-    { text: 'Let the canary go on.', command: 'resume' },
+    run('resume', 'Let the canary go on.'),
     PROMOTE,
     FAIL,
   ),
-  UpdatePaused: because('A person to end the pause.', {
-    text: 'Let the update go on.',
-    command: 'resume',
-  }),
-  Frozen: because('A person to lift the freeze.', {
-    text: 'Let pods be created and deleted again.',
-    command: 'unfreeze',
-  }),
+  UpdatePaused: because(
+    'A person to end the pause.',
+    run('resume', 'Let the update go on.'),
+  ),
+  Frozen: because(
+    'A person to lift the freeze.',
+    run('unfreeze', 'Let pods be created and deleted again.'),
+  ),
   CanaryFailed: because(
     'Another template, or a retry. Its nodes go back to the active revision.',
     LOGS,
-    { text: 'See what changed, and apply a fix.', command: 'diff' },
-    { text: 'Try the same template again.', command: 'retry' },
+    run('diff', 'See what changed, and apply a fix.'),
+    run('retry', 'Try the same template again.'),
     UNDO,
   ),
   UpdateFailed: because(
     'A person. No running pod is replaced, and a node that the update has not reached gets the last good revision if it needs a pod.',
-    {
-      text: 'Go back to the last good revision.',
-      command: 'undo',
-    },
+    run('undo', 'Go back to the last good revision.'),
     LOGS,
     PODS,
-    { text: 'If the cause is mended, let the update go on.', command: 'retry' },
+    run('retry', 'If the cause is mended, let the update go on.'),
   ),
   NodesNotRestored: because(
     'Nodes to offer again what an update took from them.',
-    { text: 'Reboot, mend or delete them. It goes on by itself after that.' },
-    {
-      text: `To accept a loss, annotate the node, as in ${EXPECTED_RESOURCES}=nvidia.com/gpu=7.`,
-    },
+    'Reboot, mend or delete them. It goes on by itself after that.',
+    `To accept a loss, annotate the node, as in ${EXPECTED_RESOURCES}=nvidia.com/gpu=7.`,
   ),
-  CanaryNodeShortage: because('More nodes that can take the canary.', {
-    text: "Add or mend nodes, widen the canary's nodeSelector, or lower its replicas.",
-  }),
+  CanaryNodeShortage: because(
+    'More nodes that can take the canary.',
+    "Add or mend nodes, widen the canary's nodeSelector, or lower its replicas.",
+  ),
   NoProgress: because(
     'Pods that have long not been ready, or are stuck terminating.',
     PODS,
@@ -189,26 +168,24 @@ const BY_REASON: Record<
   ),
 };
 
+const OTHERWISE = because(
+  'A person to mend what its message names.',
+  'It goes on by itself after that.',
+);
+
 /** Explains a view, so the terminal and the portal say the same. */
 export function explainRollout(view: RolloutView): RolloutExplanation {
   if (view.unattended && view.verdict !== 'done') {
     return because(
       'The controller, which seems to be down. Until it is back, no pod changes, no deadline is kept and no action takes effect.',
-      {
-        text: 'Have an admin check it with kubectl mcad doctor.',
-      },
+      'Have an admin check it with kubectl mcad doctor.',
     );
   }
-  const known =
-    BY_REASON[view.reason] ??
-    because('A person to mend what its message names.', {
-      text: 'It goes on by itself after that.',
-    });
-  const { waitsFor, waysOn } =
-    typeof known === 'function' ? known(view) : known;
-  const inFull = ({ text, command }: WayOn): WayOn => {
+  const known = BY_REASON[view.reason] ?? OTHERWISE;
+  const explanation = typeof known === 'function' ? known(view) : known;
+  const waysOn = explanation.waysOn.map(({ text, command }) => {
     const action = view.actions.find(each => each === command);
     return { text: action ? describeAction(view, action) : text, command };
-  };
-  return { waitsFor, waysOn: waysOn.map(inFull) };
+  });
+  return { ...explanation, waysOn };
 }

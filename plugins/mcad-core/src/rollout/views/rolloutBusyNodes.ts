@@ -1,27 +1,16 @@
 import { podKeyOfWrapper, wrapperKeyOfPod } from '../../appwrapper/model';
 import { formatDuration, timeFromNow } from '../../kube';
 import type { ExtendedDaemonSet } from '../api/kinds';
-import {
-  findBusyNodes,
-  type BusyNode,
-  type ClusterWork,
-} from '../busy/findBusyNodes';
+import { findBusyNodes, NO_WORK, type BusyNode } from '../busy/findBusyNodes';
 import { readStrategy } from '../strategy';
-
-/** A wrapper, or a pod that belongs to none that the reader knows. */
-export interface JobInTheWay {
-  kind: 'AppWrapper' | 'Pod';
-  namespace: string;
-  name: string;
-}
 
 /** A node that a roll-out waits for, or keeps free of new work. */
 export interface BusyNodeView {
   name: string;
   /** The pods that make it busy, whether or not their jobs are named. */
   pods: number;
-  /** Only those that the reader may see. */
-  jobs: JobInTheWay[];
+  /** The wrappers that the reader may see, and the pods that belong to none of those. */
+  jobs: ReturnType<typeof jobsOf>;
   /** When they should have ended, if that is known. */
   until?: string;
   heldSince?: string;
@@ -42,7 +31,7 @@ export interface BusyView {
   requeues: boolean;
 }
 
-export function jobsOf({ pods, wrappers }: BusyNode): JobInTheWay[] {
+export function jobsOf({ pods, wrappers }: BusyNode) {
   const known = new Set<string | undefined>(wrappers.map(podKeyOfWrapper));
   const loose = pods.filter(pod => !known.has(wrapperKeyOfPod(pod)));
   return [
@@ -54,59 +43,26 @@ export function jobsOf({ pods, wrappers }: BusyNode): JobInTheWay[] {
 /** `work` holds only what the reader may see, and gives the jobs their names. */
 export function viewBusyNodes(
   daemonSet: ExtendedDaemonSet,
-  work: ClusterWork | undefined,
   now: number,
+  work = NO_WORK,
 ): BusyView | undefined {
   const status = daemonSet.status?.busyNodes;
   if (!status) return undefined;
-  const {
-    podSelector,
-    maxWait = Infinity,
-    requeues = false,
-  } = readStrategy(daemonSet).strategy?.busyNodes ?? {};
-  const busy = work && findBusyNodes(work, podSelector, now);
+  const { busyNodes } = readStrategy(daemonSet).strategy ?? {};
+  const { podSelector, maxWait = Infinity, requeues = false } = busyNodes ?? {};
+  const busy = findBusyNodes(work, podSelector, now);
   const held = new Map(status.held.map(({ node, since }) => [node, since]));
   const waiting = new Map(status.waitingFor.map(each => [each.node, each]));
   const nodes = [...new Set([...waiting.keys(), ...held.keys()])].map(name => {
-    const seen = busy?.get(name);
-    const {
-      pods = seen?.pods.length ?? 0,
-      until,
-      deadline,
-      afterMaxWait,
-    } = waiting.get(name) ?? {};
+    const seen = busy.get(name);
+    const { until, deadline, afterMaxWait } = waiting.get(name) ?? {};
+    const pods = waiting.get(name)?.pods ?? seen?.pods.length ?? 0;
     const jobs = seen ? jobsOf(seen) : [];
-    return {
-      name,
-      pods,
-      jobs,
-      until,
-      heldSince: held.get(name),
-      deadline,
-      afterMaxWait,
-    };
+    const heldSince = held.get(name);
+    return { name, pods, jobs, until, heldSince, deadline, afterMaxWait };
   });
   const limit = maxWait < Infinity ? maxWait : undefined;
   return { count: status.count, nodes, maxWait: limit, requeues };
-}
-
-/** `ml/train, ml/tune`, or as much as can be said of jobs that the reader may not see. */
-export function describeJobs({ jobs, pods }: BusyNodeView): string {
-  const names = jobs.map(
-    ({ kind, namespace, name }) =>
-      `${kind === 'Pod' ? 'pod ' : ''}${namespace}/${name}`,
-  );
-  if (names.length) return names.join(', ');
-  return pods ? `${pods} ${pods === 1 ? 'pod' : 'pods'}` : 'none';
-}
-
-/** When a node's jobs should end: `in 17m`, `overdue`, `unknown`, or `ended`. */
-export function describeJobsEnd(
-  { until, pods }: BusyNodeView,
-  now: number,
-): string {
-  if (!until) return pods ? 'unknown' : 'ended';
-  return Date.parse(until) > now ? timeFromNow(until, now) : 'overdue';
 }
 
 const EFFECTS = {
@@ -121,7 +77,7 @@ export function describeTurn(
   now: number,
 ): string {
   const patiently = 'updated when its jobs end';
-  if (!pods) return 'updated as soon as the budget has room';
+  if (!pods) return 'updated as soon as the budget allows';
   if (!afterMaxWait) return patiently;
   if (afterMaxWait === 'Wait')
     return `${patiently}, since one was requeued before`;
@@ -129,9 +85,27 @@ export function describeTurn(
   if (!deadline)
     return `${effect} ${formatDuration(maxWait)} after it is held, unless they end first`;
   if (Date.parse(deadline) <= now)
-    return `${effect} as soon as the budget has room`;
+    return `${effect} as soon as the budget allows`;
   const atDeadline = `${effect} ${timeFromNow(deadline, now)}`;
   return Date.parse(until ?? '') <= Date.parse(deadline)
     ? `${patiently}, or else ${atDeadline}`
     : atDeadline;
+}
+
+/** A busy node in words, as far as they can be said of jobs that the reader may not see. */
+export function describeBusyNode(
+  node: BusyNodeView,
+  busy: Pick<BusyView, 'maxWait'>,
+  now: number,
+) {
+  const { jobs, pods, until } = node;
+  const names = jobs.map(
+    job => `${job.kind === 'Pod' ? 'pod ' : ''}${job.namespace}/${job.name}`,
+  );
+  const count = pods ? `${pods} ${pods === 1 ? 'pod' : 'pods'}` : 'none';
+  const untimed = pods ? 'unknown' : 'ended';
+  const timed =
+    until && (Date.parse(until) > now ? timeFromNow(until, now) : 'overdue');
+  const turn = describeTurn(node, busy, now);
+  return { jobs: names.join(', ') || count, end: timed || untimed, turn };
 }

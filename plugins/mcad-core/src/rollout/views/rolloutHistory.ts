@@ -1,16 +1,18 @@
-import { sameJson, type PodTemplateSpec } from '../../kube';
-import { findEarlierRevision } from '../actions/planRolloutUndo';
-import type { RolloutRefusal } from '../actions/rolloutActions';
+import { refuse } from '../actions/rolloutActions';
+import {
+  differInOverrides,
+  findEarlierRevision,
+} from '../actions/templateActions';
 import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import type { RevisionRecord } from '../api/statusSchemas';
 import { orderBy } from '../ordering';
-import type { PinnedOverrides } from '../pods/pinnedOverrides';
 import { tidyTemplate } from '../revisions/canonicalForm';
 import {
   findTarget,
   keptRevisions,
   replicaSetNamed,
   replicaSetsOf,
+  revisionIn,
 } from '../revisions/replicaSets';
 import { nameRevision } from '../wording';
 
@@ -61,20 +63,10 @@ export function rolloutHistory(
       replicaSet: record.replicaSet,
       role: each.failure ? 'failed' : 'undone',
     }));
-    return [
-      ...past,
-      { ...record, role: roleOf(daemonSet, record), ...details },
-    ];
+    const role = roleOf(daemonSet, record);
+    return [...past, { ...record, role, ...details }];
   });
   return orderBy(views, ({ number }) => [number]);
-}
-
-/** One side of a diff, with its keys in order and without fields that mean nothing. */
-export interface RolloutDiffSide {
-  title: string;
-  template: PodTemplateSpec;
-  /** Its Settings and node annotations, if the other side has different ones. */
-  overrides?: PinnedOverrides;
 }
 
 /** The template that `undo` would go back to, or that of `fromRevision`, beside the one in the spec. */
@@ -82,9 +74,7 @@ export function rolloutDiff(
   daemonSet: ExtendedDaemonSet,
   replicaSets: readonly ReplicaSet[],
   fromRevision?: number,
-):
-  | RolloutRefusal
-  | { applies: true; from: RolloutDiffSide; to: RolloutDiffSide } {
+) {
   const undoing = findEarlierRevision(daemonSet, replicaSets, fromRevision);
   // With no good revision to go back to, the last change is still worth seeing.
   const before = keptRevisions(daemonSet, replicaSets).at(-2);
@@ -92,25 +82,28 @@ export function rolloutDiff(
     typeof undoing === 'string' && !fromRevision
       ? (before ?? undoing)
       : undoing;
-  if (typeof found === 'string') return { applies: false, reason: found };
-  const { template } = daemonSet.spec;
+  if (typeof found === 'string') return refuse(found);
   const target = findTarget(daemonSet, replicaSetsOf(daemonSet, replicaSets));
-  const record = daemonSet.status?.revisions?.find(
-    ({ replicaSet }) => replicaSet === target?.metadata.name,
-  );
-  const [was, is] = [found.replicaSet, target].map(e => e?.spec.overrides);
-  const differ = was && is && !sameJson(was, is);
+  const record = revisionIn(daemonSet.status?.revisions, target?.metadata.name);
+  const differ = differInOverrides(found.replicaSet, target);
+  const side = (
+    title: string,
+    { spec }: Pick<ReplicaSet, 'spec'>,
+    of?: ReplicaSet,
+  ) => ({
+    title,
+    /** With its keys in order, and without fields that mean nothing. */
+    template: tidyTemplate(spec.template),
+    /** Its Settings and node annotations, if the other side has different ones. */
+    overrides: differ ? of?.spec.overrides : undefined,
+  });
   return {
-    applies: true,
-    from: {
-      title: nameRevision(found.revision),
-      template: tidyTemplate(found.replicaSet.spec.template),
-      overrides: differ ? was : undefined,
-    },
-    to: {
-      title: record ? nameRevision(record) : 'the spec',
-      template: tidyTemplate(template),
-      overrides: differ ? is : undefined,
-    },
+    applies: true as const,
+    from: side(
+      nameRevision(found.revision),
+      found.replicaSet,
+      found.replicaSet,
+    ),
+    to: side(record ? nameRevision(record) : 'the spec', daemonSet, target),
   };
 }

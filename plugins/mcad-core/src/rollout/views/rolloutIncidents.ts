@@ -38,23 +38,19 @@ function pauseOf(daemonSet: ExtendedDaemonSet): RolloutIncident[] {
 }
 
 /** The failures that a roll-out's history records, and the pause that it is in. */
-export function rolloutIncidents(
-  daemonSet: ExtendedDaemonSet,
-): RolloutIncident[] {
+export function rolloutIncidents(daemonSet: ExtendedDaemonSet) {
   const failures = rolloutHistory(daemonSet).flatMap(
-    ({ number, failure }): RolloutIncident[] => {
+    ({ number, failure }): RolloutIncident | [] => {
       if (!failure) return [];
       const subject = failure.promoted ? 'The update to' : 'The canary of';
-      return [
-        {
-          what: 'failed',
-          stage: failure.promoted ? 'update' : 'canary',
-          revision: number,
-          time: failure.time,
-          isManual: failure.reason === 'Manually failed',
-          message: `${subject} revision ${number} failed ${explain(failure)}`,
-        },
-      ];
+      return {
+        what: 'failed',
+        stage: failure.promoted ? 'update' : 'canary',
+        revision: number,
+        time: failure.time,
+        isManual: failure.reason === 'Manually failed',
+        message: `${subject} revision ${number} failed ${explain(failure)}`,
+      };
     },
   );
   return [...failures, ...pauseOf(daemonSet)];

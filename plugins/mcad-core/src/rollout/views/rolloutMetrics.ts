@@ -1,24 +1,19 @@
 import { trueCondition, type KubeObject } from '../../kube';
 import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { CANARY_FAILED, ROLLOUT_STATES } from '../api/names';
+import type { RevisionStatus, RolloutStatus } from '../api/statusSchemas';
 
-type Labels = Record<string, string>;
+type MetricLabels = Record<string, string>;
 
-/** A gauge with all its present values. The samples of one gauge may differ in their label names. */
-export interface RolloutGauge {
-  name: string;
-  help: string;
-  samples: { labels: Labels; value: number }[];
-}
-
-type Definition<T> = [
+/** A gauge, read from a status and its object. */
+type GaugeDefinition<Status> = [
   name: string,
   help: string,
-  value: (object: T) => number | boolean | undefined,
-  labels?: (object: T) => Labels,
+  value: (status: Partial<Status>, object: KubeObject) => unknown,
+  labels?: (status: Partial<Status>, object: KubeObject) => MetricLabels,
 ];
 
-function objectLabels({ metadata }: KubeObject): Labels {
+function objectLabels(_: unknown, { metadata }: KubeObject): MetricLabels {
   // Prometheus takes no name that starts with a digit, and reserves those with two underscores.
   const toName = (key: string) =>
     key.replace(/\W/g, '_').replace(/^_+|^(?=\d)/, '_');
@@ -27,83 +22,77 @@ function objectLabels({ metadata }: KubeObject): Labels {
   );
 }
 
-const COMMON: Definition<ExtendedDaemonSet | ReplicaSet>[] = [
+const COMMON: GaugeDefinition<RolloutStatus | RevisionStatus>[] = [
   [
     'created',
     'When it was created, in Unix seconds',
-    ({ metadata }) => Date.parse(metadata.creationTimestamp) / 1000,
+    (_, { metadata }) => Date.parse(metadata.creationTimestamp) / 1000,
   ],
   ['labels', 'Always 1, with its own labels', () => 1, objectLabels],
-  ['status_desired', 'Nodes that should run its pod', o => o.status?.desired],
-  ['status_ready', 'Nodes where its pod is ready', o => o.status?.ready],
-  [
-    'status_available',
-    'Nodes where its pod is available',
-    ({ status }) => status?.available,
-  ],
+  ['status_desired', 'Nodes that should run its pod', s => s.desired],
+  ['status_ready', 'Nodes where its pod is ready', s => s.ready],
+  ['status_available', 'Nodes where its pod is available', s => s.available],
   [
     'status_ignored_unresponsive_nodes',
     'Nodes that are down, or whose pod is stuck',
-    ({ status }) => status?.ignoredUnresponsiveNodes,
+    s => s.ignoredUnresponsiveNodes,
   ],
 ];
 
-const isIn =
-  (state: string) =>
-  ({ status }: ExtendedDaemonSet) =>
-    status?.state === state;
+const isIn = (state: string) => (status: Partial<RolloutStatus>) =>
+  status.state === state;
 
 /** 1 while a condition holds, with its reason as a label. */
 const whileHolding = (
   name: string,
   help: string,
   type: string,
-): Definition<ExtendedDaemonSet> => [
+): GaugeDefinition<RolloutStatus> => [
   name,
   help,
-  ({ status }) => trueCondition(status?.conditions, type) !== undefined,
-  ({ status }) => ({
-    reason: trueCondition(status?.conditions, type)?.reason ?? '',
+  s => trueCondition(s.conditions, type) !== undefined,
+  s => ({
+    reason: trueCondition(s.conditions, type)?.reason ?? '',
   }),
 ];
 
-const OF_DAEMON_SETS: Definition<ExtendedDaemonSet>[] = [
+const OF_DAEMON_SETS: GaugeDefinition<RolloutStatus>[] = [
   ...COMMON,
-  ['status_current', 'Nodes that run its pod', o => o.status?.current],
-  ['status_uptodate', 'Nodes that are up to date', o => o.status?.upToDate],
+  ['status_current', 'Nodes that run its pod', s => s.current],
+  ['status_uptodate', 'Nodes that are up to date', s => s.upToDate],
   [
     'status_busy_nodes',
     'Nodes whose jobs it waits for',
-    ({ status }) => status?.busyNodes?.count,
+    s => s.busyNodes?.count,
   ],
   [
     'status_held_nodes',
     'Nodes that it keeps free of new work',
-    ({ status }) => status?.busyNodes?.held.length,
+    s => s.busyNodes?.held.length,
   ],
   [
     'status_canary_node_number',
     'Nodes chosen for the canary',
-    ({ status }) => status?.canary?.nodes?.length,
+    s => s.canary?.nodes?.length,
   ],
   [
     'status_canary_wave',
     'The wave that the canary is in, or 0',
-    ({ status }) => status?.canary?.wave,
+    s => s.canary?.wave,
   ],
   [
     'status_canary_activated',
     'Whether a canary is running or paused',
-    ({ status }) => status?.canary !== undefined,
-    ({ status }) => ({ replicaset: status?.canary?.replicaSet ?? '' }),
+    s => s.canary !== undefined,
+    s => ({ replicaset: s.canary?.replicaSet ?? '' }),
   ],
   [
     'status_canary_paused',
     'Whether the canary is paused',
     isIn(ROLLOUT_STATES.canaryPaused),
-    ({ status }) => ({
-      ...(status?.canary && { replicaset: status.canary.replicaSet }),
-      ...(status?.canary && status.reason && { paused_reason: status.reason }),
+    s => ({
+      ...(s.canary && { replicaset: s.canary.replicaSet }),
+      ...(s.canary && s.reason && { paused_reason: s.reason }),
     }),
   ],
   [
@@ -124,47 +113,50 @@ const OF_DAEMON_SETS: Definition<ExtendedDaemonSet>[] = [
   whileHolding('status_stalled', 'Whether it needs a person', 'Stalled'),
 ];
 
-const OF_REPLICA_SETS: Definition<ReplicaSet>[] = [
+const OF_REPLICA_SETS: GaugeDefinition<RevisionStatus>[] = [
   ...COMMON,
   [
     'status_current',
     'Nodes that run its pod',
-    ({ status }) => status?.current,
-    ({ status }) => ({ status: status?.status ?? 'unknown' }),
+    s => s.current,
+    s => ({ status: s.status ?? 'unknown' }),
   ],
   [
     'status_canary_failed',
     'Whether it is the present template and its canary has failed',
-    ({ status }) =>
-      status?.status === 'canary-failed' &&
-      trueCondition(status.conditions, CANARY_FAILED) !== undefined,
+    s =>
+      s.status === 'canary-failed' &&
+      trueCondition(s.conditions, CANARY_FAILED) !== undefined,
   ],
   [
     'status_verdicts_waiting',
     'Verdicts that do not yet let its wave end',
-    ({ status }) =>
-      status?.status === 'canary' &&
-      status.evidence?.verdicts.filter(each => each.state === 'Waiting').length,
+    s =>
+      s.status === 'canary' &&
+      s.evidence?.verdicts.filter(each => each.state === 'Waiting').length,
   ],
   [
     'rolling_update_stuck',
     'Whether outdated pods wait for maxUnavailable, as in a healthy update too',
-    ({ status }) => status?.waitingForBudget,
+    s => s.waitingForBudget,
   ],
 ];
 
-function gauges<T extends KubeObject>(
+function gauges<Status>(
   prefix: string,
-  definitions: Definition<T>[],
-  objects: readonly T[],
-): RolloutGauge[] {
+  definitions: GaugeDefinition<Status>[],
+  objects: readonly (KubeObject & { status?: Status })[],
+) {
   return definitions.map(([suffix, help, valueOf, labelsOf]) => ({
     name: `${prefix}_${suffix}`,
     help,
+    /** Those of one gauge may differ in their label names. */
     samples: objects.map(object => {
       const { namespace = '', name } = object.metadata;
-      const labels = { ...labelsOf?.(object), namespace, name };
-      return { labels, value: Number(valueOf(object) ?? 0) };
+      const status = object.status ?? {};
+      const own = labelsOf?.(status, object);
+      const labels: MetricLabels = { ...own, namespace, name };
+      return { labels, value: Number(valueOf(status, object) ?? 0) };
     }),
   }));
 }
@@ -173,7 +165,7 @@ function gauges<T extends KubeObject>(
 export function rolloutMetrics(
   daemonSets: readonly ExtendedDaemonSet[],
   replicaSets: readonly ReplicaSet[],
-): RolloutGauge[] {
+) {
   return [
     ...gauges('eds', OF_DAEMON_SETS, daemonSets),
     ...gauges('ers', OF_REPLICA_SETS, replicaSets),

@@ -2,6 +2,7 @@ import type { Node, Pod } from '../../kube';
 import { isNodeReady } from '../../placement';
 import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { ROLLOUT_LABELS } from '../api/names';
+import type { ClusterWork } from '../busy/findBusyNodes';
 import { orderBy } from '../ordering';
 import {
   containerStatusesOf,
@@ -17,6 +18,10 @@ export interface RolloutDetails {
   replicaSets?: readonly ReplicaSet[];
   pods?: readonly Pod[];
   nodes?: readonly Node[];
+  /** Only what the reader may see. It gives the jobs in the way their names. */
+  work?: ClusterWork;
+  /** The controller seems to be down. */
+  unattended?: boolean;
 }
 
 /** An agent's pod for people. */
@@ -73,11 +78,8 @@ export function viewRolloutPods(
   const numbers = new Map(revisions.map(r => [r.replicaSet, r.number]));
   const readiness = new Map(nodes.map(n => [n.metadata.name, isNodeReady(n)]));
   // Without the replica sets, their pods look foreign.
-  const { own, foreign } = podsOf(
-    daemonSet,
-    replicaSetsOf(daemonSet, replicaSets),
-    pods,
-  );
+  const known = replicaSetsOf(daemonSet, replicaSets);
+  const { own, foreign } = podsOf(daemonSet, known, pods);
   const views = [...own, ...foreign].map(pod => {
     const { name, labels, creationTimestamp } = pod.metadata;
     const node = nodeNameOf(pod);

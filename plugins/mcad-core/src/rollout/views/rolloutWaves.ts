@@ -1,33 +1,15 @@
 import type { ExtendedDaemonSet } from '../api/kinds';
-import type { CanaryEvidence } from '../api/waveSchemas';
 import { planWaves } from '../canary/planWaves';
-import { replicaSetNamed, replicaSetsOf } from '../revisions/replicaSets';
+import {
+  evidenceOf,
+  keptRevisions,
+  latestRevision,
+} from '../revisions/replicaSets';
 import { readStrategy } from '../strategy';
 import type { RolloutDetails } from './rolloutPods';
 
-/** One step of the canary that is running. */
-export interface WaveView {
-  /** From 1. */
-  number: number;
-  /** A count or a percentage, earlier waves included. */
-  replicas: number | string;
-  /** In milliseconds. Undefined when a person ends it. */
-  duration?: number;
-  state: 'passed' | 'current' | 'to come';
-}
-
-/** What the verdicts found about the latest revision. */
-export interface EvidenceView extends Pick<
-  CanaryEvidence,
-  'wave' | 'verdicts'
-> {
-  suspects: NonNullable<CanaryEvidence['suspects']>;
-}
-
-/** Undefined unless a canary with waves is under way. */
-export function viewWaves(
-  daemonSet: ExtendedDaemonSet,
-): WaveView[] | undefined {
+/** The steps of the canary. Undefined unless one with waves is under way. */
+export function viewWaves(daemonSet: ExtendedDaemonSet) {
   const current = daemonSet.status?.canary?.wave;
   if (!current) return undefined;
   const waves = readStrategy(daemonSet).strategy?.canary?.waves;
@@ -35,7 +17,7 @@ export function viewWaves(
     const number = index + 1;
     const other = number < current ? 'passed' : 'to come';
     const state = number === current ? 'current' : other;
-    return { number, replicas, duration, state };
+    return { number, replicas, duration, state } as const;
   });
 }
 
@@ -48,24 +30,21 @@ export function nextWaveNodes(
   const { canary, revisions, desired } = daemonSet.status ?? {};
   const waitsForPerson = canary?.manualGate ?? revisions?.at(-1)?.failure;
   if (!waitsForPerson || !replicaSets || !pods || !nodes) return undefined;
-  const waves = planWaves(
-    { daemonSet, replicaSets, pods, nodes, settings: [] },
-    now,
-  );
-  return waves[canary?.wave ?? 0]?.wanted ?? desired;
+  const snapshot = { daemonSet, replicaSets, pods, nodes, settings: [] };
+  return planWaves(snapshot, now)[canary?.wave ?? 0]?.wanted ?? desired;
 }
 
 /** That of a canary which runs or has failed. What an earlier try left behind is not shown. */
 export function viewEvidence(
   daemonSet: ExtendedDaemonSet,
   { replicaSets = [] }: RolloutDetails,
-): EvidenceView | undefined {
-  const { canary, revisions = [] } = daemonSet.status ?? {};
-  const latest = revisions.at(-1);
-  if (!latest || !(canary ?? latest.failure)) return undefined;
-  const own = replicaSetsOf(daemonSet, replicaSets);
-  const evidence = replicaSetNamed(own, latest.replicaSet)?.status?.evidence;
-  if (evidence?.revision !== latest.number) return undefined;
+) {
+  const latest = latestRevision(daemonSet);
+  if (!latest || !(daemonSet.status?.canary ?? latest.failure))
+    return undefined;
+  const kept = keptRevisions(daemonSet, replicaSets).at(-1);
+  const evidence = kept?.revision === latest ? evidenceOf(kept) : undefined;
+  if (!evidence?.verdicts.length) return undefined;
   const { wave, verdicts, suspects = [] } = evidence;
-  return verdicts.length ? { wave, verdicts, suspects } : undefined;
+  return { wave, verdicts, suspects };
 }

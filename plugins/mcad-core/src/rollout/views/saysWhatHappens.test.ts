@@ -1,6 +1,6 @@
 import { installed } from '../__fixtures__/Agent';
 import { MINUTE } from '../__fixtures__/manifests';
-import { planRolloutAction } from '../actions/rolloutActions';
+import { planRolloutAction } from '../actions/planRolloutAction';
 import { authorNote } from '../requests';
 import { describeAction } from './describeAction';
 import { explainRollout } from './explainRollout';

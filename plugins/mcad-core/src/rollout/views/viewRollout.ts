@@ -1,6 +1,6 @@
 import {
   isStatusCurrent,
-  planRolloutAction,
+  planRequest,
   ROLLOUT_ACTIONS,
   type RolloutAction,
 } from '../actions/rolloutActions';
@@ -11,30 +11,16 @@ import {
   INVALID_SPEC,
   TEMPLATE_REFUSED,
 } from '../api/names';
-import type { CanaryStatus, DamagedNode } from '../api/statusSchemas';
+import type { DamagedNode } from '../api/statusSchemas';
 import { healthyTime, timeToPromotion } from '../canary/healthyClock';
-import type { ClusterWork } from '../busy/findBusyNodes';
-import { causeOf, type Cause } from '../conditions';
+import { causeOf, toCause, type RolloutCause } from '../conditions';
 import { readRequests } from '../requests';
-import { readStrategy } from '../strategy';
+import { readStrategy, waveDuration } from '../strategy';
 import { nameRevision } from '../wording';
 import { viewBusyNodes, type BusyView } from './rolloutBusyNodes';
-import {
-  nextWaveNodes,
-  viewEvidence,
-  viewWaves,
-  type EvidenceView,
-  type WaveView,
-} from './rolloutWaves';
 import { rolloutHistory, type RevisionView } from './rolloutHistory';
-import {
-  viewRolloutPods,
-  type RolloutDetails,
-  type RolloutPodView,
-} from './rolloutPods';
-
-/** What a gate should conclude. `failed` also covers an invalid spec and a refused template. */
-export type RolloutVerdict = 'done' | 'in progress' | 'failed';
+import { viewRolloutPods, type RolloutDetails } from './rolloutPods';
+import { nextWaveNodes, viewEvidence, viewWaves } from './rolloutWaves';
 
 const STATE_BY_REASON = {
   Complete: 'Up to date',
@@ -63,19 +49,6 @@ const STATE_BY_REASON = {
 export type RolloutState =
   (typeof STATE_BY_REASON)[keyof typeof STATE_BY_REASON];
 
-/** The canary that is running or paused. Times are in milliseconds. */
-export interface CanaryView {
-  nodes: { name: string; pod?: RolloutPodView }[];
-  wantedNodes: number;
-  healthyFor: number;
-  /** The healthy time that it, or its present wave, still needs. Undefined when a person ends it. */
-  timeLeft?: number;
-  /** When it is promoted, or its wave ends, if it stays healthy. Undefined while the clock stands still. */
-  promotesAt?: string;
-  /** False while it is paused, frozen or not ready, and while the controller is down. */
-  clockRunning: boolean;
-}
-
 /** A roll-out for the terminal and the portal. */
 export interface RolloutView {
   namespace: string;
@@ -83,26 +56,24 @@ export interface RolloutView {
   uid: string;
   createdAt: string;
   state: RolloutState;
-  verdict: RolloutVerdict;
+  /** What a CI job should conclude. `failed` also covers an invalid spec and a refused template. */
+  verdict: 'done' | 'in progress' | 'failed';
   /** The reason of its `Ready` condition, or `Pending`. */
   reason: string;
   /** One sentence on what it does or waits for. */
   summary: string;
   /** Why it is paused, stalled, invalid or failed. */
-  cause?: Cause;
+  cause?: RolloutCause;
   /** These two also hold for a roll-out that has nothing left to do. */
   paused: boolean;
   frozen: boolean;
-  counts: Record<
-    'desired' | 'current' | 'ready' | 'upToDate' | 'ignored',
-    number
-  >;
+  counts: ReturnType<typeof countsOf>;
   /** The number to pass back with an action. */
   latestRevision?: number;
   /** The revisions that have a role or pods, oldest first. */
   revisions: RevisionView[];
-  canary?: CanaryView;
-  waves?: WaveView[];
+  canary?: ReturnType<typeof viewCanary>;
+  waves?: ReturnType<typeof viewWaves>;
   /** How many nodes the wave has that `advance` or `retry` would start. It takes the nodes. */
   nextWaveNodes?: number;
   /** A node gets a new pod only when its old one is deleted. */
@@ -111,7 +82,7 @@ export interface RolloutView {
   unattended?: boolean;
   busy?: BusyView;
   /** It takes the replica sets. */
-  evidence?: EvidenceView;
+  evidence?: ReturnType<typeof viewEvidence>;
   /** Nodes that have not recovered from an update. */
   damagedNodes?: DamagedNode[];
   /** The actions that apply now. */
@@ -121,7 +92,7 @@ export interface RolloutView {
 const FAILURES = ['CanaryFailed', 'UpdateFailed'];
 
 /** The reason and message of `Ready`, unless the spec or a retry has overtaken them. */
-function headlineOf(daemonSet: ExtendedDaemonSet): Cause {
+function headlineOf(daemonSet: ExtendedDaemonSet): RolloutCause {
   const { conditions, revisions } = daemonSet.status ?? {};
   const ready = conditions?.find(({ type }) => type === 'Ready');
   const latest = revisions?.at(-1);
@@ -138,11 +109,11 @@ function headlineOf(daemonSet: ExtendedDaemonSet): Cause {
   return { reason, message };
 }
 
-function causeBehind({ status }: ExtendedDaemonSet, headline: Cause) {
+function causeBehind({ status }: ExtendedDaemonSet, headline: RolloutCause) {
   if (headline.reason === 'Pending') return undefined;
   const failure = status?.revisions?.at(-1)?.failure;
   if (FAILURES.includes(headline.reason) && failure) {
-    return { reason: failure.reason, message: failure.message };
+    return toCause(failure);
   }
   const pause = causeOf(status?.conditions, CANARY_PAUSED);
   if (headline.reason === 'CanaryPaused' && pause) {
@@ -151,51 +122,48 @@ function causeBehind({ status }: ExtendedDaemonSet, headline: Cause) {
   return causeOf(status?.conditions, 'Stalled');
 }
 
-function promotionTime(canary: CanaryStatus, duration: number) {
-  if (!canary.healthySince) return undefined;
-  const since = Date.parse(canary.healthySince);
-  const left = timeToPromotion(canary, duration, since);
-  return new Date(since + left).toISOString();
-}
-
-type Details = RolloutDetails & { work?: ClusterWork; unattended?: boolean };
-
+/** The canary that is running or paused. Times are in milliseconds. */
 function viewCanary(
   daemonSet: ExtendedDaemonSet,
-  canary: CanaryStatus,
-  details: Details,
+  details: RolloutDetails,
   now: number,
-): CanaryView {
-  const { nodes = [], wantedNodes = nodes.length } = canary;
+) {
+  const canary = daemonSet.status?.canary;
+  if (!canary) return undefined;
+  const { nodes = [], wantedNodes = nodes.length, healthySince } = canary;
   const pods = new Map(
     viewRolloutPods(daemonSet, details).map(p => [p.node, p]),
   );
-  const strategy = readStrategy(daemonSet).strategy?.canary;
-  const step = strategy?.waves?.[(canary.wave ?? 1) - 1] ?? strategy?.promotion;
-  const promotion =
-    step?.duration === undefined ? undefined : { duration: step.duration };
-  const clockRunning = canary.healthySince !== undefined && !details.unattended;
+  const { strategy } = readStrategy(daemonSet);
+  const duration = waveDuration(strategy?.canary, canary.wave);
+  const leftAt = (time: number) =>
+    duration === undefined
+      ? undefined
+      : timeToPromotion(canary, duration, time);
+  const clockRunning = healthySince !== undefined && !details.unattended;
+  const since = Date.parse(healthySince ?? '');
+  const end = clockRunning ? since + (leftAt(since) ?? NaN) : NaN;
   return {
     nodes: nodes.map(name => ({ name, pod: pods.get(name) })),
     wantedNodes,
     healthyFor: healthyTime(canary, now),
-    timeLeft: promotion && timeToPromotion(canary, promotion.duration, now),
-    promotesAt:
-      promotion && clockRunning
-        ? promotionTime(canary, promotion.duration)
-        : undefined,
+    /** The healthy time that it, or its present wave, still needs. Undefined when a person ends it. */
+    timeLeft: leftAt(now),
+    /** When it is promoted, or its wave ends, if it stays healthy. Undefined while the clock stands still. */
+    promotesAt: end ? new Date(end).toISOString() : undefined,
+    /** False while it is paused, frozen or not ready, and while the controller is down. */
     clockRunning,
   };
 }
 
-function countsOf({ status }: ExtendedDaemonSet): RolloutView['counts'] {
+function countsOf({ status }: ExtendedDaemonSet) {
   const { desired = 0, current = 0, ready = 0, upToDate = 0 } = status ?? {};
   const ignored = status?.ignoredUnresponsiveNodes ?? 0;
   return { desired, current, ready, upToDate, ignored };
 }
 
 const STATES = new Map<string, RolloutState>(Object.entries(STATE_BY_REASON));
-const VERDICTS: Partial<Record<RolloutState, RolloutVerdict>> = {
+const VERDICTS: Partial<Record<RolloutState, RolloutView['verdict']>> = {
   'Up to date': 'done',
   'Canary failed': 'failed',
   'Update failed': 'failed',
@@ -207,7 +175,7 @@ const VERDICTS: Partial<Record<RolloutState, RolloutVerdict>> = {
 export function viewRollout(
   daemonSet: ExtendedDaemonSet,
   now: number,
-  details: RolloutDetails & { work?: ClusterWork; unattended?: boolean } = {},
+  details: RolloutDetails = {},
 ): RolloutView {
   const { metadata, status } = daemonSet;
   const headline = headlineOf(daemonSet);
@@ -237,17 +205,16 @@ export function viewRollout(
       ({ number, role, pods }) =>
         number === latestRevision || role === 'active' || pods?.current,
     ),
-    canary:
-      status?.canary && viewCanary(daemonSet, status.canary, details, now),
+    canary: viewCanary(daemonSet, details, now),
     waves: viewWaves(daemonSet),
     nextWaveNodes: nextWaveNodes(daemonSet, details, now),
     onDelete: daemonSet.spec?.strategy?.type === 'OnDelete' || undefined,
     unattended: details.unattended || undefined,
-    busy: viewBusyNodes(daemonSet, details.work, now),
+    busy: viewBusyNodes(daemonSet, now, details.work),
     evidence: viewEvidence(daemonSet, details),
     damagedNodes: status?.damagedNodes,
     actions: ROLLOUT_ACTIONS.filter(
-      action => planRolloutAction(daemonSet, action).applies,
+      action => planRequest(daemonSet, action).applies,
     ),
   };
 }

@@ -1,16 +1,13 @@
 import { Agent, installed } from '../__fixtures__/Agent';
 import { MINUTE, node, SECOND, template } from '../__fixtures__/manifests';
 import { World } from '../__fixtures__/World';
-import {
-  planRolloutAction,
-  ROLLOUT_ACTIONS,
-  type RolloutAction,
-} from '../actions/rolloutActions';
+import { planRolloutAction } from '../actions/planRolloutAction';
+import { ROLLOUT_ACTIONS, type RolloutAction } from '../actions/rolloutActions';
+import { ROLLOUT_ANNOTATIONS } from '../api/names';
 import { rolloutDiff, rolloutHistory } from './rolloutHistory';
 import { rolloutMetrics } from './rolloutMetrics';
 import { viewRolloutPods } from './rolloutPods';
 import { viewRollout } from './viewRollout';
-import { ROLLOUT_ANNOTATIONS } from '../api/names';
 
 const UPDATE_PAUSED = { [ROLLOUT_ANNOTATIONS.rollingUpdatePaused]: 'true' };
 
@@ -101,7 +98,7 @@ describe('a view', () => {
 
 describe('an action', () => {
   const answer = ({ object }: Agent, action: RolloutAction, seen?: number) => {
-    const plan = planRolloutAction(object, action, seen);
+    const plan = planRolloutAction(object, action, { seenRevision: seen });
     return (plan.applies ? plan.message : plan.reason).replace(
       / \(agent-\w+\)/,
       '',

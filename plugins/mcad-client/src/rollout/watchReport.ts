@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
 /** How often the caches are looked at. It folds a burst of changes into one report. */
-const GLANCE_MS = 200;
+const CHECK_EVERY_MS = 200;
 
 /** Something that is kept up to date, and can be reported on. */
-export interface Live<Report> {
+export interface LiveReport<Report> {
   /** Waits for the first state, and fails where a single read would. */
   open(): Promise<void>;
   /** While each of these is the same, so is the report. */
@@ -14,7 +14,7 @@ export interface Live<Report> {
 }
 
 /** Gives a test of whether the report differs from the one before. */
-function changeDetector(live: Live<unknown>) {
+function changeDetector(live: LiveReport<unknown>) {
   let last: { inputs: unknown[]; text?: string } = { inputs: [] };
   return (inputs: unknown[]) => {
     const before = last;
@@ -26,8 +26,8 @@ function changeDetector(live: Live<unknown>) {
 }
 
 /** Gives the report now and after each change, until `signal` aborts. */
-export async function* glance<Report>(
-  live: Live<Report>,
+export async function* watchReport<Report>(
+  live: LiveReport<Report>,
   signal: AbortSignal,
 ): AsyncGenerator<Report, void> {
   let interrupt = () => {};
@@ -46,7 +46,7 @@ export async function* glance<Report>(
     while (!signal.aborted) {
       const inputs = await unlessAborted(live.inputs());
       if (inputs && isNews(inputs)) yield live.report(Date.now());
-      await sleep(GLANCE_MS, undefined, { signal }).catch(() => undefined);
+      await sleep(CHECK_EVERY_MS, undefined, { signal }).catch(() => undefined);
     }
   } finally {
     signal.removeEventListener('abort', onAbort);

@@ -1,6 +1,6 @@
 import { ParentLoop } from './ParentLoop';
 import { ReplicaSetLoop } from './ReplicaSetLoop';
-import { RolloutTerm } from './RolloutTerm';
+import { RolloutLoops } from './RolloutLoops';
 
 jest.mock('./RolloutCaches', () => ({
   parentOfReplicaSet: () => 'default/agent',
@@ -18,7 +18,7 @@ function cache() {
 }
 
 let caches;
-let passes;
+let reconciles;
 let stop;
 
 beforeEach(() => {
@@ -35,22 +35,22 @@ beforeEach(() => {
   caches.parentsOfPod = () => ['default/agent'];
   caches.wrapperCaches = () => [];
   caches.verdictSources = { start: () => undefined };
-  passes = { parent: 0, replicaSets: 0 };
+  reconciles = { parent: 0, replicaSets: 0 };
   jest
     .spyOn(ParentLoop.prototype, 'work')
-    .mockImplementation(async () => void passes.parent++);
+    .mockImplementation(async () => void reconciles.parent++);
   jest
     .spyOn(ReplicaSetLoop.prototype, 'work')
-    .mockImplementation(async () => void passes.replicaSets++);
+    .mockImplementation(async () => void reconciles.replicaSets++);
   const runtime = {
     client: {},
     options: { privilegedRolloutNamespaces: [] },
     caches: { connected: true, onConnectionChange: () => undefined },
   };
-  const term = new AbortController();
-  const running = new RolloutTerm(runtime, caches).run(term.signal);
+  const leadership = new AbortController();
+  const running = new RolloutLoops(runtime, caches).run(leadership.signal);
   stop = () => {
-    term.abort();
+    leadership.abort();
     return running;
   };
 });
@@ -64,18 +64,18 @@ afterEach(async () => {
 async function whileResting() {
   caches.pods.change({ spec: {} }, { spec: {} });
   await jest.advanceTimersByTimeAsync(200);
-  expect(passes).toEqual({ parent: 1, replicaSets: 1 });
+  expect(reconciles).toEqual({ parent: 1, replicaSets: 1 });
 }
 
 it("wakes the parent's loop at once for a new replica set, but not for a changed one", async () => {
   await whileResting();
   caches.replicaSets.change({}, {});
   await jest.advanceTimersByTimeAsync(100);
-  expect(passes.parent).toBe(1);
+  expect(reconciles.parent).toBe(1);
 
   caches.replicaSets.change(undefined, {});
   await jest.advanceTimersByTimeAsync(5);
-  expect(passes.parent).toBe(2);
+  expect(reconciles.parent).toBe(2);
 });
 
 it.each([
@@ -90,9 +90,9 @@ it.each([
     await whileResting();
     caches.pods.change({ spec: {} }, pod && { spec: {}, ...pod });
     await jest.advanceTimersByTimeAsync(5);
-    expect(passes).toEqual({ parent: 1, replicaSets: 2 });
+    expect(reconciles).toEqual({ parent: 1, replicaSets: 2 });
 
     await jest.advanceTimersByTimeAsync(350);
-    expect(passes.parent).toBe(2);
+    expect(reconciles.parent).toBe(2);
   },
 );

@@ -1,19 +1,28 @@
-import type { WatchCache } from '@mcad/kube';
 import {
+  controllerOf,
   hasPodEnded,
-  jobOfPod,
   jobPodEnd,
   wrapperKeyOfPod,
-  type JobPodEnd,
   type Pod,
 } from '@mcad/core';
+import type { WatchCache } from '@mcad/kube';
 
 /** Far more than end between two writes of the counts. */
 const MOST_ENDS = 20_000;
 
-/** Notes how jobs' pods end, since a failed job's pods may be gone before the next pass. */
-export class JobLedger {
-  private readonly ends = new Map<string, JobPodEnd>();
+type JobEnd = NonNullable<ReturnType<typeof jobPodEnd>>;
+
+/** The job that a pod is part of: its wrapper, or else its Job. */
+function jobOf(pod: Pod): string | undefined {
+  const owner = controllerOf(pod);
+  return (
+    wrapperKeyOfPod(pod) ?? (owner?.kind === 'Job' ? owner.uid : undefined)
+  );
+}
+
+/** Notes how jobs' pods end, since a failed job's pods may be gone before the next reconcile. */
+export class JobEnds {
+  private readonly ends = new Map<string, JobEnd>();
   private readonly running = new Map<string, Set<string>>();
   readonly close: () => void;
 
@@ -30,14 +39,14 @@ export class JobLedger {
     });
   }
 
-  get jobEnds(): JobPodEnd[] {
+  get jobEnds(): JobEnd[] {
     return [...this.ends.values()];
   }
 
   readonly isJobRunning = (job: string) => this.running.has(job);
 
-  private note(pod: Pod): JobPodEnd | undefined {
-    const job = jobOfPod(pod, wrapperKeyOfPod(pod));
+  private note(pod: Pod): JobEnd | undefined {
+    const job = jobOf(pod);
     if (!job) return undefined;
     if (hasPodEnded(pod)) return jobPodEnd(pod, job, Date.now());
     const uids = this.running.get(job) ?? new Set<string>();
@@ -46,13 +55,13 @@ export class JobLedger {
   }
 
   private release(pod: Pod): void {
-    const job = jobOfPod(pod, wrapperKeyOfPod(pod)) ?? '';
+    const job = jobOf(pod) ?? '';
     const uids = this.running.get(job);
     uids?.delete(pod.metadata.uid);
     if (uids?.size === 0) this.running.delete(job);
   }
 
-  private keep(end: JobPodEnd): void {
+  private keep(end: JobEnd): void {
     this.ends.set(end.pod, end);
     const [oldest = ''] = this.ends.keys();
     if (this.ends.size > MOST_ENDS) this.ends.delete(oldest);

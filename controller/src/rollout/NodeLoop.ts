@@ -1,11 +1,8 @@
 import {
-  holdPatch,
+  decideNodeMarks,
   keyOf,
-  markChanges,
-  marksNodes,
+  nodeMarksPatch,
   sameJson,
-  wantedHolds,
-  wantedMarks,
   type Node,
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
@@ -19,10 +16,9 @@ const CONFLICT_DELAY_MS = 100;
 const UNINSTALLED_DELAY_MS = 1000;
 
 /** Taints the nodes that roll-outs hold, marks those that requeued jobs must avoid, and sweeps all others. Each key is a node. */
-export class HoldKeeper {
+export class NodeLoop {
   readonly queue: WorkQueue;
-  private wanted = new Map<string, string>();
-  private marks = new Map<string, Record<string, string>>();
+  private wanted: ReturnType<typeof decideNodeMarks> = new Map();
 
   constructor(
     private readonly runtime: Runtime,
@@ -41,56 +37,41 @@ export class HoldKeeper {
   start(): (() => void)[] {
     const { daemonSets, replicaSets, nodes } = this.caches;
     this.review();
-    for (const node of nodes.list()) {
-      if (this.patchFor(node)) this.queue.add(keyOf(node));
-    }
+    const check = (node?: Node) => {
+      if (node && this.patchFor(node)) this.queue.add(keyOf(node));
+    };
+    nodes.list().forEach(check);
     return [
       daemonSets.onChange(() => this.review()),
       replicaSets.onChange(() => this.review()),
-      nodes.onChange((_, node) => {
-        if (node && this.patchFor(node)) {
-          this.queue.add(keyOf(node));
-        }
-      }),
+      nodes.onChange((_, node) => check(node)),
     ];
   }
 
   private review(): void {
-    const { daemonSets, replicaSets } = this.caches;
-    const before = this.wanted;
-    const waiting = daemonSets.byIndex('busyPolicy', 'Wait');
-    const revisions = waiting.length ? replicaSets.list() : [];
-    this.wanted = wantedHolds(
-      waiting,
-      revisions,
-      this.runtime.options.privilegedRolloutNamespaces,
-    );
-    for (const name of [...before.keys(), ...this.wanted.keys()]) {
-      if (before.get(name) !== this.wanted.get(name)) this.queue.add(name);
-    }
-    const marked = this.marks;
-    const marking = waiting.filter(each => marksNodes(each, revisions));
-    this.marks = wantedMarks(
-      marking.flatMap(each => this.caches.snapshot(keyOf(each)) ?? []),
-      Date.now(),
-    );
-    for (const name of [...marked.keys(), ...this.marks.keys()]) {
-      if (!sameJson(marked.get(name), this.marks.get(name)))
-        this.queue.add(name);
+    const { caches, wanted: before } = this;
+    const waiting = caches.daemonSets.byIndex('busyPolicy', 'Wait');
+    const revisions = waiting.length ? caches.replicaSets.list() : [];
+    const cluster = {
+      privileged: this.runtime.options.privilegedRolloutNamespaces,
+      snapshot: (key: string) => caches.snapshot(key),
+    };
+    const wanted = decideNodeMarks(waiting, revisions, cluster, Date.now());
+    this.wanted = wanted;
+    for (const name of [...before.keys(), ...wanted.keys()]) {
+      if (!sameJson(before.get(name), wanted.get(name))) this.queue.add(name);
     }
   }
 
-  private patchFor(node: Node): object | undefined {
-    const hold = holdPatch(node, this.wanted.get(keyOf(node)));
-    const labels = markChanges(node, this.marks.get(keyOf(node)));
-    return labels ? { ...hold, metadata: { ...hold?.metadata, labels } } : hold;
+  private patchFor(node: Node) {
+    return nodeMarksPatch(node, this.wanted.get(keyOf(node)));
   }
 
   private async keep(name: string): Promise<number | undefined> {
     const { nodes } = this.caches;
     const { client, log } = this.runtime;
     const node = nodes.get(name);
-    const rollout = this.wanted.get(name);
+    const rollout = this.wanted.get(name)?.heldFor;
     const patch = node && this.patchFor(node);
     if (!patch) return undefined;
     // Open watches outlive the rights, and still show the hold. The rights may come back.
@@ -99,11 +80,8 @@ export class HoldKeeper {
     if (!(await new CachedWrites(client).patch(nodes, node, patch))) {
       return Date.now() + CONFLICT_DELAY_MS;
     }
-    if (holdPatch(node, rollout))
-      log.info(
-        { node: name, rollout },
-        rollout ? 'node held' : 'node released',
-      );
+    const news = rollout ? 'node held' : 'node released';
+    if (patch.spec) log.info({ node: name, rollout }, news);
     return undefined;
   }
 }

@@ -1,14 +1,14 @@
-import { Gatherer } from './Gatherer';
+import { Debouncer } from './Debouncer';
 
 beforeEach(() => jest.useFakeTimers({ now: 0 }));
 afterEach(() => jest.useRealTimers());
 
 it('answers a first change soon, a stream seldom, and its last change too', () => {
   const times = [];
-  const gatherer = new Gatherer(() => times.push(Date.now()), 500);
+  const debouncer = new Debouncer(() => times.push(Date.now()), 500);
 
   while (Date.now() < 600) {
-    gatherer.add('agent');
+    debouncer.add('agent');
     jest.advanceTimersByTime(10);
   }
   jest.runAllTimers();

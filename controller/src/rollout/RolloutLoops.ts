@@ -1,20 +1,24 @@
-// The roll-outs' loops for one term as leader, and which change wakes which of them.
-import type { WatchCache } from '@mcad/kube';
+// The roll-outs' loops while this replica leads, and which change wakes which of them.
 import {
+  decideRolloutSettings,
   hasPodEnded,
   keyOf,
   nodeChangeAffectsRollouts,
   sameJson,
   trueCondition,
   type KubeObject,
+  type Node,
   type Pod,
 } from '@mcad/core';
+import type { WatchCache } from '@mcad/kube';
 import type { LogKeeper } from '../evidence/LogKeeper';
 import type { Runtime } from '../runtime/Component';
+import { logFailure } from '../runtime/logFailure';
 import { whenAborted } from '../runtime/signals';
-import type { WorkQueue } from '../runtime/WorkQueue';
-import { Gatherer } from './Gatherer';
-import { HoldKeeper } from './HoldKeeper';
+import { WorkQueue } from '../runtime/WorkQueue';
+import { writeStatus } from '../runtime/writeStatus';
+import { Debouncer } from './Debouncer';
+import { NodeLoop } from './NodeLoop';
 import { ParentLoop } from './ParentLoop';
 import { ReplicaSetLoop } from './ReplicaSetLoop';
 import {
@@ -22,10 +26,9 @@ import {
   parentOfSetting,
   type RolloutCaches,
 } from './RolloutCaches';
-import { settingsLoop } from './settingsLoop';
 import type { UninstallWatch } from './UninstallWatch';
 
-/** While pods come and go, the parent's passes would each write a count. */
+/** While pods come and go, the parent's reconciles would each write a count. */
 const PARENT_REST_MS = 500;
 
 const isReady = (pod?: Pod) =>
@@ -34,6 +37,9 @@ const isReady = (pod?: Pod) =>
 /** A pod that has gone frees its node, and one that turns ready frees some of the budget. */
 const opensTheWay = (previous?: Pod, current?: Pod) =>
   !current || (isReady(current) && !isReady(previous));
+
+/** What verdicts read of a node. A heartbeat changes none of it. */
+const healthOf = (node?: Node) => [node?.status, node?.metadata.annotations];
 
 const occupiedNode = (pod?: Pod) =>
   pod && !hasPodEnded(pod) ? pod.spec.nodeName : undefined;
@@ -54,14 +60,34 @@ function onEither<T extends KubeObject>(
   });
 }
 
-export class RolloutTerm {
+/** Writes the status of the Settings that name one ExtendedDaemonSet, which need not exist. */
+function settingsLoop(
+  { client, log }: Runtime,
+  { settings, nodes }: RolloutCaches,
+): WorkQueue {
+  return new WorkQueue({
+    workers: { urgent: 0, routine: 2 },
+    brake: client.brake,
+    onError: logFailure(log, 'settingsOf'),
+    async work(key) {
+      const rivals = settings.byIndex('parent', key);
+      const changed = decideRolloutSettings(rivals, nodes.list());
+      for (const { setting, status } of changed) {
+        await writeStatus(client, settings, setting, status);
+      }
+      return undefined;
+    },
+  });
+}
+
+export class RolloutLoops {
   private readonly parents: ParentLoop;
   private readonly replicaSets: ReplicaSetLoop;
   private readonly settings: WorkQueue;
-  private readonly holds: HoldKeeper;
-  private readonly gatherers = [
-    new Gatherer(key => this.parents.queue.add(key), PARENT_REST_MS),
-    new Gatherer(key => this.replicaSets.queue.add(key)),
+  private readonly holds: NodeLoop;
+  private readonly debouncers = [
+    new Debouncer(key => this.parents.queue.add(key), PARENT_REST_MS),
+    new Debouncer(key => this.replicaSets.queue.add(key)),
   ];
 
   constructor(
@@ -73,10 +99,10 @@ export class RolloutTerm {
     this.parents = new ParentLoop(runtime, caches);
     this.replicaSets = new ReplicaSetLoop(runtime, caches, logs);
     this.settings = settingsLoop(runtime, caches);
-    this.holds = new HoldKeeper(runtime, caches, uninstall);
+    this.holds = new NodeLoop(runtime, caches, uninstall);
   }
 
-  async run(term: AbortSignal): Promise<void> {
+  async run(leadership: AbortSignal): Promise<void> {
     const all = this.runtime.caches;
     const queues = [
       this.parents.queue,
@@ -95,9 +121,9 @@ export class RolloutTerm {
     pauseIfCutOff();
     this.wakeAll();
 
-    await whenAborted(term);
+    await whenAborted(leadership);
     for (const unsubscribe of subscriptions) unsubscribe?.();
-    this.gatherers.forEach(each => each.stop());
+    this.debouncers.forEach(each => each.stop());
     await Promise.all(queues.map(queue => queue.stop()));
   }
 
@@ -138,6 +164,7 @@ export class RolloutTerm {
       ),
       caches.nodes.onChange((was, is) => {
         if (nodeChangeAffectsRollouts(was, is)) this.wakeAll();
+        else if (!sameJson(healthOf(was), healthOf(is))) this.wakeRollouts();
       }),
       caches.policy?.onChange(() => this.wakeAll()),
     ];
@@ -169,13 +196,17 @@ export class RolloutTerm {
   }
 
   private wakeSoon(key: string | undefined): void {
-    if (key) this.gatherers.forEach(each => each.add(key));
+    if (key) this.debouncers.forEach(each => each.add(key));
+  }
+
+  private wakeRollouts(): void {
+    for (const each of this.caches.daemonSets.list())
+      this.wakeSoon(keyOf(each));
   }
 
   private wakeAll(): void {
-    const { daemonSets, settings } = this.caches;
-    for (const each of daemonSets.list()) this.wakeSoon(keyOf(each));
-    for (const each of settings.list())
+    this.wakeRollouts();
+    for (const each of this.caches.settings.list())
       this.settings.add(parentOfSetting(each));
   }
 

@@ -1,7 +1,7 @@
-import { isApiError, type KubeClient } from '@mcad/kube';
 import { PODS, type RolloutPodsDecision } from '@mcad/core';
+import { isApiError, type KubeClient } from '@mcad/kube';
 import { explainForbidden } from '../runtime/explainForbidden';
-import type { Refusals } from './Refusals';
+import type { RefusedWrites } from './RefusedWrites';
 
 /** `harmless` does not count against the pod, and no dry run could get further. */
 async function weigh(client: KubeClient, pod: object, error: unknown) {
@@ -18,13 +18,13 @@ async function weigh(client: KubeClient, pod: object, error: unknown) {
 }
 
 /** The dry runs of one roll-out's pods, and which of them the API server accepted. */
-export class Rehearsals {
+export class DryRuns {
   readonly accepted = new Set<string>();
   private generation?: number;
 
   constructor(
     private readonly client: KubeClient,
-    private readonly refusals: Refusals,
+    private readonly refusals: RefusedWrites,
   ) {}
 
   /** A new spec may bring back an old template, which is then tried again. */
@@ -37,7 +37,7 @@ export class Rehearsals {
   async run(pods: RolloutPodsDecision['dryRunPods']): Promise<unknown[]> {
     const errors: unknown[] = [];
     const options = { dryRun: true, metadataOnly: true };
-    const rehearse = async ({ subject, pod }: (typeof pods)[number]) => {
+    const tryPod = async ({ subject, pod }: (typeof pods)[number]) => {
       try {
         await this.client.create(PODS, pod.metadata.namespace, pod, options);
       } catch (error) {
@@ -47,10 +47,10 @@ export class Rehearsals {
           this.refusals.note(subject, (error as Error).message);
         if (weight !== 'harmless') return;
       }
-      this.refusals.clear(subject);
+      this.refusals.delete(subject);
       this.accepted.add(subject);
     };
-    await Promise.all(pods.map(rehearse));
+    await Promise.all(pods.map(tryPod));
     return errors;
   }
 }
