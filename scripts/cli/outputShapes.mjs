@@ -4,8 +4,7 @@ import { inRepository } from '../repository.mjs';
 
 const { TypeFlags } = ts;
 
-const fileOf = id =>
-  inRepository(`kubectl-plugin/src/commands/${id.replaceAll(':', '/')}.ts`);
+const INDEX = inRepository('kubectl-plugin/src/commands/index.ts');
 
 function scalarName(type) {
   if (type.isStringLiteral()) return `'${type.value}'`;
@@ -56,20 +55,21 @@ function shapeOf(checker, result) {
   );
 }
 
-function resultOf(checker, source) {
-  const [run] = checker
-    .getExportsOfModule(checker.getSymbolAtLocation(source))
-    .filter(({ flags }) => flags & ts.SymbolFlags.Class)
-    .map(symbol => checker.getDeclaredTypeOfSymbol(symbol).getProperty('run'));
-  const [signature] = checker.getTypeOfSymbol(run).getCallSignatures();
-  return checker.getNonNullableType(
-    checker.getAwaitedType(signature.getReturnType()),
-  );
+/** What the function of this name gives, once awaited. */
+function answerOf(checker, type, name) {
+  const member = checker.getTypeOfSymbol(type.getProperty(name));
+  return checker.getAwaitedType(member.getCallSignatures()[0].getReturnType());
+}
+
+function resultOf(checker, commands, id) {
+  const create = answerOf(checker, commands, id).getConstructSignatures();
+  const result = answerOf(checker, create.at(-1).getReturnType(), 'run');
+  return checker.getNonNullableType(result);
 }
 
 /** For each command, the shape of what it prints with `-o json`. */
 export function outputShapes(ids) {
-  const program = ts.createProgram(ids.map(fileOf), {
+  const program = ts.createProgram([INDEX], {
     strict: true,
     target: ts.ScriptTarget.ESNext,
     module: ts.ModuleKind.ESNext,
@@ -78,10 +78,11 @@ export function outputShapes(ids) {
     types: [],
   });
   const checker = program.getTypeChecker();
+  const index = checker.getSymbolAtLocation(program.getSourceFile(INDEX));
+  const commands = checker.getTypeOfSymbol(
+    checker.tryGetMemberInModuleExports('COMMANDS', index),
+  );
   return Object.fromEntries(
-    ids.map(id => [
-      id,
-      shapeOf(checker, resultOf(checker, program.getSourceFile(fileOf(id)))),
-    ]),
+    ids.map(id => [id, shapeOf(checker, resultOf(checker, commands, id))]),
   );
 }

@@ -96,7 +96,8 @@ const ACTIONS: Record<RolloutAction | 'undo' | 'restart', ActionHelp> = {
 /** The command `canary ACTION`. */
 export function actionCommand(
   action: keyof typeof ACTIONS,
-): typeof ClusterCommand & (new (...args: never[]) => ClusterCommand) {
+): typeof ClusterCommand &
+  (new (...args: never[]) => { run(): Promise<RolloutActionResult> }) {
   const help = ACTIONS[action];
   return class CanaryAction extends ClusterCommand {
     static summary = help.summary;
