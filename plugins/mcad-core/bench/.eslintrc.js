@@ -1,2 +1,4 @@
-// A benchmark's result is what it prints.
-module.exports = { rules: { 'no-console': 'off' } };
+// A benchmark is a program around the core, and its result is what it prints.
+module.exports = {
+  rules: { 'no-console': 'off', 'no-restricted-syntax': 'off' },
+};
