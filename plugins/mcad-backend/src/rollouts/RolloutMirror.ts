@@ -11,9 +11,14 @@ import {
   type ExtendedDaemonSetReplicaSet,
   type Node,
   type Pod,
+  type RolloutDetails,
 } from '@mcad/core';
 import { Mirror, type MirrorContext } from '../clusters/Mirror';
-import type { RolloutObjects } from './rolloutKind';
+
+/** What the caches have of a roll-out, beside itself. */
+export type RolloutObjects = Required<
+  Omit<RolloutDetails, 'work' | 'unattended'>
+>;
 
 /** A cluster's roll-outs, with their revisions, pods and nodes. */
 export class RolloutMirror extends Mirror {

@@ -1,4 +1,4 @@
-import type { NodeMapGroup, NodeHealth } from '@mcad/common';
+import type { NodeHealth, NodeMapGroup } from '@mcad/common';
 import {
   isNodeReady,
   matchesSelector,
@@ -8,7 +8,7 @@ import {
   type Node,
   type RolloutPodView,
 } from '@mcad/core';
-import type { RolloutObjects } from './rolloutKind';
+import type { RolloutObjects } from './RolloutMirror';
 
 const ON_ITS_WAY = new Set([
   'Pending',

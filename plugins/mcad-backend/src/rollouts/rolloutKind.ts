@@ -3,7 +3,6 @@ import {
   memoizeByObject,
   type ExtendedDaemonSet,
   type ObjectMeta,
-  type RolloutDetails,
 } from '@mcad/core';
 import type { ServedKind } from '../http/locate';
 import { secretsIn, type ManifestSecrets } from '../redaction/scrub';
@@ -27,8 +26,3 @@ const templateSecrets = memoizeByObject(({ metadata, spec }: Templated) =>
 export function rolloutSecrets(...objects: Templated[]): ManifestSecrets[] {
   return objects.map(templateSecrets);
 }
-
-/** What the caches have of a roll-out, beside itself. */
-export type RolloutObjects = Required<
-  Omit<RolloutDetails, 'work' | 'unattended'>
->;
