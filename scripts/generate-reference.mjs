@@ -1,6 +1,6 @@
 // Writes docs/reference from the source, after the other generators, whose files it reads.
 // It fails if anything that a page lists has no description.
-import { checkOnly, emit } from './generated.mjs';
+import { emit } from './generated.mjs';
 import { undescribed } from './reference/markdown.mjs';
 import { withNotes } from './reference/notes.mjs';
 import { resourcePages } from './reference/resources.mjs';
@@ -29,10 +29,10 @@ for (const [name, page] of Object.entries(PAGES)) {
     emit(`docs/reference/${name}.md`, withNotes(name, await page()));
   } catch (error) {
     console.error(`docs/reference/${name}.md: ${error.message}`);
-    if (checkOnly) process.exitCode = 1;
+    process.exitCode = 1;
   }
 }
-if (checkOnly) {
-  for (const what of undescribed) console.error(`${what} has no description`);
-  if (undescribed.size) process.exitCode = 1;
+for (const what of undescribed) {
+  console.error(`${what} has no description`);
+  process.exitCode = 1;
 }

@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { build } from 'esbuild';
 import { inRepository } from './repository.mjs';
 
-export const checkOnly = process.argv.includes('--check');
+const checkOnly = process.argv.includes('--check');
 
 export function read(path) {
   const file = inRepository(path);

@@ -1265,6 +1265,7 @@ spec:
                             properties:
                               nodes:
                                 type: array
+                                description: How many of its pods each node was found to fit.
                                 items:
                                   type: object
                                   required:
@@ -2475,6 +2476,7 @@ spec:
                             properties:
                               nodes:
                                 type: array
+                                description: How many of its pods each node was found to fit.
                                 items:
                                   type: object
                                   required:

@@ -680,6 +680,7 @@ spec:
                             properties:
                               nodes:
                                 type: array
+                                description: How many of its pods each node was found to fit.
                                 items:
                                   type: object
                                   required:

@@ -682,6 +682,7 @@ spec:
                             properties:
                               nodes:
                                 type: array
+                                description: How many of its pods each node was found to fit.
                                 items:
                                   type: object
                                   required:
@@ -1892,6 +1893,7 @@ spec:
                             properties:
                               nodes:
                                 type: array
+                                description: How many of its pods each node was found to fit.
                                 items:
                                   type: object
                                   required:

@@ -13,6 +13,7 @@ import type { QueueSummary } from '../queuestatus/api';
 import type { NodeInfo } from '../scheduler';
 import { capacityOf } from '../workloads/nodeCapacity';
 
+/** @limit Sizes of node that `QueueStatus` lists. */
 const MOST_GROUPS = 50;
 
 function barringTaints(node: Node): string[] {

@@ -1,6 +1,7 @@
 import { toTimestamp, trueCondition } from '../kube';
 import type { ReplicaSet } from './api/kinds';
 import { CANARY_FAILED, CANARY_PAUSED } from './api/names';
+import type { RolloutConditionType } from './api/reasonGuide';
 import type { RevisionRecord, RolloutCondition } from './api/statusSchemas';
 
 /** Why something happened: a word for programs and a sentence for people. */
@@ -54,7 +55,7 @@ export function setCondition(
  */
 export function setFlags(
   conditions: readonly RolloutCondition[] | undefined,
-  flags: Record<string, Partial<RolloutCause> | boolean | undefined>,
+  flags: Partial<Record<RolloutConditionType, Partial<RolloutCause> | boolean>>,
   now: number,
 ): RolloutCondition[] {
   let result = [...(conditions ?? [])];

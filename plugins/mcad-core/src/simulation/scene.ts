@@ -21,7 +21,7 @@ import {
 } from '../scheduler';
 import type { WorkloadReader } from './VirtualCluster';
 
-/** @limit A forecast holds a second scheduler in memory, so larger clusters get no expected starts. */
+/** @limit In a cluster that gets expected starts, since a forecast holds a second scheduler in memory. */
 export const LARGEST_SCENE = { nodes: 2000, workloads: 30_000 };
 /** A pod that has outstayed its grace period by this much is stuck. */
 const STUCK_AFTER_MS = 60_000;

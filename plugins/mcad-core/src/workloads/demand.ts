@@ -8,7 +8,7 @@ import { memoizeByObject, sharedAnswers, type Pod } from '../kube';
 import { podRequests, type Resources } from '../placement';
 import type { Demand, PodSet } from '../scheduler';
 
-/** In all of a wrapper's templates and terms together. More could pass the size of an object. */
+/** More could pass the size of an object. @limit Node affinity entries (nodes × terms) that keep a job off reserved nodes. */
 const MOST_AFFINITY_ENTRIES = 5000;
 
 /** The pods of one job are alike. */

@@ -6,7 +6,9 @@ export const assignmentSchema = z
     podSets: z
       .array(
         z.object({
-          nodes: z.array(z.object({ name: z.string(), pods: z.int() })),
+          nodes: z
+            .array(z.object({ name: z.string(), pods: z.int() }))
+            .describe('How many of its pods each node was found to fit.'),
         }),
       )
       .optional()

@@ -54,9 +54,9 @@ export const QUOTA_ANNOTATION = 'mcad.dev/quota';
 export const USED_ANNOTATION = 'mcad.dev/used';
 /** Annotation that mcad sets on a hub's copy: the `provenItems` of its wrapper. */
 export const PROVEN_ANNOTATION = 'mcad.dev/proven-items';
-/** On a hub's copy, the nodes that the hub has reserved for other work, and that its pods keep off. */
+/** Annotation that mcad sets on a hub's copy: the nodes that the hub has reserved for other work, and that its pods keep off. */
 export const AVOID_NODES_ANNOTATION = 'mcad.dev/avoid-nodes';
-/** On a wrapper, a member that it need not go back to, though its data is there. */
+/** Annotation that you set on a wrapper: on a hub, a member whose volume claims it may leave, to start elsewhere. */
 export const LEAVE_DATA_ANNOTATION = 'mcad.dev/leave-data';
 
 /**

@@ -8,6 +8,7 @@ import {
   RECONCILE_ERROR,
   TEMPLATE_REFUSED,
 } from '../api/names';
+import type { RolloutReason } from '../api/reasonGuide';
 import type { CanaryRun } from '../canary/runCanary';
 import { causeOf, explain, type RolloutCause } from '../conditions';
 import type { Observed } from '../fleet/observe';
@@ -35,7 +36,7 @@ export interface RolloutProgress extends RolloutCause {
 }
 
 export const reconciling = (
-  reason: string,
+  reason: RolloutReason,
   message: string,
 ): RolloutProgress => ({
   type: 'Reconciling',
@@ -97,7 +98,7 @@ function canaryStartProgress(observed: Observed, run: CanaryRun, name: string) {
 }
 
 function healthyProgress({ status, duration, hold }: CanaryRun, is: string) {
-  const and = (reason: string, what: string) =>
+  const and = (reason: RolloutReason, what: string) =>
     reconciling(reason, `${is}, and ${what}`);
   if (hold) return and('AwaitingVerdict', `waits for a verdict: ${hold}`);
   if (duration !== undefined) {
