@@ -22,7 +22,7 @@ function emit(path, source, objects) {
   emitText(path, text);
 }
 
-const core = await load('plugins/mcad-core/src/index.ts');
+const core = await load('plugins/mcad-core/src/testing.ts');
 
 // Deleting a CRD deletes all its objects, and with them everything that they run.
 function keptCrd(definition) {

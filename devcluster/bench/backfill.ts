@@ -1,15 +1,12 @@
 // Strict order, free passing and reservations on seeded workloads, through the real scheduler in
 // virtual time. docs/contributing/backfill-benchmark.md defines what is measured.
+import { replay, sceneOf, simulatedJobs, simulatedNodes } from '@mcad/core';
 import {
   forecastQueue,
-  replay,
-  sceneOf,
-  simulatedJobs,
-  simulatedNodes,
   useBetween,
   waitFigures,
   waitOf,
-} from '@mcad/core';
+} from '@mcad/core/testing';
 import {
   benchmark,
   median,

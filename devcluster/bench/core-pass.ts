@@ -1,11 +1,11 @@
 // The scheduler alone, with no API server: a first cycle, and the cycle after each kind of change.
 import {
-  POD_SET_LABEL,
   Queue,
   readForest,
   readPriorityCaps,
   WRAPPER_UID_LABEL,
 } from '@mcad/core';
+import { POD_SET_LABEL } from '@mcad/core/testing';
 import { benchmark, median, printTable, target } from './harness/benchmark';
 
 const FULL = { waiting: 50_000, nodes: 5000, pods: 100_000 };

@@ -1,5 +1,5 @@
 // How often the verdict on jobs blames a good agent, and how soon it finds a bad one.
-import { judgeJobs } from '@mcad/core';
+import { judgeJobs } from '@mcad/core/testing';
 import { seededRandom } from '../src/faults/seededRandom';
 import {
   benchmark,

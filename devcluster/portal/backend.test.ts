@@ -7,7 +7,8 @@ import {
   ROLLOUT_ACTION_NAMES,
   WRAPPER_ACTION_NAMES,
 } from '@mcad/common';
-import { APP_WRAPPERS, lastActionOn, MEMBER_CLUSTERS, PODS } from '@mcad/core';
+import { APP_WRAPPERS, MEMBER_CLUSTERS, PODS } from '@mcad/core';
+import { lastActionOn } from '@mcad/core/testing';
 import { once } from 'node:events';
 import { Agent, agentNodes, MANUAL } from '../e2e/__fixtures__/rollouts';
 import { INSTALL_YAML } from '../e2e/__fixtures__/useMcad';

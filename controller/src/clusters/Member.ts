@@ -18,7 +18,7 @@ import type { HubCaches } from './hubCaches';
 import { MemberLink } from './MemberLink';
 import { keyOfKind } from './MemberProbe';
 import { MemberClient } from './MemberClient';
-import { invalid, verdictOn, type Verdict } from './verdictOn';
+import { invalid, verdictOn, type HealthVerdict } from './verdictOn';
 
 /** What a member needs of its hub, and what it tells it. */
 export interface MemberSurroundings {
@@ -42,7 +42,7 @@ export class Member {
   private readonly contents: MemberContents;
   /** What the link was made from, or would have been. */
   private source?: string;
-  private fault?: Verdict;
+  private fault?: HealthVerdict;
   private connecting = Promise.resolve();
   /** The link whose contents the contents holds, and the way to stop following it. */
   private feed?: { link: MemberLink; end(): void };
@@ -118,7 +118,7 @@ export class Member {
   }
 
   /** Work on a cluster that its name no longer leads to is unreachable, and can be moved like any such. */
-  private verdictThrough(link: MemberLink): Verdict | undefined {
+  private verdictThrough(link: MemberLink): HealthVerdict | undefined {
     const { hub, name, standing } = this;
     const verdict = verdictOn(link, hub.caches.hubId, hub.elderTwinOf(this));
     const reached = link.finding?.clusterId ?? '';

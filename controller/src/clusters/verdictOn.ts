@@ -3,19 +3,19 @@ import { isApiError } from '@mcad/kube';
 import type { MemberHealth } from '@mcad/core';
 import type { MemberLink } from './MemberLink';
 
-export type Verdict = Pick<MemberHealth, 'state' | 'message'> & {
+export type HealthVerdict = Pick<MemberHealth, 'state' | 'message'> & {
   /** When the fault began, where that was before now. */
   since?: number;
 };
 
 const LONGEST_CAUSE = 400;
 
-export const invalid = (message: string): Verdict => ({
+export const invalid = (message: string): HealthVerdict => ({
   state: 'Invalid',
   message,
 });
 
-function afterError(error: Error): Verdict {
+function afterError(error: Error): HealthVerdict {
   const cause = error.message.slice(0, LONGEST_CAUSE).toWellFormed();
   if (isApiError(error, 'Unauthorized')) {
     return invalid(`It does not accept the credentials: ${cause}`);
@@ -33,7 +33,7 @@ export function verdictOn(
   { finding, outage, isCurrent }: MemberLink,
   hubId: string,
   elderTwin: string | undefined,
-): Verdict | undefined {
+): HealthVerdict | undefined {
   if (finding?.clusterId === hubId) {
     return invalid('It is the hub itself, which runs no work.');
   }

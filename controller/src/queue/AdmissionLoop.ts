@@ -19,6 +19,7 @@ import {
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
+import type { ForestUse } from './cycleGauges';
 import type { FirstSightings } from './FirstSightings';
 import { NodeFeed } from './NodeFeed';
 import type { QueueCaches } from './queueCaches';
@@ -161,11 +162,11 @@ export class AdmissionLoop {
     return this.jobs.countByReason();
   }
 
-  reservation() {
+  reservation(): QueueDecisions['reservation'] {
     return this.latest?.reservation;
   }
 
-  quotaUse() {
+  quotaUse(): ForestUse | undefined {
     const { forest } = this.jobs.feed.context;
     return this.latest && { forest, useOf: this.jobs.quotaUse() };
   }

@@ -7,6 +7,7 @@ import {
   type Volume,
   type VolumeClaim,
   type Wrapper,
+  type WrapperObservation,
 } from '@mcad/core';
 import type { WatchCache } from '@mcad/kube';
 import type { Caches } from '../runtime/Caches';
@@ -43,7 +44,7 @@ export class ClaimCache {
     });
   }
 
-  of({ uid, namespace }: Wrapper) {
+  of({ uid, namespace }: Wrapper): WrapperObservation['claims'] {
     return this.claims
       .byIndex('wrapper', uid)
       .filter(({ metadata }) => metadata.namespace === namespace)

@@ -1,12 +1,22 @@
 // Gauges of what the latest cycle found. Only the leader makes cycles, so only it has them.
-import { ONE } from '@mcad/core';
+import {
+  ONE,
+  type Queue,
+  type QueueDecisions,
+  type QuotaForest,
+} from '@mcad/core';
 import { Gauge, type Registry } from 'prom-client';
-import type { AdmissionLoop } from './AdmissionLoop';
 
-export type CycleResults = Pick<
-  AdmissionLoop,
-  'countByReason' | 'quotaUse' | 'reservation'
->;
+export interface ForestUse {
+  forest: QuotaForest;
+  useOf: ReturnType<Queue['quotaUse']>;
+}
+
+export interface CycleResults {
+  countByReason(): Map<string, number>;
+  quotaUse(): ForestUse | undefined;
+  reservation(): QueueDecisions['reservation'];
+}
 
 export type Sample = [labels: Record<string, string>, value: number];
 

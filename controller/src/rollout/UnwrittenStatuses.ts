@@ -29,7 +29,10 @@ export class UnwrittenStatuses {
   }
 
   /** Holds what can wait, and gives what is to be written now. */
-  sort(decision: RolloutPodsDecision, now: number) {
+  sort(
+    decision: RolloutPodsDecision,
+    now: number,
+  ): Record<'pressing' | 'progress', News[]> {
     const pressing = pressingStatuses(decision);
     for (const news of decision.statuses) {
       const { replicaSet, status } = news;

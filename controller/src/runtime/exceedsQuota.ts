@@ -10,19 +10,23 @@ import {
   type ResourceType,
 } from '@mcad/core';
 
-type Amounts = Record<string, string | number>;
+type Quantities = Record<string, string | number>;
 
 export const LIMIT_RANGES = namespacedType('v1', 'LimitRange', 'limitranges');
 
 export interface LimitRange {
   spec: {
-    limits: { type: string; default?: Amounts; defaultRequest?: Amounts }[];
+    limits: {
+      type: string;
+      default?: Quantities;
+      defaultRequest?: Quantities;
+    }[];
   };
 }
 
 interface ChargedSpec extends Pick<PodSpec, 'containers'> {
   storageClassName?: string;
-  resources?: { requests?: Amounts };
+  resources?: { requests?: Quantities };
   type?: string;
   ports?: unknown[];
 }

@@ -1,6 +1,7 @@
 // The floor. It decides nothing, and makes the three writes that any queue of wrappers needs.
 import { KubeClient, loadConnection, WatchCache } from '@mcad/client';
-import { APP_WRAPPERS, controllerReference, JOBS } from '@mcad/core';
+import { APP_WRAPPERS, JOBS } from '@mcad/core';
+import { controllerReference } from '@mcad/core/testing';
 
 const WORKERS = 16;
 

@@ -1,10 +1,9 @@
 // A member's life through the real `kubectl mcad`. Each test goes on from the one before.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { KubeClient, loadConnection } from '@mcad/client';
+import { HUB_ACCOUNT_LABEL, KubeClient, loadConnection } from '@mcad/client';
 import {
   APP_WRAPPERS,
-  HUB_ACCOUNT_LABEL,
   JOBS,
   MEMBER_CLUSTERS,
   namespacedType,

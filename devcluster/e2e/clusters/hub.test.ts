@@ -5,11 +5,11 @@ import {
   JOBS,
   MEMBER_CLUSTERS,
   MOVE_ANNOTATION,
-  QUEUE_STATUSES,
   NATIVE_DAEMON_SETS,
-  REQUEUE_ANNOTATION,
+  QUEUE_STATUSES,
   VOLUME_CLAIMS,
 } from '@mcad/core';
+import { REQUEUE_ANNOTATION } from '@mcad/core/testing';
 import { eventually, SIM } from '../../src';
 import { unstartedDaemonSet } from '../__fixtures__/daemonSets';
 import { claim } from '../__fixtures__/claims';

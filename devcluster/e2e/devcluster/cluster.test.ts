@@ -1,6 +1,5 @@
 import { KubeClient, loadConnection } from '@mcad/client';
 import {
-  controllerReference,
   JOBS,
   LEASES,
   namespacedType,
@@ -11,6 +10,7 @@ import {
   type Pod,
   type ResourceType,
 } from '@mcad/core';
+import { controllerReference } from '@mcad/core/testing';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { eventually, SIM, startDevCluster, type DevCluster } from '../../src';

@@ -1,5 +1,5 @@
 import type { PodSpec } from '@mcad/core';
-import type { Container } from '../../src/kubeTypes';
+import type { Container } from '@mcad/core/testing';
 
 /** What a test says about its pods. */
 export interface PodOptions extends Partial<PodSpec> {

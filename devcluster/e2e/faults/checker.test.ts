@@ -2,7 +2,6 @@
 import { KubeClient, loadConnection } from '@mcad/client';
 import {
   APP_WRAPPERS,
-  controllerReference,
   EXTENDED_DAEMON_SETS,
   JOBS,
   namespacedType,
@@ -10,6 +9,7 @@ import {
   ROLLOUT_REPLICA_SETS,
   WRAPPER_UID_LABEL,
 } from '@mcad/core';
+import { controllerReference } from '@mcad/core/testing';
 import { checkRun, controllerKubeconfig, eventually } from '../../src';
 import {
   agentTemplate,

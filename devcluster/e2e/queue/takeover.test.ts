@@ -1,10 +1,5 @@
-import {
-  APP_WRAPPERS,
-  controllerReference,
-  JOBS,
-  namespacedType,
-  PODS,
-} from '@mcad/core';
+import { APP_WRAPPERS, JOBS, namespacedType, PODS } from '@mcad/core';
+import { controllerReference } from '@mcad/core/testing';
 import { eventually } from '../../src';
 import {
   conditions,

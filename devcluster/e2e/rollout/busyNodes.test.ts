@@ -6,12 +6,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
-  HOLD_TAINT,
-  rolloutDigest,
   NODES,
   outdatedMarks,
   PODS,
 } from '@mcad/core';
+import { HOLD_TAINT, rolloutDigest } from '@mcad/core/testing';
 import { eventually } from '../../src';
 import {
   applyWith,

@@ -1,5 +1,4 @@
 import {
-  controllerReference,
   EXTENDED_DAEMON_SETS,
   NATIVE_DAEMON_SETS,
   PODS,
@@ -9,6 +8,7 @@ import {
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
 } from '@mcad/core';
+import { controllerReference } from '@mcad/core/testing';
 import { eventually, FaultProxy } from '../../src';
 import {
   Agent,

@@ -1,5 +1,6 @@
 // Today's controller takes over what each recorded release had stored. The tests run in order.
-import { MEMBER_CLUSTERS, REQUEUE_ANNOTATION } from '@mcad/core';
+import { MEMBER_CLUSTERS } from '@mcad/core';
+import { REQUEUE_ANNOTATION } from '@mcad/core/testing';
 import { eventually, SIM } from '../../src';
 import { Agent, imageOf } from '../__fixtures__/rollouts';
 import { wrappedJob } from '../__fixtures__/wrappers';

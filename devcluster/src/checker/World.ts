@@ -1,13 +1,13 @@
 import type { KubeObject, Node, Pod } from '@mcad/core';
 import type { EtcdChange } from './history';
-import { isTrue, labelledWrapper, type SeenWrapper } from './objects';
+import { isTrue, labelledWrapper, type CheckedWrapper } from './objects';
 
 /** The cluster at one moment of its history. */
 export class World {
   private readonly byUid = new Map<string, KubeObject>();
   private readonly byResource = new Map<string, Map<string, KubeObject>>();
   /** The last version of each wrapper that there ever was. */
-  private readonly everWrappers = new Map<string, SeenWrapper>();
+  private readonly everWrappers = new Map<string, CheckedWrapper>();
 
   apply({ resource, before, after }: EtcdChange): void {
     const ofResource = this.byResource.get(resource) ?? new Map();
@@ -32,7 +32,7 @@ export class World {
   }
 
   /** The wrapper that an object's label names in its namespace, even if that is gone. */
-  wrapperOf(object: KubeObject): SeenWrapper | undefined {
+  wrapperOf(object: KubeObject): CheckedWrapper | undefined {
     const wrapper = this.everWrappers.get(labelledWrapper(object) ?? '');
     const isNeighbour =
       wrapper?.metadata.namespace === object.metadata.namespace;

@@ -1,10 +1,10 @@
 import { parseQuantity, type Manifest, type PodSpec } from '@mcad/core';
-import type { ResourceList } from '../kubeTypes';
+import type { ResourceList } from '@mcad/core/testing';
 
 /** Thousandths of a unit, by resource. */
-export type Amounts = Map<string, number>;
+export type ExactAmounts = Map<string, number>;
 
-export function amountsOf(list: ResourceList = {}): Amounts {
+export function amountsOf(list: ResourceList = {}): ExactAmounts {
   return new Map(
     Object.entries(list).map(([resource, quantity]) => [
       resource,
@@ -14,7 +14,11 @@ export function amountsOf(list: ResourceList = {}): Amounts {
 }
 
 /** Adds to `total`, and returns it. */
-export function addTo(total: Amounts, more: Amounts, times = 1): Amounts {
+export function addTo(
+  total: ExactAmounts,
+  more: ExactAmounts,
+  times = 1,
+): ExactAmounts {
   for (const [resource, amount] of more) {
     total.set(resource, (total.get(resource) ?? 0) + amount * times);
   }
@@ -22,7 +26,7 @@ export function addTo(total: Amounts, more: Amounts, times = 1): Amounts {
 }
 
 /** What a pod's containers ask for. Init containers and overhead could only add to it. */
-export function requestsOf(spec: PodSpec | undefined): Amounts {
+export function requestsOf(spec: PodSpec | undefined): ExactAmounts {
   const total = amountsOf({ pods: 1 });
   for (const { resources } of spec?.containers ?? []) {
     addTo(total, amountsOf({ ...resources?.limits, ...resources?.requests }));
@@ -38,7 +42,7 @@ interface WorkloadSpec extends PodSpec {
 }
 
 /** What an item's pods ask for together. Of other kinds than these four, only live pods count. */
-export function demandOf(manifest: Manifest): Amounts {
+export function demandOf(manifest: Manifest): ExactAmounts {
   const spec = manifest.spec as WorkloadSpec | undefined;
   if (manifest.kind === 'Pod') return requestsOf(spec);
   const { replicas = 1, parallelism = 1, completions = Infinity } = spec ?? {};

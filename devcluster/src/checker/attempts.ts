@@ -1,6 +1,6 @@
 // What must hold when a wrapper begins an attempt.
 import type { KubeObject } from '@mcad/core';
-import type { Condition } from '../kubeTypes';
+import type { Condition } from '@mcad/core/testing';
 import type { EtcdChange } from './history';
 import {
   attemptOf,
@@ -11,17 +11,17 @@ import {
   ownerOf,
   WRAPPER,
   wrapperOfItem,
-  type SeenWrapper,
+  type CheckedWrapper,
 } from './objects';
 import type { Invariant } from './Invariant';
 
-interface Job extends KubeObject {
+interface CheckedJob extends KubeObject {
   status?: { conditions?: Condition[] };
 }
 
 interface SeenAttempt {
   /** The wrapper as the attempt's admission left it. */
-  admitted: SeenWrapper;
+  admitted: CheckedWrapper;
   completedJobs: Set<string>;
 }
 
@@ -30,7 +30,7 @@ function admittedBy({
   resource,
   before,
   after,
-}: EtcdChange): SeenWrapper | undefined {
+}: EtcdChange): CheckedWrapper | undefined {
   const isAdmission =
     resource === 'appwrappers' && attemptOf(after) > attemptOf(before);
   return isAdmission ? after : undefined;
@@ -42,7 +42,7 @@ function hasDoneItsWork({ admitted, completedJobs }: SeenAttempt): boolean {
 }
 
 /** A request or a preemption can be recorded just before the Job completes. */
-function wasSentBack({ admitted }: SeenAttempt, now: SeenWrapper): boolean {
+function wasSentBack({ admitted }: SeenAttempt, now: CheckedWrapper): boolean {
   const [first, second] = [admitted.status?.mcad, now.status?.mcad];
   return (
     first?.requeueSeen !== second?.requeueSeen ||
@@ -55,7 +55,7 @@ export function runsOnce(): Invariant {
   const attempts = new Map<string, SeenAttempt>();
   return {
     onChange(change) {
-      const job: Job | undefined = change.after;
+      const job: CheckedJob | undefined = change.after;
       if (job?.kind === 'Job' && isTrue(job.status?.conditions, 'Complete')) {
         const owner = ownerOf(job, WRAPPER)?.uid ?? '';
         attempts.get(owner)?.completedJobs.add(job.metadata.uid);

@@ -4,7 +4,7 @@ import {
   nameOf,
   phaseOf,
   wrapperOfItem,
-  type SeenWrapper,
+  type CheckedWrapper,
 } from './objects';
 import type { Invariant } from './Invariant';
 
@@ -15,7 +15,7 @@ export function createdOnce(): Invariant {
     onChange({ before, after }, world) {
       if (before || !after) return [];
       // The wrapper may have been deleted meanwhile. The object must then not remain.
-      const wrapper = world.get<SeenWrapper>(wrapperOfItem(after)?.uid);
+      const wrapper = world.get<CheckedWrapper>(wrapperOfItem(after)?.uid);
       if (!wrapper) return [];
       const subject = nameOf(after);
       if (phaseOf(wrapper) !== 'Creating') {

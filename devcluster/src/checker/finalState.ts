@@ -10,7 +10,7 @@ import {
   REVISION,
   ROLLOUT,
   WRAPPER,
-  type SeenWrapper,
+  type CheckedWrapper,
 } from './objects';
 import type { Invariant } from './Invariant';
 import type { World } from './World';
@@ -24,7 +24,7 @@ function whyOrphaned(object: KubeObject, world: World): string | undefined {
     return `its ${owner.kind} ${owner.name} is gone`;
   const uid = labelledWrapper(object);
   if (!uid) return undefined;
-  const wrapper = world.get<SeenWrapper>(uid);
+  const wrapper = world.get<CheckedWrapper>(uid);
   if (!wrapper) return 'the wrapper that its label names is gone';
   if (!object.metadata.ownerReferences?.length)
     return 'it has no owner to go with';
@@ -48,7 +48,7 @@ export const noOrphans: Invariant = {
 export const everyWrapperEnds: Invariant = {
   atEnd: world =>
     world
-      .list<SeenWrapper>('appwrappers')
+      .list<CheckedWrapper>('appwrappers')
       .filter(wrapper => phaseOf(wrapper) !== 'Finished')
       .map(wrapper => ({
         rule: 'NeverEnded',

@@ -1,12 +1,12 @@
 import type { KubeObject, QuotaSubtree } from '@mcad/core';
-import { amountsOf, type Amounts } from './amounts';
+import { amountsOf, type ExactAmounts } from './amounts';
 
 const ADMIN_NAMESPACES = ['kube-system', 'mcad-system'];
 
 /** A root or a hard node of a quota tree. */
 export interface HardLimit {
   name: string;
-  amounts: Amounts;
+  amounts: ExactAmounts;
   /** Whether this wrapper is charged at or below it. */
   covers(wrapper: KubeObject): boolean;
 }

@@ -8,7 +8,7 @@ import {
   nameOf,
   phaseOf,
   wrapperOfItem,
-  type SeenWrapper,
+  type CheckedWrapper,
 } from './objects';
 import type { Invariant } from './Invariant';
 import type { World } from './World';
@@ -18,7 +18,7 @@ const isForced = (object?: KubeObject) =>
 
 function runningOwner(object: KubeObject, world: World) {
   const uid = (wrapperOfItem(object) ?? world.wrapperOf(object)?.metadata)?.uid;
-  const wrapper = world.get<SeenWrapper>(uid);
+  const wrapper = world.get<CheckedWrapper>(uid);
   const isRunning = phaseOf(wrapper) === 'Running';
   return isRunning && !wrapper?.status?.mcad?.inherited ? wrapper : undefined;
 }

@@ -1,9 +1,9 @@
 // The checker reads objects by itself, so that a mistake in the core cannot hide its own effects.
 import type { KubeObject, Manifest, Pod } from '@mcad/core';
-import type { Condition, OwnerReference } from '../kubeTypes';
+import type { Condition, OwnerReference } from '@mcad/core/testing';
 
 /** A wrapper of any dialect. */
-export interface SeenWrapper extends KubeObject {
+export interface CheckedWrapper extends KubeObject {
   spec?: {
     suspend?: boolean;
     resources?: { GenericItems?: { generictemplate?: Manifest }[] };
@@ -21,13 +21,13 @@ export interface SeenWrapper extends KubeObject {
   };
 }
 
-export const phaseOf = (wrapper?: SeenWrapper) =>
+export const phaseOf = (wrapper?: CheckedWrapper) =>
   wrapper?.status?.mcad?.phase ?? 'Queued';
 
-export const attemptOf = (wrapper?: SeenWrapper) =>
+export const attemptOf = (wrapper?: CheckedWrapper) =>
   wrapper?.status?.mcad?.attempts ?? 0;
 
-export function itemsOf({ spec }: SeenWrapper): Manifest[] {
+export function itemsOf({ spec }: CheckedWrapper): Manifest[] {
   return [
     ...(spec?.resources?.GenericItems ?? []).map(item => item.generictemplate),
     ...(spec?.components ?? []).map(component => component.template),

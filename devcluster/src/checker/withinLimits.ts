@@ -4,7 +4,7 @@ import {
   amountsOf,
   demandOf,
   requestsOf,
-  type Amounts,
+  type ExactAmounts,
 } from './amounts';
 import { hardLimits } from './hardLimits';
 import type { EtcdChange } from './history';
@@ -15,22 +15,26 @@ import {
   itemsOf,
   nameOf,
   phaseOf,
-  type SeenWrapper,
+  type CheckedWrapper,
 } from './objects';
 import type { Invariant, Violation } from './Invariant';
 import type { World } from './World';
 
 /** Pods of no wrapper are under `undefined`. */
-type Holdings = Map<SeenWrapper | undefined, Amounts>;
+type Holdings = Map<CheckedWrapper | undefined, ExactAmounts>;
 
-const sum = (all: Amounts[]) =>
+const sum = (all: ExactAmounts[]) =>
   all.reduce((total, each) => addTo(total, each), new Map());
 
-const demandOfWrapper = (wrapper: SeenWrapper) =>
+const demandOfWrapper = (wrapper: CheckedWrapper) =>
   sum(itemsOf(wrapper).map(demandOf));
 
 /** Names each resource that the newcomer asks for, and of which more is held than there is. */
-function excesses(demand: Amounts, held: Amounts, limit: Amounts): string[] {
+function excesses(
+  demand: ExactAmounts,
+  held: ExactAmounts,
+  limit: ExactAmounts,
+): string[] {
   return [...limit]
     .filter(([name, most]) => demand.get(name) && (held.get(name) ?? 0) > most)
     .map(
@@ -54,7 +58,7 @@ export class WithinLimits implements Invariant {
     if (change.resource === 'pods')
       this.notePod(change as EtcdChange<Pod>, world);
     if (change.resource !== 'appwrappers') return [];
-    const { before, after } = change as EtcdChange<SeenWrapper>;
+    const { before, after } = change as EtcdChange<CheckedWrapper>;
     const isActive =
       ['Creating', 'Running', 'Resetting'].includes(phaseOf(after)) &&
       isStaying(after);
@@ -79,7 +83,7 @@ export class WithinLimits implements Invariant {
       this.promised.delete(world.wrapperOf(before)?.metadata.uid ?? '');
   }
 
-  private isKnownToRun({ metadata: { uid } }: SeenWrapper): boolean {
+  private isKnownToRun({ metadata: { uid } }: CheckedWrapper): boolean {
     return this.active.has(uid) || this.placed.has(uid);
   }
 
@@ -95,7 +99,7 @@ export class WithinLimits implements Invariant {
       );
     }
     for (const uid of this.promised) {
-      const wrapper = world.get<SeenWrapper>(uid);
+      const wrapper = world.get<CheckedWrapper>(uid);
       if (!wrapper) continue;
       const held = holdings.get(wrapper) ?? new Map();
       for (const [resource, amount] of demandOfWrapper(wrapper)) {
@@ -106,7 +110,7 @@ export class WithinLimits implements Invariant {
     return holdings;
   }
 
-  private judge(admitted: SeenWrapper, world: World): Violation[] {
+  private judge(admitted: CheckedWrapper, world: World): Violation[] {
     const holdings = [...this.holdings(world)];
     const demand = demandOfWrapper(admitted);
     const capacity = sum([

@@ -1,8 +1,8 @@
 import { isApiError, type KubeClient } from '@mcad/client';
 import { NODES, PODS, type Node, type Pod } from '@mcad/core';
+import type { Taint } from '@mcad/core/testing';
 import assert from 'node:assert';
 import type { ControlPlane } from '../controlPlane/ControlPlane';
-import type { Taint } from '../kubeTypes';
 import {
   NODE_READY,
   nodeManifest,

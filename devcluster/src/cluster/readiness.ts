@@ -6,8 +6,8 @@ import {
   trueCondition,
   type KubeObject,
 } from '@mcad/core';
+import type { Condition } from '@mcad/core/testing';
 import assert from 'node:assert';
-import type { Condition } from '../kubeTypes';
 
 const SERVICE_ACCOUNTS = namespacedType(
   'v1',

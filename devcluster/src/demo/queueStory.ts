@@ -6,9 +6,9 @@ import {
   QUEUE_STATUSES,
   sameJson,
   type AppWrapper,
-  type AppWrapperStatus,
   type QueueStatus,
 } from '@mcad/core';
+import type { AppWrapperStatus } from '@mcad/core/testing';
 import type { DemoStage } from './DemoStage';
 
 const JOBS = ['finetune', 'pretrain', 'embed', 'evaluate', 'hotfix'] as const;

@@ -7,24 +7,24 @@ import type { Replicas } from './Replicas';
 const OVERSLEEP_MS = 2000;
 const ETCD_AWAY_MS = 1000;
 
-interface Victims {
+interface DisasterTargets {
   cluster: DevCluster;
   replicas: Replicas;
 }
 
 export const DISASTERS = {
-  async killLeader({ replicas }: Victims) {
+  async killLeader({ replicas }: DisasterTargets) {
     await replicas.end(await replicas.leader(), 'SIGKILL');
     await replicas.replenish();
   },
-  async freezeLeader({ replicas }: Victims) {
+  async freezeLeader({ replicas }: DisasterTargets) {
     await replicas.freezeLeader(() => sleep(OVERSLEEP_MS));
   },
-  async killApiServer({ cluster }: Victims) {
+  async killApiServer({ cluster }: DisasterTargets) {
     await cluster.stopApiServer();
     await cluster.startApiServer();
   },
-  async killEtcd({ cluster }: Victims) {
+  async killEtcd({ cluster }: DisasterTargets) {
     await cluster.controlPlane.stopEtcd();
     await sleep(ETCD_AWAY_MS);
     await cluster.controlPlane.startEtcd();

@@ -1,7 +1,6 @@
 import { isApiError, WatchCache, type KubeClient } from '@mcad/client';
 import {
   controllerOf,
-  controllerReference,
   JOBS,
   keyOf,
   PODS,
@@ -10,6 +9,7 @@ import {
   type Manifest,
   type ResourceType,
 } from '@mcad/core';
+import { controllerReference } from '@mcad/core/testing';
 import { follow } from '../simulator/follow';
 import type { SyncQueue } from '../simulator/SyncQueue';
 import { isTerminating } from './children';

@@ -6,7 +6,7 @@ import {
   type ManifestMeta,
   type Pod,
 } from '@mcad/core';
-import type { PodTemplateSpec } from '../kubeTypes';
+import type { PodTemplateSpec } from '@mcad/core/testing';
 
 /** 0 to `count` - 1. */
 export const indexes = (count: number) =>

@@ -1,5 +1,5 @@
 import { toTimestamp } from '@mcad/core';
-import type { Condition } from '../kubeTypes';
+import type { Condition } from '@mcad/core/testing';
 
 /** An object whose status has conditions. */
 export interface Conditioned {

@@ -1,5 +1,5 @@
 import type { KubeObject, Manifest, ManifestMeta } from '@mcad/core';
-import type { Condition, PodTemplateSpec } from '../kubeTypes';
+import type { Condition, PodTemplateSpec } from '@mcad/core/testing';
 import { byName, indexes, metadataFrom, withLabel } from './children';
 import {
   condition,
@@ -28,7 +28,7 @@ interface JobSet extends KubeObject {
   status?: Conditioned['status'] & { restarts?: number };
 }
 
-interface Job extends KubeObject {
+interface ChildJob extends KubeObject {
   spec: { suspend?: boolean; parallelism?: number; completions?: number };
   status?: Conditioned['status'] & { ready?: number; succeeded?: number };
 }
@@ -37,11 +37,11 @@ const LABEL = 'jobset.sigs.k8s.io';
 const GROUP = `${LABEL}/replicatedjob-name`;
 const ATTEMPT = `${LABEL}/restart-attempt`;
 
-const isComplete = (job: Job) => holds(job, 'Complete');
-const hasFailed = (job: Job) => holds(job, 'Failed');
-const isActive = (job: Job) => !isComplete(job) && !hasFailed(job);
+const isComplete = (job: ChildJob) => holds(job, 'Complete');
+const hasFailed = (job: ChildJob) => holds(job, 'Failed');
+const isActive = (job: ChildJob) => !isComplete(job) && !hasFailed(job);
 
-function hasStarted(job: Job): boolean {
+function hasStarted(job: ChildJob): boolean {
   const { parallelism = 1, completions = parallelism } = job.spec;
   const { ready = 0, succeeded = 0 } = job.status ?? {};
   return (
@@ -54,8 +54,8 @@ const isInOrder = ({ spec }: JobSet) =>
 
 function haveAll(
   group: ReplicatedJob,
-  jobs: Job[],
-  test: (job: Job) => boolean,
+  jobs: ChildJob[],
+  test: (job: ChildJob) => boolean,
 ) {
   return (
     withLabel(jobs, GROUP, group.name).filter(test).length >=
@@ -64,7 +64,7 @@ function haveAll(
 }
 
 /** The groups whose turn has come. One that has begun goes on, whatever becomes of those before it. */
-function groupsDue(set: JobSet, jobs: Job[]): ReplicatedJob[] {
+function groupsDue(set: JobSet, jobs: ChildJob[]): ReplicatedJob[] {
   return set.spec.replicatedJobs.filter((group, index, all) => {
     if (withLabel(jobs, GROUP, group.name).length > 0) return true;
     return all.slice(0, index).every(earlier => {
@@ -109,7 +109,7 @@ function jobsOf(
   });
 }
 
-function hasSucceeded({ spec }: JobSet, jobs: Job[]): boolean {
+function hasSucceeded({ spec }: JobSet, jobs: ChildJob[]): boolean {
   const { operator, targetReplicatedJobs: targets } = spec.successPolicy ?? {};
   const groups = spec.replicatedJobs.filter(
     ({ name }) => !targets?.length || targets.includes(name),
@@ -121,7 +121,7 @@ function hasSucceeded({ spec }: JobSet, jobs: Job[]): boolean {
   return done.length >= (operator === 'Any' ? 1 : all);
 }
 
-function endOf(set: JobSet, jobs: Job[]): Condition | undefined {
+function endOf(set: JobSet, jobs: ChildJob[]): Condition | undefined {
   const failed = jobs.find(hasFailed);
   if (failed) {
     const reason = set.spec.failurePolicy ? 'ReachedMaxRestarts' : 'FailedJobs';
@@ -139,7 +139,7 @@ function endOf(set: JobSet, jobs: Job[]): Condition | undefined {
 
 function statusOf(
   set: JobSet,
-  jobs: Job[],
+  jobs: ChildJob[],
   end: Condition | undefined,
   now: number,
 ) {
@@ -167,7 +167,7 @@ function statusOf(
     ...(end && { terminalState: end.type }),
     conditions: conditionsWith(set, changes, now),
     replicatedJobsStatus: replicatedJobs.map(({ name }) => {
-      const count = (test: (job: Job) => boolean) =>
+      const count = (test: (job: ChildJob) => boolean) =>
         withLabel(jobs, GROUP, name).filter(test).length;
       return {
         name,
@@ -180,7 +180,7 @@ function statusOf(
 }
 
 /** JobSet: groups of Jobs that succeed, fail and restart together. */
-export const jobSet: StandIn<JobSet, Job> = {
+export const jobSet: StandIn<JobSet, ChildJob> = {
   type: JOB_SETS,
   decide(set, children, now) {
     if (holds(set, 'Completed') || holds(set, 'Failed'))

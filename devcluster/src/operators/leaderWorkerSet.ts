@@ -1,5 +1,5 @@
 import type { KubeObject, Manifest, Pod } from '@mcad/core';
-import type { PodTemplateSpec } from '../kubeTypes';
+import type { PodTemplateSpec } from '@mcad/core/testing';
 import {
   byName,
   hasEnded,

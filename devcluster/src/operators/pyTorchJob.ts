@@ -1,5 +1,5 @@
 import { toTimestamp, type KubeObject, type Pod } from '@mcad/core';
-import type { Condition, PodTemplateSpec } from '../kubeTypes';
+import type { Condition, PodTemplateSpec } from '@mcad/core/testing';
 import {
   byName,
   hasEnded,

@@ -1,5 +1,5 @@
 import { toTimestamp, type KubeObject, type Manifest } from '@mcad/core';
-import type { PodTemplateSpec } from '../kubeTypes';
+import type { PodTemplateSpec } from '@mcad/core/testing';
 import { holds, type Conditioned } from './conditions';
 import type { RayClusterSpec } from './rayCluster';
 import type { Decision, StandIn } from './StandIn';

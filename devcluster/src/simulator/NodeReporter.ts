@@ -6,7 +6,7 @@ import {
   toMicroTime,
   type Node,
 } from '@mcad/core';
-import type { ResourceList } from '../kubeTypes';
+import type { ResourceList } from '@mcad/core/testing';
 import { nodeConditions, reportsAsWanted, wantsReady } from './nodeSpec';
 
 /** Where nodes keep their Leases. */

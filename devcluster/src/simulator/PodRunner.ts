@@ -1,12 +1,12 @@
 import { isApiError, type KubeClient, type WatchCache } from '@mcad/client';
 import {
-  PODS,
   podRequests,
+  PODS,
   readResources,
   sameJson,
   type Node,
-  type Resources,
 } from '@mcad/core';
+import type { Resources } from '@mcad/core/testing';
 import { refusal } from './admission';
 import { underHarm } from './harm';
 import { wantsReady } from './nodeSpec';

@@ -1,4 +1,5 @@
-import { addResources, ONE, type Resources } from '@mcad/core';
+import { ONE } from '@mcad/core';
+import { addResources, type Resources } from '@mcad/core/testing';
 import type { NodeFailure } from './podLife';
 
 /** Why a kubelet would refuse a pod with these requests beside those that it runs, if it would. */

@@ -58,7 +58,7 @@ export const HEALTHY: Behaviour = {
 const SHORTEST_RESTART_PERIOD = 50;
 
 type BehaviourChange = Partial<Behaviour>;
-type AnnotationReader = (value: string) => BehaviourChange;
+type BehaviourReader = (value: string) => BehaviourChange;
 
 function span(value: string): number {
   const milliseconds = parseDuration(value) ?? -1;
@@ -69,7 +69,7 @@ function span(value: string): number {
 function flag(
   change: BehaviourChange,
   otherwise?: (count: number) => BehaviourChange,
-): AnnotationReader {
+): BehaviourReader {
   return value => {
     if (value === 'true') return change;
     if (value === 'false') return {};
@@ -88,7 +88,7 @@ function failWith(exitCode: number): BehaviourChange {
 }
 
 // Where two set the same thing, the later one here wins.
-const READERS = new Map<string, AnnotationReader>([
+const READERS = new Map<string, BehaviourReader>([
   [SIM.container, container => ({ container })],
   [SIM.fail, flag({ failures: Infinity }, failWith)],
   [SIM.failAfter, value => ({ failAfter: span(value) })],

@@ -1,4 +1,4 @@
-import type { Container } from '../kubeTypes';
+import type { Container } from '@mcad/core/testing';
 
 /** What a container's command comes to. */
 export interface CommandRun {

@@ -1,4 +1,4 @@
-import type { Container } from '../kubeTypes';
+import type { Container } from '@mcad/core/testing';
 import { outputOf } from './command';
 import type { ContainerEnding, ContainerLife } from './containerLife';
 

@@ -1,5 +1,5 @@
 import { toTimestamp, type Manifest, type Node } from '@mcad/core';
-import type { Quantity, ResourceList, Taint } from '../kubeTypes';
+import type { Quantity, ResourceList, Taint } from '@mcad/core/testing';
 import { LOOPBACK } from '../processes/ports';
 
 /** A simulated node. Everything in it is allocatable. */

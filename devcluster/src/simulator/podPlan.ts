@@ -1,5 +1,5 @@
 import type { Pod } from '@mcad/core';
-import type { Container } from '../kubeTypes';
+import type { Container } from '@mcad/core/testing';
 import { HEALTHY, readBehaviour, type Behaviour } from './behaviour';
 import { interpretCommand } from './command';
 import type { ContainerPlan } from './containerLife';

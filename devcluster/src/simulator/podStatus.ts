@@ -10,7 +10,7 @@ import type {
   ContainerState,
   PodPhase,
   PodStatus,
-} from '../kubeTypes';
+} from '@mcad/core/testing';
 import type {
   ContainerEnding,
   ContainerLife,

@@ -1,5 +1,5 @@
 import type { ContainerStatus, Pod } from '@mcad/core';
-import type { ContainerState } from '../kubeTypes';
+import type { ContainerState } from '@mcad/core/testing';
 import type { ContainerEnding, ContainerLife } from './containerLife';
 import type { PodLife } from './podLife';
 

@@ -5,7 +5,7 @@ import { paint, type Screen, type Style } from '../terminal/screen';
 import { rowsOf, table, type TableColumns } from '../terminal/table';
 import { pad, wrap } from '../terminal/text';
 
-type Members = { items: MemberView[] };
+type MemberItems = { items: MemberView[] };
 
 /** `status` shows those in trouble first, and leaves the rest of a long list to `clusters`. */
 const MOST_IN_STATUS = 8;
@@ -58,7 +58,11 @@ const WIDE_COLUMNS: TableColumns<MemberView> = {
   MESSAGE: each => each.message,
 };
 
-export function renderMembers({ items }: Members, screen: Screen, more = {}) {
+export function renderMembers(
+  { items }: MemberItems,
+  screen: Screen,
+  more = {},
+) {
   const rows = rowsOf(items, {
     NAME: each => each.name,
     ...columnsOf(items, screen),
@@ -68,7 +72,7 @@ export function renderMembers({ items }: Members, screen: Screen, more = {}) {
   return items.length ? table(rows) : [];
 }
 
-export const renderWideMembers = (list: Members, screen: Screen) =>
+export const renderWideMembers = (list: MemberItems, screen: Screen) =>
   renderMembers(list, screen, WIDE_COLUMNS);
 
 /** What is wrong with a member, for which the table has no column. */

@@ -7,7 +7,7 @@ import { choicesOf, globalFlagsOf, wordsOf } from '../help/spelling';
 type Traits = Record<string, string>;
 type Part = 'input' | 'output';
 
-export type Snapshot = Record<string, Record<Part, Traits>>;
+export type ContractSnapshot = Record<string, Record<Part, Traits>>;
 
 const SEPARATOR = ' | ';
 
@@ -39,7 +39,7 @@ export function takeSnapshot(
   catalogue: Catalogue,
   shapes: Record<string, Traits>,
   unlisted: Record<string, Record<string, string[]>>,
-): Snapshot {
+): ContractSnapshot {
   const entries = Object.entries(catalogue.commands).map(([id, command]) => {
     const flags = { ...globalFlagsOf(catalogue, command), ...command.flags };
     const input = Object.fromEntries([
@@ -97,7 +97,10 @@ function breaksIn(part: Part, before: Traits, after: Traits): string[] {
 }
 
 /** The changes that could break a script that worked before. */
-export function breakingChanges(before: Snapshot, after: Snapshot): string[] {
+export function breakingChanges(
+  before: ContractSnapshot,
+  after: ContractSnapshot,
+): string[] {
   return Object.entries(before).flatMap(([command, was]) => {
     const is = after[command];
     if (!is) return `${command} is gone`;

@@ -5,6 +5,7 @@ import {
   parseQuantity,
   quotaSubtreeSpecSchema,
   WRAPPER_LIMITS,
+  type QuotaSubtree,
 } from '@mcad/core';
 import { suggest } from '../cli/suggestions';
 
@@ -151,7 +152,7 @@ export const namespaceSchema = z.object({
   metadata: z.object({ name, annotations: labels }),
 });
 
-export const subtreeSchema = z.object({
+export const subtreeSchema: z.ZodType<Pick<QuotaSubtree, 'spec'>> = z.object({
   metadata: z.object({ name, labels }),
   spec: quotaSubtreeSpecSchema,
 });

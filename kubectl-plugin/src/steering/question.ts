@@ -3,7 +3,7 @@ import type { WrapperActionName, WrapperView } from '@mcad/core';
 import { table } from '../terminal/table';
 import { plural } from '../terminal/text';
 
-export interface Question {
+export interface Confirmation {
   /** What is at stake. */
   lines: string[];
   prompt: string;
@@ -49,7 +49,7 @@ export const mayAsk = (action: WrapperActionName, isAll: boolean) =>
 export function questionFor(
   action: WrapperActionName,
   chosen: WrapperView[],
-): Question | undefined {
+): Confirmation | undefined {
   const views = chosen.filter(({ actions }) => actions[action].applies);
   const stopped = views.filter(isAtWork).length;
   if (!(action === 'delete' ? views.length : stopped)) return undefined;

@@ -6,7 +6,7 @@ import { renderGuide } from './renderGuide';
 
 const read = path => readFileSync(`${__dirname}/../../../${path}`, 'utf8');
 const sourceOf = folders =>
-  globSync(`plugins/mcad-core/src/${folders}/**/*.ts`, {
+  globSync(`plugins/mcad-core/src/${folders}{,/**/*}.ts`, {
     cwd: `${__dirname}/../../..`,
   })
     .filter(
@@ -41,12 +41,18 @@ function wordsIn(source) {
 
 describe('the guide to reasons', () => {
   it.each([
-    ['appwrapper/{api,lifecycle,view}', /^(?!Roll-out|Canary)/],
+    [
+      '{appwrapper/api,appwrapper/lifecycle,views/wrapper}',
+      /^(?!Roll-out|Canary)/,
+    ],
     [
       'rollout/{api,busy,canary,parent,replicaSet,verdicts}',
       /^(Roll-out|Canary)/,
     ],
-    ['quota', /^(Quota|Waiting)/],
+    [
+      '{quota,workloads/quotaLeaves,queue/summarizeQuota,views/quota*}',
+      /^(Quota|Waiting)/,
+    ],
   ])('has an entry for each that %s gives', (folders, groups) => {
     const known = ENTRIES.filter(({ group }) => groups.test(group)).map(
       ({ name }) => name,

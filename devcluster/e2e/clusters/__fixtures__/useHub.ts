@@ -1,9 +1,8 @@
-import { loadConnection } from '@mcad/client';
+import { hubAccountObjects, loadConnection } from '@mcad/client';
 import {
   ADMISSION_POLICIES,
   ALLOWED_RESOURCES_ANNOTATION,
   APP_WRAPPERS,
-  hubAccountObjects,
   MEMBER_CLUSTERS,
   WRAPPER_POLICY_NAME,
 } from '@mcad/core';

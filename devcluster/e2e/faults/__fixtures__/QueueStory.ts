@@ -1,10 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  APP_WRAPPERS,
-  keyOf,
-  parseApiVersion,
-  REQUEUE_ANNOTATION,
-} from '@mcad/core';
+import { APP_WRAPPERS, keyOf, parseApiVersion } from '@mcad/core';
+import { REQUEUE_ANNOTATION } from '@mcad/core/testing';
 import { pick, seededRandom, SIM } from '../../../src';
 import {
   barePod,

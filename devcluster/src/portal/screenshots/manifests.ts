@@ -2,7 +2,7 @@ import { CONTROLLER_USER } from '../../mcad/startController';
 import { SIM } from '../../simulator/behaviour';
 
 /** A training or batch job, in the terms in which the screenshots differ. */
-export interface Job {
+export interface StagedJob {
   namespace: string;
   name: string;
   /** The catalog entity that it belongs to. */
@@ -19,7 +19,7 @@ export interface Job {
 const labelsOf = (entity?: string) =>
   entity ? { 'backstage.io/kubernetes-id': entity } : {};
 
-function podTemplate({ name, gpus, ending }: Job) {
+function podTemplate({ name, gpus, ending }: StagedJob) {
   const failure = { [SIM.fail]: '137', [SIM.failReason]: 'OOMKilled' };
   const container = {
     name: 'main',
@@ -71,7 +71,7 @@ export const QUOTA_TREE = [
 ];
 
 /** The AppWrapper of a job: a Job and its settings. */
-export function wrapperOf(job: Job): object {
+export function wrapperOf(job: StagedJob): object {
   const { namespace, name, entity, pods, priority, suspend } = job;
   const settings = {
     apiVersion: 'v1',

@@ -21,7 +21,7 @@ import {
   QUOTA_TREE,
   wrapperOf,
   type SceneAgent,
-  type Job,
+  type StagedJob,
 } from './manifests';
 
 const pool = (name: string, size: number, spec: Partial<NodeSpec>) =>
@@ -41,7 +41,7 @@ const MODEL = { namespace: 'research', entity: 'language-model' };
 const VISION = { namespace: 'research-vision' };
 
 /** In the order of their submission, each with the stage that it comes to. */
-const JOBS: [WrapperStage, Job][] = [
+const JOBS: [WrapperStage, StagedJob][] = [
   [
     'Completed',
     { ...MODEL, name: 'tokenize-corpus', pods: 4, gpus: 0, ending: 'succeeds' },
@@ -119,7 +119,11 @@ const DRIVER: SceneAgent = {
   },
 };
 
-async function submit(cluster: DevCluster, stage: WrapperStage, job: Job) {
+async function submit(
+  cluster: DevCluster,
+  stage: WrapperStage,
+  job: StagedJob,
+) {
   await cluster.apply(wrapperOf(job));
   await eventually(async () => {
     const view = viewWrapper(

@@ -1,5 +1,6 @@
 import { mockServices } from '@backstage/backend-test-utils';
-import { HOLD_TAINT, rolloutDigest, WRAPPER_UID_LABEL } from '@mcad/core';
+import { WRAPPER_UID_LABEL } from '@mcad/core';
+import { HOLD_TAINT, rolloutDigest } from '@mcad/core/testing';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FakeCluster } from '../__fixtures__/FakeCluster';
 import { meta, podSpec, RUNNING, wrapper } from '../__fixtures__/objects';

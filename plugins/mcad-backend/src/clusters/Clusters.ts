@@ -7,7 +7,7 @@ import type {
 import { backoffDelay } from '@mcad/client';
 import type { PortalNotice } from '@mcad/common';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Cluster } from './Cluster';
+import { WatchedCluster } from './WatchedCluster';
 import type { ClusterSource } from './ClusterSource';
 import { configuredClusters } from './configuredClusters';
 import { kubernetesPluginClusters } from './kubernetesPluginClusters';
@@ -35,7 +35,7 @@ export class Clusters {
     return new Clusters(services, observer, configured);
   }
 
-  private readonly byName = new Map<string, Cluster>();
+  private readonly byName = new Map<string, WatchedCluster>();
   private readonly stopper = new AbortController();
   private following?: Promise<void>;
   private discoveryTrouble?: PortalNotice;
@@ -55,12 +55,12 @@ export class Clusters {
     return [{ reason: 'NoClusters', message }];
   }
 
-  get(name: string): Cluster | undefined {
+  get(name: string): WatchedCluster | undefined {
     return this.byName.get(name);
   }
 
   /** By name. */
-  list(): Cluster[] {
+  list(): WatchedCluster[] {
     return [...this.byName.values()].sort((a, b) =>
       a.name.localeCompare(b.name),
     );
@@ -88,7 +88,7 @@ export class Clusters {
     if (this.byName.has(source.name)) return;
     this.byName.set(
       source.name,
-      new Cluster(source, this.services.logger, this.observer),
+      new WatchedCluster(source, this.services.logger, this.observer),
     );
   }
 

@@ -2,14 +2,14 @@ import { NotFoundError, ServiceUnavailableError } from '@backstage/errors';
 import type { KubeClient, WatchCache } from '@mcad/client';
 import type { ObjectAddress } from '@mcad/common';
 import { keyOf, type KubeObject, type ResourceType } from '@mcad/core';
-import type { Cluster, Feature } from '../clusters/Cluster';
+import type { WatchedCluster, Feature } from '../clusters/WatchedCluster';
 import type { Clusters } from '../clusters/Clusters';
 import type { Link } from '../clusters/Link';
 import { rethrowScrubbed, type ManifestSecrets } from '../redaction/scrub';
 
 /** An object in the caches, and its cluster. */
 export interface Located<T> {
-  cluster: Cluster;
+  cluster: WatchedCluster;
   link: Link;
   object: T;
 }

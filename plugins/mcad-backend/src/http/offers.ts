@@ -1,10 +1,10 @@
 import type { PortalAccess, ActionOffer } from '@mcad/common';
-import { Cluster, type Feature } from '../clusters/Cluster';
+import { WatchedCluster, type Feature } from '../clusters/WatchedCluster';
 
 /** The state of each button. Of the reasons against one, the caller's rights come first, and then the cluster's state. */
 export function offersOf<Name extends string>(
   actions: readonly Name[],
-  { cluster, feature }: { cluster: Cluster; feature: Feature },
+  { cluster, feature }: { cluster: WatchedCluster; feature: Feature },
   accessTo: (action: Name) => PortalAccess,
   obstacleTo: (action: Name) => string | undefined,
 ): ActionOffer<Name>[] {

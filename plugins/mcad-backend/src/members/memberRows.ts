@@ -5,12 +5,12 @@ import {
 } from '@mcad/common';
 import { viewMembers } from '@mcad/core';
 import type { Grant } from '../access/Grant';
-import type { Cluster } from '../clusters/Cluster';
+import type { WatchedCluster } from '../clusters/WatchedCluster';
 import { offersOf } from '../http/offers';
 
 /** A hub's members with what this caller may do to each. Undefined for any other cluster. */
 export function memberRows(
-  cluster: Cluster,
+  cluster: WatchedCluster,
   grants: Record<PortalMemberAction, Grant>,
 ): MemberRow[] | undefined {
   const queue = cluster.link?.queue;

@@ -1,4 +1,4 @@
-import { Nodes, summarizeRoom } from '@mcad/core';
+import { summarizeCapacity } from '@mcad/core/testing';
 import { clientOf, startServer } from '../__fixtures__/servers';
 import { explainWait } from './explainWait';
 import { judgeFit } from './judgeFit';
@@ -44,7 +44,7 @@ async function clientWith({
   denial = undefined,
 }) {
   const status = {
-    ...summarizeRoom(new Nodes()),
+    ...summarizeCapacity([]),
     counts: {},
     waiting: 0,
     queue: [],

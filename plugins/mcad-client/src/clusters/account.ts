@@ -2,7 +2,6 @@
 import {
   clusterType,
   digest,
-  HUB_ACCOUNT_LABEL,
   MEMBER_KUBECONFIG_KEY,
   namespacedType,
   NAMESPACES,
@@ -12,6 +11,7 @@ import {
 } from '@mcad/core';
 import type { Connection, KubeClient } from '@mcad/kube';
 import type { ChangeWriter } from './ChangeWriter';
+import { HUB_ACCOUNT_LABEL } from './hubAccount';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 export const SECRETS = namespacedType('v1', 'Secret', 'secrets');

@@ -1,7 +1,5 @@
 import {
   apiVersionOf,
-  HUB_ACCOUNT_LABEL,
-  hubAccountObjects,
   MEMBER_CLUSTERS,
   viewMember,
   type KubeObject,
@@ -25,6 +23,7 @@ import {
   type Clients,
   type MemberRequest,
 } from './checkAddition';
+import { HUB_ACCOUNT_LABEL, hubAccountObjects } from './hubAccount';
 import { MemberError } from './MemberError';
 import type { MemberContexts } from './MemberContexts';
 import { poll } from './poll';

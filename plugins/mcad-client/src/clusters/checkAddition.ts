@@ -2,12 +2,10 @@
 import {
   ADMISSION_POLICIES,
   ALLOWED_RESOURCES_ANNOTATION,
-  HUB_ACCOUNT_LABEL,
   keyOf,
   MEMBER_CLUSTERS,
   NAMESPACES,
   WRAPPER_POLICY_NAME,
-  type HubAccountOptions,
   type MemberCluster,
   type ResourceType,
 } from '@mcad/core';
@@ -22,6 +20,7 @@ import {
   SECRETS,
   SERVER_ANNOTATION,
 } from './account';
+import { HUB_ACCOUNT_LABEL, type HubAccountOptions } from './hubAccount';
 import { MemberError } from './MemberError';
 import { findMember, isHub, notAHub, readMemberClusters } from './readMembers';
 import { describeWork, wrappersOn } from './workOnMember';

@@ -2,6 +2,7 @@ export * from './actOnMember';
 export * from './addMember';
 export type { Change, ChangeOptions } from './ChangeWriter';
 export type { Clients, MemberRequest } from './checkAddition';
+export { HUB_ACCOUNT_LABEL, hubAccountObjects } from './hubAccount';
 export * from './MemberContexts';
 export { MemberError } from './MemberError';
 export { listMembers, noSuchMember, watchMembers } from './readMembers';

@@ -1,6 +1,5 @@
 import {
   COPY_LABELS,
-  HUB_ACCOUNT_LABEL,
   LEAVE_DATA_ANNOTATION,
   MEMBER_CLUSTERS,
   viewMember,
@@ -17,6 +16,7 @@ import {
 } from './account';
 import { actOnMember } from './actOnMember';
 import { ChangeWriter, type Change, type ChangeOptions } from './ChangeWriter';
+import { HUB_ACCOUNT_LABEL } from './hubAccount';
 import type { MemberContexts } from './MemberContexts';
 import { MemberError } from './MemberError';
 import { poll } from './poll';

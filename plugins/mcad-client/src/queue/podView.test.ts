@@ -1,4 +1,5 @@
-import type { ContainerState, Pod, PodStatus } from '@mcad/core';
+import type { Pod } from '@mcad/core';
+import type { ContainerState, PodStatus } from '@mcad/core/testing';
 import { viewPod } from './podView';
 
 const view = (status: PodStatus, metadata = {}) =>

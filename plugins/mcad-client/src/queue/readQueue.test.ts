@@ -1,4 +1,5 @@
-import { Nodes, summarizeRoom, type QueueSummary } from '@mcad/core';
+import type { QueueSummary } from '@mcad/core';
+import { summarizeCapacity } from '@mcad/core/testing';
 import { clientOf, startServer } from '../__fixtures__/servers';
 import { readQueue } from './readQueue';
 import { watchQueue } from './watchQueue';
@@ -25,7 +26,7 @@ function queueStatus(line: string[], more: Partial<QueueSummary> = {}) {
   return {
     metadata: metadata('default'),
     status: {
-      ...summarizeRoom(new Nodes()),
+      ...summarizeCapacity([]),
       counts: {},
       waiting: line.length,
       queue,

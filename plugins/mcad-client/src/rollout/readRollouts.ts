@@ -111,6 +111,11 @@ export async function readRolloutHistory(
   };
 }
 
+type ComparedTemplates = Pick<
+  Extract<ReturnType<typeof rolloutDiff>, { applies: true }>,
+  'from' | 'to'
+>;
+
 /**
  * The template that `undoRollout` would go back to, or that of `fromRevision`, and the one in the
  * spec. It takes the right to list replica sets.
@@ -121,7 +126,7 @@ export async function diffRollout(
   client: KubeClient,
   ref: ObjectRef,
   fromRevision?: number,
-) {
+): Promise<ReturnType<typeof nameOf> & ComparedTemplates> {
   const daemonSet = await findRollout(client, ref);
   const replicaSets = await readReplicaSets(client, partsOf(daemonSet));
   const diff = rolloutDiff(daemonSet, replicaSets, fromRevision);

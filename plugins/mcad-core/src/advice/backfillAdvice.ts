@@ -1,6 +1,6 @@
 // What a wrapper that only a reservation keeps out can do about it.
 import { TIME_LIMIT_ANNOTATION } from '../appwrapper/api';
-import type { WrapperView } from '../appwrapper/view/wrapperView';
+import type { WrapperView } from '../views/wrapper/wrapperView';
 import { limitWords } from '../views/reservationView';
 
 function commandToLimit(view: WrapperView, seconds: number): string {

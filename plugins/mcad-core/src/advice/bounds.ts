@@ -1,5 +1,5 @@
 // What the shapes prove, however their free capacity is spread over their nodes.
-import { totalPods, type PodSet } from '../appwrapper/model';
+import { totalPods, type ItemPodSet } from '../appwrapper/model';
 import { ONE } from '../kube';
 import {
   raiseResources,
@@ -72,7 +72,7 @@ function mostSlots(shape: Shape, requests: Resources): number {
   );
 }
 
-const admits = (shape: Shape, { rules }: PodSet) =>
+const admits = (shape: Shape, { rules }: ItemPodSet) =>
   rules.some(each => !whyNotStart(each, standInFor(shape, '')));
 
 /** True where every node has as much free as the best of its shape. */
@@ -85,7 +85,7 @@ const isExact = (shapes: Shape[]) =>
   });
 
 /** Whether they would fit even if each pod were as large as the largest. */
-export function surelyFits(podSets: PodSet[], shapes: Shape[]): boolean {
+export function surelyFits(podSets: ItemPodSet[], shapes: Shape[]): boolean {
   if (podSets.length === 0 || isExact(shapes)) return true;
   const largest = podSets.reduce(
     (most, { requests }) => raiseResources(most, requests),
@@ -98,8 +98,8 @@ export function surelyFits(podSets: PodSet[], shapes: Shape[]): boolean {
 }
 
 /** For pods that the stand-ins cannot take: whether the real nodes cannot either. */
-export function surelyMisfits(podSets: PodSet[], shapes: Shape[]): boolean {
-  const slotsOf = (set: PodSet) =>
+export function surelyMisfits(podSets: ItemPodSet[], shapes: Shape[]): boolean {
+  const slotsOf = (set: ItemPodSet) =>
     shapes
       .filter(shape => admits(shape, set))
       .reduce((sum, shape) => sum + mostSlots(shape, set.requests), 0);

@@ -6,8 +6,8 @@ import {
   viewWrapper,
   type PlaceInLine,
   type WrapperView,
-} from '../appwrapper/view/wrapperView';
-import { isInItsWay, memberRemedies } from '../clusters/memberRemedies';
+} from '../views/wrapper/wrapperView';
+import { isInItsWay, memberRemedies } from './memberRemedies';
 import { hasPodEnded, type Node, type Pod } from '../kube';
 import {
   limitToStartNow,
@@ -17,7 +17,7 @@ import {
 import { viewEstimate, type EstimateView } from '../views/estimateView';
 import type { QueueSummary } from '../queuestatus/api';
 import { capacityOf } from '../workloads/nodeCapacity';
-import { pathTo, viewQuotas, type QuotaTreeView } from '../quota/view';
+import { pathTo, viewQuotas, type QuotaTreeView } from '../views/quotaView';
 import { isAboutNodes } from './fit';
 import { lacksNodes, outrankingPriority } from './leverage';
 import { surveyNodes, surveyShapes, type NodeSurvey } from './nodeSurvey';

@@ -2,8 +2,7 @@
 import type { AppWrapper, Waiting } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
 import type { WrapperManifest } from '../appwrapper/submit';
-import { viewWrapper } from '../appwrapper/view/wrapperView';
-import type { MemberFit } from '../clusters/fitOnMembers';
+import { viewWrapper } from '../views/wrapper/wrapperView';
 import { toTimestamp, type ResourceQuota } from '../kube';
 import type { EstimateView } from '../views/estimateView';
 import type { NodeSurvey } from './nodeSurvey';
@@ -11,6 +10,15 @@ import { unstatedAmounts } from './unstatedAmounts';
 
 /** `preempt` starts too, once its victims' pods are gone. `never` is for the cluster as it is. */
 export type FitVerdict = 'start' | 'preempt' | 'wait' | 'never' | 'invalid';
+
+/** What one member would make of a wrapper. */
+export interface MemberFit {
+  name: string;
+  verdict: FitVerdict;
+  /** One word for why it would not start there. */
+  reason?: string;
+  message: string;
+}
 
 /** What would become of one wrapper, if it were submitted now. */
 export interface Fit {

@@ -11,13 +11,13 @@ import type { Queue } from '../queue/Queue';
 import type { QueueSummary } from '../queuestatus/api';
 import type { Fit } from './fit';
 
-type Estimator = (wrapper: Wrapper, fit: Fit) => EstimateView;
+type StartEstimator = (wrapper: Wrapper, fit: Fit) => EstimateView;
 
 /** The openings are of nodes, and say nothing of when these end. */
 const ABOUT_QUOTA = ['QuotaExceeded', 'ResourceQuota'];
 
 /** Plays a queue forward as the controller would, once, when it is first asked. */
-export function estimatorOnQueue(queue: Queue, now: number): Estimator {
+export function estimatorOnQueue(queue: Queue, now: number): StartEstimator {
   let estimateOf: ((uid: string) => Estimate) | undefined;
   const play = (): ((uid: string) => Estimate) => {
     const scene = sceneOf(queue.sceneSource(), now);
@@ -29,7 +29,7 @@ export function estimatorOnQueue(queue: Queue, now: number): Estimator {
 }
 
 /** From the capacity that `QueueStatus` says the queue will leave. */
-export function estimatorOnSummary({ forecast }: QueueSummary): Estimator {
+export function estimatorOnSummary({ forecast }: QueueSummary): StartEstimator {
   return ({ podSets }, { reason = '' }) =>
     ABOUT_QUOTA.includes(reason) && !forecast?.unknown
       ? viewEstimate({ unknown: 'NotSubmitted' })
@@ -44,7 +44,7 @@ export function withEstimate(
     summary,
     now,
     estimator,
-  }: { summary: QueueSummary; now: number; estimator: Estimator },
+  }: { summary: QueueSummary; now: number; estimator: StartEstimator },
 ): Fit {
   const { verdict, reason = '' } = fit;
   if (verdict !== 'wait') return fit;

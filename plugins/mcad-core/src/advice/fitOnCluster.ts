@@ -7,7 +7,7 @@ import { scheduleOnce } from '../queue/scheduleOnce';
 import { OWN_CLUSTER } from '../scheduler';
 import type { QuotaSubtree } from '../quota/api';
 import { readForest, type QuotaForest } from '../quota/forest';
-import { namesOfLeaves } from '../quota/leaves';
+import { namesOfLeaves } from '../workloads/quotaLeaves';
 import { readPriorityCaps, type PriorityCaps } from '../quota/priorityCaps';
 import {
   fitOf,

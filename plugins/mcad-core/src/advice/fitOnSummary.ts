@@ -1,10 +1,14 @@
 // For a person with rights to one namespace: the controller's own cycle on a coarser snapshot,
 // drawn from QueueStatus. The answer says what that cannot show.
 import type { AppWrapper, Waiting } from '../appwrapper/api';
-import { readWrapper, type PodSet, type Wrapper } from '../appwrapper/model';
+import {
+  readWrapper,
+  type ItemPodSet,
+  type Wrapper,
+} from '../appwrapper/model';
 import type { QueueSummary } from '../queuestatus/api';
 import type { QuotaNode } from '../quota/forest';
-import { leavesFor, namesOfLeaves } from '../quota/leaves';
+import { leavesFor, namesOfLeaves } from '../workloads/quotaLeaves';
 import { hasQuota, quotaLeft, type QuotaRequest } from '../scheduler';
 import { describeShortfalls } from '../views/shortfalls';
 import { sentences } from '../views/words';
@@ -57,7 +61,7 @@ function onKnownNodes({ reason, shortfalls = [] }: Waiting) {
 class CoarseFit {
   private readonly cluster: CoarseCluster;
   /** The pods of the earlier wrappers that would start. */
-  private readonly placed: PodSet[] = [];
+  private readonly placed: ItemPodSet[] = [];
 
   constructor(
     private readonly sight: NamespaceSight,

@@ -2,7 +2,7 @@
 import type { Waiting } from '../appwrapper/api';
 import { isEvictable } from '../appwrapper/lifecycle/standing';
 import { totalRequests, type Wrapper } from '../appwrapper/model';
-import { viewWrapper, type WrapperView } from '../appwrapper/view/wrapperView';
+import { viewWrapper, type WrapperView } from '../views/wrapper/wrapperView';
 import { parseQuantity, type Node } from '../kube';
 import { addResources, readResources } from '../placement';
 import type { QueueSummary } from '../queuestatus/api';

@@ -1,6 +1,6 @@
 // Which nodes a wrapper's pods cannot use now, and why.
 import type { Waiting } from '../appwrapper/api';
-import type { PodSet } from '../appwrapper/model';
+import type { ItemPodSet } from '../appwrapper/model';
 import type { Node } from '../kube';
 import {
   causeOfExclusion,
@@ -80,7 +80,10 @@ const WORDS: Record<Cause, string> = {
   notReady: 'not ready',
 };
 
-function causeOf(set: PodSet, { node, forJobs, free }: SurveyedNodes): Cause {
+function causeOf(
+  set: ItemPodSet,
+  { node, forJobs, free }: SurveyedNodes,
+): Cause {
   const exclusion = causeOfExclusion(set.rules, node);
   if (exclusion === 'selector' || exclusion === 'affinity') return exclusion;
   // A toleration or a repair would not open such a node.
@@ -89,7 +92,7 @@ function causeOf(set: PodSet, { node, forJobs, free }: SurveyedNodes): Cause {
 }
 
 /** The most that any of these nodes has of what one of them lacks. */
-function bestOf(set: PodSet, amounts: Resources[]): string {
+function bestOf(set: ItemPodSet, amounts: Resources[]): string {
   const lacking = [...set.requests].filter(([resource, needed]) =>
     amounts.some(each => (each.get(resource) ?? 0n) < needed),
   );
@@ -107,7 +110,7 @@ function bestOf(set: PodSet, amounts: Resources[]): string {
 
 function detailOf(
   cause: Cause,
-  set: PodSet,
+  set: ItemPodSet,
   surveyed: SurveyedNodes[],
 ): string {
   if (cause === 'taint') {
@@ -131,7 +134,7 @@ function detailOf(
   return best && `: at most ${best}${cause === 'full' ? ' free' : ''}`;
 }
 
-function groupNodes(set: PodSet, surveyed: SurveyedNodes[]): NodeGroup[] {
+function groupNodes(set: ItemPodSet, surveyed: SurveyedNodes[]): NodeGroup[] {
   const byCause = Map.groupBy(surveyed, each => causeOf(set, each));
   return CAUSES.flatMap(cause => {
     const alike = byCause.get(cause);
@@ -147,7 +150,7 @@ function groupNodes(set: PodSet, surveyed: SurveyedNodes[]): NodeGroup[] {
 }
 
 /** Pod sets that differ only in their number are one kind. */
-function kindsOf(podSets: readonly PodSet[]): PodSet[] {
+function kindsOf(podSets: readonly ItemPodSet[]): ItemPodSet[] {
   const alike = Map.groupBy(
     podSets.filter(set => set.count > 0),
     set => keyOfAmounts(set.requests) + set.rulesKey,
@@ -159,7 +162,7 @@ function kindsOf(podSets: readonly PodSet[]): PodSet[] {
     );
 }
 
-function headingOf(set: PodSet): Pick<NodeSurvey, 'pods' | 'count'> {
+function headingOf(set: ItemPodSet): Pick<NodeSurvey, 'pods' | 'count'> {
   const size = amountWords(set.requests);
   const pods = `${count(set.count, 'pod')} ${size ? `of ${size}` : 'with no requests'}`;
   return { pods, count: set.count };
@@ -167,7 +170,7 @@ function headingOf(set: PodSet): Pick<NodeSurvey, 'pods' | 'count'> {
 
 /** From the nodes and their pods. */
 export function surveyNodes(
-  podSets: readonly PodSet[],
+  podSets: readonly ItemPodSet[],
   nodes: Iterable<Omit<SurveyedNodes, 'nodes'>>,
 ): NodeSurvey[] {
   const surveyed = [...nodes].map(each => ({ ...each, nodes: 1 }));
@@ -180,7 +183,7 @@ export function surveyNodes(
   }));
 }
 
-function openWords(set: PodSet, nodes: number): string {
+function openWords(set: ItemPodSet, nodes: number): string {
   const words =
     nodes > 1
       ? 'of which one or more may have enough free for a pod'
@@ -192,7 +195,7 @@ function openWords(set: PodSet, nodes: number): string {
 
 /** From the public shapes. `ruledOut` is the controller's count of what their labels rule out. */
 export function surveyShapes(
-  podSets: readonly PodSet[],
+  podSets: readonly ItemPodSet[],
   { shapes, nodes }: Pick<QueueSummary, 'shapes' | 'nodes'>,
   { reason, ruledOut = {} }: Partial<Waiting> = {},
 ): NodeSurvey[] {
@@ -205,7 +208,7 @@ export function surveyShapes(
   const counted = (cause: Cause, amount = 0, more = '') =>
     amount ? [{ cause, nodes: amount, words: WORDS[cause] + more }] : [];
   const twice = ' (also counted above)';
-  const bySize = (set: PodSet) => [
+  const bySize = (set: ItemPodSet) => [
     ...groupNodes(withoutPicks(set), surveyed).map(group =>
       group.cause === 'room'
         ? { ...group, words: openWords(set, group.nodes) }

@@ -1,7 +1,7 @@
 // What would let a waiting wrapper start, for each reason to wait.
 import type { Waiting } from '../appwrapper/api';
 import { totalRequests, type Wrapper } from '../appwrapper/model';
-import type { WrapperView } from '../appwrapper/view/wrapperView';
+import type { WrapperView } from '../views/wrapper/wrapperView';
 import { parseQuantity } from '../kube';
 import { readResources } from '../placement';
 import type { QueueSummary } from '../queuestatus/api';

@@ -1,5 +1,5 @@
 // Stand-ins for the nodes that a person may not list, drawn from the shapes in QueueStatus.
-import type { PodSet } from '../appwrapper/model';
+import type { ItemPodSet } from '../appwrapper/model';
 import { ONE, type Taint } from '../kube';
 import { addResources, readResources, type Resources } from '../placement';
 import type { QueueSummary } from '../queuestatus/api';
@@ -72,7 +72,7 @@ export function sketchNodes(shapes: Shape[]): NodeCapacity[] {
 }
 
 /** Whether it takes the labels or names of nodes to tell where these pods may go. */
-export const picksNodes = ({ rules }: PodSet) =>
+export const picksNodes = ({ rules }: ItemPodSet) =>
   rules.some(
     ({ nodeName, nodeSelector = {}, affinity }) =>
       nodeName ||
@@ -81,7 +81,7 @@ export const picksNodes = ({ rules }: PodSet) =>
   );
 
 /** The same pods with only the rules that a stand-in can be judged by. */
-export function withoutPicks(set: PodSet): PodSet {
+export function withoutPicks(set: ItemPodSet): ItemPodSet {
   const rules = set.rules.map(({ tolerations }) => ({ tolerations }));
   return { ...set, rules, rulesKey: JSON.stringify(rules) };
 }

@@ -61,28 +61,3 @@ export {
   type Wrapper,
 } from './model';
 export * from './submit';
-export { tell, type Viewer } from './view/othersNames';
-export {
-  describeFailures,
-  describeRunDetails,
-  howOften,
-} from './view/runDetails';
-export {
-  FINAL_STAGES,
-  type AttemptView,
-  type PlaceInLine,
-  type WrapperStage,
-  type WrapperView,
-} from './view/types';
-export {
-  planWrapperAction,
-  WRAPPER_ACTION_NAMES,
-  type WrapperAction,
-  type WrapperActionName,
-} from './view/wrapperActions';
-export {
-  describePodsElsewhere,
-  logPlacesOf,
-  logsCommand,
-} from './view/wrapperPlacement';
-export { viewWrapper } from './view/wrapperView';

@@ -141,3 +141,6 @@ export const MEMBER_CLUSTER_CRD: CrdDefinition = {
     { name: 'Message', type: 'string', jsonPath: '.status.message' },
   ],
 };
+
+/** Annotation that mcad sets on its own installation: on the admission policy, what a wrapper may hold, as `GROUP/PLURAL,…`. */
+export const ALLOWED_RESOURCES_ANNOTATION = 'mcad.dev/allowed-resources';

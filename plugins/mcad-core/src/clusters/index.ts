@@ -1,10 +1,4 @@
 export {
-  ALLOWED_RESOURCES_ANNOTATION,
-  HUB_ACCOUNT_LABEL,
-  hubAccountObjects,
-  type HubAccountOptions,
-} from './account';
-export {
   COPY_LABELS,
   HUB_FINALIZER,
   MEMBER_CLUSTER_CRD,
@@ -31,6 +25,3 @@ export {
   memberStatus,
   type MemberHealth,
 } from './memberStatus';
-export * from './fitOnMembers';
-export * from './view';
-export { MEMBER_ACTION_PLANS, type MemberActionName } from './viewActions';

@@ -1,7 +1,7 @@
 // What a person had before them when they chose an action. The action is meant for that state only.
-import type { WrapperView } from '../appwrapper';
-import type { MemberView } from '../clusters';
 import type { RolloutView } from '../rollout';
+import type { MemberView } from '../views/memberView';
+import type { WrapperView } from '../views/wrapper/types';
 
 /** What decides what an action on a wrapper costs. Counts and reasons that move by themselves are left out. */
 export interface SeenWrapper {

@@ -1,7 +1,7 @@
 // KeptLog: the end of one container's log, which outlives its pod. It is a kind of its own so
 // that the right to read it can go with `pods/log`, and not with the right to read its owner.
 import { z } from 'zod';
-import { oneOf } from '../appwrapper/api/oneOf';
+import { oneOf } from '../kube/oneOf';
 import { namespacedType, type CrdDefinition, type KubeObject } from '../kube';
 
 export const KEPT_LOGS = namespacedType(

@@ -4,7 +4,7 @@ import type { Eviction, Verdict } from '../appwrapper/lifecycle';
 import type { Wrapper } from '../appwrapper/model';
 import type { Pod } from '../kube';
 import type { Resources } from '../placement';
-import type { TreeUse } from '../quota/summary';
+import type { TreeUse } from './summarizeQuota';
 import {
   compareRanks,
   hasSameCause,

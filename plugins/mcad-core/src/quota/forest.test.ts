@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { GPU, NOW } from '../__fixtures__/queueObjects';
 import { flatTree, forestOf, subtree } from '../__fixtures__/quotaObjects';
-import { leavesFor } from './leaves';
+import { leavesFor } from '../workloads/quotaLeaves';
 import { Ledger } from './Ledger';
 import { readPriorityCaps } from './priorityCaps';
-import { statusOfSubtree } from './summary';
+import { statusOfSubtree } from '../queue/summarizeQuota';
 
 const LATER = { creationTimestamp: '2026-03-01T11:30:00Z' };
 const reasons = forest => forest.problems.map(({ reason }) => reason);

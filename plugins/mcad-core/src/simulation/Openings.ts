@@ -1,5 +1,5 @@
 // The capacity that the queue will leave, for people who ask about a newcomer and may not list nodes.
-import { totalRequests, type PodSet } from '../appwrapper/model';
+import { totalRequests, type ItemPodSet } from '../appwrapper/model';
 import { toTimestamp } from '../kube';
 import {
   addResources,
@@ -75,7 +75,7 @@ export class Openings {
 
 /** The first opening that is large enough. It knows nothing of selectors, taints or quota. */
 export function estimateFromOpenings(
-  podSets: readonly PodSet[],
+  podSets: readonly ItemPodSet[],
   { unknown, openings = [] }: ForecastSummary = { unknown: 'Pending' },
 ): Estimate {
   const total = withoutPods(totalRequests(podSets));

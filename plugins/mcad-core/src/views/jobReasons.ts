@@ -2,7 +2,7 @@
 // reason means, and the rest what to do.
 import type { Ending, MemberWait, Waiting } from '../appwrapper/api';
 
-type Reservation = NonNullable<Waiting['reservation']>;
+type ReservationAhead = NonNullable<Waiting['reservation']>;
 
 export const WAITING_REASONS: Record<Waiting['reason'], string> = {
   InsufficientResources:
@@ -44,7 +44,7 @@ export const WAITING_REASONS: Record<Waiting['reason'], string> = {
 };
 
 export const RESERVATION_REASONS: Record<
-  NonNullable<Waiting['unreserved'] | Reservation['lapsedBehind']>,
+  NonNullable<Waiting['unreserved'] | ReservationAhead['lapsedBehind']>,
   string
 > = {
   UnmanagedWork:

@@ -6,9 +6,9 @@ import {
   viewWrapper,
   type WrapperStage,
   type WrapperView,
-} from '../appwrapper/view/wrapperView';
-import { viewMembers, type MemberView } from '../clusters/view';
-import { viewQuotas, type QuotaTreeView } from '../quota/view';
+} from './wrapper/wrapperView';
+import { viewMembers, type MemberView } from './memberView';
+import { viewQuotas, type QuotaTreeView } from './quotaView';
 import { viewReservation, type ReservationView } from './reservationView';
 import { compareRanks, type Rank } from '../scheduler';
 import type { QueueSummary } from '../queuestatus/api';

@@ -1,5 +1,4 @@
 // What each reason and condition means, and what to do about it. docs/reference/reasons.md follows from it.
-import type { WrapperView } from '../appwrapper';
 import {
   JOB_CONDITION_REASONS,
   JOB_CONDITIONS,
@@ -21,6 +20,7 @@ import {
   RESERVATION_REASONS,
   WAITING_REASONS,
 } from './jobReasons';
+import type { WrapperView } from './wrapper/types';
 
 /** Where the repository's files can be read on the web, with a final slash. None is published yet. */
 const DOCS_ADDRESS = '';

@@ -7,13 +7,13 @@ import {
 } from '../appwrapper/lifecycle';
 import {
   totalRequests,
-  type PodSet as ItemPodSet,
+  type ItemPodSet,
   type Wrapper,
 } from '../appwrapper/model';
 import { hasPodEnded, type Pod } from '../kube';
 import { raiseResources, sumOf } from '../placement';
 import type { QuotaNode } from '../quota/forest';
-import { leavesOfRunning } from '../quota/leaves';
+import { leavesOfRunning } from './quotaLeaves';
 import { capOf } from '../quota/priorityCaps';
 import {
   quotaRequest,

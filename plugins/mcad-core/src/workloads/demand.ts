@@ -1,7 +1,7 @@
 // A wrapper's pod sets, as the scheduler takes them.
 import {
   nodesAvoidedOnRequest,
-  type PodSet as ItemPodSet,
+  type ItemPodSet,
   type Wrapper,
 } from '../appwrapper/model';
 import { memoizeByObject, sharedAnswers, type Pod } from '../kube';

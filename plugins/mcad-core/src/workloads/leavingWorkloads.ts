@@ -2,7 +2,7 @@
 import { QUOTA_ANNOTATION, WRAPPER_UID_LABEL } from '../appwrapper/api';
 import type { Pod } from '../kube';
 import type { QuotaForest, QuotaNode } from '../quota/forest';
-import { leavesOfRunning } from '../quota/leaves';
+import { leavesOfRunning } from './quotaLeaves';
 import {
   CERTAINTY,
   quotaRequest,

@@ -3,7 +3,7 @@ import type { Waiting } from '../appwrapper/api';
 import { totalRequests, type Wrapper } from '../appwrapper/model';
 import { raiseResources } from '../placement';
 import type { QuotaNode } from '../quota/forest';
-import { leavesFor } from '../quota/leaves';
+import { leavesFor } from './quotaLeaves';
 import { capOf } from '../quota/priorityCaps';
 import {
   quotaRequest,

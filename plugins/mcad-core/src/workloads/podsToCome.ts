@@ -5,7 +5,7 @@ import {
   podSetId,
   podSetIdsOf,
   type Item,
-  type PodSet,
+  type ItemPodSet,
   type Wrapper,
 } from '../appwrapper/model';
 import { hasPodEnded, hasPodSucceeded, type Pod } from '../kube';
@@ -32,10 +32,10 @@ function tally(pods: readonly Pod[], accounted: Accounted) {
 }
 
 function podsToComeOfItem(
-  { item, index, sets }: { item: Item; index: number; sets: PodSet[] },
+  { item, index, sets }: { item: Item; index: number; sets: ItemPodSet[] },
   labelled: (test: (id: string) => boolean) => Pod[],
   accounted: Accounted,
-): PodSet[] {
+): ItemPodSet[] {
   // Declared sets that match no template share the item's pods, in order.
   const shared = tally(
     labelled(id => id.startsWith(`${index}-`)),
@@ -60,7 +60,7 @@ export function podsToCome(
   pods: readonly Pod[],
   accounted: Accounted,
   by: 'podSets' | 'inferred' = 'podSets',
-): PodSet[] {
+): ItemPodSet[] {
   const { phase, items } = wrapper.record;
   // Between two attempts, and on a hold for debugging, it keeps all its capacity.
   const keepsAll = phase === 'Resetting' || phase === 'Kept';

@@ -2,7 +2,7 @@
 import type { ReservationRecord, WrapperRecord } from '../appwrapper/api';
 import type { Verdict } from '../appwrapper/lifecycle';
 import { toMicroTime, toTimestamp } from '../kube';
-import { namesOfLeaves } from '../quota/leaves';
+import { namesOfLeaves } from './quotaLeaves';
 import {
   OWN_CLUSTER,
   type Assignment,

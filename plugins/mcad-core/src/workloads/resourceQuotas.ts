@@ -1,5 +1,5 @@
 // A namespace's ResourceQuotas as limits.
-import type { PodSet } from '../appwrapper/model';
+import type { ItemPodSet } from '../appwrapper/model';
 import {
   memoizeByObject,
   ONE,
@@ -21,7 +21,7 @@ import { requestsOfPod } from './demand';
 
 /** What a quota reads of some pods of one size. */
 export type QuotaPods = Pick<
-  PodSet,
+  ItemPodSet,
   'count' | 'requests' | 'limits' | 'priorityClassName' | 'hasDeadline'
 >;
 

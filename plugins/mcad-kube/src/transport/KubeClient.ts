@@ -45,7 +45,7 @@ const ACCESS_REVIEWS = {
   namespaced: false,
 };
 
-interface ListPage<T> {
+interface ListResponse<T> {
   items?: T[] | null;
   metadata?: { resourceVersion?: string; continue?: string };
 }
@@ -139,9 +139,9 @@ export class KubeClient {
     const identity = { apiVersion: apiVersionOf(type), kind: type.kind };
     const readAll = async (limit?: number) => {
       const items: Kept[] = [];
-      let page: ListPage<Item> | undefined;
+      let page: ListResponse<Item> | undefined;
       do {
-        page = await this.request<ListPage<Item>>({
+        page = await this.request<ListResponse<Item>>({
           ...request,
           verb: 'list',
           accept: options.metadataOnly ? METADATA_LIST : undefined,

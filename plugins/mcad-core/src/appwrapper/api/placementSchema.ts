@@ -1,6 +1,6 @@
 // The parts of `status.mcad` that only a hub writes.
 import { z } from 'zod';
-import { oneOf } from './oneOf';
+import { oneOf } from '../../kube/oneOf';
 
 export const memberWaitSchema = z.object({
   name: z.string(),

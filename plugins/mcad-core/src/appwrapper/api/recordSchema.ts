@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { assignmentSchema } from './assignmentSchema';
 import { dataOnSchema, keptClaimSchema } from './claimSchema';
 import { containerEndSchema } from '../../evidence/api';
-import { oneOf } from './oneOf';
+import { oneOf } from '../../kube/oneOf';
 import {
   memberWaitSchema,
   placementSchema,

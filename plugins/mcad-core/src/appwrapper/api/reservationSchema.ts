@@ -1,6 +1,6 @@
 // What a wrapper's record says of room that is held for it, and of room that it passed through.
 import { z } from 'zod';
-import { oneOf } from './oneOf';
+import { oneOf } from '../../kube/oneOf';
 
 export const reservationSchema = z.object({
   cluster: z

@@ -1,7 +1,7 @@
 import { job, meta, wrapper } from '../../__fixtures__/queueObjects';
 import { ABSENT, admitted, live, step } from '../../__fixtures__/wrapperSteps';
 import { readWrapper } from '../model';
-import { viewWrapper } from '../view/wrapperView';
+import { viewWrapper } from '../../views/wrapper/wrapperView';
 
 const claim = metadata => ({
   apiVersion: 'v1',

@@ -21,7 +21,7 @@ import {
   step,
 } from '../../__fixtures__/wrapperSteps';
 import { readWrapper } from '../model';
-import { viewWrapper } from '../view/wrapperView';
+import { viewWrapper } from '../../views/wrapper/wrapperView';
 
 const holding = (...types) => ({
   conditions: types.map(type => ({ type, status: 'True' })),

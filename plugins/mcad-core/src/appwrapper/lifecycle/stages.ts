@@ -10,7 +10,7 @@ import {
   podSetIdsOf,
   type Item,
   type Path,
-  type PodSet,
+  type ItemPodSet,
 } from '../model';
 import type { WrapperObservation } from './step';
 
@@ -18,7 +18,7 @@ import type { WrapperObservation } from './step';
 export interface LivePodSet {
   /** The index of its item. */
   index: number;
-  set: PodSet;
+  set: ItemPodSet;
   pods: Pod[];
   /** How many of its pods should be running or have succeeded by now. */
   due: number;
@@ -34,7 +34,7 @@ const HAS_COME_TO = {
 const keyOf = (path: Path = []) => path.join('.');
 
 /** What came after a set shows that it is done, though its pods may have been cleared away. */
-function pastSets(item: Item, podsOf: (set: PodSet) => Pod[]): Set<string> {
+function pastSets(item: Item, podsOf: (set: ItemPodSet) => Pod[]): Set<string> {
   const past = new Set<string>();
   // A set only ever starts after earlier ones, so one walk backwards finds them all.
   for (const later of item.inferred.toReversed()) {
@@ -47,9 +47,9 @@ function pastSets(item: Item, podsOf: (set: PodSet) => Pod[]): Set<string> {
 }
 
 function dueOf(
-  set: PodSet,
+  set: ItemPodSet,
   item: Item,
-  podsOf: (set: PodSet) => Pod[],
+  podsOf: (set: ItemPodSet) => Pod[],
 ): number {
   const { startsAfter = [], isOrdered, fewest = set.count } = set.role ?? {};
   const pods = podsOf(set);
@@ -72,7 +72,7 @@ export function livePodSets({
 }: WrapperObservation): LivePodSet[] {
   const bySet = Map.groupBy(pods, podSetIdsOf(wrapper, pods));
   return wrapper.items.flatMap((item, index) => {
-    const podsOf = ({ path = [] }: PodSet) =>
+    const podsOf = ({ path = [] }: ItemPodSet) =>
       bySet.get(podSetId(item, index, path)) ?? [];
     const past = pastSets(item, podsOf);
     return item.inferred.map(set => ({

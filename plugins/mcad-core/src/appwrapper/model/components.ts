@@ -10,7 +10,7 @@ import { groupKindOf, type KindAdapter, type TemplateUse } from './kinds';
 import { NODE_HEALTH_LABEL, usesGpu, withHealthyNodes } from './nodeHealth';
 import { countAt, formatPath, InvalidItem, valueAt, type Path } from './paths';
 import { withPodSetInfos } from './podSetInfos';
-import { inferPodSets, withRules, type PodSet } from './podSets';
+import { inferPodSets, withRules, type ItemPodSet } from './podSets';
 
 /** The API asks that a declaration agree with the manifest only for these kinds. */
 const MUST_AGREE = new Set([
@@ -91,7 +91,7 @@ function rankLabels(manifest: Manifest, path: Path) {
   }
 }
 
-function offUnhealthyNodes(set: PodSet): PodSet {
+function offUnhealthyNodes(set: ItemPodSet): ItemPodSet {
   if (!usesGpu(set.requests)) return set;
   const rules = set.rules.map(each => ({
     ...each,
@@ -122,7 +122,7 @@ function asDeclared(
  */
 function truePodSets(
   { template, podSets: declared = [] }: WrapperComponent,
-  made: PodSet[],
+  made: ItemPodSet[],
 ) {
   const written = made.filter(set => isWrittenIn(template, set));
   const counts = new Map(written.map(set => [pathText(set.path), set.count]));

@@ -8,7 +8,7 @@ import {
   describeMismatch,
   inferPodSets,
   withRules,
-  type PodSet,
+  type ItemPodSet,
 } from './podSets';
 
 /** One wrapped object, whatever the dialect. */
@@ -19,9 +19,9 @@ export interface Item {
   /** Every pod template in it, also those that make no pod at the start. */
   templatePaths: Path[];
   /** What its templates ask for. */
-  inferred: PodSet[];
+  inferred: ItemPodSet[];
   /** What the queue fits to nodes: the declaration, if there is one. */
-  podSets: PodSet[];
+  podSets: ItemPodSet[];
   /** From `completionstatus`, in lower case. */
   keywords: string[];
   warning?: string;
@@ -68,11 +68,11 @@ function checkIdentity(manifest: Manifest, namespace: string): void {
 }
 
 /** Whether a pod set's template is in the manifest as its author wrote it. */
-export const isWrittenIn = (written: Manifest, { path = [] }: PodSet) =>
+export const isWrittenIn = (written: Manifest, { path = [] }: ItemPodSet) =>
   valueAt(written, path) !== undefined;
 
 /** An attempt that an earlier release created has such pods with no label, so they are never waited for. */
-export const withImpliedOptional = (written: Manifest, sets: PodSet[]) =>
+export const withImpliedOptional = (written: Manifest, sets: ItemPodSet[]) =>
   sets.map(set =>
     isWrittenIn(written, set) ? set : { ...set, role: { fewest: 0 } },
   );
@@ -81,7 +81,7 @@ export const withImpliedOptional = (written: Manifest, sets: PodSet[]) =>
 function declaredDemand(
   entry: GenericItem,
   written: Manifest,
-  inferred: PodSet[],
+  inferred: ItemPodSet[],
 ) {
   const declarations = entry.custompodresources ?? [];
   if (declarations.length === 0) return undefined;
@@ -149,9 +149,9 @@ export function podSetId(item: Item, itemIndex: number, path: Path): string {
 /** An item whose pods are fitted to nodes by narrower rules. */
 export function narrowItem(
   item: Item,
-  narrow: (rules: NodeRules, set: PodSet) => NodeRules,
+  narrow: (rules: NodeRules, set: ItemPodSet) => NodeRules,
 ): Item {
-  const narrowed = (set: PodSet) => ({
+  const narrowed = (set: ItemPodSet) => ({
     ...set,
     ...withRules(set.rules.map(each => narrow(each, set))),
   });

@@ -22,7 +22,7 @@ import type { KindAdapter, PodRole } from './kinds';
 import { formatPath, InvalidItem, valueAt, type Path } from './paths';
 
 /** Pods of one size that may use the same nodes. */
-export interface PodSet {
+export interface ItemPodSet {
   count: number;
   /** How many pods must succeed before no more are made. */
   completions: number;
@@ -148,7 +148,7 @@ function keyOfDemand(spec: Record<string, unknown>): string {
 export function inferPodSets(
   manifest: Manifest,
   adapter: KindAdapter,
-): PodSet[] {
+): ItemPodSet[] {
   return adapter.templates(manifest).flatMap(({ added = [], ...use }) => {
     const specPath = [...use.path, 'spec'];
     const written = valueAt(manifest, specPath);
@@ -168,8 +168,8 @@ export function inferPodSets(
  */
 export function declaredPodSets(
   declarations: DeclaredPods[],
-  inferred: PodSet[],
-): PodSet[] {
+  inferred: ItemPodSet[],
+): ItemPodSet[] {
   const paired = declarations.length === inferred.length;
   const anyRules = withRules(
     inferred.length ? inferred.flatMap(set => set.rules) : [{}],
@@ -194,21 +194,21 @@ export function declaredPodSets(
   });
 }
 
-export function totalRequests(podSets: readonly PodSet[]): Resources {
+export function totalRequests(podSets: readonly ItemPodSet[]): Resources {
   return podSets.reduce(
     (total, set) => addResources(total, set.requests, set.count),
     new Map<string, bigint>(),
   );
 }
 
-export function totalPods(podSets: readonly PodSet[]): number {
+export function totalPods(podSets: readonly ItemPodSet[]): number {
   return podSets.reduce((total, set) => total + set.count, 0);
 }
 
 /** Says how a declaration differs from the templates; undefined when they agree. */
 export function describeMismatch(
-  declared: PodSet[],
-  inferred: PodSet[],
+  declared: ItemPodSet[],
+  inferred: ItemPodSet[],
 ): string | undefined {
   const difference = addResources(
     new Map(totalRequests(declared)),
@@ -216,7 +216,7 @@ export function describeMismatch(
     -1,
   );
   if ([...difference.values()].every(value => value === 0n)) return undefined;
-  const describe = (sets: PodSet[]) => {
+  const describe = (sets: ItemPodSet[]) => {
     const pods = totalPods(sets);
     const total = describeResources(totalRequests(sets));
     return `${total} in ${pods} ${pods === 1 ? 'pod' : 'pods'}`;

@@ -1,7 +1,7 @@
 import type { AppWrapper, WrapperRecord } from '../api';
 import type { FailurePolicy } from './failurePolicy';
 import type { Item } from './items';
-import type { PodSet } from './podSets';
+import type { ItemPodSet } from './podSets';
 
 /** The one model that every dialect is read into. */
 export interface Wrapper {
@@ -24,9 +24,9 @@ export interface Wrapper {
   policy: FailurePolicy;
   /** Empty when there is a `problem`. */
   items: Item[];
-  podSets: PodSet[];
+  podSets: ItemPodSet[];
   /** What the templates ask for, whatever is declared. */
-  inferred: PodSet[];
+  inferred: ItemPodSet[];
   /** Equal for wrappers that need the same resources on the same nodes. */
   shape: string;
   /** Why it can never be dispatched as it is. */

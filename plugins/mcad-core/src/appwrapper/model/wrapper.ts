@@ -19,7 +19,7 @@ import { inheritedRecord } from './inherited';
 import { describeItem, narrowItem, readItem, type Item } from './items';
 import { limitProblem } from './limits';
 import { InvalidItem } from './paths';
-import { totalPods, type PodSet } from './podSets';
+import { totalPods, type ItemPodSet } from './podSets';
 import { requeueRequestOf } from './requeueRequest';
 import type { Wrapper } from './types';
 import { claimsToMount, nearItsVolumes } from './volumes';
@@ -110,7 +110,7 @@ export function annotatedPriority({ metadata }: AppWrapper) {
 const shapes = sharedAnswers<string>();
 
 /** Equal shapes are one string, which is quick to look up. */
-function shapeOf(podSets: PodSet[]): string {
+function shapeOf(podSets: ItemPodSet[]): string {
   const shape = podSets
     .map(set => `${set.count} ${keyOfAmounts(set.requests)} ${set.rulesKey}`)
     .join('\n');

@@ -1,7 +1,7 @@
 // The quota trees as people should see them, from what QueueStatus publishes.
 import { formatAmount, toQuantity } from '../kube';
 import { readResources, resourceLabel } from '../placement';
-import type { QuotaSummary } from './summarySchema';
+import type { QuotaSummary } from '../quota/summarySchema';
 
 /** One resource of one node. Amounts are quantities. */
 export interface QuotaUse {

@@ -2,9 +2,9 @@
 import type { AppWrapper } from '../appwrapper/api';
 import { standingOf } from '../appwrapper/lifecycle/standing';
 import { readWrapper } from '../appwrapper/model';
-import type { PlaceInLine } from '../appwrapper/view/wrapperView';
-import { TREE_LABEL, type QuotaSubtree } from './api';
-import { pathTo, type QuotaTreeView } from './view';
+import type { PlaceInLine } from './wrapper/wrapperView';
+import { TREE_LABEL, type QuotaSubtree } from '../quota/api';
+import { pathTo, type QuotaTreeView } from './quotaView';
 
 /** What ties a person to nodes of a tree. */
 export interface Stake {

@@ -2,7 +2,7 @@
 // each viewer gets the names that they may see.
 import { keyOf, type KubeObject } from '../../kube';
 import { HOLD_TAINT, rolloutDigest } from '../../placement';
-import type { WrapperRecord } from '../api';
+import type { WrapperRecord } from '../../appwrapper/api';
 import type { WrapperView } from './types';
 
 /** What one person may see beyond the wrapper itself. */

@@ -5,9 +5,9 @@ import {
   meta,
   wrapper,
 } from '../__fixtures__/queueObjects';
-import { viewWrapper } from '../appwrapper/view/wrapperView';
-import { viewQueue } from '../views/queueView';
-import { viewMember } from './view';
+import { viewWrapper } from './wrapper/wrapperView';
+import { viewQueue } from './queueView';
+import { viewMember } from './memberView';
 
 const SINCE = '2026-03-01T11:00:00Z';
 const LOST = { state: 'Unreachable', unreachableSince: SINCE, wrappers: 2 };

@@ -1,19 +1,19 @@
 // The one place that turns a member into plain words, for the terminal and the portal.
 import { lastActionOn, type LastAction } from '../kube';
 import { addResources, readResources, toResourceList } from '../placement';
-import { viewUse, type ResourceUse } from '../views/resourceUse';
+import { viewUse, type ResourceUse } from './resourceUse';
 import {
   MOVE_ANNOTATION,
   type MemberCluster,
   type MemberClusterStatus,
   type MemberState,
   type MemberSummary,
-} from './api';
+} from '../clusters/api';
 import {
   viewMemberActions,
   type MemberActionName,
   type MemberActionView,
-} from './viewActions';
+} from './memberActions';
 
 /** Whether a member takes work, in a word. A fault is said before a cordon. */
 export type MemberStage = MemberState | 'Cordoned' | 'Removing';

@@ -2,14 +2,14 @@
 import type { ContainerEnd } from '../../evidence';
 import type { LastAction } from '../../kube';
 import type { Estimate } from '../../queuestatus';
-import type { EstimateView } from '../../views/estimateView';
+import type { EstimateView } from '../estimateView';
 import type {
   EarlierAttempt,
   MemberWait,
   Preemption,
   Shortfall,
   WrapperState,
-} from '../api';
+} from '../../appwrapper/api';
 import type { WrapperActionName, WrapperActionView } from './wrapperActions';
 
 /** An attempt that was followed by another, or by a wait for one. */

@@ -7,9 +7,9 @@ import {
   toResourceList,
   type Resources,
 } from '../placement';
-import type { QuotaSubtree, QuotaSubtreeStatus } from './api';
-import type { QuotaForest, QuotaNode } from './forest';
-import type { QuotaSummary } from './summarySchema';
+import type { QuotaSubtree, QuotaSubtreeStatus } from '../quota/api';
+import type { QuotaForest, QuotaNode } from '../quota/forest';
+import type { QuotaSummary } from '../quota/summarySchema';
 
 /** @limit Nodes of a quota tree that `QueueStatus` lists. */
 const MOST_NODES = 1000;

@@ -6,7 +6,7 @@ import {
   waiter,
 } from '../../__fixtures__/quotaObjects';
 import { HOLD_TAINT, holdTaint } from '../../placement';
-import { isSameCause } from '../lifecycle/queued';
+import { isSameCause } from '../../appwrapper/lifecycle/queued';
 import { tell } from './othersNames';
 import { viewWrapper } from './wrapperView';
 

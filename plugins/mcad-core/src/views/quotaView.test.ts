@@ -1,4 +1,4 @@
-import { pathTo, viewQuotas } from './view';
+import { pathTo, viewQuotas } from './quotaView';
 
 const GPU = 'nvidia.com/gpu';
 

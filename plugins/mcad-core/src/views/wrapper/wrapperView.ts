@@ -2,15 +2,15 @@
 import { describeContainerEnd, silentFailure } from '../../evidence';
 import { lastActionOn } from '../../kube';
 import { toResourceList } from '../../placement';
-import { viewEstimate } from '../../views/estimateView';
+import { viewEstimate } from '../estimateView';
 import {
   APP_WRAPPERS,
   typeOfWrapper,
   type AppWrapper,
   type Ending,
   type WrapperState,
-} from '../api';
-import { named } from '../lifecycle/messages';
+} from '../../appwrapper/api';
+import { named } from '../../appwrapper/lifecycle/messages';
 import {
   isClaim,
   manifestsOf,
@@ -19,7 +19,7 @@ import {
   totalPods,
   totalRequests,
   type Wrapper,
-} from '../model';
+} from '../../appwrapper/model';
 import { tellWrapper, type Viewer } from './othersNames';
 import { viewRunDetails } from './runDetails';
 import type {

@@ -1,8 +1,8 @@
 // Which leaf of each tree a wrapper is charged to.
 import type { Waiting } from '../appwrapper/api';
 import { memoizeByObject } from '../kube';
-import { DEFAULT_LEAF } from './api';
-import type { QuotaForest, QuotaNode, QuotaTree } from './forest';
+import { DEFAULT_LEAF } from '../quota/api';
+import type { QuotaForest, QuotaNode, QuotaTree } from '../quota/forest';
 
 /** Who asks: the namespace is a fact, and the labels are a wish. */
 export interface Claimant {

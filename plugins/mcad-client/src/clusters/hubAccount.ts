@@ -1,12 +1,13 @@
 // The hub's account on a member.
-import { APP_WRAPPERS } from '../appwrapper/api';
-import { CONTROLLER_LEASE, type Manifest } from '../kube';
-import { QUEUE_STATUSES } from '../queuestatus/api';
+import {
+  APP_WRAPPERS,
+  CONTROLLER_LEASE,
+  QUEUE_STATUSES,
+  type Manifest,
+} from '@mcad/core';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
-/** Annotation that mcad sets on its own installation: on the admission policy, what a wrapper may hold, as `GROUP/PLURAL,…`. */
-export const ALLOWED_RESOURCES_ANNOTATION = 'mcad.dev/allowed-resources';
 /** Label that mcad sets on its own installation: on each object of a hub's account in a member, the account's name. */
 export const HUB_ACCOUNT_LABEL = 'mcad.dev/hub-account';
 

@@ -3,8 +3,8 @@ import {
   PRIORITY_ANNOTATION,
   REQUEUE_ANNOTATION,
   type AppWrapper,
-} from '../api';
-import { readWrapper, type Wrapper } from '../model';
+} from '../../appwrapper/api';
+import { readWrapper, type Wrapper } from '../../appwrapper/model';
 
 export const WRAPPER_ACTION_NAMES = [
   'hold',

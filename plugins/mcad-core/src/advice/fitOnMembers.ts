@@ -1,27 +1,18 @@
 // Which member would take a wrapper. Their nodes are not the caller's to list, so it is an estimate.
-import { fitOf, type Fit, type FitVerdict } from '../advice/fit';
-import { estimatorOnSummary } from '../advice/fitEstimates';
-import { fitOnSummary } from '../advice/fitOnSummary';
-import type { NamespaceSight } from '../advice/inference';
+import { fitOf, type Fit, type FitVerdict, type MemberFit } from './fit';
+import { estimatorOnSummary } from './fitEstimates';
+import { fitOnSummary } from './fitOnSummary';
+import type { NamespaceSight } from './inference';
 import type { AppWrapper } from '../appwrapper/api';
 import { readWrapper } from '../appwrapper/model';
-import type { MemberCluster, MemberSummary } from './api';
-import { whyNotSelected } from './choice';
-import { viewMember } from './view';
+import type { MemberCluster, MemberSummary } from '../clusters/api';
+import { whyNotSelected } from '../clusters/choice';
+import { viewMember } from '../views/memberView';
 
 /** What a person may see of a hub. */
 export interface HubSight extends Omit<NamespaceSight, 'resourceQuotas'> {
   /** Undefined when they may not be listed. */
   memberClusters?: readonly MemberCluster[];
-}
-
-/** What one member would make of a wrapper. */
-export interface MemberFit {
-  name: string;
-  verdict: FitVerdict;
-  /** One word for why it would not start there. */
-  reason?: string;
-  message: string;
 }
 
 type Judged = MemberFit & Pick<Fit, 'caveats' | 'position'>;

@@ -1,5 +1,5 @@
 // What an operator can do to a member, and when.
-import { MOVE_ANNOTATION } from './api';
+import { MOVE_ANNOTATION } from '../clusters/api';
 
 /** `evacuate` sends the work of a member that is unreachable back to the queue. */
 export type MemberActionName = 'cordon' | 'uncordon' | 'evacuate';

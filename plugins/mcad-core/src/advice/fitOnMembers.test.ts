@@ -1,12 +1,6 @@
 import { meta, NOW } from '../__fixtures__/queueObjects';
-import {
-  gpuJob,
-  gpuNode,
-  running,
-  TREE,
-  worldOf,
-} from '../advice/__fixtures__/world';
-import { candidateOf } from '../advice/fit';
+import { gpuJob, gpuNode, running, TREE, worldOf } from './__fixtures__/world';
+import { candidateOf } from './fit';
 import { fitOnMembers } from './fitOnMembers';
 
 function member(name, gpus, { work = [], ...more } = {}) {

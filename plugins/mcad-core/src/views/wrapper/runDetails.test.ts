@@ -13,7 +13,7 @@ import {
   refused,
   withCondition,
 } from '../../__fixtures__/wrapperSteps';
-import { SETTING_PREFIX } from '../api';
+import { SETTING_PREFIX } from '../../appwrapper/api';
 import { describeRunDetails } from './runDetails';
 import { viewWrapper } from './wrapperView';
 

@@ -35,7 +35,7 @@ const TROUBLES: Partial<Record<HealthState, string>> = {
 };
 
 /** One cluster, from when it is found until it is no longer listed. */
-export class Cluster {
+export class WatchedCluster {
   /** Undefined until there are credentials. */
   link?: Link;
   private unlinked: WatchHealth = {

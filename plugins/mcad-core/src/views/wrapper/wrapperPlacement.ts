@@ -1,5 +1,5 @@
 // What a wrapper's view says of the member that a hub has sent it to.
-import type { Wrapper } from '../model';
+import type { Wrapper } from '../../appwrapper/model';
 import { viewAttempts } from './runDetails';
 import type { StageWords, WrapperPlacement, WrapperView } from './types';
 

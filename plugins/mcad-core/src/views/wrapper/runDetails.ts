@@ -1,7 +1,7 @@
 // What a wrapper runs under: its priority, quota, retries and limits, and how its attempts ended.
 import { describeContainerEnd } from '../../evidence';
 import { formatDuration, toTimestamp } from '../../kube';
-import type { Wrapper } from '../model';
+import type { Wrapper } from '../../appwrapper/model';
 import type {
   AttemptView,
   PlaceInLine,
