@@ -101,6 +101,9 @@ export function keptRevisions(
   });
 }
 
+/** The digest of a replica set's template. */
+export const digestOf = ({ spec }: ReplicaSet) => templateDigest(spec.template);
+
 /** The replica set of the present template. Of several, that of the latest revision. */
 export function findTarget(
   daemonSet: ExtendedDaemonSet,
@@ -171,9 +174,6 @@ export function newReplicaSet(
     },
   };
 }
-
-/** The digest of a replica set's template. */
-export const digestOf = ({ spec }: ReplicaSet) => templateDigest(spec.template);
 
 /** Whether a pod was made from a replica set's template. */
 export function runsTemplate(pod: Pod, replicaSet: ReplicaSet): boolean {
