@@ -109,6 +109,22 @@ describe('kubectl mcad', () => {
       code: 1,
       stderr: expect.stringContaining('forbidden'),
     });
+
+    await mcad.submit(wrappedJob('small', { gpus: 1, namespace: 'team-a' }));
+    const { mcad: record } = await mcad.runs('team-a/small');
+    const [asText, asJson, withoutPods] = await Promise.all([
+      shown('describe small -n team-a'),
+      shown('describe small -n team-a -o json'),
+      shown('describe small -o json', ada),
+    ]);
+    expect(record.assignment).toEqual({
+      podSets: [{ nodes: [{ name: 'gpu-1', pods: 1 }] }],
+    });
+    expect(JSON.parse(asJson).wrapper.assignment).toEqual(record.assignment);
+    expect(asText).toContain(
+      'Assigned: 1 pod on gpu-1 (kube-scheduler may pick other nodes)',
+    );
+    expect(withoutPods).not.toContain('gpu-1');
   });
 
   it("describes a wrapper's pods and Events, and selects by label", async () => {

@@ -14,6 +14,8 @@ export type ReadGrants = Record<'wrappers' | 'rollouts', Pick<Grant, 'covers'>>;
 
 /** What one caller may see of a cluster, for one answer. Each part is worked out when first asked for. */
 export class ClusterViewer implements Viewer {
+  /** The page of a wrapper that they may read lists its pods. */
+  readonly seesPods = true;
   private ownWrappers?: AppWrapper[];
   private ownQuotas?: QuotaTreeView[];
 

@@ -74,7 +74,7 @@ function rowOf(
   grants: ReadGrants,
 ): WrapperRow {
   const place = link.queue.places.get(object.metadata.uid);
-  const { items, history, actions, earlierAttempts, preemptions, ...view } =
+  const { items, assignment, history, actions, earlierAttempts, preemptions, ...view } =
     viewWrapper(object, place, new ClusterViewer(cluster, link, grants));
   return scrub({ ...view, cluster, owners }, wrapperSecrets(object));
 }

@@ -108,7 +108,8 @@ export async function describeWrapper(
   ]);
   const { uid, namespace } = object.metadata;
   const place = summaryIn(summary)?.queue.find(entry => entry.uid === uid);
-  const wrapper = viewWrapper(object, place, await readViewer(client, object));
+  const viewer = { ...(await readViewer(client, object)), seesPods: !!pods };
+  const wrapper = viewWrapper(object, place, viewer);
 
   const notices = leaseNotices(lease, Date.now());
   if (wrapper.stage === 'Waiting') notices.push(...summaryNotices(summary));

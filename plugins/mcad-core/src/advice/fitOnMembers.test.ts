@@ -10,11 +10,11 @@ function member(name, gpus, { work = [], ...more } = {}) {
   return { name, state: 'Ready', wrappers: 0, room, ...more };
 }
 
-function fits(members, objects, { subtrees = [], ...sight } = {}) {
+function fits(members, objects, { subtrees = [], queue = {}, ...sight } = {}) {
   const { summary } = worldOf({ nodes: [], subtrees }).member;
   return fitOnMembers(
     objects.map((each, index) => candidateOf(each, index, NOW)),
-    { summary: { ...summary, members }, wrappers: [], ...sight },
+    { summary: { ...summary, ...queue, members }, wrappers: [], ...sight },
     NOW,
   );
 }
@@ -95,4 +95,36 @@ it('would wait on a hub without members', () => {
   expect(fits([], [gpuJob('new', 1)])).toMatchObject([
     { verdict: 'wait', message: 'The hub has no members.' },
   ]);
+});
+
+describe('with a reservation on one member', () => {
+  const gpus = { 'nvidia.com/gpu': '4' };
+  const reservation = {
+    uid: 'big',
+    cluster: 'reserved',
+    nodes: 1,
+    held: gpus,
+    idle: gpus,
+    gapUntil: new Date(NOW + 3_600_000).toISOString(),
+  };
+  const beside = other =>
+    fits([other, member('reserved', 4)], [gpuJob('new', 4)], {
+      queue: { reservation },
+    })[0];
+
+  it('starts on another', () => {
+    const fit = beside(member('free', 4));
+
+    expect(fit.words).toBe('would probably start now on free');
+    expect(reasons(fit)).toEqual([undefined, 'BehindReservation']);
+  });
+
+  it('else waits behind it, and learns which time limit would do', () => {
+    const fit = beside(member('busy', 4, { work: [running('old', 2, 'a')] }));
+
+    expect(fit).toMatchObject({ verdict: 'wait', reason: 'BehindReservation' });
+    expect(reasons(fit)[0]).toBe('InsufficientResources');
+    expect(fit.limitToStartNowSeconds).toBeGreaterThan(3000);
+    expect(fit.limitToStartNowSeconds).toBeLessThan(3600);
+  });
 });

@@ -15,7 +15,7 @@ export interface HubSight extends Omit<NamespaceSight, 'resourceQuotas'> {
   memberClusters?: readonly MemberCluster[];
 }
 
-type Judged = MemberFit & Pick<Fit, 'caveats' | 'position'>;
+type Judged = MemberFit & Pick<Fit, 'caveats' | 'position' | 'limitToStartNowSeconds'>;
 
 const UNCHECKED =
   'Not checked: whether a member has its namespace and its kinds, and the ResourceQuotas there.';
@@ -24,9 +24,12 @@ const HOPEFUL_FIRST: FitVerdict[] = ['start', 'wait', 'never'];
 const UNASKED = ['NotSelected', 'NamespaceNotAllowed', 'Cordoned', 'NotReady'];
 
 const wasAsked = ({ reason = '' }: Judged) => !UNASKED.includes(reason);
+/** There, a time limit would let it start. */
+const hasGap = ({ reason }: Judged) => reason === 'BehindReservation';
 const byHope = (a: Judged, b: Judged) =>
   HOPEFUL_FIRST.indexOf(a.verdict) - HOPEFUL_FIRST.indexOf(b.verdict) ||
-  Number(wasAsked(b)) - Number(wasAsked(a));
+  Number(wasAsked(b)) - Number(wasAsked(a)) ||
+  Number(hasGap(b)) - Number(hasGap(a));
 
 class HubEstimate {
   /** The earlier wrappers that would start, each with the first member on which it fits. */
@@ -44,7 +47,7 @@ class HubEstimate {
     const judged = (this.sight.summary.members ?? []).map(member =>
       this.onMember(object, member),
     );
-    const members = judged.map(({ caveats, position, ...each }) => each);
+    const members = judged.map(({ caveats, position, limitToStartNowSeconds, ...each }) => each);
     const [best] = judged.toSorted(byHope);
     const isQuotaGraver =
       onHub.verdict === 'never' ||
@@ -83,6 +86,7 @@ class HubEstimate {
       ...why,
       quota: onHub.quota,
       position: best?.position,
+      limitToStartNowSeconds: best?.limitToStartNowSeconds,
       estimate:
         best?.verdict === 'never'
           ? undefined
@@ -96,6 +100,7 @@ class HubEstimate {
     const { settings } = this.sight.summary;
     const earlier = this.started.map(each => each.object);
     return this.afterOthers(earlier, object, {
+      reservation: undefined,
       settings: {
         preemption: false,
         dynamicPriority: false,
@@ -154,23 +159,25 @@ class HubEstimate {
   private onItsNodes(object: AppWrapper, member: MemberSummary): Judged {
     const { name, room, limitsNamespaces } = member;
     const earlier = this.started.filter(each => each.member === name);
-    const { verdict, reason, message, position, caveats } = this.afterOthers(
+    const { reservation } = this.sight.summary;
+    const fit = this.afterOthers(
       earlier.map(each => each.object),
       object,
       {
         ...room,
         quotas: undefined,
         blocked: undefined,
-        reservation: undefined,
+        reservation: reservation?.cluster === name ? reservation : undefined,
       },
     );
+    const { verdict, reason, position, limitToStartNowSeconds, caveats } = fit;
     if (verdict === 'start' && limitsNamespaces && !this.objectOf(member)) {
       caveats.push(
         `${name} takes the work of only some namespaces, and you may not see which.`,
       );
     }
-    const words = message ?? 'It would fit there.';
-    return { name, verdict, reason, message: words, position, caveats };
+    const { message = 'It would fit there.' } = fit;
+    return { name, verdict, reason, message, position, limitToStartNowSeconds, caveats };
   }
 }
 

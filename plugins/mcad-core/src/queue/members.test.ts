@@ -14,6 +14,7 @@ import { firstCycle } from '../__fixtures__/firstCycle';
 import { summarizeQueue } from '.';
 import { PLAIN_QUEUE } from '../workloads/context';
 import { forecastQueue, sceneOf } from '../simulation';
+import { describeReservation } from '../views/reservationView';
 import { Members } from '../workloads/members/Members';
 
 /** Each member has nodes with these numbers of GPUs, named n1, n2 and so on. */
@@ -323,6 +324,74 @@ describe('a reservation on a hub', () => {
     expect([...verdicts.values()].flatMap(each => each.backfill ?? [])).toEqual(
       [{ goneBy: '2026-03-01T13:00:30.000000Z' }],
     );
+  });
+
+  it('is published with its member', () => {
+    const decided = reserving();
+
+    const { reservation } = summarizeQueue(decided.queue, decided);
+
+    expect(describeReservation(reservation, NOW)).toMatch(
+      /^16 GPU on 2 nodes of b, for other work/,
+    );
+  });
+
+  it('moves when its member is unreachable, and ends with the last', () => {
+    const { queue, context } = reserving();
+    const afterLosing = index => {
+      const { facts } = context.members.all()[index];
+      context.members
+        .setMember({ ...facts, state: 'Unreachable', inSight: false })
+        .clear();
+      queue.schedule(context, NOW + 1000);
+      return queue.verdictOn(readWrapper(big)).waiting;
+    };
+
+    expect(afterLosing(1)).toMatchObject({
+      reason: 'Reserved',
+      reservation: { cluster: 'a', startBy: '2026-03-01T14:00:30Z' },
+    });
+    const { reason, reservation, unreserved } = afterLosing(0);
+    expect([reason, reservation, unreserved]).toEqual(['NoMember', undefined, undefined]);
+  });
+
+  it('does not say that nodes are lacking while only its member is unreachable', () => {
+    const hub = hubOf({ ...members, a: { gpus: [1] } });
+    const { queue, context } = plan(hub, [running[1], big], { reserveAfter: 600_000 });
+
+    hub.setMember({ ...hub.all()[1].facts, state: 'Unreachable', inSight: false });
+    queue.schedule(context, NOW + 1000);
+
+    const { waiting } = queue.verdictOn(readWrapper(big));
+    expect(reasonsOf(waiting)).toEqual(['NeverFits', 'NotReady']);
+    expect(waiting.reason).toBe('NoMember');
+    expect(waiting.message).not.toContain('reserved');
+  });
+
+  it('tells a job that only it keeps out so', () => {
+    const { outcomes } = reserving(gpuJob('x', 8), gpuJob('y', 8));
+
+    expect(outcomes.y.reason).toBe('BehindReservation');
+  });
+
+  it('binds the member: a copy is fitted only beside the nodes that it avoids', () => {
+    const avoiding = (name, listed) =>
+      gpuJob(name, 8, {
+        metadata: { annotations: { 'mcad.dev/avoid-nodes': listed } },
+      });
+    const nodes = ['n1', 'n2'].map(name => node(name, { [GPU]: 8 }));
+    const wrappers = [avoiding('x', 'n1'), avoiding('y', 'n1'), avoiding('z', '')];
+
+    const { verdicts } = firstCycle(
+      { ...contextOf(undefined), wrappers, nodes, pods: [] },
+      NOW,
+    );
+
+    const outcomes = [...verdicts].map(([{ name }, { waiting, assignment }]) => [
+      name,
+      waiting?.reason ?? assignment.podSets[0].nodes[0].name,
+    ]);
+    expect(Object.fromEntries(outcomes)).toEqual({ x: 'n2', y: 'InsufficientResources', z: 'n1' });
   });
 
   it('comes with an expected start', () => {

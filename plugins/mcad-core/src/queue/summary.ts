@@ -88,6 +88,7 @@ function summarizeReservation(
   const {
     workload,
     since = now,
+    cluster,
     nodes,
     startBy,
     ahead,
@@ -96,6 +97,7 @@ function summarizeReservation(
   return {
     uid: workload.id,
     since: toTimestamp(since),
+    cluster: cluster || undefined,
     nodes: nodes.length,
     held: toResourceList(totalOf(workload.equivalenceClass.demand.podSets)),
     idle: toResourceList(reservation.idle),

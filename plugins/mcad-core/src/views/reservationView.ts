@@ -33,9 +33,10 @@ export function describeReservation(
   view: Omit<ReservationView, 'uid'>,
   now: number,
 ): string {
-  const { holder, nodes, held, startBy, lapsesAt } = view;
-  const where = nodes ? `on ${count(nodes, 'node')}` : 'of quota';
-  const whom = holder ? `${holder.namespace}/${holder.name}` : 'other work';
+  const { holder: job, cluster, nodes, held, startBy, lapsesAt } = view;
+  const member = cluster ? ` of ${cluster}` : '';
+  const where = nodes ? `on ${count(nodes, 'node')}${member}` : 'of quota';
+  const whom = job ? `${job.namespace}/${job.name}` : 'other work';
   return sentences(
     `${amountWords(readResources(held)) || 'Capacity'} ${where}, for ${whom}.`,
     startBy

@@ -29,6 +29,19 @@ it('says why a wrapper waits, and what its empty parts mean', async () => {
   expect((await card('Timeline')).getByText(/Nothing has/)).toBeVisible();
 });
 
+it('says where its pods were assigned, and that they may run elsewhere', async () => {
+  const nodes = Array.from({ length: 200 }, (_, i) => ({
+    name: `gpu-${i}`,
+    pods: 2,
+  }));
+  await open({ stage: 'Running', assignment: { podSets: [{ nodes }] } });
+  expect(
+    (await card('Progress')).getByText(
+      '400 pods on gpu-0, gpu-1, gpu-2 and 197 more (kube-scheduler may pick other nodes)',
+    ),
+  ).toBeVisible();
+});
+
 it.each([
   [401, /not signed in.*Reload/],
   [403, /may not see this wrapper.*mcad\.wrapper\.read/],

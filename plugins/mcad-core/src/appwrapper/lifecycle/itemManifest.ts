@@ -21,12 +21,12 @@ import {
   type RecordedItem,
 } from '../api';
 import {
+  avoidedNodesOf,
   isClaim,
   makesClaims,
   podSetId,
   valueAt,
   withHealthyNodes,
-  nodesAvoidedOnRequest,
   withoutNodes,
   type Item,
   type Wrapper,
@@ -200,10 +200,7 @@ export function itemManifest(
   }
   handClaimsToWrapper(manifest, ownerOf(wrapper));
   if (nodeHealthLabel) keepOffUnhealthyNodes(manifest, item, nodeHealthLabel);
-  const avoided = [
-    ...(wrapper.record.backfill?.avoidNodes ?? []),
-    ...(nodesAvoidedOnRequest(wrapper.object) ?? []),
-  ];
+  const avoided = avoidedNodesOf(wrapper);
   if (avoided.length)
     narrowAffinity(manifest, item, own => withoutNodes(own, avoided));
   const marks = outdatedMarks(wrapper.object.metadata.annotations);

@@ -2,6 +2,7 @@
 import type { Affinity } from '../../kube';
 import { alsoRequiring } from '../../placement';
 import { AVOID_NODES_ANNOTATION, type AppWrapper } from '../api';
+import type { Wrapper } from './types';
 
 /** An affinity that also bars these nodes. */
 export function withoutNodes(
@@ -18,5 +19,15 @@ export function withoutNodes(
 }
 
 /** Those that a hub has reserved on this cluster, and has told a copy to keep off. */
-export const nodesAvoidedOnRequest = ({ metadata }: AppWrapper) =>
-  metadata.annotations?.[AVOID_NODES_ANNOTATION]?.split(',');
+export function nodesAvoidedOnRequest({ metadata }: AppWrapper) {
+  const listed = metadata.annotations?.[AVOID_NODES_ANNOTATION];
+  return listed?.match(/[^\s,]+/g) ?? undefined;
+}
+
+/** All that the pods of its present attempt keep off. */
+export const avoidedNodesOf = ({ object, record }: Wrapper): string[] => [
+  ...new Set([
+    ...(record.backfill?.avoidNodes ?? []),
+    ...(nodesAvoidedOnRequest(object) ?? []),
+  ]),
+];

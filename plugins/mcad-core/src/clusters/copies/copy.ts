@@ -9,7 +9,7 @@ import {
   USED_ANNOTATION,
   type AppWrapper,
 } from '../../appwrapper/api';
-import { provenItemsOf, type Wrapper } from '../../appwrapper/model';
+import { avoidedNodesOf, provenItemsOf, type Wrapper } from '../../appwrapper/model';
 import {
   apiVersionOf,
   digest,
@@ -47,13 +47,15 @@ function settingsOf(object: AppWrapper) {
 
 /**
  * It is made suspended, so that one that comes late, or that the hub has not recorded, never runs.
- * Priority and labels stay behind: they speak to the hub's queue and the hub's tools.
+ * Priority and labels stay behind: they speak to the hub's queue and the hub's tools. So if the
+ * member's own work with a priority below 0 takes the capacity just after the hub chose it, a
+ * member with --preemption may evict that work for the copy.
  */
 export function copyManifest(wrapper: Wrapper, hubId: string): Manifest {
   const { object, name, namespace, uid, record } = wrapper;
   const { schedulingSpec, annotations } = settingsOf(object);
   const { attempts = 1, retries = 0, ranSeconds = 0 } = record;
-  const avoided = record.backfill?.avoidNodes;
+  const avoided = avoidedNodesOf(wrapper).join();
   return {
     apiVersion: apiVersionOf(APP_WRAPPERS),
     kind: APP_WRAPPERS.kind,
@@ -67,7 +69,7 @@ export function copyManifest(wrapper: Wrapper, hubId: string): Manifest {
       },
       annotations: {
         ...annotations,
-        ...(avoided && { [AVOID_NODES_ANNOTATION]: avoided.join() }),
+        ...(avoided && { [AVOID_NODES_ANNOTATION]: avoided }),
         [COPY_OF]: keyOf(object),
         [PROVEN_ANNOTATION]: provenItemsOf(wrapper),
         [USED_ANNOTATION]: `attempts=${attempts - 1},retries=${retries},seconds=${ranSeconds}`,

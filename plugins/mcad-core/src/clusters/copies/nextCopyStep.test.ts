@@ -6,6 +6,7 @@ import { HUB_FINALIZER } from '../api';
 import { copyManifest, isCopyFrom, isCopyOf, released } from './copy';
 import { nextCopyStep, withPlacement } from './nextCopyStep';
 
+const AVOID_NODES = 'mcad.dev/avoid-nodes';
 const PATIENCE = 10_000;
 const SUCCEEDED = {
   result: 'Succeeded',
@@ -300,6 +301,25 @@ describe('a copy that holds data', () => {
     ).toMatchObject({ attempts: 2, retries: 1 });
   });
 
+  it.each([
+    [undefined, undefined],
+    [{ goneBy: toMicroTime(NOW + 3_600_000) }, undefined],
+    [{ avoidNodes: ['n2', 'n3'] }, 'n2,n3'],
+  ])('is renewed with the nodes to avoid of %j alone', (backfill, listed) => {
+    const { annotations } = freed.metadata;
+    const { object: namesake } = present({
+      ...atRest,
+      metadata: { annotations: { ...annotations, [AVOID_NODES]: 'n1' } },
+    });
+
+    const { do: what, manifest } = next(changed(again, { backfill }), {
+      copy: { is: 'absent', namesake },
+    });
+
+    expect(what).toBe('renewCopy');
+    expect(manifest.metadata.annotations[AVOID_NODES]).toBe(listed);
+  });
+
   it('leaves a member that is unreachable by an order, and not by the clock', () => {
     const object = changed(running, { claims, dataOn });
     const member = { ...LOST, moveAt: 0 };
@@ -308,6 +328,33 @@ describe('a copy that holds data', () => {
     expect(
       recordAfter(object, { member: { ...member, isOrdered: true } }),
     ).toMatchObject({ phase: 'Queued', dataOn });
+  });
+});
+
+describe('a copy that was let past a reservation', () => {
+  it('keeps off the reserved nodes, and those that its wrapper names', () => {
+    const object = changed(placed, {
+      backfill: { avoidNodes: ['n1', 'n2'] },
+      metadata: { annotations: { [AVOID_NODES]: ' n2, n3,' } },
+    });
+
+    expect(copyOf(object).metadata.annotations[AVOID_NODES]).toBe('n1,n2,n3');
+  });
+
+  it('is withdrawn in time for its pods to be gone', () => {
+    const backfill = { goneBy: toMicroTime(NOW + 100_000) };
+    const copy = present({ phase: 'Running', attempts: 1 });
+    const object = changed(running, { backfill });
+    const mirrored = stored(object, next(object, { copy }));
+
+    expect(next(mirrored, { copy })).toEqual({
+      do: 'rest',
+      wakeAt: NOW + 70_000,
+    });
+    expect(recordAfter(mirrored, { copy, now: NOW + 70_000 })).toMatchObject({
+      ending: { result: 'Requeued', reason: 'GapEnded' },
+      placement: { withdrawal: 'Stopping' },
+    });
   });
 });
 

@@ -11,6 +11,8 @@ export interface Viewer {
   rollouts?: readonly Pick<KubeObject, 'metadata'>[];
   /** By default every node, as for those who can read `QueueStatus`. */
   seesQuota?(tree: string, node: string): boolean;
+  /** Whether they see its pods, and so the names of their nodes. By default, not. */
+  seesPods?: boolean;
 }
 
 /** What a record keeps beside a sentence. */

@@ -179,3 +179,34 @@ describe('the items of a v1beta2 wrapper, which are deleted when it fails', () =
     expect(statesOf(failed)).toEqual(['Not created', 'Not created']);
   });
 });
+
+describe('an assignment', () => {
+  const on = (nodes, pods = 1) => ({
+    nodes: Array.from({ length: nodes }, (_, i) => ({ name: `n${i}`, pods })),
+  });
+  const viewOf = (assignment, viewer = { seesPods: true }) =>
+    viewWrapper(deployed(train(), { assignment }), undefined, viewer);
+
+  it.each([
+    [[on(1, 2)], '2 pods on n0'],
+    [[on(1), on(300, 2)], '1 pod on n0; 600 pods on n0, n1, n2 and 297 more'],
+    [
+      Array(40).fill(on(1)),
+      '1 pod on n0; 1 pod on n0; 1 pod on n0; 37 more pod sets',
+    ],
+  ])('is whole as data, and short in words (%#)', (podSets, words) => {
+    const view = viewOf({ podSets });
+
+    expect(view.assignment).toEqual({ podSets });
+    expect(describeRunDetails(view).Assigned).toBe(
+      `${words} (kube-scheduler may pick other nodes)`,
+    );
+  });
+
+  it("names no node to one who does not see the pods, nor a member's", () => {
+    const podSets = [on(1)];
+    const views = [viewOf({ podSets }, {}), viewOf({ cluster: 'a', podSets })];
+
+    expect(JSON.stringify(views)).not.toContain('n0');
+  });
+});

@@ -2,7 +2,9 @@
 import { describeContainerEnd } from '../../evidence';
 import { formatDuration, toTimestamp } from '../../kube';
 import type { Wrapper } from '../../appwrapper/model';
+import { count } from '../words';
 import type {
+  AssignmentView,
   AttemptView,
   PlaceInLine,
   RunDetails,
@@ -68,9 +70,15 @@ export function viewRunDetails(
   };
 }
 
+/** A member's pods and nodes take credentials for that cluster, so a hub's wrapper shows only the member. */
+export function viewAssignment({ record }: Wrapper): AssignmentView | undefined {
+  const { cluster, podSets } = record.assignment ?? {};
+  return podSets && !cluster ? { podSets } : undefined;
+}
+
 /** `once`, `twice`, `3 times`. */
-export const howOften = (count: number) =>
-  ['once', 'twice'][count - 1] ?? `${count} times`;
+export const howOften = (times: number) =>
+  ['once', 'twice'][times - 1] ?? `${times} times`;
 
 function describePriority(details: RunDetails): string {
   const { priority, effectivePriority: effective, priorityCap } = details;
@@ -96,13 +104,30 @@ function describeTimeLimit({ timeLimit }: RunDetails) {
 }
 
 const MOST_CLAIMS_NAMED = 5;
+const MOST_NODES_NAMED = 3;
+const MOST_POD_SETS_TOLD = 3;
+
+/** `a, b and 7 more`. */
+function firstOf(names: string[], most: number): string {
+  const more = names.length - most;
+  return names.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
 
 function describeClaims(claims: string[] = []) {
-  const more = claims.length - MOST_CLAIMS_NAMED;
-  const names = claims.slice(0, MOST_CLAIMS_NAMED).join(', ');
   return claims.length
-    ? `${names}${more > 0 ? ` and ${more} more` : ''} (kept until the wrapper is deleted)`
+    ? `${firstOf(claims, MOST_CLAIMS_NAMED)} (kept until the wrapper is deleted)`
     : undefined;
+}
+
+function describeAssignment({ podSets }: AssignmentView): string {
+  const told = podSets.slice(0, MOST_POD_SETS_TOLD).map(({ nodes }) => {
+    const pods = nodes.reduce((sum, node) => sum + node.pods, 0);
+    const names = nodes.map(({ name }) => name);
+    return `${count(pods, 'pod')} on ${firstOf(names, MOST_NODES_NAMED)}`;
+  });
+  const more = podSets.length - told.length;
+  if (more > 0) told.push(count(more, 'more pod set'));
+  return `${told.join('; ')} (kube-scheduler may pick other nodes)`;
 }
 
 /** The failures of one attempt in words, by label, but for any that its message names. */
@@ -131,6 +156,7 @@ export function describeRunDetails(
     ...describeFailures(details),
     Priority: describePriority(details),
     Quota: leaves.join(', ') || undefined,
+    Assigned: details.assignment && describeAssignment(details.assignment),
     Attempts: attempts > 1 ? String(attempts) : undefined,
     Retries: describeRetries(details.retries),
     Preempted: preemptionCount ? howOften(preemptionCount) : undefined,

@@ -20,6 +20,12 @@ export interface AttemptView extends Omit<EarlierAttempt, 'reason'> {
   reason: string;
 }
 
+/** Where an attempt was found to fit. kube-scheduler may bind its pods to other nodes. */
+export interface AssignmentView {
+  /** Those that have pods, in the order of its items. */
+  podSets: { nodes: { name: string; pods: number }[] }[];
+}
+
 /** What a wrapper runs under, and how its attempts have ended. */
 export interface RunDetails {
   /** As it asks for it. */
@@ -122,6 +128,8 @@ export interface WrapperView extends RunDetails, WrapperPlacement {
   admittedAt?: string;
   finishedAt?: string;
   items: WrapperItemView[];
+  /** Only for a viewer who sees its pods, and so never on a hub. */
+  assignment?: AssignmentView;
   /** The PersistentVolumeClaims that outlive its attempts, and are deleted with it. */
   claims: string[];
   /** On a hub, the member that has its data, and so the only one that it goes back to. */

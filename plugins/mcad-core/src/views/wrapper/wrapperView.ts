@@ -21,7 +21,7 @@ import {
   type Wrapper,
 } from '../../appwrapper/model';
 import { tellWrapper, type Viewer } from './othersNames';
-import { viewRunDetails } from './runDetails';
+import { viewAssignment, viewRunDetails } from './runDetails';
 import type {
   PlaceInLine,
   StageWords,
@@ -232,6 +232,7 @@ export function viewWrapper(
     admittedAt: record.admittedAt,
     finishedAt: record.finishedAt,
     items: viewItems(wrapper),
+    assignment: viewer?.seesPods ? viewAssignment(wrapper) : undefined,
     claims: (record.claims ?? []).map(claim => claim.name),
     dataOn: record.dataOn?.member,
     warnings: record.warnings ?? [],
