@@ -3019,6 +3019,9 @@ spec:
                       description: The wrapper that has the reservation.
                     since:
                       type: string
+                    cluster:
+                      description: On a hub, the member that has the reserved nodes.
+                      type: string
                     nodes:
                       type: integer
                       description: How many are held, wholly or in part.

@@ -74,8 +74,15 @@ function rowOf(
   grants: ReadGrants,
 ): WrapperRow {
   const place = link.queue.places.get(object.metadata.uid);
-  const { items, assignment, history, actions, earlierAttempts, preemptions, ...view } =
-    viewWrapper(object, place, new ClusterViewer(cluster, link, grants));
+  const {
+    items,
+    assignment,
+    history,
+    actions,
+    earlierAttempts,
+    preemptions,
+    ...view
+  } = viewWrapper(object, place, new ClusterViewer(cluster, link, grants));
   return scrub({ ...view, cluster, owners }, wrapperSecrets(object));
 }
 

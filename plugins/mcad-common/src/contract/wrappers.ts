@@ -13,7 +13,12 @@ import type { WrapperSection } from './queries';
 export type WrapperRow = Placed &
   Omit<
     WrapperView,
-    'items' | 'assignment' | 'history' | 'actions' | 'earlierAttempts' | 'preemptions'
+    | 'items'
+    | 'assignment'
+    | 'history'
+    | 'actions'
+    | 'earlierAttempts'
+    | 'preemptions'
   >;
 
 /** A page of wrappers. The counts follow every filter but `section` and `stage`. */

@@ -15,7 +15,8 @@ export interface HubSight extends Omit<NamespaceSight, 'resourceQuotas'> {
   memberClusters?: readonly MemberCluster[];
 }
 
-type Judged = MemberFit & Pick<Fit, 'caveats' | 'position' | 'limitToStartNowSeconds'>;
+type Judged = MemberFit &
+  Pick<Fit, 'caveats' | 'position' | 'limitToStartNowSeconds'>;
 
 const UNCHECKED =
   'Not checked: whether a member has its namespace and its kinds, and the ResourceQuotas there.';
@@ -47,7 +48,9 @@ class HubEstimate {
     const judged = (this.sight.summary.members ?? []).map(member =>
       this.onMember(object, member),
     );
-    const members = judged.map(({ caveats, position, limitToStartNowSeconds, ...each }) => each);
+    const members = judged.map(
+      ({ caveats, position, limitToStartNowSeconds, ...each }) => each,
+    );
     const [best] = judged.toSorted(byHope);
     const isQuotaGraver =
       onHub.verdict === 'never' ||
@@ -177,7 +180,15 @@ class HubEstimate {
       );
     }
     const { message = 'It would fit there.' } = fit;
-    return { name, verdict, reason, message, position, limitToStartNowSeconds, caveats };
+    return {
+      name,
+      verdict,
+      reason,
+      message,
+      position,
+      limitToStartNowSeconds,
+      caveats,
+    };
   }
 }
 

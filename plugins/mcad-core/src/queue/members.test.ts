@@ -352,14 +352,24 @@ describe('a reservation on a hub', () => {
       reservation: { cluster: 'a', startBy: '2026-03-01T14:00:30Z' },
     });
     const { reason, reservation, unreserved } = afterLosing(0);
-    expect([reason, reservation, unreserved]).toEqual(['NoMember', undefined, undefined]);
+    expect([reason, reservation, unreserved]).toEqual([
+      'NoMember',
+      undefined,
+      undefined,
+    ]);
   });
 
   it('does not say that nodes are lacking while only its member is unreachable', () => {
     const hub = hubOf({ ...members, a: { gpus: [1] } });
-    const { queue, context } = plan(hub, [running[1], big], { reserveAfter: 600_000 });
+    const { queue, context } = plan(hub, [running[1], big], {
+      reserveAfter: 600_000,
+    });
 
-    hub.setMember({ ...hub.all()[1].facts, state: 'Unreachable', inSight: false });
+    hub.setMember({
+      ...hub.all()[1].facts,
+      state: 'Unreachable',
+      inSight: false,
+    });
     queue.schedule(context, NOW + 1000);
 
     const { waiting } = queue.verdictOn(readWrapper(big));
@@ -380,18 +390,28 @@ describe('a reservation on a hub', () => {
         metadata: { annotations: { 'mcad.dev/avoid-nodes': listed } },
       });
     const nodes = ['n1', 'n2'].map(name => node(name, { [GPU]: 8 }));
-    const wrappers = [avoiding('x', 'n1'), avoiding('y', 'n1'), avoiding('z', '')];
+    const wrappers = [
+      avoiding('x', 'n1'),
+      avoiding('y', 'n1'),
+      avoiding('z', ''),
+    ];
 
     const { verdicts } = firstCycle(
       { ...contextOf(undefined), wrappers, nodes, pods: [] },
       NOW,
     );
 
-    const outcomes = [...verdicts].map(([{ name }, { waiting, assignment }]) => [
-      name,
-      waiting?.reason ?? assignment.podSets[0].nodes[0].name,
-    ]);
-    expect(Object.fromEntries(outcomes)).toEqual({ x: 'n2', y: 'InsufficientResources', z: 'n1' });
+    const outcomes = [...verdicts].map(
+      ([{ name }, { waiting, assignment }]) => [
+        name,
+        waiting?.reason ?? assignment.podSets[0].nodes[0].name,
+      ],
+    );
+    expect(Object.fromEntries(outcomes)).toEqual({
+      x: 'n2',
+      y: 'InsufficientResources',
+      z: 'n1',
+    });
   });
 
   it('comes with an expected start', () => {

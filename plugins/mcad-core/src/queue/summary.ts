@@ -17,7 +17,6 @@ import { summarizeMembers } from './summarizeMembers';
 /** @limit Waiting jobs that `QueueStatus` lists, and that get a position and an expected start. */
 const MOST_LISTED = 500;
 const LONGEST_MESSAGE = 512;
-/** @limit Sizes of node that `QueueStatus` lists. */
 
 /** The scheduler's and the API server's own messages may name things in a namespace. */
 const PUBLIC_REASONS = new Set([

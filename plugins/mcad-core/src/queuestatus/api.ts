@@ -52,7 +52,10 @@ const queueSummarySchema = z.object({
     .object({
       uid: z.string().describe('The wrapper that has the reservation.'),
       since: z.string(),
-      cluster: z.string().optional().describe('On a hub, the member that has the reserved nodes.'),
+      cluster: z
+        .string()
+        .optional()
+        .describe('On a hub, the member that has the reserved nodes.'),
       nodes: z.int().describe('How many are held, wholly or in part.'),
       held: z.record(z.string(), z.string()).describe('What its pods request.'),
       idle: z

@@ -1,4 +1,6 @@
 // Plays a scene forward with no further submissions, and notes when each pending workload starts.
+// It takes pods to start and stop at once, kube-scheduler to pick the emptiest node, and work with no
+// known end to run for ever. Those behind the first 500 are left out, though they may overtake.
 import type { Wrapper } from '../appwrapper/model';
 import { toTimestamp } from '../kube';
 import type {

@@ -1,5 +1,6 @@
 // Kubernetes' Job controller remembers by name which pods it has asked for. A Job that takes the
 // name of one whose pod was still on its way waits for that pod, and never makes its own.
+// See https://github.com/kubernetes/kubernetes/issues/131917
 import { podsInPhase, toMicroTime } from '../../kube';
 import { podsByItem, totalPods } from '../model';
 import { startOfAttempt } from './clocks';

@@ -9,7 +9,11 @@ import {
   USED_ANNOTATION,
   type AppWrapper,
 } from '../../appwrapper/api';
-import { avoidedNodesOf, provenItemsOf, type Wrapper } from '../../appwrapper/model';
+import {
+  avoidedNodesOf,
+  provenItemsOf,
+  type Wrapper,
+} from '../../appwrapper/model';
 import {
   apiVersionOf,
   digest,

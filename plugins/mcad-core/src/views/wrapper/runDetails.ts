@@ -71,7 +71,9 @@ export function viewRunDetails(
 }
 
 /** A member's pods and nodes take credentials for that cluster, so a hub's wrapper shows only the member. */
-export function viewAssignment({ record }: Wrapper): AssignmentView | undefined {
+export function viewAssignment({
+  record,
+}: Wrapper): AssignmentView | undefined {
   const { cluster, podSets } = record.assignment ?? {};
   return podSets && !cluster ? { podSets } : undefined;
 }
@@ -110,7 +112,9 @@ const MOST_POD_SETS_TOLD = 3;
 /** `a, b and 7 more`. */
 function firstOf(names: string[], most: number): string {
   const more = names.length - most;
-  return names.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '');
+  return (
+    names.slice(0, most).join(', ') + (more > 0 ? ` and ${more} more` : '')
+  );
 }
 
 function describeClaims(claims: string[] = []) {
