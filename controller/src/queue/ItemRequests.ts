@@ -18,7 +18,6 @@ import {
   type ApiError,
   type KubeClient,
 } from '@mcad/kube';
-import { explainForbidden } from '../runtime/explainForbidden';
 import type { ItemWatches } from './ItemWatches';
 import type { LateCreates } from './LateCreates';
 import type { ServedKinds } from './ServedKinds';
@@ -202,11 +201,11 @@ export class ItemRequests {
     return { is: 'absent', deletionWatched: last?.watched };
   }
 
-  private async afterError(
+  private afterError(
     wrapper: Wrapper,
     step: ItemStep,
     error: unknown,
-  ): Promise<Sighting> {
+  ): Sighting {
     if (!isApiError(error)) throw error;
     const isAdmitted = wrapper.record.phase !== 'Queued';
     if (error.kind === 'AlreadyExists' && isAdmitted) return { is: 'unknown' };
@@ -231,19 +230,8 @@ export class ItemRequests {
       is: 'refused',
       message: error.message,
       passing,
-      forbidden: await this.whyForbidden(step, error),
+      forbidden: error.kind === 'Forbidden',
+      ground: error.ground,
     };
-  }
-
-  private whyForbidden(step: ItemStep, error: ApiError) {
-    if (error.kind !== 'Forbidden') return undefined;
-    const type = this.types[step.index];
-    // A server that has just started refuses everyone until it has read the roles.
-    if (step.do !== 'create' || !type)
-      return error.denial === undefined ? 'NoRight' : 'Denied';
-    // It also refuses an owner whose kind it has not learned yet, so the item is judged without.
-    const { ownerReferences: _, ...metadata } = step.manifest.metadata ?? {};
-    const unowned = { ...step.manifest, metadata };
-    return explainForbidden(this.services.client, type, unowned, error);
   }
 }

@@ -1,20 +1,15 @@
 import { PODS, type RolloutPodsDecision } from '@mcad/core';
 import { isApiError, type KubeClient } from '@mcad/kube';
-import { explainForbidden } from '../runtime/explainForbidden';
 import type { RefusedWrites } from './RefusedWrites';
 
 /** `harmless` does not count against the pod, and no dry run could get further. */
-async function weigh(client: KubeClient, pod: object, error: unknown) {
-  if (!isApiError(error)) return 'passing';
+function weigh(error: unknown) {
+  if (!isApiError(error) || error.ground === 'NotReady') return 'passing';
+  // The pod that it replaces still counts against the quota, which the server checks last.
+  if (error.ground === 'OverQuota' || error.ground === 'NoDryRun')
+    return 'harmless';
   if (error.kind === 'AlreadyExists') return 'harmless';
-  if (error.kind !== 'Forbidden') {
-    return error.status === 400 || error.status === 422 ? 'lasting' : 'passing';
-  }
-  const manifest = { apiVersion: 'v1', kind: PODS.kind, ...pod };
-  const cause = await explainForbidden(client, PODS, manifest, error);
-  // The pod that it replaces still counts against the quota.
-  if (cause === 'OverQuota') return 'harmless';
-  return cause === 'NotReady' ? 'passing' : 'lasting';
+  return [400, 403, 422].includes(error.status ?? 0) ? 'lasting' : 'passing';
 }
 
 /** The dry runs of one roll-out's pods, and which of them the API server accepted. */
@@ -41,7 +36,7 @@ export class DryRuns {
       try {
         await this.client.create(PODS, pod.metadata.namespace, pod, options);
       } catch (error) {
-        const weight = await weigh(this.client, pod, error);
+        const weight = weigh(error);
         if (weight === 'passing') errors.push(error);
         if (weight === 'lasting')
           this.refusals.note(subject, (error as Error).message);

@@ -338,8 +338,21 @@ it('rolls out where a ResourceQuota allows no more pods than it has', async () =
 
   await agent.install('v2');
 
-  const images = (await agent.pods()).map(pod => pod.spec.containers[0].image);
+  const pods = await agent.pods();
+  const images = pods.map(pod => pod.spec.containers[0].image);
   expect(images).toEqual(Array(3).fill(expect.stringContaining('v2')));
+
+  // The full quota does not hide that the next pods would be refused.
+  const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
+  await mcad.client.patch(NAMESPACES, { name: 'exact' }, { metadata: { labels } });
+  const run = 'run probe --image=v1 --namespace=exact --dry-run=server';
+  await eventually(async () =>
+    expect((await mcad.cluster.kubectl(run.split(' '))).stderr).toContain('PodSecurity'),
+  );
+  await agent.apply('v3');
+  await agent.expectStatus(holding('ReconcileError', { reason: 'TemplateRefused' }));
+  const uids = list => list.map(({ metadata }) => metadata.uid).sort();
+  expect(uids(await agent.pods())).toEqual(uids(pods));
 });
 
 it('writes nothing of a parent but its status and the good revision', async () => {

@@ -26,7 +26,7 @@ export {
 export { Discovery } from './discovery/Discovery';
 export type { ApiObject, ApiResource } from './objects';
 export { ApiError, ignoring, isApiError } from './transport/ApiError';
-export type { ApiErrorKind, StatusCause } from './transport/ApiError';
+export type { ApiErrorKind, RefusalGround, StatusCause } from './transport/ApiError';
 export { backoffDelay } from './transport/backoffDelay';
 export { decodingWarnings } from './transport/decodingWarnings';
 export { KubeClient } from './transport/KubeClient';

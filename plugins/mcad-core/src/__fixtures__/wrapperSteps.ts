@@ -45,11 +45,11 @@ export const live = (name, status = {}, metadata = {}) => ({
 });
 export const withCondition = (name, type, status = 'True') =>
   live(name, { conditions: [{ type, status }] });
-export const refused = (message, forbidden?) => ({
+export const refused = (message, ground?) => ({
   is: 'refused',
   message,
   passing: false,
-  forbidden,
+  ground,
 });
 export const ABSENT = { is: 'absent' };
 

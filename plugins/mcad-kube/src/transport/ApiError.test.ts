@@ -66,6 +66,38 @@ describe('ApiError', () => {
     ).toBe(denial);
   });
 
+  it.each([
+    ['exceeded quota: team, requested: pods=1, used: pods=3', 'OverQuota'],
+    ['status unknown for quota: team, resources: pods', 'NotReady'],
+    [
+      'error looking up service account ml/default: serviceaccount "default" not found',
+      'NotReady',
+    ],
+    ['not yet ready to handle request', 'NotReady'],
+    [
+      'cannot set blockOwnerDeletion in this case because cannot find RESTMapping for APIVersion v1',
+      'NotReady',
+    ],
+    ['User "mcad" cannot create resource "pods" in API group ""', 'NoRight'],
+    ['violates PodSecurity "restricted:latest": privileged', undefined],
+    ['failed quota: team: must specify cpu for: main', undefined],
+  ])('finds the ground of the 403 "%s"', (words, ground) => {
+    const message = `pods "p" is forbidden: ${words}`;
+    const details = { name: 'p', kind: 'pods' };
+    expect(ApiError.fromResponse(403, { message, details }).ground).toBe(
+      ground,
+    );
+  });
+
+  it.each([
+    ['NamespaceTerminating', 403, 'NotReady'],
+    ['FieldValueInvalid', 422, undefined],
+  ])('goes by the cause %s, whatever is quoted', (reason, status, ground) => {
+    const details = { causes: [{ reason, field: 'metadata' }] };
+    const body = { message: 'Invalid value: "exceeded quota"', details };
+    expect(ApiError.fromResponse(status, body).ground).toBe(ground);
+  });
+
   it("quotes the start of a gateway's answer", () => {
     const { message } = ApiError.fromResponse(502, 'Bad\ngateway '.repeat(99));
     expect(message).toMatch(/^the server answered with status 502: Bad gate/);

@@ -52,6 +52,32 @@ const KIND_OF_STATUS: Record<number, ApiErrorKind> = {
 };
 const LONGEST_QUOTE = 200;
 
+/** What a refusal is for, where the object itself is not at fault. */
+export type RefusalGround = 'OverQuota' | 'NotReady' | 'NoRight' | 'NoDryRun';
+
+/**
+ * The only words of the server's that are relied on. These refusals have the same code, reason and
+ * details as one by Pod Security. Nor can the cluster's state tell: not every quota is a
+ * ResourceQuota, and a pod may be over its quota and break a rule at once.
+ */
+const GROUNDS: [phrase: string, RefusalGround][] = [
+  ['exceeded quota', 'OverQuota'],
+  ['status unknown for quota', 'NotReady'],
+  ['serviceaccount "default" not found', 'NotReady'],
+  ['not yet ready to handle request', 'NotReady'],
+  ['cannot find RESTMapping', 'NotReady'],
+  ['is forbidden: User "', 'NoRight'],
+  ['does not support dry run', 'NoDryRun'],
+];
+
+function groundOf(message: string, causes: StatusCause[]) {
+  if (causes.some(({ reason }) => reason === 'NamespaceTerminating'))
+    return 'NotReady';
+  // The message about an invalid field quotes what its author wrote.
+  if (causes.some(({ field }) => field)) return undefined;
+  return GROUNDS.find(([phrase]) => message.includes(phrase))?.[1];
+}
+
 function kindOf(status: number, reason: unknown): ApiErrorKind {
   if (status === 409 && reason === 'AlreadyExists') return reason;
   const refused = status >= 400 && status < 500;
@@ -114,6 +140,8 @@ export class ApiError extends Error {
   readonly reason?: string;
   /** If an admission policy or webhook has refused the request, its words. */
   readonly denial?: string;
+  /** A server that has just started also says `NoRight`, until it has read the roles. */
+  readonly ground?: RefusalGround;
   readonly retryAfterMs?: number;
   readonly causes: StatusCause[];
   /** Whether the same request may succeed later. A write may have been applied all the same. */
@@ -137,6 +165,7 @@ export class ApiError extends Error {
     this.denial = details.denial;
     this.retryAfterMs = details.retryAfterMs;
     this.causes = details.causes ?? [];
+    this.ground = groundOf(message, this.causes);
     this.passing = PASSING.has(kind);
   }
 

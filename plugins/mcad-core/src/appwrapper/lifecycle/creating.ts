@@ -64,7 +64,7 @@ function bePatient(seen: AttemptState, obstacle: string): WrapperStep {
 function afterRefusal(
   seen: AttemptState,
   message: string,
-  { passing, forbidden, hasTypo }: Extract<Sighting, { is: 'refused' }>,
+  { passing, forbidden, ground, hasTypo }: Extract<Sighting, { is: 'refused' }>,
 ): WrapperStep {
   const { record, policy } = seen.wrapper;
   if (hasTypo) return fail(seen, { reason: 'InvalidItem', message });
@@ -79,15 +79,17 @@ function afterRefusal(
   const canQueueAgain = !(
     policy.retriesInPlace && seen.settings.admitBy === 'external'
   );
-  if (forbidden === 'OverQuota' && canQueueAgain) {
+  if (ground === 'OverQuota' && canQueueAgain) {
     return startRemoving(seen, record, {
       result: 'Requeued',
       reason: 'ResourceQuota',
       message,
     });
   }
-  const isFinal = forbidden === 'Denied' || forbidden === 'OverQuota';
-  const mayPass = forbidden && (!isFinal || policy.creationGrace !== undefined);
+  const mayPass =
+    ground === 'NotReady' ||
+    ground === 'NoRight' ||
+    (forbidden && policy.creationGrace !== undefined);
   return mayPass ? bePatient(seen, message) : refuse(seen, message);
 }
 

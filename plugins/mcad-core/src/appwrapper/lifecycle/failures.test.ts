@@ -463,7 +463,7 @@ describe('v1beta2', () => {
 
   it('retries a forbidden create through the admission grace, and then resets', () => {
     const sightings = [
-      { is: 'refused', message: 'denied', passing: false, forbidden: 'Denied' },
+      { is: 'refused', message: 'denied', passing: false, forbidden: true },
     ];
     expect(after(59, admitted(newer()), { sightings }).status.phase).toBe(
       'Resuming',

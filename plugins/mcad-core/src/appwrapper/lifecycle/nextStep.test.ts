@@ -218,7 +218,6 @@ describe('creating', () => {
   it.each([
     ['a new namespace', 'NotReady'],
     ['an API server that has just started', 'NoRight'],
-    ['a quota that may be the cause', 'PerhapsQuota'],
   ])('waits for %s to be ready, but not for ever', (_, cause) => {
     const sightings = [refused('forbidden', cause)];
     expect(step(admitted(oneJob), { sightings }).status.mcad.phase).toBe(

@@ -54,9 +54,9 @@ export type Sighting =
       is: 'refused';
       message: string;
       passing: boolean;
-      /** With a 403, what the cluster's state shows to be its cause. */
-      forbidden?:
-        'OverQuota' | 'PerhapsQuota' | 'NotReady' | 'NoRight' | 'Denied';
+      forbidden?: boolean;
+      /** What it is refused for, where the item itself is not at fault. */
+      ground?: 'OverQuota' | 'NotReady' | 'NoRight' | 'NoDryRun';
       hasTypo?: boolean;
     };
 
