@@ -68,6 +68,7 @@ export async function* watchQueue(
         status.cache.synced,
         JSON.stringify(notices()),
       ],
+      timeless: true,
       report() {
         const summary = status.cache.synced
           ? (status.cache.list()[0]?.status ?? 'NotFound')

@@ -10,18 +10,22 @@ export interface LiveReport<Report> {
   /** While each of these is the same, so is the report. */
   inputs(): Promise<unknown[]>;
   report(now: number): Report;
+  /** Its report is the same at any time, and so is built only once. */
+  timeless?: boolean;
   close(): Promise<unknown>;
 }
 
-/** Gives a test of whether the report differs from the one before. */
-function changeDetector(live: LiveReport<unknown>) {
+/** Gives a function that has the report if it differs from the one before. */
+function changeDetector<Report>(live: LiveReport<Report>) {
   let last: { inputs: unknown[]; text?: string } = { inputs: [] };
   return (inputs: unknown[]) => {
     const before = last;
-    if (inputs.every((each, i) => each === before.inputs[i])) return false;
+    if (inputs.every((each, i) => each === before.inputs[i])) return undefined;
     // At a fixed time, so that a clock that runs is no change.
-    last = { inputs, text: JSON.stringify(live.report(0)) };
-    return last.text !== before.text;
+    const report = live.report(0);
+    last = { inputs, text: JSON.stringify(report) };
+    if (last.text === before.text) return undefined;
+    return live.timeless ? report : live.report(Date.now());
   };
 }
 
@@ -40,12 +44,13 @@ export async function* watchReport<Report>(
       if (signal.aborted) resolve();
     });
   signal.addEventListener('abort', onAbort);
-  const isNews = changeDetector(live);
+  const newReport = changeDetector(live);
   try {
     await unlessAborted(live.open());
     while (!signal.aborted) {
       const inputs = await unlessAborted(live.inputs());
-      if (inputs && isNews(inputs)) yield live.report(Date.now());
+      const report = inputs && newReport(inputs);
+      if (report) yield report;
       await sleep(CHECK_EVERY_MS, undefined, { signal }).catch(() => undefined);
     }
   } finally {
