@@ -6429,20 +6429,6 @@ rules:
   - apiGroups:
       - ""
     resources:
-      - limitranges
-    verbs:
-      - list
-  - apiGroups:
-      - ""
-    resources:
-      - serviceaccounts
-    resourceNames:
-      - default
-    verbs:
-      - get
-  - apiGroups:
-      - ""
-    resources:
       - events
     verbs:
       - create
@@ -6783,21 +6769,6 @@ rules:
     verbs:
       - list
       - watch
-  - apiGroups:
-      - ""
-    resources:
-      - limitranges
-      - resourcequotas
-    verbs:
-      - list
-  - apiGroups:
-      - ""
-    resources:
-      - serviceaccounts
-    resourceNames:
-      - default
-    verbs:
-      - get
   - apiGroups:
       - ""
     resources:

@@ -344,13 +344,21 @@ it('rolls out where a ResourceQuota allows no more pods than it has', async () =
 
   // The full quota does not hide that the next pods would be refused.
   const labels = { 'pod-security.kubernetes.io/enforce': 'restricted' };
-  await mcad.client.patch(NAMESPACES, { name: 'exact' }, { metadata: { labels } });
+  await mcad.client.patch(
+    NAMESPACES,
+    { name: 'exact' },
+    { metadata: { labels } },
+  );
   const run = 'run probe --image=v1 --namespace=exact --dry-run=server';
   await eventually(async () =>
-    expect((await mcad.cluster.kubectl(run.split(' '))).stderr).toContain('PodSecurity'),
+    expect((await mcad.cluster.kubectl(run.split(' '))).stderr).toContain(
+      'PodSecurity',
+    ),
   );
   await agent.apply('v3');
-  await agent.expectStatus(holding('ReconcileError', { reason: 'TemplateRefused' }));
+  await agent.expectStatus(
+    holding('ReconcileError', { reason: 'TemplateRefused' }),
+  );
   const uids = list => list.map(({ metadata }) => metadata.uid).sort();
   expect(uids(await agent.pods())).toEqual(uids(pods));
 });

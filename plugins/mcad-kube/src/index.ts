@@ -23,10 +23,15 @@ export {
   listContexts,
   loadConnection,
 } from './connection/loadConnection';
+export { decodeText } from './connection/files';
 export { Discovery } from './discovery/Discovery';
 export type { ApiObject, ApiResource } from './objects';
 export { ApiError, ignoring, isApiError } from './transport/ApiError';
-export type { ApiErrorKind, RefusalGround, StatusCause } from './transport/ApiError';
+export type {
+  ApiErrorKind,
+  RefusalGround,
+  StatusCause,
+} from './transport/ApiError';
 export { backoffDelay } from './transport/backoffDelay';
 export { decodingWarnings } from './transport/decodingWarnings';
 export { KubeClient } from './transport/KubeClient';

@@ -13,18 +13,19 @@ it.each([
   ['a policy', BY_POLICY, false, 'only where an admin has let it create pods'],
   ['a policy', BY_POLICY, true, 'The cluster refuses this: no'],
   ['a webhook', BY_WEBHOOK, true, 'The cluster refuses this: no'],
-])(
-  'explains a 403 for %s (%#)',
-  async (_, refusal, mayCreatePods, words) => {
-    const refuse = () => Promise.reject(refusal);
-    const client = { get: refuse, request: refuse, can: async () => mayCreatePods };
-    const at = { namespace: 'ops', name: 'agent' };
+])('explains a 403 for %s (%#)', async (_, refusal, mayCreatePods, words) => {
+  const refuse = () => Promise.reject(refusal);
+  const client = {
+    get: refuse,
+    request: refuse,
+    can: async () => mayCreatePods,
+  };
+  const at = { namespace: 'ops', name: 'agent' };
 
-    expect(
-      await takeAction(client, at, 'restart', {}).catch(httpErrorOf),
-    ).toMatchObject({
-      name: 'NotAllowedError',
-      message: expect.stringContaining(words),
-    });
-  },
-);
+  expect(
+    await takeAction(client, at, 'restart', {}).catch(httpErrorOf),
+  ).toMatchObject({
+    name: 'NotAllowedError',
+    message: expect.stringContaining(words),
+  });
+});

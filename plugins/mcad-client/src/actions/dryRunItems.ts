@@ -86,7 +86,8 @@ async function dryRunItem(
     if (typos.length) throw wouldRefuse(item, typos.join(', '));
   } catch (error) {
     if (!isApiError(error)) throw error;
-    if (error.kind === 'Invalid' && !error.ground) throw wouldRefuse(item, error.message);
+    if (error.kind === 'Invalid' && !error.ground)
+      throw wouldRefuse(item, error.message);
     if (error.kind === 'AlreadyExists' && name) {
       await refuseIfTaken(client, type, { namespace, name });
     }

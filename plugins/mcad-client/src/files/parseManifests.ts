@@ -1,5 +1,5 @@
 import { isRecord, type Path } from '@mcad/core';
-import { decode } from 'whatwg-encoding';
+import { decodeText } from '@mcad/kube';
 import { isMap, isScalar, isSeq } from 'yaml';
 import { documentsOf } from './documents';
 import type { FileFault } from './ManifestError';
@@ -77,8 +77,7 @@ export function* parseManifests(
   bytes: Uint8Array,
 ): Generator<SourcedManifest> {
   const aliases = { bytes: 0 };
-  // A byte-order mark overrules the encoding that is named.
-  for (const text of documentsOf(file, decode(bytes, 'UTF-8'))) {
+  for (const text of documentsOf(file, decodeText(bytes))) {
     if (!text.text.trim()) continue;
     const parsed = parseDocument(file, text);
     const value = toValue(parsed, aliases);

@@ -12,6 +12,12 @@ const ENCODINGS: Record<string, string> = {
   feff: 'utf-16be',
 };
 
+/** A file's text, which is in UTF-8 unless a byte-order mark says otherwise. */
+export function decodeText(bytes: Uint8Array): string {
+  const mark = Buffer.from(bytes.subarray(0, 2)).toString('hex');
+  return new TextDecoder(ENCODINGS[mark]).decode(bytes);
+}
+
 export function unreadable(what: string, path: string, error: unknown) {
   const { code = '', message } = error as NodeJS.ErrnoException;
   return misconfigured(
@@ -23,10 +29,7 @@ export function unreadable(what: string, path: string, error: unknown) {
 /** The text of a file that has to be there. `what` names it in an error. */
 export function readText(path: string, what: string): string {
   try {
-    const bytes = readFileSync(path);
-    return new TextDecoder(ENCODINGS[bytes.toString('hex', 0, 2)]).decode(
-      bytes,
-    );
+    return decodeText(readFileSync(path));
   } catch (error) {
     throw unreadable(what, path, error);
   }
