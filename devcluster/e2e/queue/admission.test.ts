@@ -151,7 +151,7 @@ describe('fit', () => {
     expect(await mcad.waits('pair', 'Fragmentation')).toMatchObject({
       shortfalls: [{ resource: GPU, needed: '2', available: '1' }],
       message: expect.stringContaining(
-        'Enough is free in total, but no single node has room',
+        'Enough is free in total, but no single node can take',
       ),
     });
     expect(await mcad.find(JOBS, 'pair')).toBeUndefined();

@@ -27,6 +27,8 @@ export function isNestedTooDeeply(
 ): boolean {
   if (typeof value !== 'object' || value === null) return false;
   if (levels === 0) return true;
+  if (Array.isArray(value))
+    return value.some(each => isNestedTooDeeply(each, levels - 1));
   for (const key in value) {
     if (isNestedTooDeeply((value as Record<string, unknown>)[key], levels - 1))
       return true;
