@@ -99,6 +99,7 @@ export class Member {
       const fields = { member: this.name, state, detail: message };
       this.runtime.log[level](fields, 'a member changed state');
     }
+    hub.members.noteDiscovery();
     this.tellMembers();
     hub.onStanding(this);
   }
@@ -201,6 +202,7 @@ export class Member {
     );
     this.feed?.end();
     contents.clear();
+    hub.members.noteDiscovery();
     for (const pod of link.pods.list()) contents.notePod(pod.metadata.uid, pod);
     for (const each of link.wrappers.list())
       contents.noteWrapper(keyOf(each), each);
@@ -215,7 +217,10 @@ export class Member {
         if (object) contents.noteWrapper(keyOf(object), is);
         hub.onWrapper(this, was, is);
       }),
-      link.namespaces.onChange(() => this.tellMembers()),
+      link.namespaces.onChange(() => {
+        hub.members.noteDiscovery();
+        hub.onChange();
+      }),
       link.resourceQuotas.onChange(hub.onChange),
     ];
     this.feed = { link, end: () => subscriptions.forEach(end => end()) };

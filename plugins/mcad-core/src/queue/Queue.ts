@@ -6,11 +6,13 @@ import type { Pod } from '../kube';
 import type { Resources } from '../placement';
 import type { TreeUse } from './summarizeQuota';
 import {
+  asAdmitted,
   compareRanks,
   hasSameCause,
   idleCapacity,
   isLasting,
   Totals,
+  type AdmittedWorkload,
   type CycleResult,
   type PendingReason,
   type QueuedWorkload,
@@ -128,13 +130,26 @@ export class Queue {
     return this.feed.scheduler.snapshot.starting.size;
   }
 
-  /** By admitted work. What is set aside for a preemptor is not used yet. */
+  /** All that takes quota, with the admissions of the latest cycle. What is set aside for a preemptor is not used yet. */
+  charged(): AdmittedWorkload[] {
+    const admissions = [...(this.latest?.admissions ?? [])].map(
+      ([workload, admission]) => ({
+        ...asAdmitted(workload, admission, this.now),
+        isPreemptible: true,
+      }),
+    );
+    return [
+      ...this.feed.scheduler.admittedWorkloads().values(),
+      admissions,
+    ].flat();
+  }
+
   quotaUse(): TreeUse {
     const used = new Totals<string>();
-    for (const workloads of this.feed.scheduler.admittedWorkloads().values()) {
-      for (const { limit, amounts } of workloads.flatMap(each => each.charges))
-        used.add(limit.key, amounts, 1);
-    }
+    for (const { limit, amounts } of this.charged().flatMap(
+      each => each.charges,
+    ))
+      used.add(limit.key, amounts, 1);
     return ({ key }) => used.get(key) ?? new Map();
   }
 
@@ -168,7 +183,7 @@ export class Queue {
   private runCycle(context: QueueContext, now: number): QueueDecisions {
     const { feed } = this;
     this.now = now;
-    const reread = new Set(feed.update(context, now));
+    const blocked = feed.update(context, now);
     const result = (this.latest = feed.scheduler.run(now));
     const { pending, reservation, admissions } = result;
     const retold = result
@@ -179,11 +194,11 @@ export class Queue {
       })
       .map(({ workload }) => workload)
       .sort(compareRanks)
-      .map(({ id }) => id);
+      .map(({ id }) => id)
+      .concat(blocked);
     for (const [workload, { assignment }] of admissions) {
       feed.assumed.set(workload.id, admissionRecord(workload, assignment));
       feed.stale.add(workload.id);
-      reread.delete(workload.id);
     }
     const wakeAt = [...feed.unusual.values()]
       .map(({ reviewAt = Infinity }) => reviewAt)
@@ -191,9 +206,7 @@ export class Queue {
       .reduce((a, b) => Math.min(a, b), result.wakeAt);
     return {
       admitted: [...admissions.keys()].map(({ id }) => this.wrapperOf(id)),
-      retold: [...new Set([...retold, ...reread])].map(id =>
-        this.wrapperOf(id),
-      ),
+      retold: retold.map(id => this.wrapperOf(id)),
       preemptions: result.preemptions.map(each => this.order(each)),
       pending,
       reservation: reservation && {

@@ -78,7 +78,9 @@ export class SchedulerFeed {
     this.wrappers.set(uid, current);
     this.ownerOfPods.set(this.groupOf(current), uid);
     const isNews = !before || before !== this.bearingOf(current);
-    if (isNews || !this.scheduler.queue.byId.has(uid)) this.stale.add(uid);
+    const waits = this.scheduler.queue.byId.has(uid) || this.unusual.has(uid);
+    if (isNews || !waits || current.record.phase !== 'Queued')
+      this.stale.add(uid);
     return isNews;
   }
 
@@ -87,7 +89,7 @@ export class SchedulerFeed {
     this.basis &&= [];
   }
 
-  /** Returns the UIDs of the queued wrappers that it has read again. */
+  /** Returns the UIDs of those that it has read again, and that wait outside the queue. */
   update(context: QueueContext, now: number): string[] {
     this.now = now;
     this.setContext(context);
@@ -276,12 +278,12 @@ export class SchedulerFeed {
       },
       this.admitted(wrapper).map(each => ({
         ...{ ...each, ...TIMES, certainty: each.end?.certainty },
-        unbound: each.unbound?.podSets,
+        unbound: [each.unbound?.podSets, each.unbound?.lateUntil],
       })),
     ]);
   }
 
-  /** True when it waits. */
+  /** True when it waits outside the queue. */
   private read(uid: string): boolean {
     const { scheduler, evictions } = this;
     const wrapper = this.wrappers.get(uid);
@@ -300,6 +302,6 @@ export class SchedulerFeed {
     // Its pods may have been seen before it was.
     if (first && wrapper) scheduler.setAdmitted(this.groupOf(wrapper), []);
     if (first && wrapper) this.orphanedAt.delete(this.groupOf(wrapper));
-    return !!queued;
+    return !!queued && !queued.workload;
   }
 }

@@ -46,11 +46,12 @@ function countByNode(requests: QuotaRequest[]): (node: QuotaNode) => number {
 }
 
 function summarizeQuotas(queue: Queue, { pending }: QueueDecisions) {
-  const { scheduler, context } = queue.feed;
+  const { context } = queue.feed;
   if (context.forest.trees.length === 0) return undefined;
-  const atWork = [...scheduler.admittedWorkloads().values()].flatMap(
-    ([first]) => (first?.isPreemptible === undefined ? [] : first.quota),
-  );
+  // Only a workload that stands for a wrapper says whether it may be preempted.
+  const atWork = queue
+    .charged()
+    .flatMap(each => (each.isPreemptible === undefined ? [] : each.quota));
   const admitted = countByNode(atWork);
   const waiting = countByNode(pending.map(each => each.equivalenceClass.quota));
   return summarizeForest(context.forest, queue.quotaUse(), node => ({

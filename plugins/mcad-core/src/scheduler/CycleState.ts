@@ -8,7 +8,7 @@ import {
 import type { Assignment } from './assignment';
 import type { ReservationHistory } from './backfill/reservation';
 import { Reserver } from './backfill/Reserver';
-import type { QueuedWorkload } from './cache/PendingQueue';
+import type { ClassMembers, QueuedWorkload } from './cache/PendingQueue';
 import { obstaclesOf } from './explain/obstacles';
 import { departures } from './preemption/departures';
 import { preempt, type Nomination, type Victim } from './preemption/preempt';
@@ -81,11 +81,30 @@ export class CycleState {
 
   /** For one that has found neither capacity nor victims. The rest of its class would fare no better. */
   reserveOrPass(workload: QueuedWorkload): void {
-    const { state } = this.snapshot;
-    const isSettled = this.reserver.consider(workload);
+    if (!this.passOver(workload)) this.reserver.consider(workload);
+  }
+
+  /** In a long queue on a full cluster, the first of each class tells that no turn would come to anything. */
+  isAtRest(classes: Iterable<ClassMembers>): boolean {
+    for (const {
+      workloads: [first],
+    } of classes) {
+      const mayMove =
+        first &&
+        ((this.findAssignment(first) ?? this.findVictims(first)) ||
+          !this.passOver(first));
+      if (mayMove) return false;
+    }
+    return true;
+  }
+
+  private passOver(workload: QueuedWorkload): boolean {
     // What a nominee waits for is its own affair.
-    if (isSettled && !workload.equivalenceClass.isNominated)
-      workload.peers.idleIn = state;
+    const isIdle =
+      !workload.equivalenceClass.isNominated &&
+      this.reserver.passesOver(workload);
+    if (isIdle) workload.peers.idleIn = this.snapshot.state;
+    return isIdle;
   }
 
   /** A victim that went straight back could be put where its winner is to go. */

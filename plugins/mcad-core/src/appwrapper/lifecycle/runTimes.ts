@@ -1,5 +1,6 @@
 // How long a wrapper runs, as far as that can be known.
 import { parseDuration } from '../../kube';
+import { keyOfAmounts } from '../../placement';
 import { EXPECTED_DURATION_ANNOTATION } from '../api';
 import type { Wrapper } from '../model';
 import { completionRule } from './completion';
@@ -47,12 +48,18 @@ function typicalAndLongest(runs: Wrapper[]): RunTime[] {
   );
 }
 
+/** Equal for wrappers that ask for the same pods. */
+const shapeOf = ({ podSets }: Wrapper) =>
+  podSets
+    .map(set => `${set.count} ${keyOfAmounts(set.requests)} ${set.rulesKey}`)
+    .join('\n');
+
 export class RunTimes {
   private readonly byShape: Map<string, Wrapper[]>;
   private readonly known = new Map<string, RunTime[]>();
 
   constructor(succeeded: readonly Wrapper[]) {
-    this.byShape = Map.groupBy(succeeded, ({ shape }) => shape);
+    this.byShape = Map.groupBy(succeeded, shapeOf);
   }
 
   /** The best guess first. Each later one is longer, and takes over once the last is outlasted. */
@@ -68,7 +75,7 @@ export class RunTimes {
   }
 
   private fromHistory(wrapper: Wrapper): RunTime[] {
-    const { shape, namespace } = wrapper;
+    const [shape, { namespace }] = [shapeOf(wrapper), wrapper];
     const runs = this.byShape.get(shape);
     // A service is no shorter for having the size of a job.
     if (!runs || completionRule(wrapper).by === 'nothing') return [];

@@ -27,8 +27,6 @@ export interface Wrapper {
   podSets: ItemPodSet[];
   /** What the templates ask for, whatever is declared. */
   inferred: ItemPodSet[];
-  /** Equal for wrappers that need the same resources on the same nodes. */
-  shape: string;
   /** Why it can never be dispatched as it is. */
   problem?: string;
 }

@@ -1,6 +1,5 @@
-import { ONE, parseQuantity, sameJson, sharedAnswers } from '../../kube';
+import { ONE, parseQuantity, sameJson } from '../../kube';
 import {
-  keyOfAmounts,
   outdatedMarks,
   withoutOutdatedNodes,
   type NodeRules,
@@ -19,7 +18,7 @@ import { inheritedRecord } from './inherited';
 import { describeItem, narrowItem, readItem, type Item } from './items';
 import { limitProblem } from './limits';
 import { InvalidItem } from './paths';
-import { totalPods, type ItemPodSet } from './podSets';
+import { totalPods } from './podSets';
 import { requeueRequestOf } from './requeueRequest';
 import type { Wrapper } from './types';
 import { claimsToMount, nearItsVolumes } from './volumes';
@@ -107,20 +106,10 @@ export function annotatedPriority({ metadata }: AppWrapper) {
   return priority >= -(2 ** 31) && priority < 2 ** 31 ? priority : undefined;
 }
 
-const shapes = sharedAnswers<string>();
-
-/** Equal shapes are one string, which is quick to look up. */
-function shapeOf(podSets: ItemPodSet[]): string {
-  const shape = podSets
-    .map(set => `${set.count} ${keyOfAmounts(set.requests)} ${set.rulesKey}`)
-    .join('\n');
-  return shapes(shape, () => shape);
-}
-
 /** What follows from the spec, its volumes and its marks, and is most of the work of reading. */
 type WrapperContents = Pick<
   Wrapper,
-  'items' | 'podSets' | 'inferred' | 'shape' | 'problem'
+  'items' | 'podSets' | 'inferred' | 'problem'
 >;
 
 /** Those of the updates that have requeued it. Its pods keep off the nodes that they have yet to reach. */
@@ -139,7 +128,7 @@ function readContents(object: AppWrapper): WrapperContents {
     .map(item => (marks.length ? narrowItem(item, onUpdatedNodes) : item));
   const podSets = items.flatMap(item => item.podSets);
   const inferred = items.flatMap(item => item.inferred);
-  return { items, podSets, inferred, shape: shapeOf(podSets), problem };
+  return { items, podSets, inferred, problem };
 }
 
 const readings = new WeakMap<AppWrapper, Wrapper>();
@@ -167,7 +156,7 @@ export function sharingSpec(
 
 function readWith(object: AppWrapper, contents: WrapperContents): Wrapper {
   const { metadata, spec, status } = object;
-  const { items, podSets, inferred, shape, problem } = contents;
+  const { items, podSets, inferred, problem } = contents;
   const record = status?.mcad
     ? withFinalOutcomes(status.mcad)
     : inheritedRecord(object, items);
@@ -191,7 +180,6 @@ function readWith(object: AppWrapper, contents: WrapperContents): Wrapper {
     items,
     podSets,
     inferred,
-    shape,
     problem,
   };
   readings.set(object, wrapper);

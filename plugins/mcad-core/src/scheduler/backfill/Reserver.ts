@@ -41,15 +41,19 @@ export class Reserver {
   /** In strict order, the first has not started. */
   isBlocked = false;
   wakeAt = Infinity;
+  private readonly isNobodyDue: boolean;
   private comesLater?: IsBehind;
   private readonly fruitless = new Set<string>();
 
   constructor(
     private readonly snapshot: Snapshot,
     histories: ReadonlyMap<string, ReservationHistory>,
-    private readonly firstReserveAt: number,
+    firstReserveAt: number,
   ) {
     this.histories = new Map(histories);
+    this.isNobodyDue =
+      firstReserveAt > snapshot.now && !snapshot.settings.strictOrder;
+    if (this.isNobodyDue) this.wakeAt = firstReserveAt;
   }
 
   /** A reservation that stands is in force from the start of a cycle. */
@@ -74,28 +78,28 @@ export class Reserver {
     return this.isBehind(workload);
   }
 
-  /** For one that has had its turn and has not started. True when nothing would be reserved for the rest of its class. */
-  consider(workload: PendingWorkload): boolean {
-    const { snapshot, fruitless, firstReserveAt } = this;
-    const { reserveAt, equivalenceClass } = workload;
-    const { strictOrder } = snapshot.settings;
-    if (firstReserveAt > snapshot.now && !strictOrder) {
-      this.wakeAt = firstReserveAt;
-      return true;
-    }
-    const isPassedOver =
+  /** True when nothing would be reserved anew for it, or for those of its class who come later. */
+  passesOver(workload: PendingWorkload): boolean {
+    const { snapshot, fruitless } = this;
+    const { equivalenceClass } = workload;
+    return (
+      this.isNobodyDue ||
       fruitless.size >= MOST_FRUITLESS_SEARCHES ||
+      workload === snapshot.reservation?.workload ||
       this.comesLater?.(workload) ||
       isHopeless(snapshot, equivalenceClass) ||
       (fruitless.size > 0 &&
-        fruitless.has(snapshot.ask(requestOf, equivalenceClass)));
-    if (isPassedOver) return true;
-    if (strictOrder) this.isBlocked = true;
-    else if (reserveAt > snapshot.now)
-      this.wakeAt = Math.min(this.wakeAt, reserveAt);
-    else if (workload !== snapshot.reservation?.workload)
-      this.reserve(workload);
-    return false;
+        fruitless.has(snapshot.ask(requestOf, equivalenceClass)))
+    );
+  }
+
+  /** For one that has had its turn and has not started. */
+  consider(workload: PendingWorkload): void {
+    const { now, settings } = this.snapshot;
+    if (this.passesOver(workload)) return;
+    if (settings.strictOrder) this.isBlocked = true;
+    else if (workload.reserveAt <= now) this.reserve(workload);
+    else this.wakeAt = Math.min(this.wakeAt, workload.reserveAt);
   }
 
   /** A workload has been admitted or nominated. */

@@ -44,17 +44,24 @@ function isStuck({ end, admittedAt }: AdmittedWorkload, lapsedAt: number) {
 }
 
 export function awaitedWork(snapshot: Snapshot, lapsedAt?: number) {
-  const awaited: AdmittedWorkload[][] = [[], [], []];
+  const awaited: { workload: AdmittedWorkload; time: number }[][] = [
+    [],
+    [],
+    [],
+  ];
   for (const workload of snapshot.admitted) {
-    if (!workload.end || (lapsedAt && isStuck(workload, lapsedAt))) continue;
-    awaited[workload.end.certainty]?.push(workload);
+    const { end } = workload;
+    if (end && !(lapsedAt && isStuck(workload, lapsedAt)))
+      awaited[end.certainty]?.push({ workload, time: end.time });
   }
-  awaited[CERTAINTY.byLimit]?.sort((a, b) => endOf(a) - endOf(b));
-  return awaited;
+  awaited[CERTAINTY.byLimit]?.sort((a, b) => a.time - b.time);
+  return awaited.map(all => all.map(({ workload }) => workload));
 }
 
-export const goneBy = (limited: readonly AdmittedWorkload[], time: number) =>
-  limited.slice(0, limited.findLastIndex(each => endOf(each) <= time) + 1);
+export function goneBy(limited: readonly AdmittedWorkload[], time: number) {
+  const staying = limited.findIndex(each => endOf(each) > time);
+  return staying < 0 ? limited : limited.slice(0, staying);
+}
 
 /** The first time at which `isEnough` holds, as this work ends. It strides, since each try is a packing. */
 function firstTime(

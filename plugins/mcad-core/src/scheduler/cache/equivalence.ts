@@ -1,5 +1,4 @@
 // Equal things as one object, so that a question about them is answered once.
-import { keyOfAmounts, type Resources } from '../../placement';
 import type { EquivalenceClass } from '../workload';
 
 const quoted = (text: string) => `${text.length}:${text}`;
@@ -11,8 +10,11 @@ const quoted = (text: string) => `${text.length}:${text}`;
 export function keyOf(value: unknown, word = quoted): string {
   if (typeof value === 'string') return word(value);
   if (typeof value !== 'object' || value === null) return `${value},`;
-  if (value instanceof Map) return word(keyOfAmounts(value as Resources));
   let key = '';
+  if (value instanceof Map) {
+    for (const [name, amount] of value) key += `${word(name)}${amount},`;
+    return `(${key})`;
+  }
   if (Array.isArray(value)) {
     for (const each of value) key += keyOf(each, word);
     return `[${key}]`;
@@ -57,7 +59,13 @@ export class Interner {
   classOf(workloads: EquivalenceClass): EquivalenceClass {
     return this.intern(workloads, ({ demand, quota, destinations }) => ({
       ...workloads,
-      demand: this.intern(demand),
+      demand: this.intern(demand, () => ({
+        ...demand,
+        podSets: demand.podSets.map(set => ({
+          ...set,
+          filter: this.intern(set.filter),
+        })),
+      })),
       quota: this.intern(quota),
       destinations: this.intern(destinations, all =>
         all.map(each => this.intern(each)),

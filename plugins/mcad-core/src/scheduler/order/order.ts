@@ -82,6 +82,7 @@ export function* order(
   workloads: Workloads,
   queue: PendingQueue,
 ) {
+  if (cycle.isAtRest(queue.byClass.values())) return;
   const { afterServed } = cycle.reserver;
   // One whose reserved capacity has come free is first to it, though it borrows.
   const rounds = afterServed

@@ -18,24 +18,16 @@ export class FreeIndex {
   /** Groups that hold every node with enough for one such pod, and some others. */
   candidatesFor(requests: Resources): ReadonlySet<NodeInfo>[] | undefined {
     if (this.changed.size > 0) this.catchUp();
-    let best: { groups: Set<NodeInfo>[]; size: number } | undefined;
+    let best: Set<NodeInfo>[] | undefined;
+    let fewest = Infinity;
     for (const [resource, amount] of requests) {
       if (amount <= 0n) continue;
-      const all = this.buckets.get(resource) ?? [];
-      const found = { groups: [] as Set<NodeInfo>[], size: 0 };
-      for (
-        let at = all.length - 1, least = magnitudeOf(amount);
-        at >= least;
-        at--
-      ) {
-        const bucket = all[at];
-        if (!bucket?.size) continue;
-        found.groups.push(bucket);
-        found.size += bucket.size;
-      }
-      if (!best || found.size < best.size) best = found;
+      const groups =
+        this.buckets.get(resource)?.slice(magnitudeOf(amount)) ?? [];
+      const size = groups.reduce((sum, group) => sum + group.size, 0);
+      if (size < fewest) [best, fewest] = [groups, size];
     }
-    return best?.groups;
+    return best;
   }
 
   private catchUp(): void {
@@ -53,7 +45,9 @@ export class FreeIndex {
       if (amount <= 0n) continue;
       const all = this.buckets.get(resource) ?? [];
       this.buckets.set(resource, all);
-      filed.push((all[magnitudeOf(amount)] ??= new Set()).add(info));
+      const magnitude = magnitudeOf(amount);
+      while (all.length <= magnitude) all.push(new Set());
+      filed.push((all[magnitude] as Set<NodeInfo>).add(info));
     }
     return filed;
   }

@@ -86,6 +86,19 @@ export class MemberContents extends ClusterState {
   }
 }
 
+const bearingOf = ({
+  object: { metadata, spec },
+  state,
+  clusterId,
+}: MemberFacts) =>
+  JSON.stringify([
+    spec,
+    metadata.labels,
+    metadata.deletionTimestamp,
+    state,
+    clusterId,
+  ]);
+
 /** Makes a `Queue` assign wrappers to members, when it is in its context. */
 export class Members {
   /** Counts the changes to what decides which members may take a wrapper. */
@@ -97,15 +110,20 @@ export class Members {
     readonly policy: ClusterPolicy,
   ) {}
 
-  /** Adds a member, or says that something in its facts has changed. */
+  /** Adds a member, or replaces what is known of it. */
   setMember(facts: MemberFacts): MemberContents {
     const { name } = facts.object.metadata;
     const member =
       this.byName.get(name) ?? new MemberContents(facts, this.hubId);
+    if (bearingOf(member.facts) !== bearingOf(facts)) this.version += 1;
     member.facts = facts;
     this.byName.set(name, member);
-    this.version += 1;
     return member;
+  }
+
+  /** Some member's namespaces or kinds have changed. */
+  noteDiscovery(): void {
+    this.version += 1;
   }
 
   removeMember(name: string): void {
