@@ -73,7 +73,7 @@ const bothAreReady = () =>
 beforeEach(bothAreReady);
 
 describe('placement', () => {
-  it('sends GPU work to the GPUs, and gives what fits nowhere the first room that appears', async () => {
+  it('sends GPU work to the GPUs, and gives what fits nowhere the first capacity that appears', async () => {
     await hub.submit(wrappedJob('train', { gpus: 4, cpu: 6 }));
     await hub.runsOn('train', 'east');
     await hub.submit(wrappedJob('crunch', { cpu: 6 }));
@@ -223,6 +223,66 @@ describe('placement', () => {
     await hub.delete('held');
     await west.isGone('held');
   });
+});
+
+it('reserves on one member, keeps long work off those nodes, and says when the job starts', async () => {
+  const limited = (name, limit, options) =>
+    wrapper(name, [job(name, options)], {
+      schedulingSpec: { dispatchDuration: { limit } },
+    });
+  const restart = async args => {
+    await hub.stopController();
+    await hub.startController({ args });
+  };
+  await restart(['--reserve-after=0s']);
+  await east.cluster.nodes.add({ name: 'small', gpus: 1 });
+  try {
+    await hub.memberReaches('east', { capacity: { 'nvidia.com/gpu': '5' } });
+    await hub.submit(limited('first', 3600, { gpus: 2 }));
+    const { mcad: first } = await hub.runsOn('first', 'east');
+    await hub.submit(wrappedJob('whole', { gpus: 4 }));
+    const { reservation } = await hub.waits('whole', 'Reserved');
+    expect(reservation).toMatchObject({ cluster: 'east', nodes: ['node'] });
+
+    await hub.submit(wrappedJob('long', { gpus: 1 }));
+    const { mcad: long } = await hub.runsOn('long', 'east');
+    const [{ spec }] = await east.podsOf(await east.get('long'));
+    expect(long.assignment).toEqual({
+      cluster: 'east',
+      podSets: [{ nodes: [{ name: 'small', pods: 1 }] }],
+    });
+    expect(spec.nodeName).toBe('small');
+    expect(JSON.stringify(spec.affinity)).toContain(
+      '{"key":"metadata.name","operator":"NotIn","values":["node"]}',
+    );
+    await hub.submit(wrappedJob('longer', { gpus: 1 }));
+    await hub.waits('longer', 'BehindReservation');
+    await hub.submit(limited('short', 60, { gpus: 1 }));
+    const { mcad: short } = await hub.runsOn('short', 'east');
+    expect(short.backfill).toEqual({ goneBy: expect.any(String) });
+
+    const endOfFirst = Date.parse(first.startedAt) + 3_600_000;
+    const startsAt = new Date(Math.ceil(endOfFirst / 1000) * 1000);
+    const estimate = { startsAt: startsAt.toISOString().replace('.000', '') };
+    await hub.summaryReaches({ queue: [{ reason: 'Reserved', estimate }, {}] });
+    const explained = await hub.cluster.kubectl(['mcad', 'explain', 'longer']);
+    expect(explained.stdout.replace(/\s+/g, ' ')).toMatch(
+      /4 GPU on 1 node of east, for default\/whole\..* A time limit of 5\dm or less/,
+    );
+    const metrics = await (await fetch(hub.controller.metricsUrl)).text();
+    expect(metrics.split('\n')).toEqual(
+      expect.arrayContaining([
+        'mcad_reservations_total{outcome="Made"} 1',
+        'mcad_backfills_total{by="OtherNodes"} 1',
+        'mcad_backfills_total{by="TimeLimit"} 1',
+      ]),
+    );
+    
+  } finally {
+    await hub.deleteAllWrappers();
+    await east.cluster.nodes.remove('small');
+    await restart([]);
+  }
 });
 
 describe('a wrapped claim', () => {
@@ -445,7 +505,7 @@ it('gives no work to a member whose controller is not running', async () => {
 it('counts work that was submitted straight to a member, and never touches it', async () => {
   const since = Date.now();
   await east.submit(wrappedJob('own', { gpus: 2 }));
-  // Its pod never gets a node, so only its wrapper shows the room that it holds.
+  // Its pod never gets a node, so only its wrapper shows the capacity that it holds.
   const schedulingGates = [{ name: 'example.test/later' }];
   await east.submit(wrappedJob('gated', { gpus: 1, schedulingGates }));
   await east.reaches('gated', { pending: 1 });
@@ -467,7 +527,7 @@ it('counts work that was submitted straight to a member, and never touches it', 
   ).toEqual([]);
 });
 
-it("leaves a member's agents their room", async () => {
+it("leaves a member's agents their capacity", async () => {
   await west.cluster.apply([unstartedDaemonSet('logs', 2)]);
   // The rest is its controller's.
   await hub.memberReaches('west', { used: { cpu: '2200m' } });
