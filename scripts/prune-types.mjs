@@ -1,4 +1,4 @@
-// tsc never deletes a declaration, and a stale `room.d.ts` hides the `room/` that replaced it.
+// tsc never deletes a declaration, and a stale `cache.d.ts` hides the `cache/` that replaced it.
 import { existsSync, globSync, rmSync } from 'node:fs';
 import { inRepository } from './repository.mjs';
 

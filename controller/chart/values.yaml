@@ -145,7 +145,7 @@ queue:
   # Also dispatch wrappers that were stored before the policy was, and so were never checked.
   trustExistingWrappers: false
 
-  # Lets holders of the built-in `view` role read wrappers. A wrapper may hold a Secret.
+  # Lets those with the built-in `view` role read wrappers. A wrapper may hold a Secret.
   aggregateToView: false
 
 rollouts:
@@ -173,5 +173,5 @@ rollouts:
   # A ConfigMap in the controller's namespace whose key `ca.crt` is the CA of that Prometheus.
   prometheusCaConfigMap: ''
 
-  # Lets holders of the built-in `view` role read roll-outs, as they can DaemonSets.
+  # Lets those with the built-in `view` role read roll-outs, as they can DaemonSets.
   aggregateToView: true

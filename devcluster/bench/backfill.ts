@@ -170,7 +170,7 @@ const WAIT_COLUMNS = {
   large: 'Large',
 };
 const ESTIMATE_COLUMNS = {
-  sampled: 'Waiters sampled',
+  sampled: 'Waiting jobs sampled',
   close: 'Within 40%, %',
   early: 'Too early, %',
   late: 'Too late, %',

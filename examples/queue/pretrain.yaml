@@ -1,4 +1,4 @@
-# Two pods of 4 GPUs. Neither starts until there is room for both.
+# Two pods of 4 GPUs. Neither starts until both fit.
 apiVersion: workload.codeflare.dev/v1beta1
 kind: AppWrapper
 metadata:

@@ -40,7 +40,7 @@ rules:
   - apiGroups: ['']
     resources: [namespaces, nodes, pods, resourcequotas]
     verbs: [list, watch]
-  # To keep room for their pods.
+  # To keep capacity for their pods.
   - apiGroups: [apps]
     resources: [daemonsets]
     verbs: [list, watch]

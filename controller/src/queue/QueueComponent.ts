@@ -122,7 +122,7 @@ export class QueueComponent implements Component {
     await this.checkRightsToItems();
   }
 
-  async lead(term: AbortSignal): Promise<void> {
+  async lead(leadership: AbortSignal): Promise<void> {
     const loops = new QueueLoops(
       this.runtime,
       this.caches,
@@ -130,7 +130,7 @@ export class QueueComponent implements Component {
       this.logs,
     );
     const unfollow = loops.hub && this.memberMetrics?.follow(loops.hub);
-    await loops.run(term).finally(unfollow);
+    await loops.run(leadership).finally(unfollow);
   }
 
   /** A right that is missing here stops only the wrappers that hold that kind. */

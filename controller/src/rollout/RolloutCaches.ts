@@ -2,7 +2,7 @@ import type { WatchCache } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
-  holderOf,
+  holdingRolloutOf,
   keyOf,
   readWrapper,
   ROLLOUT_ANNOTATIONS,
@@ -114,7 +114,8 @@ export class RolloutCaches {
   }
 
   private noteTaint(name: string, node: Node | undefined): void {
-    if (!node || holderOf(node) === undefined) this.taintsSeenAt.delete(name);
+    if (!node || holdingRolloutOf(node) === undefined)
+      this.taintsSeenAt.delete(name);
     else if (!this.taintsSeenAt.has(name))
       this.taintsSeenAt.set(name, Date.now());
   }

@@ -1,7 +1,7 @@
 // Nothing else would ever take our taint off a node, so a replica that is being uninstalled does.
 import {
   EXTENDED_DAEMON_SETS,
-  holderOf,
+  holdingRolloutOf,
   nodeMarksPatch,
   NODES,
   type Node,
@@ -45,7 +45,9 @@ export class UninstallWatch {
   }
 
   private heldNodes(): Node[] {
-    return this.nodes.list().filter(node => holderOf(node) !== undefined);
+    return this.nodes
+      .list()
+      .filter(node => holdingRolloutOf(node) !== undefined);
   }
 
   private async look(): Promise<void> {

@@ -1,4 +1,4 @@
-// A queue of GPU jobs that shares no code with the planner, and whose scheduler packs pods.
+// A queue of GPU jobs that shares no code with the scheduler, and whose scheduler packs pods.
 
 export interface PlainJob {
   submitAt: number;

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   APP_WRAPPERS,
   hasPodEnded,
-  holderOf,
+  holdingRolloutOf,
   NODES,
   ROLLOUT_LABELS,
   WRAPPER_UID_LABEL,
@@ -18,7 +18,7 @@ export function applyWith(agent, image, busyNodes, options = {}) {
 
 export async function heldNodes({ client }) {
   const { items } = await client.list(NODES);
-  return items.filter(holderOf).map(({ metadata }) => metadata.name);
+  return items.filter(holdingRolloutOf).map(({ metadata }) => metadata.name);
 }
 
 export const isRunningJob = pod =>

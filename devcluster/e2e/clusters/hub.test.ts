@@ -277,7 +277,6 @@ it('reserves on one member, keeps long work off those nodes, and says when the j
         'mcad_backfills_total{by="TimeLimit"} 1',
       ]),
     );
-    
   } finally {
     await hub.deleteAllWrappers();
     await east.cluster.nodes.remove('small');

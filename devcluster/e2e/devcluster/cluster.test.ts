@@ -166,7 +166,7 @@ describe('workloads', () => {
     });
   });
 
-  it('rejects a pod that is bound to a node without room', async () => {
+  it('rejects a pod that is bound to a node that is too full', async () => {
     await createPod('huge', { nodeName: 'cpu', requests: { cpu: 9 } });
     await expectStatus(PODS, 'huge', { phase: 'Failed', reason: 'OutOfcpu' });
   });

@@ -205,14 +205,14 @@ it('finds the admission that exceeds the nodes, counting promises and foreign po
     'default',
     barePod('foreign', { gpus: 4, nodeName: 'node-1' }),
   );
-  const fitting = await admit('room-fitting', { pods: 2, gpus: 4 });
-  const excess = await admit('room-excess', { gpus: 1 });
+  const fitting = await admit('nodes-fitting', { pods: 2, gpus: 4 });
+  const excess = await admit('nodes-excess', { gpus: 1 });
   await finish(fitting, excess);
-  await finish(await admit('room-later', { pods: 2, gpus: 4 }));
+  await finish(await admit('nodes-later', { pods: 2, gpus: 4 }));
   await remove('foreign');
 
-  expect(await findings('room')).toEqual([
-    'OverCapacity: AppWrapper default/room-excess',
+  expect(await findings('nodes')).toEqual([
+    'OverCapacity: AppWrapper default/nodes-excess',
   ]);
 });
 

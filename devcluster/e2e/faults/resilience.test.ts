@@ -157,7 +157,7 @@ it("refuses what is above the limits, and starts another team's job beside it", 
   expect(mcad.controller.process.output()).not.toContain('"stack"');
 });
 
-it('passes on the room of a wrapper that leaves etcd no space for its status', async () => {
+it('passes on the capacity of a wrapper that leaves etcd no space for its status', async () => {
   let bytes = 1.5 * 2 ** 20;
   const isStored = () =>
     mcad.submit(brimful(bytes, 4)).catch(error => {

@@ -30,7 +30,7 @@ describe('order', () => {
     );
   });
 
-  it('names the gap of a misfit, lets a smaller one pass, and starts it when there is room', async () => {
+  it('names the gap of a misfit, lets a smaller one pass, and starts it when it fits', async () => {
     await mcad.submit(wrappedJob('first', { gpus: 4 }));
     await mcad.runs('first');
 
@@ -196,7 +196,7 @@ describe('fit', () => {
     await mcad.runs('next', 2);
   });
 
-  it("waits for room in the namespace's ResourceQuota", async () => {
+  it("waits for capacity in the namespace's ResourceQuota", async () => {
     await mcad.cluster.createNamespace('capped');
     const quota = await mcad.client.create(RESOURCE_QUOTAS, 'capped', {
       metadata: { name: 'gpus' },
@@ -260,7 +260,7 @@ describe('fit', () => {
     await mcad.cluster.nodes.remove('third');
   });
 
-  it('gives the room back when the scheduler cannot place the pods', async () => {
+  it('gives the capacity back when the scheduler cannot place the pods', async () => {
     const apart = {
       podAntiAffinity: {
         requiredDuringSchedulingIgnoredDuringExecution: [
@@ -297,7 +297,7 @@ describe('spec.suspend', () => {
     await mcad.runs('held');
   });
 
-  it('takes a running wrapper down, frees its room, and starts it anew', async () => {
+  it('takes a running wrapper down, frees its capacity, and starts it anew', async () => {
     await fillCluster('paused');
     await mcad.submit(wrappedJob('behind', { gpus: 1, seconds: 0 }));
     await mcad.waits('behind', 'InsufficientResources');

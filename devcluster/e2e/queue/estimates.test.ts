@@ -47,7 +47,7 @@ const stamp = time => new Date(time).toISOString().replace('.000', '');
 const comesToRest = () =>
   eventually(async () => {
     const since = Date.now();
-    // Each makes a pass, as anything on a real cluster does.
+    // Each starts a cycle, as anything on a real cluster does.
     for (const round of [1, 2]) {
       const labels = { 'mcad.dev/test': `${since}-${round}` };
       await mcad.client.patch(

@@ -78,7 +78,7 @@ it.concurrent(
 );
 
 it.concurrent(
-  'a wrapper gives its room up during the pause, which a request cuts short',
+  'a wrapper gives its capacity up during the pause, which a request cuts short',
   async () => {
     const pod = { gpus: 1, ...(await ownNodes(mcad, 'pause', 1, { gpus: 1 })) };
     await mcad.submit(
@@ -123,7 +123,7 @@ it.concurrent('zero retries can be asked for, and the logs stay', async () => {
 });
 
 it.concurrent(
-  'a hold for debugging keeps the pods and the room until it is cut short',
+  'a hold for debugging keeps the pods and the capacity until it is cut short',
   async () => {
     const pod = { gpus: 1, ...(await ownNodes(mcad, 'hold', 1, { gpus: 1 })) };
     const failing = wrappedJob('held', { ...pod, ...failsWith(1) });
@@ -146,7 +146,7 @@ it.concurrent(
 );
 
 it.concurrent(
-  'a wrapper whose pods never come gives its room back after its grace',
+  'a wrapper whose pods never come gives its capacity back after its grace',
   async () => {
     const typo = { serviceAccountName: 'mistyped' };
     await mcad.submit(

@@ -94,7 +94,7 @@ describe('a passing error', () => {
     expect((await mcad.runs('patient')).message).toBeUndefined();
   });
 
-  it('on the admission keeps the room for the wrapper, and delays no other', async () => {
+  it('on the admission keeps the capacity for the wrapper, and delays no other', async () => {
     const failing = proxy.intercept(statusWriteOf('unlucky'), {
       failWith: 503,
       times: Infinity,
@@ -126,7 +126,7 @@ describe('a passing error', () => {
   });
 });
 
-it('passes the room on when the status of a wrapper is refused', async () => {
+it('passes the capacity on when the status of a wrapper is refused', async () => {
   proxy.intercept(statusWriteOf('cursed'), { failWith: 422, times: Infinity });
 
   await mcad.submit(wrappedJob('cursed', { gpus: 4 }));

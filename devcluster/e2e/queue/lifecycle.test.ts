@@ -165,7 +165,7 @@ describe('writes', () => {
 });
 
 describe('completion', () => {
-  it('frees the room as soon as the pods are done, and leaves the Job in place', async () => {
+  it('frees the capacity as soon as the pods are done, and leaves the Job in place', async () => {
     const whole = { pods: 2, gpus: 4 };
     await mcad.submit(wrappedJob('brief', { ...whole, seconds: 1 }));
     await mcad.submit(wrappedJob('next', whole));
@@ -228,7 +228,7 @@ describe('completion', () => {
     await mcad.reaches('mixed', { state: 'Completed' });
   });
 
-  it('leaves finished bare Pods Running on the wire, without their room', async () => {
+  it('leaves finished bare Pods Running on the wire, without their capacity', async () => {
     const pods = ['rank-0', 'rank-1'].map(n =>
       barePod(n, { gpus: 4, seconds: 0 }),
     );
@@ -244,7 +244,7 @@ describe('completion', () => {
     await mcad.runs('next', 2);
   });
 
-  it("holds room for an operator's pods, counts them, and follows its conditions", async () => {
+  it("holds capacity for an operator's pods, counts them, and follows its conditions", async () => {
     const template = podTemplate({ gpus: 4 });
     await mcad.submit(
       wrapper('torch', [

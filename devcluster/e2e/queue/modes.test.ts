@@ -108,7 +108,7 @@ it('admits by quota alone for an autoscaler, and waits for the node', async () =
 
   await mcad.waits('over', 'QuotaExceeded');
   await mcad.reaches('large', { state: 'Running', pendingpodconditions: [{}] });
-  // Longer than a pod may be unschedulable when the queue has found room for it.
+  // Longer than a pod may be unschedulable when the queue has found capacity for it.
   await mcad.leaseIsRenewed(4);
   await mcad.cluster.nodes.add({ name: 'scaled', gpus: 8 });
   expect((await mcad.runs('large')).mcad.attempts).toBe(1);

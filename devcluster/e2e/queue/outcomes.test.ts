@@ -145,7 +145,7 @@ describe('a false success', () => {
 
 describe('work that has succeeded', () => {
   it.concurrent(
-    'gives its room back though its RayJob asked for no shutdown, and keeps its log',
+    'gives its capacity back though its RayJob asked for no shutdown, and keeps its log',
     async () => {
       const submitted = await mcad.submit(
         wrapper('ray', [

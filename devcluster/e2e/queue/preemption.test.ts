@@ -39,7 +39,7 @@ const staysUntouched = async name =>
   });
 
 describe('work of higher priority', () => {
-  it("gets the room once its victim's pods are gone, and the victim runs again in its old place", async () => {
+  it("gets the capacity once its victim's pods are gone, and the victim runs again in its old place", async () => {
     const victim = await start(
       wrappedJob('victim', { gpus: 3, annotations: SLOW_TO_STOP }),
     );
@@ -89,7 +89,7 @@ describe('work of higher priority', () => {
     await letGo((await leavingPodsOf(victim))[0]);
   });
 
-  it('evicts nobody when that would not make room', async () => {
+  it('evicts nobody when that would not free enough', async () => {
     await start(wrappedJob('low', { gpus: 4 }));
     await start(wrappedJob('peer', { gpus: 4, priority: 10 }));
 
@@ -117,7 +117,7 @@ describe('an owner', () => {
     await mcad.stopController('SIGKILL');
     await mcad.startController(controller);
 
-    // It is first in the order, and its own pod's room is free, but that is held.
+    // It is first in the order, and its own pod's capacity is free, but that is held.
     await mcad.reaches('quick', { mcad: { phase: 'Queued', waiting: {} } });
     await mcad.waits('owner', 'Preempting');
     await letGo(pod);
@@ -138,7 +138,7 @@ describe('an owner', () => {
     expect(creates).toHaveLength(1);
   });
 
-  it('gets it back from a sibling under a hard parent, though nodes and root have room', async () => {
+  it('gets it back from a sibling under a hard parent, though nodes and root have free capacity', async () => {
     await plant(mcad, [
       ...flatTree(8, { lab: { gpus: 4, hard: true }, rest: 4 }),
       subtree('lab', 'lab', { x: 2, y: 2 }),

@@ -126,7 +126,7 @@ it.concurrent(
 );
 
 it.concurrent(
-  'a failed Job is reset in the room that it has, up to its limit',
+  'a failed Job is reset in the capacity that it has, up to its limit',
   async () => {
     const pod = { gpus: 1, ...(await ownNodes(mcad, 'reset', 1, { gpus: 1 })) };
     await mcad.submit(
@@ -294,7 +294,7 @@ it.concurrent(
 );
 
 it.concurrent(
-  'wrappers wait for room by the priority in their annotation, and children are not charged again',
+  'wrappers wait for capacity by the priority in their annotation, and children are not charged again',
   async () => {
     const pool = await ownNodes(mcad, 'line', 1, { cpu: 2 });
     const half = { cpu: '500m', ...pool };

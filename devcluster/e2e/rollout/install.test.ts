@@ -169,7 +169,7 @@ describe('the policy and the roles', () => {
     await expectAnswer(/may not delete pods/, MIGRATE);
   });
 
-  it('let a holder of `edit` do all that, but write no status or replica set', async () => {
+  it('let a user with `edit` do all that, but write no status or replica set', async () => {
     const expectAnswer = await person('editor', ['edit']);
     const { activeReplicaSet } = await agent.completes();
 

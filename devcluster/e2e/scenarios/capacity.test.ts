@@ -67,7 +67,7 @@ describe('CPU', () => {
   });
 
   it.concurrent(
-    'is counted to the millicore: 426m waits, 425m passes it, and freed room starts it',
+    'is counted to the millicore: 426m waits, 425m passes it, and freed capacity starts it',
     async () => {
       const submitPair = await besideAPair('exact');
 

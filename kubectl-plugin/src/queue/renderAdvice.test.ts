@@ -31,7 +31,7 @@ it('explains a wait, and keeps a command on one line', () => {
     holders: [],
     quotas: [],
     nodes,
-    remedies: [`Priority 6 would put it first in line: ${COMMAND}`],
+    remedies: [`Priority 6 would put it first in the queue: ${COMMAND}`],
   };
   const lines = renderWait(
     { wrapper: waiting('train', 3), explanation, notices: [] },
@@ -49,7 +49,7 @@ it('explains a wait, and keeps a command on one line', () => {
     '  ✗ 1 node cordoned',
     '',
     'WHAT WOULD LET IT START',
-    '  - Priority 6 would put it first in line:',
+    '  - Priority 6 would put it first in the queue:',
     `      ${COMMAND}`,
     '',
     'ABOUT InsufficientResources',

@@ -42,7 +42,7 @@ const details: WrapperDetails = {
     ],
     history: [
       { time: secondsAgo(300), type: 'Queueing' },
-      { time: secondsAgo(200), type: 'Dispatched', message: 'There is room.' },
+      { time: secondsAgo(200), type: 'Dispatched', message: 'It fits.' },
     ],
   }),
   pods: [pod('train-a'), crashing],
@@ -98,7 +98,7 @@ describe('the description', () => {
 
      HISTORY
           5m ago  Queueing
-       3m20s ago  Dispatched: There is room.
+       3m20s ago  Dispatched: It fits.
 
      EVENTS
        3m20s ago  Dispatched: Created 2 items.

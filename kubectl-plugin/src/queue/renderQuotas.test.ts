@@ -52,7 +52,7 @@ it('gives each resource a table where one would be too wide', () => {
   expect(Math.max(...lines.map(line => line.length))).toBeLessThanOrEqual(80);
 });
 
-it('says that quota is off, and takes no room on the status screen then', () => {
+it('says that quota is off, and takes no space on the status screen then', () => {
   expect(render([])).toEqual(['There are no quota trees, so quota is off.']);
   expect(renderQuotaBrief([], screen())).toEqual([]);
 });

@@ -47,7 +47,7 @@ const crowded = report({
 });
 
 describe('the status screen', () => {
-  it('shows capacity, what runs, the line and what has ended', () => {
+  it('shows capacity, what runs, the queue and what has ended', () => {
     expect(`\n${renderStatus(busy, screen()).join('\n')}\n`)
       .toMatchInlineSnapshot(`
      "

@@ -56,7 +56,7 @@ export {
 } from './kube/volumes';
 
 export { isNodeReady, whyNotStart } from './placement/eligibility';
-export { holderOf } from './placement/holdTaint';
+export { holdingRolloutOf } from './placement/holdTaint';
 export { outdatedMarks } from './placement/outdatedMarks';
 export { podLimits, podRequests } from './placement/podRequests';
 export {
@@ -360,7 +360,7 @@ export {
 export {
   FINAL_STAGES,
   type AttemptView,
-  type PlaceInLine,
+  type QueueEntry,
   type WrapperStage,
   type WrapperView,
 } from './views/wrapper/types';

@@ -17,7 +17,7 @@ import {
   WRAPPER_UID_LABEL,
   type AppWrapper,
   type MemberCluster,
-  type PlaceInLine,
+  type QueueEntry,
   type Pod,
   type QueueStatus,
   type QueueSummary,
@@ -29,7 +29,7 @@ import { Mirror, type MirrorContext } from '../clusters/Mirror';
 const byUid = memoizeByObject(
   ({ queue }: QueueSummary) => new Map(queue.map(each => [each.uid, each])),
 );
-const placesIn = (summary?: QueueSummary): ReadonlyMap<string, PlaceInLine> =>
+const placesIn = (summary?: QueueSummary): ReadonlyMap<string, QueueEntry> =>
   summary ? byUid(summary) : new Map();
 
 /** A UID can be copied into another namespace, so it counts only together with its own. */
@@ -139,7 +139,7 @@ export class QueueMirror extends Mirror {
   }
 
   /** The entries of the first in the queue, by UID. */
-  get places(): ReadonlyMap<string, PlaceInLine> {
+  get places(): ReadonlyMap<string, QueueEntry> {
     return placesIn(this.summary);
   }
 

@@ -87,9 +87,9 @@ export async function awaitEstimates(
   if (!first || leaseNotices(lease, Date.now()).length)
     return { items: stored.map(each => viewWrapper(each)) };
   const objects = await awaitVerdicts(client, stored);
-  const waiters = objects.filter(each => standing(each) === 'waits');
+  const pending = objects.filter(each => standing(each) === 'waits');
   const isPending = (summary: QueueSummary) =>
-    waiters.some(each => estimateOf(each, summary).unknown === 'Pending');
+    pending.some(each => estimateOf(each, summary).unknown === 'Pending');
   let summary = first;
   while (isPending(summary) && Date.now() < until) {
     await delay(POLL_MS.summary);
@@ -97,7 +97,7 @@ export async function awaitEstimates(
   }
   const items = objects.map(each => ({
     ...viewWrapper(each, placeOf(each, summary)),
-    estimate: waiters.includes(each)
+    estimate: pending.includes(each)
       ? viewEstimate(estimateOf(each, summary))
       : undefined,
   }));

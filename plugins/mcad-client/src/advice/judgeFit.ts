@@ -29,9 +29,9 @@ import {
 /** What would become of some wrappers, if they were submitted now. */
 export interface FitReport {
   notices: Notice[];
-  /** `cluster` is the controller's own pass over nodes, pods and wrappers; `summary`, an estimate from QueueStatus. */
+  /** `cluster` is the controller's own cycle over nodes, pods and wrappers; `summary`, an estimate from QueueStatus. */
   basis: 'cluster' | 'summary';
-  /** The room that is held for a wrapper that has waited long. */
+  /** The capacity that is reserved for a wrapper that has waited long. */
   reservation?: ReservationView;
   /** In the order of the input. */
   items: Fit[];
@@ -104,7 +104,7 @@ function invalidFit({ metadata }: AppWrapper, fault: string): Fit {
   };
 }
 
-/** There is room, but nobody to hand it out. */
+/** Capacity is free, but there is nobody to hand it out. */
 function withoutController(fit: Fit): Fit {
   if (fit.verdict !== 'start' && fit.verdict !== 'preempt') return fit;
   return {

@@ -62,7 +62,7 @@ async function listAgents(client: KubeClient) {
   );
 }
 
-/** The nodes with the room that their agents keep, and the pods of all namespaces. */
+/** The nodes with the capacity that their agents keep, and the pods of all namespaces. */
 export async function readCluster(client: KubeClient) {
   const nodes = await unlessForbidden(client.listAs(NODES, {}, slimNode));
   if (!nodes) return undefined;

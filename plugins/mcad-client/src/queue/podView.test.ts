@@ -23,11 +23,11 @@ describe('viewPod', () => {
             type: 'PodScheduled',
             status: 'False',
             reason: 'Unschedulable',
-            message: 'No room.',
+            message: 'No node fits.',
           },
         ],
       },
-      { status: 'Unschedulable', message: 'No room.' },
+      { status: 'Unschedulable', message: 'No node fits.' },
     ],
     [
       {

@@ -18,7 +18,7 @@ const wrapper = (name: string) => ({
 });
 
 function queueStatus(line: string[], more: Partial<QueueSummary> = {}) {
-  const queue = line.map((uid, i) => ({
+  const queue = order.map((uid, i) => ({
     uid,
     position: i + 1,
     reason: 'NeverFits',
@@ -122,10 +122,10 @@ describe.each([
 
   it('counts the others that are ahead, and not those behind', async () => {
     const appwrappers = [wrapper('a'), wrapper('b')];
-    const inLine = (...line: string[]) =>
+    const inOrder = (...order: string[]) =>
       noticesOf({ appwrappers, queuestatuses: [queueStatus(line)] });
-    expect(await inLine('x', 'a', 'y', 'b', 'z')).toMatch(/^OthersAhead: 2 /);
-    expect(await inLine('a', 'b', 'z')).toBe('');
+    expect(await inOrder('x', 'a', 'y', 'b', 'z')).toMatch(/^OthersAhead: 2 /);
+    expect(await inOrder('a', 'b', 'z')).toBe('');
   });
 
   it('counts them for a wrapper that is too far back to have a position', async () => {

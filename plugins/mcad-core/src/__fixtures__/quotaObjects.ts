@@ -46,7 +46,7 @@ export const flatTree = (total, leaves, options = {}) => [
 export const nodesOf = (...sizes) =>
   sizes.map((gpus, i) => node(`n${i + 1}`, { [GPU]: gpus }));
 
-export function waiter(
+export function pendingJob(
   name,
   gpus,
   {
@@ -70,7 +70,7 @@ export function runner(name, gpus, on, { record = {}, ...options } = {}) {
   const nodes = [on].flat();
   const { namespace = 'team', age = 0 } = options;
   const admittedAt = new Date(NOW - age * 1000).toISOString();
-  const object = waiter(name, gpus, { pods: nodes.length, ...options });
+  const object = pendingJob(name, gpus, { pods: nodes.length, ...options });
   return {
     wrapper: deployed(object, {
       placed: true,
@@ -91,7 +91,7 @@ export const OPEN_QUEUE = {
   firstSeen: () => '',
 };
 
-/** One pass, told by name. */
+/** One cycle, told by name. */
 export function decide({
   running = [],
   waiting = [],

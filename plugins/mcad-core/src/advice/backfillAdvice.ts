@@ -19,8 +19,8 @@ export function backfillAdvice(
   seconds: number | undefined,
 ): string {
   if (!view.position)
-    return 'With a time limit that ends before the held room is needed, it starts there as soon as enough of that is free.';
+    return 'With a time limit that ends before the reserved capacity is needed, it starts there as soon as enough of that is free.';
   return seconds === undefined
-    ? 'No time limit would let it start now: no held room is free for it for long enough. It starts once the reservation has been served, or other room is free.'
-    : `A time limit of ${limitWords(seconds)} or less would let it start now, in the gap before the held room is needed. It is stopped if it runs longer. To set it: ${commandToLimit(view, seconds)}`;
+    ? 'No time limit would let it start now: no reserved capacity is free for it for long enough. It starts once the reservation has been served, or other capacity is free.'
+    : `A time limit of ${limitWords(seconds)} or less would let it start now, in the gap before the reserved capacity is needed. It is stopped if it runs longer. To set it: ${commandToLimit(view, seconds)}`;
 }

@@ -21,7 +21,7 @@ describe('on a mixed cluster', () => {
     ],
   });
 
-  it('tells an admin each node, what is ahead, and how many pods have room', () => {
+  it('tells an admin each node, what is ahead, and how many pods fit', () => {
     const explanation = explainWrapper(world.named('mine'), world.admin);
 
     expect(groupsOf(explanation)).toEqual([
@@ -37,7 +37,7 @@ describe('on a mixed cluster', () => {
     });
     expect(explanation.holders).toMatchObject([{ name: 'secret-run' }]);
     expect(explanation.remedies[0]).toMatch(
-      /^Only 1 of its 2 pods of 4 GPU has room now/,
+      /^Only 1 of its 2 pods of 4 GPU fits now/,
     );
   });
 
@@ -118,7 +118,7 @@ describe('the advice', () => {
   };
 
   it.each(['member', 'admin'])(
-    'does not ask running work for room that only other nodes have: %s',
+    'does not ask running work for capacity that only other nodes have: %s',
     viewer => {
       const nodes = [
         gpuNode('a', 4),
@@ -159,7 +159,7 @@ describe('the advice', () => {
     );
   });
 
-  it('shows no node with room when none is eligible', () => {
+  it('shows no node with free capacity when none is eligible', () => {
     const { nodes } = explained({
       nodes: [gpuNode('a', 4), gpuNode('b', 4)],
       waiting: [gpuJob('mine', 1, { nodeSelector: { zone: 'moon' } })],

@@ -4,7 +4,7 @@ import { readWrapper, type Wrapper } from '../appwrapper/model';
 import { standingOf } from '../appwrapper/lifecycle/standing';
 import {
   viewWrapper,
-  type PlaceInLine,
+  type QueueEntry,
   type WrapperView,
 } from '../views/wrapper/wrapperView';
 import { isInItsWay, memberRemedies } from './memberRemedies';
@@ -75,14 +75,14 @@ const ABOUT_USE = [
   'ResourceQuota',
 ];
 
-function brief(object: AppWrapper, place?: PlaceInLine): WorkInTheWay {
+function brief(object: AppWrapper, place?: QueueEntry): WorkInTheWay {
   const view = viewWrapper(object, place);
   const { namespace, name, group, position, effectivePriority, demand } = view;
   return { namespace, name, group, position, effectivePriority, demand };
 }
 
 /** The order matters only to one that waits for capacity that others use. */
-function wayToFront(view: WrapperView, first?: PlaceInLine) {
+function wayToFront(view: WrapperView, first?: QueueEntry) {
   if (!first || !ABOUT_USE.includes(view.reason ?? '')) return undefined;
   const enough = (first.priority ?? 0) + 1;
   return enough <= (view.priorityCap ?? MOST_PRIORITY)
@@ -222,16 +222,16 @@ export function explainWrapper(
   const waits = view.stage === 'Waiting' || view.stage === 'On hold';
   if (!waits || wrapper.foreign) return undefined;
   const waiting = causeOf(wrapper, view);
-  const line = summary && positionOf(view, summary, wrappers);
+  const position = summary && positionOf(view, summary, wrappers);
   const surveys = surveysOf(wrapper, waiting, sight);
   const nodes = sight.cluster?.nodes;
   const isShort = lacksNodes(wrapper, waiting, { nodes, summary });
-  const holders = isShort ? [] : workInTheWay(wrapper, waiting, sight);
+  const inTheWay = isShort ? [] : workInTheWay(wrapper, waiting, sight);
   const times = timesOf(wrapper, view, sight);
   return {
     ...times,
-    line,
-    holders: holders.slice(0, MOST_SHOWN).map(each => brief(each.object)),
+    line: position,
+    holders: inTheWay.slice(0, MOST_SHOWN).map(each => brief(each.object)),
     quotas: quotasOf(view, waiting, summary),
     nodes: surveys,
     remedies: remediesFor({
@@ -242,8 +242,8 @@ export function explainWrapper(
       surveys,
       lacksNodes: isShort,
       limitToStartNow: times.limitToStartNowSeconds,
-      mayHaveHolders: holders.length > 0 || !seesAllWork(sight),
-      outranking: outrankingPriority(wrapper, view, waiting, holders),
+      mayHaveWorkInTheWay: inTheWay.length > 0 || !seesAllWork(sight),
+      outranking: outrankingPriority(wrapper, view, waiting, inTheWay),
     }).concat(memberRemedies(view.namespace, view.memberReasons)),
   };
 }

@@ -38,7 +38,7 @@ it.each([
   expect(estimated[0].message).toBe(exact[0].message);
 });
 
-it('gives the room to the earlier of several', () => {
+it('gives the capacity to the earlier of several', () => {
   const all = fits(
     worldOf({ nodes: twoNodes }),
     gpuJob('x', 4, { pods: 2 }),
@@ -86,7 +86,7 @@ it('owns up to an unchecked selector when it says wait, too', () => {
   ]);
 });
 
-it('gives a position in a line whose priorities are 0', () => {
+it('gives a position in a queue whose priorities are 0', () => {
   const world = worldOf({
     nodes: [gpuNode('a', 4)],
     work: [running('old', 4, 'a')],

@@ -30,7 +30,7 @@ export interface Fit {
   /** One word for why it would not start. */
   reason?: string;
   message?: string;
-  /** Its place in line, if that can be told. */
+  /** Its position in the queue, if that can be told. */
   position?: number;
   /** For one that would wait: when it would start. */
   estimate?: EstimateView;

@@ -21,7 +21,7 @@ function fits(members, objects, { subtrees = [], queue = {}, ...sight } = {}) {
 
 const reasons = ({ members }) => members.map(each => each.reason);
 
-it('names the members with room, and gives the reason for each other', () => {
+it('names the members with free capacity, and gives the reason for each other', () => {
   const [fit] = fits(
     [
       member('busy', 4, { work: [running('old', 2, 'a')] }),
@@ -43,7 +43,7 @@ it('names the members with room, and gives the reason for each other', () => {
   ]);
 });
 
-it('does not add up the room of two members', () => {
+it('does not add up the capacity of two members', () => {
   expect(
     fits([member('a', 4), member('b', 4)], [gpuJob('new', 4, { pods: 2 })]),
   ).toMatchObject([{ verdict: 'never', reason: 'NeverFits' }]);

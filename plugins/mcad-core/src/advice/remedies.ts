@@ -19,8 +19,8 @@ export interface Situation {
   /** The nodes that it may use could not hold it even if they were empty. */
   lacksNodes: boolean;
   /** False where it is known that no wrapper holds what it lacks. */
-  mayHaveHolders: boolean;
-  /** The least priority that outranks enough of the holders that the person may see. */
+  mayHaveWorkInTheWay: boolean;
+  /** The least priority that outranks enough of the admitted work that the person may see. */
   outranking?: number;
   /** In seconds, for one that only a reservation keeps out. */
   limitToStartNow?: number;
@@ -64,10 +64,10 @@ const moreNodes: Advice = situation =>
       'An admin can bring back the nodes that are cordoned or not ready.',
   );
 
-/** Without preemption a priority changes only the order, and frees no room. */
+/** Without preemption a priority changes only the order, and frees no capacity. */
 const higherPriority: Advice = situation => {
-  const { view, summary, mayHaveHolders, outranking } = situation;
-  if (!summary?.settings?.preemption || !mayHaveHolders) return [];
+  const { view, summary, mayHaveWorkInTheWay, outranking } = situation;
+  if (!summary?.settings?.preemption || !mayHaveWorkInTheWay) return [];
   const cap = view.priorityCap ?? MOST_PRIORITY;
   if ((outranking ?? view.priority + 1) > cap) {
     return [
@@ -77,17 +77,19 @@ const higherPriority: Advice = situation => {
   return [
     outranking !== undefined && outranking > view.priority
       ? `Preemption is on, and priority ${outranking} outranks running work that holds what it lacks. If its namespace may go that high: ${command('priority', situation, String(outranking))}`
-      : 'Preemption is on: with a higher priority than running work under the same quota, it takes the room of that work.',
+      : 'Preemption is on: with a higher priority than running work under the same quota, it takes the capacity of that work.',
   ];
 };
 
-function roomToFree({ surveys, waiting }: Situation): string[] {
-  const exact = surveys.flatMap(({ pods, count: needed, roomFor = needed }) => {
-    if (roomFor >= needed) return [];
-    return roomFor && surveys.length === 1
-      ? `Only ${roomFor} of its ${pods} ${roomFor === 1 ? 'has' : 'have'} room now. Running work has to free room for ${needed - roomFor} more, or it has to do with ${count(roomFor, 'pod')}.`
-      : `Running work has to free room for its ${pods}.`;
-  });
+function capacityToFree({ surveys, waiting }: Situation): string[] {
+  const exact = surveys.flatMap(
+    ({ pods, count: needed, roomFor: fitting = needed }) => {
+      if (fitting >= needed) return [];
+      return fitting && surveys.length === 1
+        ? `Only ${fitting} of its ${pods} ${fitting === 1 ? 'fits' : 'fit'} now. Running work has to free capacity for ${needed - fitting} more, or it has to do with ${count(fitting, 'pod')}.`
+        : `Running work has to free capacity for its ${pods}.`;
+    },
+  );
   if (exact.length) return exact;
   return waiting.reason === 'Fragmentation'
     ? [
@@ -98,14 +100,14 @@ function roomToFree({ surveys, waiting }: Situation): string[] {
       ];
 }
 
-const freeRoom: Advice = situation =>
+const freeCapacity: Advice = situation =>
   situation.lacksNodes
     ? [
         ...moreNodes(situation),
         'It has to ask for less, or get more nodes: those that it may use now could not hold it even if they were empty.',
       ]
     : [
-        ...roomToFree(situation),
+        ...capacityToFree(situation),
         ...moreNodes(situation),
         ...higherPriority(situation),
       ];
@@ -156,8 +158,8 @@ const ADVICE: Record<Waiting['reason'], Advice> = {
   NoMember: () => [
     'The reason for each member says what to change. kubectl mcad clusters shows the members.',
   ],
-  InsufficientResources: freeRoom,
-  Fragmentation: freeRoom,
+  InsufficientResources: freeCapacity,
+  Fragmentation: freeCapacity,
   NoEligibleNode: situation => [
     ...moreNodes(situation),
     'An admin can add a node that its pods may use.',
@@ -177,12 +179,12 @@ const ADVICE: Record<Waiting['reason'], Advice> = {
     'Nothing more is needed: it starts when the pods that are being stopped are gone.',
   ],
   Reserved: () => [
-    'Nothing more is needed: it starts when the work in the held room has ended. Only work with a higher priority, or a better claim to quota, can pass it.',
+    'Nothing more is needed: it starts when the work in the reserved capacity has ended. Only work with a higher priority, or a better claim to quota, can pass it.',
   ],
   BehindReservation: ({ view, limitToStartNow }) => [
     backfillAdvice(view, limitToStartNow),
   ],
-  ReservationLapsed: freeRoom,
+  ReservationLapsed: freeCapacity,
   RetryPause: situation => [
     `It is tried again when the pause ends. To skip the pause: ${command('requeue', situation)}`,
   ],

@@ -1,7 +1,7 @@
 // Which nodes take new pods, and why a pod may not use one.
 import { memoizeByObject, type Node } from '../kube';
 import { isNodeReady, whyNotStart, type NodeRules } from './eligibility';
-import { HOLD_TAINT, holderOf } from './holdTaint';
+import { HOLD_TAINT, holdingRolloutOf } from './holdTaint';
 import { outdatedMarks } from './outdatedMarks';
 
 export type NodeExclusion =
@@ -18,7 +18,7 @@ export function isUsable(node: Node): boolean {
   return (
     isNodeReady(node) &&
     !node.spec?.unschedulable &&
-    holderOf(node) === undefined
+    holdingRolloutOf(node) === undefined
   );
 }
 
@@ -50,7 +50,7 @@ export function causeOfExclusion(
   if (lasting) return lasting;
   if (!isNodeReady(node)) return 'notReady';
   if (node.spec?.unschedulable) return 'cordoned';
-  if (holderOf(node) !== undefined) return 'held';
+  if (holdingRolloutOf(node) !== undefined) return 'held';
   const passing = whyNot(node);
   return passing === 'affinity' ? 'outdated' : passing;
 }

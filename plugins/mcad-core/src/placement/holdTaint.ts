@@ -17,12 +17,12 @@ export function holdTaint(rollout: string): Taint {
 }
 
 /** `namespace/name` of the roll-out that holds a node, cut to 63 characters. */
-export function holderOf(node: Node): string | undefined {
+export function holdingRolloutOf(node: Node): string | undefined {
   const taint = node.spec?.taints?.find(({ key }) => key === HOLD_TAINT);
   return taint && (taint.value ?? '').replace('.', '/');
 }
 
-/** Stands for a roll-out's `namespace/name` where other teams can read. It is the same for `holderOf`. */
+/** Stands for a roll-out's `namespace/name` where other teams can read. It is the same for `holdingRolloutOf`. */
 export function rolloutDigest(rollout: string): string {
   return digest(holdTaint(rollout).value ?? '').toString(16);
 }

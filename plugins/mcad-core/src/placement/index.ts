@@ -2,5 +2,10 @@ export * from './eligibility';
 export * from './outdatedMarks';
 export * from './podRequests';
 export * from './resources';
-export { HOLD_TAINT, holderOf, holdTaint, rolloutDigest } from './holdTaint';
+export {
+  HOLD_TAINT,
+  holdingRolloutOf,
+  holdTaint,
+  rolloutDigest,
+} from './holdTaint';
 export * from './exclusions';

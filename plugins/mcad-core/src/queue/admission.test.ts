@@ -85,7 +85,7 @@ describe('order', () => {
     ]);
   });
 
-  it('admits all that fit in one pass', () => {
+  it('admits all that fit in one cycle', () => {
     const wrappers = Array.from({ length: 150 }, (_, i) => gpuJob(`w${i}`, 0));
     expect(plan({ wrappers }).admitted).toHaveLength(150);
   });
@@ -126,7 +126,7 @@ describe('fit', () => {
     expect(waiting.c.reason).toBe('Fragmentation');
   });
 
-  it("finds room for a wrapper's mix of sizes that only packing fits", () => {
+  it("finds capacity for a wrapper's mix of sizes that only packing fits", () => {
     const items = [
       job('large', { [GPU]: 3 }, { parallelism: 2 }),
       job('small', { [GPU]: 2 }, { parallelism: 2 }),
@@ -182,7 +182,7 @@ describe('fit', () => {
     const canPack = ([first, ...rest], free) =>
       first === undefined ||
       free.some(
-        (room, i) => room >= first && canPack(rest, free.with(i, room - first)),
+        (left, i) => left >= first && canPack(rest, free.with(i, left - first)),
       );
     fc.assert(
       fc.property(sizes, jobs, (free, shapes) => {
@@ -210,10 +210,10 @@ describe('fit', () => {
   });
 });
 
-describe('room that is promised', () => {
+describe('capacity that is promised', () => {
   const four = { [GPU]: 4 };
-  const admitsNext = (holder, pods = []) =>
-    plan({ wrappers: [holder, gpuJob('next', 4)], pods }).admitted.includes(
+  const admitsNext = (admitted, pods = []) =>
+    plan({ wrappers: [admitted, gpuJob('next', 4)], pods }).admitted.includes(
       'next',
     );
   const pair = deployed(gpuJob('pair', 4, { parallelism: 2, completions: 2 }));
@@ -275,13 +275,13 @@ describe('room that is promised', () => {
   it('is met by the pods of an item whose declaration matches no template', () => {
     const one = { replicas: 1, requests: { [GPU]: 2 } };
     const generictemplate = job('x', { [GPU]: 2 }, { parallelism: 2 });
-    const holder = deployed(
+    const admitted = deployed(
       wrapper('x', [{ generictemplate, custompodresources: [one, one] }]),
     );
     const pods = ['p', 'q'].map(name =>
       pod(name, { [GPU]: 2 }, { of: 'x', on: 'n1' }),
     );
-    expect(admitsNext(holder, pods)).toBe(true);
+    expect(admitsNext(admitted, pods)).toBe(true);
   });
 });
 
@@ -370,7 +370,7 @@ describe('a ResourceQuota', () => {
   });
   const twoGpus = { [`requests.${GPU}`]: 2 };
 
-  it('is shared by the admissions of one pass, and binds only its namespace', () => {
+  it('is shared by the admissions of one cycle, and binds only its namespace', () => {
     const wrappers = [
       gpuJob('a', 2),
       gpuJob('b', 2),
@@ -451,15 +451,15 @@ describe('the admission policy', () => {
     [binding('2026-03-01T10:00:00Z', 'Warn'), {}, 'PolicyMissing'],
     [undefined, { trustEarlier: true }, 'PolicyMissing'],
     [undefined, { required: false }, undefined],
-  ])('gates a wrapper (%#)', (bound, flags, reason) => {
-    const gate = {
+  ])('blocks a wrapper (%#)', (bound, flags, reason) => {
+    const policy = {
       required: true,
       inForceSince: policyInForceSince(policy, bound),
       ...flags,
     };
-    expect(
-      plan({ wrappers: [gpuJob('w', 1)], policy: gate }).waiting.w?.reason,
-    ).toBe(reason);
+    expect(plan({ wrappers: [gpuJob('w', 1)], policy }).waiting.w?.reason).toBe(
+      reason,
+    );
   });
 });
 
@@ -529,7 +529,7 @@ describe('beside a wrapper whose pods come late', () => {
     );
   const spreading = gpuJob('w', 2, { parallelism: 2 });
 
-  it('work waits that the scheduler would spread over their room', () => {
+  it('work waits that the scheduler would spread over their capacity', () => {
     expect(beside(spreading).waiting.w.message).toContain(
       'a wrapper ahead of it is still starting',
     );
@@ -554,7 +554,7 @@ describe('the summary', () => {
     return summarize(snapshot);
   };
 
-  it('groups nodes by shape and taints, and counts held room as used', () => {
+  it('groups nodes by shape and taints, and counts assumed pods as used', () => {
     const taints = [{ key: 'lab', effect: 'NoSchedule' }];
     const nodes = [
       node('a', { [GPU]: 4, memory: '67108860Ki' }),
@@ -582,7 +582,7 @@ describe('the summary', () => {
     });
   });
 
-  it('lists the first 500 in line, and none that is on hold', () => {
+  it('lists the first 500 in the queue, and none that is on hold', () => {
     const line = Array.from({ length: 600 }, (_, i) =>
       gpuJob(`w${i}`, 9, { priority: -i }),
     );

@@ -15,7 +15,7 @@ import {
   forestOf,
   nodesOf,
   runner,
-  waiter,
+  pendingJob,
 } from '../__fixtures__/quotaObjects';
 import { clusterOf, clusterPlan } from '../__fixtures__/randomCluster';
 import { readWrapper } from '../appwrapper';
@@ -268,9 +268,9 @@ describe('a workload does not inherit the verdict of one that differs only', () 
       ...halfBusy,
       trees: flatTree(32, { a: 8, b: 2 }),
       waiting: [
-        { ...waiter('big', 8, { pods: 2, leaf: 'a', age: 700 }) },
-        waiter('low', 4, { leaf: 'b' }),
-        waiter('high', 4, { leaf: 'b', priority: 100 }),
+        { ...pendingJob('big', 8, { pods: 2, leaf: 'a', age: 700 }) },
+        pendingJob('low', 4, { leaf: 'b' }),
+        pendingJob('high', 4, { leaf: 'b', priority: 100 }),
       ],
     });
 
@@ -287,7 +287,7 @@ describe('a workload does not inherit the verdict of one that differs only', () 
     const { admitted, why } = decide({
       ...halfBusy,
       waiting: [
-        waiter('big', 6, { pods: 2, age: 700 }),
+        pendingJob('big', 6, { pods: 2, age: 700 }),
         onePod('five', 5, 1000),
         onePod('one', 1, 0),
       ],
@@ -299,7 +299,10 @@ describe('a workload does not inherit the verdict of one that differs only', () 
 });
 
 describe('a status that the controller has written', () => {
-  const [fits, waits] = [waiter('fits', 8, { age: 1 }), waiter('waits', 8)];
+  const [fits, waits] = [
+    pendingJob('fits', 8, { age: 1 }),
+    pendingJob('waits', 8),
+  ];
   const start = () => decide({ waiting: [fits, waits] });
 
   it('calls for no cycle when it gives a reason, and keeps its verdict', () => {
@@ -338,7 +341,10 @@ it('assumes pods on the nodes of their recorded assignment', () => {
   const assignment = { podSets: [{ nodes: [{ name: 'n2', pods: 1 }] }] };
   const { verdict } = decide({
     nodes: nodesOf(8, 8),
-    waiting: [deployed(waiter('first', 8), { assignment }), waiter('next', 8)],
+    waiting: [
+      deployed(pendingJob('first', 8), { assignment }),
+      pendingJob('next', 8),
+    ],
   });
 
   expect(verdict.next.assignment.podSets).toEqual([

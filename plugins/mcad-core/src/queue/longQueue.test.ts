@@ -1,7 +1,7 @@
 import { GPU, job, node, NOW, wrapper } from '../__fixtures__/queueObjects';
 import { firstCycle } from '../__fixtures__/firstCycle';
 
-it('reaches the tail of 10,000 in one pass, and tells each misfit why it waits', () => {
+it('reaches the tail of 10,000 in one cycle, and tells each misfit why it waits', () => {
   const gpuJob = (name, parallelism, priority) =>
     wrapper(name, [job(name, { [GPU]: 4 }, { parallelism })], { priority });
   const misfits = Array.from({ length: 10_000 }, (_, i) =>

@@ -129,7 +129,7 @@ it('does not say "never" while a member that it cannot see may be large enough',
   });
 });
 
-it('holds room for pods to come on their own member only', () => {
+it('holds capacity for pods to come on their own member only', () => {
   const hub = hubOf({
     a: { gpus: [4] },
     b: { gpus: [4], wrappers: [deployed(gpuJob('theirs', 3))] },
@@ -242,7 +242,7 @@ describe('a job that has left data on a member', () => {
     });
   });
 
-  it('waits when that member has no room', () => {
+  it('waits when that member has no free capacity', () => {
     const members = { east: member('e', [1]), west: member('w', [8]) };
 
     expect(reasonsOf(plan(hubOf(members), [tied()]).outcomes.a)).toEqual([

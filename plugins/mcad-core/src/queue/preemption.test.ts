@@ -13,13 +13,13 @@ import {
   nodesOf,
   runner,
   subtree,
-  waiter,
+  pendingJob,
 } from '../__fixtures__/quotaObjects';
 import { readWrapper } from '../appwrapper';
 
 const preempt = parts => decide({ preemption: true, ...parts });
 const urgent = (gpus, options = {}) =>
-  waiter('urgent', gpus, { priority: 10, ...options });
+  pendingJob('urgent', gpus, { priority: 10, ...options });
 const CLAIMED = {
   status: { mcad: { phase: 'Queued', waiting: { reason: 'Preempting' } } },
 };
@@ -103,7 +103,7 @@ describe('by priority', () => {
     ]);
   });
 
-  it('makes room for pods of several sizes together', () => {
+  it('frees enough for pods of several sizes together', () => {
     const mix = wrapper(
       'mix',
       [job('x', { [GPU]: 4 }), job('y', { [GPU]: 3 })],
@@ -120,7 +120,7 @@ describe('by priority', () => {
     ).toEqual(['a', 'b']);
   });
 
-  it('takes nobody when no set makes room on a node', () => {
+  it('takes nobody when no set frees enough on a node', () => {
     const pods = ['n1', 'n2'].map(on => pod(on, { [GPU]: 1 }, { on }));
     const running = [runner('a', 3, 'n1'), runner('b', 3, 'n2')];
 
@@ -143,8 +143,8 @@ describe('by priority', () => {
     ).toEqual([]);
   });
 
-  it('counts the room that is held for a victim whose pods have not come', () => {
-    const running = [{ wrapper: deployed(waiter('low', 8)), pods: [] }];
+  it('counts the capacity that is held for a victim whose pods have not come', () => {
+    const running = [{ wrapper: deployed(pendingJob('low', 8)), pods: [] }];
 
     expect(preempt({ running, waiting: [urgent(8)] }).victims).toEqual(['low']);
   });
@@ -152,7 +152,7 @@ describe('by priority', () => {
   it("heeds the winner's cap, and the ageing that a victim was admitted with", () => {
     const caps = { byNamespace: new Map([['team', 0]]), malformed: [] };
     const aged = runner('aged', 8, 'n1', { record: { ageing: 10 } });
-    const patient = waiter('patient', 8, { age: 100, priorityslope: 1 });
+    const patient = pendingJob('patient', 8, { age: 100, priorityslope: 1 });
 
     expect(
       preempt({ caps, running: [runner('low', 8, 'n1')], waiting: [urgent(8)] })
@@ -186,7 +186,7 @@ describe('a winner', () => {
     });
   });
 
-  it('keeps smaller work out of its room, and evicts no more while its victims leave', () => {
+  it('keeps smaller work out of its capacity, and evicts no more while its victims leave', () => {
     const running = [
       runner('low', 4, 'n1', REMOVING),
       runner('bystander', 8, 'n2'),
@@ -196,7 +196,7 @@ describe('a winner', () => {
       preempt({
         nodes: nodesOf(8, 8),
         running,
-        waiting: [urgent(8, CLAIMED), waiter('small', 1)],
+        waiting: [urgent(8, CLAIMED), pendingJob('small', 1)],
       }),
     ).toMatchObject({
       admitted: [],
@@ -205,7 +205,7 @@ describe('a winner', () => {
     });
   });
 
-  it("waits for all its victim's pods, also one that has no node and so takes no room", () => {
+  it("waits for all its victim's pods, also one that has no node and so takes no capacity", () => {
     const time = new Date(NOW - 60_000).toISOString();
     const record = {
       phase: 'Removing',
@@ -237,12 +237,12 @@ describe('a winner', () => {
     expect([victimsAfter(1), victimsAfter(2)]).toEqual([['low'], []]);
   });
 
-  it('keeps out work that fits elsewhere, but that the scheduler would put in its room', () => {
+  it('keeps out work that fits elsewhere, but that the scheduler would put in its capacity', () => {
     const running = [
       runner('low', 4, 'n1', REMOVING),
       runner('dear', 6, 'n2', { priority: 20 }),
     ];
-    const waiting = [urgent(8, CLAIMED), waiter('small', 2)];
+    const waiting = [urgent(8, CLAIMED), pendingJob('small', 2)];
 
     expect(
       preempt({ nodes: nodesOf(8, 8), running, waiting }).admitted,
@@ -254,7 +254,7 @@ describe('a winner', () => {
 
   it('starts before any of its victims does again', () => {
     const preemptions = [{ by: 'uid-urgent', priority: 0 }];
-    const victim = waiter('victim', 1, {
+    const victim = pendingJob('victim', 1, {
       status: { mcad: { phase: 'Queued', preemptions } },
     });
     const beside = running =>
@@ -305,7 +305,7 @@ describe('a winner', () => {
     expect([victimsAfter(14), victimsAfter(15)]).toEqual([[], ['low']]);
   });
 
-  it('leaves no room behind on a node that has gone with a pod still on it', () => {
+  it('leaves no capacity behind on a node that has gone with a pod still on it', () => {
     const [first, second] = nodesOf(4, 4);
     const deletionTimestamp = new Date(NOW).toISOString();
     const pods = [pod('p', { [GPU]: 4 }, { on: 'n2', deletionTimestamp })];
@@ -333,7 +333,7 @@ describe('a winner', () => {
 
     const { plan } = preempt({
       running,
-      waiting: [urgent(4), waiter('second', 4, { priority: 9 })],
+      waiting: [urgent(4), pendingJob('second', 4, { priority: 9 })],
     });
 
     expect(
@@ -344,7 +344,10 @@ describe('a winner', () => {
   });
 
   it('gives its claim up to one that could evict it anyway', () => {
-    const waiting = [urgent(8, CLAIMED), waiter('higher', 8, { priority: 11 })];
+    const waiting = [
+      urgent(8, CLAIMED),
+      pendingJob('higher', 8, { priority: 11 }),
+    ];
 
     expect(preempt({ waiting }).admitted).toEqual(['higher']);
   });
@@ -366,7 +369,7 @@ describe('lent quota', () => {
   const ofB = (name, gpus, options = {}) =>
     runner(name, gpus, 'n1', { leaf: 'b', priority: 50, ...options });
   const owner = (gpus, options = {}) =>
-    waiter('owner', gpus, { leaf: 'a', namespace: 'a', ...options });
+    pendingJob('owner', gpus, { leaf: 'a', namespace: 'a', ...options });
   const borrowing = [ofB('first', 4, { age: 60 }), ofB('second', 4)];
 
   it('comes back on a full cluster, whatever the priorities', () => {
@@ -386,7 +389,7 @@ describe('lent quota', () => {
     });
   });
 
-  it('comes back between siblings under a hard parent, though the nodes have room', () => {
+  it('comes back between siblings under a hard parent, though the nodes have free capacity', () => {
     const nested = [
       ...flatTree(32, { lab: { gpus: 8, hard: true }, rest: 24 }),
       subtree('lab', { a: 4, b: 4 }),
@@ -459,7 +462,7 @@ describe('lent quota', () => {
   it('goes to the owner that reclaimed it, and not to a team-mate who would borrow', () => {
     const waiting = [
       owner(4, CLAIMED),
-      waiter('mate', 8, { leaf: 'a', priority: 9 }),
+      pendingJob('mate', 8, { leaf: 'a', priority: 9 }),
     ];
 
     expect(preempt({ trees, waiting }).admitted).toEqual(['owner']);
@@ -474,9 +477,9 @@ describe('lent quota', () => {
     ).toEqual([]);
   });
 
-  it("goes to the owner before a borrower's claim on the same room", () => {
+  it("goes to the owner before a borrower's claim on the same capacity", () => {
     const waiting = [
-      waiter('other', 8, { leaf: 'b', priority: 9, ...CLAIMED }),
+      pendingJob('other', 8, { leaf: 'b', priority: 9, ...CLAIMED }),
       owner(4, CLAIMED),
     ];
 
@@ -484,7 +487,7 @@ describe('lent quota', () => {
   });
 
   it('is not taken back by its borrower, which is first in the order', () => {
-    const requeued = waiter('second', 4, { leaf: 'b', priority: 50 });
+    const requeued = pendingJob('second', 4, { leaf: 'b', priority: 50 });
 
     expect(
       preempt({

@@ -7,7 +7,7 @@ import {
   nodesOf,
   OPEN_QUEUE,
   subtree,
-  waiter,
+  pendingJob,
 } from '../__fixtures__/quotaObjects';
 import { readWrapper } from '../appwrapper';
 import { firstCycle } from '../__fixtures__/firstCycle';
@@ -63,7 +63,7 @@ class World {
   evictions = [];
   tick = 0;
 
-  /** With `bindsLate`, a pass sees each admission before its pods have their nodes. */
+  /** With `bindsLate`, a cycle sees each admission before its pods have their nodes. */
   constructor({ sizes, trees, jobs }, bindsLate) {
     Object.assign(this, { sizes, trees, bindsLate, nodes: nodesOf(...sizes) });
     this.jobs = jobs.map((job, i) => ({
@@ -117,7 +117,7 @@ class World {
       ageing,
     } = job;
     const labels = { t0: leaves[0], t1: leaves[1] };
-    const spec = waiter(name, gpus, {
+    const spec = pendingJob(name, gpus, {
       pods,
       priority,
       priorityslope,
@@ -169,7 +169,7 @@ class World {
     return slots >= job.pods && withinLimits;
   }
 
-  /** Each pod goes to the emptiest node that has room, as with kube-scheduler. */
+  /** Each pod goes to the emptiest node that has free capacity, as with kube-scheduler. */
   bind(job) {
     while (job.on.length < job.pods) {
       const [best] = this.freeWith(this.jobs)
@@ -265,7 +265,7 @@ it('never oversubscribes a node or a hard limit by an admission', () => {
   expect(play(1, { admission })).toBeGreaterThan(50);
 });
 
-it('evicts only a set that makes room, and of which none could be spared', () => {
+it('evicts only a set that frees enough, and of which none could be spared', () => {
   let checked = 0;
   const pass = ({ admitted, preemptions, pending }, world) => {
     const [first] = preemptions;
@@ -273,7 +273,7 @@ it('evicts only a set that makes room, and of which none could be spared', () =>
     const claims = pending.filter(
       ({ reason }) => reason.state === 'Preempting',
     );
-    // Others' admissions and claims would take room that this model does not place.
+    // Others' admissions and claims would take capacity that this model does not place.
     if (!first || admitted.length > 0 || (isLeaving && pending.length > 1))
       return;
     if (claims.length > preemptions.length) return;
@@ -294,7 +294,7 @@ it('evicts only a set that makes room, and of which none could be spared', () =>
   expect(checked).toBeGreaterThan(50);
 });
 
-it('without quota, evicts whenever some set makes room, and no more or dearer than it must', () => {
+it('without quota, evicts whenever some set frees enough, and no more or dearer than it must', () => {
   let checked = 0;
   const subsets = ([first, ...rest]) =>
     first ? subsets(rest).flatMap(set => [set, [first, ...set]]) : [[]];

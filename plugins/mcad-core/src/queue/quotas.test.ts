@@ -12,7 +12,7 @@ import {
   nodesOf,
   runner,
   subtree,
-  waiter,
+  pendingJob,
 } from '../__fixtures__/quotaObjects';
 import { summarizeQueue } from './summary';
 
@@ -24,7 +24,7 @@ describe('a quota tree', () => {
   it('lends what another leaf does not use, and records the leaf', () => {
     const { verdict } = decide({
       trees: halves,
-      waiting: [waiter('w', 8, { leaf: 'a' })],
+      waiting: [pendingJob('w', 8, { leaf: 'a' })],
     });
 
     expect(verdict.w).toEqual({
@@ -34,12 +34,12 @@ describe('a quota tree', () => {
     });
   });
 
-  it('stops at the root, though the nodes have room', () => {
+  it('stops at the root, though the nodes have free capacity', () => {
     const { why } = decide({
       ...roomy,
       trees: halves,
       running: [runner('r', 6, 'n1', { leaf: 'b' })],
-      waiting: [waiter('w', 4, { leaf: 'a' })],
+      waiting: [pendingJob('w', 4, { leaf: 'a' })],
     });
 
     expect(why.w).toMatchObject({
@@ -55,9 +55,9 @@ describe('a quota tree', () => {
     const { admitted, why } = decide({
       trees: hardHalves,
       waiting: [
-        waiter('1', 3, { leaf: 'a' }),
-        waiter('2', 2, { leaf: 'a' }),
-        waiter('3', 5, { leaf: 'a' }),
+        pendingJob('1', 3, { leaf: 'a' }),
+        pendingJob('2', 2, { leaf: 'a' }),
+        pendingJob('3', 5, { leaf: 'a' }),
       ],
     });
 
@@ -83,12 +83,15 @@ describe('a quota tree', () => {
     ]);
   });
 
-  it('must have room together with every other tree', () => {
+  it('must have free capacity together with every other tree', () => {
     const trees = [...halves, ...flatTree(2, { default: 2 }, { tree: 'site' })];
 
     const { admitted, why } = decide({
       trees,
-      waiting: [waiter('1', 2, { leaf: 'a' }), waiter('2', 2, { leaf: 'b' })],
+      waiting: [
+        pendingJob('1', 2, { leaf: 'a' }),
+        pendingJob('2', 2, { leaf: 'b' }),
+      ],
     });
 
     expect(admitted).toEqual(['1']);
@@ -99,8 +102,8 @@ describe('a quota tree', () => {
     const { admitted } = decide({
       trees: halves,
       waiting: [
-        waiter('borrower', 6, { leaf: 'a', priority: 9 }),
-        waiter('owner', 4, { leaf: 'b' }),
+        pendingJob('borrower', 6, { leaf: 'a', priority: 9 }),
+        pendingJob('owner', 4, { leaf: 'b' }),
       ],
     });
 
@@ -111,8 +114,8 @@ describe('a quota tree', () => {
     const { admitted } = decide({
       trees: halves,
       waiting: [
-        waiter('high', 8, { leaf: 'a', priority: 9 }),
-        waiter('low', 1, { leaf: 'a' }),
+        pendingJob('high', 8, { leaf: 'a', priority: 9 }),
+        pendingJob('low', 1, { leaf: 'a' }),
       ],
     });
 
@@ -123,9 +126,9 @@ describe('a quota tree', () => {
     const { admitted } = decide({
       trees: halves,
       waiting: [
-        waiter('hopeless', 9, { leaf: 'b', priority: 1 }),
-        waiter('owner', 4, { leaf: 'b' }),
-        waiter('borrower', 6, { leaf: 'a', priority: 9 }),
+        pendingJob('hopeless', 9, { leaf: 'b', priority: 1 }),
+        pendingJob('owner', 4, { leaf: 'b' }),
+        pendingJob('borrower', 6, { leaf: 'a', priority: 9 }),
       ],
     });
 
@@ -198,13 +201,15 @@ describe('a leaf is charged', () => {
 
 describe('priority', () => {
   const caps = { byNamespace: new Map([['team', 5]]), malformed: [] };
-  const other = waiter('other', 8, { priority: 6, namespace: 'other' });
-  const old = waiter('old', 8, { age: 100, priorityslope: 0.1 });
+  const other = pendingJob('other', 8, { priority: 6, namespace: 'other' });
+  const old = pendingJob('old', 8, { age: 100, priorityslope: 0.1 });
 
   it("counts only up to the namespace's cap", () => {
     expect(
-      decide({ caps, waiting: [waiter('eager', 8, { priority: 1000 }), other] })
-        .admitted,
+      decide({
+        caps,
+        waiting: [pendingJob('eager', 8, { priority: 1000 }), other],
+      }).admitted,
     ).toEqual(['other']);
   });
 
@@ -226,8 +231,8 @@ describe('a pause after a failed attempt', () => {
   it('lets others pass, and ends by itself', () => {
     const retryAt = new Date(NOW + 9000).toISOString();
     const waiting = [
-      waiter('w', 1, { status: { mcad: { phase: 'Queued', retryAt } } }),
-      waiter('x', 1),
+      pendingJob('w', 1, { status: { mcad: { phase: 'Queued', retryAt } } }),
+      pendingJob('x', 1),
     ];
 
     expect(decide({ waiting })).toMatchObject({
@@ -241,8 +246,8 @@ describe('a pause after a failed attempt', () => {
 
 describe('without nodes', () => {
   const waiting = [
-    waiter('1', 4, { leaf: 'a' }),
-    waiter('2', 4, { leaf: 'a' }),
+    pendingJob('1', 4, { leaf: 'a' }),
+    pendingJob('2', 4, { leaf: 'a' }),
   ];
 
   it('admission by quota goes on up to the limit', () => {
@@ -255,7 +260,7 @@ describe('without nodes', () => {
   });
 
   it('an external queue is obeyed, whatever the trees say', () => {
-    const held = waiter('held', 1, { suspend: true });
+    const held = pendingJob('held', 1, { suspend: true });
 
     expect(
       decide({

@@ -16,7 +16,7 @@ import {
   flatTree,
   nodesOf,
   runner,
-  waiter,
+  pendingJob,
 } from '../__fixtures__/quotaObjects';
 import { explainWrapper } from '../advice';
 import { readWrapper } from '../appwrapper';
@@ -33,7 +33,8 @@ const limit = seconds => ({
   schedulingSpec: { dispatchDuration: { limit: seconds } },
 });
 const queue = given => decide({ reserveAfter: 10 * MINUTE, ...given });
-const big = (pods, more = {}) => waiter('big', 8, { pods, age: 700, ...more });
+const big = (pods, more = {}) =>
+  pendingJob('big', 8, { pods, age: 700, ...more });
 
 /** The same wrapper once it has been told. */
 const told = (object, waiting) => ({
@@ -61,7 +62,7 @@ const DUE = NOW + HOUR + STOPPING;
 
 describe('a reservation', () => {
   it('is made once the wrapper has waited, and not before', () => {
-    const waiting = [big(2, { age: 599 }), waiter('small', 1)];
+    const waiting = [big(2, { age: 599 }), pendingJob('small', 1)];
     const early = queue({ ...HALF_BUSY, waiting });
     expect(early.admitted).toEqual(['small']);
     expect(early.plan.wakeAt).toBe(NOW + 1000);
@@ -93,7 +94,7 @@ describe('a reservation', () => {
   });
 
   it('is never made without the setting', () => {
-    const waiting = [big(2), waiter('small', 1)];
+    const waiting = [big(2), pendingJob('small', 1)];
     expect(decide({ ...HALF_BUSY, waiting }).admitted).toEqual(['small']);
   });
 
@@ -115,7 +116,7 @@ describe('a reservation', () => {
     const { verdict, why } = queue({
       nodes: nodesOf(8, 8, 8),
       running: [runner('a', 8, ['n2', 'n3'], limit(3600))],
-      waiting: [big(2), waiter('long', 8)],
+      waiting: [big(2), pendingJob('long', 8)],
     });
     expect(why.big.reservation.nodes).toEqual(['n2', 'n3']);
     expect(verdict.long.admit).toBe(true);
@@ -158,7 +159,7 @@ describe('a reservation', () => {
     ['can never fit', big(3), 'NeverFits'],
     ['is on hold', big(2, { suspend: true }), 'Suspended'],
   ])('goes past a wrapper that %s', (_, first, reason) => {
-    const second = waiter('second', 8, { pods: 2, age: 650 });
+    const second = pendingJob('second', 8, { pods: 2, age: 650 });
     const { why } = queue({ ...HALF_BUSY, waiting: [first, second] });
     expect([why.big.reason, why.second.reason]).toEqual([reason, 'Reserved']);
   });
@@ -167,7 +168,7 @@ describe('a reservation', () => {
     const { admitted, why } = queue({
       nodes: nodesOf(8, 8),
       pods: [pod('plain', { [GPU]: 1 }, { on: 'n2' })],
-      waiting: [big(2), waiter('small', 1)],
+      waiting: [big(2), pendingJob('small', 1)],
     });
     expect(admitted).toEqual(['small']);
     expect(why.big).toMatchObject({
@@ -222,7 +223,7 @@ describe('a reservation', () => {
     );
   });
 
-  it('is told once, and not again by a later pass or a new leader', () => {
+  it('is told once, and not again by a later cycle or a new leader', () => {
     const given = {
       nodes: nodesOf(8, 8, 8),
       running: ['n1', 'n2', 'n3'].map(on => runner(on, 4, on)),
@@ -260,7 +261,7 @@ describe('a reservation', () => {
 describe('backfill', () => {
   it('starts in the gap with the longest limit that is advised, and no longer one', () => {
     const { plan } = queue({ ...HALF_BUSY, waiting: [big(2)] });
-    const longest = longestLimitToStartNow(readWrapper(waiter('any', 1)), {
+    const longest = longestLimitToStartNow(readWrapper(pendingJob('any', 1)), {
       gapUntil: plan.reservation.ahead.goneAt,
       now: NOW,
     });
@@ -269,18 +270,21 @@ describe('backfill', () => {
       ...HALF_BUSY,
       waiting: [
         big(2),
-        waiter('long', 1, { age: 2, ...limit(longest + 1) }),
-        waiter('short', 1, limit(longest)),
+        pendingJob('long', 1, { age: 2, ...limit(longest + 1) }),
+        pendingJob('short', 1, limit(longest)),
       ],
     });
     expect(why.long.reason).toBe('BehindReservation');
     expect(verdict.short.backfill).toEqual({ goneBy: toMicroTime(DUE) });
   });
 
-  it('keeps its reason only for those behind the holder, though one ahead is alike', () => {
-    const before = { reason: 'BehindReservation', message: 'Room is held.' };
+  it('keeps its reason only for those behind the job with the reservation, though one ahead is alike', () => {
+    const before = {
+      reason: 'BehindReservation',
+      message: 'Capacity is reserved.',
+    };
     const alike = (name, more) =>
-      told(waiter(name, 8, { pods: 2, ...more }), before);
+      told(pendingJob(name, 8, { pods: 2, ...more }), before);
     const { why } = queue({
       ...HALF_BUSY,
       waiting: [
@@ -319,23 +323,23 @@ describe('backfill', () => {
     const { why } = queue({
       nodes: nodesOf(8, 8),
       running: [runner('a', 8, 'n2')],
-      waiting: [big(2), waiter('short', 1, limit(1))],
+      waiting: [big(2), pendingJob('short', 1, limit(1))],
     });
     expect(why.short.reason).toBe('BehindReservation');
   });
 
-  const WITH_OTHER_ROOM = {
+  const WITH_OTHER_CAPACITY = {
     nodes: nodesOf(8, 8, 8),
     running: [...HALF_BUSY.running, runner('b', 6, 'n3', limit(7200))],
   };
 
-  it('uses other room, and keeps off the held nodes while its pods have none', () => {
+  it('uses other capacity, and keeps off the held nodes while its pods have none', () => {
     const [first, second] = [
-      waiter('first', 2, { age: 1 }),
-      waiter('second', 2),
+      pendingJob('first', 2, { age: 1 }),
+      pendingJob('second', 2),
     ];
     const { verdict, why } = queue({
-      ...WITH_OTHER_ROOM,
+      ...WITH_OTHER_CAPACITY,
       waiting: [big(2), first, second],
     });
     const { backfill } = verdict.first;
@@ -343,7 +347,7 @@ describe('backfill', () => {
     expect(why.second.reason).toBe('BehindReservation');
 
     const later = queue({
-      ...WITH_OTHER_ROOM,
+      ...WITH_OTHER_CAPACITY,
       waiting: [told(big(2), why.big), deployed(first, { backfill }), second],
     });
     expect(later.admitted).toEqual([]);
@@ -353,9 +357,9 @@ describe('backfill', () => {
   it('does not move to a node on which work that it let past may yet land', () => {
     const held = told(
       big(2),
-      queue({ ...WITH_OTHER_ROOM, waiting: [big(2)] }).why.big,
+      queue({ ...WITH_OTHER_CAPACITY, waiting: [big(2)] }).why.big,
     );
-    const landing = deployed(waiter('long', 2), {
+    const landing = deployed(pendingJob('long', 2), {
       backfill: { avoidNodes: ['n1', 'n2'] },
     });
     const nodesWith = waiting =>
@@ -377,9 +381,9 @@ describe('backfill', () => {
     const { admitted, verdict } = queue({
       ...HALF_BUSY,
       waiting: [
-        waiter('big', 6, { pods: 2, age: 700 }),
-        waiter('first', 2, { age: 1 }),
-        waiter('second', 2),
+        pendingJob('big', 6, { pods: 2, age: 700 }),
+        pendingJob('first', 2, { age: 1 }),
+        pendingJob('second', 2),
       ],
     });
     expect(admitted).toEqual(['first']);
@@ -394,21 +398,21 @@ describe('backfill', () => {
       },
     ]);
     const { why } = queue({
-      ...WITH_OTHER_ROOM,
+      ...WITH_OTHER_CAPACITY,
       waiting: [big(2, { priority: 1 }), opaque],
     });
     expect(why.opaque.reason).toBe('BehindReservation');
   });
 
-  it('lets more important work use the held room, if it finds no other', () => {
+  it('lets more important work use the reserved capacity, if it finds no other', () => {
     const held = told(
       big(2),
-      queue({ ...WITH_OTHER_ROOM, waiting: [big(2)] }).why.big,
+      queue({ ...WITH_OTHER_CAPACITY, waiting: [big(2)] }).why.big,
     );
     const urgent = gpus =>
       queue({
-        ...WITH_OTHER_ROOM,
-        waiting: [held, waiter('urgent', gpus, { priority: 1 })],
+        ...WITH_OTHER_CAPACITY,
+        waiting: [held, pendingJob('urgent', gpus, { priority: 1 })],
       });
 
     expect(urgent(2).verdict.urgent.backfill).toEqual({
@@ -418,8 +422,8 @@ describe('backfill', () => {
     expect(verdict.urgent).toMatchObject({ admit: true, backfill: undefined });
     expect(why.big.reservation.startBy).toBeUndefined();
 
-    const running = [...WITH_OTHER_ROOM.running, runner('urgent', 8, 'n1')];
-    const settled = queue({ ...WITH_OTHER_ROOM, running, waiting: [held] });
+    const running = [...WITH_OTHER_CAPACITY.running, runner('urgent', 8, 'n1')];
+    const settled = queue({ ...WITH_OTHER_CAPACITY, running, waiting: [held] });
     expect(settled.why.big.reservation.nodes).toEqual(['n2', 'n3']);
   });
 
@@ -428,19 +432,19 @@ describe('backfill', () => {
       big(2),
       queue({ ...HALF_BUSY, waiting: [big(2)] }).why.big,
     );
-    const holder = age =>
+    const urgentAt = age =>
       queue({
         ...HALF_BUSY,
-        waiting: [held, waiter('urgent', 8, { pods: 2, priority: 1, age })],
+        waiting: [held, pendingJob('urgent', 8, { pods: 2, priority: 1, age })],
       });
-    expect(holder(0).why.big.reason).toBe('Reserved');
-    expect(holder(600).why).toMatchObject({
+    expect(urgentAt(0).why.big.reason).toBe('Reserved');
+    expect(urgentAt(600).why).toMatchObject({
       urgent: { reason: 'Reserved' },
       big: { reason: 'InsufficientResources' },
     });
   });
 
-  it('evicts only outside the held nodes for work that is behind the holder', () => {
+  it('evicts only outside the held nodes for work that is behind the job with the reservation', () => {
     const { victims, why } = queue({
       preemption: true,
       nodes: nodesOf(8, 8, 8),
@@ -450,7 +454,7 @@ describe('backfill', () => {
         runner('elsewhere', 4, 'n3', { priority: -1, ...limit(7200) }),
         runner('stays', 4, 'n3', { priority: 9, ...limit(7200) }),
       ],
-      waiting: [big(2), waiter('small', 4)],
+      waiting: [big(2), pendingJob('small', 4)],
     });
     expect(why.big.reservation.nodes).toEqual(['n1', 'n2']);
     expect(victims).toEqual(['elsewhere']);
@@ -461,10 +465,10 @@ describe('backfill', () => {
       ...HALF_BUSY,
       strictOrder: true,
       waiting: [
-        waiter('never', 9, { age: 9 }),
-        waiter('first', 1, { age: 8 }),
+        pendingJob('never', 9, { age: 9 }),
+        pendingJob('first', 1, { age: 8 }),
         big(2, { age: 7 }),
-        waiter('short', 1, limit(1)),
+        pendingJob('short', 1, limit(1)),
       ],
     });
     expect(admitted).toEqual(['first']);
@@ -475,9 +479,9 @@ describe('backfill', () => {
 describe('quota', () => {
   const waiting = [
     big(1, { leaf: 'a' }),
-    waiter('long', 2, { leaf: 'a', age: 1 }),
-    waiter('short', 2, { leaf: 'a', ...limit(60) }),
-    waiter('other', 2, { leaf: 'b', namespace: 'other' }),
+    pendingJob('long', 2, { leaf: 'a', age: 1 }),
+    pendingJob('short', 2, { leaf: 'a', ...limit(60) }),
+    pendingJob('other', 2, { leaf: 'b', namespace: 'other' }),
   ];
   const cluster = {
     nodes: nodesOf(8, 8, 8),
@@ -507,8 +511,8 @@ describe('quota', () => {
       trees: flatTree(16, { a: 8, b: 4, c: 0 }),
       waiting: [
         big(2, { leaf: 'a' }),
-        waiter('borrower', 2, { leaf: 'c', age: 1 }),
-        waiter('owner', 2, { leaf: 'b' }),
+        pendingJob('borrower', 2, { leaf: 'c', age: 1 }),
+        pendingJob('owner', 2, { leaf: 'b' }),
       ],
     });
     expect(admitted).toEqual(['owner']);
@@ -526,7 +530,7 @@ describe('quota', () => {
       const { why } = queue({ ...teams, waiting: [borrower] });
       const line = [
         told(borrower, why.big),
-        waiter('owner', 2, { leaf: 'b', age: -60, ...owner }),
+        pendingJob('owner', 2, { leaf: 'b', age: -60, ...owner }),
       ];
       return queue({ ...teams, waiting: line, now: NOW + MINUTE, ...given });
     }
@@ -554,8 +558,8 @@ describe('quota', () => {
         ...teams,
         running: [],
         waiting: [
-          waiter('second', 8, { pods: 2, leaf: 'a', age: 650 }),
-          told(waiter('owner', 2, { leaf: 'b', age: -60 }), why.owner),
+          pendingJob('second', 8, { pods: 2, leaf: 'a', age: 650 }),
+          told(pendingJob('owner', 2, { leaf: 'b', age: -60 }), why.owner),
         ],
         now: NOW + HOUR,
       });
@@ -565,9 +569,9 @@ describe('quota', () => {
 });
 
 describe('those behind it', () => {
-  const behind = waiter('behind', 8);
+  const behind = pendingJob('behind', 8);
   const first = queue({ ...HALF_BUSY, waiting: [big(2), behind] });
-  const [holder, kept] = [
+  const [reserved, kept] = [
     told(big(2), first.why.big),
     told(behind, first.why.behind),
   ];
@@ -583,7 +587,7 @@ describe('those behind it', () => {
     });
 
   it('are not told again each time that backfill takes the gap', () => {
-    const result = queue({ ...gapTaken, waiting: [holder, kept] });
+    const result = queue({ ...gapTaken, waiting: [reserved, kept] });
     expect(result.why.behind).toEqual(first.why.behind);
 
     const { plan } = result;
@@ -608,8 +612,8 @@ describe('a lapse', () => {
     return steps.map(([after, running]) => {
       const waiting = [
         first,
-        waiter('twin', 8, { pods: 2, age: 650 }),
-        waiter('small', 1),
+        pendingJob('twin', 8, { pods: 2, age: 650 }),
+        pendingJob('small', 1),
       ];
       const result = queue({ nodes, running, waiting, now: NOW + after });
       first = told(first, result.why.big);

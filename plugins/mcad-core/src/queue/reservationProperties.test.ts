@@ -197,7 +197,7 @@ class World {
       const verdict = this.queue.verdictOn(read);
       const sightings = read.items.map(() => ({
         is: 'absent',
-        rehearsed: true,
+        passedDryRun: true,
       }));
       const next = step(each.object, { verdict, sightings, now: this.now });
       if (next.do === 'write') this.store(each, stored(each.object, next));

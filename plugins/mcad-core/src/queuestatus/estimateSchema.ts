@@ -1,7 +1,7 @@
 // Estimates as `QueueStatus` has them. Every time is absolute, so none changes as the clock runs.
 import { z } from 'zod';
 
-/** How many of the first in line get an estimate. */
+/** How many at the head of the queue get an estimate. */
 export const MOST_ESTIMATED = 500;
 
 const BASES = ['Limit', 'Expected', 'History', 'Leaving'] as const;
@@ -80,7 +80,7 @@ export const forecastSchema = z
   })
   .describe('What the queue expects as a whole.');
 
-/** One waiter's estimate in `QueueStatus`. */
+/** One waiting job's estimate in `QueueStatus`. */
 export type Estimate = z.infer<typeof estimateSchema>;
-/** What `QueueStatus` expects of running work and free room. */
+/** What `QueueStatus` expects of running work and free capacity. */
 export type ForecastSummary = z.infer<typeof forecastSchema>;

@@ -52,7 +52,7 @@ export interface QuotaForest {
   problems: QuotaProblem[];
 }
 
-/** No real hierarchy comes near this. It bounds what one pass walks. */
+/** No real hierarchy comes near this. It bounds what one cycle walks. */
 const DEEPEST = 64;
 
 interface Entry {

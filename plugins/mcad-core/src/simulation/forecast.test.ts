@@ -83,10 +83,10 @@ const estimates = (cluster, minutes = 1) =>
   summaryAt(cluster, minutes).queue.map(({ estimate }) => estimate);
 
 describe('an estimate', () => {
-  it('follows the line, and says what it rests on', () => {
-    const waiters = [timed('w1', { expected: 20 }), timed('w2'), timed('w3')];
+  it('follows the queue, and says what it rests on', () => {
+    const pending = [timed('w1', { expected: 20 }), timed('w2'), timed('w3')];
     expect(
-      estimates(clusterWith(timed('run', { limit: 60 }), waiters)),
+      estimates(clusterWith(timed('run', { limit: 60 }), pending)),
     ).toEqual([
       { startsAt: at(60), endsAt: at(80), basis: ['Limit'] },
       { startsAt: at(80), basis: ['Expected', 'Limit'] },
@@ -94,16 +94,16 @@ describe('an estimate', () => {
     ]);
   });
 
-  it('leaves an agent its room, though its pod is gone for now', () => {
+  it('leaves an agent its capacity, though its pod is gone for now', () => {
     const spec = { template: template({ [GPU]: 2 }) };
     const agents = readAgents({
       daemonSets: [{ metadata: meta('agent'), spec }],
     });
-    const waiters = [
+    const pending = [
       timed('w1', { gpus: 4, expected: 20 }),
       timed('w2', { gpus: 4 }),
     ];
-    const cluster = clusterWith(timed('run', { limit: 60 }), waiters, {
+    const cluster = clusterWith(timed('run', { limit: 60 }), pending, {
       nodes: NODES.map(withAgents(agents)),
     });
     expect(estimates(cluster).map(each => each.startsAt)).toEqual([
@@ -207,11 +207,11 @@ describe('an estimate', () => {
   it('is unknown beyond the bounds, and made in many steps within them', () => {
     const nodesOf = length =>
       Array.from({ length }, (_, n) => node(`n${n}`, {}));
-    const waiters = Array.from({ length: 500 }, (_, n) =>
+    const pending = Array.from({ length: 500 }, (_, n) =>
       timed(`w${1000 + n}`, { limit: 1 }),
     );
     const on = count =>
-      clusterWith(timed('run', { limit: 60 }), waiters, {
+      clusterWith(timed('run', { limit: 60 }), pending, {
         nodes: [...NODES, ...nodesOf(count - 1)],
       });
     expect(sceneAt(on(LARGEST_SCENE.nodes + 1))).toBe('TooLarge');

@@ -80,7 +80,7 @@ describe('a wrapper on a member that is unreachable', () => {
       ...record,
     });
 
-  it('is Unknown, and is still listed with those that hold room', () => {
+  it('is Unknown, and is still listed with those that hold capacity', () => {
     expect(viewQueue([placed({})], undefined).running).toMatchObject([
       {
         stage: 'Unknown',

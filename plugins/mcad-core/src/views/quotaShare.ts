@@ -2,7 +2,7 @@
 import type { AppWrapper } from '../appwrapper/api';
 import { standingOf } from '../appwrapper/lifecycle/standing';
 import { readWrapper } from '../appwrapper/model';
-import type { PlaceInLine } from './wrapper/wrapperView';
+import type { QueueEntry } from './wrapper/wrapperView';
 import { TREE_LABEL, type QuotaSubtree } from '../quota/api';
 import { pathTo, type QuotaTreeView } from './quotaView';
 
@@ -12,7 +12,7 @@ export interface Stake {
   /** Those of the namespaces that they may see. */
   wrappers: readonly AppWrapper[];
   /** By UID. */
-  places: ReadonlyMap<string, PlaceInLine>;
+  places: ReadonlyMap<string, QueueEntry>;
   subtrees: readonly QuotaSubtree[];
 }
 

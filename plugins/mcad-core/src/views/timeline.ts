@@ -18,7 +18,7 @@ export interface TimelineRow {
   kind: 'running' | 'reserved' | 'expected';
   /** Undefined for work that the viewer may not see. */
   wrapper?: { namespace: string; name: string; group?: string; demand: string };
-  /** Undefined for one that has room held, and no known start. */
+  /** Undefined for one that has a reservation, and no known start. */
   startsAt?: string;
   /** Undefined when its end is not known. */
   endsAt?: string;
@@ -83,8 +83,8 @@ export function viewTimeline(
   wrappers: readonly AppWrapper[],
   summary: QueueSummary | undefined,
 ): QueueTimeline | undefined {
-  const inLine = summary ? waiting(summary) : [];
-  if (!summary || !(inLine.length || summary.forecast?.running?.length))
+  const queued = summary ? waiting(summary) : [];
+  if (!summary || !(queued.length || summary.forecast?.running?.length))
     return undefined;
   const byUid = new Map(wrappers.map(each => [each.metadata.uid, each]));
   // The reservation and the viewer's own work get the rows first.
@@ -101,7 +101,7 @@ export function viewTimeline(
         return { ...row, wrapper: object && nameOf(object) };
       });
   };
-  const [runs, waits] = [choose(running(summary, wrappers)), choose(inLine)];
+  const [runs, waits] = [choose(running(summary, wrappers)), choose(queued)];
   const { Running = 0, RunningHoldCompletion = 0 } = summary.counts;
   const held = viewReservation(summary, wrappers);
   return {

@@ -88,10 +88,10 @@ export function worldOf({
   ...settings
 }) {
   const pods = [...work.map(each => each.pod), ...strays];
-  const holders = work.map(each => each.object);
+  const admitted = work.map(each => each.object);
   const plan = firstCycle(
     {
-      wrappers: [...holders, ...waiting],
+      wrappers: [...admitted, ...waiting],
       nodes,
       pods,
       forest: readForest(subtrees, ['admin']),
@@ -113,7 +113,7 @@ export function worldOf({
     status: { mcad: { phase: 'Queued', waiting: verdict.waiting } },
   }));
   const summary = summarizeQueue(plan.queue, plan);
-  const wrappers = [...holders, ...told];
+  const wrappers = [...admitted, ...told];
   const own = wrappers.filter(({ metadata }) => metadata.namespace === 'team');
   return {
     named: name => wrappers.find(({ metadata }) => metadata.name === name),

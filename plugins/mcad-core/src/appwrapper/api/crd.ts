@@ -23,14 +23,14 @@ const frozenWhileDeployed = (rule: string) => ({
     'the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone',
 });
 
-const HELD_ROOM = `${WAS_DEPLOYED} && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']`;
+const HOLDS_CAPACITY = `${WAS_DEPLOYED} && oldSelf.status.mcad.phase in ['Creating', 'Running', 'Resetting']`;
 
 const limitOf = (version: string) =>
   `${version}.spec.?schedulingSpec.?dispatchDuration.?limit.orValue(0)`;
 
 /** The admission policy does the same for v1beta2, whose annotation a CRD's rule cannot see. */
 const limitStays = {
-  rule: `!(${HELD_ROOM}) || ${limitOf('oldSelf')} <= 0 || (${limitOf('self')} > 0 && ${limitOf('self')} <= ${limitOf('oldSelf')})`,
+  rule: `!(${HOLDS_CAPACITY}) || ${limitOf('oldSelf')} <= 0 || (${limitOf('self')} > 0 && ${limitOf('self')} <= ${limitOf('oldSelf')})`,
   message:
     'dispatchDuration.limit cannot be raised or removed after admission, since others are promised its resources by it: set spec.suspend, wait until its items are gone, and then change it',
 };

@@ -1,4 +1,4 @@
-// What a wrapper's record says of room that is held for it, and of room that it passed through.
+// What a wrapper's record says of capacity that is reserved for it, and of a reservation that it was let past.
 import { z } from 'zod';
 import { oneOf } from '../../kube/oneOf';
 
@@ -45,5 +45,5 @@ export const backfillSchema = z.object({
 
 /** The stored side of a reservation, in the `waiting` of the wrapper that it is for. */
 export type ReservationRecord = z.infer<typeof reservationSchema>;
-/** The terms on which a wrapper was let past a reservation. */
+/** The constraints under which a wrapper was let past a reservation. */
 export type Backfill = z.infer<typeof backfillSchema>;

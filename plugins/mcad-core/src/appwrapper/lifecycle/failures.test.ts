@@ -56,7 +56,7 @@ const EVICTION = {
   cause: 'Priority',
   by: 'uid-other',
   priority: 0,
-  message: 'Made room.',
+  message: 'Preempted.',
 };
 
 const cleared = (seconds, object) =>
@@ -153,7 +153,7 @@ describe('a failed Job', () => {
     });
   });
 
-  it('keeps everything, and its room, with a minAvailable of -1', () => {
+  it('keeps everything, and its capacity, with a minAvailable of -1', () => {
     const kept = after(
       1e6,
       after(1, deployed(watched({ minAvailable: -1 })), { sightings }),
@@ -183,7 +183,7 @@ describe('a failed Job', () => {
     ).toMatchObject({ do: 'delete', index: 0 });
   });
 
-  it('is reset in v1beta2 under the same quota, and holds its room meanwhile', () => {
+  it('is reset in v1beta2 under the same quota, and holds its capacity meanwhile', () => {
     const pausing = cleared(
       2,
       after(1, deployed(newer(), { quota: { org: 'a' } }), { sightings }),
@@ -248,13 +248,13 @@ describe('an eviction', () => {
 
       expect(evicting.event).toMatchObject({
         reason: 'Preempted',
-        message: 'Made room.',
+        message: 'Preempted.',
       });
       expect(status.conditions).toContainEqual(
         expect.objectContaining({
           type: 'Preempted',
           status: 'True',
-          message: 'Made room.',
+          message: 'Preempted.',
         }),
       );
       expect(status.mcad).toMatchObject({

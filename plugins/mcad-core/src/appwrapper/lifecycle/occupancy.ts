@@ -1,4 +1,4 @@
-// For how long a wrapper can take up room: its time limit, and what comes before and after that.
+// For how long a wrapper can take up capacity: its time limit, and what comes before and after that.
 import { memoizeByObject } from '../../kube';
 import { valueAt, type Wrapper } from '../model';
 
@@ -21,7 +21,7 @@ export const stoppingTime = memoizeByObject(({ items, policy }: Wrapper) => {
 export const timeLeft = ({ policy, record }: Wrapper): number =>
   Math.max(0, policy.timeLimit - (record.ranSeconds ?? 0) * 1000);
 
-/** When a wrapper that runs in reserved room must begin to leave it. */
+/** When a wrapper that runs in reserved capacity must begin to leave it. */
 export function endOfGap(wrapper: Wrapper): number {
   const goneBy = wrapper.record.backfill?.goneBy;
   return goneBy ? Date.parse(goneBy) - stoppingTime(wrapper) : Infinity;

@@ -99,7 +99,7 @@ function failAsInvalid(seen: WrapperObservation, problem: string) {
   });
 }
 
-/** Nobody is evicted, and no room is held, for a wrapper that a typo will fail. */
+/** Nobody is evicted, and nothing is reserved, for a wrapper that a typo will fail. */
 function beforeCostingOthers(
   seen: WrapperObservation,
   { reason }: Waiting,

@@ -2,7 +2,7 @@ import type { Preemption, WrapperRecord } from '../api';
 import type { Wrapper } from '../model';
 
 /**
- * What a wrapper is to the queue. One that `holds` has room and quota for all its pods, and
+ * What a wrapper is to the queue. One that `holds` has capacity and quota for all its pods, and
  * can be preempted. The pods of one that `leaves` are on their way out. Of the rest, only the
  * pods that still live count.
  */

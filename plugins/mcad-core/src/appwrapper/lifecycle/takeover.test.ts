@@ -55,7 +55,7 @@ it('never gives such a pod to a wrapper of that name that we started', () => {
   );
 });
 
-it('holds no second room for pods that MCAD v1 did not label, and still charges them', () => {
+it('holds no capacity twice for pods that MCAD v1 did not label, and still charges them', () => {
   const read = readWrapper(left(V1, [job('j', {}), job('k', {})]));
 
   expect(podsToCome(read, [], isBound)).toEqual([]);

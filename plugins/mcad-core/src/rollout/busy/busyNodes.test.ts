@@ -1,6 +1,6 @@
 import { WRAPPER_UID_LABEL } from '../../appwrapper/api';
 import { toTimestamp } from '../../kube';
-import { HOLD_TAINT, holderOf } from '../../placement';
+import { HOLD_TAINT, holdingRolloutOf } from '../../placement';
 import { installed } from '../__fixtures__/Agent';
 import { HOUR, MINUTE, node, SECOND } from '../__fixtures__/manifests';
 import { validateRollout } from '../api/validation';
@@ -189,7 +189,7 @@ it("keeps others' taints, and names the version that it read them from", () => {
   expect(metadata).toEqual({ resourceVersion: '1' });
   expect(spec.taints).toMatchObject([theirs, { key: HOLD_TAINT }]);
   const held = { ...plain, spec };
-  expect(holderOf(held)).toBe('ops/gpu.driver');
+  expect(holdingRolloutOf(held)).toBe('ops/gpu.driver');
   expect(holdPatch(held, 'ops/gpu.driver')).toBeUndefined();
   expect(holdPatch(held, undefined).spec.taints).toEqual([theirs]);
 });

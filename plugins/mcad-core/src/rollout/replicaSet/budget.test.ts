@@ -126,7 +126,7 @@ describe('the budget', () => {
     world.runParent(agent.object);
     world.runReplicaSets(agent.object, { loseAnswers: true });
     expect(agent.serving).toBe(2);
-    // Its node leaves the head of the line, and comes back under a name that sorts last.
+    // Its node leaves the head of the queue, and comes back under a name that sorts last.
     const snapshot = world.snapshot(agent.object);
     const rename = (name?: string) => (name === 'n1' ? 'z' : name!);
     const { deletePods } = decideRolloutPods(

@@ -1,6 +1,6 @@
 // How many nodes each cause keeps some pods off.
 import {
-  holderOf,
+  holdingRolloutOf,
   raiseResources,
   type NodeExclusion,
   type Resources,
@@ -20,9 +20,9 @@ interface NodeSizes {
 
 function exclusionsFrom(_: NodeTable, { excluded }: NodePool) {
   const groups = new Map<NodeExclusion, NodeSizes>();
-  const holders = new Set<string>();
+  const rollouts = new Set<string>();
   for (const [{ node, forJobs }, cause] of excluded) {
-    if (cause === 'held') holders.add(holderOf(node) ?? '');
+    if (cause === 'held') rollouts.add(holdingRolloutOf(node) ?? '');
     const group: NodeSizes = groups.get(cause) ?? {
       sizes: [],
       least: new Map(forJobs),
@@ -36,7 +36,7 @@ function exclusionsFrom(_: NodeTable, { excluded }: NodePool) {
       if (there < amount) group.least.set(resource, there);
     }
   }
-  return { groups, heldBy: [...holders].sort() };
+  return { groups, heldBy: [...rollouts].sort() };
 }
 
 /** A node that could not hold one of these pods anyway is worth a mention only if no other is left. */
@@ -58,8 +58,8 @@ export function ruledOutNodes(
     if (count > 0) counts[cause] = count;
   }
   const causes = Object.keys(counts).sort();
-  const holders = counts.held ? heldBy : [];
+  const rollouts = counts.held ? heldBy : [];
   return causes.length
-    ? { counts, heldBy: holders, causes: `${causes} ${holders}` }
+    ? { counts, heldBy: rollouts, causes: `${causes} ${rollouts}` }
     : undefined;
 }

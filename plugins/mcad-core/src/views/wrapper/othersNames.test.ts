@@ -3,7 +3,7 @@ import {
   decide,
   flatTree,
   runner,
-  waiter,
+  pendingJob,
 } from '../../__fixtures__/quotaObjects';
 import { HOLD_TAINT, holdTaint } from '../../placement';
 import { isSameCause } from '../../appwrapper/lifecycle/queued';
@@ -17,18 +17,18 @@ const reading = (...keys) => ({
   }),
 });
 const stored = mcad => ({
-  ...waiter('mine', 1),
+  ...pendingJob('mine', 1),
   status: { mcad: { phase: 'Queued', ...mcad } },
 });
 
 describe('a wait for held nodes', () => {
   const LONG = `ops/${'driver'.repeat(20)}`;
-  const heldBy = (...holders) =>
+  const heldBy = (...rollouts) =>
     decide({
-      nodes: holders.map((key, i) =>
+      nodes: rollouts.map((key, i) =>
         node(`n${i}`, { [GPU]: 8 }, { taints: [holdTaint(key)] }),
       ),
-      waiting: [waiter('mine', 1)],
+      waiting: [pendingJob('mine', 1)],
     }).why.mine;
 
   it('is stored with no name', () => {
@@ -63,7 +63,7 @@ it('names the owner of reclaimed quota only to those who may see that node', () 
     preemption: true,
     trees: flatTree(8, { speech: 4, vision: 4 }),
     running: [runner('mine', 8, 'n1', { leaf: 'vision' })],
-    waiting: [waiter('theirs', 4, { leaf: 'speech', namespace: 'other' })],
+    waiting: [pendingJob('theirs', 4, { leaf: 'speech', namespace: 'other' })],
   }).eviction;
   const { message } = eviction;
   const time = '2026-03-01T12:00:00Z';

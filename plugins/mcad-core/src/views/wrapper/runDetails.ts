@@ -6,7 +6,7 @@ import { count } from '../words';
 import type {
   AssignmentView,
   AttemptView,
-  PlaceInLine,
+  QueueEntry,
   RunDetails,
   WrapperView,
 } from './types';
@@ -30,7 +30,7 @@ function viewDebugHold({ record, policy }: Wrapper): RunDetails['debugHold'] {
   return { until: Number.isFinite(end) ? toTimestamp(end) : undefined };
 }
 
-function viewPriority({ priority, record }: Wrapper, queued?: PlaceInLine) {
+function viewPriority({ priority, record }: Wrapper, queued?: QueueEntry) {
   const { phase, ageing = 0, priorityCap } = record;
   const aged = priority + (phase === 'Queued' ? 0 : ageing);
   const effectivePriority =
@@ -41,7 +41,7 @@ function viewPriority({ priority, record }: Wrapper, queued?: PlaceInLine) {
 /** `queued` is for a wrapper that waits. */
 export function viewRunDetails(
   wrapper: Wrapper,
-  queued?: PlaceInLine,
+  queued?: QueueEntry,
 ): RunDetails {
   const { record, policy } = wrapper;
   const { preemptions = [], ranSeconds = 0 } = record;

@@ -142,7 +142,7 @@ export interface WrapperView extends RunDetails, WrapperPlacement {
 }
 
 /** A wrapper's entry in `QueueStatus`. */
-export interface PlaceInLine {
+export interface QueueEntry {
   priority?: number;
   quota?: Record<string, string>;
   position: number;

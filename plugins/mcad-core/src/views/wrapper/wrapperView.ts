@@ -23,7 +23,7 @@ import {
 import { tellWrapper, type Viewer } from './othersNames';
 import { viewAssignment, viewRunDetails } from './runDetails';
 import type {
-  PlaceInLine,
+  QueueEntry,
   StageWords,
   WrapperItemView,
   WrapperStage,
@@ -43,7 +43,7 @@ const STAGE_OF_STATE: Record<WrapperState, WrapperStage> = {
   Deleted: 'Failed',
 };
 
-function whileQueued(wrapper: Wrapper, place?: PlaceInLine): StageWords {
+function whileQueued(wrapper: Wrapper, place?: QueueEntry): StageWords {
   const { waiting } = wrapper.record;
   const stage = wrapper.suspended ? 'On hold' : 'Waiting';
   if (place?.message && !wrapper.suspended) {
@@ -125,7 +125,7 @@ function afterAttempt({ record }: Wrapper): StageWords {
 function wordsFor(
   wrapper: Wrapper,
   pods: WrapperView['pods'],
-  place?: PlaceInLine,
+  place?: QueueEntry,
 ): StageWords {
   const { object, record, foreign } = wrapper;
   if (object.metadata.deletionTimestamp) {
@@ -202,7 +202,7 @@ function viewPods({ object, items }: Wrapper): WrapperView['pods'] {
 /** A wrapper as people should see it. `place` brings its position and current figures. */
 export function viewWrapper(
   object: AppWrapper,
-  place?: PlaceInLine,
+  place?: QueueEntry,
   viewer?: Viewer,
 ): WrapperView {
   const wrapper = readWrapper(object);

@@ -80,11 +80,11 @@ it.each([
   ['has ended', [agentPod(2, { phase: 'Failed' })], 6],
   ['waits for the scheduler', [agentPod(2, { on: undefined })], 6],
   ['is only claimed by a job', [agentPod(2, { of: 'job' })], 4],
-])("keeps an agent's room once, if its pod %s", (_, pods, free) => {
+])("keeps an agent's capacity once, if its pod %s", (_, pods, free) => {
   expect(freeCpus(TWO, { pods })).toBe(free);
 });
 
-it('admits nothing into the gap between two pods, and frees the room with the agent', () => {
+it('admits nothing into the gap between two pods, and frees the capacity with the agent', () => {
   const { queue } = plan(TWO, {
     pods: [agentPod(2)],
     wrappers: [cpuJob('big', 7)],
@@ -98,7 +98,7 @@ it('admits nothing into the gap between two pods, and frees the room with the ag
   ]);
 });
 
-it("does not promise a leaving agent's room to a job that preempts", () => {
+it("does not promise a leaving agent's capacity to a job that preempts", () => {
   const leaving = agentPod(2, {
     deletionTimestamp: new Date(NOW + 30_000).toISOString(),
   });
@@ -123,7 +123,7 @@ it.each([
   expect(freeCpus({ daemonSets: [each] })).toBe(8);
 });
 
-it('keeps room behind a passing taint, and not behind one that the agent does not tolerate', () => {
+it('keeps capacity behind a passing taint, and not behind one that the agent does not tolerate', () => {
   const behind = key =>
     nodeWith(TWO, { taints: [{ key, effect: 'NoSchedule' }] }).agents;
   expect(behind('node.kubernetes.io/disk-pressure').lasting.get('cpu')).toBe(
@@ -144,7 +144,7 @@ it("keeps no more for a namespace's agents than its ResourceQuota could hold", (
   expect(['3', '7', '8'].map(cpu => freeCpus(within(cpu)))).toEqual([8, 6, 4]);
 });
 
-it('keeps room for two pods while an update surges', () => {
+it('keeps capacity for two pods while an update surges', () => {
   const at = updatedNumberScheduled => ({
     daemonSets: [
       daemonSet(2, {
@@ -175,7 +175,7 @@ describe('a roll-out', () => {
       settings: world.api.list('ExtendedDaemonsetSetting'),
     });
 
-  it('keeps room for a larger version from when it is applied until it fails', () => {
+  it('keeps capacity for a larger version from when it is applied until it fails', () => {
     const agent = start();
     expect(keptBy(agent)).toBe(2);
     expect(keptBy(agent.update('v2', sized('v2', '3')))).toBe(3);
@@ -183,14 +183,14 @@ describe('a roll-out', () => {
     expect(keptBy(agent.act('fail').wait(MINUTE))).toBe(2);
   });
 
-  it('keeps room to roll a smaller version back, until that is promoted', () => {
+  it('keeps capacity to roll a smaller version back, until that is promoted', () => {
     const agent = start().update('v2', sized('v2', '1')).wait(MINUTE);
     expect(keptBy(agent)).toBe(2);
     agent.act('promote').until('Up to date');
     expect(keptBy(agent)).toBe(1);
   });
 
-  it('keeps room for two pods while it surges, and for one after the roll-back', () => {
+  it('keeps capacity for two pods while it surges, and for one after the roll-back', () => {
     const agent = start()
       .setStrategy({ rollingUpdate: { maxSurge: 1 } })
       .wait(MINUTE);
@@ -205,7 +205,7 @@ describe('a roll-out', () => {
     expect(keptBy(agent.wait(MINUTE))).toBe(5);
   });
 
-  it('shares the room of the DaemonSet that it adopts', () => {
+  it('shares the capacity of the DaemonSet that it adopts', () => {
     const { object, world } = start();
     expect(
       freeCpus({ ...TWO, rollouts: [object], replicaSets: world.replicaSets }),
@@ -247,7 +247,7 @@ it.each([
   },
 );
 
-it("passes over a member whose room is its agents'", () => {
+it("passes over a member whose capacity is its agents'", () => {
   const fleet = new Members('hub', 'ordered');
   for (const [name, sources] of Object.entries({ a: TWO, b: {} })) {
     fleet
@@ -270,7 +270,7 @@ it("passes over a member whose room is its agents'", () => {
   ]);
 });
 
-it('leaves kept room out of the digest that a setback is compared by', () => {
+it('leaves kept capacity out of the digest that a setback is compared by', () => {
   const cluster = { nodes: [node('n1', { cpu: 8 })], pods: [] };
   expect(plan(TWO).queue.feed.ownCluster.digest()).toBe(
     digestOfCluster(cluster, readWrapper(cpuJob('any', 1))),

@@ -173,7 +173,7 @@ function ofRollout(object: ExtendedDaemonSet, sources: AgentSources): Agent[] {
 }
 
 /**
- * The agents that room is kept for. One that its namespace's ResourceQuotas could not hold, beside
+ * The agents that capacity is kept for. One that its namespace's ResourceQuotas could not hold, beside
  * the older ones, has none: a template alone must not earn what its pods would be refused.
  */
 export function readAgents(sources: AgentSources): Agent[] {

@@ -41,7 +41,7 @@ it('admits no job into the gap of an update, also to a larger version', async ()
   expect([await attemptsOf('six'), await attemptsOf('seven')]).toEqual([0, 0]);
 });
 
-it("keeps room for a DaemonSet's pod that has yet to start, in fit and explain too", async () => {
+it("keeps capacity for a DaemonSet's pod that has yet to start, in fit and explain too", async () => {
   await mcad.cluster.apply([unstartedDaemonSet('logs', 2)]);
   await mcad.summaryReaches({ used: { cpu: '5' } });
   const file = join(mcad.cluster.directory, 'four.json');
