@@ -1,5 +1,5 @@
 import { clientOf, startServer } from '../__fixtures__/servers';
-import { refuseTypos } from './dryRunItems';
+import { dryRunItems, refuseTypos } from './dryRunItems';
 
 const job = {
   apiVersion: 'batch/v1',
@@ -38,3 +38,18 @@ it('refuses an item with an unknown field', () =>
 
 it("lets a wrapper queue while its item's webhook is down", () =>
   expect(tryWhereCreatesGet(500)).resolves.toBeUndefined());
+
+it("lets a wrapper queue whose item's webhook takes no dry run", async () => {
+  const resources = [{ name: 'jobs', kind: 'Job', namespaced: true }];
+  const message = 'admission webhook "old" does not support dry run';
+  const server = await startServer(exchange =>
+    exchange.request.method === 'GET'
+      ? exchange.json({ resources })
+      : exchange.json({ message }, 400),
+  );
+  const spec = { resources: { GenericItems: [{ generictemplate: job }] } };
+
+  await expect(
+    dryRunItems(clientOf(server.url), { ...wrapper, spec }),
+  ).resolves.toBeUndefined();
+});
