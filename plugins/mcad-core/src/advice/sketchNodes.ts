@@ -1,6 +1,6 @@
 // Stand-ins for the nodes that a person may not list, drawn from the shapes in QueueStatus.
-import type { ItemPodSet } from '../appwrapper/model';
-import { ONE, type Taint } from '../kube';
+import { withRules, type ItemPodSet } from '../appwrapper/model';
+import { memoizeByObject, ONE, type Taint } from '../kube';
 import { addResources, readResources, type Resources } from '../placement';
 import type { QueueSummary } from '../queuestatus/api';
 import type { NodeCapacity } from '../scheduler';
@@ -80,8 +80,11 @@ export const picksNodes = ({ rules }: ItemPodSet) =>
       affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution,
   );
 
+const onlyTolerations = memoizeByObject((rules: ItemPodSet['rules']) =>
+  withRules(rules.map(({ tolerations }) => ({ tolerations }))),
+);
+
 /** The same pods with only the rules that a stand-in can be judged by. */
 export function withoutPicks(set: ItemPodSet): ItemPodSet {
-  const rules = set.rules.map(({ tolerations }) => ({ tolerations }));
-  return { ...set, rules, rulesKey: JSON.stringify(rules) };
+  return { ...set, ...onlyTolerations(set.rules) };
 }

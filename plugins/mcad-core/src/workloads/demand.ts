@@ -4,7 +4,7 @@ import {
   type ItemPodSet,
   type Wrapper,
 } from '../appwrapper/model';
-import { memoizeByObject, sharedAnswers, type Pod } from '../kube';
+import { keyOfList, memoizeByObject, sharedAnswers, type Pod } from '../kube';
 import { podRequests, type Resources } from '../placement';
 import type { Demand, PodSet } from '../scheduler';
 
@@ -33,10 +33,11 @@ export function toPodSets(
 ): PodSet[] {
   const names = wrapper && nodesAvoidedOnRequest(wrapper.object);
   const except = names && new Set(names);
+  const exceptKey = names ? keyOfList(names) : '';
   return withPods(podSets).map(({ count, requests, rules, rulesKey }) => ({
     count,
     requests,
-    filter: { key: names ? rulesKey + names : rulesKey, anyOf: rules, except },
+    filter: { key: rulesKey + exceptKey, anyOf: rules, except },
   }));
 }
 

@@ -1,10 +1,9 @@
 // A new install brings a new admission policy, which is younger than every stored wrapper. So each
 // wrapper's status, which only a controller writes, says which items have passed a policy.
-import { sha256 } from '@noble/hashes/sha256';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils';
 import {
   memoizeByObject,
   sameJson,
+  secureDigest,
   toTimestamp,
   type PolicyInForce,
 } from '../../kube';
@@ -13,10 +12,9 @@ import type { Wrapper } from '../model';
 import { earliest } from './clocks';
 import type { WrapperStep, WriteStatus } from './step';
 
-/** Submitters choose what is hashed, so it must be hard to collide. */
 const digestOfSpec = memoizeByObject(
   ({ resources, components }: AppWrapperSpec) =>
-    bytesToHex(sha256(utf8ToBytes(JSON.stringify([resources, components])))),
+    secureDigest(JSON.stringify([resources, components])),
 );
 
 /** Whether the rights of whoever wrote a wrapper's present items were checked, or an admin vouches for them. */

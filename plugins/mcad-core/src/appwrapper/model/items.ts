@@ -1,4 +1,4 @@
-import type { Manifest } from '../../kube';
+import { sharedAnswers, type Manifest } from '../../kube';
 import type { NodeRules } from '../../placement';
 import type { ComponentPodSet, GenericItem } from '../api';
 import { adapterFor, groupKindOf, type KindAdapter } from './kinds';
@@ -149,11 +149,14 @@ export function podSetId(item: Item, itemIndex: number, path: Path): string {
 /** An item whose pods are fitted to nodes by narrower rules. */
 export function narrowItem(
   item: Item,
-  narrow: (rules: NodeRules, set: ItemPodSet) => NodeRules,
+  narrow: (rules: NodeRules, set: Pick<ItemPodSet, 'path'>) => NodeRules,
 ): Item {
+  const shared = sharedAnswers<ReturnType<typeof withRules>>();
   const narrowed = (set: ItemPodSet) => ({
     ...set,
-    ...withRules(set.rules.map(each => narrow(each, set))),
+    ...shared(JSON.stringify(set.path) + set.rulesKey, () =>
+      withRules(set.rules.map(each => narrow(each, set))),
+    ),
   });
   return {
     ...item,

@@ -56,6 +56,27 @@ describe('pod sets', () => {
     expect(readWrapper(wrapper('w', items(4))).problem).toContain('400 pod');
   });
 
+  it.each([{}, { 'outdated.mcad.dev/a': 'b' }])(
+    'does not copy large rules for each, with the annotations %j',
+    annotations => {
+      const read = last => {
+        const item = sizes(300);
+        item.generictemplate.spec.template.spec.nodeSelector = {
+          a: 'x'.repeat(100_000) + last,
+        };
+        const object = wrapper('w', [item]);
+        object.metadata.annotations = annotations;
+        return readWrapper(object);
+      };
+      const { podSets, shape } = read('a');
+
+      expect(new Set(podSets.map(({ rules }) => rules)).size).toBe(1);
+      expect(shape.length).toBeLessThan(100_000);
+      expect(read('a').shape).toBe(shape);
+      expect(read('b').shape).not.toBe(shape);
+    },
+  );
+
   it('ends the wrapper as invalid', () => {
     expect(step(wrapper('w', [sizes(10_000)])).status).toMatchObject({
       state: 'Failed',

@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import {
   isRecord,
+  keyOfList,
   ONE,
   parseQuantity,
   sharedAnswers,
@@ -30,7 +31,7 @@ export interface ItemPodSet {
   limits: Resources;
   /** A pod may use a node that any of these allow. */
   rules: NodeRules[];
-  /** Equal for pod sets with equal rules. */
+  /** Equal for pod sets with equal rules. It is short, since hundreds of them may share large rules. */
   rulesKey: string;
   priorityClassName?: string;
   hasDeadline: boolean;
@@ -108,7 +109,7 @@ function parse<T>(schema: z.ZodType<T>, value: unknown, path: Path): T {
 
 export const withRules = (rules: NodeRules[]) => ({
   rules,
-  rulesKey: JSON.stringify(rules),
+  rulesKey: keyOfList(rules),
 });
 
 function readPod(written: unknown, path: Path) {
