@@ -12,7 +12,7 @@ export class HoldCommand extends SteeringCommand {
   static examples = [
     example('Let others go first:', 'hold train'),
     example(
-      'See what holding a sweep would stop:',
+      'See what holding a set of jobs would stop:',
       'hold -l sweep=lr --dry-run',
     ),
   ];

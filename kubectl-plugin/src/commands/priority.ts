@@ -10,7 +10,7 @@ export class Priority extends SteeringCommand {
 
   static examples = [
     example('Move one ahead:', 'priority train 10'),
-    example('Move a sweep behind all else:', 'priority -l sweep=lr -5'),
+    example('Move a set of jobs behind all else:', 'priority -l sweep=lr -5'),
   ];
 
   static args = {

@@ -45,7 +45,10 @@ export class Wait extends ChoiceCommand {
 
   static examples = [
     example('Until it has finished:', 'wait train --timeout=2h'),
-    example('Until a whole sweep runs:', 'wait -l sweep=lr --for=running'),
+    example(
+      'Until a whole set of jobs runs:',
+      'wait -l sweep=lr --for=running',
+    ),
   ];
 
   static flags = {

@@ -83,3 +83,20 @@ it('gives the verdict of a fit first, then its victims and what was not checked'
     '? A ResourceQuota could hold it up.',
   ]);
 });
+
+it.each([
+  ['Fragmentation', /^Why: +No member can take it\.$/],
+  ['Reserved', /^Why: +Its own message\.$/],
+  ['ReservationLapsed', /^Why: +Its own message\.$/],
+])('says on a hub what the members do not, for %s', (reason, why) => {
+  const wrapper = {
+    ...waiting('train', 1),
+    reason,
+    message: 'Its own message.',
+    memberReasons: [{ name: 'east', reason: 'Fragmentation', message: 'No.' }],
+  };
+
+  expect(renderWait({ wrapper, notices: [] }, screen())).toContainEqual(
+    expect.stringMatching(why),
+  );
+});

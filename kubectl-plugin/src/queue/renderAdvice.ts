@@ -110,6 +110,14 @@ function renderExplanation(
 const warningWords = ({ object, reason, time, message }: EventView) =>
   `${object}, ${reason} at ${time}: ${message}`;
 
+/** Its message then only repeats the members' reasons, which have a section of their own. */
+const isToldByMembers = ({
+  reason = '',
+  memberReasons,
+}: WaitReport['wrapper']) =>
+  !!memberReasons?.length &&
+  !['Reserved', 'ReservationLapsed'].includes(reason);
+
 export function renderWait(
   { wrapper, explanation, itemWarning, notices }: WaitReport,
   screen: Screen,
@@ -122,7 +130,7 @@ export function renderWait(
     Name: shownName(wrapper),
     Stage: explanation ? state : `${state}, so it does not wait in our queue`,
     Member: wrapper.member,
-    Why: wrapper.memberReasons?.length ? 'No member can take it.' : message,
+    Why: isToldByMembers(wrapper) ? 'No member can take it.' : message,
     Starts: estimate && describeStart(estimate, screen.now),
     Reserved: reservation && describeReservation(reservation, screen.now),
     Warning: itemWarning && warningWords(itemWarning),

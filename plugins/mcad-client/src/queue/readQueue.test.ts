@@ -17,7 +17,7 @@ const wrapper = (name: string) => ({
   spec: { resources: {} },
 });
 
-function queueStatus(line: string[], more: Partial<QueueSummary> = {}) {
+function queueStatus(order: string[], more: Partial<QueueSummary> = {}) {
   const queue = order.map((uid, i) => ({
     uid,
     position: i + 1,
@@ -123,7 +123,7 @@ describe.each([
   it('counts the others that are ahead, and not those behind', async () => {
     const appwrappers = [wrapper('a'), wrapper('b')];
     const inOrder = (...order: string[]) =>
-      noticesOf({ appwrappers, queuestatuses: [queueStatus(line)] });
+      noticesOf({ appwrappers, queuestatuses: [queueStatus(order)] });
     expect(await inOrder('x', 'a', 'y', 'b', 'z')).toMatch(/^OthersAhead: 2 /);
     expect(await inOrder('a', 'b', 'z')).toBe('');
   });

@@ -452,14 +452,14 @@ describe('the admission policy', () => {
     [undefined, { trustEarlier: true }, 'PolicyMissing'],
     [undefined, { required: false }, undefined],
   ])('blocks a wrapper (%#)', (bound, flags, reason) => {
-    const policy = {
+    const state = {
       required: true,
       inForceSince: policyInForceSince(policy, bound),
       ...flags,
     };
-    expect(plan({ wrappers: [gpuJob('w', 1)], policy }).waiting.w?.reason).toBe(
-      reason,
-    );
+    expect(
+      plan({ wrappers: [gpuJob('w', 1)], policy: state }).waiting.w?.reason,
+    ).toBe(reason);
   });
 });
 

@@ -6,10 +6,16 @@ import {
   isUsable,
   raiseResources,
   readResources,
+  sumOf,
   toResourceList,
   type Resources,
 } from '../placement';
-import { covers, type NodeTable, type Snapshot } from '../scheduler';
+import {
+  covers,
+  type NodeTable,
+  type PodsOnNode,
+  type Snapshot,
+} from '../scheduler';
 import type {
   Estimate,
   EstimateBasis,
@@ -28,27 +34,45 @@ interface Opening {
 const withoutPods = (amounts: Resources) =>
   new Map([...amounts].filter(([resource]) => resource !== 'pods'));
 
+/** What is free on each usable node. Capacity that stands idle for a reservation is no opening. */
+function unreserved(nodes: NodeTable, reserved: readonly PodsOnNode[]) {
+  const taken = nodes.sumByNode(reserved, -1);
+  return [...nodes.byName.values()]
+    .filter(({ node }) => isUsable(node))
+    .map(info => {
+      const less = taken.get(info);
+      if (!less) return info.free;
+      return new Map([...sumOf(info.free, less)].filter(([, n]) => n > 0n));
+    });
+}
+
 export class Openings {
   private readonly kept: Opening[] = [];
   private readonly best = { free: new Map(), mostFree: new Map() };
 
   /** Keeps this moment if some cluster has more of something free than any had before. */
-  note({ clusters }: Snapshot, at: number, basis: EstimateBasis[]): void {
+  note(
+    { clusters, reservation }: Snapshot,
+    at: number,
+    basis: EstimateBasis[],
+  ): void {
     // What is free at present is told elsewhere, and its time would drift.
     if (basis.length === 0) return;
-    for (const { nodes } of clusters.values()) this.noteNodes(nodes, at, basis);
+    for (const [name, { nodes }] of clusters) {
+      const reserved = reservation?.cluster === name ? reservation.pods : [];
+      this.noteFree(unreserved(nodes, reserved), at, basis);
+    }
   }
 
-  private noteNodes(
-    nodes: NodeTable,
+  private noteFree(
+    byNode: Resources[],
     at: number,
     basis: EstimateBasis[],
   ): void {
     const [free, mostFree] = [new Map(), new Map()];
-    for (const info of nodes.byName.values()) {
-      if (!isUsable(info.node)) continue;
-      addResources(free, info.free);
-      raiseResources(mostFree, info.free);
+    for (const each of byNode) {
+      addResources(free, each);
+      raiseResources(mostFree, each);
     }
     for (const each of [free, mostFree]) each.delete('pods');
     const { best } = this;

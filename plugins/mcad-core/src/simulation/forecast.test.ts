@@ -19,6 +19,9 @@ import { withAgents } from '../workloads/agents/withAgents';
 import { firstCycle } from '../__fixtures__/firstCycle';
 import { summarizeQueue } from '../queue/summary';
 import { forecastInSteps, forecastQueue } from './forecast';
+import { readWrapper } from '../appwrapper';
+import { PLAIN_QUEUE } from '../workloads/context';
+import { estimateFromOpenings } from './Openings';
 import { withForecast } from './publish';
 import { expiryOf, LARGEST_SCENE, sceneOf } from './scene';
 import { viewTimeline } from '../views/timeline';
@@ -305,4 +308,23 @@ describe('in words', () => {
     ]);
     expect(more).toEqual({ running: 0, waiting: 0 });
   });
+});
+
+it('offers a newcomer no capacity that stands idle for a reservation', () => {
+  const cluster = clusterWith(
+    timed('run', { gpus: 4, limit: 60 }),
+    [
+      deployed(timed('short', { gpus: 4, limit: 5 })),
+      timed('big', { expected: 30 }),
+    ],
+    {
+      pods: ['run', 'short'].map(of => pod(of, { [GPU]: 4 }, { on: 'a', of })),
+      settings: { ...PLAIN_QUEUE.settings, reserveAfter: 0 },
+    },
+  );
+  const { podSets } = readWrapper(timed('new', { gpus: 1 }));
+
+  const { forecast } = summaryAt(cluster);
+
+  expect(estimateFromOpenings(podSets, forecast).startsAt).toBe(at(90));
 });
