@@ -77,6 +77,7 @@ export class SchedulerFeed {
     }
     this.wrappers.set(uid, current);
     this.ownerOfPods.set(this.groupOf(current), uid);
+    this.reviewPodsOf(current);
     const isNews = !before || before !== this.bearingOf(current);
     const waits = this.scheduler.queue.byId.has(uid) || this.unusual.has(uid);
     if (isNews || !waits || current.record.phase !== 'Queued')
@@ -112,6 +113,8 @@ export class SchedulerFeed {
       this.stale.add(uid);
     }
     for (const cluster of this.clusters()) this.updateCluster(cluster);
+    // A hub assigns nothing to its own cluster.
+    if (context.members) this.ownCluster.forgetChanges();
     const queued = [...this.stale].filter(uid => this.read(uid));
     this.stale.clear();
     return queued;
@@ -181,8 +184,12 @@ export class SchedulerFeed {
     for (const key of cluster.groups.stale) {
       const id = groupId(cluster.name, key);
       const owner = this.ownerOfPods.get(id);
-      if (owner) this.stale.add(owner);
-      else this.scheduler.setAdmitted(id, this.ownerless(id, key, cluster));
+      if (owner) {
+        this.stale.add(owner);
+        this.orphanedAt.delete(id);
+      }
+      const ownerless = owner ? [] : this.ownerless(id, key, cluster);
+      this.scheduler.setAdmitted(id, ownerless);
     }
     cluster.groups.stale.clear();
     for (const uid of member?.changedNames.size
@@ -241,10 +248,13 @@ export class SchedulerFeed {
   private disown(wrapper: Wrapper): void {
     if (this.ownerOfPods.get(this.groupOf(wrapper)) !== wrapper.uid) return;
     this.ownerOfPods.delete(this.groupOf(wrapper));
-    const [{ groups }, key] = [
-      this.clusterOf(wrapper),
-      podKeyOfWrapper(wrapper),
-    ];
+    this.reviewPodsOf(wrapper);
+  }
+
+  /** They count as ownerless before their wrapper is seen, and after it has gone. */
+  private reviewPodsOf(wrapper: Wrapper): void {
+    const { groups } = this.clusterOf(wrapper);
+    const key = podKeyOfWrapper(wrapper);
     if (groups.has(key)) groups.stale.add(key);
   }
 
@@ -299,9 +309,6 @@ export class SchedulerFeed {
     if (first && (evictedFor ?? this.sidelined.has(uid)))
       first.isPreemptible = false;
     scheduler.setAdmitted(uid, first ? [first, ...rest] : []);
-    // Its pods may have been seen before it was.
-    if (first && wrapper) scheduler.setAdmitted(this.groupOf(wrapper), []);
-    if (first && wrapper) this.orphanedAt.delete(this.groupOf(wrapper));
     return !!queued && !queued.workload;
   }
 }

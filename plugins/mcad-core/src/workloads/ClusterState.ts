@@ -135,6 +135,11 @@ export class ClusterState {
       this.byNamespace.stale.add(namespace);
   }
 
+  forgetChanges(): void {
+    for (const { stale } of [this.groups, this.byNode, this.byNamespace])
+      stale.clear();
+  }
+
   /** Tells of the changes to all but the groups. */
   updateScheduler(scheduler: Scheduler, showsNodes: boolean): void {
     for (const name of this.byNode.stale) {
