@@ -67,7 +67,7 @@ function estimateOf(object: AppWrapper, summary: QueueSummary) {
   const place = placeOf(object, summary);
   if (place) return place.estimate ?? { unknown: 'Pending' as const };
   if (waiting > queue.length) return { unknown: 'TooFar' as const };
-  // A summary with no line may be from before the work that it waits for.
+  // A summary with an empty queue may be from before the work that it waits for.
   return {
     unknown: (waiting > 0 && forecast?.unknown) || ('Pending' as const),
   };

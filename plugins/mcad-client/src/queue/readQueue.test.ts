@@ -28,7 +28,7 @@ function queueStatus(order: string[], more: Partial<QueueSummary> = {}) {
     status: {
       ...summarizeCapacity([]),
       counts: {},
-      waiting: line.length,
+      waiting: order.length,
       queue,
       ...more,
     },

@@ -583,12 +583,12 @@ describe('the summary', () => {
   });
 
   it('lists the first 500 in the queue, and none that is on hold', () => {
-    const line = Array.from({ length: 600 }, (_, i) =>
+    const queued = Array.from({ length: 600 }, (_, i) =>
       gpuJob(`w${i}`, 9, { priority: -i }),
     );
 
     const { waiting, queue } = summaryOf({
-      wrappers: [gpuJob('held', 1, { suspend: true }), ...line],
+      wrappers: [gpuJob('held', 1, { suspend: true }), ...queued],
     });
 
     expect(waiting).toBe(600);

@@ -528,11 +528,11 @@ describe('quota', () => {
     const borrower = big(2, { leaf: 'a' });
     function later(given, owner = {}) {
       const { why } = queue({ ...teams, waiting: [borrower] });
-      const line = [
+      const queued = [
         told(borrower, why.big),
         pendingJob('owner', 2, { leaf: 'b', age: -60, ...owner }),
       ];
-      return queue({ ...teams, waiting: line, now: NOW + MINUTE, ...given });
+      return queue({ ...teams, waiting: queued, now: NOW + MINUTE, ...given });
     }
 
     it('is held against owners that come later, or they would starve it', () => {
