@@ -2,8 +2,8 @@
 import { randomUUID } from 'node:crypto';
 import type { Server } from 'node:http';
 import { hostname } from 'node:os';
-import { Discovery, KubeClient, loadConnection } from '@mcad/kube';
-import { CONTROLLER_LEASE, LEASES } from '@mcad/core';
+import { Discovery, KubeClient, LEASES, loadConnection } from '@mcad/kube';
+import { CONTROLLER_LEASE } from '@mcad/core';
 import type { Logger } from 'pino';
 import {
   addFlagGauge,

@@ -1,8 +1,9 @@
 // Strict order, free passing and reservations on seeded workloads, through the real scheduler in
 // virtual time. docs/contributing/backfill-benchmark.md defines what is measured.
-import { replay, sceneOf, simulatedJobs, simulatedNodes } from '@mcad/core';
+import { sceneOf, simulatedJobs, simulatedNodes } from '@mcad/core';
 import {
   forecastQueue,
+  replay,
   useBetween,
   waitFigures,
   waitOf,

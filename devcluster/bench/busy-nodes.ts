@@ -1,12 +1,8 @@
 // The same update of a cluster that a stream of jobs keeps full, with and without `policy: Wait`.
 // Each job takes 1 to 8 whole nodes.
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  APP_WRAPPERS,
-  PODS,
-  ROLLOUT_LABELS,
-  WRAPPER_UID_LABEL,
-} from '@mcad/core';
+import { PODS } from '@mcad/client';
+import { APP_WRAPPERS, ROLLOUT_LABELS, WRAPPER_UID_LABEL } from '@mcad/core';
 import {
   applyWith,
   isRunningJob,

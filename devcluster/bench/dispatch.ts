@@ -1,7 +1,8 @@
 // What the queue adds to the time until a Job exists, beside plain Jobs and the floor.
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
-import { APP_WRAPPERS, PODS } from '@mcad/core';
+import { PODS } from '@mcad/client';
+import { APP_WRAPPERS } from '@mcad/core';
 import { follow, nodesOf } from '../e2e/faults/__fixtures__/rig';
 import { CONTROLLER_USER, controllerKubeconfig, startController } from '../src';
 import {

@@ -1,6 +1,7 @@
 // Whether the controller keeps anything of wrappers that have come and gone.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { APP_WRAPPERS, PODS } from '@mcad/core';
+import { PODS } from '@mcad/client';
+import { APP_WRAPPERS } from '@mcad/core';
 import { configMap, wrappedJob, wrapper } from '../e2e/__fixtures__/wrappers';
 import {
   follow,

@@ -1,6 +1,7 @@
 // How long an update of every node takes, beside a native DaemonSet with the same budget.
 import { setTimeout as sleep } from 'node:timers/promises';
-import { EXTENDED_DAEMON_SETS, namespacedType, PODS } from '@mcad/core';
+import { PODS } from '@mcad/client';
+import { EXTENDED_DAEMON_SETS, namespacedType } from '@mcad/core';
 import {
   agentTemplate,
   extendedDaemonSet,

@@ -1,4 +1,5 @@
 // One real control plane and Backstage for all of these. The tests run in order.
+import { PODS } from '@mcad/client';
 import {
   apiPaths,
   entityFilter,
@@ -7,7 +8,7 @@ import {
   ROLLOUT_ACTION_NAMES,
   WRAPPER_ACTION_NAMES,
 } from '@mcad/common';
-import { APP_WRAPPERS, MEMBER_CLUSTERS, PODS } from '@mcad/core';
+import { APP_WRAPPERS, MEMBER_CLUSTERS } from '@mcad/core';
 import { lastActionOn } from '@mcad/core/testing';
 import { once } from 'node:events';
 import { Agent, agentNodes, MANUAL } from '../e2e/__fixtures__/rollouts';

@@ -1,4 +1,4 @@
-import { PODS } from '@mcad/core';
+import { PODS } from '@mcad/client';
 import { Agent, MANUAL } from '../e2e/__fixtures__/rollouts';
 import { gpuNodes, REPOSITORY, useMcad } from '../e2e/__fixtures__/useMcad';
 import { wrappedJob } from '../e2e/__fixtures__/wrappers';

@@ -11,13 +11,13 @@ import {
   podKeyOfWrapper,
   readWrapper,
   toShelve,
-  wrapperKey,
   type AppWrapper,
   type CopyObservation,
   type Wrapper,
 } from '@mcad/core';
 import { isApiError } from '@mcad/kube';
 import type { WrapperCache } from '../queue/WrapperCache';
+import { wrapperKey } from '../queue/wrapperKey';
 import type { WrapperLoop } from '../queue/WrapperLoop';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';

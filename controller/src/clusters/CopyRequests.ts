@@ -3,19 +3,18 @@ import {
   hasPodEnded,
   isCopyOf,
   keyOf,
-  PODS,
   WRAPPER_UID_LABEL,
   type AppWrapper,
   type CopyObservation,
-  type CopyStep,
+  type nextCopyStep,
   type Pod,
   type Wrapper,
 } from '@mcad/core';
-import { isApiError, type ApiError } from '@mcad/kube';
+import { isApiError, PODS, type ApiError } from '@mcad/kube';
 import type { MemberLink } from './MemberLink';
 
 export type MemberStep = Exclude<
-  CopyStep,
+  ReturnType<typeof nextCopyStep>,
   { do: 'write' | 'rest' | 'setFinalizers' }
 >;
 

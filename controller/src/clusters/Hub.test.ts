@@ -1,4 +1,5 @@
-import { COPY_LABELS, HUB_FINALIZER, keyOf, MOVE_ANNOTATION } from '@mcad/core';
+import { COPY_LABELS, keyOf } from '@mcad/core';
+import { HUB_FINALIZER, MOVE_ANNOTATION } from '@mcad/core/testing';
 import { ApiError } from '@mcad/kube';
 import { FakeHub, placedOn, until } from './__fixtures__/FakeHub';
 

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { NODES, PODS } from '@mcad/core';
+import { NODES, PODS } from '@mcad/kube';
 import { MemberClient } from './MemberClient';
 
 const TOKEN = 'hunter2-'.repeat(100);

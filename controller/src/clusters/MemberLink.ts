@@ -1,6 +1,11 @@
 // One set of credentials for one member: its connections, its caches and its pulse.
 import {
   isApiError,
+  NAMESPACES,
+  NATIVE_DAEMON_SETS,
+  NODES,
+  PODS,
+  RESOURCE_QUOTAS,
   WatchCache,
   type KubeClient,
   type WatchCacheOptions,
@@ -8,11 +13,6 @@ import {
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
-  NAMESPACES,
-  NATIVE_DAEMON_SETS,
-  NODES,
-  PODS,
-  RESOURCE_QUOTAS,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
   slimMetadata,

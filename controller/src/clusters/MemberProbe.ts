@@ -1,15 +1,17 @@
 // Asks a member what no watch tells: that it answers, which cluster it is, and what it can run.
-import type { KubeClient } from '@mcad/kube';
 import {
-  CONTROLLER_LEASE,
-  hasLapsed,
   LEASES,
   NAMESPACES,
+  type KubeClient,
+  type LeaseObject,
+} from '@mcad/kube';
+import {
+  CONTROLLER_LEASE,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
-  type LeaseObject,
   type QueueStatus,
 } from '@mcad/core';
+import { hasLapsed } from './hasLapsed';
 import { IDENTIFYING_NAMESPACE } from './hubCaches';
 
 const ALL_GROUPS_AT_ONCE =

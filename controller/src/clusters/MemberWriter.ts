@@ -1,12 +1,10 @@
 // Keeps each MemberCluster's status, finalizer and order to move up to date.
 import { isApiError, type WatchCache } from '@mcad/kube';
 import {
-  hasOrderToMove,
-  HUB_FINALIZER,
   isUnreachable,
   MEMBER_CLUSTERS,
+  memberMetadataChange,
   memberStatus,
-  MOVE_ANNOTATION,
   sameJson,
   type MemberCluster,
   type MemberSummary,
@@ -48,7 +46,10 @@ export class MemberWriter {
   private async takeTurn(name: string): Promise<number | undefined> {
     const member = this.parts.member(name);
     if (!member) return undefined;
-    const metadata = this.changesToMetadata(member);
+    const metadata = memberMetadataChange(member.object, member.standing, {
+      hasWork: () => this.parts.hasWork(name),
+      hasCopies: () => this.parts.hasCopies(name),
+    });
     if (!metadata) return this.report(member);
     const { resourceVersion } = member.object.metadata;
     const body = { metadata: { ...metadata, resourceVersion } };
@@ -60,26 +61,6 @@ export class MemberWriter {
       if (!isApiError(error, 'NotFound')) throw error;
     }
     return undefined;
-  }
-
-  private changesToMetadata({ name, object, standing }: Member) {
-    const { finalizers = [], deletionTimestamp } = object.metadata;
-    const isHeld = finalizers.includes(HUB_FINALIZER);
-    if (!deletionTimestamp && !isHeld) {
-      return { finalizers: [...finalizers, HUB_FINALIZER] };
-    }
-    const isClear = () =>
-      !this.parts.hasWork(name) &&
-      (standing.reachable
-        ? !this.parts.hasCopies(name)
-        : isUnreachable(standing));
-    if (deletionTimestamp && isHeld && isClear()) {
-      return { finalizers: finalizers.filter(each => each !== HUB_FINALIZER) };
-    }
-    // An order is for one outage, and must not lie in wait for the next.
-    return standing.reachable && hasOrderToMove(object)
-      ? { annotations: { [MOVE_ANNOTATION]: null } }
-      : undefined;
   }
 
   private async report(member: Member): Promise<number | undefined> {

@@ -1,10 +1,9 @@
-import type { WatchCache } from '@mcad/kube';
+import { NAMESPACES, type WatchCache } from '@mcad/kube';
 import {
   CONTROLLER_LEASE,
   MEMBER_CLUSTERS,
   MEMBER_KUBECONFIG_KEY,
   namespacedType,
-  NAMESPACES,
   slimMetadata,
   type KubeObject,
   type MemberCluster,

@@ -1,10 +1,5 @@
-import {
-  APP_WRAPPERS,
-  failedRuns,
-  KEPT_BYTES,
-  keyOf,
-  otherRuns,
-} from '@mcad/core';
+import { APP_WRAPPERS, failedRuns, keyOf, otherRuns } from '@mcad/core';
+import { KEPT_BYTES } from '@mcad/core/testing';
 import { ApiError } from '@mcad/kube';
 import { LogKeeper } from './LogKeeper';
 

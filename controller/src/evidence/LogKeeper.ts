@@ -3,20 +3,16 @@ import {
   heldLogOf,
   KEPT_LOG_LABELS,
   KEPT_LOGS,
-  KEPT_MESSAGE_BYTES,
   keptLogManifest,
   keyOf,
-  lastBytes,
   planKeeping,
-  PODS,
   surplusLogs,
   type ContainerRun,
-  type HeldLog,
   type KubeObject,
   type LogOwner,
   type Manifest,
 } from '@mcad/core';
-import { backoffDelay, isApiError, type WatchCache } from '@mcad/kube';
+import { backoffDelay, isApiError, PODS, type WatchCache } from '@mcad/kube';
 import type { Component, Runtime } from '../runtime/Component';
 import { NotLeading } from '../runtime/Leadership';
 import { rightsTo, type Requirements } from '../runtime/preflight';
@@ -24,13 +20,15 @@ import { pause, whenAborted } from '../runtime/signals';
 import { readLogEnd } from './readLogEnd';
 import { ReadSlots } from './ReadSlots';
 
+type KnownLog = ReturnType<typeof heldLogOf>;
+
 /** How long a delete waits for a log. A kubelet that answers needs far less. */
 const PATIENCE_MS = 2000;
 const MOST_WRITES = 8;
 const OWNERS_REMEMBERED = 10_000;
 
 interface Capture {
-  log: HeldLog;
+  log: KnownLog;
   startedAt: number;
   done: Promise<void>;
 }
@@ -55,7 +53,7 @@ export class LogKeeper implements Component {
   /** By the owner's UID, as is the next. */
   private readonly underWay = new Map<string, Capture[]>();
   /** What could not be stored counts as kept, or each look at its pod would try again. */
-  private readonly givenUp = new Map<string, HeldLog[]>();
+  private readonly givenUp = new Map<string, KnownLog[]>();
   private leading = AbortSignal.abort();
 
   constructor(private readonly runtime: Runtime) {
@@ -113,7 +111,7 @@ export class LogKeeper implements Component {
     );
   }
 
-  private heldBy(owner: LogOwner): HeldLog[] {
+  private heldBy(owner: LogOwner): KnownLog[] {
     const { uid } = owner.object.metadata;
     const all = [
       ...this.storedFor(owner).map(heldLogOf),
@@ -123,7 +121,7 @@ export class LogKeeper implements Component {
     return [...new Map(all.map(log => [log.name, log])).values()];
   }
 
-  private start(owner: LogOwner, run: ContainerRun, log: HeldLog): void {
+  private start(owner: LogOwner, run: ContainerRun, log: KnownLog): void {
     const { uid } = owner.object.metadata;
     const others = this.underWay.get(uid) ?? [];
     const before = others.findLast(each => each.log.name === log.name)?.done;
@@ -144,15 +142,12 @@ export class LogKeeper implements Component {
     before?: Promise<void>,
   ): Promise<void> {
     const { leading } = this;
-    const { text, end, terminationMessage: message } = run;
+    const { text, end } = run;
     const read =
       text === undefined
         ? await this.slots.use(end.node ?? '', () => this.read(owner, run))
         : { text };
-    const manifest = keptLogManifest(owner, run, {
-      ...read,
-      terminationMessage: message && lastBytes(message, KEPT_MESSAGE_BYTES),
-    });
+    const manifest = keptLogManifest(owner, run, read);
     await before;
     for (let failures = 0; ; failures++) {
       try {
@@ -211,7 +206,7 @@ export class LogKeeper implements Component {
     }
   }
 
-  private giveUp({ object }: LogOwner, log: HeldLog, error: unknown): void {
+  private giveUp({ object }: LogOwner, log: KnownLog, error: unknown): void {
     if (this.leading.aborted || error instanceof NotLeading) return;
     const { uid } = object.metadata;
     const all = [...(this.givenUp.get(uid) ?? []), log];

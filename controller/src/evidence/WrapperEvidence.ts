@@ -7,9 +7,7 @@ import {
   attemptRuns,
   tellingFailures,
   typeOfWrapper,
-  wrapperKey,
   wrapperKeyOfPod,
-  type ContainerEnd,
   type LogOwner,
   type Pod,
   type Wrapper,
@@ -17,6 +15,7 @@ import {
   type WrapperStep,
 } from '@mcad/core';
 import type { QueueCaches } from '../queue/queueCaches';
+import { wrapperKey } from '../queue/wrapperKey';
 import type { LogKeeper } from './LogKeeper';
 
 const ownerOf = ({ object, record }: Wrapper): LogOwner => ({
@@ -32,7 +31,7 @@ export class WrapperEvidence {
   /** The failed pod may be gone before its wrapper's status is written. By the wrapper's UID. */
   private readonly failures = new Map<
     string,
-    { attempt?: number; ends?: ContainerEnd[] }
+    { attempt?: number; ends?: WrapperObservation['failures'] }
   >();
 
   constructor(
@@ -54,7 +53,7 @@ export class WrapperEvidence {
   }
 
   /** The failures that have been seen in its present attempt. */
-  failuresOf({ uid, record }: Wrapper): ContainerEnd[] | undefined {
+  failuresOf({ uid, record }: Wrapper): WrapperObservation['failures'] {
     const { attempt, ends } = this.failures.get(uid) ?? {};
     return attempt === record.attempts ? ends : undefined;
   }

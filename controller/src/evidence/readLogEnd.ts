@@ -1,11 +1,4 @@
-import {
-  KEPT_BYTES,
-  KEPT_LINES,
-  lastBytes,
-  locateRun,
-  type ContainerRun,
-  type Pod,
-} from '@mcad/core';
+import { lastBytes, locateRun, type ContainerRun, type Pod } from '@mcad/core';
 import {
   backoffDelay,
   isApiError,
@@ -14,6 +7,8 @@ import {
 } from '@mcad/kube';
 import { pause } from '../runtime/signals';
 
+/** @limit Lines of a kept log. */
+const KEPT_LINES = 200;
 const TIMEOUT_MS = 5000;
 const MOST_READS = 3;
 const LIMIT_BYTES = 512 * 1024;
@@ -62,7 +57,7 @@ export async function readLogEnd(
       // It has restarted meanwhile, so this may be the next run's.
       if ((locate() ?? where) !== where) continue;
       if (RECLAIMED.test(log.text)) return GONE;
-      last = { text: lastBytes(log.text, KEPT_BYTES) };
+      last = { text: lastBytes(log.text) };
       // The limit cuts off the latest lines, which are those that matter.
       if (!log.truncated) break;
       tailLines = FEWER_LINES;

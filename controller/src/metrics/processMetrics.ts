@@ -1,5 +1,4 @@
-import { WriteBrake, type RequestReport } from '@mcad/kube';
-import { LEASES } from '@mcad/core';
+import { LEASES, WriteBrake, type RequestReport } from '@mcad/kube';
 import {
   collectDefaultMetrics,
   Counter,

@@ -7,14 +7,12 @@ import {
   stateOf,
   summarizeQueue,
   type AppWrapper,
-  type Eviction,
   type Members,
   type QueueContext,
   type QueueDecisions,
-  type QueueSettings,
   type QueueSummary,
-  type Verdict,
   type Wrapper,
+  type WrapperObservation,
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
@@ -52,7 +50,7 @@ export interface AdmissionLoopParts {
 
 export class AdmissionLoop {
   readonly queue: WorkQueue;
-  readonly settings: QueueSettings;
+  readonly settings: QueueContext['settings'];
   private readonly nodes: NodeFeed;
   private readonly jobs = new Queue();
   private latest?: QueueDecisions;
@@ -124,11 +122,11 @@ export class AdmissionLoop {
     return () => subscriptions.forEach(unsubscribe => unsubscribe?.());
   }
 
-  verdictOn(wrapper: Wrapper): Verdict | undefined {
+  verdictOn(wrapper: Wrapper): WrapperObservation['verdict'] {
     return this.jobs.verdictOn(wrapper);
   }
 
-  evictionOf(wrapper: Wrapper): Eviction | undefined {
+  evictionOf(wrapper: Wrapper): WrapperObservation['eviction'] {
     return this.jobs.evictionOf(wrapper);
   }
 

@@ -1,17 +1,26 @@
 import {
   APP_WRAPPERS,
   slimMetadata,
-  VOLUME_CLAIMS,
-  VOLUMES,
-  wrapperKey,
-  type Volume,
+  type KubeObject,
   type VolumeClaim,
   type Wrapper,
   type WrapperObservation,
 } from '@mcad/core';
-import type { WatchCache } from '@mcad/kube';
+import { VOLUME_CLAIMS, VOLUMES, type WatchCache } from '@mcad/kube';
 import type { Caches } from '../runtime/Caches';
 import { rightsTo } from '../runtime/preflight';
+import { wrapperKey } from './wrapperKey';
+
+type OwnedClaims = NonNullable<WrapperObservation['claims']>;
+
+/** The fields of a PersistentVolume that mcad reads. */
+interface Volume extends KubeObject {
+  spec?: {
+    nodeAffinity?: {
+      required?: Pick<OwnedClaims[number], 'nodeSelectorTerms'>;
+    };
+  };
+}
 
 /** It is not the controller of a claim that a StatefulSet has made. */
 const wrapperOf = ({ metadata }: VolumeClaim) =>
@@ -44,7 +53,7 @@ export class ClaimCache {
     });
   }
 
-  of({ uid, namespace }: Wrapper): WrapperObservation['claims'] {
+  of({ uid, namespace }: Wrapper): OwnedClaims {
     return this.claims
       .byIndex('wrapper', uid)
       .filter(({ metadata }) => metadata.namespace === namespace)

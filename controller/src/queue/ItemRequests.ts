@@ -4,10 +4,8 @@ import {
   isClaim,
   isWatchedItem,
   typosIn,
-  type Item,
   type ItemObject,
   type ResourceType,
-  type Sighting,
   type Wrapper,
   type WrapperObservation,
   type WrapperStep,
@@ -18,7 +16,7 @@ import {
   type ApiError,
   type KubeClient,
 } from '@mcad/kube';
-import type { ItemWatches } from './ItemWatches';
+import type { ItemSighting, ItemWatches } from './ItemWatches';
 import type { LateCreates } from './LateCreates';
 import type { ServedKinds } from './ServedKinds';
 
@@ -38,7 +36,7 @@ export interface ItemServices {
 
 /** The requests of one turn at one wrapper, and what their answers have shown. */
 export class ItemRequests {
-  private readonly answers = new Map<number, Sighting>();
+  private readonly answers = new Map<number, ItemSighting>();
   /** An item lacks our label, so no watch will tell of it. */
   private mustPoll = false;
   /** The turn ends with this error, once the lifecycle has had its say. */
@@ -69,7 +67,7 @@ export class ItemRequests {
     }
   }
 
-  sightings(wrapper: Wrapper): Sighting[] {
+  sightings(wrapper: Wrapper): ItemSighting[] {
     if (wrapper.record.phase === 'Queued') {
       return wrapper.items.map(
         (_, index) => this.answers.get(index) ?? { is: 'unknown' },
@@ -99,7 +97,7 @@ export class ItemRequests {
     wrapper: Wrapper,
     index: number,
     name: string,
-  ): Sighting {
+  ): ItemSighting {
     const { watches } = this.services;
     const { phase, admittedAt = '' } = wrapper.record;
     const [item, type] = [wrapper.items[index], this.types[index]];
@@ -114,7 +112,10 @@ export class ItemRequests {
       : { is: 'unknown' };
   }
 
-  private async request(wrapper: Wrapper, step: ItemStep): Promise<Sighting> {
+  private async request(
+    wrapper: Wrapper,
+    step: ItemStep,
+  ): Promise<ItemSighting> {
     const { client, kinds } = this.services;
     // A hub has not asked for the kinds of a wrapper that waits.
     const types =
@@ -148,10 +149,10 @@ export class ItemRequests {
 
   /** The server finds the unknown fields, and core says which of them matter. */
   private async create(
-    item: Item,
+    item: Wrapper['items'][number],
     type: ResourceType,
     step: Extract<ItemStep, { manifest: unknown }>,
-  ): Promise<Sighting> {
+  ): Promise<ItemSighting> {
     const { manifest, refusesTypos } = step;
     const dryRun = step.do === 'dryRun';
     let object: ItemObject;
@@ -187,14 +188,18 @@ export class ItemRequests {
       : this.found(item, type, object);
   }
 
-  private found(item: Item, type: ResourceType, object: ItemObject): Sighting {
+  private found(
+    item: Wrapper['items'][number],
+    type: ResourceType,
+    object: ItemObject,
+  ): ItemSighting {
     if (isWatchedItem(item) && !this.services.watches.note(type, object)) {
       this.mustPoll = true;
     }
     return { is: 'present', object };
   }
 
-  private absence(wrapper: Wrapper, index: number): Sighting {
+  private absence(wrapper: Wrapper, index: number): ItemSighting {
     const type = this.types[index];
     const name = wrapper.record.items?.[index]?.name ?? '';
     const last = type && this.services.watches.lastState(wrapper, type, name);
@@ -205,7 +210,7 @@ export class ItemRequests {
     wrapper: Wrapper,
     step: ItemStep,
     error: unknown,
-  ): Sighting {
+  ): ItemSighting {
     if (!isApiError(error)) throw error;
     const isAdmitted = wrapper.record.phase !== 'Queued';
     if (error.kind === 'AlreadyExists' && isAdmitted) return { is: 'unknown' };

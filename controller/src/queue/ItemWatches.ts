@@ -1,19 +1,20 @@
-import type { WatchCache } from '@mcad/kube';
+import { PODS, type WatchCache } from '@mcad/kube';
 import {
-  APP_WRAPPERS,
   apiVersionOf,
+  APP_WRAPPERS,
   controllerOf,
-  PODS,
   sameJson,
   slimItem,
   WRAPPER_UID_LABEL,
-  wrapperKey,
   type ItemObject,
   type ResourceType,
-  type Sighting,
   type Wrapper,
+  type WrapperObservation,
 } from '@mcad/core';
 import type { Caches } from '../runtime/Caches';
+import { wrapperKey } from './wrapperKey';
+
+export type ItemSighting = WrapperObservation['sightings'][number];
 
 const keyOfType = (type: ResourceType) => `${apiVersionOf(type)} ${type.kind}`;
 
@@ -55,7 +56,7 @@ export class ItemWatches {
   }
 
   /** What the watch knows of one item. That it holds none proves nothing: it may lag. */
-  lookAt(wrapper: Wrapper, type: ResourceType, name: string): Sighting {
+  lookAt(wrapper: Wrapper, type: ResourceType, name: string): ItemSighting {
     const cache = this.cacheOf(type);
     const object = cache.get(`${wrapper.namespace}/${name}`);
     if (object) return { is: 'present', object };

@@ -4,17 +4,18 @@ import {
   apiVersionOf,
   LEGACY_APP_WRAPPERS,
   LEGACY_QUOTA_SUBTREES,
-  NAMESPACES,
-  NATIVE_DAEMON_SETS,
-  NODES,
-  PODS,
   QUOTA_SUBTREES,
-  RESOURCE_QUOTAS,
-  wrapperKey,
   type AppWrapper,
   type QueueDecisions,
   type ResourceType,
 } from '@mcad/core';
+import {
+  NAMESPACES,
+  NATIVE_DAEMON_SETS,
+  NODES,
+  PODS,
+  RESOURCE_QUOTAS,
+} from '@mcad/kube';
 import type { Component, Runtime } from '../runtime/Component';
 import { rightsTo, type Requirements } from '../runtime/preflight';
 import { whenAborted } from '../runtime/signals';
@@ -26,6 +27,7 @@ import {
   type QueueTypes,
 } from './queueCaches';
 import { QueueMetrics } from './QueueMetrics';
+import { wrapperKey } from './wrapperKey';
 
 const KUEUE_LABEL = 'kueue.x-k8s.io/queue-name';
 

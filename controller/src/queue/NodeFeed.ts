@@ -5,12 +5,13 @@ import {
   readAgents,
   sameJson,
   withAgents,
-  type AgentSources,
   type Node,
   type NodeWithAgents,
   type ResourceQuota,
 } from '@mcad/core';
 import { nodeChanged } from '../runtime/nodeChanged';
+
+type AgentLists = Parameters<typeof readAgents>[0];
 
 interface Followed<T> {
   list(): T[];
@@ -19,8 +20,8 @@ interface Followed<T> {
 
 /** A kind that is not followed may be left out. */
 export type AgentCaches = {
-  [Kind in keyof Omit<AgentSources, 'resourceQuotas'>]: Followed<
-    NonNullable<AgentSources[Kind]>[number]
+  [Kind in keyof Omit<AgentLists, 'resourceQuotas'>]: Followed<
+    NonNullable<AgentLists[Kind]>[number]
   >;
 };
 

@@ -1,13 +1,12 @@
 import {
-  disruptionOf,
   isNodeReady,
-  wasInterrupted,
-  wrapperKey,
+  wasTakenAway,
   wrapperKeyOfPod,
   type Node,
   type Pod,
 } from '@mcad/core';
 import type { QueueCaches } from './queueCaches';
+import { wrapperKey } from './wrapperKey';
 
 /** Notices when the cluster takes a wrapper's pod, or the node under it goes bad. */
 export class PodLosses {
@@ -46,7 +45,7 @@ export class PodLosses {
 
   private onPod(previous?: Pod, current?: Pod): void {
     const pod = current ?? previous;
-    if (!pod || !(disruptionOf(pod) || wasInterrupted(pod))) return;
+    if (!pod || !wasTakenAway(pod)) return;
     for (const key of this.ownersOf(pod)) {
       const others = this.of(key)?.filter(
         each => each.metadata.uid !== pod.metadata.uid,

@@ -1,11 +1,10 @@
-import type { WatchCache } from '@mcad/kube';
+import { NAMESPACES, type WatchCache } from '@mcad/kube';
 import {
   MAX_PRIORITY_ANNOTATION,
-  NAMESPACES,
   readPriorityCaps,
   slimMetadata,
   type KubeObject,
-  type PriorityCaps,
+  type QueueContext,
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 
@@ -15,7 +14,7 @@ const capOn = (namespace: KubeObject | undefined) =>
 /** The caps that admins have put on namespaces. */
 export class PriorityCapCache {
   private readonly namespaces: WatchCache;
-  private known?: PriorityCaps;
+  private known?: QueueContext['caps'];
 
   constructor(private readonly runtime: Runtime) {
     this.namespaces = runtime.caches.add(NAMESPACES, {
@@ -25,7 +24,7 @@ export class PriorityCapCache {
   }
 
   /** The same object until a cap changes. */
-  caps(): PriorityCaps {
+  caps(): QueueContext['caps'] {
     if (this.known) return this.known;
     const { options, log } = this.runtime;
     this.known = readPriorityCaps(this.namespaces.list(), options.maxPriority);

@@ -2,7 +2,6 @@
 import type { WatchCache } from '@mcad/kube';
 import {
   readWrapper,
-  wrapperKey,
   wrapperKeyOfPod,
   type AppWrapper,
   type Pod,
@@ -24,6 +23,7 @@ import type { QueueMetrics } from './QueueMetrics';
 import { QueueStatusWriter } from './QueueStatusWriter';
 import { QuotaStatusWriter } from './QuotaStatusWriter';
 import { ServedKinds } from './ServedKinds';
+import { wrapperKey } from './wrapperKey';
 import { WrapperLoop } from './WrapperLoop';
 
 /** One API group that does not answer must not keep the others' wrappers waiting. */

@@ -11,7 +11,6 @@ import {
   readWrapper,
   recordingCheck,
   typeOfWrapper,
-  wrapperKey,
   type AppWrapper,
   type Wrapper,
   type WrapperObservation,
@@ -36,6 +35,7 @@ import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
 import type { ServedKinds } from './ServedKinds';
 import { StatusPacing } from './StatusPacing';
+import { wrapperKey } from './wrapperKey';
 
 const AFTER_FINALIZERS_MS = 1000;
 const ANY_NAMESPACED_TYPE = APP_WRAPPERS;

@@ -1,5 +1,5 @@
-import { isApiError, type KubeClient, type WatchCache } from '@mcad/kube';
-import { PODS, type Pod } from '@mcad/core';
+import { isApiError, PODS, type KubeClient, type WatchCache } from '@mcad/kube';
+import type { Pod } from '@mcad/core';
 
 const AT_ONCE = 16;
 

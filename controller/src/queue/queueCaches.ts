@@ -1,8 +1,10 @@
-import type { WatchCache } from '@mcad/kube';
 import {
-  EXTENDED_DAEMON_SETS,
   NATIVE_DAEMON_SETS,
   RESOURCE_QUOTAS,
+  type WatchCache,
+} from '@mcad/kube';
+import {
+  EXTENDED_DAEMON_SETS,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
   type ExtendedDaemonSet,

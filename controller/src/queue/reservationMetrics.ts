@@ -1,17 +1,17 @@
 // Counts what wrappers' statuses record of reservations, so that a decision counts once it is stored.
-import type { AppWrapper, WrapperRecord } from '@mcad/core';
+import type { AppWrapper, Wrapper } from '@mcad/core';
 import { Counter, type Registry } from 'prom-client';
 
 const OUTCOMES = ['Made', 'Started', 'Lapsed', 'Released'] as const;
 
-const isHeld = (record?: WrapperRecord) =>
+const isHeld = (record?: Wrapper['record']) =>
   record?.waiting?.reason === 'Reserved';
-const lapsesOf = (record?: WrapperRecord) =>
+const lapsesOf = (record?: Wrapper['record']) =>
   record?.waiting?.reservation?.lapses ?? 0;
 
 function outcomeOf(
-  before?: WrapperRecord,
-  after?: WrapperRecord,
+  before?: Wrapper['record'],
+  after?: Wrapper['record'],
 ): (typeof OUTCOMES)[number] | undefined {
   if (lapsesOf(after) > lapsesOf(before)) return 'Lapsed';
   if (isHeld(before) === isHeld(after)) return undefined;

@@ -1,5 +1,5 @@
-import { PODS, type RolloutPodsDecision } from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+import type { RolloutPodsDecision } from '@mcad/core';
+import { isApiError, PODS, type KubeClient } from '@mcad/kube';
 import type { RefusedWrites } from './RefusedWrites';
 
 /** `harmless` does not count against the pod, and no dry run could get further. */

@@ -1,10 +1,5 @@
-import type { KubeClient } from '@mcad/kube';
-import {
-  PODS,
-  type Pod,
-  type RolloutPodsDecision,
-  type RolloutSnapshot,
-} from '@mcad/core';
+import { PODS, type KubeClient } from '@mcad/kube';
+import type { Pod, RolloutPodsDecision, RolloutSnapshot } from '@mcad/core';
 
 /** For one reconcile. The pod watch may lag, so the API server is asked what runs on a node before its agent goes. */
 export class IdleCheck {

@@ -4,17 +4,18 @@ import {
   keyOf,
   type ExtendedDaemonSet,
   type KubeObject,
-  type RolloutDecision,
   type RolloutSnapshot,
 } from '@mcad/core';
 import { isRefusal, type CachedWrites } from './CachedWrites';
 import { RolloutLoop, type LoopState } from './RolloutLoop';
 
+type ParentDecision = ReturnType<typeof decideRollout>;
+
 const COALESCE_MS = 2000;
 const CREATION = 'replica set';
 
 /** When to write a status that can wait, unless that is now. */
-function countsDueAt({ canWait }: RolloutDecision, state: LoopState) {
+function countsDueAt({ canWait }: ParentDecision, state: LoopState) {
   const dueAt = state.countsDueAt ?? Date.now() + COALESCE_MS;
   state.countsDueAt = canWait && Date.now() < dueAt ? dueAt : undefined;
   return state.countsDueAt;
@@ -95,7 +96,7 @@ export class ParentLoop extends RolloutLoop {
 
   private async keepHistory(
     daemonSet: KubeObject,
-    { patchReplicaSets, deleteReplicaSets }: RolloutDecision,
+    { patchReplicaSets, deleteReplicaSets }: ParentDecision,
     writes: CachedWrites,
   ): Promise<void> {
     const { daemonSets, replicaSets } = this.caches;
@@ -111,7 +112,7 @@ export class ParentLoop extends RolloutLoop {
 
   private async keepPodTemplate(
     { daemonSet, podTemplate: stored }: RolloutSnapshot,
-    { podTemplate }: RolloutDecision,
+    { podTemplate }: ParentDecision,
     writes: CachedWrites,
   ): Promise<void> {
     if (!podTemplate) return;

@@ -1,4 +1,4 @@
-import type { WatchCache } from '@mcad/kube';
+import { POD_TEMPLATES, type WatchCache } from '@mcad/kube';
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
@@ -6,7 +6,6 @@ import {
   keyOf,
   readWrapper,
   ROLLOUT_ANNOTATIONS,
-  ROLLOUT_POD_TEMPLATES,
   ROLLOUT_POLICY_NAME,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
@@ -73,7 +72,7 @@ export class RolloutCaches {
     this.settings = caches.add(ROLLOUT_SETTINGS, {
       indexes: { parent: parentOfSetting },
     });
-    this.podTemplates = caches.add(ROLLOUT_POD_TEMPLATES, {
+    this.podTemplates = caches.add(POD_TEMPLATES, {
       transform: ({ metadata }) => ({ metadata: slimMetadata(metadata) }),
     });
     this.verdictSources = new VerdictSources(options, this);

@@ -1,12 +1,9 @@
 import {
-  EVENTS,
   EXTENDED_DAEMON_SETS,
-  NODES,
-  PODS,
-  ROLLOUT_POD_TEMPLATES,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
 } from '@mcad/core';
+import { EVENTS, NODES, PODS, POD_TEMPLATES } from '@mcad/kube';
 import type { LogKeeper } from '../evidence/LogKeeper';
 import type { Component, Runtime } from '../runtime/Component';
 import { metricsRoute, type Routes } from '../runtime/httpServer';
@@ -21,7 +18,7 @@ const OWNERS = [EXTENDED_DAEMON_SETS, ROLLOUT_REPLICA_SETS];
 const CRDS = [...OWNERS, ROLLOUT_SETTINGS];
 
 const RIGHTS = [
-  ...[...CRDS, PODS, ROLLOUT_POD_TEMPLATES].flatMap(type =>
+  ...[...CRDS, PODS, POD_TEMPLATES].flatMap(type =>
     rightsTo(['get', 'list', 'watch'], type),
   ),
   ...CRDS.flatMap(type => rightsTo(['patch'], type, { subresource: 'status' })),
@@ -31,7 +28,7 @@ const RIGHTS = [
   ...[ROLLOUT_REPLICA_SETS, PODS].flatMap(type =>
     rightsTo(['create', 'patch', 'delete'], type),
   ),
-  ...rightsTo(['create', 'update'], ROLLOUT_POD_TEMPLATES),
+  ...rightsTo(['create', 'update'], POD_TEMPLATES),
   ...rightsTo(['list', 'watch'], NODES),
   ...rightsTo(['create'], EVENTS),
 ];

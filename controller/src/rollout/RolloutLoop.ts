@@ -1,4 +1,4 @@
-import type { KubeObject, RolloutDecision, RolloutSnapshot } from '@mcad/core';
+import type { decideRollout, KubeObject, RolloutSnapshot } from '@mcad/core';
 import type { WatchCache } from '@mcad/kube';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
@@ -56,7 +56,10 @@ export abstract class RolloutLoop {
   protected async report<T extends KubeObject>(
     cache: WatchCache<T>,
     object: T,
-    { status, events }: { status?: unknown } & Pick<RolloutDecision, 'events'>,
+    {
+      status,
+      events,
+    }: { status?: unknown } & Pick<ReturnType<typeof decideRollout>, 'events'>,
   ): Promise<boolean> {
     if (!status) return true;
     const { client, log } = this.runtime;

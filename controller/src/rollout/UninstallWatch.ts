@@ -3,10 +3,14 @@ import {
   EXTENDED_DAEMON_SETS,
   holdingRolloutOf,
   nodeMarksPatch,
-  NODES,
   type Node,
 } from '@mcad/core';
-import { isApiError, type KubeClient, type WatchCache } from '@mcad/kube';
+import {
+  isApiError,
+  NODES,
+  type KubeClient,
+  type WatchCache,
+} from '@mcad/kube';
 import type { Logger } from 'pino';
 import { pause } from '../runtime/signals';
 

@@ -1,12 +1,12 @@
 import {
+  NODES,
+  PODS,
   WatchCache,
   type KubeClient,
   type WatchCacheOptions,
 } from '@mcad/kube';
 import {
   controllerOf,
-  NODES,
-  PODS,
   ROLLOUT_LABELS,
   ROLLOUT_REPLICA_SETS,
   slimNode,

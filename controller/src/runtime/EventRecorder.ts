@@ -1,8 +1,7 @@
-import { isApiError, type KubeClient } from '@mcad/kube';
+import { EVENTS, isApiError, type KubeClient } from '@mcad/kube';
 import {
   apiVersionOf,
   digest,
-  EVENTS,
   toTimestamp,
   type KubeObject,
   type ResourceType,

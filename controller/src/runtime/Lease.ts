@@ -1,10 +1,10 @@
-import { isApiError, type KubeClient } from '@mcad/kube';
 import {
-  CONTROLLER_LEASE,
+  isApiError,
   LEASES,
-  toMicroTime,
+  type KubeClient,
   type LeaseObject,
-} from '@mcad/core';
+} from '@mcad/kube';
+import { CONTROLLER_LEASE, toMicroTime } from '@mcad/core';
 
 export interface LeaseOptions {
   namespace: string;

@@ -1,7 +1,9 @@
-import type { ResourceAttributes } from '@mcad/kube';
 import {
   ADMISSION_POLICIES,
   POLICY_BINDINGS,
+  type ResourceAttributes,
+} from '@mcad/kube';
+import {
   policyInForceSince,
   type KubeObject,
   type PolicyBinding,

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { APP_WRAPPERS, JOBS, keyOf } from '@mcad/core';
+import { JOBS } from '@mcad/client';
+import { APP_WRAPPERS, keyOf } from '@mcad/core';
 import { job, wrappedJob } from '../../e2e/__fixtures__/wrappers';
 import { follow, indexes, inParallel } from '../../e2e/faults/__fixtures__/rig';
 

@@ -1,6 +1,6 @@
 // The floor. It decides nothing, and makes the three writes that any queue of wrappers needs.
-import { KubeClient, loadConnection, WatchCache } from '@mcad/client';
-import { APP_WRAPPERS, JOBS } from '@mcad/core';
+import { JOBS, KubeClient, loadConnection, WatchCache } from '@mcad/client';
+import { APP_WRAPPERS } from '@mcad/core';
 import { controllerReference } from '@mcad/core/testing';
 
 const WORKERS = 16;

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { NODES } from '@mcad/client';
 import {
   APP_WRAPPERS,
   hasPodEnded,
   holdingRolloutOf,
-  NODES,
   ROLLOUT_LABELS,
   WRAPPER_UID_LABEL,
 } from '@mcad/core';

@@ -1,5 +1,5 @@
 // For tests of what becomes of a wrapper once it is admitted.
-import { EVENTS, PODS } from '@mcad/core';
+import { EVENTS, PODS } from '@mcad/client';
 import { SETTING_PREFIX } from '@mcad/core/testing';
 import { eventually, SIM } from '../../src';
 import { job, v1beta2Wrapper, wrapper } from './wrappers';

@@ -1,5 +1,5 @@
 // An admission webhook that holds back the creation of one pod, as a slow API server would.
-import { PODS } from '@mcad/core';
+import { PODS } from '@mcad/client';
 import { eventually } from '../../src';
 import { startWebhook } from './webhook';
 import { barePod } from './wrappers';

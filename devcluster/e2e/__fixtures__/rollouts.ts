@@ -1,9 +1,7 @@
-import { WatchCache } from '@mcad/client';
+import { EVENTS, PODS, WatchCache } from '@mcad/client';
 import {
-  EVENTS,
   EXTENDED_DAEMON_SETS,
   planRolloutAction,
-  PODS,
   ROLLOUT_LABELS,
   ROLLOUT_REPLICA_SETS,
   trueCondition,

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
-import { isApiError } from '@mcad/client';
+import { isApiError, PODS } from '@mcad/client';
 import {
   APP_WRAPPERS,
   keyOf,
   LEGACY_APP_WRAPPERS,
   parseApiVersion,
-  PODS,
   QUEUE_STATUSES,
   WRAPPER_UID_LABEL,
 } from '@mcad/core';

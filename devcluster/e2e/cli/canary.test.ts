@@ -1,6 +1,6 @@
 // One story on one cluster, so the tests run in this order. The canaries are manual, so every
 // state that a test looks at lasts until the test ends it.
-import { NATIVE_DAEMON_SETS } from '@mcad/core';
+import { NATIVE_DAEMON_SETS } from '@mcad/client';
 import { parse } from 'yaml';
 import { eventually, SIM } from '../../src';
 import {

@@ -2,17 +2,13 @@ import {
   Discovery,
   KubeClient,
   loadConnection,
+  NODES,
+  PODS,
   WatchCache,
   type ConnectionOptions,
   type WatchCacheOptions,
 } from '@mcad/client';
-import {
-  keyOf,
-  namespacedType,
-  NODES,
-  PODS,
-  type KubeObject,
-} from '@mcad/core';
+import { keyOf, namespacedType, type KubeObject } from '@mcad/core';
 import { mkdtempSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse, stringify } from 'yaml';

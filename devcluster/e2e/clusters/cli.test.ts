@@ -1,13 +1,13 @@
 // A member's life through the real `kubectl mcad`. Each test goes on from the one before.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { HUB_ACCOUNT_LABEL, KubeClient, loadConnection } from '@mcad/client';
 import {
-  APP_WRAPPERS,
+  HUB_ACCOUNT_LABEL,
   JOBS,
-  MEMBER_CLUSTERS,
-  namespacedType,
-} from '@mcad/core';
+  KubeClient,
+  loadConnection,
+} from '@mcad/client';
+import { APP_WRAPPERS, MEMBER_CLUSTERS, namespacedType } from '@mcad/core';
 import { eventually, joinKubeconfigs } from '../../src';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import { job, wrappedJob } from '../__fixtures__/wrappers';

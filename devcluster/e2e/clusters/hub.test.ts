@@ -1,15 +1,7 @@
 // A hub and two members, on three real control planes. East has the GPUs.
-import {
-  APP_WRAPPERS,
-  EVENTS,
-  JOBS,
-  MEMBER_CLUSTERS,
-  MOVE_ANNOTATION,
-  NATIVE_DAEMON_SETS,
-  QUEUE_STATUSES,
-  VOLUME_CLAIMS,
-} from '@mcad/core';
-import { REQUEUE_ANNOTATION } from '@mcad/core/testing';
+import { EVENTS, JOBS, NATIVE_DAEMON_SETS, VOLUME_CLAIMS } from '@mcad/client';
+import { APP_WRAPPERS, MEMBER_CLUSTERS, QUEUE_STATUSES } from '@mcad/core';
+import { MOVE_ANNOTATION, REQUEUE_ANNOTATION } from '@mcad/core/testing';
 import { eventually, SIM } from '../../src';
 import { unstartedDaemonSet } from '../__fixtures__/daemonSets';
 import { claim } from '../__fixtures__/claims';

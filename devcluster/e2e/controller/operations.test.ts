@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { LEASES } from '@mcad/core';
+import { LEASES } from '@mcad/client';
 import { eventually, SIM, spawnController, startController } from '../../src';
 import { gpuNodes, INSTALL_YAML, useMcad } from '../__fixtures__/useMcad';
 import { deployment, job, wrappedJob, wrapper } from '../__fixtures__/wrappers';

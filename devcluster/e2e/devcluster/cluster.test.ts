@@ -1,10 +1,13 @@
-import { KubeClient, loadConnection } from '@mcad/client';
 import {
   JOBS,
+  KubeClient,
   LEASES,
-  namespacedType,
+  loadConnection,
   NODES,
   PODS,
+} from '@mcad/client';
+import {
+  namespacedType,
   trueCondition,
   type Node,
   type Pod,

@@ -1,5 +1,4 @@
-import type { PodSpec } from '@mcad/core';
-import type { Container } from '@mcad/core/testing';
+import type { Container, PodSpec } from '@mcad/core/testing';
 
 /** What a test says about its pods. */
 export interface PodOptions extends Partial<PodSpec> {

@@ -1,5 +1,5 @@
 // The stand-ins for operators and kubelets, on one cluster without mcad.
-import { JOBS, PODS } from '@mcad/core';
+import { JOBS, PODS } from '@mcad/client';
 import {
   eventually,
   JOB_SETS,

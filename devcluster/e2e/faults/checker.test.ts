@@ -1,11 +1,9 @@
 // No controller runs here. Each test makes one of its mistakes by hand.
-import { KubeClient, loadConnection } from '@mcad/client';
+import { JOBS, KubeClient, loadConnection, PODS } from '@mcad/client';
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
-  JOBS,
   namespacedType,
-  PODS,
   ROLLOUT_REPLICA_SETS,
   WRAPPER_UID_LABEL,
 } from '@mcad/core';

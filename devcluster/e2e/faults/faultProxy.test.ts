@@ -1,5 +1,4 @@
-import { KubeClient, loadConnection } from '@mcad/client';
-import { JOBS } from '@mcad/core';
+import { JOBS, KubeClient, loadConnection } from '@mcad/client';
 import { eventually, FaultPlan, FaultProxy } from '../../src';
 import { useMcad } from '../__fixtures__/useMcad';
 import { job } from '../__fixtures__/wrappers';

@@ -1,4 +1,5 @@
-import { APP_WRAPPERS, EVENTS, JOBS } from '@mcad/core';
+import { EVENTS, JOBS } from '@mcad/client';
+import { APP_WRAPPERS } from '@mcad/core';
 import { eventually, FaultPlan, FaultProxy } from '../../src';
 import { Agent, extendedDaemonSet, holding } from '../__fixtures__/rollouts';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';

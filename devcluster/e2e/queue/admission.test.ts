@@ -1,4 +1,4 @@
-import { JOBS, PODS, RESOURCE_QUOTAS } from '@mcad/core';
+import { JOBS, PODS, RESOURCE_QUOTAS } from '@mcad/client';
 import { eventually, SIM } from '../../src';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import {

@@ -1,11 +1,5 @@
-import {
-  APP_WRAPPERS,
-  JOBS,
-  namespacedType,
-  NAMESPACES,
-  RESOURCE_QUOTAS,
-  VOLUME_CLAIMS,
-} from '@mcad/core';
+import { JOBS, NAMESPACES, RESOURCE_QUOTAS, VOLUME_CLAIMS } from '@mcad/client';
+import { APP_WRAPPERS, namespacedType } from '@mcad/core';
 import { eventually } from '../../src';
 import { claim, localVolume, mounting } from '../__fixtures__/claims';
 import {

@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { NODES } from '@mcad/core';
+import { NODES } from '@mcad/client';
 import { eventually } from '../../src';
 import { roleBinding } from '../__fixtures__/roleBinding';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';

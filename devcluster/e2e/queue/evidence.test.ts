@@ -1,5 +1,6 @@
 // What is left of an attempt when its pods are gone, and who may read it.
-import { JOBS, KEPT_LOG_LABELS, KEPT_LOGS } from '@mcad/core';
+import { JOBS } from '@mcad/client';
+import { KEPT_LOG_LABELS, KEPT_LOGS } from '@mcad/core';
 import { CONTROLLER_USER, eventually, SIM } from '../../src';
 import { eventsOf, expectGone, withSettings } from '../__fixtures__/lifecycle';
 import { roleBinding } from '../__fixtures__/roleBinding';

@@ -1,4 +1,5 @@
-import { APP_WRAPPERS, JOBS } from '@mcad/core';
+import { JOBS } from '@mcad/client';
+import { APP_WRAPPERS } from '@mcad/core';
 import { eventually } from '../../src';
 import {
   conditions,

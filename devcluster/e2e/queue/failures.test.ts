@@ -1,4 +1,4 @@
-import { JOBS, PODS } from '@mcad/core';
+import { JOBS, PODS } from '@mcad/client';
 import { eventually, SIM } from '../../src';
 import {
   conditions,

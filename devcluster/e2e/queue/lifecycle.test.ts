@@ -1,11 +1,5 @@
-import { actOnWrapper } from '@mcad/client';
-import {
-  EVENTS,
-  JOBS,
-  namespacedType,
-  PODS,
-  WRAPPER_UID_LABEL,
-} from '@mcad/core';
+import { actOnWrapper, EVENTS, JOBS, PODS } from '@mcad/client';
+import { namespacedType, WRAPPER_UID_LABEL } from '@mcad/core';
 import { eventually, SIM } from '../../src';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import {

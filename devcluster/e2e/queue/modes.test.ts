@@ -1,5 +1,6 @@
 // The queue beside other things: the legacy group, an autoscaler, and another controller.
-import { APP_WRAPPERS, JOBS } from '@mcad/core';
+import { JOBS } from '@mcad/client';
+import { APP_WRAPPERS } from '@mcad/core';
 import { eventually, startController } from '../../src';
 import {
   deleteAllSubtrees,

@@ -1,11 +1,6 @@
 // What a wrapper says of its end is true, with the real controllers and the operators' stand-ins.
-import {
-  APP_WRAPPERS,
-  JOBS,
-  PODS,
-  viewWrapper,
-  WRAPPER_UID_LABEL,
-} from '@mcad/core';
+import { JOBS, PODS } from '@mcad/client';
+import { APP_WRAPPERS, viewWrapper, WRAPPER_UID_LABEL } from '@mcad/core';
 import {
   eventually,
   JOB_SETS,

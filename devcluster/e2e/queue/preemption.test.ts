@@ -1,4 +1,4 @@
-import { EVENTS, JOBS, PODS } from '@mcad/core';
+import { EVENTS, JOBS, PODS } from '@mcad/client';
 import { eventually, SIM } from '../../src';
 import {
   deleteAllSubtrees,

@@ -1,10 +1,5 @@
-import {
-  JOBS,
-  NAMESPACES,
-  namespacedType,
-  QUEUE_STATUSES,
-  QUOTA_SUBTREES,
-} from '@mcad/core';
+import { JOBS, NAMESPACES } from '@mcad/client';
+import { namespacedType, QUEUE_STATUSES, QUOTA_SUBTREES } from '@mcad/core';
 import { eventually } from '../../src';
 import {
   deleteAllSubtrees,

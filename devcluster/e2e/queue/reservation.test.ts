@@ -1,4 +1,5 @@
-import { APP_WRAPPERS, EVENTS, NODES } from '@mcad/core';
+import { EVENTS, NODES } from '@mcad/client';
+import { APP_WRAPPERS } from '@mcad/core';
 import { eventually } from '../../src';
 import { gpuNodes, useMcad } from '../__fixtures__/useMcad';
 import {

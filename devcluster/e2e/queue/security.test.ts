@@ -1,10 +1,5 @@
-import {
-  APP_WRAPPERS,
-  JOBS,
-  namespacedType,
-  PODS,
-  WRAPPER_UID_LABEL,
-} from '@mcad/core';
+import { JOBS, PODS } from '@mcad/client';
+import { APP_WRAPPERS, namespacedType, WRAPPER_UID_LABEL } from '@mcad/core';
 import { CONTROLLER_USER, eventually, policyIsInForce } from '../../src';
 import { gpuNodes, INSTALL_YAML, useMcad } from '../__fixtures__/useMcad';
 import {

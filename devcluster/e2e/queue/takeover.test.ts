@@ -1,4 +1,5 @@
-import { APP_WRAPPERS, JOBS, namespacedType, PODS } from '@mcad/core';
+import { JOBS, PODS } from '@mcad/client';
+import { APP_WRAPPERS, namespacedType } from '@mcad/core';
 import { controllerReference } from '@mcad/core/testing';
 import { eventually } from '../../src';
 import {

@@ -1,4 +1,4 @@
-import { JOBS, NODES } from '@mcad/core';
+import { JOBS, NODES } from '@mcad/client';
 import { eventually } from '../../src';
 import {
   conditions,

@@ -1,15 +1,9 @@
 // One agent on one cluster, so the tests run in this order.
-import { describeWrapper, explainWait } from '@mcad/client';
+import { describeWrapper, explainWait, NODES, PODS } from '@mcad/client';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import {
-  APP_WRAPPERS,
-  EXTENDED_DAEMON_SETS,
-  NODES,
-  outdatedMarks,
-  PODS,
-} from '@mcad/core';
+import { APP_WRAPPERS, EXTENDED_DAEMON_SETS, outdatedMarks } from '@mcad/core';
 import { HOLD_TAINT, rolloutDigest } from '@mcad/core/testing';
 import { eventually } from '../../src';
 import {

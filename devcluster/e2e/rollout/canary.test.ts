@@ -1,10 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import {
-  NAMESPACES,
-  RESOURCE_QUOTAS,
-  ROLLOUT_LABELS,
-  ROLLOUT_POD_TEMPLATES,
-} from '@mcad/core';
+import { NAMESPACES, RESOURCE_QUOTAS, POD_TEMPLATES } from '@mcad/client';
+import { ROLLOUT_LABELS } from '@mcad/core';
 import { eventually, SIM } from '../../src';
 import {
   Agent,
@@ -67,7 +63,7 @@ it('takes a fix while a bad canary is active, and the bad version never leaves i
       pod => pod.metadata.labels[ROLLOUT_LABELS.canary],
     );
     expect(labels).toEqual(pods.map(() => undefined));
-    const { template } = await mcad.find(ROLLOUT_POD_TEMPLATES, 'fixed');
+    const { template } = await mcad.find(POD_TEMPLATES, 'fixed');
     expect(template.spec.containers[0].image).toBe('v2');
   });
   await agent.expectEvents(

@@ -1,10 +1,8 @@
+import { NATIVE_DAEMON_SETS, PODS, POD_TEMPLATES } from '@mcad/client';
 import {
   EXTENDED_DAEMON_SETS,
-  NATIVE_DAEMON_SETS,
-  PODS,
   ROLLOUT_ANNOTATIONS,
   ROLLOUT_LABELS,
-  ROLLOUT_POD_TEMPLATES,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
 } from '@mcad/core';
@@ -298,7 +296,7 @@ it('repeats no write whose answer was lost', async () => {
   expect(count('create', PODS)).toBe(6);
   expect(count('delete', PODS)).toBe(3);
   expect(count('create', ROLLOUT_REPLICA_SETS)).toBe(2);
-  expect(count('create', ROLLOUT_POD_TEMPLATES)).toBe(1);
+  expect(count('create', POD_TEMPLATES)).toBe(1);
 });
 
 it('writes only its Lease at rest, also after a restart', async () => {

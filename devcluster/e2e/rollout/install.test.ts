@@ -1,8 +1,7 @@
 // One cluster goes through a real `helm install`, upgrades and an uninstall, in this order.
+import { ADMISSION_POLICIES, POLICY_BINDINGS } from '@mcad/client';
 import {
-  ADMISSION_POLICIES,
   EXTENDED_DAEMON_SETS,
-  POLICY_BINDINGS,
   policyInForceSince,
   ROLLOUT_ANNOTATIONS,
   ROLLOUT_POLICY_NAME,

@@ -1,10 +1,6 @@
 // What must not restart a pod, against Kubernetes' own DaemonSet controller, defaults and garbage collector.
-import {
-  EXTENDED_DAEMON_SETS,
-  NATIVE_DAEMON_SETS,
-  PODS,
-  ROLLOUT_REPLICA_SETS,
-} from '@mcad/core';
+import { NATIVE_DAEMON_SETS, PODS } from '@mcad/client';
+import { EXTENDED_DAEMON_SETS, ROLLOUT_REPLICA_SETS } from '@mcad/core';
 import { eventually, SIM } from '../../src';
 import {
   Agent,

@@ -1,7 +1,7 @@
 // Agents that are Ready and do harm are stopped in the first wave, and a good one passes them all.
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
-import { NODES } from '@mcad/core';
+import { NODES } from '@mcad/client';
 import { eventually, SIM } from '../../src';
 import { freePort, startListening } from '../../src/processes/ports';
 import {

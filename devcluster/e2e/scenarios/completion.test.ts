@@ -1,5 +1,6 @@
 // When a v1beta1 wrapper is done, when it never is, and what people are told.
-import { APP_WRAPPERS, JOBS, viewWrapper } from '@mcad/core';
+import { JOBS } from '@mcad/client';
+import { APP_WRAPPERS, viewWrapper } from '@mcad/core';
 import { SIM } from '../../src';
 import { COMPLETED, withCondition } from '../__fixtures__/conditions';
 import { useMcad } from '../__fixtures__/useMcad';

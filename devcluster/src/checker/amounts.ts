@@ -1,5 +1,5 @@
-import { parseQuantity, type Manifest, type PodSpec } from '@mcad/core';
-import type { ResourceList } from '@mcad/core/testing';
+import { parseQuantity, type Manifest } from '@mcad/core';
+import type { PodSpec, ResourceList } from '@mcad/core/testing';
 
 /** Thousandths of a unit, by resource. */
 export type ExactAmounts = Map<string, number>;

@@ -1,5 +1,4 @@
-import type { KubeClient } from '@mcad/client';
-import { NAMESPACES } from '@mcad/core';
+import { NAMESPACES, type KubeClient } from '@mcad/client';
 import assert from 'node:assert';
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';

@@ -1,5 +1,5 @@
-import { isApiError, type KubeClient } from '@mcad/client';
-import { NODES, PODS, type Node, type Pod } from '@mcad/core';
+import { isApiError, NODES, PODS, type KubeClient } from '@mcad/client';
+import type { Node, Pod } from '@mcad/core';
 import type { Taint } from '@mcad/core/testing';
 import assert from 'node:assert';
 import type { ControlPlane } from '../controlPlane/ControlPlane';

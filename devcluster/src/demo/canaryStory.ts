@@ -1,8 +1,6 @@
 import assert from 'node:assert';
-import { listRolloutPods, readRolloutHistory } from '@mcad/client';
+import { listRolloutPods, NODES, PODS, readRolloutHistory } from '@mcad/client';
 import {
-  NODES,
-  PODS,
   ROLLOUT_LABELS,
   ROLLOUT_REPLICA_SETS,
   trueCondition,

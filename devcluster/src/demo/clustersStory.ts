@@ -1,10 +1,6 @@
 import { listMembers, readQueue } from '@mcad/client';
-import {
-  APP_WRAPPERS,
-  viewWrapper,
-  type AppWrapper,
-  type WrapperStage,
-} from '@mcad/core';
+import { APP_WRAPPERS, viewWrapper, type AppWrapper } from '@mcad/core';
+import type { WrapperStage } from '@mcad/core/testing';
 import assert from 'node:assert';
 import type { DemoClusters } from './DemoClusters';
 import type { DemoStage } from './DemoStage';

@@ -1,10 +1,6 @@
-import { readRollout } from '@mcad/client';
-import {
-  PODS,
-  WRAPPER_UID_LABEL,
-  type Pod,
-  type RolloutState,
-} from '@mcad/core';
+import { PODS, readRollout } from '@mcad/client';
+import { WRAPPER_UID_LABEL, type Pod } from '@mcad/core';
+import type { RolloutState } from '@mcad/core/testing';
 import type { DemoStage } from './DemoStage';
 
 const DRIVER = { namespace: 'default', name: 'driver' };

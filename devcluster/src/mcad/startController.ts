@@ -1,7 +1,6 @@
 import assert from 'node:assert';
+import { ADMISSION_POLICIES, POLICY_BINDINGS } from '@mcad/client';
 import {
-  ADMISSION_POLICIES,
-  POLICY_BINDINGS,
   policyInForceSince,
   WRAPPER_POLICY_NAME,
   type PolicyBinding,

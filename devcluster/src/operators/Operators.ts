@@ -1,9 +1,13 @@
-import { isApiError, WatchCache, type KubeClient } from '@mcad/client';
+import {
+  isApiError,
+  JOBS,
+  PODS,
+  WatchCache,
+  type KubeClient,
+} from '@mcad/client';
 import {
   controllerOf,
-  JOBS,
   keyOf,
-  PODS,
   sameJson,
   type KubeObject,
   type Manifest,

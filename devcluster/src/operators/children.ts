@@ -3,10 +3,9 @@ import {
   trueCondition,
   type KubeObject,
   type Manifest,
-  type ManifestMeta,
   type Pod,
 } from '@mcad/core';
-import type { PodTemplateSpec } from '@mcad/core/testing';
+import type { ManifestMeta, PodTemplateSpec } from '@mcad/core/testing';
 
 /** 0 to `count` - 1. */
 export const indexes = (count: number) =>

@@ -1,5 +1,9 @@
-import type { KubeObject, Manifest, ManifestMeta } from '@mcad/core';
-import type { Condition, PodTemplateSpec } from '@mcad/core/testing';
+import type { KubeObject, Manifest } from '@mcad/core';
+import type {
+  Condition,
+  ManifestMeta,
+  PodTemplateSpec,
+} from '@mcad/core/testing';
 import { byName, indexes, metadataFrom, withLabel } from './children';
 import {
   condition,

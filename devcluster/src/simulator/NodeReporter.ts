@@ -1,11 +1,11 @@
-import { isApiError, type KubeClient, type WatchCache } from '@mcad/client';
 import {
-  apiVersionOf,
+  isApiError,
   LEASES,
   NODES,
-  toMicroTime,
-  type Node,
-} from '@mcad/core';
+  type KubeClient,
+  type WatchCache,
+} from '@mcad/client';
+import { apiVersionOf, toMicroTime, type Node } from '@mcad/core';
 import type { ResourceList } from '@mcad/core/testing';
 import { nodeConditions, reportsAsWanted, wantsReady } from './nodeSpec';
 

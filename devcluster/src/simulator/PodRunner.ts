@@ -1,12 +1,11 @@
-import { isApiError, type KubeClient, type WatchCache } from '@mcad/client';
 import {
-  podRequests,
+  isApiError,
   PODS,
-  readResources,
-  sameJson,
-  type Node,
-} from '@mcad/core';
-import type { Resources } from '@mcad/core/testing';
+  type KubeClient,
+  type WatchCache,
+} from '@mcad/client';
+import { readResources, sameJson, type Node } from '@mcad/core';
+import { podRequests, type Resources } from '@mcad/core/testing';
 import { refusal } from './admission';
 import { underHarm } from './harm';
 import { wantsReady } from './nodeSpec';

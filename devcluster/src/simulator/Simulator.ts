@@ -1,5 +1,5 @@
-import { WatchCache, type KubeClient } from '@mcad/client';
-import { keyOf, NODES, PODS, type Node } from '@mcad/core';
+import { NODES, PODS, WatchCache, type KubeClient } from '@mcad/client';
+import { keyOf, type Node } from '@mcad/core';
 import type { KeyPair } from '../controlPlane/CertificateAuthority';
 import { follow } from './follow';
 import { HARM_INDEXES, isHarmed } from './harm';

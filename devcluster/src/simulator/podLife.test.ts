@@ -1,5 +1,4 @@
-import type { ObjectMeta } from '@mcad/core';
-import type { Container } from '@mcad/core/testing';
+import type { Container, ObjectMeta } from '@mcad/core/testing';
 import { SIM } from './behaviour';
 import { newPod, stepPod, type PodLife } from './podLife';
 import { podStatus, type BoundPod } from './podStatus';

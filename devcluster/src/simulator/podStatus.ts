@@ -3,12 +3,12 @@ import {
   trueCondition,
   type ContainerStatus,
   type Pod,
-  type PodSpec,
 } from '@mcad/core';
 import type {
   Condition,
   ContainerState,
   PodPhase,
+  PodSpec,
   PodStatus,
 } from '@mcad/core/testing';
 import type {

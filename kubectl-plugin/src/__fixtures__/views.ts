@@ -1,5 +1,6 @@
 import type { QueueReport } from '@mcad/client';
-import type { PoolView, QueueView, WrapperView } from '@mcad/core';
+import type { PoolView, WrapperView } from '@mcad/core';
+import type { QueueView } from '@mcad/core/testing';
 import type { Screen } from '../terminal/screen';
 
 const NOW = Date.parse('2026-01-01T12:00:00Z');

@@ -1,4 +1,4 @@
-import type { MemberActionName } from '@mcad/core';
+import type { MEMBER_ACTION_PLANS } from '@mcad/core';
 import { ClusterCommand, type ClusterAccess } from '../cli/ClusterCommand';
 import { reportFailure } from '../cli/failure';
 import { bareMemberName, memberName } from '../cli/objectNames';
@@ -14,14 +14,14 @@ interface MemberOutcome {
 }
 
 export interface MembersSteered {
-  action: MemberActionName;
+  action: keyof typeof MEMBER_ACTION_PLANS;
   dryRun: boolean;
   items: MemberOutcome[];
 }
 
 /** A command that takes one action on some members. */
 export class MemberActionCommand extends ClusterCommand {
-  static action: MemberActionName;
+  static action: keyof typeof MEMBER_ACTION_PLANS;
 
   static strict = false;
 

@@ -1,5 +1,5 @@
 import type { Change } from '@mcad/client';
-import type { MemberStage, MemberView } from '@mcad/core';
+import type { MemberView } from '@mcad/core';
 import { age } from '../queue/cells';
 import { paint, type Screen, type Style } from '../terminal/screen';
 import { rowsOf, table, type TableColumns } from '../terminal/table';
@@ -10,7 +10,7 @@ type MemberItems = { items: MemberView[] };
 /** `status` shows those in trouble first, and leaves the rest of a long list to `clusters`. */
 const MOST_IN_STATUS = 8;
 
-const STYLES: Record<MemberStage, Style> = {
+const STYLES: Record<MemberView['stage'], Style> = {
   Ready: 'green',
   Cordoned: 'yellow',
   Removing: 'yellow',

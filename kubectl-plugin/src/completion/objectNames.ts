@@ -1,9 +1,5 @@
-import {
-  EXTENDED_DAEMON_SETS,
-  MEMBER_CLUSTERS,
-  NAMESPACES,
-  NATIVE_DAEMON_SETS,
-} from '@mcad/core';
+import { NAMESPACES, NATIVE_DAEMON_SETS } from '@mcad/client';
+import { EXTENDED_DAEMON_SETS, MEMBER_CLUSTERS } from '@mcad/core';
 import { openCluster } from '../cli/openCluster';
 import type { ClusterFlags } from '../cli/flags';
 

@@ -6,15 +6,14 @@ import {
   formatDuration,
   readResources,
   resourceLabel,
-  type ReservationView,
-  type WrapperStage,
+  type viewReservation,
   type WrapperView,
 } from '@mcad/core';
 import { paint, type Screen, type Style } from '../terminal/screen';
 import { wrap } from '../terminal/text';
 
 export const STAGE_LOOKS: Record<
-  WrapperStage,
+  WrapperView['stage'],
   { glyph: string; style: Style }
 > = {
   Running: { glyph: '●', style: 'green' },
@@ -37,7 +36,7 @@ const HINTS: Partial<Record<Notice['reason'], string>> = {
 
 export function paintStage(
   screen: Screen,
-  stage: WrapperStage,
+  stage: WrapperView['stage'],
   text: string = stage,
 ): string {
   return paint(screen, STAGE_LOOKS[stage].style, text);
@@ -87,7 +86,7 @@ export function section(
 }
 
 export function renderReservation(
-  reservation: ReservationView | undefined,
+  reservation: ReturnType<typeof viewReservation>,
   screen: Screen,
 ): string[] {
   if (!reservation) return [];

@@ -9,10 +9,6 @@ import {
   splitRemedy,
   type Explanation,
   type Fit,
-  type FitVerdict,
-  type NodeGroup,
-  type NodeSurvey,
-  type WorkInTheWay,
 } from '@mcad/core';
 import { renderMemberReasons } from '../clusters/renderMembers';
 import { renderGuide } from '../terminal/renderGuide';
@@ -31,7 +27,7 @@ import { renderTree } from './renderQuotas';
 
 const MOST_VICTIMS = 10;
 
-const VERDICT_STYLES: Record<FitVerdict, Style> = {
+const VERDICT_STYLES: Record<Fit['verdict'], Style> = {
   start: 'green',
   preempt: 'green',
   wait: 'yellow',
@@ -39,13 +35,20 @@ const VERDICT_STYLES: Record<FitVerdict, Style> = {
   invalid: 'red',
 };
 
-function groupWords({ nodes, words, names = [] }: NodeGroup): string {
+function groupWords({
+  nodes,
+  words,
+  names = [],
+}: Explanation['nodes'][number]['groups'][number]): string {
   const more = nodes > names.length ? ', …' : '';
   const which = names.length ? ` (${names.join(', ')}${more})` : '';
   return `${plural(nodes, 'node')} ${words}${which}`;
 }
 
-function renderSurvey({ pods, groups }: NodeSurvey, screen: Screen): string[] {
+function renderSurvey(
+  { pods, groups }: Explanation['nodes'][number],
+  screen: Screen,
+): string[] {
   return [
     ...wrap(`${paint(screen, 'bold', 'NODES')} for its ${pods}`, screen.width),
     ...groups.flatMap(group =>
@@ -59,7 +62,7 @@ function renderSurvey({ pods, groups }: NodeSurvey, screen: Screen): string[] {
   ];
 }
 
-function renderWork(work: WorkInTheWay[], home: string): string[] {
+function renderWork(work: Explanation['holders'], home: string): string[] {
   return table(
     work.map(each => [
       (each.position ? `${each.position} ` : '') +

@@ -3,7 +3,6 @@ import {
   describeFailures,
   describeKeptLog,
   logsCommand,
-  type AttemptView,
   type WrapperView,
 } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
@@ -12,7 +11,9 @@ import { wrap } from '../terminal/text';
 const MOST_GLIMPSES = 3;
 
 /** How an attempt ended, and which container failed. */
-export function describeAttempt(attempt: AttemptView): string {
+export function describeAttempt(
+  attempt: WrapperView['earlierAttempts'][number],
+): string {
   const { number, reason, message, member } = attempt;
   const failures = Object.entries(describeFailures(attempt)).flatMap(
     ([label, words]) => (words ? `${label}: ${words}.` : []),

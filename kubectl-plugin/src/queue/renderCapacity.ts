@@ -1,9 +1,9 @@
-import type { PoolView, QueueView, ResourceUse } from '@mcad/core';
+import type { PoolView, viewQueue } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import { alignRow, COLUMN_GAP, columnWidths } from '../terminal/table';
 import { flow, plural, shorten, wrap } from '../terminal/text';
 
-type ClusterCapacity = NonNullable<QueueView['cluster']>;
+type ClusterCapacity = NonNullable<ReturnType<typeof viewQueue>['cluster']>;
 
 const BAR_WIDTHS = { least: 5, brief: 8, most: 40 };
 const NEARLY_FULL = 0.9;
@@ -45,14 +45,14 @@ function uncounted(
 }
 
 /** Lays out a resource on a line of its own, in columns that all the pools share. */
-function lineByLine(all: ResourceUse[], screen: Screen) {
+function lineByLine(all: PoolView['resources'], screen: Screen) {
   const [longestLabel = 0, words = 0] = columnWidths(
     all.map(use => [use.label, use.words]),
   );
   const spare = screen.width - 3 * COLUMN_GAP - words;
   const label = Math.min(longestLabel, spare - BAR_WIDTHS.least);
   const barWidth = Math.min(spare - label, BAR_WIDTHS.most);
-  return (use: ResourceUse): string[] => {
+  return (use: PoolView['resources'][number]): string[] => {
     if (label < Math.min(longestLabel, 'memory'.length)) {
       return wrap(`${use.label} ${use.words}`, screen.width, '  ');
     }
@@ -65,7 +65,10 @@ function lineByLine(all: ResourceUse[], screen: Screen) {
   };
 }
 
-function sideBySide(resources: ResourceUse[], screen: Screen): string[] {
+function sideBySide(
+  resources: PoolView['resources'],
+  screen: Screen,
+): string[] {
   const gauges = resources.map(
     ({ label, fraction, words }) =>
       `${label} ${bar(screen, fraction, BAR_WIDTHS.brief)} ${words}`,

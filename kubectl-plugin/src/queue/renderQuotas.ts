@@ -1,17 +1,19 @@
 import type { QuotaReport } from '@mcad/client';
-import type { QuotaNodeView, QuotaTreeView, QuotaUse } from '@mcad/core';
+import type { QuotaTreeView } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
 import { columnWidths, table, totalWidth } from '../terminal/table';
 import { clip, paragraphs, plural, wrap } from '../terminal/text';
 import { renderNotices } from './cells';
 import { bar } from './renderCapacity';
 
+type QuotaRow = QuotaTreeView['nodes'][number];
+
 const BAR_WIDTH = 8;
 const MOST_BRIEF_LINES = 2;
 const MOST_BRIEF_TREES = 3;
 
 /** The lines that lead to each node, as `tree` draws them. */
-function branchesOf(nodes: QuotaNodeView[]): string[] {
+function branchesOf(nodes: QuotaRow[]): string[] {
   const lastChild = new Map(nodes.map(node => [node.parent, node]));
   const trunks = new Map<string | undefined, string>();
   return nodes.map(node => {
@@ -23,7 +25,11 @@ function branchesOf(nodes: QuotaNodeView[]): string[] {
   });
 }
 
-function useCell(use: QuotaUse, screen: Screen, withBar: boolean): string {
+function useCell(
+  use: QuotaRow['resources'][number],
+  screen: Screen,
+  withBar: boolean,
+): string {
   const style = use.borrowed ? 'yellow' : 'cyan';
   const balance = use.balance ? `, ${paint(screen, style, use.balance)}` : '';
   const gauge = withBar ? `${bar(screen, use.fraction, BAR_WIDTH)} ` : '';

@@ -1,5 +1,5 @@
 import type { QueueReport } from '@mcad/client';
-import { describeEstimates, type WrapperStage } from '@mcad/core';
+import { describeEstimates, type WrapperView } from '@mcad/core';
 import { renderMemberBrief } from '../clusters/renderMembers';
 import { paint, type Screen } from '../terminal/screen';
 import { fitSections, type Section } from '../terminal/sections';
@@ -19,7 +19,7 @@ function renderCounts(report: QueueReport, screen: Screen): string[] {
       [paint(screen, 'bold', `${scope}:`), ...counts.split(/(?<=,) /)],
       screen.width,
     );
-  const byStage = (Object.keys(STAGE_LOOKS) as WrapperStage[])
+  const byStage = (Object.keys(STAGE_LOOKS) as WrapperView['stage'][])
     .filter(stage => queue.counts[stage])
     .map(stage => `${queue.counts[stage]} ${stage.toLowerCase()}`);
   const isHidden = notices.some(({ reason }) => reason === 'WrappersForbidden');

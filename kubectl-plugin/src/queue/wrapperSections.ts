@@ -1,9 +1,9 @@
 // The three lists of the status screen. They share their columns.
 import type { QueueReport } from '@mcad/client';
 import {
-  briefStart,
   howOften,
   silentFailure,
+  timeFromNow,
   type WrapperView,
 } from '@mcad/core';
 import { paint, type Screen } from '../terminal/screen';
@@ -18,6 +18,10 @@ import {
   priorityCell,
   STAGE_LOOKS,
 } from './cells';
+
+/** `in 25m`, `any moment` or `unknown`. */
+const briefStart = ({ estimate }: WrapperView, now: number) =>
+  estimate?.startsAt ? timeFromNow(estimate.startsAt, now) : 'unknown';
 
 const MOST_FINISHED = 3;
 /** The server's refusals can be long, and `describe` has them whole. */
@@ -69,9 +73,7 @@ function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
         priorityCell(each),
         age(screen, each.createdAt),
         ...starts(
-          each.stage === 'Waiting'
-            ? briefStart(each.estimate, screen.now)
-            : '-',
+          each.stage === 'Waiting' ? briefStart(each, screen.now) : '-',
         ),
       ],
     },

@@ -3,14 +3,16 @@ import {
   formatDuration,
   type RevisionView,
   type RolloutPodView,
-  type RolloutState,
   type RolloutView,
 } from '@mcad/core';
 import { paint, type Screen, type Style } from '../terminal/screen';
 
 export type CanaryView = NonNullable<RolloutView['canary']>;
 
-const STATE_LOOKS: Record<RolloutState, { glyph: string; style: Style }> = {
+const STATE_LOOKS: Record<
+  RolloutView['state'],
+  { glyph: string; style: Style }
+> = {
   'Up to date': { glyph: '✓', style: 'green' },
   Pending: { glyph: '◐', style: 'cyan' },
   Updating: { glyph: '◐', style: 'cyan' },

@@ -1,5 +1,5 @@
 import type { RolloutReport } from '@mcad/client';
-import type { RolloutState, RolloutView } from '@mcad/core';
+import type { RolloutView } from '@mcad/core';
 import { age, renderNotices } from '../queue/cells';
 import { paint, type Screen } from '../terminal/screen';
 import { fitSections, type Section } from '../terminal/sections';
@@ -18,7 +18,7 @@ import {
 import { progressSections } from './progressSections';
 
 /** The actions that get a roll-out going again, where it waits for a person. */
-const WAYS_ON: Partial<Record<RolloutState, string[]>> = {
+const WAYS_ON: Partial<Record<RolloutView['state'], string[]>> = {
   'Awaiting promotion': ['promote', 'fail'],
   'At a gate': ['advance', 'promote', 'fail'],
   'Awaiting verdict': ['explain'],

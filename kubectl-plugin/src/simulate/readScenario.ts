@@ -11,7 +11,7 @@ import {
   type Node,
   type Path,
   type QuotaSubtree,
-  type Scenario,
+  type replayFigures,
 } from '@mcad/core';
 import type { z } from 'zod';
 import { didYouMean, suggest } from '../cli/suggestions';
@@ -24,6 +24,8 @@ import {
   subtreeSchema,
   workloadSchema,
 } from './formats';
+
+type ReplayInput = Parameters<typeof replayFigures>[0];
 
 const KINDS = [
   'SimulatedWorkload',
@@ -118,7 +120,7 @@ function readNodes(real: SourcedManifest[], groups: SourcedManifest[]): Node[] {
   return [...nodes.values()];
 }
 
-function readQuotas(sources: SourcedManifest[]): Scenario['forest'] {
+function readQuotas(sources: SourcedManifest[]): ReplayInput['forest'] {
   const subtrees = sources.map((source, order) => {
     const { spec } = parse(subtreeSchema, source);
     return asStored<QuotaSubtree>(
@@ -152,7 +154,7 @@ function checkResources(jobs: Written<{ requests: object }>[], nodes: Node[]) {
 }
 
 /** Takes the objects in any order, and throws a `ManifestError` for a mistake. */
-export function readScenario(sources: SourcedManifest[]): Scenario {
+export function readScenario(sources: SourcedManifest[]): ReplayInput {
   const other = sources.find(each => !KINDS.includes(each.manifest.kind));
   if (other) {
     const { kind } = other.manifest;

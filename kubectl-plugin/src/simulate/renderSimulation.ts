@@ -1,5 +1,5 @@
 // The figures of each setting, side by side.
-import { formatDuration, resourceLabel, type WaitFigures } from '@mcad/core';
+import { formatDuration, resourceLabel, type replayFigures } from '@mcad/core';
 import { demandWords } from '../queue/cells';
 import { paint, type Screen } from '../terminal/screen';
 import { table } from '../terminal/table';
@@ -10,7 +10,10 @@ type SimulationColumn = SimulationReport['items'][number];
 
 const MOST_SIZES = 10;
 
-const WAIT_ROWS: Record<string, keyof WaitFigures> = {
+const WAIT_ROWS: Record<
+  string,
+  keyof NonNullable<ReturnType<typeof replayFigures>['waits']>
+> = {
   Mean: 'meanSeconds',
   Median: 'medianSeconds',
   '95th percentile': 'p95Seconds',

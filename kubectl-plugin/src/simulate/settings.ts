@@ -1,11 +1,11 @@
 // What `--settings` takes: the controller's own flags, without their dashes.
-import { parseDuration, type QueueSettings } from '@mcad/core';
+import { parseDuration, type QueueContext } from '@mcad/core';
 import { UsageError } from '../cli/UsageError';
 
 /** One column of the comparison. */
 export interface NamedSettings {
   name: string;
-  settings: Partial<QueueSettings>;
+  settings: Partial<QueueContext['settings']>;
 }
 
 const DEFAULT_RESERVE_AFTER_MS = 10 * 60_000;
@@ -16,7 +16,7 @@ export const USUAL_SETTINGS = [
   'reserve-after=10m',
 ];
 
-const SWITCHES: Record<string, keyof QueueSettings> = {
+const SWITCHES: Record<string, keyof QueueContext['settings']> = {
   preemption: 'preemption',
   'dynamic-priority': 'dynamicPriority',
   'strict-order': 'strictOrder',
@@ -31,7 +31,7 @@ function readReserveAfter(text: string): number | undefined {
   );
 }
 
-function readOne(word: string): Partial<QueueSettings> {
+function readOne(word: string): Partial<QueueContext['settings']> {
   const [name = '', value] = word.trim().replace(/^--/, '').split(/=(.*)/s);
   if (name === 'reserve-after')
     return { reserveAfter: readReserveAfter(value ?? '') };
@@ -47,7 +47,7 @@ function readOne(word: string): Partial<QueueSettings> {
 
 /** What is not named is as the controller has it by default. */
 export function parseSettings(name: string): NamedSettings {
-  const named: Partial<QueueSettings> = Object.assign(
+  const named: Partial<QueueContext['settings']> = Object.assign(
     {},
     ...name.split(',').map(readOne),
   );

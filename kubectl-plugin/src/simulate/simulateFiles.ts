@@ -1,5 +1,5 @@
 import { readManifests, type ReadManifestsOptions } from '@mcad/client';
-import { figuresOf, replay, type ReplayFigures } from '@mcad/core';
+import { replayFigures } from '@mcad/core';
 import { readScenario } from './readScenario';
 import type { NamedSettings } from './settings';
 
@@ -7,7 +7,7 @@ import type { NamedSettings } from './settings';
 export interface SimulationReport {
   nodes: number;
   jobs: number;
-  items: ({ settings: string } & ReplayFigures)[];
+  items: ({ settings: string } & ReturnType<typeof replayFigures>)[];
 }
 
 /** @throws ManifestError for the first mistake in the files. */
@@ -26,7 +26,7 @@ export async function simulateFiles(
     jobs: scenario.jobs.length,
     items: compared.map(({ name, settings }) => ({
       settings: name,
-      ...figuresOf(replay(scenario, settings), scenario.nodes),
+      ...replayFigures(scenario, settings),
     })),
   };
 }

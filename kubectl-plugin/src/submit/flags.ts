@@ -1,5 +1,4 @@
-import type { SubmissionOptions } from '@mcad/client';
-import type { QuotaChoice } from '@mcad/core';
+import type { QuotaChoice, SubmissionOptions } from '@mcad/client';
 import { Flags, type Interfaces } from '@oclif/core';
 import { durationFlag, FILE_FLAGS, type ClusterFlags } from '../cli/flags';
 import { UsageError } from '../cli/UsageError';

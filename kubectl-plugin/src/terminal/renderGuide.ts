@@ -1,10 +1,10 @@
-import type { GuideEntry } from '@mcad/core';
+import type { guideToWrapper } from '@mcad/core';
 import { paint, type Screen } from './screen';
 import { wrap } from './text';
 
 /** Points to a reason's entry in the docs. While those have no address, it quotes the entry too. */
 export function renderGuide(
-  entry: GuideEntry | undefined,
+  entry: ReturnType<typeof guideToWrapper>,
   screen: Screen,
 ): string[] {
   if (!entry) return [];

@@ -1,12 +1,13 @@
 // A program needs only this package to reach a cluster.
 export * from '@mcad/kube';
-export { InvalidSubmission, keyOf, PODS, slimPod } from '@mcad/core';
+export { InvalidSubmission, keyOf, slimPod } from '@mcad/core';
 export type { Pod, ResourceType } from '@mcad/core';
 export { ActionRefused } from './actions/ActionRefused';
 export { actOnWrapper } from './actions/actOnWrapper';
 export type { WrapperActionOptions } from './actions/actOnWrapper';
 export { actOnWrappers } from './actions/actOnWrappers';
 export type { WrapperOutcome } from './actions/actOnWrappers';
+export type { QuotaChoice } from './actions/chooseQuota';
 export { prepareSubmission } from './actions/prepareSubmission';
 export type {
   Submission,

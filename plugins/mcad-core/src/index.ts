@@ -1,42 +1,28 @@
 // What the source of other packages uses, folder by folder from the lowest.
-export { actionRecord, type LastAction } from './kube/actionRecord';
+export { actionRecord } from './kube/actionRecord';
 export { policyInForceSince, type PolicyBinding } from './kube/admissionPolicy';
 export { toCrd, type CrdDefinition } from './kube/crd';
-export { describeMissingDevices, findMissingDevices } from './kube/devices';
+export { findMissingDevices } from './kube/devices';
 export { digest } from './kube/digest';
 export { isRecord, sameJson } from './kube/json';
-export { CONTROLLER_LEASE, type LeaseObject } from './kube/lease';
+export { CONTROLLER_LEASE } from './kube/lease';
 export { memoizeByObject } from './kube/memoize';
 export { controllerOf, keyOf, trueCondition } from './kube/metadata';
 export type {
   ContainerStatus,
   KubeObject,
-  LabelSelector,
   Manifest,
-  ManifestMeta,
   Node,
-  ObjectMeta,
   Pod,
-  PodSpec,
   ResourceQuota,
-  ResourceRequirements,
 } from './kube/objects';
-export { hasPodEnded, wasInterrupted } from './kube/pods';
+export { hasPodEnded } from './kube/pods';
 export { formatAmount, ONE, parseQuantity } from './kube/quantity';
 export {
-  ADMISSION_POLICIES,
   apiVersionOf,
   clusterType,
-  EVENTS,
-  JOBS,
-  LEASES,
   namespacedType,
-  NAMESPACES,
-  NODES,
   parseApiVersion,
-  PODS,
-  POLICY_BINDINGS,
-  RESOURCE_QUOTAS,
   type ResourceType,
 } from './kube/resourceTypes';
 export { matchesSelector } from './kube/selectors';
@@ -48,17 +34,11 @@ export {
   toMicroTime,
   toTimestamp,
 } from './kube/time';
-export {
-  VOLUME_CLAIMS,
-  VOLUMES,
-  type Volume,
-  type VolumeClaim,
-} from './kube/volumes';
+export type { VolumeClaim } from './kube/volumes';
 
 export { isNodeReady, whyNotStart } from './placement/eligibility';
 export { holdingRolloutOf } from './placement/holdTaint';
 export { outdatedMarks } from './placement/outdatedMarks';
-export { podLimits, podRequests } from './placement/podRequests';
 export {
   describeAmount,
   readResources,
@@ -74,24 +54,10 @@ export {
   TREE_LABEL,
   type QuotaSubtree,
 } from './quota/api';
-export {
-  readForest,
-  type QuotaForest,
-  type QuotaNode,
-  type QuotaProblem,
-} from './quota/forest';
-export { readPriorityCaps, type PriorityCaps } from './quota/priorityCaps';
+export { readForest, type QuotaForest } from './quota/forest';
+export { readPriorityCaps } from './quota/priorityCaps';
 
-export {
-  KEPT_BYTES,
-  KEPT_LINES,
-  KEPT_LOG_LABELS,
-  KEPT_LOGS,
-  KEPT_MESSAGE_BYTES,
-  type ContainerEnd,
-  type KeptLog,
-  type KeptLogSpec,
-} from './evidence/api';
+export { KEPT_LOG_LABELS, KEPT_LOGS, type KeptLogSpec } from './evidence/api';
 export {
   compareEnds,
   failedRuns,
@@ -105,7 +71,6 @@ export {
   lastBytes,
   planKeeping,
   surplusLogs,
-  type HeldLog,
   type LogOwner,
 } from './evidence/planKeeping';
 export {
@@ -126,26 +91,18 @@ export {
   WRAPPER_LIMITS,
   WRAPPER_UID_LABEL,
 } from './appwrapper/api/names';
-export type {
-  RecordedItem,
-  WrapperRecord,
-} from './appwrapper/api/recordSchema';
-export { wrapperKey } from './appwrapper/api/wrapperKey';
 export { planItemAdoption } from './appwrapper/lifecycle/adoption';
 export { earliest } from './appwrapper/lifecycle/clocks';
 export { attemptRuns, tellingFailures } from './appwrapper/lifecycle/evidence';
-export { disruptionOf } from './appwrapper/lifecycle/interruptions';
+export { wasTakenAway } from './appwrapper/lifecycle/interruptions';
 export { nextWrapperStep } from './appwrapper/lifecycle/nextStep';
 export { recordingCheck } from './appwrapper/lifecycle/policyCheck';
 export type {
-  Eviction,
-  Sighting,
-  Verdict,
   WrapperObservation,
   WrapperStep,
   WriteStatus,
 } from './appwrapper/lifecycle/step';
-export { isWatchedItem, type Item } from './appwrapper/model/items';
+export { isWatchedItem } from './appwrapper/model/items';
 export type { ItemObject } from './appwrapper/model/kinds/adapter';
 export { adapterFor, groupKindOf } from './appwrapper/model/kinds/index';
 export { healthReadFrom } from './appwrapper/model/nodeHealth';
@@ -175,22 +132,18 @@ export {
   sharingSpec,
   stateOf,
 } from './appwrapper/model/wrapper';
-export { chooseQuota, type QuotaChoice } from './appwrapper/submit/chooseQuota';
 export { InvalidSubmission } from './appwrapper/submit/InvalidSubmission';
 export {
   isWrapperManifest,
   wrapManifests,
-  type SubmitOptions,
   type WrapperManifest,
 } from './appwrapper/submit/wrapManifests';
 
 export {
   ALLOWED_RESOURCES_ANNOTATION,
   COPY_LABELS,
-  HUB_FINALIZER,
   MEMBER_CLUSTERS,
   MEMBER_KUBECONFIG_KEY,
-  MOVE_ANNOTATION,
   type MemberCluster,
   type MemberSummary,
 } from './clusters/api';
@@ -201,13 +154,12 @@ export {
   nextCopyStep,
   withPlacement,
 } from './clusters/copies/nextCopyStep';
-export type { CopyObservation, CopyStep } from './clusters/copies/step';
+export type { CopyObservation } from './clusters/copies/step';
 export {
   contactWith,
   elderTwinOf,
-  hasLapsed,
-  hasOrderToMove,
   isUnreachable,
+  memberMetadataChange,
   memberStatus,
   type MemberHealth,
 } from './clusters/memberStatus';
@@ -225,7 +177,6 @@ export {
   planRolloutAction,
 } from './rollout/actions/planRolloutAction';
 export {
-  NATIVE_DAEMON_SETS,
   planAdoptionEnd,
   planRolloutAdoption,
   podsToAdopt,
@@ -235,7 +186,6 @@ export type { RolloutAction } from './rollout/actions/rolloutActions';
 export {
   EXTENDED_DAEMON_SETS,
   ROLLOUT_CRDS,
-  ROLLOUT_POD_TEMPLATES,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
   type ExtendedDaemonSet,
@@ -253,10 +203,7 @@ export {
 export { decideNodeMarks, nodeMarksPatch } from './rollout/busy/nodeMarks';
 export { runsToKeep } from './rollout/canary/runsToKeep';
 export { nodeChangeAffectsRollouts } from './rollout/fleet/nodeState';
-export {
-  decideRollout,
-  type RolloutDecision,
-} from './rollout/parent/decideRollout';
+export { decideRollout } from './rollout/parent/decideRollout';
 export { planRollout, type RolloutPlan } from './rollout/plan/planRollout';
 export { decideRolloutSettings } from './rollout/pods/settings';
 export { ROLLOUT_POLICY_NAME } from './rollout/policyCheck';
@@ -285,85 +232,44 @@ export { rolloutIncidents } from './rollout/views/rolloutIncidents';
 export { rolloutMetrics } from './rollout/views/rolloutMetrics';
 export {
   viewRolloutPods,
-  type RolloutDetails,
   type RolloutLog,
   type RolloutPodView,
 } from './rollout/views/rolloutPods';
-export {
-  viewRollout,
-  type RolloutState,
-  type RolloutView,
-} from './rollout/views/viewRollout';
+export { viewRollout, type RolloutView } from './rollout/views/viewRollout';
 
-export { readAgents, type AgentSources } from './workloads/agents/readAgents';
+export { readAgents } from './workloads/agents/readAgents';
 export { withAgents } from './workloads/agents/withAgents';
 export { WRAPPER_POLICY_NAME } from './workloads/blocks';
 export { digestOfCluster } from './workloads/clusterDigest';
-export type { QueueContext, QueueSettings } from './workloads/context';
+export type { QueueContext } from './workloads/context';
 export { MemberContents, Members } from './workloads/members/Members';
 export type { NodeWithAgents } from './workloads/nodeCapacity';
 export { bindingCap } from './workloads/pendingWorkload';
 
 export {
-  briefStart,
   describeEstimates,
   describeStart,
   viewEstimate,
 } from './views/estimateView';
-export {
-  MEMBER_ACTION_PLANS,
-  type MemberActionName,
-} from './views/memberActions';
-export {
-  viewMember,
-  viewMembers,
-  type MemberStage,
-  type MemberView,
-} from './views/memberView';
-export {
-  viewQueue,
-  viewWrappers,
-  type PoolView,
-  type QueueView,
-} from './views/queueView';
+export { MEMBER_ACTION_PLANS } from './views/memberActions';
+export { viewMember, viewMembers, type MemberView } from './views/memberView';
+export { viewQueue, viewWrappers, type PoolView } from './views/queueView';
 export { shareOfTree } from './views/quotaShare';
-export {
-  pathTo,
-  viewQuotas,
-  type QuotaNodeView,
-  type QuotaTreeView,
-  type QuotaUse,
-} from './views/quotaView';
-export {
-  guideToRollout,
-  guideToWrapper,
-  type GuideEntry,
-} from './views/reasonGuide';
+export { pathTo, viewQuotas, type QuotaTreeView } from './views/quotaView';
+export { guideToRollout, guideToWrapper } from './views/reasonGuide';
 export {
   describeReservation,
   limitWords,
   viewReservation,
-  type ReservationView,
 } from './views/reservationView';
-export type { ResourceUse } from './views/resourceUse';
-export {
-  viewTimeline,
-  type QueueTimeline,
-  type TimelineRow,
-} from './views/timeline';
+export { viewTimeline, type QueueTimeline } from './views/timeline';
 export { tell, type Viewer } from './views/wrapper/othersNames';
 export {
   describeFailures,
   describeRunDetails,
   howOften,
 } from './views/wrapper/runDetails';
-export {
-  FINAL_STAGES,
-  type AttemptView,
-  type QueueEntry,
-  type WrapperStage,
-  type WrapperView,
-} from './views/wrapper/types';
+export { FINAL_STAGES, type WrapperView } from './views/wrapper/types';
 export {
   planWrapperAction,
   WRAPPER_ACTION_NAMES,
@@ -383,27 +289,17 @@ export { memberAtWork } from './queue/summarizeMembers';
 export { statusOfSubtree } from './queue/summarizeQuota';
 export { summarizeQueue } from './queue/summary';
 
-export {
-  figuresOf,
-  type ReplayFigures,
-  type WaitFigures,
-} from './simulation/figures';
+export { replayFigures } from './simulation/figures';
 export { forecastInSteps, type Forecast } from './simulation/forecast';
 export { simulatedJobs, simulatedNodes } from './simulation/objects';
 export { withForecast } from './simulation/publish';
-export { replay, type Scenario } from './simulation/replay';
 export { expiryOf, sceneOf, type Scene } from './simulation/scene';
 
-export {
-  explainWrapper,
-  type Explanation,
-  type WorkInTheWay,
-} from './advice/explainWrapper';
-export { candidateOf, type Fit, type FitVerdict } from './advice/fit';
+export { explainWrapper, type Explanation } from './advice/explainWrapper';
+export { candidateOf, type Fit } from './advice/fit';
 export { fitOnCluster } from './advice/fitOnCluster';
 export { fitOnMembers } from './advice/fitOnMembers';
 export { fitOnSummary } from './advice/fitOnSummary';
-export type { NodeGroup, NodeSurvey } from './advice/nodeSurvey';
 export { splitRemedy } from './advice/remedies';
 
 export {
@@ -411,7 +307,4 @@ export {
   seenOfMember,
   seenOfRollout,
   seenOfWrapper,
-  type SeenMember,
-  type SeenRollout,
-  type SeenWrapper,
 } from './consent/seenState';

@@ -7,8 +7,11 @@ export type {
   Condition,
   Container,
   ContainerState,
+  ManifestMeta,
+  ObjectMeta,
   OwnerReference,
   PodPhase,
+  PodSpec,
   PodStatus,
   PodTemplateSpec,
   Quantity,
@@ -17,11 +20,12 @@ export type {
 } from './kube/objects';
 
 export { HOLD_TAINT, rolloutDigest } from './placement/holdTaint';
+export { podRequests } from './placement/podRequests';
 export { addResources, type Resources } from './placement/resources';
 
 export { LEGACY_QUOTA_SUBTREE_CRD } from './quota/api';
 
-export { KEPT_LOG_CRD } from './evidence/api';
+export { KEPT_BYTES, KEPT_LOG_CRD } from './evidence/api';
 
 export {
   POD_SET_LABEL,
@@ -30,13 +34,22 @@ export {
 } from './appwrapper/api/names';
 export type { AppWrapperStatus } from './appwrapper/api/statusSchema';
 
-export { MEMBER_CLUSTER_CRD } from './clusters/api';
+export {
+  HUB_FINALIZER,
+  MEMBER_CLUSTER_CRD,
+  MOVE_ANNOTATION,
+} from './clusters/api';
 
 export { QUEUE_STATUS_CRD } from './queuestatus/api';
 
 export { judgeJobs } from './rollout/verdicts/jobVerdict';
+export type { RolloutState } from './rollout/views/viewRollout';
+
+export type { QueueView } from './views/queueView';
+export type { WrapperStage } from './views/wrapper/types';
 
 export { summarizeCapacity } from './queue/summarizeCapacity';
 
 export { useBetween, waitFigures, waitOf } from './simulation/figures';
 export { forecastQueue } from './simulation/forecast';
+export { replay } from './simulation/replay';

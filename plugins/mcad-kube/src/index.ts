@@ -1,3 +1,4 @@
+export * from './builtInTypes';
 export type { ChangeListener } from './cache/ObjectStore';
 export { selectionMatcher } from './cache/selectionMatcher';
 export { WatchCache } from './cache/WatchCache';

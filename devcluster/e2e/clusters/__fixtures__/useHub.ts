@@ -1,6 +1,9 @@
-import { hubAccountObjects, loadConnection } from '@mcad/client';
 import {
   ADMISSION_POLICIES,
+  hubAccountObjects,
+  loadConnection,
+} from '@mcad/client';
+import {
   ALLOWED_RESOURCES_ANNOTATION,
   APP_WRAPPERS,
   MEMBER_CLUSTERS,

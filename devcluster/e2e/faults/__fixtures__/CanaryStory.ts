@@ -1,5 +1,6 @@
 import assert from 'node:assert';
-import { EXTENDED_DAEMON_SETS, keyOf, PODS, ROLLOUT_LABELS } from '@mcad/core';
+import { PODS } from '@mcad/client';
+import { EXTENDED_DAEMON_SETS, keyOf, ROLLOUT_LABELS } from '@mcad/core';
 import { eventually, SIM } from '../../../src';
 import {
   extendedDaemonSet,

@@ -1,5 +1,6 @@
 // What the recorder and the test of an upgrade share.
-import { APP_WRAPPERS, LEGACY_APP_WRAPPERS, PODS } from '@mcad/core';
+import { PODS } from '@mcad/client';
+import { APP_WRAPPERS, LEGACY_APP_WRAPPERS } from '@mcad/core';
 import { SIM, startDevCluster } from '../../../src';
 import { renderChart } from '../../__fixtures__/renderChart';
 import {

@@ -1,17 +1,16 @@
 import assert from 'node:assert';
+import { PODS } from '@mcad/client';
 import {
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
-  PODS,
   ROLLOUT_LABELS,
   viewRollout,
   viewWrapper,
   type AppWrapper,
   type ExtendedDaemonSet,
   type Pod,
-  type RolloutState,
-  type WrapperStage,
 } from '@mcad/core';
+import type { RolloutState, WrapperStage } from '@mcad/core/testing';
 import type { DevCluster } from '../../cluster/DevCluster';
 import { eventually } from '../../eventually';
 import { SIM } from '../../simulator/behaviour';

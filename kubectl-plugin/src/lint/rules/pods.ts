@@ -5,19 +5,20 @@ import {
   ONE,
   parseQuantity,
   valueAt,
-  type LabelSelector,
   type Manifest,
   type Path,
-  type ResourceRequirements,
+  type Pod,
 } from '@mcad/core';
 import { doubt, invalid, quoted, under, type LintIssue } from './finding';
 import { checkLabels, checkName } from './metadata';
 import { didYouMean } from '../../cli/suggestions';
 
+type ContainerResources = Pod['spec']['containers'][number]['resources'];
+
 interface WrittenContainer {
   name: string;
   image?: string;
-  resources?: ResourceRequirements;
+  resources?: ContainerResources;
   volumeMounts?: { name: string }[];
 }
 
@@ -59,7 +60,7 @@ function checkAmount(name: string, written: string | number, path: Path) {
   return [];
 }
 
-function checkResources(resources: ResourceRequirements = {}): LintIssue[] {
+function checkResources(resources: ContainerResources = {}): LintIssue[] {
   const { requests = {}, limits = {} } = resources;
   const amounts = Object.entries({ requests, limits }).flatMap(([list, all]) =>
     Object.entries(all).flatMap(([name, written]) =>
@@ -145,7 +146,9 @@ export function checkWorkload(manifest: Manifest): LintIssue[] {
   }
   if (!/^apps\/(Deployment|.*Set)$/.test(kind)) return [];
   const labels = valueAt(manifest, [...template, 'metadata', 'labels']);
-  const selector = valueAt(manifest, ['spec', 'selector']) as LabelSelector;
+  const selector = valueAt(manifest, ['spec', 'selector']) as Parameters<
+    typeof matchesSelector
+  >[1];
   if (!matchesSelector(labels as Record<string, string>, selector)) {
     const cause = "it does not match the template's labels";
     const fix =

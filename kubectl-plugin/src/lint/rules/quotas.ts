@@ -7,18 +7,21 @@ import {
   type Manifest,
   type Path,
   type QuotaForest,
-  type QuotaNode,
-  type QuotaProblem,
   type QuotaSubtree,
 } from '@mcad/core';
 import { asStored } from './asStored';
 import { error, quoted, warning, type LintIssue } from './finding';
 import { didYouMean, suggest } from '../../cli/suggestions';
 
+type TreeNode = NonNullable<QuotaForest['trees'][number]['root']>;
+
 /** Where the chart has quotas count unless it is told otherwise. */
 const USUAL_NAMESPACES = ['kube-system', 'mcad-system'];
 
-function explain(problem: QuotaProblem, forest: QuotaForest): [Path, string] {
+function explain(
+  problem: QuotaForest['problems'][number],
+  forest: QuotaForest,
+): [Path, string] {
   const { source, reason, child = 0 } = problem;
   const node = ['spec', 'children', child];
   switch (reason) {
@@ -48,11 +51,11 @@ function explain(problem: QuotaProblem, forest: QuotaForest): [Path, string] {
 }
 
 /** Children may be owed more than their parent together, but one alone can never have it. */
-function checkShare({ name, quota, path, source }: QuotaNode): LintIssue[] {
+function checkShare({ name, quota, path, source }: TreeNode): LintIssue[] {
   const index = source.spec?.children?.findIndex(each => each.name === name);
   const ceilings = path.slice(1).filter(each => each.hard);
   return [...quota].flatMap(([resource, amount]) => {
-    const has = (node: QuotaNode) => node.quota.get(resource) ?? 0n;
+    const has = (node: TreeNode) => node.quota.get(resource) ?? 0n;
     const ceiling = ceilings.find(node => has(node) < amount);
     if (!ceiling) return [];
     return warning(

@@ -1,16 +1,16 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
 import {
   leaseNotices,
+  LEASES,
   type KubeClient,
+  type LeaseObject,
   type WatchCache,
   type WatchCacheOptions,
 } from '@mcad/client';
 import type { WatchHealth, PortalNotice, SignalTopic } from '@mcad/common';
 import {
   CONTROLLER_LEASE,
-  LEASES,
   type KubeObject,
-  type LeaseObject,
   type ResourceType,
 } from '@mcad/core';
 import type { CacheObserver } from './CacheObserver';

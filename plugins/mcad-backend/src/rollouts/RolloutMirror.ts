@@ -1,8 +1,7 @@
+import { NODES, PODS } from '@mcad/client';
 import {
   EXTENDED_DAEMON_SETS,
   nodeChangeAffectsRollouts,
-  NODES,
-  PODS,
   ROLLOUT_LABELS,
   ROLLOUT_REPLICA_SETS,
   slimNode,
@@ -11,13 +10,13 @@ import {
   type ExtendedDaemonSetReplicaSet,
   type Node,
   type Pod,
-  type RolloutDetails,
+  type viewRolloutPods,
 } from '@mcad/core';
 import { Mirror, type MirrorContext } from '../clusters/Mirror';
 
 /** What the caches have of a roll-out, beside itself. */
 export type RolloutObjects = Required<
-  Omit<RolloutDetails, 'work' | 'unattended'>
+  Omit<Parameters<typeof viewRolloutPods>[1], 'work' | 'unattended'>
 >;
 
 /** A cluster's roll-outs, with their revisions, pods and nodes. */

@@ -2,7 +2,7 @@ import {
   EXTENDED_DAEMON_SETS,
   memoizeByObject,
   type ExtendedDaemonSet,
-  type ObjectMeta,
+  type KubeObject,
 } from '@mcad/core';
 import type { ServedKind } from '../http/locate';
 import { secretsIn, type ManifestSecrets } from '../redaction/scrub';
@@ -16,7 +16,10 @@ export const ROLLOUT: ServedKind<ExtendedDaemonSet> = {
   secretsOf: rolloutSecrets,
 };
 
-type Templated = { metadata: ObjectMeta; spec: { template: unknown } };
+type Templated = {
+  metadata: KubeObject['metadata'];
+  spec: { template: unknown };
+};
 
 const templateSecrets = memoizeByObject(({ metadata, spec }: Templated) =>
   secretsIn([spec.template, metadata.namespace, metadata.name]),

@@ -1,12 +1,16 @@
-import { summaryNotices, type KubeEvent, type WatchCache } from '@mcad/client';
+import {
+  EVENTS,
+  PODS,
+  summaryNotices,
+  type KubeEvent,
+  type WatchCache,
+} from '@mcad/client';
 import type { PortalNotice } from '@mcad/common';
 import {
   APP_WRAPPERS,
-  EVENTS,
   LEGACY_APP_WRAPPERS,
   MEMBER_CLUSTERS,
   memoizeByObject,
-  PODS,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
   QUOTA_SUBTREES,
@@ -17,19 +21,21 @@ import {
   WRAPPER_UID_LABEL,
   type AppWrapper,
   type MemberCluster,
-  type QueueEntry,
   type Pod,
   type QueueStatus,
   type QueueSummary,
   type QuotaSubtree,
+  type viewWrapper,
 } from '@mcad/core';
 import { Feed } from '../clusters/Feed';
 import { Mirror, type MirrorContext } from '../clusters/Mirror';
 
+type Place = NonNullable<Parameters<typeof viewWrapper>[1]>;
+
 const byUid = memoizeByObject(
   ({ queue }: QueueSummary) => new Map(queue.map(each => [each.uid, each])),
 );
-const placesIn = (summary?: QueueSummary): ReadonlyMap<string, QueueEntry> =>
+const placesIn = (summary?: QueueSummary): ReadonlyMap<string, Place> =>
   summary ? byUid(summary) : new Map();
 
 /** A UID can be copied into another namespace, so it counts only together with its own. */
@@ -139,7 +145,7 @@ export class QueueMirror extends Mirror {
   }
 
   /** The entries of the first in the queue, by UID. */
-  get places(): ReadonlyMap<string, QueueEntry> {
+  get places(): ReadonlyMap<string, Place> {
     return placesIn(this.summary);
   }
 

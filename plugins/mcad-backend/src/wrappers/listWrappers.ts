@@ -10,7 +10,7 @@ import {
   viewTimeline,
   viewWrapper,
   type AppWrapper,
-  type WrapperStage,
+  type WrapperView,
 } from '@mcad/core';
 import type { z } from 'zod';
 import { ClusterViewer, type ReadGrants } from '../access/ClusterViewer';
@@ -28,7 +28,7 @@ import { WRAPPER, wrapperSecrets } from './wrapperKind';
 
 type WrapperListQuery = z.output<typeof wrapperQuerySchema>;
 
-const STAGES: WrapperStage[] = Object.values(WRAPPER_SECTIONS).flat();
+const STAGES: WrapperView['stage'][] = Object.values(WRAPPER_SECTIONS).flat();
 const SECTIONS = Object.keys(WRAPPER_SECTIONS) as WrapperSection[];
 
 /** What counting and sorting need. A request pays only for the wrappers that have changed. */

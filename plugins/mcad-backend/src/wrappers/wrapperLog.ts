@@ -1,7 +1,7 @@
 import { NotFoundError } from '@backstage/errors';
-import { readPodLog } from '@mcad/client';
+import { PODS, readPodLog } from '@mcad/client';
 import type { logQuerySchema, PodLog } from '@mcad/common';
-import { PODS, WRAPPER_UID_LABEL, type AppWrapper, type Pod } from '@mcad/core';
+import { WRAPPER_UID_LABEL, type AppWrapper, type Pod } from '@mcad/core';
 import type { z } from 'zod';
 import { badInput } from '../http/errors';
 import type { Located } from '../http/locate';

@@ -6,7 +6,6 @@ import {
   viewWrapper,
   type AppWrapper,
   type ResourceType,
-  type SeenWrapper,
   type WrapperAction,
 } from '@mcad/core';
 import type { KubeClient, ObjectRef } from '@mcad/kube';
@@ -21,7 +20,7 @@ export interface WrapperActionOptions {
   /** The wrapper that the person saw. Another of the same name is left alone. */
   uid?: string;
   /** From `seenOfWrapper`, the state that the person saw. In any other it is left alone. */
-  seen?: SeenWrapper;
+  seen?: ReturnType<typeof seenOfWrapper>;
   /** Refuse if work would be lost, as when a wrapper has started since the person looked. */
   onlyIfHarmless?: boolean;
   /** From `typeOfWrapper`, for one that may be of the legacy group. */

@@ -3,7 +3,6 @@ import {
   readWrapper,
   toTimestamp,
   typeOfWrapper,
-  type RecordedItem,
   type Wrapper,
 } from '@mcad/core';
 import { Discovery, isApiError, type KubeClient } from '@mcad/kube';
@@ -40,7 +39,7 @@ export interface AdoptItemsOptions {
 async function adoptItem(
   { client, discovery }: { client: KubeClient; discovery: Discovery },
   wrapper: Wrapper,
-  item: RecordedItem,
+  item: NonNullable<Wrapper['record']['items']>[number],
   options: AdoptItemsOptions,
 ): Promise<Pick<AdoptedItem, 'result' | 'reason'> | undefined> {
   const ref = { namespace: wrapper.namespace, name: item.name };

@@ -1,19 +1,19 @@
 import {
-  chooseQuota,
   InvalidSubmission,
   isWrapperManifest,
   wrapManifests,
   type Manifest,
-  type QuotaChoice,
-  type SubmitOptions,
   type WrapperManifest,
 } from '@mcad/core';
 import type { KubeClient } from '@mcad/kube';
 import type { SourcedManifest } from '../files';
 import { readSummary, summaryIn } from '../queue/controllerState';
+import { chooseQuota, type QuotaChoice } from './chooseQuota';
+
+type WrapOptions = NonNullable<Parameters<typeof wrapManifests>[1]>;
 
 /** What a person may say beside the manifests. */
-export interface SubmissionOptions extends Omit<SubmitOptions, 'quota'> {
+export interface SubmissionOptions extends Omit<WrapOptions, 'quota'> {
   quota?: QuotaChoice[];
 }
 
@@ -35,7 +35,7 @@ function warningsAbout({ manifest, file, line, warnings }: SourcedManifest) {
   ];
 }
 
-function wrapSourced(sources: SourcedManifest[], options: SubmitOptions) {
+function wrapSourced(sources: SourcedManifest[], options: WrapOptions) {
   const manifests: Manifest[] = sources.map(({ manifest }) => manifest);
   try {
     return wrapManifests(manifests, options);

@@ -7,7 +7,6 @@ import {
   viewWrapper,
   type AppWrapper,
   type QueueSummary,
-  type ReservationView,
   type WrapperView,
 } from '@mcad/core';
 import { isApiError, type KubeClient } from '@mcad/kube';
@@ -25,7 +24,7 @@ const MOST_FOLLOWED = 20;
 /** Wrappers that have just been submitted, with what the controller expects of them. */
 export interface EstimatesReport {
   items: WrapperView[];
-  reservation?: ReservationView;
+  reservation?: ReturnType<typeof viewReservation>;
 }
 
 function standing(object: AppWrapper): 'unjudged' | 'waits' | 'other' {

@@ -9,7 +9,6 @@ import {
   viewReservation,
   type AppWrapper,
   type Fit,
-  type ReservationView,
   type WrapperManifest,
 } from '@mcad/core';
 import { Discovery, type KubeClient } from '@mcad/kube';
@@ -32,7 +31,7 @@ export interface FitReport {
   /** `cluster` is the controller's own cycle over nodes, pods and wrappers; `summary`, an estimate from QueueStatus. */
   basis: 'cluster' | 'summary';
   /** The capacity that is reserved for a wrapper that has waited long. */
-  reservation?: ReservationView;
+  reservation?: ReturnType<typeof viewReservation>;
   /** In the order of the input. */
   items: Fit[];
 }

@@ -2,13 +2,8 @@
 import {
   EXTENDED_DAEMON_SETS,
   LEGACY_QUOTA_SUBTREES,
-  NAMESPACES,
-  NATIVE_DAEMON_SETS,
-  NODES,
-  PODS,
   QUOTA_SUBTREES,
   readAgents,
-  RESOURCE_QUOTAS,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
   slimNode,
@@ -24,7 +19,14 @@ import {
   type ResourceQuota,
   type ResourceType,
 } from '@mcad/core';
-import type { KubeClient } from '@mcad/kube';
+import {
+  NAMESPACES,
+  NATIVE_DAEMON_SETS,
+  NODES,
+  PODS,
+  RESOURCE_QUOTAS,
+  type KubeClient,
+} from '@mcad/kube';
 import { readWrappers } from '../queue/listWrappers';
 import { sortRefusal, unlessForbidden, unlessRefused } from '../queue/refusals';
 

@@ -1,7 +1,7 @@
 import {
   sameJson,
   type KubeObject,
-  type ManifestMeta,
+  type Manifest,
   type ResourceType,
 } from '@mcad/core';
 import { ignoring, type KubeClient } from '@mcad/kube';
@@ -27,7 +27,7 @@ export interface ChangeOptions {
   onWarning?(message: string): void;
 }
 
-type WithMetadata = { metadata?: ManifestMeta };
+type WithMetadata = { metadata?: Manifest['metadata'] };
 
 const refOf = ({ metadata }: WithMetadata) => ({
   namespace: metadata?.namespace,

@@ -4,12 +4,11 @@ import {
   digest,
   MEMBER_KUBECONFIG_KEY,
   namespacedType,
-  NAMESPACES,
   type KubeObject,
   type Manifest,
   type ResourceType,
 } from '@mcad/core';
-import type { Connection, KubeClient } from '@mcad/kube';
+import { NAMESPACES, type Connection, type KubeClient } from '@mcad/kube';
 import type { ChangeWriter } from './ChangeWriter';
 import { HUB_ACCOUNT_LABEL } from './hubAccount';
 

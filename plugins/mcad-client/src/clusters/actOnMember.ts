@@ -4,9 +4,7 @@ import {
   MEMBER_CLUSTERS,
   seenOfMember,
   viewMember,
-  type MemberActionName,
   type MemberCluster,
-  type SeenMember,
 } from '@mcad/core';
 import type { KubeClient } from '@mcad/kube';
 import { ActionRefused } from '../actions/ActionRefused';
@@ -21,7 +19,7 @@ export interface MemberActionOptions {
   /** The member that the person saw. Another of the same name is left alone. */
   uid?: string;
   /** From `seenOfMember`, the state that the person saw. In any other it is left alone. */
-  seen?: SeenMember;
+  seen?: ReturnType<typeof seenOfMember>;
   dryRun?: boolean;
 }
 
@@ -37,7 +35,7 @@ export interface MemberActionResult {
 async function tryOnce(
   client: KubeClient,
   name: string,
-  action: MemberActionName,
+  action: keyof typeof MEMBER_ACTION_PLANS,
   { author, uid, seen, dryRun }: MemberActionOptions,
 ): Promise<MemberActionResult> {
   const found = await getMember(client, name);
@@ -74,7 +72,7 @@ async function tryOnce(
 export async function actOnMember(
   client: KubeClient,
   name: string,
-  action: MemberActionName,
+  action: keyof typeof MEMBER_ACTION_PLANS,
   options: MemberActionOptions = {},
 ): Promise<MemberActionResult> {
   return retryOnConflict(() => tryOnce(client, name, action, options));

@@ -1,15 +1,13 @@
 // All that can be known to stand in the way of adding a member, before anything is written.
 import {
-  ADMISSION_POLICIES,
   ALLOWED_RESOURCES_ANNOTATION,
   keyOf,
   MEMBER_CLUSTERS,
-  NAMESPACES,
   WRAPPER_POLICY_NAME,
   type MemberCluster,
   type ResourceType,
 } from '@mcad/core';
-import type { KubeClient } from '@mcad/kube';
+import { ADMISSION_POLICIES, NAMESPACES, type KubeClient } from '@mcad/kube';
 import { controllerNamespace } from '../doctor/controller';
 import { readSummary, summaryIn } from '../queue/controllerState';
 import {

@@ -1,12 +1,10 @@
 import {
   CONTROLLER_LEASE,
   keyOf,
-  LEASES,
   namespacedType,
   type KubeObject,
-  type LeaseObject,
 } from '@mcad/core';
-import type { KubeClient } from '@mcad/kube';
+import { LEASES, type KubeClient, type LeaseObject } from '@mcad/kube';
 import { readSummary } from '../queue/controllerState';
 import { leaseNotices, summaryNotices } from '../queue/notices';
 import { unlessForbidden } from '../queue/refusals';

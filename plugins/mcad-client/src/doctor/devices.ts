@@ -1,14 +1,13 @@
 import {
-  describeMissingDevices,
   EXTENDED_DAEMON_SETS,
   findMissingDevices,
   keyOf,
-  NODES,
   slimNode,
   type ExtendedDaemonSet,
 } from '@mcad/core';
-import type { KubeClient } from '@mcad/kube';
+import { NODES, type KubeClient } from '@mcad/kube';
 import { readSummary, summaryIn } from '../queue/controllerState';
+import { describeMissingDevices } from '../queue/notices';
 import { unlessForbidden } from '../queue/refusals';
 import { ok, unknown, type CheckResult } from './Check';
 

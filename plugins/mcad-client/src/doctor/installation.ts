@@ -1,9 +1,7 @@
 import {
-  ADMISSION_POLICIES,
   apiVersionOf,
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
-  POLICY_BINDINGS,
   policyInForceSince,
   QUEUE_STATUSES,
   QUOTA_SUBTREES,
@@ -12,7 +10,12 @@ import {
   type PolicyBinding,
   type ResourceType,
 } from '@mcad/core';
-import { Discovery, type KubeClient } from '@mcad/kube';
+import {
+  ADMISSION_POLICIES,
+  Discovery,
+  POLICY_BINDINGS,
+  type KubeClient,
+} from '@mcad/kube';
 import { readSummary, summaryIn } from '../queue/controllerState';
 import { unlessForbidden } from '../queue/refusals';
 import { ok, REINSTALL, unknown, type CheckResult } from './Check';

@@ -1,13 +1,16 @@
 import {
   APP_WRAPPERS,
-  EVENTS,
   EXTENDED_DAEMON_SETS,
-  JOBS,
   KEPT_LOGS,
-  PODS,
   type ResourceType,
 } from '@mcad/core';
-import type { ResourceAttributes, KubeClient } from '@mcad/kube';
+import {
+  EVENTS,
+  JOBS,
+  PODS,
+  type KubeClient,
+  type ResourceAttributes,
+} from '@mcad/kube';
 import { inScope } from '../queue/notices';
 import { ok, type Check } from './Check';
 

@@ -1,11 +1,10 @@
 import {
-  PODS,
   WRAPPER_UID_LABEL,
   type AppWrapper,
   type KeptLogSpec,
   type Pod,
 } from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+import { isApiError, PODS, type KubeClient } from '@mcad/kube';
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { MemberContexts } from '../clusters/MemberContexts';

@@ -2,8 +2,8 @@ import {
   compareEnds,
   KEPT_LOG_LABELS,
   KEPT_LOGS,
-  type KeptLog,
   type KeptLogSpec,
+  type KubeObject,
 } from '@mcad/core';
 import type { KubeClient } from '@mcad/kube';
 import { sortRefusal } from '../queue/refusals';
@@ -48,7 +48,10 @@ export async function readKeptLogs(
   ].join(',');
   try {
     const selection = { namespace, labelSelector };
-    const { items } = await client.list<KeptLog>(KEPT_LOGS, selection);
+    const { items } = await client.list<KubeObject & { spec: KeptLogSpec }>(
+      KEPT_LOGS,
+      selection,
+    );
     const logs = items
       .map(({ spec }) => spec)
       .sort(

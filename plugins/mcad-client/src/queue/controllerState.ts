@@ -1,14 +1,12 @@
 // What the controller leaves for others to read: its summary and its Lease.
 import {
   CONTROLLER_LEASE,
-  LEASES,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
-  type LeaseObject,
   type QueueStatus,
   type QueueSummary,
 } from '@mcad/core';
-import type { KubeClient } from '@mcad/kube';
+import { LEASES, type KubeClient, type LeaseObject } from '@mcad/kube';
 import { LiveSource } from './LiveSource';
 import { QueueError } from './QueueError';
 import { sortRefusal, type Unreadable } from './refusals';

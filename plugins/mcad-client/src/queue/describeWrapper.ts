@@ -1,12 +1,10 @@
 import {
-  EVENTS,
-  PODS,
   viewWrapper,
   WRAPPER_UID_LABEL,
   type AppWrapper,
   type WrapperView,
 } from '@mcad/core';
-import type { KubeClient, ObjectRef } from '@mcad/kube';
+import { EVENTS, PODS, type KubeClient, type ObjectRef } from '@mcad/kube';
 import { readGlimpses, type LogGlimpse } from '../logs/attemptLogs';
 import { readLease, readSummary, summaryIn } from './controllerState';
 import { viewEvent, type EventView, type KubeEvent } from './eventView';

@@ -1,9 +1,5 @@
-import {
-  describeMissingDevices,
-  keyOf,
-  toTimestamp,
-  type LeaseObject,
-} from '@mcad/core';
+import { keyOf, toTimestamp, type findMissingDevices } from '@mcad/core';
+import type { LeaseObject } from '@mcad/kube';
 import type { SummaryRead } from './controllerState';
 import type { Unreadable } from './refusals';
 
@@ -96,4 +92,15 @@ export function leaseNotices(
 /** `in namespace team-a`, or `in all namespaces`. */
 export function inScope(namespace: string | undefined): string {
   return namespace ? `in namespace ${namespace}` : 'in all namespaces';
+}
+
+/** One sentence on devices that have vanished from nodes. */
+export function describeMissingDevices(
+  missing: NonNullable<ReturnType<typeof findMissingDevices>>,
+): string {
+  const parts = missing.map(
+    ({ resource, amount, nodes }) =>
+      `${amount} ${resource} on ${nodes} ${nodes === 1 ? 'node' : 'nodes'}`,
+  );
+  return `Devices have vanished from what nodes offer: ${parts.join(' and ')}.`;
 }

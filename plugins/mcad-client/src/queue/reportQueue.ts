@@ -1,4 +1,4 @@
-import { viewQueue, type AppWrapper, type QueueView } from '@mcad/core';
+import { viewQueue, type AppWrapper } from '@mcad/core';
 import { summaryIn, type SummaryRead } from './controllerState';
 import { inScope, summaryNotices, type Notice } from './notices';
 
@@ -17,13 +17,13 @@ export interface QueueSelection extends QueueScope {
 export interface QueueReport extends QueueScope {
   /** The gravest first. */
   notices: Notice[];
-  queue: QueueView;
+  queue: ReturnType<typeof viewQueue>;
 }
 
 function scopeNotices(
   { namespace, labelSelector }: QueueSelection,
   wrappers: readonly AppWrapper[] | undefined,
-  { othersAhead }: QueueView,
+  { othersAhead }: ReturnType<typeof viewQueue>,
 ): Notice[] {
   if (!wrappers) {
     const message = `You may not list wrappers ${inScope(namespace)}, so none are shown.`;

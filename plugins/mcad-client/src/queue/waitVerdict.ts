@@ -3,7 +3,7 @@ import {
   readWrapper,
   viewWrapper,
   type AppWrapper,
-  type WrapperStage,
+  type WrapperView,
 } from '@mcad/core';
 
 /** What a person can wait for. */
@@ -19,7 +19,7 @@ export type WaitGoal =
 /** `missed`: it has failed, or has ended or gone without reaching the goal. */
 export type WaitVerdict = 'met' | 'missed' | 'waiting';
 
-const MET_AT: Record<WaitGoal, WrapperStage[]> = {
+const MET_AT: Record<WaitGoal, WrapperView['stage'][]> = {
   finished: ['Completed'],
   completed: ['Completed'],
   failed: ['Failed'],

@@ -1,10 +1,10 @@
+import { CONTROLLER_LEASE, QUEUE_STATUSES } from '@mcad/core';
 import {
-  CONTROLLER_LEASE,
+  isApiError,
   LEASES,
-  QUEUE_STATUSES,
+  type KubeClient,
   type LeaseObject,
-} from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+} from '@mcad/kube';
 import { watchReport } from '../rollout/watchReport';
 import { liveQueueStatus, type SummaryRead } from './controllerState';
 import { LiveSource } from './LiveSource';

@@ -5,7 +5,6 @@ import {
   viewRollout,
   type ExtendedDaemonSet,
   type RolloutAction,
-  type SeenRollout,
 } from '@mcad/core';
 import {
   backoffDelay,
@@ -36,7 +35,7 @@ export interface RolloutActionOptions {
   /** For `advance`, the wave that is meant. */
   seenWave?: number;
   /** From `seenOfRollout`, the state that the person saw. In any other it is left alone. */
-  seen?: SeenRollout;
+  seen?: ReturnType<typeof seenOfRollout>;
   /** The view's `uid`. */
   uid?: string;
   /** How long to wait for the controller to see a new spec. 15 s by default. */

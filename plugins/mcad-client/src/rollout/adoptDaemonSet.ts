@@ -1,15 +1,19 @@
 import {
   EXTENDED_DAEMON_SETS,
-  NATIVE_DAEMON_SETS,
   planAdoptionEnd,
   planRolloutAdoption,
-  PODS,
   podsToAdopt,
   viewRollout,
   type Manifest,
   type NativeDaemonSet,
 } from '@mcad/core';
-import { ApiError, isApiError, type KubeClient } from '@mcad/kube';
+import {
+  ApiError,
+  isApiError,
+  NATIVE_DAEMON_SETS,
+  PODS,
+  type KubeClient,
+} from '@mcad/kube';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { ActionRefused } from '../actions/ActionRefused';
 import { inScope } from '../queue/notices';

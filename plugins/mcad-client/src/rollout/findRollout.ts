@@ -2,7 +2,6 @@
 import {
   apiVersionOf,
   EXTENDED_DAEMON_SETS,
-  PODS,
   readWrapper,
   ROLLOUT_LABELS,
   ROLLOUT_REPLICA_SETS,
@@ -11,7 +10,12 @@ import {
   type ExtendedDaemonSetReplicaSet as ReplicaSet,
   type Pod,
 } from '@mcad/core';
-import type { KubeClient, ObjectRef, Selection } from '@mcad/kube';
+import {
+  PODS,
+  type KubeClient,
+  type ObjectRef,
+  type Selection,
+} from '@mcad/kube';
 import { readWrappers } from '../queue/listWrappers';
 import { inScope } from '../queue/notices';
 import { QueueError } from '../queue/QueueError';

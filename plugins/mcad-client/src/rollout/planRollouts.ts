@@ -1,6 +1,5 @@
 import {
   EXTENDED_DAEMON_SETS,
-  NODES,
   planRollout,
   ROLLOUT_SETTINGS,
   slimNode,
@@ -9,7 +8,7 @@ import {
   type Manifest,
   type RolloutPlan,
 } from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+import { isApiError, NODES, type KubeClient } from '@mcad/kube';
 import { ActionRefused } from '../actions/ActionRefused';
 import { ManifestError, type SourcedManifest } from '../files';
 import { getDaemonSet, readReplicaSets, readWork } from './findRollout';

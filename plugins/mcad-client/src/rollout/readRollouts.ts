@@ -1,7 +1,6 @@
 // Each read throws a QueueError when roll-outs are not installed, or when there is not exactly one
 // of the name. Without a namespace, a name is looked for in all.
 import {
-  NODES,
   rolloutDiff,
   rolloutHistory,
   slimNode,
@@ -11,7 +10,12 @@ import {
   type RolloutPodView,
   type RolloutView,
 } from '@mcad/core';
-import type { KubeClient, ObjectRef, Selection } from '@mcad/kube';
+import {
+  NODES,
+  type KubeClient,
+  type ObjectRef,
+  type Selection,
+} from '@mcad/kube';
 import { ActionRefused } from '../actions/ActionRefused';
 import { readLease } from '../queue/controllerState';
 import { leaseNotices } from '../queue/notices';

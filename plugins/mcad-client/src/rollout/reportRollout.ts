@@ -1,10 +1,12 @@
 import {
   viewRollout,
   type ExtendedDaemonSet,
-  type RolloutDetails,
   type RolloutView,
+  type viewRolloutPods,
 } from '@mcad/core';
 import { inScope, type Notice, type NoticeReason } from '../queue/notices';
+
+type RolloutParts = Parameters<typeof viewRolloutPods>[1];
 
 /** Something that the reader of a roll-out has to know so as not to be misled by the rest. */
 export interface RolloutNotice extends Omit<Notice, 'reason'> {
@@ -21,7 +23,7 @@ export interface RolloutReport {
 /** Says what is missing. A list that is absent from `details` was forbidden. */
 export function forbiddenNotices(
   { metadata }: ExtendedDaemonSet,
-  { replicaSets, pods }: RolloutDetails,
+  { replicaSets, pods }: RolloutParts,
 ): RolloutNotice[] {
   const place = inScope(metadata.namespace);
   const notices: RolloutNotice[] = [];
@@ -39,7 +41,7 @@ export function forbiddenNotices(
 /** Puts together what was read. Only a canary's pods are shown, so only they can be missed. */
 export function reportRollout(
   daemonSet: ExtendedDaemonSet,
-  details: RolloutDetails,
+  details: RolloutParts,
   graver: Notice[],
   now: number,
 ): RolloutReport {

@@ -1,6 +1,5 @@
 import {
   describeExit,
-  PODS,
   viewRolloutPods,
   type ExtendedDaemonSet,
   type KeptLogSpec,
@@ -10,6 +9,7 @@ import {
 } from '@mcad/core';
 import {
   isApiError,
+  PODS,
   readPodLog,
   type KubeClient,
   type ObjectRef,

@@ -2,19 +2,19 @@ import {
   CONTROLLER_LEASE,
   EXTENDED_DAEMON_SETS,
   keyOf,
-  LEASES,
-  PODS,
   ROLLOUT_REPLICA_SETS,
   type ExtendedDaemonSet,
   type ExtendedDaemonSetReplicaSet as ReplicaSet,
   type KubeObject,
-  type LeaseObject,
   type Pod,
   type ResourceType,
 } from '@mcad/core';
 import {
   isApiError,
+  LEASES,
+  PODS,
   type KubeClient,
+  type LeaseObject,
   type ObjectRef,
   type Selection,
 } from '@mcad/kube';

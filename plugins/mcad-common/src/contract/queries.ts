@@ -1,8 +1,8 @@
 // Query strings. A parameter that is not listed here gives 400, and an empty one is ignored.
 import {
   LEGACY_APP_WRAPPERS,
-  type RolloutState,
-  type WrapperStage,
+  type RolloutView,
+  type WrapperView,
 } from '@mcad/core';
 import { z } from 'zod';
 
@@ -19,7 +19,7 @@ export const WRAPPER_SECTIONS = {
     'Unknown',
   ],
   finished: ['Completed', 'Failed', 'Outcome unknown'],
-} as const satisfies Record<string, WrapperStage[]>;
+} as const satisfies Record<string, WrapperView['stage'][]>;
 /** A key of {@link WRAPPER_SECTIONS}. */
 export type WrapperSection = keyof typeof WRAPPER_SECTIONS;
 
@@ -43,7 +43,7 @@ export const ROLLOUT_STATE_NAMES = [
   'Frozen',
   'Pending',
   'Up to date',
-] as const satisfies RolloutState[];
+] as const satisfies RolloutView['state'][];
 
 /** @limit Rows in one page of a list. */
 export const MAX_PAGE_SIZE = 200;

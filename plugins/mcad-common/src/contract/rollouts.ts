@@ -1,9 +1,4 @@
-import type {
-  RevisionView,
-  RolloutLog,
-  RolloutState,
-  RolloutView,
-} from '@mcad/core';
+import type { RevisionView, RolloutLog, RolloutView } from '@mcad/core';
 import type { PortalAccess, ActionOffer, RolloutActionName } from './actions';
 import type { ListPage, Placed, PortalNotice } from './clusters';
 
@@ -13,7 +8,7 @@ export type RolloutRow = Placed &
 
 /** A page of roll-outs. The counts follow every filter but `state`. */
 export interface RolloutList extends ListPage<RolloutRow> {
-  states: Partial<Record<RolloutState, number>>;
+  states: Partial<Record<RolloutView['state'], number>>;
 }
 
 /** How the agent fares on a node. `Missing` is a node that should have a pod and has none. */

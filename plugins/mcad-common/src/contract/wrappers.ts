@@ -2,7 +2,6 @@ import type {
   Explanation,
   KeptLogSpec,
   QueueTimeline,
-  WrapperStage,
   WrapperView,
 } from '@mcad/core';
 import type { PortalAccess, ActionOffer, WrapperActionName } from './actions';
@@ -24,7 +23,7 @@ export type WrapperRow = Placed &
 /** A page of wrappers. The counts follow every filter but `section` and `stage`. */
 export interface WrapperList extends ListPage<WrapperRow> {
   sections: Record<WrapperSection, number>;
-  stages: Partial<Record<WrapperStage, number>>;
+  stages: Partial<Record<WrapperView['stage'], number>>;
   /** With `section=waiting`: one for each cluster that knows any times. Work that the filters leave out is not named. */
   timelines?: (QueueTimeline & { cluster: string })[];
 }

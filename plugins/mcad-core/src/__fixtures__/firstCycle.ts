@@ -1,4 +1,4 @@
-import { readWrapper } from '../appwrapper';
+import { readWrapper } from '../appwrapper/model';
 import { scheduleOnce } from '../queue/scheduleOnce';
 
 /** A first cycle, with the verdict on each wrapper that has one. Admissions come first, in order. */

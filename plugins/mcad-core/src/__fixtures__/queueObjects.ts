@@ -1,5 +1,5 @@
 // Stored objects as the queue's rules see them.
-import { POD_SET_LABEL, WRAPPER_UID_LABEL } from '../appwrapper';
+import { POD_SET_LABEL, WRAPPER_UID_LABEL } from '../appwrapper/api';
 
 export const GPU = 'nvidia.com/gpu';
 export const NOW = Date.parse('2026-03-01T12:00:00Z');

@@ -1,5 +1,5 @@
 // Quota trees, and a cluster small enough to reason about in GPUs alone.
-import { readForest } from '../quota';
+import { readForest } from '../quota/forest';
 import { firstCycle } from './firstCycle';
 import {
   deployed,

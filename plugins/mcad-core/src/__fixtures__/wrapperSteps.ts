@@ -1,5 +1,6 @@
 // Drives the lifecycle one step at a time.
-import { nextWrapperStep, readWrapper } from '../appwrapper';
+import { nextWrapperStep } from '../appwrapper/lifecycle/nextStep';
+import { readWrapper } from '../appwrapper/model';
 import { toMicroTime } from '../kube';
 import { meta, node, NOW } from './queueObjects';
 

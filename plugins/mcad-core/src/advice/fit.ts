@@ -1,7 +1,7 @@
 // What the two ways to judge a wrapper that has not been submitted have in common.
 import type { AppWrapper, Waiting } from '../appwrapper/api';
 import type { Wrapper } from '../appwrapper/model';
-import type { WrapperManifest } from '../appwrapper/submit';
+import type { WrapperManifest } from '../appwrapper/submit/wrapManifests';
 import { viewWrapper } from '../views/wrapper/wrapperView';
 import { toTimestamp, type ResourceQuota } from '../kube';
 import type { EstimateView } from '../views/estimateView';

@@ -1,7 +1,7 @@
 import { meta, NOW } from '../__fixtures__/queueObjects';
-import { toMicroTime, toTimestamp } from '../kube';
+import { toTimestamp } from '../kube';
 import { MOVE_ANNOTATION } from './api';
-import { elderTwinOf, hasLapsed, contactWith } from './memberStatus';
+import { elderTwinOf, contactWith } from './memberStatus';
 
 describe('the cluster that a wrapper was placed on', () => {
   const placement = { member: 'east', clusterId: 'first' };
@@ -55,18 +55,3 @@ it('leaves a cluster with the member that had it, though an older one is pointed
   expect(elderTwinOf(older, [older, incumbent])).toBe('incumbent');
   expect(elderTwinOf(incumbent, [older, incumbent])).toBeUndefined();
 });
-
-it.each([
-  ['renewed, by a clock that is an hour behind', ['a', 3_600_000, 0], false],
-  ['silent while a standby may take over', ['a', 20_000, 20_000], false],
-  ['silent for longer', ['a', 31_000, 31_000], true],
-  ['given up', ['', 2000, 2000], true],
-  ['found long dead', ['a', 3_600_000, 2000], true],
-])(
-  'judges a Lease that is %s',
-  (_, [holderIdentity, age, unchangedFor], lapsed) => {
-    const spec = { holderIdentity, renewTime: toMicroTime(NOW - age) };
-
-    expect(hasLapsed({ spec }, unchangedFor, NOW)).toBe(lapsed);
-  },
-);

@@ -1,7 +1,8 @@
 // What a hub makes of a member, from what it has found out.
 import type { MemberPlacement } from '../appwrapper/api';
-import { toTimestamp, type LeaseObject } from '../kube';
+import { toTimestamp } from '../kube';
 import {
+  HUB_FINALIZER,
   MOVE_ANNOTATION,
   type MemberCluster,
   type MemberClusterStatus,
@@ -26,27 +27,6 @@ export interface MemberClaim {
   object: MemberCluster;
   has?: string;
   reaches?: string;
-}
-
-/** Allows for a clock that differs from the hub's. */
-const LONG_LAPSED_MS = 10 * 60_000;
-const DEFAULT_LEASE_SECONDS = 15;
-
-/**
- * Whether a member's controller has stopped renewing its Lease. `unchangedFor` is by the hub's own
- * clock. A standby gets as long again to take over.
- */
-export function hasLapsed(
-  { spec = {} }: LeaseObject,
-  unchangedFor: number,
-  now: number,
-): boolean {
-  const duration = (spec.leaseDurationSeconds ?? DEFAULT_LEASE_SECONDS) * 1000;
-  const age = now - Date.parse(spec.renewTime ?? '');
-  return (
-    unchangedFor > (spec.holderIdentity ? 2 * duration : 0) ||
-    (unchangedFor > 0 && age > LONG_LAPSED_MS)
-  );
 }
 
 /** Of two that stand for one cluster, the one that had it first keeps it. */
@@ -91,6 +71,29 @@ export function contactWith(
   const isOrdered = object && hasOrderToMove(object);
   const moveAt = isOrdered ? 0 : Date.parse(since) + moveAfter;
   return { is: 'lost', since, moveAt, isOrdered, isRemoved };
+}
+
+/** The next change to a member's finalizers or to its order to move, if one is due. */
+export function memberMetadataChange(
+  object: MemberCluster,
+  health: MemberHealth,
+  use: { hasWork(): boolean; hasCopies(): boolean },
+) {
+  const { finalizers = [], deletionTimestamp } = object.metadata;
+  const isHeld = finalizers.includes(HUB_FINALIZER);
+  if (!deletionTimestamp && !isHeld) {
+    return { finalizers: [...finalizers, HUB_FINALIZER] };
+  }
+  const isClear = () =>
+    !use.hasWork() &&
+    (health.reachable ? !use.hasCopies() : isUnreachable(health));
+  if (deletionTimestamp && isHeld && isClear()) {
+    return { finalizers: finalizers.filter(each => each !== HUB_FINALIZER) };
+  }
+  // An order is for one outage, and must not lie in wait for the next.
+  return health.reachable && hasOrderToMove(object)
+    ? { annotations: { [MOVE_ANNOTATION]: null } }
+    : undefined;
 }
 
 /** The whole status of a member. */

@@ -1,5 +1,5 @@
 // What a person had before them when they chose an action. The action is meant for that state only.
-import type { RolloutView } from '../rollout';
+import type { RolloutView } from '../rollout/views/viewRollout';
 import type { MemberView } from '../views/memberView';
 import type { WrapperView } from '../views/wrapper/types';
 

@@ -17,8 +17,6 @@ export const KEPT_LOG_LABELS = {
   attempt: 'mcad.dev/attempt',
 } as const;
 
-/** @limit Lines of a kept log. */
-export const KEPT_LINES = 200;
 /** @limit Bytes of a kept log. */
 export const KEPT_BYTES = 16_384;
 /** A kubelet cuts a termination message to this. */

@@ -6,7 +6,13 @@ import {
   type Manifest,
   type ResourceType,
 } from '../kube';
-import { KEPT_LOG_LABELS, KEPT_LOGS, type KeptLogSpec } from './api';
+import {
+  KEPT_BYTES,
+  KEPT_LOG_LABELS,
+  KEPT_LOGS,
+  KEPT_MESSAGE_BYTES,
+  type KeptLogSpec,
+} from './api';
 import type { ContainerRun } from './containerRuns';
 
 /** For each attempt and cause. One more place is for the latest. */
@@ -119,7 +125,7 @@ export function surplusLogs(held: readonly HeldLog[]): HeldLog[] {
 }
 
 /** The end of a text, from the start of a line where there is one. */
-export function lastBytes(text: string, most: number): string {
+export function lastBytes(text: string, most = KEPT_BYTES): string {
   const bytes = new TextEncoder().encode(text);
   if (bytes.length <= most) return text.toWellFormed();
   const end = new TextDecoder().decode(bytes.subarray(-most));
@@ -130,11 +136,11 @@ export function lastBytes(text: string, most: number): string {
 export function keptLogManifest(
   owner: LogOwner,
   run: ContainerRun,
-  read: Pick<KeptLogSpec, 'text' | 'terminationMessage' | 'problem'>,
+  read: Pick<KeptLogSpec, 'text' | 'problem'>,
 ): Manifest {
   const { type, object, attempt } = owner;
   const { name, namespace, uid } = object.metadata;
-  const { cause, end } = run;
+  const { cause, end, terminationMessage: message } = run;
   const log = toHeld(owner, run);
   const apiVersion = apiVersionOf(type);
   return {
@@ -154,6 +160,13 @@ export function keptLogManifest(
         { apiVersion, kind: type.kind, name, uid, controller: true },
       ],
     },
-    spec: { attempt, cause, ...end, run: run.run, ...read },
+    spec: {
+      attempt,
+      cause,
+      ...end,
+      run: run.run,
+      ...read,
+      terminationMessage: message && lastBytes(message, KEPT_MESSAGE_BYTES),
+    },
   };
 }

@@ -45,12 +45,3 @@ export function findMissingDevices(
   });
   return missing.length ? missing : undefined;
 }
-
-/** One sentence on them. */
-export function describeMissingDevices(missing: MissingDevices[]): string {
-  const parts = missing.map(
-    ({ resource, amount, nodes }) =>
-      `${amount} ${resource} on ${nodes} ${nodes === 1 ? 'node' : 'nodes'}`,
-  );
-  return `Devices have vanished from what nodes offer: ${parts.join(' and ')}.`;
-}

@@ -42,29 +42,3 @@ export function clusterType(
 ): ResourceType {
   return { ...parseApiVersion(apiVersion), kind, plural, namespaced: false };
 }
-
-export const PODS = namespacedType('v1', 'Pod', 'pods');
-export const NODES = clusterType('v1', 'Node', 'nodes');
-export const NAMESPACES = clusterType('v1', 'Namespace', 'namespaces');
-export const EVENTS = namespacedType('v1', 'Event', 'events');
-export const JOBS = namespacedType('batch/v1', 'Job', 'jobs');
-export const RESOURCE_QUOTAS = namespacedType(
-  'v1',
-  'ResourceQuota',
-  'resourcequotas',
-);
-export const LEASES = namespacedType(
-  'coordination.k8s.io/v1',
-  'Lease',
-  'leases',
-);
-export const ADMISSION_POLICIES = clusterType(
-  'admissionregistration.k8s.io/v1',
-  'ValidatingAdmissionPolicy',
-  'validatingadmissionpolicies',
-);
-export const POLICY_BINDINGS = clusterType(
-  'admissionregistration.k8s.io/v1',
-  'ValidatingAdmissionPolicyBinding',
-  'validatingadmissionpolicybindings',
-);

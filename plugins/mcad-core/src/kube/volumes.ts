@@ -1,16 +1,4 @@
-import type { KubeObject, NodeSelectorTerm } from './objects';
-import { clusterType, namespacedType } from './resourceTypes';
-
-export const VOLUME_CLAIMS = namespacedType(
-  'v1',
-  'PersistentVolumeClaim',
-  'persistentvolumeclaims',
-);
-export const VOLUMES = clusterType(
-  'v1',
-  'PersistentVolume',
-  'persistentvolumes',
-);
+import type { KubeObject } from './objects';
 
 /** The fields of a PersistentVolumeClaim that mcad reads. */
 export interface VolumeClaim extends KubeObject {
@@ -20,12 +8,5 @@ export interface VolumeClaim extends KubeObject {
     storageClassName?: string;
     volumeMode?: string;
     volumeName?: string;
-  };
-}
-
-/** The fields of a PersistentVolume that mcad reads. */
-export interface Volume extends KubeObject {
-  spec?: {
-    nodeAffinity?: { required?: { nodeSelectorTerms?: NodeSelectorTerm[] } };
   };
 }

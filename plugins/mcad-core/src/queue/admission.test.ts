@@ -11,7 +11,7 @@ import {
   template,
   wrapper,
 } from '../__fixtures__/queueObjects';
-import { readWrapper } from '../appwrapper';
+import { readWrapper } from '../appwrapper/model';
 import { policyInForceSince, toMicroTime } from '../kube';
 import { firstCycle } from '../__fixtures__/firstCycle';
 import { digestOfCluster } from '../workloads/clusterDigest';
@@ -436,7 +436,7 @@ describe('a ResourceQuota', () => {
 });
 
 describe('the admission policy', () => {
-  const policy = {
+  const stored = {
     metadata: meta('p', { creationTimestamp: '2026-03-01T10:00:00Z' }),
   };
   const binding = (creationTimestamp, action = 'Deny') => ({
@@ -454,7 +454,7 @@ describe('the admission policy', () => {
   ])('blocks a wrapper (%#)', (bound, flags, reason) => {
     const state = {
       required: true,
-      inForceSince: policyInForceSince(policy, bound),
+      inForceSince: policyInForceSince(stored, bound),
       ...flags,
     };
     expect(

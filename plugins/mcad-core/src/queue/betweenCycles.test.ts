@@ -9,7 +9,7 @@ import {
   pendingJob,
 } from '../__fixtures__/quotaObjects';
 import { clusterOf, clusterPlan } from '../__fixtures__/randomCluster';
-import { readWrapper } from '../appwrapper';
+import { readWrapper } from '../appwrapper/model';
 import { toMicroTime, toTimestamp } from '../kube';
 import { PLAIN_QUEUE } from '../workloads/context';
 import { Members } from '../workloads/members/Members';

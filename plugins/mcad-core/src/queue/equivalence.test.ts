@@ -18,7 +18,7 @@ import {
   pendingJob,
 } from '../__fixtures__/quotaObjects';
 import { clusterOf, clusterPlan } from '../__fixtures__/randomCluster';
-import { readWrapper } from '../appwrapper';
+import { readWrapper } from '../appwrapper/model';
 import { toMicroTime } from '../kube';
 import { assignAnywhere, backfill } from '../scheduler/assign/assign';
 import { findReservation } from '../scheduler/backfill/findReservation';

@@ -8,14 +8,15 @@ import {
   pod,
   wrapper,
 } from '../__fixtures__/queueObjects';
-import { readWrapper, sharingSpec } from '../appwrapper';
+import { readWrapper, sharingSpec } from '../appwrapper/model';
 import { keyOf, toMicroTime } from '../kube';
 import { firstCycle } from '../__fixtures__/firstCycle';
-import { summarizeQueue } from '.';
+import { forecastQueue } from '../simulation/forecast';
+import { sceneOf } from '../simulation/scene';
 import { PLAIN_QUEUE } from '../workloads/context';
-import { forecastQueue, sceneOf } from '../simulation';
 import { describeReservation } from '../views/reservationView';
 import { Members } from '../workloads/members/Members';
+import { summarizeQueue } from './summary';
 
 /** Each member has nodes with these numbers of GPUs, named n1, n2 and so on. */
 function hubOf(members, policy = 'ordered') {

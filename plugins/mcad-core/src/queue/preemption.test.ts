@@ -15,7 +15,7 @@ import {
   subtree,
   pendingJob,
 } from '../__fixtures__/quotaObjects';
-import { readWrapper } from '../appwrapper';
+import { readWrapper } from '../appwrapper/model';
 
 const preempt = parts => decide({ preemption: true, ...parts });
 const urgent = (gpus, options = {}) =>

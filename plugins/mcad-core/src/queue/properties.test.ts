@@ -9,8 +9,8 @@ import {
   subtree,
   pendingJob,
 } from '../__fixtures__/quotaObjects';
-import { readWrapper } from '../appwrapper';
 import { firstCycle } from '../__fixtures__/firstCycle';
+import { readWrapper } from '../appwrapper/model';
 import { Queue } from './Queue';
 import { summarizeQueue } from './summary';
 

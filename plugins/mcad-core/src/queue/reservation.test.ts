@@ -18,8 +18,8 @@ import {
   runner,
   pendingJob,
 } from '../__fixtures__/quotaObjects';
-import { explainWrapper } from '../advice';
-import { readWrapper } from '../appwrapper';
+import { explainWrapper } from '../advice/explainWrapper';
+import { readWrapper } from '../appwrapper/model';
 import { toMicroTime, toTimestamp } from '../kube';
 import { longestLimitToStartNow } from '../workloads/ends';
 import { summarizeQueue } from './summary';

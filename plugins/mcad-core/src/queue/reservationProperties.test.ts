@@ -11,8 +11,8 @@ import {
 } from '../__fixtures__/queueObjects';
 import { flatTree, forestOf, OPEN_QUEUE } from '../__fixtures__/quotaObjects';
 import { stored, step } from '../__fixtures__/wrapperSteps';
-import { readWrapper } from '../appwrapper';
 import { itemManifest } from '../appwrapper/lifecycle/itemManifest';
+import { readWrapper } from '../appwrapper/model';
 import { toTimestamp } from '../kube';
 import { whyNotStart } from '../placement';
 import { PLAIN_QUEUE } from '../workloads/context';

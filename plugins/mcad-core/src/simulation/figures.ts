@@ -2,9 +2,10 @@
 import { readWrapper, totalPods, totalRequests } from '../appwrapper/model';
 import { type Node } from '../kube';
 import { addResources, isUsable, toResourceList } from '../placement';
+import type { QueueSettings } from '../workloads/context';
 import { allocatableOf } from '../workloads/nodeCapacity';
 import { SIMULATION_START } from './objects';
-import type { JobOutcome } from './replay';
+import { replay, type JobOutcome, type Scenario } from './replay';
 
 /** Time in the queue, of the jobs that got to their end. */
 export interface WaitFigures {
@@ -150,11 +151,13 @@ function sizesOf(outcomes: readonly JobOutcome[]): ReplayFigures['sizes'] {
     .sort((a, b) => b.pods - a.pods);
 }
 
-/** Sums up a replay on these nodes. */
-export function figuresOf(
-  outcomes: readonly JobOutcome[],
-  nodes: readonly Node[],
+/** Replays a scenario, and sums up what came of it. */
+export function replayFigures(
+  scenario: Scenario,
+  settings: Partial<QueueSettings>,
 ): ReplayFigures {
+  const { nodes } = scenario;
+  const outcomes = replay(scenario, settings);
   const from = outcomes[0]?.job.submitAt ?? SIMULATION_START;
   const until = outcomes.reduce(
     (last, { attempts }) => Math.max(last, attempts.at(-1)?.end ?? 0),

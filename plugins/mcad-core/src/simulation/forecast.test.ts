@@ -12,17 +12,17 @@ import {
   v1beta2,
   wrapper,
 } from '../__fixtures__/queueObjects';
+import { readWrapper } from '../appwrapper/model';
 import { toTimestamp } from '../kube';
-import { replay, simulatedJobs, simulatedNodes } from '.';
 import { readAgents } from '../workloads/agents/readAgents';
 import { withAgents } from '../workloads/agents/withAgents';
 import { firstCycle } from '../__fixtures__/firstCycle';
 import { summarizeQueue } from '../queue/summary';
 import { forecastInSteps, forecastQueue } from './forecast';
-import { readWrapper } from '../appwrapper';
 import { PLAIN_QUEUE } from '../workloads/context';
 import { estimateFromOpenings } from './Openings';
 import { withForecast } from './publish';
+import { replay } from './replay';
 import { expiryOf, LARGEST_SCENE, sceneOf } from './scene';
 import { viewTimeline } from '../views/timeline';
 import { describeStart, viewEstimate } from '../views/estimateView';

@@ -1,8 +1,8 @@
 // Reasons that are about more than one job. In each entry, the first sentence says what the
 // reason means, and the rest what to do.
 import type { MemberState } from '../clusters/api';
+import type { QuotaProblem } from '../quota/forest';
 import type { EstimateView } from './estimateView';
-import type { QuotaProblem } from '../quota';
 
 export const START_TIME_REASONS: Record<
   NonNullable<EstimateView['unknown']>,

@@ -58,14 +58,6 @@ export function viewEstimate(estimate: Estimate, rough = false): EstimateView {
   return { ...estimate, message: message.filter(Boolean).join(' ') };
 }
 
-/** For a column: `in 25m`, `any moment` or `unknown`. */
-export function briefStart(
-  estimate: Estimate | undefined,
-  now: number,
-): string {
-  return estimate?.startsAt ? timeFromNow(estimate.startsAt, now) : 'unknown';
-}
-
 /** The start time and what it rests on, in sentences. */
 export function describeStart(estimate: EstimateView, now: number): string {
   const { startsAt, message } = estimate;

@@ -3,12 +3,12 @@ import {
   JOB_CONDITION_REASONS,
   JOB_CONDITIONS,
 } from '../appwrapper/api/conditionGuide';
-import type { RolloutView } from '../rollout';
 import {
   CANARY_REASONS,
   ROLLOUT_CONDITIONS,
   ROLLOUT_REASONS,
 } from '../rollout/api/reasonGuide';
+import type { RolloutView } from '../rollout/views/viewRollout';
 import {
   MEMBER_STATES,
   QUOTA_REASONS,

@@ -1,9 +1,13 @@
-import type { GuideEntry } from '@mcad/core';
+import type { guideToWrapper } from '@mcad/core';
 import styles from './layout.module.css';
 import { TextLink } from './TextLink';
 
 /** What a reason means and what to do about it, and where the docs say so. */
-export function ReasonHelp({ entry }: { entry?: GuideEntry }) {
+export function ReasonHelp({
+  entry,
+}: {
+  entry?: ReturnType<typeof guideToWrapper>;
+}) {
   if (!entry) return null;
   const { reason, text, path, url } = entry;
   return (

@@ -1,10 +1,10 @@
-import type { ResourceUse } from '@mcad/core';
+import type { PoolView } from '@mcad/core';
 import { Meter } from './Meter';
 import { titleOfResource } from './wording';
 
 /** A bar for each resource. `className` lays them out. */
 export function ResourceMeters(props: {
-  resources: ResourceUse[];
+  resources: PoolView['resources'];
   className?: string;
 }) {
   return (

@@ -1,4 +1,4 @@
-import type { RolloutState, WrapperStage } from '@mcad/core';
+import type { RolloutView, WrapperView } from '@mcad/core';
 import {
   RiCheckboxCircleLine,
   RiCloseCircleLine,
@@ -23,7 +23,7 @@ const ICONS = {
 /** The colour and the icon of a state. */
 export type Tone = keyof typeof ICONS;
 
-const TONES: Record<WrapperStage | RolloutState, Tone> = {
+const TONES: Record<WrapperView['stage'] | RolloutView['state'], Tone> = {
   Waiting: 'waiting',
   'On hold': 'paused',
   Starting: 'busy',
@@ -68,7 +68,11 @@ export function Status({ tone, children }: { tone: Tone; children: string }) {
 }
 
 /** The stage of a wrapper, or the state of a roll-out. */
-export function WorkStatus({ state }: { state: WrapperStage | RolloutState }) {
+export function WorkStatus({
+  state,
+}: {
+  state: WrapperView['stage'] | RolloutView['state'];
+}) {
   // A newer backend may know more states.
   return <Status tone={TONES[state] ?? 'neutral'}>{state}</Status>;
 }

@@ -8,7 +8,7 @@ import {
   type WrapperRow,
   type WrapperSection,
 } from '@mcad/common';
-import type { WrapperStage } from '@mcad/core';
+import type { WrapperView } from '@mcad/core';
 import { useLive, type LiveAnswer } from '../live/useLive';
 import type { FilterValues } from './useFilters';
 import { useListView, type ListView } from './useListView';
@@ -30,7 +30,7 @@ export type WorkListSet = Record<
 };
 
 /** The stages of wrappers, in the order of the lists. */
-export const WRAPPER_STAGES: readonly WrapperStage[] =
+export const WRAPPER_STAGES: readonly WrapperView['stage'][] =
   Object.values(WRAPPER_SECTIONS).flat();
 
 type WorkQuery = FilterValues & EntityFilter;
@@ -51,7 +51,7 @@ function useWrappers(
     'priority',
     'createdAt',
   ]);
-  const stages: readonly WrapperStage[] = WRAPPER_SECTIONS[section];
+  const stages: readonly WrapperView['stage'][] = WRAPPER_SECTIONS[section];
   const stage = stages.find(each => each === state);
   const query = { ...filters, ...view.query, section, stage };
   const live = useLive('wrappers', query, api => api.wrappers(query));

@@ -1,5 +1,5 @@
 import type { MemberRow, PortalMemberAction } from '@mcad/common';
-import { seenOfMember, type MemberStage } from '@mcad/core';
+import { seenOfMember, type MemberView } from '@mcad/core';
 import { ActionButton } from '../actions/ActionButton';
 import { LastActionNote } from '../actions/LastActionNote';
 import { useActions, type Actions } from '../actions/useActions';
@@ -13,7 +13,7 @@ import { TableSection } from '../layout/TableSection';
 import { count } from '../layout/wording';
 import styles from './members.module.css';
 
-const TONES: Record<MemberStage, Tone> = {
+const TONES: Record<MemberView['stage'], Tone> = {
   Ready: 'good',
   Cordoned: 'paused',
   Connecting: 'waiting',

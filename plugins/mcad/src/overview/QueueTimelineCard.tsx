@@ -2,7 +2,6 @@ import {
   describeReservation,
   timeFromNow,
   type QueueTimeline,
-  type TimelineRow,
 } from '@mcad/core';
 import layout from '../layout/layout.module.css';
 import { Section } from '../layout/Section';
@@ -18,13 +17,20 @@ const KIND_WORDS = {
   expected: 'Expected',
 };
 
-function whenWords({ kind, startsAt, endsAt }: TimelineRow, now: number) {
+function whenWords(
+  { kind, startsAt, endsAt }: QueueTimeline['rows'][number],
+  now: number,
+) {
   if (kind === 'running')
     return endsAt ? `ends ${timeFromNow(endsAt, now)}` : 'end unknown';
   return startsAt ? `starts ${timeFromNow(startsAt, now)}` : 'start unknown';
 }
 
-function Row(props: { cluster: string; row: TimelineRow; axis: TimeAxis }) {
+function Row(props: {
+  cluster: string;
+  row: QueueTimeline['rows'][number];
+  axis: TimeAxis;
+}) {
   const { cluster, row, axis } = props;
   const { kind, wrapper, startsAt, endsAt } = row;
   const links = useLinks();

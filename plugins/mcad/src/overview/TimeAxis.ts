@@ -1,4 +1,4 @@
-import { formatDuration, type TimelineRow } from '@mcad/core';
+import { formatDuration, type QueueTimeline } from '@mcad/core';
 
 const MINUTE = 60_000;
 const STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 240, 360, 720, 1440].map(
@@ -14,7 +14,7 @@ export class TimeAxis {
   private readonly span: number;
 
   constructor(
-    rows: readonly TimelineRow[],
+    rows: Readonly<QueueTimeline['rows']>,
     readonly now: number,
   ) {
     const last = (field: 'startsAt' | 'endsAt') =>

@@ -1,5 +1,5 @@
 import { Alert } from '@backstage/ui';
-import type { QuotaNodeView, QuotaTreeView } from '@mcad/core';
+import type { QuotaTreeView } from '@mcad/core';
 import type { CSSProperties } from 'react';
 import type { TableColumn } from '../layout/DataTable';
 import layout from '../layout/layout.module.css';
@@ -8,9 +8,11 @@ import { titleOfResource } from '../layout/wording';
 import styles from './quota.module.css';
 import { QuotaGauge } from './QuotaGauge';
 
+type QuotaTableRow = QuotaTreeView['nodes'][number];
+
 const DEEPEST_INDENT = 6;
 
-function NodeName({ node: { name, parent, depth } }: { node: QuotaNodeView }) {
+function NodeName({ node: { name, parent, depth } }: { node: QuotaTableRow }) {
   const indent = {
     '--depth': Math.min(depth, DEEPEST_INDENT),
   } as CSSProperties;
@@ -22,10 +24,10 @@ function NodeName({ node: { name, parent, depth } }: { node: QuotaNodeView }) {
   );
 }
 
-function columnsOf({ nodes }: QuotaTreeView): TableColumn<QuotaNodeView>[] {
+function columnsOf({ nodes }: QuotaTreeView): TableColumn<QuotaTableRow>[] {
   const resources = (nodes[0]?.resources ?? []).map(({ label }, index) => ({
     title: titleOfResource(label),
-    cell: ({ name, resources: uses }: QuotaNodeView) =>
+    cell: ({ name, resources: uses }: QuotaTableRow) =>
       uses[index] && <QuotaGauge node={name} use={uses[index]} />,
   }));
   return [

@@ -1,11 +1,17 @@
-import { parseQuantity, type QuotaUse } from '@mcad/core';
+import { parseQuantity, type QuotaTreeView } from '@mcad/core';
 import layout from '../layout/layout.module.css';
 import styles from './quota.module.css';
 
 const amountOf = (quantity = '0') => Number(parseQuantity(quantity) ?? 0);
 
 /** One node's use of one resource, with what it borrows or lends. The words say all that the bar does. */
-export function QuotaGauge({ node, use }: { node: string; use: QuotaUse }) {
+export function QuotaGauge({
+  node,
+  use,
+}: {
+  node: string;
+  use: QuotaTreeView['nodes'][number]['resources'][number];
+}) {
   const { label, words, balance, fraction } = use;
   const [used, borrowed] = [amountOf(use.used), amountOf(use.borrowed)];
   const whole = Math.max(used, amountOf(use.quota)) || 1;

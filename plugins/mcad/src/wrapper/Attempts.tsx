@@ -1,9 +1,5 @@
 import type { WrapperPage } from '@mcad/common';
-import {
-  describeFailures,
-  type AttemptView,
-  type WrapperView,
-} from '@mcad/core';
+import { describeFailures, type WrapperView } from '@mcad/core';
 import { Ago } from '../layout/Ago';
 import type { TableColumn } from '../layout/DataTable';
 import styles from '../layout/layout.module.css';
@@ -11,7 +7,9 @@ import { TableSection } from '../layout/TableSection';
 import { asSentence, outOf } from '../layout/wording';
 import { KeptLogButton } from './KeptLog';
 
-function Details({ attempt }: { attempt: AttemptView }) {
+type AttemptRow = WrapperView['earlierAttempts'][number];
+
+function Details({ attempt }: { attempt: AttemptRow }) {
   const { message } = attempt;
   const failures = Object.entries(describeFailures(attempt)).filter(
     ([, words]) => words,
@@ -28,7 +26,7 @@ function Details({ attempt }: { attempt: AttemptView }) {
   );
 }
 
-const ATTEMPT_COLUMNS: TableColumn<AttemptView>[] = [
+const ATTEMPT_COLUMNS: TableColumn<AttemptRow>[] = [
   { title: 'Attempt', width: 6, namesRow: true, cell: ({ number }) => number },
   { title: 'Started', width: 7, cell: row => <Ago time={row.admittedAt} /> },
   { title: 'Ended', width: 7, cell: row => <Ago time={row.endedAt} /> },
@@ -61,7 +59,7 @@ const noteOn = (shown: number, all: number) =>
 export function Attempts({ page }: { page: WrapperPage }) {
   const rows = [...page.wrapper.earlierAttempts].reverse();
   if (!rows[0]) return null;
-  const log: TableColumn<AttemptView> = {
+  const log: TableColumn<AttemptRow> = {
     title: 'Log',
     width: 7,
     cell: ({ number, member }) => (

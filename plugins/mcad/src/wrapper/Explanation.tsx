@@ -3,8 +3,7 @@ import {
   describeReservation,
   describeStart,
   splitRemedy,
-  type NodeSurvey,
-  type WorkInTheWay,
+  type Explanation,
 } from '@mcad/core';
 import layout from '../layout/layout.module.css';
 import { Section } from '../layout/Section';
@@ -15,7 +14,11 @@ import { useLinks } from '../navigation/useLinks';
 import { QuotaCard } from '../quota/QuotaCard';
 import styles from './explanation.module.css';
 
-function Work(props: { title: string; cluster: string; work: WorkInTheWay[] }) {
+function Work(props: {
+  title: string;
+  cluster: string;
+  work: Explanation['holders'];
+}) {
   const { title, cluster, work } = props;
   const links = useLinks();
   if (!work.length) return null;
@@ -42,7 +45,11 @@ function Work(props: { title: string; cluster: string; work: WorkInTheWay[] }) {
   );
 }
 
-function Survey({ survey: { pods, groups } }: { survey: NodeSurvey }) {
+function Survey({
+  survey: { pods, groups },
+}: {
+  survey: Explanation['nodes'][number];
+}) {
   return (
     <div>
       <p className={layout.small}>Nodes for its {pods}</p>

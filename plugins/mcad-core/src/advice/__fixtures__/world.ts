@@ -9,8 +9,8 @@ import {
   wrapper,
 } from '../../__fixtures__/queueObjects';
 import { firstCycle } from '../../__fixtures__/firstCycle';
-import { summarizeQueue } from '../../queue';
-import { readForest } from '../../quota';
+import { summarizeQueue } from '../../queue/summary';
+import { readForest } from '../../quota/forest';
 
 export const gpuJob = (
   name,

@@ -1,5 +1,5 @@
 // MCAD v2 gave its objects no owner. Only an admin may say that they are a wrapper's.
-import { controllerOf, PODS, type KubeObject } from '../../kube';
+import { controllerOf, type KubeObject } from '../../kube';
 import { WRAPPER_NAME_LABEL, WRAPPER_UID_LABEL } from '../api';
 import { findPodTemplates, valueAt, type Wrapper } from '../model';
 import { ownerOf } from './itemManifest';
@@ -45,9 +45,7 @@ export function planItemAdoption(
     ],
     // It brings the object into the controller's watch. A pod is there already, known by its name label.
     labels:
-      object.kind === PODS.kind
-        ? undefined
-        : { [WRAPPER_UID_LABEL]: wrapper.uid },
+      object.kind === 'Pod' ? undefined : { [WRAPPER_UID_LABEL]: wrapper.uid },
   };
   return { is: 'adoptable', patch: { metadata } };
 }

@@ -4,7 +4,6 @@ import {
   compareEnds,
   describeContainerEnd,
   failedRuns,
-  KEPT_BYTES,
   lastBytes,
   otherRuns,
   silentFailure,
@@ -86,7 +85,7 @@ function reportedRuns(attempt: AttemptState): ContainerRun[] {
       container: 'status.message',
       time: toTimestamp(attempt.now),
     };
-    const text = lastBytes(status.message, KEPT_BYTES);
+    const text = lastBytes(status.message);
     return { cause: 'Reported', podUid: metadata.uid, run: 0, end, text };
   });
 }

@@ -123,3 +123,7 @@ export function falseSuccess({ items = [], cutShort = [] }: WrapperRecord) {
   }
   return undefined;
 }
+
+/** Whether the cluster ended it, even if its containers then exited with success. */
+export const wasTakenAway = (pod: Pod): boolean =>
+  Boolean(disruptionOf(pod) || wasInterrupted(pod));

@@ -1,16 +1,12 @@
 // Which items hold data, and where the volumes of earlier attempts let a wrapper's pods run.
-import {
-  VOLUME_CLAIMS,
-  type Manifest,
-  type NodeSelectorTerm,
-} from '../../kube';
+import type { Manifest, NodeSelectorTerm } from '../../kube';
 import type { NodeRules } from '../../placement';
 import { LEAVE_DATA_ANNOTATION, type AppWrapper, type KeptClaim } from '../api';
 import { narrowItem, type Item } from './items';
 import { childrenAt, valueAt, type Path } from './paths';
 
 export const isClaim = (item: Pick<Manifest, 'apiVersion' | 'kind'>) =>
-  item.apiVersion === 'v1' && item.kind === VOLUME_CLAIMS.kind;
+  item.apiVersion === 'v1' && item.kind === 'PersistentVolumeClaim';
 
 /** The paths to a StatefulSet's `volumeClaimTemplates`. */
 export function claimTemplatesOf(manifest: Manifest): Path[] {

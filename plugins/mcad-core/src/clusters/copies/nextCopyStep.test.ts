@@ -1,6 +1,6 @@
 import { job, meta, NOW, pod, wrapper } from '../../__fixtures__/queueObjects';
 import { SETTINGS, step, stored } from '../../__fixtures__/wrapperSteps';
-import { readWrapper } from '../../appwrapper';
+import { readWrapper } from '../../appwrapper/model';
 import { toMicroTime } from '../../kube';
 import { HUB_FINALIZER } from '../api';
 import { copyManifest, isCopyFrom, isCopyOf, released } from './copy';

@@ -1,7 +1,6 @@
 import {
   apiVersionOf,
   controllerOf,
-  namespacedType,
   type KubeObject,
   type LabelSelector,
   type Manifest,
@@ -16,13 +15,6 @@ import { templateDigest, tidyTemplate } from '../revisions/canonicalForm';
 import { LAST_APPLIED, RESTARTED_AT } from '../revisions/replicaSets';
 import { resolveCount } from '../strategy';
 import { refuse } from './rolloutActions';
-
-/** Addresses Kubernetes' own DaemonSets. */
-export const NATIVE_DAEMON_SETS = namespacedType(
-  'apps/v1',
-  'DaemonSet',
-  'daemonsets',
-);
 
 /** Annotation that mcad sets on an ExtendedDaemonSet: `canary adopt` has finished taking a DaemonSet over. */
 const ADOPTED_FROM = 'mcad.dev/adopted-from';

@@ -65,12 +65,6 @@ export const ROLLOUT_SETTINGS = namespacedType(
   'ExtendedDaemonsetSetting',
   'extendeddaemonsetsettings',
 );
-/** Addresses the PodTemplate that is kept beside each ExtendedDaemonSet. */
-export const ROLLOUT_POD_TEMPLATES = namespacedType(
-  'v1',
-  'PodTemplate',
-  'podtemplates',
-);
 
 /** @limit Characters in an ExtendedDaemonSet's name, which is the value of a label on its pods. */
 export const LONGEST_NAME = 63;

@@ -6,16 +6,13 @@ import {
   pod,
   wrapper,
 } from '../../__fixtures__/queueObjects';
-import {
-  readWrapper,
-  REQUEUE_ANNOTATION,
-  sharingSpec,
-  tell,
-} from '../../appwrapper';
+import { REQUEUE_ANNOTATION } from '../../appwrapper/api';
 import { itemManifest } from '../../appwrapper/lifecycle/itemManifest';
 import { requested } from '../../appwrapper/lifecycle/transitions';
+import { readWrapper, sharingSpec } from '../../appwrapper/model';
 import { outdatedMarks, whyNotStart } from '../../placement';
 import { firstCycle } from '../../__fixtures__/firstCycle';
+import { tell } from '../../views/wrapper/othersNames';
 import { installed } from '../__fixtures__/Agent';
 import {
   HOUR,

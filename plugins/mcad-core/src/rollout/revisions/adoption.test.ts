@@ -1,4 +1,4 @@
-import { controllerReference, type Pod } from '../../kube';
+import { controllerReference, namespacedType, type Pod } from '../../kube';
 import { Agent } from '../__fixtures__/Agent';
 import {
   brisk,
@@ -10,7 +10,6 @@ import {
 } from '../__fixtures__/manifests';
 import { World } from '../__fixtures__/World';
 import {
-  NATIVE_DAEMON_SETS,
   planRolloutAdoption,
   podsToAdopt,
   type NativeDaemonSet,
@@ -23,6 +22,8 @@ import {
   STAMPS,
 } from '../api/names';
 import { md5Hex } from './naming';
+
+const NATIVE_DAEMON_SETS = namespacedType('apps/v1', 'DaemonSet', 'daemonsets');
 
 function addPod(
   world: World,

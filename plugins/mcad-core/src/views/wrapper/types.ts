@@ -1,7 +1,7 @@
 // What the terminal and the portal are given of a wrapper. It is also their JSON output.
 import type { ContainerEnd } from '../../evidence';
 import type { LastAction } from '../../kube';
-import type { Estimate } from '../../queuestatus';
+import type { Estimate } from '../../queuestatus/estimateSchema';
 import type { EstimateView } from '../estimateView';
 import type {
   EarlierAttempt,

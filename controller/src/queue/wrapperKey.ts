@@ -1,5 +1,4 @@
-import { keyOf } from '../../kube';
-import { APP_WRAPPERS, typeOfWrapper } from './names';
+import { APP_WRAPPERS, keyOf, typeOfWrapper } from '@mcad/core';
 
 /** `namespace/name`, after the group where that is the legacy one: both may hold the same name. */
 export function wrapperKey(object: {

@@ -1,5 +1,6 @@
-import type { QuotaSummary } from '../../quota/summarySchema';
-import { InvalidSubmission } from './InvalidSubmission';
+import { InvalidSubmission, type QueueSummary } from '@mcad/core';
+
+type TreeSummary = NonNullable<QueueSummary['quotas']>[number];
 
 /** A leaf to charge. Without a tree, it is looked for in all. */
 export interface QuotaChoice {
@@ -7,15 +8,15 @@ export interface QuotaChoice {
   leaf: string;
 }
 
-function leavesOf({ nodes }: QuotaSummary): string[] {
+function leavesOf({ nodes }: TreeSummary): string[] {
   const parents = new Set(nodes.map(({ parent }) => parent));
   return nodes.map(({ name }) => name).filter(name => !parents.has(name));
 }
 
-const names = (trees: QuotaSummary[]) =>
+const names = (trees: TreeSummary[]) =>
   trees.map(({ name }) => name).join(', ');
 
-function treeOf(leaf: string, trees: QuotaSummary[]): string {
+function treeOf(leaf: string, trees: TreeSummary[]): string {
   const withLeaf = trees.filter(tree => leavesOf(tree).includes(leaf));
   const [only, ...others] = trees.length === 1 ? trees : withLeaf;
   if (only && !others.length) return only.name;
@@ -27,7 +28,7 @@ function treeOf(leaf: string, trees: QuotaSummary[]): string {
   );
 }
 
-function doubtAbout(tree: string, leaf: string, trees: QuotaSummary[]) {
+function doubtAbout(tree: string, leaf: string, trees: TreeSummary[]) {
   const found = trees.find(({ name }) => name === tree);
   if (!found) {
     return `The cluster shows no quota tree "${tree}", so the label ${tree}=${leaf} picks nothing. Its trees: ${names(trees) || 'none'}.`;
@@ -46,7 +47,7 @@ function doubtAbout(tree: string, leaf: string, trees: QuotaSummary[]) {
  */
 export function chooseQuota(
   choices: QuotaChoice[],
-  trees?: QuotaSummary[],
+  trees?: TreeSummary[],
 ): { quota: Record<string, string>; warnings: string[] } {
   const picked = new Map(
     choices.map(({ tree, leaf }) => [tree ?? treeOf(leaf, trees ?? []), leaf]),

@@ -1,4 +1,0 @@
-export { Queue, type QueueDecisions } from './Queue';
-export { memberAtWork } from './summarizeMembers';
-export { summarizeNodes } from './summarizeCapacity';
-export { summarizeQueue } from './summary';

@@ -1,2 +1,0 @@
-export * from './api';
-export type { Estimate, WhyUnknown } from './estimateSchema';

@@ -1,4 +1,0 @@
-export * from './api';
-export * from './forest';
-export type { QuotaSummary } from './summarySchema';
-export { readPriorityCaps, type PriorityCaps } from './priorityCaps';
