@@ -679,3 +679,46 @@ describe('a lapse', () => {
     ]);
   });
 });
+
+describe('a wrapper for which others were evicted', () => {
+  const winner = told(pendingJob('winner', 8, { priority: 5 }), {
+    reason: 'Preempting',
+  });
+  const firm = runner('firm', 8, 'n2', { priority: 9, ...limit(3600) });
+
+  it('keeps their capacity though a reservation has moved onto it', () => {
+    const first = big(2, { priority: 5, age: 700 });
+    const given = { nodes: nodesOf(8, 8), running: [firm] };
+    const { why } = queue({ ...given, waiting: [first] });
+
+    const { admitted } = queue({
+      ...given,
+      preemption: true,
+      waiting: [
+        told(first, why.big),
+        winner,
+        pendingJob('victim', 8, limit(60)),
+      ],
+    });
+
+    expect(admitted).toEqual(['winner']);
+  });
+
+  it('still keeps off the reserved nodes while its victims are elsewhere', () => {
+    const given = {
+      nodes: nodesOf(8, 8, 8),
+      running: [firm, runner('low', 8, 'n3', limit(7200))],
+    };
+    const first = big(2, { priority: 5 });
+    const { why } = queue({ ...given, waiting: [first] });
+
+    const result = queue({
+      ...given,
+      preemption: true,
+      waiting: [told(first, why.big), winner],
+    });
+
+    expect(result.admitted).toEqual([]);
+    expect(result.victims).toEqual(['low']);
+  });
+});

@@ -129,22 +129,34 @@ export class CycleState {
       equivalenceClass.isNominated &&
       departures(snapshot).some(({ evictedFor }) => evictedFor === id);
     if (awaitsVictims) return undefined;
-    if (reserver.isBehind(workload))
-      return backfill(snapshot, equivalenceClass);
-    const isReserved = snapshot.reservation?.workload === workload;
-    return (isReserved ? assignFreely : assignAnywhere)(
-      snapshot,
-      equivalenceClass,
-    );
+    if (!reserver.isBehind(workload)) {
+      const isReserved = snapshot.reservation?.workload === workload;
+      return (isReserved ? assignFreely : assignAnywhere)(
+        snapshot,
+        equivalenceClass,
+      );
+    }
+    const admission = backfill(snapshot, equivalenceClass);
+    if (admission || !this.keepsItsGain(workload)) return admission;
+    return assignFreely(snapshot, equivalenceClass);
   }
 
   findVictims(workload: PendingWorkload): Nomination | undefined {
     const { snapshot, reserver } = this;
+    const { equivalenceClass } = workload;
     if (!snapshot.settings.preemption) return undefined;
-    return preempt(
-      snapshot,
-      workload.equivalenceClass,
-      reserver.isBehind(workload),
+    const isBehind = reserver.isBehind(workload);
+    const nomination = preempt(snapshot, equivalenceClass, isBehind);
+    if (nomination || !isBehind || !equivalenceClass.isNominated)
+      return nomination;
+    return preempt(snapshot, equivalenceClass, false);
+  }
+
+  /** A reservation may move onto what a nominee's victims leave. To give way to it would have evicted them for nothing. */
+  private keepsItsGain({ equivalenceClass }: PendingWorkload): boolean {
+    const { snapshot } = this;
+    return (
+      equivalenceClass.isNominated && !preempt(snapshot, equivalenceClass, true)
     );
   }
 

@@ -1,5 +1,6 @@
 // The real scheduler, with everything around it played in virtual time: what it decides is
 // carried out at once, and workloads end when they are due.
+import { PREEMPTIONS_KEPT } from '../appwrapper/lifecycle/transitions';
 import { readWrapper, type Wrapper } from '../appwrapper/model';
 import { insertSorted, toMicroTime } from '../kube';
 import {
@@ -11,6 +12,7 @@ import {
   type PendingWorkload,
   type Victim,
 } from '../scheduler';
+import { oftenPreemptedBy } from '../workloads/admittedWorkloads';
 import { schedulerSettings, type QueueContext } from '../workloads/context';
 import { startingTime } from '../workloads/ends';
 import type { QueuedWrapper } from '../workloads/queuedWrapper';
@@ -153,6 +155,7 @@ export class VirtualCluster {
       pods: admission.assignment.nodes.flat(),
       unbound: undefined,
       isPreemptible: true,
+      oftenPreemptedBy: oftenPreemptedBy(wrapper),
     };
     this.scheduler.setPending(id, undefined);
     this.run(id, admitted, now + this.director.start(wrapper, now));
@@ -172,7 +175,10 @@ export class VirtualCluster {
       queuedAt: time,
       ranSeconds:
         (victim.record.ranSeconds ?? 0) + (this.now - admittedAt) / 1000,
-      preemptions: [{ cause: ground.cause, by, priority, message: '', time }],
+      preemptions: [
+        ...(victim.record.preemptions ?? []),
+        { cause: ground.cause, by, priority, message: '', time },
+      ].slice(-PREEMPTIONS_KEPT),
     };
     const requeued = readWrapper({
       ...victim.object,

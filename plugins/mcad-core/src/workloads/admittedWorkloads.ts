@@ -126,7 +126,7 @@ function unboundOf(
   };
 }
 
-function oftenPreemptedBy({ record: { preemptions = [] } }: Wrapper) {
+export function oftenPreemptedBy({ record: { preemptions = [] } }: Wrapper) {
   const winners = preemptions
     .filter(({ cause }) => cause === 'Priority')
     .map(({ by }) => by);

@@ -27,7 +27,7 @@ import type {
 } from './step';
 
 export const ATTEMPTS_KEPT = 10;
-const PREEMPTIONS_KEPT = 10;
+export const PREEMPTIONS_KEPT = 10;
 const LONGEST_ATTEMPT_MESSAGE = 300;
 
 /** Writes a status, unless it would stay as it is. */

@@ -27,6 +27,8 @@ function nominatedFirst(
   );
   const byLane = Map.groupBy(nominees, laneOf);
   const outranks = (workload: QueuedWorkload, nominee: QueuedWorkload) =>
+    // One in a ring of preemptions would have the nominee evict for it, unnoticed and for ever.
+    !workload.equivalenceClass.idInRing &&
     workload.equivalenceClass.priority > nominee.equivalenceClass.priority &&
     levelOf(cycle, workload) <= levelOf(cycle, nominee);
   const { first = [], rest = [] } = Object.groupBy(workloads, each =>
