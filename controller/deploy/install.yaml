@@ -663,14 +663,14 @@ spec:
                   minimum: -2147483648
                   maximum: 2147483647
                 priorityslope:
-                  description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
+                  description: The priority that it gains for each second of waiting, counted from its creation, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
                   description: The items of a v1beta1 wrapper. Give either this or components.
                   type: object
                   properties:
                     GenericItems:
-                      description: The wrapped objects. They are created in this order.
+                      description: The wrapped objects. They are created in this order. While they are deployed, neither they nor their pod sets can change. A field that an item's kind lacks fails the wrapper, unless it is null or repeats what the pod templates under it say.
                       maxItems: 100
                       type: array
                       items:
@@ -682,7 +682,7 @@ spec:
                             x-kubernetes-embedded-resource: true
                             x-kubernetes-preserve-unknown-fields: true
                           custompodresources:
-                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.
+                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning. Quota is charged the larger.
                             type: array
                             items:
                               type: object
@@ -706,7 +706,7 @@ spec:
                                   additionalProperties:
                                     x-kubernetes-preserve-unknown-fields: true
                           completionstatus:
-                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.
+                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword. Case does not matter. Such an item has failed if its condition Failed is True. With Complete,Failed a failure is not retried, and status.state is Completed though kubectl mcad shows the failure.
                             type: string
                           replicas:
                             description: Accepted for older clients, and not used.
@@ -768,7 +768,7 @@ spec:
                   type: object
                   properties:
                     minAvailable:
-                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
+                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failed job keeps its items and capacity until it is held, preempted or deleted.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
@@ -778,7 +778,7 @@ spec:
                       properties:
                         timeInSeconds:
                           type: integer
-                          description: "The first grace period: how long it may have too few pods. 300 by default."
+                          description: "The first grace period: how long it may have too few pods. 300 by default. With neither this nor minAvailable, pods that never start get 5 or 30 minutes, and 6 hours once the attempt has run for an hour or a pod has succeeded."
                         initialTimeInSeconds:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
@@ -796,7 +796,7 @@ spec:
                           description: How many retries it gets. 0, the default, is any number, and -1 is none.
                         forceDeletionTimeInSeconds:
                           type: integer
-                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.
+                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever. After a preemption it is 10 minutes at most.
                         pauseTimeInSeconds:
                           type: integer
                           description: The pause before a retry. 90 by default.
@@ -806,7 +806,7 @@ spec:
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.
+                          description: For how many seconds it may run, over all its attempts. After admission it can only be lowered. It lets the job start on reserved capacity, if it leaves 5 s to start, the pods' termination grace period, any debug hold and, with --admit-by=quota, --node-wait.
                         expected:
                           type: integer
                           description: For how many seconds it should run. It improves expected start times, and is not enforced.
@@ -933,7 +933,7 @@ spec:
                         additionalProperties:
                           type: string
                       podSets:
-                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.
+                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper, or for a LeaderWorkerSet's count gives a warning. For other kinds, a larger replicas beside the template wins. A wrapper needs at least one pod set.
                         maxItems: 8
                         type: array
                         items:
@@ -943,7 +943,7 @@ spec:
                           properties:
                             path:
                               type: string
-                              description: Where the pod template is, from `template` on.
+                              description: Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.
                             replicas:
                               description: How many pods it makes.
                               type: integer
@@ -955,7 +955,7 @@ spec:
                               additionalProperties:
                                 type: string
                       podSetInfos:
-                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.
+                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos. A label, annotation or node selector that contradicts the template fails the wrapper.
                         type: array
                         items:
                           type: object
@@ -993,7 +993,7 @@ spec:
                                     type: string
                                     description: The name of the scheduling gate.
                 managedBy:
-                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.
+                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others. workload.codeflare.dev/appwrapper-controller means mcad.
                   type: string
                   maxLength: 253
             status:
@@ -1009,7 +1009,7 @@ spec:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
-                      description: Why it has not started.
+                      description: Why it has not started. It changes with the cause, and keeps BehindReservation while a reservation is ahead. QueueStatus has the reason of the moment.
                       type: object
                       required:
                         - reason
@@ -1289,7 +1289,7 @@ spec:
                           description: It runs on reserved capacity, and must have ended by then.
                           type: string
                     timeLimitSeconds:
-                      description: The run-time limit that it was admitted with.
+                      description: The run-time limit that it was admitted with. It holds, with a warning, if the wrapper's own is raised.
                       type: number
                     priorityCap:
                       description: Its namespace's cap, where that lowers its priority.
@@ -1772,7 +1772,7 @@ spec:
                           properties:
                             path:
                               type: string
-                              description: Where the pod template is, from `template` on.
+                              description: Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.
                             replicas:
                               description: How many pods it makes.
                               type: integer
@@ -1874,14 +1874,14 @@ spec:
                   minimum: -2147483648
                   maximum: 2147483647
                 priorityslope:
-                  description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
+                  description: The priority that it gains for each second of waiting, counted from its creation, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
                   description: The items of a v1beta1 wrapper. Give either this or components.
                   type: object
                   properties:
                     GenericItems:
-                      description: The wrapped objects. They are created in this order.
+                      description: The wrapped objects. They are created in this order. While they are deployed, neither they nor their pod sets can change. A field that an item's kind lacks fails the wrapper, unless it is null or repeats what the pod templates under it say.
                       maxItems: 100
                       type: array
                       items:
@@ -1893,7 +1893,7 @@ spec:
                             x-kubernetes-embedded-resource: true
                             x-kubernetes-preserve-unknown-fields: true
                           custompodresources:
-                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.
+                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning. Quota is charged the larger.
                             type: array
                             items:
                               type: object
@@ -1917,7 +1917,7 @@ spec:
                                   additionalProperties:
                                     x-kubernetes-preserve-unknown-fields: true
                           completionstatus:
-                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.
+                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword. Case does not matter. Such an item has failed if its condition Failed is True. With Complete,Failed a failure is not retried, and status.state is Completed though kubectl mcad shows the failure.
                             type: string
                           replicas:
                             description: Accepted for older clients, and not used.
@@ -1979,7 +1979,7 @@ spec:
                   type: object
                   properties:
                     minAvailable:
-                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
+                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failed job keeps its items and capacity until it is held, preempted or deleted.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
@@ -1989,7 +1989,7 @@ spec:
                       properties:
                         timeInSeconds:
                           type: integer
-                          description: "The first grace period: how long it may have too few pods. 300 by default."
+                          description: "The first grace period: how long it may have too few pods. 300 by default. With neither this nor minAvailable, pods that never start get 5 or 30 minutes, and 6 hours once the attempt has run for an hour or a pod has succeeded."
                         initialTimeInSeconds:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
@@ -2007,7 +2007,7 @@ spec:
                           description: How many retries it gets. 0, the default, is any number, and -1 is none.
                         forceDeletionTimeInSeconds:
                           type: integer
-                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.
+                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever. After a preemption it is 10 minutes at most.
                         pauseTimeInSeconds:
                           type: integer
                           description: The pause before a retry. 90 by default.
@@ -2017,7 +2017,7 @@ spec:
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.
+                          description: For how many seconds it may run, over all its attempts. After admission it can only be lowered. It lets the job start on reserved capacity, if it leaves 5 s to start, the pods' termination grace period, any debug hold and, with --admit-by=quota, --node-wait.
                         expected:
                           type: integer
                           description: For how many seconds it should run. It improves expected start times, and is not enforced.
@@ -2144,7 +2144,7 @@ spec:
                         additionalProperties:
                           type: string
                       podSets:
-                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.
+                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper, or for a LeaderWorkerSet's count gives a warning. For other kinds, a larger replicas beside the template wins. A wrapper needs at least one pod set.
                         maxItems: 8
                         type: array
                         items:
@@ -2154,7 +2154,7 @@ spec:
                           properties:
                             path:
                               type: string
-                              description: Where the pod template is, from `template` on.
+                              description: Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.
                             replicas:
                               description: How many pods it makes.
                               type: integer
@@ -2166,7 +2166,7 @@ spec:
                               additionalProperties:
                                 type: string
                       podSetInfos:
-                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.
+                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos. A label, annotation or node selector that contradicts the template fails the wrapper.
                         type: array
                         items:
                           type: object
@@ -2204,7 +2204,7 @@ spec:
                                     type: string
                                     description: The name of the scheduling gate.
                 managedBy:
-                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.
+                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others. workload.codeflare.dev/appwrapper-controller means mcad.
                   type: string
                   maxLength: 253
             status:
@@ -2220,7 +2220,7 @@ spec:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
-                      description: Why it has not started.
+                      description: Why it has not started. It changes with the cause, and keeps BehindReservation while a reservation is ahead. QueueStatus has the reason of the moment.
                       type: object
                       required:
                         - reason
@@ -2500,7 +2500,7 @@ spec:
                           description: It runs on reserved capacity, and must have ended by then.
                           type: string
                     timeLimitSeconds:
-                      description: The run-time limit that it was admitted with.
+                      description: The run-time limit that it was admitted with. It holds, with a warning, if the wrapper's own is raised.
                       type: number
                     priorityCap:
                       description: Its namespace's cap, where that lowers its priority.
@@ -2983,7 +2983,7 @@ spec:
                           properties:
                             path:
                               type: string
-                              description: Where the pod template is, from `template` on.
+                              description: Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.
                             replicas:
                               description: How many pods it makes.
                               type: integer
@@ -3233,7 +3233,7 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node.
+          description: The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node. It is written at most every 2 s. Behind a long queue, its forecast can be a minute old.
           properties:
             status:
               type: object
@@ -3360,7 +3360,7 @@ spec:
                         type: string
                         description: "Whether the hub can use it: Ready, Connecting, Unreachable, NoController, Invalid."
                       unreachableSince:
-                        description: Since when the hub has not seen what goes on there.
+                        description: Since when the hub has not seen what goes on there. --move-after counts from here. A member that hangs is noticed after --member-timeout and 2 s more.
                         type: string
                       wrappers:
                         type: integer
@@ -3784,7 +3784,7 @@ spec:
                   minLength: 1
                   maxLength: 253
                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                  description: The name of a Secret in the controller's namespace. Its key `kubeconfig` holds the credentials.
+                  description: The name of a Secret in the controller's namespace. Its key `kubeconfig` holds the credentials. It needs a current context, and an https server with no user in its URL. Of an OIDC user, only the id-token is used.
                 namespaces:
                   description: The only namespaces that copies may go to. Without it, all.
                   minItems: 1
@@ -3812,7 +3812,7 @@ spec:
                   type: string
                   description: "Whether the hub can use it: Ready, Connecting, Unreachable, NoController, Invalid."
                 unreachableSince:
-                  description: Since when the hub has not seen what goes on there.
+                  description: Since when the hub has not seen what goes on there. --move-after counts from here. A member that hangs is noticed after --member-timeout and 2 s more.
                   type: string
                 wrappers:
                   type: integer
@@ -4014,7 +4014,7 @@ spec:
                   type: object
                   required:
                     - spec
-                  description: The pod that runs on each node.
+                  description: The pod that runs on each node. Its restartPolicy must be Always. A canary pod that ends or is evicted counts as a restart.
                   properties:
                     metadata:
                       type: object
@@ -4183,7 +4183,7 @@ spec:
                   properties:
                     type:
                       default: RollingUpdate
-                      description: With OnDelete, a pod stays until someone deletes it.
+                      description: With OnDelete, a pod stays until someone deletes it, unless it has ended, belongs to a failed canary or its node is no longer selected. Deleted pods outside the canary come back with the active template, or after a failed update with the last good one.
                       type: string
                       enum:
                         - RollingUpdate
@@ -4203,14 +4203,14 @@ spec:
                       type: object
                       properties:
                         maxUnavailable:
-                          description: "How many nodes may lack a ready pod, canaries included: a count or a percentage."
+                          description: "How many nodes may lack a ready pod, canaries included: a count or a percentage. An updated node counts while it lacks GPUs that it had, or if it goes down. One that was down before does not."
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
                               message: must be a whole number from 0 up, or a percentage such as "10%"
                         maxSurge:
-                          description: How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable.
+                          description: How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable. The node needs capacity for both, and they cannot share a host port. The old pod goes once the new one is available. A node never gets a third.
                           default: 0
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -4351,7 +4351,7 @@ spec:
                             - auto
                             - manual
                         duration:
-                          description: How long all canary pods must be Ready together before promotion. Pauses do not count. 10m if unset.
+                          description: How long all canary pods must be Ready together before promotion. The clock stops in a pause or a freeze, and while there are too few canary nodes. 10m if unset.
                           type: string
                           maxLength: 64
                           pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -4408,7 +4408,7 @@ spec:
                           items:
                             type: string
                         waves:
-                          description: Steps that take the place of replicas. The last one to succeed promotes the template.
+                          description: Steps that take the place of replicas. The last one to succeed promotes the template. A new template starts at the first. With validationMode manual, a wave without a duration is manual, and the last must be.
                           minItems: 1
                           maxItems: 10
                           type: array
@@ -4478,7 +4478,7 @@ spec:
                           type: object
                           properties:
                             nodeHealth:
-                              description: Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is.
+                              description: Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is. A type that ends in Ready or Healthy is a problem when it is not True, and any other when it is. It waits instead if two or more other nodes got the same problem, at half the rate or more.
                               type: object
                               properties:
                                 enabled:
@@ -4508,7 +4508,7 @@ spec:
                                     - Pause
                                     - Fail
                             resources:
-                              description: Trips when an updated node offers less of an extended resource, such as GPUs. On by default.
+                              description: Trips when an updated node offers less of an extended resource, such as GPUs. On by default. Once it is named, each wave lasts at least one grace. A node that does not recover stays in status.damagedNodes, and later canaries there are held to what it offered before.
                               type: object
                               properties:
                                 enabled:
@@ -4531,7 +4531,7 @@ spec:
                                     - Pause
                                     - Fail
                             jobFailures:
-                              description: Trips when jobs fail clearly more often on updated nodes than on the others.
+                              description: Trips when, within one wave, jobs' odds of failing on updated nodes are more than twice those on the others, and a sequential test rules out chance. If jobs fail independently at one rate, it blames at most 1% of good canaries. With too few jobs, or no other nodes, it passes.
                               type: object
                               properties:
                                 minCases:
@@ -4548,7 +4548,7 @@ spec:
                                     - Pause
                                     - Fail
                             prometheus:
-                              description: Queries of the Prometheus in --prometheus-url. The namespace must be in --privileged-rollout-namespaces.
+                              description: Queries of the Prometheus in --prometheus-url, for a namespace in --privileged-rollout-namespaces. An answer is bad if any series is. The verdict waits if either flag is missing, and on no data, NaN, infinity, an error, a redirect, or an answer that is partial or later than 10 s.
                               maxItems: 10
                               type: array
                               x-kubernetes-list-type: map
@@ -4656,7 +4656,7 @@ spec:
                                 - rule: duration(self) > duration('0s')
                                   message: must be a duration above zero, such as 90s or 10m
                             canaryTimeout:
-                              description: The longest time as a canary, with all waves and pauses. Longer than duration.
+                              description: The longest time as a canary, with all waves, pauses and waits for jobs or verdicts. It starts again after a freeze. Longer than duration.
                               type: string
                               maxLength: 64
                               pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -5092,7 +5092,7 @@ spec:
                   type: object
                   required:
                     - spec
-                  description: The pod that runs on each node.
+                  description: The pod that runs on each node. Its restartPolicy must be Always. A canary pod that ends or is evicted counts as a restart.
                   properties:
                     metadata:
                       type: object
@@ -5754,7 +5754,7 @@ spec:
                 nodeSelector:
                   type: object
                   x-kubernetes-map-type: atomic
-                  description: The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all.
+                  description: The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all. A change is tried on at least one of them, even outside the canary's nodeSelector. A node that joins gets its resources at once.
                   properties:
                     matchLabels:
                       type: object

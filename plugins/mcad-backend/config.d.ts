@@ -39,6 +39,8 @@ export interface Config {
      * Whether to add the clusters of Backstage's Kubernetes plugin. By default, only when
      * `clusters` is not set. An entry of `clusters` wins over one of the same name.
      * They are only read, and one whose credentials can write is not used at all.
+     * Nor is one whose `authProvider` needs a browser (`aks`, `google`, `oidc`). The list is read every 30 s,
+     * and after a short outage pages can be 35 s old.
      */
     useKubernetesPlugin?: boolean;
     /** Who owns what is in a namespace, for the owner rule and for notifications. */
@@ -53,6 +55,7 @@ export interface Config {
     /**
      * Who may take actions, and read logs and item contents. Without a grant nobody may,
      * whatever the permission policy says. The policy can take away from a grant.
+     * Entries add up. An unknown key or word, or an empty list, stops the backend's start.
      */
     grants?: Array<{
       /** Catalog groups, such as `group:default/team-a` or `team-a`, as in a user's `ownershipEntityRefs`. */
@@ -90,7 +93,7 @@ export interface Config {
       /** Reading pod logs. False by default. */
       logs?: boolean;
     };
-    /** What the owners of a namespace are told. */
+    /** What the owners of a namespace are told: the revision, the reason, who asked and a link, but no log or manifest. */
     notifications?: {
       /** Whether owners are told of failed wrappers and of paused or failed canaries. True by default. */
       enabled?: boolean;

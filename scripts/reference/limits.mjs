@@ -1,5 +1,5 @@
 // Each entry of a constant named `…_LIMITS`, and each constant with the TSDoc tag `@limit`.
-import { code, described, page, table } from './markdown.mjs';
+import { described, page, table } from './markdown.mjs';
 import {
   declarations,
   docOf,
@@ -22,11 +22,8 @@ function rowOf(node) {
   const what = `the limit ${nameOf(node)} in ${fileOf(node)}`;
   const value = valueOf(node.initializer);
   if (!Number.isFinite(value)) throw new Error(`${what} is no plain number`);
-  // An entry of a tagged object may go by the object's text, and its own name.
-  const shared = tagOf(node.parent.parent, 'limit');
-  const own = tagOf(node, 'limit') ?? docOf(node);
   return [
-    described(own ?? (shared && `${code(nameOf(node))}: ${shared}`), what),
+    described(tagOf(node, 'limit') ?? docOf(node), what),
     value.toLocaleString('en'),
   ];
 }

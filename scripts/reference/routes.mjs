@@ -15,6 +15,7 @@ import {
   property,
   valueOf,
 } from './source.mjs';
+import { unionRows } from './unions.mjs';
 
 const COMMON = 'plugins/mcad-common';
 const common = await load(`${COMMON}/src/index.ts`);
@@ -104,6 +105,7 @@ export function routesPage() {
     declarationOf('ErrorBody', COMMON),
     node => ts.isPropertySignature(node) && !node.type.members,
   );
+  const health = declarationOf('HealthState', COMMON);
   return page(
     'Routes and permissions',
     "the backend's routes and their contract in `@mcad/common`",
@@ -118,6 +120,9 @@ export function routesPage() {
         described(docOf(node), `ErrorBody's ${nameOf(node)}`),
       ]),
     ),
+    "## A cluster's health",
+    docOf(health),
+    table(['State', 'Meaning'], unionRows(health)),
     permissionSections(common),
   );
 }

@@ -80,14 +80,14 @@ spec:
                   minimum: -2147483648
                   maximum: 2147483647
                 priorityslope:
-                  description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
+                  description: The priority that it gains for each second of waiting, counted from its creation, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
                   description: The items of a v1beta1 wrapper. Give either this or components.
                   type: object
                   properties:
                     GenericItems:
-                      description: The wrapped objects. They are created in this order.
+                      description: The wrapped objects. They are created in this order. While they are deployed, neither they nor their pod sets can change. A field that an item's kind lacks fails the wrapper, unless it is null or repeats what the pod templates under it say.
                       maxItems: 100
                       type: array
                       items:
@@ -99,7 +99,7 @@ spec:
                             x-kubernetes-embedded-resource: true
                             x-kubernetes-preserve-unknown-fields: true
                           custompodresources:
-                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.
+                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning. Quota is charged the larger.
                             type: array
                             items:
                               type: object
@@ -123,7 +123,7 @@ spec:
                                   additionalProperties:
                                     x-kubernetes-preserve-unknown-fields: true
                           completionstatus:
-                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.
+                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword. Case does not matter. Such an item has failed if its condition Failed is True. With Complete,Failed a failure is not retried, and status.state is Completed though kubectl mcad shows the failure.
                             type: string
                           replicas:
                             description: Accepted for older clients, and not used.
@@ -185,7 +185,7 @@ spec:
                   type: object
                   properties:
                     minAvailable:
-                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
+                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failed job keeps its items and capacity until it is held, preempted or deleted.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
@@ -195,7 +195,7 @@ spec:
                       properties:
                         timeInSeconds:
                           type: integer
-                          description: "The first grace period: how long it may have too few pods. 300 by default."
+                          description: "The first grace period: how long it may have too few pods. 300 by default. With neither this nor minAvailable, pods that never start get 5 or 30 minutes, and 6 hours once the attempt has run for an hour or a pod has succeeded."
                         initialTimeInSeconds:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
@@ -213,7 +213,7 @@ spec:
                           description: How many retries it gets. 0, the default, is any number, and -1 is none.
                         forceDeletionTimeInSeconds:
                           type: integer
-                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.
+                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever. After a preemption it is 10 minutes at most.
                         pauseTimeInSeconds:
                           type: integer
                           description: The pause before a retry. 90 by default.
@@ -223,7 +223,7 @@ spec:
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.
+                          description: For how many seconds it may run, over all its attempts. After admission it can only be lowered. It lets the job start on reserved capacity, if it leaves 5 s to start, the pods' termination grace period, any debug hold and, with --admit-by=quota, --node-wait.
                         expected:
                           type: integer
                           description: For how many seconds it should run. It improves expected start times, and is not enforced.
@@ -350,7 +350,7 @@ spec:
                         additionalProperties:
                           type: string
                       podSets:
-                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.
+                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper, or for a LeaderWorkerSet's count gives a warning. For other kinds, a larger replicas beside the template wins. A wrapper needs at least one pod set.
                         maxItems: 8
                         type: array
                         items:
@@ -360,7 +360,7 @@ spec:
                           properties:
                             path:
                               type: string
-                              description: Where the pod template is, from `template` on.
+                              description: Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.
                             replicas:
                               description: How many pods it makes.
                               type: integer
@@ -372,7 +372,7 @@ spec:
                               additionalProperties:
                                 type: string
                       podSetInfos:
-                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.
+                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos. A label, annotation or node selector that contradicts the template fails the wrapper.
                         type: array
                         items:
                           type: object
@@ -410,7 +410,7 @@ spec:
                                     type: string
                                     description: The name of the scheduling gate.
                 managedBy:
-                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.
+                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others. workload.codeflare.dev/appwrapper-controller means mcad.
                   type: string
                   maxLength: 253
             status:
@@ -426,7 +426,7 @@ spec:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
-                      description: Why it has not started.
+                      description: Why it has not started. It changes with the cause, and keeps BehindReservation while a reservation is ahead. QueueStatus has the reason of the moment.
                       type: object
                       required:
                         - reason
@@ -706,7 +706,7 @@ spec:
                           description: It runs on reserved capacity, and must have ended by then.
                           type: string
                     timeLimitSeconds:
-                      description: The run-time limit that it was admitted with.
+                      description: The run-time limit that it was admitted with. It holds, with a warning, if the wrapper's own is raised.
                       type: number
                     priorityCap:
                       description: Its namespace's cap, where that lowers its priority.
@@ -1189,7 +1189,7 @@ spec:
                           properties:
                             path:
                               type: string
-                              description: Where the pod template is, from `template` on.
+                              description: Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.
                             replicas:
                               description: How many pods it makes.
                               type: integer
@@ -1291,14 +1291,14 @@ spec:
                   minimum: -2147483648
                   maximum: 2147483647
                 priorityslope:
-                  description: The priority that it gains for each second of waiting, where the controller has --dynamic-priority.
+                  description: The priority that it gains for each second of waiting, counted from its creation, where the controller has --dynamic-priority.
                   x-kubernetes-preserve-unknown-fields: true
                 resources:
                   description: The items of a v1beta1 wrapper. Give either this or components.
                   type: object
                   properties:
                     GenericItems:
-                      description: The wrapped objects. They are created in this order.
+                      description: The wrapped objects. They are created in this order. While they are deployed, neither they nor their pod sets can change. A field that an item's kind lacks fails the wrapper, unless it is null or repeats what the pod templates under it say.
                       maxItems: 100
                       type: array
                       items:
@@ -1310,7 +1310,7 @@ spec:
                             x-kubernetes-embedded-resource: true
                             x-kubernetes-preserve-unknown-fields: true
                           custompodresources:
-                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.
+                            description: The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning. Quota is charged the larger.
                             type: array
                             items:
                               type: object
@@ -1334,7 +1334,7 @@ spec:
                                   additionalProperties:
                                     x-kubernetes-preserve-unknown-fields: true
                           completionstatus:
-                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.
+                            description: Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword. Case does not matter. Such an item has failed if its condition Failed is True. With Complete,Failed a failure is not retried, and status.state is Completed though kubectl mcad shows the failure.
                             type: string
                           replicas:
                             description: Accepted for older clients, and not used.
@@ -1396,7 +1396,7 @@ spec:
                   type: object
                   properties:
                     minAvailable:
-                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.
+                      description: How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failed job keeps its items and capacity until it is held, preempted or deleted.
                       type: integer
                       minimum: -2147483648
                       maximum: 2147483647
@@ -1406,7 +1406,7 @@ spec:
                       properties:
                         timeInSeconds:
                           type: integer
-                          description: "The first grace period: how long it may have too few pods. 300 by default."
+                          description: "The first grace period: how long it may have too few pods. 300 by default. With neither this nor minAvailable, pods that never start get 5 or 30 minutes, and 6 hours once the attempt has run for an hour or a pod has succeeded."
                         initialTimeInSeconds:
                           type: integer
                           description: Written by early releases of MCAD. Leave it out.
@@ -1424,7 +1424,7 @@ spec:
                           description: How many retries it gets. 0, the default, is any number, and -1 is none.
                         forceDeletionTimeInSeconds:
                           type: integer
-                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.
+                          description: How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever. After a preemption it is 10 minutes at most.
                         pauseTimeInSeconds:
                           type: integer
                           description: The pause before a retry. 90 by default.
@@ -1434,7 +1434,7 @@ spec:
                       properties:
                         limit:
                           type: integer
-                          description: For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.
+                          description: For how many seconds it may run, over all its attempts. After admission it can only be lowered. It lets the job start on reserved capacity, if it leaves 5 s to start, the pods' termination grace period, any debug hold and, with --admit-by=quota, --node-wait.
                         expected:
                           type: integer
                           description: For how many seconds it should run. It improves expected start times, and is not enforced.
@@ -1561,7 +1561,7 @@ spec:
                         additionalProperties:
                           type: string
                       podSets:
-                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.
+                        description: Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper, or for a LeaderWorkerSet's count gives a warning. For other kinds, a larger replicas beside the template wins. A wrapper needs at least one pod set.
                         maxItems: 8
                         type: array
                         items:
@@ -1571,7 +1571,7 @@ spec:
                           properties:
                             path:
                               type: string
-                              description: Where the pod template is, from `template` on.
+                              description: Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.
                             replicas:
                               description: How many pods it makes.
                               type: integer
@@ -1583,7 +1583,7 @@ spec:
                               additionalProperties:
                                 type: string
                       podSetInfos:
-                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.
+                        description: Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos. A label, annotation or node selector that contradicts the template fails the wrapper.
                         type: array
                         items:
                           type: object
@@ -1621,7 +1621,7 @@ spec:
                                     type: string
                                     description: The name of the scheduling gate.
                 managedBy:
-                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.
+                  description: Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others. workload.codeflare.dev/appwrapper-controller means mcad.
                   type: string
                   maxLength: 253
             status:
@@ -1637,7 +1637,7 @@ spec:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
-                      description: Why it has not started.
+                      description: Why it has not started. It changes with the cause, and keeps BehindReservation while a reservation is ahead. QueueStatus has the reason of the moment.
                       type: object
                       required:
                         - reason
@@ -1917,7 +1917,7 @@ spec:
                           description: It runs on reserved capacity, and must have ended by then.
                           type: string
                     timeLimitSeconds:
-                      description: The run-time limit that it was admitted with.
+                      description: The run-time limit that it was admitted with. It holds, with a warning, if the wrapper's own is raised.
                       type: number
                     priorityCap:
                       description: Its namespace's cap, where that lowers its priority.
@@ -2400,7 +2400,7 @@ spec:
                           properties:
                             path:
                               type: string
-                              description: Where the pod template is, from `template` on.
+                              description: Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.
                             replicas:
                               description: How many pods it makes.
                               type: integer
@@ -2650,7 +2650,7 @@ spec:
       schema:
         openAPIV3Schema:
           type: object
-          description: The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node.
+          description: The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node. It is written at most every 2 s. Behind a long queue, its forecast can be a minute old.
           properties:
             status:
               type: object
@@ -2777,7 +2777,7 @@ spec:
                         type: string
                         description: "Whether the hub can use it: Ready, Connecting, Unreachable, NoController, Invalid."
                       unreachableSince:
-                        description: Since when the hub has not seen what goes on there.
+                        description: Since when the hub has not seen what goes on there. --move-after counts from here. A member that hangs is noticed after --member-timeout and 2 s more.
                         type: string
                       wrappers:
                         type: integer
@@ -3201,7 +3201,7 @@ spec:
                   minLength: 1
                   maxLength: 253
                   pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
-                  description: The name of a Secret in the controller's namespace. Its key `kubeconfig` holds the credentials.
+                  description: The name of a Secret in the controller's namespace. Its key `kubeconfig` holds the credentials. It needs a current context, and an https server with no user in its URL. Of an OIDC user, only the id-token is used.
                 namespaces:
                   description: The only namespaces that copies may go to. Without it, all.
                   minItems: 1
@@ -3229,7 +3229,7 @@ spec:
                   type: string
                   description: "Whether the hub can use it: Ready, Connecting, Unreachable, NoController, Invalid."
                 unreachableSince:
-                  description: Since when the hub has not seen what goes on there.
+                  description: Since when the hub has not seen what goes on there. --move-after counts from here. A member that hangs is noticed after --member-timeout and 2 s more.
                   type: string
                 wrappers:
                   type: integer

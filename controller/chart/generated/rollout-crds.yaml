@@ -114,7 +114,7 @@ spec:
                   type: object
                   required:
                     - spec
-                  description: The pod that runs on each node.
+                  description: The pod that runs on each node. Its restartPolicy must be Always. A canary pod that ends or is evicted counts as a restart.
                   properties:
                     metadata:
                       type: object
@@ -283,7 +283,7 @@ spec:
                   properties:
                     type:
                       default: RollingUpdate
-                      description: With OnDelete, a pod stays until someone deletes it.
+                      description: With OnDelete, a pod stays until someone deletes it, unless it has ended, belongs to a failed canary or its node is no longer selected. Deleted pods outside the canary come back with the active template, or after a failed update with the last good one.
                       type: string
                       enum:
                         - RollingUpdate
@@ -303,14 +303,14 @@ spec:
                       type: object
                       properties:
                         maxUnavailable:
-                          description: "How many nodes may lack a ready pod, canaries included: a count or a percentage."
+                          description: "How many nodes may lack a ready pod, canaries included: a count or a percentage. An updated node counts while it lacks GPUs that it had, or if it goes down. One that was down before does not."
                           default: 1
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
                             - rule: "type(self) == int ? self >= 0 : self.matches('^[0-9]+%$')"
                               message: must be a whole number from 0 up, or a percentage such as "10%"
                         maxSurge:
-                          description: How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable.
+                          description: How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable. The node needs capacity for both, and they cannot share a host port. The old pod goes once the new one is available. A node never gets a third.
                           default: 0
                           x-kubernetes-int-or-string: true
                           x-kubernetes-validations:
@@ -451,7 +451,7 @@ spec:
                             - auto
                             - manual
                         duration:
-                          description: How long all canary pods must be Ready together before promotion. Pauses do not count. 10m if unset.
+                          description: How long all canary pods must be Ready together before promotion. The clock stops in a pause or a freeze, and while there are too few canary nodes. 10m if unset.
                           type: string
                           maxLength: 64
                           pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -508,7 +508,7 @@ spec:
                           items:
                             type: string
                         waves:
-                          description: Steps that take the place of replicas. The last one to succeed promotes the template.
+                          description: Steps that take the place of replicas. The last one to succeed promotes the template. A new template starts at the first. With validationMode manual, a wave without a duration is manual, and the last must be.
                           minItems: 1
                           maxItems: 10
                           type: array
@@ -578,7 +578,7 @@ spec:
                           type: object
                           properties:
                             nodeHealth:
-                              description: Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is.
+                              description: Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is. A type that ends in Ready or Healthy is a problem when it is not True, and any other when it is. It waits instead if two or more other nodes got the same problem, at half the rate or more.
                               type: object
                               properties:
                                 enabled:
@@ -608,7 +608,7 @@ spec:
                                     - Pause
                                     - Fail
                             resources:
-                              description: Trips when an updated node offers less of an extended resource, such as GPUs. On by default.
+                              description: Trips when an updated node offers less of an extended resource, such as GPUs. On by default. Once it is named, each wave lasts at least one grace. A node that does not recover stays in status.damagedNodes, and later canaries there are held to what it offered before.
                               type: object
                               properties:
                                 enabled:
@@ -631,7 +631,7 @@ spec:
                                     - Pause
                                     - Fail
                             jobFailures:
-                              description: Trips when jobs fail clearly more often on updated nodes than on the others.
+                              description: Trips when, within one wave, jobs' odds of failing on updated nodes are more than twice those on the others, and a sequential test rules out chance. If jobs fail independently at one rate, it blames at most 1% of good canaries. With too few jobs, or no other nodes, it passes.
                               type: object
                               properties:
                                 minCases:
@@ -648,7 +648,7 @@ spec:
                                     - Pause
                                     - Fail
                             prometheus:
-                              description: Queries of the Prometheus in --prometheus-url. The namespace must be in --privileged-rollout-namespaces.
+                              description: Queries of the Prometheus in --prometheus-url, for a namespace in --privileged-rollout-namespaces. An answer is bad if any series is. The verdict waits if either flag is missing, and on no data, NaN, infinity, an error, a redirect, or an answer that is partial or later than 10 s.
                               maxItems: 10
                               type: array
                               x-kubernetes-list-type: map
@@ -756,7 +756,7 @@ spec:
                                 - rule: duration(self) > duration('0s')
                                   message: must be a duration above zero, such as 90s or 10m
                             canaryTimeout:
-                              description: The longest time as a canary, with all waves and pauses. Longer than duration.
+                              description: The longest time as a canary, with all waves, pauses and waits for jobs or verdicts. It starts again after a freeze. Longer than duration.
                               type: string
                               maxLength: 64
                               pattern: ^(0|(([0-9]+(\.[0-9]*)?|\.[0-9]+)(ns|us|µs|μs|ms|s|m|h))+)$
@@ -1192,7 +1192,7 @@ spec:
                   type: object
                   required:
                     - spec
-                  description: The pod that runs on each node.
+                  description: The pod that runs on each node. Its restartPolicy must be Always. A canary pod that ends or is evicted counts as a restart.
                   properties:
                     metadata:
                       type: object
@@ -1854,7 +1854,7 @@ spec:
                 nodeSelector:
                   type: object
                   x-kubernetes-map-type: atomic
-                  description: The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all.
+                  description: The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all. A change is tried on at least one of them, even outside the canary's nodeSelector. A node that joins gets its resources at once.
                   properties:
                     matchLabels:
                       type: object

@@ -57,11 +57,11 @@ const FLAGS = {
   ),
   nodeWait: durationFlag(
     { fallback: '15m', least: '1s' },
-    'With --admit-by=quota, how long new pods get to find nodes before their grace period starts.',
+    'With --admit-by=quota, how long new pods get to find nodes before their grace period starts. If they find none, the job is requeued with no retry used.',
   ),
   externalQueue: booleanFlag(
     false,
-    'Follow spec.suspend, so that Kueue decides. Not with --preemption, --dynamic-priority or --admit-by=quota.',
+    'Follow spec.suspend, so that Kueue decides. Not with --preemption, --dynamic-priority or --admit-by=quota. Pods that find no node in their grace period cost a retry.',
   ),
   dispatcher: booleanFlag(
     false,
@@ -70,7 +70,7 @@ const FLAGS = {
   placement: choiceFlag(
     ['spread', 'pack', 'ordered'],
     'spread',
-    'On a hub, which member with free capacity gets a wrapper: the emptiest, the fullest, or the first by spec.order.',
+    "On a hub, which member with free capacity gets a wrapper: the emptiest, the fullest, or the first by spec.order. Fullness is that of the job's scarcest resource, on the nodes that it may use.",
   ),
   memberTimeout: durationFlag(
     { fallback: '10s', least: '1s' },
@@ -95,7 +95,7 @@ const FLAGS = {
   ),
   lookOnly: booleanFlag(
     false,
-    'Write nothing, and log what would be admitted and evicted.',
+    'Write nothing, and log what would be admitted and evicted. It takes no Lease, needs no policy and runs no roll-outs. It only lists and watches wrappers, QuotaSubtrees, DaemonSets, nodes, pods, namespaces and ResourceQuotas.',
   ),
   metricsBindAddress: addressFlag(
     ':8080',
@@ -119,7 +119,7 @@ const FLAGS = {
   ),
   requirePolicy: booleanFlag(
     true,
-    "Dispatch and roll out nothing unless an admission policy checks authors' rights.",
+    "Dispatch and roll out nothing unless an admission policy checks authors' rights. A policy and its binding count once they are 2 s old.",
   ),
   trustExistingWrappers: booleanFlag(
     false,

@@ -58,7 +58,8 @@ export const CLUSTER_FLAGS = {
   'all-namespaces': Flags.boolean({
     char: 'A',
     helpGroup,
-    summary: 'Look in all namespaces. It overrides -n.',
+    summary:
+      'Look in all namespaces. It overrides -n. A name that several have is an error.',
   }),
   context: Flags.string({
     helpGroup,

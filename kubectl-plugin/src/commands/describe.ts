@@ -11,6 +11,9 @@ export class Describe extends ClusterCommand {
   static summary =
     'Show one wrapper with its items, pods, failures, history and Events.';
 
+  static description =
+    'It shows up to 20 pods and 20 Events, pods in trouble first. -o json has them all.';
+
   static examples = [
     example('Why it waits, or how it is doing:', 'describe train -n team-a'),
     example('The same, in whichever namespace it is:', 'describe train -A'),

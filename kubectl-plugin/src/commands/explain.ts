@@ -8,7 +8,7 @@ export class Explain extends ClusterCommand {
   static summary = 'Say why a wrapper waits, and what would let it start.';
 
   static description =
-    'It shows what is ahead of it, its quota, and which nodes are ruled out and why. It names only what you may list, and counts the rest.';
+    'It shows what is ahead of it, its quota, and which nodes are ruled out and why. It names only what you may list, and counts the rest. It exits with 0 whether or not the wrapper waits.';
 
   static examples = [
     example('Why is my job not running?', 'explain train'),

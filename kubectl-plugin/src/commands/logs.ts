@@ -57,7 +57,8 @@ export class Logs extends ChoiceCommand {
       min: 1,
       helpValue: 'N',
       exclusive: ['follow', 'previous', 'since', 'timestamps'],
-      summary: 'The last lines that were kept of this attempt, counted from 1.',
+      summary:
+        'The last lines that were kept of this attempt, counted from 1. It exits with 1 if there are none.',
     }),
     container: Flags.string({
       char: 'c',

@@ -15,7 +15,7 @@ export class Simulate extends McadCommand {
     'Replay a workload under several settings, without a cluster.';
 
   static description =
-    "It plays the controller's own scheduler in virtual time, and compares use, waits and preemptions. The files hold a SimulatedWorkload, and a SimulatedCluster or real Nodes, and may hold QuotaSubtrees. It exits with 3 if they are invalid.";
+    "It plays the controller's own scheduler in virtual time, and compares use, waits and preemptions. The files hold a SimulatedWorkload, and a SimulatedCluster or real Nodes, and may hold QuotaSubtrees. It exits with 3 if they are invalid. Real Nodes count as empty. Use runs from the first submission to the last end, and a wait is all of a job's time in the queue.";
 
   static examples = [
     example(

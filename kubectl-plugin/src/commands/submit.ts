@@ -30,7 +30,7 @@ export class Submit extends ClusterCommand {
   static summary = 'Put a Job, other manifests or an AppWrapper in the queue.';
 
   static description =
-    'Plain manifests go into one wrapper, which takes their labels and the name of the first. The server tries each at once, so that a mistake or a name that is taken does not wait its turn. An AppWrapper is sent as it is, with a warning for whatever lint finds in it. It exits with 3 if the input is invalid.';
+    'Plain manifests go into one wrapper, which takes their labels and the name of the first. The server tries each at once, so that a mistake or a name that is taken does not wait its turn. An AppWrapper is sent as it is, with a warning for whatever lint finds in it. It exits with 3 if the input is invalid. It drops what kubectl get -o yaml adds, and refuses a second namespace, or AppWrappers beside plain manifests. Of several AppWrappers it sends each, even after one is refused.';
 
   static examples = [
     example('Queue a plain Job:', 'submit -f job.yaml'),

@@ -41,7 +41,7 @@ export class Wait extends ChoiceCommand {
   static summary = 'Wait until wrappers have finished, or reached a stage.';
 
   static description =
-    'It exits with 0 if all have, with 3 if one has failed or has ended or gone before it got there, and with 4 if the time ran out. Each change on the way is a line on stderr.';
+    'It exits with 0 if all have, with 3 if one has failed or has ended or gone before it got there, and with 4 if the time ran out. Each change on the way is a line on stderr. It outlasts a requeue and a lost connection. A selector that matches nothing is an error, except with --for=deleted.';
 
   static examples = [
     example('Until it has finished:', 'wait train --timeout=2h'),
@@ -56,7 +56,8 @@ export class Wait extends ChoiceCommand {
     for: Flags.custom<WaitGoal, { synonyms: string[] }>({ parse: parseGoal })({
       synonyms: [...SYNONYMS.keys()],
       helpValue: GOALS.join('|'),
-      summary: 'What to wait for. By default finished.',
+      summary:
+        'What to wait for. By default finished. A completed wrapper counts as admitted and running.',
     }),
     timeout: durationFlag({
       summary:

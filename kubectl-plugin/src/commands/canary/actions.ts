@@ -46,6 +46,7 @@ const ACTIONS: Record<RolloutAction | 'undo' | 'restart', ActionHelp> = {
   },
   freeze: {
     summary: 'Create and delete no pod, for any revision, until unfreeze.',
+    description: "New nodes get no pod either, and the canary's clock stops.",
     examples: { [USUAL]: 'Keep everything as it is during an incident:' },
   },
   pause: {
@@ -79,7 +80,7 @@ const ACTIONS: Record<RolloutAction | 'undo' | 'restart', ActionHelp> = {
   undo: {
     summary: "Put an earlier revision's template back in the spec.",
     description:
-      'A revision that was healthy comes back with no canary and no slow start, broken pods first. One that failed or was undone is chosen only by --to-revision.',
+      'A revision that was healthy comes back with no canary and no slow start, broken pods first. One that failed or was undone is chosen only by --to-revision. The first then waits for retry, and the second gets a canary.',
     examples: {
       [USUAL]: 'Back to the last good one:',
       'agent --dry-run': 'See first what it would do:',

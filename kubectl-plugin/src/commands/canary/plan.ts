@@ -9,7 +9,7 @@ export class CanaryPlan extends ClusterCommand {
   static summary = 'Show what applying an ExtendedDaemonSet would set off.';
 
   static description =
-    'It names the waves, their nodes and the jobs in the way, says how long it should take, and stores nothing. The controller picks the same nodes unless the cluster changes first.';
+    'It names the waves, their nodes and the jobs in the way, says how long it should take, and stores nothing. The controller picks the same nodes unless the cluster changes first. The time is a lower bound: it counts the waves, the slow start and running jobs, but not the start of pods or later jobs. It does not check that the namespace may hold nodes.';
 
   static examples = [
     example('Before kubectl apply:', 'plan -f driver.yaml'),

@@ -16,7 +16,7 @@ export class CanaryStatus extends ClusterCommand {
   static summary = 'Show where a roll-out stands, or wait for its end.';
 
   static description =
-    'It exits with 3 if the canary or the update has failed, nodes lack what it took from them, or the spec is invalid. With --wait, 0 means that the roll-out of the present spec is complete, and 4 that the time ran out.';
+    'It exits with 3 if the canary or the update has failed, nodes lack what it took from them, or the spec is invalid. With --wait, 0 means that the roll-out of the present spec is complete, and 4 that the time ran out. The wait goes on through a pause, a stall and a restart of the API server, so give it --timeout. It does not wait for nodes that were down, unhealthy or tainted before their update.';
 
   static examples = [
     example('Live until Ctrl-C:', 'status agent -n monitoring --watch'),

@@ -14,7 +14,7 @@ export class ClustersList extends ClusterCommand {
   static summary = "List a hub's members, with their state, capacity and use.";
 
   static description =
-    'Use includes the work that was submitted straight to a member. Anyone who is signed in may ask. Why a member is not ready is a line on stderr, and a column of -o wide.';
+    "Use includes the work that was submitted straight to a member. Anyone who is signed in may ask. Why a member is not ready is a line on stderr, and a column of -o wide. STATE may add Cordoned or Removing, and WRAPPERS counts only the hub's.";
 
   static examples = [
     example('With namespaces, labels and messages:', 'clusters list -o wide'),

@@ -21,7 +21,7 @@ export class ClustersRemove extends ClusterCommand {
     "Remove a member, with its Secret and the hub's account there.";
 
   static description =
-    "It refuses while the hub's wrappers are at work there, and names them. The copies of finished wrappers go, with their logs. Work that was submitted straight to the member is left alone. Run again, it cleans up what is left. It exits with 4 if the time ran out.";
+    "It refuses while the hub's wrappers are at work there, and names them. The copies of finished wrappers go, with their logs. Work that was submitted straight to the member is left alone. Run again, it cleans up what is left. It exits with 4 if the time ran out. After that or Ctrl-C, the member is only cordoned. It leaves a Secret or an account that add did not make, and warns of an account that it cannot reach.";
 
   static examples = [
     example('One that has no work:', 'clusters remove east'),

@@ -9,12 +9,18 @@ export interface PortalNotice {
   message: string;
 }
 
-/**
- * How the backend's watches fare. While a cluster is `Unreachable`, lists keep its last
- * known state, with a notice. `Forbidden` is about the backend's own credentials.
- */
+/** How the backend's watches of a cluster fare. The queue and the roll-outs each have one. */
 export type HealthState =
-  'Ready' | 'Connecting' | 'Unreachable' | 'Forbidden' | 'NotInstalled';
+  /** The watches are open. */
+  | 'Ready'
+  /** The first lists are being read. */
+  | 'Connecting'
+  /** There is no answer, or no usable credentials. Pages keep the last known state, and recover by themselves. */
+  | 'Unreachable'
+  /** The cluster refuses the portal's account. */
+  | 'Forbidden'
+  /** That half's CRD is missing. The other half works. */
+  | 'NotInstalled';
 
 /** A state, and unless it is `Ready`, what to do about it. */
 export interface WatchHealth {

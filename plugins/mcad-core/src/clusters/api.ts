@@ -38,7 +38,7 @@ const specSchema = z.object({
   kubeconfigSecret: dnsName(253)
     .regex(/^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$/)
     .describe(
-      "The name of a Secret in the controller's namespace. Its key `kubeconfig` holds the credentials.",
+      "The name of a Secret in the controller's namespace. Its key `kubeconfig` holds the credentials. It needs a current context, and an https server with no user in its URL. Of an OIDC user, only the id-token is used.",
     ),
   namespaces: z
     .array(dnsName(63).regex(/^[a-z0-9]([-a-z0-9]*[a-z0-9])?$/))
@@ -68,7 +68,9 @@ const healthFields = {
   unreachableSince: z
     .string()
     .optional()
-    .describe('Since when the hub has not seen what goes on there.'),
+    .describe(
+      'Since when the hub has not seen what goes on there. --move-after counts from here. A member that hangs is noticed after --member-timeout and 2 s more.',
+    ),
   wrappers: z
     .int()
     .describe("How many of the hub's wrappers are at work there."),

@@ -132,7 +132,7 @@ export const QUEUE_STATUS_CRD: CrdDefinition = {
   statusSubresource: true,
   schema: z.object({ status: queueSummarySchema.optional() }).meta({
     description:
-      "The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node.",
+      "The controller's summary of capacity and of the queue. There is one, named default. Every signed-in user may read it, so it names no wrapper, namespace or node. It is written at most every 2 s. Behind a long queue, its forecast can be a minute old.",
   }),
   columns: [
     { name: 'Waiting', type: 'integer', jsonPath: '.status.waiting' },

@@ -21,8 +21,13 @@ import {
 } from '../scheduler';
 import type { WorkloadReader } from './VirtualCluster';
 
-/** @limit In a cluster that gets expected starts, since a forecast holds a second scheduler in memory. */
-export const LARGEST_SCENE = { nodes: 2000, workloads: 30_000 };
+/** @limit A forecast holds a second scheduler in memory. */
+export const LARGEST_SCENE = {
+  /** Nodes of a cluster that gets expected starts. */
+  nodes: 2000,
+  /** Admitted jobs of a cluster that gets expected starts. */
+  workloads: 30_000,
+};
 /** A pod that has outstayed its grace period by this much is stuck. */
 const STUCK_AFTER_MS = 60_000;
 

@@ -11,7 +11,7 @@ import {
   type ReservationHistory,
 } from '../scheduler';
 
-/** More would bring a status near the size limit of an object. */
+/** More would bring a status near the size limit of an object. @limit Nodes that `status.mcad.assignment` names. */
 const MOST_RECORDED_NODES = 2000;
 
 const LAPSE_CAUSES = ['OverdueWork', 'NoTimeLimit', 'EndlessWork'] as const;

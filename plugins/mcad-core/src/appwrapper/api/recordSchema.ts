@@ -199,7 +199,11 @@ export const wrapperRecordSchema = z.object({
     'Removing',
     'Finished',
   ]),
-  waiting: waitingSchema.optional().describe('Why it has not started.'),
+  waiting: waitingSchema
+    .optional()
+    .describe(
+      'Why it has not started. It changes with the cause, and keeps BehindReservation while a reservation is ahead. QueueStatus has the reason of the moment.',
+    ),
   checked: z
     .object({ policySince: z.string(), items: z.string() })
     .optional()
@@ -268,7 +272,9 @@ export const wrapperRecordSchema = z.object({
   timeLimitSeconds: z
     .number()
     .optional()
-    .describe('The run-time limit that it was admitted with.'),
+    .describe(
+      "The run-time limit that it was admitted with. It holds, with a warning, if the wrapper's own is raised.",
+    ),
   priorityCap: z
     .int()
     .optional()

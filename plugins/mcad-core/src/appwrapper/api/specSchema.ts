@@ -43,13 +43,13 @@ const genericItemSchema = z.object({
     .array(declaredPodsSchema)
     .optional()
     .describe(
-      "The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning.",
+      "The item's demand, in place of what its pod templates say. Where the two differ, the wrapper gets a warning. Quota is charged the larger.",
     ),
   completionstatus: z
     .string()
     .optional()
     .describe(
-      'Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword.',
+      'Keywords, separated by commas. If any item has this, only such items decide when the wrapper is complete. A job is done when it ends, and another item once the type of a true condition begins with a keyword. Case does not matter. Such an item has failed if its condition Failed is True. With Complete,Failed a failure is not retried, and status.state is Completed though kubectl mcad shows the failure.',
     ),
   replicas: unused(z.int32()),
   replica: unused(z.int32()),
@@ -65,7 +65,9 @@ const resourcesSchema = z.object({
     .array(genericItemSchema)
     .max(WRAPPER_LIMITS.items)
     .optional()
-    .describe('The wrapped objects. They are created in this order.'),
+    .describe(
+      "The wrapped objects. They are created in this order. While they are deployed, neither they nor their pod sets can change. A field that an item's kind lacks fails the wrapper, unless it is null or repeats what the pod templates under it say.",
+    ),
   Items: z
     .array(anyObject)
     .optional()
@@ -95,14 +97,14 @@ const schedulingSpecSchema = z.object({
     .int32()
     .optional()
     .describe(
-      'How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failure deletes nothing.',
+      'How many pods must be running or have succeeded once the grace period has passed. From 1 up, a failed job is retried. With 0, the default, one pod must if requeuing.timeInSeconds is set. With -1 none must, and a failed job keeps its items and capacity until it is held, preempted or deleted.',
     ),
   requeuing: z
     .object({
       timeInSeconds: z
         .int()
         .describe(
-          'The first grace period: how long it may have too few pods. 300 by default.',
+          'The first grace period: how long it may have too few pods. 300 by default. With neither this nor minAvailable, pods that never start get 5 or 30 minutes, and 6 hours once the attempt has run for an hour or a pod has succeeded.',
         ),
       initialTimeInSeconds: z.int().describe(OLD_COUNTER),
       maxTimeInSeconds: z
@@ -122,7 +124,7 @@ const schedulingSpecSchema = z.object({
       forceDeletionTimeInSeconds: z
         .int()
         .describe(
-          'How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever.',
+          'How long its pods get to terminate before they are force-deleted. 570 by default, and 0 for ever. After a preemption it is 10 minutes at most.',
         ),
       pauseTimeInSeconds: z
         .int()
@@ -136,7 +138,7 @@ const schedulingSpecSchema = z.object({
       limit: z
         .int()
         .describe(
-          'For how many seconds it may run, over all its attempts. A short limit lets it start on capacity that is reserved for later. It cannot be raised after admission.',
+          "For how many seconds it may run, over all its attempts. After admission it can only be lowered. It lets the job start on reserved capacity, if it leaves 5 s to start, the pods' termination grace period, any debug hold and, with --admit-by=quota, --node-wait.",
         ),
       expected: z
         .int()
@@ -169,7 +171,11 @@ const schedulingSpecSchema = z.object({
 });
 
 export const componentPodSetSchema = z.object({
-  path: z.string().describe('Where the pod template is, from `template` on.'),
+  path: z
+    .string()
+    .describe(
+      'Where the pod template is, as in `template.spec.workers[0].template`. A path that is malformed, repeated or leads to none fails the wrapper.',
+    ),
   replicas: z.int32().optional().describe('How many pods it makes.'),
   annotations: stringMap.optional().describe('Hints for Kueue.'),
 });
@@ -182,7 +188,7 @@ const componentSchema = z.object({
     .max(WRAPPER_LIMITS.v1beta2PodSets)
     .optional()
     .describe(
-      'Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper.',
+      "Where its pod templates are. Kinds that mcad knows need none, and a declaration that contradicts one fails the wrapper, or for a LeaderWorkerSet's count gives a warning. For other kinds, a larger replicas beside the template wins. A wrapper needs at least one pod set.",
     ),
   podSetInfos: z
     .array(
@@ -204,7 +210,7 @@ const componentSchema = z.object({
     )
     .optional()
     .describe(
-      'Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos.',
+      'Merged into the pod sets by position, as Kueue does. Writing it takes the right to update appwrappers/podsetinfos. A label, annotation or node selector that contradicts the template fails the wrapper.',
     ),
 });
 
@@ -223,7 +229,7 @@ export const wrapperSpecSchema = z.object({
     ),
   priorityslope: quantitySchema.optional().meta({
     description:
-      'The priority that it gains for each second of waiting, where the controller has --dynamic-priority.',
+      'The priority that it gains for each second of waiting, counted from its creation, where the controller has --dynamic-priority.',
     ...replaceWith({ 'x-kubernetes-preserve-unknown-fields': true }),
   }),
   resources: resourcesSchema
@@ -248,7 +254,7 @@ export const wrapperSpecSchema = z.object({
     .max(253)
     .optional()
     .describe(
-      'Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others.',
+      'Names another controller. mcad then leaves the wrapper alone, and counts its pods like any others. workload.codeflare.dev/appwrapper-controller means mcad.',
     ),
 });
 

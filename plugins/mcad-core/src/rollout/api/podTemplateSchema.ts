@@ -65,4 +65,6 @@ export const podTemplateSchema = z
       tolerations: z.array(toleration).optional(),
     }),
   })
-  .describe('The pod that runs on each node.');
+  .describe(
+    'The pod that runs on each node. Its restartPolicy must be Always. A canary pod that ends or is evicted counts as a restart.',
+  );

@@ -34,7 +34,7 @@ const canaryFields = z.object({
   duration: duration()
     .optional()
     .describe(
-      'How long all canary pods must be Ready together before promotion. Pauses do not count. 10m if unset.',
+      'How long all canary pods must be Ready together before promotion. The clock stops in a pause or a freeze, and while there are too few canary nodes. 10m if unset.',
     ),
   noRestartsDuration: duration()
     .optional()
@@ -48,7 +48,7 @@ const canaryFields = z.object({
   waves: wavesSchema
     .optional()
     .describe(
-      'Steps that take the place of replicas. The last one to succeed promotes the template.',
+      'Steps that take the place of replicas. The last one to succeed promotes the template. A new template starts at the first. With validationMode manual, a wave without a duration is manual, and the last must be.',
     ),
   verdicts: verdictsSchema
     .optional()
@@ -90,7 +90,7 @@ const canaryFields = z.object({
       canaryTimeout: duration()
         .optional()
         .describe(
-          'The longest time as a canary, with all waves and pauses. Longer than duration.',
+          'The longest time as a canary, with all waves, pauses and waits for jobs or verdicts. It starts again after a freeze. Longer than duration.',
         ),
     })
     .prefault({})
@@ -138,12 +138,12 @@ const rollingUpdateSchema = z.object({
   maxUnavailable: countOrPercentage(0)
     .default(1)
     .describe(
-      'How many nodes may lack a ready pod, canaries included: a count or a percentage.',
+      'How many nodes may lack a ready pod, canaries included: a count or a percentage. An updated node counts while it lacks GPUs that it had, or if it goes down. One that was down before does not.',
     ),
   maxSurge: countOrPercentage(0)
     .default(0)
     .describe(
-      'How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable.',
+      'How many nodes may start a new pod beside the old. Above 0, it takes the place of maxUnavailable. The node needs capacity for both, and they cannot share a host port. The old pod goes once the new one is available. A node never gets a third.',
     ),
   maxPodSchedulerFailure: countOrPercentage(0)
     .default(0)
@@ -186,7 +186,9 @@ export const daemonSetSpecSchema = z.object({
       type: z
         .enum(['RollingUpdate', 'OnDelete'])
         .default('RollingUpdate')
-        .describe('With OnDelete, a pod stays until someone deletes it.'),
+        .describe(
+          'With OnDelete, a pod stays until someone deletes it, unless it has ended, belongs to a failed canary or its node is no longer selected. Deleted pods outside the canary come back with the active template, or after a failed update with the last good one.',
+        ),
       reconcileFrequency: duration()
         .default('10s')
         .describe('The period over which the slow start counts created pods.'),
@@ -261,7 +263,7 @@ export const settingSpecSchema = z.object({
     })
     .describe('The ExtendedDaemonSet, in the same namespace.'),
   nodeSelector: nodeSelectorSchema.describe(
-    "The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all.",
+    "The nodes to apply it on. The newest Setting wins over older ones, and a node's own annotation over all. A change is tried on at least one of them, even outside the canary's nodeSelector. A node that joins gets its resources at once.",
   ),
   containers: z
     .array(

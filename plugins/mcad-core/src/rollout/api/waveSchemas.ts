@@ -98,7 +98,7 @@ export const verdictsSchema = z.object({
     })
     .optional()
     .describe(
-      'Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is.',
+      'Trips when an updated node gains a problem condition. If unset, only Ready is checked; with {}, every condition is. A type that ends in Ready or Healthy is a problem when it is not True, and any other when it is. It waits instead if two or more other nodes got the same problem, at half the rate or more.',
     ),
   resources: z
     .object({
@@ -110,7 +110,7 @@ export const verdictsSchema = z.object({
     })
     .optional()
     .describe(
-      'Trips when an updated node offers less of an extended resource, such as GPUs. On by default.',
+      'Trips when an updated node offers less of an extended resource, such as GPUs. On by default. Once it is named, each wave lasts at least one grace. A node that does not recover stays in status.damagedNodes, and later canaries there are held to what it offered before.',
     ),
   jobFailures: z
     .object({
@@ -123,7 +123,7 @@ export const verdictsSchema = z.object({
     })
     .optional()
     .describe(
-      'Trips when jobs fail clearly more often on updated nodes than on the others.',
+      "Trips when, within one wave, jobs' odds of failing on updated nodes are more than twice those on the others, and a sequential test rules out chance. If jobs fail independently at one rate, it blames at most 1% of good canaries. With too few jobs, or no other nodes, it passes.",
     ),
   prometheus: z
     .array(querySchema)
@@ -131,7 +131,7 @@ export const verdictsSchema = z.object({
     .meta(keyedBy('name'))
     .optional()
     .describe(
-      'Queries of the Prometheus in --prometheus-url. The namespace must be in --privileged-rollout-namespaces.',
+      'Queries of the Prometheus in --prometheus-url, for a namespace in --privileged-rollout-namespaces. An answer is bad if any series is. The verdict waits if either flag is missing, and on no data, NaN, infinity, an error, a redirect, or an answer that is partial or later than 10 s.',
     ),
 });
 /** A canary's verdicts, with their defaults. */
