@@ -4,6 +4,7 @@ import {
   Queue,
   readWrapper,
   sceneOf,
+  SHORT_CYCLE,
   stateOf,
   summarizeQueue,
   type AppWrapper,
@@ -229,7 +230,7 @@ export class AdmissionLoop {
     this.idleCycle = undefined;
     const endTimer = this.parts.metrics.cycleDuration.startTimer();
     try {
-      this.latest = this.jobs.schedule(this.context(), Date.now());
+      this.latest = this.jobs.schedule(this.context(), Date.now(), SHORT_CYCLE);
     } catch (error) {
       this.latest = undefined;
       throw error;

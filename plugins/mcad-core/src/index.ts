@@ -289,6 +289,7 @@ export { memberAtWork } from './queue/summarizeMembers';
 export { statusOfSubtree } from './queue/summarizeQuota';
 export { summarizeQueue } from './queue/summary';
 
+export { SHORT_CYCLE } from './scheduler/Batch';
 export { replayFigures } from './simulation/figures';
 export { forecastInSteps, type Forecast } from './simulation/forecast';
 export { simulatedJobs, simulatedNodes } from './simulation/objects';

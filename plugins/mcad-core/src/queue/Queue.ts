@@ -13,6 +13,7 @@ import {
   isLasting,
   Totals,
   type AdmittedWorkload,
+  type BatchLimits,
   type CycleResult,
   type PendingReason,
   type QueuedWorkload,
@@ -64,9 +65,14 @@ export class Queue {
     this.feed.ownCluster.noteNode(name, current);
   }
 
-  schedule(context: QueueContext, now: number): QueueDecisions {
+  /** With `limits`, it may leave some for the next cycle, which is then due at once. */
+  schedule(
+    context: QueueContext,
+    now: number,
+    limits?: BatchLimits,
+  ): QueueDecisions {
     try {
-      return this.runCycle(context, now);
+      return this.runCycle(context, now, limits);
     } catch (error) {
       // A cycle that was cut short may have left the scheduler's sums half changed.
       this.feed.startAfresh();
@@ -180,11 +186,15 @@ export class Queue {
     return true;
   }
 
-  private runCycle(context: QueueContext, now: number): QueueDecisions {
+  private runCycle(
+    context: QueueContext,
+    now: number,
+    limits?: BatchLimits,
+  ): QueueDecisions {
     const { feed } = this;
     this.now = now;
     const blocked = feed.update(context, now);
-    const result = (this.latest = feed.scheduler.run(now));
+    const result = (this.latest = feed.scheduler.run(now, limits));
     const { pending, reservation, admissions } = result;
     const retold = result
       .explain()

@@ -3,11 +3,13 @@ import {
   assignAnywhere,
   assignFreely,
   backfill,
+  behindLatePods,
   type Admission,
 } from './assign/assign';
 import type { Assignment } from './assignment';
 import type { ReservationHistory } from './backfill/reservation';
 import { Reserver } from './backfill/Reserver';
+import { Batch, type BatchLimits } from './Batch';
 import type { ClassMembers, QueuedWorkload } from './cache/PendingQueue';
 import { obstaclesOf } from './explain/obstacles';
 import { departures } from './preemption/departures';
@@ -53,13 +55,21 @@ export class CycleState {
   /** By ID, with the reasons that they had when they were nominated. */
   readonly nominated = new Map<string, PendingReason>();
   readonly reserver: Reserver;
+  private readonly batch: Batch;
 
   constructor(
     readonly snapshot: Snapshot,
     histories: ReadonlyMap<string, ReservationHistory>,
     firstReserveAt: number,
+    limits: BatchLimits,
   ) {
     this.reserver = new Reserver(snapshot, histories, firstReserveAt);
+    this.batch = new Batch(snapshot, limits);
+  }
+
+  /** The rest get their turns in the next cycle. One with a reservation must have its turn first, or would lose that. */
+  get isCutShort(): boolean {
+    return this.batch.isFull && !this.reserver.awaitsTurn(this.admissions);
   }
 
   /** False when its turn would surely come to nothing. */
@@ -146,7 +156,10 @@ export class CycleState {
     const { equivalenceClass } = workload;
     if (!snapshot.settings.preemption) return undefined;
     const isBehind = reserver.isBehind(workload);
-    const nomination = preempt(snapshot, equivalenceClass, isBehind);
+    const mayEvict =
+      equivalenceClass.mayEvict &&
+      (equivalenceClass.isNominated || this.batch.allowsPreemption);
+    const nomination = preempt(snapshot, equivalenceClass, isBehind, mayEvict);
     if (nomination || !isBehind || !equivalenceClass.isNominated)
       return nomination;
     return preempt(snapshot, equivalenceClass, false);
@@ -160,8 +173,12 @@ export class CycleState {
     );
   }
 
-  admit(workload: PendingWorkload, admission: Admission): void {
+  admit(workload: PendingWorkload, found: Admission): void {
     const { snapshot } = this;
+    const admission = workload.hasLatePods
+      ? behindLatePods(snapshot, workload.equivalenceClass, found)
+      : found;
+    this.batch.noteAdmission(admission.assignment);
     const admitted = asAdmitted(workload, admission, snapshot.now);
     const pods = admission.assignment.nodes.flat();
     for (const [late, moved] of admission.moved) snapshot.assume(late, moved);
@@ -189,6 +206,7 @@ export class CycleState {
             obstacles: obstaclesOf(snapshot, equivalenceClass),
           },
     );
+    this.batch.noteNomination(victims.length > 0);
     if (victims.length > 0) this.preemptions.push({ winner, victims });
     for (const { workload } of victims) snapshot.evict(workload, id);
     // Nobody can tell when its time limit begins.

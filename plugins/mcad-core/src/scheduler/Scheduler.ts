@@ -5,6 +5,7 @@ import {
   type Reservation,
   type ReservationHistory,
 } from './backfill/reservation';
+import { UNLIMITED } from './Batch';
 import { PendingQueue, type QueuedWorkload } from './cache/PendingQueue';
 import { runCycle } from './cycle';
 import type { CycleState } from './CycleState';
@@ -27,6 +28,8 @@ export interface CycleResult {
   /** Those that go on waiting, in order. */
   pending: readonly QueuedWorkload[];
   reservation?: Reservation & ReservationHistory & { lapsesAt: number };
+  /** It has reached its limits. Those that had no turn keep the reasons that they had. */
+  isCutShort: boolean;
   /** These two may be called until the scheduler is told of a change. A play in virtual time need not. */
   explain(): ReasonChange[];
   reasonFor(workload: QueuedWorkload): PendingReason;
@@ -89,7 +92,7 @@ export class Scheduler {
   }
 
   /** What it admits stays pending until the caller says otherwise. */
-  run(now: number): CycleResult {
+  run(now: number, limits = UNLIMITED): CycleResult {
     const { snapshot, queue } = this;
     this.undoCycle();
     snapshot.commit(now);
@@ -98,12 +101,14 @@ export class Scheduler {
       snapshot,
       queue,
       this.reservations,
+      limits,
     );
-    const { admissions, preemptions, reserver } = cycle;
+    const { admissions, preemptions, reserver, isCutShort } = cycle;
     this.reservations = reserver.histories;
     const reservation = this.reservation();
     const deadlines = [
       reserver.wakeAt,
+      isCutShort ? now + 1 : undefined,
       reservation?.lapsesAt,
       queue.ageing.size > 0 ? now + AGEING_PERIOD_MS : undefined,
       ...[...snapshot.starting].map(({ unbound }) => unbound?.lateUntil),
@@ -112,7 +117,7 @@ export class Scheduler {
       ),
     ];
     return {
-      ...{ admissions, preemptions, reservation, explain },
+      ...{ admissions, preemptions, reservation, explain, isCutShort },
       reasonFor: workload => reasonFor(cycle, workload),
       pending: without(ranked, admissions),
       wakeAt: deadlines.reduce<number>(

@@ -1,5 +1,4 @@
 // Sets capacity aside for the pods of admitted workloads that have no node yet.
-import { addResources } from '../placement';
 import { avoiding, countPods, pack, placeSet, podsOn } from './assign/pack';
 import type { PodsOnNode } from './assignment';
 import { compareRanks, compareText } from './order/rank';
@@ -9,24 +8,16 @@ import type { Snapshot } from './snapshot/Snapshot';
 import type { AdmittedWorkload, PodSet, UnboundPods } from './workload';
 
 /** Whether the nodes of its assignment can still take these pods. */
-function isAssignmentFree(nodes: NodeTable, unbound: UnboundPods): boolean {
-  const taken = new Map<string, Map<string, bigint>>();
-  return unbound.podSets.every(({ filter }, index) =>
-    unbound.assigned?.[index]?.every(({ node, requests, count }) => {
-      const info = nodes.byName.get(node);
-      const needed = addResources(
-        taken.get(node) ?? new Map(),
-        requests,
-        count,
-      );
-      taken.set(node, needed);
-      return (
-        info &&
-        nodes.poolOf(filter).members.has(info) &&
-        covers(info.free, needed)
-      );
-    }),
+function isAssignmentFree(
+  nodes: NodeTable,
+  { podSets, assigned = [] }: UnboundPods,
+): boolean {
+  const isAllowed = podSets.every(({ filter }, index) =>
+    assigned[index]?.every(({ node }) =>
+      nodes.poolOf(filter).members.has(nodes.byName.get(node) as NodeInfo),
+    ),
   );
+  return isAllowed && nodes.canTake(assigned.flat());
 }
 
 const freeOn = ({ free }: NodeInfo, resource: string) => {

@@ -1,6 +1,7 @@
 // One scheduling cycle: assume, order, assign, preempt, reserve, explain.
 import { assume } from './assume';
 import type { ReservationHistory } from './backfill/reservation';
+import type { BatchLimits } from './Batch';
 import type { PendingQueue } from './cache/PendingQueue';
 import { CycleState } from './CycleState';
 import { explain } from './explain/explain';
@@ -12,9 +13,15 @@ export function runCycle(
   snapshot: Snapshot,
   queue: PendingQueue,
   reservations: ReadonlyMap<string, ReservationHistory>,
+  limits: BatchLimits,
 ) {
   const ranked = queue.inOrder(snapshot.now);
-  const cycle = new CycleState(snapshot, reservations, queue.firstReserveAt);
+  const cycle = new CycleState(
+    snapshot,
+    reservations,
+    queue.firstReserveAt,
+    limits,
+  );
   const { reserver } = cycle;
 
   // Admitted pods that have no node yet, and a reservation that stands, come before all else.
@@ -22,7 +29,7 @@ export function runCycle(
   reserver.resume(id => queue.byId.get(id));
 
   for (const workload of order(cycle, ranked, queue)) {
-    if (reserver.isBlocked) break;
+    if (reserver.isBlocked || cycle.isCutShort) break;
     const admission = cycle.findAssignment(workload);
     const nomination = admission ? undefined : cycle.findVictims(workload);
     if (admission) cycle.admit(workload, admission);

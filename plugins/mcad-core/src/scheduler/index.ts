@@ -1,3 +1,4 @@
+export { SHORT_CYCLE, type BatchLimits } from './Batch';
 export type { Admission } from './assign/assign';
 export { countSlots, fits } from './assign/pack';
 export { totalOf, type Assignment, type PodsOnNode } from './assignment';

@@ -8,6 +8,7 @@ import {
   Scheduler,
   type Admission,
   type AdmittedWorkload,
+  type BatchLimits,
   type CycleResult,
   type PendingWorkload,
   type Victim,
@@ -83,14 +84,14 @@ export class VirtualCluster {
   }
 
   /** One cycle, and what follows from it. True when that calls for another at the same time. */
-  cycle(): boolean {
+  cycle(limits?: BatchLimits): boolean {
     const { scheduler } = this;
-    const result = (this.latest = scheduler.run(this.now));
-    const { admissions, preemptions } = result;
+    const result = (this.latest = scheduler.run(this.now, limits));
+    const { admissions, preemptions, isCutShort } = result;
     const isNominated = new Map(
       preemptions.map(({ winner }) => [winner, true]),
     );
-    for (const each of scheduler.queue.nominated) {
+    for (const each of isCutShort ? [] : scheduler.queue.nominated) {
       const isOver =
         !admissions.has(each) && result.reasonFor(each).state !== 'Preempting';
       if (isOver) isNominated.set(each, false);
@@ -109,7 +110,9 @@ export class VirtualCluster {
     // What has just started may be preempted, or may have moved a reservation.
     const mayChange =
       scheduler.snapshot.settings.preemption || !!result.reservation;
-    return isNominated.size > 0 || (admissions.size > 0 && mayChange);
+    return (
+      isCutShort || isNominated.size > 0 || (admissions.size > 0 && mayChange)
+    );
   }
 
   /** When something next happens of itself; `Infinity` if nothing will. */

@@ -8,6 +8,7 @@ import type {
   EstimateBasis,
   ForecastSummary,
 } from '../queuestatus/estimateSchema';
+import { SHORT_CYCLE } from '../scheduler';
 import { Openings } from './Openings';
 import { startedAt, type Scene, type SceneWorkload } from './scene';
 import { VirtualCluster, type Director } from './VirtualCluster';
@@ -156,7 +157,7 @@ class Play implements Director {
     const { cluster, scene } = this;
     const { queue, snapshot } = cluster.scheduler;
     for (let goesOn = true; goesOn && this.budget > 0; yield) {
-      goesOn = cluster.cycle();
+      goesOn = cluster.cycle(SHORT_CYCLE);
       this.budget -=
         20 + scene.nodes.length + queue.byId.size + snapshot.admitted.size;
     }

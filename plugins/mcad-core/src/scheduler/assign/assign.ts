@@ -48,20 +48,45 @@ function packBeforeLatePods(
     const packing = pack(nodes, podSets, options);
     if (!packing) return undefined;
     const extra = nodes.sumByNode(packing.flat(), -1);
+    const onceDue = <Answer>({ timing }: AssumedPods, ask: () => Answer) =>
+      timing === 'nominated' ? afterDepartures(snapshot, ask) : ask();
+    // Those that can stay go back first, or each that moved would displace the next.
+    const displaced: Admission['moved'] = [];
+    for (const [workload, assumed] of late) {
+      if (onceDue(assumed, () => nodes.canTake(assumed.pods, extra)))
+        snapshot.assume(workload, assumed);
+      else displaced.push([workload, assumed]);
+    }
     const moved: Admission['moved'] = [];
-    for (const [workload, { timing }] of late) {
+    for (const [workload, assumed] of displaced) {
       const { podSets: theirs = [], avoidNodes } = workload.unbound ?? {};
-      const repack = () =>
-        pack(nodes, theirs, { ...avoiding(avoidNodes), extra });
-      const pods = (
-        timing === 'nominated' ? afterDepartures(snapshot, repack) : repack()
+      const pods = onceDue(assumed, () =>
+        pack(nodes, theirs, { ...avoiding(avoidNodes), extra }),
       )?.flat();
       if (!pods) return undefined;
-      moved.push([workload, { pods, timing }]);
-      snapshot.assume(workload, { pods, timing });
+      moved.push([workload, { ...assumed, pods }]);
+      snapshot.assume(workload, { ...assumed, pods });
     }
     return { packing, moved };
   });
+}
+
+/** A newcomer whose own pods are late goes before nobody's, so that no two are assigned one place. */
+export function behindLatePods(
+  snapshot: Snapshot,
+  { demand }: EquivalenceClass,
+  admission: Admission,
+): Admission {
+  const { assignment, moved } = admission;
+  if (moved.length === 0) return admission;
+  const nodes = pack(
+    snapshot.cluster(assignment.cluster).nodes,
+    podSetsToPlace(snapshot, demand),
+    avoiding(assignment.avoidNodes),
+  );
+  return nodes
+    ? { ...admission, assignment: { ...assignment, nodes }, moved: [] }
+    : admission;
 }
 
 function firstAdmission(

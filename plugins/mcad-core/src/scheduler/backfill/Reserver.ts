@@ -42,6 +42,8 @@ export class Reserver {
   isBlocked = false;
   wakeAt = Infinity;
   private readonly isNobodyDue: boolean;
+  /** Its reserved capacity has come free. */
+  private served?: PendingWorkload;
   private comesLater?: IsBehind;
   private readonly fruitless = new Set<string>();
 
@@ -64,10 +66,18 @@ export class Reserver {
       if (!workload || workload.isPaused || !since) continue;
       if (!fitsNow(this.snapshot, workload.equivalenceClass)) {
         this.consider(workload);
-      } else if (this.closedAt(workload) < Infinity && this.levelOf(workload)) {
-        this.afterServed = this.precedenceOf(workload);
+        continue;
       }
+      this.served = workload;
+      if (this.closedAt(workload) < Infinity && this.levelOf(workload))
+        this.afterServed = this.precedenceOf(workload);
     }
+  }
+
+  /** Whether one whose reserved capacity has come free is yet to take it. */
+  awaitsTurn(admissions: ReadonlyMap<PendingWorkload, unknown>): boolean {
+    const { served } = this;
+    return !!served && !admissions.has(served);
   }
 
   /** It is as current as it needs to be for this workload's turn. */

@@ -53,6 +53,7 @@ export function reasonFor(
   const { id, isPaused } = workload;
   const own = isPaused ? PAUSED : cycle.nominated.get(id);
   if (own) return own;
+  if (cycle.isCutShort && workload.reason) return workload.reason;
   const ordinary = sharedReason(cycle, workload);
   const reservation = cycle.reserver.histories.get(id);
   const unreserved = cycle.reserver.unreserved.get(id);
@@ -71,11 +72,25 @@ export interface ReasonChange {
 const isUnchanged = (reason: PendingReason, before?: PendingReason) =>
   reason.isBehind === before?.isBehind && hasSameCause(reason, before);
 
+/** One that has had no turn may well fit, so only the nominated hear anything. */
+function explainNominations(cycle: CycleState, queue: PendingQueue) {
+  return [...cycle.nominated].flatMap(([id, reason]) => {
+    const workload = queue.byId.get(id) as QueuedWorkload;
+    const before = workload.reason;
+    workload.peers.reason = undefined;
+    workload.reason = reason;
+    return isUnchanged(reason, before) ? [] : { workload, before };
+  });
+}
+
 /** Gives each pending workload its reason. Returns those whose reason has changed in more than its figures. */
-export function explain(
+export const explain = (
   cycle: CycleState,
   queue: PendingQueue,
-): ReasonChange[] {
+): ReasonChange[] =>
+  (cycle.isCutShort ? explainNominations : explainAll)(cycle, queue);
+
+function explainAll(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
   const { nominated, admissions, reserver } = cycle;
   const ids = [
     ...nominated.keys(),

@@ -1,42 +1,81 @@
 // How many nodes each cause keeps some pods off.
 import {
   holdingRolloutOf,
+  keyOfAmounts,
   raiseResources,
   type NodeExclusion,
   type Resources,
 } from '../../placement';
 import { filterOf } from '../assign/destinations';
 import type { RuledOutNodes } from '../reasons';
-import { covers } from '../snapshot/nodeInfo';
+import { covers, type NodeInfo } from '../snapshot/nodeInfo';
 import type { NodePool, NodeTable } from '../snapshot/NodeTable';
 import type { Demand } from '../workload';
 
-/** The nodes that one cause rules out. Most pods fit the least of them, or not even the most. */
-interface NodeSizes {
-  sizes: Resources[];
-  least: Map<string, bigint>;
-  most: Map<string, bigint>;
+/** How many nodes have each size, by `keyOfAmounts`. */
+type NodeSizes = Map<string, { size: Resources; count: number }>;
+
+/** With -1, takes them away. */
+function countSizes(
+  infos: Iterable<NodeInfo>,
+  sign = 1,
+  sizes: NodeSizes = new Map(),
+) {
+  for (const { forJobs: size } of infos) {
+    const key = keyOfAmounts(size);
+    const count = (sizes.get(key)?.count ?? 0) + sign;
+    if (count > 0) sizes.set(key, { size, count });
+    else sizes.delete(key);
+  }
+  return sizes;
 }
 
-function exclusionsFrom(_: NodeTable, { excluded }: NodePool) {
-  const groups = new Map<NodeExclusion, NodeSizes>();
-  const rollouts = new Set<string>();
-  for (const [{ node, forJobs }, cause] of excluded) {
-    if (cause === 'held') rollouts.add(holdingRolloutOf(node) ?? '');
-    const group: NodeSizes = groups.get(cause) ?? {
-      sizes: [],
-      least: new Map(forJobs),
-      most: new Map(),
-    };
-    groups.set(cause, group);
-    group.sizes.push(forJobs);
-    raiseResources(group.most, forJobs);
-    for (const [resource, amount] of group.least) {
-      const there = forJobs.get(resource) ?? 0n;
-      if (there < amount) group.least.set(resource, there);
+const sizesOfAll = ({ byName }: NodeTable) => countSizes(byName.values());
+
+/** Most pods fit the least of some nodes, or not even the most. */
+function withBounds(counted: NodeSizes) {
+  const sizes = [...counted.values()];
+  const [least, most] = [new Map(sizes[0]?.size), new Map<string, bigint>()];
+  for (const { size } of sizes) {
+    raiseResources(most, size);
+    for (const [resource, amount] of least) {
+      const there = size.get(resource) ?? 0n;
+      if (there < amount) least.set(resource, there);
     }
   }
-  return { groups, heldBy: [...rollouts].sort() };
+  return { sizes, least, most, total: sumOfCounts(sizes) };
+}
+
+const sumOfCounts = (sizes: { count: number }[]) =>
+  sizes.reduce((sum, { count }) => sum + count, 0);
+
+function exclusionsFrom(
+  nodes: NodeTable,
+  { filter, members, excluded }: NodePool,
+) {
+  const byCause = Map.groupBy(
+    excluded.keys(),
+    info => excluded.get(info) as NodeExclusion,
+  );
+  const groups = new Map(
+    [...byCause].map(([cause, infos]) => [
+      cause,
+      withBounds(countSizes(infos)),
+    ]),
+  );
+  const barred = [...(filter.except ?? [])].flatMap(
+    name => nodes.byName.get(name) ?? [],
+  );
+  const unselected = countSizes(
+    [...members, ...excluded.keys(), ...barred],
+    -1,
+    new Map(nodes.ask(sizesOfAll, nodes)),
+  );
+  groups.set('selector', withBounds(unselected));
+  const rollouts = byCause
+    .get('held')
+    ?.map(({ node }) => holdingRolloutOf(node) ?? '');
+  return { groups, heldBy: [...new Set(rollouts)].sort() };
 }
 
 /** A node that could not hold one of these pods anyway is worth a mention only if no other is left. */
@@ -50,11 +89,11 @@ export function ruledOutNodes(
   const holdsOne = (size: Resources) =>
     !!homeless || podSets.some(set => covers(size, set.requests));
   const counts: RuledOutNodes['counts'] = {};
-  for (const [cause, { sizes, least, most }] of groups) {
+  for (const [cause, { sizes, least, most, total }] of groups) {
     if (!holdsOne(most)) continue;
     const count = holdsOne(least)
-      ? sizes.length
-      : sizes.filter(holdsOne).length;
+      ? total
+      : sumOfCounts(sizes.filter(({ size }) => holdsOne(size)));
     if (count > 0) counts[cause] = count;
   }
   const causes = Object.keys(counts).sort();

@@ -29,7 +29,7 @@ import {
   type PreemptionGround,
   type PreemptionRights,
 } from './rights';
-import { VictimSearch } from './victims';
+import { VictimSearch, type Preemptor } from './victims';
 
 export interface Victim {
   workload: AdmittedWorkload;
@@ -94,43 +94,67 @@ function nominateOn(
   {
     destination,
     constraints,
-  }: { destination: Destination; constraints: BackfillConstraints },
+    mayEvict,
+  }: {
+    destination: Destination;
+    constraints: BackfillConstraints;
+    mayEvict: boolean;
+  },
 ): Omit<Nomination, 'sparesReservation'> | undefined {
-  const { demand, mayEvict, isNominated } = workloads;
-  const { cluster } = destination;
-  const { candidates, freed } = snapshot.ask(reachOf, rights);
+  const { demand, isNominated } = workloads;
+  const { leaving, soon } = snapshot.ask(survey, snapshot);
   const options = avoiding(constraints.avoidNodes);
-  if (!mightFitWithout(freed, demand, destination, options)) return undefined;
-  const isAnyLeaving = snapshot.ask(survey, snapshot).leaving.length > 0;
-  const podSets = podSetsToPlace(snapshot, demand);
-  const total = totalOf(demand.podSets);
-  const search = new VictimSearch(snapshot, {
-    rights,
-    destination,
-    podSets,
-    options,
-    total,
-  });
-  return afterDepartures(snapshot, () => {
-    const allowed = candidates.filter(
-      each => mayEvict && !isSpared(workloads, each),
+  const mightFit = (freed: Freed) =>
+    mightFitWithout(freed, demand, destination, options);
+  const place = (candidates: AdmittedWorkload[]) => {
+    const podSets = podSetsToPlace(snapshot, demand);
+    const total = totalOf(demand.podSets);
+    const found = placeAmong(
+      snapshot,
+      { rights, destination, podSets, options, total },
+      candidates,
     );
-    const chosen = search.fits() ? [] : search.choose(allowed);
-    if (!chosen || !(chosen.length || isAnyLeaving || isNominated))
+    if (!found || !(found.victims.length || leaving.length || isNominated))
       return undefined;
+    const assignment = {
+      cluster: destination.cluster,
+      nodes: found.nodes,
+      ...constraints,
+    };
+    return { assignment, destination, victims: found.victims };
+  };
+  // One whose victims are leaving needs no look at all the others.
+  const waiting =
+    (leaving.length > 0 || isNominated) && mightFit(soon) && place([]);
+  if (waiting || !mayEvict) return waiting || undefined;
+  const { candidates, freed } = snapshot.ask(reachOf, rights);
+  return candidates.length > 0 && mightFit(freed)
+    ? place(candidates.filter(each => !isSpared(workloads, each)))
+    : undefined;
+}
+
+/** Its nodes once those that are leaving have left, and the fewest of these candidates. */
+function placeAmong(
+  snapshot: Snapshot,
+  winner: Preemptor,
+  candidates: AdmittedWorkload[],
+) {
+  const { rights, destination, podSets, options } = winner;
+  const search = new VictimSearch(snapshot, winner);
+  return afterDepartures(snapshot, () => {
+    const chosen = search.fits() ? [] : search.choose(candidates);
+    if (!chosen) return undefined;
     const victims = chosen.flatMap(workload => {
       const ground = groundAgainst(snapshot, rights, workload);
       snapshot.occupy(workload, -1);
       return ground ? { workload, ground } : [];
     });
-    const nodes = pack(snapshot.cluster(cluster).nodes, podSets, options);
-    return (
-      nodes && {
-        assignment: { cluster, nodes, ...constraints },
-        destination,
-        victims,
-      }
+    const nodes = pack(
+      snapshot.cluster(destination.cluster).nodes,
+      podSets,
+      options,
     );
+    return nodes && { nodes, victims };
   });
 }
 
@@ -145,6 +169,7 @@ export function preempt(
   snapshot: Snapshot,
   workloads: EquivalenceClass,
   isBehind: boolean,
+  mayEvict = workloads.mayEvict,
 ): Nomination | undefined {
   const { demand, quota, priority, isNominated } = workloads;
   const known = snapshot.ask(survey, snapshot);
@@ -169,6 +194,7 @@ export function preempt(
           nominateOn(snapshot, workloads, rights, {
             destination,
             constraints,
+            mayEvict,
           })) ??
         []
       );

@@ -9,6 +9,7 @@ import { covers, slotsFor, type NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { AdmittedWorkload, Destination, PodSet } from '../workload';
 import { groundAgainst, type PreemptionRights } from './rights';
+import { SlotCount } from './SlotCount';
 
 const MOST_SETS_TRIED = 1500;
 /** With pods of several sizes each step takes a packing, so only the best order is tried. */
@@ -168,14 +169,32 @@ export class VictimSearch {
 
   /** Takes out until it fits, and then spares whom it can, the most important first. */
   private fewestOf(order: Victims): Victims | undefined {
-    const { snapshot } = this;
+    const { snapshot, nodes } = this;
+    const { podSets, options, destination } = this.winner;
+    const counts = podSets.map(set => new SlotCount(nodes, set, options));
+    const recount = (workload: AdmittedWorkload) => {
+      for (const info of this.nodesOf(workload))
+        for (const count of counts) count.recount(info);
+    };
+    const fitsAfter = (changed: AdmittedWorkload) => {
+      recount(changed);
+      if (!counts.every(({ isEnough }) => isEnough)) return false;
+      return counts.length > 1
+        ? this.fits()
+        : isWithinLimits(snapshot, destination.charges);
+    };
     return snapshot.whatIf(() => {
-      const taken = this.takeUntil(order, this.fits);
+      const taken = this.takeUntil(order, all =>
+        fitsAfter(all.at(-1) as AdmittedWorkload),
+      );
       const spared = new Set<AdmittedWorkload>();
       for (const each of taken?.toSorted(leastImportantFirst).reverse() ?? []) {
         snapshot.occupy(each, 1);
-        if (this.fits()) spared.add(each);
-        else snapshot.occupy(each, -1);
+        if (fitsAfter(each)) spared.add(each);
+        else {
+          snapshot.occupy(each, -1);
+          recount(each);
+        }
       }
       return taken?.filter(each => !spared.has(each));
     });

@@ -2,7 +2,10 @@ import {
   addResources,
   causeOfExclusion,
   isUsable,
+  sumOf,
   whyNotStart,
+  type NodeRules,
+  type Resources,
   type NodeExclusion,
 } from '../../placement';
 import type { PodsOnNode } from '../assignment';
@@ -10,18 +13,22 @@ import { Totals } from '../limits/limit';
 import type { NodeFilter, PodSet } from '../workload';
 import { Answers, type Question } from './Answers';
 import { FreeIndex } from './FreeIndex';
-import type { NodeCapacity, NodeInfo } from './nodeInfo';
+import { covers, type NodeCapacity, type NodeInfo } from './nodeInfo';
 
-/** A bound on memory, in nodes times distinct filters. */
+/** A bound on memory, in the nodes that all pools list. */
 const MOST_POOL_ENTRIES = 1_000_000;
 
 /** The nodes that take new pods, and that a filter allows. */
 export interface NodePool {
   filter: NodeFilter;
   members: Set<NodeInfo>;
-  /** The others, with the cause. */
+  /** The others with the cause, but for the many that a node selector passes over. */
   excluded: Map<NodeInfo, NodeExclusion>;
 }
+
+/** The pool itself takes as much as 20. */
+const entriesOf = ({ members, excluded }: NodePool) =>
+  20 + members.size + excluded.size;
 
 function judge(
   { filter, members, excluded }: NodePool,
@@ -32,10 +39,12 @@ function judge(
   members.delete(info);
   excluded.delete(info);
   if (!isPresent || filter.except?.has(name)) return;
-  const isAllowed =
-    isUsable(node) && filter.anyOf.some(rules => !whyNotStart(rules, node));
-  if (isAllowed) members.add(info);
-  else excluded.set(info, causeOfExclusion(filter.anyOf, node) ?? 'selector');
+  if (isUsable(node) && filter.anyOf.some(rules => !whyNotStart(rules, node))) {
+    members.add(info);
+    return;
+  }
+  const cause = causeOfExclusion(filter.anyOf, node) ?? 'selector';
+  if (cause !== 'selector') excluded.set(info, cause);
 }
 
 /** One cluster's nodes, and what is free on each. */
@@ -45,6 +54,9 @@ export class NodeTable {
   private readonly requested = new Totals<string>();
   readonly #index = new FreeIndex();
   readonly #pools = new Map<string, NodePool>();
+  #poolEntries = 0;
+  /** By a label's key, and then by its value. */
+  readonly #byLabel = new Map<string, Map<string | undefined, NodeInfo[]>>();
   #answers?: Answers<NodeTable>;
 
   /** For a question about the nodes themselves, and not about their use. */
@@ -72,7 +84,12 @@ export class NodeTable {
     this.#index.note(info, !!capacity);
     if (isSameNode) return;
     this.#answers = undefined;
-    for (const pool of this.#pools.values()) judge(pool, info, !!capacity);
+    this.#byLabel.clear();
+    for (const pool of this.#pools.values()) {
+      this.#poolEntries -= entriesOf(pool);
+      judge(pool, info, !!capacity);
+      this.#poolEntries += entriesOf(pool);
+    }
   }
 
   /** With -1, takes them off again. */
@@ -103,16 +120,52 @@ export class NodeTable {
     return sum;
   }
 
+  /** Whether these pods fit where they are, with `extra` added to what is free. */
+  canTake(
+    pods: readonly PodsOnNode[],
+    extra?: ReadonlyMap<NodeInfo, Resources>,
+  ): boolean {
+    return [...this.sumByNode(pods, 1)].every(([info, needed]) =>
+      covers(
+        extra?.has(info) ? sumOf(info.free, extra.get(info)) : info.free,
+        needed,
+      ),
+    );
+  }
+
   poolOf(filter: NodeFilter): NodePool {
     let pool = this.#pools.get(filter.key);
     if (!pool) {
-      if (this.#pools.size * (this.byName.size + 20) > MOST_POOL_ENTRIES)
+      if (this.#poolEntries > MOST_POOL_ENTRIES) {
         this.#pools.clear();
+        this.#poolEntries = 0;
+      }
       pool = { filter, members: new Set(), excluded: new Map() };
-      for (const info of this.byName.values()) judge(pool, info, true);
+      const selected = new Set(
+        filter.anyOf.flatMap(rules => this.selectedBy(rules)),
+      );
+      for (const info of selected) judge(pool, info, true);
       this.#pools.set(filter.key, pool);
+      this.#poolEntries += entriesOf(pool);
     }
     return pool;
+  }
+
+  /** The nodes with the rarest label of a node selector, among which are all that it matches. */
+  private selectedBy({ nodeSelector }: NodeRules): NodeInfo[] {
+    const [fewest] = Object.entries(nodeSelector ?? {})
+      .map(([key, value]) => {
+        const byValue =
+          this.#byLabel.get(key) ??
+          Map.groupBy(
+            this.byName.values(),
+            ({ node }) => node.metadata.labels?.[key],
+          );
+        this.#byLabel.set(key, byValue);
+        return byValue.get(value) ?? [];
+      })
+      .sort((a, b) => a.length - b.length);
+    return fewest ?? [...this.byName.values()];
   }
 
   /** Groups, in no order, among which is every node of a set's pool that has enough free for one of its pods. */

@@ -1,0 +1,166 @@
+// No input within the stated limits may keep the event loop for long. Work is counted here, and never timed.
+import {
+  deployed,
+  GPU,
+  job,
+  manifest,
+  node,
+  NOW,
+  template,
+  wrapper,
+} from '../__fixtures__/queueObjects';
+import {
+  decide,
+  nodesOf,
+  pendingJob,
+  runner,
+} from '../__fixtures__/quotaObjects';
+import { readWrapper } from '../appwrapper/model';
+import { toMicroTime } from '../kube';
+import { UNLIMITED } from '../scheduler/Batch';
+import { NodeTable } from '../scheduler/snapshot/NodeTable';
+import { PLAIN_QUEUE } from '../workloads/context';
+import { Queue } from './Queue';
+
+const times = (count, make) => Array.from({ length: count }, (_, i) => make(i));
+const nodes = count => nodesOf(...times(count, () => 8));
+const onEachNode = count => times(count, i => runner(`r${i}`, 8, `n${i + 1}`));
+const names = wrappers => wrappers.map(({ name }) => name);
+
+afterEach(() => jest.restoreAllMocks());
+
+function queueOf(size, running, waiting) {
+  const queue = new Queue();
+  for (const each of nodes(size)) queue.noteNode(each.metadata.name, each);
+  for (const each of [...running.map(r => r.wrapper), ...waiting])
+    queue.noteWrapper(each.metadata.uid, each);
+  for (const each of running.flatMap(r => r.pods))
+    queue.notePod(each.metadata.uid, each);
+  return queue;
+}
+
+it('admits a burst in batches, in order, and gives no reason to one that has had no turn', () => {
+  const burst = times(5, i => pendingJob(`w${i}`, 8));
+  const queue = queueOf(4, [], burst);
+  const cycle = () => {
+    const { admitted, retold, wakeAt } = queue.schedule(PLAIN_QUEUE, NOW, {
+      ...UNLIMITED,
+      nodesScored: 12,
+    });
+    return [names(admitted), names(retold), wakeAt];
+  };
+
+  expect(cycle()).toEqual([['w0', 'w1', 'w2'], [], NOW + 1]);
+  expect(queue.verdictOn(readWrapper(burst[3]))).toBeUndefined();
+  expect(cycle()).toEqual([['w3'], ['w4'], undefined]);
+});
+
+it('ends no batch before the turn of one whose reserved capacity has come free', () => {
+  const reservation = { since: toMicroTime(NOW - 1000), nodes: ['n2'] };
+  const waiting = { reason: 'Reserved', message: '', reservation };
+  const reserved = {
+    ...pendingJob('reserved', 8),
+    status: { mcad: { phase: 'Queued', waiting } },
+  };
+  const queue = queueOf(
+    3,
+    [],
+    [pendingJob('ahead', 8, { priority: 1 }), reserved, pendingJob('z', 8)],
+  );
+
+  const { admitted } = queue.schedule(PLAIN_QUEUE, NOW, {
+    ...UNLIMITED,
+    nodesScored: 1,
+  });
+
+  expect(names(admitted)).toEqual(['ahead', 'reserved']);
+});
+
+it('looks for victims for a few at a time, and for the next once those are leaving', () => {
+  const urgent = times(3, i => pendingJob(`w${i}`, 8, { priority: 1 }));
+  const queue = queueOf(3, onEachNode(3), urgent);
+  const context = {
+    ...PLAIN_QUEUE,
+    settings: { ...PLAIN_QUEUE.settings, preemption: true },
+  };
+  const time = toMicroTime(NOW);
+  const cycle = () => {
+    const { preemptions } = queue.schedule(context, NOW, {
+      ...UNLIMITED,
+      candidatesWeighed: 4,
+    });
+    for (const { winner, isRecorded, victims } of preemptions) {
+      const [{ wrapper: victim, eviction }] = victims;
+      const { waiting } = queue.verdictOn(winner);
+      if (isRecorded)
+        queue.noteWrapper(
+          victim.uid,
+          deployed(victim.object, {
+            phase: 'Removing',
+            preemptions: [{ ...eviction, time }],
+          }),
+        );
+      else
+        queue.noteWrapper(winner.uid, {
+          ...winner.object,
+          status: { mcad: { phase: 'Queued', waiting } },
+        });
+    }
+    return preemptions.map(({ winner }) => winner.name).join();
+  };
+
+  expect(times(5, cycle)).toEqual(['w0,w1', 'w0,w1', 'w2', 'w2', '']);
+});
+
+it('assigns each of a burst with late pods its own node, and does not pack the earlier ones again', () => {
+  const spec = { replicas: 1, template: template({ [GPU]: 8 }) };
+  const waiting = times(40, i =>
+    wrapper(`s${i}`, [manifest('apps/v1', 'StatefulSet', 's', { spec })]),
+  );
+  const searches = jest.spyOn(NodeTable.prototype, 'candidatesFor');
+
+  const { verdict } = decide({ nodes: nodes(40), waiting });
+
+  const assigned = Object.values(verdict).map(
+    ({ assignment }) => assignment.podSets[0].nodes[0].name,
+  );
+  expect(new Set(assigned).size).toBe(40);
+  expect(searches.mock.calls.length).toBeLessThan(40 * 15);
+});
+
+it('does not read every node for each victim of a large job', () => {
+  const searches = jest.spyOn(NodeTable.prototype, 'candidatesFor');
+
+  const { victims } = decide({
+    preemption: true,
+    nodes: nodes(200),
+    running: onEachNode(200),
+    waiting: [pendingJob('large', 8, { pods: 180, priority: 1 })],
+  });
+
+  expect(victims).toHaveLength(180);
+  // Each is still tried as the only victim.
+  expect(searches.mock.calls.length).toBeLessThan(3 * 200);
+});
+
+it('keeps the nodes of thousands of node selectors from one cycle to the next', () => {
+  const pinned = i =>
+    wrapper(`w${i}`, [
+      job('j', { [GPU]: 9 }, { nodeSelector: { host: `h${i}` } }),
+    ]);
+  const { plan, why } = decide({
+    nodes: times(1100, i =>
+      node(`n${i}`, { [GPU]: i % 2 ? 16 : 8 }, { labels: { host: `h${i}` } }),
+    ),
+    waiting: times(1100, i => pinned(2 * i)),
+  });
+  const { nodes: table } = plan.queue.feed.scheduler.snapshot.cluster('');
+  const [{ filter }] = plan.pending[0].equivalenceClass.demand.podSets;
+  const pool = table.poolOf(filter);
+
+  plan.queue.schedule(plan.queue.feed.context, NOW);
+
+  expect(table.poolOf(filter) === pool).toBe(true);
+  expect(why.w0.ruledOut).toEqual({ selector: 550 });
+  expect(why.w2000.ruledOut).toEqual({ selector: 1100 });
+});

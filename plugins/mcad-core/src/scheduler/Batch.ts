@@ -1,0 +1,55 @@
+// How much one cycle may decide, where it must not keep the event loop for long.
+import type { Assignment } from './assignment';
+import type { Snapshot } from './snapshot/Snapshot';
+
+/** Work is counted, and not timed, so that the same cluster always gets the same decisions. */
+export interface BatchLimits {
+  /** Each pod set that is placed looks at every node. */
+  nodesScored: number;
+  /** Each search for victims looks at all admitted work. */
+  candidatesWeighed: number;
+  /** Each cycle places them all again, until their victims have gone. */
+  nominations: number;
+}
+
+export const UNLIMITED: BatchLimits = {
+  nodesScored: Infinity,
+  candidatesWeighed: Infinity,
+  nominations: Infinity,
+};
+
+export const SHORT_CYCLE: BatchLimits = {
+  nodesScored: 200_000,
+  candidatesWeighed: 10_000,
+  nominations: 100,
+};
+
+/** Only work that has led to a decision counts, so the next cycle always gets further. */
+export class Batch {
+  private readonly left: BatchLimits;
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    limits: BatchLimits,
+  ) {
+    this.left = { ...limits };
+  }
+
+  get isFull(): boolean {
+    return this.left.nodesScored <= 0;
+  }
+
+  get allowsPreemption(): boolean {
+    return this.left.candidatesWeighed > 0 && this.left.nominations > 0;
+  }
+
+  noteAdmission({ cluster, nodes }: Assignment): void {
+    const { size } = this.snapshot.cluster(cluster).nodes.byName;
+    this.left.nodesScored -= nodes.length * size;
+  }
+
+  noteNomination(hasVictims: boolean): void {
+    this.left.nominations -= 1;
+    if (hasVictims) this.left.candidatesWeighed -= this.snapshot.admitted.size;
+  }
+}
