@@ -264,12 +264,15 @@ describe('a workload does not inherit the verdict of one that differs only', () 
   };
 
   it('in priority', () => {
+    const reservation = { since: toMicroTime(NOW - MINUTE), nodes: ['n1', 'n2'] };
+    const status = { mcad: { phase: 'Queued', waiting: { reason: 'Reserved', reservation } } };
+
     const { admitted, why } = decide({
       ...halfBusy,
       trees: flatTree(32, { a: 8, b: 2 }),
       waiting: [
-        { ...pendingJob('big', 8, { pods: 2, leaf: 'a', age: 700 }) },
-        pendingJob('low', 4, { leaf: 'b' }),
+        pendingJob('big', 8, { pods: 2, leaf: 'a', age: 700, status }),
+        pendingJob('low', 4, { leaf: 'b', age: 5 }),
         pendingJob('high', 4, { leaf: 'b', priority: 100 }),
       ],
     });
