@@ -264,8 +264,13 @@ describe('a workload does not inherit the verdict of one that differs only', () 
   };
 
   it('in priority', () => {
-    const reservation = { since: toMicroTime(NOW - MINUTE), nodes: ['n1', 'n2'] };
-    const status = { mcad: { phase: 'Queued', waiting: { reason: 'Reserved', reservation } } };
+    const reservation = {
+      since: toMicroTime(NOW - MINUTE),
+      nodes: ['n1', 'n2'],
+    };
+    const status = {
+      mcad: { phase: 'Queued', waiting: { reason: 'Reserved', reservation } },
+    };
 
     const { admitted, why } = decide({
       ...halfBusy,

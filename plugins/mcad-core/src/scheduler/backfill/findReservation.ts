@@ -11,12 +11,11 @@ import type {
   EquivalenceClass,
   PendingWorkload,
 } from '../workload';
+import { awaitedWork, goneBy } from './awaitedWork';
 import { lessUnboundPods } from './constraints';
 import type { Reservation, ReservationHistory } from './reservation';
 import {
-  awaitedWork,
   findFutureCapacity,
-  goneBy,
   type CapacitySearch,
   type FutureCapacity,
 } from './search';

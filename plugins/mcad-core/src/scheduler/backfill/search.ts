@@ -1,5 +1,5 @@
 // Where a workload will fit soonest, on as few nodes as will do, once the work in its way has ended.
-import { sumOf, type Resources } from '../../placement';
+import { sumOf } from '../../placement';
 import { podSetsToPlace } from '../assign/destinations';
 import { fits, pack, type PackOptions, type Spot } from '../assign/pack';
 import type { PodsOnNode } from '../assignment';
@@ -15,6 +15,8 @@ import {
   type Destination,
   type PodSet,
 } from '../workload';
+import { endOf, firstTime, goneBy } from './awaitedWork';
+import { freedOn, lackBy, lackOf, podLack } from './lack';
 import type { WorkAhead } from './reservation';
 
 export interface CapacitySearch {
@@ -31,86 +33,6 @@ export interface CapacitySearch {
 export interface FutureCapacity {
   pods: PodsOnNode[];
   ahead: WorkAhead;
-}
-
-const endOf = (workload?: AdmittedWorkload) => workload?.end?.time ?? 0;
-
-/** After a lapse, nothing is reserved again behind what has been in the way since then. */
-function isStuck({ end, admittedAt }: AdmittedWorkload, lapsedAt: number) {
-  if (end?.certainty === CERTAINTY.never) return true;
-  return (
-    (end?.certainty === CERTAINTY.byLimit ? end.time : admittedAt) <= lapsedAt
-  );
-}
-
-export function awaitedWork(snapshot: Snapshot, lapsedAt?: number) {
-  const awaited: { workload: AdmittedWorkload; time: number }[][] = [
-    [],
-    [],
-    [],
-  ];
-  for (const workload of snapshot.admitted) {
-    const { end } = workload;
-    if (end && !(lapsedAt && isStuck(workload, lapsedAt)))
-      awaited[end.certainty]?.push({ workload, time: end.time });
-  }
-  awaited[CERTAINTY.byLimit]?.sort((a, b) => a.time - b.time);
-  return awaited.map(all => all.map(({ workload }) => workload));
-}
-
-export function goneBy(limited: readonly AdmittedWorkload[], time: number) {
-  const staying = limited.findIndex(each => endOf(each) > time);
-  return staying < 0 ? limited : limited.slice(0, staying);
-}
-
-/** The first time at which `isEnough` holds, as this work ends. It strides, since each try is a packing. */
-function firstTime(
-  snapshot: Snapshot,
-  limited: readonly AdmittedWorkload[],
-  isEnough: () => boolean,
-): number | undefined {
-  if (isEnough()) return 0;
-  return snapshot.whatIf(() => {
-    // It is not enough after `ended` of them, and is after `enough`.
-    let [ended, enough] = [0, Infinity];
-    while (ended < limited.length) {
-      const next = Math.min(
-        2 * ended + 1,
-        Math.ceil((ended + enough) / 2),
-        limited.length,
-      );
-      if (ended + 1 === enough) return endOf(limited[ended]);
-      const checkpoint = snapshot.checkpoint();
-      for (const workload of limited.slice(ended, next))
-        snapshot.occupy(workload, -1);
-      if (isEnough()) {
-        snapshot.rollBack(checkpoint);
-        enough = next;
-      } else {
-        ended = next;
-      }
-    }
-    return undefined;
-  });
-}
-
-/** The largest part of what is needed that is not there, up to 1. */
-function lackOf(needed: Resources, there: (resource: string) => bigint) {
-  let lack = 0;
-  for (const [resource, amount] of needed) {
-    if (amount > 0n)
-      lack = Math.max(lack, Number(amount - there(resource)) / Number(amount));
-  }
-  return Math.min(1, lack);
-}
-
-type Lack = Pick<WorkAhead, 'certainty' | 'lack'>;
-
-/** The lack is measured once the work with a limit has gone, whatever else is waited for. */
-function lackBy(stages: Freed[], lackAt: (stage: Freed) => number): Lack {
-  const lacks = stages.map(lackAt);
-  const certainty = lacks.indexOf(0) as Certainty;
-  return { certainty, lack: lacks[0] ?? 0 };
 }
 
 class FutureSearch {
@@ -252,27 +174,6 @@ class FutureSearch {
     const goneAt = firstTime(snapshot, this.limited, isFree) ?? 0;
     return { certainty, goneAt, lack };
   }
-}
-
-const freedOn = ({ byNode }: Freed, info: NodeInfo, resource: string) =>
-  byNode.get(info)?.get(resource) ?? 0n;
-
-/** `free` is what the node has at the last of the stages. */
-function podLack(
-  stages: Freed[],
-  { info, free }: Pick<Spot, 'info' | 'free'>,
-  requests: Resources,
-): Lack {
-  const last = stages.at(-1) as Freed;
-  return lackBy(stages, stage =>
-    lackOf(
-      requests,
-      each =>
-        (free.get(each) ?? 0n) -
-        freedOn(last, info, each) +
-        freedOn(stage, info, each),
-    ),
-  );
 }
 
 /** Undefined when the end of all the awaited work would not do. */
