@@ -32,5 +32,3 @@ export const DISASTERS = {
     await cluster.startApiServer();
   },
 };
-
-export type Disaster = keyof typeof DISASTERS;

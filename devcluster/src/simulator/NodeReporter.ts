@@ -10,7 +10,7 @@ import type { ResourceList } from '@mcad/core/testing';
 import { nodeConditions, reportsAsWanted, wantsReady } from './nodeSpec';
 
 /** Where nodes keep their Leases. */
-export const LEASE_NAMESPACE = 'kube-node-lease';
+const LEASE_NAMESPACE = 'kube-node-lease';
 
 const GPU = 'nvidia.com/gpu';
 const RENEWAL_PERIOD_MS = 10_000;

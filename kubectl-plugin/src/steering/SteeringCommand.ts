@@ -20,7 +20,7 @@ export interface Steered {
   items: WrapperOutcome[];
 }
 
-export const STEERING_FLAGS = {
+const STEERING_FLAGS = {
   ...CHOICE_FLAGS,
   'dry-run': Flags.boolean({
     summary: 'Show what would be done and lost, but change nothing.',

@@ -23,9 +23,7 @@ export { HOLD_TAINT, rolloutDigest } from './placement/holdTaint';
 export { podRequests } from './placement/podRequests';
 export { addResources, type Resources } from './placement/resources';
 
-export { LEGACY_QUOTA_SUBTREE_CRD } from './quota/api';
-
-export { KEPT_BYTES, KEPT_LOG_CRD } from './evidence/api';
+export { KEPT_BYTES } from './evidence/api';
 
 export {
   POD_SET_LABEL,
@@ -34,13 +32,7 @@ export {
 } from './appwrapper/api/names';
 export type { AppWrapperStatus } from './appwrapper/api/statusSchema';
 
-export {
-  HUB_FINALIZER,
-  MEMBER_CLUSTER_CRD,
-  MOVE_ANNOTATION,
-} from './clusters/api';
-
-export { QUEUE_STATUS_CRD } from './queuestatus/api';
+export { HUB_FINALIZER, MOVE_ANNOTATION } from './clusters/api';
 
 export { judgeJobs } from './rollout/verdicts/jobVerdict';
 export type { RolloutState } from './rollout/views/viewRollout';
@@ -53,3 +45,12 @@ export { summarizeCapacity } from './queue/summarizeCapacity';
 export { useBetween, waitFigures, waitOf } from './simulation/figures';
 export { forecastQueue } from './simulation/forecast';
 export { replay } from './simulation/replay';
+
+/** @generatorInput */
+export { MEMBER_CLUSTER_CRD } from './clusters/api';
+/** @generatorInput */
+export { KEPT_LOG_CRD } from './evidence/api';
+/** @generatorInput */
+export { QUEUE_STATUS_CRD } from './queuestatus/api';
+/** @generatorInput */
+export { LEGACY_QUOTA_SUBTREE_CRD } from './quota/api';

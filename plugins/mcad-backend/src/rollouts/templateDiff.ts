@@ -13,7 +13,7 @@ import { asSentence } from './asSentence';
 const MOST_EDITS = 2000;
 
 /** Two templates line by line. A secret that differs shows as a changed line, without either value. */
-export function diffTemplates(from: unknown, to: unknown): DiffLine[] {
+function diffTemplates(from: unknown, to: unknown): DiffLine[] {
   const numbers = new Map<string, number>();
   const numbered = (secret: unknown) => {
     const key = JSON.stringify(secret);

@@ -53,8 +53,7 @@ export function accountName(hubId: string, member: string): string {
 
 export const secretName = (member: string) => `mcad-member-${member}`;
 
-export const accountSelector = (account: string) =>
-  `${HUB_ACCOUNT_LABEL}=${account}`;
+const accountSelector = (account: string) => `${HUB_ACCOUNT_LABEL}=${account}`;
 
 /** Deletes all that carries an account's label, but for `kept`. */
 export async function pruneAccount(

@@ -7,7 +7,7 @@ const ofKind =
   (spec = {}) =>
     manifest(apiVersion, kind, 'j', { spec: { ...base, ...spec } });
 
-export const rayGroup = (fields = {}) => ({ template: template(), ...fields });
+const rayGroup = (fields = {}) => ({ template: template(), ...fields });
 export const raySpec = (group = { replicas: 1 }, more = {}) => ({
   headGroupSpec: { template: template() },
   workerGroupSpecs: [rayGroup(group)],

@@ -34,7 +34,7 @@ export interface Sight {
   cluster?: { nodes: readonly Node[]; pods: readonly Pod[] };
 }
 
-export type WorkInTheWay = Pick<
+type WorkInTheWay = Pick<
   WrapperView,
   'namespace' | 'name' | 'group' | 'position' | 'effectivePriority' | 'demand'
 >;

@@ -114,7 +114,7 @@ export const memberSummarySchema = z.object({
 });
 
 /** What an operator says of a member. */
-export type MemberClusterSpec = z.infer<typeof specSchema>;
+type MemberClusterSpec = z.infer<typeof specSchema>;
 /** What the hub says of a member. It never holds a credential. */
 export type MemberClusterStatus = z.infer<typeof statusSchema>;
 /** What `QueueStatus` tells every signed-in user of a member. */

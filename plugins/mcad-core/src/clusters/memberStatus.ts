@@ -49,7 +49,7 @@ export const isUnreachable = ({
   state === 'Unreachable' || state === 'Invalid';
 
 /** Whether an operator has said that its work is to move. */
-export const hasOrderToMove = ({ metadata }: MemberCluster): boolean =>
+const hasOrderToMove = ({ metadata }: MemberCluster): boolean =>
   metadata.annotations?.[MOVE_ANNOTATION] !== undefined;
 
 /** The cluster that a wrapper was placed on. Its name may stand for another by now, or for none. */

@@ -2,7 +2,7 @@
 // that the right to read it can go with `pods/log`, and not with the right to read its owner.
 import { z } from 'zod';
 import { oneOf } from '../kube/oneOf';
-import { namespacedType, type CrdDefinition, type KubeObject } from '../kube';
+import { namespacedType, type CrdDefinition } from '../kube';
 
 export const KEPT_LOGS = namespacedType(
   'mcad.dev/v1alpha1',
@@ -66,11 +66,6 @@ export type ContainerEnd = z.infer<typeof containerEndSchema>;
  * `Reported` it is what an operator quoted: `pod` names the object, and `container` the field.
  */
 export type KeptLogSpec = z.infer<typeof specSchema>;
-
-/** The end of the log of one run of one container. */
-export interface KeptLog extends KubeObject {
-  spec: KeptLogSpec;
-}
 
 export const KEPT_LOG_CRD: CrdDefinition = {
   type: KEPT_LOGS,

@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { GPU, NOW } from '../__fixtures__/queueObjects';
 import { flatTree, forestOf, subtree } from '../__fixtures__/quotaObjects';
 import { leavesFor } from '../workloads/quotaLeaves';
-import { Ledger } from './Ledger';
 import { readPriorityCaps } from './priorityCaps';
 import { statusOfSubtree } from '../queue/summarizeQuota';
 
@@ -118,14 +117,9 @@ describe("a subtree's status", () => {
   it('shows use and borrowing for each node, and keeps its time while it holds', () => {
     const objects = flatTree(8, { a: 2, b: 6 });
     const forest = forestOf(objects);
-    const ledger = new Ledger();
-    const amounts = new Map([
-      [GPU, 3000n],
-      ['cpu', 1000n],
-    ]);
-    ledger.add({ leaves: [forest.trees[0].nodes.get('a')], amounts }, 1);
+    const useOf = ({ name }) => new Map(name === 'b' ? [] : [[GPU, 3000n]]);
 
-    const status = statusOfSubtree(objects[1], { forest, ledger }, NOW);
+    const status = statusOfSubtree(objects[1], { forest, useOf }, NOW);
 
     expect(status).toMatchObject({
       totalAllocation: { allocated: { requests: { [GPU]: '3' } } },
@@ -137,11 +131,7 @@ describe("a subtree's status", () => {
     });
     expect(status.children[0].allocated.requests).toEqual({ [GPU]: '3' });
     expect(
-      statusOfSubtree(
-        { ...objects[1], status },
-        { forest, ledger },
-        NOW + 9000,
-      ),
+      statusOfSubtree({ ...objects[1], status }, { forest, useOf }, NOW + 9000),
     ).toEqual(status);
   });
 });

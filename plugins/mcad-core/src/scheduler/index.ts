@@ -1,14 +1,13 @@
 export { SHORT_CYCLE, type BatchLimits } from './Batch';
 export type { Admission } from './assign/assign';
-export { countSlots, fits } from './assign/pack';
+export { fits } from './assign/pack';
 export { totalOf, type Assignment, type PodsOnNode } from './assignment';
 export { idleCapacity, type ReservationHistory } from './backfill/reservation';
 export { keyOf as equivalenceKey } from './cache/equivalence';
 export type { QueuedWorkload } from './cache/PendingQueue';
 export { asAdmitted } from './CycleState';
-export { deficitsOf } from './explain/obstacles';
 export { hasQuota, quotaLeft, Totals } from './limits/limit';
-export type { Charge, Limit, LimitUsage } from './limits/limit';
+export type { Charge, Limit } from './limits/limit';
 export {
   NO_QUOTA,
   quotaRequest,

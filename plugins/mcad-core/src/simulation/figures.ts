@@ -16,7 +16,7 @@ export interface WaitFigures {
 }
 
 /** One job of a simulation. Its times are counted from the simulation's start. */
-export interface JobFigures {
+interface JobFigures {
   namespace: string;
   name: string;
   result: JobOutcome['result'];

@@ -20,6 +20,7 @@ import { firstCycle } from '../__fixtures__/firstCycle';
 import { summarizeQueue } from '../queue/summary';
 import { forecastInSteps, forecastQueue } from './forecast';
 import { PLAIN_QUEUE } from '../workloads/context';
+import { simulatedJobs, simulatedNodes } from './objects';
 import { estimateFromOpenings } from './Openings';
 import { withForecast } from './publish';
 import { replay } from './replay';

@@ -16,7 +16,7 @@ import {
 } from './memberActions';
 
 /** Whether a member takes work, in a word. A fault is said before a cordon. */
-export type MemberStage = MemberState | 'Cordoned' | 'Removing';
+type MemberStage = MemberState | 'Cordoned' | 'Removing';
 
 /** A member as people should see it. It holds no credential, nor the name of one. */
 export interface MemberView {

@@ -20,10 +20,7 @@ const describeRuledOut = (counts: Record<string, number>) =>
     .map(([cause, words]) => `${counts[cause]} ${words}`)
     .join(', ');
 
-export function reasonOfObstacle({
-  cause,
-  limit,
-}: Obstacle): Waiting['reason'] {
+function reasonOfObstacle({ cause, limit }: Obstacle): Waiting['reason'] {
   if (cause !== 'LimitExceeded') return cause;
   return limit?.tree ? 'QuotaExceeded' : 'ResourceQuota';
 }

@@ -14,8 +14,6 @@ import { compareRanks, type Rank } from '../scheduler';
 import type { QueueSummary } from '../queuestatus/api';
 import { viewUse, type ResourceUse } from './resourceUse';
 
-export type { ResourceUse };
-
 /** Ready, uncordoned nodes with the same taints. Those open to every pod have none. */
 export interface PoolView {
   taints: string[];

@@ -4,7 +4,7 @@ import { readResources, resourceLabel } from '../placement';
 import type { QuotaSummary } from '../quota/summarySchema';
 
 /** One resource of one node. Amounts are quantities. */
-export interface QuotaUse {
+interface QuotaUse {
   resource: string;
   /** `CPU`, `GPU`, or else the resource's own name. */
   label: string;
@@ -22,7 +22,7 @@ export interface QuotaUse {
   fraction: number;
 }
 
-export interface QuotaNodeView {
+interface QuotaNodeView {
   name: string;
   parent?: string;
   /** 0 for the root. */

@@ -14,7 +14,7 @@ import { describeBasis } from './estimateView';
 const MOST_ROWS = 12;
 
 /** One wrapper's stretch of time. */
-export interface TimelineRow {
+interface TimelineRow {
   kind: 'running' | 'reserved' | 'expected';
   /** Undefined for work that the viewer may not see. */
   wrapper?: { namespace: string; name: string; group?: string; demand: string };

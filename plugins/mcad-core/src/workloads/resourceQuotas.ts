@@ -90,7 +90,7 @@ export const limitOf = memoizeByObject(
 );
 
 /** What pods cost under each of a quota's own keys. */
-export function costUnder(
+function costUnder(
   { source, quota }: NamespaceLimit,
   podSets: readonly QuotaPods[],
 ) {
@@ -114,7 +114,7 @@ const podsOf = (
   hasDeadline: spec.activeDeadlineSeconds !== undefined,
 });
 
-export const asQuotaPods = memoizeByObject((pod: Pod) =>
+const asQuotaPods = memoizeByObject((pod: Pod) =>
   podsOf(pod.spec, 1, requestsOfPod(pod)),
 );
 

@@ -16,7 +16,7 @@ export const refusal = (status, message) => async () => {
 };
 
 /** A backend with one cluster and no work, but for the routes given. Each records its calls. */
-export function fakeApi(routes = {}) {
+function fakeApi(routes = {}) {
   const all = {
     clusters: async () => ({ clusters: [cluster()], notices: [] }),
     ...lists(),

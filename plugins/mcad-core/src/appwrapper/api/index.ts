@@ -3,5 +3,5 @@ export * from './names';
 export * from './recordSchema';
 export * from './specSchema';
 export * from './statusSchema';
-export type { Backfill, ReservationRecord } from './reservationSchema';
+export type { ReservationRecord } from './reservationSchema';
 export type { KeptClaim } from './claimSchema';

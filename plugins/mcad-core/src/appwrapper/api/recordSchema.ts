@@ -14,7 +14,7 @@ import { backfillSchema, reservationSchema } from './reservationSchema';
 
 export { oneOf };
 
-export const shortfallSchema = z.object({
+const shortfallSchema = z.object({
   resource: z.string(),
   needed: z.string(),
   available: z.string(),

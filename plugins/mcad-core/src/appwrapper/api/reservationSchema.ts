@@ -45,5 +45,3 @@ export const backfillSchema = z.object({
 
 /** The stored side of a reservation, in the `waiting` of the wrapper that it is for. */
 export type ReservationRecord = z.infer<typeof reservationSchema>;
-/** The constraints under which a wrapper was let past a reservation. */
-export type Backfill = z.infer<typeof backfillSchema>;

@@ -9,7 +9,7 @@ function stored<T>(object: T): T {
 }
 
 /** RFC 7386. */
-export function mergePatch(target: unknown, patch: unknown): any {
+function mergePatch(target: unknown, patch: unknown): any {
   if (!isRecord(patch)) return patch;
   const result = isRecord(target) ? { ...target } : {};
   for (const [key, value] of Object.entries(patch)) {

@@ -6,7 +6,7 @@ import { describeAction } from './describeAction';
 import type { RolloutView } from './viewRollout';
 
 /** One thing that would move a roll-out on. */
-export interface RolloutNextStep {
+interface RolloutNextStep {
   text: string;
   /** The `kubectl mcad canary` command that does it, or shows more. */
   command?: RolloutAction | 'undo' | 'pods' | 'diff' | 'logs';

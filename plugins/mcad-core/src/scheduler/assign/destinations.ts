@@ -41,7 +41,7 @@ function sumOver({ members }: NodePool, field: 'free' | 'allocatable') {
 export const freeInPool = (_: unknown, pool: NodePool) => sumOver(pool, 'free');
 const sizeOfPool = (_: unknown, pool: NodePool) => sumOver(pool, 'allocatable');
 
-export function fitsNodes(snapshot: Snapshot, demand: Demand, cluster: string) {
+function fitsNodes(snapshot: Snapshot, demand: Demand, cluster: string) {
   return fits(
     snapshot.cluster(cluster).nodes,
     podSetsToPlace(snapshot, demand),

@@ -18,7 +18,7 @@ export interface Spot {
 }
 
 /** Each pod goes to the spot that costs least. Costs are compared like words, number by number. */
-export type Strategy = (spot: Spot, set: PodSet) => number[];
+type Strategy = (spot: Spot, set: PodSet) => number[];
 
 export interface PackOptions {
   /** Narrows the nodes that the pods' own rules allow. */

@@ -32,7 +32,7 @@ type PoolAsker = <Answer>(
   pool: NodePool,
 ) => Answer;
 
-export function deficitsOf(needs: Resources, free: Resources): Deficit[] {
+function deficitsOf(needs: Resources, free: Resources): Deficit[] {
   const deficits: Deficit[] = [];
   for (const [resource, needed] of needs) {
     const signed = free.get(resource) ?? 0n;

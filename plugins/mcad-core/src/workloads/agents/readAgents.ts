@@ -32,7 +32,7 @@ export interface AgentSources {
 }
 
 /** One template of an agent. */
-export interface AgentVersion {
+interface AgentVersion {
   spec: PodSpec;
   /** Undefined on a node that it does not run on. */
   requestsOn(node: Node): Resources | undefined;
