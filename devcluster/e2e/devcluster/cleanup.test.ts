@@ -5,6 +5,7 @@ import {
   readdirSync,
   readFileSync,
   rmSync,
+  writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -113,6 +114,30 @@ describe('mcad-devcluster up', () => {
     const refused = run(...args);
     expect(await refused.exited).toMatchObject({ code: 2 });
     expect(refused.output()).toContain(message);
+  });
+});
+
+describe('mcad-devcluster shell', () => {
+  it("keeps out the user's .bashrc, and leaves nothing, not even a background job", async () => {
+    writeFileSync(join(temporary, '.bashrc'), 'export KUBECONFIG=/dev/null\n');
+    const typed = [
+      'kubectl get nodes -o name',
+      'tail -f "$CLUSTER_DIR/audit.log" >/dev/null &',
+      'exit\n',
+    ];
+    // util-linux's script gives it a terminal.
+    const { code, stdout } = await supervisor.run(
+      'script',
+      ['-qec', `'${process.execPath}' '${PROGRAM}' shell`, '/dev/null'],
+      {
+        env: { TMPDIR: temporary, HOME: temporary, SHELL: '/bin/sh' },
+        input: typed.join('\n'),
+      },
+    );
+    expect(stdout).toContain('(mcad) $ ');
+    expect(stdout).toContain('node/node-3');
+    expect(code).toBe(0);
+    await eventually(expectNothingLeft);
   });
 });
 

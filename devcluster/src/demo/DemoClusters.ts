@@ -3,9 +3,11 @@ import { showProgress } from '../cli/terminal';
 import type { DevCluster } from '../cluster/DevCluster';
 import { startDevCluster } from '../cluster/startDevCluster';
 import { joinKubeconfigs } from '../controlPlane/joinKubeconfigs';
-import { policyIsInForce, startController } from '../mcad/startController';
-
-export const INSTALL_YAML = 'controller/deploy/install.yaml';
+import {
+  INSTALL_YAML,
+  policyIsInForce,
+  startController,
+} from '../mcad/startController';
 
 /** Only the first has GPUs. The story needs two, and any others stand by. */
 export const MEMBER_NAMES = ['east', 'west', 'north', 'south'] as const;

@@ -3,12 +3,16 @@ import { WrongUsage, type Command } from '../cli/Command';
 import { exportLine, interrupted, showProgress } from '../cli/terminal';
 import type { DevCluster } from '../cluster/DevCluster';
 import { startDevCluster } from '../cluster/startDevCluster';
-import { policyIsInForce, startController } from '../mcad/startController';
+import {
+  INSTALL_YAML,
+  policyIsInForce,
+  startController,
+} from '../mcad/startController';
 import { startPortal } from '../portal/startPortal';
 import { tellCanaryStory } from './canaryStory';
 import { tellClustersStory } from './clustersStory';
 import { tellDriverStory } from './driverStory';
-import { DemoClusters, INSTALL_YAML, MEMBER_NAMES } from './DemoClusters';
+import { DemoClusters, MEMBER_NAMES } from './DemoClusters';
 import { tellQueueStory } from './queueStory';
 import { tellQuotaStory } from './quotaStory';
 import { DemoStage } from './DemoStage';

@@ -9,6 +9,8 @@ import type { DevCluster } from '../cluster/DevCluster';
 import { eventually } from '../eventually';
 import type { SupervisedProcess } from '../processes/SupervisedProcess';
 
+export const INSTALL_YAML = 'controller/deploy/install.yaml';
+
 export const CONTROLLER_USER =
   'system:serviceaccount:mcad-system:mcad-controller';
 

@@ -1,0 +1,62 @@
+// The flags that `up` and `shell` share, and the cluster that they describe.
+import { parseArgs } from 'node:util';
+import type { DevCluster } from '../cluster/DevCluster';
+import { startDevCluster } from '../cluster/startDevCluster';
+import {
+  INSTALL_YAML,
+  policyIsInForce,
+  startController,
+} from '../mcad/startController';
+import { WrongUsage } from './Command';
+import { showProgress } from './terminal';
+
+const MOST = 5000;
+
+export const CLUSTER_FLAGS = `  --nodes N        How many nodes, each with 8 CPUs and 32Gi (default 3)
+  --gpus N         GPUs on each node (default 0)
+  --mcad           Install mcad and run its controller (from the clone's root)
+  --operators      Run stand-ins for Ray, PyTorchJob, JobSet and LeaderWorkerSet
+  --logs           Serve what containers would echo to kubectl logs
+  --manifest FILE  Apply this before the controller manager starts; repeatable
+  --directory DIR  Keep the logs and kubeconfigs here`;
+
+function count(flag: string, value: string): number {
+  if (/^\d+$/.test(value) && Number(value) <= MOST) return Number(value);
+  throw new WrongUsage(`--${flag} must be a whole number from 0 to ${MOST}`);
+}
+
+/** Until it is up, Ctrl-C ends this process at once, and the watchdog clears up. */
+export async function startLocalCluster(args: string[]): Promise<DevCluster> {
+  const { values } = parseArgs({
+    args,
+    options: {
+      nodes: { type: 'string', default: '3' },
+      gpus: { type: 'string', default: '0' },
+      mcad: { type: 'boolean' },
+      operators: { type: 'boolean' },
+      logs: { type: 'boolean' },
+      manifest: { type: 'string', multiple: true, default: [] },
+      directory: { type: 'string' },
+    },
+  });
+  const gpus = count('gpus', values.gpus);
+  const length = count('nodes', values.nodes);
+  const cluster = await startDevCluster({
+    directory: values.directory,
+    operators: values.operators,
+    logs: values.logs,
+    manifests: [...(values.mcad ? [INSTALL_YAML] : []), ...values.manifest],
+    nodes: Array.from({ length }, (_, i) => ({ name: `node-${i + 1}`, gpus })),
+    onProgress: showProgress,
+  });
+  if (!values.mcad) return cluster;
+  try {
+    showProgress("Starting mcad's controller");
+    await startController(cluster);
+    await policyIsInForce(cluster);
+    return cluster;
+  } catch (error) {
+    await cluster.stop();
+    throw error;
+  }
+}
