@@ -3,7 +3,7 @@
 const Sequencer = require('@jest/test-sequencer').default;
 
 const SLOW =
-  /(demo|seededRuns|scale|resilience|packages|helm|hub|lint\/lint|portal\/\w+|[pP]ropert(y|ies))\.test\.ts$/;
+  /(demo|walks|seededRuns|scale|resilience|packages|helm|hub|lint\/lint|portal\/\w+|[pP]ropert(y|ies))\.test\.ts$/;
 
 module.exports = class extends Sequencer {
   async sort(tests) {
