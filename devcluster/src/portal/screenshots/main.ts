@@ -3,9 +3,13 @@ import type { Browser } from 'playwright-core';
 import { showProgress } from '../../cli/terminal';
 import { startDevCluster } from '../../cluster/startDevCluster';
 import { addMembers, placeWork } from '../../demo/clustersStory';
-import { DemoClusters, INSTALL_YAML } from '../../demo/DemoClusters';
+import { DemoClusters } from '../../demo/DemoClusters';
 import { DemoStage } from '../../demo/DemoStage';
-import { policyIsInForce, startController } from '../../mcad/startController';
+import {
+  INSTALL_YAML,
+  policyIsInForce,
+  startController,
+} from '../../mcad/startController';
 import { launchChromium } from '../browser';
 import { startPortal } from '../startPortal';
 import { RIGHT_TO_HOLD_NODES } from './manifests';
