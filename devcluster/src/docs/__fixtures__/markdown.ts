@@ -3,7 +3,9 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
-export const ROOT = execFileSync('git', ['rev-parse', '--show-toplevel']).toString().trim();
+export const ROOT = execFileSync('git', ['rev-parse', '--show-toplevel'])
+  .toString()
+  .trim();
 
 /** The files that git has or would add, as paths from the root. */
 export function repositoryFiles(): string[] {

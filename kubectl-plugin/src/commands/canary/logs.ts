@@ -66,7 +66,10 @@ export class CanaryLogs extends ClusterCommand {
       const isUnread =
         !hasKeptText && found.logs.some(({ problem }) => problem);
       if (isUnread) process.exitCode = EXIT_CODES.logs.unread;
-      return this.print(found, flags.output ?? renderLogs);
+      return this.print(
+        found,
+        flags.output ?? ((_, to) => renderLogs(found, to)),
+      );
     }
     const screen = screenOf(process.stdout);
     const style = { prefix: true, timestamps: false };
