@@ -66,7 +66,7 @@ export interface Config {
       everyone?: boolean;
       /**
        * The subjects of service tokens, such as a static token's `subject` or `plugin:scaffolder`. A
-       * service always needs a grant, since Backstage asks no policy about it.
+       * service always needs a grant, since Backstage asks no policy about it. Limit an external token with `accessRestrictions`. A plugin that calls on behalf of a user has that user's rights.
        */
       services?: string[];
       /** Names, in which `*` stands for any characters. Only `*` itself covers a hub's members. */
@@ -93,7 +93,11 @@ export interface Config {
       /** Reading pod logs. False by default. */
       logs?: boolean;
     };
-    /** What the owners of a namespace are told: the revision, the reason, who asked and a link, but no log or manifest. */
+    /**
+     * What the owners of a namespace are told: the revision, the reason, who asked and a link, but no log or manifest.
+     * The severity is `low` for a pause on request, `critical` for a failure after promotion, and otherwise `high`.
+     * Each is sent once, unless the plugin's database is in memory, and is tried again for up to 24 hours.
+     */
     notifications?: {
       /** Whether owners are told of failed wrappers and of paused or failed canaries. True by default. */
       enabled?: boolean;

@@ -424,7 +424,7 @@ spec:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Finished."
                     waiting:
-                      description: Why it has not started. It changes with the cause, and keeps BehindReservation while a reservation is ahead. QueueStatus has the reason of the moment.
+                      description: Why it has not started.
                       type: object
                       required:
                         - reason
@@ -704,7 +704,7 @@ spec:
                           description: It runs on reserved capacity, and must have ended by then.
                           type: string
                     timeLimitSeconds:
-                      description: The run-time limit that it was admitted with. It holds, with a warning, if the wrapper's own is raised.
+                      description: The run-time limit that it was admitted with.
                       type: number
                     priorityCap:
                       description: Its namespace's cap, where that lowers its priority.

@@ -4,7 +4,8 @@ import type { Path } from '@mcad/core';
  * Programs may rely on these names. Lint knows the fields of our own kinds and of Kubernetes
  * 1.34's namespaced kinds in `v1`, `apps/v1`, `batch/v1` and `networking.k8s.io/v1`. Of other
  * wrapped kinds it checks metadata and pod templates. It cannot know your rights, CRDs or free
- * capacity.
+ * capacity. The rule `file` is about the file itself: bad syntax, a limit or a missing `kind` or
+ * `apiVersion` is an error; a repeated key or name, or bytes that are not UTF-8, a warning.
  */
 export type LintRule =
   /** Error: a kind that its API version does not have, such as `Appwrapper`, or a `Job` of `v1`. */

@@ -38,7 +38,7 @@ export const ITEM_NAME_LABEL = 'resourceName';
 /** Annotation that you set on a wrapper: each new value sends it back to the queue, also when it has finished. */
 export const REQUEUE_ANNOTATION = 'mcad.dev/requeue';
 
-/** Annotation that mcad sets on a wrapper: it has completed, so it does not run again when restored from a backup. */
+/** Annotation that mcad sets on a wrapper: it has completed, so it does not run again when restored from a backup with the same name and items. Such a wrapper, and any that Velero restores, is left alone for 10 s, so that its status can be put back. `submit` drops it. */
 export const COMPLETED_ANNOTATION = 'mcad.dev/completed';
 
 /** Annotation that you set on a v1beta2 wrapper: its priority. 0 if it is absent or malformed. */

@@ -199,11 +199,7 @@ export const wrapperRecordSchema = z.object({
     'Removing',
     'Finished',
   ]),
-  waiting: waitingSchema
-    .optional()
-    .describe(
-      'Why it has not started. It changes with the cause, and keeps BehindReservation while a reservation is ahead. QueueStatus has the reason of the moment.',
-    ),
+  waiting: waitingSchema.optional().describe('Why it has not started.'),
   checked: z
     .object({ policySince: z.string(), items: z.string() })
     .optional()
@@ -272,9 +268,7 @@ export const wrapperRecordSchema = z.object({
   timeLimitSeconds: z
     .number()
     .optional()
-    .describe(
-      "The run-time limit that it was admitted with. It holds, with a warning, if the wrapper's own is raised.",
-    ),
+    .describe('The run-time limit that it was admitted with.'),
   priorityCap: z
     .int()
     .optional()
