@@ -44,6 +44,8 @@ export interface AdmissionLoopParts {
   members?: Members;
   /** Gives the queue another reading of a stored wrapper. */
   reinterpret?(object: AppWrapper): AppWrapper;
+  /** In place of those of a short cycle. */
+  limits?: Partial<typeof SHORT_CYCLE>;
   afterCycle(decisions: QueueDecisions): void;
   /** What is published may be out of date, though no cycle is needed. */
   afterRecount?(): void;
@@ -230,7 +232,10 @@ export class AdmissionLoop {
     this.idleCycle = undefined;
     const endTimer = this.parts.metrics.cycleDuration.startTimer();
     try {
-      this.latest = this.jobs.schedule(this.context(), Date.now(), SHORT_CYCLE);
+      this.latest = this.jobs.schedule(this.context(), Date.now(), {
+        ...SHORT_CYCLE,
+        ...this.parts.limits,
+      });
     } catch (error) {
       this.latest = undefined;
       throw error;

@@ -1,7 +1,7 @@
 // What lasts between cycles must be what a controller that has just started would work out.
 import fc from 'fast-check';
 import { firstCycle } from '../__fixtures__/firstCycle';
-import { deployed, GPU, NOW, pod } from '../__fixtures__/queueObjects';
+import { deployed, GPU, meta, NOW, pod } from '../__fixtures__/queueObjects';
 import {
   decide,
   forestOf,
@@ -10,7 +10,9 @@ import {
 } from '../__fixtures__/quotaObjects';
 import { clusterOf, clusterPlan } from '../__fixtures__/randomCluster';
 import { readWrapper } from '../appwrapper/model';
+import { isSameCause } from '../appwrapper/lifecycle/queued';
 import { toMicroTime, toTimestamp } from '../kube';
+import { Snapshot } from '../scheduler/snapshot/Snapshot';
 import { PLAIN_QUEUE } from '../workloads/context';
 import { Members } from '../workloads/members/Members';
 import { Queue } from './Queue';
@@ -55,6 +57,12 @@ const CHANGES = {
     (each, n) => ({ ...each, spec: { hard: { [`requests.${GPU}`]: n } } }),
     (each, n) => ({ ...each, status: { used: { [`requests.${GPU}`]: n } } }),
   ],
+  members: [
+    gone,
+    same,
+    each => ({ ...each, inSight: !each.inSight }),
+    each => ({ ...each, spec: { cordoned: !each.spec.cordoned } }),
+  ],
 };
 const NOTE = { wrappers: 'noteWrapper', pods: 'notePod', nodes: 'noteNode' };
 
@@ -66,19 +74,84 @@ class Follower {
     pods: new Map(),
     nodes: new Map(),
     resourceQuotas: new Map(),
+    members: new Map(),
   };
 
-  constructor(plan) {
-    const { subtrees, settings, ...all } = clusterOf(plan);
-    this.all = all;
-    this.context = { ...PLAIN_QUEUE, settings, forest: forestOf(subtrees) };
+  /** A hub has two members with the same nodes. The pods and the ResourceQuotas are the first one's. */
+  constructor(plan, isHub) {
+    const { subtrees, settings, wrappers, ...all } = clusterOf(plan);
+    const place = each =>
+      isHub && each.status
+        ? withRecord(each, { placement: { member: 'a' } })
+        : each;
+    this.all = {
+      ...all,
+      wrappers: wrappers.map(place),
+      members: (isHub ? ['a', 'b'] : []).map(name => ({
+        metadata: meta(name),
+        spec: {},
+        inSight: true,
+      })),
+    };
+    const members = isHub ? new Members('hub', 'spread') : undefined;
+    this.context = {
+      ...PLAIN_QUEUE,
+      settings,
+      members,
+      forest: forestOf(subtrees),
+    };
   }
 
   set(kind, { metadata }, object) {
+    const { members } = this.context;
     const key = kind === 'nodes' ? metadata.name : metadata.uid;
+    const isNew = !this.objects[kind].has(key);
     if (object) this.objects[kind].set(key, object);
     else this.objects[kind].delete(key);
-    this.queue[NOTE[kind]]?.(key, object);
+    if (kind === 'members' && !object) members.removeMember(metadata.name);
+    else if (kind === 'members') this.setMember(object, isNew);
+    else if (!members || kind === 'wrappers')
+      this.queue[NOTE[kind]]?.(key, object);
+    else for (const each of members.all()) this.tell(each, kind, key, object);
+  }
+
+  tell(member, kind, key, object) {
+    if (kind === 'nodes' || member.name === 'a')
+      member[NOTE[kind]]?.(key, object);
+  }
+
+  setMember({ inSight, ...object }, isNew) {
+    const member = this.context.members.setMember({
+      ...{ object, inSight, state: inSight ? 'Ready' : 'Unreachable' },
+      hasNamespace: () => true,
+      serves: () => true,
+      resourceQuotas: () =>
+        object.metadata.name === 'a' ? this.list('resourceQuotas') : [],
+    });
+    for (const kind of isNew ? ['nodes', 'pods'] : []) {
+      for (const [key, each] of this.objects[kind])
+        this.tell(member, kind, key, each);
+    }
+  }
+
+  /** A cycle that throws part of the way through, if it has that much to do. */
+  failAfter(changes) {
+    const { occupy } = Snapshot.prototype;
+    let left = changes;
+    const spy = jest
+      .spyOn(Snapshot.prototype, 'occupy')
+      .mockImplementation(function failing(...args) {
+        if (left-- === 0) throw new Error('failed');
+        occupy.apply(this, args);
+      });
+    try {
+      return this.queue.schedule(this.cluster(), NOW);
+    } catch (error) {
+      expect(error.message).toBe('failed');
+      return this.queue.schedule(this.cluster(), NOW);
+    } finally {
+      spy.mockRestore();
+    }
   }
 
   change([kind, which, how]) {
@@ -100,7 +173,7 @@ class Follower {
 
   cluster() {
     const lists = Object.keys(CHANGES).map(kind => [kind, this.list(kind)]);
-    return { ...this.context, ...Object.fromEntries(lists) };
+    return { ...Object.fromEntries(lists), ...this.context };
   }
 
   record({ preemptions }) {
@@ -108,7 +181,14 @@ class Follower {
     for (const object of this.list('wrappers')) {
       const { admit, waiting, ...recorded } =
         this.queue.verdictOn(readWrapper(object)) ?? {};
-      if (admit) this.set('wrappers', object, deployed(object, recorded));
+      const member = recorded.assignment?.cluster;
+      const placement = member && { member };
+      if (admit)
+        this.set(
+          'wrappers',
+          object,
+          deployed(object, { ...recorded, placement }),
+        );
       if (waiting)
         this.set(
           'wrappers',
@@ -129,6 +209,13 @@ class Follower {
     }
   }
 }
+
+/** The members' messages have figures, which are no news. */
+const inShort = waiting =>
+  waiting && {
+    ...waiting,
+    members: waiting.members?.map(each => ({ ...each, message: '' })),
+  };
 
 function told(queue, decisions, wrappers) {
   return {
@@ -151,6 +238,7 @@ it('decides as from cold, whatever has come and gone, and in whatever order', ()
       'pods',
       'nodes',
       'resourceQuotas',
+      'members',
     ),
     fc.nat(11),
     fc.nat(59),
@@ -161,23 +249,43 @@ it('decides as from cold, whatever has come and gone, and in whatever order', ()
   });
   const property = fc.property(
     clusterPlan,
-    fc.nat(3),
+    fc.record({
+      unseen: fc.nat(3),
+      isHub: fc.boolean(),
+      failsAfter: fc.nat(20),
+    }),
     rounds,
-    (plan, unseen, changes) => {
-      const follower = new Follower(plan);
+    (plan, { unseen, isHub, failsAfter }, changes) => {
+      const follower = new Follower(plan, isHub);
       const { queue, all } = follower;
       for (const kind of Object.keys(CHANGES)) {
         for (const each of all[kind].slice(kind === 'wrappers' ? unseen : 0))
           follower.set(kind, each, each);
       }
       for (const round of [[], ...changes]) {
+        const before = follower.list('wrappers');
         for (const each of round) follower.change(each);
         const cluster = follower.cluster();
-        const decisions = queue.schedule(cluster, NOW);
+        const decisions = follower.failAfter(failsAfter);
         const cold = firstCycle(cluster, NOW);
         expect(told(queue, decisions, cluster.wrappers)).toEqual(
           told(cold.queue, cold, cluster.wrappers),
         );
+        const woken = decisions.retold.map(({ uid }) => uid);
+        const unaware = cluster.wrappers
+          .filter(each => before.includes(each))
+          .map(readWrapper)
+          .filter(each => {
+            const { waiting } = queue.verdictOn(each) ?? {};
+            return (
+              waiting &&
+              !isSameCause(inShort(waiting), inShort(each.record.waiting)) &&
+              !woken.includes(each.uid)
+            );
+          });
+        expect(
+          unaware.map(each => [each.record.waiting, queue.verdictOn(each)]),
+        ).toEqual([]);
         follower.record(decisions);
       }
     },
@@ -205,6 +313,20 @@ it('frees the capacity of pods that were seen before their wrapper, and have gon
   queue.notePod('uid-early-0', undefined);
 
   expect(queue.schedule(queue.feed.context, NOW).admitted).toHaveLength(1);
+});
+
+it('reserves from when the last pod of a leaving job is due, whichever it has seen first', () => {
+  const leaving = runner('leaving', 4, ['n1', 'n1']);
+  const [first, second] = leaving.pods;
+  const { why } = decide({
+    reserveAfter: 0,
+    running: [
+      { wrapper: deleted(leaving.wrapper), pods: [deleted(first), second] },
+    ],
+    waiting: [pendingJob('next', 4, { pods: 2 })],
+  });
+
+  expect(why.next.reservation.startBy).toBe(toTimestamp(NOW + 60_000));
 });
 
 it("keeps nothing of a hub's own pods once they have gone", () => {

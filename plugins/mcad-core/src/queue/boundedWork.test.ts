@@ -18,6 +18,7 @@ import {
 import { readWrapper } from '../appwrapper/model';
 import { toMicroTime } from '../kube';
 import { UNLIMITED } from '../scheduler/Batch';
+import { FreeIndex } from '../scheduler/snapshot/FreeIndex';
 import { NodeTable } from '../scheduler/snapshot/NodeTable';
 import { PLAIN_QUEUE } from '../workloads/context';
 import { Queue } from './Queue';
@@ -163,4 +164,13 @@ it('keeps the nodes of thousands of node selectors from one cycle to the next', 
   expect(table.poolOf(filter) === pool).toBe(true);
   expect(why.w0.ruledOut).toEqual({ selector: 550 });
   expect(why.w2000.ruledOut).toEqual({ selector: 1100 });
+});
+
+it('keeps nothing of a node that has gone, though nobody has searched since', () => {
+  const [index, info] = [new FreeIndex(), { free: new Map([[GPU, 8n]]) }];
+
+  index.note(info, true);
+  index.note(info, false);
+
+  expect(index).toEqual(new FreeIndex());
 });

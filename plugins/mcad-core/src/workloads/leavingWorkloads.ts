@@ -80,7 +80,11 @@ export function remainingWorkloads(
     const [first] = pods as [Pod];
     const quota = quotaRequest(leaves, () => requestsOf(pods));
     const limits = cluster.limitsOf(first.metadata.namespace ?? '');
-    const time = isManaged ? timesOf(first, remains)?.goneBy : undefined;
+    const ends = isManaged
+      ? pods.flatMap(pod => timesOf(pod, remains)?.goneBy ?? [])
+      : [];
+    const time =
+      ends.length > 0 ? ends.reduce((a, b) => Math.max(a, b)) : undefined;
     return {
       ...outsideWorkload(id, cluster.name),
       ...{ quota, leavingUntil, evictedFor, pods: onNodes(pods) },

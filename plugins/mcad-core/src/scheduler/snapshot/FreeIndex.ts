@@ -8,11 +8,12 @@ export class FreeIndex {
   /** By resource, and then by the power of two of the amount. */
   private readonly buckets = new Map<string, Set<NodeInfo>[]>();
   private readonly filedIn = new Map<NodeInfo, Set<NodeInfo>[]>();
-  private readonly changed = new Map<NodeInfo, boolean>();
+  private readonly changed = new Set<NodeInfo>();
 
-  /** It is read again only when someone asks. */
+  /** It is read again only when someone asks. One that has gone goes at once, since nobody may ever ask. */
   note(info: NodeInfo, isPresent: boolean): void {
-    this.changed.set(info, isPresent);
+    if (isPresent) this.changed.add(info);
+    else this.forget(info);
   }
 
   /** Groups that hold every node with enough for one such pod, and some others. */
@@ -30,11 +31,16 @@ export class FreeIndex {
     return best;
   }
 
+  private forget(info: NodeInfo): void {
+    for (const bucket of this.filedIn.get(info) ?? []) bucket.delete(info);
+    this.filedIn.delete(info);
+    this.changed.delete(info);
+  }
+
   private catchUp(): void {
-    for (const [info, isPresent] of this.changed) {
+    for (const info of this.changed) {
       for (const bucket of this.filedIn.get(info) ?? []) bucket.delete(info);
-      if (isPresent) this.filedIn.set(info, this.file(info));
-      else this.filedIn.delete(info);
+      this.filedIn.set(info, this.file(info));
     }
     this.changed.clear();
   }
