@@ -1,23 +1,31 @@
 // The kinds that every API server has, and that mcad reads or writes.
-import { clusterType, namespacedType, type KubeObject } from '@mcad/core';
+import type { ApiObject, ApiResource } from './objects';
 
-export const PODS = namespacedType('v1', 'Pod', 'pods');
-export const NODES = clusterType('v1', 'Node', 'nodes');
-export const NAMESPACES = clusterType('v1', 'Namespace', 'namespaces');
-export const EVENTS = namespacedType('v1', 'Event', 'events');
-export const JOBS = namespacedType('batch/v1', 'Job', 'jobs');
+const inScope =
+  (namespaced: boolean) =>
+  (group: string, kind: string, plural: string): ApiResource => ({
+    group,
+    version: 'v1',
+    kind,
+    plural,
+    namespaced,
+  });
+const namespacedType = inScope(true);
+const clusterType = inScope(false);
+
+export const PODS = namespacedType('', 'Pod', 'pods');
+export const NODES = clusterType('', 'Node', 'nodes');
+export const NAMESPACES = clusterType('', 'Namespace', 'namespaces');
+export const EVENTS = namespacedType('', 'Event', 'events');
+export const JOBS = namespacedType('batch', 'Job', 'jobs');
 export const RESOURCE_QUOTAS = namespacedType(
-  'v1',
+  '',
   'ResourceQuota',
   'resourcequotas',
 );
-export const LEASES = namespacedType(
-  'coordination.k8s.io/v1',
-  'Lease',
-  'leases',
-);
+export const LEASES = namespacedType('coordination.k8s.io', 'Lease', 'leases');
 
-export interface LeaseObject extends KubeObject {
+export interface LeaseObject extends ApiObject {
   spec?: {
     holderIdentity?: string;
     leaseDurationSeconds?: number;
@@ -28,34 +36,26 @@ export interface LeaseObject extends KubeObject {
 }
 
 export const ADMISSION_POLICIES = clusterType(
-  'admissionregistration.k8s.io/v1',
+  'admissionregistration.k8s.io',
   'ValidatingAdmissionPolicy',
   'validatingadmissionpolicies',
 );
 export const POLICY_BINDINGS = clusterType(
-  'admissionregistration.k8s.io/v1',
+  'admissionregistration.k8s.io',
   'ValidatingAdmissionPolicyBinding',
   'validatingadmissionpolicybindings',
 );
 export const VOLUME_CLAIMS = namespacedType(
-  'v1',
+  '',
   'PersistentVolumeClaim',
   'persistentvolumeclaims',
 );
-export const VOLUMES = clusterType(
-  'v1',
-  'PersistentVolume',
-  'persistentvolumes',
-);
+export const VOLUMES = clusterType('', 'PersistentVolume', 'persistentvolumes');
 /** Addresses Kubernetes' own DaemonSets. */
 export const NATIVE_DAEMON_SETS = namespacedType(
-  'apps/v1',
+  'apps',
   'DaemonSet',
   'daemonsets',
 );
 /** Addresses the PodTemplate that is kept beside each ExtendedDaemonSet. */
-export const POD_TEMPLATES = namespacedType(
-  'v1',
-  'PodTemplate',
-  'podtemplates',
-);
+export const POD_TEMPLATES = namespacedType('', 'PodTemplate', 'podtemplates');

@@ -1,10 +1,5 @@
 import type { WrapperPage } from '@mcad/common';
-import {
-  describeReservation,
-  describeStart,
-  splitRemedy,
-  type Explanation,
-} from '@mcad/core';
+import { describeReservation, describeStart, splitRemedy } from '@mcad/core';
 import layout from '../layout/layout.module.css';
 import { Section } from '../layout/Section';
 import { TextLink } from '../layout/TextLink';
@@ -14,10 +9,12 @@ import { useLinks } from '../navigation/useLinks';
 import { QuotaCard } from '../quota/QuotaCard';
 import styles from './explanation.module.css';
 
+type Explained = NonNullable<WrapperPage['explanation']>;
+
 function Work(props: {
   title: string;
   cluster: string;
-  work: Explanation['holders'];
+  work: Explained['holders'];
 }) {
   const { title, cluster, work } = props;
   const links = useLinks();
@@ -48,7 +45,7 @@ function Work(props: {
 function Survey({
   survey: { pods, groups },
 }: {
-  survey: Explanation['nodes'][number];
+  survey: Explained['nodes'][number];
 }) {
   return (
     <div>
