@@ -17,7 +17,7 @@ export async function controllerFlagsPage() {
     'Controller flags',
     '`mcad-controller --help`',
     'Each flag is also a variable: `--leader-elect=false` is `MCAD_LEADER_ELECT=false`. A flag wins over its variable. The chart sets most of them from [its values](chart-values.md), and the rest through `extraArgs`.',
-    HELP.split('\n\n').find(paragraph => paragraph.startsWith('It exits')),
+    HELP.split('\n\n').find(paragraph => paragraph.includes(' exits with ')),
     table(['Flag', 'Default', 'Meaning'], rows),
   );
 }

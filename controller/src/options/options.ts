@@ -147,10 +147,10 @@ export const HELP = `Usage: mcad-controller [FLAG...]
 Queues AppWrappers and rolls out ExtendedDaemonSets. Each flag is also a
 variable: --leader-elect=false is MCAD_LEADER_ELECT=false.
 
-It exits with 2 on a mistake in the flags, and with 1 if a CRD, a status
-subresource or one of its own rights is missing. A missing policy, or right to an
-allowed kind, is only logged. It waits for an unreachable API server. On SIGTERM
-it gives writes 5 s, releases the Lease and exits with 0.
+The controller exits with 2 on a mistake in the flags, and with 1 if a CRD, a
+status subresource or one of its own rights is missing. A missing policy, or
+right to an allowed kind, is only logged. It waits for an unreachable API
+server. On SIGTERM it gives writes 5 s, releases the Lease and exits with 0.
 
 ${describeFlags(FLAGS)}
   --help

@@ -1,7 +1,8 @@
 import { markdownFiles, readPage } from './__fixtures__/markdown';
 
-// The reference is generated, and users need not read what is for contributors.
-const USER_PAGE = /^(README\.md$|docs\/(?!reference\/|contributing\/))/;
+// Of the reference only the notes are hand-written, and users need not read what is for contributors.
+const USER_PAGE =
+  /^(README\.md$|docs\/(?!reference\/|contributing\/)|scripts\/reference\/notes\/)/;
 
 /** Counted as by `wc -w`, so commands, output and tables count too. */
 const PAGES = markdownFiles()

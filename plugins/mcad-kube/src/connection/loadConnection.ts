@@ -75,6 +75,14 @@ export async function describeContexts(options: ConnectionOptions) {
  * Finds the cluster as kubectl does: the given file, else `KUBECONFIG`, else
  * `~/.kube/config`, else the pod's service account. Makes no request.
  *
+ * The namespace is the option's, else the context's, else the pod's, else `default`. It reads no `kuberc`.
+ * It honours a server's path prefix, TLS fields and `proxy-url` (`http`, `https` or `socks5`), or else
+ * `HTTPS_PROXY`, `HTTP_PROXY` and `NO_PROXY`. An `http:` server is sent no credentials.
+ *
+ * It signs in with a token, a certificate, a password, an `exec` plugin (`v1` or `v1beta1`) or the
+ * `auth-provider` `oidc`, whose renewed tokens it saves in the file. Each is read again as it rotates or
+ * expires, and after a 401. The options `as` and `asGroups` override the kubeconfig's impersonation.
+ *
  * @throws ConfigError when there is no configuration, or it is wrong.
  */
 export async function loadConnection(

@@ -66,6 +66,8 @@ const selecting = (type: ApiResource, options: ListOptions) => ({
 /**
  * Reads and writes Kubernetes objects as raw JSON over pooled connections. A failure is an
  * `ApiError`. It repeats a request only after a 401, once, with new credentials.
+ * Every call takes `signal` and `timeoutMs`. A patch is `merge` (the default), `json`, `strategic` or `apply`.
+ * `onRequest` hears of each request. Requests share up to 64 connections, and each watch has its own.
  */
 export class KubeClient {
   /** Follows this client's writes, for loops that slow down while all of them fail. */
