@@ -147,7 +147,7 @@ class Follower {
     try {
       return this.queue.schedule(this.cluster(), NOW);
     } catch (error) {
-      expect(error.message).toBe('failed');
+      if (error.message !== 'failed') throw error;
       return this.queue.schedule(this.cluster(), NOW);
     } finally {
       spy.mockRestore();

@@ -174,3 +174,23 @@ it('keeps nothing of a node that has gone, though nobody has searched since', ()
 
   expect(index).toEqual(new FreeIndex());
 });
+
+it('does not try a wide victim again for each of its nodes', () => {
+  const tries = jest.spyOn(NodeTable.prototype, 'occupy');
+
+  const { victims } = decide({
+    preemption: true,
+    nodes: nodes(200),
+    running: [
+      runner(
+        'wide',
+        8,
+        times(200, i => `n${i + 1}`),
+      ),
+    ],
+    waiting: [pendingJob('urgent', 8, { priority: 1 })],
+  });
+
+  expect(victims).toEqual(['wide']);
+  expect(tries.mock.calls.length).toBeLessThan(100);
+});

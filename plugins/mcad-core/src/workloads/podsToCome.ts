@@ -33,17 +33,19 @@ function tally(pods: readonly Pod[], accounted: Accounted) {
 
 function podsToComeOfItem(
   { item, index, sets }: { item: Item; index: number; sets: ItemPodSet[] },
-  labelled: (test: (id: string) => boolean) => Pod[],
+  bySet: ReadonlyMap<string, Pod[]>,
   accounted: Accounted,
 ): ItemPodSet[] {
   // Declared sets that match no template share the item's pods, in order.
   const shared = tally(
-    labelled(id => id.startsWith(`${index}-`)),
+    [...bySet].flatMap(([id, pods]) =>
+      id.startsWith(`${index}-`) ? pods : [],
+    ),
     accounted,
   );
   return sets.map(set => {
     const ownId = set.path && podSetId(item, index, set.path);
-    const own = ownId ? labelled(id => id === ownId) : undefined;
+    const own = ownId ? (bySet.get(ownId) ?? []) : undefined;
     const seen = own ? tally(own, accounted) : shared;
     const succeeded = Math.min(seen.succeeded, set.completions);
     const wanted = Math.min(set.count, set.completions - succeeded);
@@ -65,15 +67,13 @@ export function podsToCome(
   // Between two attempts, and on a hold for debugging, it keeps all its capacity.
   const keepsAll = phase === 'Resetting' || phase === 'Kept';
   const standing = keepsAll ? pods.filter(pod => !hasPodEnded(pod)) : pods;
-  const idOf = podSetIdsOf(wrapper, standing);
-  const labelled = (test: (id: string) => boolean) =>
-    standing.filter(pod => test(idOf(pod)));
+  const bySet = Map.groupBy(standing, podSetIdsOf(wrapper, standing));
   return wrapper.items
     .flatMap((item, index) => {
       const isExpected = keepsAll || mayMakePods(item, items?.[index]);
       const isThere = hasUntraceablePods(wrapper, item) && accounted(AT_WORK);
       return isExpected && !isThere
-        ? podsToComeOfItem({ item, index, sets: item[by] }, labelled, accounted)
+        ? podsToComeOfItem({ item, index, sets: item[by] }, bySet, accounted)
         : [];
     })
     .filter(set => set.count > 0);

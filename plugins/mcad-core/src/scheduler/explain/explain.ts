@@ -108,8 +108,7 @@ function explainAll(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
     if (!first || !last) continue;
     const front = sharedReason(cycle, first);
     const isSplit = !front.isBehind && reserver.isBehind(last);
-    const shared =
-      isSplit || (mixed.size > 0 && mixed.has(peers)) ? undefined : front;
+    const shared = isSplit || mixed.has(peers) ? undefined : front;
     if (shared && isUnchanged(shared, peers.reason)) continue;
     peers.reason = shared;
     for (const workload of peers.workloads) {

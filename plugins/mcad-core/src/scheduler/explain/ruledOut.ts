@@ -32,6 +32,9 @@ function countSizes(
 
 const sizesOfAll = ({ byName }: NodeTable) => countSizes(byName.values());
 
+const sumOfCounts = (sizes: { count: number }[]) =>
+  sizes.reduce((sum, { count }) => sum + count, 0);
+
 /** Most pods fit the least of some nodes, or not even the most. */
 function withBounds(counted: NodeSizes) {
   const sizes = [...counted.values()];
@@ -45,9 +48,6 @@ function withBounds(counted: NodeSizes) {
   }
   return { sizes, least, most, total: sumOfCounts(sizes) };
 }
-
-const sumOfCounts = (sizes: { count: number }[]) =>
-  sizes.reduce((sum, { count }) => sum + count, 0);
 
 function exclusionsFrom(
   nodes: NodeTable,

@@ -12,6 +12,8 @@ import { groundAgainst, type PreemptionRights } from './rights';
 import { SlotCount } from './SlotCount';
 
 const MOST_SETS_TRIED = 1500;
+/** In the search for the cheapest nodes. Past it, the largest victims go first. */
+const MOST_PODS_CLEARED = 200_000;
 /** With pods of several sizes each step takes a packing, so only the best order is tried. */
 const MOST_CANDIDATES_FOR_A_MIX = 200;
 
@@ -229,20 +231,34 @@ export class VictimSearch {
         0,
       );
     };
-    const clearings = [...residents.values()].flatMap(onNode =>
-      this.snapshot.whatIf(() => {
-        let gain = 0;
-        const taken = this.takeUntil(
-          [...onNode],
-          all => (gain = gainOf(all)) > 0,
-        );
-        return taken ? { taken, cost: taken.length / gain } : [];
-      }),
-    );
+    const clearings = this.clearings(residents.values(), gainOf);
     clearings.sort((a, b) => a.cost - b.cost || cheaperFirst(a.taken, b.taken));
     return [
       ...new Set([...clearings.flatMap(({ taken }) => taken), ...largestFirst]),
     ];
+  }
+
+  /** For each node, the first of its residents whose going gains a place. A wide job is one of many nodes' residents. */
+  private clearings(
+    residents: Iterable<Set<AdmittedWorkload>>,
+    gainOf: (taken: Victims) => number,
+  ) {
+    const found: { taken: Victims; cost: number }[] = [];
+    const enoughAlone = new Set<AdmittedWorkload | undefined>();
+    let budget = MOST_PODS_CLEARED;
+    for (const [...onNode] of residents) {
+      if (budget < 0 || enoughAlone.has(onNode[0])) continue;
+      let gain = 0;
+      const taken = this.snapshot.whatIf(() =>
+        this.takeUntil(onNode, all => {
+          for (const each of all) budget -= this.snapshot.podsOf(each).length;
+          return (gain = gainOf(all)) > 0;
+        }),
+      );
+      if (taken) found.push({ taken, cost: taken.length / gain });
+      if (taken?.length === 1) enoughAlone.add(taken[0]);
+    }
+    return found;
   }
 
   /** Tries every set of one, then of two, and so on, for as long as that is affordable. */
