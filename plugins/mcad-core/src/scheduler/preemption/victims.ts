@@ -246,15 +246,14 @@ export class VictimSearch {
     const found: { taken: Victims; cost: number }[] = [];
     const enoughAlone = new Set<AdmittedWorkload | undefined>();
     let budget = MOST_PODS_CLEARED;
+    let gain = 0;
+    const gains = (taken: Victims) => {
+      for (const each of taken) budget -= this.snapshot.podsOf(each).length;
+      return (gain = gainOf(taken)) > 0;
+    };
     for (const [...onNode] of residents) {
       if (budget < 0 || enoughAlone.has(onNode[0])) continue;
-      let gain = 0;
-      const taken = this.snapshot.whatIf(() =>
-        this.takeUntil(onNode, all => {
-          for (const each of all) budget -= this.snapshot.podsOf(each).length;
-          return (gain = gainOf(all)) > 0;
-        }),
-      );
+      const taken = this.snapshot.whatIf(() => this.takeUntil(onNode, gains));
       if (taken) found.push({ taken, cost: taken.length / gain });
       if (taken?.length === 1) enoughAlone.add(taken[0]);
     }
