@@ -1,5 +1,43 @@
 // A program needs only this package to reach a cluster.
-export * from '@mcad/kube';
+export type * from '@mcad/kube';
+// By name: through `export *`, esbuild never runs a module that a lazy import also needs.
+export {
+  ADMISSION_POLICIES,
+  ApiError,
+  ConfigError,
+  Discovery,
+  EVENTS,
+  JOBS,
+  KubeClient,
+  LEASES,
+  NAMESPACES,
+  NATIVE_DAEMON_SETS,
+  NODES,
+  PODS,
+  POD_TEMPLATES,
+  POLICY_BINDINGS,
+  RESOURCE_QUOTAS,
+  RelayedClient,
+  VOLUMES,
+  VOLUME_CLAIMS,
+  WatchCache,
+  WriteBrake,
+  backoffDelay,
+  connectionFromText,
+  decodeText,
+  decodingWarnings,
+  describeContexts,
+  directConnection,
+  ignoring,
+  inClusterConnection,
+  isApiError,
+  listContexts,
+  loadConnection,
+  podLogRequest,
+  readPodLog,
+  selectionMatcher,
+  whoAmI,
+} from '@mcad/kube';
 export { InvalidSubmission, keyOf, slimPod } from '@mcad/core';
 export type { Pod, ResourceType } from '@mcad/core';
 export { ActionRefused } from './actions/ActionRefused';
