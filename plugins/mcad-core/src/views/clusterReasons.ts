@@ -19,7 +19,7 @@ export const START_TIME_REASONS: Record<
   TooFar:
     'It is beyond the first 500 in the queue, or beyond the bound on the work of one forecast. Look again when it has moved up.',
   TooLarge:
-    'The cluster has over 2,000 nodes or 30,000 running jobs, so no forecast is made. Go by its position in the queue.',
+    'The cluster has over 2,000 nodes or 30,000 admitted jobs, so no forecast is made. Go by its position in the queue.',
   OtherQueue: 'Another queue, such as Kueue, admits jobs. Ask that queue.',
   NotSubmitted:
     'It would wait for quota, which only the controller can forecast. Submit it, and run `kubectl mcad explain`.',

@@ -68,12 +68,13 @@ describe('pod sets', () => {
         object.metadata.annotations = annotations;
         return readWrapper(object);
       };
-      const { podSets, shape } = read('a');
+      const keys = last => read(last).podSets.map(set => set.rulesKey);
+      const { podSets } = read('a');
 
       expect(new Set(podSets.map(({ rules }) => rules)).size).toBe(1);
-      expect(shape.length).toBeLessThan(100_000);
-      expect(read('a').shape).toBe(shape);
-      expect(read('b').shape).not.toBe(shape);
+      expect(keys('a').join().length).toBeLessThan(100_000);
+      expect(keys('a')).toEqual(keys('a'));
+      expect(keys('b')).not.toEqual(keys('a'));
     },
   );
 
