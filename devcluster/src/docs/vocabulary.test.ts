@@ -70,7 +70,7 @@ it('tells a sentence from a name or a comment', () => {
 
 it('finds no dropped word in the docs', () => {
   expect(
-    findings(['docs/*/*.md', '*README.md', 'CONTRIBUTING.md'], proseIn),
+    findings(['docs/*.md', '*README.md', 'CONTRIBUTING.md'], proseIn),
   ).toEqual([]);
 });
 
