@@ -12,7 +12,7 @@ import {
   ExtractorConfig,
 } from '@microsoft/api-extractor';
 import { parse } from 'yaml';
-import './prune-types.mjs';
+import './prepare-types.mjs';
 import { inRepository, KUBE, LIBRARIES } from './repository.mjs';
 
 const REPORTED = [KUBE, ...LIBRARIES];
