@@ -76,6 +76,7 @@ async function upgrade(load: UpgradeLoad, old) {
   assert.equal((await old.exited).code, 0);
   load.stage = 'after';
   await load.joinLine();
+  await load.tryToPass();
   await load.streamGoesOn(12);
   const marks = { began, settled: await revision() };
   return { marks, beganAt, stoppedAt, handover, standby };
@@ -99,29 +100,23 @@ const complaintsOf = controller =>
     .map(line => `${controller.name}: ${line}`);
 
 function reportOrder(history, { jobs }: UpgradeLoad) {
-  const [owners, borrowers] = ['line', 'borrowed'].map(pool =>
+  const pairs = ['line', 'borrowed'].flatMap(pool =>
     overtakings(history, jobs, pool),
   );
-  const passedAmong = pairs => new Set(pairs.map(({ passed }) => passed.name));
-  const older = pairs => pairs.filter(each => each.passed.stage === 'before');
-  const own = owners.filter(({ passed, by }) => passed.user === by.user);
-  for (const { passed, by } of [...older(owners), ...own].slice(0, 10))
-    console.log(
-      `  ${by.name} of ${by.user} passed ${passed.name} of ${passed.user}`,
-    );
-  target(
+  const report = (what: string, wrong) => {
+    for (const { passed, by } of wrong.slice(0, 10))
+      console.log(
+        `  ${by.name} of ${by.user} passed ${passed.name} of ${passed.user}`,
+      );
+    target(what, new Set(wrong.map(({ passed }) => passed.name)).size, 0);
+  };
+  report(
     "jobs passed by their submitter's later ones",
-    passedAmong(own).size,
-    0,
+    pairs.filter(({ passed, by }) => passed.user === by.user),
   );
-  target(
-    'older jobs within quota that were passed',
-    passedAmong(older(owners)).size,
-    0,
-  );
-  const byTeam = borrowers.filter(({ passed, by }) => passed.leaf !== by.leaf);
-  console.log(
-    `       older borrowers passed by a team that has used less: ${passedAmong(byTeam).size}`,
+  report(
+    'jobs that the release queued, and that were passed',
+    pairs.filter(({ passed }) => passed.stage !== 'after'),
   );
 }
 

@@ -30,6 +30,14 @@ const OWNERS = [
 ];
 const [ANA] = OWNERS;
 const [HEAVY, LIGHT] = ['heavy', 'light'].map(name => team(name, name, name));
+const URGENT = {
+  apiVersion: 'scheduling.k8s.io/v1',
+  kind: 'PriorityClass',
+  metadata: { name: 'urgent' },
+  value: 1000,
+  // So that kube-scheduler evicts nothing for it.
+  preemptionPolicy: 'Never',
+};
 const STREAM_MS = 700;
 const AGENT = { spec: { nodeSelector: { pool: 'agents' } } };
 
@@ -49,7 +57,7 @@ export class UpgradeLoad extends Installation {
     const teams = [...OWNERS, HEAVY, LIGHT];
     for (const name of new Set(teams.map(({ namespace }) => namespace)))
       await this.cluster.createNamespace(name);
-    await this.cluster.apply(flatTree(256, LEAVES));
+    await this.cluster.apply([...flatTree(256, LEAVES), URGENT]);
     await until(async () => {
       const ref = { name: 'default' };
       const { status } = await this.client.get(QUEUE_STATUSES, ref);
@@ -70,6 +78,17 @@ export class UpgradeLoad extends Installation {
   async joinLine() {
     for (const owner of OWNERS.toReversed())
       await this.add(owner, 'line', { seconds: 0 });
+  }
+
+  /** Today's rules would put these first: for their team's use, or for their pods' class. */
+  async tryToPass() {
+    const urgent = { seconds: 0, priorityClassName: URGENT.metadata.name };
+    await this.add(LIGHT, 'borrowed', { gpus: 2, seconds: 0 });
+    await this.add({ ...HEAVY, user: 'eve' }, 'borrowed', {
+      gpus: 2,
+      ...urgent,
+    });
+    await this.add({ ...ANA, user: 'eve' }, 'line', urgent);
   }
 
   /** The stream's jobs of this stage show that the controller of the moment does its work. */

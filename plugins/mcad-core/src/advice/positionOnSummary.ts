@@ -1,5 +1,10 @@
 // Where a new wrapper would stand: the scheduler's own order, over stand-ins for those that QueueStatus lists.
-import { readWrapper, submitterOf, type Wrapper } from '../appwrapper/model';
+import {
+  ownPriority,
+  readWrapper,
+  submitterOf,
+  type Wrapper,
+} from '../appwrapper/model';
 import { readResources } from '../placement';
 import type { QueueSummary } from '../queuestatus/api';
 import type { QuotaForest } from '../quota/forest';
@@ -32,10 +37,11 @@ type SketchedWorkload = Pick<
   'uid' | 'priority' | 'position' | 'turns'
 > & {
   request: QuotaRequest;
+  ofPods?: number;
 };
 
 function workloadOf(standIn: SketchedWorkload): PendingWorkload {
-  const { uid, priority = 0, position, request: quota } = standIn;
+  const { uid, priority = 0, position, request: quota, ofPods } = standIn;
   const [namespace, submitter] = (standIn.turns ?? [ONLY, ONLY]).map(String);
   const charges = treeCharges(quota);
   return {
@@ -45,7 +51,8 @@ function workloadOf(standIn: SketchedWorkload): PendingWorkload {
     end: { certainty: CERTAINTY.sometime, time: Infinity },
     equivalenceClass: {
       ...{ quota, priority, goneWithin: Infinity, spares: [] },
-      ...{ isNominated: false, mayEvict: false },
+      ...{ isNominated: false, mayEvict: false, ofPods },
+      predatesUpgrade: standIn.turns?.length === 0,
       destinations: [{ cluster: OWN_CLUSTER, demand: NO_PODS, quota, charges }],
     },
   };
@@ -117,7 +124,8 @@ export function positionOnSummary(
   const inLane = listed.filter(each => each.request.lane === request.lane);
   const turns = turnsOf(wrapper, inLane, sight);
   const position = queue.length + 1;
-  const all = [...listed, { uid, priority, position, turns, request }];
+  const ofPods = Math.max(0, priority - (ownPriority(wrapper.object) ?? 0));
+  const all = [...listed, { uid, priority, ofPods, position, turns, request }];
   const scheduler = new Scheduler(
     { ...coarse.snapshot.settings, preemption: !!settings?.preemption },
     historyOf(all, sight),

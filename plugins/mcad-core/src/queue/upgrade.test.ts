@@ -24,6 +24,83 @@ const queued = (name, namespace, age, record) => ({
   status: { mcad: { phase: 'Queued', ...record } },
 });
 
+const SHARING = { halfLife: 86_400_000, caps };
+const afterHeavyUse = () =>
+  new History(
+    new RecentUse(new Map([['teams=a', { hours: 900, size: 0, since: NOW }]])),
+  );
+
+function ofHighClass(wrapper) {
+  const [{ generictemplate }] = wrapper.spec.resources.GenericItems;
+  generictemplate.spec.template.spec.priorityClassName = 'high';
+  return wrapper;
+}
+
+/** Its name says its leaf, and a capital that the earlier release queued it. They are submitted in this order. */
+const submitted = (...jobs) =>
+  jobs.map((given, index) => {
+    const [name, { gpus = 1, isHigh, ...spec } = {}] = [given].flat();
+    const leaf = name[0].toLowerCase();
+    const options = { leaf, namespace: leaf, age: 100 - index, ...spec };
+    const record = leaf === name[0] ? TODAY : EARLIER;
+    const job = {
+      ...pendingJob(name, gpus, options),
+      status: { mcad: { phase: 'Queued', ...record } },
+    };
+    return isHigh ? ofHighClass(job) : job;
+  });
+const HIGH = { isHigh: true };
+
+describe.each([false, true])('with preemption %s', preemption => {
+  const decideOn = (jobs, { gpus = 8, ...more } = {}) =>
+    decide({
+      ...{ ...SHARING, preemption, recall: afterHeavyUse },
+      trees: flatTree(64, { a: 0, b: 0, o: 32 }),
+      ...{ nodes: nodesOf(gpus), waiting: submitted(...jobs), ...more },
+    });
+
+  it.each([
+    ['a team with less use', ['A1', 'B1', 'A2', 'b2'], 'A1 B1 A2 b2'],
+    ['a class in its leaf', ['O1', 'O2', ['o3', HIGH]], 'O1 O2 o3'],
+    ['a class in another', ['A1', ['b1', HIGH]], 'A1 b1'],
+    ['one behind a class', ['A1', 'b1', ['a2', HIGH]], 'A1 b1 a2'],
+    [
+      'one behind a priority',
+      ['A1', 'b1', ['a2', { priority: 5 }]],
+      'a2 A1 b1',
+    ],
+  ])('an older job is not passed for %s', (_, jobs, order) => {
+    expect(decideOn(jobs).admitted.join(' ')).toBe(order);
+  });
+
+  it.each([
+    ['an owner passes an older borrower', ['A1', 'o1'], 'o1 A1'],
+    ['a priority passes it', ['A1', ['b1', { priority: 5 }]], 'b1 A1'],
+    ['later jobs go by use', ['A1', 'a2', 'b1'], 'A1 b1 a2'],
+    ['and by class', ['O1', 'o2', ['o3', HIGH]], 'O1 o3 o2'],
+    [
+      'also past one that cannot start',
+      [['A1', { gpus: 9 }], 'a2', 'b1'],
+      'b1 a2',
+    ],
+  ])('%s', (_, jobs, order) => {
+    expect(decideOn(jobs).admitted.join(' ')).toBe(order);
+  });
+
+  it.each([
+    ['an idle team', 'b1'],
+    ['a class', ['a2', HIGH]],
+  ])('the reservation of an older job holds against %s', (_, later) => {
+    const { admitted, why } = decideOn([['A1', { gpus: 8 }], later], {
+      running: [runner('busy', 4, 'n1', { leaf: 'o' })],
+      reserveAfter: 0,
+    });
+
+    expect(admitted).toEqual([]);
+    expect(why.A1.reason).toBe('Reserved');
+  });
+});
+
 describe('those that wait', () => {
   const named = { ...TODAY, trace: { submitter: 'ana' } };
   const lineOf = record => [
@@ -62,22 +139,19 @@ describe('those that wait', () => {
 });
 
 describe('those that run', () => {
-  const ofClass = runner('any', 1, 'n1').wrapper;
-  const [{ generictemplate }] = ofClass.spec.resources.GenericItems;
-  generictemplate.spec.template.spec.priorityClassName = 'high';
+  const ofClass = ofHighClass(runner('any', 1, 'n1').wrapper);
   const podPriority = podPriorityOf(readWrapper(ofClass), caps.classes);
 
-  function victimsOf(record, leaves = { a: 0, b: 0 }) {
-    const use = new Map([['teams=a', { hours: 900, size: 0, since: NOW }]]);
+  function victimsOf(record, leaves = { a: 0, b: 0 }, winner = 'b1') {
     const options = { leaf: 'a', priority: 0, record };
     return decide({
-      ...{ caps, preemption: true, halfLife: 86_400_000 },
+      ...{ ...SHARING, preemption: true },
       ...{ trees: flatTree(2, leaves), nodes: nodesOf(2) },
       running: [1, 2].map(age =>
         runner(`a${age}`, 1, 'n1', { ...options, age }),
       ),
-      waiting: [pendingJob('b1', 1, { leaf: 'b' })],
-      recall: () => new History(new RecentUse(use)),
+      waiting: submitted(winner),
+      recall: afterHeavyUse,
     }).victims;
   }
 
@@ -86,6 +160,14 @@ describe('those that run', () => {
     expect(victimsOf(EARLIER)).toEqual([]);
     expect(victimsOf({ podPriority })).toEqual([]);
     expect(victimsOf(TODAY)).toEqual(['a1']);
+  });
+
+  it("are evicted for a later job's priority, and not for its class", () => {
+    expect(victimsOf(EARLIER, undefined, ['a3', HIGH])).toEqual([]);
+    expect(victimsOf(TODAY, undefined, ['a3', HIGH])).toEqual(['a1']);
+    expect(victimsOf(EARLIER, undefined, ['a3', { priority: 5 }])).toEqual([
+      'a1',
+    ]);
   });
 
   it('still give an owner its quota back', () => {

@@ -109,6 +109,10 @@ export interface EquivalenceClass {
   destinations: readonly Destination[];
   /** What it preempts with: under its cap, and without ageing. */
   priority: number;
+  /** How much of that it owes to the class of its pods. */
+  ofPods?: number;
+  /** An earlier release queued it. Neither use, turns nor the class of another's pods count against it. */
+  predatesUpgrade?: boolean;
   /** Its priority in the queue, if that changes as it waits. */
   ageing?: { slope: number; from: number; cap: number };
   /** How long after its admission it has surely gone, whatever befalls it. */
@@ -140,7 +144,7 @@ export interface WorkloadEnd {
 
 export interface PendingWorkload extends Rank {
   equivalenceClass: EquivalenceClass;
-  /** Namespaces take turns, and so do the submitters of each. Those with no namespace go by rank alone. */
+  /** Namespaces take turns, and so do the submitters of each. */
   namespace?: string;
   submitter?: string;
   /** It keeps its position, and is not tried. */
@@ -218,8 +222,8 @@ export interface AdmittedWorkload extends Rank {
   evictedFor?: string;
   /** It runs on until then to write a checkpoint, and its eviction can still be taken back. */
   noticeUntil?: number;
-  /** It is not evicted for its team's use. */
-  keepsShare?: boolean;
+  /** It is evicted neither for its team's use, nor for the class of another's pods. */
+  predatesUpgrade?: boolean;
   /** Until then nobody evicts it. */
   guaranteedUntil?: number;
   /** An eviction loses only its work since then. */

@@ -209,7 +209,7 @@ function atWork(
       context.settings,
     ),
     isPreemptible: isEvictable(wrapper),
-    keepsShare: predatesUpgrade(wrapper, context.caps.classes),
+    predatesUpgrade: predatesUpgrade(wrapper, context.caps.classes),
     guaranteedUntil: guaranteeOf(wrapper, admittedAt, context.settings),
     checkpointedAt: Date.parse(record.checkpointedAt ?? '') || undefined,
     backfillsHeld: recorded.backfill?.bookedFrom ? true : undefined,

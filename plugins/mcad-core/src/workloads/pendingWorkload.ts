@@ -22,7 +22,7 @@ import { demandOf, hasLatePods } from './demand';
 import { withClaimedDevices } from './devices/claimedDevices';
 import { elasticSetsAt } from './elastic/elasticSet';
 import { endOf, goneWithin } from './ends';
-import { predatesUpgrade, priorityOf } from './podPriority';
+import { predatesUpgrade, priorityOf, priorityOfPods } from './podPriority';
 import { flavorChoices } from './flavorChoices';
 import { FlavoredUse } from './flavoredUse';
 import { namespaceCharges } from './resourceQuotas';
@@ -141,6 +141,8 @@ export function pendingWorkload(
       ),
     ),
     priority,
+    ofPods: priorityOfPods(wrapper, caps),
+    predatesUpgrade: predatesUpgrade(wrapper, caps.classes) || undefined,
     ageing: ages ? { slope: prioritySlope, from: asked, cap } : undefined,
     goneWithin: goneWithin(wrapper, settings),
     ...nominationOf(wrapper, settings.preemption),
@@ -156,7 +158,7 @@ export function pendingWorkload(
   return {
     id: uid,
     equivalenceClass,
-    ...turnOf(wrapper, context),
+    ...turnOf(wrapper, equivalenceClass),
     priority,
     createdAt,
     firstSeen: firstSeen(wrapper),
@@ -168,9 +170,9 @@ export function pendingWorkload(
   };
 }
 
-/** One that predates the upgrade has no known submitter, whose later jobs would take turns with it. */
-function turnOf(wrapper: Wrapper, { caps }: QueueContext) {
-  return predatesUpgrade(wrapper, caps.classes)
+/** One that predates the upgrade has no known submitter. A lane has one list of them. */
+function turnOf(wrapper: Wrapper, workloads: EquivalenceClass) {
+  return workloads.predatesUpgrade
     ? { namespace: undefined, submitter: undefined }
     : { namespace: wrapper.namespace, submitter: submitterOf(wrapper.object) };
 }

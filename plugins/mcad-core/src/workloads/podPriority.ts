@@ -2,7 +2,7 @@
 import type { WrapperRecord } from '../appwrapper/api';
 import { askedPriority, type Wrapper } from '../appwrapper/model';
 import { COPY_LABELS } from '../clusters/api';
-import type { PriorityCaps } from '../quota/priorityCaps';
+import { capOf, type PriorityCaps } from '../quota/priorityCaps';
 
 type PodPriority = WrapperRecord['podPriority'];
 type Classes = PriorityCaps['classes'];
@@ -45,3 +45,13 @@ export function podPriorityOf(wrapper: Wrapper, classes: Classes): PodPriority {
 /** As `wrapper.priority`, without waiting for the class to be recorded. */
 export const priorityOf = (wrapper: Wrapper, { classes }: PriorityCaps) =>
   askedPriority(wrapper.object, podPriorityOf(wrapper, classes));
+
+/** What the class of its pods adds to its priority, under its cap. */
+export function priorityOfPods(wrapper: Wrapper, caps: PriorityCaps) {
+  const own = askedPriority(wrapper.object, undefined);
+  const all = Math.min(
+    priorityOf(wrapper, caps),
+    capOf(caps, wrapper.namespace),
+  );
+  return all > own ? all - own : undefined;
+}

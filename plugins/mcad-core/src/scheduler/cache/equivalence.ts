@@ -72,6 +72,7 @@ export class Interner {
     return this.intern({
       ...workloads,
       ...{ quota: undefined, priority: undefined, ageing: undefined },
+      ofPods: undefined,
       destinations: workloads.destinations.map(each => ({
         ...{ ...each, quota: undefined, elastic: undefined },
         charges: each.charges.filter(({ limit }) => limit.hard),

@@ -18,9 +18,6 @@ export function turnKeys(
   return { namespace: key, submitter: `${key}/${submitter}` };
 }
 
-/** Those with no namespace take none, so only an older workload goes before them. */
-const takesTurns = ({ namespace }: TurnKeys) => !namespace.endsWith('\n');
-
 export class LastTurns {
   private readonly last = new Map<string, number>();
   private count: number;
@@ -36,7 +33,6 @@ export class LastTurns {
   }
 
   take(keys: TurnKeys): void {
-    if (!takesTurns(keys)) return;
     this.count += 1;
     for (const key of [keys.namespace, keys.submitter]) {
       this.last.delete(key);

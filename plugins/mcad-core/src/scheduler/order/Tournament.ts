@@ -113,6 +113,16 @@ export class Tournament {
       .map(firstBelow);
   }
 
+  /** The first of the cursor's lane. */
+  firstBeside(cursor: Cursor): Cursor {
+    return firstBelow(laneAbove(cursor));
+  }
+
+  /** Those whose first workload passes the test. */
+  cursorsWhere(test: (head: QueuedWorkload) => unknown): Cursor[] {
+    return this.cursors.filter(({ head }) => head && test(head)) as Cursor[];
+  }
+
   costOf(cursor: Cursor): number {
     return laneAbove(cursor).cost;
   }

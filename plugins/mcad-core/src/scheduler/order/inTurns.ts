@@ -9,6 +9,7 @@ import type { IsBehind } from './precedence';
 import { compareRanks } from './rank';
 import { Tournament, type Cursor, type Workloads } from './Tournament';
 import type { LastTurns } from './LastTurns';
+import { firstAsBefore, frontOf } from './upgrade';
 
 /** What a cycle and a look at the line do differently. */
 export interface Judge {
@@ -61,14 +62,19 @@ export function* inTurns(
     node => (hasFairShare(snapshot) ? expectedUse(snapshot, node, { at }) : 0),
     leastCostOf,
   );
-  const isDue = (cursor: Cursor) => {
+  const older = tournament.cursorsWhere(
+    head => head.equivalenceClass.predatesUpgrade,
+  );
+  const skips = (cursor: Cursor) => {
     const next = done.has(cursor.head)
       ? cursor.at + 1
       : nextTurn(cursor.workloads, cursor.at);
-    if (next > cursor.at) {
-      tournament.moveTo(cursor, next);
-      return false;
-    }
+    if (next === cursor.at) return false;
+    tournament.moveTo(cursor, next);
+    return true;
+  };
+  const isDue = (cursor: Cursor) => {
+    if (skips(cursor)) return false;
     const cost = costOf(cursor.head);
     if (cost <= tournament.costOf(cursor)) return true;
     tournament.setCost(cursor, cost);
@@ -81,11 +87,22 @@ export function* inTurns(
     }
     return undefined;
   };
+  /** Undefined when the tournament has changed on the way. */
+  const turnAt = (first: Cursor) => {
+    if (!isDue(first)) return undefined;
+    const next = preemptorOf(snapshot, tournament, first) ?? first;
+    if (next !== first && !isDue(next)) return undefined;
+    if (older.length === 0) return next;
+    const left = older.filter(({ head }) => head);
+    if (left.filter(skips).length > 0) return undefined;
+    const fronts = left.map(each => frontOf(tournament, each));
+    if (fronts.filter(skips).length > 0) return undefined;
+    return firstAsBefore(next, fronts, costOf);
+  };
   for (let first = tournament.first(); first; first = tournament.first()) {
     if (isOver?.()) return;
-    if (!isDue(first)) continue;
-    const cursor = preemptorOf(snapshot, tournament, first) ?? first;
-    if (cursor !== first && !isDue(cursor)) continue;
+    const cursor = turnAt(first);
+    if (!cursor) continue;
     const { head } = cursor;
     const ahead = reservedAheadOf(head);
     if (ahead) {

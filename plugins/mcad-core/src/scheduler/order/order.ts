@@ -10,6 +10,7 @@ import { inTurns, type Judge } from './inTurns';
 import { compareRanks } from './rank';
 import type { Workloads } from './Tournament';
 import { LastTurns } from './LastTurns';
+import { priorityAgainst } from './upgrade';
 
 /** More than any level of borrowing. */
 const STARTS_BY_BORROWING = 1000;
@@ -47,7 +48,8 @@ function nominatedFirst(cycle: CycleState, queue: PendingQueue): Workloads {
     !workload.equivalenceClass.isUnchecked &&
     // One in a ring of preemptions would have the nominee evict for it, unnoticed and for ever.
     !workload.equivalenceClass.idInRing &&
-    workload.equivalenceClass.priority > nominee.equivalenceClass.priority &&
+    priorityAgainst(workload.equivalenceClass, nominee.equivalenceClass) >
+      nominee.equivalenceClass.priority &&
     levelOf(cycle, workload) <= levelOf(cycle, nominee);
   return [...queue.byId.values()]
     .filter(

@@ -10,6 +10,7 @@ import {
   priorityCounts,
 } from './fairShare';
 import { compareRanks } from './rank';
+import { compareOwnRanks } from './upgrade';
 
 export type IsBehind = (workload: PendingWorkload) => boolean;
 
@@ -60,18 +61,18 @@ export function precedenceOf(
   since: number | undefined,
 ): IsBehind {
   const level = leastBorrowing(snapshot, reserved.equivalenceClass);
-  const { lane } = reserved.equivalenceClass.quota;
-  const byShare = level > 0 && hasFairShare(snapshot);
+  const { quota, predatesUpgrade } = reserved.equivalenceClass;
+  const hasShare = level > 0 && hasFairShare(snapshot);
   // With preemption, an owner would take its quota back as soon as this one had started.
   const closedAt = snapshot.settings.preemption
     ? Infinity
     : (since ?? snapshot.now);
-  return workload => {
+  const isBehindAcrossLanes = (
+    workload: PendingWorkload,
+    isLater: boolean,
+    byShare: boolean,
+  ) => {
     const { equivalenceClass, createdAt } = workload;
-    if (isOverBudget(equivalenceClass.priority)) return true;
-    if (equivalenceClass.quota.lane === lane)
-      return isBehindInLane(workload, reserved);
-    const isLater = compareRanks(workload, reserved) > 0;
     const isTooLate = isLater && (level === 0 || createdAt > closedAt);
     if (isTooLate && !byShare) return true;
     const theirs = leastBorrowing(snapshot, equivalenceClass);
@@ -79,5 +80,21 @@ export function precedenceOf(
     return byShare
       ? isBehindByShare(snapshot, workload, reserved, since)
       : isLater;
+  };
+  return workload => {
+    const { equivalenceClass: theirs } = workload;
+    if (isOverBudget(theirs.priority)) return true;
+    const isInLane = theirs.quota.lane === quota.lane;
+    if (predatesUpgrade || theirs.predatesUpgrade) {
+      const isLater = compareOwnRanks(workload, reserved) > 0;
+      return isInLane ? isLater : isBehindAcrossLanes(workload, isLater, false);
+    }
+    return isInLane
+      ? isBehindInLane(workload, reserved)
+      : isBehindAcrossLanes(
+          workload,
+          compareRanks(workload, reserved) > 0,
+          hasShare,
+        );
   };
 }

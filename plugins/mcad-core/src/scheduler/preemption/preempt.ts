@@ -95,7 +95,7 @@ const reachesBorrowers = ({
 }: Pick<PreemptionRights, 'owners' | 'claims'>) =>
   owners.length + claims.length > 0;
 
-const byPriority = () => new Map<number, PreemptionRights>();
+const byPriority = () => new Map<number | string, PreemptionRights>();
 
 /** Whom these rights reach, and what would be free without them and those that are leaving. */
 function reachOf(snapshot: Snapshot, rights: PreemptionRights) {
@@ -136,7 +136,7 @@ const isSpared = (
 /** Undefined when there is nobody whose going it could wait for. */
 function rightsAt(
   snapshot: Snapshot,
-  { priority, isNominated }: EquivalenceClass,
+  { priority, ofPods, isNominated }: EquivalenceClass,
   { quota }: Destination,
 ): PreemptionRights | undefined {
   const known = snapshot.ask(survey, snapshot);
@@ -147,8 +147,9 @@ function rightsAt(
     return undefined;
   const standing = snapshot.ask(standingOf, quota);
   const shared = snapshot.ask(byPriority, standing);
-  const rights = shared.get(priority) ?? { ...standing, priority, snapshot };
-  shared.set(priority, rights);
+  const key = ofPods ? `${priority} ${ofPods}` : priority;
+  const rights = shared.get(key) ?? { ...standing, priority, ofPods, snapshot };
+  shared.set(key, rights);
   return rights;
 }
 

@@ -5,6 +5,7 @@ import { isOverBudget } from '../limits/overBudget';
 import { amountsIn, type QuotaRequest } from '../limits/quotaTree';
 import { fork, hasFairShare, isWellAhead } from '../order/fairShare';
 import { sizeOf } from '../order/RecentUse';
+import { priorityAgainst } from '../order/upgrade';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { AdmittedWorkload } from '../workload';
 import { sizeInUse, type FairClaim } from './fairClaims';
@@ -17,6 +18,7 @@ export type PreemptionGround =
 /** What a winner may take from others, judged by the use before any of them is evicted. */
 export interface PreemptionRights {
   priority: number;
+  ofPods?: number;
   leaves: readonly QuotaNode[];
   resources: readonly string[];
   /** The top of each side of its trees on which it would not borrow, with the node that has its quota. */
@@ -136,8 +138,9 @@ function vote(
 export function groundAgainst(
   use: LimitUsage,
   rights: PreemptionRights,
-  { quota, priority, keepsShare }: AdmittedWorkload,
+  victim: AdmittedWorkload,
 ): PreemptionGround | undefined {
+  const { quota, priority, predatesUpgrade } = victim;
   if (isOverBudget(priority)) return { cause: 'Budget' };
   let owner: QuotaNode | undefined;
   let [isProtected, isOverShare] = [false, false];
@@ -151,9 +154,9 @@ export function groundAgainst(
   }
   if (owner) return { cause: 'Reclaim', owner };
   if (isProtected) return undefined;
-  if (priority < rights.priority) return { cause: 'Priority' };
+  if (priority < priorityAgainst(rights, victim)) return { cause: 'Priority' };
   // One of a higher priority may have evicted this team, and the two would take turns at it.
-  return isOverShare && !keepsShare && priority === rights.priority
+  return isOverShare && !predatesUpgrade && priority === rights.priority
     ? { cause: 'FairShare' }
     : undefined;
 }
