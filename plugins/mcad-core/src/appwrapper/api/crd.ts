@@ -20,8 +20,10 @@ function unchanged(field: string, part = ''): string {
   return `has(${now}) == has(${before}) && (!has(${now}) || ${now}${part} == ${before}${part})`;
 }
 
+// The rules run at every write of a status too. Each step into the status costs the API server a
+// copy of that part of the schema, so they look there only once the spec has changed.
 const frozenWhileDeployed = (rule: string) => ({
-  rule: `!(${WAS_DEPLOYED}) || (${rule})`,
+  rule: `(${rule}) || !(${WAS_DEPLOYED})`,
   message:
     'the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone',
 });
@@ -33,7 +35,7 @@ const limitOf = (version: string) =>
 
 /** The admission policy does the same for v1beta2, whose annotation a CRD's rule cannot see. */
 const limitStays = {
-  rule: `!(${HOLDS_CAPACITY}) || ${limitOf('oldSelf')} <= 0 || (${limitOf('self')} > 0 && ${limitOf('self')} <= ${limitOf('oldSelf')})`,
+  rule: `${limitOf('oldSelf')} <= 0 || (${limitOf('self')} > 0 && ${limitOf('self')} <= ${limitOf('oldSelf')}) || !(${HOLDS_CAPACITY})`,
   message:
     'dispatchDuration.limit cannot be raised or removed after admission, since others are promised its resources by it: set spec.suspend, wait until its items are gone, and then change it',
 };
