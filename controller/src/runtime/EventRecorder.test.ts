@@ -21,3 +21,36 @@ it.each([
   });
   await recorder.stop();
 });
+
+it('drops a flood of Normal Events, but no other reason, no Warning, and none in the next minute', async () => {
+  const now = jest.spyOn(Date, 'now').mockReturnValue(0);
+  const sent = [];
+  const last = Promise.withResolvers();
+  const create = async (_type, _namespace, { reason, message }) => {
+    sent.push(reason);
+    if (message === 'last') last.resolve();
+  };
+  const recorder = new EventRecorder({ create }, {});
+  const record = (type, reason, message) =>
+    recorder.record(
+      APP_WRAPPERS,
+      { metadata: { namespace: 'team', name: 'it', uid: 'uid' } },
+      { type, reason, message },
+    );
+
+  for (const index of Array(400).keys()) {
+    record('Normal', 'ItemsCompleted', `${index}`);
+    record('Warning', 'Preempted', `${index}`);
+  }
+  record('Normal', 'Reserved', '');
+  now.mockReturnValue(60_000);
+  record('Normal', 'ItemsCompleted', 'last');
+  await last.promise;
+  await recorder.stop();
+  now.mockRestore();
+
+  const countOf = reason => sent.filter(each => each === reason).length;
+  expect(['ItemsCompleted', 'Preempted', 'Reserved'].map(countOf)).toEqual([
+    301, 400, 1,
+  ]);
+});

@@ -18,17 +18,20 @@ export interface Occurrence {
 const MOST_PENDING = 1000;
 const MOST_TRIES = 3;
 const SAME_EVENT_WITHIN_MS = 60_000;
+/** In that time. Beyond it, an Event for each short job would take from the API server what their starts need. */
+const MOST_NORMAL_FOR_A_REASON = 300;
 const LONGEST_NAME_PREFIX = 200;
 /** The only one that the API server takes for an object that has none. */
 const NAMESPACE_OF_CLUSTER_EVENTS = 'default';
 
 /**
  * Writes Events one at a time, behind the work that matters. They are a courtesy: the status
- * holds the same facts, so one that cannot be written is dropped.
+ * holds the same facts, so one that cannot be written is dropped, as is a flood of Normal ones.
  */
 export class EventRecorder {
   private readonly pending = new Map<string, object>();
   private readonly queue: WorkQueue;
+  private normal = { window: 0, byReason: new Map<string, number>() };
 
   constructor(
     private readonly client: KubeClient,
@@ -48,6 +51,7 @@ export class EventRecorder {
     const now = Date.now();
     // The name makes a repeat, or a retry after a lost answer, the same Event.
     const window = Math.floor(now / SAME_EVENT_WITHIN_MS);
+    if (what.type === 'Normal' && this.floods(what.reason, window)) return;
     const id = digest(JSON.stringify([uid, what, window])).toString(16);
     const prefix = name.slice(0, LONGEST_NAME_PREFIX).replace(/[.-]+$/, '');
     const key = `${uid}.${id}`;
@@ -74,6 +78,14 @@ export class EventRecorder {
 
   stop(): Promise<void> {
     return this.queue.stop();
+  }
+
+  private floods(reason: string, window: number): boolean {
+    if (window !== this.normal.window)
+      this.normal = { window, byReason: new Map() };
+    const count = (this.normal.byReason.get(reason) ?? 0) + 1;
+    this.normal.byReason.set(reason, count);
+    return count > MOST_NORMAL_FOR_A_REASON;
   }
 
   private async send(key: string, failures: number): Promise<undefined> {
