@@ -22,11 +22,9 @@ describe.each([
     const complete = { ...done, sightings: [withCondition('j', 'Complete')] };
     expect(step(object, done)).toEqual({ do: 'lookUp', index: 0 });
 
-    const confirming = step(object, complete);
-
-    expect(confirming.urgency).toBe('dispatch');
-    expect(step(stored(object, confirming), complete).status).toMatchObject({
-      mcad: { phase: 'Finished', ending: { result: 'Succeeded' } },
+    expect(step(object, complete)).toMatchObject({
+      urgency: 'dispatch',
+      status: { mcad: { phase: 'Finished', ending: { result: 'Succeeded' } } },
     });
   });
 
@@ -38,6 +36,42 @@ describe.each([
   it('stops at once if no pod has succeeded', () => {
     const { status } = step(object, { ...seen, pods: [podThat('Running')] });
     expect(status.mcad.phase).toBe('Removing');
+  });
+});
+
+describe('a Job that completes before it is on record', () => {
+  const sightings = [withCondition('j', 'Complete')];
+  const pods = [podThat('Succeeded')];
+
+  it('gets in one write the status that two would give it', () => {
+    const confirming = step(creating, { sightings: [live('j')], pods });
+    const second = step(stored(creating, confirming), { sightings, pods });
+
+    const { status, event } = step(creating, { sightings, pods });
+
+    expect(status.state).toBe('Completed');
+    expect(status.mcad).toEqual(second.status.mcad);
+    expect(event).toEqual(second.event);
+    expect(status.conditions.map(({ type }) => type)).toEqual(
+      expect.arrayContaining(second.status.conditions.map(({ type }) => type)),
+    );
+  });
+
+  it('is only recorded while a pod of it still runs', () => {
+    const { status } = step(creating, {
+      sightings,
+      pods: [podThat('Running')],
+    });
+    expect(status.mcad.phase).toBe('Running');
+  });
+
+  it('is recorded first if it expires', () => {
+    const spec = { ttlSecondsAfterFinished: 0 };
+    const expiring = wrapper('w', [manifest('batch/v1', 'Job', 'j', { spec })]);
+
+    const { status } = step(admitted(expiring), { sightings, pods });
+
+    expect(status.mcad.phase).toBe('Running');
   });
 });
 

@@ -24,7 +24,7 @@ import { isOwnItem, liveItem } from './itemOutcomes';
 import { boundedMessage } from './messages';
 import { withPodsPlaced } from './progress';
 import { infoConflict } from './queued';
-import type { AttemptState, Sighting, WrapperStep, WriteStatus } from './step';
+import type { AttemptState, Sighting, WrapperObservation, WrapperStep, WriteStatus } from './step';
 import { evict, startRemoving, SUSPENDED, write } from './transitions';
 
 /** How long an admitted wrapper keeps its resources while something that should pass is in its way. */
@@ -205,17 +205,16 @@ const hasEndedItem = (seen: AttemptState) =>
     return object && outcomeOf(item, object);
   });
 
+/** A webhook may add a time to live, and a watch keeps no spec, so both are asked. */
+export const mayLoseItem = ({ wrapper, sightings }: WrapperObservation) =>
+  wrapper.items.some(({ manifest }) => mayGoByItself(manifest)) ||
+  sightings.some(each => each.is === 'present' && mayGoByItself(each.object));
+
 /** An item that went unrecorded would be created again after a crash, a limit runs from this write, and the job's end follows it. */
 function urgencyOfConfirming(seen: AttemptState) {
-  const { wrapper, sightings } = seen;
-  // A webhook may add a time to live, and a watch keeps no spec, so both are asked.
-  const objects = [
-    ...wrapper.items.map(({ manifest }) => manifest),
-    ...sightings.flatMap(each => (each.is === 'present' ? each.object : [])),
-  ];
   const cannotWait =
-    wrapper.policy.timeLimit < Infinity ||
-    objects.some(mayGoByItself) ||
+    seen.wrapper.policy.timeLimit < Infinity ||
+    mayLoseItem(seen) ||
     hasEndedItem(seen);
   return cannotWait ? 'dispatch' : 'confirm';
 }

@@ -1,6 +1,6 @@
 import type { AppWrapper, Ending } from '../api';
 import { withResizing } from '../elastic/resizing';
-import { rolloutBehind } from '../model';
+import { readWrapper, rolloutBehind, sharingSpec } from '../model';
 import { withNotice } from '../notice/withNotice';
 import {
   nextObjectStep,
@@ -13,7 +13,7 @@ import { whileRestored } from '../restore/whileRestored';
 import { withClaimsRecorded } from './claims';
 import { clearAway, COLLECTORS_FINALIZERS } from './clearing';
 import { earliest } from './clocks';
-import { stepCreating } from './creating';
+import { mayLoseItem, stepCreating } from './creating';
 import { endOfGap } from './occupancy';
 import { stepQueued } from './queued';
 import {
@@ -156,9 +156,26 @@ function stepInPhase(observed: WrapperObservation): WrapperStep {
   );
 }
 
+/** Work that has succeeded before its items are on record needs one write for both. */
+function withEarlySuccess(seen: WrapperObservation, step: WrapperStep) {
+  const { object, record } = seen.wrapper;
+  const confirms =
+    record.phase === 'Creating' &&
+    step.do === 'write' &&
+    step.urgency === 'dispatch' &&
+    step.status.mcad?.phase === 'Running';
+  // An ending may be held back, which the record of an item that can vanish must not be.
+  if (!confirms || step.event || mayLoseItem(seen)) return step;
+  const confirmed = sharingSpec({ ...object, status: step.status }, object);
+  const wrapper = readWrapper(confirmed);
+  const next = stepInPhase({ ...seen, wrapper, lostPods: [] });
+  const { phase, ending } = (next.do === 'write' && next.status.mcad) || {};
+  return phase === 'Finished' && ending?.result === 'Succeeded' ? next : step;
+}
+
 /** Decides the one thing to do next for a wrapper. */
 export function nextWrapperStep(observed: WrapperObservation): WrapperStep {
   return observed.wrapper.object.queued
     ? nextObjectStep(observed, stepInPhase)
-    : stepInPhase(observed);
+    : withEarlySuccess(observed, stepInPhase(observed));
 }
