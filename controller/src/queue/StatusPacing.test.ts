@@ -63,3 +63,21 @@ it("lets a running wrapper's report give way to a rush of dispatches, for 10 s a
 
   expect(delayOf(pacing, wrapper('running'), 'report')).toBe(0);
 });
+
+it('holds an ordinary reason back only in a rush, until it wakes the wrapper', () => {
+  const wake = jest.fn();
+  const pacing = new StatusPacing(wake);
+  const object = {
+    apiVersion: 'workload.codeflare.dev/v1beta1',
+    metadata: { namespace: 'team', name: 'job' },
+  };
+  const waiting = { ...wrapper('waiting', 'Queued'), object };
+  expect(delayOf(pacing, waiting, 'explain')).toBe(0);
+
+  rush(pacing);
+  expect(delayOf(pacing, waiting, 'explain')).toBe(Infinity);
+  jest.advanceTimersByTime(100);
+
+  expect(wake.mock.calls).toEqual([['team/job']]);
+  expect(delayOf(pacing, waiting, 'explain')).toBe(0);
+});

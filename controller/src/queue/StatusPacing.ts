@@ -1,4 +1,6 @@
-import type { Wrapper, WriteStatus } from '@mcad/core';
+import type { AppWrapper, Wrapper, WriteStatus } from '@mcad/core';
+import { ReasonBacklog } from './ReasonBacklog';
+import { wrapperKey } from './wrapperKey';
 
 const COALESCE_MS = 1000;
 /** When many wrappers start together their pods take longer, so their counts wait longer. */
@@ -19,11 +21,18 @@ export class StatusPacing {
   private readonly unwrittenSince = new Map<string, number>();
   private dispatching = 0;
   private rushUntil = 0;
+  private readonly reasons: ReasonBacklog;
 
-  /** A time that has passed means now. A later one is when to ask again. */
-  dueTime({ uid, record }: Wrapper, step: WriteStatus, now: number) {
+  constructor(wake: (key: string) => void) {
+    this.reasons = new ReasonBacklog(() => Date.now() < this.rushUntil, wake);
+  }
+
+  /** A time that has passed means now. A later one is when to ask again, unless it is woken before. */
+  dueTime({ uid, record, object }: Wrapper, step: WriteStatus, now: number) {
     const { urgency } = step;
     if (urgency === 'dispatch') return 0;
+    if (urgency === 'explain')
+      return this.reasons.holdsBack(wrapperKey(object)) ? Infinity : 0;
     const hasItsItems = record.phase === 'Running' || urgency === 'confirm';
     const givesWay = hasItsItems && now < this.rushUntil;
     // A confirmation that has given way waits on for its pods, so that one write tells of both.
@@ -58,7 +67,8 @@ export class StatusPacing {
   }
 
   /** The wrapper has nothing left to write. */
-  forget(uid: string): void {
-    this.unwrittenSince.delete(uid);
+  forget(object: AppWrapper): void {
+    this.unwrittenSince.delete(object.metadata.uid);
+    this.reasons.forget(wrapperKey(object));
   }
 }

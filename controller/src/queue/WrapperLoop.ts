@@ -46,7 +46,7 @@ export class WrapperLoop {
   private readonly evidence: WrapperEvidence;
   private readonly provisioner: Provisioner;
   private readonly restored: RestoredObjects;
-  private readonly pacing = new StatusPacing();
+  private readonly pacing = new StatusPacing(key => this.queue.add(key));
   private readonly lateCreates = new LateCreates();
   /** What was created for a version whose confirmation has given way to other dispatches. */
   private readonly unconfirmed = new WeakMap<AppWrapper, ItemRequests>();
@@ -85,7 +85,7 @@ export class WrapperLoop {
     const key = wrapperKey(object);
     this.queue.forget(key);
     this.losses.forget(key, this.losses.of(key));
-    this.pacing.forget(object.metadata.uid);
+    this.pacing.forget(object);
     this.restored.forget(object);
     this.lateCreates.forget(object.metadata.uid);
     this.parts.watches.forget(object.metadata.uid);
@@ -184,7 +184,7 @@ export class WrapperLoop {
       this.lateCreates.holdsBack(wrapper, step, seen.now);
     if (settlesAt) return { wakeAt: settlesAt };
     if (step.do === 'rest') {
-      this.pacing.forget(wrapper.uid);
+      this.pacing.forget(wrapper.object);
       this.losses.forget(key, seen.lostPods);
       return { wakeAt: earliest(step.wakeAt, items.pollTime(seen)) };
     }
@@ -251,8 +251,8 @@ export class WrapperLoop {
   }
 
   /** The wrapper has nothing left to write. */
-  rest({ uid }: Wrapper): void {
-    this.pacing.forget(uid);
+  rest({ object }: Wrapper): void {
+    this.pacing.forget(object);
   }
 
   private readonly settings = (): WrapperObservation['settings'] => {
@@ -317,7 +317,7 @@ export class WrapperLoop {
       }
       throw error;
     }
-    this.pacing.forget(wrapper.uid);
+    this.pacing.forget(wrapper.object);
     if (step.event) events.record(typeOfWrapper(object), object, step.event);
     this.report(wrapper, step);
     // Should the server have stored something else, writing again would never end.

@@ -24,7 +24,13 @@ import { isOwnItem, liveItem } from './itemOutcomes';
 import { boundedMessage } from './messages';
 import { withPodsPlaced } from './progress';
 import { infoConflict } from './queued';
-import type { AttemptState, Sighting, WrapperObservation, WrapperStep, WriteStatus } from './step';
+import type {
+  AttemptState,
+  Sighting,
+  WrapperObservation,
+  WrapperStep,
+  WriteStatus,
+} from './step';
 import { evict, startRemoving, SUSPENDED, write } from './transitions';
 
 /** How long an admitted wrapper keeps its resources while something that should pass is in its way. */

@@ -24,6 +24,22 @@ const deployment = manifest('apps/v1', 'Deployment', 'd', {
 });
 
 describe('in the queue', () => {
+  it.each([
+    [undefined, 'QuotaExceeded', 'explain'],
+    ['QuotaExceeded', 'InsufficientResources', 'explain'],
+    [undefined, 'NeverFits', 'report'],
+    ['QuotaExceeded', 'Preempting', 'report'],
+    ['Preempting', 'QuotaExceeded', 'report'],
+    ['Reserved', 'InsufficientResources', 'report'],
+  ])('knows whether a wait from %s to %s can give way', (from, to, urgency) => {
+    const because = reason => ({
+      verdict: { admit: false, waiting: { reason, message: reason } },
+    });
+    const object = from ? stored(oneJob, step(oneJob, because(from))) : oneJob;
+
+    expect(step(object, because(to)).urgency).toBe(urgency);
+  });
+
   it('writes a wait once, and again only for another cause', () => {
     const short = (resource, available) => ({
       verdict: {
@@ -128,7 +144,7 @@ describe('creating', () => {
   it.each([
     ['a Job', { kind: 'Job', spec: {} }, 'confirm'],
     ['a Pod', { kind: 'Pod', spec: {} }, 'dispatch'],
-    ['a Job that has ended', withCondition('j', 'Complete').object, 'dispatch'],
+    ['a Job that has ended', withCondition('j', 'Failed').object, 'dispatch'],
     [
       'a Job that expires',
       { spec: { ttlSecondsAfterFinished: 0 } },

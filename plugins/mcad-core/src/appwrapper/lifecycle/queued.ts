@@ -95,21 +95,44 @@ const afterRequest = ({ record, requeueRequested }: Wrapper): WrapperRecord =>
       }
     : record;
 
+/** These pass by themselves, and nothing acts on them. */
+const isOrdinary = ({ reason, reservation }: Waiting) =>
+  [
+    'InsufficientResources',
+    'Fragmentation',
+    'QuotaExceeded',
+    'BehindReservation',
+  ].includes(reason) && !reservation;
+
+/** With the same cause, the write is about something else. A queued object's may also hold it. */
+function urgencyOfWait(
+  { record, requeueRequested, object }: Wrapper,
+  next: Waiting,
+) {
+  const onlyExplains =
+    next !== record.waiting &&
+    !requeueRequested &&
+    !object.queued &&
+    [record.waiting ?? next, next].every(isOrdinary);
+  return onlyExplains ? 'explain' : 'report';
+}
+
 export function wait(seen: WrapperObservation, current: Waiting): WrapperStep {
   const record = afterRequest(seen.wrapper);
   const runtimes = seen.verdict?.admit ? undefined : seen.verdict?.runtimes;
   // Its demand follows from these, so it is judged again once it has them.
   if (!sameJson(runtimes, record.runtimes))
     return write(seen, { ...record, runtimes, waiting: undefined }, 'dispatch');
-  const waiting = isSameCause(current, record.waiting)
-    ? record.waiting
-    : { ...current, message: boundedMessage(current.message) };
+  const waiting =
+    record.waiting && isSameCause(current, record.waiting)
+      ? record.waiting
+      : { ...current, message: boundedMessage(current.message) };
   const requeueSeen = requeueSeenBy(seen.wrapper);
   const devices = seen.verdict?.devices;
   const step = write(
     seen,
     { ...record, waiting, devices, requeueSeen },
-    'report',
+    urgencyOfWait(seen.wrapper, waiting),
   );
   const event = eventOf(current, record.waiting);
   return step.do === 'write' && event ? { ...step, event } : step;

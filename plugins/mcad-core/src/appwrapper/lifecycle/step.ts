@@ -154,9 +154,10 @@ export interface WriteStatus {
   status: AppWrapperStatus;
   /**
    * `dispatch` goes before all else, `confirm` at once unless many are being dispatched,
-   * `report` in its turn, and `coalesce` after a short delay.
+   * `report` in its turn, and `coalesce` after a short delay. `explain` is a `report` that gets
+   * only a trickle while many are being dispatched.
    */
-  urgency: 'dispatch' | 'confirm' | 'report' | 'coalesce';
+  urgency: 'dispatch' | 'confirm' | 'report' | 'explain' | 'coalesce';
   event?: WrapperEvent;
 }
 
