@@ -3,7 +3,6 @@ import {
   APP_WRAPPERS,
   apiVersionOf,
   BOOKINGS,
-  FLAVORS,
   LEGACY_APP_WRAPPERS,
   LEGACY_QUOTA_SUBTREES,
   QUOTA_SUBTREES,
@@ -12,14 +11,6 @@ import {
   type QueueDecisions,
   type ResourceType,
 } from '@mcad/core';
-import {
-  NAMESPACES,
-  NATIVE_DAEMON_SETS,
-  NODES,
-  PODS,
-  PRIORITY_CLASSES,
-  RESOURCE_QUOTAS,
-} from '@mcad/kube';
 import type { Component, Runtime } from '../runtime/Component';
 import { rightsTo, type Requirements } from '../runtime/preflight';
 import { whenAborted } from '../runtime/signals';
@@ -29,6 +20,7 @@ import { FirstSightings } from './FirstSightings';
 import { isKueues } from './isKueues';
 import {
   addQueueCaches,
+  typesReadFor,
   type QueueCaches,
   type QueueTypes,
 } from './queueCaches';
@@ -88,16 +80,9 @@ export class LookOnlyComponent implements Component {
     this.usage = new UsageCache(runtime, this.caches);
     this.metrics = new QueueMetrics(runtime.registry, this.caches);
     const read = [
-      NODES,
-      PODS,
-      NAMESPACES,
-      PRIORITY_CLASSES,
-      RESOURCE_QUOTAS,
-      NATIVE_DAEMON_SETS,
-      FLAVORS,
+      ...typesReadFor(this.caches),
       USAGE_RECORDS,
       BOOKINGS,
-      ...this.caches.related.map(({ type }) => type),
       ...types.wrappers,
       ...types.quotas,
     ];

@@ -1,18 +1,8 @@
-import {
-  EVENTS,
-  NAMESPACES,
-  NATIVE_DAEMON_SETS,
-  NODES,
-  PODS,
-  PRIORITY_CLASSES,
-  RESOURCE_QUOTAS,
-  type WatchCache,
-} from '@mcad/kube';
+import { EVENTS, PODS, type WatchCache } from '@mcad/kube';
 import {
   ALLOWED_RESOURCES_ANNOTATION,
   APP_WRAPPERS,
   BOOKINGS,
-  FLAVORS,
   PROVISIONING_REQUESTS,
   LEGACY_APP_WRAPPERS,
   LEGACY_QUOTA_SUBTREES,
@@ -40,7 +30,7 @@ import { UsageMetrics } from '../usage/UsageMetrics';
 import { USAGE_RIGHTS, UsageRecorder } from '../usage/UsageRecorder';
 import { FailedMounts } from './FailedMounts';
 import { watchRequests } from './Provisioner';
-import { addQueueCaches, type QueueCaches } from './queueCaches';
+import { addQueueCaches, typesReadFor, type QueueCaches } from './queueCaches';
 import { QueueMetrics } from './QueueMetrics';
 import { QueueLoops } from './QueueLoops';
 
@@ -113,17 +103,9 @@ export class QueueComponent implements Component {
         ),
         ...rightsTo(['get', 'list', 'watch', 'create'], QUEUE_STATUSES),
         ...rightsTo(['patch'], QUEUE_STATUSES, status),
-        ...[
-          NODES,
-          PODS,
-          NAMESPACES,
-          PRIORITY_CLASSES,
-          RESOURCE_QUOTAS,
-          NATIVE_DAEMON_SETS,
-          FLAVORS,
-          PROVISIONING_REQUESTS,
-          ...this.caches.related.map(({ type }) => type),
-        ].flatMap(type => rightsTo(['list', 'watch'], type)),
+        ...[...typesReadFor(this.caches), PROVISIONING_REQUESTS].flatMap(type =>
+          rightsTo(['list', 'watch'], type),
+        ),
         ...wrappers.flatMap(type => rightsTo(['patch'], type)),
         ...rightsTo(['get', 'list', 'watch', 'patch'], QUEUED_TYPES.Job),
         ...rightsTo(['patch'], QUEUED_TYPES.Job, status),

@@ -13,11 +13,12 @@ import { Hub } from '../clusters/Hub';
 import type { HubCaches } from '../clusters/hubCaches';
 import type { LogKeeper } from '../evidence/LogKeeper';
 import type { Runtime } from '../runtime/Component';
+import type { Rounds } from '../runtime/Rounds';
 import { pause, whenAborted } from '../runtime/signals';
 import type { UsageCache } from '../usage/UsageCache';
 import { AdmissionLoop } from './AdmissionLoop';
 import { ArrayLoop } from './ArrayLoop';
-import { BookingStatusWriter } from './BookingStatusWriter';
+import { bookingStatusRounds } from './bookingStatusRounds';
 import { Estimator } from './Estimator';
 import { ExpiryLoop } from './ExpiryLoop';
 import { FirstSightings } from './FirstSightings';
@@ -26,7 +27,7 @@ import { NoticeLoop } from './NoticeLoop';
 import type { QueueCaches } from './queueCaches';
 import type { QueueMetrics } from './QueueMetrics';
 import { QueueStatusWriter } from './QueueStatusWriter';
-import { QuotaStatusWriter } from './QuotaStatusWriter';
+import { quotaStatusRounds } from './quotaStatusRounds';
 import { ServedKinds } from './ServedKinds';
 import { StartCheckLoop } from './StartCheckLoop';
 import { wrapperKey } from './wrapperKey';
@@ -48,8 +49,8 @@ export class QueueLoops {
   private readonly checks: StartCheckLoop;
   private readonly estimator: Estimator;
   private readonly summary: QueueStatusWriter;
-  private readonly bookingStatuses: BookingStatusWriter;
-  private readonly quotaStatuses: QuotaStatusWriter;
+  private readonly bookingStatuses: Rounds;
+  private readonly quotaStatuses: Rounds;
 
   constructor(
     private readonly runtime: Runtime,
@@ -122,12 +123,12 @@ export class QueueLoops {
     this.summary = new QueueStatusWriter(runtime, caches.queueStatus, () =>
       this.estimator.addTo(admissions.summary()),
     );
-    this.bookingStatuses = new BookingStatusWriter(
+    this.bookingStatuses = bookingStatusRounds(
       runtime,
       caches.bookings,
       admissions,
     );
-    this.quotaStatuses = new QuotaStatusWriter(
+    this.quotaStatuses = quotaStatusRounds(
       runtime,
       caches.quotas,
       admissions,

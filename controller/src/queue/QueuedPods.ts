@@ -17,16 +17,14 @@ const isSameEntry = (a: AppWrapper, b: AppWrapper) =>
 
 /** The queued Pods, alone or in groups, as the wrappers that they stand for. */
 export class QueuedPods extends ProjectedWrappers {
-  protected readonly objects: WatchCache<QueuedObject>;
-  private readonly pods: WatchCache<Pod>;
+  protected readonly objects: WatchCache<QueuedObject & Pod>;
   /** By the `queuedPodKey` of their Pods. */
   private readonly entries = new Map<string, AppWrapper[]>();
 
   constructor({ caches, client }: Runtime) {
     super(client);
-    this.pods = caches.pods;
-    this.objects = this.pods as unknown as WatchCache<QueuedObject>;
-    this.pods.onChange((was, is) => {
+    this.objects = caches.pods as WatchCache<QueuedObject & Pod>;
+    this.objects.onChange((was, is) => {
       const keys = [was, is].map(pod => pod && queuedPodKey(pod));
       for (const key of new Set(keys)) if (key) this.review(key);
     });
@@ -37,7 +35,7 @@ export class QueuedPods extends ProjectedWrappers {
     const before = this.entries.get(key) ?? [];
     const earlier = (entry: AppWrapper) =>
       before.find(each => isSameEntry(each, entry));
-    const after = wrappersOfPods(this.pods.byIndex('queued', key)).map(
+    const after = wrappersOfPods(this.objects.byIndex('queued', key)).map(
       entry => {
         const known = earlier(entry);
         // A verdict is for one very version, so another entry's change must not make a new one.

@@ -1,21 +1,25 @@
 import {
   LIMIT_RANGES,
+  NAMESPACES,
   NATIVE_DAEMON_SETS,
+  NODES,
+  PODS,
+  PRIORITY_CLASSES,
   RESOURCE_QUOTAS,
   RUNTIME_CLASSES,
   type WatchCache,
 } from '@mcad/kube';
 import {
   BOOKINGS,
-  type Booking,
   DEVICE_TYPES,
   EXTENDED_DAEMON_SETS,
-  type ProvisioningRequest,
+  FLAVORS,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
   slimDeviceObject,
   slimRuntime,
   TRAINING_RUNTIMES,
+  type Booking,
   type ExtendedDaemonSet,
   type ExtendedDaemonSetReplicaSet,
   type ExtendedDaemonsetSetting,
@@ -23,6 +27,7 @@ import {
   type NativeDaemonSet,
   type Node,
   type Pod,
+  type ProvisioningRequest,
   type ResourceQuota,
   type ResourceType,
 } from '@mcad/core';
@@ -132,3 +137,15 @@ export function addQueueCaches(
     managedNamespaces: new ManagedNamespaces(priorityCaps.namespaces),
   };
 }
+
+/** What both the queue and a controller that only looks list and watch, beside wrappers and quotas. */
+export const typesReadFor = ({ related }: QueueCaches): ResourceType[] => [
+  NODES,
+  PODS,
+  NAMESPACES,
+  PRIORITY_CLASSES,
+  RESOURCE_QUOTAS,
+  NATIVE_DAEMON_SETS,
+  FLAVORS,
+  ...related.map(({ type }) => type),
+];
