@@ -6,10 +6,10 @@ import {
 } from '../appwrapper/expiry/annotation';
 import { digestOfItems, makesClaims, type Wrapper } from '../appwrapper/model';
 import { COPY_LABELS } from '../clusters/api';
-import { controllerOf } from '../kube';
+import { controllerOf, DAY } from '../kube';
 
 /** A longer time is as good as none, and would soon have no timestamp. */
-const LONGEST_MS = 1000 * 365 * 86_400_000;
+const LONGEST_MS = 1000 * 365 * DAY;
 
 /** `at` is known once it has finished. Times are milliseconds. */
 export type Expiry =

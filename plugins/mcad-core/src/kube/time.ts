@@ -1,5 +1,10 @@
 // Times are milliseconds since the epoch. The caller passes the present one in.
 
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
 /** RFC 3339 in whole seconds, as Kubernetes' `Time`. */
 export function toTimestamp(time: number): string {
   return new Date(time).toISOString().replace(/\.\d+Z$/, 'Z');
@@ -16,9 +21,9 @@ const UNIT_MILLISECONDS: Record<string, number> = {
   µs: 1e-3,
   μs: 1e-3,
   ms: 1,
-  s: 1000,
-  m: 60_000,
-  h: 3_600_000,
+  s: SECOND,
+  m: MINUTE,
+  h: HOUR,
 };
 const DURATION_PART = /(\d+(?:\.\d*)?|\.\d+)(ns|us|µs|μs|ms|s|m|h)/gy;
 

@@ -1,7 +1,6 @@
 // Durations as people type them: Go's, with days in front, and Slurm's. The admission policy reads the same forms.
-import { parseDuration } from './time';
+import { DAY, parseDuration } from './time';
 
-const DAY_MS = 86_400_000;
 const WITH_DAYS = /^(\d+(?:\.\d+)?)d((?:[\d.].*[a-z])?)$/;
 /** `HOURS:MINUTES:SECONDS`, and `DAYS-HOURS[:MINUTES[:SECONDS]]`. */
 const SLURM = /^(?:(\d+)-|(?=\d+:\d+:))(\d+)(?::([0-5]?\d)(?::([0-5]?\d))?)?$/;
@@ -13,14 +12,12 @@ export function parseTypedDuration(text: string): number | undefined {
     const [days = 0, hours = 0, minutes = 0, seconds = 0] = fields.map(each =>
       Number(each ?? 0),
     );
-    return days * DAY_MS + ((hours * 60 + minutes) * 60 + seconds) * 1000;
+    return days * DAY + ((hours * 60 + minutes) * 60 + seconds) * 1000;
   }
   const [, days, rest] = WITH_DAYS.exec(text) ?? [];
   if (!days) return parseDuration(text);
   const withinDay = parseDuration(rest || '0');
-  return withinDay === undefined
-    ? undefined
-    : Number(days) * DAY_MS + withinDay;
+  return withinDay === undefined ? undefined : Number(days) * DAY + withinDay;
 }
 
 /** What to type in place of a text that is no duration. Slurm's short forms mean other things elsewhere. */

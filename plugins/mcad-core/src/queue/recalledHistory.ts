@@ -1,8 +1,8 @@
 // The teams' recent use after a restart, from the recorded usage.
+import { DAY } from '../kube';
 import { flavoredResource } from '../placement';
 import type { QuotaForest, QuotaTree } from '../quota/forest';
 import { History, RecentUse, sizeOf, type UseAccount } from '../scheduler';
-import { DAY_MS } from '../usage/days';
 import type { UsageRow } from '../usage/rows';
 
 /** A row has cores and GiB, and the scheduler thousandths of cores and of bytes. */
@@ -26,7 +26,7 @@ function hoursIn({ resources }: QuotaTree, { hours, flavor }: UsageRow) {
 /** A row does not say when in its day the hours were used, so they are taken as spread evenly. */
 function partLeft(day: string, now: number, halfLife: number): number {
   const start = Date.parse(day);
-  const end = Math.min(start + DAY_MS, Math.max(now, start + 1));
+  const end = Math.min(start + DAY, Math.max(now, start + 1));
   const left = (time: number) => 2 ** ((time - now) / halfLife);
   return ((left(end) - left(start)) * halfLife) / Math.LN2 / (end - start);
 }

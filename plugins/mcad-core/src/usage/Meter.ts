@@ -1,9 +1,10 @@
 // Counts usage. Its totals are always one stored record, plus its own runs from the time that this
 // record reaches. A write replaces totals and never adds to them, so it can be repeated, and
 // whichever of two leaders writes last has counted each second once.
+import { DAY, HOUR } from '../kube';
 import type { UsageRecord } from './api';
 import { boundedRecord } from './boundedRecord';
-import { DAY_MS, dayOf, HOUR_MS, startOfDay, startOfRecent } from './days';
+import { dayOf, startOfDay, startOfRecent } from './days';
 import { keyOfAccount, rowsOfRecord } from './format';
 import { Ledger } from './Ledger';
 import { missingFrom } from './missingFrom';
@@ -83,10 +84,10 @@ export class Meter<Run extends MeteredRun = MeteredRun> {
     const isWithin = (time: number) => time >= from && time < to;
     for (const { account, amounts, start, end, loss } of this.allRuns()) {
       const over = (span: number) =>
-        plusAmounts(NO_AMOUNTS, amounts, span / HOUR_MS);
+        plusAmounts(NO_AMOUNTS, amounts, span / HOUR);
       const last = Math.min(end, to);
       for (let at = Math.max(start, from); at < last;) {
-        const next = Math.min(last, startOfDay(at) + DAY_MS);
+        const next = Math.min(last, startOfDay(at) + DAY);
         ledger.add(dayOf(at), account, { hours: over(next - at) });
         at = next;
       }
@@ -112,7 +113,7 @@ export class Meter<Run extends MeteredRun = MeteredRun> {
     if (now < this.settledUntil) return [];
     const byDay = Map.groupBy(this.rows(now), ({ day }) => day);
     const records = [...byDay].map(([day, rows]) =>
-      boundedRecord(day, rows, Math.min(now, Date.parse(day) + DAY_MS)),
+      boundedRecord(day, rows, Math.min(now, Date.parse(day) + DAY)),
     );
     if (records.length > 0)
       this.offeredUntil = Math.max(this.offeredUntil, now);

@@ -1,9 +1,9 @@
 import { gpuHours, usedBy } from '../__fixtures__/budgets';
 import { GPU, NOW } from '../__fixtures__/queueObjects';
 import { flatTree, forestOf, subtree } from '../__fixtures__/quotaObjects';
+import { HOUR } from '../kube';
 import { periodAt, stateOfBudget } from '../quota/budget';
 import { measureBudgets, namespacesUnder } from './budgets';
-import { HOUR_MS } from './days';
 
 const forest = forestOf(
   subtree(undefined, { root: { gpus: 8, budget: gpuHours(1000) } }),
@@ -74,7 +74,7 @@ it.each([
   const rows = [usedBy('a', hours, { running: { [GPU]: gpus } })];
 
   expect(measureBudgets(forest, rows, NOW)).toMatchObject({
-    changesAt: NOW + inHours * HOUR_MS,
+    changesAt: NOW + inHours * HOUR,
     isInUse: gpus > 0,
   });
 });

@@ -1,5 +1,5 @@
 // How much of each budget the recorded usage has taken.
-import { toTimestamp } from '../kube';
+import { HOUR, toTimestamp } from '../kube';
 import {
   LOW_SHARE,
   periodAt,
@@ -8,7 +8,7 @@ import {
   type BudgetUses,
 } from '../quota/budget';
 import type { QuotaForest, QuotaNode, QuotaTree } from '../quota/forest';
-import { dayOf, HOUR_MS } from './days';
+import { dayOf } from './days';
 import { NO_AMOUNTS, OTHER_USAGE, plusAmounts, type UsageRow } from './rows';
 
 /** The hours of a leaf that has since been deleted count only at the root. */
@@ -73,7 +73,7 @@ export function measureBudgets(
       if (next && rate > 0)
         changesAt = Math.min(
           changesAt,
-          now + Math.ceil(((next - hours) / rate) * HOUR_MS),
+          now + Math.ceil(((next - hours) / rate) * HOUR),
         );
     }
     budgets.set(node.key, { ...budget, used, renewsAt: toTimestamp(end) });

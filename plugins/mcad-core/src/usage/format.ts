@@ -1,6 +1,6 @@
 // A row is stored as one line. As an object it would take three times the bytes in etcd, and
 // many times the API server's memory.
-import { HOUR_MS } from './days';
+import { HOUR } from '../kube';
 import type { UsageRecord } from './api';
 import {
   NO_AMOUNTS,
@@ -9,7 +9,7 @@ import {
   type UsageRow,
 } from './rows';
 
-const SECONDS_AN_HOUR = HOUR_MS / 1000;
+const SECONDS_AN_HOUR = HOUR / 1000;
 
 const escape = (name: string) => encodeURIComponent(name.toWellFormed());
 

@@ -1,6 +1,6 @@
-import { toTimestamp } from '../kube';
+import { DAY, HOUR, toTimestamp } from '../kube';
 import { USAGE_RECORDS, type UsageRecord } from './api';
-import { DAY_MS, dayOf, HOUR_MS, startOfDay } from './days';
+import { dayOf, startOfDay } from './days';
 import { rowsOfRecord, writeRow } from './format';
 import { emptyRow, NO_AMOUNTS, plusAmounts, type UsageRow } from './rows';
 
@@ -17,7 +17,7 @@ export function isOfADay(record: UsageRecord, now: number): boolean {
     start <= now + TRUSTED_MS &&
     dayOf(start) === name &&
     untilOf(record) >= start &&
-    untilOf(record) <= start + DAY_MS
+    untilOf(record) <= start + DAY
   );
 }
 
@@ -25,11 +25,11 @@ export function isOfADay(record: UsageRecord, now: number): boolean {
 function carriedOn(record: UsageRecord, now: number): UsageRow[] {
   const until = untilOf(record);
   const end = Math.max(until, Math.min(now, until + TRUSTED_MS));
-  const midnight = Date.parse(record.metadata.name) + DAY_MS;
+  const midnight = Date.parse(record.metadata.name) + DAY;
   const today = dayOf(startOfDay(now));
   const over = (row: UsageRow, held: UsageRow, span: number) => ({
     ...row,
-    hours: plusAmounts(row.hours, held.running, span / HOUR_MS),
+    hours: plusAmounts(row.hours, held.running, span / HOUR),
     running: end >= now && row.day >= today ? held.running : NO_AMOUNTS,
   });
   const rows = rowsOfRecord(record);
@@ -69,7 +69,7 @@ export function readUsage(
 export function usageRecordOf(
   day: string,
   rows: readonly UsageRow[],
-  until = Date.parse(day) + DAY_MS,
+  until = Date.parse(day) + DAY,
 ): UsageRecord {
   const named = rows.flatMap(({ hours, preempted, failed, running }) =>
     Object.keys({ ...hours, ...preempted, ...failed, ...running }),

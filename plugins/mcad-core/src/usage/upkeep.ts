@@ -1,7 +1,7 @@
 // What is to become of a stored record.
-import { sameJson, type KubeObject } from '../kube';
+import { DAY, sameJson, type KubeObject } from '../kube';
 import { USAGE_KEPT_DAYS, type UsageRecord } from './api';
-import { DAY_MS, startOfDay, startOfRecent } from './days';
+import { startOfDay, startOfRecent } from './days';
 import { untilOf } from './readUsage';
 
 /** Time alone is no news, so an idle cluster has none. */
@@ -13,4 +13,4 @@ export const isOldUsage = ({ metadata }: KubeObject, now: number) =>
   Date.parse(metadata.name) < startOfRecent(now);
 
 export const isExpiredUsage = ({ metadata }: KubeObject, now: number) =>
-  Date.parse(metadata.name) < startOfDay(now) - USAGE_KEPT_DAYS * DAY_MS;
+  Date.parse(metadata.name) < startOfDay(now) - USAGE_KEPT_DAYS * DAY;

@@ -4,9 +4,7 @@ import {
   totalRequests,
   type Wrapper,
 } from '../appwrapper/model';
-import { isAccelerator, ONE } from '../kube';
-
-const HOUR_MS = 3_600_000;
+import { HOUR, isAccelerator, ONE } from '../kube';
 
 /** The GPU-hours of a wrapper's latest attempt, since its start or the last checkpoint that it has reported, were it stopped at this time. */
 export function gpuHoursAt({ object }: Wrapper, time: number): number {
@@ -15,7 +13,7 @@ export function gpuHoursAt({ object }: Wrapper, time: number): number {
   const attempt = record.admittedAt ? record : record.earlierAttempts?.at(-1);
   const start =
     attempt?.checkpointedAt ?? record.startedAt ?? attempt?.admittedAt;
-  const hours = Math.max(0, time - Date.parse(start ?? '') || 0) / HOUR_MS;
+  const hours = Math.max(0, time - Date.parse(start ?? '') || 0) / HOUR;
   const gpus = [...totalRequests(podSets)]
     .filter(([resource]) => isAccelerator(resource))
     .reduce((sum, [, amount]) => sum + Number(amount) / Number(ONE), 0);

@@ -8,6 +8,7 @@ import {
   timeLeft,
 } from '../appwrapper/lifecycle';
 import type { Wrapper } from '../appwrapper/model';
+import { DAY } from '../kube';
 import { CERTAINTY, type WorkloadEnd } from '../scheduler';
 import type { QueueSettings } from './context';
 
@@ -16,7 +17,7 @@ type Settings = Pick<QueueSettings, 'admitBy' | 'nodeWait'>;
 /** The limit's clock starts once the items exist. */
 const START_UP_MS = 5000;
 /** A longer limit counts as none, or a reservation behind it would idle nodes for as long. */
-const LONGEST_AWAITED_MS = 7 * 24 * 3_600_000;
+const LONGEST_AWAITED_MS = 7 * DAY;
 
 const ifAwaited = (span: number) =>
   span > LONGEST_AWAITED_MS ? Infinity : span;

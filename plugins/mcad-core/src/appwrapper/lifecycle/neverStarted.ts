@@ -3,6 +3,7 @@ import {
   formatDuration,
   hasPodEnded,
   hasPodSucceeded,
+  HOUR,
   isSidecar,
   type Pod,
 } from '../../kube';
@@ -18,8 +19,8 @@ import type { AttemptState } from './step';
 /** A large image takes long, and looks just like a volume that will never be mounted. */
 const GRACES_WITHOUT_AN_ERROR = 6;
 /** Work that has progress to lose outwaits a registry that is down, or a node that is mended. */
-const PATIENCE_WITH_PROGRESS_MS = 6 * 3_600_000;
-const PROGRESS_AFTER_MS = 3_600_000;
+const PATIENCE_WITH_PROGRESS_MS = 6 * HOUR;
+const PROGRESS_AFTER_MS = HOUR;
 /** An init container that has crashed more often than this is getting nowhere. */
 const MOST_INIT_RESTARTS = 5;
 

@@ -1,5 +1,5 @@
 // How long a wrapper runs, as far as that can be known.
-import { parseTypedDuration } from '../../kube';
+import { DAY, parseTypedDuration } from '../../kube';
 import { keyOfAmounts } from '../../placement';
 import { EXPECTED_DURATION_ANNOTATION } from '../api';
 import type { Wrapper } from '../model';
@@ -15,7 +15,7 @@ const LATEST_RUNS = 20;
 /** One run of a team's own says something. Others' work of the same size says less. */
 const FEWEST_RUNS_OF_OTHERS = 3;
 /** A longer time is as good as none, and may not be a date. */
-const LONGEST_MS = 10 * 365 * 24 * 3_600_000;
+const LONGEST_MS = 10 * 365 * DAY;
 
 /** What its owner expects. Undefined when that is not said, or is no time above zero. */
 export function expectedDuration({ object }: Wrapper): number | undefined {

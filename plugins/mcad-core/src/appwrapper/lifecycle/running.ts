@@ -1,4 +1,4 @@
-import { hasPodEnded, toMicroTime } from '../../kube';
+import { hasPodEnded, HOUR, toMicroTime } from '../../kube';
 import type { Ending } from '../api';
 import { hasHadNotice } from '../notice/signals';
 import { earliest, endOfTimeLimit } from './clocks';
@@ -24,7 +24,7 @@ import {
 import { withTrouble } from './trouble';
 
 /** Workers that outlive their master may be saving their part of the result, or may hang. */
-const WIND_DOWN_MS = 3_600_000;
+const WIND_DOWN_MS = HOUR;
 
 function afterFailedItem(attempt: RunningAttempt, ending: Ending) {
   const { wrapper, record, counts } = attempt;

@@ -1,8 +1,11 @@
 // What each dialect's settings say about failure, as one policy.
 import {
-  formatDuration,
+  DAY,
   expectedOfDuration,
+  formatDuration,
+  MINUTE,
   parseTypedDuration,
+  SECOND,
 } from '../../kube';
 import {
   EXPECTED_DURATION_ANNOTATION,
@@ -41,9 +44,6 @@ export interface FailurePolicy {
   warnings: string[];
 }
 
-const SECOND = 1000;
-const MINUTE = 60 * SECOND;
-const DAY = 24 * 60 * MINUTE;
 const WEEK = 7 * DAY;
 export const RETRY_LIMIT = 'retryLimit';
 const HOLD = 'deletionOnFailureGracePeriodDuration';

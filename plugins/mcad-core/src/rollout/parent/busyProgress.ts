@@ -1,4 +1,5 @@
 // What the parent says of the nodes that its replica sets wait for.
+import { DAY } from '../../kube';
 import type { BusyStatus } from '../api/busySchemas';
 import type { Observed } from '../fleet/observe';
 import type { RolloutFleet } from '../fleet/slots';
@@ -8,7 +9,7 @@ import type { BusyStrategy } from '../strategy';
 import { listNames } from '../wording';
 
 /** A node that is held for this long past any `maxWait` needs a person. */
-const PATIENCE = 24 * 3_600_000;
+const PATIENCE = DAY;
 /** A taint takes one write, so one that is missing for this long is being refused. */
 const TAINT_PATIENCE = 2 * 60_000;
 const YIELDING = ['RollingUpdate', 'CanaryStarting'];

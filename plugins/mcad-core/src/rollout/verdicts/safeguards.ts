@@ -1,11 +1,10 @@
 // The defaults that stop a bad version stay out of the CRD, so specs stored before them get them too.
-import { parseDuration, type PodSpec } from '../../kube';
+import { MINUTE, parseDuration, type PodSpec } from '../../kube';
 import { canarySchema, type CanarySpec } from '../api/specSchemas';
 import { verdictsSchema, type VerdictRules } from '../api/waveSchemas';
 
 type VerdictRule<K extends keyof VerdictRules> = NonNullable<VerdictRules[K]>;
 
-const MINUTE = 60_000;
 const MAX_UNREADY = 10 * MINUTE;
 /** How often a kubelet looks for a change in what its node offers. */
 const NODE_STATUS_PERIOD = 10_000;

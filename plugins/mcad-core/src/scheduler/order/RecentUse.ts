@@ -1,8 +1,6 @@
 // What each node of the quota trees has used lately, as one figure that fades with a half-life.
-import { isAccelerator, ONE } from '../../kube';
+import { HOUR, isAccelerator, ONE } from '../../kube';
 import { splitFlavor, type Resources } from '../../placement';
-
-export const HOUR = 3_600_000;
 
 /** Beside an accelerator all else hardly counts. Without any, a core is worth 4 GiB. */
 function worthOfUnit(resource: string): number {

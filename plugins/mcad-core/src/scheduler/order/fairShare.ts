@@ -1,8 +1,9 @@
 // Compares teams by their recent use for their weights.
+import { HOUR } from '../../kube';
 import type { QuotaNode } from '../../quota/forest';
 import type { QuotaRequest } from '../limits/quotaTree';
 import type { Snapshot } from '../snapshot/Snapshot';
-import { HOUR, sizeOf } from './RecentUse';
+import { sizeOf } from './RecentUse';
 
 /**
  * Running work counts as if it had run this much longer: an hour, where the half-life is a week.

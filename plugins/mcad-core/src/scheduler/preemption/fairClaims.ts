@@ -1,9 +1,10 @@
 // A team far over its share gives way to one far under. Recent use says who, and present use how much.
+import { HOUR } from '../../kube';
 import type { QuotaNode } from '../../quota/forest';
 import { quotaLeft, type LimitUsage } from '../limits/limit';
 import { amountsIn, type QuotaRequest } from '../limits/quotaTree';
 import { hasFairShare, lookAhead, pastUse } from '../order/fairShare';
-import { HOUR, sizeOf } from '../order/RecentUse';
+import { sizeOf } from '../order/RecentUse';
 import type { Snapshot } from '../snapshot/Snapshot';
 
 /** How many times the winner's use, each for its weight, is far over. */

@@ -1,6 +1,7 @@
 // What someone asks of the recorded usage, read alike from flags and from a query string.
+import { DAY } from '../../kube';
 import { parseTypedDuration } from '../../kube/typedDuration';
-import { DAY_MS, dayOf } from '../../usage/days';
+import { dayOf } from '../../usage/days';
 
 const DIMENSIONS = ['team', 'namespace', 'flavor', 'day'] as const;
 /** What usage can be added up by. A team is a leaf of a quota tree. */
@@ -44,7 +45,7 @@ function daysOf(text: string, now: number): [string, string] | undefined {
   if (!start.toJSON()?.startsWith(text)) return undefined;
   if (text.length > 'YYYY-MM'.length) return [text, text];
   const end = Date.UTC(start.getUTCFullYear(), start.getUTCMonth() + 1);
-  return [`${text}-01`, dayOf(end - DAY_MS)];
+  return [`${text}-01`, dayOf(end - DAY)];
 }
 
 function readDays(field: 'since' | 'until', text: string, now: number) {
@@ -89,4 +90,4 @@ export function readUsageWish(wish: UsageWish, now: number): UsageQuestion {
 
 /** Whether the record of a day bears on a question. The one before may run on into its first day. */
 export const bearsOnUsage = ({ since, until }: UsageQuestion, day: string) =>
-  day >= dayOf(Date.parse(since) - DAY_MS) && day <= until;
+  day >= dayOf(Date.parse(since) - DAY) && day <= until;

@@ -1,5 +1,6 @@
 // Usage by the day, to be drawn as stacked bars.
-import { DAY_MS, dayOf } from '../../usage/days';
+import { DAY } from '../../kube';
+import { dayOf } from '../../usage/days';
 import { OTHER_USAGE, type UsageRow } from '../../usage/rows';
 import type { UsageQuestion } from './question';
 import { viewUsage } from './usageView';
@@ -39,10 +40,10 @@ export function chartUsage(
   const end = Date.parse(question.until);
   const start = Math.min(
     Date.parse(lines[0]?.day ?? question.until),
-    Math.max(Date.parse(question.since), end - MOST_EMPTY_DAYS * DAY_MS),
+    Math.max(Date.parse(question.since), end - MOST_EMPTY_DAYS * DAY),
   );
-  const days = Array.from({ length: (end - start) / DAY_MS + 1 }, (_, n) => {
-    const day = dayOf(start + n * DAY_MS);
+  const days = Array.from({ length: (end - start) / DAY + 1 }, (_, n) => {
+    const day = dayOf(start + n * DAY);
     const hours = series.map(() => 0);
     for (const line of series.length > 0 ? (byDay.get(day) ?? []) : []) {
       const own = series.indexOf((dimension && line[dimension]) ?? '');
