@@ -1,17 +1,14 @@
-import { NAMESPACES, type WatchCache } from '@mcad/kube';
+import { NAMESPACES, SECRETS, type WatchCache } from '@mcad/kube';
 import {
   CONTROLLER_LEASE,
   MEMBER_CLUSTERS,
   MEMBER_KUBECONFIG_KEY,
-  namespacedType,
   slimMetadata,
   type KubeObject,
   type MemberCluster,
 } from '@mcad/core';
 import type { Runtime } from '../runtime/Component';
 import { rightsTo, type Requirements } from '../runtime/preflight';
-
-const SECRETS = namespacedType('v1', 'Secret', 'secrets');
 
 /** Every cluster has it, and nobody can delete it, so its UID tells clusters apart. */
 export const IDENTIFYING_NAMESPACE = 'kube-system';

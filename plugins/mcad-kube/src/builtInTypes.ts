@@ -22,6 +22,7 @@ export const PRIORITY_CLASSES = clusterType(
   'priorityclasses',
 );
 export const EVENTS = namespacedType('', 'Event', 'events');
+export const SECRETS = namespacedType('', 'Secret', 'secrets');
 export const JOBS = namespacedType('batch', 'Job', 'jobs');
 export const RESOURCE_QUOTAS = namespacedType(
   '',

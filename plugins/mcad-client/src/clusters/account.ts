@@ -8,12 +8,16 @@ import {
   type Manifest,
   type ResourceType,
 } from '@mcad/core';
-import { NAMESPACES, type Connection, type KubeClient } from '@mcad/kube';
+import {
+  NAMESPACES,
+  SECRETS,
+  type Connection,
+  type KubeClient,
+} from '@mcad/kube';
 import type { ChangeWriter } from './ChangeWriter';
 import { HUB_ACCOUNT_LABEL } from './hubAccount';
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
-export const SECRETS = namespacedType('v1', 'Secret', 'secrets');
 const SERVICE_ACCOUNTS = namespacedType(
   'v1',
   'ServiceAccount',

@@ -7,13 +7,12 @@ import {
   type MemberCluster,
   type MemberView,
 } from '@mcad/core';
-import { isApiError, type KubeClient } from '@mcad/kube';
+import { isApiError, SECRETS, type KubeClient } from '@mcad/kube';
 import { randomBytes } from 'node:crypto';
 import {
   ACCOUNT_TYPES,
   pruneAccount,
   secretData,
-  SECRETS,
   SERVER_ANNOTATION,
 } from './account';
 import { ChangeWriter, type Change, type ChangeOptions } from './ChangeWriter';

@@ -7,7 +7,12 @@ import {
   type MemberCluster,
   type ResourceType,
 } from '@mcad/core';
-import { ADMISSION_POLICIES, NAMESPACES, type KubeClient } from '@mcad/kube';
+import {
+  ADMISSION_POLICIES,
+  NAMESPACES,
+  SECRETS,
+  type KubeClient,
+} from '@mcad/kube';
 import { controllerNamespace } from '../doctor/controller';
 import { readSummary, summaryIn } from '../queue/controllerState';
 import {
@@ -15,7 +20,6 @@ import {
   accountName,
   clusterIdOf,
   secretName,
-  SECRETS,
   SERVER_ANNOTATION,
 } from './account';
 import { HUB_ACCOUNT_LABEL, type HubAccountOptions } from './hubAccount';

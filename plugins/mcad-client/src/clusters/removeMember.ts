@@ -5,15 +5,9 @@ import {
   viewMember,
   type MemberCluster,
 } from '@mcad/core';
-import { ConfigError, isApiError, type KubeClient } from '@mcad/kube';
+import { ConfigError, isApiError, SECRETS, type KubeClient } from '@mcad/kube';
 import { controllerNamespace } from '../doctor/controller';
-import {
-  accountName,
-  clusterIdOf,
-  pruneAccount,
-  secretName,
-  SECRETS,
-} from './account';
+import { accountName, clusterIdOf, pruneAccount, secretName } from './account';
 import { actOnMember } from './actOnMember';
 import { ChangeWriter, type Change, type ChangeOptions } from './ChangeWriter';
 import { HUB_ACCOUNT_LABEL } from './hubAccount';

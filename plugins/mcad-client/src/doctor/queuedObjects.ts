@@ -50,11 +50,12 @@ async function mutatingVersion(client: KubeClient) {
   return undefined;
 }
 
-async function readNamespaces(client: KubeClient, name?: string) {
-  if (!name)
-    return (await unlessRefused(client.list<KubeObject>(NAMESPACES)))?.items;
-  const own = await unlessRefused(client.get<KubeObject>(NAMESPACES, { name }));
-  return own && [own];
+/** The names of the labelled namespaces, of all or of one, as far as the caller may see. */
+async function readManaged(client: KubeClient, name?: string) {
+  const read = name
+    ? client.get<KubeObject>(NAMESPACES, { name }).then(own => [own])
+    : client.list<KubeObject>(NAMESPACES).then(({ items }) => items);
+  return managedAmong((await unlessRefused(read)) ?? []);
 }
 
 interface CronJob extends KubeObject {
@@ -66,7 +67,7 @@ async function checkCronJobs(
   client: KubeClient,
   namespace?: string,
 ): Promise<CheckResult | undefined> {
-  const managed = managedAmong((await readNamespaces(client, namespace)) ?? []);
+  const managed = await readManaged(client, namespace);
   if (managed.size === 0) return undefined;
   const found = await unlessRefused(
     client.list<CronJob>(CRON_JOBS, { namespace }),
@@ -162,11 +163,10 @@ export async function checkSuspended(
   client: KubeClient,
   namespace?: string,
 ): Promise<CheckResult | undefined> {
-  const [namespaces = [], objects] = await Promise.all([
-    readNamespaces(client, namespace),
+  const [managed, objects] = await Promise.all([
+    readManaged(client, namespace),
     readQueueable(client, namespace),
   ]);
-  const managed = managedAmong(namespaces);
   const waiting = objects.flatMap(object => {
     const { namespace: home = '', name } = object.metadata;
     const patch = releasePatchOf(object, managed.has(home));

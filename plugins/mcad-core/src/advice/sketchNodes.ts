@@ -4,6 +4,7 @@ import {
   isAccelerator,
   memoizeByObject,
   ONE,
+  requiredTerms,
   type NodeSelectorTerm,
   type Taint,
 } from '../kube';
@@ -140,10 +141,6 @@ export function sketchNodes(shapes: Shape[]): NodeCapacity[] {
   });
 }
 
-const termsOf = ({ affinity }: NodeRules) =>
-  affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution
-    ?.nodeSelectorTerms;
-
 const requiring = (nodeSelectorTerms?: NodeSelectorTerm[]) =>
   nodeSelectorTerms && {
     nodeAffinity: {
@@ -167,7 +164,7 @@ export function inPublicTerms(
       ]),
     ),
     affinity: requiring(
-      termsOf(each)?.map(term => ({
+      requiredTerms(each)?.map(term => ({
         ...term,
         matchExpressions: term.matchExpressions?.map(one => ({
           ...one,
@@ -186,7 +183,7 @@ const isOfHealth = ({ key }: { key: string }) => key === NODE_HEALTH_LABEL;
 
 export const avoidsUnhealthy = ({ rules }: ItemPodSet) =>
   rules.some(each =>
-    termsOf(each)?.some(term => term.matchExpressions?.some(isOfHealth)),
+    requiredTerms(each)?.some(term => term.matchExpressions?.some(isOfHealth)),
   );
 
 /** Whether it takes more of the labels or names of nodes than is public to tell where these pods may go. */
@@ -196,7 +193,7 @@ export const picksNodes = ({ rules }: ItemPodSet) =>
       each.nodeName ||
       each.volumes ||
       Object.keys(each.nodeSelector ?? {}).some(key => key !== PRODUCT) ||
-      termsOf(each)?.some(
+      requiredTerms(each)?.some(
         ({ matchExpressions = [], matchFields = [] }) =>
           matchFields.length > 0 ||
           matchExpressions.length === 0 ||
@@ -207,7 +204,7 @@ export const picksNodes = ({ rules }: ItemPodSet) =>
 /** They allow every node that the whole rules do. */
 function publicPart(rules: NodeRules): NodeRules {
   const product = rules.nodeSelector?.[PRODUCT];
-  const terms = termsOf(rules)?.map(({ matchExpressions = [] }) => ({
+  const terms = requiredTerms(rules)?.map(({ matchExpressions = [] }) => ({
     matchExpressions: matchExpressions.filter(isPublic),
   }));
   const isOpen = terms?.some(term => term.matchExpressions.length === 0);

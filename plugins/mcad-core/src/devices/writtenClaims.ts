@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import {
   isRecord,
+  optional,
   parseApiVersion,
   RESOURCE_CLAIM_TEMPLATES,
   RESOURCE_CLAIMS,
@@ -9,9 +10,6 @@ import {
   type ResourceClaimSpec,
 } from '../kube';
 
-// YAML gives null for a key with nothing after it, and the API server reads that as absent.
-const optional = <T extends z.ZodType>(schema: T) =>
-  schema.nullish().transform(value => value ?? undefined);
 const text = optional(z.string());
 
 // The bounds are the API server's.

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import {
   clusterType,
   LABEL_VALUE,
+  ofReady,
   replaceWith,
   type CrdDefinition,
   type KubeObject,
@@ -130,9 +131,6 @@ const RULES = {
   'self.end > self.start': 'end must be after start',
 };
 
-const ready = (field: string) =>
-  `.status.conditions[?(@.type=="Ready")].${field}`;
-
 export const BOOKING_CRD: CrdDefinition = {
   type: BOOKINGS,
   statusSubresource: true,
@@ -154,11 +152,11 @@ export const BOOKING_CRD: CrdDefinition = {
     { name: 'Start', type: 'string', jsonPath: '.spec.start' },
     { name: 'End', type: 'string', jsonPath: '.spec.end' },
     { name: 'Nodes', type: 'integer', jsonPath: '.status.nodes' },
-    { name: 'Reason', type: 'string', jsonPath: ready('reason') },
+    { name: 'Reason', type: 'string', jsonPath: ofReady('reason') },
     {
       name: 'Message',
       type: 'string',
-      jsonPath: ready('message'),
+      jsonPath: ofReady('message'),
       priority: 1,
     },
   ],

@@ -18,6 +18,10 @@ export const quantitySchema: z.ZodType<Quantity> = z
 
 export const resourceListSchema = z.record(z.string(), quantitySchema);
 
+/** YAML gives null for a key with nothing after it, and the API server reads that as absent. */
+export const optional = <T extends z.ZodType>(schema: T) =>
+  schema.nullish().transform(value => value ?? undefined);
+
 export const labelSelectorSchema = z.object({
   matchLabels: z.record(z.string(), z.string()).optional(),
   matchExpressions: z
@@ -128,3 +132,7 @@ export function toCrd(definition: CrdDefinition): Manifest {
   // Drops the keys that are undefined.
   return JSON.parse(JSON.stringify(crd));
 }
+
+/** The path of a column that shows a field of the condition `Ready`. */
+export const ofReady = (field: string) =>
+  `.status.conditions[?(@.type=="Ready")].${field}`;

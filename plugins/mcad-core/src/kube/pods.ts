@@ -1,5 +1,5 @@
 import { trueCondition } from './metadata';
-import type { Pod, PodPhase } from './objects';
+import { type Pod, type PodPhase, type PodSpec } from './objects';
 
 /** Whether a pod has reached a final phase, and so uses no resources any more. */
 export function hasPodEnded(pod: Pod): boolean {
@@ -41,3 +41,8 @@ export const containerStatusesOf = ({ status }: Pod) => [
 export const isSidecar = ({ spec }: Pod, container: string) =>
   spec.initContainers?.find(({ name }) => name === container)?.restartPolicy ===
   'Always';
+
+/** The terms of a required node affinity. A node must match any one. */
+export const requiredTerms = ({ affinity }: Pick<PodSpec, 'affinity'>) =>
+  affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution
+    ?.nodeSelectorTerms;

@@ -3,6 +3,7 @@ import {
   matchesSelector,
   meetsRequirement,
   memoizeByObject,
+  requiredTerms,
   type Node,
   type NodeSelectorTerm,
   type ResourceList,
@@ -160,10 +161,6 @@ function flavorTerms(
     : [{}];
 }
 
-const termsOf = ({ affinity }: NodeRules) =>
-  affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution
-    ?.nodeSelectorTerms;
-
 /** What to change in a pod's rules, to hold it to one flavor and let it onto that. */
 export function inFlavor(
   { affinity, tolerations }: NodeRules,
@@ -172,7 +169,7 @@ export function inFlavor(
 ): NodeRules {
   const nodeSelectorTerms = flavorTerms(catalog, flavor).flatMap(term =>
     term.matchExpressions
-      ? (termsOf({ affinity: alsoRequiring(affinity, term) }) ?? [])
+      ? (requiredTerms({ affinity: alsoRequiring(affinity, term) }) ?? [])
       : term,
   );
   const nodeAffinity = {
@@ -211,7 +208,7 @@ export function mayUseFlavor(
     );
   return (
     allows(having(rules.nodeSelector ?? {})) &&
-    (termsOf(rules)?.some(term => allows(term.matchExpressions)) ?? true)
+    (requiredTerms(rules)?.some(term => allows(term.matchExpressions)) ?? true)
   );
 }
 

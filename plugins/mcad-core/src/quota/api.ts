@@ -2,6 +2,7 @@
 import { z } from 'zod';
 import {
   namespacedType,
+  ofReady,
   resourceListSchema,
   type CrdDefinition,
   type KubeObject,
@@ -147,9 +148,6 @@ export interface QuotaSubtree extends KubeObject {
   status?: QuotaSubtreeStatus;
 }
 
-const ready = (field: string) =>
-  `.status.conditions[?(@.type=="Ready")].${field}`;
-
 export const QUOTA_SUBTREE_CRD: CrdDefinition = {
   type: QUOTA_SUBTREES,
   statusSubresource: true,
@@ -165,8 +163,8 @@ export const QUOTA_SUBTREE_CRD: CrdDefinition = {
   columns: [
     { name: 'Tree', type: 'string', jsonPath: '.metadata.labels.tree' },
     { name: 'Parent', type: 'string', jsonPath: '.spec.parent' },
-    { name: 'Ready', type: 'string', jsonPath: ready('status') },
-    { name: 'Reason', type: 'string', jsonPath: ready('reason') },
+    { name: 'Ready', type: 'string', jsonPath: ofReady('status') },
+    { name: 'Reason', type: 'string', jsonPath: ofReady('reason') },
     {
       name: 'Budget',
       type: 'string',
@@ -177,7 +175,7 @@ export const QUOTA_SUBTREE_CRD: CrdDefinition = {
     {
       name: 'Message',
       type: 'string',
-      jsonPath: ready('message'),
+      jsonPath: ofReady('message'),
       priority: 1,
     },
   ],

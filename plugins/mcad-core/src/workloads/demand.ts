@@ -6,7 +6,13 @@ import {
   type ItemPodSet,
   type Wrapper,
 } from '../appwrapper/model';
-import { keyOfList, memoizeByObject, sharedAnswers, type Pod } from '../kube';
+import {
+  keyOfList,
+  memoizeByObject,
+  requiredTerms,
+  sharedAnswers,
+  type Pod,
+} from '../kube';
 import {
   acceleratorsIn,
   addResources,
@@ -134,8 +140,7 @@ export function toPodSets(
 }
 
 const termsOf = ({ anyOf: [rule] }: NodeFilter) =>
-  rule?.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution
-    ?.nodeSelectorTerms?.length || 1;
+  requiredTerms(rule ?? {})?.length || 1;
 
 /** Nodes are avoided through an affinity, which only a template can be given. */
 function mostNodesAvoided(

@@ -5,6 +5,7 @@ import {
   keyOfList,
   memoizeByObject,
   ONE,
+  optional,
   parseQuantity,
   pick,
   sharedAnswers,
@@ -67,10 +68,6 @@ export interface ItemPodSet {
   /** `count` is then its present size. */
   elastic?: { min: number; max: number };
 }
-
-// YAML gives null for a key with nothing after it, and the API server reads that as absent.
-const optional = <T extends z.ZodType>(schema: T) =>
-  schema.nullish().transform(value => value ?? undefined);
 
 const amount = z
   .custom<string | number>(

@@ -1,6 +1,7 @@
 import {
   controllerOf,
   hasPodEnded,
+  requiredTerms,
   trueCondition,
   type ContainerStatus,
   type Pod,
@@ -18,7 +19,7 @@ import { isLabelledFor } from '../revisions/replicaSets';
 export function nodeNameOf({ spec }: Pod): string | undefined {
   return (
     spec.nodeName ||
-    spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms
+    requiredTerms(spec)
       ?.flatMap(term => term.matchFields ?? [])
       .find(each => each.key === 'metadata.name' && each.operator === 'In')
       ?.values?.[0]
