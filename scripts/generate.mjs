@@ -154,7 +154,7 @@ const isWarning = ({ metadata }) => metadata.name === 'mcad-uninstall';
 // Policies go before the CRDs, so that nothing can be stored before they check it.
 const isPolicy = ({ kind }) => kind.startsWith('ValidatingAdmissionPolicy');
 // The queue's goes last of them: once it is in force, so are all.
-const isQueues = ({ metadata }) => metadata.name === core.WRAPPER_POLICY_NAME;
+const isQueues = ({ metadata }) => metadata.name === core.POLICY_NAMES.wrappers;
 const policies = rendered.filter(each => isPolicy(each) && !isWarning(each));
 emit('controller/deploy/install.yaml', 'controller/chart', [
   {

@@ -3,16 +3,14 @@ import {
   ALLOWED_RESOURCES_ANNOTATION,
   APP_WRAPPERS,
   BOOKINGS,
-  PROVISIONING_REQUESTS,
   LEGACY_APP_WRAPPERS,
   LEGACY_QUOTA_SUBTREES,
+  POLICY_NAMES,
+  PROVISIONING_REQUESTS,
   QUEUE_STATUS_NAME,
   QUEUE_STATUSES,
-  QUEUED_POLICY_NAMES,
   QUEUED_TYPES,
   QUOTA_SUBTREES,
-  TRACE_POLICY_NAME,
-  WRAPPER_POLICY_NAME,
   type QueueStatus,
 } from '@mcad/core';
 import { HubCaches } from '../clusters/hubCaches';
@@ -62,10 +60,10 @@ export class QueueComponent implements Component {
     const wrappers = [APP_WRAPPERS, LEGACY_APP_WRAPPERS].slice(0, groups);
     const quotas = [QUOTA_SUBTREES, LEGACY_QUOTA_SUBTREES].slice(0, groups);
     const policies = () => ({
-      policy: watchPolicy(caches, WRAPPER_POLICY_NAME),
-      tracePolicy: watchPolicy(caches, TRACE_POLICY_NAME),
-      queuedPolicy: watchPolicy(caches, QUEUED_POLICY_NAMES.objects),
-      queuedTracePolicy: watchPolicy(caches, QUEUED_POLICY_NAMES.trace),
+      policy: watchPolicy(caches, POLICY_NAMES.wrappers),
+      tracePolicy: watchPolicy(caches, POLICY_NAMES.trace),
+      queuedPolicy: watchPolicy(caches, POLICY_NAMES.queued),
+      queuedTracePolicy: watchPolicy(caches, POLICY_NAMES.queuedTrace),
     });
     const types = { wrappers, quotas, queuesObjects: true };
     const observed = addQueueCaches(runtime, types);

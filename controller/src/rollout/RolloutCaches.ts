@@ -1,12 +1,12 @@
 import { POD_TEMPLATES, type WatchCache } from '@mcad/kube';
 import {
-  EXTENDED_DAEMON_SETS,
   bookedFromOf,
+  EXTENDED_DAEMON_SETS,
   holdingRolloutOf,
   keyOf,
+  POLICY_NAMES,
   readWrapper,
   ROLLOUT_ANNOTATIONS,
-  ROLLOUT_POLICY_NAME,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
   slimMetadata,
@@ -83,7 +83,7 @@ export class RolloutCaches {
       this.noteTaint((is ?? was)?.metadata.name ?? '', is),
     );
     if (options.requirePolicy) {
-      this.policy = watchPolicy(caches, ROLLOUT_POLICY_NAME);
+      this.policy = watchPolicy(caches, POLICY_NAMES.rollouts);
     }
   }
 

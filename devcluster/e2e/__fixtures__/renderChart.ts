@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { resolve } from 'node:path';
-import { WRAPPER_POLICY_NAME } from '@mcad/core';
 import { parseAllDocuments } from 'yaml';
+import { POLICY_NAMES } from '@mcad/core';
 
 const CHART = resolve(__dirname, '../../../controller/chart');
 const NAMESPACE = 'mcad-system';
@@ -9,7 +9,7 @@ const NAMESPACE = 'mcad-system';
 /** As in install.yaml: policies before the CRDs, and the queue's last of them. */
 function rank({ kind, metadata }) {
   if (!kind.startsWith('ValidatingAdmissionPolicy')) return 2;
-  return metadata.name === WRAPPER_POLICY_NAME ? 1 : 0;
+  return metadata.name === POLICY_NAMES.wrappers ? 1 : 0;
 }
 
 /** What the chart installs with these values, and the flags that it gives the controller. */

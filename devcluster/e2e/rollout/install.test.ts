@@ -2,9 +2,9 @@
 import { ADMISSION_POLICIES, POLICY_BINDINGS } from '@mcad/client';
 import {
   EXTENDED_DAEMON_SETS,
+  POLICY_NAMES,
   policyInForceSince,
   ROLLOUT_ANNOTATIONS,
-  ROLLOUT_POLICY_NAME,
   ROLLOUT_REPLICA_SETS,
 } from '@mcad/core';
 import {
@@ -17,7 +17,7 @@ import { Agent, agentNodes, holding, setting } from '../__fixtures__/rollouts';
 import { REPOSITORY } from '../__fixtures__/useMcad';
 
 const CHART = `${REPOSITORY}/controller/chart`;
-const POLICY = { name: ROLLOUT_POLICY_NAME };
+const POLICY = { name: POLICY_NAMES.rollouts };
 const RBAC = 'rbac.authorization.k8s.io';
 
 let cluster;

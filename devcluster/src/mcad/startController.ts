@@ -1,8 +1,8 @@
 import assert from 'node:assert';
 import { ADMISSION_POLICIES, POLICY_BINDINGS } from '@mcad/client';
 import {
+  POLICY_NAMES,
   policyInForceSince,
-  WRAPPER_POLICY_NAME,
   type PolicyBinding,
 } from '@mcad/core';
 import type { DevCluster } from '../cluster/DevCluster';
@@ -76,7 +76,7 @@ export async function startController(
 
 /** Returns when a wrapper created from now on counts as checked by the admission policy. */
 export async function policyIsInForce({ client }: DevCluster): Promise<void> {
-  const ref = { name: WRAPPER_POLICY_NAME };
+  const ref = { name: POLICY_NAMES.wrappers };
   const since = policyInForceSince(
     await client.get(ADMISSION_POLICIES, ref),
     await client.get<PolicyBinding>(POLICY_BINDINGS, ref),

@@ -1,6 +1,10 @@
 // What the source of other packages uses, folder by folder from the lowest.
 export { actionRecord } from './kube/actionRecord';
-export { policyInForceSince, type PolicyBinding } from './kube/admissionPolicy';
+export {
+  POLICY_NAMES,
+  policyInForceSince,
+  type PolicyBinding,
+} from './kube/admissionPolicy';
 export { toCrd, type CrdDefinition } from './kube/crd';
 export { isAccelerator, findMissingDevices } from './kube/devices';
 export {
@@ -126,10 +130,7 @@ export {
   WRAPPER_UID_LABEL,
   PROVISIONING_LABEL,
 } from './appwrapper/api/names';
-export {
-  SUBMITTER_ANNOTATION,
-  TRACE_POLICY_NAME,
-} from './appwrapper/api/traceSchema';
+export { SUBMITTER_ANNOTATION } from './appwrapper/api/traceSchema';
 export * from './appwrapper/arrays/exports';
 export { planItemAdoption } from './appwrapper/lifecycle/adoption';
 export { earliest } from './appwrapper/lifecycle/clocks';
@@ -248,7 +249,6 @@ export * from './rollout/exports';
 
 export { readAgents } from './workloads/agents/readAgents';
 export { withAgents } from './workloads/agents/withAgents';
-export { WRAPPER_POLICY_NAME } from './workloads/blocks';
 export { ClusterUsage } from './workloads/usage/ClusterUsage';
 export { digestOfCluster } from './workloads/clusterDigest';
 export type { QueueContext } from './workloads/context';

@@ -7,7 +7,7 @@ import {
   ALLOWED_RESOURCES_ANNOTATION,
   APP_WRAPPERS,
   MEMBER_CLUSTERS,
-  WRAPPER_POLICY_NAME,
+  POLICY_NAMES,
 } from '@mcad/core';
 import {
   eventually,
@@ -49,7 +49,7 @@ export class Proxied extends Mcad {
   /** Gives the hub an account here, with no right beyond those of `hubAccountObjects`. Returns its kubeconfig. */
   async makeAccount(namespaces) {
     const { metadata } = await this.client.get(ADMISSION_POLICIES, {
-      name: WRAPPER_POLICY_NAME,
+      name: POLICY_NAMES.wrappers,
     });
     const allowedResources = metadata.annotations[ALLOWED_RESOURCES_ANNOTATION];
     await this.cluster.apply(

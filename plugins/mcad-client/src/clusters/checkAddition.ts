@@ -3,7 +3,7 @@ import {
   ALLOWED_RESOURCES_ANNOTATION,
   keyOf,
   MEMBER_CLUSTERS,
-  WRAPPER_POLICY_NAME,
+  POLICY_NAMES,
   type MemberCluster,
   type ResourceType,
 } from '@mcad/core';
@@ -246,7 +246,7 @@ export async function checkAddition(
   const earlierServer = await checkSecret(hub, secret);
 
   const policy = await member.find(ADMISSION_POLICIES, {
-    name: WRAPPER_POLICY_NAME,
+    name: POLICY_NAMES.wrappers,
   });
   const addition = {
     existing,

@@ -1,5 +1,5 @@
-import { ROLLOUT_POLICY_NAME, WRAPPER_POLICY_NAME } from '@mcad/core';
 import { isApiError, whoAmI, type KubeClient } from '@mcad/kube';
+import { POLICY_NAMES } from '@mcad/core';
 import { ok, REINSTALL, unknown, type Check, type CheckResult } from './Check';
 import { checkLease, checkSummary, checkVersions } from './controller';
 import { checkDeviceClasses } from './deviceClasses';
@@ -125,7 +125,7 @@ export async function diagnose(
     queue &&
       named(
         'Queue policy',
-        checkPolicy(client, WRAPPER_POLICY_NAME).then(
+        checkPolicy(client, POLICY_NAMES.wrappers).then(
           found => found ?? checkDispatch(client),
         ),
       ),
@@ -134,7 +134,7 @@ export async function diagnose(
     rollouts &&
       named(
         'Roll-out policy',
-        checkPolicy(client, ROLLOUT_POLICY_NAME).then(
+        checkPolicy(client, POLICY_NAMES.rollouts).then(
           found => found ?? unknown('the policy'),
         ),
       ),

@@ -2,12 +2,12 @@ import {
   apiVersionOf,
   APP_WRAPPERS,
   EXTENDED_DAEMON_SETS,
+  POLICY_NAMES,
   policyInForceSince,
   QUEUE_STATUSES,
   QUOTA_SUBTREES,
   ROLLOUT_REPLICA_SETS,
   ROLLOUT_SETTINGS,
-  TRACE_POLICY_NAME,
   type PolicyBinding,
   type ResourceType,
 } from '@mcad/core';
@@ -84,7 +84,7 @@ export async function checkPolicy(
 export async function checkTracePolicy(
   client: KubeClient,
 ): Promise<CheckResult | undefined> {
-  const found = await checkPolicy(client, TRACE_POLICY_NAME);
+  const found = await checkPolicy(client, POLICY_NAMES.trace);
   if (found?.status !== 'failed') return found;
   const message = `${found.message} Nothing checks who submits or steers a job.`;
   return { ...found, status: 'warning', message };

@@ -1,9 +1,10 @@
 // How objects with no wrapper get into the queue, and which of them nobody is there to release.
 import {
+  apiVersionOf,
   clusterType,
   managedAmong,
   namespacedType,
-  apiVersionOf,
+  POLICY_NAMES,
   QUEUED_TYPES,
   releasePatchOf,
   type KubeObject,
@@ -20,8 +21,7 @@ import { unlessForbidden, unlessRefused } from '../queue/refusals';
 import { listed, ok, REINSTALL, type CheckResult } from './Check';
 import { checkPolicy } from './installation';
 
-const POLICY = 'mcad-queued-objects';
-const TRACE_POLICY = 'mcad-queued-trace';
+const { queued: POLICY, queuedTrace: TRACE_POLICY } = POLICY_NAMES;
 const GROUP = POLICY_BINDINGS.group;
 const CRON_JOBS = namespacedType('batch/v1', 'CronJob', 'cronjobs');
 const REFUSES = `${POLICY} refuses a new Job or the like that is not suspended`;

@@ -1,5 +1,15 @@
 import type { KubeObject } from './objects';
 
+/** The names of the chart's ValidatingAdmissionPolicies, and of their bindings. */
+export const POLICY_NAMES = {
+  wrappers: 'mcad-appwrappers',
+  /** It checks the annotations that say who submitted and steered. */
+  trace: 'mcad-appwrapper-trace',
+  queued: 'mcad-queued-objects',
+  queuedTrace: 'mcad-queued-trace',
+  rollouts: 'mcad-rollouts',
+};
+
 /** An API server picks up a policy within a second, and creation times are rounded down. */
 const POLICY_DELAY_MS = 2000;
 

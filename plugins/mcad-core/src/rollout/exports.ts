@@ -28,7 +28,6 @@ export { nodeChangeAffectsRollouts } from './fleet/nodeState';
 export { decideRollout } from './parent/decideRollout';
 export { planRollout, type RolloutPlan } from './plan/planRollout';
 export { decideRolloutSettings } from './pods/settings';
-export { ROLLOUT_POLICY_NAME } from './policyCheck';
 export {
   decideRolloutPods,
   type RolloutPodsDecision,

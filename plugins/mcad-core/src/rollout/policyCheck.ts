@@ -1,6 +1,6 @@
 // Pods are made with the controller's rights, so a template counts only if the admission policy
 // saw who wrote it, or if a controller has already deployed it.
-import { toTimestamp } from '../kube';
+import { POLICY_NAMES, toTimestamp } from '../kube';
 import type { RolloutStatus } from './api/statusSchemas';
 import type { RolloutCause } from './conditions';
 import { readGoodRevision } from './revisions/goodRevision';
@@ -12,17 +12,14 @@ import {
 import type { RolloutSnapshot } from './snapshot';
 import { readStrategy } from './strategy';
 
-/** The name of both the ValidatingAdmissionPolicy and its binding. */
-export const ROLLOUT_POLICY_NAME = 'mcad-rollouts';
-
 const POLICY_MISSING: RolloutCause = {
   reason: 'PolicyMissing',
-  message: `No pod is created or deleted, because the admission policy ${ROLLOUT_POLICY_NAME} or its binding is missing. An admin can restore it by applying install.yaml or the Helm chart again.`,
+  message: `No pod is created or deleted, because the admission policy ${POLICY_NAMES.rollouts} or its binding is missing. An admin can restore it by applying install.yaml or the Helm chart again.`,
 };
 
 const PREDATES_POLICY: RolloutCause = {
   reason: 'PredatesPolicy',
-  message: `No pod is created or deleted, because this template may have been stored before the admission policy ${ROLLOUT_POLICY_NAME} was in force, and its author's rights never checked. Review the spec and change any field of it, or have an admin pass --trust-existing-rollouts to the controller.`,
+  message: `No pod is created or deleted, because this template may have been stored before the admission policy ${POLICY_NAMES.rollouts} was in force, and its author's rights never checked. Review the spec and change any field of it, or have an admin pass --trust-existing-rollouts to the controller.`,
 };
 
 /** Whether the loops may act on a spec. */

@@ -2,10 +2,7 @@
 import type { Waiting } from '../appwrapper/api';
 import { isChecked } from '../appwrapper/lifecycle/policyCheck';
 import { KUEUE_SLICES, type Wrapper } from '../appwrapper/model';
-import type { PolicyState } from '../kube';
-
-/** The name of both the ValidatingAdmissionPolicy and its binding. */
-export const WRAPPER_POLICY_NAME = 'mcad-appwrappers';
+import { POLICY_NAMES, type PolicyState } from '../kube';
 
 const ON_HOLD: Waiting = {
   reason: 'Suspended',
@@ -14,12 +11,12 @@ const ON_HOLD: Waiting = {
 
 export const POLICY_MISSING: Waiting = {
   reason: 'PolicyMissing',
-  message: `Nothing is dispatched, because the admission policy ${WRAPPER_POLICY_NAME} or its binding is missing. An admin can restore it by applying install.yaml or the Helm chart again.`,
+  message: `Nothing is dispatched, because the admission policy ${POLICY_NAMES.wrappers} or its binding is missing. An admin can restore it by applying install.yaml or the Helm chart again.`,
 };
 
 const PREDATES_POLICY: Waiting = {
   reason: 'PredatesPolicy',
-  message: `It was stored before the admission policy ${WRAPPER_POLICY_NAME} was in force, so nothing shows that its submitter's rights were checked. Delete it and submit it again, or have an admin pass --trust-existing-wrappers to the controller.`,
+  message: `It was stored before the admission policy ${POLICY_NAMES.wrappers} was in force, so nothing shows that its submitter's rights were checked. Delete it and submit it again, or have an admin pass --trust-existing-wrappers to the controller.`,
 };
 
 /** Why a wrapper is not in the queue at all; undefined when it is. */

@@ -7,9 +7,6 @@ export const SUBMITTER_ANNOTATION = 'mcad.dev/submitter';
 /** Annotation that mcad sets on a wrapper: a line for each of its latest holds, releases, changes of priority and requeues. The admission policy lets you add a line in your own name, and keeps a line from being removed until the controller has copied it to `status.mcad.trace`. */
 export const TRACE_ANNOTATION = 'mcad.dev/trace';
 
-/** The admission policy that checks both annotations. */
-export const TRACE_POLICY_NAME = 'mcad-appwrapper-trace';
-
 export const TRACE_LIMITS = {
   /** Entries of a wrapper's trace. Beyond that, the repeated actions of whoever has the most are counted and not listed. */
   entries: 50,

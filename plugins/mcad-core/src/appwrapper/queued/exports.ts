@@ -6,7 +6,6 @@ export { MANAGED_LABEL } from './names';
 export { queuedWrites } from './queuedWrites';
 export { QUEUED_TYPES, queuedTypeOf, type QueuedObject } from './types';
 export { releasePatchOf } from './releasePatch';
-export { QUEUED_POLICY_NAMES } from './names';
 export { podGroupOf } from './pods/podGroups';
 export {
   asWrappers,

@@ -11,9 +11,3 @@ export const POD_GROUP_SIZE_ANNOTATION = 'mcad.dev/pod-group-size';
 
 /** Scheduling gate that mcad sets on a queued Pod: it holds the Pod until it is admitted. Without the mutating policy, you set it. */
 export const ADMISSION_GATE = 'mcad.dev/admission';
-
-/** The names of two ValidatingAdmissionPolicies, and of their bindings. */
-export const QUEUED_POLICY_NAMES = {
-  objects: 'mcad-queued-objects',
-  trace: 'mcad-queued-trace',
-};
