@@ -1,5 +1,6 @@
 import {
   APP_WRAPPER_CRD,
+  asRecorded,
   candidateOf,
   firstTaskOf,
   fitOnCluster,
@@ -10,11 +11,9 @@ import {
   shownName,
   viewReservations,
   viewWrapper,
-  type Reservations,
-  withPodPriority,
-  withRuntimes,
   type AppWrapper,
   type Fit,
+  type Reservations,
   type WrapperManifest,
 } from '@mcad/core';
 import { Discovery, type KubeClient } from '@mcad/kube';
@@ -132,9 +131,7 @@ async function judge(client: KubeClient, written: AppWrapper[], now: number) {
       readResourceQuotas(client, namespaces),
       readRelated(client, namespaces, written),
     ]);
-  const candidates = written.map(each =>
-    withPodPriority(withRuntimes(each, related), summary),
-  );
+  const candidates = written.map(each => asRecorded(each, related, summary));
   const devices = await readDevices(client, summary, namespaces);
   // One that is stored must not stand in its own way.
   const judged = new Set(written.map(({ metadata }) => metadata.uid));

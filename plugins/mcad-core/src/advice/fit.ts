@@ -3,13 +3,11 @@ import type { AppWrapper, Waiting } from '../appwrapper/api';
 import { awaitsPrerequisite } from '../appwrapper/api/arraySchema';
 import { blockOfObject } from '../appwrapper/queued/objectBlocks';
 import {
-  readWrapper,
   runtimeRefsOf,
   totalRequests,
   type Wrapper,
 } from '../appwrapper/model';
 import type { QueueSummary } from '../queuestatus/api';
-import { podPriorityOf } from '../workloads/podPriority';
 import type { WrapperManifest } from '../appwrapper/submit/wrapManifests';
 import type { SizeView } from '../views/sizeView';
 import { addressOf, type WrapperName } from '../views/wrapper/wrapperNames';
@@ -100,23 +98,6 @@ export function candidateOf(
     creationTimestamp: toTimestamp(now),
   };
   return { apiVersion: manifest.apiVersion, metadata, spec: manifest.spec };
-}
-
-/** A candidate with the PriorityClass that the controller would record on it. */
-export function withPodPriority(
-  candidate: AppWrapper,
-  { settings }: QueueSummary,
-): AppWrapper {
-  const classes = new Map(Object.entries(settings?.priorityClasses ?? {}));
-  const podPriority = podPriorityOf(readWrapper(candidate), classes);
-  return podPriority?.className
-    ? {
-        ...candidate,
-        status: {
-          mcad: { ...candidate.status?.mcad, phase: 'Queued', podPriority },
-        },
-      }
-    : candidate;
 }
 
 function verbFor(victims: NonNullable<Fit['victims']>): string {

@@ -5,8 +5,7 @@ import {
   trainJob,
 } from '../__fixtures__/workloads';
 import { readWrapper } from '../appwrapper/model';
-import { withPodPriority } from './fit';
-import { withRuntimes } from './withRuntimes';
+import { asRecorded } from './asRecorded';
 
 it("gives a candidate the priority of its runtime's pods", () => {
   const node = runtimeJob('node', 'trainer');
@@ -14,7 +13,7 @@ it("gives a candidate the priority of its runtime's pods", () => {
   const related = { ClusterTrainingRuntime: [trainingRuntime([node])] };
   const summary = { settings: { priorityClasses: { high: 1000 } } };
 
-  const candidate = withRuntimes(v1beta2('w', [trainJob()]), related);
+  const candidate = asRecorded(v1beta2('w', [trainJob()]), related, summary);
 
-  expect(readWrapper(withPodPriority(candidate, summary)).priority).toBe(1000);
+  expect(readWrapper(candidate).priority).toBe(1000);
 });
