@@ -55,6 +55,7 @@ emit(
   [
     {
       ...core.APP_WRAPPER_CRD,
+      selectable: undefined,
       type: core.LEGACY_APP_WRAPPERS,
       alsoServed: [],
       shortNames: undefined,

@@ -1173,6 +1173,10 @@ spec:
           type: string
           jsonPath: .status.message
           priority: 1
+      selectableFields:
+        - jsonPath: .status.mcad.phase
+        - jsonPath: .status.mcad.trouble.reason
+        - jsonPath: .status.controllerfirsttimestamp
       schema:
         openAPIV3Schema:
           type: object
@@ -2825,6 +2829,10 @@ spec:
           type: string
           jsonPath: .status.message
           priority: 1
+      selectableFields:
+        - jsonPath: .status.mcad.phase
+        - jsonPath: .status.mcad.trouble.reason
+        - jsonPath: .status.controllerfirsttimestamp
       schema:
         openAPIV3Schema:
           type: object
@@ -5490,6 +5498,12 @@ spec:
                         type: string
                       position:
                         type: integer
+                      firstSeen:
+                        description: Among more than 500 jobs, its `controllerfirsttimestamp`, by which a field selector finds it.
+                        type: string
+                      listedWith:
+                        description: Among more than 500 jobs, the `uid` that a list of the waiting jobs of its namespace begins with.
+                        type: string
                       priority:
                         description: With its ageing, and under its cap.
                         type: integer

@@ -48,6 +48,10 @@ spec:
           type: string
           jsonPath: .status.message
           priority: 1
+      selectableFields:
+        - jsonPath: .status.mcad.phase
+        - jsonPath: .status.mcad.trouble.reason
+        - jsonPath: .status.controllerfirsttimestamp
       schema:
         openAPIV3Schema:
           type: object
@@ -1700,6 +1704,10 @@ spec:
           type: string
           jsonPath: .status.message
           priority: 1
+      selectableFields:
+        - jsonPath: .status.mcad.phase
+        - jsonPath: .status.mcad.trouble.reason
+        - jsonPath: .status.controllerfirsttimestamp
       schema:
         openAPIV3Schema:
           type: object
@@ -4365,6 +4373,12 @@ spec:
                         type: string
                       position:
                         type: integer
+                      firstSeen:
+                        description: Among more than 500 jobs, its `controllerfirsttimestamp`, by which a field selector finds it.
+                        type: string
+                      listedWith:
+                        description: Among more than 500 jobs, the `uid` that a list of the waiting jobs of its namespace begins with.
+                        type: string
                       priority:
                         description: With its ageing, and under its cap.
                         type: integer

@@ -1,4 +1,5 @@
 // One story on one cluster, so the tests run in this order.
+import { APP_WRAPPERS, WRAPPER_FIELDS } from '@mcad/core';
 import { parse } from 'yaml';
 import { eventually, SIM } from '../../src';
 import { roleBinding } from '../__fixtures__/roleBinding';
@@ -125,6 +126,21 @@ describe('kubectl mcad', () => {
       'Assigned: 1 pod on gpu-1 (kube-scheduler may pick other nodes)',
     );
     expect(withoutPods).not.toContain('gpu-1');
+  });
+
+  it('has the API server select and limit what the status of a long queue reads', async () => {
+    const { phase, trouble, firstSeen } = WRAPPER_FIELDS;
+    const first = async (fieldSelector: string) => {
+      const options = { fieldSelector, fromCache: true, onePage: true, pageSize: 1 };
+      return (await mcad.cluster.client.list(APP_WRAPPERS, options)).items;
+    };
+    await eventually(async () => {
+      const waiting = await first(`${phase}=Queued`);
+      expect(waiting).toMatchObject([{ metadata: { name: 'urgent' } }]);
+      const seen = waiting[0].status.controllerfirsttimestamp;
+      expect(await first(`${firstSeen}=${seen}`)).toEqual(waiting);
+      expect(await first(`${trouble}!=`)).toEqual([]);
+    });
   });
 
   it("describes a wrapper's pods and Events, and selects by label", async () => {

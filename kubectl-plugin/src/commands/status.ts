@@ -11,7 +11,7 @@ export class Status extends ClusterCommand {
     'Show capacity, what runs, what waits and why, and roll-outs.';
 
   static description =
-    'A number is a position among all namespaces, and - is waiting with none: just submitted, beyond the first 500, or kept out of the queue. ‖ is on hold, ● running, ! in trouble, and ◐ starting, retrying or stopping. ✓ and ✗ are the latest three that completed or failed. ? is an unreachable member or an unknown outcome. * marks a priority that a cap or ageing changed. LEFT is what remains of the time limit, or of an activeDeadlineSeconds that ends first.';
+    'A number is a position among all namespaces, and - is waiting with none: just submitted, beyond the first 500, or kept out of the queue. ‖ is on hold, ● running, ! in trouble, and ◐ starting, retrying or stopping. ✓ and ✗ are the latest three that completed or failed. ? is an unreachable member or an unknown outcome. * marks a priority that a cap or ageing changed. LEFT is what remains of the time limit, or of an activeDeadlineSeconds that ends first. In a cluster of more than 2,000 jobs, it reads only the start of each long list, and --watch reads again every 5 s. -o always gives all.';
 
   static examples = [
     example("The queue of your context's namespace:", 'status'),
@@ -35,6 +35,7 @@ export class Status extends ClusterCommand {
       ...scope,
       ...WHOLE_QUEUE,
       labelSelector: flags.selector,
+      abridged: !flags.output,
     };
     if (flags.watch) {
       return follow(

@@ -1,5 +1,5 @@
-import type { QueueReport } from '@mcad/client';
-import { describeEstimates, describeHolds, type WrapperView } from '@mcad/core';
+import type { NoticeReason, QueueReport } from '@mcad/client';
+import { describeEstimates, describeHolds, listOfStage, type WrapperView } from '@mcad/core';
 import { renderMemberBrief } from '../clusters/renderMembers';
 import { paint, type Screen } from '../terminal/screen';
 import { fitSections, type Section } from '../terminal/sections';
@@ -13,28 +13,40 @@ import { wrapperSections } from './wrapperSections';
 /** The most of a full screen that capacity may take from the lists. */
 const CAPACITY_SHARE = 1 / 3;
 
-function renderCounts(report: QueueReport, screen: Screen): string[] {
-  const { namespace, notices, queue } = report;
-  const line = (scope: string, counts: string) =>
-    flow(
-      [paint(screen, 'bold', `${scope}:`), ...counts.split(/(?<=,) /)],
-      screen.width,
-    );
-  const byStage = (Object.keys(STAGE_LOOKS) as WrapperView['stage'][])
+/** A list that was not read to its end has one count for all its stages. */
+function countsOf({ queue, moreThan = {} }: QueueReport): string[] {
+  const words = (Object.keys(STAGE_LOOKS) as WrapperView['stage'][])
     .filter(stage => queue.counts[stage])
     .map(stage => {
+      const list = listOfStage(stage);
+      if (moreThan[list]) return `over ${moreThan[list]} ${list}`;
       const troubled = queue.running.filter(
         each => each.stage === stage && each.trouble,
       ).length;
       const ofWhich = troubled ? ` (${troubled} in trouble)` : '';
       return `${queue.counts[stage]} ${stage.toLowerCase()}${ofWhich}`;
     });
-  const isHidden = notices.some(({ reason }) => reason === 'WrappersForbidden');
+  return [...new Set(words)];
+}
+
+function renderCounts(report: QueueReport, screen: Screen): string[] {
+  const { namespace, notices, queue } = report;
+  const has = (wanted: NoticeReason) =>
+    notices.some(({ reason }) => reason === wanted);
+  const line = (scope: string, counts: string) =>
+    flow(
+      [paint(screen, 'bold', `${scope}:`), ...counts.split(/(?<=,) /)],
+      screen.width,
+    );
+  // QueueStatus has the whole cluster's counts.
+  const isHidden =
+    has('WrappersForbidden') ||
+    (has('Abridged') && !namespace && !has('Selected'));
   const lines = isHidden
     ? []
     : line(
         namespace ? `Namespace ${namespace}` : 'All namespaces',
-        byStage.join(', ') || 'no jobs',
+        countsOf(report).join(', ') || 'no jobs',
       );
   if (queue.cluster && (namespace || isHidden)) {
     const { counts, waiting } = queue.cluster;

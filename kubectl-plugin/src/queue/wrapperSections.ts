@@ -36,6 +36,7 @@ interface Listing {
   headings: string[];
   /** Those that may fit on the screen. */
   wrappers: WrapperView[];
+  /** Infinity for a list that was not read to its end. */
   total: number;
   cells(wrapper: WrapperView): string[];
 }
@@ -62,7 +63,7 @@ const withColumn =
     };
   };
 
-function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
+function listingsOf({ queue, moreThan }: QueueReport, screen: Screen): Listing[] {
   const some = (wrappers: WrapperView[], most = screen.height) => ({
     wrappers: wrappers.slice(0, most),
     total: wrappers.length,
@@ -82,6 +83,7 @@ function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
           (a, b) => Number(!a.trouble) - Number(!b.trouble),
         ),
       ),
+      ...(moreThan?.running && { total: Infinity }),
       cells: each => [
         podCount(each),
         age(screen, each.admittedAt),
@@ -91,6 +93,7 @@ function listingsOf({ queue }: QueueReport, screen: Screen): Listing[] {
     {
       headings: ['WAITING', 'PRIORITY', 'AGE', ...starts('STARTS'), 'DEMAND'],
       ...some(queue.waiting),
+      ...(moreThan?.waiting && { total: Infinity }),
       cells: each => [
         priorityCell(each),
         age(screen, each.createdAt),
@@ -204,7 +207,7 @@ export function wrapperSections(
     total: listing.total,
     rest: count =>
       wrap(
-        paint(screen, 'dim', `${count} more: ${command}`),
+        paint(screen, 'dim', `${count < Infinity ? count : 'many'} more: ${command}`),
         screen.width,
         '… '.padStart(indent.length),
       ),

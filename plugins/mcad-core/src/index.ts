@@ -16,6 +16,7 @@ export {
 export { digest } from './kube/digest';
 export { isRecord, sameJson } from './kube/json';
 export { CONTROLLER_LEASE } from './kube/lease';
+export { shareStrings } from './kube/compact';
 export { memoizeByObject } from './kube/memoize';
 export { controllerOf, keyOf, trueCondition } from './kube/metadata';
 export type {
@@ -116,7 +117,7 @@ export {
   silentFailure,
 } from './evidence/words';
 
-export { APP_WRAPPER_CRD, type AppWrapper } from './appwrapper/api/crd';
+export { APP_WRAPPER_CRD, WRAPPER_FIELDS, type AppWrapper } from './appwrapper/api/crd';
 export {
   APP_WRAPPERS,
   LEAVE_DATA_ANNOTATION,
@@ -299,7 +300,7 @@ export {
   type MappedNode,
 } from './views/gpuMap';
 export type { GpuRun } from './views/gpuRuns';
-export { viewQueue, viewWrappers, type PoolView } from './views/queueView';
+export { listOfStage, viewQueue, viewWrappers, type PoolView } from './views/queueView';
 export * from './views/usage/exports';
 export { shareOfTree } from './views/quotaShare';
 export {

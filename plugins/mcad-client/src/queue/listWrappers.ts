@@ -36,19 +36,25 @@ export async function askSources<T>(
   return { found, refusal };
 }
 
-/** What the caller may list, with the refusal if that leaves out the usual group. */
-export function readSources(
+type SourceQuery = WrapperSelection & { fromCache?: boolean };
+
+export async function readSource(
   client: KubeClient,
-  { fromCache, ...selection }: WrapperSelection & { fromCache?: boolean },
-) {
-  return askSources(client, sourcesFor(selection), async source => {
-    const { items } = await client.list<KubeObject>(source.type, {
-      ...source.request(selection),
-      fromCache,
-    });
-    return source.read(items, selection);
+  source: WrapperSource,
+  { fromCache, ...selection }: SourceQuery,
+): Promise<AppWrapper[]> {
+  const { items } = await client.list<KubeObject>(source.type, {
+    ...source.request(selection),
+    fromCache,
   });
+  return source.read(items, selection);
 }
+
+/** What the caller may list, with the refusal if that leaves out the usual group. */
+export const readSources = (client: KubeClient, selection: SourceQuery) =>
+  askSources(client, sourcesFor(selection), source =>
+    readSource(client, source, selection),
+  );
 
 /** Those of all sources. It fails for a caller who may not list the usual group. */
 export async function readWrappers(

@@ -29,6 +29,8 @@ export type NoticeReason =
   | 'OthersAhead'
   /** `-l` leaves some out. */
   | 'Selected'
+  /** The screen of `status` has read only a part of a long queue. */
+  | 'Abridged'
   /** You may not list nodes, so `explain` counts them by size and `nodes` gives totals. */
   | 'NodesForbidden'
   /** There are members, but the controller runs without `--dispatcher`. */

@@ -2,6 +2,7 @@ import type { KubeClient } from '@mcad/kube';
 import { readLease, readSummary, summaryIn } from './controllerState';
 import { readSources } from './listWrappers';
 import { leaseNotices } from './notices';
+import { isLong, readAbridged } from './readAbridged';
 import { readClosedNodes } from './readClosedNodes';
 import {
   reportQueue,
@@ -18,14 +19,21 @@ export async function readQueue(
   client: KubeClient,
   scope: QueueSelection = {},
 ): Promise<QueueReport> {
-  const [{ found, refusal }, summary, lease] = await Promise.all([
-    readSources(client, scope),
-    readSummary(client),
+  const reading = readSummary(client);
+  const readListed = async () => {
+    const summary = scope.abridged ? summaryIn(await reading) : undefined;
+    return isLong(summary)
+      ? readAbridged(client, scope, summary)
+      : readSources(client, scope);
+  };
+  const [listed, summary, lease, closedNodes] = await Promise.all([
+    readListed(),
+    reading,
     readLease(client),
+    reading.then(read => readClosedNodes(client, summaryIn(read), scope)),
   ]);
-  const listed = { found, isRefused: !!refusal };
   return {
     ...reportQueue(scope, listed, summary, leaseNotices(lease, Date.now())),
-    closedNodes: await readClosedNodes(client, summaryIn(summary)),
+    closedNodes,
   };
 }

@@ -14,6 +14,8 @@ export interface QueueSelection extends QueueScope, WrapperReach {
   labelSelector?: string;
   /** From the API server's cache, which may be a moment behind. Finished tasks of arrays then cost nothing. */
   fromCache?: boolean;
+  /** Of a long queue, only as much as a screen can show. `moreThan` then says what was left out. */
+  abridged?: boolean;
 }
 
 /** The queue as one person may see it. */
@@ -23,6 +25,28 @@ export interface QueueReport extends QueueScope {
   queue: ReturnType<typeof viewQueue>;
   /** The cordoned and unready nodes, if there are any and the caller may list nodes. */
   closedNodes?: ClosedNodes;
+  /** The lists that were `abridged`, each with a number that its true length exceeds. Their counts are only of what was read. */
+  moreThan?: Partial<Record<'waiting' | 'running' | 'finished', number>>;
+}
+
+/** The wrappers that were read. With a `refusal`, the caller may not list them. */
+export interface Listed extends Pick<QueueReport, 'moreThan'> {
+  found: readonly AppWrapper[];
+  refusal?: Error | boolean;
+}
+
+const WHAT_IS_SHOWN = {
+  waiting: 'the first in the queue and some others that wait',
+  running: 'those in trouble and some others that run',
+  finished: 'none that have finished',
+};
+
+function abridgedNotices({ moreThan = {} }: Listed): Notice[] {
+  const shown = Object.entries(WHAT_IS_SHOWN).flatMap(([list, words]) =>
+    list in moreThan ? words : [],
+  );
+  const message = `There are too many to read at once. Shown: ${shown.join('; ')}.`;
+  return shown.length ? [{ reason: 'Abridged', message }] : [];
 }
 
 function scopeNotices(
@@ -48,21 +72,27 @@ function scopeNotices(
   return [{ reason: 'OthersAhead', message }];
 }
 
-/** Puts together what was read. With `isRefused`, the caller may not list wrappers. */
+/** Puts together what was read. */
 export function reportQueue(
   scope: QueueSelection,
-  { found, isRefused }: { found: readonly AppWrapper[]; isRefused: boolean },
+  listed: Listed,
   summary: SummaryRead,
   graverNotices: Notice[] = [],
 ): QueueReport {
+  const { found, refusal, moreThan } = listed;
   const queue = viewQueue(found, summaryIn(summary));
+  // Only a whole list tells which are the latest, and which are others'.
+  if (moreThan?.finished) queue.finished = [];
+  if (moreThan?.waiting) queue.othersAhead = 0;
   return {
     namespace: scope.namespace,
     notices: [
       ...graverNotices,
       ...summaryNotices(summary),
-      ...scopeNotices(scope, isRefused, queue),
+      ...scopeNotices(scope, !!refusal, queue),
+      ...abridgedNotices(listed),
     ],
     queue,
+    moreThan,
   };
 }

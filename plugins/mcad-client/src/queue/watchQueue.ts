@@ -5,17 +5,21 @@ import {
   type KubeClient,
   type LeaseObject,
 } from '@mcad/kube';
-import { watchReport } from '../rollout/watchReport';
+import { watchReport, type LiveReport } from '../rollout/watchReport';
 import {
   liveQueueStatus,
   ownAmong,
   OWN_LEASES,
+  readSummary,
+  summaryIn,
   type SummaryRead,
 } from './controllerState';
 import { LiveSource } from './LiveSource';
 import { LiveWrappers } from './LiveWrappers';
 import { leaseNotices, type Notice } from './notices';
+import { isLong } from './readAbridged';
 import { readClosedNodes } from './readClosedNodes';
+import { readQueue } from './readQueue';
 import { sortRefusal, sortWrapperRefusal } from './refusals';
 import {
   reportQueue,
@@ -33,6 +37,37 @@ export function outageNotice(error: Error): Notice {
   };
 }
 
+const REREAD_MS = 5000;
+
+/** A watch would have to begin with the whole queue. */
+function rereading(
+  client: KubeClient,
+  scope: QueueSelection,
+): LiveReport<QueueReport> {
+  let last: QueueReport;
+  let outage: Error | undefined;
+  let dueAt = 0;
+  const read = async () => {
+    last = await readQueue(client, scope).finally(
+      () => (dueAt = Date.now() + REREAD_MS),
+    );
+    outage = undefined;
+  };
+  return {
+    open: read,
+    async inputs() {
+      if (Date.now() >= dueAt) await read().catch(error => (outage = error));
+      return [last, outage];
+    },
+    timeless: true,
+    report: () =>
+      outage
+        ? { ...last, notices: [outageNotice(outage), ...last.notices] }
+        : last,
+    close: async () => {},
+  };
+}
+
 /**
  * Gives what `readQueue` would, now and after each change, until `signal` aborts. Once it
  * has begun, a lost connection is a notice in the report and never an error.
@@ -42,6 +77,10 @@ export async function* watchQueue(
   scope: QueueSelection,
   signal: AbortSignal,
 ): AsyncGenerator<QueueReport, void> {
+  if (scope.abridged && isLong(summaryIn(await readSummary(client)))) {
+    yield* watchReport(rereading(client, scope), signal);
+    return;
+  }
   const wrappers = new LiveWrappers(client, scope);
   const status = liveQueueStatus(client);
   const lease = new LiveSource<LeaseObject>(client, LEASES, OWN_LEASES);
@@ -62,7 +101,7 @@ export async function* watchQueue(
     const summary = status.cache.list()[0]?.status;
     const counts = JSON.stringify(summary?.nodes);
     if (counts === closed.counts) return closed.names;
-    const names = await readClosedNodes(client, summary).catch(() => undefined);
+    const names = await readClosedNodes(client, summary, scope).catch(() => undefined);
     closed = { counts, names };
     return names;
   };
@@ -90,7 +129,7 @@ export async function* watchQueue(
         const summary = status.cache.synced
           ? (status.cache.list()[0]?.status ?? 'NotFound')
           : statusRefusal;
-        const listed = { found: wrappers.list(), isRefused: !wrappers.synced };
+        const listed = { found: wrappers.list(), refusal: !wrappers.synced };
         const report = reportQueue(scope, listed, summary, notices());
         return { ...report, closedNodes: closed.names };
       },

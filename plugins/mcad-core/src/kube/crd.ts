@@ -96,6 +96,8 @@ export interface CrdDefinition {
   /** The whole object, without `apiVersion`, `kind` and `metadata`. */
   schema: z.ZodType;
   columns: PrinterColumn[];
+  /** For field selectors, as `status.phase`. */
+  selectable?: string[];
   statusSubresource: boolean;
 }
 
@@ -125,6 +127,7 @@ export function toCrd(definition: CrdDefinition): Manifest {
         storage: name === type.version,
         subresources: definition.statusSubresource ? { status: {} } : undefined,
         additionalPrinterColumns: columns,
+        selectableFields: definition.selectable?.map(path => ({ jsonPath: `.${path}` })),
         schema: { openAPIV3Schema },
       })),
     },

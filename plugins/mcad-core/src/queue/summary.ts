@@ -1,7 +1,7 @@
 // What `QueueStatus` says after the latest cycle.
 import type { Waiting } from '../appwrapper/api';
 import { taskOf } from '../appwrapper/arrays/tasks';
-import { countByState } from '../appwrapper/model';
+import { countByState, type Wrapper } from '../appwrapper/model';
 import { findMissingDevices, toTimestamp } from '../kube';
 import { toResourceList } from '../placement';
 import type { QueueSummary } from '../queuestatus/api';
@@ -83,6 +83,30 @@ function summarizeQuotas(queue: Queue, { pending }: QueueDecisions) {
   }));
   const halfLifeSeconds = settings.halfLife && settings.halfLife / 1000;
   return trees?.map(tree => ({ ...tree, halfLifeSeconds }));
+}
+
+/** By namespace, the waiting job that the API server lists first. Whoever may see it can tell which entries are theirs. */
+function firstByName(wrappers: Iterable<Wrapper>): Map<string, Wrapper> {
+  const first = new Map<string, Wrapper>();
+  for (const each of wrappers) {
+    if (each.record.phase !== 'Queued') continue;
+    const known = first.get(each.namespace);
+    if (!known || each.name < known.name) first.set(each.namespace, each);
+  }
+  return first;
+}
+
+/** How a reader finds an entry's wrapper without listing them all. */
+function finderOf({ feed }: Queue) {
+  const isLong = feed.wrappers.size > MOST_LISTED;
+  const first = firstByName(isLong ? feed.wrappers.values() : []);
+  return (uid: string) => {
+    const wrapper = isLong ? feed.wrappers.get(uid) : undefined;
+    return {
+      firstSeen: wrapper && feed.context.firstSeen(wrapper),
+      listedWith: wrapper && first.get(wrapper.namespace)?.uid,
+    };
+  };
 }
 
 function summarizePending(
@@ -184,6 +208,7 @@ export function summarizeQueue(
   );
   const nodes = nodesOf(queue);
   const turnOf = summarizeTurns(scheduler, decisions.turns);
+  const finder = finderOf(queue);
   return {
     ...summarizeCapacity(nodes, context.flavors),
     accelerators: summarizeAccelerators(queue.feed),
@@ -200,7 +225,8 @@ export function summarizeQueue(
     waiting: pending.length,
     queue: decisions
       .line(MOST_LISTED)
-      .flatMap((each, index) => summarizePending(queue, each, index, turnOf)),
+      .flatMap((each, index) => summarizePending(queue, each, index, turnOf))
+      .map(entry => ({ ...entry, ...finder(entry.uid) })),
     reservation,
     otherReservations: others.length > 0 ? others : undefined,
     bookings: summarizeBookings(queue.feed),

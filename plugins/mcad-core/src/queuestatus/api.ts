@@ -68,6 +68,16 @@ const queueSummarySchema = z.object({
       z.object({
         uid: z.string(),
         position: z.int(),
+        firstSeen: z
+          .string()
+          .optional()
+          .describe('Among more than 500 jobs, its `controllerfirsttimestamp`, by which a field selector finds it.'),
+        listedWith: z
+          .string()
+          .optional()
+          .describe(
+            'Among more than 500 jobs, the `uid` that a list of the waiting jobs of its namespace begins with.',
+          ),
         priority: z
           .int()
           .optional()

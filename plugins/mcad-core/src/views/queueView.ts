@@ -138,6 +138,12 @@ function countOthersAhead(
   return queue.slice(0, end).filter(({ uid }) => !given.has(uid)).length;
 }
 
+/** Which of the three lists has a job at this stage. */
+export function listOfStage(stage: WrapperStage) {
+  if (stage === 'Waiting' || stage === 'On hold') return 'waiting';
+  return FINAL_STAGES.includes(stage) ? 'finished' : 'running';
+}
+
 /** Everything that one screen says of the queue. */
 export function viewQueue(
   wrappers: readonly AppWrapper[],
@@ -156,15 +162,7 @@ export function viewQueue(
     bookings: viewBookings(summary),
     held: viewHolds(summary, wrappers),
     counts,
-    running: at(
-      'Starting',
-      'Running',
-      'Finishing',
-      'Retrying',
-      'Stopping',
-      'Deleting',
-      'Unknown',
-    ).sort((a, b) => byTime(a.admittedAt, b.admittedAt)),
+    running: views.filter(({ stage }) => listOfStage(stage) === 'running').sort((a, b) => byTime(a.admittedAt, b.admittedAt)),
     waiting: [
       ...at('Waiting').sort((a, b) => place(a) - place(b)),
       ...at('On hold'),

@@ -43,6 +43,12 @@ interface ListResponse<T> {
 
 const limits = ({ signal, timeoutMs }: CallOptions) => ({ signal, timeoutMs });
 
+/** At version 0, the cache ignores a limit. */
+const anyVersion = ({ onePage }: ListOptions) =>
+  onePage
+    ? { resourceVersion: '1', resourceVersionMatch: 'NotOlderThan' }
+    : { resourceVersion: '0' };
+
 const selecting = (type: ApiResource, options: ListOptions) => ({
   ...limits(options),
   method: 'GET' as const,
@@ -143,7 +149,7 @@ export class KubeClient {
           query: {
             ...request.query,
             limit,
-            resourceVersion: options.fromCache && !page ? '0' : undefined,
+            ...(options.fromCache && !page && anyVersion(options)),
             continue: page?.metadata?.continue,
           },
         });
@@ -153,7 +159,7 @@ export class KubeClient {
         for (const item of page.items ?? []) {
           items.push(convert({ ...identity, ...item }));
         }
-      } while (page.metadata?.continue);
+      } while (page.metadata?.continue && !options.onePage);
       return { items, resourceVersion: page.metadata?.resourceVersion ?? '' };
     };
     try {

@@ -83,6 +83,8 @@ export interface ListOptions extends Selection, CallOptions {
   pageSize?: number;
   /** From the API server's cache, which may be a moment behind, but need not read every object from etcd. */
   fromCache?: boolean;
+  /** Only the first page, in the order of namespaces and names. An older server's cache gives all the same. */
+  onePage?: boolean;
 }
 
 /** All the objects that there were at one `resourceVersion`. */

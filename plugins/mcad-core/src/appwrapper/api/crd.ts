@@ -57,12 +57,20 @@ const validations = [
   limitStays,
 ];
 
+/** What a field selector may name, so that a reader need not list a long queue. */
+export const WRAPPER_FIELDS = {
+  phase: 'status.mcad.phase',
+  trouble: 'status.mcad.trouble.reason',
+  firstSeen: 'status.controllerfirsttimestamp',
+};
+
 /** One CRD serves both versions with one schema, so that neither needs converting. */
 export const APP_WRAPPER_CRD: CrdDefinition = {
   type: APP_WRAPPERS,
   alsoServed: ['v1beta2'],
   shortNames: ['aw'],
   statusSubresource: true,
+  selectable: Object.values(WRAPPER_FIELDS),
   schema: z
     .object({ spec: wrapperSpecSchema, status: wrapperStatusSchema.optional() })
     .meta({
