@@ -113,6 +113,23 @@ function compareKeys(a: SortKey, b: SortKey): number {
   return 0;
 }
 
+/** The start of the sorted list. Of a long one, most items are compared only once. */
+function firstInOrder<T>(
+  items: Iterable<T>,
+  count: number,
+  compare: (a: T, b: T) => number,
+): T[] {
+  const kept: T[] = [];
+  let last: T | undefined;
+  for (const item of items) {
+    if (last && compare(item, last) > 0) continue;
+    if (kept.push(item) < 2 * count) continue;
+    kept.sort(compare).length = count;
+    last = kept.at(-1);
+  }
+  return kept.sort(compare).slice(0, count);
+}
+
 /** One page of entries. Ties go by address, so that no row is on two pages. */
 export function pageOf<T extends KubeObject>(
   entries: ListEntry<T>[],
@@ -120,16 +137,15 @@ export function pageOf<T extends KubeObject>(
   { order, offset, limit }: ListQuery,
 ): Omit<ListPage<ListEntry<T>>, 'facets' | 'notices'> {
   const sign = order === 'asc' ? 1 : -1;
-  const items = (limit ? entries : [])
-    .map(entry => {
+  const keyed = (limit ? entries : []).values().map(entry => {
       const { name, namespace = '', uid } = entry.object.metadata;
       return {
         entry,
         key: [...sortKeyOf(entry), name, namespace, entry.cluster, uid],
       };
-    })
-    .sort((a, b) => sign * compareKeys(a.key, b.key))
-    .slice(offset, offset + limit)
+    });
+  const items = firstInOrder(keyed, offset + limit, (a, b) => sign * compareKeys(a.key, b.key))
+    .slice(offset)
     .map(({ entry }) => entry);
   return { items, total: entries.length, offset, limit };
 }

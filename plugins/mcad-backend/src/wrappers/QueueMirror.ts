@@ -33,6 +33,7 @@ import {
 } from '@mcad/core';
 import { Feed } from '../clusters/Feed';
 import { Mirror, type MirrorContext } from '../clusters/Mirror';
+import { factsOf } from './factsOf';
 
 type Place = NonNullable<Parameters<typeof viewWrapper>[1]>;
 
@@ -212,7 +213,9 @@ export class QueueMirror extends Mirror {
     this.sources.set(source, wrappers);
     wrappers.onChange(({ metadata }, wrapper) => {
       this.changed(metadata.namespace);
-      if (wrapper) observer.saw(cluster, { wrapper });
+      if (!wrapper) return;
+      observer.saw(cluster, { wrapper });
+      factsOf(wrapper);
     });
   }
 

@@ -3,12 +3,10 @@ import {
   type WrapperList,
   type wrapperQuerySchema,
   type WrapperRow,
-  type WrapperSection,
 } from '@mcad/common';
 import {
   addressOf,
   isCountedTask,
-  memoizeByObject,
   taskOf,
   viewTimeline,
   viewWrapper,
@@ -28,34 +26,14 @@ import {
   type SortKey,
 } from '../http/listing';
 import { scrub } from '../redaction/scrub';
-import { concernOf, CONCERNS, needsAttention } from './attention';
+import { CONCERNS, needsAttention } from './attention';
+import { factsOf } from './factsOf';
 import { placeOf } from './placeOf';
 import { WRAPPER, wrapperSecrets } from './wrapperKind';
 
 type WrapperListQuery = z.output<typeof wrapperQuerySchema>;
 
 const STAGES: WrapperView['stage'][] = Object.values(WRAPPER_SECTIONS).flat();
-const SECTIONS = Object.keys(WRAPPER_SECTIONS) as WrapperSection[];
-
-/** What counting and sorting need. A request pays only for the wrappers that have changed. */
-const factsOf = memoizeByObject((object: AppWrapper) => {
-  const view = viewWrapper(object);
-  const { stage, effectivePriority: priority, admittedAt = '' } = view;
-  const section =
-    SECTIONS.find(name => WRAPPER_SECTIONS[name].some(s => s === stage)) ??
-    'running';
-  const { finishedAt, submitter } = view;
-  const concern = concernOf(view);
-  return {
-    stage,
-    section,
-    priority,
-    admittedAt,
-    finishedAt,
-    concern,
-    submitter,
-  };
-});
 
 /** The order of the core's `viewQueue`, over several clusters. */
 function queueKey({ object, link }: ListEntry<AppWrapper>): SortKey {
@@ -91,7 +69,7 @@ function sortKey(
 
 function rowOf(
   { object, link, cluster, owners }: ListEntry<AppWrapper>,
-  grants: ReadGrants,
+  viewer: ClusterViewer,
 ): WrapperRow {
   const place = placeOf(link.queue, object);
   const {
@@ -102,7 +80,7 @@ function rowOf(
     earlierAttempts,
     preemptions,
     ...view
-  } = viewWrapper(object, place, new ClusterViewer(cluster, link, grants));
+  } = viewWrapper(object, place, viewer);
   return scrub({ ...view, cluster, owners }, wrapperSecrets(object));
 }
 
@@ -151,11 +129,18 @@ export function listWrappers(
     );
   });
   const grants = { wrappers: context.grant, rollouts: context.rollouts };
+  // A viewer looks through all wrappers, so the rows of a cluster share one.
+  const viewers = new Map<string, ClusterViewer>();
+  const viewerOf = ({ cluster, link }: ListEntry<AppWrapper>) => {
+    const viewer = viewers.get(cluster) ?? new ClusterViewer(cluster, link, grants);
+    viewers.set(cluster, viewer);
+    return viewer;
+  };
   const page = pageOf(wanted, entry => sortKey(query.sort, entry), query);
   return {
     ...page,
     ...rest,
-    items: page.items.map(entry => rowOf(entry, grants)),
+    items: page.items.map(entry => rowOf(entry, viewerOf(entry))),
     sections: {
       waiting: 0,
       running: 0,
