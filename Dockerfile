@@ -12,4 +12,4 @@ COPY --from=build /source/controller/dist /opt/mcad/dist
 # A number, since the kubelet cannot check runAsNonRoot against a name.
 USER 65532:65532
 EXPOSE 8080 8081
-ENTRYPOINT ["node", "--max-semi-space-size=8", "--heap-growing-percent=30", "/opt/mcad/bin/mcad-controller.mjs"]
+ENTRYPOINT ["node", "--max-semi-space-size=8", "--heap-growing-percent=30", "--v8-pool-size=2", "/opt/mcad/bin/mcad-controller.mjs"]

@@ -26,7 +26,7 @@ const slimClientNode = {
     const wide = /client-node.dist.(config|exec_credential_policy)\.js$/;
     const leftOut = new Set();
     builder.onResolve(
-      { filter: /^(\.\/.*\.js|js-yaml|socks.*|hpagent)$/ },
+      { filter: /^(\.\/.*\.js|js-yaml|socks.*|hpagent|undici)$/ },
       ({ path, importer }) => {
         if (!wide.test(importer)) return undefined;
         leftOut.add(path);
@@ -57,6 +57,23 @@ const lazyCel = {
       contents: `export function Environment(options) {
         return new (require('${path}').Environment)(options);
       }`,
+    }));
+  },
+};
+
+/** The indexes of these libraries would also bring in fetch, WebSockets, mocks and forty languages. */
+const slimIndexes = {
+  name: 'slim-indexes',
+  setup(builder) {
+    builder.onLoad({ filter: /node_modules.undici.index\.js$/ }, () => ({
+      contents: `export { default as Pool } from './lib/dispatcher/pool';
+        export { default as ProxyAgent } from './lib/dispatcher/proxy-agent';
+        import Dispatcher from './lib/dispatcher/dispatcher';
+        import api from './lib/api';
+        Object.assign(Dispatcher.prototype, api);`,
+    }));
+    builder.onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({
+      contents: `export { default as en } from './en.js';`,
     }));
   },
 };
@@ -94,6 +111,13 @@ function replaceContents(directory, files) {
   }
 }
 
+/** V8 keeps a program's text, at two bytes a character if any needs them. esbuild escapes none in comments and patterns. */
+const inAscii = text =>
+  text.replace(
+    /[\u0080-\uffff]/g,
+    char => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+
 async function bundle(workspace) {
   const { outputFiles, metafile } = await build({
     absWorkingDir: workspace,
@@ -109,7 +133,7 @@ async function bundle(workspace) {
     external: ['typescript'],
     // An install for the programs alone does not link it, since it is no one's dependency.
     alias: { '@mcad/kube': inRepository(`${KUBE}/src/index.ts`) },
-    plugins: [slimClientNode, lazyCel],
+    plugins: [slimClientNode, slimIndexes, lazyCel],
     banner: { js: provideRequire },
     logLevel: 'warning',
     // A bare clone lacks the base of tsconfig.json, which the bundles do not need.
@@ -120,7 +144,9 @@ async function bundle(workspace) {
   const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) =>
     Object.keys(inputs),
   );
-  const files = new Map(outputFiles.map(f => [basename(f.path), f.text]));
+  const files = new Map(
+    outputFiles.map(f => [basename(f.path), inAscii(f.text)]),
+  );
   files.set('LICENSES.txt', licences(workspace, bundled));
   replaceContents(join(workspace, 'dist'), files);
 }

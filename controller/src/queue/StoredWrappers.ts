@@ -2,6 +2,7 @@ import { isApiError, type KubeClient, type WatchCache } from '@mcad/kube';
 import {
   podKeyOfWrapper,
   readWrapper,
+  shareStrings,
   sharingSpec,
   type AppWrapper,
   type KubeObject,
@@ -33,6 +34,16 @@ export async function patchMetadata<T extends KubeObject>(
   }
 }
 
+/** Thousands may wait or have finished, mostly in the same words. The other versions are soon replaced. */
+function toKeep(object: AppWrapper, held?: AppWrapper): AppWrapper {
+  const kept = sharingSpec(withoutLastApplied(object), held);
+  const { metadata, spec, status } = kept;
+  if (spec !== held?.spec) shareStrings(spec);
+  if (['Queued', 'Finished'].includes(status?.mcad?.phase ?? ''))
+    shareStrings([metadata, status]);
+  return kept;
+}
+
 /** The AppWrappers of one group. */
 export class StoredWrappers implements WrapperStore {
   private readonly client: KubeClient;
@@ -41,8 +52,7 @@ export class StoredWrappers implements WrapperStore {
   constructor({ caches, client }: Runtime, type: ResourceType) {
     this.client = client;
     this.cache = caches.add<AppWrapper>(type, {
-      transform: (object, held) =>
-        sharingSpec(withoutLastApplied(object), held),
+      transform: toKeep,
       indexes: { pods: object => podKeyOfWrapper(readWrapper(object)) },
     });
   }

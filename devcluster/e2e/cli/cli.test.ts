@@ -131,7 +131,12 @@ describe('kubectl mcad', () => {
   it('has the API server select and limit what the status of a long queue reads', async () => {
     const { phase, trouble, firstSeen } = WRAPPER_FIELDS;
     const first = async (fieldSelector: string) => {
-      const options = { fieldSelector, fromCache: true, onePage: true, pageSize: 1 };
+      const options = {
+        fieldSelector,
+        fromCache: true,
+        onePage: true,
+        pageSize: 1,
+      };
       return (await mcad.cluster.client.list(APP_WRAPPERS, options)).items;
     };
     await eventually(async () => {

@@ -48,22 +48,28 @@ const crowded = report({
 
 describe('the status screen', () => {
   it.each([
-    ['team-a', /^Namespace team-a: 40 running, over 500 waiting, 30 completed /],
+    [
+      'team-a',
+      /^Namespace team-a: 40 running, over 500 waiting, 30 completed /,
+    ],
     [undefined, /^All namespaces: \d+ running, \d+ in the queue /],
-  ])('claims no count for a list that was abridged, in %s', (namespace, head) => {
-    const abridged = {
-      ...report({
-        ...crowded.queue,
-        counts: { Running: 40, Waiting: 599, 'On hold': 1, Completed: 30 },
-      }),
-      namespace,
-      moreThan: { waiting: 500 },
-      notices: [{ reason: 'Abridged' as const, message: 'Too many.' }],
-    };
-    const text = unwrapped(renderStatus(abridged, screen({ height: 48 })));
-    expect(text).toMatch(head);
-    expect(text).toMatch(/… \d+ more: .* WAITING .* … many more: kubectl/);
-  });
+  ])(
+    'claims no count for a list that was abridged, in %s',
+    (namespace, head) => {
+      const abridged = {
+        ...report({
+          ...crowded.queue,
+          counts: { Running: 40, Waiting: 599, 'On hold': 1, Completed: 30 },
+        }),
+        namespace,
+        moreThan: { waiting: 500 },
+        notices: [{ reason: 'Abridged' as const, message: 'Too many.' }],
+      };
+      const text = unwrapped(renderStatus(abridged, screen({ height: 48 })));
+      expect(text).toMatch(head);
+      expect(text).toMatch(/… \d+ more: .* WAITING .* … many more: kubectl/);
+    },
+  );
 
   it('puts a job in trouble first, where a full screen does not hide it', () => {
     const sick = running('sick', {

@@ -1,5 +1,10 @@
 import type { NoticeReason, QueueReport } from '@mcad/client';
-import { describeEstimates, describeHolds, listOfStage, type WrapperView } from '@mcad/core';
+import {
+  describeEstimates,
+  describeHolds,
+  listOfStage,
+  type WrapperView,
+} from '@mcad/core';
 import { renderMemberBrief } from '../clusters/renderMembers';
 import { paint, type Screen } from '../terminal/screen';
 import { fitSections, type Section } from '../terminal/sections';

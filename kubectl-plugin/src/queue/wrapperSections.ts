@@ -63,7 +63,10 @@ const withColumn =
     };
   };
 
-function listingsOf({ queue, moreThan }: QueueReport, screen: Screen): Listing[] {
+function listingsOf(
+  { queue, moreThan }: QueueReport,
+  screen: Screen,
+): Listing[] {
   const some = (wrappers: WrapperView[], most = screen.height) => ({
     wrappers: wrappers.slice(0, most),
     total: wrappers.length,
@@ -207,7 +210,11 @@ export function wrapperSections(
     total: listing.total,
     rest: count =>
       wrap(
-        paint(screen, 'dim', `${count < Infinity ? count : 'many'} more: ${command}`),
+        paint(
+          screen,
+          'dim',
+          `${count < Infinity ? count : 'many'} more: ${command}`,
+        ),
         screen.width,
         '… '.padStart(indent.length),
       ),

@@ -117,7 +117,11 @@ export {
   silentFailure,
 } from './evidence/words';
 
-export { APP_WRAPPER_CRD, WRAPPER_FIELDS, type AppWrapper } from './appwrapper/api/crd';
+export {
+  APP_WRAPPER_CRD,
+  WRAPPER_FIELDS,
+  type AppWrapper,
+} from './appwrapper/api/crd';
 export {
   APP_WRAPPERS,
   LEAVE_DATA_ANNOTATION,
@@ -300,7 +304,12 @@ export {
   type MappedNode,
 } from './views/gpuMap';
 export type { GpuRun } from './views/gpuRuns';
-export { listOfStage, viewQueue, viewWrappers, type PoolView } from './views/queueView';
+export {
+  listOfStage,
+  viewQueue,
+  viewWrappers,
+  type PoolView,
+} from './views/queueView';
 export * from './views/usage/exports';
 export { shareOfTree } from './views/quotaShare';
 export {

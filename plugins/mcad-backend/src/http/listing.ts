@@ -138,13 +138,17 @@ export function pageOf<T extends KubeObject>(
 ): Omit<ListPage<ListEntry<T>>, 'facets' | 'notices'> {
   const sign = order === 'asc' ? 1 : -1;
   const keyed = (limit ? entries : []).values().map(entry => {
-      const { name, namespace = '', uid } = entry.object.metadata;
-      return {
-        entry,
-        key: [...sortKeyOf(entry), name, namespace, entry.cluster, uid],
-      };
-    });
-  const items = firstInOrder(keyed, offset + limit, (a, b) => sign * compareKeys(a.key, b.key))
+    const { name, namespace = '', uid } = entry.object.metadata;
+    return {
+      entry,
+      key: [...sortKeyOf(entry), name, namespace, entry.cluster, uid],
+    };
+  });
+  const items = firstInOrder(
+    keyed,
+    offset + limit,
+    (a, b) => sign * compareKeys(a.key, b.key),
+  )
     .slice(offset)
     .map(({ entry }) => entry);
   return { items, total: entries.length, offset, limit };

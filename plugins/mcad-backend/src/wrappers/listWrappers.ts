@@ -132,7 +132,8 @@ export function listWrappers(
   // A viewer looks through all wrappers, so the rows of a cluster share one.
   const viewers = new Map<string, ClusterViewer>();
   const viewerOf = ({ cluster, link }: ListEntry<AppWrapper>) => {
-    const viewer = viewers.get(cluster) ?? new ClusterViewer(cluster, link, grants);
+    const viewer =
+      viewers.get(cluster) ?? new ClusterViewer(cluster, link, grants);
     viewers.set(cluster, viewer);
     return viewer;
   };

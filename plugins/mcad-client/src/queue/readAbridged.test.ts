@@ -29,7 +29,10 @@ const many = (count: number, namespace: string, phase: string, more = {}) =>
     },
   }));
 
-const [large, other] = [many(700, 'large', 'Queued'), many(40, 'other', 'Queued')];
+const [large, other] = [
+  many(700, 'large', 'Queued'),
+  many(40, 'other', 'Queued'),
+];
 // The last by name of `large` is its first in the queue, behind all of `other`.
 for (const { spec } of other) spec.priority = 9;
 large[699].spec.priority = 5;
@@ -78,12 +81,17 @@ const ALL_CUT = { waiting: 500, running: 500, finished: 500 };
 
 it("finds a namespace's first in the queue and those in trouble, beyond the start of its lists", async () => {
   const { client, state } = await cluster();
-  const { queue, moreThan, notices } = await readQueue(client, { ...ABRIDGED, namespace: 'large' });
+  const { queue, moreThan, notices } = await readQueue(client, {
+    ...ABRIDGED,
+    namespace: 'large',
+  });
   expect(queue.waiting.slice(0, 2)).toMatchObject([
     { name: 'queued-0699', position: 41 },
     { name: 'queued-0000', position: 42 },
   ]);
-  expect(queue.running.filter(each => each.trouble)).toMatchObject([{ name: 'running-0599' }]);
+  expect(queue.running.filter(each => each.trouble)).toMatchObject([
+    { name: 'running-0599' },
+  ]);
   expect(queue.finished).toEqual([]);
   expect(moreThan).toEqual(ALL_CUT);
   expect(notices.map(({ reason }) => reason)).toEqual(['Abridged']);
@@ -107,6 +115,9 @@ it.each([
 ])('leaves nothing out for %s', async (_, namespace, hasSelectors) => {
   const { client } = await cluster({ hasSelectors });
   const whole = await readQueue(client, { namespace });
-  const { queue, notices } = await readQueue(client, { ...ABRIDGED, namespace });
+  const { queue, notices } = await readQueue(client, {
+    ...ABRIDGED,
+    namespace,
+  });
   expect([queue, notices]).toEqual([whole.queue, whole.notices]);
 });

@@ -1,9 +1,5 @@
 // As much of a long queue as a screen can show, at a cost that does not grow with it.
-import {
-  WRAPPER_FIELDS,
-  type AppWrapper,
-  type QueueSummary,
-} from '@mcad/core';
+import { WRAPPER_FIELDS, type AppWrapper, type QueueSummary } from '@mcad/core';
 import { isApiError, type KubeClient } from '@mcad/kube';
 import { askSources, readSource } from './listWrappers';
 import type { Listed, QueueSelection } from './reportQueue';
@@ -17,7 +13,14 @@ const MOST_OF_A_LIST = 500;
 const MOST_LOOKED_UP = 24;
 
 const { phase, trouble, firstSeen } = WRAPPER_FIELDS;
-const ADMITTED = ['Creating', 'Running', 'Resetting', 'Kept', 'Removing', 'Expanded'];
+const ADMITTED = [
+  'Creating',
+  'Running',
+  'Resetting',
+  'Kept',
+  'Removing',
+  'Expanded',
+];
 /** A field selector has no "or". One that the controller has yet to see has no phase. */
 const inNoneOf = (...phases: string[]) =>
   phases.map(each => `${phase}!=${each}`).join();

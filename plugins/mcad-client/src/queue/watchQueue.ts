@@ -101,7 +101,9 @@ export async function* watchQueue(
     const summary = status.cache.list()[0]?.status;
     const counts = JSON.stringify(summary?.nodes);
     if (counts === closed.counts) return closed.names;
-    const names = await readClosedNodes(client, summary, scope).catch(() => undefined);
+    const names = await readClosedNodes(client, summary, scope).catch(
+      () => undefined,
+    );
     closed = { counts, names };
     return names;
   };

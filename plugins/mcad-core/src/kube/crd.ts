@@ -127,7 +127,9 @@ export function toCrd(definition: CrdDefinition): Manifest {
         storage: name === type.version,
         subresources: definition.statusSubresource ? { status: {} } : undefined,
         additionalPrinterColumns: columns,
-        selectableFields: definition.selectable?.map(path => ({ jsonPath: `.${path}` })),
+        selectableFields: definition.selectable?.map(path => ({
+          jsonPath: `.${path}`,
+        })),
         schema: { openAPIV3Schema },
       })),
     },

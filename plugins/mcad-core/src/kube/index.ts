@@ -7,6 +7,7 @@ export * from './digest';
 export * from './json';
 export * from './lease';
 export * from './memoize';
+export * from './compact';
 export * from './metadata';
 export * from './objects';
 export * from './pods';

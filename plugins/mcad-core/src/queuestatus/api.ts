@@ -71,7 +71,9 @@ const queueSummarySchema = z.object({
         firstSeen: z
           .string()
           .optional()
-          .describe('Among more than 500 jobs, its `controllerfirsttimestamp`, by which a field selector finds it.'),
+          .describe(
+            'Among more than 500 jobs, its `controllerfirsttimestamp`, by which a field selector finds it.',
+          ),
         listedWith: z
           .string()
           .optional()

@@ -162,7 +162,9 @@ export function viewQueue(
     bookings: viewBookings(summary),
     held: viewHolds(summary, wrappers),
     counts,
-    running: views.filter(({ stage }) => listOfStage(stage) === 'running').sort((a, b) => byTime(a.admittedAt, b.admittedAt)),
+    running: views
+      .filter(({ stage }) => listOfStage(stage) === 'running')
+      .sort((a, b) => byTime(a.admittedAt, b.admittedAt)),
     waiting: [
       ...at('Waiting').sort((a, b) => place(a) - place(b)),
       ...at('On hold'),

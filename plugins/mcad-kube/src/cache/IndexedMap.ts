@@ -14,7 +14,8 @@ export const bucketOf = (index: string, value: string) => `${index}\0${value}`;
 /** Entries by key and by bucket. */
 export class IndexedMap<T> {
   private readonly byKey = new Map<string, CacheEntry<T>>();
-  private readonly byBucket = new Map<string, Map<string, T>>();
+  /** Most buckets never have a second entry, and a Map for each would outweigh it. */
+  private readonly byBucket = new Map<string, CacheEntry<T> | Map<string, T>>();
 
   get size(): number {
     return this.byKey.size;
@@ -29,15 +30,19 @@ export class IndexedMap<T> {
   }
 
   inBucket(bucket: string): T[] {
-    return [...(this.byBucket.get(bucket)?.values() ?? [])];
+    const members = this.byBucket.get(bucket);
+    if (members instanceof Map) return [...members.values()];
+    return members ? [members.object] : [];
   }
 
   set(entry: CacheEntry<T>): void {
     this.leaveBuckets(entry.key);
     this.byKey.set(entry.key, entry);
     for (const bucket of entry.buckets) {
-      const members = this.byBucket.get(bucket) ?? new Map<string, T>();
-      this.byBucket.set(bucket, members.set(entry.key, entry.object));
+      const held = this.byBucket.get(bucket);
+      const members =
+        held instanceof Map ? held : held && new Map([[held.key, held.object]]);
+      this.byBucket.set(bucket, members?.set(entry.key, entry.object) ?? entry);
     }
   }
 
@@ -49,8 +54,9 @@ export class IndexedMap<T> {
   private leaveBuckets(key: string) {
     for (const bucket of this.byKey.get(key)?.buckets ?? []) {
       const members = this.byBucket.get(bucket);
-      members?.delete(key);
-      if (!members?.size) this.byBucket.delete(bucket);
+      if (members instanceof Map) members.delete(key);
+      const hasOthers = members instanceof Map && members.size > 0;
+      if (!hasOthers) this.byBucket.delete(bucket);
     }
   }
 }

@@ -75,7 +75,7 @@ export class WatchCache<T extends ApiObject = ApiObject> {
       }
     });
     this.source = new ListWatch(client, type, options, {
-      convert: (object: T) => this.toEntry(object),
+      convert: (object: T) => this.heldAs(object) ?? this.toEntry(object),
       listed: list => this.applyList(list),
       watching: () => this.setConnected(true),
       changed: event => this.applyEvent(event),
@@ -200,6 +200,14 @@ export class WatchCache<T extends ApiObject = ApiObject> {
     return (this.store.contents.get(key)?.version ?? -1n) >= version;
   }
 
+  /** A later list repeats nearly all, and would hold each object twice until it is in. */
+  private heldAs(object: T): CacheEntry<T> | undefined {
+    const { uid, resourceVersion } = object.metadata;
+    const held = this.store.contents.get(keyOf(object));
+    const isSame = held?.uid === uid && `${held.version}` === resourceVersion;
+    return isSame ? held : undefined;
+  }
+
   private toEntry(raw: T): CacheEntry<T> | undefined {
     return this.contain(() => {
       const { transform, indexes = {} } = this.options;
@@ -218,7 +226,7 @@ export class WatchCache<T extends ApiObject = ApiObject> {
         const values = [valueOf(object) ?? []].flat();
         return values.map(value => bucketOf(name, value));
       });
-      return { ...revisionOf(raw), object, buckets };
+      return { ...revisionOf(raw), object, buckets: buckets.slice() };
     });
   }
 

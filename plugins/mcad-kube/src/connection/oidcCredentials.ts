@@ -1,5 +1,4 @@
 import { accessSync, constants, writeFileSync } from 'node:fs';
-import { request } from 'undici';
 import { visit } from 'yaml';
 import { isRecord } from '../objects';
 import { networkError } from '../transport/networkError';
@@ -31,10 +30,13 @@ async function askIssuer(
     trust: { ca },
     proxyUrl: proxyFromEnvironment(url, env),
   };
+  const { origin, pathname, search } = new URL(url);
   const pools = new Pools(issuer);
   try {
-    const { statusCode, body } = await request(url, {
-      dispatcher: pools.get('requests', {}),
+    const { statusCode, body } = await pools.get('requests', {}).request({
+      origin,
+      path: pathname + search,
+      method: 'GET',
       signal: AbortSignal.timeout(TIMEOUT_MS),
       ...(post && {
         method: 'POST',

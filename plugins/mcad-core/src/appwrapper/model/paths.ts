@@ -1,4 +1,4 @@
-import { isRecord } from '../../kube';
+import { isRecord, trimmed } from '../../kube';
 
 /** The way from a manifest to one of its fields. */
 export type Path = readonly (string | number)[];
@@ -53,7 +53,7 @@ function collectTemplates(
   if (typeof value !== 'object' || value === null) return;
   const fields = value as Record<string | number, unknown>;
   // The search goes on below a template: a stray `containers` must not hide the real ones.
-  if (isPodTemplate(fields)) found.push([...path]);
+  if (isPodTemplate(fields)) found.push(trimmed(path));
   const steps = Array.isArray(value) ? value.keys() : Object.keys(value).sort();
   for (const step of steps) {
     if (step === 'containers') continue;
@@ -67,5 +67,5 @@ function collectTemplates(
 export function findPodTemplates(manifest: unknown): Path[] {
   const found: Path[] = [];
   collectTemplates(manifest, [], found);
-  return found;
+  return trimmed(found);
 }

@@ -1,5 +1,5 @@
 // The flavors and the topology that annotations ask for: on a wrapper, on an item or on a pod template.
-import { isRecord } from '../../kube';
+import { isRecord, trimmed } from '../../kube';
 import type { TopologyRule } from '../../scheduler';
 import {
   FLAVORS_ANNOTATION,
@@ -40,7 +40,7 @@ export function readWishes(
   if (!listed && topology.length === 0 && !hasSlices) return undefined;
   return {
     flavors: listed ? [...new Set(listed)] : undefined,
-    topology: topology.length > 0 ? topology : undefined,
+    topology: topology.length > 0 ? trimmed(topology) : undefined,
     hasSlices,
   };
 }

@@ -9,6 +9,7 @@ import {
   parseQuantity,
   pick,
   sharedAnswers,
+  trimmed,
   type Manifest,
   type PodResourceClaim,
   type PodSpec,
@@ -251,6 +252,7 @@ export function inferPodSets(
     });
     return {
       ...use,
+      path: trimmed(use.path),
       completions: use.completions ?? use.count,
       ...pod,
       ...apart,

@@ -1,4 +1,4 @@
-import { ONE, parseQuantity, sameJson } from '../../kube';
+import { ONE, parseQuantity, sameJson, trimmed } from '../../kube';
 import {
   outdatedMarks,
   withoutOutdatedNodes,
@@ -132,8 +132,8 @@ function readContents(object: AppWrapper): WrapperContents {
   const items = written
     .map(item => (claims ? nearItsVolumes(item, claims) : item))
     .map(item => (marks.length ? narrowItem(item, onUpdatedNodes) : item));
-  const podSets = items.flatMap(item => item.podSets);
-  const inferred = items.flatMap(item => item.inferred);
+  const podSets = trimmed(items.flatMap(item => item.podSets));
+  const inferred = trimmed(items.flatMap(item => item.inferred));
   return { items, podSets, inferred, problem };
 }
 

@@ -6,7 +6,7 @@ import {
   type ItemPodSet,
   type Wrapper,
 } from '../../appwrapper/model';
-import { sameJson, type KubeObject } from '../../kube';
+import { sameJson, trimmed, type KubeObject } from '../../kube';
 import { compareText } from '../../scheduler';
 import { nearBoundVolumes } from './boundVolumes';
 import { withLimitRanges } from './limitRanges';
@@ -185,7 +185,7 @@ export class RelatedObjects {
     const reading = {
       items: isSame ? wrapper.items : items,
       runtimes: this.findRuntimes(wrapper, objects),
-      answers,
+      answers: trimmed(answers),
     };
     this.readings.set(wrapper.items, reading);
     return reading;
