@@ -129,6 +129,7 @@ describe('kubectl mcad', () => {
   });
 
   it('has the API server select and limit what the status of a long queue reads', async () => {
+    await fillQueue();
     const { phase, trouble, firstSeen } = WRAPPER_FIELDS;
     const first = async (fieldSelector: string) => {
       const options = {

@@ -117,11 +117,7 @@ export {
   silentFailure,
 } from './evidence/words';
 
-export {
-  APP_WRAPPER_CRD,
-  WRAPPER_FIELDS,
-  type AppWrapper,
-} from './appwrapper/api/crd';
+export * from './appwrapper/api/crd';
 export {
   APP_WRAPPERS,
   LEAVE_DATA_ANNOTATION,
@@ -304,12 +300,7 @@ export {
   type MappedNode,
 } from './views/gpuMap';
 export type { GpuRun } from './views/gpuRuns';
-export {
-  listOfStage,
-  viewQueue,
-  viewWrappers,
-  type PoolView,
-} from './views/queueView';
+export { viewQueue, viewWrappers, type PoolView } from './views/queueView';
 export * from './views/usage/exports';
 export { shareOfTree } from './views/quotaShare';
 export {

@@ -4,6 +4,7 @@ import { awaitsPrerequisite } from '../appwrapper/api/arraySchema';
 import { readWrapper, type Wrapper } from '../appwrapper/model';
 import {
   FINAL_STAGES,
+  listOfStage,
   viewWrapper,
   type WrapperStage,
   type WrapperView,
@@ -136,12 +137,6 @@ function countOthersAhead(
     ? queue.length
     : queue.findLastIndex(({ uid }) => given.has(uid)) + 1;
   return queue.slice(0, end).filter(({ uid }) => !given.has(uid)).length;
-}
-
-/** Which of the three lists has a job at this stage. */
-export function listOfStage(stage: WrapperStage) {
-  if (stage === 'Waiting' || stage === 'On hold') return 'waiting';
-  return FINAL_STAGES.includes(stage) ? 'finished' : 'running';
 }
 
 /** Everything that one screen says of the queue. */

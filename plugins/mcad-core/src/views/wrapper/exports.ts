@@ -8,7 +8,7 @@ export {
 } from './runDetails';
 export { describeUnqueued } from './describeUnqueued';
 export { describeTraceEntry } from './traceWords';
-export { FINAL_STAGES, type WrapperView } from './types';
+export { FINAL_STAGES, listOfStage, type WrapperView } from './types';
 export {
   describeRequest,
   planWrapperAction,

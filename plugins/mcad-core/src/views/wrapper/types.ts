@@ -189,3 +189,9 @@ export type StageWords = Pick<
   WrapperView,
   'stage' | 'reason' | 'trouble' | 'message'
 >;
+
+/** Which of the three lists has a job at this stage. */
+export function listOfStage(stage: WrapperStage) {
+  if (stage === 'Waiting' || stage === 'On hold') return 'waiting';
+  return FINAL_STAGES.includes(stage) ? 'finished' : 'running';
+}
