@@ -445,8 +445,10 @@ spec:
       expression: "variables.both.map(o, o.metadata.?ownerReferences.orValue([]).filter(r, r.?controller.orValue(false)) .map(r, {'group': r.apiVersion.contains('/') ? string(r.apiVersion.split('/')[0]) : '', 'kind': string(r.kind), 'uid': string(r.uid)}) .filter(r, variables.kind == 'Pod' || r.group + '/' + r.kind in [\"workload.codeflare.dev/AppWrapper\",\"mcad.ibm.com/AppWrapper\",\"jobset.x-k8s.io/JobSet\",\"ray.io/RayJob\",\"ray.io/RayCluster\",\"kubeflow.org/PyTorchJob\",\"kubeflow.org/MPIJob\",\"trainer.kubeflow.org/TrainJob\"]))"
     - name: byParent
       expression: "variables.parents[1].exists(r, [r.kind.lowerAscii()].map(k, k.matches('(s|x|ch|sh)$') ? k + 'es' : k.matches('[^aeiou]y$') ? k.substring(0, size(k) - 1) + 'ies' : k + 's') .exists(plural, ['update', 'patch'].exists(verb, authorizer.group(r.group).resource(plural).subresource('status').namespace(request.namespace).check(verb).allowed())))"
+    - name: restored
+      expression: variables.creates && object.metadata.?labels[?'velero.io/restore-name'].hasValue() && authorizer.group('').resource('users').check('impersonate').allowed()
     - name: exempt
-      expression: variables.both.map(o, variables.kind == 'RayJob' && size(o.?spec.?clusterSelector.orValue({})) > 0 || variables.kind == 'Pod' && 'system:nodes' in request.userInfo.?groups.orValue([]))
+      expression: variables.both.map(o, variables.kind == 'RayJob' && size(o.?spec.?clusterSelector.orValue({})) > 0 || variables.kind == 'Pod' && ('system:nodes' in request.userInfo.?groups.orValue([]) || variables.restored && 'mcad.dev/appwrapper-uid' in o.metadata.labels && !('mcad.dev/status' in variables.annotations[0])))
     - name: record
       expression: "[string(variables.annotations[1][?'mcad.dev/status'].orValue(''))].map(text, !variables.creates && variables.labelled[1] && text.contains(variables.both[1].metadata.uid) ? text : '')[0]"
     - name: admitted
@@ -496,7 +498,7 @@ spec:
     - expression: variables.kind != 'RayJob' || !variables.queued || variables.specs[0].?shutdownAfterJobFinishes.orValue(false) == true || variables.specs[1].?shutdownAfterJobFinishes.orValue(false) == false
       message: "it is in mcad's queue, and KubeRay suspends only a RayJob that frees its cluster: keep \"shutdownAfterJobFinishes: true\" under spec"
       reason: Forbidden
-    - expression: "!variables.creates || !variables.queued || variables.held[0]"
+    - expression: "!variables.creates || !variables.queued || variables.held[0] || variables.restored && variables.statuses[0] != ''"
       messageExpression: "'this ' + variables.kind + \" has to wait in mcad's queue, which starts it when its turn comes: add \" + variables.suspendLine"
       reason: Forbidden
     - expression: "!variables.held[1] || variables.held[0] || !variables.queued"
@@ -621,7 +623,7 @@ spec:
           - pods
   matchConditions:
     - name: submitter-or-trace-changes
-      expression: "['mcad.dev/submitter', 'mcad.dev/trace'].exists(key, object.metadata.?annotations[?key].orValue('') != (request.operation == 'CREATE' ? '' : oldObject.metadata.?annotations[?key].orValue('')))"
+      expression: "['mcad.dev/submitter', 'mcad.dev/trace'].exists(key, object.metadata.?annotations[?key].orValue('') != (request.operation == 'CREATE' ? '' : oldObject.metadata.?annotations[?key].orValue(''))) || object.metadata.?labels[?'velero.io/restore-name'].hasValue() && (request.operation == 'CREATE' || !oldObject.metadata.?labels[?'velero.io/restore-name'].hasValue()) && object.metadata.?annotations[?'mcad.dev/status'].hasValue()"
     - name: not-by-the-controller
       expression: request.userInfo.username != 'system:serviceaccount:mcad-system:mcad-controller' && !(dyn(request.options).?fieldManager.orValue('') == 'mcad-controller' && authorizer.group('mcad.dev').resource('queuestatuses').subresource('status').check('patch').allowed())
     - name: the-controller-has-its-role
@@ -665,6 +667,9 @@ spec:
       reason: Forbidden
     - expression: "variables.creates || variables.trace == variables.oldTrace || (variables.trace == '' ? variables.awaiting == 0 : variables.addsOwn && size(variables.lines) > variables.awaiting && variables.added[0].startsWith(oldObject.metadata.resourceVersion + ' ') && ([''] + variables.oldLines + variables.added).join('\\n').endsWith('\\n' + variables.trace))"
       message: "the annotation mcad.dev/trace can only gain a line in your own name, and lose those that the controller has recorded: leave it as it is"
+      reason: Forbidden
+    - expression: "!(object.metadata.?labels[?'velero.io/restore-name'].hasValue() && (request.operation == 'CREATE' || !oldObject.metadata.?labels[?'velero.io/restore-name'].hasValue()) && object.metadata.?annotations[?'mcad.dev/status'].hasValue()) || variables.restores"
+      message: "only a restore from a backup may set the label velero.io/restore-name on what has the annotation mcad.dev/status: remove the label, or use kubectl mcad submit"
       reason: Forbidden
 ---
 apiVersion: admissionregistration.k8s.io/v1

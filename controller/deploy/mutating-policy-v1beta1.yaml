@@ -109,8 +109,10 @@ spec:
       expression: "variables.both.map(o, o.metadata.?ownerReferences.orValue([]).filter(r, r.?controller.orValue(false)) .map(r, {'group': r.apiVersion.contains('/') ? string(r.apiVersion.split('/')[0]) : '', 'kind': string(r.kind), 'uid': string(r.uid)}) .filter(r, variables.kind == 'Pod' || r.group + '/' + r.kind in [\"workload.codeflare.dev/AppWrapper\",\"mcad.ibm.com/AppWrapper\",\"jobset.x-k8s.io/JobSet\",\"ray.io/RayJob\",\"ray.io/RayCluster\",\"kubeflow.org/PyTorchJob\",\"kubeflow.org/MPIJob\",\"trainer.kubeflow.org/TrainJob\"]))"
     - name: byParent
       expression: "variables.parents[1].exists(r, [r.kind.lowerAscii()].map(k, k.matches('(s|x|ch|sh)$') ? k + 'es' : k.matches('[^aeiou]y$') ? k.substring(0, size(k) - 1) + 'ies' : k + 's') .exists(plural, ['update', 'patch'].exists(verb, authorizer.group(r.group).resource(plural).subresource('status').namespace(request.namespace).check(verb).allowed())))"
+    - name: restored
+      expression: variables.creates && object.metadata.?labels[?'velero.io/restore-name'].hasValue() && authorizer.group('').resource('users').check('impersonate').allowed()
     - name: exempt
-      expression: variables.both.map(o, variables.kind == 'RayJob' && size(o.?spec.?clusterSelector.orValue({})) > 0 || variables.kind == 'Pod' && 'system:nodes' in request.userInfo.?groups.orValue([]))
+      expression: variables.both.map(o, variables.kind == 'RayJob' && size(o.?spec.?clusterSelector.orValue({})) > 0 || variables.kind == 'Pod' && ('system:nodes' in request.userInfo.?groups.orValue([]) || variables.restored && 'mcad.dev/appwrapper-uid' in o.metadata.labels && !('mcad.dev/status' in variables.annotations[0])))
     - name: record
       expression: "[string(variables.annotations[1][?'mcad.dev/status'].orValue(''))].map(text, !variables.creates && variables.labelled[1] && text.contains(variables.both[1].metadata.uid) ? text : '')[0]"
     - name: admitted

@@ -21,6 +21,10 @@
     (request.operation == 'CREATE' ? '' : oldObject.metadata.?annotations[?key].orValue('')))
 {{- end }}
 
+{{- define "mcad.marksRestored" -}}
+object.metadata.?labels[?'velero.io/restore-name'].hasValue() && (request.operation == 'CREATE' || !oldObject.metadata.?labels[?'velero.io/restore-name'].hasValue())
+{{- end }}
+
 {{/* They need the variable `creates`. */}}
 {{- define "mcad.traceVariables" -}}
 # Whoever may act as anyone may name anyone, which a restore from a backup takes.

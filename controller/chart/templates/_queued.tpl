@@ -114,11 +114,18 @@ a job by mistake. A controller that runs under another name says what it is as i
     k.matches('(s|x|ch|sh)$') ? k + 'es' : k.matches('[^aeiou]y$') ? k.substring(0, size(k) - 1) + 'ies' : k + 's')
     .exists(plural, ['update', 'patch'].exists(verb,
     authorizer.group(r.group).resource(plural).subresource('status').namespace(request.namespace).check(verb).allowed())))
+# Whoever may act as anyone has brought it back from a backup.
+- name: restored
+  expression: >-
+    variables.creates && object.metadata.?labels[?'velero.io/restore-name'].hasValue() &&
+    authorizer.group('').resource('users').check('impersonate').allowed()
+# A job's restored pod only lets Velero fill its volumes, and then mcad deletes it.
 # A RayJob that borrows a cluster cannot be suspended, and a mirror Pod only shows what a kubelet runs.
 - name: exempt
   expression: >-
     variables.both.map(o, variables.kind == 'RayJob' && size(o.?spec.?clusterSelector.orValue({})) > 0 ||
-    variables.kind == 'Pod' && 'system:nodes' in request.userInfo.?groups.orValue([]))
+    variables.kind == 'Pod' && ('system:nodes' in request.userInfo.?groups.orValue([]) ||
+    variables.restored && 'mcad.dev/appwrapper-uid' in o.metadata.labels && !('mcad.dev/status' in variables.annotations[0])))
 - name: record
   expression: >-
     [string(variables.annotations[1][?'mcad.dev/status'].orValue(''))].map(text,

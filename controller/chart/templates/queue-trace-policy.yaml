@@ -1,5 +1,5 @@
 {{- if and .Values.queue.enabled .Values.queue.requirePolicy (not .Values.lookOnly) }}
-{{- $marksRestored := "object.metadata.?labels[?'velero.io/restore-name'].hasValue() && (request.operation == 'CREATE' || !oldObject.metadata.?labels[?'velero.io/restore-name'].hasValue())" }}
+{{- $marksRestored := include "mcad.marksRestored" . }}
 # Nobody submits or steers a wrapper in another's name. It is a policy of its own so that its age
 # tells the controller which names were checked.
 apiVersion: admissionregistration.k8s.io/v1

@@ -107,7 +107,9 @@ spec:
       message: >-
         it is in mcad's queue, and KubeRay suspends only a RayJob that frees its cluster: keep "shutdownAfterJobFinishes: true" under spec
       reason: Forbidden
-    - expression: '!variables.creates || !variables.queued || variables.held[0]'
+    # What was saved as it ran comes back released, and the controller holds it.
+    - expression: >-
+        !variables.creates || !variables.queued || variables.held[0] || variables.restored && variables.statuses[0] != ''
       messageExpression: >-
         'this ' + variables.kind + " has to wait in mcad's queue, which starts it when its turn comes: add " + variables.suspendLine
       reason: Forbidden

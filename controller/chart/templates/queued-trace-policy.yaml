@@ -1,4 +1,5 @@
 {{- if include "mcad.guardsQueued" . }}
+{{- $marksRestored := printf "%s && object.metadata.?annotations[?'mcad.dev/status'].hasValue()" (include "mcad.marksRestored" .) }}
 # As mcad-appwrapper-trace, for what is queued with no wrapper.
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicy
@@ -12,7 +13,8 @@ spec:
     resourceRules:
       {{- include "mcad.queuedResourceRules" . | trim | nindent 6 }}
   matchConditions:
-    {{- include "mcad.traceChanges" . | nindent 4 }}
+    {{- include "mcad.traceChanges" . | nindent 4 }} ||
+        {{ $marksRestored }}
     {{- include "mcad.queuedConditions" . | nindent 4 }}
     # KubeRay copies a RayJob's annotations to its RayCluster.
     - name: not-a-ray-jobs-cluster
@@ -37,5 +39,12 @@ spec:
         variables.record.contains('"submitter":' + strings.quote(variables.submitter))
   validations:
     {{- include "mcad.traceValidations" . | nindent 4 }}
+    # With both, it has the restored pods of the UID in that annotation deleted.
+    - expression: >-
+        !({{ $marksRestored }}) || variables.restores
+      message: >-
+        only a restore from a backup may set the label velero.io/restore-name on what has the annotation mcad.dev/status:
+        remove the label, or use kubectl mcad submit
+      reason: Forbidden
 {{- include "mcad.queuedBindings" (list . "Validating" "v1" "mcad-queued-trace") }}
 {{- end }}

@@ -1,15 +1,15 @@
 // Finds what a restore has brought back of a wrapper's objects, and settles each as core says.
 import {
   apiVersionOf,
+  childTypesOf,
   isConfiguration,
-  isFillingVolumes,
   isRestoredSince,
   planReclaim,
-  RESTORED_SELECTOR,
-  slimMetadata,
-  wrapperNameOn,
-  type KubeObject,
-  type Pod,
+  readRestored,
+  RESTORE_LABEL,
+  tiesOfObject,
+  tiesOfWrapper,
+  type AppWrapper,
   type Reclaim,
   type ResourceType,
   type RestoredObject,
@@ -25,26 +25,20 @@ import type { WrapperLoopParts } from './WrapperLoopParts';
 /** A kind that cannot be listed holds nobody up for longer. */
 const LONGEST_LISTING_MS = 30_000;
 
-type Sighted = RestoredObject & { isFilling?: boolean };
-
-const typed = (type: ResourceType, object: KubeObject): Sighted => ({
-  apiVersion: apiVersionOf(type),
-  kind: type.kind,
-  metadata: slimMetadata(object.metadata),
-  isFilling: type.kind === 'Pod' && isFillingVolumes(object as Pod),
-});
-
-const ownerKeyOf = (object: KubeObject) =>
-  `${object.metadata.namespace}/${wrapperNameOn(object)}`;
+interface RestoredWrapper {
+  namespace: string;
+  ties: string[];
+  /** What keeps it from starting. */
+  obstacle?: string;
+}
 
 /** No watch starts until there is a restored wrapper. */
 export class RestoredObjects {
-  private readonly watches = new Map<string, Promise<WatchCache<Sighted>>>();
-  /** By `namespace/name`, the key of each restored wrapper and what keeps it from starting. */
-  private readonly known = new Map<
-    string,
-    { key: string; obstacle?: string }
-  >();
+  private readonly watches = new Map<string, Promise<WatchCache<RestoredObject>>>();
+  /** By `wrapperKey`. */
+  private readonly known = new Map<string, RestoredWrapper>();
+  /** The keys of the wrappers that have each tie. */
+  private readonly tied = new Map<string, Set<string>>();
 
   constructor(
     private readonly runtime: Runtime,
@@ -54,27 +48,33 @@ export class RestoredObjects {
 
   /** Undefined unless an admission policy has seen to it that only a restore marked it so. */
   of(wrapper: Wrapper): { obstacle?: string } | undefined {
-    const { tracePolicy } = this.parts.caches;
-    const since = tracePolicy ? (tracePolicy.inForceSince() ?? Infinity) : 0;
+    const { object } = wrapper;
+    const { caches } = this.parts;
+    const policy = object.queued ? caches.queuedTracePolicy : caches.tracePolicy;
+    const since = policy ? (policy.inForceSince() ?? Infinity) : 0;
     if (!isRestoredSince(wrapper, since)) return undefined;
-    const { namespace, name } = wrapper;
-    return { obstacle: this.known.get(`${namespace}/${name}`)?.obstacle };
+    return { obstacle: this.known.get(wrapperKey(object))?.obstacle };
   }
 
-  forget({ metadata }: KubeObject): void {
-    const id = `${metadata.namespace}/${metadata.name}`;
-    if (!this.parts.caches.wrappers.get(this.known.get(id)?.key ?? ''))
-      this.known.delete(id);
+  forget(object: AppWrapper): void {
+    const key = wrapperKey(object);
+    for (const tie of this.known.get(key)?.ties ?? []) {
+      this.tied.get(tie)?.delete(key);
+      if (!this.tied.get(tie)?.size) this.tied.delete(tie);
+    }
+    this.known.delete(key);
   }
 
   async reclaim(wrapper: Wrapper): Promise<void> {
-    const { object, namespace, name } = wrapper;
+    const { object, namespace } = wrapper;
     if (!this.of(wrapper) || this.parts.hub) return;
-    const known: { key: string; obstacle?: string } = {
-      key: wrapperKey(object),
-    };
-    this.known.set(`${namespace}/${name}`, known);
-    const found = await this.find(wrapper);
+    const key = wrapperKey(object);
+    const known: RestoredWrapper = { namespace, ties: tiesOfWrapper(wrapper) };
+    this.forget(object);
+    this.known.set(key, known);
+    for (const tie of known.ties)
+      this.tied.set(tie, (this.tied.get(tie) ?? new Set<string>()).add(key));
+    const found = await this.find(wrapper, known.ties);
     const [filling] = (await this.watch(PODS)).byIndex('filling', namespace);
     const plan = planReclaim(
       wrapper,
@@ -86,27 +86,28 @@ export class RestoredObjects {
       await this.send(found.get(change.object) ?? PODS, change);
   }
 
-  private async find(wrapper: Wrapper) {
-    const { namespace, name, items, record } = wrapper;
+  private async find(wrapper: Wrapper, ties: string[]) {
+    const { namespace, items, record } = wrapper;
     const types = await this.parts.kinds.typesOf(wrapper);
-    const found = new Map<Sighted, ResourceType>();
+    const found = new Map<RestoredObject, ResourceType>();
     const addFrom = async (type: ResourceType, itemName?: string) => {
       const cache = await this.watch(type);
       const named = cache.get(`${namespace}/${itemName}`);
-      for (const each of cache.byIndex('wrapper', `${namespace}/${name}`))
+      for (const each of ties.flatMap(tie => cache.byIndex('tie', tie)))
         found.set(each, type);
       if (named) found.set(named, type);
     };
     for (const [index, { manifest }] of items.entries()) {
       const [type, itemName] = [types[index], manifest.metadata?.name];
       if (!type?.namespaced) continue;
+      for (const child of childTypesOf(manifest)) await addFrom(child);
       if (!isConfiguration(manifest)) await addFrom(type, itemName);
       // These may not be listed, and matter only to a start.
       else if (itemName && record.phase !== 'Finished') {
         const ref = { namespace, name: itemName };
         const options = { metadataOnly: true };
         const live = await this.runtime.client.find(type, ref, options);
-        if (live) found.set(typed(type, live), type);
+        if (live) found.set(readRestored(type, live), type);
       }
     }
     await addFrom(PODS);
@@ -132,10 +133,10 @@ export class RestoredObjects {
       metadata: { resourceVersion, ownerReferences },
     });
     this.parts.claims.claims.noteWrite(claim);
-    (await this.watch(type)).noteWrite(typed(type, claim));
+    (await this.watch(type)).noteWrite(readRestored(type, claim));
   }
 
-  private watch(type: ResourceType): Promise<WatchCache<Sighted>> {
+  private watch(type: ResourceType): Promise<WatchCache<RestoredObject>> {
     const key = `${apiVersionOf(type)} ${type.kind}`;
     const watch = this.watches.get(key) ?? this.startWatch(type);
     this.watches.set(key, watch);
@@ -143,21 +144,21 @@ export class RestoredObjects {
   }
 
   private async startWatch(type: ResourceType) {
-    const cache = this.runtime.caches.create<Sighted>(type, {
-      labelSelector: RESTORED_SELECTOR,
-      transform: object => typed(type, object),
+    const cache = this.runtime.caches.create<RestoredObject>(type, {
+      labelSelector: RESTORE_LABEL,
+      transform: object => readRestored(type, object),
       indexes: {
-        wrapper: ownerKeyOf,
+        tie: tiesOfObject,
         filling: each => (each.isFilling ? each.metadata.namespace : undefined),
       },
     });
     cache.onChange((was, is) => {
       const object = is ?? was;
-      const known = object && this.known.get(ownerKeyOf(object));
-      if (known) this.queue.add(known.key);
+      for (const tie of object ? tiesOfObject(object) : [])
+        for (const key of this.tied.get(tie) ?? []) this.queue.add(key);
       if (!was?.isFilling || is?.isFilling) return;
-      for (const [id, { key }] of this.known)
-        if (id.startsWith(`${was.metadata.namespace}/`)) this.queue.add(key);
+      for (const [key, { namespace }] of this.known)
+        if (namespace === was.metadata.namespace) this.queue.add(key);
     });
     this.parts.watches.endOnStop(() => void cache.stop());
     cache.start();

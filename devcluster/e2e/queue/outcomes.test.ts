@@ -1,6 +1,6 @@
 // What a wrapper says of its end is true, with the real controllers and the operators' stand-ins.
 import { JOBS, PODS, VOLUME_CLAIMS } from '@mcad/client';
-import { APP_WRAPPERS, viewWrapper, WRAPPER_UID_LABEL } from '@mcad/core';
+import { APP_WRAPPERS, QUEUED_TYPES, viewWrapper, WRAPPER_UID_LABEL } from '@mcad/core';
 import {
   eventually,
   JOB_SETS,
@@ -268,6 +268,44 @@ describe('a wrapper that is restored as it runs', () => {
       );
     },
   );
+
+  it.concurrent.each([
+    ['Job', job('alone')],
+    ['JobSet', jobSet('together')],
+  ])('replaces the pod of a %s that has no wrapper', async (kind, manifest) => {
+    const { client, cluster } = mcad;
+    const [type, name] = [QUEUED_TYPES[kind], manifest.metadata.name];
+    const namespace = `${name}-back`;
+    const metadata = { name, labels: { 'mcad.dev/managed': 'true' } };
+    const spec = { ...manifest.spec, suspend: true };
+    const runs = (where, uid) =>
+      eventually(async () => {
+        const { items } = await client.list(PODS, { namespace: where.namespace });
+        const pods = items.filter(each => each.metadata.name.startsWith(name));
+        expect(pods).toMatchObject([
+          {
+            metadata: { labels: { [WRAPPER_UID_LABEL]: uid } },
+            status: { phase: 'Running' },
+          },
+        ]);
+        return pods[0];
+      });
+    const restore = (of, object) =>
+      client.create(of, namespace, fromBackup(object, 'r', namespace));
+    const original = await client.create(type, 'default', { ...manifest, metadata, spec });
+    const pod = await runs(ref(name), original.metadata.uid);
+    await cluster.createNamespace(namespace);
+
+    await restore(PODS, { ...pod, apiVersion: 'v1', kind: 'Pod' });
+    if (kind === 'JobSet') {
+      const [owner] = pod.metadata.ownerReferences;
+      await restore(JOBS, await mcad.find(JOBS, owner.name));
+    }
+    const restored = await restore(type, await mcad.find(type, name));
+
+    expect(restored.spec.suspend).toBe(false);
+    await runs(restored.metadata, restored.metadata.uid);
+  });
 
   it.concurrent('cannot be feigned by a submitter', async () => {
     const { cluster } = mcad;

@@ -23,6 +23,7 @@ import { teamsTree } from '../shipping/__fixtures__/quotas';
 
 const MANAGED = 'mcad.dev/managed';
 const STATUS = 'mcad.dev/status';
+const RESTORED = { 'velero.io/restore-name': 'r' };
 const GATE = { name: 'mcad.dev/admission' };
 
 const mcad = useMcad({
@@ -238,6 +239,19 @@ describe('with the mutating policy', () => {
     );
   });
 
+  it("lets a job's pod run only if a restore has brought it back", async () => {
+    const pod = withMetadata(barePod('back'), {
+      labels: { ...RESTORED, 'mcad.dev/appwrapper-uid': 'former' },
+    });
+    const gatesOf = async user =>
+      (await user.create(pod, 'lab', { dryRun: true })).spec.schedulingGates;
+
+    expect([await gatesOf(admin), await gatesOf(ana)]).toEqual([
+      undefined,
+      [GATE],
+    ]);
+  });
+
   it.each(KINDS)('a new %s is held', async (_, build, hold) => {
     expect(await ana.create(build('new', 1))).toMatchObject({
       metadata: {
@@ -315,6 +329,17 @@ describe('without the mutating policy', () => {
     (_, build, hold) =>
       expectRefusal(ana.create(build('refused', 1)), LINES.get(hold)),
   );
+
+  it('only a restore brings back a Job with its former record', async () => {
+    const saved = { annotations: { [STATUS]: '{"uid":"former"}' } };
+    const back = object => withMetadata(object, { ...saved, labels: RESTORED });
+    const copy = await ana.create(withMetadata(heldJob('copy'), saved));
+
+    await admin.create(back(job('back')), 'lab', { dryRun: true });
+    await expectRefusal(ana.create(back(heldJob('back'))), 'only a restore');
+    await expectRefusal(ana.patch(copy, labels(RESTORED)), 'only a restore');
+    await ana.delete(copy);
+  });
 
   it('doctor says how to get it', async () => {
     expect((await doctor('Plain jobs')).fix).toContain(

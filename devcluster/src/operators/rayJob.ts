@@ -35,8 +35,14 @@ const SUBMITTER = {
 const clusterName = ({ metadata }: RayJob) =>
   `${metadata.name}-${metadata.uid.slice(0, 5)}`;
 
+const originOf = ({ name }: RayJob['metadata']) => ({
+  'ray.io/originated-from-crd': 'RayJob',
+  'ray.io/originated-from-cr-name': name,
+});
+
 function clusterOf(job: RayJob): Manifest {
-  const { labels, annotations } = job.metadata;
+  const { annotations } = job.metadata;
+  const labels = { ...job.metadata.labels, ...originOf(job.metadata) };
   return {
     apiVersion: 'ray.io/v1',
     kind: 'RayCluster',
@@ -58,7 +64,7 @@ function submitterOf({ metadata, spec }: RayJob): Manifest {
   return {
     apiVersion: 'batch/v1',
     kind: 'Job',
-    metadata: { name: metadata.name },
+    metadata: { name: metadata.name, labels: originOf(metadata) },
     spec: {
       backoffLimit: 0,
       template: {

@@ -130,6 +130,7 @@ export {
   WRAPPER_LIMITS,
   WRAPPER_UID_LABEL,
   PROVISIONING_LABEL,
+  RESTORE_LABEL,
 } from './appwrapper/api/names';
 export { SUBMITTER_ANNOTATION } from './appwrapper/api/traceSchema';
 export * from './appwrapper/arrays/exports';

@@ -259,7 +259,7 @@ function beforeStopping(seen: AttemptState): WrapperStep | undefined {
 }
 
 /** Its pods must neither run beside restored ones, nor see a volume that is half filled. */
-function awaitRestore(seen: AttemptState): WrapperStep | undefined {
+export function awaitRestore(seen: AttemptState): WrapperStep | undefined {
   const { obstacle } = seen.restore ?? {};
   const record = { ...seen.wrapper.record, obstacle };
   return obstacle

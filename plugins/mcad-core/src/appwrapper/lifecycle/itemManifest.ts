@@ -45,7 +45,7 @@ import { steerPods } from './steering';
 
 // As the API server's own generated names: no vowels, so no words.
 const SUFFIX_LETTERS = 'bcdfghjklmnpqrstvwxz2456789';
-const SUFFIX_LENGTH = 5;
+export const SUFFIX_LENGTH = 5;
 export const LONGEST_PREFIX = 63 - SUFFIX_LENGTH;
 const LABEL_VALUE = /^[A-Za-z0-9]([\w.-]{0,61}[A-Za-z0-9])?$/;
 

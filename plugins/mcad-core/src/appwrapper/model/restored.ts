@@ -93,7 +93,7 @@ export const isRestoredSince = (
   restoreSettlesAt(object) > 0 &&
   createdAt >= guardedSince &&
   !foreign &&
-  !object.queued &&
+  (!object.queued || !!object.queued.formerUid) &&
   !object.metadata.deletionTimestamp;
 
 /** Whether its status tells of an attempt under way that is older than the wrapper itself. */

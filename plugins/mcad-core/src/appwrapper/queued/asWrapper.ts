@@ -7,15 +7,18 @@ import {
   type OwnerReference,
 } from '../../kube';
 import type { AppWrapper } from '../api';
+import { formerParentOf } from '../restore/children';
 import { withEdits } from './edits';
 import { queuedKindOf } from './kinds';
 import type { QueuedKind } from './kinds/adapter';
 import { HOLD_ANNOTATION, MANAGED_LABEL, STATUS_ANNOTATION } from './names';
 import {
   claimedStateOf,
+  formerUidOf,
   isManaged,
+  savedStateOf,
   storedStateOf,
-  wasSavedFinished,
+  undoOfRelease,
 } from './storedState';
 import { queuedTypeOf, type QueuedObject } from './types';
 import { undone } from './undo';
@@ -53,11 +56,12 @@ export function whyNotQueued(
   if (storedStateOf(object)) return undefined;
   const owner = parentOf(object, kind);
   if (owner) return { reason: 'Child', owner };
-  if (kind.isExempt?.(object)) return { reason: 'Exempt' };
+  if (kind.isExempt?.(object) || formerParentOf(object)) return { reason: 'Exempt' };
   // One that we hold stays in the queue without its label, or nobody would release it.
   if (!isNamespaceManaged && !isManaged(object) && !claimedStateOf(object))
     return { reason: 'NotLabelled' };
-  return kind.isHeld(object) ? undefined : { reason: 'NotHeld' };
+  // One that was saved as it ran comes back released, and is held at once.
+  return kind.isHeld(object) || savedStateOf(object) ? undefined : { reason: 'NotHeld' };
 }
 
 /** An object as its author wrote it, were it not held: the item of its wrapper. */
@@ -74,7 +78,7 @@ export function writtenManifest(
     spec,
   };
   // Its own annotations are those of its wrapper.
-  const undo = storedStateOf(object)?.undo?.filter(
+  const undo = undoOfRelease(object)?.filter(
     ({ path }) => path[1] !== 'annotations',
   );
   const manifest = withEdits(undone(stored, undo), [
@@ -86,11 +90,10 @@ export function writtenManifest(
 
 /** One that ran before it was queued was suspended on purpose, so it comes in on hold. So does one that had finished before its backup. */
 function isOnHold(object: QueuedObject, kind: QueuedKind): boolean {
-  return (
-    object.metadata.annotations?.[HOLD_ANNOTATION] === 'true' ||
-    (!storedStateOf(object) &&
-      (kind.thaw?.(object) !== undefined || wasSavedFinished(object)))
-  );
+  if (object.metadata.annotations?.[HOLD_ANNOTATION] === 'true') return true;
+  if (storedStateOf(object)) return false;
+  const saved = savedStateOf(object);
+  return !!(saved ? saved.status?.mcad?.finishedAt : kind.thaw?.(object));
 }
 
 /** `asWrapper` for the controller, which also knows what is around an object. */
@@ -119,7 +122,7 @@ export function asWrapperIn(
       components: [{ template }],
     },
     status: stored?.status,
-    queued: { objects: [object], size: stored?.size },
+    queued: { objects: [object], size: stored?.size, formerUid: formerUidOf(object) },
   };
 }
 

@@ -1,6 +1,7 @@
 import { patched, queuedJob, turn } from '../../__fixtures__/queuedObjects';
 import { GPU, NOW, pod } from '../../__fixtures__/queueObjects';
 import { SETTINGS } from '../../__fixtures__/wrapperSteps';
+import { toTimestamp } from '../../kube';
 import { WRAPPER_UID_LABEL } from '../api';
 import { planStartCheck } from '../lifecycle/startCheck';
 import { readWrapper } from '../model';
@@ -332,5 +333,41 @@ describe('a queued Job', () => {
     const wrapper = readWrapper(asWrapper(queuedJob()));
     const { dryRuns } = planStartCheck(wrapper, SETTINGS);
     expect(dryRuns.map(({ manifest }) => manifest.kind)).toEqual(['Pod']);
+  });
+});
+
+describe('a Job that is restored as it runs', () => {
+  const labels = { 'velero.io/restore-name': 'r' };
+  const creationTimestamp = toTimestamp(NOW - 60_000);
+  const back = () =>
+    patched(running(), { metadata: { uid: 'new', labels, creationTimestamp } });
+
+  it('is held before all else, and loses its former steering', () => {
+    const first = turn(back(), on('b'));
+    const { object } = settled(first.object, waiting('NeverFits'));
+
+    expect(first.record.phase).toBe('Queued');
+    expect(first.object.spec.suspend).toBe(true);
+    expect(object.spec).toEqual(queuedJob().spec);
+    expect(readWrapper(asWrapper(object)).suspended).toBe(false);
+    expect(asWrapper(object).queued.formerUid).toBe('uid-w');
+  });
+
+  it('is released only when its restored pods have gone', () => {
+    const restore = { obstacle: 'A pod is still being deleted.' };
+    const held = settled(back(), { ...on('b'), restore });
+
+    expect(held.record).toMatchObject({ phase: 'Creating', ...restore });
+    expect(held.object.spec.suspend).toBe(true);
+    expect(settled(held.object, { restore: {} }).object.spec).toMatchObject({
+      suspend: false,
+      template: { metadata: { labels: { [WRAPPER_UID_LABEL]: 'new' } } },
+    });
+  });
+
+  it("does not queue by itself if it was a JobSet's", () => {
+    const child = { ...labels, 'jobset.sigs.k8s.io/jobset-name': 'set' };
+
+    expect(asWrapper(queuedJob({ metadata: { labels: child } }))).toBeUndefined();
   });
 });

@@ -6,6 +6,7 @@ import type { Ending, RecordedItem, WrapperRecord } from '../api';
 import { awaitNodes } from '../lifecycle/awaitNodes';
 import { clearAway } from '../lifecycle/clearing';
 import { earliest } from '../lifecycle/clocks';
+import { awaitRestore } from '../lifecycle/creating';
 import {
   deadlinesOf,
   limitsOf,
@@ -87,7 +88,7 @@ const release = (seen: WrapperObservation, record: WrapperRecord) =>
     'dispatch',
   );
 
-/** With nothing to create, it is released as it is admitted, unless its nodes are yet to be granted. */
+/** With nothing to create, it is released as it is admitted, unless its nodes are yet to be granted, or its restored pods to go. */
 export function stepHeld(seen: WrapperObservation): WrapperStep {
   const { wrapper, verdict } = seen;
   if (wrapper.object.queued?.lacks)
@@ -98,7 +99,7 @@ export function stepHeld(seen: WrapperObservation): WrapperStep {
   const record = step.do === 'write' ? step.status.mcad : undefined;
   if (record?.phase !== 'Creating') return step;
   const admitted = { ...seen, wrapper: { ...wrapper, record }, record };
-  return awaitNodes(admitted) ? step : release(seen, record);
+  return seen.restore?.obstacle || awaitNodes(admitted) ? step : release(seen, record);
 }
 
 const scalesItself = (object: QueuedObject) =>
@@ -132,7 +133,7 @@ function givingWay(attempt: AttemptState): WrapperStep | undefined {
 }
 
 export function stepAwaitingNodes(seen: AttemptState): WrapperStep {
-  return givingWay(seen) ?? awaitNodes(seen) ?? release(seen, seen.record);
+  return givingWay(seen) ?? awaitRestore(seen) ?? awaitNodes(seen) ?? release(seen, seen.record);
 }
 
 /** The pods that have ended in earlier attempts are still there, and say nothing of this one. */
@@ -245,6 +246,8 @@ export function nextObjectStep(
   const seen = withObjectsSighted(observed);
   const { wrapper } = seen;
   const { status } = wrapper.object;
+  if (!status && hasEscaped(wrapper))
+    return write(seen, wrapper.record, 'dispatch');
   const step = recordOwnEnd(seen) ?? stepInPhase(seen);
   if (!status || !isOutOfStep(wrapper)) return withWaitTold(step, wrapper);
   // Only a release labels and steers its pods, so it is not admitted as it runs.

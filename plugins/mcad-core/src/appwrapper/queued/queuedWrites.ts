@@ -17,7 +17,7 @@ import { mergePatch, withEdits, type FieldEdit } from './edits';
 import { queuedKindOf } from './kinds';
 import type { QueuedKind } from './kinds/adapter';
 import { HOLD_ANNOTATION, MANAGED_LABEL, STATUS_ANNOTATION } from './names';
-import { storedStateOf, storedText } from './storedState';
+import { formerUidOf, storedStateOf, storedText, undoOfRelease } from './storedState';
 import type { QueuedObject } from './types';
 import { undone, undoOf, type Undo } from './undo';
 
@@ -51,7 +51,7 @@ function changeFor(object: QueuedObject, phase: string | undefined) {
   if (!isHeld) return kind.hold && HELD_IN.includes(phase) ? 'hold' : undefined;
   // At rest, its author is to find it as it was written.
   const isAtRest = phase === 'Queued' || phase === 'Finished';
-  return isAtRest && storedStateOf(object)?.undo ? 'restore' : undefined;
+  return isAtRest && undoOfRelease(object) ? 'restore' : undefined;
 }
 
 /** Whether someone else has released it. */
@@ -129,7 +129,7 @@ function held(
 /** The object with its spec as the phase wants it, and what takes our part of that off again. */
 function changed(inputs: WriteInputs, at: ObjectAt) {
   const { kind, object } = at;
-  const { undo } = storedStateOf(object) ?? {};
+  const undo = undoOfRelease(object);
   const change = changeFor(object, inputs.status.mcad?.phase);
   if (!change) return { edited: atRecordedSize(inputs.wrapper, object), undo };
   if (change === 'hold') return held(inputs, at, undo);
@@ -169,7 +169,8 @@ function writeOf(inputs: WriteInputs, at: ObjectAt): QueuedWrite[] {
     const patch = { metadata: { resourceVersion }, status: thaw };
     return [{ object, patch, subresource: 'status' }];
   }
-  const text = storedText({ uid, ...stateToStore(inputs, at), undo });
+  const formerUid = formerUidOf(object);
+  const text = storedText({ uid, formerUid, ...stateToStore(inputs, at), undo });
   const annotation = (key: string, value: string) => ({
     path: ['metadata', 'annotations', key],
     value,

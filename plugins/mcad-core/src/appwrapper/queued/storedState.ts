@@ -3,12 +3,15 @@ import { z } from 'zod';
 import { memoizeByObject, type KubeObject } from '../../kube';
 import { RESTORE_LABEL } from '../api/names';
 import { wrapperStatusSchema } from '../api/statusSchema';
+import { queuedKindOf } from './kinds';
 import { MANAGED_LABEL, STATUS_ANNOTATION } from './names';
 import type { QueuedObject } from './types';
 import type { Undo } from './undo';
 
 const storedStateSchema = z.object({
   uid: z.string(),
+  /** Its pods came back from a backup with this one. */
+  formerUid: z.string().optional(),
   status: wrapperStatusSchema.optional(),
   /** Takes the labels and the steering off again. */
   undo: z
@@ -68,10 +71,22 @@ export const claimedStateOf = memoizeByObject(({ metadata }: QueuedObject) => {
 export const storedStateOf = (object: QueuedObject) =>
   isManaged(object) ? claimedStateOf(object) : undefined;
 
-/** A restore drops an object's own status, and keeps what we wrote under its former UID. */
-export function wasSavedFinished({ metadata }: QueuedObject): boolean {
-  const text = metadata.annotations?.[STATUS_ANNOTATION];
-  if (!text || !metadata.labels?.[RESTORE_LABEL]) return false;
+/**
+ * A restore drops an object's own status, and keeps what we wrote under its former UID. A policy
+ * lets only a restore bring that annotation together with its label. A Pod cannot take its steering back.
+ */
+export function savedStateOf(object: QueuedObject): StoredState | undefined {
+  const { annotations, labels, uid } = object.metadata;
+  const text = labels?.[RESTORE_LABEL] && annotations?.[STATUS_ANNOTATION];
+  if (!text || !isManaged(object) || !queuedKindOf(object)?.hold)
+    return undefined;
   const saved = storedStateSchema.safeParse(parseJson(text)).data;
-  return saved?.status?.mcad?.finishedAt !== undefined;
+  return saved?.uid === uid ? undefined : saved;
 }
+
+/** What takes the steering of its last release off again, also if that was before a backup. */
+export const undoOfRelease = (object: QueuedObject) =>
+  (storedStateOf(object) ?? savedStateOf(object))?.undo;
+
+export const formerUidOf = (object: QueuedObject) =>
+  storedStateOf(object)?.formerUid ?? savedStateOf(object)?.uid;

@@ -59,6 +59,8 @@ export interface QueuedObjects {
   size?: ResourceList;
   /** For a group of Pods. `holder` is the position of the one that takes the next status. */
   group?: { name: string; uid: string; revision: number; holder: number };
+  /** Its UID before it was restored from a backup. */
+  formerUid?: string;
   /** Why its demand cannot be told yet, as a sentence. */
   lacks?: string;
 }

@@ -1,8 +1,9 @@
+export { childTypesOf } from './children';
 export {
-  isFillingVolumes,
   planReclaim,
-  RESTORED_SELECTOR,
-  wrapperNameOn,
+  readRestored,
+  tiesOfObject,
+  tiesOfWrapper,
   type Reclaim,
   type RestoredObject,
 } from './planReclaim';

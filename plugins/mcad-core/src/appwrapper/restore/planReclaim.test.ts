@@ -1,8 +1,11 @@
+import { queuedJob } from '../../__fixtures__/queuedObjects';
 import { meta, NOW, wrapper } from '../../__fixtures__/queueObjects';
 import { plainJob } from '../../__fixtures__/workloads';
-import { toTimestamp } from '../../kube';
+import { namespacedType, toTimestamp } from '../../kube';
 import { isRestoredSince, readWrapper, sharedContentOf } from '../model';
-import { isFillingVolumes, planReclaim } from './planReclaim';
+import { asWrapper } from '../queued/asWrapper';
+import { childTypesOf } from './children';
+import { isFillingVolumes, planReclaim, readRestored, tiesOfObject, tiesOfWrapper } from './planReclaim';
 
 const CLAIM = 'PersistentVolumeClaim';
 const LABEL = { 'velero.io/restore-name': 'r' };
@@ -138,4 +141,63 @@ it('believes the label only where a policy has guarded it', () => {
   expect(isRestoredSince(restoredWrapper(), NOW)).toBe(true);
   expect(isRestoredSince(restoredWrapper(), NOW + 1000)).toBe(false);
   expect(isRestoredSince(restoredWrapper({}), 0)).toBe(false);
+});
+
+describe("an operator's restored child", () => {
+  const child = (kind, labels, spec?) =>
+    readRestored(namespacedType('x/v1', kind, 'x'), {
+      metadata: meta('child', { labels: { ...LABEL, ...labels } }),
+      spec,
+    });
+  const ofJobSet = name =>
+    child('Job', { 'jobset.sigs.k8s.io/jobset-name': name });
+  const ofRayJob = kind =>
+    child(kind, {
+      'ray.io/originated-from-crd': 'RayJob',
+      'ray.io/originated-from-cr-name': 'p',
+    });
+  const templated = key => ({ template: { metadata: { labels: { [key]: 'p' } } } });
+  const step = templated('trainer.kubeflow.org/trainjob-ancestor-step');
+  const holding = (kind, metadata = { name: 'p' }) => ({
+    ...restoredWrapper(),
+    items: [{ manifest: item(kind, metadata) }],
+  });
+  const isDeleted = (holder, object) =>
+    tiesOfObject(object).some(tie => tiesOfWrapper(holder).includes(tie)) &&
+    childTypesOf(holder.items[0].manifest).some(t => t.kind === object.kind) &&
+    planReclaim(holder, [object]).changes.length === 1;
+
+  it.each([
+    ['JobSet', ofJobSet('p')],
+    ['TrainJob', ofJobSet('p')],
+    ['TrainJob', child('JobSet', {}, { replicatedJobs: [step] })],
+    ['RayJob', ofRayJob('RayCluster')],
+    ['RayJob', ofRayJob('Job')],
+    ['MPIJob', child('Job', {}, templated('training.kubeflow.org/job-name'))],
+    ['LeaderWorkerSet', child('StatefulSet', { 'leaderworkerset.sigs.k8s.io/name': 'p' })],
+  ])('is deleted for a %s, and for none of another name', (kind, object) => {
+    const name = object.kind === 'JobSet' ? 'child' : 'p';
+
+    expect(isDeleted(holding(kind, { name }), object)).toBe(true);
+    expect(planReclaim(holding(kind, { name: 'q' }), [object]).changes).toEqual([]);
+  });
+
+  it('is found by a generated name', () => {
+    const holder = holding('JobSet', { generateName: 'p-' });
+
+    expect(isDeleted(holder, ofJobSet('p-bcdfg'))).toBe(true);
+    expect(planReclaim(holder, [ofJobSet('p-other-set')]).changes).toEqual([]);
+  });
+});
+
+it('deletes the pods of a queued Job by its former UID, and never the Job', () => {
+  const annotations = { 'mcad.dev/status': '{"uid":"former"}' };
+  const { labels } = back('Job', 'w').metadata;
+  const object = queuedJob({ metadata: { labels, annotations } });
+  const queued = readWrapper(asWrapper(object));
+  const others = { labels: { 'mcad.dev/appwrapper-uid': 'other' } };
+  const found = [object, back('Pod', 'its'), back('Pod', 'not', others)];
+
+  expect(isRestoredSince(queued, 0)).toBe(true);
+  expect(planReclaim(queued, found).changes).toEqual([{ object: found[1] }]);
 });

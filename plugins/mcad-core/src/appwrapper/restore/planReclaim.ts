@@ -2,13 +2,16 @@
 // So its claims become its own again, and the rest goes: the next attempt makes that anew.
 //
 // No submitter can bring this about. The admission policy lets only whoever may act as anyone mark a
-// wrapper as restored, and each object must itself say that mcad made it for a wrapper of this name.
+// wrapper as restored, and each object must itself say that it was made for that wrapper or its item.
 import {
+  apiVersionOf,
   hasPodEnded,
+  slimMetadata,
   type KubeObject,
   type Manifest,
   type OwnerReference,
   type Pod,
+  type ResourceType,
 } from '../../kube';
 import {
   RESTORE_LABEL,
@@ -17,7 +20,7 @@ import {
   WRAPPER_UID_LABEL,
 } from '../api';
 import { keeperOf } from '../arrays/keptByArray';
-import { LONGEST_PREFIX, ownerOf } from '../lifecycle/itemManifest';
+import { LONGEST_PREFIX, ownerOf, SUFFIX_LENGTH } from '../lifecycle/itemManifest';
 import {
   CONTENT_ANNOTATION,
   isClaim,
@@ -25,11 +28,16 @@ import {
   sharersOf,
   type Wrapper,
 } from '../model';
+import { formerParentOf, type FormerParent } from './children';
 
-/** Selects what mcad has made, and a restore has brought back. */
-export const RESTORED_SELECTOR = `${RESTORE_LABEL},${WRAPPER_UID_LABEL}`;
-
-export type RestoredObject = KubeObject & { apiVersion: string; kind: string };
+/** What is read of an object with the restore label. */
+export interface RestoredObject extends KubeObject {
+  apiVersion: string;
+  kind: string;
+  parent?: FormerParent;
+  /** It is one of a job's pods, and Velero is copying files into its volumes. */
+  isFilling?: boolean;
+}
 
 /** With `ownerReferences` the object is adopted, and without it is deleted. */
 export interface Reclaim {
@@ -38,7 +46,7 @@ export interface Reclaim {
 }
 
 /** The name of the wrapper for which an object was made. */
-export const wrapperNameOn = ({ metadata: { labels } }: KubeObject) =>
+const wrapperNameOn = ({ metadata: { labels } }: KubeObject) =>
   labels?.[V1BETA2_NAME_LABEL] ?? labels?.[WRAPPER_NAME_LABEL];
 
 /** Velero copies a volume's files back through a pod, which it holds in this init container. */
@@ -58,17 +66,73 @@ const isRestored = ({ metadata: { labels } }: KubeObject) =>
 const isOwnerless = ({ metadata }: KubeObject) =>
   !metadata.ownerReferences?.length;
 
+export const readRestored = (
+  type: ResourceType,
+  object: KubeObject,
+): RestoredObject => ({
+  apiVersion: apiVersionOf(type),
+  kind: type.kind,
+  metadata: slimMetadata(object.metadata),
+  parent: formerParentOf({ ...object, kind: type.kind }),
+  isFilling:
+    type.kind === 'Pod' &&
+    isRestored(object) &&
+    isFillingVolumes(object as Pod),
+});
+
+const prefixOf = ({ metadata }: Manifest) =>
+  metadata?.generateName?.slice(0, LONGEST_PREFIX) ?? '';
+
+const mayBeNamed = (item: Manifest, name: string) =>
+  item.metadata?.name
+    ? item.metadata.name === name
+    : name.slice(0, -SUFFIX_LENGTH) === prefixOf(item);
+
+/** An index's keys. Whatever a wrapper reclaims shares one with it, or has the name of an item. */
+export function tiesOfWrapper({ namespace, name, items, object }: Wrapper) {
+  const names = items.map(
+    ({ manifest }) => manifest.metadata?.name ?? prefixOf(manifest),
+  );
+  return [object.queued?.formerUid ?? name, ...names].map(
+    each => `${namespace}/${each}`,
+  );
+}
+
+export function tiesOfObject(object: RestoredObject) {
+  const { parent, metadata } = object;
+  return [
+    wrapperNameOn(object),
+    metadata.labels?.[WRAPPER_UID_LABEL],
+    parent?.name,
+    parent?.name.slice(0, -SUFFIX_LENGTH),
+  ].flatMap(each => (each ? `${metadata.namespace}/${each}` : []));
+}
+
+/** The pods of an object that is queued with no wrapper have no name label, and it knows its former UID. */
+function isFormerPod({ name, object: own }: Wrapper, object: RestoredObject) {
+  if (object.kind !== 'Pod' || !isRestored(object) || !isOwnerless(object))
+    return false;
+  return own.queued
+    ? object.metadata.labels?.[WRAPPER_UID_LABEL] === own.queued.formerUid
+    : wrapperNameOn(object) === name;
+}
+
+const isFormerChild = ({ items }: Wrapper, { parent }: RestoredObject) =>
+  !!parent &&
+  items.some(
+    ({ manifest }) =>
+      parent.kinds.includes(manifest.kind) && mayBeNamed(manifest, parent.name),
+  );
+
 /** Whether an object of an item's kind is what a restore has made of that item. */
 export function isRestoredItem(
   wrapper: Wrapper,
   item: Manifest,
   object: KubeObject,
 ): boolean {
-  const { name, generateName = '' } = item.metadata ?? {};
-  const hasName = name
-    ? object.metadata.name === name
-    : object.metadata.name.startsWith(generateName.slice(0, LONGEST_PREFIX));
-  if (!hasName || !isRestored(object)) return false;
+  // A queued object is its own item.
+  if (wrapper.object.queued || !isRestored(object)) return false;
+  if (!mayBeNamed(item, object.metadata.name)) return false;
   // One that is shared names only the wrapper that came first.
   const content = sharedContentOf(item);
   const isAlike =
@@ -94,7 +158,7 @@ function adoption(
 
 /**
  * What to do about the restored objects in a wrapper's namespace, and why it cannot start yet.
- * `filling` is a pod there for which `isFillingVolumes` holds. Others may share its claims.
+ * `filling` is a pod there that `isFilling`. Others may share its claims.
  */
 export function planReclaim(
   wrapper: Wrapper,
@@ -109,14 +173,9 @@ export function planReclaim(
         manifest.kind === object.kind &&
         isRestoredItem(wrapper, manifest, object),
     )?.manifest;
-    const isItsPod =
-      object.kind === 'Pod' &&
-      isRestored(object) &&
-      isOwnerless(object) &&
-      wrapperNameOn(object) === wrapper.name;
     if (item && isClaim(item))
       adoptions.push(...[adoption(wrapper, item, object)].flat());
-    else if (item || isItsPod) stale.push(object);
+    else if (item || isFormerPod(wrapper, object) || isFormerChild(wrapper, object)) stale.push(object);
   }
   // Any other kind may have adopted that pod, or be mounted by it. A Job selects by its new UID.
   const deletions = stale
