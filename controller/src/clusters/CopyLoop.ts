@@ -2,8 +2,10 @@
 // and so workers, of its own: one that hangs holds up no other.
 import {
   contactWith,
+  hubsOf,
   isCopyFrom,
   isCopyOf,
+  isFormerCopyOf,
   isKeptCopy,
   keyOf,
   LEGACY_APP_WRAPPERS,
@@ -24,6 +26,8 @@ import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
 import { CopyRequests, deleteCopy, writeCopy } from './CopyRequests';
 import type { Member } from './Member';
+import type { MemberLink } from './MemberLink';
+import { takeOverCopy } from './takeOverCopy';
 
 const DELETED_COPIES_KEPT = 1000;
 
@@ -93,7 +97,7 @@ export class CopyLoop {
     if (!copy) return;
     const original = this.originalOf(copy);
     if (!original) {
-      if (isCopyFrom(this.parts.hubId, copy)) this.lookForStray(copy);
+      if (this.isFromAnyHub(copy)) this.lookForStray(copy);
       return;
     }
     if (!current) this.remember(copy);
@@ -108,7 +112,8 @@ export class CopyLoop {
       if (object.status?.mcad?.placement?.member === this.name)
         this.wake(object);
     }
-    for (const copy of this.copies()) this.lookForStray(copy);
+    for (const copy of this.parts.member()?.link?.wrappers.list() ?? [])
+      if (this.isFromAnyHub(copy)) this.lookForStray(copy);
   }
 
   /** Whether the member has a copy that the hub could still delete. */
@@ -122,6 +127,25 @@ export class CopyLoop {
   private copies(): AppWrapper[] {
     const all = this.parts.member()?.link?.wrappers.list() ?? [];
     return all.filter(each => isCopyFrom(this.parts.hubId, each));
+  }
+
+  /** This hub's identity, and those that it had before a restore. */
+  private hubs(): string[] {
+    const member = this.parts.member();
+    return [this.parts.hubId, ...(member ? hubsOf(member.object) : [])];
+  }
+
+  private isFromAnyHub(copy: AppWrapper): boolean {
+    return this.hubs().some(hub => isCopyFrom(hub, copy));
+  }
+
+  /** The wrapper whose copy it was before a restore. */
+  private restoredOriginalOf(copy: AppWrapper): Wrapper | undefined {
+    const namesakes = this.namesakesOf(copy);
+    const isOthers = (each: Wrapper) => isFormerCopyOf(each, this.hubs(), copy);
+    return namesakes.every(isOthers)
+      ? namesakes.find(each => this.parts.statuses.observe(each).restore)
+      : undefined;
   }
 
   private remember(copy: AppWrapper): void {
@@ -152,13 +176,20 @@ export class CopyLoop {
     });
   }
 
-  private async sweep(key: string): Promise<undefined> {
+  private async sweep(key: string): Promise<number | undefined> {
     const member = this.parts.member();
     const link = member?.standing.reachable ? member.link : undefined;
     const copy = link?.wrappers.get(key);
-    if (!link || !copy || !isCopyFrom(this.parts.hubId, copy)) return;
+    if (!link || !copy) return undefined;
+    const restored = this.restoredOriginalOf(copy);
+    if (restored) return takeOverCopy(this.parts, restored, copy);
+    if (isCopyFrom(this.parts.hubId, copy)) await this.putAway(link, copy);
+    return undefined;
+  }
+
+  private async putAway(link: MemberLink, copy: AppWrapper): Promise<void> {
     const phase = this.originalOf(copy)?.record.phase;
-    const isLeaving = member?.object.metadata.deletionTimestamp;
+    const isLeaving = this.parts.member()?.object.metadata.deletionTimestamp;
     const isWanted = phase && !(isLeaving && phase === 'Finished');
     if (isWanted || copy.metadata.deletionTimestamp) return;
     if (this.isKept(copy)) {
@@ -175,7 +206,7 @@ export class CopyLoop {
       }
       if (!isApiError(error, 'NotFound')) throw error;
     });
-    const fields = { member: this.name, copy: key };
+    const fields = { member: this.name, copy: keyOf(copy) };
     this.runtime.log.info(fields, 'removed a copy that was left behind');
   }
 

@@ -4,6 +4,7 @@ import {
   Members,
   memberAtWork,
   readWrapper,
+  restoreSettlesAt,
   withPlacement,
   wrapperKeyOfPod,
   type AppWrapper,
@@ -55,6 +56,7 @@ export class Hub {
   ) {
     this.contents = new Members(parts.caches.hubId, runtime.options.placement);
     this.writer = new MemberWriter(runtime, {
+      hubId: parts.caches.hubId,
       cache: parts.caches.members,
       member: name => this.members.get(name),
       summaryOf: name => this.summary().find(each => each.name === name),
@@ -213,12 +215,17 @@ export class Hub {
     if (previous && was?.placement && hasEnded) {
       this.loopOf(was.placement.member).lookForStray(previous);
     }
-    // Any member may keep a copy for its data.
-    if (previous && previous.metadata.uid !== current?.metadata.uid) {
-      for (const name of this.members.keys())
-        this.loopOf(name).lookForStray(previous);
-    }
+    if (previous?.metadata.uid !== current?.metadata.uid)
+      this.lookEverywhere(previous, current);
     if (current) this.wake(current);
+  }
+
+  /** Any member may keep a copy for the data of one that has gone, or have the former copy of one that is restored. */
+  private lookEverywhere(gone?: AppWrapper, come?: AppWrapper): void {
+    const object = gone ?? (come && restoreSettlesAt(come) && come);
+    if (!object) return;
+    for (const name of this.members.keys())
+      this.loopOf(name).lookForStray(object);
   }
 
   private onPod(previous?: Pod): void {

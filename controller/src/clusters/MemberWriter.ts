@@ -19,6 +19,7 @@ import type { Member } from './Member';
 const BETWEEN_WRITES_MS = 2000;
 
 export interface MemberWriterParts {
+  hubId: string;
   cache: WatchCache<MemberCluster>;
   member(name: string): Member | undefined;
   /** As of the latest scheduling cycle. */
@@ -47,6 +48,7 @@ export class MemberWriter {
     const member = this.parts.member(name);
     if (!member) return undefined;
     const metadata = memberMetadataChange(member.object, member.standing, {
+      hubId: this.parts.hubId,
       hasWork: () => this.parts.hasWork(name),
       hasCopies: () => this.parts.hasCopies(name),
     });

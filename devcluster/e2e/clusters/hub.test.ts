@@ -10,6 +10,7 @@ import {
 import { MOVE_ANNOTATION, REQUEUE_ANNOTATION } from '@mcad/core/testing';
 import { eventually, SIM } from '../../src';
 import { unstartedDaemonSet } from '../__fixtures__/daemonSets';
+import { fromBackup } from '../__fixtures__/backup';
 import { claim } from '../__fixtures__/claims';
 import { claimTemplate, fromTemplate } from '../__fixtures__/devices';
 import { expectGone } from '../__fixtures__/lifecycle';
@@ -645,6 +646,32 @@ it("gives no work to a member whose controller is not running, and takes its wor
 
   await west.startController();
   await hub.runsOn('patient', 'west');
+});
+
+it('takes over the copy of a wrapper that is restored on a new hub', async () => {
+  const labels = { 'mcad.dev/hub': 'former', 'mcad.dev/hub-wrapper-uid': 'x' };
+  const annotations = { 'mcad.dev/copy-of': 'default/back' };
+  const original = wrappedJob('back');
+  await hub.patchMember('east', {
+    metadata: { annotations: { 'mcad.dev/hubs': 'former' } },
+  });
+  await east.submit({
+    ...original,
+    metadata: { ...original.metadata, labels, annotations },
+  });
+  await east.runs('back');
+
+  const { metadata } = await hub.submit(fromBackup(original, 'r', 'default'));
+
+  await hub.runsOn('back', 'east');
+  await eventually(async () =>
+    expect((await east.get('back')).metadata.labels).toMatchObject({
+      'mcad.dev/hub-wrapper-uid': metadata.uid,
+    }),
+  );
+  expect(await startsOf('back')).toEqual(['east']);
+  await hub.delete('back');
+  await east.isGone('back');
 });
 
 it('counts work that was submitted straight to a member, and never touches it', async () => {

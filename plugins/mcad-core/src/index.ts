@@ -179,6 +179,7 @@ export { totalPods } from './appwrapper/model/podSets';
 export {
   completionAnnotations,
   isRestoredSince,
+  restoreSettlesAt,
 } from './appwrapper/model/restored';
 export * from './appwrapper/restore/exports';
 export {
@@ -220,6 +221,7 @@ export {
   type MemberSummary,
 } from './clusters/api';
 export { isCopyFrom, isCopyOf } from './clusters/copies/copy';
+export { followFormerCopy, hubsOf, isFormerCopyOf, labelsOfTakeover, seeksFormerCopy } from './clusters/copies/formerCopies';
 export { isKeptCopy, toShelve } from './clusters/copies/keeping';
 export {
   dropHubFinalizer,

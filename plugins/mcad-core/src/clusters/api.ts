@@ -17,6 +17,8 @@ export const MEMBER_KUBECONFIG_KEY = 'kubeconfig';
  * no controller, as `clusters evacuate` does. The hub removes it when the member returns.
  */
 export const MOVE_ANNOTATION = 'mcad.dev/move';
+/** Annotation that mcad sets on a MemberCluster: the UID of kube-system of each hub that has had it, by which a restored hub knows its copies. */
+export const HUBS_ANNOTATION = 'mcad.dev/hubs';
 /** Annotation that you set on a v1beta2 wrapper: on a hub, the members that it may run on, such as `east,west`. */
 export const CLUSTERS_ANNOTATION = 'mcad.dev/clusters';
 /** Finalizer that mcad sets on a wrapper: on a hub, keeps it until its copy is gone, and a MemberCluster until its jobs are. */

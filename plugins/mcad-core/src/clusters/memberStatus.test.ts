@@ -1,6 +1,6 @@
 import { meta, NOW } from '../__fixtures__/queueObjects';
 import { toTimestamp } from '../kube';
-import { HUB_FINALIZER, MOVE_ANNOTATION } from './api';
+import { HUB_FINALIZER, HUBS_ANNOTATION, MOVE_ANNOTATION } from './api';
 import { elderTwinOf, contactWith, memberMetadataChange } from './memberStatus';
 
 describe('the cluster that a wrapper was placed on', () => {
@@ -39,12 +39,12 @@ describe('the cluster that a wrapper was placed on', () => {
   ])(
     'keeps an order to move only until it has a controller: %s',
     (state, isEvacuated, change) => {
-      const annotations = { [MOVE_ANNOTATION]: '' };
+      const annotations = { [MOVE_ANNOTATION]: '', [HUBS_ANNOTATION]: 'hub' };
       const health = { state, reachable: true, clusterId: 'first' };
       const metadata = { annotations, finalizers: [HUB_FINALIZER] };
 
       expect(contact(health, annotations).isEvacuated).toBe(isEvacuated);
-      expect(memberMetadataChange({ metadata }, health, {})).toEqual(change);
+      expect(memberMetadataChange({ metadata }, health, { hubId: 'hub' })).toEqual(change);
     },
   );
 
@@ -69,4 +69,14 @@ it('leaves a cluster with the member that had it, though an older one is pointed
 
   expect(elderTwinOf(older, [older, incumbent])).toBe('incumbent');
   expect(elderTwinOf(incumbent, [older, incumbent])).toBeUndefined();
+});
+
+it('notes a new hub on a restored member, beside the former', () => {
+  const finalizers = [HUB_FINALIZER];
+  const metadata = { finalizers, annotations: { [HUBS_ANNOTATION]: 'former' } };
+
+  expect(memberMetadataChange({ metadata }, {}, { hubId: 'new' })).toEqual({
+    finalizers,
+    annotations: { [HUBS_ANNOTATION]: 'former,new' },
+  });
 });

@@ -3,12 +3,14 @@ import type { MemberPlacement } from '../appwrapper/api';
 import { toTimestamp } from '../kube';
 import {
   HUB_FINALIZER,
+  HUBS_ANNOTATION,
   MOVE_ANNOTATION,
   type MemberCluster,
   type MemberClusterStatus,
   type MemberState,
   type MemberSummary,
 } from './api';
+import { hubsOf } from './copies/formerCopies';
 import type { MemberContact } from './copies/step';
 
 /** What the hub has found out about a member, and since when that has been so. */
@@ -49,7 +51,7 @@ export const isUnreachable = ({
   state === 'Unreachable' || state === 'Invalid';
 
 /** Whether an operator has said that its work is to move. */
-const hasOrderToMove = ({ metadata }: MemberCluster): boolean =>
+export const hasOrderToMove = ({ metadata }: MemberCluster): boolean =>
   metadata.annotations?.[MOVE_ANNOTATION] !== undefined;
 
 /** The cluster that a wrapper was placed on. Its name may stand for another by now, or for none. */
@@ -75,16 +77,20 @@ export function contactWith(
   return { is: 'lost', since, moveAt, isOrdered, isRemoved };
 }
 
-/** The next change to a member's finalizers or to its order to move, if one is due. */
+/** The next change to a member's finalizers, its hubs or its order to move, if one is due. */
 export function memberMetadataChange(
   object: MemberCluster,
   health: MemberHealth,
-  use: { hasWork(): boolean; hasCopies(): boolean },
+  use: { hubId: string; hasWork(): boolean; hasCopies(): boolean },
 ) {
   const { finalizers = [], deletionTimestamp } = object.metadata;
   const isHeld = finalizers.includes(HUB_FINALIZER);
-  if (!deletionTimestamp && !isHeld) {
-    return { finalizers: [...finalizers, HUB_FINALIZER] };
+  const hubs = hubsOf(object);
+  if (!deletionTimestamp && !(isHeld && hubs.includes(use.hubId))) {
+    return {
+      finalizers: [...new Set([...finalizers, HUB_FINALIZER])],
+      annotations: { [HUBS_ANNOTATION]: [...new Set([...hubs, use.hubId])].join() },
+    };
   }
   const isClear = () =>
     !use.hasWork() &&

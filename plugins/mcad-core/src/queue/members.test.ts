@@ -475,3 +475,38 @@ it("keeps jobs off the members' nodes that a hub's booking has, and says so", ()
     },
   ]);
 });
+
+describe('a restored wrapper', () => {
+  const back = gpuJob('back', 1, {
+    metadata: { labels: { 'velero.io/restore-name': 'r' } },
+  });
+  const copy = gpuJob('back', 1, {
+    metadata: {
+      labels: { 'mcad.dev/hub': 'former' },
+      annotations: { 'mcad.dev/copy-of': keyOf(back) },
+    },
+  });
+  const LOST = { state: 'Unreachable', inSight: false };
+  const annotated = annotations => ({
+    object: { metadata: meta('west', { annotations }), spec: {} },
+  });
+  const WAITS = expect.objectContaining({
+    members: expect.arrayContaining([
+      expect.objectContaining({
+        name: 'east',
+        message: expect.stringContaining('may still be on west'),
+      }),
+    ]),
+  });
+
+  it.each([
+    ['has its former copy', annotated({ 'mcad.dev/hubs': 'former' }), WAITS],
+    ["has another hub's job of that name", {}, 'east'],
+    ['is out of sight', LOST, WAITS],
+    ['is given up', { ...LOST, ...annotated({ 'mcad.dev/move': '' }) }, 'east'],
+  ])('waits or not where a member %s', (_, facts, outcome) => {
+    const west = { gpus: [1], wrappers: [copy], facts };
+
+    expect(plan(hubOf({ east: { gpus: [1] }, west }), [back]).outcomes).toEqual({ back: outcome });
+  });
+});

@@ -122,7 +122,7 @@ function readValid(
     : withClaimedDevices(wrapper, ownCluster);
   if (lacking) return { waiting: lacking };
   const exclusions =
-    members?.map(member => exclusionOf(member, wrapper, now)) ?? [];
+    members?.map(member => exclusionOf(member, members, wrapper, now)) ?? [];
   const clusters = members?.filter((_, index) => !exclusions[index]) ?? [
     ownCluster,
   ];

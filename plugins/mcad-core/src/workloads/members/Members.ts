@@ -7,6 +7,7 @@ import {
 } from '../../appwrapper/model';
 import type { MemberCluster, MemberState } from '../../clusters/api';
 import { isCopyFrom } from '../../clusters/copies/copy';
+import { hubsOf, isFormerCopyOf } from '../../clusters/copies/formerCopies';
 import { isAnyCopyOf, isShelved } from '../../clusters/copies/keeping';
 import {
   apiVersionOf,
@@ -90,6 +91,12 @@ export class MemberContents extends ClusterState {
     return this.wrappers.has(keyOf(object));
   }
 
+  hasFormerCopy(wrapper: Wrapper): boolean {
+    const namesake = this.wrappers.get(keyOf(wrapper.object));
+    const hubs = [this.hubId, ...hubsOf(this.facts.object)];
+    return !!namesake && isFormerCopyOf(wrapper, hubs, namesake);
+  }
+
   /** Its own shelved copy is not in its way. */
   isNameTaken(wrapper: Wrapper): boolean {
     const namesake = this.wrappers.get(keyOf(wrapper.object));
@@ -108,6 +115,7 @@ const bearingOf = ({
   JSON.stringify([
     spec,
     metadata.labels,
+    metadata.annotations,
     metadata.deletionTimestamp,
     state,
     clusterId,

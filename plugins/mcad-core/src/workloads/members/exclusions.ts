@@ -7,7 +7,9 @@ import {
 import type { Wrapper } from '../../appwrapper/model';
 import type { MemberCluster, MemberState } from '../../clusters/api';
 import { whyNotSelected } from '../../clusters/choice';
+import { seeksFormerCopy } from '../../clusters/copies/formerCopies';
 import { homeOf } from '../../clusters/copies/keeping';
+import { hasOrderToMove } from '../../clusters/memberStatus';
 import { withClaimedDevices } from '../devices/claimedDevices';
 import type { MemberContents, Members } from './Members';
 
@@ -98,8 +100,28 @@ function byRefusal(
   return now < until ? { reason: 'TurnedDown', message, until } : undefined;
 }
 
+/** A restored wrapper goes nowhere while its work may be running somewhere. */
+function byRestore(
+  all: MemberContents[],
+  wrapper: Wrapper,
+): MemberExclusion | undefined {
+  if (!seeksFormerCopy(wrapper)) return undefined;
+  const mayHaveIt = (member: MemberContents) =>
+    member.facts.inSight
+      ? member.hasFormerCopy(wrapper)
+      : !hasOrderToMove(member.facts.object) && !byChoice(member, wrapper);
+  const other = all.find(mayHaveIt);
+  return (
+    other && {
+      reason: 'NotReady',
+      message: `The job came back from a backup, and may still be on ${other.name}.`,
+    }
+  );
+}
+
 export function exclusionOf(
   member: MemberContents,
+  all: MemberContents[],
   wrapper: Wrapper,
   now: number,
 ) {
@@ -108,6 +130,7 @@ export function exclusionOf(
     byChoice(member, wrapper) ??
     byData(member, wrapper) ??
     byState(member) ??
+    byRestore(all, wrapper) ??
     byContents(member, wrapper) ??
     byRefusal(refusal, now)
   );
@@ -121,7 +144,7 @@ export function excludedMembers(
 ): MemberWait[] {
   const all = members.all();
   const excluded = all.flatMap(member => {
-    const { reason, message = '' } = exclusionOf(member, wrapper, now) ?? {};
+    const { reason, message = '' } = exclusionOf(member, all, wrapper, now) ?? {};
     return reason ? { name: member.name, reason, message } : [];
   });
   const home = homeOf(wrapper);
