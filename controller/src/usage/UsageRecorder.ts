@@ -118,15 +118,15 @@ export class UsageRecorder {
 
   private async store(): Promise<void> {
     const { records, count } = this.usage;
-    const now = wholeSeconds(Date.now());
+    const until = count.knownUntil();
     if (records.served) {
-      for (const record of count.meter.records(now)) await this.write(record);
+      for (const record of count.meter.records(until)) await this.write(record);
       count.meter.noteStored();
     }
     this.storedAt = Date.now();
     const { latest = 0 } = this.changes ?? {};
-    // What happened in the present second is not in these records yet.
-    const isBehind = latest >= now || !records.served;
+    // What has happened since is not in these records yet.
+    const isBehind = latest >= until || !records.served;
     this.changes = isBehind ? { first: latest, latest } : undefined;
   }
 

@@ -1,11 +1,12 @@
 // Counts usage. Its totals are always one stored record, plus its own runs from the time that this
 // record reaches. A write replaces totals and never adds to them, so it can be repeated, and
 // whichever of two leaders writes last has counted each second once.
+import { RESTORE_LABEL } from '../appwrapper/api';
 import { DAY, HOUR } from '../kube';
 import type { UsageRecord } from './api';
 import { boundedRecord } from './boundedRecord';
 import { dayOf, startOfDay, startOfRecent } from './days';
-import { keyOfAccount, rowsOfRecord } from './format';
+import { rowsOfRecord } from './format';
 import { Ledger } from './Ledger';
 import { missingFrom } from './missingFrom';
 import { finalRows, isOfADay, TRUSTED_MS, untilOf } from './readUsage';
@@ -37,9 +38,6 @@ interface MeteredWait {
   seconds: number;
 }
 
-/** Longer than a watch can be silent. */
-const LONGEST_LAG_MS = 60_000;
-
 export class Meter<Run extends MeteredRun = MeteredRun> {
   /** By an ID. What these say of times before `settledUntil` is ignored. */
   readonly runs = new Map<string, Run>();
@@ -49,16 +47,32 @@ export class Meter<Run extends MeteredRun = MeteredRun> {
   private settled: UsageRow[] = [];
   private adopted?: UsageRecord;
   private vanished: MeteredRun[] = [];
+  /** The days whose totals have use from before its first run. */
+  private readonly inheritedDays = new Set<string>();
+  /** No run that it has forgotten began before this. */
+  private firstForgotten = Infinity;
   private offeredUntil = 0;
   /** The `until` of each of the latest `records`. */
   private offered: string[] = [];
 
-  /** Goes on from a stored record, if that knows of a later time than this meter has told of. */
+  /**
+   * Goes on from a stored record, if that knows of a later time than this meter has told of. One
+   * that a restore brings back, and that ends before any pod here began, is added to its day.
+   */
   adopt(record: UsageRecord, now: number): void {
-    const isNews =
-      isOfADay(record, now) &&
-      untilOf(record) > Math.max(this.settledUntil, this.offeredUntil);
-    if (!isNews || this.knowsBetter(record)) return;
+    if (!isOfADay(record, now)) return;
+    const { name: day, labels } = record.metadata;
+    const isEarlier =
+      !this.inheritedDays.has(day) && untilOf(record) <= this.firstStart();
+    if (untilOf(record) > Math.max(this.settledUntil, this.offeredUntil))
+      this.goOnFrom(record);
+    else if (isEarlier && labels?.[RESTORE_LABEL] && day === dayOf(now))
+      this.settled = new Ledger([...this.settled, ...finalRows(record)]).rows();
+    else return;
+    if (isEarlier) this.inheritedDays.add(day);
+  }
+
+  private goOnFrom(record: UsageRecord): void {
     this.adopted = record;
     this.settled = finalRows(record);
     this.vanished = [];
@@ -140,19 +154,10 @@ export class Meter<Run extends MeteredRun = MeteredRun> {
     this.settled = this.settled.filter(({ day }) => day >= first);
   }
 
-  /** Its writer still counts pods that this meter has just seen end. That would be final here, and may never be corrected. */
-  private knowsBetter(record: UsageRecord): boolean {
-    const until = untilOf(record);
-    const justEnded = new Set(
-      [...this.runs.values()]
-        .filter(({ end }) => end < until && end > until - LONGEST_LAG_MS)
-        .map(({ account }) => keyOfAccount(account)),
-    );
-    return (
-      justEnded.size > 0 &&
-      missingFrom(this.heldAt(until).rows(), rowsOfRecord(record)).some(row =>
-        justEnded.has(keyOfAccount(row)),
-      )
+  private firstStart(): number {
+    return [...this.runs.values()].reduce(
+      (first, { start }) => Math.min(first, start),
+      this.firstForgotten,
     );
   }
 
@@ -162,6 +167,7 @@ export class Meter<Run extends MeteredRun = MeteredRun> {
   }
 
   private forgetBefore(time: number): void {
+    this.firstForgotten = this.firstStart();
     for (const [id, run] of this.runs) if (run.end < time) this.runs.delete(id);
     for (const [id, wait] of this.waits)
       if (wait.time < time) this.waits.delete(id);

@@ -18,7 +18,7 @@ import {
 } from '../../__fixtures__/queueObjects';
 import { flatTree, forestOf } from '../../__fixtures__/quotaObjects';
 import { toMicroTime } from '../../kube';
-import { readUsage } from '../../usage/readUsage';
+import { finalRows, readUsage } from '../../usage/readUsage';
 import { Members } from '../members/Members';
 import {
   at,
@@ -64,7 +64,7 @@ describe('whose use it is', () => {
     replica.usage.pods.noteWrapper(owner, undefined);
     replica.usage.noteNode('n1', undefined);
     replica.clock.seconds = 30;
-    replica.usage.notePod(pod, false);
+    replica.usage.notePod(podRun('a', { deletionTimestamp: stamp(30) }), false);
 
     expect(used(rowsAt(replica, 100))).toMatchObject([
       { quota: { teams: 'vision' }, flavor: 'H100' },
@@ -93,6 +93,22 @@ describe('whose use it is', () => {
       expect(gpuSeconds(rowsAt(replica, 100))).toBe(20);
     },
   );
+
+  it.each([
+    ['stopped', running('a', { phase: 'Removing', removingSince: stamp(20) })],
+    ['finished', running('a', { phase: 'Finished', finishedAt: stamp(20) })],
+    ['deleted', undefined],
+  ])('ends a pod that went unseen when its job was %s', (_, over) => {
+    const [owner, pod] = [running('a'), podRun('a')];
+    const replica = startReplica({ wrappers: [owner], pods: [pod] });
+    replica.clock.seconds = 20;
+    replica.usage.pods.noteWrapper(owner, over);
+    replica.clock.seconds = 50;
+
+    replica.usage.notePod(pod, false);
+
+    expect(gpuSeconds(rowsAt(replica, 100))).toBe(20);
+  });
 
   it('is put right when the wrapper comes into sight after its pod', () => {
     const replica = startReplica({ pods: [podRun('a')] });
@@ -221,17 +237,38 @@ describe('how much and how long', () => {
     );
   });
 
-  it("keeps a standby's own count over that of a leader whose watch is behind", () => {
+  it.each([
+    ['ends', podRun('p', { end: 10 }), 10],
+    ['starts', podRun('q', { start: 10 }), 40 + 30],
+  ])('is right after a failover, though a pod %s while the watch of the leader is silent', (_, pod, total) => {
     const clock = { seconds: 0 };
     const start = () => startReplica({ clock, pods: [podRun('p')] }).usage;
     const [leader, standby] = [start(), start()];
     clock.seconds = 10;
-    standby.notePod(podRun('p', { end: 10 }), true);
-    const [stale] = leader.meter.records(at(30));
+    standby.notePod(pod, true);
+    clock.seconds = 30;
+    const [stored] = leader.meter.records(leader.knownUntil());
 
-    standby.meter.adopt(stale, at(30));
+    standby.meter.adopt(stored, at(30));
 
-    expect(gpuSeconds(standby.meter.rows(at(40)))).toBe(10);
+    expect(gpuSeconds(standby.meter.rows(at(40)))).toBe(total);
+  });
+
+  it.each([
+    ['adds one that ends before its own pods began', 100, 60 + 100],
+    ['ignores one that has counted its own pods', 30, 170],
+  ])('of the records that a restore brings back, %s', (_, start, total) => {
+    const former = startReplica({ pods: [podRun('old')] }).usage;
+    const [saved] = former.meter.records(at(60));
+    saved.metadata.labels = { 'velero.io/restore-name': 'r' };
+    const clock = { seconds: 100 };
+    const { meter } = startReplica({ clock, pods: [podRun('p', { start })] }).usage;
+    meter.settle(at(120));
+
+    meter.adopt(saved, at(200));
+    meter.adopt(saved, at(200));
+
+    expect(gpuSeconds(meter.records(at(200)).flatMap(finalRows))).toBe(total);
   });
 
   it("holds a node's wrong clock between a pod's creation and now", () => {

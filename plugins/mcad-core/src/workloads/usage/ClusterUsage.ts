@@ -12,12 +12,17 @@ import { withProductFlavors } from '../devices/productFlavors';
 import { claimsOfPod } from '../devices/withDevices';
 import { PodMeter, type UsageContext, type UsageWorld } from './PodMeter';
 
+/** A watch that has fallen silent is opened again well within this. */
+const LONGEST_SILENCE_MS = 45_000;
+
 export class ClusterUsage {
   readonly pods: PodMeter;
   readonly meter: PodMeter['meter'];
   private readonly cluster = new ClusterState(OWN_CLUSTER);
   private reviewed?: UsageContext;
   private hasNewFlavors = false;
+  /** When the watch of pods last showed that it is alive. A hub does not go by its own. */
+  private heardAt = Infinity;
 
   constructor(
     private readonly world: UsageWorld & {
@@ -36,7 +41,19 @@ export class ClusterUsage {
     const latest = daysAmong(stored, now).at(-1);
     if (latest) this.meter.adopt(latest, now);
     this.refresh();
-    if (!isHub) this.meter.assumeVanished(now);
+    if (isHub) return;
+    this.meter.assumeVanished(now);
+    this.heardAt = now;
+  }
+
+  /**
+   * Up to when its count is sure, and may be stored: others take a record as final. A watch that
+   * says nothing may have fallen silent, and then pods have come and gone unseen.
+   */
+  knownUntil(): number {
+    const now = wholeSeconds(this.world.now());
+    const sure = Math.max(this.heardAt + 1000, now - LONGEST_SILENCE_MS);
+    return Math.min(now, sure);
   }
 
   noteNode(name: string, node: Node | undefined): void {
@@ -53,6 +70,11 @@ export class ClusterUsage {
 
   /** Of one that is gone, give its last version. */
   notePod(pod: Pod, isPresent: boolean): void {
+    this.heardAt = wholeSeconds(this.world.now());
+    this.takeIn(pod, isPresent);
+  }
+
+  private takeIn(pod: Pod, isPresent: boolean): void {
     const { cluster } = this;
     const { uid, namespace = '' } = pod.metadata;
     const isKnown = cluster.pods.has(uid);
@@ -74,7 +96,7 @@ export class ClusterUsage {
     cluster.offers.setCatalog(flavors, cluster.nodes.values());
     this.reviewed = { forest, flavors, managedNamespaces };
     if (!reviewed || managedNamespaces !== reviewed.managedNamespaces) {
-      for (const pod of world.ownPods()) this.notePod(pod, true);
+      for (const pod of world.ownPods()) this.takeIn(pod, true);
       cluster.reviewDevices();
     }
     const isStale =

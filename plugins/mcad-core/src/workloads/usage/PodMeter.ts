@@ -18,7 +18,7 @@ import type { ClusterState } from '../ClusterState';
 import type { QueueContext } from '../context';
 import { ownerlessRemains } from '../leavingWorkloads';
 import { leavesOfRunning, namesOfLeaves } from '../quotaLeaves';
-import { lossOfAttempt, waitOfAttempt } from './attemptUse';
+import { endsOfAttempt, lossOfAttempt, waitOfAttempt } from './attemptUse';
 import {
   amountsOfPod,
   endOfContainers,
@@ -38,14 +38,18 @@ interface MeteredAttempt {
   loss?: UsageLoss;
   /** The work before this is not lost. */
   checkpointedAt: number;
-  /** Its pods had gone by then. */
+  /** Its pods were told to stop then. */
+  stoppedAt?: number;
+  /** They had gone by then. */
   endedAt?: number;
-  /** The runs of those that were never seen to end, as when a watch was broken. */
+  /** The runs of those that left no end of their own, as when a watch was broken. */
   unseenEnds?: PodRun[];
 }
 
 interface PodRun extends MeteredRun {
   seenAt: number;
+  /** Its pod was seen to outlast the order to stop. */
+  wasLeaving?: boolean;
   attempt?: MeteredAttempt;
 }
 
@@ -78,8 +82,9 @@ function endOf(pod: Pod, known: PodRun | undefined, now: number): number {
 }
 
 function endWithAttempt(run: PodRun): void {
-  const { endedAt = Infinity } = run.attempt ?? {};
-  run.end = Math.max(run.start, Math.min(run.end, endedAt));
+  const { stoppedAt, endedAt } = run.attempt ?? {};
+  const overAt = (run.wasLeaving ? endedAt : (stoppedAt ?? endedAt)) ?? Infinity;
+  run.end = Math.max(run.start, Math.min(run.end, overAt));
 }
 
 function closeRun(
@@ -93,6 +98,7 @@ function closeRun(
   run.end = Math.max(run.start, endOf(pod, known, now));
   run.loss = known?.loss ?? lossOf(pod, run, startOfPod(pod) ?? now);
   if (hasPodEnded(pod) || !run.attempt) return;
+  run.wasLeaving = !!pod.metadata.deletionTimestamp;
   (run.attempt.unseenEnds ??= []).push(run);
   endWithAttempt(run);
 }
@@ -139,21 +145,23 @@ export class PodMeter {
     const [was, is] = [previous, current].map(each =>
       each?.status ? readWrapper(each) : undefined,
     );
-    if (was && is) this.noteEnd(podKeyOfWrapper(was), is);
+    if (was) this.noteEnd(podKeyOfWrapper(was), is);
     const key = is && this.noteAttempt(is);
     if (was && podKeyOfWrapper(was) !== key)
       this.attempts.delete(podKeyOfWrapper(was));
   }
 
-  private noteEnd(key: string, { record }: Wrapper): void {
+  private noteEnd(key: string, wrapper: Wrapper | undefined): void {
     const attempt = this.attempts.get(key);
-    const over = record.earlierAttempts?.find(
-      ({ admittedAt = '' }) => Date.parse(admittedAt) === attempt?.admittedAt,
-    );
-    if (!attempt || !over?.endedAt) return;
-    attempt.endedAt = wholeSeconds(Date.parse(over.endedAt));
+    if (!attempt) return;
+    const { stoppedAt, endedAt } = wrapper
+      ? endsOfAttempt(wrapper.record, attempt.admittedAt)
+      : { stoppedAt: wholeSeconds(this.world.now()), endedAt: undefined };
+    if (!stoppedAt && !endedAt) return;
+    attempt.stoppedAt ??= stoppedAt;
+    attempt.endedAt ??= endedAt;
     attempt.unseenEnds?.forEach(endWithAttempt);
-    this.world.onChange();
+    if (attempt.unseenEnds) this.world.onChange();
   }
 
   /** Returns the key of its pods, if it is admitted. */

@@ -1,6 +1,7 @@
 // What a wrapper's record says of its attempt: how long it waited, and whether it was in vain.
 import type { Ending, WrapperRecord } from '../../appwrapper/api';
 import type { Wrapper } from '../../appwrapper/model';
+import { wholeSeconds } from '../../usage/days';
 import type { UsageLoss } from '../../usage/Meter';
 
 /** Of the endings that lead to another attempt. The others are someone's wish, or come before any pod runs. */
@@ -37,4 +38,19 @@ export function waitOfAttempt({ record, createdAt }: Wrapper) {
   if (isRetry || record.inherited || record.array) return undefined;
   const since = Date.parse(queuedAt) || createdAt;
   return Math.max(0, Date.parse(admittedAt) - since) / 1000;
+}
+
+const secondOf = (time?: string) =>
+  time ? wholeSeconds(Date.parse(time)) : undefined;
+
+/** Of the attempt that was admitted at this time: when its pods were told to stop, and by when they had gone. */
+export function endsOfAttempt(record: WrapperRecord, admittedAt: number) {
+  const isIt = (attempt: { admittedAt?: string }) =>
+    Date.parse(attempt.admittedAt ?? '') === admittedAt;
+  const finishedAt = record.phase === 'Finished' ? record.finishedAt : '';
+  const stoppedAt = isIt(record) ? (record.removingSince ?? finishedAt) : '';
+  return {
+    stoppedAt: secondOf(stoppedAt),
+    endedAt: secondOf(record.earlierAttempts?.find(isIt)?.endedAt),
+  };
 }
