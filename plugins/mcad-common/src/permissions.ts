@@ -68,6 +68,7 @@ export const memberActionPermissions: Record<
 > = {
   cordon: permission('member.cordon', 'update'),
   uncordon: permission('member.uncordon', 'update'),
+  evacuate: permission('member.evacuate', 'update'),
 };
 
 /** Every permission of the plugin. */

@@ -21,6 +21,7 @@ export function memberRows(
   return viewMembers(objects ?? published).map(
     ({ actions, namespaces, ...view }) => ({
       ...view,
+      evacuationRisk: actions.evacuate.warning,
       actions: offersOf(
         MEMBER_ACTION_NAMES,
         { cluster, feature: 'queue' },

@@ -69,7 +69,7 @@ it('asks no other cluster for members', async () => {
   ).toEqual([]);
 });
 
-it('refuses a cordon without a grant, offers no evacuation, and records both', async () => {
+it('refuses a cordon and an evacuation without a grant, and records both', async () => {
   const act = async action =>
     (await portal.call('/members/hub/east/actions', { action })).status;
 
@@ -78,10 +78,10 @@ it('refuses a cordon without a grant, offers no evacuation, and records both', a
     applies: true,
     allowed: false,
   });
-  expect([await act('cordon'), await act('evacuate')]).toEqual([403, 400]);
+  expect([await act('cordon'), await act('evacuate')]).toEqual([403, 403]);
   expect(portal.audited).toMatchObject([
     { eventId: 'member-action', error: 'NotAllowedError' },
-    { eventId: 'member-action', error: 'InputError' },
+    { eventId: 'member-action', error: 'NotAllowedError' },
   ]);
 });
 

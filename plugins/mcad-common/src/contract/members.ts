@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { ActionOffer } from './actions';
 
 /** What the portal can do to a hub's member. */
-export const MEMBER_ACTION_NAMES = ['cordon', 'uncordon'] as const;
+export const MEMBER_ACTION_NAMES = ['cordon', 'uncordon', 'evacuate'] as const;
 /** One of {@link MEMBER_ACTION_NAMES}. */
 export type PortalMemberAction = (typeof MEMBER_ACTION_NAMES)[number];
 
@@ -11,6 +11,8 @@ export type PortalMemberAction = (typeof MEMBER_ACTION_NAMES)[number];
 export interface MemberRow extends Omit<MemberView, 'actions' | 'namespaces'> {
   /** Every action, always in the same order. */
   actions: ActionOffer<PortalMemberAction>[];
+  /** What an evacuation risks. Absent unless its work can be moved now. */
+  evacuationRisk?: string;
 }
 
 /** Where a member is: `cluster` is its hub. */

@@ -1,6 +1,8 @@
 import type { MemberRow, PortalMemberAction } from '@mcad/common';
 import { seenOfMember, type MemberView } from '@mcad/core';
+import { useState } from 'react';
 import { ActionButton } from '../actions/ActionButton';
+import { ConfirmDialog } from '../actions/ConfirmDialog';
 import { LastActionNote } from '../actions/LastActionNote';
 import { useActions, type Actions } from '../actions/useActions';
 import { whyNot } from '../actions/whyNot';
@@ -26,6 +28,7 @@ const TONES: Record<MemberView['stage'], Tone> = {
 const VERBS: Record<PortalMemberAction, string> = {
   cordon: 'Cordon',
   uncordon: 'Uncordon',
+  evacuate: 'Evacuate',
 };
 
 function Name({ member }: { member: MemberRow }) {
@@ -70,39 +73,63 @@ function Use({ member: { resources, reachable } }: { member: MemberRow }) {
   return <ResourceMeters resources={resources} className={styles.meters} />;
 }
 
-function Switch(props: {
+function Controls(props: {
   cluster: string;
   member: MemberRow;
   actions: Actions<PortalMemberAction, MemberRow[]>;
 }) {
   const { cluster, member, actions } = props;
-  const { name, uid } = member;
-  const action = member.cordoned ? 'uncordon' : 'cordon';
-  const offer = member.actions.find(each => each.action === action);
-  if (!offer) return null;
+  // The answer is about the member as it was at the press.
+  const [asked, setAsked] = useState<MemberRow>();
+  const take = (action: PortalMemberAction, shown: MemberRow) =>
+    actions.take({
+      name: action,
+      words: `${action} ${shown.name}`,
+      send: api =>
+        api.actOnMember(
+          { cluster, name: shown.name },
+          { action, uid: shown.uid, seen: seenOfMember(shown) },
+        ),
+      follow: (_, { message }) => ({ step: 'done', message }),
+    });
+  const offers = member.actions.filter(({ action }) =>
+    action === 'evacuate'
+      ? member.evacuationRisk
+      : action === (member.cordoned ? 'uncordon' : 'cordon'),
+  );
   return (
-    <ActionButton
-      aria-label={`${VERBS[action]} ${name}`}
-      whyNot={whyNot(offer)}
-      onPress={() =>
-        actions.take({
-          name: action,
-          words: `${action} ${name}`,
-          send: api =>
-            api.actOnMember(
-              { cluster, name },
-              { action, uid, seen: seenOfMember(member) },
-            ),
-          follow: (_, { message }) => ({ step: 'done', message }),
-        })
-      }
-    >
-      {VERBS[action]}
-    </ActionButton>
+    <div className={styles.controls}>
+      {offers.map(offer => (
+        <ActionButton
+          // Cordon and uncordon are one button, which keeps the focus.
+          key={String(offer.action === 'evacuate')}
+          aria-label={`${VERBS[offer.action]} ${member.name}`}
+          whyNot={whyNot(offer)}
+          onPress={() =>
+            offer.action === 'evacuate'
+              ? setAsked(member)
+              : take(offer.action, member)
+          }
+        >
+          {VERBS[offer.action]}
+        </ActionButton>
+      ))}
+      {asked && (
+        <ConfirmDialog
+          title={`Send the work of ${asked.name} back to the queue?`}
+          verb={VERBS.evacuate}
+          destructive
+          onConfirm={() => take('evacuate', asked)}
+          onClose={() => setAsked(undefined)}
+        >
+          <p className={layout.prose}>{asked.evacuationRisk}</p>
+        </ConfirmDialog>
+      )}
+    </div>
   );
 }
 
-/** A hub's members: whether each takes work, how full it is, and a switch to cordon it. */
+/** A hub's members: whether each takes work, how full it is, and buttons to cordon and evacuate it. */
 export function MembersCard(props: {
   cluster: string;
   members: MemberRow[];
@@ -126,9 +153,9 @@ export function MembersCard(props: {
     { title: 'Use', cell: member => <Use member={member} /> },
     { title: 'Wrappers', width: 6, cell: member => member.wrappers },
     {
-      title: 'New work',
+      title: 'Actions',
       width: 8,
-      cell: member => <Switch {...{ cluster, member, actions }} />,
+      cell: member => <Controls {...{ cluster, member, actions }} />,
     },
   ];
   return (

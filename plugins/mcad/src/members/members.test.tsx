@@ -3,7 +3,7 @@ import { cluster, lists, wrapper, wrapperPage } from '../__fixtures__/answers';
 import { button, card, show } from '../__fixtures__/show';
 
 const offers = (refusal = {}) =>
-  ['cordon', 'uncordon'].map(action => ({
+  ['cordon', 'uncordon', 'evacuate'].map(action => ({
     action,
     applies: true,
     allowed: true,
@@ -68,6 +68,25 @@ it('says that a hub has no members', async () => {
   expect(
     (await card('Members of hub')).getByText(/nothing can start/),
   ).toBeVisible();
+});
+
+it('evacuates a member that has no controller, once the risk has been shown', async () => {
+  const stage = 'NoController';
+  const { api, user } = await overview([
+    member('north'),
+    member('west', { stage, evacuationRisk: 'The hub deletes its jobs.' }),
+  ]);
+
+  await user.click(await button('Evacuate west'));
+  expect(screen.getByRole('dialog')).toHaveTextContent('deletes its jobs');
+  expect(screen.queryByLabelText('Evacuate north')).toBeNull();
+  expect(api.actOnMember).not.toHaveBeenCalled();
+  await user.click(await button('Evacuate'));
+
+  expect(api.actOnMember).toHaveBeenCalledWith(
+    { cluster: 'hub', name: 'west' },
+    { action: 'evacuate', uid: 'uid-west', seen: { stage } },
+  );
 });
 
 it('uncordons the member that was shown, and sends nothing without the permission', async () => {
