@@ -116,13 +116,12 @@ describe('a gang that ends when it is partly placed', () => {
     wrapper('next', ADMITTED, { gpus: 8 }),
   ];
 
-  it('counts with the pods that had nodes before its end', () =>
-    expectOnly(
-      'OverCapacity',
-      history,
-      [pod, gang('Removing')],
-      [gang('Removing'), pod],
-    ));
+  it.each([
+    ['before its end', [pod, gang('Removing')]],
+    ['while it is removed', [gang('Removing'), pod]],
+    ['while it is removed, also afterwards', [gang('Removing'), pod, gang('Queued')]],
+  ])('counts with the pods that get nodes %s', (_, wrong) =>
+    expectOnly('OverCapacity', history, wrong, [gang('Removing'), gang('Queued'), pod]));
 
   it('counts after its deletion with the pods that its status had', () =>
     expectOnly(
@@ -137,7 +136,7 @@ describe('a gang that ends when it is partly placed', () => {
       'OverCapacity',
       placed =>
         history([
-          wrapper('gang', { ...ADMITTED, phase: 'Removing', placed }),
+          wrapper('gang', { ...ADMITTED, phase: 'Finished', placed }),
           pod,
         ]),
       true,

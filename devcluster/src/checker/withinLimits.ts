@@ -20,6 +20,7 @@ import {
   isStaying,
   itemsOf,
   nameOf,
+  phaseOf,
   recordOf,
   type CheckedWrapper,
 } from './objects';
@@ -59,9 +60,9 @@ function excesses(
 /**
  * No admission exceeds the nodes' total or a hard quota, in all or in a flavor. What is held is
  * counted from below: live pods, and the whole demand of an admitted wrapper until the first of
- * its pods ends. Of an attempt that ended before it was placed, two kinds of pod are left out,
- * which a decision need not have seen: those that got a node after that end, and, if the wrapper
- * was deleted, those that came after the ones that its status counted.
+ * its pods ends. Of an attempt that was never placed, a pod is left out only where nothing was
+ * stored by which a decision could have known of it: it got its node after the attempt's removal,
+ * or the wrapper was deleted before its status counted the pod.
  */
 export class WithinLimits implements Invariant {
   private readonly promised = new Set<string>();
@@ -96,8 +97,9 @@ export class WithinLimits implements Invariant {
     const { uid } = wrapper.metadata;
     if (before && !hasEnded(before) && (!after || hasEnded(after)))
       this.promised.delete(uid);
+    const hasAttempt = !['Queued', 'Finished'].includes(phaseOf(wrapper));
     const isExpected =
-      (world.get(uid) && isActive(wrapper)) || recordOf(wrapper).placed;
+      (isStaying(world.get(uid)) && hasAttempt) || recordOf(wrapper).placed;
     if (!boundBy(change)) return;
     if (isExpected) this.bound.get(uid)?.push(pod.metadata.uid);
     else this.latePods.add(pod.metadata.uid);

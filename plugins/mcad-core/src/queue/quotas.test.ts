@@ -6,6 +6,7 @@ import {
   pod,
   wrapper,
 } from '../__fixtures__/queueObjects';
+import { toTimestamp } from '../kube';
 import {
   decide,
   flatTree,
@@ -60,7 +61,12 @@ describe('a quota tree', () => {
 
       expect(beside({}).why.w.reason).toBe(reason);
       expect(beside({ placed: true }).admitted).toEqual(['w']);
-      expect(beside({ obstacle: 'It waits.' }).admitted).toEqual(['w']);
+      const slow = seconds => ({
+        obstacle: 'It waits.',
+        removingSince: toTimestamp(NOW - seconds * 1000),
+      });
+      expect(beside(slow(5)).why.w.reason).toBe(reason);
+      expect(beside(slow(90)).admitted).toEqual(['w']);
     },
   );
 

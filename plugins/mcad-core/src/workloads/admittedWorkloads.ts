@@ -253,17 +253,30 @@ function whileHolding(
 }
 
 /**
- * An attempt that ends before it was placed keeps the places of its other pods until its items are
- * deleted. They may have been made or bound, and not be in sight yet.
+ * Whether pods of an attempt that ended before it was placed may still get nodes, or have got them
+ * unseen. A pod that is being deleted gets none, and a watch that shows that has shown all earlier pods.
  */
-function podsOnTheirWay(found: WrapperOnCluster, leaves: readonly QuotaNode[]) {
+function mayStillBind({ wrapper, pods }: WrapperOnCluster, now: number) {
+  const { phase, placed, ending, obstacle, removingSince } = wrapper.record;
+  if (phase !== 'Removing' || placed || ending?.result === 'Succeeded')
+    return false;
+  // It has an obstacle once the deletes are done, and something is slow to go.
+  if (!obstacle) return true;
+  const live = liveAmong(pods);
+  const isRecent = now < Date.parse(removingSince ?? '') + PATIENCE_MS.others;
+  return isRecent && (live.length === 0 || live.some(exists));
+}
+
+/** Such an attempt keeps the places of its other pods. */
+function podsOnTheirWay(
+  found: WrapperOnCluster,
+  leaves: readonly QuotaNode[],
+  now: number,
+) {
   const { pods, cluster } = found;
   const { record } = found.wrapper;
-  const { phase, placed, ending, assignment, elastic, obstacle } = record;
-  // It has an obstacle once the deletes are done, and something is slow to go.
-  const isCutOff =
-    phase === 'Removing' && ending?.result === 'Requeued' && !obstacle;
-  if (!isCutOff || placed || !assignment || elastic) return undefined;
+  const { assignment, elastic } = record;
+  if (!assignment || elastic || !mayStillBind(found, now)) return undefined;
   const { wrapper } = withClaimedDevices(found.wrapper, cluster, assignment);
   const unbound = podsToCome(
     wrapper,
@@ -306,7 +319,7 @@ export function admittedWorkloads(
     cluster,
   );
   const unseen = { ...outsideWorkload(id, cluster.name), evictedFor };
-  const late = podsOnTheirWay(found, leaves);
+  const late = podsOnTheirWay(found, leaves, now);
   if (late)
     workloads.push({
       ...unseen,
