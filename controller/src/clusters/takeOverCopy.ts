@@ -24,15 +24,27 @@ export async function takeOverCopy(
   const settlesAt = restoreSettlesAt(wrapper.object);
   if (settlesAt > Date.now()) return settlesAt;
   if (seeksFormerCopy(wrapper)) {
-    const where = { member: name, clusterId: standing?.clusterId ?? '', copyUid };
+    const where = {
+      member: name,
+      clusterId: standing?.clusterId ?? '',
+      copyUid,
+    };
     const step = followFormerCopy(statuses.observe(wrapper), where);
     // With its new labels and no placement, it would be deleted.
-    if (step.do !== 'write' || (await statuses.commit(wrapper, statuses.withCheck(wrapper, step))))
+    if (
+      step.do !== 'write' ||
+      (await statuses.commit(wrapper, statuses.withCheck(wrapper, step)))
+    )
       return Date.now() + AFTER_CONFLICT_MS;
   }
-  const metadata = { resourceVersion, labels: labelsOfTakeover(wrapper, hubId) };
+  const metadata = {
+    resourceVersion,
+    labels: labelsOfTakeover(wrapper, hubId),
+  };
   link?.wrappers.noteWrite(
-    await link.client.patch<AppWrapper>(APP_WRAPPERS, copy.metadata, { metadata }),
+    await link.client.patch<AppWrapper>(APP_WRAPPERS, copy.metadata, {
+      metadata,
+    }),
   );
   return Date.now();
 }

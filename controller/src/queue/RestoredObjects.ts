@@ -34,7 +34,10 @@ interface RestoredWrapper {
 
 /** No watch starts until there is a restored wrapper. */
 export class RestoredObjects {
-  private readonly watches = new Map<string, Promise<WatchCache<RestoredObject>>>();
+  private readonly watches = new Map<
+    string,
+    Promise<WatchCache<RestoredObject>>
+  >();
   /** By `wrapperKey`. */
   private readonly known = new Map<string, RestoredWrapper>();
   /** The keys of the wrappers that have each tie. */
@@ -50,7 +53,9 @@ export class RestoredObjects {
   of(wrapper: Wrapper): { obstacle?: string } | undefined {
     const { object } = wrapper;
     const { caches } = this.parts;
-    const policy = object.queued ? caches.queuedTracePolicy : caches.tracePolicy;
+    const policy = object.queued
+      ? caches.queuedTracePolicy
+      : caches.tracePolicy;
     const since = policy ? (policy.inForceSince() ?? Infinity) : 0;
     if (!isRestoredSince(wrapper, since)) return undefined;
     return { obstacle: this.known.get(wrapperKey(object))?.obstacle };

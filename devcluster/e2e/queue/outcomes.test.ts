@@ -1,6 +1,11 @@
 // What a wrapper says of its end is true, with the real controllers and the operators' stand-ins.
 import { JOBS, PODS, VOLUME_CLAIMS } from '@mcad/client';
-import { APP_WRAPPERS, QUEUED_TYPES, viewWrapper, WRAPPER_UID_LABEL } from '@mcad/core';
+import {
+  APP_WRAPPERS,
+  QUEUED_TYPES,
+  viewWrapper,
+  WRAPPER_UID_LABEL,
+} from '@mcad/core';
 import {
   eventually,
   JOB_SETS,
@@ -280,7 +285,9 @@ describe('a wrapper that is restored as it runs', () => {
     const spec = { ...manifest.spec, suspend: true };
     const runs = (where, uid) =>
       eventually(async () => {
-        const { items } = await client.list(PODS, { namespace: where.namespace });
+        const { items } = await client.list(PODS, {
+          namespace: where.namespace,
+        });
         const pods = items.filter(each => each.metadata.name.startsWith(name));
         expect(pods).toMatchObject([
           {
@@ -292,7 +299,11 @@ describe('a wrapper that is restored as it runs', () => {
       });
     const restore = (of, object) =>
       client.create(of, namespace, fromBackup(object, 'r', namespace));
-    const original = await client.create(type, 'default', { ...manifest, metadata, spec });
+    const original = await client.create(type, 'default', {
+      ...manifest,
+      metadata,
+      spec,
+    });
     const pod = await runs(ref(name), original.metadata.uid);
     await cluster.createNamespace(namespace);
 

@@ -119,9 +119,17 @@ describe('a gang that ends when it is partly placed', () => {
   it.each([
     ['before its end', [pod, gang('Removing')]],
     ['while it is removed', [gang('Removing'), pod]],
-    ['while it is removed, also afterwards', [gang('Removing'), pod, gang('Queued')]],
+    [
+      'while it is removed, also afterwards',
+      [gang('Removing'), pod, gang('Queued')],
+    ],
   ])('counts with the pods that get nodes %s', (_, wrong) =>
-    expectOnly('OverCapacity', history, wrong, [gang('Removing'), gang('Queued'), pod]));
+    expectOnly('OverCapacity', history, wrong, [
+      gang('Removing'),
+      gang('Queued'),
+      pod,
+    ]),
+  );
 
   it('counts after its deletion with the pods that its status had', () =>
     expectOnly(

@@ -221,7 +221,13 @@ export {
   type MemberSummary,
 } from './clusters/api';
 export { isCopyFrom, isCopyOf } from './clusters/copies/copy';
-export { followFormerCopy, hubsOf, isFormerCopyOf, labelsOfTakeover, seeksFormerCopy } from './clusters/copies/formerCopies';
+export {
+  followFormerCopy,
+  hubsOf,
+  isFormerCopyOf,
+  labelsOfTakeover,
+  seeksFormerCopy,
+} from './clusters/copies/formerCopies';
 export { isKeptCopy, toShelve } from './clusters/copies/keeping';
 export {
   dropHubFinalizer,

@@ -52,8 +52,14 @@ export class FakeHub {
       events: { record() {} },
       client: {
         patch: async (_: any, { name }: any, { metadata }: any) => {
-          const annotations = { ...members.get(name).metadata.annotations, ...metadata.annotations };
-          return this.changeMember(name, withoutNulls({ ...metadata, annotations }));
+          const annotations = {
+            ...members.get(name).metadata.annotations,
+            ...metadata.annotations,
+          };
+          return this.changeMember(
+            name,
+            withoutNulls({ ...metadata, annotations }),
+          );
         },
         replaceStatus: async (_: any, object: any, status: any) =>
           members.put({ ...members.get(keyOf(object)), status }),

@@ -44,7 +44,9 @@ describe('the cluster that a wrapper was placed on', () => {
       const metadata = { annotations, finalizers: [HUB_FINALIZER] };
 
       expect(contact(health, annotations).isEvacuated).toBe(isEvacuated);
-      expect(memberMetadataChange({ metadata }, health, { hubId: 'hub' })).toEqual(change);
+      expect(
+        memberMetadataChange({ metadata }, health, { hubId: 'hub' }),
+      ).toEqual(change);
     },
   );
 

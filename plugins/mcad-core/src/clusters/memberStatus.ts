@@ -89,7 +89,9 @@ export function memberMetadataChange(
   if (!deletionTimestamp && !(isHeld && hubs.includes(use.hubId))) {
     return {
       finalizers: [...new Set([...finalizers, HUB_FINALIZER])],
-      annotations: { [HUBS_ANNOTATION]: [...new Set([...hubs, use.hubId])].join() },
+      annotations: {
+        [HUBS_ANNOTATION]: [...new Set([...hubs, use.hubId])].join(),
+      },
     };
   }
   const isClear = () =>

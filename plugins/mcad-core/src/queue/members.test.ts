@@ -507,6 +507,8 @@ describe('a restored wrapper', () => {
   ])('waits or not where a member %s', (_, facts, outcome) => {
     const west = { gpus: [1], wrappers: [copy], facts };
 
-    expect(plan(hubOf({ east: { gpus: [1] }, west }), [back]).outcomes).toEqual({ back: outcome });
+    expect(plan(hubOf({ east: { gpus: [1] }, west }), [back]).outcomes).toEqual(
+      { back: outcome },
+    );
   });
 });

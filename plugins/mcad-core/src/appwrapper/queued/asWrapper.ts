@@ -56,12 +56,15 @@ export function whyNotQueued(
   if (storedStateOf(object)) return undefined;
   const owner = parentOf(object, kind);
   if (owner) return { reason: 'Child', owner };
-  if (kind.isExempt?.(object) || formerParentOf(object)) return { reason: 'Exempt' };
+  if (kind.isExempt?.(object) || formerParentOf(object))
+    return { reason: 'Exempt' };
   // One that we hold stays in the queue without its label, or nobody would release it.
   if (!isNamespaceManaged && !isManaged(object) && !claimedStateOf(object))
     return { reason: 'NotLabelled' };
   // One that was saved as it ran comes back released, and is held at once.
-  return kind.isHeld(object) || savedStateOf(object) ? undefined : { reason: 'NotHeld' };
+  return kind.isHeld(object) || savedStateOf(object)
+    ? undefined
+    : { reason: 'NotHeld' };
 }
 
 /** An object as its author wrote it, were it not held: the item of its wrapper. */
@@ -122,7 +125,11 @@ export function asWrapperIn(
       components: [{ template }],
     },
     status: stored?.status,
-    queued: { objects: [object], size: stored?.size, formerUid: formerUidOf(object) },
+    queued: {
+      objects: [object],
+      size: stored?.size,
+      formerUid: formerUidOf(object),
+    },
   };
 }
 

@@ -368,6 +368,8 @@ describe('a Job that is restored as it runs', () => {
   it("does not queue by itself if it was a JobSet's", () => {
     const child = { ...labels, 'jobset.sigs.k8s.io/jobset-name': 'set' };
 
-    expect(asWrapper(queuedJob({ metadata: { labels: child } }))).toBeUndefined();
+    expect(
+      asWrapper(queuedJob({ metadata: { labels: child } })),
+    ).toBeUndefined();
   });
 });

@@ -99,7 +99,9 @@ export function stepHeld(seen: WrapperObservation): WrapperStep {
   const record = step.do === 'write' ? step.status.mcad : undefined;
   if (record?.phase !== 'Creating') return step;
   const admitted = { ...seen, wrapper: { ...wrapper, record }, record };
-  return seen.restore?.obstacle || awaitNodes(admitted) ? step : release(seen, record);
+  return seen.restore?.obstacle || awaitNodes(admitted)
+    ? step
+    : release(seen, record);
 }
 
 const scalesItself = (object: QueuedObject) =>
@@ -133,7 +135,12 @@ function givingWay(attempt: AttemptState): WrapperStep | undefined {
 }
 
 export function stepAwaitingNodes(seen: AttemptState): WrapperStep {
-  return givingWay(seen) ?? awaitRestore(seen) ?? awaitNodes(seen) ?? release(seen, seen.record);
+  return (
+    givingWay(seen) ??
+    awaitRestore(seen) ??
+    awaitNodes(seen) ??
+    release(seen, seen.record)
+  );
 }
 
 /** The pods that have ended in earlier attempts are still there, and say nothing of this one. */

@@ -17,7 +17,12 @@ import { mergePatch, withEdits, type FieldEdit } from './edits';
 import { queuedKindOf } from './kinds';
 import type { QueuedKind } from './kinds/adapter';
 import { HOLD_ANNOTATION, MANAGED_LABEL, STATUS_ANNOTATION } from './names';
-import { formerUidOf, storedStateOf, storedText, undoOfRelease } from './storedState';
+import {
+  formerUidOf,
+  storedStateOf,
+  storedText,
+  undoOfRelease,
+} from './storedState';
 import type { QueuedObject } from './types';
 import { undone, undoOf, type Undo } from './undo';
 
@@ -170,7 +175,12 @@ function writeOf(inputs: WriteInputs, at: ObjectAt): QueuedWrite[] {
     return [{ object, patch, subresource: 'status' }];
   }
   const formerUid = formerUidOf(object);
-  const text = storedText({ uid, formerUid, ...stateToStore(inputs, at), undo });
+  const text = storedText({
+    uid,
+    formerUid,
+    ...stateToStore(inputs, at),
+    undo,
+  });
   const annotation = (key: string, value: string) => ({
     path: ['metadata', 'annotations', key],
     value,

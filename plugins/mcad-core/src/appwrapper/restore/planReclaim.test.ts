@@ -5,7 +5,13 @@ import { namespacedType, toTimestamp } from '../../kube';
 import { isRestoredSince, readWrapper, sharedContentOf } from '../model';
 import { asWrapper } from '../queued/asWrapper';
 import { childTypesOf } from './children';
-import { isFillingVolumes, planReclaim, readRestored, tiesOfObject, tiesOfWrapper } from './planReclaim';
+import {
+  isFillingVolumes,
+  planReclaim,
+  readRestored,
+  tiesOfObject,
+  tiesOfWrapper,
+} from './planReclaim';
 
 const CLAIM = 'PersistentVolumeClaim';
 const LABEL = { 'velero.io/restore-name': 'r' };
@@ -156,7 +162,9 @@ describe("an operator's restored child", () => {
       'ray.io/originated-from-crd': 'RayJob',
       'ray.io/originated-from-cr-name': 'p',
     });
-  const templated = key => ({ template: { metadata: { labels: { [key]: 'p' } } } });
+  const templated = key => ({
+    template: { metadata: { labels: { [key]: 'p' } } },
+  });
   const step = templated('trainer.kubeflow.org/trainjob-ancestor-step');
   const holding = (kind, metadata = { name: 'p' }) => ({
     ...restoredWrapper(),
@@ -174,12 +182,17 @@ describe("an operator's restored child", () => {
     ['RayJob', ofRayJob('RayCluster')],
     ['RayJob', ofRayJob('Job')],
     ['MPIJob', child('Job', {}, templated('training.kubeflow.org/job-name'))],
-    ['LeaderWorkerSet', child('StatefulSet', { 'leaderworkerset.sigs.k8s.io/name': 'p' })],
+    [
+      'LeaderWorkerSet',
+      child('StatefulSet', { 'leaderworkerset.sigs.k8s.io/name': 'p' }),
+    ],
   ])('is deleted for a %s, and for none of another name', (kind, object) => {
     const name = object.kind === 'JobSet' ? 'child' : 'p';
 
     expect(isDeleted(holding(kind, { name }), object)).toBe(true);
-    expect(planReclaim(holding(kind, { name: 'q' }), [object]).changes).toEqual([]);
+    expect(planReclaim(holding(kind, { name: 'q' }), [object]).changes).toEqual(
+      [],
+    );
   });
 
   it('is found by a generated name', () => {

@@ -20,7 +20,11 @@ import {
   WRAPPER_UID_LABEL,
 } from '../api';
 import { keeperOf } from '../arrays/keptByArray';
-import { LONGEST_PREFIX, ownerOf, SUFFIX_LENGTH } from '../lifecycle/itemManifest';
+import {
+  LONGEST_PREFIX,
+  ownerOf,
+  SUFFIX_LENGTH,
+} from '../lifecycle/itemManifest';
 import {
   CONTENT_ANNOTATION,
   isClaim,
@@ -175,7 +179,12 @@ export function planReclaim(
     )?.manifest;
     if (item && isClaim(item))
       adoptions.push(...[adoption(wrapper, item, object)].flat());
-    else if (item || isFormerPod(wrapper, object) || isFormerChild(wrapper, object)) stale.push(object);
+    else if (
+      item ||
+      isFormerPod(wrapper, object) ||
+      isFormerChild(wrapper, object)
+    )
+      stale.push(object);
   }
   // Any other kind may have adopted that pod, or be mounted by it. A Job selects by its new UID.
   const deletions = stale

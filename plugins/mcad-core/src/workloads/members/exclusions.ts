@@ -144,7 +144,8 @@ export function excludedMembers(
 ): MemberWait[] {
   const all = members.all();
   const excluded = all.flatMap(member => {
-    const { reason, message = '' } = exclusionOf(member, all, wrapper, now) ?? {};
+    const { reason, message = '' } =
+      exclusionOf(member, all, wrapper, now) ?? {};
     return reason ? { name: member.name, reason, message } : [];
   });
   const home = homeOf(wrapper);

@@ -240,19 +240,22 @@ describe('how much and how long', () => {
   it.each([
     ['ends', podRun('p', { end: 10 }), 10],
     ['starts', podRun('q', { start: 10 }), 40 + 30],
-  ])('is right after a failover, though a pod %s while the watch of the leader is silent', (_, pod, total) => {
-    const clock = { seconds: 0 };
-    const start = () => startReplica({ clock, pods: [podRun('p')] }).usage;
-    const [leader, standby] = [start(), start()];
-    clock.seconds = 10;
-    standby.notePod(pod, true);
-    clock.seconds = 30;
-    const [stored] = leader.meter.records(leader.knownUntil());
+  ])(
+    'is right after a failover, though a pod %s while the watch of the leader is silent',
+    (_, pod, total) => {
+      const clock = { seconds: 0 };
+      const start = () => startReplica({ clock, pods: [podRun('p')] }).usage;
+      const [leader, standby] = [start(), start()];
+      clock.seconds = 10;
+      standby.notePod(pod, true);
+      clock.seconds = 30;
+      const [stored] = leader.meter.records(leader.knownUntil());
 
-    standby.meter.adopt(stored, at(30));
+      standby.meter.adopt(stored, at(30));
 
-    expect(gpuSeconds(standby.meter.rows(at(40)))).toBe(total);
-  });
+      expect(gpuSeconds(standby.meter.rows(at(40)))).toBe(total);
+    },
+  );
 
   it.each([
     ['adds one that ends before its own pods began', 100, 60 + 100],
@@ -262,7 +265,10 @@ describe('how much and how long', () => {
     const [saved] = former.meter.records(at(60));
     saved.metadata.labels = { 'velero.io/restore-name': 'r' };
     const clock = { seconds: 100 };
-    const { meter } = startReplica({ clock, pods: [podRun('p', { start })] }).usage;
+    const { meter } = startReplica({
+      clock,
+      pods: [podRun('p', { start })],
+    }).usage;
     meter.settle(at(120));
 
     meter.adopt(saved, at(200));

@@ -83,7 +83,8 @@ function endOf(pod: Pod, known: PodRun | undefined, now: number): number {
 
 function endWithAttempt(run: PodRun): void {
   const { stoppedAt, endedAt } = run.attempt ?? {};
-  const overAt = (run.wasLeaving ? endedAt : (stoppedAt ?? endedAt)) ?? Infinity;
+  const overAt =
+    (run.wasLeaving ? endedAt : (stoppedAt ?? endedAt)) ?? Infinity;
   run.end = Math.max(run.start, Math.min(run.end, overAt));
 }
 
