@@ -176,11 +176,6 @@ export {
 } from './appwrapper/model/podOwnership';
 export type { PodReference } from './appwrapper/model/podReferences';
 export { totalPods } from './appwrapper/model/podSets';
-export {
-  completionAnnotations,
-  isRestoredSince,
-  restoreSettlesAt,
-} from './appwrapper/model/restored';
 export * from './appwrapper/restore/exports';
 export {
   canShare,
@@ -221,13 +216,7 @@ export {
   type MemberSummary,
 } from './clusters/api';
 export { isCopyFrom, isCopyOf } from './clusters/copies/copy';
-export {
-  followFormerCopy,
-  hubsOf,
-  isFormerCopyOf,
-  labelsOfTakeover,
-  seeksFormerCopy,
-} from './clusters/copies/formerCopies';
+export * from './clusters/copies/formerCopies';
 export { isKeptCopy, toShelve } from './clusters/copies/keeping';
 export {
   dropHubFinalizer,

@@ -1,3 +1,8 @@
+export {
+  completionAnnotations,
+  isRestoredSince,
+  restoreSettlesAt,
+} from '../model/restored';
 export { childTypesOf } from './children';
 export {
   planReclaim,
