@@ -353,6 +353,15 @@ describe('a Job that is restored as it runs', () => {
     expect(asWrapper(object).queued.formerUid).toBe('uid-w');
   });
 
+  it('keeps its template while Kubernetes still counts its pods', () => {
+    const active = patched(back(), { status: { active: 1 } });
+
+    expect(settled(active, waiting('NeverFits')).object.spec).toEqual({
+      ...active.spec,
+      suspend: true,
+    });
+  });
+
   it('is released only when its restored pods have gone', () => {
     const restore = { obstacle: 'A pod is still being deleted.' };
     const held = settled(back(), { ...on('b'), restore });

@@ -54,8 +54,9 @@ function changeFor(object: QueuedObject, phase: string | undefined) {
   const isHeld = kind.isHeld(object);
   if (phase === 'Running') return isHeld ? 'release' : undefined;
   if (!isHeld) return kind.hold && HELD_IN.includes(phase) ? 'hold' : undefined;
-  // At rest, its author is to find it as it was written.
-  const isAtRest = phase === 'Queued' || phase === 'Finished';
+  // At rest, its author is to find it as it was written. Its template is frozen while it has pods.
+  const isAtRest =
+    (phase === 'Queued' || phase === 'Finished') && !kind.isStopping?.(object);
   return isAtRest && undoOfRelease(object) ? 'restore' : undefined;
 }
 
