@@ -1,6 +1,8 @@
 import {
+  isCountedTask,
   listOfStage,
   memoizeByObject,
+  taskOf,
   viewWrapper,
   type AppWrapper,
 } from '@mcad/core';
@@ -18,5 +20,8 @@ export const factsOf = memoizeByObject((object: AppWrapper) => {
     finishedAt,
     concern: concernOf(view),
     submitter,
+    isQueuedObject: Boolean(view.kind),
+    isTask: Boolean(taskOf(object)),
+    isCounted: isCountedTask(object),
   };
 });

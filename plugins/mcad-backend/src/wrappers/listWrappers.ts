@@ -5,9 +5,6 @@ import {
   type WrapperRow,
 } from '@mcad/common';
 import {
-  addressOf,
-  isCountedTask,
-  taskOf,
   viewTimeline,
   viewWrapper,
   type AppWrapper,
@@ -107,14 +104,16 @@ export function listWrappers(
 ): WrapperList {
   const { entries: selected, ...rest } = select(context, WRAPPER, query);
   // A caller that knows no kinds would take a Job for the wrapper of that name.
-  const live = selected
-    .filter(({ object }) => query.queuedObjects ?? !addressOf(object).kind)
-    .filter(({ object }) => !isCountedTask(object));
-  const isMine = (entry: ListEntry<AppWrapper>) =>
-    context.isMine?.(entry, factsOf(entry.object).submitter);
+  const live = selected.filter(({ object }) => {
+    const { isQueuedObject, isCounted } = factsOf(object);
+    return (query.queuedObjects ?? !isQueuedObject) && !isCounted;
+  });
+  const ownLive = live.filter(entry =>
+    context.isMine?.(entry, factsOf(entry.object).submitter),
+  );
   // An array stands for its tasks, but only they have a place in time.
-  const all = live.filter(({ object }) => !taskOf(object));
-  const mine = all.filter(isMine);
+  const isListed = ({ object }: ListEntry<AppWrapper>) => !factsOf(object).isTask;
+  const [all, mine] = [live.filter(isListed), ownLive.filter(isListed)];
   const onlyMine =
     query.whose === 'mine' || (query.whose === 'mineIfAny' && mine.length > 0);
   const entries = onlyMine ? mine : all;
@@ -150,7 +149,7 @@ export function listWrappers(
     },
     timelines:
       query.section === 'waiting'
-        ? timelinesOf(live, live.filter(isMine))
+        ? timelinesOf(live, ownLive)
         : undefined,
     whose: query.whose && {
       shown: onlyMine ? 'mine' : 'all',
