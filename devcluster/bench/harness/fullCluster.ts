@@ -6,7 +6,7 @@ export const TEAMS = 20;
 export const GPU = 'nvidia.com/gpu';
 export const START = Date.parse('2026-01-01T00:00:00Z');
 
-function seeded(seed: number) {
+export function seeded(seed: number) {
   let state = seed;
   return <T>(choices: T[]): T => {
     state = (state * 48_271) % 2_147_483_647;
@@ -74,14 +74,14 @@ export function treeOf(gpus, share, teams) {
 }
 
 /** Racks of 16 nodes, in blocks of 16 racks. Each rack has one of three GPU products. */
-const placeOf = (n: number) => ({
+export const placeOf = (n: number) => ({
   rack: `r${n >> 4}`,
   block: `b${n >> 8}`,
   'nvidia.com/gpu.product': ['H100', 'A100', 'L40S'][(n >> 4) % 3],
 });
 
 /** One for each size of pod, so that there are no more shapes than without. With no list of flavors, all three are tried. */
-const WISHES = [
+export const WISHES = [
   undefined,
   { 'mcad.dev/flavors': 'H100,A100', 'mcad.dev/topology-preferred': 'rack' },
   { 'mcad.dev/flavors': 'H100', 'mcad.dev/topology-required': 'rack' },

@@ -16,6 +16,8 @@ const GPU = 'nvidia.com/gpu';
 const RENEWAL_PERIOD_MS = 10_000;
 // A large fleet renews less often, so that heartbeats do not fill a small machine.
 const RENEWALS_PER_SECOND = 10;
+/** With its jitter, within the controller manager's grace period. */
+const LONGEST_PERIOD_MS = 360_000;
 
 /** Keeps the conditions and the Lease of every simulated node as a kubelet would. */
 export class NodeReporter {
@@ -79,7 +81,10 @@ export class NodeReporter {
   private async renewLease({ metadata: { name, uid } }: Node): Promise<number> {
     const period = Math.max(
       RENEWAL_PERIOD_MS,
-      (this.nodes.size / RENEWALS_PER_SECOND) * 1000,
+      Math.min(
+        (this.nodes.size / RENEWALS_PER_SECOND) * 1000,
+        LONGEST_PERIOD_MS,
+      ),
     );
     const ref = { namespace: LEASE_NAMESPACE, name };
     const owner = { apiVersion: 'v1', kind: NODES.kind, name, uid };

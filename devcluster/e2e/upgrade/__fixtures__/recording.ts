@@ -13,10 +13,10 @@ const RECORDED =
 const TIMESTAMP = /\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(?=(\.\d+)?Z)/g;
 
 const fileOf = commit => join(__dirname, `${commit}.jsonl`);
-const encode = text => Buffer.from(text).toString('base64');
+export const encode = text => Buffer.from(text).toString('base64');
 const decode = base64 => Buffer.from(base64, 'base64').toString();
 
-async function callEtcd({ controlPlane }, method, body) {
+export async function callEtcd({ controlPlane }, method, body) {
   const response = await fetch(`${controlPlane.etcdUrl}/v3/kv/${method}`, {
     method: 'POST',
     body: JSON.stringify(body),

@@ -112,7 +112,8 @@ export function listWrappers(
     context.isMine?.(entry, factsOf(entry.object).submitter),
   );
   // An array stands for its tasks, but only they have a place in time.
-  const isListed = ({ object }: ListEntry<AppWrapper>) => !factsOf(object).isTask;
+  const isListed = ({ object }: ListEntry<AppWrapper>) =>
+    !factsOf(object).isTask;
   const [all, mine] = [live.filter(isListed), ownLive.filter(isListed)];
   const onlyMine =
     query.whose === 'mine' || (query.whose === 'mineIfAny' && mine.length > 0);
@@ -148,9 +149,7 @@ export function listWrappers(
       ...tally(facts.map(({ section }) => section)),
     },
     timelines:
-      query.section === 'waiting'
-        ? timelinesOf(live, ownLive)
-        : undefined,
+      query.section === 'waiting' ? timelinesOf(live, ownLive) : undefined,
     whose: query.whose && {
       shown: onlyMine ? 'mine' : 'all',
       mine: mine.length,
