@@ -255,13 +255,12 @@ export class QueueLoops {
     );
   }
 
-  /** Work may have to leave a node that reports its GPUs as unhealthy. */
   private onPod(previous?: Pod, current?: Pod): void {
     for (const pod of [previous, current]) {
       const podKey = pod && wrapperKeyOfPod(pod);
-      const owners = podKey ? this.caches.wrappers.ownersOf(podKey) : [];
-      for (const owner of owners) {
-        this.wrappers.queue.add(wrapperKey(owner));
+      if (!podKey) continue;
+      for (const owner of this.caches.wrappers.ownersOf(podKey)) {
+        this.wrappers.notePod(owner, pod);
         this.notices.note(owner);
       }
     }

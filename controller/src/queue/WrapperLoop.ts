@@ -13,6 +13,7 @@ import {
   recordingTrace,
   typeOfWrapper,
   type AppWrapper,
+  type Pod,
   type Wrapper,
   type WrapperObservation,
   type WrapperStep,
@@ -92,6 +93,12 @@ export class WrapperLoop {
     this.parts.firstSightings.forget(object);
   }
 
+  /** A confirmation that has given way waits on for pods that are pending, so those need no turn. */
+  notePod(owner: AppWrapper, pod: Pod): void {
+    if (pod.status?.phase !== 'Pending' || !this.unconfirmed.has(owner))
+      this.queue.add(wrapperKey(owner));
+  }
+
   /** Steps until there is nothing to do. Resolves to when to look again. */
   private async takeTurn(key: string, failures: number) {
     const { caches } = this.parts;
@@ -151,16 +158,14 @@ export class WrapperLoop {
   }
 
   private async requestsFor(object: AppWrapper, hasTypes: boolean) {
-    const { kinds, watches } = this.parts;
-    const { lateCreates, runtime } = this;
     const kept = this.unconfirmed.get(object);
     this.unconfirmed.delete(object);
-    return (
-      kept ??
-      new ItemRequests(
-        { client: runtime.client, watches, kinds, lateCreates },
-        hasTypes ? await this.typesOf(readWrapper(object)) : [],
-      )
+    if (kept) return kept;
+    const { kinds, watches } = this.parts;
+    const { lateCreates, runtime } = this;
+    return new ItemRequests(
+      { client: runtime.client, watches, kinds, lateCreates },
+      hasTypes ? await this.typesOf(readWrapper(object)) : [],
     );
   }
 
@@ -208,9 +213,8 @@ export class WrapperLoop {
     const { client, events } = this.runtime;
     const { caches } = this.parts;
     const { object } = wrapper;
-    if (step.do === 'setFinalizers') {
+    if (step.do === 'setFinalizers')
       return this.setFinalizers(object, step.finalizers);
-    }
     if (step.do === 'provision') return this.provisioner.create(wrapper, step);
     if (step.do === 'resize')
       return this.commit(

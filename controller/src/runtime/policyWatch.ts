@@ -51,8 +51,14 @@ export function watchPolicy(caches: Caches, name: string): PolicyWatch {
   const bindings = caches.add<PolicyBinding>(POLICY_BINDINGS, {
     fieldSelector,
   });
-  const inForceSince = () =>
-    policyInForceSince(policies.get(name), bindings.get(name));
+  // Each step of each wrapper asks.
+  let since: number | undefined;
+  const inForceSince = () => since;
+  const update = () => {
+    since = policyInForceSince(policies.get(name), bindings.get(name));
+  };
+  policies.onChange(update);
+  bindings.onChange(update);
   return {
     rights: [ADMISSION_POLICIES, POLICY_BINDINGS].flatMap(type =>
       rightsTo(['list', 'watch'], type, { name }),

@@ -10,10 +10,9 @@ export function sameJson(a: unknown, b: unknown): boolean {
     return a.length === b.length && a.every((each, i) => sameJson(each, b[i]));
   }
   if (!isRecord(a) || !isRecord(b)) return false;
-  return (
-    Object.keys(a).every(key => sameJson(a[key], b[key])) &&
-    Object.keys(b).every(key => key in a || b[key] === undefined)
-  );
+  for (const key in a) if (!sameJson(a[key], b[key])) return false;
+  for (const key in b) if (b[key] !== undefined && !(key in a)) return false;
+  return true;
 }
 
 /** How many maps and lists may lie inside one another in what a user writes. */
