@@ -15,8 +15,10 @@ import {
   target,
   withCluster,
 } from './harness/benchmark';
+import { meterCores, untilQuiet } from './harness/machineUse';
 import { plot } from './harness/plot';
 import { cpuMs } from './harness/processUse';
+import { serverUse } from './harness/serverUse';
 import { startRelay } from './harness/startRelay';
 import { Submitter } from './harness/Submitter';
 import { untilCount } from './harness/untilCount';
@@ -35,11 +37,13 @@ async function stripChecks(cluster) {
   const crd = await client.get(CRDS, {
     name: `${APP_WRAPPERS.plural}.${APP_WRAPPERS.group}`,
   });
-  for (const { schema } of crd.spec.versions)
-    schema.openAPIV3Schema = {
+  for (const version of crd.spec.versions) {
+    delete version.selectableFields;
+    version.schema.openAPIV3Schema = {
       type: 'object',
       'x-kubernetes-preserve-unknown-fields': true,
     };
+  }
   await client.replace(CRDS, crd);
   const nonsense = { metadata: { name: 'nonsense' }, spec: 0 };
   await eventually(() =>
@@ -96,16 +100,21 @@ async function measure(cluster, { start, isDone, queued }) {
   };
   await submitter.atOnce(WARM_UP);
   await settle();
+  await untilQuiet();
   const cpuSoFar = () => (program ? cpuMs(program.pid) : 0);
   const cpuWhenWarm = cpuSoFar();
   const single = median(await submitter.oneAtATime(SINGLES));
   await settle();
+  const singleCpu = (cpuSoFar() - cpuWhenWarm) / SINGLES;
 
-  const [since, cpuBefore] = [Date.now(), cpuSoFar()];
-  const singleCpu = (cpuBefore - cpuWhenWarm) / SINGLES;
+  const serverBefore = await serverUse(cluster);
+  await untilQuiet();
+  const [since, cpuBefore, cores] = [Date.now(), cpuSoFar(), meterCores()];
   const burst = (await submitter.atOnce(BURST)) / 1000;
+  const { others } = cores();
   await settle();
   const cpu = (cpuSoFar() - cpuBefore) / BURST;
+  const serverCpu = ((await serverUse(cluster)).cpuMs - serverBefore.cpuMs) / BURST;
   const requests = await cluster.audit({ user: CONTROLLER_USER, since });
   const writes =
     requests.filter(({ verb }) => WRITES.includes(verb)).length / BURST;
@@ -113,7 +122,7 @@ async function measure(cluster, { start, isDone, queued }) {
   // So that a profile which NODE_OPTIONS asked for is written.
   program?.kill();
   await program?.exited;
-  return { burst, single, writes, cpu, singleCpu };
+  return { burst, single, writes, cpu, singleCpu, serverCpu, others };
 }
 
 benchmark(async () => {
@@ -149,7 +158,12 @@ benchmark(async () => {
     row('Writes for each job', 'writes'),
     row('CPU for each job, ms', 'cpu'),
     row('The same, one at a time', 'singleCpu'),
+    row("The API server's CPU, ms", 'serverCpu'),
   ]);
+  for (const [name, all] of Object.entries(samplesOf('burst')))
+    console.log(
+      `${name} took from ${rounded(Math.min(...all))} to ${rounded(Math.max(...all))} s`,
+    );
   plot('dispatch', [
     {
       title: `${BURST} at once, until the last Job exists`,
@@ -162,6 +176,11 @@ benchmark(async () => {
       samples: samplesOf('single'),
     },
   ]);
+  target(
+    'cores that other processes took in a burst',
+    Math.max(...Object.values(samplesOf('others')).flat()),
+    0.2,
+  );
   target('at once, times the floor', ratio('burst'), 1);
   target('one at a time, times the floor', ratio('single'), 1.15);
   target('at once, times the bare floor', ratio('burst', 'Bare floor'), 1.25);

@@ -1,17 +1,19 @@
 // What a process has used, from Linux's /proc.
 import { readFileSync } from 'node:fs';
 
-const MS_PER_TICK = 10;
+export const MS_PER_TICK = 10;
 
-/** User and system time of all its threads. */
-export function cpuMs(pid: number): number {
+export function processStat(pid: number) {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-  const [user, system] = stat
+  const fields = stat
     .slice(stat.lastIndexOf(')') + 2)
     .split(' ')
-    .slice(11, 13);
-  return (Number(user) + Number(system)) * MS_PER_TICK;
+    .map(Number);
+  return { parent: fields[1], cpuMs: (fields[11] + fields[12]) * MS_PER_TICK };
 }
+
+/** User and system time of all its threads. */
+export const cpuMs = (pid: number) => processStat(pid).cpuMs;
 
 /** The most resident memory that it has had, in millions of bytes. */
 export function peakMegabytes(pid: number): number {
