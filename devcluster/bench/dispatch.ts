@@ -114,7 +114,8 @@ async function measure(cluster, { start, isDone, queued }) {
   const { others } = cores();
   await settle();
   const cpu = (cpuSoFar() - cpuBefore) / BURST;
-  const serverCpu = ((await serverUse(cluster)).cpuMs - serverBefore.cpuMs) / BURST;
+  const serverCpu =
+    ((await serverUse(cluster)).cpuMs - serverBefore.cpuMs) / BURST;
   const requests = await cluster.audit({ user: CONTROLLER_USER, since });
   const writes =
     requests.filter(({ verb }) => WRITES.includes(verb)).length / BURST;
