@@ -1,5 +1,5 @@
 import { RiArrowDownLine, RiArrowUpLine } from '@remixicon/react';
-import type { ReactNode } from 'react';
+import type { CSSProperties, ReactNode } from 'react';
 import styles from './DataTable.module.css';
 
 /** A column of a {@link DataTable}. */
@@ -34,12 +34,12 @@ function Title<Row>(props: {
   const direction = sorting?.descending ? 'descending' : 'ascending';
   const Arrow =
     isSorted && sorting.descending ? RiArrowDownLine : RiArrowUpLine;
+  const squeezed =
+    width && `max(${title.length + 2}ch, ${(100 * width) / tableWidth}cqw)`;
   return (
     <th
       scope="col"
-      style={{
-        width: width && `min(${width}rem, ${(100 * width) / tableWidth}cqw)`,
-      }}
+      style={{ width: width && `min(${width}rem, ${squeezed})` }}
       aria-sort={isSorted ? direction : undefined}
     >
       {sort && sorting ? (
@@ -73,7 +73,10 @@ export function DataTable<Row>(props: {
     0,
   );
   return (
-    <div className={styles.frame}>
+    <div
+      className={styles.frame}
+      style={{ '--table-width': tableWidth } as CSSProperties}
+    >
       <table className={styles.table} aria-label={label} aria-busy={busy}>
         <thead>
           <tr>

@@ -89,3 +89,25 @@ it('says so while quota is off', async () => {
   await open();
   expect(await screen.findByText('No quota to show')).toBeVisible();
 });
+
+it('shows fair shares, and says what they mean', async () => {
+  const since = new Date().toISOString();
+  const team = (name, hours) => ({
+    ...node(name, 'all', '4', '0'),
+    recentUse: { hours, since },
+  });
+  await open({
+    halfLifeSeconds: 604_800,
+    nodes: [
+      node('all', undefined, '8', '0'),
+      team('vision', 300),
+      team('speech', 100),
+    ],
+  });
+
+  const tree = await card('Quota teams');
+  expect(tree.getByRole('row', { name: /vision/ })).toHaveTextContent(
+    '1.5× usedweight 1',
+  );
+  expect(tree.getByText(/1× is an even share/)).toBeInTheDocument();
+});

@@ -54,7 +54,11 @@ const FAIR_SHARE: TableColumn<QuotaTableRow> = {
     ),
 };
 
-function columnsOf({ nodes }: QuotaTreeView): TableColumn<QuotaTableRow>[] {
+const hasFairShares = ({ nodes }: QuotaTreeView) =>
+  nodes.some(({ fairShare }) => fairShare);
+
+function columnsOf(tree: QuotaTreeView): TableColumn<QuotaTableRow>[] {
+  const { nodes } = tree;
   const resources = (nodes[0]?.resources ?? []).map(({ label }, index) => ({
     title: titleOfResource(label),
     cell: ({ name, resources: uses }: QuotaTableRow) =>
@@ -68,7 +72,7 @@ function columnsOf({ nodes }: QuotaTreeView): TableColumn<QuotaTableRow>[] {
       cell: node => <NodeName node={node} />,
     },
     ...resources,
-    ...(nodes.some(({ fairShare }) => fairShare) ? [FAIR_SHARE] : []),
+    ...(hasFairShares(tree) ? [FAIR_SHARE] : []),
     ...(nodes.some(({ budget }) => budget) ? [BUDGET] : []),
     {
       title: 'Limit',
@@ -95,6 +99,13 @@ export function QuotaCard(props: { tree: QuotaTreeView; cluster?: string }) {
       rows={tree.nodes}
       pageSize={20}
     >
+      {hasFairShares(tree) && (
+        <p className={layout.small}>
+          Fair share compares a team's recent use with its siblings', for their
+          weights: 1× is an even share. Of those that would borrow, the lowest
+          goes first.
+        </p>
+      )}
       {note && <p className={layout.small}>{note}</p>}
       {tree.partial && (
         <p className={layout.small}>
