@@ -48,7 +48,7 @@ export {
 export { expectedOfDuration, parseTypedDuration } from './kube/typedDuration';
 export type { Volume, VolumeClaim } from './kube/volumes';
 
-export { isNodeReady, nodeRulesOf, whyNotStart } from './placement/eligibility';
+export { isNodeReady } from './placement/eligibility';
 export { flavorOf, GPU_PRODUCTS, splitFlavor } from './placement/flavors';
 export { plannedNodes } from './placement/plannedNodes';
 export { bookedFromOf, holdingRolloutOf } from './placement/holdTaint';

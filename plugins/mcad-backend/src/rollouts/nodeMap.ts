@@ -1,10 +1,8 @@
 import type { NodeHealth, NodeMapGroup } from '@mcad/common';
 import {
   isNodeReady,
-  matchesSelector,
-  nodeRulesOf,
   viewRolloutPods,
-  whyNotStart,
+  wantedNodes,
   type ExtendedDaemonSet,
   type Node,
   type RolloutPodView,
@@ -17,8 +15,6 @@ const ON_ITS_WAY = new Set([
   'PodInitializing',
   'Running',
 ]);
-/** Taints that tell how a node fares, and not what it is for. */
-const CONDITION_TAINT = 'node.kubernetes.io/';
 
 function healthOf(
   pod: RolloutPodView | undefined,
@@ -35,31 +31,6 @@ function healthOf(
 function speaksBefore(pod: RolloutPodView, other: RolloutPodView): boolean {
   if (pod.state === 'Terminating') return false;
   return other.state === 'Terminating' || pod.createdAt >= other.createdAt;
-}
-
-/** The nodes that are meant to have a pod: the canary's, and those that the active revision fits. */
-function wantedNodes(
-  { spec, status }: ExtendedDaemonSet,
-  { replicaSets, nodes }: RolloutObjects,
-) {
-  const active = replicaSets.find(
-    ({ metadata }) => metadata.name === status?.activeReplicaSet,
-  );
-  const rules = (active?.spec ?? spec).template.spec;
-  const fitting = nodes.filter(node => {
-    const taints = node.spec?.taints?.filter(
-      ({ key }) => !key.startsWith(CONDITION_TAINT),
-    );
-    return (
-      matchesSelector(node.metadata.labels, spec.selector) &&
-      whyNotStart(nodeRulesOf(rules), { ...node, spec: { taints } }) ===
-        undefined
-    );
-  });
-  return [
-    ...fitting.map(({ metadata }) => metadata.name),
-    ...(status?.canary?.nodes ?? []),
-  ];
 }
 
 /** A roll-out's nodes, grouped by revision and health. The groups keep their order as nodes move. */

@@ -53,6 +53,7 @@ export { rolloutIncidents } from './views/rolloutIncidents';
 export { rolloutMetrics } from './views/rolloutMetrics';
 export {
   viewRolloutPods,
+  wantedNodes,
   type RolloutLog,
   type RolloutPodView,
 } from './views/rolloutPods';

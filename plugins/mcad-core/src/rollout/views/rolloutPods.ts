@@ -1,5 +1,5 @@
-import type { Node, Pod } from '../../kube';
-import { isNodeReady } from '../../placement';
+import { matchesSelector, type Node, type Pod } from '../../kube';
+import { isNodeReady, nodeRulesOf, whyNotStart } from '../../placement';
 import type { ExtendedDaemonSet, ReplicaSet } from '../api/kinds';
 import { ROLLOUT_LABELS } from '../api/names';
 import type { ClusterWork } from '../busy/findBusyNodes';
@@ -104,4 +104,32 @@ export function viewRolloutPods(
     };
   });
   return orderBy(views, ({ node = '', name }) => [node, name]);
+}
+
+/** Taints that tell how a node fares, and not what it is for. */
+const CONDITION_TAINT = 'node.kubernetes.io/';
+
+/** The nodes that are meant to have a pod: the canary's, and those that the active revision fits. */
+export function wantedNodes(
+  { spec, status }: ExtendedDaemonSet,
+  { replicaSets = [], nodes = [] }: RolloutDetails,
+): string[] {
+  const active = replicaSets.find(
+    ({ metadata }) => metadata.name === status?.activeReplicaSet,
+  );
+  const rules = (active?.spec ?? spec).template.spec;
+  const fitting = nodes.filter(node => {
+    const taints = node.spec?.taints?.filter(
+      ({ key }) => !key.startsWith(CONDITION_TAINT),
+    );
+    return (
+      matchesSelector(node.metadata.labels, spec.selector) &&
+      whyNotStart(nodeRulesOf(rules), { ...node, spec: { taints } }) ===
+        undefined
+    );
+  });
+  return [
+    ...fitting.map(({ metadata }) => metadata.name),
+    ...(status?.canary?.nodes ?? []),
+  ];
 }
