@@ -30,6 +30,7 @@ import { WorkQueue } from '../runtime/WorkQueue';
 import type { UsageCache } from '../usage/UsageCache';
 import { BudgetMeter } from './BudgetMeter';
 import type { ForestUse } from './cycleGauges';
+import { DispatchWindow } from './DispatchWindow';
 import type { FirstSightings } from './FirstSightings';
 import { NodeFeed } from './NodeFeed';
 import type { QueueCaches } from './queueCaches';
@@ -43,6 +44,7 @@ const IDLE_CYCLE_DELAY_MS = 250;
 /** After a slow cycle, this many times its length is left for writes and watches. */
 const REST_AFTER_CYCLE = 3;
 const LONGEST_REST_MS = 100;
+const WINDOW_POLL_MS = 10;
 /** Each cycle places the pods of all who are starting, so in a crowd it admits in batches. */
 const CROWD = { starting: 50, restMs: 50, idleDelayMs: 1000 };
 
@@ -70,6 +72,9 @@ export class AdmissionLoop {
   readonly budgets: BudgetMeter;
   private readonly nodes: NodeFeed;
   private readonly jobs = new Queue();
+  private readonly window = new DispatchWindow(uid =>
+    this.jobs.feed.assumed.has(uid),
+  );
   private latest?: QueueDecisions;
   private idleCycle?: NodeJS.Timeout;
   private restsUntil = 0;
@@ -315,18 +320,19 @@ export class AdmissionLoop {
   /** Returns when the next cycle is due even if nothing changes. */
   private cycle(): number | undefined {
     if (Date.now() < this.restsUntil) return this.restsUntil;
+    const admissions = this.window.allowance(Date.now());
+    const limits = { ...SHORT_CYCLE, admissions, ...this.parts.limits };
+    if (limits.admissions === 0) return Date.now() + WINDOW_POLL_MS;
     clearTimeout(this.idleCycle);
     this.idleCycle = undefined;
     const endTimer = this.parts.metrics.cycleDuration.startTimer();
     try {
-      this.latest = this.jobs.schedule(this.context(), Date.now(), {
-        ...SHORT_CYCLE,
-        ...this.parts.limits,
-      });
+      this.latest = this.jobs.schedule(this.context(), Date.now(), limits);
     } catch (error) {
       this.latest = undefined;
       throw error;
     }
+    this.window.note(this.latest.admitted, Date.now());
     const rest = Math.max(
       Math.floor(endTimer() * 1000) * REST_AFTER_CYCLE,
       this.isCrowded() ? CROWD.restMs : 0,

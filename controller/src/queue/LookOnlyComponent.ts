@@ -112,8 +112,12 @@ export class LookOnlyComponent implements Component {
       firstSightings,
       isServed: () => true,
       reinterpret: asIfOurs,
-      // No preemption is carried out, so later ones would never have their turn.
-      limits: { candidatesWeighed: Infinity, nominations: Infinity },
+      // Nothing is carried out, so later ones would never have their turn.
+      limits: {
+        admissions: Infinity,
+        candidatesWeighed: Infinity,
+        nominations: Infinity,
+      },
       afterCycle: decisions => this.tell(decisions, admissions),
     });
     const subscriptions = [

@@ -4,6 +4,7 @@ import type { Snapshot } from './snapshot/Snapshot';
 
 /** Work is counted, and not timed, so that the same cluster always gets the same decisions. */
 export interface BatchLimits {
+  admissions: number;
   /** Each pod set that is placed looks at every node. */
   nodesScored: number;
   /** Each search for victims looks at all admitted work. */
@@ -13,12 +14,14 @@ export interface BatchLimits {
 }
 
 export const UNLIMITED: BatchLimits = {
+  admissions: Infinity,
   nodesScored: Infinity,
   candidatesWeighed: Infinity,
   nominations: Infinity,
 };
 
 export const SHORT_CYCLE: BatchLimits = {
+  admissions: Infinity,
   nodesScored: 200_000,
   candidatesWeighed: 10_000,
   nominations: 100,
@@ -36,7 +39,7 @@ export class Batch {
   }
 
   get isFull(): boolean {
-    return this.left.nodesScored <= 0;
+    return this.left.admissions <= 0 || this.left.nodesScored <= 0;
   }
 
   get allowsPreemption(): boolean {
@@ -45,6 +48,7 @@ export class Batch {
 
   noteAdmission({ cluster, nodes }: Assignment): void {
     const { size } = this.snapshot.cluster(cluster).nodes.byName;
+    this.left.admissions -= 1;
     this.left.nodesScored -= nodes.length * size;
   }
 
