@@ -1,6 +1,7 @@
 // Seeded clusters with a bit of everything: priorities, completions, quotas, run times, flavors, topology and reservations.
 import fc from 'fast-check';
 import { toTimestamp } from '../kube';
+import { History, RecentUse } from '../scheduler';
 import {
   deployed,
   GPU,
@@ -13,7 +14,7 @@ import {
   template,
   wrapper,
 } from './queueObjects';
-import { flatTree } from './quotaObjects';
+import { flatTree, subtree } from './quotaObjects';
 
 const between = (min, max) => fc.integer({ min, max });
 const rarely = arbitrary =>
@@ -88,6 +89,48 @@ export const movablePlan = clusterPlan.map(plan => ({
     ...{ flavors: undefined, movable: 'true' },
   })),
 }));
+
+/** The teams have a past, and two are in a department. One may have booked a zone, and work that has just started is safe. */
+export const sharedPlan = fc
+  .record({
+    plan: clusterPlan,
+    dept: leaf,
+    leaves: fc.record({ a: leaf, b: leaf, c: leaf }),
+    hours: fc.array(fc.constantFrom(0, 0.1, 1, 20), {
+      minLength: 3,
+      maxLength: 3,
+    }),
+    bookedFor: fc.constantFrom(undefined, undefined, [], ['a'], ['c']),
+    guaranteedRunTime: rarely(fc.constant(300_000)),
+  })
+  .map(({ plan, leaves, ...more }) => ({
+    ...{ ...plan, ...more, preemption: true },
+    tree: { root: 48, ...leaves },
+  }));
+
+function treeOf({ tree, dept }) {
+  const { root, a, b, c } = tree;
+  return dept
+    ? [...flatTree(root, { dept, c }), subtree('dept', { a, b })]
+    : flatTree(root, { a, b, c });
+}
+
+function historyOf([a, b, c]) {
+  const accounts = Object.entries({ a, b, c, dept: a + b }).map(
+    ([name, hours]) => [`teams=${name}`, { hours, size: 0, since: NOW }],
+  );
+  return new History(new RecentUse(new Map(accounts)));
+}
+
+const bookingFor = leaves => ({
+  metadata: meta('course', { namespace: undefined }),
+  spec: {
+    start: toTimestamp(NOW + 20 * 60_000),
+    end: toTimestamp(NOW + 90 * 60_000),
+    nodeSelector: { zone: 'z1' },
+    for: leaves,
+  },
+});
 
 function wrapperOf(name, given, more = 0) {
   const {
@@ -197,7 +240,6 @@ export function clusterOf(plan) {
       ? [wrapperOf(`w${i}-twin`, { ...given, ...twin, ...offered }, plan.more)]
       : []),
   ]);
-  const { root, ...leaves } = plan.tree ?? {};
   const hard = { [`requests.${GPU}`]: plan.resourceQuota };
   return {
     nodes: plan.nodes.map(({ gpus, cordoned }, n) =>
@@ -217,7 +259,9 @@ export function clusterOf(plan) {
     ),
     pods,
     wrappers: [...running, ...waiting],
-    subtrees: plan.tree ? flatTree(root, leaves) : [],
+    subtrees: plan.tree ? treeOf(plan) : [],
+    recall: plan.hours && (() => historyOf(plan.hours)),
+    bookings: plan.bookedFor && [bookingFor(plan.bookedFor)],
     resourceQuotas: plan.resourceQuota
       ? [{ metadata: meta('cap', { namespace: 'a' }), spec: { hard } }]
       : [],
@@ -227,6 +271,7 @@ export function clusterOf(plan) {
       dynamicPriority: false,
       reserveAfter: plan.reserves ? 600_000 : undefined,
       halfLife: 3_600_000,
+      guaranteedRunTime: plan.guaranteedRunTime,
     },
   };
 }

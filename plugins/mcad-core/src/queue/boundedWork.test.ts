@@ -59,6 +59,20 @@ it('admits a burst in batches, in order, and gives no reason to one that has had
   expect(cycle()).toEqual([['w3'], ['w4'], undefined]);
 });
 
+it('says why a job cannot start, though a burst keeps every cycle short', () => {
+  const burst = times(3, i => pendingJob(`w${i}`, 8, { priority: 1 }));
+  const huge = pendingJob('huge', 9);
+  const queue = queueOf(4, [], [...burst, huge]);
+
+  const { admitted, retold } = queue.schedule(PLAIN_QUEUE, NOW, {
+    ...UNLIMITED,
+    admissions: 2,
+  });
+
+  expect([names(admitted), names(retold)]).toEqual([['w0', 'w1'], ['huge']]);
+  expect(queue.verdictOn(readWrapper(huge)).waiting.reason).toBe('NeverFits');
+});
+
 it('ends no batch before the turn of one whose reserved capacity has come free', () => {
   const reservation = { since: toMicroTime(NOW - 1000), nodes: ['n2'] };
   const waiting = { reason: 'Reserved', message: '', reservation };
@@ -166,6 +180,39 @@ it('asks of each shape whether it fits, and not of each pair of team and shape',
   expect(why['t39-8'].reason).toBe('InsufficientResources');
   expect(tries.mock.calls.length).toBeLessThan(teams.length);
   expect(looks.mock.calls.length).toBeLessThan(teams.length / 4);
+});
+
+it('asks of no team that has neither victims nor a place before the reservation', () => {
+  const teams = times(40, i => `t${i}`);
+  const { plan, victims, why } = decide({
+    trees: flatTree(16, {
+      own: 8,
+      ...Object.fromEntries(teams.map(team => [team, 0])),
+    }),
+    nodes: nodes(2),
+    running: [
+      runner('protected', 8, 'n1', { leaf: 'own' }),
+      runner('important', 8, 'n2', { leaf: 't0', priority: 5 }),
+    ],
+    waiting: teams.flatMap((leaf, team) =>
+      times(8, i =>
+        pendingJob(`${leaf}-${i + 1}`, i + 1, {
+          leaf,
+          priority: 1,
+          age: 4000 - 8 * team - i,
+        }),
+      ),
+    ),
+    preemption: true,
+    reserveAfter: 600_000,
+  });
+  const tries = jest.spyOn(CycleState.prototype, 'findAssignment');
+
+  plan.queue.schedule(plan.queue.feed.context, NOW);
+
+  expect(victims).toEqual([]);
+  expect(why['t0-1'].reason).toBe('Reserved');
+  expect(tries.mock.calls.length).toBeLessThan(teams.length);
 });
 
 it('keeps the nodes of thousands of node selectors from one cycle to the next', () => {

@@ -22,15 +22,18 @@ import {
   clusterPlan,
   elasticPlan,
   movablePlan,
+  sharedPlan,
 } from '../__fixtures__/randomCluster';
 import { readWrapper } from '../appwrapper/model';
 import { toMicroTime } from '../kube';
 import { assign } from '../scheduler/assign/assign';
 import { findReservation } from '../scheduler/backfill/findReservation';
 import { Interner } from '../scheduler/cache/equivalence';
-import { PendingQueue } from '../scheduler/cache/PendingQueue';
+import { Lane } from '../scheduler/cache/members';
 import { obstaclesOf } from '../scheduler/explain/obstacles';
 import { preempt } from '../scheduler/preemption/preempt';
+import { Prospects } from '../scheduler/preemption/Prospects';
+import { Privileges } from '../scheduler/Privileges';
 import { Answers } from '../scheduler/snapshot/Answers';
 import { FreeIndex } from '../scheduler/snapshot/FreeIndex';
 import { PLAIN_QUEUE } from '../workloads/context';
@@ -44,16 +47,19 @@ function load(plan) {
   return { ...cluster, forest: forestOf(subtrees) };
 }
 
-/** Each workload is a class of its own, each question is worked out afresh, each search reads every node, and each team is looked at. */
+/** Each workload is a class of its own, each question is worked out afresh, each search reads every node, and each team and each victim is looked at. */
 function withNoCaches(work) {
-  const { inOrder } = PendingQueue.prototype;
+  const { measure } = Lane.prototype;
   const spies = [
+    jest.spyOn(Lane.prototype, 'measure').mockImplementation(function loose() {
+      const bounds = measure.call(this);
+      return { ...bounds, least: { ...bounds.least, amounts: new Map() } };
+    }),
+    jest.spyOn(Privileges.prototype, 'goesFirst').mockReturnValue(true),
     jest
-      .spyOn(PendingQueue.prototype, 'inOrder')
-      .mockImplementation(function rank(now) {
-        for (const each of this.byFellows.values())
-          each.least = { ...each.least, amounts: new Map() };
-        return inOrder.call(this, now);
+      .spyOn(Prospects.prototype, 'someOther')
+      .mockImplementation(function everyGroup(_, visit) {
+        return this.all.some(visit);
       }),
     jest
       .spyOn(Interner.prototype, 'intern')
@@ -230,6 +236,13 @@ it('moves jobs the same from cold with those switched off', () => {
   expect(compareWithCold(plans, 40).met.victims).toBeGreaterThan(5);
 });
 
+it('tells teams apart the same from cold with those switched off', () => {
+  const { met } = compareWithCold(sharedPlan, 60);
+
+  expect(met.victims).toBeGreaterThan(20);
+  expect(met.reserved).toBeGreaterThan(20);
+});
+
 const anyPlan = fc.oneof(clusterPlan, elasticPlan);
 
 /** All that a snapshot holds, in an order that does not depend on its past. */
@@ -252,8 +265,8 @@ function contentsOf({
       .sort();
   return {
     lists: [admitted, starting, leaving, growing].map(ids),
-    preemptible: [...preemptible]
-      .map(([key, peers]) => [key, ids(peers)].join())
+    preemptible: [...preemptible.groups]
+      .map(([key, { members }]) => [key, ids(members)].join())
       .sort(),
     assumed: [...assumed]
       .map(([{ id }, { pods, timing }]) =>

@@ -221,6 +221,27 @@ describe('with preemption', () => {
     },
   );
 
+  it('gives the reservation to a higher priority that counts, though the other team has used less', () => {
+    const { why } = decide({
+      trees: flatTree(8, { a: 0, b: 0, c: 0 }),
+      running: [runner('top', 8, 'n1', { leaf: 'c', priority: 9 })],
+      waiting: [
+        pendingJob('high', 8, { leaf: 'a', priority: 1, age: 700 }),
+        pendingJob('low', 8, { leaf: 'b', age: 800 }),
+      ],
+      ...{ preemption: true, ...FAIR },
+      recall: () =>
+        new History(
+          new RecentUse(
+            new Map([['teams=a', { hours: 1, size: 0, since: NOW }]]),
+          ),
+        ),
+    });
+
+    expect(why.high.reason).toBe('Reserved');
+    expect(why.low.reason).not.toBe('Reserved');
+  });
+
   it('tells a job why its priority evicts no borrower', () => {
     const use = new Map([['teams=a', { hours: 900, size: 0, since: NOW }]]);
     const high = pendingJob('high', 8, { leaf: 'a', priority: 1 });

@@ -7,17 +7,21 @@ import type { Reservation, ReservationHistory } from './backfill/reservation';
 import { Reserver } from './backfill/Reserver';
 import { Batch, type BatchLimits } from './Batch';
 import { HeldNodes } from './bookings/HeldNodes';
-import type {
-  ClassMembers,
-  PendingQueue,
-  QueuedWorkload,
-} from './cache/PendingQueue';
+import type { QueuedWorkload } from './cache/members';
+import type { PendingQueue } from './cache/PendingQueue';
 import { obstaclesOf } from './explain/obstacles';
 import { Defragmenter } from './moves/Defragmenter';
 import { LastTurns } from './order/LastTurns';
 import { departures } from './preemption/departures';
 import { noticedFor } from './preemption/notice';
-import { preempt, type Nomination, type Victim } from './preemption/preempt';
+import {
+  mightPreempt,
+  preempt,
+  type Nomination,
+  type Victim,
+} from './preemption/preempt';
+import { mayPreempt } from './preemption/survey';
+import { Privileges } from './Privileges';
 import { hasVictims, type PendingReason } from './reasons';
 import type { Snapshot } from './snapshot/Snapshot';
 import {
@@ -67,6 +71,7 @@ export class CycleState {
   /** The IDs of the workloads under notice that their winners no longer need. */
   readonly spared = new Set<string>();
   readonly reserver: Reserver;
+  readonly privileges: Privileges;
   readonly defragmenter = new Defragmenter(this);
   /** With those of this cycle. */
   readonly turns: LastTurns;
@@ -82,6 +87,7 @@ export class CycleState {
     limits: BatchLimits,
   ) {
     this.reserver = new Reserver(snapshot, histories, firstReserveAt);
+    this.privileges = new Privileges(snapshot, this.reserver);
     this.turns = new LastTurns(snapshot.history.turns);
     this.batch = new Batch(snapshot, limits);
     this.heldNodes = new HeldNodes(snapshot);
@@ -90,25 +96,6 @@ export class CycleState {
   /** The rest get their turns in the next cycle. One with a reservation must have its turn first, or would lose that. */
   get isCutShort(): boolean {
     return this.batch.isFull && !this.reserver.awaitsTurn(this.admissions);
-  }
-
-  /** Victims, moves, bookings and reservations depend on a team and a priority. Without them, only turns do. */
-  get tellsTeamsApart(): boolean {
-    const { settings, movable, calendar } = this.snapshot;
-    return (
-      settings.preemption ||
-      movable.size + calendar.bookings.length > 0 ||
-      this.reserver.hasSearched
-    );
-  }
-
-  /** The largest groups whose members get the same answers as things are. */
-  groupsIn({ byClass, byShape }: PendingQueue): Iterable<ClassMembers> {
-    return (this.tellsTeamsApart ? byClass : byShape).values();
-  }
-
-  groupOf({ peers, shape }: QueuedWorkload): ClassMembers {
-    return this.tellsTeamsApart ? peers : shape;
   }
 
   /** False when its turn would surely come to nothing. */
@@ -122,11 +109,19 @@ export class CycleState {
 
   /** Skips those whose turns would come to nothing as things are. */
   nextTurn(workloads: readonly QueuedWorkload[], from: number): number {
+    const { privileges } = this;
     for (let at = from; ; at++) {
       const { state } = this.snapshot;
-      if (this.tellsTeamsApart)
-        while (workloads[at]?.peers.idleIn === state) at++;
-      else while (workloads[at]?.shape.idleIn === state) at++;
+      const next = workloads[at];
+      const isIdle =
+        next?.peers.idleIn === state || next?.shape.idleIn === state;
+      if (isIdle && privileges.inLaneOf(next)) {
+        while (
+          workloads[at] &&
+          privileges.groupOf(workloads[at] as QueuedWorkload).idleIn === state
+        )
+          at++;
+      } else while (workloads[at]?.shape.idleIn === state) at++;
       const workload = workloads[at];
       if (!workload || (this.needsTurn(workload) && this.mayMove(workload)))
         return at;
@@ -140,26 +135,33 @@ export class CycleState {
 
   /** In a long queue on a full cluster, the first of each class tells that no turn would come to anything. */
   isAtRest(queue: PendingQueue): boolean {
-    for (const { first } of this.groupsIn(queue))
-      if (first && this.mayMove(first)) return false;
-    return true;
+    return !this.privileges
+      .representatives(queue)
+      .some(each => this.mayMove(each));
+  }
+
+  costOfRestCheck({ byShape, byLane }: PendingQueue): number {
+    return byShape.size + (this.privileges.exist ? 10 * byLane.size : 0);
   }
 
   /** Whether `findAssignment` would find one. */
   canStart(workload: QueuedWorkload): boolean {
-    const group = this.groupOf(workload);
-    const { state, reservations } = this.snapshot;
-    if (group.fitsIn === state) return true;
+    const { snapshot, privileges } = this;
+    const { shape, equivalenceClass } = workload;
+    if (shape.fitsIn === snapshot.state) return true;
     if (!this.findAssignment(workload)) return false;
-    if (reservations.length === 0 && !workload.equivalenceClass.isNominated)
-      group.fitsIn = state;
+    const { state, reservations, calendar } = snapshot;
+    const isAlike =
+      reservations.length + calendar.bookings.length === 0 ||
+      !privileges.has(workload);
+    if (isAlike && !equivalenceClass.isNominated) shape.fitsIn = state;
     return true;
   }
 
   private mayMove(workload: QueuedWorkload): boolean {
     return (
       this.canStart(workload) ||
-      !!this.findPreemption(workload) ||
+      this.mightPreempt(workload) ||
       this.defragmenter.mightHelp(workload) ||
       !this.passOver(workload)
     );
@@ -171,13 +173,13 @@ export class CycleState {
       !workload.equivalenceClass.isNominated &&
       this.reserver.passesOver(workload);
     if (isIdle && this.speaksForClass(workload))
-      this.groupOf(workload).idleIn = this.snapshot.state;
+      this.privileges.groupOf(workload).idleIn = this.snapshot.state;
     return isIdle;
   }
 
   /** The first of its class may be another submitter's, whose turn is yet to come, and be behind fewer reservations. */
   private speaksForClass(workload: QueuedWorkload): boolean {
-    const { first = workload } = this.groupOf(workload);
+    const { first = workload } = workload.peers;
     return (
       first.fellows === workload.fellows ||
       this.reserver.countAheadOf(first) >= this.reserver.countAheadOf(workload)
@@ -236,21 +238,39 @@ export class CycleState {
     return moves ?? this.findPreemption(workload);
   }
 
+  /** False when `findPreemption` would find nothing. It takes no search. */
+  mightPreempt(workload: QueuedWorkload): boolean {
+    const { snapshot, reserver } = this;
+    const { equivalenceClass } = workload;
+    if (equivalenceClass.isNominated) return true;
+    if (!snapshot.settings.preemption) return false;
+    const ahead = reserver.aheadOf(workload);
+    return mightPreempt(
+      snapshot,
+      equivalenceClass,
+      ahead,
+      this.mayEvict(workload),
+    );
+  }
+
+  private mayEvict(workload: QueuedWorkload): boolean {
+    return (
+      (workload.equivalenceClass.isNominated || this.batch.allowsPreemption) &&
+      mayPreempt(this.snapshot, workload)
+    );
+  }
+
   /** Without preemption, one that has moved others still waits for them to leave. */
-  private findPreemption(workload: PendingWorkload): Nomination | undefined {
+  private findPreemption(workload: QueuedWorkload): Nomination | undefined {
+    if (!this.mightPreempt(workload)) return undefined;
     const { snapshot, reserver, latest } = this;
     const { equivalenceClass } = workload;
-    if (!snapshot.settings.preemption && !equivalenceClass.isNominated)
-      return undefined;
     const ahead = reserver.aheadOf(workload);
-    const mayEvict =
-      equivalenceClass.mayEvict &&
-      (equivalenceClass.isNominated || this.batch.allowsPreemption);
     const { state } = snapshot;
     if (latest?.workload === workload && latest.state === state)
       return latest.nomination;
     const nomination =
-      preempt(snapshot, equivalenceClass, ahead, mayEvict) ??
+      preempt(snapshot, equivalenceClass, ahead, this.mayEvict(workload)) ??
       (ahead.length > 0 && equivalenceClass.isNominated
         ? preempt(snapshot, equivalenceClass, [])
         : undefined);

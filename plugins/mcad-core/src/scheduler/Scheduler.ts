@@ -8,7 +8,8 @@ import {
 import { UNLIMITED } from './Batch';
 import type { NodeBooking } from './bookings/booking';
 import { keyOf } from './cache/equivalence';
-import { PendingQueue, type QueuedWorkload } from './cache/PendingQueue';
+import type { QueuedWorkload } from './cache/members';
+import { PendingQueue } from './cache/PendingQueue';
 import { runCycle } from './cycle';
 import { CycleState } from './CycleState';
 import { reasonFor, type ReasonChange } from './explain/explain';

@@ -3,8 +3,7 @@ import { assume } from './assume';
 import type { ReservationHistory } from './backfill/reservation';
 import type { BatchLimits } from './Batch';
 import type { NodeBooking } from './bookings/booking';
-import { Calendar } from './bookings/Calendar';
-import { placeBookings } from './bookings/placeBookings';
+import { book } from './bookings/placeBookings';
 import type { PendingQueue } from './cache/PendingQueue';
 import { CycleState } from './CycleState';
 import { explain } from './explain/explain';
@@ -12,17 +11,18 @@ import { grow } from './growth/grow';
 import { order } from './order/order';
 import type { Snapshot } from './snapshot/Snapshot';
 
+/** What was promised before the cycle. */
+interface Commitments {
+  /** By ID. */
+  reservations: ReadonlyMap<string, ReservationHistory>;
+  bookings: readonly NodeBooking[];
+}
+
 /** What it decides is in the snapshot, until the caller rolls that back. */
 export function runCycle(
   snapshot: Snapshot,
   queue: PendingQueue,
-  {
-    reservations,
-    bookings,
-  }: {
-    reservations: ReadonlyMap<string, ReservationHistory>;
-    bookings: readonly NodeBooking[];
-  },
+  { reservations, bookings }: Commitments,
   limits: BatchLimits,
 ) {
   const ranked = queue.inOrder(snapshot.now);
@@ -37,8 +37,7 @@ export function runCycle(
   // Admitted pods that have no node yet, the places of moves, bookings and a standing reservation come before all else.
   assume(snapshot);
   defragmenter.resume();
-  const placed = placeBookings(snapshot, bookings, snapshot.calendar.bookings);
-  snapshot.book(new Calendar(placed, snapshot.clusters, snapshot.now));
+  book(snapshot, bookings);
   reserver.resume(id => queue.byId.get(id));
 
   for (const workload of order(cycle, queue)) {

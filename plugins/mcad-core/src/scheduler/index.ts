@@ -12,7 +12,7 @@ export {
 } from './bookings/booking';
 export { workInTheWayOf } from './bookings/placeBookings';
 export { keyOf as equivalenceKey } from './cache/equivalence';
-export type { QueuedWorkload } from './cache/PendingQueue';
+export type { QueuedWorkload } from './cache/members';
 export { asAdmitted } from './CycleState';
 export type { GrowthDecision, WhyNotLarger } from './growth/grow';
 export { chargedWith } from './growth/largest';

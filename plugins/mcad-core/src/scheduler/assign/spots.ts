@@ -1,6 +1,6 @@
 // The nodes that have enough free for a pod, and how many pods they take.
 import { addResources, type Resources } from '../../placement';
-import { slotsFor, type NodeInfo } from '../snapshot/nodeInfo';
+import { coversWith, slotsFor, type NodeInfo } from '../snapshot/nodeInfo';
 import type { NodeTable } from '../snapshot/NodeTable';
 import type { PodSet } from '../workload';
 
@@ -37,6 +37,7 @@ export function someSpot(
 ): boolean {
   const { members } = nodes.poolOf(set.filter);
   const look = (info: NodeInfo, more?: Resources) => {
+    if (!coversWith(info.free, more, set.requests)) return false;
     if (!members.has(info) || allows?.(info, set) === false) return false;
     const free = more ? addResources(new Map(info.free), more) : info.free;
     const slots = slotsOn(free, set);

@@ -1,7 +1,8 @@
 // Who gets a reservation during one cycle, and who comes after each.
 import type { Admission } from '../assign/assign';
-import { fitsNow } from '../assign/destinations';
+import { destinationsOf, fitsNow } from '../assign/destinations';
 import { keyOf } from '../cache/equivalence';
+import type { Bounds } from '../cache/members';
 import { isHopeless } from '../explain/obstacles';
 import { precedenceOf, type IsBehind } from '../order/precedence';
 import { compareRanks } from '../order/rank';
@@ -28,9 +29,13 @@ import {
 const MOST_FRUITLESS_SEARCHES = 32;
 
 /** What could not be reserved for one workload cannot be for another that asks the same. */
-const requestOf = ({ calendar }: Snapshot, workloads: EquivalenceClass) =>
-  keyOf(workloads.destinations) +
-  (calendar.bookings.length > 0 ? workloads.goneWithin : '');
+const requestOf = (snapshot: Snapshot, workloads: EquivalenceClass) =>
+  keyOf(
+    destinationsOf(snapshot, workloads).map(({ cluster, demand, charges }) => [
+      ...[cluster, demand],
+      charges.filter(({ limit }) => limit.hard),
+    ]),
+  ) + (snapshot.calendar.bookings.length > 0 ? workloads.goneWithin : '');
 
 export class Reserver {
   /** By ID, as they are to be after this cycle. */
@@ -46,6 +51,7 @@ export class Reserver {
   readonly comesLater = new Map<PendingWorkload, IsBehind>();
   /** By request, behind how many reservations nothing was found. */
   private readonly fruitless = new Map<string, number>();
+  private failures = 0;
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -66,11 +72,20 @@ export class Reserver {
       this.histories.delete(id);
       return [];
     });
+    const waiting: [PendingWorkload, IsBehind][] = [];
     for (const workload of standing.sort(compareRanks)) {
+      const precedence = this.precedenceOf(workload);
       if (fitsNow(this.snapshot, workload.equivalenceClass))
-        this.served.set(workload, this.precedenceOf(workload));
-      else this.consider(workload);
+        this.served.set(workload, precedence);
+      else {
+        const last = waiting.findLastIndex(([, isBehind]) =>
+          isBehind(workload),
+        );
+        waiting.splice(last + 1, 0, [workload, precedence]);
+      }
     }
+    // They are put in order first, so that none is sought twice.
+    for (const [workload] of waiting) this.consider(workload);
   }
 
   /** Whether one whose reserved capacity has come free is yet to take it. */
@@ -91,9 +106,18 @@ export class Reserver {
     return this.aheadOf(workload);
   }
 
-  /** Until then, it answers alike for all that ask the same of nodes and hard limits. */
-  get hasSearched(): boolean {
-    return this.snapshot.reservations.length + this.fruitless.size > 0;
+  /** Whether each of these comes after every reservation. */
+  areAllBehind({ first, least }: Bounds): boolean {
+    const { reservations } = this.snapshot;
+    const last = reservations.at(-1);
+    if (!last || !first) return true;
+    const mayInclude = ({ workload }: Reservation) =>
+      workload.equivalenceClass.quota.lane === least.lane &&
+      compareRanks(first, workload) <= 0;
+    return (
+      !reservations.some(mayInclude) &&
+      !!this.comesLater.get(last.workload)?.(first, least)
+    );
   }
 
   hasReservation(workload: PendingWorkload): boolean {
@@ -109,7 +133,7 @@ export class Reserver {
     const { snapshot, fruitless } = this;
     const { equivalenceClass } = workload;
     return (
-      fruitless.size >= MOST_FRUITLESS_SEARCHES ||
+      this.failures >= MOST_FRUITLESS_SEARCHES ||
       !uncontestedDestinations(snapshot, equivalenceClass, behind).length ||
       isHopeless(snapshot, equivalenceClass) ||
       (fruitless.size > 0 &&
@@ -193,6 +217,9 @@ export class Reserver {
     };
     snapshot.reserve(snapshot.reservations.slice(0, position));
     for (const { workload } of later) comesLater.delete(workload);
+    // What was not to be had behind those may be behind others.
+    for (const [request, behind] of this.fruitless)
+      if (behind > position) this.fruitless.delete(request);
     add(first);
     for (const { workload } of later)
       add(this.find(workload, snapshot.reservations));
@@ -231,6 +258,7 @@ export class Reserver {
     }
     const request = snapshot.ask(requestOf, workload.equivalenceClass);
     this.fruitless.set(request, ahead.length);
+    this.failures += 1;
     return undefined;
   }
 

@@ -1,6 +1,13 @@
 // The admitted work whose end a reservation may wait for.
+import { takenOf, Totals, type Limit, type LimitUsage } from '../limits/limit';
+import type { NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
 import { CERTAINTY, type AdmittedWorkload } from '../workload';
+
+type Work = readonly AdmittedWorkload[];
+
+/** By its certainty. That with a limit is in the order of its ends. */
+export type AwaitedWork = readonly Work[];
 
 export const endOf = (workload?: AdmittedWorkload) => workload?.end?.time ?? 0;
 
@@ -12,54 +19,64 @@ function isStuck({ end, admittedAt }: AdmittedWorkload, lapsedAt: number) {
   );
 }
 
-/** By its certainty. That with a limit is in the order of its ends. */
-export function awaitedWork(snapshot: Snapshot, lapsedAt?: number) {
+function byCertainty(work: Iterable<AdmittedWorkload>): AwaitedWork {
   const awaited: { workload: AdmittedWorkload; time: number }[][] = [
     [],
     [],
     [],
   ];
-  for (const workload of snapshot.admitted) {
+  for (const workload of work) {
     const { end } = workload;
-    if (end && !(lapsedAt && isStuck(workload, lapsedAt)))
-      awaited[end.certainty]?.push({ workload, time: end.time });
+    if (end) awaited[end.certainty]?.push({ workload, time: end.time });
   }
   awaited[CERTAINTY.byLimit]?.sort((a, b) => a.time - b.time);
   return awaited.map(all => all.map(({ workload }) => workload));
 }
 
-export function goneBy(limited: readonly AdmittedWorkload[], time: number) {
+const allWork = ({ admitted }: Snapshot) => byCertainty(admitted);
+
+/** With `on`, only the work on those nodes. */
+export function awaitedWork(
+  snapshot: Snapshot,
+  lapsedAt?: number,
+  on?: { cluster: string; nodes: Iterable<NodeInfo> },
+): AwaitedWork {
+  const awaited = on
+    ? byCertainty(snapshot.residentsOf(on.cluster, on.nodes))
+    : snapshot.askOfWork(allWork);
+  return lapsedAt
+    ? awaited.map(work => work.filter(each => !isStuck(each, lapsedAt)))
+    : awaited;
+}
+
+export function goneBy(limited: Work, time: number) {
   const staying = limited.findIndex(each => endOf(each) > time);
   return staying < 0 ? limited : limited.slice(0, staying);
 }
 
-/** The first time at which `isEnough` holds, as this work ends. It strides, since each try is a packing. */
-export function firstTime(
-  snapshot: Snapshot,
-  limited: readonly AdmittedWorkload[],
-  isEnough: () => boolean,
-): number | undefined {
-  if (isEnough()) return 0;
-  return snapshot.whatIf(() => {
-    // It is not enough after `ended` of them, and is after `enough`.
-    let [ended, enough] = [0, Infinity];
-    while (ended < limited.length) {
-      const next = Math.min(
-        2 * ended + 1,
-        Math.ceil((ended + enough) / 2),
-        limited.length,
-      );
-      if (ended + 1 === enough) return endOf(limited[ended]);
-      const checkpoint = snapshot.checkpoint();
-      for (const workload of limited.slice(ended, next))
-        snapshot.occupy(workload, -1);
-      if (isEnough()) {
-        snapshot.rollBack(checkpoint);
-        enough = next;
-      } else {
-        ended = next;
-      }
+/** What is free once some work has gone. A search reads few of the nodes and limits, and only those are added up. */
+export class Released implements LimitUsage {
+  readonly byNode = new Totals<NodeInfo>();
+  private readonly byLimit = new Map<string, bigint>();
+
+  /** `residents` are those of them that are on the nodes in question. */
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly work: Work,
+    residents: Work,
+  ) {
+    for (const workload of residents) {
+      const { nodes } = snapshot.cluster(workload.cluster);
+      nodes.sumByNode(snapshot.podsOf(workload), 1, this.byNode);
     }
-    return undefined;
-  });
+  }
+
+  used(limit: Limit, resource: string): bigint {
+    const key = `${limit.key} ${resource}`;
+    const freed =
+      this.byLimit.get(key) ??
+      this.work.reduce((sum, each) => sum + takenOf(each, limit, resource), 0n);
+    this.byLimit.set(key, freed);
+    return this.snapshot.used(limit, resource) - freed;
+  }
 }

@@ -11,7 +11,7 @@ import type {
   EquivalenceClass,
   PendingWorkload,
 } from '../workload';
-import { awaitedWork, goneBy } from './awaitedWork';
+import { awaitedWork, goneBy, Released } from './awaitedWork';
 import {
   contestedNodes,
   offContestedNodes,
@@ -27,8 +27,10 @@ import {
 
 type Choice = FutureCapacity & { search: CapacitySearch };
 
-const soonerFirst = ({ ahead: a }: Choice, { ahead: b }: Choice) =>
-  a.certainty - b.certainty || a.lack - b.lack || a.goneAt - b.goneAt;
+const soonerFirst = (
+  { ahead: a }: FutureCapacity,
+  { ahead: b }: FutureCapacity,
+) => a.certainty - b.certainty || a.lack - b.lack || a.goneAt - b.goneAt;
 
 const allManagedWork = (snapshot: Snapshot) =>
   new Freed(
@@ -56,15 +58,21 @@ function reservationOf(
   snapshot: Snapshot,
   workload: PendingWorkload,
   { packing, ahead, search: { destination, awaited } }: Choice,
+  lapsedAt: number | undefined,
 ): Reservation {
   const { cluster, demand, charges } = destination;
   const table = snapshot.cluster(cluster).nodes;
   const pods = packing.flat();
-  const freed = new Freed(snapshot, goneBy(awaited[0] ?? [], ahead.goneAt));
+  const taken = table.sumByNode(pods, -1);
+  const [all = [], residents = []] = [
+    awaited,
+    awaitedWork(snapshot, lapsedAt, { cluster, nodes: taken.keys() }),
+  ].map(([limited = []]) => goneBy(limited, ahead.goneAt));
+  const freed = new Released(snapshot, all, residents);
   const spare = new Map(
-    [...table.sumByNode(pods, -1)].map(([info, taken]) => [
+    [...taken].map(([info, less]) => [
       info,
-      sumOf(info.free, freed.byNode.get(info), taken),
+      sumOf(info.free, freed.byNode.get(info), less),
     ]),
   );
   const spareQuota = new Map(
@@ -93,20 +101,24 @@ function findAmong(
   before: ReservationHistory,
 ): Choice | undefined {
   const awaited = awaitedWork(snapshot, before.lapsedAt);
-  const find = (destination: Destination, staysPut: boolean): Choice[] => {
+  let best: Choice | undefined;
+  const tryAt = (destination: Destination, staysPut: boolean) => {
     const { cluster, demand } = destination;
     const isSame = cluster === before.cluster;
+    if (staysPut && !isSame) return;
     const previous = new Set(isSame ? before.nodes : []);
     const { byName } = snapshot.cluster(cluster).nodes;
-    const options = {
-      allows: offContestedNodes(ahead, demand),
-      within: staysPut
-        ? [...previous].flatMap(name => byName.get(name) ?? [])
-        : undefined,
-    };
-    const search = { destination, awaited, previous, options };
-    const found = (isSame || !staysPut) && findFutureCapacity(snapshot, search);
-    return found ? [{ ...found, search }] : [];
+    const within = staysPut
+      ? [...previous].flatMap(name => byName.get(name) ?? [])
+      : undefined;
+    const residents = within
+      ? awaitedWork(snapshot, before.lapsedAt, { cluster, nodes: within })
+      : awaited;
+    const options = { allows: offContestedNodes(ahead, demand), within };
+    const search = { destination, awaited, residents, previous, options };
+    const found = findFutureCapacity(snapshot, search, best?.ahead);
+    if (found && (!best || soonerFirst(found, best) < 0))
+      best = { ...found, search };
   };
   // Pods that were kept off the reserved nodes could land on any others that it moved to.
   const mustStay = outlasting(snapshot, before.startBy).some(
@@ -119,12 +131,9 @@ function findAmong(
     destinations.some(
       ({ demand: { podSets } }) => podSets.length > 1 || podSets[0]?.topology,
     );
-  const kept = mayKeep ? destinations.flatMap(each => find(each, true)) : [];
-  const fresh =
-    mustStay && kept.length
-      ? []
-      : destinations.flatMap(each => find(each, false));
-  return [...kept, ...fresh].sort(soonerFirst)[0];
+  for (const each of mayKeep ? destinations : []) tryAt(each, true);
+  for (const each of mustStay && best ? [] : destinations) tryAt(each, false);
+  return best;
 }
 
 function findAs(
@@ -149,7 +158,7 @@ function findAs(
     snapshot.whatIf(() => {
       for (const { destination } of ahead) snapshot.charge(destination.charges);
       const best = findAmong(snapshot, hopeful, ahead, before);
-      return best && reservationOf(snapshot, workload, best);
+      return best && reservationOf(snapshot, workload, best, before.lapsedAt);
     });
   return found || whyNot(snapshot, destinations);
 }

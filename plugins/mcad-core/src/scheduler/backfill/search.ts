@@ -6,7 +6,6 @@ import type { Packing } from '../assign/place';
 import type { Spot, SpotOptions } from '../assign/spots';
 import type { PodsOnNode } from '../assignment';
 import { allQuotaLeft, isWithinLimits, type Charge } from '../limits/limit';
-import { Freed } from '../snapshot/Freed';
 import { amountOn, type NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
 import {
@@ -16,14 +15,16 @@ import {
   type Destination,
   type PodSet,
 } from '../workload';
-import { endOf, firstTime, goneBy } from './awaitedWork';
+import { endOf, goneBy, Released, type AwaitedWork } from './awaitedWork';
+import { firstTime, timeOfQuota, timeOfSlots } from './firstTime';
 import { freedOn, lackBy, lackOf, podLack } from './lack';
 import type { WorkAhead } from './reservation';
 
 export interface CapacitySearch {
   destination: Destination;
-  /** The work that it may wait for, by its certainty. That with a limit is in the order of its ends. */
-  awaited: readonly (readonly AdmittedWorkload[])[];
+  awaited: AwaitedWork;
+  /** Among that, at least all that is on the nodes that it may use. */
+  residents: AwaitedWork;
   /** The nodes that it had, which it prefers. */
   previous: ReadonlySet<string>;
   options: SpotOptions;
@@ -37,6 +38,7 @@ export interface FutureCapacity {
 class FutureSearch {
   private readonly podSets: readonly PodSet[];
   private readonly limited: readonly AdmittedWorkload[];
+  private readonly limitedResidents: readonly AdmittedWorkload[];
   private readonly options: SpotOptions;
   private readonly charges: readonly Charge[];
   private readonly nodes;
@@ -50,6 +52,7 @@ class FutureSearch {
     this.podSets = podSetsToPlace(snapshot, destination.demand);
     this.charges = destination.charges.filter(({ limit }) => limit.hard);
     this.limited = awaited[CERTAINTY.byLimit] ?? [];
+    this.limitedResidents = search.residents[CERTAINTY.byLimit] ?? [];
     this.options = options;
   }
 
@@ -57,16 +60,12 @@ class FutureSearch {
    * Once its start is known, any node that is free by then will do. It takes those that are busy
    * longest, and leaves the others to work that could not run in a gap.
    */
-  behindLimits(): FutureCapacity | undefined {
-    const { snapshot, nodes, podSets, options, charges } = this;
-    const goneAt = firstTime(
-      snapshot,
-      this.limited,
-      () => isWithinLimits(snapshot, charges) && fits(nodes, podSets, options),
-    );
-    if (goneAt === undefined) return undefined;
-    const gone = goneBy(this.limited, goneAt);
-    const freed = new Freed(snapshot, gone);
+  behindLimits(deadline: number): FutureCapacity | undefined {
+    const { snapshot, nodes, podSets, options } = this;
+    const goneAt = this.startBefore(deadline);
+    if (goneAt >= deadline) return undefined;
+    const gone = goneBy(this.limitedResidents, goneAt);
+    const freed = new Released(snapshot, [], gone);
     const busyUntil = this.busyUntil(gone, freed);
     const packing = pack(nodes, podSets, {
       ...options,
@@ -80,18 +79,43 @@ class FutureSearch {
     return packing && { packing, ahead };
   }
 
+  /** Or some later time, if it has none before the deadline. */
+  private startBefore(deadline: number): number {
+    const { snapshot, nodes, podSets, options, limitedResidents } = this;
+    const { cluster } = this.search.destination;
+    const ofQuota = timeOfQuota(snapshot, this.limited, this.charges);
+    if (ofQuota >= deadline) return ofQuota;
+    const pods = { cluster, podSets, options };
+    const ofSlots = timeOfSlots(snapshot, limitedResidents, pods, deadline);
+    const ofNodes =
+      podSets.length < 2 || ofSlots >= deadline
+        ? ofSlots
+        : firstTime(snapshot, limitedResidents, () =>
+            fits(nodes, podSets, options),
+          );
+    return Math.max(ofQuota, ofNodes);
+  }
+
+  /** Without the work of these certainties. */
+  private without(from: number, upTo: number): Released {
+    const [work = [], residents = []] = [
+      this.search.awaited,
+      this.search.residents,
+    ].map(each => each.slice(from, upTo + 1).flat());
+    return new Released(this.snapshot, work, residents);
+  }
+
   /** Where no limit tells, it takes the nodes that have least to lose. */
   behindOpenEnds(): FutureCapacity | undefined {
-    const { snapshot, nodes, podSets, options, charges, search } = this;
-    const stages = [new Freed(snapshot, this.limited)];
+    const { nodes, podSets, options, charges, search } = this;
+    if (search.awaited.slice(1).every(work => work.length === 0))
+      return undefined;
+    const stages = [this.without(0, CERTAINTY.byLimit)];
     for (const certainty of [CERTAINTY.sometime, CERTAINTY.never]) {
-      const freed = new Freed(
-        snapshot,
-        search.awaited.slice(0, certainty + 1).flat(),
-      );
+      const freed = this.without(0, certainty);
       stages.push(freed);
       if (!isWithinLimits(freed, charges)) continue;
-      const busyUntil = this.busyUntil(this.limited, freed);
+      const busyUntil = this.busyUntil(this.limitedResidents, freed);
       const packing = pack(nodes, podSets, {
         ...options,
         extra: freed.byNode,
@@ -122,7 +146,7 @@ class FutureSearch {
   }
 
   /** When the last of this work leaves a spot's node; 0 if the next pod need not wait for any. */
-  private busyUntil(limited: readonly AdmittedWorkload[], freed: Freed) {
+  private busyUntil(limited: readonly AdmittedWorkload[], freed: Released) {
     const times = new Map<string, number>();
     for (const workload of limited) {
       if (workload.cluster !== this.search.destination.cluster) continue;
@@ -136,9 +160,9 @@ class FutureSearch {
     };
   }
 
-  private workAhead(pods: PodsOnNode[], stages: Freed[]): WorkAhead {
-    const { snapshot, nodes, charges, search } = this;
-    const last = stages.at(-1) as Freed;
+  private workAhead(pods: PodsOnNode[], stages: Released[]): WorkAhead {
+    const { snapshot, nodes, charges } = this;
+    const last = stages.at(-1) as Released;
     const lacks = charges.map(charge =>
       lackBy(stages, stage => {
         const left = allQuotaLeft(stage, charge);
@@ -161,23 +185,28 @@ class FutureSearch {
     const lack = lacks
       .filter(each => each.certainty === certainty)
       .reduce((sum, each) => sum + each.lack, 0);
-    const openEnded = new Freed(
-      snapshot,
-      search.awaited.slice(1, stages.length).flat(),
-    );
+    const openEnded = this.without(CERTAINTY.sometime, stages.length - 1);
     const isFree = () =>
-      isWithinLimits(openEnded, charges) &&
       [...taken].every(([info, needed]) => {
         const left = sumOf(info.free, openEnded.byNode.get(info), needed);
         return [...needed.keys()].every(each => amountOn(left, each) >= 0n);
       });
-    const goneAt = firstTime(snapshot, this.limited, isFree) ?? 0;
-    return { certainty, goneAt, lack };
+    const goneAt = Math.max(
+      timeOfQuota(openEnded, this.limited, charges),
+      firstTime(snapshot, this.limitedResidents, isFree),
+    );
+    return { certainty, goneAt: goneAt < Infinity ? goneAt : 0, lack };
   }
 }
 
-/** Undefined when the end of all the awaited work would not do. */
-export function findFutureCapacity(snapshot: Snapshot, search: CapacitySearch) {
+/** Undefined when the end of all the awaited work would not do, or surely no better than `known`. */
+export function findFutureCapacity(
+  snapshot: Snapshot,
+  search: CapacitySearch,
+  known?: WorkAhead,
+) {
   const future = new FutureSearch(snapshot, search);
-  return future.behindLimits() ?? future.behindOpenEnds();
+  return known?.certainty === CERTAINTY.byLimit
+    ? future.behindLimits(known.goneAt)
+    : (future.behindLimits(Infinity) ?? future.behindOpenEnds());
 }

@@ -14,6 +14,7 @@ import {
   type NodeBooking,
   type PlacedBooking,
 } from './booking';
+import { Calendar } from './Calendar';
 
 const selected = ({ byName }: NodeTable, nodes: NodeBooking['nodes']) =>
   'names' in nodes
@@ -116,12 +117,9 @@ function byAmount(
   };
 }
 
-/** Those that have not ended. An amount is found beside the nodes that others name, and beside the amounts before it. */
-export function placeBookings(
-  snapshot: Snapshot,
-  bookings: readonly NodeBooking[],
-  before: readonly PlacedBooking[],
-): PlacedBooking[] {
+/** Gives nodes to those that have not ended. An amount is found beside the nodes that others name, and beside the amounts before it. */
+export function book(snapshot: Snapshot, bookings: readonly NodeBooking[]) {
+  const before = snapshot.calendar.bookings;
   const all = bookings
     .filter(({ end }) => end > snapshot.now)
     .map(booking => wholly(snapshot, booking));
@@ -136,5 +134,6 @@ export function placeBookings(
     const had = last?.nodes.size ? addressesOf(last) : (booking.chosen ?? []);
     placed.push(byAmount(snapshot, each, had, new Set(taken)));
   }
-  return placed.sort((a, b) => a.booking.start - b.booking.start);
+  placed.sort((a, b) => a.booking.start - b.booking.start);
+  snapshot.book(new Calendar(placed, snapshot.clusters, snapshot.now));
 }

@@ -1,66 +1,20 @@
 import { insertSorted } from '../../kube';
-import { lesserRequest, type QuotaRequest } from '../limits/quotaTree';
 import { compareRanks } from '../order/rank';
-import { turnKeys, type TurnKeys } from '../order/LastTurns';
-import type { PendingReason } from '../reasons';
+import { turnKeys } from '../order/LastTurns';
 import type { EquivalenceClass, PendingWorkload } from '../workload';
 import { Interner } from './equivalence';
+import {
+  Lane,
+  noMembers,
+  setApart,
+  type ClassMembers,
+  type Fellows,
+  type QueuedWorkload,
+} from './members';
 
 /** More changes than this are quicker sorted in than made one by one. */
 const MOST_ONE_BY_ONE = 50;
 const LARGEST_PRIORITY = 2 ** 31 - 1;
-
-/** The pending workloads of one equivalence class, or of one shape. A cycle works once for them all. */
-export interface ClassMembers {
-  key: object;
-  /** With those of other teams that ask the same. Undefined for a shape, and for a class with no leaf. */
-  shape: ClassMembers | undefined;
-  /** In the order of their ranks. */
-  workloads: QueuedWorkload[];
-  /** Of those. A cycle mostly waits for memory, and seldom needs the list. */
-  first: QueuedWorkload | undefined;
-  /** While this is the snapshot's `state`, none of them need have a turn. */
-  idleIn: object | undefined;
-  /** When the latest search for moves was made, if it found none. */
-  foundNoMovesAt: number | undefined;
-  /** While this is the snapshot's `state`, any of them could start. */
-  fitsIn: object | undefined;
-  /** The reason that each of them was last given, if that was the same. */
-  reason: PendingReason | undefined;
-}
-
-/** The pending workloads of one submitter in one namespace and lane. */
-export interface Fellows extends TurnKeys {
-  /** In the order of their ranks, which is that of their turns. */
-  workloads: QueuedWorkload[];
-  /** None of them asks for less, wherever it goes. */
-  least: QuotaRequest;
-}
-
-export interface QueuedWorkload extends PendingWorkload {
-  peers: ClassMembers;
-  shape: ClassMembers;
-  fellows: Fellows;
-  /** With the figures from when its cause began. */
-  reason: PendingReason | undefined;
-}
-
-const noMembers = (key: object, shape?: ClassMembers): ClassMembers => ({
-  key,
-  shape,
-  workloads: [],
-  first: undefined,
-  idleIn: undefined,
-  fitsIn: undefined,
-  foundNoMovesAt: undefined,
-  reason: undefined,
-});
-
-/** It may no longer have the reason that the others of its class and shape have. */
-export function setApart({ peers, shape }: QueuedWorkload): void {
-  peers.reason = undefined;
-  shape.reason = undefined;
-}
 
 function agedPriority(
   { equivalenceClass: { ageing }, createdAt, priority }: PendingWorkload,
@@ -80,10 +34,13 @@ export class PendingQueue {
   readonly byId = new Map<string, QueuedWorkload>();
   readonly byClass = new Map<EquivalenceClass, ClassMembers>();
   readonly byShape = new Map<object, ClassMembers>();
+  readonly byLane = new Map<string, Lane>();
   readonly byFellows = new Map<string, Fellows>();
   readonly nominated = new Set<QueuedWorkload>();
   readonly paused = new Set<QueuedWorkload>();
   readonly ageing = new Set<QueuedWorkload>();
+  /** Those that had privileges when the reasons were last given. */
+  explainedApart: readonly ClassMembers[] = [];
   private sorted: QueuedWorkload[] = [];
   private added = new Set<QueuedWorkload>();
   private readonly removed = new Set<QueuedWorkload>();
@@ -122,6 +79,8 @@ export class PendingQueue {
     if (ageing.size > 0 || added.size + removed.size > MOST_ONE_BY_ONE)
       this.sortAll();
     else this.sortIn();
+    for (const [key, { classes }] of this.byLane)
+      if (classes.size === 0) this.byLane.delete(key);
     if (added.size > 0) this.added = new Set();
     removed.clear();
     return this.sorted;
@@ -134,17 +93,7 @@ export class PendingQueue {
     const equivalenceClass = this.classes.classOf(workload.equivalenceClass);
     const peers =
       this.byClass.get(equivalenceClass) ?? this.open(equivalenceClass);
-    const keys = turnKeys(equivalenceClass.quota.lane, workload);
-    const fellows = this.byFellows.get(keys.submitter) ?? {
-      ...keys,
-      workloads: [],
-      least: equivalenceClass.quota,
-    };
-    for (const { quota } of [
-      equivalenceClass,
-      ...equivalenceClass.destinations,
-    ])
-      fellows.least = lesserRequest(quota, fellows.least);
+    const fellows = this.fellowsOf(workload);
     const {
       id,
       namespace,
@@ -178,7 +127,6 @@ export class PendingQueue {
       reason: undefined,
     };
     setApart(queued);
-    this.byFellows.set(fellows.submitter, fellows);
     this.byId.set(id, queued);
     this.added.add(queued);
     if (equivalenceClass.isNominated) this.nominated.add(queued);
@@ -186,10 +134,23 @@ export class PendingQueue {
     if (equivalenceClass.ageing) this.ageing.add(queued);
   }
 
+  private fellowsOf(workload: PendingWorkload): Fellows {
+    const { lane: key } = workload.equivalenceClass.quota;
+    const keys = turnKeys(key, workload);
+    const lane = this.byLane.get(key) ?? new Lane();
+    const known = this.byFellows.get(keys.submitter);
+    const fellows =
+      known?.lane === lane ? known : { ...keys, lane, workloads: [] };
+    this.byLane.set(key, lane);
+    this.byFellows.set(keys.submitter, fellows);
+    return fellows;
+  }
+
   private open(workloads: EquivalenceClass): ClassMembers {
     const key = this.classes.shapeOf(workloads);
-    const shape = this.byShape.get(key) ?? noMembers(key);
-    const peers = key === workloads ? shape : noMembers(workloads, shape);
+    const shape = this.byShape.get(key) ?? noMembers(key, workloads);
+    const peers =
+      key === workloads ? shape : noMembers(workloads, workloads, shape);
     this.byShape.set(key, shape);
     this.byClass.set(workloads, peers);
     return peers;
@@ -212,6 +173,7 @@ export class PendingQueue {
     const alike = Map.groupBy(this.byClass, ([key]) => key.destinations);
     this.byClass.clear();
     this.byShape.clear();
+    for (const { classes } of this.byLane.values()) classes.clear();
     for (const [key, peers] of [...alike.values()].flat()) {
       const { shape = peers } = peers;
       peers.first = peers.workloads[0];
@@ -219,6 +181,7 @@ export class PendingQueue {
       if (!peers.first) continue;
       this.byClass.set(key, peers);
       this.byShape.set(shape.key, shape);
+      peers.first.fellows.lane.review(peers);
     }
   }
 
@@ -245,6 +208,7 @@ export class PendingQueue {
     ]) {
       peers.first = peers.workloads[0];
       shape.first = shape.workloads[0];
+      fellows.lane.review(peers);
       if (!peers.first) this.byClass.delete(equivalenceClass);
       if (!shape.first) this.byShape.delete(shape.key);
       if (!fellows.workloads[0]) this.byFellows.delete(fellows.submitter);

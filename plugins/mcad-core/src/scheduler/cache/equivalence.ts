@@ -74,7 +74,7 @@ export class Interner {
       ...{ quota: undefined, priority: undefined, ageing: undefined },
       ofPods: undefined,
       destinations: workloads.destinations.map(each => ({
-        ...{ ...each, quota: undefined, elastic: undefined },
+        ...{ ...each, quota: undefined, elastic: each.elastic?.length },
         charges: each.charges.filter(({ limit }) => limit.hard),
       })),
     });

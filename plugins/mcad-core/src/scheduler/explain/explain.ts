@@ -4,9 +4,10 @@ import { backfillConstraints } from '../backfill/constraints';
 import type { Reservation } from '../backfill/reservation';
 import {
   setApart,
-  type PendingQueue,
+  type ClassMembers,
   type QueuedWorkload,
-} from '../cache/PendingQueue';
+} from '../cache/members';
+import type { PendingQueue } from '../cache/PendingQueue';
 import type { CycleState } from '../CycleState';
 import { awaitsGuarantee } from '../preemption/preempt';
 import { hasSameCause, isLasting, type PendingReason } from '../reasons';
@@ -52,7 +53,7 @@ function sharedReason(
         obstacles: obstaclesOf(snapshot, equivalenceClass),
         isBehind,
         awaitsGuarantee:
-          awaitsGuarantee(snapshot, equivalenceClass, ahead) || undefined,
+          awaitsGuarantee(snapshot, workload, ahead) || undefined,
       };
 }
 
@@ -91,11 +92,30 @@ export interface ReasonChange {
 const isUnchanged = (reason: PendingReason, before?: PendingReason) =>
   reason.isBehind === before?.isBehind && hasSameCause(reason, before);
 
-/** One that has had no turn may well fit, so only the nominated hear anything. */
-function explainNominations(cycle: CycleState, queue: PendingQueue) {
-  return [...cycle.nominated].flatMap(([id, reason]) => {
-    const workload = queue.byId.get(id) as QueuedWorkload;
-    const before = workload.reason;
+/** Those with no reason yet that could not start if they had their turns. */
+function obstructedNewcomers(
+  { snapshot, admissions }: CycleState,
+  queue: PendingQueue,
+) {
+  const fits = (each: QueuedWorkload) =>
+    fitsNow(snapshot, each.equivalenceClass);
+  return [...queue.byShape.values()].flatMap(({ first, reason, workloads }) =>
+    !first || reason || fits(first)
+      ? []
+      : workloads.filter(
+          each => !each.reason && !admissions.has(each) && !fits(each),
+        ),
+  );
+}
+
+/** For a cycle that was cut short. The others keep the reasons that they had, or may well be next. */
+function explainSome(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
+  const nominees = [...cycle.nominated.keys()].flatMap(
+    id => queue.byId.get(id) ?? [],
+  );
+  const all = new Set([...nominees, ...obstructedNewcomers(cycle, queue)]);
+  return [...all].flatMap(workload => {
+    const [before, reason] = [workload.reason, reasonFor(cycle, workload)];
     setApart(workload);
     workload.reason = reason;
     return isUnchanged(reason, before) ? [] : { workload, before };
@@ -107,34 +127,50 @@ export const explain = (
   cycle: CycleState,
   queue: PendingQueue,
 ): ReasonChange[] =>
-  (cycle.isCutShort ? explainNominations : explainAll)(cycle, queue);
+  (cycle.isCutShort ? explainSome : explainAll)(cycle, queue);
 
-function explainAll(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
-  const { nominated, admissions, reserver } = cycle;
+/** Those whose reasons are their own affair. */
+function specialOnes({ nominated, reserver }: CycleState, queue: PendingQueue) {
   const ids = [
     ...nominated.keys(),
     ...reserver.histories.keys(),
     ...reserver.unreserved.keys(),
   ];
-  const special = new Set([
-    ...ids.map(id => queue.byId.get(id)),
+  return new Set([
+    ...ids.flatMap(id => queue.byId.get(id) ?? []),
     ...queue.paused,
   ]);
-  const mixed = new Set([...special].map(each => each && cycle.groupOf(each)));
+}
+
+/** A class that has lost its privileges may still have the reason that they gave it. */
+function rejoinShapes({ privileges }: CycleState, queue: PendingQueue) {
+  for (const { first } of queue.explainedApart)
+    if (first && !privileges.has(first)) setApart(first);
+}
+
+function explainAll(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
+  const { admissions, reserver, privileges } = cycle;
+  const special = specialOnes(cycle, queue);
+  const mixed = new Set([...special].map(each => privileges.groupOf(each)));
   const { reservations } = cycle.snapshot;
   const changes: ReasonChange[] = [];
   const behind = (each: QueuedWorkload) => reserver.aheadOf(each).length;
-  for (const peers of cycle.groupsIn(queue)) {
-    const { first } = peers;
-    if (!first) continue;
+  rejoinShapes(cycle, queue);
+  const apart: ClassMembers[] = [];
+  for (const first of privileges.representatives(queue)) {
+    const group = privileges.groupOf(first);
+    const isApart = privileges.has(first);
+    if (isApart) apart.push(group);
     const front = sharedReason(cycle, first);
     const isSplit =
+      isApart &&
       behind(first) < reservations.length &&
-      behind(first) !== behind(peers.workloads.at(-1) ?? first);
-    const shared = isSplit || mixed.has(peers) ? undefined : front;
-    if (shared && isUnchanged(shared, peers.reason)) continue;
-    for (const workload of peers.workloads) {
-      if (admissions.has(workload)) continue;
+      behind(first) !== behind(group.workloads.at(-1) ?? first);
+    const shared = isSplit || mixed.has(group) ? undefined : front;
+    if (shared && isUnchanged(shared, group.reason)) continue;
+    for (const workload of group.workloads) {
+      if (admissions.has(workload) || privileges.groupOf(workload) !== group)
+        continue;
       const isLikeFirst =
         !special.has(workload) &&
         !(isSplit && behind(workload) !== behind(first));
@@ -144,7 +180,8 @@ function explainAll(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
       setApart(workload);
       workload.reason = reason;
     }
-    peers.reason = shared;
+    group.reason = shared;
   }
+  queue.explainedApart = apart;
   return changes;
 }

@@ -2,7 +2,7 @@
 import { openDestinations } from '../assign/destinations';
 import { backfillConstraints } from '../backfill/constraints';
 import type { Reservation } from '../backfill/reservation';
-import type { QueuedWorkload } from '../cache/PendingQueue';
+import type { QueuedWorkload } from '../cache/members';
 import type { CycleState } from '../CycleState';
 
 /** For one that is kept back: the reservation with the longest gap that it could start in, or else the first that it would delay. */

@@ -1,5 +1,5 @@
 // Anything that caps what workloads use together. A new kind of limit only has to yield charges.
-import { addResources, type Resources } from '../../placement';
+import type { Resources } from '../../placement';
 
 export interface Limit {
   /** Equal for the same account. */
@@ -47,6 +47,17 @@ export const exceeds = (use: LimitUsage, { limit, amounts }: Charge): boolean =>
 export const isWithinLimits = (use: LimitUsage, charges: readonly Charge[]) =>
   !charges.some(charge => exceeds(use, charge));
 
+export function takenOf(
+  { charges }: { charges: readonly Charge[] },
+  { key }: Limit,
+  resource: string,
+): bigint {
+  let taken = 0n;
+  for (const { limit, amounts } of charges)
+    if (limit.key === key) taken += amounts.get(resource) ?? 0n;
+  return taken;
+}
+
 /** False when a charge would still exceed its limit, whichever `count` of these were gone. */
 export function couldFree(
   use: LimitUsage,
@@ -57,13 +68,9 @@ export function couldFree(
   if (!limit.hard) return true;
   return [...amounts].every(([resource, amount]) => {
     const lack = amount - quotaLeft(use, limit, resource);
-    const takenBy = (charges: readonly Charge[]) =>
-      charges
-        .filter(each => each.limit.key === limit.key)
-        .reduce((sum, each) => sum + (each.amounts.get(resource) ?? 0n), 0n);
     return (
       lack <= 0n ||
-      users.some(({ charges }) => takenBy(charges) * BigInt(count) >= lack)
+      users.some(each => takenOf(each, limit, resource) * BigInt(count) >= lack)
     );
   });
 }
@@ -71,11 +78,15 @@ export function couldFree(
 /** Amounts by node or by limit. It holds no zero, so that equal sums are equal. */
 export class Totals<Key> extends Map<Key, Map<string, bigint>> {
   add(key: Key, amounts: Resources, times: number): void {
-    const total = addResources(this.get(key) ?? new Map(), amounts, times);
-    for (const resource of amounts.keys()) {
-      if (total.get(resource) === 0n) total.delete(resource);
+    const known = this.get(key);
+    const total = known ?? new Map<string, bigint>();
+    const factor = BigInt(times);
+    for (const [resource, amount] of amounts) {
+      const sum = (total.get(resource) ?? 0n) + amount * factor;
+      if (sum === 0n) total.delete(resource);
+      else total.set(resource, sum);
     }
-    if (total.size > 0) this.set(key, total);
-    else this.delete(key);
+    if (total.size === 0) this.delete(key);
+    else if (!known) this.set(key, total);
   }
 }

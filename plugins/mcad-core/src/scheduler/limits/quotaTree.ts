@@ -1,7 +1,7 @@
 // The nodes of the quota trees as limits, and what it means to borrow.
 import type { Resources } from '../../placement';
 import type { QuotaNode } from '../../quota/forest';
-import { hasQuota, type Charge, type LimitUsage } from './limit';
+import { hasQuota, quotaLeft, type Charge, type LimitUsage } from './limit';
 
 /** A workload's leaf in each tree, and what it asks of the resources that those limit. */
 export interface QuotaRequest {
@@ -54,6 +54,9 @@ export function amountsIn({ tree }: QuotaNode, request: QuotaRequest) {
   const { leaves, amounts } = request;
   return leaves.length === 1 ? amounts : pick(amounts, tree.resources);
 }
+
+export const isOverQuota = (use: LimitUsage, node: QuotaNode) =>
+  node.tree.resources.some(each => quotaLeft(use, node, each) < 0n);
 
 /** From the leaves up. */
 export function treeCharges(request: QuotaRequest): Charge[] {

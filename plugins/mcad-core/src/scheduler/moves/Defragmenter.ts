@@ -1,7 +1,8 @@
 // The moves of one cycle: who gets a search, which places are kept, and who starts in them.
 import { assign, type Admission } from '../assign/assign';
 import type { Reserver } from '../backfill/Reserver';
-import type { PendingQueue, QueuedWorkload } from '../cache/PendingQueue';
+import type { QueuedWorkload } from '../cache/members';
+import type { PendingQueue } from '../cache/PendingQueue';
 import { afterDepartures } from '../preemption/departures';
 import { noticedFor } from '../preemption/notice';
 import type { Nomination } from '../preemption/preempt';

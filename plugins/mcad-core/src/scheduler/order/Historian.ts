@@ -1,5 +1,6 @@
 // Keeps a snapshot's history in step with what its scheduler is told, and decides.
-import type { PendingQueue, QueuedWorkload } from '../cache/PendingQueue';
+import type { QueuedWorkload } from '../cache/members';
+import type { PendingQueue } from '../cache/PendingQueue';
 import type { CycleState } from '../CycleState';
 import { Totals, type Charge } from '../limits/limit';
 import type { Snapshot } from '../snapshot/Snapshot';

@@ -1,5 +1,5 @@
 // What each node of the quota trees has used lately, as one figure that fades with a half-life.
-import { HOUR, isAccelerator, ONE } from '../../kube';
+import { HOUR, isAccelerator, ONE, sharedAnswers } from '../../kube';
 import { splitFlavor, type Resources } from '../../placement';
 
 /** Beside an accelerator all else hardly counts. Without any, a core is worth 4 GiB. */
@@ -9,13 +9,22 @@ function worthOfUnit(resource: string): number {
   return /storage|hugepages/.test(resource) ? 0 : 1 / 10_000;
 }
 
+const remembered = sharedAnswers<{ whole?: string; worth: number }>();
+
+/** For a flavor's part of a resource, `whole` names that. */
+const unitOf = (name: string) =>
+  remembered(name, () => {
+    const { resource, flavor } = splitFlavor(name);
+    return { whole: flavor && resource, worth: worthOfUnit(resource) };
+  });
+
 /** Several resources as one figure, in accelerators. */
 export function sizeOf(amounts: Resources | undefined): number {
   let size = 0;
   for (const [name, amount] of amounts ?? []) {
-    const { resource, flavor } = splitFlavor(name);
-    if (!flavor || !amounts?.has(resource))
-      size += (Number(amount) / Number(ONE)) * worthOfUnit(resource);
+    const { whole, worth } = unitOf(name);
+    if (!whole || !amounts?.has(whole))
+      size += (Number(amount) / Number(ONE)) * worth;
   }
   return size;
 }

@@ -2,7 +2,7 @@
 // one path: down the quota trees to a lane, to a namespace, to a submitter.
 import { insertSorted } from '../../kube';
 import type { QuotaNode } from '../../quota/forest';
-import type { Fellows, QueuedWorkload } from '../cache/PendingQueue';
+import type { Fellows, QueuedWorkload } from '../cache/members';
 import type { QuotaRequest } from '../limits/quotaTree';
 import { compareRanks } from './rank';
 import type { LastTurns } from './LastTurns';
@@ -85,16 +85,18 @@ export class Tournament {
     private readonly useOf: (node: QuotaNode) => number,
     leastCostOf: (least: QuotaRequest) => number,
   ) {
-    for (const { workloads, least, namespace, submitter } of lists) {
+    for (const { workloads, lane: of, namespace, submitter } of lists) {
       if (workloads.length === 0) continue;
+      const { least } = of.bounds;
       let team = this.root;
       for (const { path } of least.leaves)
         for (let index = path.length - 2; index >= 0; index--)
           team = team.child(path[index]);
       const lane = team.child(undefined);
-      const isNew = lane.branches.length === 0;
-      if (isNew) this.lanes.push(lane);
-      lane.cost = Math.min(isNew ? Infinity : lane.cost, leastCostOf(least));
+      if (lane.branches.length === 0) {
+        this.lanes.push(lane);
+        lane.cost = leastCostOf(least);
+      }
       const cursor = lane.child(namespace).child(submitter);
       cursor.workloads = workloads;
       this.cursors.push(cursor);

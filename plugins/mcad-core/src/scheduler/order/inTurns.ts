@@ -1,6 +1,6 @@
 // Work within its quota goes before work that borrows, and work that borrows from a sibling before
 // work that borrows from further away. Among equal borrowers, the least use for its weight goes first.
-import type { Fellows, QueuedWorkload } from '../cache/PendingQueue';
+import type { Fellows, QueuedWorkload } from '../cache/members';
 import type { QuotaRequest } from '../limits/quotaTree';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { PendingWorkload } from '../workload';

@@ -1,6 +1,7 @@
 // Who is tried when. For one submitter and no quota it is the order of rank, but for those that are nominated.
 import { borrowingAt, leastBorrowing } from '../assign/destinations';
-import type { PendingQueue, QueuedWorkload } from '../cache/PendingQueue';
+import type { QueuedWorkload } from '../cache/members';
+import type { PendingQueue } from '../cache/PendingQueue';
 import type { CycleState } from '../CycleState';
 import { isOverBudget } from '../limits/overBudget';
 import { borrowing } from '../limits/quotaTree';
@@ -15,13 +16,19 @@ import { priorityAgainst } from './upgrade';
 /** More than any level of borrowing. */
 const STARTS_BY_BORROWING = 1000;
 
-const laneOf = ({ equivalenceClass }: QueuedWorkload) =>
-  equivalenceClass.quota.lane;
-
 const levelOf = (
   { snapshot }: CycleState,
   { equivalenceClass }: QueuedWorkload,
 ) => leastBorrowing(snapshot, equivalenceClass);
+
+function hasCheaperInLane(cycle: CycleState, workload: QueuedWorkload) {
+  const { bounds, classes } = workload.fellows.lane;
+  const level = levelOf(cycle, workload);
+  return (
+    borrowing(cycle.snapshot, bounds.least) < level &&
+    [...classes].some(({ first }) => first && levelOf(cycle, first) < level)
+  );
+}
 
 /** Whether it would start, or evict, where it has to borrow. */
 function wouldBorrow(cycle: CycleState, workload: QueuedWorkload): boolean {
@@ -29,7 +36,12 @@ function wouldBorrow(cycle: CycleState, workload: QueuedWorkload): boolean {
   const borrows = (each: Destination) => borrowingAt(cycle.snapshot, each) > 0;
   if (!destinations.some(borrows)) return false;
   if (destinations.every(borrows))
-    return cycle.canStart(workload) || !!cycle.findVictims(workload);
+    return (
+      cycle.canStart(workload) ||
+      // A search for victims is dear, and its outcome matters here only to those whom it would hold up.
+      (cycle.mightPreempt(workload) && !hasCheaperInLane(cycle, workload)) ||
+      !!cycle.findVictims(workload)
+    );
   const found = cycle.findAssignment(workload) ?? cycle.findVictims(workload);
   return !!found && borrows(found.destination);
 }
@@ -41,7 +53,7 @@ function wouldBorrow(cycle: CycleState, workload: QueuedWorkload): boolean {
 function nominatedFirst(cycle: CycleState, queue: PendingQueue): Workloads {
   if (queue.nominated.size === 0) return [];
   const nominees = [...queue.nominated].filter(each => !each.isPaused);
-  const byLane = Map.groupBy(nominees, laneOf);
+  const byLane = Map.groupBy(nominees, ({ fellows }) => fellows.lane);
   const outranks = (workload: QueuedWorkload, nominee: QueuedWorkload) =>
     cycle.snapshot.settings.preemption &&
     workload.equivalenceClass.mayEvict &&
@@ -51,15 +63,18 @@ function nominatedFirst(cycle: CycleState, queue: PendingQueue): Workloads {
     priorityAgainst(workload.equivalenceClass, nominee.equivalenceClass) >
       nominee.equivalenceClass.priority &&
     levelOf(cycle, workload) <= levelOf(cycle, nominee);
-  return [...queue.byId.values()]
-    .filter(
-      each =>
-        each.equivalenceClass.isNominated ||
-        byLane.get(laneOf(each))?.some(nominee => outranks(each, nominee)),
-    )
-    .sort(
-      (a, b) => levelOf(cycle, a) - levelOf(cycle, b) || compareRanks(a, b),
-    );
+  const challengers = [...byLane].flatMap(([lane, all]) =>
+    [...lane.classes].flatMap(({ first, workloads }) =>
+      first &&
+      !first.equivalenceClass.isNominated &&
+      all.some(nominee => outranks(first, nominee))
+        ? workloads
+        : [],
+    ),
+  );
+  return [...queue.nominated, ...challengers].sort(
+    (a, b) => levelOf(cycle, a) - levelOf(cycle, b) || compareRanks(a, b),
+  );
 }
 
 const isPastBudget = (workload: QueuedWorkload | undefined) =>
@@ -90,7 +105,10 @@ export function* order(cycle: CycleState, queue: PendingQueue) {
   if (cycle.isAtRest(queue)) return;
   const { snapshot, turns, reserver } = cycle;
   // Where nobody reserves or evicts, one that cannot start now cannot later in the cycle.
-  const onlyStarts = reserver.isNobodyDue && !cycle.tellsTeamsApart;
+  const onlyStarts =
+    reserver.isNobodyDue &&
+    !snapshot.settings.preemption &&
+    snapshot.movable.size === 0;
   let skipped = 0;
   const judge: Judge = {
     ...{ turns, at: snapshot.now, reserved: reserver.served },
@@ -101,7 +119,7 @@ export function* order(cycle: CycleState, queue: PendingQueue) {
     },
     // To ask each shape costs no more than the skipping has, and may spare the rest of it.
     isOver: () => {
-      if (skipped < queue.byShape.size || cycle.tellsTeamsApart) return false;
+      if (skipped < cycle.costOfRestCheck(queue)) return false;
       skipped = 0;
       return cycle.isAtRest(queue);
     },

@@ -1,6 +1,7 @@
 // Who comes after a workload that has a reservation.
 import { fitsNow, leastBorrowing } from '../assign/destinations';
 import { isOverBudget } from '../limits/overBudget';
+import { borrowing, type QuotaRequest } from '../limits/quotaTree';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { PendingWorkload } from '../workload';
 import {
@@ -12,7 +13,11 @@ import {
 import { compareRanks } from './rank';
 import { compareOwnRanks } from './upgrade';
 
-export type IsBehind = (workload: PendingWorkload) => boolean;
+/** With `least`: whether so are all of its lane who rank no higher and ask for no less. */
+export type IsBehind = (
+  workload: PendingWorkload,
+  least?: QuotaRequest,
+) => boolean;
 
 /** In its own lane. It has had the turn, and keeps that until it starts. */
 function isBehindInLane(workload: PendingWorkload, reserved: PendingWorkload) {
@@ -31,7 +36,7 @@ function isBehindByShare(
   snapshot: Snapshot,
   workload: PendingWorkload,
   reserved: PendingWorkload,
-  since: number | undefined,
+  { since, least }: { since?: number; least?: QuotaRequest },
 ): boolean {
   const [ours, theirs] = [
     workload.equivalenceClass.quota,
@@ -40,12 +45,18 @@ function isBehindByShare(
   if (workload.priority > reserved.priority)
     return !priorityCounts(snapshot, ours, theirs);
   if (since === undefined) {
+    // Or each would go before the other, and they would take the reservation in turns.
+    if (
+      workload.priority < reserved.priority &&
+      priorityCounts(snapshot, theirs, ours)
+    )
+      return true;
     const order = compareShares(snapshot, ours, theirs);
     return (order || compareRanks(workload, reserved)) > 0;
   }
   return !(
     isIdleSince(snapshot, ours, since) &&
-    fitsNow(snapshot, workload.equivalenceClass) &&
+    (least || fitsNow(snapshot, workload.equivalenceClass)) &&
     compareShares(snapshot, ours, theirs) < 0
   );
 }
@@ -69,30 +80,38 @@ export function precedenceOf(
     : (since ?? snapshot.now);
   const isBehindAcrossLanes = (
     workload: PendingWorkload,
+    least: QuotaRequest | undefined,
     isLater: boolean,
     byShare: boolean,
   ) => {
     const { equivalenceClass, createdAt } = workload;
-    const isTooLate = isLater && (level === 0 || createdAt > closedAt);
+    // One of a lower priority may be older.
+    const cameLate = !least && createdAt > closedAt;
+    const isTooLate = isLater && (level === 0 || cameLate);
     if (isTooLate && !byShare) return true;
-    const theirs = leastBorrowing(snapshot, equivalenceClass);
+    const theirs = least
+      ? borrowing(snapshot, least)
+      : leastBorrowing(snapshot, equivalenceClass);
     if (theirs !== level) return isTooLate || theirs > level;
     return byShare
-      ? isBehindByShare(snapshot, workload, reserved, since)
+      ? isBehindByShare(snapshot, workload, reserved, { since, least })
       : isLater;
   };
-  return workload => {
+  return (workload, least) => {
     const { equivalenceClass: theirs } = workload;
     if (isOverBudget(theirs.priority)) return true;
     const isInLane = theirs.quota.lane === quota.lane;
     if (predatesUpgrade || theirs.predatesUpgrade) {
       const isLater = compareOwnRanks(workload, reserved) > 0;
-      return isInLane ? isLater : isBehindAcrossLanes(workload, isLater, false);
+      return isInLane
+        ? isLater
+        : isBehindAcrossLanes(workload, least, isLater, false);
     }
     return isInLane
       ? isBehindInLane(workload, reserved)
       : isBehindAcrossLanes(
           workload,
+          least,
           compareRanks(workload, reserved) > 0,
           hasShare,
         );

@@ -1,3 +1,4 @@
+import type { Resources } from '../../placement';
 import { domainOf, slotsOn, someSpot, type SpotOptions } from '../assign/spots';
 import type { NodeInfo } from '../snapshot/nodeInfo';
 import type { NodeTable } from '../snapshot/NodeTable';
@@ -22,12 +23,12 @@ export class SlotCount {
   }
 
   /** For a node whose use has changed. */
-  recount(info: NodeInfo): void {
+  recount(info: NodeInfo, free: Resources = info.free): void {
     const { nodes, set, options, byNode, byDomain } = this;
     const domain = domainOf(info, set);
     if (domain === undefined || options.allows?.(info, set) === false) return;
     if (!nodes.poolOf(set.filter).members.has(info)) return;
-    const slots = Math.min(set.count, slotsOn(info.free, set));
+    const slots = Math.min(set.count, slotsOn(free, set));
     const total = (byDomain.get(domain) ?? 0) + slots - (byNode.get(info) ?? 0);
     byNode.set(info, slots);
     byDomain.set(domain, total);

@@ -1,7 +1,8 @@
 // A team far over its share gives way to one far under. Recent use says who, and present use how much.
 import { HOUR } from '../../kube';
+import type { Resources } from '../../placement';
 import type { QuotaNode } from '../../quota/forest';
-import { quotaLeft, type LimitUsage } from '../limits/limit';
+import type { LimitUsage } from '../limits/limit';
 import { amountsIn, type QuotaRequest } from '../limits/quotaTree';
 import { hasFairShare, lookAhead, pastUse } from '../order/fairShare';
 import { sizeOf } from '../order/RecentUse';
@@ -12,63 +13,60 @@ const FAR = 2;
 /** So that the CPUs and memory beside equal numbers of GPUs decide nothing. */
 const SLACK = 0.99;
 
-/** A sibling of a node on the winner's path, and how much it keeps in any case. */
-export type FairClaim = readonly [from: QuotaNode, keeps: number];
+/** A node's recent and present use, each for its weight. */
+export interface Share {
+  past: number;
+  present: number;
+}
+
+/** For a node on the winner's path: a sibling gives way if it has more than both. */
+export type FairClaim = Share & { ours: QuotaNode };
 
 export const sizeInUse = (use: LimitUsage, node: QuotaNode) =>
   sizeOf(
     new Map(node.tree.resources.map(each => [each, use.used(node, each)])),
   );
 
-/** Finds the claims of requests, under one state of the snapshot and with this use. */
-export class FairClaims {
-  private readonly borrowers = new Map<
-    QuotaNode,
-    { node: QuotaNode; past: number; present: number }[]
-  >();
+export const shareOf = (
+  snapshot: Snapshot,
+  use: LimitUsage,
+  node: QuotaNode,
+): Share => ({
+  past: pastUse(snapshot, node),
+  present: sizeInUse(use, node) / node.weight,
+});
 
-  constructor(
-    private readonly snapshot: Snapshot,
-    private readonly use: LimitUsage,
-  ) {}
+export const yieldsTo = (theirs: Share, claim: FairClaim) =>
+  theirs.past > claim.past && theirs.present > claim.present;
 
-  of(request: QuotaRequest): FairClaim[] {
-    if (!hasFairShare(this.snapshot)) return [];
-    return request.leaves.flatMap(leaf => {
-      const size = sizeOf(amountsIn(leaf, request));
-      return size > 0 ? leaf.path.flatMap(node => this.at(node, size)) : [];
-    });
-  }
+/** The loser keeps as much for its weight as the winner then has. So no eviction can be the ground for its own reverse. */
+export const keptBy = ({ weight }: QuotaNode, { present }: FairClaim) =>
+  SLACK * present * weight;
 
-  /** The loser keeps as much for its weight as the winner then has. So no eviction can be the ground for its own reverse. */
-  private at(ours: QuotaNode, size: number): FairClaim[] {
-    const { snapshot, use } = this;
-    const others = ours.path[1] ? this.borrowersBelow(ours.path[1]) : [];
-    const past = pastUse(snapshot, ours);
-    if ((others[0]?.past ?? 0) <= FAR * past) return [];
-    const present = (sizeInUse(use, ours) + size) / ours.weight;
-    const far = FAR * (past + (present * lookAhead(snapshot)) / HOUR);
-    return others
-      .filter(other => other.past > far && other.present > present)
-      .map(({ node }) => [node, SLACK * present * node.weight]);
-  }
+/** No larger request has a claim on any other sibling. */
+export function claimOf(
+  snapshot: Snapshot,
+  use: LimitUsage,
+  ours: QuotaNode,
+  amounts: Resources,
+): FairClaim {
+  const present = (sizeInUse(use, ours) + sizeOf(amounts)) / ours.weight;
+  const ahead = (present * lookAhead(snapshot)) / HOUR;
+  return { ours, present, past: FAR * (pastUse(snapshot, ours) + ahead) };
+}
 
-  /** The one that has used the most first. */
-  private borrowersBelow(parent: QuotaNode) {
-    const { snapshot, use, borrowers } = this;
-    const isOver = (node: QuotaNode) =>
-      node.tree.resources.some(each => quotaLeft(use, node, each) < 0n);
-    const found =
-      borrowers.get(parent) ??
-      parent.children
-        .filter(isOver)
-        .map(node => ({
-          node,
-          past: pastUse(snapshot, node),
-          present: sizeInUse(use, node) / node.weight,
-        }))
-        .sort((a, b) => b.past - a.past);
-    borrowers.set(parent, found);
-    return found;
-  }
+export function claimsOf(
+  snapshot: Snapshot,
+  use: LimitUsage,
+  request: QuotaRequest,
+): FairClaim[] {
+  if (!hasFairShare(snapshot)) return [];
+  return request.leaves.flatMap(leaf => {
+    const amounts = amountsIn(leaf, request);
+    return sizeOf(amounts) > 0
+      ? leaf.path
+          .slice(0, -1)
+          .map(node => claimOf(snapshot, use, node, amounts))
+      : [];
+  });
 }

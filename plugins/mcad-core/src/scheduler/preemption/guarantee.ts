@@ -12,8 +12,8 @@ export const isGuaranteed = (
 export function nextEndOfGuarantee(snapshot: Snapshot): number | undefined {
   if (!snapshot.settings.guaranteedRunTime) return undefined;
   let first = Infinity;
-  for (const peers of snapshot.preemptible.values()) {
-    for (const each of peers) {
+  for (const { members } of snapshot.preemptible.groups.values()) {
+    for (const each of members) {
       if (isGuaranteed(snapshot, each))
         first = Math.min(first, each.guaranteedUntil ?? first);
     }

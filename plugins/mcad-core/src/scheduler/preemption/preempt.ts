@@ -15,10 +15,9 @@ import {
 } from '../assignment';
 import { offReservedNodes } from '../backfill/constraints';
 import type { Reservation } from '../backfill/reservation';
-import { Interner } from '../cache/equivalence';
+import type { QueuedWorkload } from '../cache/members';
 import { exceeds } from '../limits/limit';
-import type { QuotaRequest } from '../limits/quotaTree';
-import { Freed } from '../snapshot/Freed';
+import type { Freed } from '../snapshot/Freed';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type {
   AdmittedWorkload,
@@ -26,18 +25,13 @@ import type {
   EquivalenceClass,
   KeptPlace,
 } from '../workload';
-import { afterDepartures, departures } from './departures';
+import { afterDepartures } from './departures';
 import { isGuaranteed, nextEndOfGuarantee } from './guarantee';
 import { spareNoticed } from './notice';
-import { FairClaims } from './fairClaims';
-import {
-  groundAgainst,
-  mayBeBorrowing,
-  ownersOf,
-  type PreemptionGround,
-  type PreemptionRights,
-} from './rights';
+import { groundAgainst, type PreemptionGround } from './rights';
 import { surplusFirst } from './surplus';
+import { reachNow, reachOf, rightsAt } from './reach';
+import { mayPreempt, survey } from './survey';
 import { VictimSearch, type Preemptor } from './victims';
 
 export interface Victim {
@@ -59,150 +53,70 @@ export interface Nomination {
 /** Whether it may have victims. To explain a wait, it is asked as if none had a guaranteed run time. */
 type MayEvict = boolean | 'despiteGuarantees';
 
-/** What all preemptors have in common. */
-function survey(snapshot: Snapshot) {
-  const leaving = departures(snapshot);
-  const soon = new Freed(snapshot, leaving);
-  const groups = [...snapshot.preemptible.values()].map(peers => {
-    const { priority, quota } = peers.values().next().value as AdmittedWorkload;
-    return { peers, priority, mayBorrow: mayBeBorrowing(soon, quota) };
-  });
-  return {
-    ...{ leaving, soon, groups, standings: new Interner() },
-    lowest: groups.reduce(
-      (least, each) => Math.min(least, each.priority),
-      Infinity,
-    ),
-    claims: new FairClaims(snapshot, soon),
-    hasBorrowers: groups.some(({ mayBorrow }) => mayBorrow),
-  };
-}
-
-/** The rights of a request but for its priority. Many requests have the same. */
-function standingOf(snapshot: Snapshot, request: QuotaRequest) {
-  const { soon, standings, claims } = snapshot.ask(survey, snapshot);
-  return standings.intern({
-    leaves: request.leaves,
-    resources: [...request.amounts.keys()],
-    owners: ownersOf(soon, request),
-    claims: claims.of(request),
-  });
-}
-
-const reachesBorrowers = ({
-  owners,
-  claims = [],
-}: Pick<PreemptionRights, 'owners' | 'claims'>) =>
-  owners.length + claims.length > 0;
-
-const byPriority = () => new Map<number | string, PreemptionRights>();
-
-/** Whom these rights reach, and what would be free without them and those that are leaving. */
-function reachOf(snapshot: Snapshot, rights: PreemptionRights) {
-  const { leaving, soon, groups } = snapshot.ask(survey, snapshot);
-  const mayReclaim = reachesBorrowers(rights);
-  const candidates = groups
-    .filter(
-      each => each.priority < rights.priority || (mayReclaim && each.mayBorrow),
-    )
-    .flatMap(({ peers }) => [...peers])
-    .filter(each => groundAgainst(soon, rights, each));
-  const freed = candidates.length
-    ? new Freed(snapshot, [...leaving, ...candidates])
-    : soon;
-  return { candidates, freed };
-}
-
-/** The same without those that have their guaranteed run time. */
-function reachNow(snapshot: Snapshot, rights: PreemptionRights) {
-  const all = snapshot.ask(reachOf, rights);
-  const candidates = all.candidates.filter(
-    each => !isGuaranteed(snapshot, each),
-  );
-  if (candidates.length === all.candidates.length) return all;
-  const { leaving } = snapshot.ask(survey, snapshot);
-  return {
-    candidates,
-    freed: new Freed(snapshot, [...leaving, ...candidates]),
-  };
-}
-
 /** Priorities and reclaims can form a ring, in which each evicts the next for ever. */
 const isSpared = (
   { spares, idInRing = '' }: EquivalenceClass,
   other: AdmittedWorkload,
 ) => spares.includes(other.id) || !!other.oftenPreemptedBy?.includes(idInRing);
 
-/** Undefined when there is nobody whose going it could wait for. */
-function rightsAt(
-  snapshot: Snapshot,
-  { priority, ofPods, isNominated }: EquivalenceClass,
-  { quota }: Destination,
-): PreemptionRights | undefined {
-  const known = snapshot.ask(survey, snapshot);
-  const mayReclaim =
-    known.hasBorrowers && reachesBorrowers(snapshot.ask(standingOf, quota));
-  const reachesSome = priority > known.lowest || mayReclaim;
-  if (!reachesSome && known.leaving.length === 0 && !isNominated)
-    return undefined;
-  const standing = snapshot.ask(standingOf, quota);
-  const shared = snapshot.ask(byPriority, standing);
-  const key = ofPods ? `${priority} ${ofPods}` : priority;
-  const rights = shared.get(key) ?? { ...standing, priority, ofPods, snapshot };
-  shared.set(key, rights);
-  return rights;
+/** A destination at which it might fit without these candidates, and without those that are leaving. */
+interface Opening {
+  destination: Destination;
+  constraints: BackfillConstraints;
+  candidates: AdmittedWorkload[];
 }
 
-function nominateOn(
+/** For one destination: with no victim first, since one whose victims are leaving needs no look at all the others. It takes no search. */
+function* openingsAt(
   snapshot: Snapshot,
   workloads: EquivalenceClass,
-  rights: PreemptionRights,
-  {
-    destination,
-    constraints,
-    mayEvict,
-  }: {
-    destination: Destination;
-    constraints: BackfillConstraints;
-    mayEvict: MayEvict;
-  },
-): Omit<Nomination, 'spares'> | undefined {
-  const [{ isNominated }, { demand }] = [workloads, destination];
-  const { leaving, soon } = snapshot.ask(survey, snapshot);
-  const options = avoiding(constraints.avoidNodes);
-  const takesAny = mayEvict === 'despiteGuarantees';
-  const mightFit = (freed: Freed) =>
-    mightFitWithout(freed, destination, options);
-  const place = (candidates: AdmittedWorkload[]) => {
-    const podSets = podSetsToPlace(snapshot, demand);
-    const total = totalOf(demand.podSets);
-    const found = placeAmong(
-      snapshot,
-      { rights, destination, podSets, options, total, takesAny },
-      candidates,
-    );
-    if (!found || !(found.victims.length || leaving.length || isNominated))
-      return undefined;
-    const assignment = assignmentOf(
-      snapshot,
-      destination,
-      found.nodes,
-      constraints,
-    );
-    const { victims, needless } = found;
-    return { assignment, destination, victims, needless };
-  };
-  // One whose victims are leaving needs no look at all the others.
-  const waiting =
-    (leaving.length > 0 || isNominated) && mightFit(soon) && place([]);
-  if (waiting || !mayEvict) return waiting || undefined;
-  const { candidates, freed } = snapshot.ask(
-    takesAny ? reachOf : reachNow,
-    rights,
+  destination: Destination,
+  { ahead, mayEvict }: { ahead: readonly Reservation[]; mayEvict: MayEvict },
+): Generator<Opening> {
+  const isOpen = destination.charges.every(
+    charge => charge.limit.tree || !exceeds(snapshot, charge),
   );
-  return candidates.length > 0 && mightFit(freed)
-    ? place(candidates.filter(each => !isSpared(workloads, each)))
-    : undefined;
+  const constraints = isOpen && offReservedNodes(ahead, destination);
+  if (!constraints) return;
+  const { leaving, soon } = snapshot.ask(survey, snapshot);
+  const mightFit = (freed: Freed) =>
+    mightFitWithout(freed, destination, avoiding(constraints.avoidNodes));
+  if ((leaving.length > 0 || workloads.isNominated) && mightFit(soon))
+    yield { destination, constraints, candidates: [] };
+  if (!mayEvict || !snapshot.settings.preemption) return;
+  const { candidates, freed } = snapshot.ask(
+    mayEvict === 'despiteGuarantees' ? reachOf : reachNow,
+    rightsAt(snapshot, workloads, destination),
+  );
+  if (candidates.length > 0 && mightFit(freed))
+    yield { destination, constraints, candidates };
+}
+
+function nominateAt(
+  snapshot: Snapshot,
+  workloads: EquivalenceClass,
+  { destination, constraints, candidates }: Opening,
+  takesAny: boolean,
+): Omit<Nomination, 'spares'> | undefined {
+  const { demand } = destination;
+  const found = placeAmong(
+    snapshot,
+    {
+      ...{ destination, takesAny },
+      rights: rightsAt(snapshot, workloads, destination),
+      podSets: podSetsToPlace(snapshot, demand),
+      options: avoiding(constraints.avoidNodes),
+      total: totalOf(demand.podSets),
+    },
+    candidates.filter(each => !isSpared(workloads, each)),
+  );
+  const { leaving } = snapshot.ask(survey, snapshot);
+  if (!found) return undefined;
+  const { nodes, victims, needless } = found;
+  if (victims.length + leaving.length === 0 && !workloads.isNominated)
+    return undefined;
+  const assignment = assignmentOf(snapshot, destination, nodes, constraints);
+  return { assignment, destination, victims, needless };
 }
 
 /** Its nodes once those that are leaving have left, and the fewest of these candidates. */
@@ -246,6 +160,23 @@ const cheaperFirst = (a: Victim[], b: Victim[]) =>
 const evictedBy = ({ victims }: Nomination) =>
   victims.filter(({ workload }) => !workload.surplus);
 
+/** False when `preempt` would find nothing. It takes no search. */
+export function mightPreempt(
+  snapshot: Snapshot,
+  workloads: EquivalenceClass,
+  ahead: readonly Reservation[],
+  mayEvict: boolean,
+): boolean {
+  const { leaving } = snapshot.ask(survey, snapshot);
+  return (
+    (mayEvict || workloads.isNominated || leaving.length > 0) &&
+    destinationsOf(snapshot, workloads).some(
+      each =>
+        !openingsAt(snapshot, workloads, each, { ahead, mayEvict }).next().done,
+    )
+  );
+}
+
 /** Of several destinations, that with the cheapest evictions wins, and then that with the cheapest shrinks. */
 export function preempt(
   snapshot: Snapshot,
@@ -253,26 +184,21 @@ export function preempt(
   ahead: readonly Reservation[],
   mayEvict: MayEvict = workloads.mayEvict,
 ): Nomination | undefined {
+  const takesAny = mayEvict === 'despiteGuarantees';
   const found: Nomination[] = [];
-  for (const destination of bestFirst(
-    snapshot,
-    destinationsOf(snapshot, workloads),
-  )) {
-    const rights = rightsAt(snapshot, workloads, destination);
-    const isOpen =
-      rights &&
-      destination.charges.every(
-        charge => charge.limit.tree || !exceeds(snapshot, charge),
-      );
-    const constraints = isOpen && offReservedNodes(ahead, destination);
-    const nomination =
-      constraints &&
-      nominateOn(snapshot, workloads, rights, {
-        destination,
-        constraints,
-        mayEvict: snapshot.settings.preemption && mayEvict,
-      });
-    if (nomination) found.push({ ...nomination, spares: ahead });
+  for (const each of bestFirst(snapshot, destinationsOf(snapshot, workloads))) {
+    for (const opening of openingsAt(snapshot, workloads, each, {
+      ahead,
+      mayEvict,
+    })) {
+      const nomination = nominateAt(snapshot, workloads, opening, takesAny);
+      if (!nomination) continue;
+      // Nothing is cheaper.
+      if (nomination.victims.length === 0)
+        return { ...nomination, spares: ahead };
+      found.push({ ...nomination, spares: ahead });
+      break;
+    }
   }
   return found.sort(
     (a, b) =>
@@ -286,12 +212,12 @@ const byReservationsAhead = () => new Map<number, boolean>();
 /** Whether a workload that has found no victims would have some, but for their guaranteed run time. */
 export function awaitsGuarantee(
   snapshot: Snapshot,
-  workloads: EquivalenceClass,
+  workload: QueuedWorkload,
   ahead: readonly Reservation[],
 ): boolean {
-  const { preemption } = snapshot.settings;
-  if (!preemption || !workloads.mayEvict) return false;
   if (snapshot.ask(nextEndOfGuarantee, snapshot) === undefined) return false;
+  if (!mayPreempt(snapshot, workload)) return false;
+  const workloads = workload.equivalenceClass;
   const known = snapshot.ask(byReservationsAhead, workloads);
   const awaits =
     known.get(ahead.length) ??

@@ -8,7 +8,13 @@ import { sizeOf } from '../order/RecentUse';
 import { priorityAgainst } from '../order/upgrade';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { AdmittedWorkload } from '../workload';
-import { sizeInUse, type FairClaim } from './fairClaims';
+import {
+  keptBy,
+  shareOf,
+  sizeInUse,
+  yieldsTo,
+  type FairClaim,
+} from './fairClaims';
 
 /** What gives a workload the right to evict another. For a reclaim, `owner` is the node whose quota comes back. */
 export type PreemptionGround =
@@ -70,15 +76,6 @@ export function ownersOf(use: LimitUsage, request: QuotaRequest) {
   });
 }
 
-/** Without a lower priority an eviction takes a reclaim, and so a node that is over its quota. */
-export function mayBeBorrowing(use: LimitUsage, { leaves }: QuotaRequest) {
-  const isOver = (node: QuotaNode) =>
-    node.tree.resources.some(each => quotaLeft(use, node, each) < 0n);
-  return leaves.some(
-    leaf => leaf.children.length > 0 || leaf.path.some(isOver),
-  );
-}
-
 /** Between two that both borrow. What is taken must be borrowed as a whole, or its team could reclaim. */
 function voteByShare(
   use: LimitUsage,
@@ -89,8 +86,9 @@ function voteByShare(
   const sides = fork(ours, theirs);
   if (!sides || !snapshot || !hasFairShare(snapshot)) return NEUTRAL;
   if (isWellAhead(snapshot, sides)) return { is: 'protected', firmly: false };
-  const [top, keeps] = claims.find(([from]) => from === sides[1]) ?? [];
-  if (!top || keeps === undefined) return NEUTRAL;
+  const [ourTop, top] = sides;
+  const claim = claims.find(each => each.ours === ourTop);
+  if (!claim || !yieldsTo(shareOf(snapshot, use, top), claim)) return NEUTRAL;
   const amounts = amountsIn(theirs, request);
   const isSpare = ([resource, amount]: [string, bigint]) =>
     resources.includes(resource) &&
@@ -99,7 +97,7 @@ function voteByShare(
       node => quotaLeft(use, node, resource) + amount <= 0n,
     );
   return [...amounts].some(isSpare) &&
-    sizeInUse(use, top) - sizeOf(amounts) >= keeps
+    sizeInUse(use, top) - sizeOf(amounts) >= keptBy(top, claim)
     ? { is: 'fairShare' }
     : NEUTRAL;
 }

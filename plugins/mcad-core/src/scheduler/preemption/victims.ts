@@ -8,6 +8,7 @@ import { countSlots, slotsOn, type SpotOptions } from '../assign/spots';
 import { totalOf } from '../assignment';
 import { couldFree, exceeds, isWithinLimits } from '../limits/limit';
 import { sizeOf } from '../order/RecentUse';
+import { Freed } from '../snapshot/Freed';
 import { covers, type NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { AdmittedWorkload, Destination, PodSet } from '../workload';
@@ -18,8 +19,8 @@ import { SlotCount } from './SlotCount';
 const MOST_SETS_TRIED = 1500;
 /** In the search for the cheapest nodes. Past it, the largest victims go first. */
 const MOST_PODS_CLEARED = 200_000;
-/** With pods of several sizes each step takes a packing, so only the best order is tried. */
-const MOST_CANDIDATES_FOR_A_MIX = 200;
+/** An order that heeds no nodes may go through them all. With more, only those that do are tried. */
+const MOST_CANDIDATES_IN_ANY_ORDER = 200;
 
 type Victims = AdmittedWorkload[];
 
@@ -98,16 +99,25 @@ export class VictimSearch {
 
   /** In an order in which each may be evicted; undefined when no set will do. */
   choose(candidates: Victims): Victims | undefined {
-    const sorted = this.useful(candidates).sort(
-      leastImportantFirst(this.snapshot),
-    );
+    const levels = [...Map.groupBy(candidates, each => each.priority)];
     let pool: Victims = [];
-    for (const level of Map.groupBy(sorted, each => each.priority).values()) {
-      pool = pool.concat(level);
-      const victims = this.without(pool, this.fits) && this.bestOf(pool);
+    for (const [, level] of levels.sort(([a], [b]) => a - b)) {
+      const useful = this.useful(level);
+      if (useful.length === 0) continue;
+      pool = pool.concat(useful.sort(leastImportantFirst(this.snapshot)));
+      const victims = this.fitsWithout(pool) && this.bestOf(pool);
       if (victims) return victims;
     }
     return undefined;
+  }
+
+  private fitsWithout(gone: Victims): boolean {
+    const { destination, podSets, options } = this.winner;
+    const freed = new Freed(this.snapshot, gone);
+    return (
+      isWithinLimits(freed, destination.charges) &&
+      fits(this.nodes, podSets, { ...options, extra: freed.byNode })
+    );
   }
 
   private without<Answer>(gone: Victims, ask: () => Answer): Answer {
@@ -154,7 +164,7 @@ export class VictimSearch {
 
   /** `pool` has the least important first. */
   bestOf(pool: Victims): Victims | undefined {
-    const { podSets, total, takesAny } = this.winner;
+    const { total, takesAny } = this.winner;
     if (takesAny) return this.fewestOf(pool);
     const worth = new Map(
       pool.map(each => [
@@ -170,8 +180,7 @@ export class VictimSearch {
         (a, b) => sign * ((worth.get(a) ?? 0) - (worth.get(b) ?? 0)),
       );
     const largestFirst = bySize(-1);
-    const isCostly =
-      podSets.length > 1 && pool.length > MOST_CANDIDATES_FOR_A_MIX;
+    const isCostly = pool.length > MOST_CANDIDATES_IN_ANY_ORDER;
     const byNode = this.nodeByNode(largestFirst);
     const [best] = [
       byNode,

@@ -37,24 +37,31 @@ export class FreeIndex {
     this.changed.delete(info);
   }
 
+  /** Most changes have been rolled back by now, and move nothing. */
   private catchUp(): void {
     for (const info of this.changed) {
-      for (const bucket of this.filedIn.get(info) ?? []) bucket.delete(info);
-      this.filedIn.set(info, this.file(info));
+      const [before = [], now] = [
+        this.filedIn.get(info),
+        this.bucketsFor(info),
+      ];
+      for (const bucket of before)
+        if (!now.includes(bucket)) bucket.delete(info);
+      for (const bucket of now) if (!before.includes(bucket)) bucket.add(info);
+      this.filedIn.set(info, now);
     }
     this.changed.clear();
   }
 
-  private file(info: NodeInfo): Set<NodeInfo>[] {
-    const filed: Set<NodeInfo>[] = [];
-    for (const [resource, amount] of info.free) {
+  private bucketsFor({ free }: NodeInfo): Set<NodeInfo>[] {
+    const found: Set<NodeInfo>[] = [];
+    for (const [resource, amount] of free) {
       if (amount <= 0n) continue;
-      const all = this.buckets.get(resource) ?? [];
-      this.buckets.set(resource, all);
+      let all = this.buckets.get(resource);
+      if (!all) this.buckets.set(resource, (all = []));
       const magnitude = magnitudeOf(amount);
       while (all.length <= magnitude) all.push(new Set());
-      filed.push((all[magnitude] as Set<NodeInfo>).add(info));
+      found.push(all[magnitude] as Set<NodeInfo>);
     }
-    return filed;
+    return found;
   }
 }

@@ -13,7 +13,8 @@ import { History } from '../order/History';
 import type { AdmittedWorkload, SchedulerSettings } from '../workload';
 import { Answers, type Question } from './Answers';
 import { Cluster, OWN_CLUSTER } from './Cluster';
-import type { NodeCapacity } from './nodeInfo';
+import type { NodeCapacity, NodeInfo } from './nodeInfo';
+import { Preemptible } from './Preemptible';
 
 /** Where a workload's pods that have no node yet are taken to be. */
 export interface AssumedPods {
@@ -39,8 +40,7 @@ export class Snapshot implements LimitUsage {
   readonly movable = new Set<AdmittedWorkload>();
   /** Those that stand for a place. */
   readonly moving = new Set<AdmittedWorkload>();
-  /** By priority and lane. */
-  readonly preemptible = new Map<string, Set<AdmittedWorkload>>();
+  readonly preemptible = new Preemptible();
   readonly assumed = new Map<AdmittedWorkload, AssumedPods>();
   /** Each goes before those after it. */
   reservations: readonly Reservation[] = [];
@@ -49,6 +49,7 @@ export class Snapshot implements LimitUsage {
   private readonly quotaUse = new Totals<string>();
   readonly #undo: (() => void)[] = [];
   #answers?: Answers<Snapshot>;
+  #answersOfWork?: Answers<Snapshot>;
 
   constructor(
     readonly settings: SchedulerSettings,
@@ -67,6 +68,31 @@ export class Snapshot implements LimitUsage {
     cluster = OWN_CLUSTER,
   ): Answer {
     return this.state.about(cluster).get(question, subject);
+  }
+
+  /** For a question about the list of admitted workloads alone. Its answer outlasts all other changes. */
+  askOfWork<Answer>(question: (snapshot: Snapshot) => Answer): Answer {
+    return (this.#answersOfWork ??= new Answers<Snapshot>(this)).get(
+      question,
+      this,
+    );
+  }
+
+  /** The workloads that have pods on these nodes, or are assumed to. */
+  residentsOf(cluster: string, nodes: Iterable<NodeInfo>) {
+    const names = new Set([...nodes].map(({ name }) => name));
+    const { residents } = this.cluster(cluster);
+    const found = new Set(
+      [...names].flatMap(name => residents.get(name) ?? []),
+    );
+    for (const [workload, { pods }] of this.assumed) {
+      if (
+        workload.cluster === cluster &&
+        pods.some(({ node }) => names.has(node))
+      )
+        found.add(workload);
+    }
+    return found;
   }
 
   used({ key }: Limit, resource: string): bigint {
@@ -200,20 +226,18 @@ export class Snapshot implements LimitUsage {
   }
 
   private file(workload: AdmittedWorkload, isPresent: boolean): void {
+    this.#answersOfWork = undefined;
+    this.open(workload.cluster).fileResident(workload, isPresent);
     const lists = [this.admitted];
     if (workload.unbound) lists.push(this.starting);
     if (workload.growth) lists.push(this.growing);
     if (workload.movable && workload.isPreemptible) lists.push(this.movable);
     if (workload.place) lists.push(this.moving);
     if (workload.leavingUntil !== undefined) lists.push(this.leaving);
-    const key = `${workload.priority} ${workload.quota.lane}`;
-    const peers = this.preemptible.get(key) ?? new Set();
-    if (workload.isPreemptible) lists.push(peers);
+    if (workload.isPreemptible) this.preemptible.file(workload, isPresent);
     for (const list of lists) {
       if (isPresent) list.add(workload);
       else list.delete(workload);
     }
-    if (peers.size > 0) this.preemptible.set(key, peers);
-    else this.preemptible.delete(key);
   }
 }

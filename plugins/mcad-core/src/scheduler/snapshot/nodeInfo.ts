@@ -43,6 +43,21 @@ export function covers(available: Resources, needed: Resources): boolean {
   return true;
 }
 
+/** As `covers` of their sum, which it spares making. */
+export function coversWith(
+  free: Resources,
+  more: Resources | undefined,
+  needed: Resources,
+): boolean {
+  if (!more) return covers(free, needed);
+  for (const [resource, amount] of needed) {
+    const sum = (free.get(resource) ?? 0n) + (more.get(resource) ?? 0n);
+    if (amount > 0n && amount > (sum > 0n ? sum : sum + unlisted(resource)))
+      return false;
+  }
+  return true;
+}
+
 /** kube-scheduler's default score looks at CPU and memory. The rest only breaks ties. */
 export function emptiness(
   { allocatable }: NodeInfo,
