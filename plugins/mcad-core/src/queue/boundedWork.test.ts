@@ -20,6 +20,7 @@ import { readWrapper } from '../appwrapper/model';
 import { toMicroTime } from '../kube';
 import { UNLIMITED } from '../scheduler/Batch';
 import { CycleState } from '../scheduler/CycleState';
+import { PreFilter } from '../scheduler/order/PreFilter';
 import { FreeIndex } from '../scheduler/snapshot/FreeIndex';
 import { NodeTable } from '../scheduler/snapshot/NodeTable';
 import { Snapshot } from '../scheduler/snapshot/Snapshot';
@@ -164,7 +165,7 @@ it('does not read every node for each victim of a large job', () => {
 it('asks of each shape whether it fits, and not of each pair of team and shape', () => {
   const teams = times(40, i => `t${i}`);
   const tries = jest.spyOn(CycleState.prototype, 'findAssignment');
-  const looks = jest.spyOn(CycleState.prototype, 'nextTurn');
+  const looks = jest.spyOn(PreFilter.prototype, 'nextTurn');
 
   const { admitted, why } = decide({
     trees: flatTree(16, Object.fromEntries(teams.map(team => [team, 0]))),

@@ -8,7 +8,6 @@ import { Reserver } from './backfill/Reserver';
 import { Batch, type BatchLimits } from './Batch';
 import { HeldNodes } from './bookings/HeldNodes';
 import type { QueuedWorkload } from './cache/members';
-import type { PendingQueue } from './cache/PendingQueue';
 import { obstaclesOf } from './explain/obstacles';
 import { Defragmenter } from './moves/Defragmenter';
 import { LastTurns } from './order/LastTurns';
@@ -96,94 +95,6 @@ export class CycleState {
   /** The rest get their turns in the next cycle. One with a reservation must have its turn first, or would lose that. */
   get isCutShort(): boolean {
     return this.batch.isFull && !this.reserver.awaitsTurn(this.admissions);
-  }
-
-  /** False when its turn would surely come to nothing. */
-  private needsTurn(workload: QueuedWorkload): boolean {
-    return (
-      !workload.isPaused &&
-      !this.makesWay(workload) &&
-      !this.defragmenter.hasPlace(workload)
-    );
-  }
-
-  /** Skips those whose turns would come to nothing as things are. */
-  nextTurn(workloads: readonly QueuedWorkload[], from: number): number {
-    const { privileges } = this;
-    for (let at = from; ; at++) {
-      const { state } = this.snapshot;
-      const next = workloads[at];
-      const isIdle =
-        next?.peers.idleIn === state || next?.shape.idleIn === state;
-      if (isIdle && privileges.inLaneOf(next)) {
-        while (
-          workloads[at] &&
-          privileges.groupOf(workloads[at] as QueuedWorkload).idleIn === state
-        )
-          at++;
-      } else while (workloads[at]?.shape.idleIn === state) at++;
-      const workload = workloads[at];
-      if (!workload || (this.needsTurn(workload) && this.mayMove(workload)))
-        return at;
-    }
-  }
-
-  /** For one that has found neither capacity nor victims. The rest of its class would fare no better. */
-  reserveOrPass(workload: QueuedWorkload): void {
-    if (!this.passOver(workload)) this.reserver.consider(workload);
-  }
-
-  /** In a long queue on a full cluster, the first of each class tells that no turn would come to anything. */
-  isAtRest(queue: PendingQueue): boolean {
-    return !this.privileges
-      .representatives(queue)
-      .some(each => this.mayMove(each));
-  }
-
-  costOfRestCheck({ byShape, byLane }: PendingQueue): number {
-    return byShape.size + (this.privileges.exist ? 10 * byLane.size : 0);
-  }
-
-  /** Whether `findAssignment` would find one. */
-  canStart(workload: QueuedWorkload): boolean {
-    const { snapshot, privileges } = this;
-    const { shape, equivalenceClass } = workload;
-    if (shape.fitsIn === snapshot.state) return true;
-    if (!this.findAssignment(workload)) return false;
-    const { state, reservations, calendar } = snapshot;
-    const isAlike =
-      reservations.length + calendar.bookings.length === 0 ||
-      !privileges.has(workload);
-    if (isAlike && !equivalenceClass.isNominated) shape.fitsIn = state;
-    return true;
-  }
-
-  private mayMove(workload: QueuedWorkload): boolean {
-    return (
-      this.canStart(workload) ||
-      this.mightPreempt(workload) ||
-      this.defragmenter.mightHelp(workload) ||
-      !this.passOver(workload)
-    );
-  }
-
-  private passOver(workload: QueuedWorkload): boolean {
-    // What a nominee waits for is its own affair.
-    const isIdle =
-      !workload.equivalenceClass.isNominated &&
-      this.reserver.passesOver(workload);
-    if (isIdle && this.speaksForClass(workload))
-      this.privileges.groupOf(workload).idleIn = this.snapshot.state;
-    return isIdle;
-  }
-
-  /** The first of its class may be another submitter's, whose turn is yet to come, and be behind fewer reservations. */
-  private speaksForClass(workload: QueuedWorkload): boolean {
-    const { first = workload } = workload.peers;
-    return (
-      first.fellows === workload.fellows ||
-      this.reserver.countAheadOf(first) >= this.reserver.countAheadOf(workload)
-    );
   }
 
   /** A victim that went straight back could be put where its winner is to go. */

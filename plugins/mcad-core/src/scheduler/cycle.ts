@@ -9,6 +9,7 @@ import { CycleState } from './CycleState';
 import { explain } from './explain/explain';
 import { grow } from './growth/grow';
 import { order } from './order/order';
+import { PreFilter } from './order/PreFilter';
 import type { Snapshot } from './snapshot/Snapshot';
 
 /** What was promised before the cycle. */
@@ -40,14 +41,15 @@ export function runCycle(
   book(snapshot, bookings);
   reserver.resume(id => queue.byId.get(id));
 
-  for (const workload of order(cycle, queue)) {
+  const filter = new PreFilter(cycle, queue);
+  for (const workload of order(cycle, queue, filter)) {
     if (reserver.isBlocked || cycle.isCutShort) break;
     const admission = cycle.findAssignment(workload);
     const nomination = admission ? undefined : cycle.findVictims(workload);
     if (admission ?? nomination) cycle.turns.take(workload.fellows);
     if (admission) cycle.admit(workload, admission);
     else if (nomination) cycle.nominate(workload, nomination);
-    else cycle.reserveOrPass(workload);
+    else if (!filter.passesOver(workload)) reserver.consider(workload);
   }
   defragmenter.resettle(queue);
   reserver.close(cycle.admissions.keys());

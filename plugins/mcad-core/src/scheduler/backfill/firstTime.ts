@@ -1,6 +1,7 @@
 // When enough will have ended. The work is in the order of its ends, and 0 means that nothing need end.
 import { sumOf } from '../../placement';
 import type { SpotOptions } from '../assign/spots';
+import type { PodsOnNode } from '../assignment';
 import {
   quotaLeft,
   takenOf,
@@ -58,19 +59,20 @@ export function timeOfSlots(
     }))
     .filter(({ slots }) => !slots.isEnough);
   if (short.length === 0) return 0;
+  const release = ({ node, requests, count }: PodsOnNode) => {
+    const info = nodes.byName.get(node);
+    if (!info || within?.has(info) === false) return;
+    const users = short.filter(({ pool }) => pool.members.has(info));
+    if (users.length > 0) extra.add(info, requests, count);
+    for (const { set, slots } of users) {
+      if (coversWith(info.free, extra.get(info), set.requests))
+        slots.recount(info, sumOf(info.free, extra.get(info)));
+    }
+  };
   for (const workload of limited) {
     if (endOf(workload) >= deadline) break;
-    if (workload.cluster !== cluster) continue;
-    for (const { node, requests, count } of snapshot.podsOf(workload)) {
-      const info = nodes.byName.get(node);
-      if (!info || within?.has(info) === false) continue;
-      const users = short.filter(({ pool }) => pool.members.has(info));
-      if (users.length > 0) extra.add(info, requests, count);
-      for (const { set, slots } of users) {
-        if (coversWith(info.free, extra.get(info), set.requests))
-          slots.recount(info, sumOf(info.free, extra.get(info)));
-      }
-    }
+    if (workload.cluster === cluster)
+      snapshot.podsOf(workload).forEach(release);
     if (short.some(({ slots }) => slots.isEnough))
       short = short.filter(({ slots }) => !slots.isEnough);
     if (short.length === 0) return endOf(workload);

@@ -40,7 +40,7 @@ export class PendingQueue {
   readonly paused = new Set<QueuedWorkload>();
   readonly ageing = new Set<QueuedWorkload>();
   /** Those that had privileges when the reasons were last given. */
-  explainedApart: readonly ClassMembers[] = [];
+  readonly explainedApart: ClassMembers[] = [];
   private sorted: QueuedWorkload[] = [];
   private added = new Set<QueuedWorkload>();
   private readonly removed = new Set<QueuedWorkload>();

@@ -2,11 +2,7 @@
 import { fitsNow, openDestinations } from '../assign/destinations';
 import { backfillConstraints } from '../backfill/constraints';
 import type { Reservation } from '../backfill/reservation';
-import {
-  setApart,
-  type ClassMembers,
-  type QueuedWorkload,
-} from '../cache/members';
+import { setApart, type QueuedWorkload } from '../cache/members';
 import type { PendingQueue } from '../cache/PendingQueue';
 import type { CycleState } from '../CycleState';
 import { awaitsGuarantee } from '../preemption/preempt';
@@ -142,46 +138,50 @@ function specialOnes({ nominated, reserver }: CycleState, queue: PendingQueue) {
   ]);
 }
 
-/** A class that has lost its privileges may still have the reason that they gave it. */
-function rejoinShapes({ privileges }: CycleState, queue: PendingQueue) {
-  for (const { first } of queue.explainedApart)
-    if (first && !privileges.has(first)) setApart(first);
+/** Gives each member of a group its reason. `front` is that of `first`, and of all who are like it. */
+function retell(
+  cycle: CycleState,
+  [first, front]: [QueuedWorkload, PendingReason],
+  isLikeFirst: (workload: QueuedWorkload) => boolean,
+  changes: ReasonChange[],
+): void {
+  const { admissions, privileges } = cycle;
+  const group = privileges.groupOf(first);
+  for (const workload of group.workloads) {
+    if (admissions.has(workload) || privileges.groupOf(workload) !== group)
+      continue;
+    const reason = isLikeFirst(workload)
+      ? front
+      : reasonFor(cycle, workload, front);
+    if (isUnchanged(reason, workload.reason)) continue;
+    changes.push({ workload, before: workload.reason });
+    setApart(workload);
+    workload.reason = reason;
+  }
 }
 
 function explainAll(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
-  const { admissions, reserver, privileges } = cycle;
+  const { reserver, privileges } = cycle;
   const special = specialOnes(cycle, queue);
   const mixed = new Set([...special].map(each => privileges.groupOf(each)));
-  const { reservations } = cycle.snapshot;
   const changes: ReasonChange[] = [];
   const behind = (each: QueuedWorkload) => reserver.aheadOf(each).length;
-  rejoinShapes(cycle, queue);
-  const apart: ClassMembers[] = [];
+  // A class that has lost its privileges may still have the reason that they gave it.
+  for (const { first } of queue.explainedApart.splice(0))
+    if (first && !privileges.has(first)) setApart(first);
   for (const first of privileges.representatives(queue)) {
     const group = privileges.groupOf(first);
     const isApart = privileges.has(first);
-    if (isApart) apart.push(group);
+    if (isApart) queue.explainedApart.push(group);
     const front = sharedReason(cycle, first);
     const isSplit =
-      isApart &&
-      behind(first) < reservations.length &&
-      behind(first) !== behind(group.workloads.at(-1) ?? first);
+      isApart && behind(first) !== behind(group.workloads.at(-1) ?? first);
     const shared = isSplit || mixed.has(group) ? undefined : front;
     if (shared && isUnchanged(shared, group.reason)) continue;
-    for (const workload of group.workloads) {
-      if (admissions.has(workload) || privileges.groupOf(workload) !== group)
-        continue;
-      const isLikeFirst =
-        !special.has(workload) &&
-        !(isSplit && behind(workload) !== behind(first));
-      const reason = isLikeFirst ? front : reasonFor(cycle, workload, front);
-      if (isUnchanged(reason, workload.reason)) continue;
-      changes.push({ workload, before: workload.reason });
-      setApart(workload);
-      workload.reason = reason;
-    }
+    const isLikeFirst = (each: QueuedWorkload) =>
+      !special.has(each) && !(isSplit && behind(each) !== behind(first));
+    retell(cycle, [first, front], isLikeFirst, changes);
     group.reason = shared;
   }
-  queue.explainedApart = apart;
   return changes;
 }

@@ -8,6 +8,7 @@ import { borrowing } from '../limits/quotaTree';
 import { isLasting } from '../reasons';
 import type { Destination } from '../workload';
 import { inTurns, type Judge } from './inTurns';
+import type { PreFilter } from './PreFilter';
 import { compareRanks } from './rank';
 import type { Workloads } from './Tournament';
 import { LastTurns } from './LastTurns';
@@ -31,13 +32,17 @@ function hasCheaperInLane(cycle: CycleState, workload: QueuedWorkload) {
 }
 
 /** Whether it would start, or evict, where it has to borrow. */
-function wouldBorrow(cycle: CycleState, workload: QueuedWorkload): boolean {
+function wouldBorrow(
+  cycle: CycleState,
+  filter: PreFilter,
+  workload: QueuedWorkload,
+): boolean {
   const { destinations } = workload.equivalenceClass;
   const borrows = (each: Destination) => borrowingAt(cycle.snapshot, each) > 0;
   if (!destinations.some(borrows)) return false;
   if (destinations.every(borrows))
     return (
-      cycle.canStart(workload) ||
+      filter.canStart(workload) ||
       // A search for victims is dear, and its outcome matters here only to those whom it would hold up.
       (cycle.mightPreempt(workload) && !hasCheaperInLane(cycle, workload)) ||
       !!cycle.findVictims(workload)
@@ -101,32 +106,26 @@ function* inRounds(cycle: CycleState, queue: PendingQueue, judge: Judge) {
 }
 
 /** It reads the snapshot as it goes, since each admission changes who would borrow, and whose turn it is. */
-export function* order(cycle: CycleState, queue: PendingQueue) {
-  if (cycle.isAtRest(queue)) return;
+export function* order(
+  cycle: CycleState,
+  queue: PendingQueue,
+  filter: PreFilter,
+) {
+  if (filter.isAtRest()) return;
   const { snapshot, turns, reserver } = cycle;
   // Where nobody reserves or evicts, one that cannot start now cannot later in the cycle.
   const onlyStarts =
     reserver.isNobodyDue &&
     !snapshot.settings.preemption &&
     snapshot.movable.size === 0;
-  let skipped = 0;
   const judge: Judge = {
     ...{ turns, at: snapshot.now, reserved: reserver.served },
-    nextTurn: (workloads, from) => {
-      const next = cycle.nextTurn(workloads, from);
-      skipped += next - from;
-      return next;
-    },
-    // To ask each shape costs no more than the skipping has, and may spare the rest of it.
-    isOver: () => {
-      if (skipped < cycle.costOfRestCheck(queue)) return false;
-      skipped = 0;
-      return cycle.isAtRest(queue);
-    },
+    nextTurn: (workloads, from) => filter.nextTurn(workloads, from),
+    isOver: () => filter.hasComeToRest(),
     // A borrower that cannot start takes nothing, and must not hold up the owners behind it.
     costOf: workload =>
       levelOf(cycle, workload) +
-      (wouldBorrow(cycle, workload) ? STARTS_BY_BORROWING : 0),
+      (wouldBorrow(cycle, filter, workload) ? STARTS_BY_BORROWING : 0),
     leastCostOf: least => {
       const level = onlyStarts ? borrowing(snapshot, least) : 0;
       return level && level + STARTS_BY_BORROWING;
