@@ -21,9 +21,9 @@ function unchanged(field: string, part = ''): string {
 }
 
 // The rules run at every write of a status too. Each step into the status costs the API server a
-// copy of that part of the schema, so they look there only once the spec has changed.
+// copy of that part of the schema, so they look into it only once the spec has changed.
 const frozenWhileDeployed = (rule: string) => ({
-  rule: `(${rule}) || !(${WAS_DEPLOYED})`,
+  rule: `!has(oldSelf.status) || (${rule}) || !(${WAS_DEPLOYED})`,
   message:
     'the items cannot change while they are deployed: delete the wrapper and submit it again, or, if it has not finished, set spec.suspend and wait until its items are gone',
 });
