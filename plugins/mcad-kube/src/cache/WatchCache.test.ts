@@ -76,6 +76,15 @@ describe('following the server', () => {
     expect([held(), errors, cache.connected]).toEqual([[], [], true]);
   });
 
+  it('transforms only what is new in a later list', async () => {
+    const transform = jest.fn(object => object);
+    const { cache, list, held } = await started({ transform });
+    await list(5, pod('a@1'), pod('b@2'));
+    await Promise.all([cache.refresh(), list(7, pod('a@1'), pod('b@6'))]);
+    expect(held()).toEqual(['a@1', 'b@6']);
+    expect(transform).toHaveBeenCalledTimes(3);
+  });
+
   it('is synced only when the last page is in, and transforms page by page', async () => {
     const transform = jest.fn(object => object);
     const { server, cache, changes } = await started({ transform });
