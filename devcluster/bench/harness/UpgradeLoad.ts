@@ -83,9 +83,9 @@ export class UpgradeLoad extends Installation {
   /** Today's rules would put these first: for their team's use, or for their pods' class. */
   async tryToPass() {
     const urgent = { seconds: 0, priorityClassName: URGENT.metadata.name };
-    await this.add(LIGHT, 'borrowed', { gpus: 2, seconds: 0 });
+    await this.add(LIGHT, 'borrowed', { gpus: GPUS.borrowed, seconds: 0 });
     await this.add({ ...HEAVY, user: 'eve' }, 'borrowed', {
-      gpus: 2,
+      gpus: GPUS.borrowed,
       ...urgent,
     });
     await this.add({ ...ANA, user: 'eve' }, 'line', urgent);
@@ -194,11 +194,11 @@ export class UpgradeLoad extends Installation {
       await this.add(owner, 'line', { seconds: 0 });
   }
 
-  /** One team has borrowed the whole pool, and waits for more ahead of a team that has used nothing. */
+  /** One team has borrowed the whole pool, and waits for more ahead of a team that has used nothing. Each asks for all of it, since the writes of two that start together may cross. */
   private async borrow() {
     await Promise.all(indexes(4).map(() => this.run(HEAVY, 'borrowed')));
     for (const borrower of [HEAVY, HEAVY, LIGHT, LIGHT])
-      await this.add(borrower, 'borrowed', { gpus: 2, seconds: 0 });
+      await this.add(borrower, 'borrowed', { gpus: GPUS.borrowed, seconds: 0 });
   }
 
   private async preempt() {
