@@ -222,6 +222,20 @@ describe('a booking for a team', () => {
     expect(nodesGiven(verdict.ours)).toEqual([own]);
   });
 
+  it("reserves its nodes for the team, though they come free too late for another's like job", () => {
+    const { why } = decide({
+      ...{ ...cluster, reserveAfter: 0 },
+      trees: flatTree(16, { vision: 8, speech: 16 }),
+      nodes: [gpuNode('n2')],
+      running: [runner('busy', 8, 'n2', { leaf: 'speech', ...limit(50) })],
+      waiting: [
+        pendingJob('theirs', 8, { leaf: 'speech', age: 9, ...limit(30) }),
+        pendingJob('ours', 8, { leaf: 'vision', ...limit(30) }),
+      ],
+    });
+    expect(why.ours.reservation?.nodes).toEqual(['n2']);
+  });
+
   it('raises no hard limit', () => {
     const { why } = decide({
       ...cluster,

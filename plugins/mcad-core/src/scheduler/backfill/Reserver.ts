@@ -1,6 +1,7 @@
 // Who gets a reservation during one cycle, and who comes after each.
 import type { Admission } from '../assign/assign';
 import { destinationsOf, fitsNow } from '../assign/destinations';
+import { isBookedFor } from '../bookings/booking';
 import { keyOf } from '../cache/equivalence';
 import type { Bounds } from '../cache/members';
 import { isHopeless } from '../explain/obstacles';
@@ -28,14 +29,18 @@ import {
 /** Each looks at all admitted work. */
 const MOST_FRUITLESS_SEARCHES = 32;
 
-/** What could not be reserved for one workload cannot be for another that asks the same. */
+/** What could not be reserved for one workload cannot be for another that asks the same, and must be gone before the same bookings. */
 const requestOf = (snapshot: Snapshot, workloads: EquivalenceClass) =>
-  keyOf(
+  keyOf([
     destinationsOf(snapshot, workloads).map(({ cluster, demand, charges }) => [
       ...[cluster, demand],
       charges.filter(({ limit }) => limit.hard),
     ]),
-  ) + (snapshot.calendar.bookings.length > 0 ? workloads.goneWithin : '');
+    snapshot.calendar.bookings.map(
+      ({ booking }) =>
+        isBookedFor(booking, workloads.quota) || workloads.goneWithin,
+    ),
+  ]);
 
 export class Reserver {
   /** By ID, as they are to be after this cycle. */
