@@ -335,6 +335,26 @@ it('restores the snapshot when a cycle is rolled back', () => {
   expect(changed).toBeGreaterThan(100);
 });
 
+it("admits a team's job, though its last came and went between two cycles", () => {
+  const { plan } = decide({
+    trees: flatTree(16, { a: 8, b: 8 }),
+    nodes: nodesOf(16),
+    waiting: ['a', 'b'].map(leaf => pendingJob(leaf, 8, { leaf })),
+  });
+  const { scheduler } = plan.queue.feed;
+  const [a, b] = scheduler.queue.byId.values();
+  const admittedAfter = (...changes) => {
+    for (const [{ id }, workload] of changes)
+      scheduler.setPending(id, workload);
+    return [...scheduler.run(NOW).admissions.keys()].map(({ id }) => id);
+  };
+
+  admittedAfter([b]);
+  admittedAfter([b, b], [b], [a]);
+
+  expect(admittedAfter([b, b])).toEqual([b.id]);
+});
+
 describe('a workload does not inherit the verdict of one that differs only', () => {
   const limit = seconds => ({
     schedulingSpec: { dispatchDuration: { limit: seconds } },

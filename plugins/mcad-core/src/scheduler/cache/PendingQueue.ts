@@ -61,7 +61,8 @@ export class PendingQueue {
     if (previous) {
       for (const each of [this.nominated, this.paused, this.ageing])
         each.delete(previous);
-      if (!this.added.delete(previous)) this.removed.add(previous);
+      // Even one that was never sorted in, or its groups would stay behind empty.
+      this.removed.add(previous);
       this.byId.delete(id);
     }
     if (workload) this.add(workload);
@@ -157,8 +158,9 @@ export class PendingQueue {
   }
 
   private sortAll(): void {
-    const staying = this.sorted.filter(each => !this.removed.has(each));
-    this.sorted = [...staying, ...this.added].sort(compareRanks);
+    this.sorted = [...this.sorted, ...this.added]
+      .filter(each => !this.removed.has(each))
+      .sort(compareRanks);
     this.earliest = undefined;
     for (const groups of [this.byClass, this.byShape, this.byFellows])
       for (const group of groups.values()) group.workloads = [];
