@@ -1,4 +1,5 @@
 // No input within the stated limits may keep the event loop for long. Work is counted here, and never timed.
+import { elasticJob } from '../__fixtures__/elasticJobs';
 import {
   deployed,
   GPU,
@@ -72,6 +73,41 @@ it('says why a job cannot start, though a burst keeps every cycle short', () => 
 
   expect([names(admitted), names(retold)]).toEqual([['w0', 'w1'], ['huge']]);
   expect(queue.verdictOn(readWrapper(huge)).waiting.reason).toBe('NeverFits');
+});
+
+it('tells a job of its reservation, though a burst keeps every cycle short', () => {
+  const limited = seconds => ({
+    schedulingSpec: { dispatchDuration: { limit: seconds } },
+  });
+  const wide = pendingJob('wide', 8, { pods: 2, age: 1 });
+  const queue = queueOf(2, [runner('busy', 8, 'n1', limited(3600))], [wide]);
+  const context = {
+    ...PLAIN_QUEUE,
+    settings: { ...PLAIN_QUEUE.settings, reserveAfter: 60_000 },
+  };
+  queue.schedule(context, NOW);
+  for (const each of times(3, i => pendingJob(`w${i}`, 1, limited(60))))
+    queue.noteWrapper(each.metadata.uid, each);
+
+  const { admitted, retold } = queue.schedule(context, NOW + 60_000, {
+    ...UNLIMITED,
+    admissions: 2,
+  });
+
+  expect([names(admitted), names(retold)]).toEqual([['w0', 'w1'], ['wide']]);
+  expect(queue.verdictOn(readWrapper(wide)).waiting.reason).toBe('Reserved');
+});
+
+it('gives what a burst leaves to its first elastic job, and not to one of its last batch', () => {
+  const burst = times(3, i => elasticJob(`e${i}`, [1, 8], { age: 9 - i }));
+  const queue = queueOf(1, [], burst);
+
+  for (const now of [NOW, NOW + 1])
+    queue.schedule(PLAIN_QUEUE, now, { ...UNLIMITED, admissions: 2 });
+
+  expect(
+    burst.map(each => queue.verdictOn(readWrapper(each)).elastic.sets[0].pods),
+  ).toEqual([6, 1, 1]);
 });
 
 it('ends no batch before the turn of one whose reserved capacity has come free', () => {

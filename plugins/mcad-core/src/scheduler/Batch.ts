@@ -1,9 +1,10 @@
 // How much one cycle may decide, where it must not keep the event loop for long.
-import type { Assignment } from './assignment';
+import type { Admission } from './assign/assign';
 import type { Snapshot } from './snapshot/Snapshot';
 
 /** Work is counted, and not timed, so that the same cluster always gets the same decisions. */
 export interface BatchLimits {
+  /** It holds until an elastic workload is admitted, whose size is what all the others leave. */
   admissions: number;
   /** Each pod set that is placed looks at every node. */
   nodesScored: number;
@@ -46,9 +47,11 @@ export class Batch {
     return this.left.candidatesWeighed > 0 && this.left.nominations > 0;
   }
 
-  noteAdmission({ cluster, nodes }: Assignment): void {
+  noteAdmission({ assignment, destination }: Admission): void {
+    const { cluster, nodes } = assignment;
     const { size } = this.snapshot.cluster(cluster).nodes.byName;
-    this.left.admissions -= 1;
+    if (destination.elastic?.length) this.left.admissions = Infinity;
+    else this.left.admissions -= 1;
     this.left.nodesScored -= nodes.length * size;
   }
 

@@ -206,7 +206,7 @@ export class CycleState {
     const admission = workload.hasLatePods
       ? behindLatePods(snapshot, found)
       : found;
-    this.batch.noteAdmission(admission.assignment);
+    this.batch.noteAdmission(admission);
     const admitted = asAdmitted(workload, admission, snapshot.now);
     const pods = admission.assignment.nodes.flat();
     for (const [late, moved] of admission.moved) snapshot.assume(late, moved);

@@ -69,11 +69,13 @@ export function reasonFor(
   if (isPaused) return whilePaused(ofItsClass ?? sharedReason(cycle, workload));
   const own = cycle.nominated.get(id);
   if (own) return own;
-  if (cycle.isCutShort && workload.reason) return workload.reason;
+  const isReserved = cycle.reserver.hasReservation(workload);
+  if (cycle.isCutShort && workload.reason && !isReserved)
+    return workload.reason;
   const ordinary = sharedReason(cycle, workload);
   const reservation = cycle.reserver.histories.get(id);
   const unreserved = cycle.reserver.unreserved.get(id);
-  if (cycle.reserver.hasReservation(workload))
+  if (isReserved)
     return { ...ordinary, state: 'Reserved', reservation, isBehind: false };
   return (reservation ?? unreserved)
     ? { ...ordinary, reservation, unreserved }
@@ -106,10 +108,11 @@ function obstructedNewcomers(
 
 /** For a cycle that was cut short. The others keep the reasons that they had, or may well be next. */
 function explainSome(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
-  const nominees = [...cycle.nominated.keys()].flatMap(
+  const reserved = cycle.snapshot.reservations.map(each => each.workload.id);
+  const promised = [...cycle.nominated.keys(), ...reserved].flatMap(
     id => queue.byId.get(id) ?? [],
   );
-  const all = new Set([...nominees, ...obstructedNewcomers(cycle, queue)]);
+  const all = new Set([...promised, ...obstructedNewcomers(cycle, queue)]);
   return [...all].flatMap(workload => {
     const [before, reason] = [workload.reason, reasonFor(cycle, workload)];
     setApart(workload);
