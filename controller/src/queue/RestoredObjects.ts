@@ -105,6 +105,7 @@ export class RestoredObjects {
     for (const [index, { manifest }] of items.entries()) {
       const [type, itemName] = [types[index], manifest.metadata?.name];
       if (!type?.namespaced) continue;
+      // A child may be known only by its parent, so it is deleted first.
       for (const child of childTypesOf(manifest)) await addFrom(child);
       if (!isConfiguration(manifest)) await addFrom(type, itemName);
       // These may not be listed, and matter only to a start.

@@ -150,18 +150,28 @@ it('believes the label only where a policy has guarded it', () => {
 });
 
 describe("an operator's restored child", () => {
+  const podsOf = name => ({
+    pods: {
+      metadata: { labels: { 'appwrapper.mcad.ibm.com': name } },
+      spec: { containers: [] },
+    },
+  });
   const child = (kind, labels, spec?) =>
     readRestored(namespacedType('x/v1', kind, 'x'), {
       metadata: meta('child', { labels: { ...LABEL, ...labels } }),
+      spec: { ...podsOf('w'), ...spec },
+    });
+  const ofJobSet = (name, spec?) =>
+    child('Job', { 'jobset.sigs.k8s.io/jobset-name': name }, spec);
+  const ofRayJob = (kind, spec?) =>
+    child(
+      kind,
+      {
+        'ray.io/originated-from-crd': 'RayJob',
+        'ray.io/originated-from-cr-name': 'p',
+      },
       spec,
-    });
-  const ofJobSet = name =>
-    child('Job', { 'jobset.sigs.k8s.io/jobset-name': name });
-  const ofRayJob = kind =>
-    child(kind, {
-      'ray.io/originated-from-crd': 'RayJob',
-      'ray.io/originated-from-cr-name': 'p',
-    });
+    );
   const templated = key => ({
     template: { metadata: { labels: { [key]: 'p' } } },
   });
@@ -192,6 +202,30 @@ describe("an operator's restored child", () => {
     expect(isDeleted(holding(kind, { name }), object)).toBe(true);
     expect(planReclaim(holding(kind, { name: 'q' }), [object]).changes).toEqual(
       [],
+    );
+  });
+
+  it.each([['other'], [undefined]])(
+    "is left alone by a wrapper that only has its parent's name, with pods of %s",
+    owner => {
+      const labels = { 'appwrapper.mcad.ibm.com': owner };
+      const found = [
+        ofJobSet('p-bcdfg', podsOf(owner)),
+        back('JobSet', 'p-bcdfg', { labels }),
+      ];
+
+      for (const metadata of [{ name: 'p-bcdfg' }, { generateName: 'p-' }])
+        expect(planReclaim(holding('JobSet', metadata), found)).toEqual({
+          changes: [],
+        });
+    },
+  );
+
+  it('goes with its restored parent if its pods name no wrapper', () => {
+    const found = [ofRayJob('Job', podsOf(undefined)), back('RayJob', 'p')];
+
+    expect(planReclaim(holding('RayJob'), found).changes).toEqual(
+      found.map(object => ({ object })),
     );
   });
 

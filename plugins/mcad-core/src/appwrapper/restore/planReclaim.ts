@@ -32,13 +32,15 @@ import {
   sharersOf,
   type Wrapper,
 } from '../model';
+import { findPodTemplates, valueAt } from '../model/paths';
 import { formerParentOf, type FormerParent } from './children';
 
 /** What is read of an object with the restore label. */
 export interface RestoredObject extends KubeObject {
   apiVersion: string;
   kind: string;
-  parent?: FormerParent;
+  /** With the name of the wrapper that its pods were labelled for. */
+  parent?: FormerParent & { wrapperName?: string };
   /** It is one of a job's pods, and Velero is copying files into its volumes. */
   isFilling?: boolean;
 }
@@ -50,8 +52,18 @@ export interface Reclaim {
 }
 
 /** The name of the wrapper for which an object was made. */
-const wrapperNameOn = ({ metadata: { labels } }: KubeObject) =>
-  labels?.[V1BETA2_NAME_LABEL] ?? labels?.[WRAPPER_NAME_LABEL];
+const wrapperNameOn = ({ metadata }: Pick<Manifest, 'metadata'>) =>
+  metadata?.labels?.[V1BETA2_NAME_LABEL] ??
+  metadata?.labels?.[WRAPPER_NAME_LABEL];
+
+function readParent(child: KubeObject): RestoredObject['parent'] {
+  const parent = formerParentOf(child);
+  if (!parent) return undefined;
+  const wrapperName = findPodTemplates(child)
+    .map(path => wrapperNameOn(valueAt(child, path) as Manifest))
+    .find(Boolean);
+  return { ...parent, wrapperName };
+}
 
 /** Velero copies a volume's files back through a pod, which it holds in this init container. */
 export function isFillingVolumes(pod: Pod): boolean {
@@ -77,7 +89,7 @@ export const readRestored = (
   apiVersion: apiVersionOf(type),
   kind: type.kind,
   metadata: slimMetadata(object.metadata),
-  parent: formerParentOf({ ...object, kind: type.kind }),
+  parent: readParent({ ...object, kind: type.kind }),
   isFilling:
     type.kind === 'Pod' &&
     isRestored(object) &&
@@ -121,13 +133,6 @@ function isFormerPod({ name, object: own }: Wrapper, object: RestoredObject) {
     : wrapperNameOn(object) === name;
 }
 
-const isFormerChild = ({ items }: Wrapper, { parent }: RestoredObject) =>
-  !!parent &&
-  items.some(
-    ({ manifest }) =>
-      parent.kinds.includes(manifest.kind) && mayBeNamed(manifest, parent.name),
-  );
-
 /** Whether an object of an item's kind is what a restore has made of that item. */
 export function isRestoredItem(
   wrapper: Wrapper,
@@ -144,6 +149,30 @@ export function isRestoredItem(
   if (isAlike && isClaim(item) && sharersOf(object).length) return true;
   return (
     isOwnerless(object) && (isAlike || wrapperNameOn(object) === wrapper.name)
+  );
+}
+
+/** An item's name is the submitter's choice, so the child or its parent must also name the wrapper. A queued object is itself the parent. */
+function isFormerChild(
+  wrapper: Wrapper,
+  { parent }: RestoredObject,
+  objects: readonly RestoredObject[],
+) {
+  if (!parent) return false;
+  const isOwn = (item: Manifest) =>
+    !!wrapper.object.queued ||
+    parent.wrapperName === wrapper.name ||
+    objects.some(
+      each =>
+        each.kind === item.kind &&
+        each.metadata.name === parent.name &&
+        isRestoredItem(wrapper, item, each),
+    );
+  return wrapper.items.some(
+    ({ manifest }) =>
+      parent.kinds.includes(manifest.kind) &&
+      mayBeNamed(manifest, parent.name) &&
+      isOwn(manifest),
   );
 }
 
@@ -182,7 +211,7 @@ export function planReclaim(
     else if (
       item ||
       isFormerPod(wrapper, object) ||
-      isFormerChild(wrapper, object)
+      isFormerChild(wrapper, object, objects)
     )
       stale.push(object);
   }
