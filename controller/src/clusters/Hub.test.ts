@@ -85,3 +85,47 @@ it("lets a member go though someone there has given a wrapper the hub's marks", 
   await until(() => finalizers().length === 0);
   expect(east.client.delete).toHaveBeenCalled();
 });
+
+it('has a restored wrapper follow the copy that runs, and not one that only keeps its data', async () => {
+  const [east, west] = [await rig.join('east'), await rig.join('west')];
+  const { metadata, spec } = placedOn('', 'train');
+  const copy = (uid, suspend, mcad) => ({
+    metadata: {
+      ...metadata,
+      uid,
+      labels: { [COPY_LABELS.hub]: 'hub', [COPY_LABELS.original]: 'former' },
+      annotations: { 'mcad.dev/copy-of': 'team/train' },
+    },
+    spec: { ...spec, suspend },
+    status: { controllerfirstdispatchtimestamp: 'earlier', mcad },
+  });
+  const isTakenOn = ({ wrappers }) =>
+    wrappers.get('team/train').metadata.labels[COPY_LABELS.original] ===
+    'train';
+  const claims = [{ name: 'data' }];
+  rig.wrappers.put(
+    { metadata, spec },
+    {
+      labels: { 'velero.io/restore-name': 'r' },
+      creationTimestamp: '2020-01-01T00:00:00Z',
+    },
+  );
+
+  east.wrappers.put(
+    copy('kept', true, { phase: 'Queued', attempts: 2, claims }),
+  );
+
+  await until(() => isTakenOn(east));
+  expect(recordOf('train')).toMatchObject({
+    phase: 'Queued',
+    attempts: 2,
+    dataOn: { member: 'east' },
+  });
+  expect(east.wrappers.get('team/train').spec.suspend).toBe(true);
+
+  west.wrappers.put(copy('live', false, { phase: 'Running', items: [] }));
+
+  await until(() => isTakenOn(west));
+  expect(recordOf('train').placement).toMatchObject({ copyUid: 'live' });
+  expect(east.client.delete).not.toHaveBeenCalled();
+});

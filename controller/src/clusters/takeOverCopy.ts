@@ -19,20 +19,16 @@ export async function takeOverCopy(
 ): Promise<number | undefined> {
   const { statuses, hubId } = parts;
   const { name = '', link, standing } = parts.member() ?? {};
-  const { uid: copyUid, resourceVersion } = copy.metadata;
+  const { resourceVersion } = copy.metadata;
   // Its status may yet be put back.
   const settlesAt = restoreSettlesAt(wrapper.object);
   if (settlesAt > Date.now()) return settlesAt;
   if (seeksFormerCopy(wrapper)) {
-    const where = {
-      member: name,
-      clusterId: standing?.clusterId ?? '',
-      copyUid,
-    };
-    const step = followFormerCopy(statuses.observe(wrapper), where);
+    const where = { member: name, clusterId: standing?.clusterId ?? '' };
+    const step = followFormerCopy(statuses.observe(wrapper), copy, where);
     // With its new labels and no placement, it would be deleted.
     if (
-      step.do !== 'write' ||
+      step.do === 'write' &&
       (await statuses.commit(wrapper, statuses.withCheck(wrapper, step)))
     )
       return Date.now() + AFTER_CONFLICT_MS;

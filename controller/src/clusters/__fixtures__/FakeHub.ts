@@ -1,4 +1,4 @@
-import { keyOf } from '@mcad/core';
+import { keyOf, restoreSettlesAt } from '@mcad/core';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pino from 'pino';
 import { Hub } from '../Hub';
@@ -77,6 +77,8 @@ export class FakeHub {
         settings: {},
         types: [],
         sightings: [],
+        pods: [],
+        restore: restoreSettlesAt(wrapper.object) ? {} : undefined,
         now: Date.now(),
       }),
       commit: async ({ object }: any, { status }: any) =>

@@ -53,8 +53,10 @@ export class FakeLink {
     create: jest.fn(async (_type: any, _namespace: any, manifest: any) =>
       this.wrappers.put(manifest, { uid: `copy-${++version}` }),
     ),
-    patch: jest.fn(async (_: any, metadata: any, operations: any[]) => {
+    patch: jest.fn(async (_: any, metadata: any, operations: any) => {
       const copy = structuredClone(this.stored(metadata));
+      if (!Array.isArray(operations))
+        return this.wrappers.put(copy, operations.metadata);
       for (const { path, value } of operations) {
         const [, part, field] = path.split('/');
         copy[part][field] = value;

@@ -2,10 +2,16 @@
 // Their copies have run on meanwhile, so each wrapper takes its own over before it may start another.
 import type { AppWrapper, MemberPlacement } from '../../appwrapper/api';
 import type { WrapperObservation } from '../../appwrapper/lifecycle';
-import { startCreating } from '../../appwrapper/lifecycle/transitions';
-import { restoreSettlesAt, type Wrapper } from '../../appwrapper/model';
+import { startCreating, write } from '../../appwrapper/lifecycle/transitions';
+import {
+  readWrapper,
+  restoreSettlesAt,
+  type Wrapper,
+} from '../../appwrapper/model';
 import { COPY_LABELS, HUBS_ANNOTATION, type MemberCluster } from '../api';
 import { isCopyFrom } from './copy';
+import { homeOf, isShelved } from './keeping';
+import { dataOf } from './reports';
 
 /** The identities that the hub has had towards a member. Only an admin writes a MemberCluster. */
 export const hubsOf = ({ metadata }: MemberCluster): string[] =>
@@ -29,14 +35,30 @@ export const seeksFormerCopy = ({ object, record, createdAt }: Wrapper) =>
     ({ admittedAt = '' }) => Date.parse(admittedAt) >= createdAt,
   );
 
-/** Places a wrapper where its former copy is. From then on it follows that like any other. */
+/**
+ * Places a wrapper where its former copy is. From then on it follows that like any other. A shelved
+ * copy only says where its data is, since its work may be running on another member.
+ */
 export function followFormerCopy(
   seen: WrapperObservation,
-  where: Omit<MemberPlacement, 'id'>,
+  copy: AppWrapper,
+  where: Pick<MemberPlacement, 'member' | 'clusterId'>,
 ) {
-  const { record } = seen.wrapper;
+  const { wrapper } = seen;
+  const { record } = wrapper;
   const id = String((record.attempts ?? 0) + 1);
-  return startCreating(seen, { ...record, placement: { ...where, id } });
+  const placement = { ...where, copyUid: copy.metadata.uid, id };
+  if (!isShelved(copy)) return startCreating(seen, { ...record, placement });
+  const shelved = readWrapper(copy);
+  const data = dataOf({ wrapper, placement }, shelved, false);
+  // Its next placement needs a number that the copy has not had.
+  const attempts =
+    Math.max(record.attempts ?? 0, shelved.record.attempts ?? 0) || undefined;
+  return write(
+    seen,
+    { ...record, ...(!homeOf(wrapper) && data), attempts },
+    'dispatch',
+  );
 }
 
 /** Makes a former copy the wrapper's own. One that it does not follow is then cleared away as a stray. */

@@ -60,7 +60,7 @@ export function waitFor(seen: CopyObservation, why: string, wakeAt?: number) {
 
 /** Which claims a wrapper has, and where. Claims that no pod has used tie it to no member. */
 export function dataOf(
-  { wrapper, placement }: CopyObservation,
+  { wrapper, placement }: Pick<CopyObservation, 'wrapper' | 'placement'>,
   copy: Wrapper,
   mayHaveRun: boolean | undefined,
 ) {
