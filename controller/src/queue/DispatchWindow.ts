@@ -1,7 +1,7 @@
 // Admits no faster than the API server records it. A job that only waited for its write would keep
 // capacity idle, and a more important one that came meanwhile would have to evict it.
 
-/** @limit Admissions that may wait for their first write. */
+/** @limit Admissions that may wait for their first write, unless one is of an elastic job. */
 const SIZE = 32;
 /** Writes that keep failing must not stop the others' admissions. */
 const COUNTS_FOR_MS = 1000;

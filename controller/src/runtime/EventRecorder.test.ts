@@ -22,7 +22,7 @@ it.each([
   await recorder.stop();
 });
 
-it('drops a flood of Normal Events, but no other reason, no Warning, and none in the next minute', async () => {
+it('drops a flood of Normal Events, but no other reason or namespace, no Warning, and none in the next minute', async () => {
   const now = jest.spyOn(Date, 'now').mockReturnValue(0);
   const sent = [];
   const last = Promise.withResolvers();
@@ -31,10 +31,10 @@ it('drops a flood of Normal Events, but no other reason, no Warning, and none in
     if (message === 'last') last.resolve();
   };
   const recorder = new EventRecorder({ create }, {});
-  const record = (type, reason, message) =>
+  const record = (type, reason, message, namespace = 'team') =>
     recorder.record(
       APP_WRAPPERS,
-      { metadata: { namespace: 'team', name: 'it', uid: 'uid' } },
+      { metadata: { namespace, name: 'it', uid: 'uid' } },
       { type, reason, message },
     );
 
@@ -43,6 +43,7 @@ it('drops a flood of Normal Events, but no other reason, no Warning, and none in
     record('Warning', 'Preempted', `${index}`);
   }
   record('Normal', 'Reserved', '');
+  record('Normal', 'ItemsCompleted', '', 'other');
   now.mockReturnValue(60_000);
   record('Normal', 'ItemsCompleted', 'last');
   await last.promise;
@@ -51,6 +52,6 @@ it('drops a flood of Normal Events, but no other reason, no Warning, and none in
 
   const countOf = reason => sent.filter(each => each === reason).length;
   expect(['ItemsCompleted', 'Preempted', 'Reserved'].map(countOf)).toEqual([
-    301, 400, 1,
+    302, 400, 1,
   ]);
 });

@@ -20,6 +20,8 @@ const MOST_TRIES = 3;
 const SAME_EVENT_WITHIN_MS = 60_000;
 /** In that time. Beyond it, an Event for each short job would take from the API server what their starts need. */
 const MOST_NORMAL_FOR_A_REASON = 300;
+/** So that one namespace's flood does not silence the others. */
+const LEAST_FOR_A_NAMESPACE = 5;
 const LONGEST_NAME_PREFIX = 200;
 /** The only one that the API server takes for an object that has none. */
 const NAMESPACE_OF_CLUSTER_EVENTS = 'default';
@@ -31,7 +33,7 @@ const NAMESPACE_OF_CLUSTER_EVENTS = 'default';
 export class EventRecorder {
   private readonly pending = new Map<string, object>();
   private readonly queue: WorkQueue;
-  private normal = { window: 0, byReason: new Map<string, number>() };
+  private normal = { window: 0, counts: new Map<string, number>() };
 
   constructor(
     private readonly client: KubeClient,
@@ -51,7 +53,8 @@ export class EventRecorder {
     const now = Date.now();
     // The name makes a repeat, or a retry after a lost answer, the same Event.
     const window = Math.floor(now / SAME_EVENT_WITHIN_MS);
-    if (what.type === 'Normal' && this.floods(what.reason, window)) return;
+    if (what.type === 'Normal' && this.floods(what.reason, namespace, window))
+      return;
     const id = digest(JSON.stringify([uid, what, window])).toString(16);
     const prefix = name.slice(0, LONGEST_NAME_PREFIX).replace(/[.-]+$/, '');
     const key = `${uid}.${id}`;
@@ -80,12 +83,23 @@ export class EventRecorder {
     return this.queue.stop();
   }
 
-  private floods(reason: string, window: number): boolean {
+  private floods(
+    reason: string,
+    namespace: string | undefined,
+    window: number,
+  ): boolean {
     if (window !== this.normal.window)
-      this.normal = { window, byReason: new Map() };
-    const count = (this.normal.byReason.get(reason) ?? 0) + 1;
-    this.normal.byReason.set(reason, count);
-    return count > MOST_NORMAL_FOR_A_REASON;
+      this.normal = { window, counts: new Map() };
+    const { counts } = this.normal;
+    const [ofAll = 0, ofNamespace = 0] = [reason, `${reason} ${namespace}`].map(
+      key => {
+        counts.set(key, (counts.get(key) ?? 0) + 1);
+        return counts.get(key);
+      },
+    );
+    return (
+      ofAll > MOST_NORMAL_FOR_A_REASON && ofNamespace > LEAST_FOR_A_NAMESPACE
+    );
   }
 
   private async send(key: string, failures: number): Promise<undefined> {

@@ -36,7 +36,7 @@ export interface Listed extends Pick<QueueReport, 'moreThan'> {
 }
 
 const WHAT_IS_SHOWN = {
-  waiting: 'the first in the queue and some others that wait',
+  waiting: 'any at the front of the queue and some others that wait',
   running: 'those in trouble and some others that run',
   finished: 'none that have finished',
 };

@@ -110,6 +110,35 @@ it('gives what a burst leaves to its first elastic job, and not to one of its la
   ).toEqual([6, 1, 1]);
 });
 
+it('says who is kept back by a reservation, and who has lost one, in a burst', () => {
+  const small = name => wrapper(name, [job(name, {})], { priority: 9 });
+  const large = pendingJob('large', 8, { pods: 2, age: 700, priority: 1 });
+  const queue = queueOf(2, onEachNode(1), [large]);
+  const context = {
+    ...PLAIN_QUEUE,
+    settings: { ...PLAIN_QUEUE.settings, reserveAfter: 600_000 },
+  };
+  const cycle = (now, ...newcomers) => {
+    for (const each of newcomers) queue.noteWrapper(each.metadata.uid, each);
+    const { retold } = queue.schedule(context, now, {
+      ...UNLIMITED,
+      admissions: 1,
+    });
+    return retold.map(each => [
+      each.name,
+      queue.verdictOn(each).waiting.reason,
+    ]);
+  };
+
+  expect(cycle(NOW)).toEqual([['large', 'Reserved']]);
+  expect(cycle(NOW, small('a'), pendingJob('behind', 8))).toEqual([
+    ['behind', 'BehindReservation'],
+  ]);
+  expect(cycle(NOW + 86_400_000, small('b'))).toEqual([
+    ['large', 'InsufficientResources'],
+  ]);
+});
+
 it('ends no batch before the turn of one whose reserved capacity has come free', () => {
   const reservation = { since: toMicroTime(NOW - 1000), nodes: ['n2'] };
   const waiting = { reason: 'Reserved', message: '', reservation };

@@ -49,7 +49,7 @@ export function runCycle(
     if (admission ?? nomination) cycle.turns.take(workload.fellows);
     if (admission) cycle.admit(workload, admission);
     else if (nomination) cycle.nominate(workload, nomination);
-    else if (!filter.passesOver(workload)) reserver.consider(workload);
+    else if (!filter.passOver(workload)) reserver.consider(workload);
   }
   defragmenter.resettle(queue);
   reserver.close(cycle.admissions.keys());

@@ -60,7 +60,8 @@ export class Reserver {
 
   constructor(
     private readonly snapshot: Snapshot,
-    private readonly earlier: ReadonlyMap<string, ReservationHistory>,
+    /** As they were before it. */
+    readonly earlier: ReadonlyMap<string, ReservationHistory>,
     firstReserveAt: number,
   ) {
     this.histories = new Map(earlier);

@@ -70,8 +70,9 @@ export function reasonFor(
   const own = cycle.nominated.get(id);
   if (own) return own;
   const isReserved = cycle.reserver.hasReservation(workload);
-  if (cycle.isCutShort && workload.reason && !isReserved)
-    return workload.reason;
+  const { reason: before } = workload;
+  if (cycle.isCutShort && before && !isReserved && before.state !== 'Reserved')
+    return before;
   const ordinary = sharedReason(cycle, workload);
   const reservation = cycle.reserver.histories.get(id);
   const unreserved = cycle.reserver.unreserved.get(id);
@@ -91,27 +92,32 @@ const isUnchanged = (reason: PendingReason, before?: PendingReason) =>
   reason.isBehind === before?.isBehind && hasSameCause(reason, before);
 
 /** Those with no reason yet that could not start if they had their turns. */
-function obstructedNewcomers(
-  { snapshot, admissions }: CycleState,
-  queue: PendingQueue,
-) {
-  const fits = (each: QueuedWorkload) =>
-    fitsNow(snapshot, each.equivalenceClass);
-  return [...queue.byShape.values()].flatMap(({ first, reason, workloads }) =>
-    !first || reason || fits(first)
+function obstructedNewcomers(cycle: CycleState, queue: PendingQueue) {
+  const { snapshot, admissions, reserver } = cycle;
+  const mayStart = (each: QueuedWorkload) =>
+    fitsNow(snapshot, each.equivalenceClass) &&
+    (snapshot.reservations.length === 0 ||
+      !isKeptBack(snapshot, each.equivalenceClass, reserver.aheadOf(each)));
+  return [...queue.byShape.values()].flatMap(({ reason, workloads }) => {
+    const last = workloads.at(-1);
+    return !last || reason || mayStart(last)
       ? []
       : workloads.filter(
-          each => !each.reason && !admissions.has(each) && !fits(each),
-        ),
-  );
+          each => !each.reason && !admissions.has(each) && !mayStart(each),
+        );
+  });
 }
 
 /** For a cycle that was cut short. The others keep the reasons that they had, or may well be next. */
 function explainSome(cycle: CycleState, queue: PendingQueue): ReasonChange[] {
-  const reserved = cycle.snapshot.reservations.map(each => each.workload.id);
-  const promised = [...cycle.nominated.keys(), ...reserved].flatMap(
-    id => queue.byId.get(id) ?? [],
-  );
+  const { nominated, reserver, admissions } = cycle;
+  const promised = [
+    ...nominated.keys(),
+    ...reserver.earlier.keys(),
+    ...reserver.histories.keys(),
+  ]
+    .flatMap(id => queue.byId.get(id) ?? [])
+    .filter(each => !admissions.has(each));
   const all = new Set([...promised, ...obstructedNewcomers(cycle, queue)]);
   return [...all].flatMap(workload => {
     const [before, reason] = [workload.reason, reasonFor(cycle, workload)];

@@ -53,8 +53,8 @@ export class PreFilter {
     return true;
   }
 
-  /** For one that has found neither capacity nor victims. False when something may be reserved for it. */
-  passesOver(workload: QueuedWorkload): boolean {
+  /** For one that has found neither capacity nor victims. False when something may be reserved for it. Otherwise its group is marked as idle. */
+  passOver(workload: QueuedWorkload): boolean {
     const { snapshot, reserver, privileges } = this.cycle;
     // What a nominee waits for is its own affair.
     const isIdle =
@@ -94,7 +94,7 @@ export class PreFilter {
       this.canStart(workload) ||
       cycle.mightPreempt(workload) ||
       cycle.defragmenter.mightHelp(workload) ||
-      !this.passesOver(workload)
+      !this.passOver(workload)
     );
   }
 

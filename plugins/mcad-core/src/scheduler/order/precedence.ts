@@ -39,7 +39,7 @@ function isBehindByShare(
   { since, least }: { since?: number; least?: QuotaRequest },
 ): boolean {
   const [ours, theirs] = [
-    workload.equivalenceClass.quota,
+    least ?? workload.equivalenceClass.quota,
     reserved.equivalenceClass.quota,
   ];
   if (workload.priority > reserved.priority)

@@ -94,7 +94,10 @@ export class Prospects {
       .flatMap(({ members }) => [...members]);
   }
 
-  /** The most that a workload of this lane reaches, if it asks for no less and has no higher priority. */
+  /**
+   * The most that a workload of this lane reaches, if it asks for no less and has no higher priority:
+   * only work that `exposedTo` lists, or `more`, which is what its own team has a right to.
+   */
   extentFor(least: QuotaRequest, priority: number) {
     const [{ snapshot, use }, { leaves }] = [this, least];
     const reclaimsFor = leaves.flatMap(leaf => {
