@@ -135,7 +135,7 @@ it('says who is kept back by a reservation, and who has lost one, in a burst', (
     ['behind', 'BehindReservation'],
   ]);
   expect(cycle(NOW + 86_400_000, small('b'))).toEqual([
-    ['large', 'InsufficientResources'],
+    ['large', 'ReservationLapsed'],
   ]);
 });
 
