@@ -18,31 +18,16 @@ import {
   type Wrapper,
 } from '@mcad/core';
 import { isApiError } from '@mcad/kube';
-import type { WrapperCache } from '../queue/WrapperCache';
 import { wrapperKey } from '../queue/wrapperKey';
-import type { WrapperLoop } from '../queue/WrapperLoop';
 import type { Runtime } from '../runtime/Component';
 import { logFailure } from '../runtime/logFailure';
 import { WorkQueue } from '../runtime/WorkQueue';
+import type { CopyLoopParts } from './CopyLoopParts';
 import { CopyRequests, deleteCopy, writeCopy } from './CopyRequests';
-import type { Member } from './Member';
 import type { MemberLink } from './MemberLink';
 import { takeOverCopy } from './takeOverCopy';
 
 const DELETED_COPIES_KEPT = 1000;
-
-export interface CopyLoopParts {
-  hubId: string;
-  wrappers: WrapperCache;
-  statuses: Pick<
-    WrapperLoop,
-    'observe' | 'commit' | 'setFinalizers' | 'rest' | 'withCheck'
-  >;
-  /** Undefined while no MemberCluster has the loop's name. */
-  member(): Member | undefined;
-  /** `hasCopies` may have changed, though nothing has on the member. */
-  onRefusal(): void;
-}
 
 export class CopyLoop {
   /** By the `wrapperKey` on the hub. */

@@ -7,7 +7,7 @@ import {
   type AppWrapper,
   type Wrapper,
 } from '@mcad/core';
-import type { CopyLoopParts } from './CopyLoop';
+import type { CopyLoopParts } from './CopyLoopParts';
 
 const AFTER_CONFLICT_MS = 500;
 

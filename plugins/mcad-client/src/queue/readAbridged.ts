@@ -2,7 +2,7 @@
 import { WRAPPER_FIELDS, type AppWrapper, type QueueSummary } from '@mcad/core';
 import { isApiError, type KubeClient } from '@mcad/kube';
 import { askSources, readSource } from './listWrappers';
-import type { Listed, QueueSelection } from './reportQueue';
+import type { ListedJobs, QueueSelection } from './reportQueue';
 import { sourcesFor, USUAL_SOURCE } from './wrapperSources';
 
 /** @limit Jobs in a cluster up to which `status` reads every one. */
@@ -53,8 +53,8 @@ function frontOf(
 /** Returns the lists that go on. */
 async function readStarts(
   select: (fieldSelector: string) => Promise<number>,
-): Promise<NonNullable<Listed['moreThan']>> {
-  const moreThan: Listed['moreThan'] = {};
+): Promise<NonNullable<ListedJobs['moreThan']>> {
+  const moreThan: ListedJobs['moreThan'] = {};
   for (const [list, fieldSelector] of LISTS) {
     if ((await select(fieldSelector)) === MOST_OF_A_LIST + 1)
       moreThan[list] = MOST_OF_A_LIST;
@@ -67,7 +67,7 @@ export async function readAbridged(
   client: KubeClient,
   scope: QueueSelection,
   summary: QueueSummary,
-): Promise<Listed> {
+): Promise<ListedJobs> {
   const read = new Map<string, AppWrapper>();
   const select = async (fieldSelector: string) => {
     const { items } = await client.list<AppWrapper>(USUAL_SOURCE.type, {
@@ -78,7 +78,7 @@ export async function readAbridged(
     for (const each of items) read.set(each.metadata.uid, each);
     return items.length;
   };
-  let moreThan: Listed['moreThan'];
+  let moreThan: ListedJobs['moreThan'];
   const others = await askSources(client, sourcesFor(scope), async source => {
     if (source !== USUAL_SOURCE) return readSource(client, source, scope);
     try {

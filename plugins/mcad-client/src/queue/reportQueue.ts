@@ -30,7 +30,7 @@ export interface QueueReport extends QueueScope {
 }
 
 /** The wrappers that were read. With a `refusal`, the caller may not list them. */
-export interface Listed extends Pick<QueueReport, 'moreThan'> {
+export interface ListedJobs extends Pick<QueueReport, 'moreThan'> {
   found: readonly AppWrapper[];
   refusal?: Error | boolean;
 }
@@ -41,7 +41,7 @@ const WHAT_IS_SHOWN = {
   finished: 'none that have finished',
 };
 
-function abridgedNotices({ moreThan = {} }: Listed): Notice[] {
+function abridgedNotices({ moreThan = {} }: ListedJobs): Notice[] {
   const shown = Object.entries(WHAT_IS_SHOWN).flatMap(([list, words]) =>
     list in moreThan ? words : [],
   );
@@ -75,7 +75,7 @@ function scopeNotices(
 /** Puts together what was read. */
 export function reportQueue(
   scope: QueueSelection,
-  listed: Listed,
+  listed: ListedJobs,
   summary: SummaryRead,
   graverNotices: Notice[] = [],
 ): QueueReport {

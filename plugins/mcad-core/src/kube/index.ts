@@ -1,5 +1,6 @@
 export * from './actionRecord';
 export * from './admissionPolicy';
+export * from './backup';
 export * from './crd';
 export * from './deviceObjects';
 export * from './devices';

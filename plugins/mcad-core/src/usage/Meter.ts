@@ -1,8 +1,7 @@
 // Counts usage. Its totals are always one stored record, plus its own runs from the time that this
 // record reaches. A write replaces totals and never adds to them, so it can be repeated, and
 // whichever of two leaders writes last has counted each second once.
-import { RESTORE_LABEL } from '../appwrapper/api';
-import { DAY, HOUR } from '../kube';
+import { DAY, HOUR, RESTORE_LABEL } from '../kube';
 import type { UsageRecord } from './api';
 import { boundedRecord } from './boundedRecord';
 import { dayOf, startOfDay, startOfRecent } from './days';

@@ -46,8 +46,7 @@ export const REQUEUE_ANNOTATION = 'mcad.dev/requeue';
 
 /** Annotation that mcad sets on a wrapper: it has completed or failed, so it does not run again when restored from a backup with the same name and items. Such a wrapper, and any that Velero restores, is left alone for 10 s, so that its status can be put back. `submit` drops it. */
 export const COMPLETED_ANNOTATION = 'mcad.dev/completed';
-/** Label that you set on a wrapper: it and its objects come from a backup. Velero sets it on each, and with another tool you do, once you have removed their owner references. The wrapper then adopts its restored volume claims, and an array its tasks. Its other restored objects, their operators' children and its pods are deleted, once Velero has filled their volumes, and a job that was running queues again with no retry used. Only someone who may impersonate every user can set it on a wrapper, or on a queued object. `submit` drops it. */
-export const RESTORE_LABEL = 'velero.io/restore-name';
+export { RESTORE_LABEL } from '../../kube';
 
 /** Annotation that you set on a v1beta2 wrapper: its priority. 0 if it is malformed. Without it, the `priorityClassName` of its pods counts. */
 export const PRIORITY_ANNOTATION = 'mcad.dev/priority';

@@ -4,10 +4,10 @@ import type { NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
 import { CERTAINTY, type AdmittedWorkload } from '../workload';
 
-type Work = readonly AdmittedWorkload[];
+export type AdmittedWork = readonly AdmittedWorkload[];
 
 /** By its certainty. That with a limit is in the order of its ends. */
-export type AwaitedWork = readonly Work[];
+export type AwaitedWork = readonly AdmittedWork[];
 
 export const endOf = (workload?: AdmittedWorkload) => workload?.end?.time ?? 0;
 
@@ -49,7 +49,7 @@ export function awaitedWork(
     : awaited;
 }
 
-export function goneBy(limited: Work, time: number) {
+export function goneBy(limited: AdmittedWork, time: number) {
   const staying = limited.findIndex(each => endOf(each) > time);
   return staying < 0 ? limited : limited.slice(0, staying);
 }
@@ -62,8 +62,8 @@ export class Released implements LimitUsage {
   /** `residents` are those of them that are on the nodes in question. */
   constructor(
     private readonly snapshot: Snapshot,
-    private readonly work: Work,
-    residents: Work,
+    private readonly work: AdmittedWork,
+    residents: AdmittedWork,
   ) {
     for (const workload of residents) {
       const { nodes } = snapshot.cluster(workload.cluster);

@@ -12,15 +12,13 @@ import {
 import { SlotCount } from '../preemption/SlotCount';
 import { coversWith, type NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
-import type { AdmittedWorkload, PodSet } from '../workload';
-import { endOf } from './awaitedWork';
-
-type Work = readonly AdmittedWorkload[];
+import type { PodSet } from '../workload';
+import { endOf, type AdmittedWork } from './awaitedWork';
 
 /** For these charges to be within their limits. `Infinity` when all of it would not do. */
 export function timeOfQuota(
   use: LimitUsage,
-  limited: Work,
+  limited: AdmittedWork,
   charges: readonly Charge[],
 ): number {
   let latest = 0;
@@ -40,7 +38,7 @@ export function timeOfQuota(
 /** For each of these sets to fit by itself. `Infinity` when that is not so before `deadline`. */
 export function timeOfSlots(
   snapshot: Snapshot,
-  limited: Work,
+  limited: AdmittedWork,
   {
     cluster,
     podSets,
@@ -83,7 +81,7 @@ export function timeOfSlots(
 /** For `isEnough` to hold. It strides, since each try is a packing. `Infinity` when it never does. */
 export function firstTime(
   snapshot: Snapshot,
-  limited: Work,
+  limited: AdmittedWork,
   isEnough: () => boolean,
 ): number {
   if (isEnough()) return 0;

@@ -60,19 +60,19 @@ const isSpared = (
 ) => spares.includes(other.id) || !!other.oftenPreemptedBy?.includes(idInRing);
 
 /** A destination at which it might fit without these candidates, and without those that are leaving. */
-interface Opening {
+interface PreemptionOption {
   destination: Destination;
   constraints: BackfillConstraints;
   candidates: AdmittedWorkload[];
 }
 
 /** For one destination: with no victim first, since one whose victims are leaving needs no look at all the others. It takes no search. */
-function* openingsAt(
+function* optionsAt(
   snapshot: Snapshot,
   workloads: EquivalenceClass,
   destination: Destination,
   { ahead, mayEvict }: { ahead: readonly Reservation[]; mayEvict: MayEvict },
-): Generator<Opening> {
+): Generator<PreemptionOption> {
   const isOpen = destination.charges.every(
     charge => charge.limit.tree || !exceeds(snapshot, charge),
   );
@@ -95,7 +95,7 @@ function* openingsAt(
 function nominateAt(
   snapshot: Snapshot,
   workloads: EquivalenceClass,
-  { destination, constraints, candidates }: Opening,
+  { destination, constraints, candidates }: PreemptionOption,
   takesAny: boolean,
 ): Omit<Nomination, 'spares'> | undefined {
   const { demand } = destination;
@@ -172,7 +172,7 @@ export function mightPreempt(
     (mayEvict || workloads.isNominated || leaving.length > 0) &&
     destinationsOf(snapshot, workloads).some(
       each =>
-        !openingsAt(snapshot, workloads, each, { ahead, mayEvict }).next().done,
+        !optionsAt(snapshot, workloads, each, { ahead, mayEvict }).next().done,
     )
   );
 }
@@ -187,11 +187,11 @@ export function preempt(
   const takesAny = mayEvict === 'despiteGuarantees';
   const found: Nomination[] = [];
   for (const each of bestFirst(snapshot, destinationsOf(snapshot, workloads))) {
-    for (const opening of openingsAt(snapshot, workloads, each, {
+    for (const option of optionsAt(snapshot, workloads, each, {
       ahead,
       mayEvict,
     })) {
-      const nomination = nominateAt(snapshot, workloads, opening, takesAny);
+      const nomination = nominateAt(snapshot, workloads, option, takesAny);
       if (!nomination) continue;
       // Nothing is cheaper.
       if (nomination.victims.length === 0)
