@@ -1,5 +1,5 @@
-import type { WrapperCache } from '../queue/WrapperCache';
-import type { WrapperLoop } from '../queue/WrapperLoop';
+import type { WrapperCache } from '../queue/caches/WrapperCache';
+import type { WrapperLoop } from '../queue/wrappers/WrapperLoop';
 import type { Member } from './Member';
 
 export interface CopyLoopParts {

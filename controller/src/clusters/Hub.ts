@@ -14,8 +14,8 @@ import {
   type Wrapper,
   type WrapperStep,
 } from '@mcad/core';
-import { type AdmissionLoop } from '../queue/AdmissionLoop';
-import type { WrapperCache } from '../queue/WrapperCache';
+import { type AdmissionLoop } from '../queue/admission/AdmissionLoop';
+import type { WrapperCache } from '../queue/caches/WrapperCache';
 import type { Runtime } from '../runtime/Component';
 import { pause } from '../runtime/signals';
 import { CopyLoop } from './CopyLoop';

@@ -12,7 +12,7 @@ import {
   type Pod,
   type MemberContents,
 } from '@mcad/core';
-import { NodeFeed } from '../queue/NodeFeed';
+import { NodeFeed } from '../queue/admission/NodeFeed';
 import type { Runtime } from '../runtime/Component';
 import type { HubCaches } from './hubCaches';
 import { MemberLink } from './MemberLink';

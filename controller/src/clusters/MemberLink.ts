@@ -32,8 +32,8 @@ import {
   type ResourceQuota,
   type ResourceType,
 } from '@mcad/core';
-import type { AgentCaches } from '../queue/NodeFeed';
-import { withoutLastApplied } from '../queue/StoredWrappers';
+import type { AgentCaches } from '../queue/admission/NodeFeed';
+import { withoutLastApplied } from '../queue/caches/StoredWrappers';
 import { pause } from '../runtime/signals';
 import { MemberProbe, type ProbeResult } from './MemberProbe';
 

@@ -15,7 +15,7 @@ import {
   type WrapperObservation,
   type WrapperStep,
 } from '@mcad/core';
-import type { QueueCaches } from '../queue/queueCaches';
+import type { QueueCaches } from '../queue/caches/queueCaches';
 import { wrapperKey } from '../queue/wrapperKey';
 import type { LogKeeper } from './LogKeeper';
 

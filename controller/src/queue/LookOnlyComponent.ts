@@ -15,16 +15,16 @@ import type { Component, Runtime } from '../runtime/Component';
 import { rightsTo, type Requirements } from '../runtime/preflight';
 import { whenAborted } from '../runtime/signals';
 import { UsageCache } from '../usage/UsageCache';
-import { AdmissionLoop } from './AdmissionLoop';
-import { FirstSightings } from './FirstSightings';
-import { isKueues } from './isKueues';
+import { AdmissionLoop } from './admission/AdmissionLoop';
+import { FirstSightings } from './admission/FirstSightings';
+import { isKueues } from './caches/isKueues';
 import {
   addQueueCaches,
   typesReadFor,
   type QueueCaches,
   type QueueTypes,
-} from './queueCaches';
-import { QueueMetrics } from './QueueMetrics';
+} from './caches/queueCaches';
+import { QueueMetrics } from './metrics/QueueMetrics';
 import { wrapperKey } from './wrapperKey';
 
 /** Under Kueue, `suspend` means that a wrapper waits, and not that someone has held it. */

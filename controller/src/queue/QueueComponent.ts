@@ -26,10 +26,10 @@ import {
 import { UsageCache } from '../usage/UsageCache';
 import { UsageMetrics } from '../usage/UsageMetrics';
 import { USAGE_RIGHTS, UsageRecorder } from '../usage/UsageRecorder';
-import { FailedMounts } from './FailedMounts';
-import { watchRequests } from './Provisioner';
-import { addQueueCaches, typesReadFor, type QueueCaches } from './queueCaches';
-import { QueueMetrics } from './QueueMetrics';
+import { FailedMounts } from './caches/FailedMounts';
+import { watchRequests } from './wrappers/Provisioner';
+import { addQueueCaches, typesReadFor, type QueueCaches } from './caches/queueCaches';
+import { QueueMetrics } from './metrics/QueueMetrics';
 import { QueueLoops } from './QueueLoops';
 
 const NEVER_LISTED = ['/secrets', '/configmaps'];

@@ -7,7 +7,7 @@ import {
   type UsageRow,
 } from '@mcad/core';
 import type { WatchCache } from '@mcad/kube';
-import type { QueueCaches } from '../queue/queueCaches';
+import type { QueueCaches } from '../queue/caches/queueCaches';
 import type { Runtime } from '../runtime/Component';
 import { whenAborted } from '../runtime/signals';
 
