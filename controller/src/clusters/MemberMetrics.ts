@@ -1,7 +1,11 @@
 // Gauges of each member. Only the leader talks to members, so only it has them.
 import { ONE, readResources, type MemberSummary } from '@mcad/core';
 import type { Registry } from 'prom-client';
-import { addGauges, type Gauges, type Sample } from '../queue/metrics/cycleGauges';
+import {
+  addGauges,
+  type Gauges,
+  type Sample,
+} from '../queue/metrics/cycleGauges';
 
 function amounts(members: MemberSummary[], of: 'capacity' | 'used'): Sample[] {
   return members.flatMap(({ name: member, room }) =>

@@ -28,7 +28,11 @@ import { UsageMetrics } from '../usage/UsageMetrics';
 import { USAGE_RIGHTS, UsageRecorder } from '../usage/UsageRecorder';
 import { FailedMounts } from './caches/FailedMounts';
 import { watchRequests } from './wrappers/Provisioner';
-import { addQueueCaches, typesReadFor, type QueueCaches } from './caches/queueCaches';
+import {
+  addQueueCaches,
+  typesReadFor,
+  type QueueCaches,
+} from './caches/queueCaches';
 import { QueueMetrics } from './metrics/QueueMetrics';
 import { QueueLoops } from './QueueLoops';
 
