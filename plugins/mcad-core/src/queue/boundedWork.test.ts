@@ -281,6 +281,20 @@ it('asks of no team that has neither victims nor a place before the reservation'
   expect(tries.mock.calls.length).toBeLessThan(teams.length);
 });
 
+it('weighs no victim for a job that can never fit', () => {
+  const sums = jest.spyOn(NodeTable.prototype, 'sumByNode');
+
+  const { why } = decide({
+    preemption: true,
+    nodes: nodes(50),
+    running: onEachNode(50),
+    waiting: [pendingJob('huge', 9, { priority: 1 })],
+  });
+
+  expect(why.huge.reason).toBe('NeverFits');
+  expect(sums.mock.calls.length).toBeLessThan(50);
+});
+
 it('keeps the nodes of thousands of node selectors from one cycle to the next', () => {
   const pinned = i =>
     wrapper(`w${i}`, [

@@ -3,6 +3,7 @@ import type { QuotaTree } from '../../quota/forest';
 import { mightFitWithout } from '../assign/destinations';
 import { Interner } from '../cache/equivalence';
 import type { ClassMembers, QueuedWorkload } from '../cache/members';
+import { isHopeless } from '../explain/obstacles';
 import type { QuotaRequest } from '../limits/quotaTree';
 import { Freed } from '../snapshot/Freed';
 import type { Snapshot } from '../snapshot/Snapshot';
@@ -67,7 +68,10 @@ export function mayPreempt(
   extents.set(priority, ofLane);
   const extent =
     ofLane === 'more' ? extentOf(snapshot, least, priority) : ofLane;
-  if (extent !== 'exposed') return extent === 'more';
+  // One that can never fit would weigh all running work in every cycle, for good.
+  if (extent === 'nothing' || isHopeless(snapshot, equivalenceClass))
+    return false;
+  if (extent === 'more') return true;
   const trees = least.leaves.map(({ tree }) => tree);
   const { freed, mightFit } = exposedTo(snapshot, priority, trees);
   const might =
