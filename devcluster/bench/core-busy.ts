@@ -34,14 +34,14 @@ const CHANGE_KINDS = {
 const medianOfFirst = (changes: number[][]) =>
   median(changes.map(([first]) => first));
 
-function measure(mode) {
+async function measure(mode) {
   const cluster = new BusyCluster(SIZE, mode);
-  cluster.settle();
+  await cluster.settle();
   const times = new Map(Object.keys(CHANGE_KINDS).map(kind => [kind, []]));
   for (let round = -WARM_UP; round < CHANGES; round++) {
     for (const [kind, change] of Object.entries(CHANGE_KINDS)) {
       change(cluster);
-      const cycles = cluster.settle();
+      const cycles = await cluster.settle();
       if (round >= 0) times.get(kind).push(cycles);
     }
   }
@@ -51,7 +51,7 @@ function measure(mode) {
 benchmark(async () => {
   for (const [title, mode] of Object.entries(CASES)) {
     if (!title.match(process.env.BENCH_CASE ?? '')) continue;
-    const { times, admissions, evictions, reserving } = measure(mode);
+    const { times, admissions, evictions, reserving } = await measure(mode);
     const all = [...times.values()].flat();
     printTable([
       [

@@ -1,4 +1,5 @@
 // A large, full cluster of teams that borrow, which does at once what its queue decides.
+import { setImmediate } from 'node:timers/promises';
 import {
   GPU_PRODUCTS,
   Queue,
@@ -104,9 +105,11 @@ export class BusyCluster {
   }
 
   /** Runs cycles until one has nothing to carry out. Returns the milliseconds of each. */
-  settle(): number[] {
+  async settle(): Promise<number[]> {
     const times = [];
     while (times.length < MOST_CYCLES) {
+      // As in the controller, where the collector does much of its marking between cycles.
+      await setImmediate();
       this.now += 100;
       const before = performance.now();
       const decisions = this.queue.schedule(

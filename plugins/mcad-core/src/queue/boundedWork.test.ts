@@ -282,9 +282,7 @@ it('asks of no team that has neither victims nor a place before the reservation'
 });
 
 it('weighs no victim for a job that can never fit', () => {
-  const sums = jest.spyOn(NodeTable.prototype, 'sumByNode');
-
-  const { why } = decide({
+  const { plan, why } = decide({
     preemption: true,
     nodes: nodes(50),
     running: onEachNode(50),
@@ -292,7 +290,7 @@ it('weighs no victim for a job that can never fit', () => {
   });
 
   expect(why.huge.reason).toBe('NeverFits');
-  expect(sums.mock.calls.length).toBeLessThan(50);
+  expect(plan.queue.feed.scheduler.snapshot.weighed).toBe(0);
 });
 
 it('keeps the nodes of thousands of node selectors from one cycle to the next', () => {

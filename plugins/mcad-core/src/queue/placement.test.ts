@@ -431,6 +431,34 @@ describe('topology', () => {
     expect(victims.toSorted()).toEqual(['b1', 'b2']);
   });
 
+  it('finds the fewest among hundreds, past racks that it could never clear', () => {
+    const rackOf = i => (i < 20 ? `closed${i >> 1}` : `open${i >> 1}`);
+    const nodes = Array.from({ length: 140 }, (_, i) =>
+      gpuNode(`n${i}`, { [RACK]: rackOf(i) }),
+    );
+    const sizesOn = i => {
+      if (i < 20 || i === 138) return [8];
+      return i === 139 ? [2, 2, 2, 2] : [2, 3, 3];
+    };
+    const running = nodes.flatMap((_, i) =>
+      sizesOn(i).map((gpus, k) =>
+        runner(`r${i}-${k}`, gpus, `n${i}`, {
+          priority: i < 20 && i % 2 ? 99 : 0,
+          age: i,
+        }),
+      ),
+    );
+
+    const { victims } = decide({
+      nodes,
+      running,
+      preemption: true,
+      waiting: [inOneRack(gang(2, { priority: 10 }))],
+    });
+
+    expect(victims).toEqual(['r138-0', 'r139-0', 'r139-1', 'r139-2', 'r139-3']);
+  });
+
   it('reserves the rack that is free soonest, and another for the next gang', () => {
     const limit = seconds => ({
       schedulingSpec: { dispatchDuration: { limit: seconds } },

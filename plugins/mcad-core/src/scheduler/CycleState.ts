@@ -5,6 +5,7 @@ import { withFilledNodes } from './assign/filledNodes';
 import type { Assignment } from './assignment';
 import type { Reservation, ReservationHistory } from './backfill/reservation';
 import { Reserver } from './backfill/Reserver';
+import type { Backoffs } from './Backoff';
 import { Batch, type BatchLimits } from './Batch';
 import { HeldNodes } from './bookings/HeldNodes';
 import type { QueuedWorkload } from './cache/members';
@@ -13,13 +14,8 @@ import { Defragmenter } from './moves/Defragmenter';
 import { LastTurns } from './order/LastTurns';
 import { departures } from './preemption/departures';
 import { noticedFor } from './preemption/notice';
-import {
-  mightPreempt,
-  preempt,
-  type Nomination,
-  type Victim,
-} from './preemption/preempt';
-import { mayPreempt } from './preemption/survey';
+import type { Nomination, Victim } from './preemption/preempt';
+import { PreemptionSearches } from './preemption/PreemptionSearches';
 import { Privileges } from './Privileges';
 import { hasVictims, type PendingReason } from './reasons';
 import type { Snapshot } from './snapshot/Snapshot';
@@ -58,6 +54,13 @@ export function asAdmitted(
   };
 }
 
+/** What one cycle leaves to the next. */
+export interface CycleMemory {
+  /** By ID. */
+  reservations: ReadonlyMap<string, ReservationHistory>;
+  backoffs: Backoffs;
+}
+
 export class CycleState {
   readonly admissions = new Map<PendingWorkload, Admission>();
   readonly preemptions: {
@@ -71,24 +74,30 @@ export class CycleState {
   readonly spared = new Set<string>();
   readonly reserver: Reserver;
   readonly privileges: Privileges;
-  readonly defragmenter = new Defragmenter(this);
+  readonly searches: PreemptionSearches;
+  readonly defragmenter: Defragmenter;
   /** With those of this cycle. */
   readonly turns: LastTurns;
   private readonly batch: Batch;
   private readonly heldNodes: HeldNodes;
-  /** The order asks for a workload's victims just before its turn does. */
-  private latest?: { workload: object; state: object; nomination: Nomination };
 
   constructor(
     readonly snapshot: Snapshot,
-    histories: ReadonlyMap<string, ReservationHistory>,
+    { reservations, backoffs }: CycleMemory,
     firstReserveAt: number,
     limits: BatchLimits,
   ) {
-    this.reserver = new Reserver(snapshot, histories, firstReserveAt);
-    this.privileges = new Privileges(snapshot, this.reserver);
-    this.turns = new LastTurns(snapshot.history.turns);
+    this.reserver = new Reserver(snapshot, reservations, firstReserveAt);
     this.batch = new Batch(snapshot, limits);
+    this.searches = new PreemptionSearches(
+      snapshot,
+      this.reserver,
+      this.batch,
+      backoffs.victims,
+    );
+    this.defragmenter = new Defragmenter(this, backoffs.moves);
+    this.privileges = new Privileges(snapshot, this.reserver, this.searches);
+    this.turns = new LastTurns(snapshot.history.turns);
     this.heldNodes = new HeldNodes(snapshot);
   }
 
@@ -108,7 +117,7 @@ export class CycleState {
     );
   }
 
-  findAssignment(workload: PendingWorkload): Admission | undefined {
+  findAssignment(workload: QueuedWorkload): Admission | undefined {
     const ahead = () => this.reserver.aheadOf(workload);
     return (
       this.onOpenNodes(workload) ??
@@ -116,7 +125,7 @@ export class CycleState {
     );
   }
 
-  private onOpenNodes(workload: PendingWorkload): Admission | undefined {
+  private onOpenNodes(workload: QueuedWorkload): Admission | undefined {
     const { snapshot, reserver } = this;
     const { id, equivalenceClass } = workload;
     // A victim's pod that has no node yet takes no capacity, but may get the winner's.
@@ -146,58 +155,18 @@ export class CycleState {
     const mayMove =
       workload.equivalenceClass.isNominated || this.batch.allowsPreemption;
     const moves = mayMove ? this.defragmenter.find(workload) : undefined;
-    return moves ?? this.findPreemption(workload);
-  }
-
-  /** False when `findPreemption` would find nothing. It takes no search. */
-  mightPreempt(workload: QueuedWorkload): boolean {
-    const { snapshot, reserver } = this;
-    const { equivalenceClass } = workload;
-    if (equivalenceClass.isNominated) return true;
-    if (!snapshot.settings.preemption) return false;
-    const ahead = reserver.aheadOf(workload);
-    return mightPreempt(
-      snapshot,
-      equivalenceClass,
-      ahead,
-      this.mayEvict(workload),
-    );
-  }
-
-  private mayEvict(workload: QueuedWorkload): boolean {
-    return (
-      (workload.equivalenceClass.isNominated || this.batch.allowsPreemption) &&
-      mayPreempt(this.snapshot, workload)
-    );
-  }
-
-  /** Without preemption, one that has moved others still waits for them to leave. */
-  private findPreemption(workload: QueuedWorkload): Nomination | undefined {
-    if (!this.mightPreempt(workload)) return undefined;
-    const { snapshot, reserver, latest } = this;
-    const { equivalenceClass } = workload;
-    const ahead = reserver.aheadOf(workload);
-    const { state } = snapshot;
-    if (latest?.workload === workload && latest.state === state)
-      return latest.nomination;
-    const nomination =
-      preempt(snapshot, equivalenceClass, ahead, this.mayEvict(workload)) ??
-      (ahead.length > 0 && equivalenceClass.isNominated
-        ? preempt(snapshot, equivalenceClass, [])
-        : undefined);
-    if (nomination) this.latest = { workload, state, nomination };
-    return nomination;
+    return moves ?? this.searches.find(workload);
   }
 
   /** A reservation may move onto what a nominee's victims leave. To give way to it would have evicted them for nothing. */
   private keepsItsGain(
-    { equivalenceClass }: PendingWorkload,
+    workload: QueuedWorkload,
     ahead: readonly Reservation[],
   ): boolean {
     return (
-      equivalenceClass.isNominated &&
+      workload.equivalenceClass.isNominated &&
       ahead.length > 0 &&
-      !preempt(this.snapshot, equivalenceClass, ahead)
+      !this.searches.behindReservations(workload)
     );
   }
 

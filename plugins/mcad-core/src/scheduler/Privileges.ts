@@ -10,13 +10,15 @@ import type {
   QueuedWorkload,
 } from './cache/members';
 import type { PendingQueue } from './cache/PendingQueue';
-import { mayHaveVictims, mayPreempt } from './preemption/survey';
+import type { PreemptionSearches } from './preemption/PreemptionSearches';
+import { mayHaveVictims } from './preemption/survey';
 import type { Snapshot } from './snapshot/Snapshot';
 
 export class Privileges {
   constructor(
     private readonly snapshot: Snapshot,
     private readonly reserver: Reserver,
+    private readonly searches: PreemptionSearches,
   ) {}
 
   /** False where no class can have any. */
@@ -32,7 +34,10 @@ export class Privileges {
   }
 
   has(workload: QueuedWorkload): boolean {
-    return this.inLaneOf(workload) && this.inClass(workload.peers);
+    return (
+      this.inLaneOf(workload) &&
+      this.inClass(workload.peers, workload.fellows.lane)
+    );
   }
 
   /** The largest group whose answers hold for it as things are. Those of a shape hold for its members with no privilege. */
@@ -53,7 +58,8 @@ export class Privileges {
     for (const lane of this.exist ? byLane.values() : []) {
       if (!this.inLane(lane)) continue;
       for (const peers of lane.classes)
-        if (this.inClass(peers)) found.push(peers.first as QueuedWorkload);
+        if (this.inClass(peers, lane))
+          found.push(peers.first as QueuedWorkload);
     }
     const isOrdinary = (each: QueuedWorkload) => !this.has(each);
     const hasAny = found.length > 0;
@@ -76,21 +82,21 @@ export class Privileges {
       // Beside work from before an upgrade, the first by rank speaks only for its class.
       const isByOldOrder = ({ workload }: Reservation) =>
         bounds.predatesUpgrade || workload.equivalenceClass.predatesUpgrade;
+      bounds.mayGoFirst =
+        snapshot.reservations.some(isByOldOrder) || this.goesFirst(bounds);
       bounds.isPrivileged =
-        snapshot.reservations.some(isByOldOrder) ||
-        this.goesFirst(bounds) ||
-        mayHaveVictims(snapshot, bounds.least, bounds.priority);
+        bounds.mayGoFirst || mayHaveVictims(snapshot, bounds);
     }
     return bounds.isPrivileged;
   }
 
-  private inClass(peers: ClassMembers): boolean {
+  private inClass(peers: ClassMembers, lane: Lane): boolean {
     const { snapshot } = this;
     if (peers.judgedIn !== snapshot.state) {
       peers.judgedIn = snapshot.state;
       peers.isPrivileged =
-        this.goesFirst(peers) ||
-        mayPreempt(snapshot, peers.first as QueuedWorkload);
+        (lane.bounds.mayGoFirst && this.goesFirst(peers)) ||
+        this.searches.hasProspects(peers.first as QueuedWorkload);
     }
     return peers.isPrivileged;
   }

@@ -5,6 +5,7 @@ import {
   type Reservation,
   type ReservationHistory,
 } from './backfill/reservation';
+import { noBackoffs } from './Backoff';
 import { UNLIMITED } from './Batch';
 import type { NodeBooking } from './bookings/booking';
 import { keyOf } from './cache/equivalence';
@@ -67,6 +68,12 @@ function without<Item extends object>(
   );
 }
 
+const firstAfter = (now: number, times: (number | undefined)[]) =>
+  times.reduce<number>(
+    (first, time = Infinity) => (time > now ? Math.min(first, time) : first),
+    Infinity,
+  );
+
 export class Scheduler {
   /** After a cycle, it shows what that has assumed and decided. */
   readonly snapshot: Snapshot;
@@ -75,10 +82,13 @@ export class Scheduler {
   reservations = new Map<string, ReservationHistory>();
   /** Of two that want the same nodes for an amount, the earlier in this list gets them. */
   bookings: readonly NodeBooking[] = [];
+  readonly backoffs = noBackoffs();
   /** Counts the changes that it has been told of. */
   version = 0;
   private readonly admitted = new Map<string, readonly AdmittedWorkload[]>();
   private beforeCycle?: Checkpoint;
+  /** What the latest cycle saw holds until then. */
+  private sameUntil = 0;
 
   private readonly historian: Historian;
 
@@ -140,6 +150,8 @@ export class Scheduler {
     snapshot.commit(now);
     this.beforeCycle = snapshot.checkpoint();
     this.historian.beforeCycle(queue);
+    const backoffs = Object.values(this.backoffs);
+    for (const each of backoffs) each.release(now, now >= this.sameUntil);
     const { cycle, ranked, growths, explain } = runCycle(
       snapshot,
       queue,
@@ -159,7 +171,6 @@ export class Scheduler {
       ranked.length > admissions.size
         ? nextEndOfGuarantee(snapshot)
         : undefined,
-      isCutShort ? now + 1 : undefined,
       ...reservations.map(({ lapsesAt }) => lapsesAt),
       this.nextLookAtShares(),
       queue.ageing.size > 0 ? now + AGEING_PERIOD_MS : undefined,
@@ -170,6 +181,7 @@ export class Scheduler {
         each => each.leavingUntil,
       ),
     ];
+    this.sameUntil = firstAfter(now, deadlines);
     return {
       ...{
         admissions,
@@ -185,11 +197,10 @@ export class Scheduler {
       reasonFor: workload => reasonFor(cycle, workload),
       keptBackBy: workload => reservationInTheWay(cycle, workload)?.workload.id,
       pending: without(ranked, admissions),
-      wakeAt: deadlines.reduce<number>(
-        (first, time = Infinity) =>
-          time > now ? Math.min(first, time) : first,
-        Infinity,
-      ),
+      wakeAt: firstAfter(now, [
+        isCutShort ? now + 1 : this.sameUntil,
+        ...backoffs.map(each => each.wakeAt(now)),
+      ]),
     };
   }
 
@@ -200,7 +211,8 @@ export class Scheduler {
     snapshot.commit(now);
     snapshot.history.changedAt = now;
     queue.inOrder(now);
-    const cycle = new CycleState(snapshot, new Map(), Infinity, UNLIMITED);
+    const memory = { reservations: new Map(), backoffs: noBackoffs() };
+    const cycle = new CycleState(snapshot, memory, Infinity, UNLIMITED);
     return line(cycle, queue, Infinity);
   }
 
@@ -229,5 +241,6 @@ export class Scheduler {
   private beginChange(): void {
     this.undoCycle();
     this.version += 1;
+    this.sameUntil = 0;
   }
 }

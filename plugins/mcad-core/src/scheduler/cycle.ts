@@ -1,44 +1,31 @@
 // One scheduling cycle: assume, book, order, assign, move or preempt, reserve, grow, explain.
 import { assume } from './assume';
-import type { ReservationHistory } from './backfill/reservation';
 import type { BatchLimits } from './Batch';
 import type { NodeBooking } from './bookings/booking';
 import { book } from './bookings/placeBookings';
 import type { PendingQueue } from './cache/PendingQueue';
-import { CycleState } from './CycleState';
+import { CycleState, type CycleMemory } from './CycleState';
 import { explain } from './explain/explain';
 import { grow } from './growth/grow';
 import { order } from './order/order';
 import { PreFilter } from './order/PreFilter';
 import type { Snapshot } from './snapshot/Snapshot';
 
-/** What was promised before the cycle. */
-interface Commitments {
-  /** By ID. */
-  reservations: ReadonlyMap<string, ReservationHistory>;
-  bookings: readonly NodeBooking[];
-}
-
 /** What it decides is in the snapshot, until the caller rolls that back. */
 export function runCycle(
   snapshot: Snapshot,
   queue: PendingQueue,
-  { reservations, bookings }: Commitments,
+  memory: CycleMemory & { bookings: readonly NodeBooking[] },
   limits: BatchLimits,
 ) {
   const ranked = queue.inOrder(snapshot.now);
-  const cycle = new CycleState(
-    snapshot,
-    reservations,
-    queue.firstReserveAt,
-    limits,
-  );
+  const cycle = new CycleState(snapshot, memory, queue.firstReserveAt, limits);
   const { reserver, defragmenter } = cycle;
 
   // Admitted pods that have no node yet, the places of moves, bookings and a standing reservation come before all else.
   assume(snapshot);
   defragmenter.resume();
-  book(snapshot, bookings);
+  book(snapshot, memory.bookings);
   reserver.resume(id => queue.byId.get(id));
 
   const filter = new PreFilter(cycle, queue);

@@ -167,7 +167,7 @@ export function mightFitWithout(
 ): boolean {
   const { snapshot } = freed;
   return (
-    isWithinLimits(freed, charges) &&
+    freed.allows(charges) &&
     mightFit(
       snapshot.cluster(cluster).nodes,
       podSetsToPlace(snapshot, demand),

@@ -3,8 +3,8 @@ import type { NodeTable } from '../snapshot/NodeTable';
 import type { PodSet, TopologyRule } from '../workload';
 import { inFewestDomains, rankDomains, surveyDomains } from './domains';
 import {
+  combined,
   countPods,
-  takeFrom,
   tryToPlace,
   type Packing,
   type PackOptions,
@@ -84,7 +84,8 @@ class Packer {
   ): Packing | undefined {
     const rest = podSets.filter(set => !follows(set, rule));
     if (rest.length === 0) return packed;
-    const extra = takeFrom(new Map(options.extra), this.nodes, packed.flat());
+    const taken = this.nodes.sumByNode(packed.flat(), -1);
+    const extra = combined(taken, options.extra);
     const others = this.pack(rest, { ...options, extra });
     return (
       others &&

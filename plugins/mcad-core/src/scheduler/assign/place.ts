@@ -1,9 +1,9 @@
 // Chooses a node for each pod, with no regard to topology. It changes nothing.
 import { insertSorted } from '../../kube';
-import { addResources, type Resources } from '../../placement';
+import { addResources, sumOf } from '../../placement';
 import type { PodsOnNode } from '../assignment';
 import { compareText } from '../order/rank';
-import type { NodeInfo } from '../snapshot/nodeInfo';
+import type { ExtraCapacity } from '../snapshot/nodeInfo';
 import type { NodeTable } from '../snapshot/NodeTable';
 import type { PodSet } from '../workload';
 import { countSlots, someSpot, type Spot, type SpotOptions } from './spots';
@@ -24,7 +24,7 @@ export interface Misfit {
   /** The nodes that took some of that set's pods. */
   spots: Spot[];
   /** What the sets before it have taken, as negative amounts. */
-  extra: ReadonlyMap<NodeInfo, Resources>;
+  extra: ExtraCapacity;
 }
 
 /** For each pod set, its nodes. */
@@ -73,17 +73,21 @@ export const podsOn = (spots: Spot[], { requests }: PodSet): PodsOnNode[] =>
 export const countPods = (pods: readonly { count: number }[]) =>
   pods.reduce((sum, { count }) => sum + count, 0);
 
-/** Takes these pods off `extra`, in place. */
-export function takeFrom(
-  extra: Map<NodeInfo, Resources>,
-  nodes: NodeTable,
-  pods: readonly PodsOnNode[],
-) {
-  for (const { node, requests, count } of pods) {
-    const info = nodes.byName.get(node) as NodeInfo;
-    extra.set(info, addResources(new Map(extra.get(info)), requests, -count));
-  }
-  return extra;
+/** The two together. It copies neither, and follows their changes. */
+export function combined(
+  few: ExtraCapacity,
+  many: ExtraCapacity | undefined,
+): ExtraCapacity {
+  if (!many) return few;
+  return {
+    has: info => few.has(info) || many.has(info),
+    get: info =>
+      few.has(info) ? sumOf(few.get(info), many.get(info)) : many.get(info),
+    *keys() {
+      yield* many.keys();
+      for (const info of few.keys()) if (!many.has(info)) yield info;
+    },
+  };
 }
 
 /** The sets with the fewest choices go first. */
@@ -96,14 +100,15 @@ function placeBy(
     ...{ set, index },
     choices: podSets.length > 1 ? countSlots(nodes, set, options, Infinity) : 0,
   }));
-  const extra = new Map(options.extra);
+  const taken = nodes.sumByNode([], -1);
+  const extra = combined(taken, options.extra);
   const packing: Packing = [];
   for (const { set, index } of order.sort((a, b) => a.choices - b.choices)) {
     const spots = placeSet(nodes, set, { ...options, extra });
     const pods = podsOn(spots, set);
     if (countPods(pods) < set.count) return { set, spots, extra };
     packing[index] = pods;
-    takeFrom(extra, nodes, pods);
+    nodes.sumByNode(pods, -1, taken);
   }
   return packing;
 }

@@ -1,6 +1,11 @@
 // The nodes that have enough free for a pod, and how many pods they take.
 import { addResources, type Resources } from '../../placement';
-import { coversWith, slotsFor, type NodeInfo } from '../snapshot/nodeInfo';
+import {
+  coversWith,
+  slotsFor,
+  type ExtraCapacity,
+  type NodeInfo,
+} from '../snapshot/nodeInfo';
 import type { NodeTable } from '../snapshot/NodeTable';
 import type { PodSet } from '../workload';
 
@@ -19,8 +24,7 @@ export interface SpotOptions {
   allows?(info: NodeInfo, set: PodSet): boolean;
   /** The same, for so few nodes that it is quicker to look at just those. */
   within?: readonly NodeInfo[];
-  /** Added to what is free on these nodes. */
-  extra?: ReadonlyMap<NodeInfo, Resources>;
+  extra?: ExtraCapacity;
 }
 
 const NO_EXTRA = new Map<NodeInfo, Resources>();
@@ -47,7 +51,8 @@ export function someSpot(
   for (const group of nodes.candidatesFor(set)) {
     for (const info of group) if (!extra.has(info) && look(info)) return true;
   }
-  for (const [info, more] of extra) if (look(info, more)) return true;
+  for (const info of extra.keys())
+    if (members.has(info) && look(info, extra.get(info))) return true;
   return false;
 }
 

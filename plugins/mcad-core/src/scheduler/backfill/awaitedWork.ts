@@ -1,5 +1,4 @@
 // The admitted work whose end a reservation may wait for.
-import { takenOf, Totals, type Limit, type LimitUsage } from '../limits/limit';
 import type { NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
 import { CERTAINTY, type AdmittedWorkload } from '../workload';
@@ -52,31 +51,4 @@ export function awaitedWork(
 export function goneBy(limited: AdmittedWork, time: number) {
   const staying = limited.findIndex(each => endOf(each) > time);
   return staying < 0 ? limited : limited.slice(0, staying);
-}
-
-/** What is free once some work has gone. A search reads few of the nodes and limits, and only those are added up. */
-export class Released implements LimitUsage {
-  readonly byNode = new Totals<NodeInfo>();
-  private readonly byLimit = new Map<string, bigint>();
-
-  /** `residents` are those of them that are on the nodes in question. */
-  constructor(
-    private readonly snapshot: Snapshot,
-    private readonly work: AdmittedWork,
-    residents: AdmittedWork,
-  ) {
-    for (const workload of residents) {
-      const { nodes } = snapshot.cluster(workload.cluster);
-      nodes.sumByNode(snapshot.podsOf(workload), 1, this.byNode);
-    }
-  }
-
-  used(limit: Limit, resource: string): bigint {
-    const key = `${limit.key} ${resource}`;
-    const freed =
-      this.byLimit.get(key) ??
-      this.work.reduce((sum, each) => sum + takenOf(each, limit, resource), 0n);
-    this.byLimit.set(key, freed);
-    return this.snapshot.used(limit, resource) - freed;
-  }
 }

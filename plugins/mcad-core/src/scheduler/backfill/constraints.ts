@@ -23,25 +23,26 @@ function mostOn(nodes: NodeTable, info: NodeInfo, podSets: readonly PodSet[]) {
   const most = new Map<string, bigint>();
   for (const set of podSets) {
     const { requests, count, filter } = set;
+    if (!nodes.poolOf(filter).members.has(info)) continue;
     const pods = Math.min(count, slotsOn(info.forJobs, set));
-    if (pods > 0 && nodes.poolOf(filter).members.has(info))
-      addResources(most, requests, pods);
+    if (pods > 0) addResources(most, requests, pods);
   }
   return most;
 }
 
 /** Whether the reserved workload still has its quota if these charges never end. */
-const sparesQuota = ({ spareQuota }: Reservation, charges: readonly Charge[]) =>
-  charges.every(({ limit, amounts }) =>
-    [...(spareQuota.get(limit.key) ?? [])].every(
-      ([resource, spare]) =>
-        !amounts.has(resource) || (amounts.get(resource) ?? 0n) <= spare,
-    ),
-  );
+function sparesQuota({ spareQuota }: Reservation, charges: readonly Charge[]) {
+  for (const { limit, amounts } of charges) {
+    for (const [resource, spare] of spareQuota.get(limit.key) ?? [])
+      if ((amounts.get(resource) ?? spare) > spare) return false;
+  }
+  return true;
+}
 
-function offNodes(demand: Demand, names: readonly string[]) {
-  if (names.length > demand.mostNodesAvoided) return undefined;
-  return names.length > 0 ? { avoidNodes: names.toSorted() } : {};
+function offNodes(demand: Demand, lists: readonly (readonly string[])[]) {
+  const count = lists.reduce((sum, { length }) => sum + length, 0);
+  if (count > demand.mostNodesAvoided) return undefined;
+  return count > 0 ? { avoidNodes: lists.flat().sort() } : {};
 }
 
 /** The reserved nodes on which its pods could take more than there is to spare; undefined when it needs some of those. */
@@ -62,28 +63,26 @@ function nodesToAvoid(
     return most.size > 0 && (demand.hasLaterPods || !covers(spare, most));
   });
   const names = avoided.map(([{ name }]) => name);
-  return offNodes(demand, names) && fits(nodes, podSets, avoiding(names))
+  return offNodes(demand, [names]) && fits(nodes, podSets, avoiding(names))
     ? names
     : undefined;
 }
 
-const besideEach = (snapshot: Snapshot, demand: Demand, cluster: string) =>
-  snapshot.reservations.map(each =>
-    each.destination.cluster === cluster
-      ? nodesToAvoid(snapshot, demand, each)
-      : [],
-  );
+const byReservation = () => new Map<Reservation, string[] | undefined>();
 
-/** For each reservation, the nodes to keep off so as never to delay it; undefined where that is not enough. */
-const waysPast = (
+/** The nodes to keep off so as never to delay a reservation; undefined where that is not enough. */
+function wayPast(
   snapshot: Snapshot,
   { cluster, demand, charges }: Destination,
-) =>
-  snapshot.reservations.map((each, index) =>
-    sparesQuota(each, charges)
-      ? snapshot.ask(besideEach, demand, cluster)[index]
-      : undefined,
-  );
+  reservation: Reservation,
+) {
+  if (!sparesQuota(reservation, charges)) return undefined;
+  if (reservation.destination.cluster !== cluster) return [];
+  const known = snapshot.ask(byReservation, demand);
+  if (!known.has(reservation))
+    known.set(reservation, nodesToAvoid(snapshot, demand, reservation));
+  return known.get(reservation);
+}
 
 function startAt(snapshot: Snapshot, { cluster, demand }: Destination) {
   const { now, settings } = snapshot;
@@ -98,16 +97,13 @@ export function backfillConstraints(
   destination: Destination,
   { ahead, others }: Record<'ahead' | 'others', readonly Reservation[]>,
 ): BackfillConstraints | undefined {
-  const { reservations } = snapshot;
-  const ways = snapshot.ask(waysPast, destination);
   const avoided: string[][] = [];
   let goneBy = Infinity;
-  for (let index = 0; index < ways.length; index++) {
-    const names = ways[index];
-    const reservation = reservations[index] as Reservation;
+  for (const [index, reservation] of snapshot.reservations.entries()) {
     const isAhead = index < ahead.length;
-    if (names?.length === 0 || !(isAhead || others.includes(reservation)))
-      continue;
+    if (!isAhead && !others.includes(reservation)) continue;
+    const names = wayPast(snapshot, destination, reservation);
+    if (names?.length === 0) continue;
     const { goneAt } = reservation.ahead;
     if (isAhead && startAt(snapshot, destination) + goneWithin <= goneAt)
       goneBy = Math.min(goneBy, goneAt);
@@ -124,11 +120,12 @@ function offEach(
   avoided: string[][],
 ) {
   const { nodes } = snapshot.cluster(cluster);
-  const names = avoided.flat();
+  const off = offNodes(demand, avoided);
   const isOffAll =
     avoided.length < 2 ||
-    fits(nodes, podSetsToPlace(snapshot, demand), avoiding(names));
-  return isOffAll ? offNodes(demand, names) : undefined;
+    (off &&
+      fits(nodes, podSetsToPlace(snapshot, demand), avoiding(off.avoidNodes)));
+  return isOffAll ? off : undefined;
 }
 
 /** For one that would evict others: off the reserved nodes altogether, whoever is there now. */
@@ -136,12 +133,12 @@ export function offReservedNodes(
   ahead: readonly Reservation[],
   { cluster, demand, charges }: Destination,
 ): BackfillConstraints | undefined {
-  const nodes = ahead.flatMap(each =>
-    each.destination.cluster === cluster ? each.nodes : [],
+  if (!ahead.every(each => sparesQuota(each, charges))) return undefined;
+  const there = ahead.filter(each => each.destination.cluster === cluster);
+  return offNodes(
+    demand,
+    there.map(({ nodes }) => nodes),
   );
-  return ahead.every(each => sparesQuota(each, charges))
-    ? offNodes(demand, nodes)
-    : undefined;
 }
 
 /** Until a workload's pods have nodes, they may take any reserved node that they do not avoid. */

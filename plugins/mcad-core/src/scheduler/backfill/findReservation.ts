@@ -11,7 +11,7 @@ import type {
   EquivalenceClass,
   PendingWorkload,
 } from '../workload';
-import { awaitedWork, goneBy, Released } from './awaitedWork';
+import { awaitedWork, goneBy } from './awaitedWork';
 import {
   contestedNodes,
   offContestedNodes,
@@ -68,7 +68,7 @@ function reservationOf(
     awaited,
     awaitedWork(snapshot, lapsedAt, { cluster, nodes: taken.keys() }),
   ].map(([limited = []]) => goneBy(limited, ahead.goneAt));
-  const freed = new Released(snapshot, all, residents);
+  const freed = new Freed(snapshot, all, residents);
   const spare = new Map(
     [...taken].map(([info, less]) => [
       info,

@@ -1,9 +1,9 @@
 // How much is still lacking at each stage: without the work that has a limit, then without all jobs, then without services too.
 import type { Resources } from '../../placement';
 import type { Spot } from '../assign/spots';
+import type { Freed } from '../snapshot/Freed';
 import { amountOn, type NodeInfo } from '../snapshot/nodeInfo';
 import type { Certainty } from '../workload';
-import type { Released } from './awaitedWork';
 import type { WorkAhead } from './reservation';
 
 /** The largest part of what is needed that is not there, up to 1. */
@@ -20,27 +20,24 @@ type Lack = Pick<WorkAhead, 'certainty' | 'lack'>;
 
 /** The lack is measured once the work with a limit has gone, whatever else is waited for. */
 export function lackBy(
-  stages: Released[],
-  lackAt: (stage: Released) => number,
+  stages: Freed[],
+  lackAt: (stage: Freed) => number,
 ): Lack {
   const lacks = stages.map(lackAt);
   const certainty = lacks.indexOf(0) as Certainty;
   return { certainty, lack: lacks[0] ?? 0 };
 }
 
-export const freedOn = (
-  { byNode }: Released,
-  info: NodeInfo,
-  resource: string,
-) => byNode.get(info)?.get(resource) ?? 0n;
+export const freedOn = ({ byNode }: Freed, info: NodeInfo, resource: string) =>
+  byNode.get(info)?.get(resource) ?? 0n;
 
 /** `free` is what the node has at the last of the stages. */
 export function podLack(
-  stages: Released[],
+  stages: Freed[],
   { info, free }: Pick<Spot, 'info' | 'free'>,
   requests: Resources,
 ): Lack {
-  const last = stages.at(-1) as Released;
+  const last = stages.at(-1) as Freed;
   return lackBy(stages, stage =>
     lackOf(
       requests,

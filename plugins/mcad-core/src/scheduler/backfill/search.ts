@@ -5,7 +5,8 @@ import { fits, pack } from '../assign/pack';
 import type { Packing } from '../assign/place';
 import type { Spot, SpotOptions } from '../assign/spots';
 import type { PodsOnNode } from '../assignment';
-import { allQuotaLeft, isWithinLimits, type Charge } from '../limits/limit';
+import { allQuotaLeft, type Charge } from '../limits/limit';
+import { Freed } from '../snapshot/Freed';
 import { amountOn, type NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
 import {
@@ -15,7 +16,7 @@ import {
   type Destination,
   type PodSet,
 } from '../workload';
-import { endOf, goneBy, Released, type AwaitedWork } from './awaitedWork';
+import { endOf, goneBy, type AwaitedWork } from './awaitedWork';
 import { firstTime, timeOfQuota, timeOfSlots } from './firstTime';
 import { freedOn, lackBy, lackOf, podLack } from './lack';
 import type { WorkAhead } from './reservation';
@@ -65,7 +66,7 @@ class FutureSearch {
     const goneAt = this.startBefore(deadline);
     if (goneAt >= deadline) return undefined;
     const gone = goneBy(this.limitedResidents, goneAt);
-    const freed = new Released(snapshot, [], gone);
+    const freed = new Freed(snapshot, [], gone);
     const busyUntil = this.busyUntil(gone, freed);
     const packing = pack(nodes, podSets, {
       ...options,
@@ -97,12 +98,12 @@ class FutureSearch {
   }
 
   /** Without the work of these certainties. */
-  private without(from: number, upTo: number): Released {
+  private without(from: number, upTo: number): Freed {
     const [work = [], residents = []] = [
       this.search.awaited,
       this.search.residents,
     ].map(each => each.slice(from, upTo + 1).flat());
-    return new Released(this.snapshot, work, residents);
+    return new Freed(this.snapshot, work, residents);
   }
 
   /** Where no limit tells, it takes the nodes that have least to lose. */
@@ -114,7 +115,7 @@ class FutureSearch {
     for (const certainty of [CERTAINTY.sometime, CERTAINTY.never]) {
       const freed = this.without(0, certainty);
       stages.push(freed);
-      if (!isWithinLimits(freed, charges)) continue;
+      if (!freed.allows(charges)) continue;
       const busyUntil = this.busyUntil(this.limitedResidents, freed);
       const packing = pack(nodes, podSets, {
         ...options,
@@ -146,7 +147,7 @@ class FutureSearch {
   }
 
   /** When the last of this work leaves a spot's node; 0 if the next pod need not wait for any. */
-  private busyUntil(limited: readonly AdmittedWorkload[], freed: Released) {
+  private busyUntil(limited: readonly AdmittedWorkload[], freed: Freed) {
     const times = new Map<string, number>();
     for (const workload of limited) {
       if (workload.cluster !== this.search.destination.cluster) continue;
@@ -160,9 +161,9 @@ class FutureSearch {
     };
   }
 
-  private workAhead(pods: PodsOnNode[], stages: Released[]): WorkAhead {
+  private workAhead(pods: PodsOnNode[], stages: Freed[]): WorkAhead {
     const { snapshot, nodes, charges } = this;
-    const last = stages.at(-1) as Released;
+    const last = stages.at(-1) as Freed;
     const lacks = charges.map(charge =>
       lackBy(stages, stage => {
         const left = allQuotaLeft(stage, charge);

@@ -16,7 +16,7 @@ export interface Bounds {
   /** True of any of them. */
   predatesUpgrade: boolean;
   /** While this is the snapshot's `state`, `isPrivileged` holds. */
-  judgedIn: object | undefined;
+  judgedIn: symbol | undefined;
   isPrivileged: boolean;
 }
 
@@ -28,11 +28,9 @@ export interface ClassMembers extends Bounds {
   /** In the order of their ranks. */
   workloads: QueuedWorkload[];
   /** While this is the snapshot's `state`, none of them need have a turn. */
-  idleIn: object | undefined;
-  /** When the latest search for moves was made, if it found none. */
-  foundNoMovesAt: number | undefined;
+  idleIn: symbol | undefined;
   /** While this is the snapshot's `state`, any of them could start. */
-  fitsIn: object | undefined;
+  fitsIn: symbol | undefined;
   /** The reason that each of them was last given, if that was the same. */
   reason: PendingReason | undefined;
 }
@@ -57,15 +55,17 @@ export const noMembers = (
   key,
   shape,
   workloads: [],
-  foundNoMovesAt: undefined,
 });
+
+/** `mayGoFirst` holds as long as `isPrivileged`: some may go onto booked nodes, or before a reservation. */
+type LaneBounds = Bounds & { mayGoFirst: boolean };
 
 /** The classes that have the same leaves. */
 export class Lane {
   readonly classes = new Set<ClassMembers>();
-  private known: Bounds | undefined = undefined;
+  private known: LaneBounds | undefined = undefined;
 
-  get bounds(): Bounds {
+  get bounds(): LaneBounds {
     return (this.known ??= this.measure());
   }
 
@@ -76,7 +76,7 @@ export class Lane {
     this.known = undefined;
   }
 
-  private measure(): Bounds {
+  private measure(): LaneBounds {
     const [one] = this.classes;
     let { first, priority, least, predatesUpgrade } = one as Bounds;
     for (const each of this.classes) {
@@ -88,7 +88,7 @@ export class Lane {
     }
     return {
       ...{ first, priority, least, predatesUpgrade },
-      ...{ judgedIn: undefined, isPrivileged: false },
+      ...{ judgedIn: undefined, isPrivileged: false, mayGoFirst: false },
     };
   }
 }

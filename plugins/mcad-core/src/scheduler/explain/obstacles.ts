@@ -233,13 +233,16 @@ export function obstaclesOf(
   });
 }
 
-/** No end of other work would let it start. */
-export function isHopeless(
+/** No end of other work would let it start there. */
+export function neverFitsAt(
   snapshot: Snapshot,
-  workloads: EquivalenceClass,
+  destination: Destination,
 ): boolean {
-  return destinationsOf(snapshot, workloads).every(each => {
-    const obstacle = firmObstacle(snapshot, each);
-    return obstacle && (isLasting(obstacle) || obstacle.cause === 'Booked');
-  });
+  const obstacle = firmObstacle(snapshot, destination);
+  return !!obstacle && (isLasting(obstacle) || obstacle.cause === 'Booked');
 }
+
+export const isHopeless = (snapshot: Snapshot, workloads: EquivalenceClass) =>
+  destinationsOf(snapshot, workloads).every(each =>
+    neverFitsAt(snapshot, each),
+  );

@@ -1,6 +1,7 @@
 // The moves of one cycle: who gets a search, which places are kept, and who starts in them.
 import { assign, type Admission } from '../assign/assign';
 import type { Reserver } from '../backfill/Reserver';
+import type { Backoff } from '../Backoff';
 import type { QueuedWorkload } from '../cache/members';
 import type { PendingQueue } from '../cache/PendingQueue';
 import { afterDepartures } from '../preemption/departures';
@@ -24,8 +25,8 @@ const MOST_SHAPES_SEARCHED = 8;
 /** @limit Milliseconds for which a moved job waits until the pods that it has made way for have their nodes. */
 const HEAD_START_MS = 30_000;
 
-/** @limit Milliseconds for which a search among more than 100 movable jobs that has found nothing is not repeated. */
-const SEARCH_PAUSE_MS = 10_000;
+/** Of a search among more than `MOST_WEIGHED` movable jobs. It takes many packings. */
+const COST_OF_SEARCH = 10_000;
 
 const MOVING: PendingReason = { state: 'Moving', obstacles: [] };
 
@@ -35,7 +36,7 @@ interface MovingCycle {
   readonly reserver: Reserver;
   readonly nominated: Map<string, PendingReason>;
   makesWay(workload: PendingWorkload): boolean;
-  findAssignment(workload: PendingWorkload): Admission | undefined;
+  findAssignment(workload: QueuedWorkload): Admission | undefined;
   admit(workload: PendingWorkload, admission: Admission): void;
 }
 
@@ -45,7 +46,10 @@ export class Defragmenter {
   private readonly kept = new Map<string, [KeptPlace, AdmittedWorkload]>();
   private readonly searched = new Set<EquivalenceClass['destinations']>();
 
-  constructor(private readonly cycle: MovingCycle) {}
+  constructor(
+    private readonly cycle: MovingCycle,
+    private readonly backoff: Backoff,
+  ) {}
 
   /** The places of earlier cycles are in force from the start of this one. */
   resume(): void {
@@ -71,12 +75,13 @@ export class Defragmenter {
   }
 
   /** False when no search could come to anything. */
-  mightHelp({ equivalenceClass }: PendingWorkload): boolean {
+  mightHelp({ equivalenceClass, peers }: QueuedWorkload): boolean {
     const { snapshot } = this.cycle;
     return (
       snapshot.movable.size > 0 &&
       snapshot.settings.checksNodes &&
       equivalenceClass.mayEvict &&
+      !this.backoff.has(peers) &&
       worthMovingFor(snapshot, equivalenceClass).length > 0
     );
   }
@@ -90,22 +95,12 @@ export class Defragmenter {
       searched.has(destinations);
     if (!isAffordable || !this.mightHelp(workload)) return undefined;
     if (!isNominated) searched.add(destinations);
-    if (!isNominated && this.pausesSearch(workload)) return undefined;
     const { snapshot, reserver } = cycle;
     const found = findMoves(snapshot, workload, reserver.aheadOf(workload));
-    workload.peers.foundNoMovesAt = found ? undefined : snapshot.now;
+    if (found) this.backoff.noteSuccess(workload.peers);
+    else if (!isNominated && snapshot.movable.size > MOST_WEIGHED)
+      this.backoff.noteFailure(workload.peers, snapshot.now, COST_OF_SEARCH);
     return found;
-  }
-
-  /** A busy cluster has many cycles a second. The search that is left out is made up for when the pause ends. */
-  private pausesSearch({ peers }: QueuedWorkload): boolean {
-    const { movable, now } = this.cycle.snapshot;
-    const { foundNoMovesAt = now } = peers;
-    const until = foundNoMovesAt + SEARCH_PAUSE_MS;
-    const pauses =
-      movable.size > MOST_WEIGHED && foundNoMovesAt < now && now < until;
-    if (pauses) this.wakeAt = Math.min(this.wakeAt, until);
-    return pauses;
   }
 
   /** Starts those that have left their nodes, once their winners have had their turns. */

@@ -25,9 +25,10 @@ function clearable(
     pool.flatMap(each => each.pods),
     ({ node }) => node,
   );
-  return [...new Freed(snapshot, pool).byNode]
-    .flatMap(([info, freed]) => {
-      const { name, free } = info;
+  const { byNode } = new Freed(snapshot, pool);
+  return [...byNode.keys()]
+    .flatMap(info => {
+      const [{ name, free }, freed] = [info, byNode.get(info)];
       const gain = slotsOn(sumOf(free, freed), set) - slotsOn(free, set);
       const domain = domainOf(info, set);
       if (!members.has(info) || gain <= 0 || domain === undefined) return [];

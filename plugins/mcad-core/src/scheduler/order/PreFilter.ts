@@ -92,7 +92,7 @@ export class PreFilter {
     const { cycle } = this;
     return (
       this.canStart(workload) ||
-      cycle.mightPreempt(workload) ||
+      cycle.searches.mightFind(workload) ||
       cycle.defragmenter.mightHelp(workload) ||
       !this.passOver(workload)
     );

@@ -44,7 +44,8 @@ function wouldBorrow(
     return (
       filter.canStart(workload) ||
       // A search for victims is dear, and its outcome matters here only to those whom it would hold up.
-      (cycle.mightPreempt(workload) && !hasCheaperInLane(cycle, workload)) ||
+      (cycle.searches.mightFind(workload) &&
+        !hasCheaperInLane(cycle, workload)) ||
       !!cycle.findVictims(workload)
     );
   const found = cycle.findAssignment(workload) ?? cycle.findVictims(workload);

@@ -14,7 +14,7 @@ import {
   type FairClaim,
   type Share,
 } from './fairClaims';
-import type { PreemptionRights } from './rights';
+import { groundAgainst, type PreemptionRights } from './rights';
 
 /** A node that is over its quota, with all the work below it. */
 interface Borrower {
@@ -68,17 +68,28 @@ export class Prospects {
     this.all = [...this.running.groups.values()];
   }
 
-  /** All that these rights reach, and some others. */
-  inReachOf({ owners, claims = [], ...rights }: PreemptionRights) {
+  /** All that these rights reach. */
+  inReachOf(rights: PreemptionRights): AdmittedWorkload[] {
+    const { owners, claims = [], priority, leaves } = rights;
     const found = new Set<RunningGroup>();
     const reclaimsFor = owners.map(([top]) => top);
     const claimFor = (node: QuotaNode) =>
       claims.find(({ ours }) => ours === node);
-    const reach = { ...rights, reclaimsFor, claimFor };
+    const reach = { priority, leaves, reclaimsFor, claimFor };
     const note = (group: RunningGroup) => void found.add(group);
     this.someExposed(reach, note);
     this.someOther(reach, note);
-    return [...found].flatMap(({ members }) => [...members]);
+    const inReach: AdmittedWorkload[] = [];
+    for (const group of found) {
+      let hasGround: boolean | undefined;
+      for (const each of group.members) {
+        // Only a ground by fair share reads the size of the victim.
+        if (hasGround === undefined || group.priority === priority)
+          hasGround = !!groundAgainst(this.use, rights, each);
+        if (hasGround) inReach.push(each);
+      }
+    }
+    return inReach;
   }
 
   /** The work that is below this priority and that no quota protects. Any team of these trees might reach it. */

@@ -2,7 +2,7 @@
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { AdmittedWorkload } from '../workload';
 import { departures } from './departures';
-import { leastImportantFirst } from './victims';
+import { leastImportantFirst } from './victimCost';
 
 /** Its nodes may be the place of another that is moved with it. */
 const isMoving = ({ moving }: Snapshot, { id }: AdmittedWorkload) =>

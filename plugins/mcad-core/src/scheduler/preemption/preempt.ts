@@ -31,7 +31,7 @@ import { spareNoticed } from './notice';
 import { groundAgainst, type PreemptionGround } from './rights';
 import { surplusFirst } from './surplus';
 import { reachNow, reachOf, rightsAt } from './reach';
-import { mayPreempt, survey } from './survey';
+import { mayHaveEnoughVictims, survey } from './survey';
 import { VictimSearch, type Preemptor } from './victims';
 
 export interface Victim {
@@ -216,7 +216,7 @@ export function awaitsGuarantee(
   ahead: readonly Reservation[],
 ): boolean {
   if (snapshot.ask(nextEndOfGuarantee, snapshot) === undefined) return false;
-  if (!mayPreempt(snapshot, workload)) return false;
+  if (!mayHaveEnoughVictims(snapshot, workload, ahead)) return false;
   const workloads = workload.equivalenceClass;
   const known = snapshot.ask(byReservationsAhead, workloads);
   const awaits =

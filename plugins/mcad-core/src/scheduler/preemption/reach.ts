@@ -5,7 +5,7 @@ import type { Snapshot } from '../snapshot/Snapshot';
 import type { Destination, EquivalenceClass } from '../workload';
 import { claimsOf } from './fairClaims';
 import { isGuaranteed } from './guarantee';
-import { groundAgainst, ownersOf, type PreemptionRights } from './rights';
+import { ownersOf, type PreemptionRights } from './rights';
 import { prospectsOf, survey } from './survey';
 
 /** The rights of a request but for its priority. Many requests have the same. */
@@ -26,10 +26,7 @@ const byPriority = () => new Map<number | string, PreemptionRights>();
 /** Whom these rights reach, and what would be free without them and those that are leaving. */
 export function reachOf(snapshot: Snapshot, rights: PreemptionRights) {
   const { leaving, soon } = snapshot.ask(survey, snapshot);
-  const candidates = snapshot
-    .ask(prospectsOf, snapshot)
-    .inReachOf(rights)
-    .filter(each => groundAgainst(soon, rights, each));
+  const candidates = snapshot.ask(prospectsOf, snapshot).inReachOf(rights);
   const freed = candidates.length
     ? new Freed(snapshot, [...leaving, ...candidates])
     : soon;

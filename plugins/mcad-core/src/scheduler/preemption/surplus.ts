@@ -1,7 +1,8 @@
 // Elastic workloads shrink before anyone is evicted, and by no more than the winner needs.
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { AdmittedWorkload } from '../workload';
-import { leastImportantFirst, type VictimSearch } from './victims';
+import { leastImportantFirst } from './victimCost';
+import type { VictimSearch } from './victims';
 
 const setOf = ({ id, surplus }: AdmittedWorkload) => `${id} ${surplus?.set}`;
 const positionOf = ({ surplus }: AdmittedWorkload) => surplus?.position ?? 0;

@@ -1,28 +1,25 @@
 // The best set of victims has the lowest highest priority, then the fewest members, then the
 // lowest priorities, then the least work since their checkpoints. Finding it is as hard as packing, so a few
 // orders are tried, and then every smaller set where there are few enough.
-import { memoizeByObject } from '../../kube';
 import type { Resources } from '../../placement';
 import { fits } from '../assign/pack';
 import { countSlots, slotsOn, type SpotOptions } from '../assign/spots';
 import { totalOf } from '../assignment';
-import { couldFree, exceeds, isWithinLimits } from '../limits/limit';
-import { sizeOf } from '../order/RecentUse';
+import { exceeds, isWithinLimits } from '../limits/limit';
 import { Freed } from '../snapshot/Freed';
 import { covers, type NodeInfo } from '../snapshot/nodeInfo';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { AdmittedWorkload, Destination, PodSet } from '../workload';
-import { domainByDomain } from './domainOrders';
+import { likelyDomains } from './likelyDomains';
 import { groundAgainst, type PreemptionRights } from './rights';
 import { SlotCount } from './SlotCount';
+import { smallestSet } from './smallestSet';
+import { cheaperFirst, leastImportantFirst, type Victims } from './victimCost';
 
-const MOST_SETS_TRIED = 1500;
 /** In the search for the cheapest nodes. Past it, the largest victims go first. */
 const MOST_PODS_CLEARED = 200_000;
 /** An order that heeds no nodes may go through them all. With more, only those that do are tried. */
 const MOST_CANDIDATES_IN_ANY_ORDER = 200;
-
-type Victims = AdmittedWorkload[];
 
 /** What the victims must make way for. */
 export interface Preemptor {
@@ -36,38 +33,6 @@ export interface Preemptor {
   takesAny?: boolean;
 }
 
-/** Since when it has done work that an eviction would lose. */
-const unsavedSince = ({ checkpointedAt, admittedAt }: AdmittedWorkload) =>
-  checkpointedAt ?? admittedAt;
-
-const sizeOfPods = memoizeByObject(({ pods }: AdmittedWorkload) =>
-  sizeOf(totalOf(pods)),
-);
-
-/** Its size, as fair share counts that, times how long it has run unsaved. */
-const workLost = ({ now }: Snapshot, workload: AdmittedWorkload) =>
-  Math.round(sizeOfPods(workload) * Math.max(0, now - unsavedSince(workload)));
-
-export const leastImportantFirst =
-  (snapshot: Snapshot) => (a: AdmittedWorkload, b: AdmittedWorkload) =>
-    a.priority - b.priority ||
-    workLost(snapshot, a) - workLost(snapshot, b) ||
-    unsavedSince(b) - unsavedSince(a) ||
-    b.createdAt - a.createdAt ||
-    (a.id < b.id ? 1 : -1);
-
-const cheaperFirst = (snapshot: Snapshot) => (a: Victims, b: Victims) => {
-  const difference = (of: (each: AdmittedWorkload) => number) =>
-    a.reduce((sum, each) => sum + of(each), 0) -
-    b.reduce((sum, each) => sum + of(each), 0);
-  return (
-    a.length - b.length ||
-    difference(each => each.priority) ||
-    difference(each => workLost(snapshot, each)) ||
-    -difference(unsavedSince)
-  );
-};
-
 /** How much of the winner's demand these amounts would meet. */
 function worthOf(amounts: Resources, demand: Resources): number {
   let worth = 0;
@@ -80,11 +45,12 @@ function worthOf(amounts: Resources, demand: Resources): number {
 
 /** Each of its steps leaves the snapshot as it found it. */
 export class VictimSearch {
-  private readonly nodes;
+  readonly nodes;
+  private readonly usableNodes = new Map<AdmittedWorkload, NodeInfo[]>();
 
   constructor(
-    private readonly snapshot: Snapshot,
-    private readonly winner: Preemptor,
+    readonly snapshot: Snapshot,
+    readonly winner: Preemptor,
   ) {
     this.nodes = snapshot.cluster(winner.destination.cluster).nodes;
   }
@@ -105,26 +71,19 @@ export class VictimSearch {
       const useful = this.useful(level);
       if (useful.length === 0) continue;
       pool = pool.concat(useful.sort(leastImportantFirst(this.snapshot)));
-      const victims = this.fitsWithout(pool) && this.bestOf(pool);
+      const freed = new Freed(this.snapshot, pool);
+      const victims = this.fitsWith(freed) && this.bestOf(pool, freed);
       if (victims) return victims;
     }
     return undefined;
   }
 
-  private fitsWithout(gone: Victims): boolean {
+  private fitsWith(freed: Freed): boolean {
     const { destination, podSets, options } = this.winner;
-    const freed = new Freed(this.snapshot, gone);
     return (
-      isWithinLimits(freed, destination.charges) &&
+      freed.allows(destination.charges) &&
       fits(this.nodes, podSets, { ...options, extra: freed.byNode })
     );
-  }
-
-  private without<Answer>(gone: Victims, ask: () => Answer): Answer {
-    return this.snapshot.whatIf(() => {
-      for (const each of gone) this.snapshot.occupy(each, -1);
-      return ask();
-    });
   }
 
   mayEvict(workload: AdmittedWorkload): boolean {
@@ -140,12 +99,19 @@ export class VictimSearch {
   }
 
   /** Those of its nodes that the winner may use. */
-  private nodesOf(workload: AdmittedWorkload): NodeInfo[] {
+  nodesOf(workload: AdmittedWorkload): NodeInfo[] {
     if (workload.cluster !== this.winner.destination.cluster) return [];
-    return this.snapshot
-      .podsOf(workload)
-      .flatMap(({ node }) => this.nodes.byName.get(node) ?? [])
-      .filter(info => this.winner.podSets.some(set => this.mayUse(info, set)));
+    let found = this.usableNodes.get(workload);
+    if (!found) {
+      found = this.snapshot
+        .podsOf(workload)
+        .flatMap(({ node }) => this.nodes.byName.get(node) ?? [])
+        .filter(info =>
+          this.winner.podSets.some(set => this.mayUse(info, set)),
+        );
+      this.usableNodes.set(workload, found);
+    }
+    return found;
   }
 
   /** Those on a node that the winner may use, or under a limit that it exceeds. */
@@ -163,9 +129,38 @@ export class VictimSearch {
   }
 
   /** `pool` has the least important first. */
-  bestOf(pool: Victims): Victims | undefined {
-    const { total, takesAny } = this.winner;
+  bestOf(
+    pool: Victims,
+    freed = new Freed(this.snapshot, pool),
+  ): Victims | undefined {
+    const { podSets, options, takesAny } = this.winner;
     if (takesAny) return this.fewestOf(pool);
+    const domains = likelyDomains(
+      this.nodes,
+      { podSets, options, extra: freed.byNode },
+      pool,
+      each => this.nodesOf(each),
+    );
+    if (domains.length === 0 || pool.length <= MOST_CANDIDATES_IN_ANY_ORDER)
+      return this.bestAmong(pool, domains);
+    // Those elsewhere can only give back quota.
+    const shortlist = pool.filter(
+      (each, index) =>
+        index < MOST_CANDIDATES_IN_ANY_ORDER ||
+        domains.some(residents => residents.has(each)),
+    );
+    return (
+      this.bestAmong(shortlist, domains) ??
+      this.bestAmong(pool, domains.slice(0, 1))
+    );
+  }
+
+  /** Each of `domains` has the residents of one that may hold the winner. */
+  private bestAmong(
+    pool: Victims,
+    domains: Set<AdmittedWorkload>[],
+  ): Victims | undefined {
+    const { total } = this.winner;
     const worth = new Map(
       pool.map(each => [
         each,
@@ -184,16 +179,17 @@ export class VictimSearch {
     const byNode = this.nodeByNode(largestFirst);
     const [best] = [
       byNode,
-      ...domainByDomain(this.nodes, this.winner, byNode, each =>
-        this.nodesOf(each),
-      ),
+      ...domains.map(residents => [
+        ...byNode.filter(each => residents.has(each)),
+        ...byNode.filter(each => !residents.has(each)),
+      ]),
       ...(isCostly ? [] : [pool, largestFirst]),
     ]
       .map(order => this.fewestOf(order))
       .filter(victims => victims !== undefined)
       .sort(cheaperFirst(this.snapshot));
     // Small ones go first, so that their team still borrows when a large one's turn comes.
-    return this.improve(bySize(1), best);
+    return smallestSet(this, bySize(1), (best ?? pool).length) ?? best;
   }
 
   /** Takes out in this order, passing over those who have given back all that they borrowed. */
@@ -303,37 +299,5 @@ export class VictimSearch {
       if (taken?.length === 1) enoughAlone.add(taken[0]);
     }
     return found;
-  }
-
-  /** Tries every set of one, then of two, and so on, for as long as that is affordable. */
-  private improve(
-    pool: Victims,
-    known: Victims | undefined,
-  ): Victims | undefined {
-    let [budget, sets] = [MOST_SETS_TRIED, 1];
-    for (let size = 1; size <= (known ?? pool).length; size++) {
-      sets = (sets * (pool.length - size + 1)) / size;
-      budget -= sets;
-      if (budget < 0) break;
-      const [best] = this.setsThatFit(pool, size).sort(
-        cheaperFirst(this.snapshot),
-      );
-      if (best) return best;
-    }
-    return known;
-  }
-
-  private setsThatFit(pool: Victims, size: number): Victims[] {
-    if (size === 0) return this.fits() ? [[]] : [];
-    const { charges } = this.winner.destination;
-    if (!charges.every(each => couldFree(this.snapshot, each, pool, size)))
-      return [];
-    return pool.flatMap((first, index) => {
-      if (pool.length - index < size || !this.mayEvict(first)) return [];
-      const later = size > 1 ? pool.slice(index + 1) : [];
-      return this.without([first], () => this.setsThatFit(later, size - 1)).map(
-        rest => [first, ...rest],
-      );
-    });
   }
 }

@@ -13,6 +13,7 @@ const MOST_ANSWERS = 8192;
  * Whoever changes that state drops them all.
  */
 export class Answers<State> {
+  readonly token = Symbol();
   private readonly known = new Map<object, WeakMap<object, unknown>>();
   private byCluster?: Map<string, Answers<State>>;
 

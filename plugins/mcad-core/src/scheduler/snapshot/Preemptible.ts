@@ -20,8 +20,8 @@ export class Preemptible {
   }
 
   file(workload: AdmittedWorkload, isPresent: boolean): void {
-    const { priority, quota } = workload;
-    const key = `${priority} ${quota.lane} ${[...quota.amounts.keys()]} ${quota.predates}`;
+    const { priority, quota, predatesUpgrade } = workload;
+    const key = `${priority} ${quota.lane} ${[...quota.amounts.keys()]} ${quota.predates} ${!predatesUpgrade}`;
     let group = this.groups.get(key);
     if (!group) {
       this.groups.set(key, (group = { members: new Set(), priority, quota }));

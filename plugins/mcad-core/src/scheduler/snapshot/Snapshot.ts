@@ -50,15 +50,29 @@ export class Snapshot implements LimitUsage {
   readonly #undo: (() => void)[] = [];
   #answers?: Answers<Snapshot>;
   #answersOfWork?: Answers<Snapshot>;
+  #weighed = 0;
 
   constructor(
     readonly settings: SchedulerSettings,
     readonly history = new History(),
   ) {}
 
-  /** The same object until anything changes, and again once that is rolled back. */
-  get state(): Answers<Snapshot> {
+  /** The same until anything changes, and again once that is rolled back. To keep it keeps no answer alive. */
+  get state(): symbol {
+    return this.answers.token;
+  }
+
+  private get answers(): Answers<Snapshot> {
     return (this.#answers ??= new Answers<Snapshot>(this));
+  }
+
+  /** How many workloads and nodes all questions so far have weighed. No answer depends on it. */
+  get weighed(): number {
+    return this.#weighed;
+  }
+
+  noteWeighed(count: number): void {
+    this.#weighed += count;
   }
 
   /** Remembers the answer until anything changes. */
@@ -67,7 +81,7 @@ export class Snapshot implements LimitUsage {
     subject: Subject,
     cluster = OWN_CLUSTER,
   ): Answer {
-    return this.state.about(cluster).get(question, subject);
+    return this.answers.about(cluster).get(question, subject);
   }
 
   /** For a question about the list of admitted workloads alone. Its answer outlasts all other changes. */

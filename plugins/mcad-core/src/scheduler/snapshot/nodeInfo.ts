@@ -19,6 +19,13 @@ export interface NodeInfo extends NodeCapacity {
   free: Map<string, bigint>;
 }
 
+/** Added to what is free on some nodes. */
+export interface ExtraCapacity {
+  has(info: NodeInfo): boolean;
+  get(info: NodeInfo): Resources | undefined;
+  keys(): Iterable<NodeInfo>;
+}
+
 /** Of one node. What it has of a host port is listed only once that is taken, as less than none. */
 export function amountOn(free: Resources, resource: string): bigint {
   const listed = free.get(resource) ?? 0n;
