@@ -12,6 +12,7 @@ import { warningsOf } from '../appwrapper/lifecycle/messages';
 import { requeue } from '../appwrapper/lifecycle/transitions';
 import { readWrapper } from '../appwrapper/model';
 import { toMicroTime } from '../kube';
+import { UNLIMITED } from '../scheduler/Batch';
 import { forecastQueue } from '../simulation/forecast';
 import { simulatedJobs, simulatedNodes } from '../simulation/objects';
 import { replay } from '../simulation/replay';
@@ -352,6 +353,20 @@ describe('a move, with the controller restarted at each step', () => {
       admitted: ['large'],
       why: { small: { reason: 'Moving' } },
     });
+  });
+
+  it('does not start the job when a cycle ends before the turn of its winner', () => {
+    const first = told(pendingJob('first', 1, { priority: 99 }), 'Defragmenting');
+    const { queue } = decide({ ...afterwards, nodes: nodesOf(8, 8, 1), waiting: [] }).plan;
+    for (const each of [first, winner, queued])
+      queue.noteWrapper(each.metadata.uid, each);
+
+    const { admitted } = queue.schedule(queue.feed.context, NOW, {
+      ...UNLIMITED,
+      admissions: 1,
+    });
+
+    expect(admitted.map(({ name }) => name)).toEqual(['first']);
   });
 
   it("starts the job before all others once the winner's pods have nodes, or are slow to come", () => {

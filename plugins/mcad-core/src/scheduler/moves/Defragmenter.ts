@@ -35,6 +35,7 @@ interface MovingCycle {
   readonly snapshot: Snapshot;
   readonly reserver: Reserver;
   readonly nominated: Map<string, PendingReason>;
+  readonly isCutShort: boolean;
   makesWay(workload: PendingWorkload): boolean;
   findAssignment(workload: QueuedWorkload): Admission | undefined;
   admit(workload: PendingWorkload, admission: Admission): void;
@@ -108,7 +109,9 @@ export class Defragmenter {
     for (const [id, [place, standIn]] of this.kept) {
       const workload = byId.get(id);
       if (!workload || workload.isPaused) continue;
-      if (this.awaitsWinner(workload, place) || this.start(workload, standIn))
+      const mayHaveMissedTurn =
+        this.cycle.isCutShort && byId.get(place.by)?.equivalenceClass.isNominated;
+      if (mayHaveMissedTurn || this.awaitsWinner(workload, place) || this.start(workload, standIn))
         this.cycle.nominated.set(id, MOVING);
     }
   }
