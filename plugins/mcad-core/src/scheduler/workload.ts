@@ -58,14 +58,14 @@ export interface Demand {
 export interface ElasticSet {
   id: string;
   /** How many more. */
-  room: number;
+  headroom: number;
   /** What each of them asks of the quota trees, and is charged. */
   quota: Resources;
   charges: readonly Charge[];
 }
 
 /** How bookings bear on a workload at one destination. */
-interface BookedTerms {
+interface BookingConstraints {
   /** Its demand, were nothing booked. */
   whole: Demand;
   /** Those whose nodes it may not use, by their starts. */
@@ -90,7 +90,7 @@ export interface Destination {
   /** Its demand has the smallest size of each. */
   elastic?: readonly ElasticSet[];
   /** Set only by a cycle, which has taken the booked nodes out of its demand. */
-  booked?: BookedTerms;
+  booked?: BookingConstraints;
 }
 
 /** The flavors that its pods are held to, by name. Undefined when there is none. */

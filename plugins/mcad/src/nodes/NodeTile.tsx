@@ -20,7 +20,7 @@ export function Cell({ use }: Pick<GpuRun, 'use'>) {
   return <span className={styles.cell} data-use={use} aria-hidden />;
 }
 
-function Holder(props: { cluster: string; run: GpuRun }) {
+function GpuUser(props: { cluster: string; run: GpuRun }) {
   const { use, holder } = props.run;
   const links = useLinks();
   if (!holder) return <>{USE_WORDS[use]}</>;
@@ -74,7 +74,7 @@ export function NodeTile(props: { cluster: string; node: MappedNode }) {
         <div key={index} className={styles.holder}>
           <span className={styles.figure}>{run.count}</span>{' '}
           <span>
-            <Holder cluster={props.cluster} run={run} />
+            <GpuUser cluster={props.cluster} run={run} />
           </span>
         </div>
       ))}

@@ -13,7 +13,7 @@ interface TrainingRuntime extends KubeObject {
   spec?: Record<string, unknown>;
 }
 
-/** They may hold what a reader of the job must not see, and they take no room on a node. */
+/** They may hold what a reader of the job must not see, and they take nothing of a node. */
 const LEFT_OUT = new Set(['env', 'envFrom', 'command', 'args']);
 
 const slimSpecOf = ({

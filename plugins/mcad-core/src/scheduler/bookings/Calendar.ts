@@ -41,7 +41,7 @@ function reachOf(empty: NodeTable, sets: readonly PodSet[]) {
 }
 
 /** Undefined when no booking has a node that these pods could get. */
-function termsOf(
+function bookedNodesOf(
   met: { booking: NodeBooking; access: BookingAccess; nodes: NodeInfo[] }[],
 ) {
   if (met.length === 0) return undefined;
@@ -65,17 +65,17 @@ function termsOf(
   };
 }
 
-type Terms = NonNullable<ReturnType<typeof termsOf>>;
+type BookedNodes = NonNullable<ReturnType<typeof bookedNodesOf>>;
 
 /** Pods that cannot be kept off that many nodes are left none. */
-function without(demand: Demand, terms: Terms): Demand {
-  if (terms.except.size === 0) return demand;
+function without(demand: Demand, met: BookedNodes): Demand {
+  if (met.except.size === 0) return demand;
   const mostNodesAvoided =
-    demand.mostNodesAvoided - terms.booked.avoidNodes.length;
+    demand.mostNodesAvoided - met.booked.avoidNodes.length;
   const narrow = ({ key, anyOf, except, scope }: NodeFilter): NodeFilter => ({
-    key: `${key} booked ${mostNodesAvoided < 0 ? 'all' : terms.key}`,
+    key: `${key} booked ${mostNodesAvoided < 0 ? 'all' : met.key}`,
     anyOf: mostNodesAvoided < 0 ? [] : anyOf,
-    except: except ? new Set([...except, ...terms.except]) : terms.except,
+    except: except ? new Set([...except, ...met.except]) : met.except,
     scope,
   });
   const narrowAll = (sets: readonly PodSet[]) =>
@@ -89,9 +89,9 @@ function without(demand: Demand, terms: Terms): Demand {
 }
 
 /** The bookings, for all workloads that have the same access to them. What those shared stays shared. */
-class Outlook {
+class BookingFilter {
   private readonly lists = new Map<object, readonly Destination[]>();
-  private readonly terms = new Map<string, Terms | undefined>();
+  private readonly byDemand = new Map<string, BookedNodes | undefined>();
 
   constructor(
     private readonly bookings: readonly (PlacedBooking & {
@@ -103,21 +103,21 @@ class Outlook {
   narrow(destinations: readonly Destination[]): readonly Destination[] {
     return remembered(this.lists, destinations, () =>
       destinations.map(each => {
-        const terms = !each.booked && this.termsAt(each);
-        if (!terms) return each;
-        const booked = { ...terms.booked, whole: each.demand };
-        return { ...each, booked, demand: without(each.demand, terms) };
+        const met = !each.booked && this.bookedNodesAt(each);
+        if (!met) return each;
+        const booked = { ...met.booked, whole: each.demand };
+        return { ...each, booked, demand: without(each.demand, met) };
       }),
     );
   }
 
-  private termsAt({ cluster, demand }: Destination) {
+  private bookedNodesAt({ cluster, demand }: Destination) {
     const empty = this.clusters.get(cluster)?.whenEmpty;
     const sets = [...demand.podSets, ...demand.templates];
     const key = sets.map(set => `${set.filter.key} ${askedBy(set)}`);
-    return remembered(this.terms, `${cluster} ${key}`, () => {
+    return remembered(this.byDemand, `${cluster} ${key}`, () => {
       const mayGet = empty ? reachOf(empty, sets) : () => false;
-      return termsOf(
+      return bookedNodesOf(
         this.bookings
           .map(each => ({
             ...each,
@@ -130,7 +130,7 @@ class Outlook {
 }
 
 export class Calendar {
-  private readonly outlooks = new Map<string, Outlook>();
+  private readonly filters = new Map<string, BookingFilter>();
 
   /** `bookings` are in the order of their starts. */
   constructor(
@@ -151,12 +151,12 @@ export class Calendar {
       if (isBookedFor(booking, quota)) return isGone ? undefined : 'own';
       return isGone ? 'gone' : 'barred';
     });
-    const outlook = () =>
-      new Outlook(
+    const newFilter = () =>
+      new BookingFilter(
         bookings.map((each, i) => ({ ...each, access: accesses[i] })),
         clusters,
       );
-    return remembered(this.outlooks, accesses.join(), outlook).narrow(
+    return remembered(this.filters, accesses.join(), newFilter).narrow(
       destinations,
     );
   }

@@ -65,7 +65,7 @@ function enlarge(
   snapshot.assume(admitted, undefined);
   snapshot.add(admitted, -1);
   const found = sparing(snapshot, spared, () =>
-    largest(set.room, count => assign(snapshot, asking(count), spared)),
+    largest(set.headroom, count => assign(snapshot, asking(count), spared)),
   );
   if (found)
     cycle.admit(workload, {
@@ -126,7 +126,7 @@ function findMore(
   const spared = reservationsToSpare(snapshot, workload.id);
   return sparing(snapshot, spared, () => {
     if (!assign(snapshot, oneMore, spared)) return 'BehindReservation' as const;
-    const most = Math.min(set.room, mostBesideOthers(snapshot, workload, pods));
+    const most = Math.min(set.headroom, mostBesideOthers(snapshot, workload, pods));
     return (
       largest(most, count => assign(snapshot, asking(count), spared)) ??
       ('OthersStarting' as const)

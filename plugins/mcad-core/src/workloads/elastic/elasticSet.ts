@@ -29,7 +29,7 @@ export function elasticSet(
   );
   return {
     id,
-    room: (elastic?.max ?? count) - count,
+    headroom: (elastic?.max ?? count) - count,
     quota: quota.amounts,
     charges: [
       ...namespaceCharges(limits, [], () => [one]),

@@ -3,7 +3,7 @@ import type { ElasticRecord } from '../../appwrapper/api/elasticSchema';
 import { endOfPause } from '../../appwrapper/elastic/changes';
 import {
   elasticSetsOf,
-  roomOf,
+  headroomOf,
   type LiveElasticSet,
 } from '../../appwrapper/elastic/elasticSets';
 import { withSizes } from '../../appwrapper/elastic/presentSize';
@@ -51,7 +51,7 @@ function growthOf(
   const { phase, placed } = wrapper.record;
   if (phase !== 'Running' || !placed || wrapper.suspended) return undefined;
   const able = sets.filter(
-    live => isSettled(live) && roomOf(wrapper, live) > 0,
+    live => isSettled(live) && headroomOf(wrapper, live) > 0,
   );
   // The further pods of one that began within its budget would not give way to others.
   const hasHours = ({ set }: LiveElasticSet) => {

@@ -1,7 +1,7 @@
 // What an admitted wrapper may ask for beyond the pods that it has.
 import type { WrapperRecord } from '../../appwrapper/api';
 import {
-  roomOf,
+  headroomOf,
   type LiveElasticSet,
 } from '../../appwrapper/elastic/elasticSets';
 import type { Wrapper } from '../../appwrapper/model';
@@ -38,7 +38,7 @@ export function growthDestination(
     PodSet,
   ];
   const filter = asTemplatesAllow(pods.filter, record);
-  const room = roomOf(wrapper, live);
+  const headroom = headroomOf(wrapper, live);
   return {
     cluster: at.cluster,
     flavors: record.assignment?.flavors,
@@ -50,6 +50,6 @@ export function growthDestination(
     },
     quota: { ...at.quota, amounts: new Map() },
     charges: [],
-    elastic: [{ ...elasticSet(wrapper, set, at.accounts), room }],
+    elastic: [{ ...elasticSet(wrapper, set, at.accounts), headroom }],
   };
 }

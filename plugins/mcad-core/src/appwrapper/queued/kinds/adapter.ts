@@ -26,7 +26,7 @@ export interface QueuedKind {
   steer(manifests: SteeredManifest, object: QueuedObject): FieldEdit[];
   /** Takes off what the cluster fills in. */
   asWritten?(manifest: Manifest): Manifest;
-  /** True for one that takes no room of its own, and is never queued. */
+  /** True for one that takes no capacity of its own, and is never queued. */
   isExempt?(object: QueuedObject): boolean;
   /** Whether it is held, and its operator has yet to take its pods away. */
   isStopping?(object: QueuedObject): boolean;
