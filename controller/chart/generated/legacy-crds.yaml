@@ -425,7 +425,7 @@ spec:
                       type: string
                       description: "Where the wrapper is in its life: Queued, Creating, Running, Resetting, Kept, Removing, Expanded, Finished."
                     waiting:
-                      description: Why it has not started. This is rewritten only when the cause changes, and keeps BehindReservation while a reservation is ahead.
+                      description: Why it has not started. This is rewritten only when the cause changes. It keeps BehindReservation while a reservation is ahead, and a lack of capacity when a quota fills too.
                       type: object
                       required:
                         - reason

@@ -9,7 +9,6 @@ import type { TreeUse } from './summarizeQuota';
 import {
   asAdmitted,
   compareRanks,
-  hasSameCause,
   hasVictims,
   idleCapacity,
   isLasting,
@@ -29,6 +28,7 @@ import { orderPreemption, type PreemptionOrder } from './orderPreemption';
 import { admittedSizes } from './Resizes';
 import { SchedulerFeed } from './SchedulerFeed';
 import type { StartCheck, StartFault } from './StartChecks';
+import { isNews, steadyReason } from './steadyReason';
 import { askForChecks } from './askForChecks';
 
 /** What one cycle has decided. */
@@ -138,9 +138,7 @@ export class Queue {
     const workload = this.feed.scheduler.queue.byId.get(uid);
     const found = workload?.reason && this.latest?.reasonFor(workload);
     const reason =
-      found && !current && this.staysBehind(uid, found)
-        ? { ...found, state: 'BehindReservation' as const }
-        : found;
+      found && !current ? steadyReason(found, this.toldTo(uid)) : found;
     const { wrappers, unusual, context } = this.feed;
     const { waiting: told, fault } = unusual.get(uid) ?? {};
     const own = outlastsBudget(told, reason) ? undefined : told;
@@ -262,7 +260,7 @@ export class Queue {
       .explain()
       .filter(({ workload, before }) => {
         this.words.delete(workload);
-        return this.isNews(workload, before);
+        return isNews(workload.reason, before, this.toldTo(workload.id));
       })
       .map(({ workload }) => workload)
       .sort(compareRanks)
@@ -306,29 +304,8 @@ export class Queue {
     };
   }
 
-  /** The gap fills and empties with each backfilled job, which must not cost a write for each wrapper behind it. */
-  private staysBehind(
-    uid: string,
-    { isBehind, state, obstacles }: PendingReason,
-  ): boolean {
-    const isTold =
-      this.feed.wrappers.get(uid)?.record.waiting?.reason ===
-      'BehindReservation';
-    return (
-      isTold &&
-      !!isBehind &&
-      (state === 'BehindReservation' || !obstacles.every(isLasting))
-    );
-  }
-
-  private isNews(
-    { id, reason }: QueuedWorkload,
-    before: PendingReason | undefined,
-  ): boolean {
-    if (!reason || !before || reason.reservation || before.reservation)
-      return true;
-    if (this.staysBehind(id, reason)) return false;
-    return this.staysBehind(id, before) || !hasSameCause(reason, before);
+  private toldTo(uid: string): Waiting | undefined {
+    return this.feed.wrappers.get(uid)?.record.waiting;
   }
 
   private wrapperOf(uid: string): Wrapper {

@@ -356,8 +356,15 @@ describe('a move, with the controller restarted at each step', () => {
   });
 
   it('does not start the job when a cycle ends before the turn of its winner', () => {
-    const first = told(pendingJob('first', 1, { priority: 99 }), 'Defragmenting');
-    const { queue } = decide({ ...afterwards, nodes: nodesOf(8, 8, 1), waiting: [] }).plan;
+    const first = told(
+      pendingJob('first', 1, { priority: 99 }),
+      'Defragmenting',
+    );
+    const { queue } = decide({
+      ...afterwards,
+      nodes: nodesOf(8, 8, 1),
+      waiting: [],
+    }).plan;
     for (const each of [first, winner, queued])
       queue.noteWrapper(each.metadata.uid, each);
 

@@ -87,6 +87,41 @@ describe('a quota tree', () => {
     });
   });
 
+  it('costs a job no write each time that it fills, while the nodes lack too', () => {
+    const [wide, others] = [
+      pendingJob('wide', 4, { pods: 2, leaf: 'a' }),
+      [
+        runner('r', 3, 'n1', { leaf: 'b' }),
+        runner('s', 3, 'n2', { leaf: 'b' }),
+      ],
+    ];
+    const brief = runner('brief', 2, 'n1', { leaf: 'b' });
+    const parts = { nodes: nodesOf(6, 6), trees: flatTree(15, { a: 8, b: 7 }) };
+    const whyWith = running =>
+      decide({ ...parts, running, waiting: [wide] }).why.wide;
+    const waiting = whyWith(others);
+    const told = { ...wide, status: { mcad: { phase: 'Queued', waiting } } };
+    const { queue } = decide({
+      ...parts,
+      running: others,
+      waiting: [told],
+    }).plan;
+    const cycle = () => [
+      queue.schedule(queue.feed.context, NOW).retold.length,
+      queue.whyWaiting(wide.metadata.uid).reason,
+    ];
+
+    queue.noteWrapper(brief.wrapper.metadata.uid, brief.wrapper);
+    queue.notePod(brief.pods[0].metadata.uid, brief.pods[0]);
+
+    expect(whyWith([...others, brief]).reason).toBe('QuotaExceeded');
+    expect(cycle()).toEqual([0, 'InsufficientResources']);
+
+    queue.noteNode('n3', node('n3', { [GPU]: 8 }));
+
+    expect(cycle()).toEqual([1, 'QuotaExceeded']);
+  });
+
   it('stops at a hard limit, and says when that can never be met', () => {
     const { admitted, why } = decide({
       trees: hardHalves,

@@ -74,6 +74,8 @@ export interface PendingReason {
     | 'BehindFirst';
   /** One for each destination that it may go to. None where it would fit but for the order. */
   obstacles: readonly Obstacle[];
+  /** Where each of those is a limit: what its nodes lack as well, if they do at every destination. */
+  besideLimits?: readonly Obstacle[];
   /** Its turn comes after that of a workload with a reservation. */
   isBehind?: boolean;
   reservation?: ReservationHistory;
@@ -121,6 +123,11 @@ const isSameObstacle = (a: Obstacle, b: Obstacle) =>
     allAlike(a.bookings ?? [], b.bookings ?? [], isSameBooking)) &&
   a.ruledOut?.causes === b.ruledOut?.causes;
 
+export const areSameObstacles = (
+  a: readonly Obstacle[] = [],
+  b: readonly Obstacle[] = [],
+) => allAlike(a, b, isSameObstacle);
+
 /** Whether two reasons differ at most in how much is available. */
 export function hasSameCause(a: PendingReason, b: PendingReason | undefined) {
   return (
@@ -130,6 +137,6 @@ export function hasSameCause(a: PendingReason, b: PendingReason | undefined) {
     a.awaitsGuarantee === b.awaitsGuarantee &&
     (a.reservation === b.reservation ||
       sameJson(a.reservation, b.reservation)) &&
-    allAlike(a.obstacles, b.obstacles, isSameObstacle)
+    areSameObstacles(a.obstacles, b.obstacles)
   );
 }

@@ -183,7 +183,7 @@ export const wrapperRecordSchema = z.object({
   waiting: waitingSchema
     .optional()
     .describe(
-      'Why it has not started. This is rewritten only when the cause changes, and keeps BehindReservation while a reservation is ahead.',
+      'Why it has not started. This is rewritten only when the cause changes. It keeps BehindReservation while a reservation is ahead, and a lack of capacity when a quota fills too.',
     ),
   checked: z
     .object({ policySince: z.string(), items: z.string() })

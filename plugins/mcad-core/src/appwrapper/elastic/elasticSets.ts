@@ -81,7 +81,7 @@ export function elasticSetsOf(
 }
 
 /** How many more pods it has work for. */
-export function roomOf({ items, record }: Wrapper, live: LiveElasticSet) {
+export function headroomOf({ items, record }: Wrapper, live: LiveElasticSet) {
   const { index, set, size, scalable, succeeded } = live;
   const [item, recorded] = [items[index], record.items?.[index]];
   const isEnding =

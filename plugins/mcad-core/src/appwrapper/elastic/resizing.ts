@@ -8,7 +8,7 @@ import { firstUnplaceablePod } from '../lifecycle/failFast';
 import { boundedMessage } from '../lifecycle/messages';
 import type { AttemptState, WrapperStep, WriteStatus } from '../lifecycle/step';
 import { resized, withoutChanges, type NewSize } from './changes';
-import { elasticSetsOf, roomOf } from './elasticSets';
+import { elasticSetsOf, headroomOf } from './elasticSets';
 import { resizePatches } from './resizePatches';
 
 /** The phases in which it has all its pods, or has them to come. */
@@ -85,7 +85,7 @@ function limitOf(seen: AttemptState, { sets, limit }: ElasticRecord) {
   const { wrapper, pods, whyNotLarger = limit } = seen;
   const small = sets.filter(set => set.pods < set.max);
   const live = elasticSetsOf(wrapper, small, pods);
-  if (live.length > 0 && live.every(each => roomOf(wrapper, each) === 0))
+  if (live.length > 0 && live.every(each => headroomOf(wrapper, each) === 0))
     return NO_MORE_WORK;
   return whyNotLarger === NO_MORE_WORK ? undefined : whyNotLarger;
 }

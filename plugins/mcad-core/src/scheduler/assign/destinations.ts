@@ -93,7 +93,7 @@ export function leastBorrowing(
   return least < Infinity ? least : 0;
 }
 
-function fitsNodes(snapshot: Snapshot, demand: Demand, cluster: string) {
+export function fitsNodes(snapshot: Snapshot, demand: Demand, cluster: string) {
   return fits(
     snapshot.cluster(cluster).nodes,
     podSetsToPlace(snapshot, demand),

@@ -6,10 +6,15 @@ import { setApart, type QueuedWorkload } from '../cache/members';
 import type { PendingQueue } from '../cache/PendingQueue';
 import type { CycleState } from '../CycleState';
 import { awaitsGuarantee } from '../preemption/preempt';
-import { hasSameCause, isLasting, type PendingReason } from '../reasons';
+import {
+  areSameObstacles,
+  hasSameCause,
+  isLasting,
+  type PendingReason,
+} from '../reasons';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type { EquivalenceClass } from '../workload';
-import { obstaclesOf } from './obstacles';
+import { obstaclesBesideLimits, obstaclesOf } from './obstacles';
 
 const PAUSED: PendingReason = { state: 'Paused', obstacles: [] };
 const BEHIND_FIRST: PendingReason = { state: 'BehindFirst', obstacles: [] };
@@ -42,15 +47,18 @@ function sharedReason(
     return BEHIND_FIRST;
   const ahead = reserver.aheadOf(workload);
   const isBehind = ahead.length > 0;
-  return isBehind && isKeptBack(snapshot, equivalenceClass, ahead)
-    ? KEPT_BACK
-    : {
-        state: 'Obstructed',
-        obstacles: obstaclesOf(snapshot, equivalenceClass),
-        isBehind,
-        awaitsGuarantee:
-          awaitsGuarantee(snapshot, workload, ahead) || undefined,
-      };
+  if (isBehind && isKeptBack(snapshot, equivalenceClass, ahead))
+    return KEPT_BACK;
+  const obstacles = obstaclesOf(snapshot, equivalenceClass);
+  return {
+    state: 'Obstructed',
+    obstacles,
+    besideLimits: obstacles.every(({ cause }) => cause === 'LimitExceeded')
+      ? obstaclesBesideLimits(snapshot, equivalenceClass)
+      : undefined,
+    isBehind,
+    awaitsGuarantee: awaitsGuarantee(snapshot, workload, ahead) || undefined,
+  };
 }
 
 /** The end of its pause would not help one that can never fit. */
@@ -89,7 +97,9 @@ export interface ReasonChange {
 }
 
 const isUnchanged = (reason: PendingReason, before?: PendingReason) =>
-  reason.isBehind === before?.isBehind && hasSameCause(reason, before);
+  reason.isBehind === before?.isBehind &&
+  hasSameCause(reason, before) &&
+  areSameObstacles(reason.besideLimits, before?.besideLimits);
 
 /** Those with no reason yet that could not start if they had their turns. */
 function obstructedNewcomers(cycle: CycleState, queue: PendingQueue) {

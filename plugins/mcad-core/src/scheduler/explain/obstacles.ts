@@ -1,6 +1,11 @@
 // What keeps a workload out of each of its destinations.
 import { sumOf } from '../../placement';
-import { destinationsOf, filterOf, freeInPool } from '../assign/destinations';
+import {
+  destinationsOf,
+  filterOf,
+  fitsNodes,
+  freeInPool,
+} from '../assign/destinations';
 import { fits, withoutTopology } from '../assign/pack';
 import { countPods, podsOn, tryToPlace, type Misfit } from '../assign/place';
 import { requiresTopology } from '../assign/spots';
@@ -222,15 +227,29 @@ function passingObstacle(
     : obstacle;
 }
 
+const at = ({ flavors }: Destination, obstacle: Obstacle) =>
+  flavors ? { ...obstacle, flavors } : obstacle;
+
 export function obstaclesOf(
   snapshot: Snapshot,
   workloads: EquivalenceClass,
 ): Obstacle[] {
-  return destinationsOf(snapshot, workloads).map(each => {
-    const obstacle =
-      firmObstacle(snapshot, each) ?? passingObstacle(snapshot, each);
-    return each.flavors ? { ...obstacle, flavors: each.flavors } : obstacle;
-  });
+  return destinationsOf(snapshot, workloads).map(each =>
+    at(each, firmObstacle(snapshot, each) ?? passingObstacle(snapshot, each)),
+  );
+}
+
+/** Those that it would have if its limits had enough left. Undefined when it would then start. */
+export function obstaclesBesideLimits(
+  snapshot: Snapshot,
+  workloads: EquivalenceClass,
+): Obstacle[] | undefined {
+  const all = destinationsOf(snapshot, workloads);
+  return all.some(({ demand, cluster }) =>
+    snapshot.ask(fitsNodes, demand, cluster),
+  )
+    ? undefined
+    : all.map(each => at(each, passingObstacle(snapshot, each)));
 }
 
 /** No end of other work would let it start there. */

@@ -126,7 +126,10 @@ function findMore(
   const spared = reservationsToSpare(snapshot, workload.id);
   return sparing(snapshot, spared, () => {
     if (!assign(snapshot, oneMore, spared)) return 'BehindReservation' as const;
-    const most = Math.min(set.headroom, mostBesideOthers(snapshot, workload, pods));
+    const most = Math.min(
+      set.headroom,
+      mostBesideOthers(snapshot, workload, pods),
+    );
     return (
       largest(most, count => assign(snapshot, asking(count), spared)) ??
       ('OthersStarting' as const)

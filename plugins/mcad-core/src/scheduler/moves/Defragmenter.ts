@@ -110,8 +110,13 @@ export class Defragmenter {
       const workload = byId.get(id);
       if (!workload || workload.isPaused) continue;
       const mayHaveMissedTurn =
-        this.cycle.isCutShort && byId.get(place.by)?.equivalenceClass.isNominated;
-      if (mayHaveMissedTurn || this.awaitsWinner(workload, place) || this.start(workload, standIn))
+        this.cycle.isCutShort &&
+        byId.get(place.by)?.equivalenceClass.isNominated;
+      if (
+        mayHaveMissedTurn ||
+        this.awaitsWinner(workload, place) ||
+        this.start(workload, standIn)
+      )
         this.cycle.nominated.set(id, MOVING);
     }
   }
