@@ -1,14 +1,19 @@
 // As in kube-scheduler, a class whose search has found nothing is not searched for again in every cycle.
 import type { ClassMembers } from './cache/members';
 
-/** @limit Milliseconds for which a large search for victims or moves that has found nothing is not repeated, at most. */
+/** @limit Milliseconds of the longest pause after a large search for victims or moves has found nothing. */
 const LONGEST_BACKOFF_MS = 30_000;
 /** A cycle repeats no further search once its repeats have cost this much. */
 const MOST_COST_AT_ONCE = 10_000;
 
-interface Pause {
-  until: number;
+interface Failure {
   cost: number;
+  /** How many reservations the search had to spare. One that need spare fewer may succeed. */
+  behind: number;
+}
+
+interface Pause extends Failure {
+  until: number;
   /** Something has changed since the search, so it is owed another. */
   isStale: boolean;
 }
@@ -17,20 +22,29 @@ export class Backoff {
   private readonly pauses = new Map<ClassMembers, Pause>();
   private readonly failures = new WeakMap<ClassMembers, number>();
 
-  has(peers: ClassMembers): boolean {
-    return this.pauses.has(peers);
+  /** For those of the class that are behind this many reservations. */
+  has(peers: ClassMembers, behind: number): boolean {
+    return (this.pauses.get(peers)?.behind ?? Infinity) <= behind;
   }
 
   /** The first pause has a millisecond for each unit of `cost`, and each further one is twice as long. */
-  noteFailure(peers: ClassMembers, now: number, cost: number): void {
+  noteFailure(
+    peers: ClassMembers,
+    now: number,
+    { cost, behind }: Failure,
+  ): void {
     const before = this.failures.get(peers) ?? 0;
     const until = now + Math.min(cost * 2 ** before, LONGEST_BACKOFF_MS);
     this.failures.set(peers, before + 1);
-    this.pauses.set(peers, { until, cost, isStale: false });
+    this.pauses.set(peers, { until, cost, behind, isStale: false });
   }
 
   noteSuccess(peers: ClassMembers): void {
     this.failures.delete(peers);
+  }
+
+  clear(): void {
+    this.pauses.clear();
   }
 
   /** Before a cycle. Searches that are due together are spread over several, the most overdue first. */

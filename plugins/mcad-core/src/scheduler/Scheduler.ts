@@ -143,6 +143,11 @@ export class Scheduler {
     return this.admitted;
   }
 
+  /** The next cycle repeats every search that has found nothing. */
+  endPauses(): void {
+    for (const each of Object.values(this.backoffs)) each.clear();
+  }
+
   /** What it admits stays pending until the caller says otherwise. */
   run(now: number, limits = UNLIMITED): CycleResult {
     const { snapshot, queue } = this;

@@ -161,6 +161,8 @@ export class VirtualCluster {
       this.idleSteps = 0;
       this.agenda.pop()?.happen();
     }
+    // A play with nothing more to come must not end while a search is owed.
+    if (this.agenda.length === 0) this.scheduler.endPauses();
   }
 
   /** Gives up the places of those that have started, or wait for another reason. True if there were any. */

@@ -5,7 +5,6 @@ import type { Reservation } from '../backfill/reservation';
 import { setApart, type QueuedWorkload } from '../cache/members';
 import type { PendingQueue } from '../cache/PendingQueue';
 import type { CycleState } from '../CycleState';
-import { awaitsGuarantee } from '../preemption/preempt';
 import {
   areSameObstacles,
   hasSameCause,
@@ -39,7 +38,7 @@ function isKeptBack(
 }
 
 function sharedReason(
-  { snapshot, reserver }: CycleState,
+  { snapshot, reserver, searches }: CycleState,
   workload: QueuedWorkload,
 ): PendingReason {
   const { equivalenceClass } = workload;
@@ -57,7 +56,7 @@ function sharedReason(
       ? obstaclesBesideLimits(snapshot, equivalenceClass)
       : undefined,
     isBehind,
-    awaitsGuarantee: awaitsGuarantee(snapshot, workload, ahead) || undefined,
+    awaitsGuarantee: searches.awaitsGuarantee(workload, ahead) || undefined,
   };
 }
 

@@ -76,19 +76,18 @@ export class Defragmenter {
   }
 
   /** False when no search could come to anything. */
-  mightHelp({ equivalenceClass, peers }: QueuedWorkload): boolean {
+  mightHelp({ equivalenceClass }: PendingWorkload): boolean {
     const { snapshot } = this.cycle;
     return (
       snapshot.movable.size > 0 &&
       snapshot.settings.checksNodes &&
       equivalenceClass.mayEvict &&
-      !this.backoff.has(peers) &&
       worthMovingFor(snapshot, equivalenceClass).length > 0
     );
   }
 
   find(workload: QueuedWorkload): Nomination | undefined {
-    const { searched, cycle } = this;
+    const { searched } = this;
     const { destinations, isNominated } = workload.equivalenceClass;
     const isAffordable =
       isNominated ||
@@ -96,11 +95,25 @@ export class Defragmenter {
       searched.has(destinations);
     if (!isAffordable || !this.mightHelp(workload)) return undefined;
     if (!isNominated) searched.add(destinations);
-    const { snapshot, reserver } = cycle;
-    const found = findMoves(snapshot, workload, reserver.aheadOf(workload));
-    if (found) this.backoff.noteSuccess(workload.peers);
-    else if (!isNominated && snapshot.movable.size > MOST_WEIGHED)
-      this.backoff.noteFailure(workload.peers, snapshot.now, COST_OF_SEARCH);
+    return this.search(workload);
+  }
+
+  private search(workload: QueuedWorkload): Nomination | undefined {
+    const { snapshot, reserver } = this.cycle;
+    const { peers, equivalenceClass } = workload;
+    const ahead = reserver.aheadOf(workload);
+    const behind = ahead.length;
+    if (this.backoff.has(peers, behind)) return undefined;
+    const found = findMoves(snapshot, workload, ahead);
+    if (found) this.backoff.noteSuccess(peers);
+    else if (
+      !equivalenceClass.isNominated &&
+      snapshot.movable.size > MOST_WEIGHED
+    )
+      this.backoff.noteFailure(peers, snapshot.now, {
+        cost: COST_OF_SEARCH,
+        behind,
+      });
     return found;
   }
 

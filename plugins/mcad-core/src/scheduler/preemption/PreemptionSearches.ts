@@ -5,11 +5,18 @@ import type { Backoff } from '../Backoff';
 import type { Batch } from '../Batch';
 import type { ClassMembers, QueuedWorkload } from '../cache/members';
 import type { Snapshot } from '../snapshot/Snapshot';
-import { mightPreempt, preempt, type Nomination } from './preempt';
+import {
+  awaitsGuarantee,
+  mightPreempt,
+  preempt,
+  type Nomination,
+} from './preempt';
 import { mayHaveEnoughVictims } from './survey';
 
-/** A search that has weighed fewer jobs and nodes is repeated in every cycle. */
-const DEAR = 2000;
+/** In jobs and nodes. A smaller search is repeated in every cycle. */
+const LEAST_WEIGHED_TO_PAUSE = 2000;
+
+type Ahead = readonly Reservation[];
 
 export class PreemptionSearches {
   /** The order asks for a workload's victims just before its turn does. */
@@ -30,21 +37,20 @@ export class PreemptionSearches {
     const { reservations } = this.snapshot;
     const ahead = reservations.some(each => each.isStale) ? [] : reservations;
     return (
-      this.isWorthSeeking(workload, ahead) || this.backoff.has(workload.peers)
+      this.isWorthSeeking(workload, ahead) ||
+      this.backoff.has(workload.peers, ahead.length)
     );
   }
 
-  /** False when `find` would find nothing. It takes no packing. */
+  /** False when `find` would find nothing, as during a pause. It takes no packing. */
   mightFind(workload: QueuedWorkload): boolean {
-    const { equivalenceClass } = workload;
-    if (equivalenceClass.isNominated) return true;
+    if (workload.equivalenceClass.isNominated) return true;
     if (!this.snapshot.settings.preemption) return false;
-    const ahead = this.reserver.aheadOf(workload);
-    const ask = (mayEvict: boolean) =>
-      mightPreempt(this.snapshot, equivalenceClass, ahead, mayEvict);
-    return this.mayEvict(workload, ahead)
-      ? this.orBackOff(workload, () => ask(true))
-      : ask(false);
+    return this.attempt(
+      workload,
+      this.reserver.aheadOf(workload),
+      mightPreempt,
+    );
   }
 
   /** Without preemption, one that has moved others still waits for them to leave. */
@@ -62,15 +68,11 @@ export class PreemptionSearches {
 
   /** Off the nodes and within the quota of the reservations ahead of it. */
   behindReservations(workload: QueuedWorkload): Nomination | undefined {
-    const { snapshot, latest } = this;
     const ahead = this.reserver.aheadOf(workload);
-    const { state } = snapshot;
+    const [{ latest }, { state }] = [this, this.snapshot];
     if (latest?.workload === workload && latest.state === state)
       return latest.nomination;
-    const mayEvict = this.mayEvict(workload, ahead);
-    const nomination = this.orBackOff(workload, () =>
-      preempt(snapshot, workload.equivalenceClass, ahead, mayEvict),
-    );
+    const nomination = this.attempt(workload, ahead, preempt);
     this.latest = { workload, state, nomination };
     if (!nomination) return undefined;
     this.successful.add(workload.peers);
@@ -78,23 +80,34 @@ export class PreemptionSearches {
     return nomination;
   }
 
-  private mayEvict(
-    workload: QueuedWorkload,
-    ahead: readonly Reservation[],
-  ): boolean {
-    return (
-      (workload.equivalenceClass.isNominated || this.batch.allowsPreemption) &&
-      this.isWorthSeeking(workload, ahead)
-    );
+  /** Whether one that has found no victims would have some, but for their guaranteed run time. A pause keeps the last answer. */
+  awaitsGuarantee(workload: QueuedWorkload, ahead: Ahead): boolean {
+    const { peers, reason } = workload;
+    const wasSkipped =
+      this.backoff.has(peers, ahead.length) && !this.weighedFor.has(peers);
+    return wasSkipped && reason
+      ? !!reason.awaitsGuarantee
+      : awaitsGuarantee(this.snapshot, workload, ahead);
   }
 
-  private isWorthSeeking(
+  /** Where it may not evict, the work that is leaving anyway may still do. */
+  private attempt<Found>(
     workload: QueuedWorkload,
-    ahead: readonly Reservation[],
-  ): boolean {
+    ahead: Ahead,
+    search: (...args: Parameters<typeof mightPreempt>) => Found,
+  ): Found {
+    const { equivalenceClass } = workload;
+    const mayEvict =
+      (equivalenceClass.isNominated || this.batch.allowsPreemption) &&
+      this.isWorthSeeking(workload, ahead);
+    const run = () => search(this.snapshot, equivalenceClass, ahead, mayEvict);
+    return mayEvict ? this.orBackOff(workload, ahead, run) : run();
+  }
+
+  private isWorthSeeking(workload: QueuedWorkload, ahead: Ahead): boolean {
     return (
-      !this.backoff.has(workload.peers) &&
-      this.orBackOff(workload, () =>
+      !this.backoff.has(workload.peers, ahead.length) &&
+      this.orBackOff(workload, ahead, () =>
         mayHaveEnoughVictims(this.snapshot, workload, ahead),
       )
     );
@@ -102,17 +115,18 @@ export class PreemptionSearches {
 
   private orBackOff<Found>(
     { peers, equivalenceClass }: QueuedWorkload,
+    { length: behind }: Ahead,
     search: () => Found,
   ): Found {
     const { snapshot } = this;
     const before = snapshot.weighed;
     const found = search();
     const more = snapshot.weighed - before;
-    const weighed = (this.weighedFor.get(peers) ?? 0) + more;
-    if (more > 0) this.weighedFor.set(peers, weighed);
-    if (found || weighed < DEAR) return found;
+    const cost = (this.weighedFor.get(peers) ?? 0) + more;
+    if (more > 0) this.weighedFor.set(peers, cost);
+    if (found || cost < LEAST_WEIGHED_TO_PAUSE) return found;
     if (!equivalenceClass.isNominated && !this.successful.has(peers))
-      this.backoff.noteFailure(peers, snapshot.now, weighed);
+      this.backoff.noteFailure(peers, snapshot.now, { cost, behind });
     return found;
   }
 }

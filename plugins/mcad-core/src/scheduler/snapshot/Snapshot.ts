@@ -66,7 +66,7 @@ export class Snapshot implements LimitUsage {
     return (this.#answers ??= new Answers<Snapshot>(this));
   }
 
-  /** How many workloads and nodes all questions so far have weighed. No answer depends on it. */
+  /** How many workloads and nodes all questions so far have weighed, which tells what a search has cost. */
   get weighed(): number {
     return this.#weighed;
   }
