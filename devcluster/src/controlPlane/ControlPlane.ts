@@ -1,3 +1,4 @@
+import { totalmem } from 'node:os';
 import { eventually } from '../eventually';
 import { freePort, LOOPBACK, startListening } from '../processes/ports';
 import type { SupervisedProcess } from '../processes/SupervisedProcess';
@@ -23,8 +24,8 @@ export interface ControlPlaneOptions extends FeatureOptions {
 }
 
 const API_SERVER_LISTENS = /Serving securely on/;
-// Collecting garbage less often costs some memory, and shortens the start a little.
-const GO_RUNTIME = { GOGC: '300' };
+// Collecting garbage less often shortens the start a little. Unbounded, 50,000 jobs would take all memory.
+const GO_RUNTIME = { GOGC: '300', GOMEMLIMIT: `${Math.floor(totalmem() / 2)}` };
 
 /** The four real components, and whether any of them has died. */
 export class ControlPlane {
