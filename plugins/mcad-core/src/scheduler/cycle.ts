@@ -26,7 +26,7 @@ export function runCycle(
   assume(snapshot);
   defragmenter.resume();
   book(snapshot, memory.bookings);
-  reserver.resume(id => queue.byId.get(id));
+  reserver.resume(queue);
 
   const filter = new PreFilter(cycle, queue);
   for (const workload of order(cycle, queue, filter)) {

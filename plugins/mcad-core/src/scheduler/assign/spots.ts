@@ -1,4 +1,5 @@
 // The nodes that have enough free for a pod, and how many pods they take.
+import { memoizeByObject } from '../../kube';
 import { addResources, type Resources } from '../../placement';
 import {
   coversWith,
@@ -100,7 +101,10 @@ export const mightFit = (
   options?: SpotOptions,
 ) => podSets.every(set => countSlots(nodes, set, options) === set.count);
 
-export function avoiding(names: readonly string[] = []): SpotOptions {
+const offNames = memoizeByObject((names: readonly string[]): SpotOptions => {
   const avoided = new Set(names);
-  return avoided.size ? { allows: ({ name }) => !avoided.has(name) } : {};
-}
+  return { allows: ({ name }) => !avoided.has(name) };
+});
+
+export const avoiding = (names?: readonly string[]): SpotOptions =>
+  names?.length ? offNames(names) : {};

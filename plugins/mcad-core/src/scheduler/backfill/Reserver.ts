@@ -1,9 +1,11 @@
 // Who gets a reservation during one cycle, and who comes after each.
+import { memoizeByObject } from '../../kube';
 import type { Admission } from '../assign/assign';
 import { destinationsOf, fitsNow } from '../assign/destinations';
 import { isBookedFor } from '../bookings/booking';
 import { keyOf } from '../cache/equivalence';
 import type { Bounds } from '../cache/members';
+import type { PendingQueue } from '../cache/PendingQueue';
 import { isHopeless } from '../explain/obstacles';
 import { precedenceOf, type IsBehind } from '../order/precedence';
 import { compareRanks } from '../order/rank';
@@ -16,7 +18,7 @@ import {
   type PendingWorkload,
 } from '../workload';
 import { uncontestedDestinations } from './competition';
-import { besideNewcomer } from './constraints';
+import { besideNewcomer, sparesQuota } from './constraints';
 import { findReservation } from './findReservation';
 import {
   historyWith,
@@ -42,6 +44,11 @@ const requestOf = (snapshot: Snapshot, workloads: EquivalenceClass) =>
     ),
   ]);
 
+/** By their lengths, but for the whole. Equal lists are one object, so that what is known of one serves all. */
+const prefixesOf = memoizeByObject((all: readonly Reservation[]) =>
+  all.map((_, length) => all.slice(0, length)),
+);
+
 export class Reserver {
   /** By ID, as they are to be after this cycle. */
   readonly histories: Map<string, ReservationHistory>;
@@ -57,6 +64,8 @@ export class Reserver {
   /** By request, behind how many reservations nothing was found. */
   private readonly fruitless = new Map<string, number>();
   private failures = 0;
+  /** Until the nominees behind them have their nodes. One that moved onto those would have them evict again. */
+  private readonly stayingPut = new Set<PendingWorkload>();
 
   constructor(
     private readonly snapshot: Snapshot,
@@ -71,9 +80,9 @@ export class Reserver {
   }
 
   /** A reservation that stands is in force from the start of a cycle. */
-  resume(find: (id: string) => PendingWorkload | undefined): void {
+  resume({ byId, nominated }: PendingQueue): void {
     const standing = [...this.histories].flatMap(([id, { since }]) => {
-      const workload = find(id);
+      const workload = byId.get(id);
       if (workload && !workload.isPaused) return since ? workload : [];
       this.histories.delete(id);
       return [];
@@ -90,8 +99,12 @@ export class Reserver {
         waiting.splice(last + 1, 0, [workload, precedence]);
       }
     }
+    for (const [workload, isBehind] of waiting)
+      if ([...nominated].some(each => each !== workload && isBehind(each)))
+        this.stayingPut.add(workload);
     // They are put in order first, so that none is sought twice.
     for (const [workload] of waiting) this.consider(workload);
+    this.stayingPut.clear();
   }
 
   /** Whether one whose reserved capacity has come free is yet to take it. */
@@ -102,11 +115,8 @@ export class Reserver {
   /** The reservations that it comes after, as current as they need to be for its turn. */
   aheadOf(workload: PendingWorkload): readonly Reservation[] {
     const { reservations } = this.snapshot;
-    const count = this.countAheadOf(workload);
     const ahead =
-      count === reservations.length
-        ? reservations
-        : reservations.slice(0, count);
+      prefixesOf(reservations)[this.countAheadOf(workload)] ?? reservations;
     if (!ahead.some(({ isStale }) => isStale)) return ahead;
     this.refresh();
     return this.aheadOf(workload);
@@ -166,15 +176,25 @@ export class Reserver {
   note(
     workload: PendingWorkload,
     newcomer: AdmittedWorkload,
-    { assignment, spares }: Pick<Admission, 'assignment' | 'spares'>,
+    {
+      assignment,
+      spares,
+      victims = [],
+    }: Pick<Admission, 'assignment' | 'spares'> & { victims?: unknown[] },
   ) {
     const { snapshot } = this;
     if (snapshot.reservations.length === 0) return;
     this.comesLater.delete(workload);
+    // A reservation may have come to count on the quota that its victims give back.
+    const isPastEvicting =
+      workload.equivalenceClass.isNominated && victims.length === 0;
     snapshot.reserve(
       snapshot.reservations.flatMap(each => {
         if (each.workload === workload) return [];
-        if (!spares.includes(each)) return { ...each, isStale: true };
+        const takesQuota =
+          isPastEvicting && !sparesQuota(each, newcomer.charges);
+        if (takesQuota || !spares.includes(each))
+          return { ...each, isStale: true };
         return (assignment.goneBy ?? Infinity) <= each.ahead.goneAt
           ? each
           : besideNewcomer(snapshot, each, newcomer);
@@ -238,7 +258,10 @@ export class Reserver {
     const { snapshot, histories } = this;
     const { now, settings } = snapshot;
     const before = histories.get(workload.id);
-    const found = findReservation(snapshot, workload, ahead, before);
+    const found = findReservation(snapshot, workload, ahead, {
+      ...before,
+      staysPut: this.stayingPut.has(workload),
+    });
     if (typeof found === 'string') {
       if (!before?.lapsedAt && ahead.length === 0)
         this.unreserved.set(workload.id, found);

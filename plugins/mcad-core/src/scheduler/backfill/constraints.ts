@@ -1,4 +1,5 @@
 // How a workload gets past the reservations without delaying them.
+import { memoizeByObject } from '../../kube';
 import { addResources, raiseResources, type Resources } from '../../placement';
 import { podSetsToPlace } from '../assign/destinations';
 import { needsNewNodes } from '../assign/newNodes';
@@ -31,7 +32,10 @@ function mostOn(nodes: NodeTable, info: NodeInfo, podSets: readonly PodSet[]) {
 }
 
 /** Whether the reserved workload still has its quota if these charges never end. */
-function sparesQuota({ spareQuota }: Reservation, charges: readonly Charge[]) {
+export function sparesQuota(
+  { spareQuota }: Reservation,
+  charges: readonly Charge[],
+) {
   for (const { limit, amounts } of charges) {
     for (const [resource, spare] of spareQuota.get(limit.key) ?? [])
       if ((amounts.get(resource) ?? spare) > spare) return false;
@@ -39,10 +43,12 @@ function sparesQuota({ spareQuota }: Reservation, charges: readonly Charge[]) {
   return true;
 }
 
-function offNodes(demand: Demand, lists: readonly (readonly string[])[]) {
-  const count = lists.reduce((sum, { length }) => sum + length, 0);
-  if (count > demand.mostNodesAvoided) return undefined;
-  return count > 0 ? { avoidNodes: lists.flat().sort() } : {};
+function offNodes(
+  demand: Demand,
+  avoidNodes: readonly string[] = [],
+): BackfillConstraints | undefined {
+  if (avoidNodes.length > demand.mostNodesAvoided) return undefined;
+  return avoidNodes.length > 0 ? { avoidNodes } : {};
 }
 
 /** The reserved nodes on which its pods could take more than there is to spare; undefined when it needs some of those. */
@@ -63,7 +69,7 @@ function nodesToAvoid(
     return most.size > 0 && (demand.hasLaterPods || !covers(spare, most));
   });
   const names = avoided.map(([{ name }]) => name);
-  return offNodes(demand, [names]) && fits(nodes, podSets, avoiding(names))
+  return offNodes(demand, names) && fits(nodes, podSets, avoiding(names))
     ? names
     : undefined;
 }
@@ -75,8 +81,10 @@ function wayPast(
   snapshot: Snapshot,
   { cluster, demand, charges }: Destination,
   reservation: Reservation,
+  isNominated: boolean,
 ) {
-  if (!sparesQuota(reservation, charges)) return undefined;
+  // A nominee's quota is what its victims have given back, though a reservation may have come to count on that.
+  if (!isNominated && !sparesQuota(reservation, charges)) return undefined;
   if (reservation.destination.cluster !== cluster) return [];
   const known = snapshot.ask(byReservation, demand);
   if (!known.has(reservation))
@@ -93,7 +101,7 @@ function startAt(snapshot: Snapshot, { cluster, demand }: Destination) {
 /** For one that fits there now. Only the reservations `ahead` of it can hold it to a time. */
 export function backfillConstraints(
   snapshot: Snapshot,
-  { goneWithin }: EquivalenceClass,
+  { goneWithin, isNominated }: EquivalenceClass,
   destination: Destination,
   { ahead, others }: Record<'ahead' | 'others', readonly Reservation[]>,
 ): BackfillConstraints | undefined {
@@ -102,7 +110,7 @@ export function backfillConstraints(
   for (const [index, reservation] of snapshot.reservations.entries()) {
     const isAhead = index < ahead.length;
     if (!isAhead && !others.includes(reservation)) continue;
-    const names = wayPast(snapshot, destination, reservation);
+    const names = wayPast(snapshot, destination, reservation, isNominated);
     if (names?.length === 0) continue;
     const { goneAt } = reservation.ahead;
     if (isAhead && startAt(snapshot, destination) + goneWithin <= goneAt)
@@ -120,7 +128,7 @@ function offEach(
   avoided: string[][],
 ) {
   const { nodes } = snapshot.cluster(cluster);
-  const off = offNodes(demand, avoided);
+  const off = offNodes(demand, avoided.flat().sort());
   const isOffAll =
     avoided.length < 2 ||
     (off &&
@@ -128,18 +136,30 @@ function offEach(
   return isOffAll ? off : undefined;
 }
 
+/** In order, by cluster. Thousands of classes ask of the same few lists. */
+const reservedNodes = memoizeByObject(
+  (reservations: readonly Reservation[]) =>
+    new Map(
+      [...Map.groupBy(reservations, each => each.destination.cluster)].map(
+        ([cluster, all]) => [cluster, all.flatMap(({ nodes }) => nodes).sort()],
+      ),
+    ),
+);
+
 /** For one that would evict others: off the reserved nodes altogether, whoever is there now. */
-export function offReservedNodes(
+export const offReservedNodes = (
   ahead: readonly Reservation[],
-  { cluster, demand, charges }: Destination,
-): BackfillConstraints | undefined {
-  if (!ahead.every(each => sparesQuota(each, charges))) return undefined;
-  const there = ahead.filter(each => each.destination.cluster === cluster);
-  return offNodes(
-    demand,
-    there.map(({ nodes }) => nodes),
-  );
-}
+  { cluster, demand }: Destination,
+) => offNodes(demand, reservedNodes(ahead).get(cluster));
+
+/** For one whose coming frees no quota: within that which they leave, too. */
+export const offReservedCapacity = (
+  ahead: readonly Reservation[],
+  destination: Destination,
+) =>
+  ahead.every(each => sparesQuota(each, destination.charges))
+    ? offReservedNodes(ahead, destination)
+    : undefined;
 
 /** Until a workload's pods have nodes, they may take any reserved node that they do not avoid. */
 export function lessUnboundPods(

@@ -25,6 +25,9 @@ import {
   type FutureCapacity,
 } from './search';
 
+/** With `staysPut`, it keeps the nodes that it had if it can. */
+type Earlier = ReservationHistory & { staysPut?: boolean };
+
 type Choice = FutureCapacity & { search: CapacitySearch };
 
 const soonerFirst = (
@@ -98,7 +101,7 @@ function findAmong(
   snapshot: Snapshot,
   destinations: readonly Destination[],
   ahead: readonly Reservation[],
-  before: ReservationHistory,
+  before: Earlier,
 ): Choice | undefined {
   const awaited = awaitedWork(snapshot, before.lapsedAt);
   let best: Choice | undefined;
@@ -121,9 +124,11 @@ function findAmong(
       best = { ...found, search };
   };
   // Pods that were kept off the reserved nodes could land on any others that it moved to.
-  const mustStay = outlasting(snapshot, before.startBy).some(
-    ({ unbound }) => !unbound?.areReplacements,
-  );
+  const mustStay =
+    before.staysPut ||
+    outlasting(snapshot, before.startBy).some(
+      ({ unbound }) => !unbound?.areReplacements,
+    );
   // A fresh packing of several sizes, or in another domain, may be worse than the last, and a tie is no cause to move.
   const mayKeep =
     mustStay ||
@@ -140,7 +145,7 @@ function findAs(
   snapshot: Snapshot,
   [workload, workloads]: [PendingWorkload, EquivalenceClass],
   ahead: readonly Reservation[],
-  before: ReservationHistory,
+  before: Earlier,
 ): Reservation | WhyUnreserved {
   const destinations = bestFirst(
     snapshot,
@@ -168,7 +173,7 @@ export function findReservation(
   snapshot: Snapshot,
   workload: PendingWorkload,
   ahead: readonly Reservation[],
-  before: ReservationHistory = {},
+  before: Earlier = {},
 ): Reservation | WhyUnreserved {
   const { equivalenceClass } = workload;
   // It may be gone before a booking if it starts now, and not if it starts when its capacity is free.

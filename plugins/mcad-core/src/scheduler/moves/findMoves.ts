@@ -11,7 +11,7 @@ import {
 import { pack } from '../assign/pack';
 import { avoiding, someSpot } from '../assign/spots';
 import { totalOf, type Assignment } from '../assignment';
-import { offReservedNodes } from '../backfill/constraints';
+import { offReservedCapacity } from '../backfill/constraints';
 import type { Reservation } from '../backfill/reservation';
 import { isWithinLimits } from '../limits/limit';
 import { afterDepartures, departures } from '../preemption/departures';
@@ -208,7 +208,7 @@ class MoveSearch {
     const { snapshot, nodes } = this;
     const constraints =
       isWithinLimits(snapshot, destination.charges) &&
-      offReservedNodes(this.ahead, destination);
+      offReservedCapacity(this.ahead, destination);
     if (!constraints) return undefined;
     const { podSets } = destination.demand;
     const packing = pack(nodes, podSets, avoiding(constraints.avoidNodes));
@@ -228,7 +228,7 @@ function planAt(
   ahead: readonly Reservation[],
 ): MovePlan | 'needless' | undefined {
   const { id, destination } = winner;
-  const constraints = offReservedNodes(ahead, destination);
+  const constraints = offReservedCapacity(ahead, destination);
   if (!constraints) return undefined;
   const { podSets } = destination.demand;
   const victims = new VictimSearch(snapshot, {

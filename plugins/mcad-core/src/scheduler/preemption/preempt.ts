@@ -13,11 +13,10 @@ import {
   type Assignment,
   type BackfillConstraints,
 } from '../assignment';
-import { offReservedNodes } from '../backfill/constraints';
+import { offReservedCapacity, offReservedNodes } from '../backfill/constraints';
 import type { Reservation } from '../backfill/reservation';
 import type { QueuedWorkload } from '../cache/members';
 import { exceeds } from '../limits/limit';
-import type { Freed } from '../snapshot/Freed';
 import type { Snapshot } from '../snapshot/Snapshot';
 import type {
   AdmittedWorkload,
@@ -28,6 +27,7 @@ import type {
 import { afterDepartures } from './departures';
 import { isGuaranteed, nextEndOfGuarantee } from './guarantee';
 import { spareNoticed } from './notice';
+import { toFreeBehind, type ToFree } from './reservedQuota';
 import { groundAgainst, type PreemptionGround } from './rights';
 import { surplusFirst } from './surplus';
 import { reachNow, reachOf, rightsAt } from './reach';
@@ -63,6 +63,8 @@ const isSpared = (
 interface PreemptionOption {
   destination: Destination;
   constraints: BackfillConstraints;
+  /** Undefined with no candidates. */
+  toFree?: ToFree;
   candidates: AdmittedWorkload[];
 }
 
@@ -73,42 +75,52 @@ function* optionsAt(
   destination: Destination,
   { ahead, mayEvict }: { ahead: readonly Reservation[]; mayEvict: MayEvict },
 ): Generator<PreemptionOption> {
-  const isOpen = destination.charges.every(
-    charge => charge.limit.tree || !exceeds(snapshot, charge),
-  );
-  const constraints = isOpen && offReservedNodes(ahead, destination);
+  const isOpen = ({ charges }: Destination) =>
+    charges.every(charge => charge.limit.tree || !exceeds(snapshot, charge));
+  const constraints =
+    isOpen(destination) && offReservedNodes(ahead, destination);
   if (!constraints) return;
   const { leaving, soon } = snapshot.ask(survey, snapshot);
-  const mightFit = (freed: Freed) =>
-    mightFitWithout(freed, destination, avoiding(constraints.avoidNodes));
-  if ((leaving.length > 0 || workloads.isNominated) && mightFit(soon))
+  const options = avoiding(constraints.avoidNodes);
+  const mayWait =
+    workloads.isNominated ||
+    (leaving.length > 0 && offReservedCapacity(ahead, destination));
+  if (mayWait && mightFitWithout(soon, destination, options))
     yield { destination, constraints, candidates: [] };
   if (!mayEvict || !snapshot.settings.preemption) return;
+  const toFree = toFreeBehind(ahead, soon, destination, options);
+  if (!toFree || !isOpen(toFree.destination)) return;
   const { candidates, freed } = snapshot.ask(
     mayEvict === 'despiteGuarantees' ? reachOf : reachNow,
     rightsAt(snapshot, workloads, destination),
   );
-  if (candidates.length > 0 && mightFit(freed))
-    yield { destination, constraints, candidates };
+  if (
+    candidates.length > 0 &&
+    mightFitWithout(freed, toFree.destination, options)
+  )
+    yield { destination, constraints, toFree, candidates };
 }
 
 function nominateAt(
   snapshot: Snapshot,
   workloads: EquivalenceClass,
-  { destination, constraints, candidates }: PreemptionOption,
+  { destination, constraints, toFree, candidates }: PreemptionOption,
   takesAny: boolean,
 ): Omit<Nomination, 'spares'> | undefined {
   const { demand } = destination;
   const found = placeAmong(
     snapshot,
     {
-      ...{ destination, takesAny },
+      destination: toFree?.destination ?? destination,
+      takesAny,
       rights: rightsAt(snapshot, workloads, destination),
       podSets: podSetsToPlace(snapshot, demand),
       options: avoiding(constraints.avoidNodes),
       total: totalOf(demand.podSets),
     },
-    candidates.filter(each => !isSpared(workloads, each)),
+    candidates.filter(
+      each => toFree?.givesBack(each) && !isSpared(workloads, each),
+    ),
   );
   const { leaving } = snapshot.ask(survey, snapshot);
   if (!found) return undefined;

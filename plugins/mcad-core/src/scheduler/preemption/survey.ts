@@ -13,6 +13,7 @@ import type { Snapshot } from '../snapshot/Snapshot';
 import type { Destination } from '../workload';
 import { departures } from './departures';
 import { Prospects } from './Prospects';
+import { toFreeBehind } from './reservedQuota';
 
 export function survey(snapshot: Snapshot) {
   const leaving = departures(snapshot);
@@ -82,11 +83,14 @@ function answersFor(
   let answers = all.get(ahead.length);
   if (!answers) {
     const open: ShapeAnswers['open'] = [];
+    const { soon } = snapshot.ask(survey, snapshot);
     const { mayEvict, destinations } = workload.equivalenceClass;
     for (const each of mayEvict ? destinations : []) {
       const constraints = offReservedNodes(ahead, each);
-      if (constraints && !neverFitsAt(snapshot, each))
-        open.push([each, avoiding(constraints.avoidNodes)]);
+      if (!constraints || neverFitsAt(snapshot, each)) continue;
+      const options = avoiding(constraints.avoidNodes);
+      const toFree = toFreeBehind(ahead, soon, each, options);
+      if (toFree) open.push([toFree.destination, options]);
     }
     all.set(ahead.length, (answers = { open, mightFit: new Map() }));
   }
