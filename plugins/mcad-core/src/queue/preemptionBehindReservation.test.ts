@@ -8,6 +8,7 @@ import {
   pendingJob,
   runner,
 } from '../__fixtures__/quotaObjects';
+import { readWrapper } from '../appwrapper/model';
 import { History, RecentUse } from '../scheduler';
 import { toMicroTime } from '../kube';
 
@@ -53,6 +54,23 @@ function evicted({ wrapper, pods }) {
     { by: urgent.metadata.uid, cause: 'Priority', time: toMicroTime(NOW) },
   ];
   const status = { mcad: { ...mcad, phase: 'Removing', preemptions } };
+  return { wrapper: { ...wrapper, status }, pods };
+}
+
+const isOrderedOut = ({ plan }, { wrapper }) =>
+  !!plan.queue.evictionOf(readWrapper(wrapper));
+
+function noticed({ wrapper, pods }) {
+  const eviction = { by: urgent.metadata.uid, cause: 'Priority', message: '' };
+  const notice = {
+    since: toMicroTime(NOW),
+    until: toMicroTime(NOW + 60_000),
+    eviction,
+  };
+  const status = {
+    ...wrapper.status,
+    mcad: { ...wrapper.status.mcad, notice },
+  };
   return { wrapper: { ...wrapper, status }, pods };
 }
 
@@ -119,6 +137,62 @@ describe('where only quota is short', () => {
     );
 
     expect([victims, admitted, why.next.reason]).toEqual([[], [], 'Reserved']);
+  });
+
+  it('spares no victim under notice whose quota it has to give back', () => {
+    const halves = ['n2', 'n3'].map(on => ofA(`half-${on}`, on, hours(10), 4));
+    const trees = flatTree(20, { a: 0, b: 0 });
+
+    const [first, second] = inTurn(
+      { ...parts, trees },
+      pendingJob('next', 4, { leaf: 'b', age: 700, pods: 3 }),
+      [train, ...halves],
+      [train, ...halves.map(noticed)],
+    );
+
+    expect(first.victims).toEqual(['half-n2', 'half-n3']);
+    expect(halves.map(each => isOrderedOut(second, each))).toEqual([
+      true,
+      true,
+    ]);
+  });
+
+  it("does not start on another job's quota while its victim is under notice", () => {
+    const [, second] = inTurn(
+      parts,
+      next(2),
+      [train, brief, long],
+      [train, noticed(long)],
+    );
+
+    expect([second.admitted, isOrderedOut(second, long)]).toEqual([[], true]);
+  });
+
+  it('replaces no job with a limit, where the reservation has no start time', () => {
+    const endless = [ofB('b1', 'n1'), ofB('b2', 'n3')];
+
+    const [{ victims }] = inTurn(parts, next(2), [...endless, brief]);
+
+    expect(victims).toEqual([]);
+  });
+
+  it('is no progress for a reservation that has no start time', () => {
+    const [staying, sweep] = [
+      [ofB('b1', 'n1'), ofB('b2', 'n2')],
+      ofA('sweep', 'n3'),
+    ];
+    const [{ why }] = inTurn(parts, next(2), [...staying, sweep]);
+
+    const later = decide({
+      ...{ ...HEAVY_A, ...parts, now: NOW + 5000 },
+      running: [...staying, evicted(sweep)],
+      waiting: [told(next(2), why.next), told(urgent, why.urgent)],
+    });
+
+    expect(why.urgent.reason).toBe('Preempting');
+    expect(later.why.next.reservation.progressAt).toBe(
+      why.next.reservation.progressAt,
+    );
   });
 
   it('evicts nobody else when the reservation counts on what its victim has left', () => {

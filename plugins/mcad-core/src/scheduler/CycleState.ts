@@ -16,6 +16,7 @@ import { departures } from './preemption/departures';
 import { noticedFor } from './preemption/notice';
 import type { Nomination, Victim } from './preemption/preempt';
 import { PreemptionSearches } from './preemption/PreemptionSearches';
+import { needsQuotaOf } from './preemption/reservedQuota';
 import { Privileges } from './Privileges';
 import { hasVictims, type PendingReason } from './reasons';
 import type { Snapshot } from './snapshot/Snapshot';
@@ -127,16 +128,10 @@ export class CycleState {
 
   private onOpenNodes(workload: QueuedWorkload): Admission | undefined {
     const { snapshot, reserver } = this;
-    const { id, equivalenceClass } = workload;
-    // A victim's pod that has no node yet takes no capacity, but may get the winner's.
-    const awaitsVictims =
-      equivalenceClass.isNominated &&
-      departures(snapshot).some(
-        each =>
-          each.evictedFor === id &&
-          (!each.noticeUntil || this.defragmenter.isUnderWay(id)),
-      );
-    if (awaitsVictims || !fitsNow(snapshot, equivalenceClass)) return undefined;
+    const { equivalenceClass } = workload;
+    if (equivalenceClass.isNominated && this.awaitsVictims(workload))
+      return undefined;
+    if (!fitsNow(snapshot, equivalenceClass)) return undefined;
     const ahead = reserver.aheadOf(workload);
     // It spares those that it goes before, if it can.
     const others = snapshot.reservations
@@ -148,6 +143,26 @@ export class CycleState {
       assign(snapshot, equivalenceClass, ahead);
     if (admission || !this.keepsItsGain(workload, ahead)) return admission;
     return assign(snapshot, equivalenceClass, []);
+  }
+
+  /** A victim's pod that has no node yet takes no capacity, but may get the winner's. */
+  private awaitsVictims(nominee: PendingWorkload): boolean {
+    const { id } = nominee;
+    return (
+      departures(this.snapshot).some(
+        each =>
+          each.evictedFor === id &&
+          (!each.noticeUntil || this.defragmenter.isUnderWay(id)),
+      ) || this.needsNoticed(nominee)
+    );
+  }
+
+  private needsNoticed(nominee: PendingWorkload): boolean {
+    return needsQuotaOf(
+      noticedFor(this.snapshot, nominee.id),
+      nominee.equivalenceClass,
+      this.reserver.aheadOf(nominee),
+    );
   }
 
   /** To move a job that has agreed to it costs less than to evict one. */
@@ -192,12 +207,13 @@ export class CycleState {
 
   /** Spares those under notice that it can do without, and dates its wait for the others. */
   private afterNotices(
-    id: string,
-    { needless }: Nomination,
+    winner: PendingWorkload,
+    nomination: Nomination,
     reason: PendingReason,
   ): PendingReason {
+    const needless = this.needsNoticed(winner) ? [] : nomination.needless;
     let noticeUntil: number | undefined;
-    for (const victim of noticedFor(this.snapshot, id)) {
+    for (const victim of noticedFor(this.snapshot, winner.id)) {
       if (needless?.includes(victim.id)) this.spared.add(victim.id);
       else noticeUntil = Math.max(noticeUntil ?? 0, victim.noticeUntil ?? 0);
     }
@@ -217,7 +233,7 @@ export class CycleState {
     this.nominated.set(
       id,
       isPreempting
-        ? this.afterNotices(id, nomination, withVictims)
+        ? this.afterNotices(winner, nomination, withVictims)
         : {
             state: 'Obstructed',
             obstacles: obstaclesOf(snapshot, equivalenceClass),

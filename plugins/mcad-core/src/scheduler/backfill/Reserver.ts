@@ -185,14 +185,14 @@ export class Reserver {
     const { snapshot } = this;
     if (snapshot.reservations.length === 0) return;
     this.comesLater.delete(workload);
-    // A reservation may have come to count on the quota that its victims give back.
-    const isPastEvicting =
+    const hasItsVictims =
       workload.equivalenceClass.isNominated && victims.length === 0;
     snapshot.reserve(
       snapshot.reservations.flatMap(each => {
         if (each.workload === workload) return [];
+        // It may have come to count on the quota that a nominee's victims give back.
         const takesQuota =
-          isPastEvicting && !sparesQuota(each, newcomer.charges);
+          hasItsVictims && !sparesQuota(each, newcomer.charges);
         if (takesQuota || !spares.includes(each))
           return { ...each, isStale: true };
         return (assignment.goneBy ?? Infinity) <= each.ahead.goneAt
@@ -267,7 +267,10 @@ export class Reserver {
         this.unreserved.set(workload.id, found);
     } else {
       const { certainty, goneAt } = found.ahead;
-      const history = historyWith(found, before, now);
+      // An earlier search of this cycle may have counted on what a nominee has taken since.
+      const stored = this.earlier.get(workload.id);
+      const isStanding = before?.since && before.since === stored?.since;
+      const history = historyWith(found, isStanding ? stored : before, now);
       // Once it has lapsed, to wait for the same work again is in vain.
       const isInVain =
         !before?.since &&

@@ -83,7 +83,7 @@ function wayPast(
   reservation: Reservation,
   isNominated: boolean,
 ) {
-  // A nominee's quota is what its victims have given back, though a reservation may have come to count on that.
+  // A nominee left it enough when it was nominated. It may since have come to count on what the victims gave back.
   if (!isNominated && !sparesQuota(reservation, charges)) return undefined;
   if (reservation.destination.cluster !== cluster) return [];
   const known = snapshot.ask(byReservation, demand);

@@ -66,7 +66,7 @@ export class PreemptionSearches {
     );
   }
 
-  /** Off the nodes and within the quota of the reservations ahead of it. */
+  /** In a way that spares the reservations ahead of it. */
   behindReservations(workload: QueuedWorkload): Nomination | undefined {
     const ahead = this.reserver.aheadOf(workload);
     const [{ latest }, { state }] = [this, this.snapshot];

@@ -3,12 +3,13 @@ import { mightFitWithout } from '../assign/destinations';
 import type { SpotOptions } from '../assign/spots';
 import { sparesQuota } from '../backfill/constraints';
 import type { Reservation } from '../backfill/reservation';
-import { quotaLeft, type Charge } from '../limits/limit';
+import { quotaLeft, takenOf, type Charge } from '../limits/limit';
 import type { Freed } from '../snapshot/Freed';
 import {
   CERTAINTY,
   type AdmittedWorkload,
   type Destination,
+  type EquivalenceClass,
 } from '../workload';
 
 /** What a winner's victims must make way for. */
@@ -51,10 +52,36 @@ export function toFreeBehind(
   const charges = destination.charges.map(each =>
     withReserved(soon, tight, each),
   );
-  const goneAt = Math.max(...tight.map(each => each.ahead.goneAt));
+  // One that has no start time counts on all that has a limit.
+  const goneAt = Math.max(
+    ...tight.map(({ ahead: work }) =>
+      work.certainty === CERTAINTY.byLimit ? work.goneAt : Infinity,
+    ),
+  );
   return {
     destination: { ...destination, charges },
     givesBack: ({ end }) =>
       end?.certainty !== CERTAINTY.byLimit || end.time > goneAt,
   };
+}
+
+/** Whether a nominee would take reserved quota, were its victims under notice to run on. */
+export function needsQuotaOf(
+  noticed: readonly AdmittedWorkload[],
+  { destinations }: EquivalenceClass,
+  ahead: readonly Reservation[],
+): boolean {
+  const withTheirs = ({ limit, amounts }: Charge): Charge => {
+    const sums = [...amounts].map(([resource, amount]) => {
+      const theirs = noticed.map(each => takenOf(each, limit, resource));
+      return [resource, theirs.reduce((a, b) => a + b, amount)] as const;
+    });
+    return { limit, amounts: new Map(sums) };
+  };
+  return (
+    noticed.length > 0 &&
+    destinations.some(({ charges }) =>
+      ahead.some(each => !sparesQuota(each, charges.map(withTheirs))),
+    )
+  );
 }

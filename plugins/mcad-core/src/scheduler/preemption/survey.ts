@@ -90,7 +90,9 @@ function answersFor(
       if (!constraints || neverFitsAt(snapshot, each)) continue;
       const options = avoiding(constraints.avoidNodes);
       const toFree = toFreeBehind(ahead, soon, each, options);
-      if (toFree) open.push([toFree.destination, options]);
+      // Bookings may keep some of its classes off the nodes on which it would fit.
+      if (toFree || snapshot.calendar.bookings.length > 0)
+        open.push([toFree?.destination ?? each, options]);
     }
     all.set(ahead.length, (answers = { open, mightFit: new Map() }));
   }
