@@ -5,9 +5,6 @@ export type Question<State, Subject, Answer> = (
   cluster: string,
 ) => Answer;
 
-/** For one question. Where all subjects differ, a larger table costs more than it saves. */
-const MOST_ANSWERS = 8192;
-
 /**
  * The scheduler's one way to remember: the answers that questions about some state have had.
  * Whoever changes that state drops them all.
@@ -33,8 +30,6 @@ export class Answers<State> {
     let answer = answers.get(subject);
     if (answer === undefined) {
       answer = question(this.state, subject, this.cluster) ?? null;
-      if (answers instanceof Map && answers.size >= MOST_ANSWERS)
-        answers.clear();
       answers.set(subject, answer);
     }
     return (answer ?? undefined) as Answer;
