@@ -143,7 +143,7 @@ export class VictimSearch {
     );
     if (domains.length === 0 || pool.length <= MOST_CANDIDATES_IN_ANY_ORDER)
       return this.bestAmong(pool, domains);
-    // Those elsewhere can only give back quota.
+    // Those elsewhere can only give back quota. If the least important give too little, all are tried, with one domain.
     const shortlist = pool.filter(
       (each, index) =>
         index < MOST_CANDIDATES_IN_ANY_ORDER ||
