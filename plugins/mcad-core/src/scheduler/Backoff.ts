@@ -12,14 +12,14 @@ interface Failure {
   behind: number;
 }
 
-interface Pause extends Failure {
+interface SearchPause extends Failure {
   until: number;
   /** Something has changed since the search, so it is owed another. */
   isStale: boolean;
 }
 
 export class Backoff {
-  private readonly pauses = new Map<ClassMembers, Pause>();
+  private readonly pauses = new Map<ClassMembers, SearchPause>();
   private readonly failures = new WeakMap<ClassMembers, number>();
 
   /** For those of the class that are behind this many reservations. */
@@ -49,7 +49,7 @@ export class Backoff {
 
   /** Before a cycle. Searches that are due together are spread over several, the most overdue first. */
   release(now: number, hasChanged: boolean): void {
-    const due: [ClassMembers, Pause][] = [];
+    const due: [ClassMembers, SearchPause][] = [];
     for (const [peers, pause] of this.pauses) {
       pause.isStale ||= hasChanged;
       if (!peers.first) this.pauses.delete(peers);
@@ -79,4 +79,4 @@ export const noBackoffs = () => ({
   victims: new Backoff(),
   moves: new Backoff(),
 });
-export type Backoffs = ReturnType<typeof noBackoffs>;
+export type SearchBackoffs = ReturnType<typeof noBackoffs>;

@@ -5,7 +5,7 @@ import { withFilledNodes } from './assign/filledNodes';
 import type { Assignment } from './assignment';
 import type { Reservation, ReservationHistory } from './backfill/reservation';
 import { Reserver } from './backfill/Reserver';
-import type { Backoffs } from './Backoff';
+import type { SearchBackoffs } from './Backoff';
 import { Batch, type BatchLimits } from './Batch';
 import { HeldNodes } from './bookings/HeldNodes';
 import type { QueuedWorkload } from './cache/members';
@@ -59,7 +59,7 @@ export function asAdmitted(
 export interface CycleMemory {
   /** By ID. */
   reservations: ReadonlyMap<string, ReservationHistory>;
-  backoffs: Backoffs;
+  backoffs: SearchBackoffs;
 }
 
 export class CycleState {
